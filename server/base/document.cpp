@@ -1,0 +1,144 @@
+#include "base/document.h"
+
+#include <algorithm>
+#include <set>
+
+#include <fmt/format.h>
+#include <yaml-cpp/yaml.h>
+
+namespace prowl {
+
+/// Copies yaml-cpp's graph into a tree, within limits that aliases cannot get round.
+class NodeBuilder {
+ public:
+  NodeBuilder(std::string_view file, std::size_t max_values)
+      : file_(std::make_shared<std::string>(printable(file))), max_values_(max_values) {}
+
+  Node blank(const YAML::Mark& mark, std::string key) const {
+    Node node;
+    node.file_ = file_;
+    node.line_ = std::max(mark.line, 0) + 1;
+    node.column_ = std::max(mark.column, 0) + 1;
+    node.key_ = std::move(key);
+    return node;
+  }
+
+  Result<Node> build(const YAML::Node& yaml, Node node, int depth) {
+    if (depth > kMaxDepth) return node.error(fmt::format("nested over {} deep", kMaxDepth));
+    values_ += 1 + ((node.key_.size() + yaml.Scalar().size()) / kBytesPerValue);
+    if (values_ > max_values_) {
+      return node.error(fmt::format("the file is past the limit of {} values", max_values_));
+    }
+    if (yaml.IsScalar()) {
+      node.kind_ = Node::Kind::scalar;
+      node.scalar_ = yaml.Scalar();
+    } else if (yaml.IsSequence()) {
+      node.kind_ = Node::Kind::list;
+      for (const auto& item : yaml) {
+        node.children_.push_back(PROWL_TRY(build(item, blank(item.Mark(), node.key_), depth + 1)));
+      }
+    } else if (yaml.IsMap()) {
+      node.kind_ = Node::Kind::map;
+      std::set<std::string> keys;
+      for (const auto& entry : yaml) {
+        Node child = blank(entry.first.Mark(), lower_case(entry.first.Scalar()));
+        if (!keys.insert(child.key_).second) return child.error("this key is given twice");
+        node.children_.push_back(PROWL_TRY(build(entry.second, std::move(child), depth + 1)));
+      }
+    }
+    return node;
+  }
+
+ private:
+  static constexpr int kMaxDepth = 64;
+  static constexpr std::size_t kBytesPerValue = 128;
+
+  std::shared_ptr<const std::string> file_;
+  std::size_t max_values_;
+  std::size_t values_ = 0;
+};
+
+Result<Node> Node::parse(const File& file, std::size_t max_values) {
+  NodeBuilder builder(file.name, max_values);
+  std::vector<YAML::Node> documents;
+  try {
+    documents = YAML::LoadAll(file.content);
+  } catch (const YAML::Exception& exception) {
+    return builder.blank(exception.mark, "").error("not valid YAML: " + printable(exception.msg));
+  }
+  std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+  if (documents.size() > 1) {
+    return builder.blank(documents[1].Mark(), "").error("a file holds one document, not several");
+  }
+  const YAML::Node top = documents.empty() ? YAML::Node() : documents.front();
+  Node root = PROWL_TRY(builder.build(top, builder.blank(top.Mark(), ""), 0));
+  if (!root.is_map() && !root.is_null()) return root.error("expected lines of `key: value`");
+  if (const Node* version = root.find("version")) {
+    if (!version->read(parse_number, 1, 1)) return version->error("this Prowl reads version 1");
+  }
+  return root;
+}
+
+const Node* Node::find(std::string_view key) const {
+  const auto all = entries();
+  const auto match = std::ranges::find(all, key, &Node::key_);
+  return match == all.end() ? nullptr : &*match;
+}
+
+Result<const Node*> Node::require(std::string_view key) const {
+  if (const Node* node = find(key)) return node;
+  return error(fmt::format("`{}` is missing", key));
+}
+
+Status Node::allow_keys(std::span<const std::string_view> keys) const {
+  if (!is_map() && !is_null()) {
+    return error(fmt::format("expected a map, with keys among: {}", fmt::join(keys, ", ")));
+  }
+  for (const Node& entry : children_) {
+    if (std::ranges::find(keys, entry.key_) == keys.end()) {
+      return entry.error(fmt::format("unknown key; expected one of: {}", fmt::join(keys, ", ")));
+    }
+  }
+  return {};
+}
+
+std::span<const Node> Node::entries() const {
+  return is_map() ? std::span(children_) : std::span<const Node>();
+}
+
+Result<std::span<const Node>> Node::items() const {
+  if (!is_list() && !is_null()) return error("expected a list, as in [a, b]");
+  return std::span(children_);
+}
+
+Result<std::string> Node::text() const {
+  if (is_null()) return error("the value is missing");
+  if (!is_scalar()) return error("expected a single value, not a list or a map");
+  return scalar_;
+}
+
+Result<std::string> Node::name() const {
+  std::string value = PROWL_TRY(text());
+  PROWL_TRY(check_name(value).at(place()));
+  return value;
+}
+
+Result<Cell> Node::cell() const {
+  if (!is_list() || children_.size() != 2) return error("expected a cell, as in [3, 4]");
+  const auto x = PROWL_TRY(children_[0].read(parse_integer, INT32_MIN, INT32_MAX));
+  const auto y = PROWL_TRY(children_[1].read(parse_integer, INT32_MIN, INT32_MAX));
+  return Cell{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)};
+}
+
+Result<std::vector<Cell>> Node::cells() const {
+  std::vector<Cell> result;
+  for (const Node& item : PROWL_TRY(items())) result.push_back(PROWL_TRY(item.cell()));
+  return result;
+}
+
+std::string Node::place() const {
+  return fmt::format("{}:{}:{}{}{}", *file_, line_, column_, key_.empty() ? "" : ": ",
+                     printable(key_));
+}
+
+}  // namespace prowl

@@ -1,0 +1,210 @@
+#include "grid/grid.h"
+
+#include <set>
+
+#include "grid/moves.h"
+
+namespace prowl {
+namespace {
+
+/// The cells whose moves can depend on those in `area`. A staggered diagonal spans two lines.
+Rect surroundings(const Rect& area, const Rect& bounds, const Topology& topology) {
+  const int reach = topology.shape() == Shape::staggered ? 2 : 1;
+  const Cell first{std::max(area.origin.x - reach, bounds.origin.x),
+                   std::max(area.origin.y - reach, bounds.origin.y)};
+  const Cell last{std::min(area.last().x + reach, bounds.last().x),
+                  std::min(area.last().y + reach, bounds.last().y)};
+  return {first, last.x - first.x + 1, last.y - first.y + 1};
+}
+
+}  // namespace
+
+Result<Grid> Grid::create(const GridSpec& spec) {
+  PROWL_TRY(check_spec(spec));
+  Grid grid;
+  grid.bounds_ = spec.bounds;
+  grid.topology_ = spec.topology;
+  grid.diagonals_ = spec.diagonals;
+  grid.directions_ = spec.topology.edges();
+  if (spec.diagonals.rule != DiagonalRule::never) {
+    grid.directions_.bits |= spec.topology.corners().bits;
+  }
+  grid.lengths_ = {kUnitCost, to_cost(spec.diagonals.cost)};
+  grid.chunks_ = ChunkTable<Chunk>(spec.bounds);
+  grid.open_rows_ = BitRows(spec.bounds.width, spec.bounds.height);
+  grid.open_columns_ = BitRows(spec.bounds.height, spec.bounds.width);
+  grid.regions_ = Regions(spec.bounds);
+  grid.cell_counts_[0] = static_cast<std::int32_t>(spec.bounds.area());
+
+  grid.set_terrains(spec.terrains);
+  auto next = spec.cells.begin();
+  spec.bounds.for_each([&](Cell cell) { grid.set_terrain(cell, *next++); });
+  for (const Edge& edge : spec.edges) grid.set_edge(edge);
+  grid.derive({&spec.bounds, 1});
+  return grid;
+}
+
+Result<Grid> Grid::edited(const GridEdit& edit) const {
+  if (edit.size() > kMaxEditChanges) {
+    return failure(Code::resource_exhausted, "an edit of {} changes is past the limit of {}",
+                   edit.size(), kMaxEditChanges);
+  }
+  PROWL_TRY(check_terrains(edit.terrains));
+  std::vector<Terrain> merged = palette_->terrains;
+  bool reopens = false;
+  for (const Terrain& terrain : edit.terrains) {
+    if (const auto id = find_terrain(merged, terrain.name)) {
+      reopens |= merged[*id].blocks_movement != terrain.blocks_movement;
+      merged[*id] = terrain;
+    } else {
+      merged.push_back(terrain);
+    }
+  }
+  PROWL_TRY(check_edit(edit, merged));
+
+  Grid next = *this;
+  ++next.revision_;
+  if (!edit.terrains.empty()) next.set_terrains(std::move(merged));
+  std::vector<Rect> changed;
+  for (const Paint& paint : edit.paints) {
+    const TerrainId id = *find_terrain(next.terrains(), paint.terrain);
+    paint.area.for_each([&](Cell cell) { next.set_terrain(cell, id); });
+    changed.push_back(paint.area);
+  }
+  for (const Edge& edge : edit.edges) {
+    next.set_edge(edge);
+    changed.insert(changed.end(), {Rect{edge.from}, Rect{edge.to}});
+  }
+  if (reopens) changed = {bounds_};
+  next.derive(changed);
+  return next;
+}
+
+Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const {
+  if (!edit.terrains.empty()) PROWL_TRY(check_terrains(terrains));
+  std::int64_t painted = 0;
+  for (std::size_t i = 0; i < edit.paints.size(); ++i) {
+    const std::string place = fmt::format("paints[{}]", i);
+    PROWL_TRY(check_inside(bounds_, edit.paints[i].area).at(place));
+    PROWL_TRY(find_terrain(terrains, edit.paints[i].terrain).at(place));
+    painted += edit.paints[i].area.area();
+  }
+  if (painted > 2 * kMaxCells) {
+    return failure(Code::resource_exhausted, "paints: {} cells are past an edit's limit of {}",
+                   painted, 2 * kMaxCells);
+  }
+  for (std::size_t i = 0; i < edit.edges.size(); ++i) {
+    PROWL_TRY(check_edge(bounds_, topology_, edit.edges[i]).at(fmt::format("edges[{}]", i)));
+  }
+  return {};
+}
+
+GridSpec Grid::spec() const {
+  GridSpec spec{bounds_, topology_, diagonals_, palette_->terrains, {}, edges()};
+  spec.cells.reserve(bounds_.area());
+  bounds_.for_each([&](Cell cell) { spec.cells.push_back(terrain_id(cell)); });
+  return spec;
+}
+
+std::vector<Edge> Grid::edges() const {
+  std::vector<Edge> edges;
+  if (closed_edge_count_ == 0) return edges;
+  bounds_.for_each([&](Cell cell) {
+    for (const Direction direction : closed_edges(cell)) {
+      const Cell other = neighbor(cell, direction);
+      if (!closed_edges(other).has(opposite(direction))) {
+        edges.push_back({other, cell, EdgeKind::one_way});
+      } else if (cell < other) {
+        edges.push_back({cell, other, EdgeKind::wall});
+      }
+    }
+  });
+  return edges;
+}
+
+void Grid::set_terrains(std::vector<Terrain> terrains) {
+  auto palette = std::make_shared<Palette>();
+  for (const Terrain& terrain : terrains) {
+    const Cost cost = to_cost(terrain.cost);
+    palette->costs.push_back({cost, multiply(cost, lengths_.diagonal)});
+  }
+  palette->terrains = std::move(terrains);
+  palette_ = std::move(palette);
+}
+
+void Grid::set_terrain(Cell cell, TerrainId id) {
+  const TerrainId old = terrain_id(cell);
+  if (old == id) return;
+  --cell_counts_[old];
+  ++cell_counts_[id];
+  write_chunk(cell).terrain[slot(cell)] = id;
+}
+
+void Grid::set_edge(const Edge& edge) {
+  const auto close = [&](Cell from, Cell to, bool is_closed) {
+    Directions& closed = write_chunk(from).closed[slot(from)];
+    closed_edge_count_ -= closed.size();
+    closed.set(*topology_.direction_to(from, to), is_closed);
+    closed_edge_count_ += closed.size();
+  };
+  close(edge.from, edge.to, edge.kind == EdgeKind::wall);
+  close(edge.to, edge.from, edge.kind != EdgeKind::open);
+}
+
+void Grid::derive(std::span<const Rect> changed) {
+  derive_costs();
+  std::set<Cell> stale_chunks;
+  Cell last_stale{-1, -1};
+  const auto mark_stale = [&](Cell cell) {
+    const Cell chunk = chunk_of(local(cell));
+    if (std::exchange(last_stale, chunk) != chunk) stale_chunks.insert(chunk);
+  };
+
+  for (const Rect& area : changed) {
+    area.for_each([&](Cell cell) {
+      const bool open = !terrain(cell).blocks_movement;
+      if (open == is_open(cell)) return;
+      const auto [x, y] = local(cell);
+      open_rows_.set(y, x, open);
+      open_columns_.set(x, y, open);
+      mark_stale(cell);
+    });
+  }
+  for (const Rect& area : changed) {
+    surroundings(area, bounds_, topology_).for_each([&](Cell cell) {
+      const Directions found = find_moves(cell);
+      if (found == moves(cell)) return;
+      write_chunk(cell).moves[slot(cell)] = found;
+      mark_stale(cell);
+    });
+  }
+  regions_.repair(*this, std::vector(stale_chunks.begin(), stale_chunks.end()));
+}
+
+void Grid::derive_costs() {
+  blocked_cells_ = 0;
+  same_costs_ = true;
+  const StepCosts* cheapest = nullptr;
+  for (std::size_t id = 0; id < terrains().size(); ++id) {
+    const StepCosts& costs = palette_->costs[id];
+    if (terrains()[id].blocks_movement) {
+      blocked_cells_ += cell_counts_[id];
+    } else if (cell_counts_[id] > 0) {
+      same_costs_ &= cheapest == nullptr || costs.straight == cheapest->straight;
+      if (cheapest == nullptr || costs.straight < cheapest->straight) cheapest = &costs;
+    }
+  }
+  cheapest_ = cheapest == nullptr ? lengths_ : *cheapest;
+}
+
+Directions Grid::find_moves(Cell cell) const {
+  if (!is_open(cell)) return {};
+  return legal_moves(
+      topology_, diagonals_.rule, cell, [this](Cell other) { return is_open(other); },
+      [this](Cell other) {
+        return closed_edge_count_ > 0 && bounds_.contains(other) ? closed_edges(other)
+                                                                 : Directions{};
+      });
+}
+
+}  // namespace prowl

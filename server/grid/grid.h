@@ -1,0 +1,156 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/result.h"
+#include "grid/bit_rows.h"
+#include "grid/chunks.h"
+#include "grid/cost.h"
+#include "grid/regions.h"
+#include "grid/spec.h"
+
+namespace prowl {
+
+/// What a step across an edge and a step through a corner cost.
+struct StepCosts {
+  Cost straight = kUnitCost;
+  Cost diagonal = kUnitCost;
+};
+
+/// One revision of a world's map, and the last word on which moves are legal.
+///
+/// A grid never changes, so any thread may read it. An edit makes a new grid that shares all it did
+/// not touch. Unless a function says otherwise, the cells passed to it must be inside `bounds()`.
+class Grid {
+ public:
+  static Result<Grid> create(const GridSpec& spec);
+
+  /// The next revision. The whole edit is checked before any of it is made.
+  Result<Grid> edited(const GridEdit& edit) const;
+
+  /// Plain data that `create` turns into an equal grid.
+  GridSpec spec() const;
+  /// The edges that are not open, in a fixed order.
+  std::vector<Edge> edges() const;
+
+  Revision revision() const { return revision_; }
+  const Rect& bounds() const { return bounds_; }
+  const Topology& topology() const { return topology_; }
+  const Diagonals& diagonals() const { return diagonals_; }
+  std::span<const Terrain> terrains() const { return palette_->terrains; }
+
+  TerrainId terrain_id(Cell cell) const { return chunk(cell).terrain[slot(cell)]; }
+  const Terrain& terrain(Cell cell) const { return palette_->terrains[terrain_id(cell)]; }
+
+  /// Whether feet can stand there. Takes any cell: one off the map is not open.
+  bool is_open(Cell cell) const {
+    return bounds_.contains(cell) && open_rows_[cell.y - bounds_.origin.y][local(cell).x];
+  }
+
+  Cell neighbor(Cell cell, Direction direction) const {
+    return topology_.neighbor(cell, direction);
+  }
+
+  /// The directions that a step can ever take on this grid.
+  Directions directions() const { return directions_; }
+  /// The legal steps out of a cell. A blocked cell has none.
+  Directions moves(Cell cell) const { return chunk(cell).moves[slot(cell)]; }
+  /// The edges of a cell that cannot be crossed outward.
+  Directions closed_edges(Cell cell) const { return chunk(cell).closed[slot(cell)]; }
+
+  bool is_diagonal(Direction direction) const { return topology_.corners().has(direction); }
+
+  /// The lengths of steps, which are their costs on terrain of cost 1.
+  const StepCosts& step_lengths() const { return lengths_; }
+  Cost step_length(Direction direction) const { return pick(lengths_, direction); }
+  /// The cost of stepping into `to` in this direction.
+  Cost step_cost(Cell to, Direction direction) const {
+    return pick(palette_->costs[terrain_id(to)], direction);
+  }
+  /// What steps cost on the cheapest open terrain that the grid has.
+  const StepCosts& cheapest_steps() const { return cheapest_; }
+
+  /// The cost of going from one cell to another with nothing in the way. Takes cells off the map.
+  Cost open_cost(Cell from, Cell to, const StepCosts& costs) const {
+    const Cell delta = topology_.delta(from, to);
+    const Cost x = std::abs(delta.x);
+    const Cost y = std::abs(delta.y);
+    if (topology_.shape() == Shape::hex) {
+      return (x + y + std::abs(delta.x + delta.y)) / 2 * costs.straight;
+    }
+    if (diagonals_.rule == DiagonalRule::never) return (x + y) * costs.straight;
+    return (std::min(x, y) * costs.diagonal) + (std::abs(x - y) * costs.straight);
+  }
+
+  /// How many steps apart two cells are, as if there were no walls.
+  int steps_between(Cell from, Cell to) const {
+    return static_cast<int>(open_cost(from, to, {1, 1}));
+  }
+
+  /// Whether every open cell costs the same and every edge is open.
+  bool is_uniform() const { return same_costs_ && closed_edge_count_ == 0; }
+  std::int64_t blocked_cells() const { return blocked_cells_; }
+
+  RegionId region(Cell cell) const { return regions_.of(local(cell)); }
+  std::uint32_t region_count() const { return regions_.count(); }
+
+  /// `is_open` as bits, relative to the origin: `open_rows()[y][x]` and `open_columns()[x][y]`.
+  const BitRows& open_rows() const { return open_rows_; }
+  const BitRows& open_columns() const { return open_columns_; }
+
+ private:
+  struct Chunk {
+    ChunkArray<TerrainId> terrain{};
+    ChunkArray<Directions> closed{};
+    ChunkArray<Directions> moves{};
+  };
+  struct Palette {
+    std::vector<Terrain> terrains;
+    std::vector<StepCosts> costs;
+  };
+
+  Grid() = default;
+
+  Cell local(Cell cell) const { return cell - bounds_.origin; }
+  int slot(Cell cell) const { return slot_of(local(cell)); }
+  const Chunk& chunk(Cell cell) const { return chunks_[chunk_of(local(cell))]; }
+  Chunk& write_chunk(Cell cell) { return chunks_.write(chunk_of(local(cell))); }
+  Cost pick(const StepCosts& costs, Direction direction) const {
+    return is_diagonal(direction) ? costs.diagonal : costs.straight;
+  }
+
+  Status check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const;
+  void set_terrains(std::vector<Terrain> terrains);
+  void set_terrain(Cell cell, TerrainId id);
+  void set_edge(const Edge& edge);
+  void derive(std::span<const Rect> changed);
+  void derive_costs();
+  Directions find_moves(Cell cell) const;
+
+  Revision revision_ = 1;
+  Rect bounds_;
+  Topology topology_;
+  Diagonals diagonals_;
+  std::shared_ptr<const Palette> palette_;
+  ChunkTable<Chunk> chunks_;
+
+  // Derived from the above.
+  Directions directions_;
+  StepCosts lengths_;
+  StepCosts cheapest_;
+  bool same_costs_ = true;
+  std::array<std::int32_t, kMaxTerrains> cell_counts_{};
+  std::int64_t blocked_cells_ = 0;
+  std::int64_t closed_edge_count_ = 0;
+  BitRows open_rows_;
+  BitRows open_columns_;
+  Regions regions_;
+};
+
+}  // namespace prowl

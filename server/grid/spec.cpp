@@ -1,0 +1,69 @@
+#include "grid/spec.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace prowl {
+
+Status check_size(std::int64_t width, std::int64_t height) {
+  if (width < 1 || height < 1) return invalid("a grid of {}x{} has no cells", width, height);
+  if (width > kMaxSide || height > kMaxSide || width * height > kMaxCells) {
+    return failure(Code::resource_exhausted,
+                   "a grid of {}x{} is past the limit of {} cells, and {} on a side", width, height,
+                   kMaxCells, kMaxSide);
+  }
+  return {};
+}
+
+Status check_inside(const Rect& bounds, Cell cell) {
+  if (bounds.contains(cell)) return {};
+  return invalid("{} is off the map, which runs from {} to {}", cell, bounds.origin, bounds.last());
+}
+
+Status check_inside(const Rect& bounds, const Rect& area) {
+  PROWL_TRY(check_inside(bounds, area.origin));
+  const Cell room = bounds.last() - area.origin + Cell{1, 1};
+  if (area.width < 1 || area.height < 1 || area.width > room.x || area.height > room.y) {
+    return invalid("an area at {} can be from 1x1 to {}x{} on this map, not {}x{}", area.origin,
+                   room.x, room.y, area.width, area.height);
+  }
+  return {};
+}
+
+Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge) {
+  PROWL_TRY(check_inside(bounds, edge.from));
+  PROWL_TRY(check_inside(bounds, edge.to));
+  const auto direction = topology.direction_to(edge.from, edge.to);
+  if (direction && topology.edges().has(*direction)) return {};
+  return invalid("{} and {} do not share an edge", edge.from, edge.to);
+}
+
+Status check_spec(const GridSpec& spec) {
+  const Rect& bounds = spec.bounds;
+  PROWL_TRY(check_size(bounds.width, bounds.height));
+  PROWL_TRY(check_range(bounds.origin.x, -kMaxOrigin, kMaxOrigin).at("origin.x"));
+  PROWL_TRY(check_range(bounds.origin.y, -kMaxOrigin, kMaxOrigin).at("origin.y"));
+  PROWL_TRY(check_range(spec.diagonals.cost, Diagonals::kMinCost, Diagonals::kMaxCost)
+                .at("diagonal_cost"));
+  PROWL_TRY(check_terrains(spec.terrains));
+  if (std::ssize(spec.cells) != bounds.area()) {
+    return invalid("cells: a grid of {}x{} needs {}, not {}", bounds.width, bounds.height,
+                   bounds.area(), spec.cells.size());
+  }
+  const auto stray =
+      std::ranges::find_if(spec.cells, [&](TerrainId id) { return id >= spec.terrains.size(); });
+  if (stray != spec.cells.end()) {
+    const auto index = static_cast<std::int32_t>(stray - spec.cells.begin());
+    return invalid("cells: {} has terrain {}, but there are only {} terrains, numbered from 0",
+                   bounds.origin + Cell{index % bounds.width, index / bounds.width}, *stray,
+                   spec.terrains.size());
+  }
+  for (std::size_t i = 0; i < spec.edges.size(); ++i) {
+    const Status status = check_edge(bounds, spec.topology, spec.edges[i]);
+    if (!status) return status.error().at(fmt::format("edges[{}]", i));
+  }
+  return {};
+}
+
+}  // namespace prowl

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <numbers>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/cell.h"
+#include "base/result.h"
+#include "grid/terrain.h"
+#include "grid/topology.h"
+
+namespace prowl {
+
+inline constexpr std::int64_t kMaxCells = std::int64_t{4096} * 4096;
+inline constexpr std::int32_t kMaxSide = 65'536;
+inline constexpr std::int32_t kMaxOrigin = 100'000'000;
+inline constexpr std::size_t kMaxEditChanges = 10'000;
+
+/// When a step may pass through a corner, judged by the two cells beside it.
+enum class DiagonalRule : std::uint8_t { never, strict, one_wall, always };
+
+inline constexpr std::array<std::string_view, 4> kDiagonalRuleNames = {"never", "strict",
+                                                                       "one-wall", "always"};
+
+/// How diagonal steps work. Hexagons have none.
+struct Diagonals {
+  static constexpr double kMinCost = 1;
+  static constexpr double kMaxCost = 2;
+
+  DiagonalRule rule = DiagonalRule::strict;
+  double cost = std::numbers::sqrt2;  ///< The length of one.
+
+  friend bool operator==(const Diagonals&, const Diagonals&) = default;
+};
+
+/// `one_way` lets a step go from `from` to `to`, and not back.
+enum class EdgeKind : std::uint8_t { open, wall, one_way };
+
+/// The edge between two neighbouring cells.
+struct Edge {
+  Cell from;
+  Cell to;
+  EdgeKind kind = EdgeKind::wall;
+
+  friend bool operator==(const Edge&, const Edge&) = default;
+};
+
+/// A grid as plain data: what a map file says, before anything is checked or derived.
+struct GridSpec {
+  Rect bounds;
+  Topology topology;
+  Diagonals diagonals;
+  std::vector<Terrain> terrains = standard_terrains();
+  std::vector<TerrainId> cells;  ///< Row by row.
+  std::vector<Edge> edges;
+
+  friend bool operator==(const GridSpec&, const GridSpec&) = default;
+};
+
+struct Paint {
+  Rect area;
+  std::string terrain;
+
+  friend bool operator==(const Paint&, const Paint&) = default;
+};
+
+/// Changes that make one new revision, all or none, in the order of these fields.
+struct GridEdit {
+  std::vector<Terrain> terrains;  ///< Each replaces the terrain of its name, or is added.
+  std::vector<Paint> paints;
+  std::vector<Edge> edges;
+
+  std::size_t size() const { return terrains.size() + paints.size() + edges.size(); }
+
+  friend bool operator==(const GridEdit&, const GridEdit&) = default;
+};
+
+/// Checks a grid's size against the limits. Call it before taking memory for the cells.
+Status check_size(std::int64_t width, std::int64_t height);
+
+Status check_inside(const Rect& bounds, Cell cell);
+Status check_inside(const Rect& bounds, const Rect& area);
+Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge);
+Status check_spec(const GridSpec& spec);
+
+}  // namespace prowl

@@ -1,0 +1,48 @@
+#include "grid/terrain.h"
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace prowl {
+
+std::vector<Terrain> standard_terrains() {
+  std::vector<Terrain> terrains = {
+      {.name = "floor"},
+      {.name = "wall", .blocks_movement = true, .blocks_sight = true},
+      {.name = "water", .blocks_movement = true},
+  };
+  for (int cost = 2; cost <= 9; ++cost) {
+    terrains.push_back({.name = fmt::format("floor{}", cost), .cost = static_cast<double>(cost)});
+  }
+  return terrains;
+}
+
+Status check_terrains(std::span<const Terrain> terrains) {
+  if (terrains.size() > kMaxTerrains) {
+    return failure(Code::resource_exhausted, "terrains: {} are past the limit of {}",
+                   terrains.size(), kMaxTerrains);
+  }
+  for (std::size_t i = 0; i < terrains.size(); ++i) {
+    const Terrain& terrain = terrains[i];
+    PROWL_TRY(check_name(terrain.name).at(fmt::format("terrains[{}].name", i)));
+    const std::string place = "terrain " + quote(terrain.name);
+    PROWL_TRY(check_range(terrain.cost, kMinTerrainCost, kMaxTerrainCost).at(place + ": cost"));
+    if (*find_terrain(terrains, terrain.name) != i) return invalid("{} is defined twice", place);
+  }
+  return {};
+}
+
+Result<TerrainId> find_terrain(std::span<const Terrain> terrains, std::string_view name) {
+  const auto match = std::ranges::find(terrains, name, &Terrain::name);
+  if (match != terrains.end()) return static_cast<TerrainId>(match - terrains.begin());
+  constexpr std::size_t kListed = 12;
+  std::string known;
+  for (const Terrain& terrain : terrains.first(std::min(terrains.size(), kListed))) {
+    known += (known.empty() ? "" : ", ") + terrain.name;
+  }
+  return invalid("there is no terrain {}; the grid has {}{}", quote(name), known,
+                 terrains.size() > kListed ? " and more" : "");
+}
+
+}  // namespace prowl

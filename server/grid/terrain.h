@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace prowl {
+
+/// A terrain's place in its grid's list.
+using TerrainId = std::uint8_t;
+
+inline constexpr std::size_t kMaxTerrains = 256;
+inline constexpr double kMinTerrainCost = 0.01;
+inline constexpr double kMaxTerrainCost = 255;
+
+struct Terrain {
+  std::string name;
+  double cost = 1;  ///< To enter a cell, per unit of the step's length.
+  bool blocks_movement = false;
+  bool blocks_sight = false;
+
+  friend bool operator==(const Terrain&, const Terrain&) = default;
+};
+
+inline constexpr TerrainId kFloor = 0;
+inline constexpr TerrainId kWall = 1;
+inline constexpr TerrainId kWater = 2;
+
+/// The standard terrain for floor of a cost from 1 to 9.
+constexpr TerrainId floor_of_cost(int cost) {
+  return cost == 1 ? kFloor : static_cast<TerrainId>(kWater + cost - 1);
+}
+
+/// `floor`, `wall`, `water`, then `floor2` to `floor9`.
+std::vector<Terrain> standard_terrains();
+
+/// Checks the count, the costs, and that the names are distinct.
+Status check_terrains(std::span<const Terrain> terrains);
+
+Result<TerrainId> find_terrain(std::span<const Terrain> terrains, std::string_view name);
+
+}  // namespace prowl

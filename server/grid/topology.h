@@ -1,0 +1,84 @@
+// Every topology is a lattice in disguise. Cells are stored and named in the user's coordinates,
+// and all geometry (directions, distances, lines) is done on the lattice:
+//
+//   square, isometric   the lattice is the map itself
+//   staggered diamonds  the same square lattice, turned by 45 degrees
+//   hexagons            axial coordinates: the square lattice, where the steps (1,-1) and (-1,1)
+//                       cross an edge, and the steps (1,1) and (-1,-1) do not exist
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/cell.h"
+#include "grid/direction.h"
+
+namespace prowl {
+
+enum class Shape : std::uint8_t { square, isometric, staggered, hex };
+
+inline constexpr std::array<std::string_view, 4> kShapeNames = {"square", "isometric", "staggered",
+                                                                "hex"};
+
+/// Which lines of a staggered or hex map are shifted by half a cell: rows to the right (Tiled's
+/// stagger axis y), or columns downward (axis x).
+enum class Stagger : std::uint8_t { odd_rows, even_rows, odd_columns, even_columns };
+
+inline constexpr std::array<std::string_view, 4> kStaggerNames = {"odd-rows", "even-rows",
+                                                                  "odd-columns", "even-columns"};
+
+class Topology {
+ public:
+  Topology() : Topology(Shape::square) {}
+  explicit Topology(Shape shape, Stagger stagger = Stagger::odd_rows);
+
+  Shape shape() const { return shape_; }
+  Stagger stagger() const { return stagger_; }
+
+  /// Whether every other line is shifted. If not, the map is its own lattice.
+  bool is_shifted() const { return shape_ == Shape::staggered || shape_ == Shape::hex; }
+  bool shifts_columns() const { return stagger_ >= Stagger::odd_columns; }
+
+  /// The directions that cross an edge, and those that pass through a corner.
+  Directions edges() const { return {shape_ == Shape::hex ? kHexEdges : kSquareEdges}; }
+  Directions corners() const { return {shape_ == Shape::hex ? std::uint8_t{0} : kSquareCorners}; }
+
+  Cell neighbor(Cell cell, Direction direction) const {
+    return cell + offsets_[(shifts_columns() ? cell.x : cell.y) & 1][direction];
+  }
+
+  /// The direction from a cell to its neighbour across an edge or a corner, if it is one.
+  std::optional<Direction> direction_to(Cell from, Cell to) const;
+
+  /// The direction that points that way, if there is one. Hexagons lack two of the eight.
+  std::optional<Direction> direction_of(Heading heading) const;
+
+  Cell to_lattice(Cell cell) const { return is_shifted() ? unshift(cell) : cell; }
+  Cell from_lattice(Cell point) const;
+
+  /// `to - from`, on the lattice.
+  Cell delta(Cell from, Cell to) const { return to_lattice(to) - to_lattice(from); }
+
+  /// Where a cell's centre is drawn, in half cells along the shifted lines and in whole lines
+  /// across them. On a map with no shift it is the cell itself.
+  Cell doubled(Cell cell) const;
+
+  friend bool operator==(const Topology&, const Topology&) = default;
+
+ private:
+  static constexpr std::uint8_t kSquareEdges = 0b0101'0101;
+  static constexpr std::uint8_t kSquareCorners = 0b1010'1010;
+  static constexpr std::uint8_t kHexEdges = 0b1101'1101;
+
+  Cell unshift(Cell cell) const;
+  Cell as_rows(Cell cell) const { return shifts_columns() ? Cell{cell.y, cell.x} : cell; }
+  int shift_of(int line) const;
+
+  Shape shape_;
+  Stagger stagger_;
+  std::array<std::array<Cell, 8>, 2> offsets_;  // by the parity of the line, then by direction
+};
+
+}  // namespace prowl

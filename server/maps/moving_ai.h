@@ -1,0 +1,25 @@
+// The formats of N. Sturtevant's grid pathfinding benchmarks.
+#pragma once
+
+#include <vector>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "grid/spec.h"
+
+namespace prowl {
+
+/// Reads a `.map` file. Swamp is a terrain of its own, open and of cost 1.
+Result<GridSpec> read_moving_ai_map(const File& file);
+
+/// One row of a `.scen` file.
+struct BenchmarkQuery {
+  Cell start;
+  Cell goal;
+  double length = 0;  ///< The stated optimum; 0 between different cells means unreachable.
+  int line = 0;
+};
+
+Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file);
+
+}  // namespace prowl

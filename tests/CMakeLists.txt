@@ -1,0 +1,23 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+prowl_layer(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
+
+# prowl_suite(<folder> <library>...) makes one test program from the sources in that folder.
+function(prowl_suite folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_test ${sources})
+  target_compile_options(${folder}_test PRIVATE ${PROWL_WARNINGS})
+  target_link_libraries(${folder}_test PRIVATE prowl_support GTest::gmock_main ${ARGN})
+  add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+prowl_suite(base)
+prowl_suite(grid)
+prowl_suite(maps)
+prowl_suite(path)
+
+add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)
+target_compile_options(paths_bench PRIVATE ${PROWL_WARNINGS})
+target_link_libraries(paths_bench PRIVATE prowl_support Boost::headers)

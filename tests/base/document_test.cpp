@@ -1,0 +1,52 @@
+#include "base/document.h"
+
+#include <gmock/gmock.h>
+
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+Result<Node> parse(const std::string& text) { return Node::parse({"doc.yaml", text}, 1000); }
+
+TEST(Document, YamlAndJsonReadAlike) {
+  for (const char* text : {"at: [3, -4]\n", R"({"at": [3, -4]})",
+                           "\xEF\xBB\xBF"
+                           "AT:\r\n- 3\r\n- -4\r\n",
+                           "---\nversion: 1\nat: [3, -4]\n---\n"}) {
+    const Node root = must(parse(text));
+    EXPECT_EQ(must(must(root.require("at"))->cell()), (Cell{3, -4})) << text;
+  }
+}
+
+TEST(Document, AnErrorNamesTheFileLineColumnAndKey) {
+  const Node root = must(parse("a: 1\nb:\n  speed: fast\n"));
+  EXPECT_EQ(message_of(root.find("b")->find("speed")->read(parse_number, 0, 9)),
+            "doc.yaml:3:3: speed: \"fast\" is not a number from 0 to 9");
+  EXPECT_EQ(message_of(root.allow_keys({"a", "c"})),
+            "doc.yaml:2:1: b: unknown key; expected one of: a, c");
+  EXPECT_THAT(message_of(parse("a: 1\nb: [1,\n")), StartsWith("doc.yaml:3:1: not valid YAML"));
+}
+
+TEST(Document, NothingWrittenIsSilentlyDropped) {
+  EXPECT_EQ(message_of(parse("a: 1\nA: 2")), "doc.yaml:2:1: a: this key is given twice");
+  EXPECT_THAT(message_of(parse("a: 1\n---\nb: 2")), HasSubstr("one document"));
+}
+
+TEST(Document, ANewerVersionIsRefused) {
+  EXPECT_EQ(message_of(parse("version: 2")), "doc.yaml:1:1: version: this Prowl reads version 1");
+}
+
+TEST(Document, AliasesCannotOutgrowTheLimits) {
+  EXPECT_THAT(message_of(parse("a: &a [*a]")), HasSubstr("nested over 64 deep"));
+  std::string bomb = "k0: &k0 [1, 1]\n";
+  for (int i = 1; i < 40; ++i) bomb += fmt::format("k{0}: &k{0} [*k{1}, *k{1}]\n", i, i - 1);
+  EXPECT_THAT(message_of(parse(bomb)), HasSubstr("limit of 1000 values"));
+  EXPECT_FALSE(parse("a: " + std::string(100'000, '[')));
+}
+
+}  // namespace
+}  // namespace prowl
