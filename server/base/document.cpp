@@ -136,6 +136,13 @@ Result<std::vector<Cell>> Node::cells() const {
   return result;
 }
 
+Node Node::emptied() const {
+  Node empty = *this;
+  empty.kind_ = Kind::null;
+  empty.children_.clear();
+  return empty;
+}
+
 std::string Node::place() const {
   return fmt::format("{}:{}:{}{}{}", *file_, line_, column_, key_.empty() ? "" : ": ",
                      printable(key_));

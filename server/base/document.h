@@ -60,10 +60,12 @@ class Node {
   /// The same for the value under `key`, if there is one, into `value`.
   template <class T, class Parse, class... Args>
   Status read_into(T& value, std::string_view key, Parse parser, const Args&... args) const {
-    if (const Node* node = find(key))
-      value = static_cast<T>(PROWL_TRY(node->read(parser, args...)));
+    if (const Node* node = find(key)) value = PROWL_TRY(node->read(parser, args...));
     return {};
   }
+
+  /// An empty value at the same place.
+  Node emptied() const;
 
   std::string place() const;
   Error error(std::string_view message) const { return invalid("{}: {}", place(), message); }

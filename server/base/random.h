@@ -10,7 +10,7 @@ namespace prowl {
 class Random {
  public:
   /// Streams with the same seed and different numbers are independent.
-  constexpr explicit Random(std::uint64_t seed, std::uint64_t stream = 0)
+  constexpr explicit Random(std::uint64_t seed = 0, std::uint64_t stream = 0)
       : state_(Hasher().add(seed).add(stream).value()) {}
 
   constexpr std::uint64_t next() { return scramble(state_ += kGoldenGamma); }

@@ -79,9 +79,11 @@ using Status = Result<std::monostate>;
 
 /// Yields a result's value, or returns its error from the enclosing function. Keep it out of braced
 /// initialisers, where GCC would skip the destructors of the members already built.
-#define PROWL_TRY(...)                            \
-  __extension__({                                 \
-    auto prowl_tried = (__VA_ARGS__);             \
-    if (!prowl_tried) return prowl_tried.error(); \
-    *std::move(prowl_tried);                      \
+#define PROWL_TRY(...) PROWL_TRY_NUMBERED(__COUNTER__, __VA_ARGS__)
+#define PROWL_TRY_NUMBERED(number, ...) PROWL_TRY_INTO(number, __VA_ARGS__)
+#define PROWL_TRY_INTO(number, ...)                   \
+  __extension__({                                     \
+    auto tried##number = (__VA_ARGS__);               \
+    if (!tried##number) return tried##number.error(); \
+    *std::move(tried##number);                        \
   })

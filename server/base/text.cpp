@@ -129,4 +129,9 @@ Status check_range(double value, double min, double max) {
   return invalid("{} is outside the range {} to {}", value, min, max);
 }
 
+Status check_count(std::size_t count, std::size_t limit) {
+  if (count <= limit) return {};
+  return failure(Code::resource_exhausted, "{} are past the limit of {}", count, limit);
+}
+
 }  // namespace prowl

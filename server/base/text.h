@@ -69,4 +69,7 @@ Status check_name(std::string_view name);
 /// Checks that a number lies between two bounds, which NaN never does.
 Status check_range(double value, double min, double max);
 
+/// Checks the length of a list against its stated limit.
+Status check_count(std::size_t count, std::size_t limit);
+
 }  // namespace prowl

@@ -20,6 +20,8 @@ inline constexpr std::array<std::string_view, 7> kAlgorithmNames = {
 /// Which of a path's cells to list. The first and the last are always there.
 enum class Output : std::uint8_t { every_cell, turning_points };
 
+inline constexpr std::array<std::string_view, 2> kOutputNames = {"every-cell", "turning-points"};
+
 struct Goal {
   Cell cell;
 };

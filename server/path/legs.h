@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+
+#include "grid/grid.h"
+
+namespace prowl {
+
+/// One legal move on foot.
+struct Leg {
+  Cell from;
+  Cell to;
+  Cost length = 0;
+  Cost cost = 0;
+};
+
+inline Leg leg_toward(const Grid& grid, Cell from, Direction direction) {
+  const Cell to = grid.neighbor(from, direction);
+  return {from, to, grid.step_length(direction), grid.step_cost(to, direction)};
+}
+
+template <class Visit>
+void for_each_leg_from(const Grid& grid, Cell from, Visit visit) {
+  for (const Direction direction : grid.moves(from)) visit(leg_toward(grid, from, direction));
+}
+
+template <class Visit>
+void for_each_leg_into(const Grid& grid, Cell to, Visit visit) {
+  for (const Direction direction : grid.directions()) {
+    const Cell from = grid.neighbor(to, opposite(direction));
+    if (grid.bounds().contains(from) && grid.moves(from).has(direction)) {
+      visit(Leg{from, to, grid.step_length(direction), grid.step_cost(to, direction)});
+    }
+  }
+}
+
+/// The cheapest single move between two cells, if there is one.
+inline std::optional<Leg> leg_between(const Grid& grid, Cell from, Cell to) {
+  std::optional<Leg> best;
+  for_each_leg_from(grid, from, [&](const Leg& leg) {
+    if (leg.to == to && (!best || leg.cost < best->cost)) best = leg;
+  });
+  return best;
+}
+
+}  // namespace prowl

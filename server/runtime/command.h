@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "base/result.h"
+#include "brain/brain.h"
+#include "sim/input.h"
+
+namespace prowl {
+
+inline constexpr std::size_t kMaxInputs = 100'000;
+inline constexpr std::size_t kMaxExplainedRejections = 100;
+
+/// A batch in which each input stands or falls alone.
+using Inputs = std::vector<Input>;
+
+struct LoadBrain {
+  std::shared_ptr<const Brain> brain;
+};
+
+struct SetPaused {
+  bool paused = false;
+};
+
+/// A change to a hosted world.
+using Command = std::variant<Inputs, GridEdit, LoadBrain, SetPaused>;
+
+/// Inputs, and then one tick.
+struct StepCommand {
+  Tick tick = 0;  ///< The next, or 0 for whichever that is; or the latest again, as a retry.
+  Inputs inputs;
+};
+
+struct Rejection {
+  std::uint32_t index = 0;
+  Code code = Code::unknown;
+};
+
+/// Where a world stood once a command was done.
+struct Outcome {
+  Tick tick = 0;
+  Revision revision = 0;
+  std::vector<Rejection> rejections;
+  std::vector<std::string> messages;  ///< For the first `kMaxExplainedRejections`.
+};
+
+/// Called exactly once.
+template <class T>
+using Reply = std::function<void(Result<T>)>;
+
+}  // namespace prowl

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "sim/frame.h"
+
+namespace prowl {
+
+using FramePtr = std::shared_ptr<const Frame>;
+
+/// A world's latest frames, which all its subscribers read from. It is bounded in ticks and in
+/// bytes, and always has the very latest.
+class History {
+ public:
+  static constexpr std::size_t kMaxBytes = std::size_t{64} << 20U;
+
+  explicit History(std::size_t max_ticks) : max_ticks_(max_ticks) {}
+
+  /// Takes the frame that follows the last.
+  void push(FramePtr frame);
+
+  /// Null if it is gone, or yet to come.
+  FramePtr find(Tick tick) const;
+
+ private:
+  std::size_t max_ticks_;
+  std::size_t bytes_ = 0;
+  std::deque<FramePtr> frames_;
+};
+
+}  // namespace prowl

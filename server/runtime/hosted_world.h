@@ -1,0 +1,133 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/command.h"
+#include "runtime/executors.h"
+#include "runtime/history.h"
+#include "runtime/request_window.h"
+#include "runtime/schedule.h"
+#include "sim/world.h"
+
+namespace prowl {
+
+enum class Clock : std::uint8_t { real_time, stepped };
+
+/// A world's settings and counts at one moment.
+struct WorldInfo {
+  std::string id;
+  std::string epoch;
+  Clock clock = Clock::real_time;
+  bool paused = false;
+  WorldSettings settings;
+  Tick tick = 0;
+  std::uint64_t late_ticks = 0;
+  std::size_t npcs = 0;
+  std::size_t players = 0;
+  Rect bounds;
+  Topology topology;
+  Diagonals diagonals;
+  Revision revision = 0;
+  std::int64_t blocked_cells = 0;
+  std::uint32_t regions = 0;
+  std::shared_ptr<const std::vector<std::string>> brains;
+};
+
+/// The last frame that a reader applied.
+struct Cursor {
+  std::string epoch;
+  Tick tick = 0;
+};
+
+enum class KeyframeReason : std::uint8_t { none, initial, behind, new_epoch };
+
+struct Delivery {
+  FramePtr frame;
+  KeyframeReason reason = KeyframeReason::none;
+
+  /// For a reader that expects a delta.
+  static Delivery of(const FramePtr& frame) {
+    return {frame, frame->is_keyframe() ? KeyframeReason::behind : KeyframeReason::none};
+  }
+};
+
+struct Stepped {
+  Outcome outcome;
+  FramePtr frame;
+};
+
+/// A world on its strand, with its clock and its history.
+///
+/// Every function may be called from any thread, and none waits for a tick. Replies are called on
+/// the strand, in the order of the calls, so they must be brief.
+///
+/// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
+/// it is waiting on, so a slow one costs no memory and delays no tick.
+class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
+ public:
+  /// Takes the id, epoch, clock and pause from `info`. Call `start` next, and `close` last.
+  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& pool);
+
+  void start();
+  /// Stops the clock, and fails every later call and every waiting reader with `reason`.
+  void close(Error reason);
+
+  const std::string& epoch() const { return epoch_; }
+  /// These two reflect every command that has been answered.
+  WorldInfo info() const;
+  std::shared_ptr<const Grid> grid() const;
+
+  void submit(Command command, std::string request_id, Reply<Outcome> reply);
+  void step(StepCommand command, Reply<Stepped> reply);
+  void keyframe(Reply<FramePtr> reply);
+
+  /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
+  /// cursor or no such frame. `reader` is any address that tells this reader from the others.
+  void next_frame(const void* reader, std::optional<Cursor> cursor, Reply<Delivery> reply);
+  /// Drops the reply that a reader is waiting on, uncalled.
+  void forget(const void* reader);
+
+ private:
+  template <class T, class Work>
+  void on_strand(Reply<T> reply, Work work);
+
+  Result<Outcome> perform(const Command& command);
+  Result<Stepped> perform(StepCommand command);
+  Outcome apply(const Inputs& inputs);
+  Status set_paused(bool paused);
+  void await_tick();
+  FramePtr run_tick();
+  FramePtr current_keyframe();
+  Outcome publish_state(Outcome outcome = {});
+
+  const std::string epoch_;
+  const Clock clock_;
+  // Held so that other worlds made from the same map can share it, even after edits here.
+  const std::shared_ptr<const Grid> first_grid_;
+  Pool& pool_;
+  Strand strand_;
+
+  // The strand's own.
+  World world_;
+  History history_;
+  std::optional<Schedule> schedule_;  // while the clock runs
+  std::uint64_t late_ticks_ = 0;
+  FramePtr keyframe_;  // shared by all who need one, until the world changes
+  std::map<const void*, Reply<Delivery>> waiting_;
+  RequestWindow<Outcome> requests_;
+  Inputs last_inputs_;
+  std::optional<Stepped> last_step_;
+  std::optional<Error> closed_;
+
+  // What other threads read.
+  mutable std::mutex mutex_;
+  WorldInfo info_;
+  std::shared_ptr<const Grid> grid_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,123 @@
+#include "runtime/runtime.h"
+
+#include <random>
+#include <set>
+#include <thread>
+
+#include "base/text.h"
+
+namespace prowl {
+namespace {
+
+int thread_count(const RuntimeOptions& options) {
+  if (options.workers > 0) return options.workers;
+  return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
+}
+
+std::string new_epoch() {
+  std::random_device entropy;
+  return fmt::format("{:08x}{:08x}{:08x}", entropy(), entropy(), entropy());
+}
+
+Error no_such_world(const std::string& id) {
+  if (id.empty()) return invalid("world_id: this field is required");
+  return failure(Code::not_found, "world_id: there is no world {}", quote(id));
+}
+
+}  // namespace
+
+Runtime::Runtime(const RuntimeOptions& options)
+    : options_(options),
+      ticks_(thread_count(options)),
+      queries_(thread_count(options)),
+      deliveries_(thread_count(options)) {}
+
+Runtime::~Runtime() {
+  queries_.join();
+  for (const auto& [id, world] : std::exchange(worlds_, {})) {
+    world->close(failure(Code::unavailable, "the server is stopping"));
+  }
+  ticks_.join();
+  deliveries_.join();
+}
+
+Result<World> Runtime::build_world(const WorldSpec& spec) {
+  PROWL_TRY(check_name(spec.id).at("world_id"));
+  PROWL_TRY(check_range(static_cast<double>(spec.tick_rate), 1, kMaxTickRate).at("tick_rate"));
+  if (spec.paused && spec.clock == Clock::stepped) {
+    return invalid("paused: a stepped world has no timer to stop");
+  }
+  const WorldSettings settings{spec.seed, static_cast<int>(spec.tick_rate), options_.max_entities};
+  auto grid = PROWL_TRY(grids_.get(spec.grid).at("map"));
+  World world(std::move(grid), settings);
+
+  std::set<std::string> names;
+  for (const File& file : spec.brains) {
+    const auto brain = PROWL_TRY(compile_brain(file, settings.tick_rate));
+    if (!names.insert(brain->name).second) {
+      return invalid("brains: two are named {}", quote(brain->name));
+    }
+    PROWL_TRY(world.load_brain(brain));
+  }
+  for (std::size_t i = 0; i < spec.spawns.size(); ++i) {
+    const Status status = world.apply(spec.spawns[i]);
+    if (!status) return status.error().at(fmt::format("spawns[{}]", i));
+  }
+  return world;
+}
+
+Status Runtime::check_vacancy(const std::string& id) const {
+  if (worlds_.contains(id)) {
+    return failure(Code::already_exists, "world_id: a world named {} already exists", quote(id));
+  }
+  if (worlds_.size() >= options_.max_worlds) {
+    return failure(Code::resource_exhausted, "the server is at its limit of {} (max_worlds)",
+                   options_.max_worlds);
+  }
+  return {};
+}
+
+Result<WorldInfo> Runtime::create_world(const WorldSpec& spec, const std::string& request_id) {
+  Result<World> world = build_world(spec);
+  const std::scoped_lock lock(mutex_);
+  return creations_.once(request_id, [&]() -> Result<WorldInfo> {
+    if (!world) return world.error();
+    PROWL_TRY(check_vacancy(spec.id));
+    const auto hosted = std::make_shared<HostedWorld>(
+        *std::move(world), WorldInfo{spec.id, new_epoch(), spec.clock, spec.paused},
+        options_.history_ticks, ticks_);
+    WorldInfo info = hosted->info();
+    worlds_[spec.id] = hosted;
+    hosted->start();
+    return info;
+  });
+}
+
+Status Runtime::delete_world(const std::string& id, const std::string& request_id) {
+  const std::scoped_lock lock(mutex_);
+  return deletions_.once(request_id, [&]() -> Status {
+    const auto entry = worlds_.extract(id);
+    if (entry.empty()) return no_such_world(id);
+    entry.mapped()->close(failure(Code::not_found, "the world {} was deleted", quote(id)));
+    return {};
+  });
+}
+
+Result<std::shared_ptr<HostedWorld>> Runtime::find(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = worlds_.find(id);
+  if (entry == worlds_.end()) return no_such_world(id);
+  return entry->second;
+}
+
+std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<WorldInfo> page;
+  for (auto entry = worlds_.upper_bound(after); entry != worlds_.end() && page.size() < limit;
+       ++entry) {
+    page.push_back(entry->second->info());
+  }
+  return page;
+}
+
+}  // namespace prowl

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "runtime/executors.h"
+#include "runtime/grid_cache.h"
+#include "runtime/hosted_world.h"
+#include "runtime/options.h"
+
+namespace prowl {
+
+/// All that it takes to make a world.
+struct WorldSpec {
+  std::string id;
+  GridSpec grid;
+  Clock clock = Clock::real_time;
+  bool paused = false;
+  std::uint64_t seed = 0;
+  std::int64_t tick_rate = WorldSettings().tick_rate;
+  std::vector<File> brains;
+  std::vector<Spawn> spawns;
+};
+
+/// The worlds of one server, and the threads that they run on. Thread-safe.
+///
+/// Ticks, queries and deliveries each have a pool, so that a queue of one never holds up another.
+/// Whoever holds one of its worlds must let go before the runtime is destroyed.
+class Runtime {
+ public:
+  explicit Runtime(const RuntimeOptions& options);
+  /// Closes every world, and waits for the work in hand.
+  ~Runtime();
+
+  /// Takes as long as the map is large, so call it from `queries()`.
+  Result<WorldInfo> create_world(const WorldSpec& spec, const std::string& request_id = "");
+  Status delete_world(const std::string& id, const std::string& request_id = "");
+
+  Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
+  /// Up to `limit` worlds whose ids sort after `after`.
+  std::vector<WorldInfo> list(const std::string& after, std::size_t limit) const;
+
+  /// For path queries, and for reading maps and brains.
+  Pool& queries() { return queries_; }
+
+  /// Wraps a reply that has real work to do, such as encoding a frame, so that it runs on the pool
+  /// for deliveries and not on the world's strand.
+  template <class Callback>
+  auto off_strand(Callback callback) {
+    return [this, callback](auto result) {
+      deliveries_.post([callback, result = std::move(result)] { callback(result); });
+    };
+  }
+
+ private:
+  Result<World> build_world(const WorldSpec& spec);
+  Status check_vacancy(const std::string& id) const;
+
+  RuntimeOptions options_;
+  Pool ticks_;
+  Pool queries_;
+  Pool deliveries_;
+  GridCache grids_;
+
+  mutable std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
+  RequestWindow<WorldInfo> creations_;
+  RequestWindow<std::monostate> deletions_;
+};
+
+}  // namespace prowl

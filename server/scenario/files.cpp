@@ -1,0 +1,71 @@
+#include "scenario/files.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace prowl {
+namespace {
+
+Result<std::string> read_shipped(const std::string& path) {
+  const auto files = shipped_files();
+  const auto file = std::ranges::find(files, path, &ShippedFile::path);
+  if (file == files.end()) return failure(Code::not_found, "{} is not shipped", quote(path));
+  return std::string(file->content);
+}
+
+}  // namespace
+
+Result<std::string> read_from_disk(const std::string& path) {
+  const auto unreadable = [&] {
+    const std::string cause = std::generic_category().message(errno);
+    return failure(Code::not_found, "cannot read {}: {}", quote(path), cause);
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (file == nullptr) return unreadable();
+  std::string content;
+  std::array<char, 65'536> block{};
+  while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
+    content.append(block.data(), size);
+    if (content.size() > kMaxFileBytes) {
+      return failure(Code::resource_exhausted, "{} is past the limit of {} MiB", quote(path),
+                     kMaxFileBytes >> 20U);
+    }
+  }
+  if (std::ferror(file.get()) != 0) return unreadable();
+  return content;
+}
+
+Result<File> load_file(const std::string& path) {
+  std::string content = PROWL_TRY(read_from_disk(path));
+  return File{path, std::move(content)};
+}
+
+std::vector<std::string> shipped_scenario_names() {
+  std::vector<std::string> names;
+  for (const ShippedFile& file : shipped_files()) {
+    if (file.path.starts_with("scenarios/"))
+      names.push_back(std::filesystem::path(file.path).stem());
+  }
+  return names;
+}
+
+Result<Scenario> find_scenario(const std::string& path_or_name) {
+  std::error_code ignored;
+  const auto status = std::filesystem::status(path_or_name, ignored);
+  if (exists(status) && !is_directory(status)) return load_scenario(path_or_name, read_from_disk);
+  const std::string shipped = fmt::format("scenarios/{}.yaml", path_or_name);
+  if (read_shipped(shipped)) return load_scenario(shipped, read_shipped);
+  return failure(Code::not_found, "{} is neither a file nor a shipped scenario ({})",
+                 quote(path_or_name), fmt::join(shipped_scenario_names(), ", "));
+}
+
+}  // namespace prowl

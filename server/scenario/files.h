@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "scenario/scenario.h"
+
+namespace prowl {
+
+/// The most that is read from one file, and that a server takes in one request.
+inline constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20U;
+
+Result<std::string> read_from_disk(const std::string& path);
+Result<File> load_file(const std::string& path);
+
+/// A sample map, brain or scenario from `config/`, built into the executable.
+struct ShippedFile {
+  std::string_view path;
+  std::string_view content;
+};
+
+std::span<const ShippedFile> shipped_files();
+std::vector<std::string> shipped_scenario_names();
+
+/// Loads the scenario file at this path, or else the shipped scenario of this name.
+Result<Scenario> find_scenario(const std::string& path_or_name);
+
+}  // namespace prowl

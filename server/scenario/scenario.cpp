@@ -1,0 +1,123 @@
+#include "scenario/scenario.h"
+
+#include <filesystem>
+#include <set>
+
+#include "base/document.h"
+#include "maps/map.h"
+
+namespace prowl {
+namespace {
+
+constexpr std::size_t kMaxValues = 5'000'000;
+
+Result<std::span<const Node>> list_under(const Node& root, std::string_view key) {
+  const Node* node = root.find(key);
+  return node == nullptr ? std::span<const Node>() : node->items();
+}
+
+Result<Geometry> read_geometry(const Node& root) {
+  Geometry geometry;
+  PROWL_TRY(root.read_into(geometry.shape, "topology", parse_enum<Shape>, kShapeNames));
+  PROWL_TRY(root.read_into(geometry.stagger, "stagger", parse_enum<Stagger>, kStaggerNames));
+  PROWL_TRY(
+      root.read_into(geometry.diagonal, "diagonal", parse_enum<DiagonalRule>, kDiagonalRuleNames));
+  PROWL_TRY(root.read_into(geometry.diagonal_cost, "diagonal_cost", parse_number,
+                           Diagonals::kMinCost, Diagonals::kMaxCost));
+  return geometry;
+}
+
+Result<Spawn> read_spawn(const Node& node, EntityKind kind) {
+  Spawn spawn;
+  spawn.kind = kind;
+  if (kind == EntityKind::npc) {
+    PROWL_TRY(node.allow_keys({"id", "brain", "at", "speed", "route"}));
+    spawn.brain = PROWL_TRY(PROWL_TRY(node.require("brain"))->name());
+  } else {
+    PROWL_TRY(node.allow_keys({"id", "at", "speed", "route"}));
+  }
+  spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
+  spawn.cell = PROWL_TRY(PROWL_TRY(node.require("at"))->cell());
+  PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
+  if (const Node* route = node.find("route")) spawn.route = PROWL_TRY(route->cells());
+  return spawn;
+}
+
+class Loader {
+ public:
+  Loader(const std::string& path, const ReadFile& read)
+      : folder_(std::filesystem::path(path).parent_path()), read_(read) {}
+
+  Result<Scenario> load(const Node& root) && {
+    PROWL_TRY(root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
+                               "seed", "tick_rate", "brains", "npcs", "players"}));
+    WorldSettings& settings = scenario_.settings;
+    PROWL_TRY(root.read_into(settings.seed, "seed", parse_unsigned));
+    PROWL_TRY(root.read_into(settings.tick_rate, "tick_rate", parse_integer, 1, kMaxTickRate));
+    scenario_.geometry = PROWL_TRY(read_geometry(root));
+
+    auto grid = std::make_shared<const Grid>(PROWL_TRY(load_map(*PROWL_TRY(root.require("map")))));
+    World world(std::move(grid), settings);
+    PROWL_TRY(load_brains(root, world));
+    PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
+    PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
+    return std::move(scenario_);
+  }
+
+ private:
+  Result<std::string> path_at(const Node& node) const {
+    std::string relative = PROWL_TRY(node.text());
+    std::ranges::replace(relative, '\\', '/');
+    return (folder_ / relative).lexically_normal().string();
+  }
+
+  Result<File> file_at(const Node& node) const {
+    File file;
+    file.name = PROWL_TRY(path_at(node));
+    file.content = PROWL_TRY(read_(file.name).at(node.place()));
+    return file;
+  }
+
+  Result<Grid> load_map(const Node& node) {
+    scenario_.map_files.push_back(PROWL_TRY(file_at(node)));
+    Map map = PROWL_TRY(read_map(scenario_.map_files));
+    PROWL_TRY(apply_geometry(scenario_.geometry, map.grid).at(node.place()));
+    return Grid::create(map.grid).at(node.place());
+  }
+
+  Status load_brains(const Node& root, World& world) {
+    std::set<std::string> names;
+    for (const Node& node : PROWL_TRY(list_under(root, "brains"))) {
+      scenario_.brains.push_back(PROWL_TRY(file_at(node)));
+      const auto brain =
+          PROWL_TRY(compile_brain(scenario_.brains.back(), scenario_.settings.tick_rate));
+      if (!names.insert(brain->name).second) {
+        return node.error("a second brain is named " + quote(brain->name));
+      }
+      PROWL_TRY(world.load_brain(brain));
+    }
+    return {};
+  }
+
+  Status load_spawns(const Node& root, std::string_view key, EntityKind kind, World& world) {
+    for (const Node& node : PROWL_TRY(list_under(root, key))) {
+      scenario_.spawns.push_back(PROWL_TRY(read_spawn(node, kind)));
+      PROWL_TRY(world.apply(scenario_.spawns.back()).at(node.place()));
+    }
+    return {};
+  }
+
+  std::filesystem::path folder_;
+  const ReadFile& read_;
+  Scenario scenario_;
+};
+
+}  // namespace
+
+Result<Scenario> load_scenario(const std::string& path, const ReadFile& read) {
+  const std::string content = PROWL_TRY(read(path));
+  const Node root = PROWL_TRY(Node::parse({path, content}, kMaxValues));
+  return Loader(path, read).load(root);
+}
+
+}  // namespace prowl

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/file.h"
+#include "base/result.h"
+#include "grid/geometry.h"
+#include "sim/input.h"
+#include "sim/world.h"
+
+namespace prowl {
+
+/// A map, its brains, and who starts where: all that it takes to create a world.
+struct Scenario {
+  std::vector<File> map_files;
+  Geometry geometry;
+  WorldSettings settings;
+  std::vector<File> brains;
+  std::vector<Spawn> spawns;
+};
+
+using ReadFile = std::function<Result<std::string>(const std::string& path)>;
+
+/// Reads a scenario and the files that it names, which are relative to it. It tries the whole on a
+/// world of its own, so that a bad spawn is reported with its line.
+Result<Scenario> load_scenario(const std::string& path, const ReadFile& read);
+
+}  // namespace prowl

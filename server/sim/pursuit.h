@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "brain/intent.h"
+#include "path/chase_field.h"
+#include "path/flee_field.h"
+#include "path/pathfinder.h"
+#include "sim/walker.h"
+
+namespace prowl {
+
+/// The fields around one player, which all its chasers and evaders share. They are a cache: each is
+/// a function of the grid and the player's cell.
+struct PlayerFields {
+  ChaseField chase;
+  std::vector<FleeField> flee;  ///< One for each safe distance in use.
+};
+
+/// A step toward the target, or nothing once beside it.
+std::optional<Leg> chase(const Walker& walker, const Action& action, Cell target,
+                         PlayerFields& fields, Pathfinder& pathfinder);
+
+/// A step away from the threat, or nothing once safe or cornered.
+std::optional<Leg> evade(const Walker& walker, const Action& action, Cell threat,
+                         PlayerFields& fields);
+
+}  // namespace prowl

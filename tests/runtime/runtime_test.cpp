@@ -1,0 +1,198 @@
+#include "runtime/runtime.h"
+
+#include <atomic>
+#include <future>
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "support/corpus.h"
+#include "support/drawing.h"
+
+namespace prowl {
+namespace {
+
+using testing::HasSubstr;
+
+/// Starts a call that takes a reply, and gives the future of that reply.
+template <class T, class Call>
+std::future<Result<T>> later(Call call) {
+  const auto promise = std::make_shared<std::promise<Result<T>>>();
+  call([promise](Result<T> result) { promise->set_value(std::move(result)); });
+  return promise->get_future();
+}
+
+Spawn player(std::uint64_t id, Cell cell = {}) { return {EntityId{id}, EntityKind::player, cell}; }
+
+class Hosting : public testing::Test {
+ protected:
+  void create(Clock clock, bool paused = false) {
+    must(runtime.create_world({.id = "w",
+                               .grid = Drawing("...#").spec,
+                               .clock = clock,
+                               .paused = paused,
+                               .tick_rate = 500}));
+    world = must(runtime.find("w"));
+  }
+
+  Result<Outcome> submit(const Command& command, const std::string& request_id = "") {
+    return later<Outcome>([&](auto reply) { world->submit(command, request_id, reply); }).get();
+  }
+
+  Result<Stepped> step(Tick tick = 0, const Inputs& inputs = {}) {
+    return later<Stepped>([&](auto reply) { world->step({tick, inputs}, reply); }).get();
+  }
+
+  std::future<Result<Delivery>> after(const std::optional<Cursor>& cursor) {
+    return later<Delivery>([&](auto reply) { world->next_frame(this, cursor, reply); });
+  }
+
+  std::pair<Tick, KeyframeReason> next_after(const std::optional<Cursor>& cursor) {
+    const Delivery delivery = must(after(cursor).get());
+    EXPECT_EQ(delivery.frame->is_keyframe(), delivery.reason != KeyframeReason::none);
+    return {delivery.frame->tick, delivery.reason};
+  }
+
+  Runtime runtime{{.workers = 3, .history_ticks = 8, .max_worlds = 2}};
+  std::shared_ptr<HostedWorld> world;
+};
+
+TEST_F(Hosting, RepeatingTheLatestStepGivesTheSameFrame) {
+  create(Clock::stepped);
+  const Stepped first = must(step(1, {player(1)}));
+  EXPECT_EQ(must(step(1, {player(1)})).frame, first.frame);
+  EXPECT_EQ(message_of(step(1, {player(2)})), "tick: 1 has already run, with other inputs");
+  EXPECT_EQ(message_of(step(3, {player(2)})), "tick: the next is 2, not 3");
+  EXPECT_EQ(std::pair(world->info().tick, world->info().players), std::pair(1UL, 1UL));
+  EXPECT_EQ(must(step()).frame->tick, 2U);
+}
+
+TEST_F(Hosting, OneBadInputFailsAlone) {
+  create(Clock::stepped);
+  const Outcome outcome = must(submit(Inputs{player(1), player(2, {3, 0}), player(3)}));
+  ASSERT_EQ(outcome.rejections.size(), 1U);
+  EXPECT_EQ(outcome.rejections[0].index, 1U);
+  EXPECT_THAT(outcome.messages.at(0), HasSubstr("(3,0) is blocked"));
+  EXPECT_EQ(world->info().players, 2U);
+}
+
+TEST_F(Hosting, ARetryGetsTheFirstOutcomeWhileItIsInTheWindow) {
+  create(Clock::stepped);
+  const GridEdit edit = paint({{0, 0}}, "wall");
+  EXPECT_EQ(must(submit(edit, "first")).revision, 2U);
+  for (std::size_t i = 1; i < kRequestWindow; ++i) must(submit(Inputs(), std::to_string(i)));
+  EXPECT_EQ(must(submit(edit, "first")).revision, 2U);
+  must(submit(Inputs(), "one more"));
+  EXPECT_EQ(must(submit(edit, "first")).revision, 3U);
+}
+
+TEST_F(Hosting, AReaderResumesWhereItCanAndIsToldWhereItCannot) {
+  using enum KeyframeReason;
+  create(Clock::stepped);
+  for (int i = 0; i < 20; ++i) must(step());
+  EXPECT_EQ(next_after(std::nullopt), std::pair(20UL, initial));
+  EXPECT_EQ(next_after(Cursor{world->epoch(), 12}), std::pair(13UL, none));
+  EXPECT_EQ(next_after(Cursor{world->epoch(), 11}), std::pair(20UL, behind));
+  EXPECT_EQ(next_after(Cursor{"other", 19}), std::pair(20UL, new_epoch));
+  EXPECT_THAT(message_of(after(Cursor{world->epoch(), 21}).get()), HasSubstr("ahead of the world"));
+}
+
+TEST_F(Hosting, AKeyframeHoldsWhatArrivedSinceTheTick) {
+  create(Clock::stepped);
+  must(step());
+  EXPECT_TRUE(must(after(std::nullopt).get()).frame->entered.empty());
+  must(submit(Inputs{player(1)}));
+  EXPECT_EQ(must(after(std::nullopt).get()).frame->entered.size(), 1U);
+}
+
+TEST_F(Hosting, ARealTimeWorldTicksUntilPausedAndCanThenBeStepped) {
+  create(Clock::real_time, true);
+  auto first = after(Cursor{world->epoch(), 0});
+  EXPECT_EQ(must(submit(SetPaused{false})).tick, 0U);
+  EXPECT_EQ(must(first.get()).frame->tick, 1U);
+  EXPECT_THAT(message_of(step()), HasSubstr("pause it"));
+  const Tick paused_at = must(submit(SetPaused{true})).tick;
+
+  // A slower world's first tick shows that several of this one's periods have passed.
+  must(runtime.create_world({.id = "clock", .grid = Drawing(".").spec, .tick_rate = 100}));
+  const auto clock = must(runtime.find("clock"));
+  must(later<Delivery>([&](auto reply) {
+         clock->next_frame(this, Cursor{clock->epoch(), 0}, reply);
+       }).get());
+  EXPECT_EQ(must(step()).frame->tick, paused_at + 1);
+}
+
+TEST_F(Hosting, DeletionEndsReadersAndTheNameComesBackWithANewEpoch) {
+  create(Clock::stepped);
+  const std::string epoch = world->epoch();
+  auto waiting = after(Cursor{epoch, 0});
+  must(runtime.delete_world("w", "once"));
+  EXPECT_EQ(waiting.get().error().code, Code::not_found);
+  EXPECT_EQ(step().error().code, Code::not_found);
+  create(Clock::stepped);
+  EXPECT_NE(world->epoch(), epoch);
+  must(runtime.delete_world("w", "once"));
+  EXPECT_TRUE(runtime.find("w"));
+}
+
+TEST_F(Hosting, CreationIsAllOrNothingAndWithinTheLimit) {
+  WorldSpec spec{.id = "a", .grid = Drawing(".#").spec, .spawns = {player(1), player(2, {1, 0})}};
+  EXPECT_THAT(message_of(runtime.create_world(spec)),
+              HasSubstr("spawns[1]: cell: (1,0) is blocked"));
+  EXPECT_TRUE(runtime.list("", 9).empty());
+  spec.spawns.pop_back();
+  const std::string epoch = must(runtime.create_world(spec, "id")).epoch;
+  EXPECT_EQ(must(runtime.create_world(spec, "id")).epoch, epoch);
+  EXPECT_EQ(runtime.create_world(spec).error().code, Code::already_exists);
+  create(Clock::stepped);
+  spec.id = "b";
+  EXPECT_THAT(message_of(runtime.create_world(spec)), HasSubstr("max_worlds"));
+}
+
+TEST_F(Hosting, WorldsShareAMapUntilOneEditsIt) {
+  create(Clock::stepped);
+  const Grid* shared = world->grid().get();
+  must(submit(paint({{0, 0}}, "wall")));
+  must(runtime.create_world({.id = "twin", .grid = Drawing("...#").spec}));
+  EXPECT_EQ(must(runtime.find("twin"))->grid().get(), shared);
+  EXPECT_TRUE(shared->is_open({0, 0}));
+  EXPECT_FALSE(world->grid()->is_open({0, 0}));
+}
+
+TEST(Workers, ACrowdGivesTheSameHashOnAnyNumberOfThem) {
+  WorldSpec spec{.id = "w",
+                 .grid = {.bounds = {{}, 100, 100}, .cells = std::vector<TerrainId>(10'000)},
+                 .clock = Clock::stepped,
+                 .brains = {load("config/brains/hard.yaml")},
+                 .spawns = {player(0, {50, 99})}};
+  for (int i = 1; i <= 5'000; ++i) {
+    spec.spawns.push_back({EntityId(i), EntityKind::npc, {i % 100, i / 100}, "hard"});
+  }
+  std::set<std::uint64_t> hashes;
+  for (const int workers : {1, 2, 8}) {
+    Runtime runtime({.workers = workers});
+    must(runtime.create_world(spec));
+    const auto world = must(runtime.find("w"));
+    for (int tick = 1; tick < 25; ++tick) world->step({}, [](const auto&) {});
+    hashes.insert(
+        must(later<Stepped>([&](auto reply) { world->step({}, reply); }).get()).frame->hash);
+  }
+  EXPECT_EQ(hashes.size(), 1U);
+}
+
+TEST(Workers, ALoopInsideThePoolCoversEachItemOnce) {
+  std::vector<std::atomic<int>> visits(1'000);
+  Pool pool(2);
+  for (int task = 0; task < 8; ++task) {
+    pool.post([&] {
+      pool.run(visits.size(), 7, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) ++visits[i];
+      });
+    });
+  }
+  pool.join();
+  for (const auto& count : visits) ASSERT_EQ(count, 8);
+}
+
+}  // namespace
+}  // namespace prowl

@@ -1,0 +1,73 @@
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "scenario/files.h"
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+Result<Scenario> load_text(const std::string& text) {
+  const std::map<std::string, std::string> files = {
+      {"game/levels/one.yaml", text},
+      {"game/levels/arena.txt", "..#\n...\n"},
+      {"game/lion.yaml", "name: lion\nbehavior: chase"}};
+  return load_scenario("game/levels/one.yaml", [&](const std::string& path) -> Result<std::string> {
+    if (files.contains(path)) return files.at(path);
+    return invalid("no file {}", path);
+  });
+}
+
+TEST(Scenario, NamesItsFilesRelativeToItself) {
+  const Scenario scenario = must(load_text(R"(
+map: arena.txt
+diagonal: one-wall
+seed: 7
+brains: [..\lion.yaml]
+npcs: [{id: 1, brain: lion, at: [0, 1], speed: 2.5}]
+players: [{id: 100, at: [0, 0], route: [[1, 0], [0, 0]]}]
+)"));
+  EXPECT_EQ(scenario.geometry.diagonal, DiagonalRule::one_wall);
+  EXPECT_EQ(scenario.settings.seed, 7U);
+  EXPECT_EQ(scenario.brains.at(0).name, "game/lion.yaml");
+  EXPECT_THAT(
+      scenario.spawns,
+      ElementsAre(Spawn{EntityId{1}, EntityKind::npc, {0, 1}, "lion", 2.5},
+                  Spawn{EntityId{100}, EntityKind::player, {0, 0}, "", {}, {{1, 0}, {0, 0}}}));
+}
+
+TEST(Scenario, AnErrorNamesTheLineThatCausedIt) {
+  EXPECT_EQ(message_of(load_text(
+                "map: arena.txt\nplayers:\n- {id: 1, at: [0, 0]}\n- {id: 2, at: [2, 0]}")),
+            "game/levels/one.yaml:4:3: players: cell: (2,0) is blocked by \"wall\"");
+  EXPECT_EQ(message_of(load_text("map: gone.txt")),
+            "game/levels/one.yaml:1:1: map: no file game/levels/gone.txt");
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nbrains: [../lion.yaml, ../lion.yaml]")),
+              HasSubstr(":2:24: brains: a second brain is named \"lion\""));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nstagger: odd-rows")),
+              HasSubstr("this is square"));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nnpc: []")),
+              HasSubstr(":2:1: npc: unknown key"));
+}
+
+TEST(Scenario, EveryShippedOneLoadsByNameAsItDoesFromDisk) {
+  EXPECT_THAT(shipped_scenario_names(), testing::Contains("chase"));
+  for (const std::string& name : shipped_scenario_names()) {
+    const Scenario shipped = must(find_scenario(name));
+    const Scenario on_disk = must(find_scenario("config/scenarios/" + name + ".yaml"));
+    EXPECT_EQ(shipped.spawns, on_disk.spawns);
+    EXPECT_EQ(shipped.map_files.at(0).content, on_disk.map_files.at(0).content);
+  }
+  EXPECT_THAT(message_of(find_scenario("nope")), HasSubstr("nor a shipped scenario (chase"));
+}
+
+TEST(Scenario, AFileThatCannotBeReadSaysWhy) {
+  EXPECT_EQ(message_of(read_from_disk("config")), "cannot read \"config\": Is a directory");
+}
+
+}  // namespace
+}  // namespace prowl
