@@ -8,10 +8,20 @@ set(PROWL_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=
 
 include(cmake/Toolchain.cmake)
 include(cmake/Layer.cmake)
+include(cmake/ShippedFiles.cmake)
 
 find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
 
+if(PROWL_TRANSPORT)
+  find_package(Protobuf REQUIRED)
+  find_package(gRPC CONFIG REQUIRED)
+  add_subdirectory(proto)
+endif()
 add_subdirectory(server)
+if(PROWL_TRANSPORT)
+  add_subdirectory(clients)
+endif()
 if(PROWL_TESTS)
   enable_testing()
   add_subdirectory(tests)

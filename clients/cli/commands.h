@@ -1,0 +1,30 @@
+#pragma once
+
+#include "base/result.h"
+#include "cli/options.h"
+
+namespace prowl::cli {
+
+// server_commands.cpp
+Status run_serve(const Options& options);
+Status run_health(const Options& options);
+
+// world_commands.cpp
+Status run_world_create(const Options& options);
+Status run_world_list(const Options& options);
+Status run_world_show(const Options& options);
+Status run_world_pause(const Options& options);
+Status run_world_resume(const Options& options);
+Status run_world_delete(const Options& options);
+
+// live_commands.cpp
+Status run_watch(const Options& options);
+Status run_demo(const Options& options);
+
+// One file each.
+Status run_sim(const Options& options);
+Status run_path(const Options& options);
+Status run_map_inspect(const Options& options);
+Status run_bench_paths(const Options& options);
+
+}  // namespace prowl::cli

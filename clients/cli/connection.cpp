@@ -1,0 +1,47 @@
+#include "cli/connection.h"
+
+#include <random>
+
+#include "base/text.h"
+
+namespace prowl::cli {
+
+Connection::Connection(std::unique_ptr<Server> embedded, Client client, std::string address)
+    : embedded_(std::move(embedded)), client_(std::move(client)), address_(std::move(address)) {}
+
+Connection::~Connection() {
+  if (scratch_world_.empty()) return;
+  v1::DeleteWorldRequest request;
+  request.set_world_id(scratch_world_);
+  std::ignore =
+      client_.call(request);  // the server may be gone, and the command has its own result
+}
+
+Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
+                                                     const std::string& listen) {
+  if (options.server) {
+    const Client client(*options.server);
+    v1::ListWorldsRequest probe;
+    probe.set_page_size(1);
+    PROWL_TRY(client.call(probe).at("cannot reach a server at " + printable(*options.server)));
+    return std::unique_ptr<Connection>(new Connection(nullptr, client, *options.server));
+  }
+  RuntimeOptions runtime;
+  runtime.workers = static_cast<int>(
+      PROWL_TRY(parse_integer(options.workers.value_or("0"), 0, kMaxWorkers).at("--workers")));
+  auto server = PROWL_TRY(Server::start(runtime, listen));
+  const std::string address = server->address();
+  const Client client = listen.empty() ? Client(server->channel()) : Client(address);
+  return std::unique_ptr<Connection>(new Connection(std::move(server), client, address));
+}
+
+Result<v1::World> Connection::create_scratch_world(const std::string& name,
+                                                   v1::CreateWorldRequest request) {
+  request.set_world_id(
+      embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()()));
+  v1::World world = PROWL_TRY(client_.call(request)).world();
+  scratch_world_ = world.id();
+  return world;
+}
+
+}  // namespace prowl::cli

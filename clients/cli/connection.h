@@ -1,0 +1,44 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "cli/options.h"
+#include "cpp/client.h"
+#include "rpc/server.h"
+
+namespace prowl::cli {
+
+/// A client of `--server`, or else of a server in this process.
+class Connection {
+ public:
+  /// With `listen`, the server in this process is reached over that address, and others can join.
+  static Result<std::unique_ptr<Connection>> open(const Options& options,
+                                                  const std::string& listen = "");
+  /// Deletes the scratch world.
+  ~Connection();
+
+  const Client& client() const { return client_; }
+  const std::string& address() const { return address_; }
+
+  /// Makes a world that lasts as long as this connection, with a name of its own on a shared
+  /// server.
+  Result<v1::World> create_scratch_world(const std::string& name, v1::CreateWorldRequest request);
+
+ private:
+  Connection(std::unique_ptr<Server> embedded, Client client, std::string address);
+
+  std::unique_ptr<Server> embedded_;
+  Client client_;
+  std::string address_;
+  std::string scratch_world_;
+};
+
+/// Why a stream ended before it should have.
+template <class Response>
+Error cut_short(Reader<Response>& stream) {
+  const Status status = stream.finish();
+  return status ? failure(Code::unavailable, "the server ended the stream early") : status.error();
+}
+
+}  // namespace prowl::cli

@@ -1,0 +1,88 @@
+#include <atomic>
+
+#include "app/stop_signal.h"
+#include "cli/commands.h"
+#include "cli/connection.h"
+#include "cli/frame_views.h"
+#include "cli/output.h"
+#include "cli/requests.h"
+
+namespace prowl::cli {
+namespace {
+
+constexpr int kSummarySeconds = 3;
+
+/// Calls `on_frame` for each whole frame, until `count` are done or the user interrupts.
+template <class OnFrame>
+Status follow(const Client& client, const std::string& world, std::int64_t count, Replica& replica,
+              OnFrame on_frame) {
+  const auto stream = client.subscribe(replica.resume(world));
+  std::atomic<bool> interrupted = false;
+  const StopSignal signal([&] {
+    interrupted = true;
+    stream->cancel();
+  });
+  for (v1::SubscribeResponse response; count > 0;) {
+    if (!stream->read(response)) return interrupted ? Status() : cut_short(*stream);
+    if (!PROWL_TRY(replica.apply(std::move(*response.mutable_frame())))) continue;
+    PROWL_TRY(on_frame());
+    --count;
+  }
+  return {};
+}
+
+/// Shows the frames as they come: as JSON, redrawn in a terminal, or else one picture after
+/// another.
+Status show_frames(const Client& client, const std::string& world, const std::string& title,
+                   std::int64_t count, bool json) {
+  std::optional<FullScreen> screen;
+  if (!json && Terminal::measure().is_live) screen.emplace();
+  Replica replica;
+  Scene scene;
+  return follow(client, world, count, replica, [&]() -> Status {
+    const std::string text =
+        json ? frame_json(replica) : PROWL_TRY(scene.draw(replica, title, Terminal::measure()));
+    screen ? FullScreen::redraw(text) : show(text);
+    return {};
+  });
+}
+
+Status show_summary(const Client& client, const std::string& world, const std::string& title,
+                    std::int64_t count) {
+  Replica replica;
+  Summary summary;
+  bool is_keyframe = true;
+  PROWL_TRY(follow(client, world, count + 1, replica, [&]() -> Status {
+    if (!std::exchange(is_keyframe, false)) summary.add(replica);
+    return {};
+  }));
+  if (replica.epoch().empty()) return {};
+  const Terminal small{.columns = 100, .rows = 32};
+  show(PROWL_TRY(Scene().draw(replica, title, small)) + "\n" + summary.text(replica));
+  return {};
+}
+
+}  // namespace
+
+Status run_watch(const Options& options) {
+  const std::int64_t count = PROWL_TRY(tick_count(options, INT64_MAX));
+  const auto connection = PROWL_TRY(Connection::open(options));
+  return show_frames(connection->client(), options.world, options.world, count, options.json);
+}
+
+Status run_demo(const Options& options) {
+  v1::CreateWorldRequest request = PROWL_TRY(scenario_world(options));
+  const auto connection = PROWL_TRY(Connection::open(options, "127.0.0.1:0"));
+  const v1::World world = PROWL_TRY(connection->create_scratch_world("demo", std::move(request)));
+  const std::string title = fmt::format("Prowl: world {} on {}", world.id(), connection->address());
+
+  const Client& client = connection->client();
+  if (Terminal::measure().is_live) {
+    return show_frames(client, world.id(), title + " (Ctrl-C stops)", INT64_MAX, options.json);
+  }
+  const std::int64_t count = std::int64_t{kSummarySeconds} * world.tick_rate();
+  return options.json ? show_frames(client, world.id(), title, count, true)
+                      : show_summary(client, world.id(), title, count);
+}
+
+}  // namespace prowl::cli

@@ -1,0 +1,199 @@
+// The grammar of the command line. This is the only file that includes CLI11.
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include <CLI/CLI.hpp>
+
+#include "app/config.h"
+#include "app/serve.h"
+#include "cli/commands.h"
+
+namespace prowl::cli {
+namespace {
+
+using Run = Status (*)(const Options&);
+
+class Grammar {
+ public:
+  Grammar() {
+    app_.set_version_flag("--version", "prowl " PROWL_VERSION);
+    app_.require_subcommand(0, 1);
+    add_server_commands();
+    add_map_commands();
+    add_simulation_commands();
+    add_world_commands();
+  }
+
+  int run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? 0 : 2;
+    }
+    if (chosen_ == nullptr) {
+      fmt::print(stderr, "{}", app_.help());
+      return 2;
+    }
+    const Status status = chosen_(options_);
+    if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "output");
+    if (!status) fmt::print(stderr, "prowl: {}\n", status.error().message);
+    return status ? 0 : 1;
+  }
+
+ private:
+  CLI::App& command(CLI::App& parent, const char* name, const char* help, Run action) {
+    return *parent.add_subcommand(name, help)->callback([this, action] { chosen_ = action; });
+  }
+
+  static CLI::Option& option(CLI::App& to, const char* name, auto& value, const char* type,
+                             const char* help) {
+    return *to.add_option(name, value, help)->type_name(type);
+  }
+
+  void add_json(CLI::App& to) {
+    to.add_flag("--json", options_.json, "Print JSON, a line per item");
+  }
+
+  void add_any_server(CLI::App& to) {
+    option(to, "--server", options_.server, "ADDR", "Use this server, not one in this process");
+  }
+
+  void add_running_server(CLI::App& to) {
+    option(to, "--server", options_.server, "ADDR", "The server, as HOST:PORT").required();
+  }
+
+  void add_map(CLI::App& to) {
+    option(to, "MAP", options_.map, "", "A map file").required();
+    option(to, "--topology", options_.topology, "NAME", "square, isometric, staggered or hex");
+    option(to, "--stagger", options_.stagger, "NAME",
+           "odd-rows, even-rows, odd-columns or even-columns");
+    option(to, "--diagonal", options_.diagonal, "RULE",
+           "never, strict (default), one-wall or always");
+    option(to, "--diagonal-cost", options_.diagonal_cost, "C", "A diagonal's length, from 1 to 2");
+    add_json(to);
+  }
+
+  void add_seed(CLI::App& to) {
+    option(to, "--seed", options_.seed, "S", "In place of the scenario's");
+  }
+
+  void add_server_commands() {
+    CLI::App& serve = command(app_, "serve", "Run a server", run_serve);
+    option(serve, "--config", options_.config, "FILE", "A YAML file of settings")
+        .envname("PROWL_CONFIG");
+    for (const Setting& setting : settings()) {
+      const auto store = [this, &setting](const std::string& text) {
+        options_.settings[std::string(setting.key)] = text;
+      };
+      const std::string help(setting.help);
+      if (setting.value_name.empty()) {
+        serve.add_flag(setting.flag(), help)->each(store);
+      } else {
+        serve.add_option(setting.flag(), help)
+            ->each(store)
+            ->type_name(std::string(setting.value_name));
+      }
+    }
+    serve.footer(
+        "Each flag is also a key in the file (log_level) and a variable (PROWL_LOG_LEVEL).");
+
+    CLI::App& health = command(app_, "health", "Exit 0 once a server is ready", run_health);
+    add_running_server(health);
+    option(health, "--timeout", options_.timeout, "TIME", "How long to wait (5s)");
+    add_json(health);
+  }
+
+  void add_map_commands() {
+    CLI::App& path = command(app_, "path", "Find a path on a map", run_path);
+    add_map(path);
+    option(path, "--from", options_.from, "X,Y", "The start");
+    option(path, "--to", options_.to, "X,Y", "A goal; several are alternatives")
+        .allow_extra_args(false);
+    option(path, "--queries", options_.queries, "FILE", "Answer each row of a Moving AI .scen file")
+        .excludes("--from", "--to");
+    option(path, "--algorithm", options_.algorithm, "NAME",
+           "auto (default), astar, dijkstra, jps, classic, direct or line");
+    option(path, "--output", options_.output, "FORM", "every-cell (default) or turning-points");
+    path.add_flag("--trace", options_.trace, "List the cells that the search opened and closed");
+    add_any_server(path);
+
+    CLI::App& map = *app_.add_subcommand("map", "Look at a map file")->require_subcommand(1);
+    CLI::App& inspect = command(map, "inspect", "Report a map's size and regions", run_map_inspect);
+    add_map(inspect);
+    add_any_server(inspect);
+
+    CLI::App& bench = *app_.add_subcommand("bench", "Measure speed")->require_subcommand(1);
+    CLI::App& paths = command(bench, "paths", "Time path queries on one thread", run_bench_paths);
+    add_map(paths);
+    option(paths, "QUERIES", options_.queries, "", "A Moving AI .scen file").required();
+    option(paths, "--algorithm", options_.algorithm, "NAME", "As for `prowl path`");
+    option(paths, "--index", options_.index, "on|off",
+           "No search has an index yet, so both are alike");
+  }
+
+  void add_simulation_commands() {
+    constexpr const char* kScenario = "A scenario file, or a shipped one's name";
+    CLI::App& demo = command(app_, "demo", "Start a server, and watch a scenario live", run_demo);
+    option(demo, "SCENARIO", options_.scenario, "", kScenario);
+    add_seed(demo);
+    add_json(demo);
+    add_any_server(demo);
+
+    CLI::App& sim = command(app_, "sim", "Run a scenario as fast as it goes", run_sim);
+    option(sim, "SCENARIO", options_.scenario, "", kScenario).required();
+    option(sim, "--ticks", options_.ticks, "N", "How many ticks (200)");
+    add_seed(sim);
+    add_json(sim);
+    add_any_server(sim);
+    option(sim, "--workers", options_.workers, "W", "Threads (one per core)").excludes("--server");
+
+    CLI::App& watch = world_command(app_, "watch", "Follow a world's frames", run_watch);
+    option(watch, "--ticks", options_.ticks, "N", "Stop after this many frames");
+  }
+
+  CLI::App& world_command(CLI::App& parent, const char* name, const char* help, Run action) {
+    CLI::App& added = command(parent, name, help, action);
+    option(added, "ID", options_.world, "", "The world").required();
+    add_running_server(added);
+    add_json(added);
+    return added;
+  }
+
+  void add_world_commands() {
+    CLI::App& world =
+        *app_.add_subcommand("world", "Manage a server's worlds")->require_subcommand(1);
+    CLI::App& create = world_command(world, "create", "Make a world", run_world_create);
+    option(create, "--scenario", options_.scenario, "SCENARIO", "A file, or a shipped one's name")
+        .required();
+    add_seed(create);
+    create.add_flag("--stepped", options_.stepped, "Tick only when a game steps it");
+    create.add_flag("--paused", options_.paused, "Start paused");
+
+    CLI::App& list = command(world, "list", "List the worlds", run_world_list);
+    add_running_server(list);
+    add_json(list);
+    world_command(world, "show", "Describe a world", run_world_show);
+    world_command(world, "pause", "Stop a world's timer", run_world_pause);
+    world_command(world, "resume", "Start a world's timer", run_world_resume);
+    world_command(world, "delete", "Delete a world", run_world_delete);
+  }
+
+  CLI::App app_{"Prowl: paths and NPCs for tile-based games, over gRPC", "prowl"};
+  Options options_;
+  Run chosen_ = nullptr;
+};
+
+}  // namespace
+}  // namespace prowl::cli
+
+int main(int argc, char** argv) try {
+  std::signal(SIGPIPE, SIG_IGN);  // a closed pipe then unwinds the command, which tidies up
+  prowl::set_up_log("warn");
+  return prowl::cli::Grammar().run(argc, argv);
+} catch (const std::exception& error) {
+  const auto* system = dynamic_cast<const std::system_error*>(&error);
+  if (system != nullptr && system->code() == std::errc::broken_pipe) return 0;
+  std::fprintf(stderr, "prowl: %s\n", error.what());
+  return 1;
+}

@@ -1,0 +1,50 @@
+// What the command line says, as it was typed. The commands check the values, so that their errors
+// read like the rest.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace prowl::cli {
+
+using Text = std::optional<std::string>;
+
+struct Options {
+  // Of most commands.
+  Text server;
+  bool json = false;
+  Text workers;
+  std::string world;
+  std::string scenario = "chase";
+  Text seed;
+  Text ticks;
+
+  // Of commands that read a map.
+  std::string map;
+  Text topology;
+  Text stagger;
+  Text diagonal;
+  Text diagonal_cost;
+
+  // Of `path` and `bench paths`.
+  Text from;
+  std::vector<std::string> to;
+  Text queries;
+  std::string algorithm = "auto";
+  std::string output = "every-cell";
+  bool trace = false;
+  std::string index = "off";
+
+  // Of `serve`.
+  Text config;
+  std::map<std::string, std::string> settings;
+
+  // Of `health` and `world create`.
+  std::string timeout = "5s";
+  bool stepped = false;
+  bool paused = false;
+};
+
+}  // namespace prowl::cli

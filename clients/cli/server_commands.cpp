@@ -1,0 +1,29 @@
+#include <cstdlib>
+
+#include "app/serve.h"
+#include "base/duration.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "cpp/client.h"
+#include "scenario/files.h"
+
+namespace prowl::cli {
+
+Status run_serve(const Options& options) {
+  ConfigSources sources{.environment = std::getenv, .flags = options.settings};
+  if (options.config) sources.file = PROWL_TRY(load_file(*options.config));
+  return serve(PROWL_TRY(load_config(sources)));
+}
+
+Status run_health(const Options& options) {
+  const double seconds = PROWL_TRY(parse_seconds(options.timeout).at("--timeout"));
+  const std::chrono::milliseconds timeout(static_cast<std::int64_t>(seconds * 1000));
+  PROWL_TRY(Client(*options.server)
+                .await_health(timeout)
+                .at("no server is ready at " + printable(*options.server)));
+  show(options.json ? "{\"status\": \"serving\"}\n" : "serving\n");
+  return {};
+}
+
+}  // namespace prowl::cli

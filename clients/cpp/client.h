@@ -1,0 +1,75 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "base/result.h"
+#include "prowl/v1/frame_service.pb.h"
+#include "prowl/v1/path_service.pb.h"
+#include "prowl/v1/world_service.pb.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace prowl {
+
+/// The messages that a streaming call brings. Destroying it cancels the call.
+template <class Response>
+class Reader {
+ public:
+  virtual ~Reader() = default;
+
+  /// Waits for the next message. False means that there are no more, and `finish` says why.
+  virtual bool read(Response& response) = 0;
+  virtual Status finish() = 0;
+  /// Ends the call from any thread.
+  virtual void cancel() = 0;
+};
+
+/// A streaming call in both directions. One thread may write while another reads.
+template <class Request, class Response>
+class Duplex : public Reader<Response> {
+ public:
+  /// False means that the call has ended; read on to learn why.
+  virtual bool write(const Request& request) = 0;
+  virtual void close_writes() = 0;
+};
+
+/// Prowl's API as blocking calls. It is cheap to copy, and thread-safe.
+class Client {
+ public:
+  /// Connects on first use, to HOST:PORT. Each such client has a connection of its own.
+  explicit Client(const std::string& address);
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+
+  /// Succeeds once the server says that it is serving, and fails if it has not within `timeout`.
+  Status await_health(std::chrono::milliseconds timeout) const;
+
+  Result<v1::CreateWorldResponse> call(const v1::CreateWorldRequest& request) const;
+  Result<v1::ListWorldsResponse> call(const v1::ListWorldsRequest& request) const;
+  Result<v1::GetWorldResponse> call(const v1::GetWorldRequest& request) const;
+  Result<v1::UpdateWorldResponse> call(const v1::UpdateWorldRequest& request) const;
+  Result<v1::DeleteWorldResponse> call(const v1::DeleteWorldRequest& request) const;
+  Result<v1::EditGridResponse> call(const v1::EditGridRequest& request) const;
+  Result<v1::LoadBrainResponse> call(const v1::LoadBrainRequest& request) const;
+  Result<v1::SendInputsResponse> call(const v1::SendInputsRequest& request) const;
+  Result<v1::ListEntitiesResponse> call(const v1::ListEntitiesRequest& request) const;
+  Result<v1::StepResponse> call(const v1::StepRequest& request) const;
+  Result<v1::FindPathResponse> call(const v1::FindPathRequest& request) const;
+  Result<v1::FindPathsResponse> call(const v1::FindPathsRequest& request) const;
+  /// Joins the parts into one response.
+  Result<v1::GetGridResponse> call(const v1::GetGridRequest& request) const;
+
+  std::unique_ptr<Reader<v1::SubscribeResponse>> subscribe(
+      const v1::SubscribeRequest& request) const;
+  std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> drive() const;
+  std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> stream_paths() const;
+
+ private:
+  struct Stubs;
+  std::shared_ptr<const Stubs> stubs_;
+};
+
+}  // namespace prowl

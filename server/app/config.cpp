@@ -1,0 +1,134 @@
+#include "app/config.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <vector>
+
+#include <boost/asio/ip/address.hpp>
+
+#include "base/document.h"
+#include "base/duration.h"
+#include "base/text.h"
+
+namespace prowl {
+namespace {
+
+constexpr std::size_t kMaxValues = 1'000;
+constexpr std::array<std::string_view, 5> kLogLevels = {"debug", "info", "warn", "error", "off"};
+
+std::string_view host_of(std::string_view address) { return address.substr(0, address.rfind(':')); }
+
+Result<std::string> parse_address(std::string_view text) {
+  text = trim(text);
+  const std::string_view host = host_of(text);
+  const bool is_ambiguous = host.find(':') != std::string_view::npos && !host.starts_with('[');
+  if (host.empty() || host == text || is_ambiguous) {
+    return invalid("{} is not HOST:PORT, as in 127.0.0.1:50051 or [::1]:50051", quote(text));
+  }
+  const auto port = PROWL_TRY(parse_integer(text.substr(host.size() + 1), 0, 65'535).at("port"));
+  // gRPC would take whichever of the name's addresses is free, and so start beside another server.
+  return fmt::format("{}:{}", lower_case(host) == "localhost" ? "127.0.0.1" : host, port);
+}
+
+bool is_loopback(std::string_view address) {
+  std::string host(host_of(address));
+  std::erase_if(host, [](char c) { return c == '[' || c == ']'; });
+  boost::system::error_code error;
+  const auto parsed = boost::asio::ip::make_address(host, error);
+  return !error && parsed.is_loopback();
+}
+
+template <class T, class Value>
+Status assign(T& field, Result<Value> value) {
+  field = static_cast<T>(PROWL_TRY(std::move(value)));
+  return {};
+}
+
+constexpr std::array kSettings = {
+    Setting{"listen", "ADDR", "Where to serve gRPC; port 0 takes any (127.0.0.1:50051)",
+            [](Config& config, std::string_view text) {
+              return assign(config.listen, parse_address(text));
+            }},
+    Setting{"insecure", "", "Allow an address other than loopback, with no authentication",
+            [](Config& config, std::string_view text) {
+              return assign(config.insecure, parse_boolean(text));
+            }},
+    Setting{"workers", "N", "Threads for each of ticks, queries and deliveries (0: one per core)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.workers, parse_integer(text, 0, kMaxWorkers));
+            }},
+    Setting{"log_level", "LEVEL", "debug, info, warn, error or off (info)",
+            [](Config& config, std::string_view text) -> Status {
+              config.log_level = kLogLevels[PROWL_TRY(parse_choice(text, kLogLevels))];
+              return {};
+            }},
+    Setting{"shutdown_grace", "TIME", "How long calls get to finish after SIGTERM (5s)",
+            [](Config& config, std::string_view text) {
+              return assign(config.shutdown_grace, parse_seconds(text));
+            }},
+    Setting{"history_ticks", "N", "How far back a subscriber can resume (256)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.history_ticks, parse_integer(text, 32, 1'000'000));
+            }},
+    Setting{"max_worlds", "N", "The most worlds (10000)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.max_worlds, parse_integer(text, 1, INT32_MAX));
+            }},
+    Setting{"max_entities", "N", "The most entities in one world (1000000)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.max_entities, parse_integer(text, 1, INT32_MAX));
+            }},
+};
+
+Status read_file(const File& file, Config& config) {
+  const Node root = PROWL_TRY(Node::parse(file, kMaxValues));
+  std::vector<std::string_view> keys = {"version"};
+  for (const Setting& setting : kSettings) keys.push_back(setting.key);
+  PROWL_TRY(root.allow_keys(keys));
+  for (const Setting& setting : kSettings) {
+    if (const Node* node = root.find(setting.key)) {
+      PROWL_TRY(node->read([&](std::string_view text) { return setting.set(config, text); }));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string Setting::flag() const {
+  std::string name = fmt::format("--{}", key);
+  std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+std::string Setting::variable() const {
+  std::string name = fmt::format("PROWL_{}", key);
+  for (char& letter : name) letter = static_cast<char>(std::toupper(letter));
+  return name;
+}
+
+std::span<const Setting> settings() { return kSettings; }
+
+Result<Config> load_config(const ConfigSources& sources) {
+  Config config;
+  if (sources.file) PROWL_TRY(read_file(*sources.file, config));
+  for (const Setting& setting : kSettings) {
+    const auto flag = sources.flags.find(std::string(setting.key));
+    const char* variable = sources.environment(setting.variable().c_str());
+    if (flag != sources.flags.end()) {
+      PROWL_TRY(setting.set(config, flag->second).at(setting.flag()));
+    } else if (variable != nullptr && *variable != '\0') {
+      PROWL_TRY(setting.set(config, variable).at(setting.variable()));
+    }
+  }
+  if (!config.insecure && !is_loopback(config.listen)) {
+    return invalid(
+        "listen: {} is not loopback, and anyone who can reach it could change every world; if the "
+        "network is private, pass --insecure or set PROWL_INSECURE=true",
+        printable(config.listen));
+  }
+  return config;
+}
+
+}  // namespace prowl

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <grpcpp/support/server_callback.h>
+
+#include "prowl/v1/path_service.pb.h"
+#include "rpc/open_streams.h"
+#include "runtime/runtime.h"
+
+namespace prowl {
+
+using PathReactor = grpc::ServerBidiReactor<v1::StreamPathsRequest, v1::StreamPathsResponse>;
+
+/// Serves one StreamPaths call.
+PathReactor* open_path_stream(Runtime& runtime, OpenStreams& streams);
+
+}  // namespace prowl

@@ -1,0 +1,83 @@
+#include "rpc/server.h"
+
+#include <absl/synchronization/mutex.h>
+#include <grpc/support/log.h>
+#include <grpcpp/ext/proto_server_reflection_plugin.h>
+#include <grpcpp/grpcpp.h>
+#include <grpcpp/impl/service_type.h>
+#include <spdlog/spdlog.h>
+
+#include "base/text.h"
+#include "grpc/health/v1/health.pb.h"
+#include "rpc/open_streams.h"
+#include "rpc/services.h"
+#include "runtime/runtime.h"
+
+namespace prowl {
+namespace {
+
+void set_up_grpc() {
+  // Debian builds Abseil with its deadlock detector on, which slows every call.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  gpr_set_log_function([](gpr_log_func_args* args) { spdlog::debug("gRPC: {:?}", args->message); });
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  grpc::health::v1::HealthCheckRequest::descriptor();  // links the messages in, for reflection
+}
+
+}  // namespace
+
+struct Server::State {
+  explicit State(const RuntimeOptions& options) : runtime(options) {}
+
+  Runtime runtime;
+  OpenStreams streams;
+  std::vector<std::unique_ptr<grpc::Service>> services;
+  std::unique_ptr<grpc::Server> server;
+};
+
+Server::Server(const RuntimeOptions& options) : state_(std::make_unique<State>(options)) {}
+
+Server::~Server() { stop(std::chrono::milliseconds(0)); }
+
+Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
+                                              const std::string& address) {
+  set_up_grpc();
+  std::unique_ptr<Server> server(new Server(options));
+  State& state = *server->state_;
+
+  grpc::ServerBuilder builder;
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
+  int port = 0;
+  if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+  for (const auto make : {make_world_service, make_frame_service, make_path_service}) {
+    builder.RegisterService(state.services.emplace_back(make(state.runtime, state.streams)).get());
+  }
+  state.server = builder.BuildAndStart();
+  if (state.server == nullptr) {
+    return failure(
+        Code::unavailable,
+        "cannot listen on {}: the port is in use or reserved, or the address is not this "
+        "machine's",
+        printable(address));
+  }
+  for (const char* service : {"WorldService", "FrameService", "PathService"}) {
+    state.server->GetHealthCheckService()->SetServingStatus(fmt::format("prowl.v1.{}", service),
+                                                            true);
+  }
+  server->address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
+  return server;
+}
+
+std::shared_ptr<grpc::Channel> Server::channel() { return state_->server->InProcessChannel({}); }
+
+void Server::stop(std::chrono::milliseconds grace) {
+  if (state_->server == nullptr) return;
+  state_->server->GetHealthCheckService()->Shutdown();
+  state_->streams.drain();
+  state_->server->Shutdown(std::chrono::system_clock::now() + grace);
+  state_->server.reset();
+}
+
+}  // namespace prowl

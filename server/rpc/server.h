@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "base/result.h"
+#include "runtime/options.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace prowl {
+
+/// The most that one request may take: a map of the largest size, in a wordy format.
+inline constexpr int kMaxRequestBytes = 160 << 20;
+
+/// A runtime behind the gRPC API, with health checks and reflection.
+class Server {
+ public:
+  /// Listens on `address`, as HOST:PORT, where port 0 takes any free one. With an empty address it
+  /// can be reached only through `channel()`.
+  static Result<std::unique_ptr<Server>> start(const RuntimeOptions& options,
+                                               const std::string& address);
+  /// Stops at once, unless `stop` came first.
+  ~Server();
+
+  /// Where it listens, with the real port.
+  const std::string& address() const { return address_; }
+
+  /// A connection from this process, through the same API.
+  std::shared_ptr<grpc::Channel> channel();
+
+  /// Reports itself unhealthy, takes no new call, lets those in progress finish and ends the
+  /// streams. Whatever is left after `grace` is cancelled.
+  void stop(std::chrono::milliseconds grace);
+
+ private:
+  struct State;
+  explicit Server(const RuntimeOptions& options);
+
+  std::unique_ptr<State> state_;
+  std::string address_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,74 @@
+// Conversions between the core's types and the API's messages. `decode` checks only what the core's
+// types cannot hold, such as a missing field; the core checks the values.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "base/cell.h"
+#include "base/file.h"
+#include "base/result.h"
+#include "prowl/v1/base.pb.h"
+
+namespace prowl {
+
+/// A message that is not cut into parts of about this size could pass the 4 MiB that clients take.
+inline constexpr std::size_t kPartBytes = std::size_t{1} << 20U;
+
+template <class T>
+using Repeated = google::protobuf::RepeatedPtrField<T>;
+
+/// Each enum of the API lists the core's enumerators in order, after its UNSPECIFIED.
+template <class Wire, class Enum>
+Wire encode_enum(Enum value) {
+  return static_cast<Wire>(static_cast<int>(value) + 1);
+}
+
+template <class Enum, class Wire>
+Result<std::optional<Enum>> decode_enum(Wire value, std::string_view field) {
+  if (google::protobuf::GetEnumDescriptor<Wire>()->FindValueByNumber(value) == nullptr) {
+    return invalid("{}: {} is not a value that this server knows", field, static_cast<int>(value));
+  }
+  return value == 0 ? std::optional<Enum>() : static_cast<Enum>(value - 1);
+}
+
+inline Error missing(std::string_view field) {
+  return invalid("{}: this field is required", field);
+}
+
+/// Decodes every item of a list. An error names the item.
+template <class T, class Message>
+Status decode_all(const Repeated<Message>& messages, std::string_view field,
+                  Result<T> (*decode_one)(const Message&), std::vector<T>& items) {
+  items.reserve(messages.size());
+  for (const Message& message : messages) {
+    Result<T> item = decode_one(message);
+    if (!item) return item.error().at(fmt::format("{}[{}]", field, items.size()));
+    items.push_back(*std::move(item));
+  }
+  return {};
+}
+
+void encode(Cell cell, v1::Cell& message);
+void encode(const Rect& rect, v1::Rect& message);
+void encode(const File& file, v1::File& message);
+void encode(const Error& error, v1::Error& message);
+void encode(const std::vector<Cell>& cells, v1::Cells& message);
+
+Cell decode(const v1::Cell& message);
+Rect decode(const v1::Rect& message);
+File decode(const v1::File& message);
+Error decode(const v1::Error& message);
+std::vector<Cell> decode(const v1::Cells& message);
+
+/// Decodes every item of a list that cannot be malformed.
+template <class Message>
+auto decode(const Repeated<Message>& messages) {
+  std::vector<decltype(decode(messages[0]))> items;
+  items.reserve(messages.size());
+  for (const Message& message : messages) items.push_back(decode(message));
+  return items;
+}
+
+}  // namespace prowl

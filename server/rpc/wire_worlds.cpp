@@ -1,0 +1,54 @@
+#include "rpc/wire_worlds.h"
+
+#include "maps/map.h"
+#include "rpc/wire_entities.h"
+#include "rpc/wire_grid.h"
+
+namespace prowl {
+namespace {
+
+Result<GridSpec> decode_map(const v1::CreateWorldRequest& message) {
+  if (message.has_grid()) return decode_grid(message.grid()).at("grid");
+  if (!message.has_map_files()) return invalid("map: give `map_files` or `grid`");
+  const Geometry geometry = PROWL_TRY(decode_geometry(message.map_files().geometry()));
+  Map map = PROWL_TRY(read_map(decode(message.map_files().files())));
+  PROWL_TRY(apply_geometry(geometry, map.grid));
+  return std::move(map.grid);
+}
+
+}  // namespace
+
+void encode(const WorldInfo& info, v1::World& message) {
+  message.set_id(info.id);
+  message.set_epoch(info.epoch);
+  message.set_tick(info.tick);
+  message.set_clock(encode_enum<v1::Clock>(info.clock));
+  message.set_tick_rate(info.settings.tick_rate);
+  message.set_paused(info.paused);
+  message.set_seed(info.settings.seed);
+  message.set_late_ticks(info.late_ticks);
+  encode(info.bounds, *message.mutable_bounds());
+  encode(info.topology, info.diagonals, *message.mutable_geometry());
+  message.set_revision(info.revision);
+  message.set_blocked_cells(info.blocked_cells);
+  message.set_regions(info.regions);
+  message.set_npcs(info.npcs);
+  message.set_players(info.players);
+  if (info.brains != nullptr)
+    message.mutable_brains()->Add(info.brains->begin(), info.brains->end());
+}
+
+Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {
+  WorldSpec spec;
+  spec.id = message.world_id();
+  spec.clock = PROWL_TRY(decode_enum<Clock>(message.clock(), "clock")).value_or(spec.clock);
+  spec.paused = message.paused();
+  spec.seed = message.seed();
+  if (message.has_tick_rate()) spec.tick_rate = message.tick_rate();
+  spec.brains = decode(message.brains());
+  PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
+  spec.grid = PROWL_TRY(decode_map(message));
+  return spec;
+}
+
+}  // namespace prowl

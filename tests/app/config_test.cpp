@@ -1,0 +1,63 @@
+#include "app/config.h"
+
+#include <gmock/gmock.h>
+
+#include "support/corpus.h"
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+using testing::HasSubstr;
+using Texts = std::map<std::string, std::string>;
+
+Result<Config> configure(const std::string& file, const Texts& environment = {},
+                         const Texts& flags = {}) {
+  const auto lookup = [&](const char* name) {
+    return environment.contains(name) ? environment.at(name).c_str() : nullptr;
+  };
+  return load_config({File{"c.yaml", file}, lookup, flags});
+}
+
+TEST(Config, AFlagBeatsAVariableWhichBeatsTheFile) {
+  const Config config = must(configure("workers: 1\nmax_worlds: 1\nmax_entities: 1",
+                                       {{"PROWL_MAX_WORLDS", "2"}, {"PROWL_MAX_ENTITIES", "2"}},
+                                       {{"max_entities", "3"}}));
+  EXPECT_EQ(config.runtime.workers, 1);
+  EXPECT_EQ(config.runtime.max_worlds, 2U);
+  EXPECT_EQ(config.runtime.max_entities, 3U);
+}
+
+TEST(Config, TheSampleHasEverySettingAtItsDefault) {
+  const std::string sample = load("config/prowl.yaml").content;
+  for (const Setting& setting : settings())
+    EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}:", setting.key)));
+  const auto fields = [](const Config& c) {
+    return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
+                      c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities);
+  };
+  EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
+}
+
+TEST(Config, AnErrorNamesWhereTheValueCameFrom) {
+  EXPECT_THAT(message_of(configure("\nworkers: many")),
+              HasSubstr("c.yaml:2:1: workers: \"many\" is not"));
+  EXPECT_THAT(message_of(configure("wokers: 2")), HasSubstr("c.yaml:1:1: wokers: unknown key"));
+  EXPECT_THAT(message_of(configure("", {{"PROWL_LOG_LEVEL", "loud"}})),
+              HasSubstr("PROWL_LOG_LEVEL: "));
+  EXPECT_THAT(message_of(configure("", {}, {{"listen", "50051"}})),
+              HasSubstr("--listen: \"50051\" is not HOST:PORT"));
+}
+
+TEST(Config, OnlyLoopbackIsServedWithoutInsecure) {
+  for (const char* address : {"127.0.0.1:1", "127.9.9.9:1", "[::1]:1", "localhost:1"}) {
+    EXPECT_TRUE(configure("", {}, {{"listen", address}})) << address;
+  }
+  for (const char* address : {"0.0.0.0:1", "[::]:1", "127.0.0.1.example:1"}) {
+    EXPECT_THAT(message_of(configure("", {}, {{"listen", address}})), HasSubstr("--insecure"));
+    EXPECT_TRUE(configure("insecure: true", {}, {{"listen", address}})) << address;
+  }
+}
+
+}  // namespace
+}  // namespace prowl

@@ -1,0 +1,73 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "base/text.h"
+#include "support/corpus.h"
+
+namespace prowl {
+namespace {
+
+using Names = std::set<std::string>;
+
+/// What each folder of `server/` may use, and through those whatever they may.
+const std::map<std::string, Names> may_use = {
+    {"base", {}},
+    {"grid", {"base"}},
+    {"maps", {"grid"}},
+    {"path", {"grid"}},
+    {"brain", {"base"}},
+    {"sim", {"path", "brain"}},
+    {"scenario", {"sim", "maps"}},
+    {"runtime", {"sim", "maps"}},
+    {"rpc", {"runtime"}},
+    {"app", {"rpc", "scenario"}},
+};
+
+bool can_reach(const std::string& from, const std::string& to) {
+  return from == to || std::ranges::any_of(may_use.at(from),
+                                           [&](const auto& next) { return can_reach(next, to); });
+}
+
+/// Calls `check(file, layer, line)` for each line of the server's source.
+template <class Check>
+void for_each_line(Check check) {
+  int files = 0;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator("server")) {
+    const std::filesystem::path& path = entry.path();
+    if (path.extension() != ".h" && path.extension() != ".cpp") continue;
+    const std::string layer = *std::next(path.begin());
+    ASSERT_TRUE(may_use.contains(layer)) << path;
+    const File file = load(path);
+    for (Lines lines(file.content); const auto line = lines.next();) check(file.name, layer, *line);
+    ++files;
+  }
+  EXPECT_GT(files, 50);
+}
+
+TEST(Layers, NoIncludeGoesUpward) {
+  for_each_line([](const std::string& file, const std::string& layer, std::string_view line) {
+    if (!line.starts_with("#include \"")) return;
+    const std::string used(split(line, "\"/")[1]);
+    const bool is_generated = used == "prowl" || used == "grpc";
+    EXPECT_TRUE(can_reach(layer, is_generated ? "rpc" : used)) << file << ": " << line;
+  });
+}
+
+TEST(Layers, TheCoreHasNoTransportThreadsClockFilesOrChance) {
+  const Names core = {"base", "grid", "maps", "path", "brain", "sim"};
+  const Names banned = {"<grpc",     "<google/", "<boost/asio", "<spdlog",  "<thread>",
+                        "<mutex>",   "<atomic>", "<future>",    "<chrono>", "<ctime>",
+                        "<fstream>", "<cstdio>", "<iostream>",  "<random>", "thread_local"};
+  for_each_line([&](const std::string& file, const std::string& layer, std::string_view line) {
+    if (!core.contains(layer)) return;
+    for (const std::string& word : banned) {
+      EXPECT_EQ(line.find(word), std::string_view::npos) << file << ": " << line;
+    }
+  });
+}
+
+}  // namespace
+}  // namespace prowl

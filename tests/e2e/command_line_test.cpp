@@ -1,0 +1,149 @@
+#include <map>
+
+#include "e2e/json_lines.h"
+#include "e2e/served.h"
+
+namespace prowl {
+namespace {
+
+using testing::HasSubstr;
+
+class PathCommand : public testing::Test {
+ protected:
+  Json find(const std::string& rows, Words more) const {
+    more.insert(more.begin(), {"path", folder.write("map.txt", rows), "--from", "0,0"});
+    return run_json(more).at(0);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(PathCommand, PrintsTheStatusTheCostAndEveryCell) {
+  EXPECT_EQ(find("...", {"--to", "2,0"}).dump(),
+            R"({"cells":[[0,0],[1,0],[2,0]],"cost":2.0,"status":"found"})");
+  EXPECT_EQ(find(".#.", {"--to", "2,0"}).dump(), R"({"status":"unreachable"})");
+  EXPECT_EQ(find("...", {"--to", "2,0", "--to", "1,0"})["goal"], 1);
+}
+
+TEST_F(PathCommand, TakesTheGeometryAndTheAlgorithm) {
+  EXPECT_EQ(find(".#\n..", {"--to", "1,1", "--diagonal", "one-wall"})["cost"], 1.414213562);
+  EXPECT_EQ(find("..\n..", {"--to", "1,1", "--diagonal-cost", "1.5"})["cost"], 1.5);
+  EXPECT_EQ(find("..\n..", {"--to", "1,1", "--topology", "hex", "--stagger", "even-rows"})["cost"],
+            1);
+  EXPECT_EQ(find("..#.", {"--to", "3,0", "--algorithm", "line"})["status"], "partial");
+  const Json classic = find("...", {"--to", "2,0", "--algorithm", "classic", "--trace"});
+  EXPECT_EQ(classic["optimal"], false);
+  EXPECT_EQ(classic["trace"][2].dump(),
+            R"({"cell":[1,0],"f":20.0,"g":10.0,"h":10.0,"parent":[0,0],"state":"open"})");
+}
+
+TEST_F(PathCommand, AnErrorGoesToStandardErrorWithANonZeroExit) {
+  const std::string map = folder.write("map.txt", "..\n");
+  const auto complaint = [](const Words& arguments) {
+    const Exit exit = run(arguments);
+    EXPECT_NE(exit.code, 0);
+    return exit.out + "|" + exit.err;
+  };
+  EXPECT_THAT(complaint({"path", map, "--from", "-1,0", "--to", "1,0"}),
+              HasSubstr("(-1,0) is off the map"));
+  EXPECT_THAT(complaint({"path", map, "--from", "0", "--to", "1,0"}),
+              HasSubstr("|prowl: --from: \"0\" is not a cell"));
+  EXPECT_THAT(complaint({"path", folder.path("no.txt"), "--from", "0,0", "--to", "1,0"}),
+              HasSubstr("No such file"));
+  EXPECT_THAT(complaint({"path", map, "--queries",
+                         folder.write("q.scen", "0 m 2 1 0 0 5 0 5\n0 m 2 1 0 0 1 0 1")}),
+              testing::AllOf(HasSubstr("\nfound: cost 1"), HasSubstr("q.scen:1: goals[0]: (5,0)")));
+}
+
+TEST_F(PathCommand, InspectAndBenchReportTheirKeys) {
+  const std::string map = folder.write("map.txt", ".#.\n.~.\n");
+  const Json report = run_json({"map", "inspect", map}).at(0);
+  const Json expected = R"({"width": 3, "height": 2, "origin": [0, 0], "topology": "square",
+                            "blocked_cells": 2, "regions": 2})"_json;
+  for (const auto& [key, value] : expected.items()) EXPECT_EQ(report[key], value) << key;
+  const Json bench =
+      run_json({"bench", "paths", map, folder.write("q.scen", "0 m 3 2 0 0 0 1 1")}).at(0);
+  EXPECT_EQ(bench["queries"], 1);
+  for (const char* key : {"mean_us", "build_s", "index_bytes"})
+    EXPECT_TRUE(bench[key].is_number()) << key;
+}
+
+TEST(SimCommand, TheSameSeedGivesTheSameFramesAndAnotherDoesNot) {
+  const auto simulate = [](const char* seed, const char* workers) {
+    return run_json({"sim", "config/scenarios/chase.yaml", "--ticks", "300", "--seed", seed,
+                     "--workers", workers});
+  };
+  const auto frames = simulate("4", "1");
+  ASSERT_EQ(frames.size(), 300U);
+  EXPECT_EQ(frames[0]["tick"], 1);
+  EXPECT_EQ(frames[0]["entities"][0]["action"], "chase");
+  EXPECT_EQ(frames[0]["entities"][0]["target"], 100);
+  EXPECT_EQ(frames[0]["entities"].back()["kind"], "player");
+  EXPECT_TRUE(simulate("4", "3") == frames);
+  EXPECT_NE(simulate("5", "1").back()["entities"], frames.back()["entities"]);
+}
+
+TEST(SimCommand, MeasuredSharesAreWithinTwoPointsOfTheWeights) {
+  const ScratchFolder folder;
+  std::string scenario = fmt::format(
+      "map: {0}/maps/arena.txt\nbrains: [{0}/brains/easy.yaml, {0}/brains/hard.yaml]\ntick_rate: "
+      "1\n"
+      "players: [{{id: 100, at: [19, 9]}}]\nnpcs:\n",
+      std::filesystem::absolute("config").string());
+  for (int id = 1; id <= 20; ++id) {
+    scenario +=
+        fmt::format("- {{id: {0}, brain: {1}, at: [{0}, 1]}}\n", id, id <= 10 ? "easy" : "hard");
+  }
+  std::map<std::string, double> percent;
+  for (const Json& frame : run_json({"sim", folder.write("s.yaml", scenario), "--ticks", "1000"})) {
+    for (const Json& entity : frame["entities"]) {
+      percent[(entity["id"] <= 10 ? "easy " : "hard ") + entity["action"].get<std::string>()] +=
+          0.01;
+    }
+  }
+  const std::map<std::string, double> weights = {{"easy chase", 20},  {"easy evade", 20},
+                                                 {"easy wander", 60}, {"hard chase", 40},
+                                                 {"hard evade", 20},  {"hard wander", 40}};
+  for (const auto& [action, weight] : weights) EXPECT_NEAR(percent[action], weight, 2) << action;
+}
+
+TEST(DemoCommand, WithoutATerminalItPrintsASummaryAndExits) {
+  const Exit exit = run({"demo"});
+  EXPECT_EQ(exit.code, 0) << exit.err;
+  EXPECT_THAT(exit.out,
+              testing::AllOf(HasSubstr("60 ticks"), HasSubstr("chase"), HasSubstr("evade")));
+}
+
+TEST(DemoCommand, InATerminalItRedrawsUntilInterruptedAndPutsTheScreenBack) {
+  Program demo({"demo"}, {}, true);
+  demo.await("tick 1");
+  demo.signal(SIGINT);
+  const Exit exit = demo.wait();
+  EXPECT_EQ(exit.code, 0) << exit.err;
+  EXPECT_THAT(exit.out, HasSubstr("@"));
+  EXPECT_THAT(exit.out, testing::EndsWith("\x1b[?1049l"));
+}
+
+using WorldCommands = Served;
+
+TEST_F(WorldCommands, AWorldRunsOnTheServerAfterItsCreatorExits) {
+  const std::string id = "a \"quoted\" wörld";
+  run_json({"world", "create", id, "--scenario", "chase", "--server", address});
+  const auto frames = run_json({"watch", id, "--ticks", "12", "--server", address});
+  ASSERT_EQ(frames.size(), 12U);
+  EXPECT_NE(frames.front()["entities"].back(), frames.back()["entities"].back());
+  const auto simulated =
+      run_json({"sim", "chase", "--ticks", frames.back()["tick"].dump(), "--server", address});
+  EXPECT_EQ(simulated.back(), frames.back());
+
+  const Json paused = run_json({"world", "pause", id, "--server", address}).at(0);
+  EXPECT_EQ(paused["id"], id);
+  EXPECT_THAT(run_json({"world", "list", "--server", address}), testing::ElementsAre(paused));
+  EXPECT_EQ(run_json({"world", "resume", id, "--server", address}).at(0)["paused"], false);
+  EXPECT_THAT(run({"world", "show", id, "--server", address}).out, HasSubstr("brains: easy, hard"));
+  run_json({"world", "delete", id, "--server", address});
+  EXPECT_TRUE(run_json({"world", "list", "--server", address}).empty());
+}
+
+}  // namespace
+}  // namespace prowl

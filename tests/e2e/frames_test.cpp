@@ -1,0 +1,288 @@
+#include <set>
+
+#include "cpp/replica.h"
+#include "e2e/served.h"
+#include "support/corpus.h"
+#include "support/property.h"
+
+namespace prowl {
+namespace {
+
+using testing::HasSubstr;
+
+/// A subscriber with a replica, on a connection of its own.
+class Follower {
+ public:
+  explicit Follower(std::string address) : address_(std::move(address)) { reconnect(); }
+
+  void disconnect() { stream_.reset(); }
+  void reconnect() { stream_ = Client(address_).subscribe(replica.resume("w")); }
+
+  /// Reads one whole frame, and gives its kind.
+  v1::Keyframe read() {
+    for (v1::SubscribeResponse response; stream_->read(response); ++parts) {
+      if (must(replica.apply(response.frame()))) return response.frame().keyframe();
+    }
+    throw std::runtime_error("the stream ended: " + message_of(stream_->finish()));
+  }
+
+  Status read_to_end() {
+    for (v1::SubscribeResponse response; stream_->read(response);)
+      must(replica.apply(response.frame()));
+    return stream_->finish();
+  }
+
+  Replica replica;
+  int parts = 0;  ///< How many messages did not end a frame.
+
+ private:
+  std::string address_;
+  std::unique_ptr<Reader<v1::SubscribeResponse>> stream_;
+};
+
+/// A grid and entities as bytes that are equal when they are.
+std::string fingerprint(v1::Grid grid, const std::vector<v1::Entity>& entities) {
+  std::set<std::string> edges;
+  for (v1::Edge& edge : *grid.mutable_edges()) {
+    const bool backward =
+        std::pair(edge.to().x(), edge.to().y()) < std::pair(edge.from().x(), edge.from().y());
+    if (edge.kind() == v1::EDGE_KIND_WALL && backward) edge.mutable_from()->Swap(edge.mutable_to());
+    edges.insert(edge.SerializeAsString());
+  }
+  grid.clear_edges();
+  std::string bytes = grid.SerializeAsString();
+  for (const std::string& edge : edges) bytes += edge;
+  for (const v1::Entity& entity : entities) bytes += entity.SerializeAsString();
+  return bytes;
+}
+
+std::string fingerprint(const Replica& replica) {
+  std::vector<v1::Entity> entities;
+  for (const auto& [id, entity] : replica.entities()) entities.push_back(entity);
+  return fingerprint(replica.grid(), entities);
+}
+
+class Frames : public Served {
+ protected:
+  /// Reads the world through calls that have nothing to do with frames.
+  std::string server_state() const {
+    std::vector<v1::Entity> entities;
+    std::string token;
+    do {
+      const auto page = must(ask<v1::ListEntitiesRequest>("page_token: '" + token + "'"));
+      entities.insert(entities.end(), page.entities().begin(), page.entities().end());
+      token = page.next_page_token();
+    } while (!token.empty());
+    return fingerprint(must(ask<v1::GetGridRequest>()).grid(), entities);
+  }
+
+  void load_brain(const std::string& text) const {
+    auto request = parse<v1::LoadBrainRequest>("world_id: 'w'");
+    request.mutable_brain()->set_text(text);
+    must(client.call(request));
+  }
+
+  /// Spawns NPCs on every other cell, with ids from 1000.
+  void spawn_crowd(int count, int width, const std::string& brain) const {
+    auto request = parse<v1::SendInputsRequest>("world_id: 'w'");
+    for (int i = 0; i < count; ++i) {
+      v1::Spawn& spawn = *request.add_inputs()->mutable_spawn();
+      spawn.set_id(1000 + i);
+      spawn.set_brain(brain);
+      spawn.mutable_cell()->set_x(2 * i % width);
+      spawn.mutable_cell()->set_y(2 * i / width);
+    }
+    ASSERT_EQ(must(client.call(request)).outcome().rejections_size(), 0);
+  }
+};
+
+std::string random_inputs(Random& random) {
+  std::string text;
+  for (int count = between(random, 0, 6); count > 0; --count) {
+    const int id = between(random, 0, 9);
+    const int x = between(random, 0, 12);
+    const int y = between(random, 68, 78);
+    const std::string cell = fmt::format("{{x: {} y: {}}}", x, y);
+    const std::array choices = {
+        fmt::format("spawn {{id: {} brain: 'hard' cell {}}}", id, cell),
+        fmt::format("spawn {{id: {} kind: ENTITY_KIND_PLAYER cell {}}}", id, cell),
+        fmt::format("remove {{id: {}}}", id),
+        fmt::format("move_player {{id: {} cell {}}}", id, cell),
+        fmt::format("set_brain {{id: {} brain: 'easy'}}", id),
+        fmt::format(
+            "edit_grid {{terrains {{name: 'ice' cost: {}}} paints {{terrain: '{}' area {{x: {} "
+            "y: {} width: 2 height: 2}}}}}}",
+            id + 1, id % 2 == 0 ? "wall" : "ice", x, y),
+        fmt::format("edit_grid {{edges {{from {} to {{x: {} y: {}}} kind: {}}}}}", cell, x - 1, y,
+                    id % 4)};
+    text += "inputs {" + choices[random.below(choices.size())] + "} ";
+  }
+  return text;
+}
+
+TEST_F(Frames, AReplicaEqualsTheServerOnEveryTickThroughReconnectsBesideAStalledReader) {
+  create(open_ground(80, 80), "clock: CLOCK_STEPPED tick_rate: 2");
+  load_brain(load("config/brains/easy.yaml").content);
+  load_brain(load("config/brains/hard.yaml").content);
+  // A new decision in most ticks makes frames large enough to fill every buffer on the way.
+  load_brain("{name: fickle, behavior: {mix: {dwell: 1 tick, options: [{share: 1, wander: {as: " +
+             std::string(120, 'a') + "}}, {share: 1, chase: {as: " + std::string(120, 'b') +
+             "}}]}}}");
+  spawn_crowd(1'500, 80, "fickle");
+
+  Follower stalled(address);
+  Follower follower(address);
+  ASSERT_EQ(stalled.read(), v1::KEYFRAME_INITIAL);
+  ASSERT_EQ(follower.read(), v1::KEYFRAME_INITIAL);
+  Random random(3);
+  std::map<std::uint64_t, std::string> states;
+  constexpr std::uint64_t kTicks = 200;
+  for (std::uint64_t tick = 1; tick <= kTicks; ++tick) {
+    must(ask<v1::SendInputsRequest>(random_inputs(random)));
+    std::optional<Follower> latecomer;
+    if (tick % 10 == 0) latecomer.emplace(address).read();
+    const auto step = must(ask<v1::StepRequest>(random_inputs(random)));
+    states[tick] = server_state();
+    if (latecomer) {
+      latecomer->read();
+      ASSERT_TRUE(fingerprint(latecomer->replica) == states[tick]) << "latecomer at tick " << tick;
+    }
+
+    if (tick % 50 == 10) follower.disconnect();
+    if (tick % 50 >= 10 && tick % 50 < 30) continue;
+    if (tick % 50 == 30) follower.reconnect();
+    while (follower.replica.tick() < tick) {
+      ASSERT_EQ(follower.read(), v1::KEYFRAME_UNSPECIFIED);
+      const std::uint64_t at = follower.replica.tick();
+      ASSERT_TRUE(fingerprint(follower.replica) == states[at]) << "tick " << at;
+    }
+    ASSERT_EQ(follower.replica.hash(), step.frame().hash());
+  }
+
+  int resyncs = 0;
+  while (stalled.replica.tick() < kTicks) {
+    resyncs += stalled.read() == v1::KEYFRAME_BEHIND ? 1 : 0;
+    ASSERT_TRUE(fingerprint(stalled.replica) == states[stalled.replica.tick()]);
+  }
+  EXPECT_GE(resyncs, 1);
+}
+
+TEST_F(Frames, AResumeThatCannotBeHonouredGetsAFlaggedKeyframe) {
+  create("..");
+  Follower follower(address);
+  follower.read();
+  follower.disconnect();
+  for (int i = 0; i < 33; ++i) must(ask<v1::StepRequest>());
+  follower.reconnect();
+  EXPECT_EQ(follower.read(), v1::KEYFRAME_BEHIND);
+
+  must(ask<v1::DeleteWorldRequest>());
+  EXPECT_EQ(follower.read_to_end().error().code, Code::not_found);
+  create("...");
+  follower.reconnect();
+  EXPECT_EQ(follower.read(), v1::KEYFRAME_NEW_EPOCH);
+  EXPECT_EQ(fingerprint(follower.replica), server_state());
+}
+
+TEST_F(Frames, ARealTimeWorldSendsEveryTickUntilItIsPaused) {
+  create(open_ground(9, 9), "tick_rate: 50 paused: true");
+  load_brain("{name: w, behavior: wander}");
+  spawn_crowd(5, 9, "w");
+  Follower follower(address);
+  follower.read();
+  must(ask<v1::UpdateWorldRequest>("paused: false"));
+  for (int i = 0; i < 10; ++i) ASSERT_EQ(follower.read(), v1::KEYFRAME_UNSPECIFIED);
+  const v1::World world = must(ask<v1::UpdateWorldRequest>("paused: true")).world();
+  EXPECT_TRUE(world.paused());
+  while (follower.replica.tick() < world.tick()) follower.read();
+  EXPECT_EQ(fingerprint(follower.replica), server_state());
+}
+
+TEST_F(Frames, AWorldPastFourMebibytesComesInParts) {
+  create(open_ground(2'100, 2'100));
+  load_brain("{name: w, behavior: {wander: {as: " + std::string(120, 'x') + "}}}");
+  Replica stepper;
+  Follower early(address);
+  early.read();
+  stepper = early.replica;
+  spawn_crowd(30'000, 2'100, "w");
+
+  int part = 0;
+  while (!must(
+      stepper.apply(must(ask<v1::StepRequest>(fmt::format("tick: 1 part: {}", part))).frame()))) {
+    EXPECT_EQ(stepper.tick(), 0U);
+    ++part;
+  }
+  EXPECT_GE(part, 4);
+  EXPECT_THAT(message_of(ask<v1::StepRequest>("tick: 1 part: 99")), HasSubstr("has parts 0 to"));
+  Follower late(address);
+  late.read();
+  early.read();
+  EXPECT_GE(late.parts, 8);
+  const std::string state = server_state();
+  for (const Replica* replica : {&stepper, &early.replica, &late.replica}) {
+    EXPECT_TRUE(fingerprint(*replica) == state);
+  }
+}
+
+TEST_F(Frames, OneStreamCarriesInputsStepsFramesAndOutcomesInOrder) {
+  create("...#");
+  const auto stream = client.drive();
+  stream->write(parse<v1::DriveRequest>("subscribe {world_id: 'w'}"));
+  stream->write(parse<v1::DriveRequest>(
+      "inputs {inputs {spawn {id: 7 kind: ENTITY_KIND_PLAYER cell {}}} inputs {}}"));
+  constexpr int kSteps = 100;  // more than the history holds, all sent before any is read
+  for (int tick = 1; tick <= kSteps; ++tick) {
+    stream->write(parse<v1::DriveRequest>(fmt::format(
+        "step {{tick: {} inputs {{move_player {{id: 7 cell {{x: {}}}}}}}}}", tick, tick % 4)));
+  }
+  stream->close_writes();
+
+  Replica replica;
+  std::vector<v1::Outcome> outcomes;
+  for (v1::DriveResponse response; stream->read(response);) {
+    if (response.has_frame()) {
+      EXPECT_NE(response.frame().keyframe(), v1::KEYFRAME_BEHIND);
+      must(replica.apply(response.frame()));
+    } else {
+      EXPECT_GE(replica.tick(), response.outcome().tick());
+      outcomes.push_back(response.outcome());
+    }
+  }
+  must(stream->finish());
+  ASSERT_EQ(outcomes.size(), kSteps + 1U);
+  EXPECT_THAT(outcomes[0].rejections(0).error().message(), HasSubstr("the input is empty"));
+  for (int tick = 1; tick <= kSteps; ++tick) {
+    EXPECT_EQ(outcomes[tick].tick(), static_cast<std::uint64_t>(tick));
+    EXPECT_EQ(outcomes[tick].rejections_size(), tick % 4 == 3 ? 1 : 0);
+  }
+  EXPECT_EQ(fingerprint(replica), server_state());
+}
+
+TEST_F(Frames, ADriveRequestThatFailsWholeEndsTheStream) {
+  create("..");
+  const auto ending = [&](const Words& requests) {
+    const auto stream = client.drive();
+    for (const std::string& request : requests) stream->write(parse<v1::DriveRequest>(request));
+    for (v1::DriveResponse response; stream->read(response);) {
+    }
+    return message_of(stream->finish());
+  };
+  EXPECT_THAT(ending({"step {}"}), HasSubstr("the first request must be one"));
+  EXPECT_THAT(ending({"subscribe {world_id: 'x'}"}), HasSubstr("there is no world \"x\""));
+  EXPECT_EQ(ending({"subscribe {world_id: 'w'}", "step {tick: 5}"}), "tick: the next is 1, not 5");
+}
+
+TEST_F(Frames, SigtermEndsStreamsWithUnavailableAndExits) {
+  create("..", "tick_rate: 100");
+  Follower follower(address);
+  follower.read();
+  server.signal(SIGTERM);
+  const Status ending = follower.read_to_end();
+  EXPECT_EQ(std::pair(ending.error().code, ending.error().message),
+            std::pair(Code::unavailable, std::string("the server is stopping")));
+  EXPECT_EQ(server.wait().code, 0);
+}
+
+}  // namespace
+}  // namespace prowl

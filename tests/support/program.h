@@ -1,0 +1,61 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace prowl {
+
+using Words = std::vector<std::string>;
+
+/// A folder that is removed with this object.
+class ScratchFolder {
+ public:
+  ScratchFolder();
+  ~ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  std::string path(const std::string& name) const { return root_ / name; }
+  /// Makes a file, and gives its path.
+  std::string write(const std::string& name, const std::string& content) const;
+
+ private:
+  std::filesystem::path root_;
+};
+
+struct Exit {
+  int code = -1;  ///< 128 plus the signal, if one killed it.
+  std::string out;
+  std::string err;
+};
+
+/// The real executable, running. It is killed if it outlives this object.
+class Program {
+ public:
+  /// `environment` holds NAME=value. With `terminal`, standard output is a terminal of 100x40.
+  explicit Program(const Words& arguments, const Words& environment = {}, bool terminal = false);
+  ~Program();
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+
+  /// Waits until the program has printed `marker`, and gives the rest of that line.
+  std::string await(const std::string& marker);
+  void signal(int number) const;
+  Exit wait();
+  bool is_running() const { return pid_ != 0; }
+
+ private:
+  bool read_some();
+
+  pid_t pid_ = 0;
+  int out_ = -1;
+  int err_ = -1;
+  Exit exit_;
+};
+
+inline Exit run(const Words& arguments) { return Program(arguments).wait(); }
+
+}  // namespace prowl
