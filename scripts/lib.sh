@@ -1,0 +1,58 @@
+# shellcheck shell=bash
+# Sourced by the other scripts, which then run from the top of the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+jobs=${PROWL_JOBS:-$(nproc)}
+
+build_packages=(
+  g++ cmake ninja-build ccache mold pkg-config
+  libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
+  libboost1.81-dev libfmt-dev libspdlog-dev libyaml-cpp-dev libcli11-dev libxxhash-dev
+  nlohmann-json3-dev libgtest-dev libgmock-dev librapidcheck-dev
+)
+
+say() { printf '==> %s\n' "$*" >&2; }
+
+die() {
+  printf 'error: %s\n' "$*" >&2
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  elif command -v sudo >/dev/null; then
+    sudo "$@"
+  else
+    die "this needs root or sudo: $*"
+  fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need_packages() {
+  command -v dpkg-query >/dev/null || die "the scripts are for Debian 12; elsewhere, install" \
+    "the likes of these and run 'cmake --preset release': $*"
+  local package missing=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  say "Installing missing packages: ${missing[*]}"
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build PRESET [TARGET...] builds everything, or only those targets.
+build() {
+  local preset=$1
+  shift
+  need_packages "${build_packages[@]}"
+  say "Building ${*:-everything} in build/$preset"
+  cmake --preset "$preset" --log-level=WARNING \
+    ${PROWL_WERROR:+"-DPROWL_WERROR=$PROWL_WERROR"} >/dev/null
+  cmake --build --preset "$preset" --parallel "$jobs" ${1:+--target} "$@" >&2
+}
