@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/cell.h"
+#include "base/result.h"
+
+namespace prowl {
+
+inline constexpr std::size_t kMaxPlaces = 10'000;
+/// Points and rectangles together: in one place, which keeps its message under 1 MB, and in all.
+inline constexpr std::size_t kMaxPlaceParts = 20'000;
+inline constexpr std::size_t kMaxPartsOfAllPlaces = 500'000;
+
+enum class PlaceKind : std::uint8_t { point, region, route };
+
+inline constexpr std::array<std::string_view, 3> kPlaceKindNames = {"point", "region", "route"};
+
+/// Something that a map's author named: a spawn point, a room, a patrol. All of it is on the map.
+struct Place {
+  std::string name;  ///< Passes `check_name`. Several places may share one.
+  std::string type;  ///< Empty, or passes `check_name`.
+  PlaceKind kind = PlaceKind::point;
+  /// A point's cell, a route's waypoints, or a region's most central cell. Never empty.
+  std::vector<Cell> points;
+  /// The cells of a point or a region, without overlap, or a route's waypoints. Never empty.
+  std::vector<Rect> area;
+
+  friend bool operator==(const Place&, const Place&) = default;
+};
+
+/// The places of this name, at least one, in the map's order. Case counts only if some place is
+/// spelled exactly so. `gate#2` is the second of those named `gate`.
+Result<std::vector<const Place*>> find_places(std::span<const Place> places, std::string_view name);
+
+/// The same, where the name must stand for a single place.
+Result<const Place*> find_place(std::span<const Place> places, std::string_view name);
+
+}  // namespace prowl
