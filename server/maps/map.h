@@ -1,20 +1,47 @@
 #pragma once
 
+#include <functional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "base/file.h"
 #include "base/result.h"
+#include "grid/place.h"
 #include "grid/spec.h"
 
 namespace prowl {
 
-/// What a map file holds.
+/// For a map and the files that it refers to, together.
+inline constexpr std::size_t kMaxMapBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kMaxMapFiles = 4096;
+inline constexpr std::size_t kMaxMapEdges = 2'000'000;
+inline constexpr std::size_t kMaxMapWarnings = 32;
+
+struct MapOptions {
+  /// What blocks, in the terms of collision_rule.h. With none, the reader finds out.
+  std::vector<std::string> collision;
+};
+
+/// What a map file holds. All of its text is printable UTF-8.
 struct Map {
   GridSpec grid;
+  std::vector<Place> places;
+  std::string collision_rule;  ///< What was taken to block, in words.
+  std::vector<std::string> warnings;
+
+  /// Adds a warning, unless it is a repeat or there are too many.
+  void warn(std::string warning);
 };
 
 /// Reads the first of `files`, in the format that its name's ending gives. The others are the files
 /// that it refers to. An error starts with the file and the place in it.
-Result<Map> read_map(std::span<const File> files);
+Result<Map> read_map(std::span<const File> files, const MapOptions& options = {});
+
+/// The map at `path`, then the tilesets and templates that it needs, named as `read_map` expects.
+/// Each is asked of `read` once. Images are never asked for.
+Result<std::vector<File>> gather_map_files(
+    const std::string& path,
+    const std::function<Result<std::string>(const std::string& path)>& read);
 
 }  // namespace prowl

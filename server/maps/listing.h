@@ -1,0 +1,32 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace prowl {
+
+/// The first few distinct items of a list, to show in a message.
+class Listing {
+ public:
+  bool empty() const { return items_.empty(); }
+
+  void add(const std::string& item) {
+    if (items_.size() <= kShown && std::ranges::count(items_, item) == 0) items_.push_back(item);
+  }
+
+  std::string text() const {
+    std::string text = empty() ? "none" : items_.front();
+    for (std::size_t i = 1; i < items_.size(); ++i) {
+      text += i == kShown ? " and more" : ", " + items_[i];
+    }
+    return text;
+  }
+
+ private:
+  static constexpr std::size_t kShown = 16;
+
+  std::vector<std::string> items_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,172 @@
+#include "maps/tiled/places.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "base/text.h"
+#include "maps/closed_edges.h"
+#include "maps/listing.h"
+#include "maps/tiled/outline.h"
+#include "maps/tiled/traits.h"
+
+namespace prowl::tiled {
+namespace {
+
+/// The text, escaped and shortened if it must be to pass `check_name`.
+std::string as_name(std::string_view text) {
+  text = trim(text);
+  if (text.empty() || check_name(text)) return std::string(text);
+  std::string name = printable(text).substr(0, kMaxNameBytes);
+  while (!name.empty() && !check_name(name)) name.pop_back();  // a character that was cut in two
+  return name;
+}
+
+bool is_route(const Object& object) {
+  const std::string type = plain_name(object.type);
+  return object.form == Form::polyline ||
+         (object.form == Form::polygon && (type == "route" || type == "patrol" || type == "path"));
+}
+
+class PlaceReader {
+ public:
+  PlaceReader(const Model& model, Effort& effort, Map& map)
+      : model_(model), effort_(effort), map_(map) {}
+
+  Status read() {
+    for (const Layer& layer : model_.layers) {
+      const std::string name = plain_name(layer.name);
+      if (name == "start" || name == "spawn" || name == "spawns") PROWL_TRY(add_tiles(layer));
+      for (const Object& object : layer.objects) {
+        const Status added = add_object(object, layer);
+        if (!added) return added.error().at(model_.place_of(object.line));
+      }
+    }
+    warn("off the map, and left out", off_map_);
+    warn(fmt::format("past the limit of {} places, {} parts in each or {} in all, and left out",
+                     kMaxPlaces, kMaxPlaceParts, kMaxPartsOfAllPlaces),
+         too_large_);
+    warn("on a blocked cell", blocked_);
+    warn("renamed, since a name is short and printable", renamed_);
+    return {};
+  }
+
+ private:
+  void warn(std::string_view what, const Listing& places) {
+    if (!places.empty()) map_.warn(fmt::format("these places are {}: {}", what, places.text()));
+  }
+
+  bool is_blocked(Cell cell) const {
+    return map_.grid.terrains[map_.grid.cells[index_in(model_.bounds, cell)]].blocks_movement;
+  }
+
+  /// The cell nearest to the middle of an area. An open one is better, since things spawn there.
+  Cell central_cell(std::span<const Rect> area) const {
+    const Layout& layout = model_.layout;
+    const Point origin = layout.center(model_.bounds.origin);
+    Point sum;
+    double count = 0;
+    for (const Rect& rect : area) {
+      const auto cells = static_cast<double>(rect.area());
+      const Point middle = (layout.center(rect.origin) + layout.center(rect.last())) * 0.5;
+      sum = sum + ((middle - origin) * cells);
+      count += cells;
+    }
+    const Point middle = origin + Point{sum.x / count, sum.y / count};
+    std::optional<std::tuple<bool, double, Cell>> best;
+    for (const Rect& rect : area) {
+      rect.for_each([&](Cell cell) {
+        const Point off = layout.center(cell) - middle;
+        const std::tuple rank(is_blocked(cell), (off.x * off.x) + (off.y * off.y), cell);
+        if (!best || rank < *best) best = rank;
+      });
+    }
+    return std::get<Cell>(*best);
+  }
+
+  /// Takes a region's area, or the points of anything else, and fills in the other.
+  Status add(Place place, bool may_be_solid) {
+    const std::size_t parts = place.area.size() + std::max<std::size_t>(2 * place.points.size(), 1);
+    if (!std::ranges::all_of(place.points, [&](Cell at) { return model_.bounds.contains(at); })) {
+      off_map_.add(quote(place.name));
+      return {};
+    }
+    if (map_.places.size() == kMaxPlaces || parts > kMaxPlaceParts ||
+        parts_ + parts > kMaxPartsOfAllPlaces) {
+      too_large_.add(quote(place.name));
+      return {};
+    }
+    if (place.area.empty()) {
+      for (const Cell cell : place.points) place.area.push_back({cell});
+    } else {
+      for (const Rect& rect : place.area) PROWL_TRY(effort_.spend(rect.area()));
+      place.points = {central_cell(place.area)};
+    }
+    if (!may_be_solid &&
+        std::ranges::any_of(place.points, [&](Cell at) { return is_blocked(at); })) {
+      blocked_.add(quote(place.name));
+    }
+    parts_ += parts;
+    map_.places.push_back(std::move(place));
+    return {};
+  }
+
+  Status add_object(const Object& object, const Layer& layer) {
+    const Tile* tile = object.tile.tile();
+    const std::string& type = object.type.empty() && tile != nullptr ? tile->type : object.type;
+    Place place{as_name(object.name), as_name(type.substr(0, 2 * kMaxNameBytes))};
+    const bool is_solid = is_solid_class(type);
+    if (place.name != trim(object.name)) renamed_.add(quote(place.name));
+    if (place.name.empty() && !is_solid) place.name = place.type;
+    if (place.name.empty() || object.form == Form::text) return {};
+
+    const Outline outline = PROWL_TRY(outline_of(object, layer, model_.layout, effort_));
+    place.points = {outline.cell};
+    if (is_route(object)) {
+      place.kind = PlaceKind::route;
+      place.points = outline.corners;
+      if (outline.closed) place.points.push_back(outline.corners.front());
+      place.points.erase(std::ranges::unique(place.points).begin(), place.points.end());
+    } else if (outline.closed && object.form != Form::tile) {
+      place.kind = PlaceKind::region;
+      place.area = PROWL_TRY(cells_inside(outline, model_, effort_));
+      if (!place.area.empty()) place.points.clear();
+    }
+    const bool may_be_solid = is_solid || object.form == Form::tile;
+    return add(std::move(place), may_be_solid);
+  }
+
+  Status add_tiles(const Layer& layer) {
+    Place place{as_name(layer.name), "spawn", PlaceKind::region};
+    for (const Chunk& chunk : layer.chunks) {
+      PROWL_TRY(effort_.spend(chunk.area.area()).at(model_.file));
+      const std::vector<std::uint32_t> gids = PROWL_TRY(unpack(chunk));
+      auto gid = gids.begin();
+      chunk.area.for_each([&](Cell cell) {
+        if ((*gid++ & kTileBits) == 0 || place.area.size() > kMaxPlaceParts) return;
+        if (!place.area.empty() && place.area.back().last() + Cell{1, 0} == cell) {
+          ++place.area.back().width;
+        } else {
+          place.area.push_back({cell});
+        }
+      });
+    }
+    return place.area.empty() ? Status() : add(std::move(place), false).at(model_.file);
+  }
+
+  const Model& model_;
+  Effort& effort_;
+  Map& map_;
+  std::size_t parts_ = 0;
+  Listing off_map_;
+  Listing too_large_;
+  Listing blocked_;
+  Listing renamed_;
+};
+
+}  // namespace
+
+Status add_places(const Model& model, Effort& effort, Map& map) {
+  return PlaceReader(model, effort, map).read();
+}
+
+}  // namespace prowl::tiled

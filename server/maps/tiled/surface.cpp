@@ -1,0 +1,120 @@
+#include "maps/tiled/surface.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+
+#include "base/text.h"
+#include "maps/closed_edges.h"
+
+namespace prowl::tiled {
+namespace {
+
+Error too_many_terrains() {
+  return failure(Code::resource_exhausted,
+                 "the map's terrains and costs make more than the limit of {} terrains",
+                 kMaxTerrains);
+}
+
+/// The name of a terrain, and how it differs from the one that has that name already.
+std::string name_apart(const Terrain& terrain, const Terrain& namesake) {
+  std::string name = terrain.name;
+  if (terrain.cost != namesake.cost) name += fmt::format("{}", terrain.cost);
+  if (terrain.blocks_movement != namesake.blocks_movement) {
+    name += terrain.blocks_movement ? "-blocked" : "-open";
+  } else if (terrain.blocks_sight != namesake.blocks_sight) {
+    name += terrain.blocks_sight ? "-opaque" : "-clear";
+  }
+  return name;
+}
+
+}  // namespace
+
+Surface::Surface(GridSpec& grid)
+    : grid_(grid),
+      marks_(grid.bounds.area()),
+      closed_(grid.bounds.area()),
+      water_is_free_(grid.terrains == standard_terrains()) {}
+
+Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
+  std::vector<Terrain>& terrains = grid_.terrains;
+  if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
+  auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
+  while (namesake != terrains.end() && *namesake != terrain) {
+    terrain.name = name_apart(terrain, *namesake);
+    namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
+  }
+  const auto value = static_cast<std::uint16_t>(namesake - terrains.begin() + 1);
+  if (namesake != terrains.end()) return value;
+  if (terrains.size() == kMaxTerrains) return too_many_terrains();
+  terrains.push_back(std::move(terrain));
+  return value;
+}
+
+Result<std::uint8_t> Surface::add_cost(double cost) {
+  const std::size_t index = std::ranges::find(costs_, cost) - costs_.begin();
+  if (index == UINT8_MAX) return too_many_terrains();
+  if (index == costs_.size()) costs_.push_back(cost);
+  return static_cast<std::uint8_t>(index + 1);
+}
+
+void Surface::close(Cell cell, Direction direction) {
+  if (grid_.bounds.contains(cell)) closed_[index_in(grid_.bounds, cell)].add(direction);
+}
+
+void Surface::paint(Cell cell, const Brush& brush) {
+  Mark& mark = marks_[index_in(grid_.bounds, cell)];
+  if (brush.mark.terrain != 0) mark.terrain = brush.mark.terrain;
+  if (brush.mark.terrain != 0 || brush.mark.cost != 0) mark.cost = brush.mark.cost;
+  mark.flags |= brush.mark.flags;
+  for (const Direction side : brush.no_exit) close(cell, side);
+  for (const Direction side : brush.no_entry) {
+    close(grid_.topology.neighbor(cell, side), opposite(side));
+  }
+}
+
+void Surface::add_wall(const Edge& edge) {
+  const Direction direction = *grid_.topology.direction_to(edge.from, edge.to);
+  close(edge.from, direction);
+  close(edge.to, opposite(direction));
+}
+
+bool Surface::has_shapes() const {
+  return std::ranges::any_of(marks_, [](Mark mark) { return (mark.flags & Mark::kShape) != 0; });
+}
+
+Result<TerrainId> Surface::terrain_of(Mark mark) {
+  Terrain terrain = mark.terrain == 0 ? Terrain{.name = "floor"} : grid_.terrains[mark.terrain - 1];
+  const bool opaque = (mark.flags & Mark::kOpaque) != 0;
+  // Ground that blocks by itself keeps its name, so that water under a collision layer is water.
+  if (!terrain.blocks_movement && (mark.flags & Mark::kBlocked) != 0) {
+    terrain = {opaque ? "wall" : "obstacle", 1, true, opaque};
+  } else if (!terrain.blocks_movement) {
+    if (mark.cost != 0) terrain.cost = costs_[mark.cost - 1];
+    terrain.blocks_sight |= opaque;
+  }
+  return static_cast<TerrainId>(PROWL_TRY(add_terrain(std::move(terrain))) - 1);
+}
+
+Status Surface::finish(bool shapes_block, bool empty_blocks) {
+  std::map<std::uint32_t, TerrainId> known;
+  grid_.cells.reserve(marks_.size());
+  for (std::size_t i = 0; i < marks_.size(); ++i) {
+    Mark mark = marks_[i];
+    if (i > 0 && mark == marks_[i - 1]) {
+      grid_.cells.push_back(grid_.cells.back());
+      continue;
+    }
+    if ((shapes_block && (mark.flags & Mark::kShape) != 0) ||
+        (empty_blocks && (mark.flags & Mark::kTile) == 0)) {
+      mark.flags |= Mark::kBlocked | Mark::kOpaque;
+    }
+    const auto [entry, is_new] = known.try_emplace(std::bit_cast<std::uint32_t>(mark));
+    if (is_new) entry->second = PROWL_TRY(terrain_of(mark));
+    grid_.cells.push_back(entry->second);
+  }
+  grid_.edges = PROWL_TRY(list_edges(grid_, closed_));
+  return {};
+}
+
+}  // namespace prowl::tiled
