@@ -15,7 +15,7 @@ endfunction()
 
 prowl_suite(base)
 prowl_suite(grid)
-prowl_suite(maps)
+prowl_suite(maps PkgConfig::map_formats)
 prowl_suite(path)
 
 add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)

@@ -13,7 +13,7 @@
 
 namespace prowl::tiled {
 
-/// For one file. Tile data does not count.
+/// For a map with its tilesets and templates. Tile data does not count.
 inline constexpr std::size_t kMaxDepth = 64;
 inline constexpr std::size_t kMaxElements = 1'000'000;
 inline constexpr std::size_t kMaxValues = 4'000'000;
@@ -55,7 +55,7 @@ struct Element {
 inline Status check_tree(std::size_t depth, std::size_t elements, std::size_t values) {
   if (depth <= kMaxDepth && elements <= kMaxElements && values <= kMaxValues) return {};
   return failure(Code::resource_exhausted,
-                 "the file is past the limit of {} levels of nesting, {} elements and {} values",
+                 "the map is past the limit of {} levels of nesting, {} elements and {} values",
                  kMaxDepth, kMaxElements, kMaxValues);
 }
 

@@ -40,7 +40,9 @@ class Importer {
       : model_(model),
         rule_(rule),
         automatic_(rule.has(TermKind::automatic)),
-        traits_(model, rule, map_) {}
+        traits_(model, rule, map_) {
+    for (const CollisionTerm& term : rule.terms) brush_effort_ += std::ssize(term.tiles);
+  }
 
   Result<Map> run() && {
     GridSpec& grid = map_.grid;
@@ -118,7 +120,7 @@ class Importer {
 
   /// Makes the brush for something that is on the map, and notes why it blocks.
   Result<Brush> brush_for(const Traits& traits, bool is_object) {
-    PROWL_TRY(effort_.spend(kBrushEffort));
+    PROWL_TRY(effort_.spend(brush_effort_));
     const bool reads_sides = automatic_ || rule_.has(TermKind::sides);
     Brush brush;
     bool blocks = traits.blocks();
@@ -168,9 +170,10 @@ class Importer {
     return {};
   }
 
-  /// Walls the steps that would cross a line, or a part of a shape too thin to hold a cell's
+  /// Closes the steps that would cross a line, or a part of a shape too thin to hold a cell's
   /// centre. Tells whether there were any.
-  Result<bool> add_walls(const Outline& outline, std::span<const Rect> inside) {
+  Result<bool> paint_edges(const Outline& outline, std::span<const Rect> inside,
+                           const Brush& brush) {
     const std::vector<Edge> edges = PROWL_TRY(edges_crossed(outline, model_, effort_));
     if (edges.empty()) return false;
     covered_.resize(model_.bounds.area());
@@ -183,7 +186,7 @@ class Importer {
     for (const Edge& edge : edges) {
       if (!covered_[index_in(model_.bounds, edge.from)] &&
           !covered_[index_in(model_.bounds, edge.to)]) {
-        surface_->add_wall(edge);
+        surface_->paint(edge, brush);
       }
     }
     cover(false);
@@ -209,8 +212,10 @@ class Importer {
     const Outline outline = PROWL_TRY(outline_of(object, layer, model_.layout, effort_));
     std::vector<Rect> cells = PROWL_TRY(cells_inside(outline, model_, effort_));
     bool walled = false;
-    if ((brush.mark.flags & Mark::kBlocked) != 0 && object.form != Form::tile) {
-      walled = PROWL_TRY(add_walls(outline, cells));
+    const bool closes = (brush.mark.flags & Mark::kBlocked) != 0 || !brush.no_entry.empty() ||
+                        !brush.no_exit.empty();
+    if (closes && object.form != Form::tile) {
+      walled = PROWL_TRY(paint_edges(outline, cells, brush));
     }
     if (cells.empty() && !walled && object.form != Form::polyline && is_small(outline) &&
         model_.bounds.contains(outline.cell)) {
@@ -284,6 +289,7 @@ class Importer {
   TraitReader traits_;
   std::optional<Surface> surface_;
   Effort effort_;
+  std::int64_t brush_effort_ = kBrushEffort;
   Listing reasons_;
   bool has_sides_ = false;
   bool terrains_are_listed_ = false;

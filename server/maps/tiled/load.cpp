@@ -18,15 +18,6 @@ bool ends_in(std::string_view name, std::initializer_list<std::string_view> endi
   return std::ranges::any_of(endings, [&](auto ending) { return lower.ends_with(ending); });
 }
 
-/// Parses a file that should hold a `kind` of thing: a map, a tileset or a template.
-Result<Element> parse(const File& file, std::string_view kind) {
-  const bool is_xml = ends_in(file.name, {".tmx", ".tsx", ".tx", ".xml"});
-  Element root = PROWL_TRY(is_xml ? parse_xml(file) : parse_json(file));
-  if (root.tag == kind) return root;
-  return invalid("{}: this is not a Tiled {}{}", place_of(file, root), kind,
-                 root.tag.empty() ? "" : ", but a " + quote(root.tag));
-}
-
 std::size_t bytes_of(const Object& object) {
   std::size_t bytes =
       object.name.size() + object.type.size() + (object.points.size() * sizeof(Point));
@@ -61,6 +52,23 @@ class Loader {
   }
 
  private:
+  void count(const Element& element) {
+    ++elements_;
+    values_ += element.attributes.size() + element.properties.size();
+    for (const Element& child : element.children) count(child);
+  }
+
+  /// Parses a file that should hold a `kind` of thing: a map, a tileset or a template.
+  Result<Element> parse(const File& file, std::string_view kind) {
+    const bool is_xml = ends_in(file.name, {".tmx", ".tsx", ".tx", ".xml"});
+    Element root = PROWL_TRY(is_xml ? parse_xml(file) : parse_json(file));
+    count(root);  // The limits hold for all the files together, as well as for each.
+    PROWL_TRY(check_tree(0, elements_, values_).at(printable(file.name)));
+    if (root.tag == kind) return root;
+    return invalid("{}: this is not a Tiled {}{}", place_of(file, root), kind,
+                   root.tag.empty() ? "" : ", but a " + quote(root.tag));
+  }
+
   /// The name of a file that `from` refers to. Only Tiled's own kinds of file are ever asked for.
   static Result<std::string> name_for(const File& from, std::string_view reference) {
     if (reference.size() > kMaxPathBytes) {
@@ -223,6 +231,8 @@ class Loader {
   std::map<const File*, const Tileset*> tilesets_;
   std::map<const File*, std::optional<Object>> templates_;
   std::size_t copied_bytes_ = 0;
+  std::size_t elements_ = 0;
+  std::size_t values_ = 0;
 };
 
 }  // namespace

@@ -10,6 +10,8 @@
 namespace prowl::tiled {
 namespace {
 
+constexpr int kMaxRenames = 4;
+
 Error too_many_terrains() {
   return failure(Code::resource_exhausted,
                  "the map's terrains and costs make more than the limit of {} terrains",
@@ -40,7 +42,9 @@ Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   std::vector<Terrain>& terrains = grid_.terrains;
   if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
   auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
-  while (namesake != terrains.end() && *namesake != terrain) {
+  for (int renames = 0; namesake != terrains.end() && *namesake != terrain; ++renames) {
+    if (renames == kMaxRenames)
+      return invalid("too many terrains are named like {}; rename some", quote(terrain.name));
     terrain.name = name_apart(terrain, *namesake);
     namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   }
@@ -73,10 +77,14 @@ void Surface::paint(Cell cell, const Brush& brush) {
   }
 }
 
-void Surface::add_wall(const Edge& edge) {
+void Surface::paint(const Edge& edge, const Brush& brush) {
   const Direction direction = *grid_.topology.direction_to(edge.from, edge.to);
-  close(edge.from, direction);
-  close(edge.to, opposite(direction));
+  const auto forbids = [&](Direction step) {
+    return (brush.mark.flags & Mark::kBlocked) != 0 || brush.no_exit.has(step) ||
+           brush.no_entry.has(opposite(step));
+  };
+  if (forbids(direction)) close(edge.from, direction);
+  if (forbids(opposite(direction))) close(edge.to, opposite(direction));
 }
 
 bool Surface::has_shapes() const {

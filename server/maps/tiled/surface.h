@@ -42,7 +42,8 @@ class Surface {
 
   /// A terrain or a cost hides the one below it. Everything else adds up.
   void paint(Cell cell, const Brush& brush);
-  void add_wall(const Edge& edge);
+  /// Closes the steps across an edge that the brush forbids: both, if it blocks.
+  void paint(const Edge& edge, const Brush& brush);
 
   bool has_shapes() const;
   bool has_tile(std::size_t index) const { return (marks_[index].flags & Mark::kTile) != 0; }
