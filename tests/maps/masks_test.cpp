@@ -31,11 +31,8 @@ TEST(Csv, TheRuleCanNameTheTilesThatBlock) {
 }
 
 TEST(Csv, ItReadsTheSameHoweverItWasSaved) {
-  for (const char* text :
-       {"0;1\r\n1;0\r\n\r\n",
-        "\xEF\xBB\xBF"
-        "0, 1,\n1, 0",
-        "0\t1\n1\t0\n", " 0  1\n 1  0\n", "sep=;\n\"0\";\"1\";;\n1.0;0.0;;\n;;;\n"}) {
+  for (const char* text : {"0;1\r\n1;0\r\n\r\n", "\uFEFF0, 1,\n1, 0", "0\t1\n1\t0\n",
+                           " 0  1\n 1  0\n", "sep=;\n\"0\";\"1\";;\n1.0;0.0;;\n;;;\n"}) {
     EXPECT_EQ(drawn(read_file("A.CSV", text)), ".#/#.") << text;
   }
 }

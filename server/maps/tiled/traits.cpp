@@ -195,7 +195,7 @@ void TraitReader::read_properties(const Properties& properties, Holder holder,
   }
 }
 
-void TraitReader::read_class(std::string_view type, Holder holder, Traits& traits) {
+void TraitReader::read_class(std::string_view type, Holder holder, Traits& traits) const {
   if (!automatic_ || !is_solid_class(type)) return;
   traits.solid = true;
   traits.why = fmt::format("{}s of type {}", name_of(holder, kHolderNames), quote(type));

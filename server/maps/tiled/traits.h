@@ -71,7 +71,7 @@ class TraitReader {
                        Traits& traits);
   Status read_property(const Property& property, Holder holder, Traits& traits);
   Status read_sides(std::string_view name, std::string_view value, Traits& traits) const;
-  void read_class(std::string_view type, Holder holder, Traits& traits);
+  void read_class(std::string_view type, Holder holder, Traits& traits) const;
 
   /// Makes `traits` block if a term of this kind `fits`.
   template <class Fits>
