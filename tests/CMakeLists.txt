@@ -15,7 +15,7 @@ endfunction()
 
 prowl_suite(base)
 prowl_suite(grid)
-prowl_suite(maps)
+prowl_suite(maps PkgConfig::map_formats)
 prowl_suite(path)
 prowl_suite(brain prowl_brain)
 prowl_suite(sim prowl_sim)
