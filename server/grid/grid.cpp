@@ -3,6 +3,7 @@
 #include <set>
 
 #include "grid/moves.h"
+#include "grid/rects.h"
 
 namespace prowl {
 namespace {
@@ -10,11 +11,7 @@ namespace {
 /// The cells whose moves can depend on those in `area`. A staggered diagonal spans two lines.
 Rect surroundings(const Rect& area, const Rect& bounds, const Topology& topology) {
   const int reach = topology.shape() == Shape::staggered ? 2 : 1;
-  const Cell first{std::max(area.origin.x - reach, bounds.origin.x),
-                   std::max(area.origin.y - reach, bounds.origin.y)};
-  const Cell last{std::min(area.last().x + reach, bounds.last().x),
-                  std::min(area.last().y + reach, bounds.last().y)};
-  return {first, last.x - first.x + 1, last.y - first.y + 1};
+  return *overlap(grown(area, reach), bounds);
 }
 
 }  // namespace
@@ -40,7 +37,8 @@ Result<Grid> Grid::create(const GridSpec& spec) {
   auto next = spec.cells.begin();
   spec.bounds.for_each([&](Cell cell) { grid.set_terrain(cell, *next++); });
   for (const Edge& edge : spec.edges) grid.set_edge(edge);
-  grid.derive({&spec.bounds, 1});
+  grid.links_ = std::make_shared<LinkTable>(spec.links);
+  grid.derive({&spec.bounds, 1}, true);
   return grid;
 }
 
@@ -64,6 +62,11 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 
   Grid next = *this;
   ++next.revision_;
+  const bool relinks = edit.link_changes() > 0;
+  if (relinks) {
+    std::vector<Link> edited = PROWL_TRY(edit_links(bounds_, links(), edit));
+    next.links_ = std::make_shared<LinkTable>(std::move(edited));
+  }
   if (!edit.terrains.empty()) next.set_terrains(std::move(merged));
   std::vector<Rect> changed;
   for (const Paint& paint : edit.paints) {
@@ -76,7 +79,7 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
     changed.insert(changed.end(), {Rect{edge.from}, Rect{edge.to}});
   }
   if (reopens) changed = {bounds_};
-  next.derive(changed);
+  next.derive(changed, relinks);
   return next;
 }
 
@@ -101,6 +104,7 @@ Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains)
 
 GridSpec Grid::spec() const {
   GridSpec spec{bounds_, topology_, diagonals_, palette_->terrains, {}, edges()};
+  spec.links.assign(links().begin(), links().end());
   spec.cells.reserve(bounds_.area());
   bounds_.for_each([&](Cell cell) { spec.cells.push_back(terrain_id(cell)); });
   return spec;
@@ -151,7 +155,7 @@ void Grid::set_edge(const Edge& edge) {
   close(edge.to, edge.from, edge.kind != EdgeKind::open);
 }
 
-void Grid::derive(std::span<const Rect> changed) {
+void Grid::derive(std::span<const Rect> changed, bool links_changed) {
   derive_costs();
   std::set<Cell> stale_chunks;
   Cell last_stale{-1, -1};
@@ -178,7 +182,7 @@ void Grid::derive(std::span<const Rect> changed) {
       mark_stale(cell);
     });
   }
-  regions_.repair(*this, std::vector(stale_chunks.begin(), stale_chunks.end()));
+  regions_.repair(*this, std::vector(stale_chunks.begin(), stale_chunks.end()), links_changed);
 }
 
 void Grid::derive_costs() {

@@ -12,6 +12,7 @@
 #include "grid/bit_rows.h"
 #include "grid/chunks.h"
 #include "grid/cost.h"
+#include "grid/links.h"
 #include "grid/regions.h"
 #include "grid/spec.h"
 
@@ -63,6 +64,18 @@ class Grid {
   Directions moves(Cell cell) const { return chunk(cell).moves[slot(cell)]; }
   /// The edges of a cell that cannot be crossed outward.
   Directions closed_edges(Cell cell) const { return chunk(cell).closed[slot(cell)]; }
+  bool has_closed_edges() const { return closed_edge_count_ > 0; }
+  /// Whether an edge of a cell is closed both ways.
+  bool is_walled(Cell cell, Direction edge) const {
+    return closed_edges(cell).has(edge) && closed_edges(neighbor(cell, edge)).has(opposite(edge));
+  }
+
+  /// Every link, switched on or not, in the order in which they were added.
+  std::span<const Link> links() const { return links_->all(); }
+  /// The steps that enabled links offer. Their ends may be blocked: that depends on who asks.
+  std::span<const LinkStep> link_steps() const { return links_->steps(); }
+  std::span<const LinkStep> links_from(Cell cell) const { return links_->from(cell); }
+  std::span<const LinkStep> links_into(Cell cell) const { return links_->into(cell); }
 
   bool is_diagonal(Direction direction) const { return topology_.corners().has(direction); }
 
@@ -96,9 +109,14 @@ class Grid {
   /// Whether every open cell costs the same and every edge is open.
   bool is_uniform() const { return same_costs_ && closed_edge_count_ == 0; }
   std::int64_t blocked_cells() const { return blocked_cells_; }
+  std::int64_t cells_of(TerrainId terrain) const { return cell_counts_[terrain]; }
 
   RegionId region(Cell cell) const { return regions_.of(local(cell)); }
   std::uint32_t region_count() const { return regions_.count(); }
+  /// The regions that reach into a cell's chunk, with repeats.
+  std::span<const RegionId> regions_around(Cell cell) const {
+    return regions_.in_chunk(chunk_of(local(cell)));
+  }
 
   /// `is_open` as bits, relative to the origin: `open_rows()[y][x]` and `open_columns()[x][y]`.
   const BitRows& open_rows() const { return open_rows_; }
@@ -129,7 +147,7 @@ class Grid {
   void set_terrains(std::vector<Terrain> terrains);
   void set_terrain(Cell cell, TerrainId id);
   void set_edge(const Edge& edge);
-  void derive(std::span<const Rect> changed);
+  void derive(std::span<const Rect> changed, bool links_changed);
   void derive_costs();
   Directions find_moves(Cell cell) const;
 
@@ -139,6 +157,7 @@ class Grid {
   Diagonals diagonals_;
   std::shared_ptr<const Palette> palette_;
   ChunkTable<Chunk> chunks_;
+  std::shared_ptr<const LinkTable> links_;
 
   // Derived from the above.
   Directions directions_;

@@ -24,8 +24,13 @@ RegionId Regions::of(Cell local) const {
   return patch == 0 ? kNoRegion : numbering_->region[index_of(*numbering_, chunk, patch)];
 }
 
-void Regions::repair(const Grid& grid, std::span<const Cell> chunks) {
-  bool changed = numbering_ == nullptr;
+std::span<const RegionId> Regions::in_chunk(Cell chunk) const {
+  return std::span(numbering_->region)
+      .subspan(index_of(*numbering_, chunk, 1), patches_[chunk].count);
+}
+
+void Regions::repair(const Grid& grid, std::span<const Cell> chunks, bool links_changed) {
+  bool changed = numbering_ == nullptr || links_changed;
   std::set<Cell> nearby;
   for (const Cell chunk : chunks) {
     Patches patches = flood(grid, chunk);
@@ -41,7 +46,9 @@ void Regions::repair(const Grid& grid, std::span<const Cell> chunks) {
     joins_.write(chunk) = std::move(joins);
     changed = true;
   }
-  if (changed) numbering_ = std::make_shared<Numbering>(number());
+  if (changed || (!chunks.empty() && find_link_patches(grid) != numbering_->link_patches)) {
+    numbering_ = std::make_shared<Numbering>(number(grid));
+  }
 }
 
 Regions::Patches Regions::flood(const Grid& grid, Cell chunk) {
@@ -92,7 +99,19 @@ std::uint32_t Regions::index_of(const Numbering& numbering, Cell chunk, Patch pa
   return numbering.first_patch[(chunk.y * patches_.extent().width) + chunk.x] + patch - 1;
 }
 
-Regions::Numbering Regions::number() const {
+std::vector<Regions::Patch> Regions::find_link_patches(const Grid& grid) const {
+  std::vector<Patch> patches;
+  patches.reserve(2 * grid.link_steps().size());
+  for (const LinkStep& step : grid.link_steps()) {
+    for (const Cell end : {step.from, step.to}) {
+      const Cell local = end - grid.bounds().origin;
+      patches.push_back(patches_[chunk_of(local)].of_cell[slot_of(local)]);
+    }
+  }
+  return patches;
+}
+
+Regions::Numbering Regions::number(const Grid& grid) const {
   Numbering numbering;
   std::uint32_t total = 0;
   patches_.extent().for_each([&](Cell chunk) {
@@ -102,13 +121,22 @@ Regions::Numbering Regions::number() const {
 
   std::vector<std::uint32_t> parent(total);
   std::iota(parent.begin(), parent.end(), 0);
+  const auto unite = [&](Cell chunk, const Join& join) {
+    const auto a = find_root(parent, index_of(numbering, chunk, join.from));
+    const auto b = find_root(parent, index_of(numbering, join.to_chunk, join.to));
+    parent[std::max(a, b)] = std::min(a, b);
+  };
   patches_.extent().for_each([&](Cell chunk) {
-    for (const Join& join : joins_[chunk]) {
-      const auto a = find_root(parent, index_of(numbering, chunk, join.from));
-      const auto b = find_root(parent, index_of(numbering, join.to_chunk, join.to));
-      parent[std::max(a, b)] = std::min(a, b);
-    }
+    for (const Join& join : joins_[chunk]) unite(chunk, join);
   });
+  numbering.link_patches = find_link_patches(grid);
+  const Cell origin = grid.bounds().origin;
+  auto ends = numbering.link_patches.begin();
+  for (const LinkStep& step : grid.link_steps()) {
+    const Join join{ends[0], ends[1], chunk_of(step.to - origin)};
+    if (join.from != 0 && join.to != 0) unite(chunk_of(step.from - origin), join);
+    ends += 2;
+  }
 
   // A root comes before the rest of its set, so its region is known by the time they need it.
   numbering.region.resize(total);

@@ -1,10 +1,22 @@
 #include "grid/spec.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 
 namespace prowl {
+namespace {
+
+Status check_link(const Rect& bounds, const Link& link) {
+  PROWL_TRY(check_name(link.name).at("name"));
+  PROWL_TRY(check_inside(bounds, link.from).at("from"));
+  PROWL_TRY(check_inside(bounds, link.to).at("to"));
+  if (link.from == link.to) return invalid("both ends are {}; a link joins two cells", link.from);
+  return check_range(link.cost, Link::kMinCost, Link::kMaxCost).at("cost");
+}
+
+}  // namespace
 
 Status check_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) return invalid("a grid of {}x{} has no cells", width, height);
@@ -14,6 +26,11 @@ Status check_size(std::int64_t width, std::int64_t height) {
                    kMaxCells, kMaxSide);
   }
   return {};
+}
+
+Status check_count(std::size_t count, std::size_t limit) {
+  if (count <= limit) return {};
+  return failure(Code::resource_exhausted, "{} are past the limit of {}", count, limit);
 }
 
 Status check_inside(const Rect& bounds, Cell cell) {
@@ -37,6 +54,19 @@ Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge
   const auto direction = topology.direction_to(edge.from, edge.to);
   if (direction && topology.edges().has(*direction)) return {};
   return invalid("{} and {} do not share an edge", edge.from, edge.to);
+}
+
+Status check_links(const Rect& bounds, std::span<const Link> links) {
+  PROWL_TRY(check_count(links.size(), kMaxLinks).at("links"));
+  std::set<std::string_view> names;
+  for (std::size_t i = 0; i < links.size(); ++i) {
+    const Status status = check_link(bounds, links[i]);
+    if (!status) return status.error().at(fmt::format("links[{}]", i));
+    if (!names.insert(links[i].name).second) {
+      return invalid("links[{}]: {} is defined twice", i, quote(links[i].name));
+    }
+  }
+  return {};
 }
 
 Status check_spec(const GridSpec& spec) {
@@ -63,7 +93,7 @@ Status check_spec(const GridSpec& spec) {
     const Status status = check_edge(bounds, spec.topology, spec.edges[i]);
     if (!status) return status.error().at(fmt::format("edges[{}]", i));
   }
-  return {};
+  return check_links(bounds, spec.links);
 }
 
 }  // namespace prowl

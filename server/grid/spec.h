@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <numbers>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ inline constexpr std::int64_t kMaxCells = std::int64_t{4096} * 4096;
 inline constexpr std::int32_t kMaxSide = 65'536;
 inline constexpr std::int32_t kMaxOrigin = 100'000'000;
 inline constexpr std::size_t kMaxEditChanges = 10'000;
+inline constexpr std::size_t kMaxLinks = 10'000;
 
 /// When a step may pass through a corner, judged by the two cells beside it.
 enum class DiagonalRule : std::uint8_t { never, strict, one_wall, always };
@@ -48,6 +50,23 @@ struct Edge {
   friend bool operator==(const Edge&, const Edge&) = default;
 };
 
+/// A door, a stair or a teleporter: one step between any two cells, for a mover that can stand on
+/// both.
+struct Link {
+  /// No step is free, so that following falling costs never goes round in a circle.
+  static constexpr double kMinCost = kMinTerrainCost;
+  static constexpr double kMaxCost = 10'000;
+
+  std::string name;
+  Cell from;
+  Cell to;
+  double cost = 1;  ///< Of the whole step, whatever the terrain at its ends.
+  bool one_way = false;
+  bool enabled = true;
+
+  friend bool operator==(const Link&, const Link&) = default;
+};
+
 /// A grid as plain data: what a map file says, before anything is checked or derived.
 struct GridSpec {
   Rect bounds;
@@ -56,6 +75,7 @@ struct GridSpec {
   std::vector<Terrain> terrains = standard_terrains();
   std::vector<TerrainId> cells;  ///< Row by row.
   std::vector<Edge> edges;
+  std::vector<Link> links;
 
   friend bool operator==(const GridSpec&, const GridSpec&) = default;
 };
@@ -67,13 +87,28 @@ struct Paint {
   friend bool operator==(const Paint&, const Paint&) = default;
 };
 
+struct LinkSwitch {
+  std::string name;
+  bool enabled = true;
+
+  friend bool operator==(const LinkSwitch&, const LinkSwitch&) = default;
+};
+
 /// Changes that make one new revision, all or none, in the order of these fields.
 struct GridEdit {
   std::vector<Terrain> terrains;  ///< Each replaces the terrain of its name, or is added.
   std::vector<Paint> paints;
   std::vector<Edge> edges;
+  std::vector<Link> links;  ///< Each replaces the link of its name, or is added.
+  std::vector<std::string> remove_links;
+  std::vector<LinkSwitch> switch_links;
 
-  std::size_t size() const { return terrains.size() + paints.size() + edges.size(); }
+  std::size_t link_changes() const {
+    return links.size() + remove_links.size() + switch_links.size();
+  }
+  std::size_t size() const {
+    return terrains.size() + paints.size() + edges.size() + link_changes();
+  }
 
   friend bool operator==(const GridEdit&, const GridEdit&) = default;
 };
@@ -81,9 +116,11 @@ struct GridEdit {
 /// Checks a grid's size against the limits. Call it before taking memory for the cells.
 Status check_size(std::int64_t width, std::int64_t height);
 
+Status check_count(std::size_t count, std::size_t limit);
 Status check_inside(const Rect& bounds, Cell cell);
 Status check_inside(const Rect& bounds, const Rect& area);
 Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge);
+Status check_links(const Rect& bounds, std::span<const Link> links);
 Status check_spec(const GridSpec& spec);
 
 }  // namespace prowl

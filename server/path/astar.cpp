@@ -1,64 +1,86 @@
 #include "path/astar.h"
 
-#include <algorithm>
+#include <tuple>
+
+#include "path/estimate.h"
 
 namespace prowl {
 namespace {
 
-template <class StepCost, class Estimate>
-std::vector<Cell> search(const Grid& grid, Cell start, std::span<const Cell> goals,
-                         Frontier& frontier, StepCost step_cost, Estimate estimate) {
-  frontier.offer(start, 0, start, 0, estimate);
-  while (const auto visit = frontier.close_next()) {
-    if (std::ranges::find(goals, visit->cell) != goals.end()) return frontier.chain_to(visit->cell);
-    for (const Direction direction : grid.moves(visit->cell)) {
-      const Cell next = grid.neighbor(visit->cell, direction);
-      frontier.offer(next, visit->g + step_cost(next, direction), visit->cell, direction, estimate);
+/// `price(next, cost, direction)` is what the search counts for a step of that true cost.
+template <class Price, class Estimate>
+SearchOutcome search(QueryGround& ground, const SearchPlan& plan, Cost max_cost, Frontier& frontier,
+                     const Price& price, const Estimate& estimate) {
+  SearchOutcome outcome;
+  std::tuple best{kInfiniteCost, kInfiniteCost, Cell{}};
+  frontier.offer(plan.start, 0, plan.start, 0, estimate);
+  while (const auto f = frontier.least_f()) {
+    // Past the limit no end is left to find, though a nearer cell may be.
+    if (*f > max_cost && (!plan.shortfall || !outcome.ends.empty())) {
+      outcome.stopped_by = PartialReason::cost_limit;
+      break;
     }
+    if (frontier.expansions() == plan.max_expansions) {
+      outcome.stopped_by = PartialReason::search_limit;
+      break;
+    }
+    const Frontier::Visit visit = *frontier.close_next();
+    if (visit.g > max_cost) {
+      outcome.stopped_by = PartialReason::cost_limit;
+      continue;
+    }
+    const bool can_stay = visit.cell != plan.start || ground.fits(plan.start);
+    if (can_stay && *f == visit.g && plan.is_end(visit.cell)) {
+      outcome.ends.push_back(visit.cell);
+      if (!plan.all_ties) break;
+      max_cost = visit.g;
+      continue;
+    }
+    if (can_stay && plan.shortfall) {
+      best = std::min(best, {plan.shortfall(visit.cell), visit.g, visit.cell});
+      outcome.nearest = std::get<Cell>(best);
+    }
+    if (plan.toward != nullptr && plan.toward->out_of_sight_work()) {
+      outcome.stopped_by = PartialReason::search_limit;
+      break;
+    }
+    ground.for_each_step(visit.cell, [&](Cell next, Cost cost, Direction direction) {
+      frontier.offer(next, visit.g + price(next, cost, direction), visit.cell, 0, estimate);
+    });
   }
-  return {};
+  return outcome;
 }
 
-auto true_costs(const Grid& grid) {
-  return [&grid](Cell to, Direction direction) { return grid.step_cost(to, direction); };
-}
-
-auto open_cost_to_nearest(const Grid& grid, std::span<const Cell> goals, StepCosts costs) {
-  return [&grid, goals, costs](Cell cell) {
-    Cost least = kInfiniteCost;
-    for (const Cell goal : goals) least = std::min(least, grid.open_cost(cell, goal, costs));
-    return least;
+SearchOutcome search_classic(QueryGround& ground, const SearchPlan& plan, Frontier& frontier,
+                             Trace* trace) {
+  // A point is a sixteenth of a unit, so that 14 of them overflow no sooner than a real step.
+  constexpr int kPointsPerUnit = 16;
+  constexpr Cost kPoint = kUnitCost / kPointsPerUnit;
+  const auto price = [&ground](Cell to, Cost cost, Direction direction) {
+    if (!ground.grid().is_diagonal(direction)) return 10 * (cost / kPointsPerUnit);
+    return (14 * (ground.mover().step_cost(to, 0) / kPointsPerUnit)) +
+           (10 * (ground.penalty(to) / kPointsPerUnit));
   };
+  // A diagonal priced as two straight steps makes the open distance the Manhattan distance.
+  const GoalEstimate manhattan(*plan.toward, {10 * kPoint, 20 * kPoint}, {});
+  frontier.begin(ground.grid().bounds(), trace, kPointsPerUnit);
+  // What counts as 14/16 may truly cost 2, and the true cost must not overflow either.
+  return search(ground, plan, kMaxPathCost / 32 * 14, frontier, price, manhattan);
 }
 
 }  // namespace
 
-std::vector<Cell> search_astar(const Grid& grid, Cell start, std::span<const Cell> goals,
-                               Frontier& frontier, Trace* trace) {
+SearchOutcome search_cells(QueryGround& ground, const SearchPlan& plan, Frontier& frontier,
+                           Trace* trace) {
+  if (plan.algorithm == Algorithm::classic) return search_classic(ground, plan, frontier, trace);
+  const Grid& grid = ground.grid();
+  const auto true_cost = [](Cell, Cost cost, Direction) { return cost; };
   frontier.begin(grid.bounds(), trace);
-  return search(grid, start, goals, frontier, true_costs(grid),
-                open_cost_to_nearest(grid, goals, grid.cheapest_steps()));
-}
-
-std::vector<Cell> search_dijkstra(const Grid& grid, Cell start, std::span<const Cell> goals,
-                                  Frontier& frontier, Trace* trace) {
-  frontier.begin(grid.bounds(), trace);
-  return search(grid, start, goals, frontier, true_costs(grid), [](Cell) { return Cost{0}; });
-}
-
-std::vector<Cell> search_classic(const Grid& grid, Cell start, std::span<const Cell> goals,
-                                 Frontier& frontier, Trace* trace) {
-  // A point is a sixteenth of a unit, so that 14 of them overflow no sooner than a real step.
-  constexpr int kPointsPerUnit = 16;
-  constexpr Cost kPoint = kUnitCost / kPointsPerUnit;
-  const auto step_cost = [&grid](Cell to, Direction direction) {
-    return (grid.is_diagonal(direction) ? 14 : 10) * (grid.step_cost(to, 0) / kPointsPerUnit);
-  };
-  // A diagonal priced as two straight steps makes the open distance the Manhattan distance.
-  const StepCosts manhattan{10 * kPoint, 20 * kPoint};
-  frontier.begin(grid.bounds(), trace, kPointsPerUnit);
-  return search(grid, start, goals, frontier, step_cost,
-                open_cost_to_nearest(grid, goals, manhattan));
+  if (plan.algorithm == Algorithm::dijkstra) {
+    return search(ground, plan, plan.max_cost, frontier, true_cost, kNoEstimate);
+  }
+  const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), grid.link_steps());
+  return search(ground, plan, plan.max_cost, frontier, true_cost, estimate);
 }
 
 }  // namespace prowl

@@ -1,30 +1,46 @@
-// Best-first search from cell to cell, on any grid. Its three forms differ only in what a step
-// costs and in how they estimate the rest.
+// Best-first search from cell to cell, on any grid and for any mover. Its three forms differ only
+// in what a step costs and in how they estimate the rest:
+//
+//   astar     by the distance over open ground of the cheapest terrain: octile, Manhattan or
+//             hexagonal, as the grid moves. That never overestimates, so the path is optimal.
+//   dijkstra  not at all.
+//   classic   the textbook form: steps of 10 and 14, times the terrain's cost, and 10 times the
+//             Manhattan distance, which can overestimate. The trace is in those units.
 #pragma once
 
-#include <span>
+#include <cstdint>
+#include <functional>
+#include <optional>
 #include <vector>
 
-#include "grid/grid.h"
 #include "path/frontier.h"
+#include "path/goal_set.h"
+#include "path/ground.h"
 #include "path/query.h"
 
 namespace prowl {
 
-// Each gives every cell of the path to the first goal that it closes, or nothing if there is none.
+struct SearchPlan {
+  Cell start;
+  Algorithm algorithm = Algorithm::astar;
+  /// Every end is within range of these. If they run out of sight work, the search stops.
+  const GoalSet* toward = nullptr;
+  std::function<bool(Cell)> is_end;
+  /// If given, the search keeps the cell where this is least, and then the cost.
+  std::function<std::int64_t(Cell)> shortfall;
+  Cost max_cost = kMaxPathCost;  ///< `classic` counts in other units, and ignores it.
+  std::uint64_t max_expansions = UINT64_MAX;
+  bool all_ties = false;  ///< Go on until every cheapest path is closed.
+};
 
-/// Estimates by the distance over open ground of the grid's cheapest terrain: octile, Manhattan or
-/// hexagonal, as the grid moves. That never overestimates, so the path is optimal.
-std::vector<Cell> search_astar(const Grid& grid, Cell start, std::span<const Cell> goals,
-                               Frontier& frontier, Trace* trace);
+struct SearchOutcome {
+  std::vector<Cell> ends;  ///< All at the same cost.
+  std::optional<Cell> nearest;
+  PartialReason stopped_by = PartialReason::unreachable;  ///< If there are no ends.
+};
 
-/// Estimates nothing.
-std::vector<Cell> search_dijkstra(const Grid& grid, Cell start, std::span<const Cell> goals,
-                                  Frontier& frontier, Trace* trace);
-
-/// The textbook form: steps of 10 and 14, times the terrain's cost, and 10 times the Manhattan
-/// distance, which can overestimate. The trace is in those units.
-std::vector<Cell> search_classic(const Grid& grid, Cell start, std::span<const Cell> goals,
-                                 Frontier& frontier, Trace* trace);
+/// Leaves the paths in the frontier.
+SearchOutcome search_cells(QueryGround& ground, const SearchPlan& plan, Frontier& frontier,
+                           Trace* trace);
 
 }  // namespace prowl

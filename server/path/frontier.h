@@ -12,6 +12,9 @@
 
 namespace prowl {
 
+/// The estimate of a search that has none.
+inline constexpr auto kNoEstimate = [](Cell) { return Cost{0}; };
+
 /// The open and closed cells of a best-first search. One frontier serves search after search: nodes
 /// are stamped with the search that wrote them, and never cleared. A closed cell is never reopened.
 class Frontier {
@@ -50,6 +53,25 @@ class Frontier {
       return Visit{cell, node.g, node.mark & kArrival};
     }
     return std::nullopt;
+  }
+
+  /// The f of the cell that would be closed next.
+  std::optional<Cost> least_f() {
+    for (; !open_.empty(); open_.pop()) {
+      const auto [f, id] = open_.top();
+      if ((node_at(unpack(id)).mark & kClosed) == 0) return f;
+    }
+    return std::nullopt;
+  }
+
+  /// The g of a closed cell, and `kInfiniteCost` for any other.
+  Cost closed_cost(Cell cell) const {
+    const Node& node = node_at(cell - bounds_.origin);
+    return node.mark >= stamp_ && (node.mark & kClosed) != 0 ? node.g : kInfiniteCost;
+  }
+
+  Cell parent_of(Cell cell) const {
+    return bounds_.origin + unpack(node_at(cell - bounds_.origin).parent);
   }
 
   /// The chain of parents that leads to `cell`, start first.

@@ -16,7 +16,7 @@
 namespace prowl {
 
 inline bool can_jump(const Grid& grid) {
-  return grid.is_uniform() && !grid.topology().is_shifted();
+  return grid.is_uniform() && !grid.topology().is_shifted() && grid.link_steps().empty();
 }
 
 /// An optimal route (see route.h), or nothing if there is none.

@@ -1,52 +1,53 @@
 #include "path/pathfinder.h"
 
-#include <algorithm>
-
-#include "path/astar.h"
+#include "path/checks.h"
+#include "path/journey.h"
 #include "path/jump_search.h"
 #include "path/route.h"
-#include "path/steering.h"
+#include "path/smoothing.h"
 
 namespace prowl {
 namespace {
 
-Status check_query(const Grid& grid, const PathQuery& query) {
-  PROWL_TRY(check_inside(grid.bounds(), query.start).at("start"));
-  if (query.goals.empty()) return invalid("goals: at least one is required");
-  if (query.goals.size() > kMaxGoals) {
-    return failure(Code::resource_exhausted, "goals: {} are past the limit of {}",
-                   query.goals.size(), kMaxGoals);
-  }
-  for (std::size_t i = 0; i < query.goals.size(); ++i) {
-    const Status status = check_inside(grid.bounds(), query.goals[i].cell);
-    if (!status) return status.error().at(fmt::format("goals[{}]", i));
-  }
-  return {};
+/// Whether the query is for feet to go from one cell to another, and no option changes the search.
+bool is_plain(const Grid& grid, const PathQuery& query) {
+  if (query.goals.size() != 1 || query.mover != Mover() || !query.avoid.empty()) return false;
+  if (query.fewest_turns || query.max_cost || query.max_expansions) return false;
+  const Goal& goal = query.goals[0];
+  if (!goal.area.empty() || goal.range > 0) return false;
+  if (query.escape && !grid.is_open(query.start)) return false;
+  // Where jumps are possible, the regions are exact.
+  return !query.partial || grid.region(query.start) == grid.region(goal.cell);
 }
 
 Algorithm choose_algorithm(const Grid& grid, const PathQuery& query) {
+  if (query.flee) return Algorithm::dijkstra;
   if (query.algorithm != Algorithm::automatic && query.algorithm != Algorithm::jps) {
     return query.algorithm;
   }
-  return can_jump(grid) && query.goals.size() == 1 ? Algorithm::jps : Algorithm::astar;
+  return can_jump(grid) && is_plain(grid, query) ? Algorithm::jps : Algorithm::astar;
 }
 
-/// Walks straight at the nearest goal, until it is reached or something is in the way.
-std::vector<Cell> walk(const Grid& grid, Cell start, std::span<const Cell> goals,
-                       Algorithm algorithm) {
-  const Cell goal = std::ranges::min(
-      goals, {}, [&](Cell cell) { return grid.open_cost(start, cell, grid.step_lengths()); });
-  std::vector<Cell> cells = {start};
-  for (Cell cell = start; cell != goal;) {
-    const auto direction = first_on_map(
-        grid, cell,
-        algorithm == Algorithm::line ? steer_line(grid, start, goal, cell)
-                                     : steer_direct(grid, grid.topology().delta(cell, goal)));
-    if (!direction || !grid.moves(cell).has(*direction)) break;
-    cell = grid.neighbor(cell, *direction);
-    cells.push_back(cell);
+void find_by_jumps(const Grid& grid, const PathQuery& query, Frontier& frontier, Path& path) {
+  const Cell goal = query.goals[0].cell;
+  if (!grid.is_open(query.start) || !grid.is_open(goal)) {
+    path.status = grid.is_open(query.start) ? PathStatus::goal_blocked : PathStatus::start_blocked;
+    return;
   }
-  return cells;
+  if (grid.region(query.start) != grid.region(goal)) return;
+  const std::vector<Cell> route =
+      search_jumps(grid, query.start, goal, frontier, query.trace ? &path.trace : nullptr);
+  path.expansions = frontier.expansions();
+  if (route.empty()) return;
+  path.status = PathStatus::found;
+  path.optimal = true;
+  path.cost = route_cost(grid, route);
+  path.cells = query.output == Output::turning_points ? turning_points(grid.topology(), route)
+                                                      : every_cell(grid.topology(), route);
+  if (query.output == Output::smoothed) {
+    QueryGround ground = *QueryGround::create(grid, {}, {});
+    path.cells = smooth_route(ground, path.cells);
+  }
 }
 
 }  // namespace
@@ -55,50 +56,17 @@ Result<Path> Pathfinder::find(const Grid& grid, const PathQuery& query) {
   PROWL_TRY(check_query(grid, query));
   Path path;
   path.algorithm = choose_algorithm(grid, query);
-  goals_.clear();
-  for (const Goal& goal : query.goals) {
-    if (grid.is_open(goal.cell)) goals_.push_back(goal.cell);
-  }
-  if (!grid.is_open(query.start) || goals_.empty()) {
-    path.status = grid.is_open(query.start) ? PathStatus::goal_blocked : PathStatus::start_blocked;
-    return path;
-  }
-
-  const std::vector<Cell> route = search(grid, query, path);
-  if (route.empty()) return path;
-  const auto reached = std::ranges::find(query.goals, route.back(), &Goal::cell);
-  if (reached == query.goals.end()) {
-    path.status = PathStatus::partial;
-    path.partial_reason = PartialReason::obstacle;
+  if (path.algorithm == Algorithm::jps) {
+    find_by_jumps(grid, query, frontier_, path);
   } else {
-    path.status = PathStatus::found;
-    path.goal = reached - query.goals.begin();
-    path.optimal = path.algorithm < Algorithm::classic;
+    PROWL_TRY(plan_journey(grid, query, frontier_, threat_frontier_, path));
   }
-  path.cost = route_cost(grid, route);
-  path.cells = query.output == Output::every_cell ? every_cell(grid.topology(), route)
-                                                  : turning_points(grid.topology(), route);
+  if (path.cells.size() > kMaxPathCells) {
+    path.truncated = true;
+    path.cells.resize(kMaxPathCells);
+    std::erase_if(path.links, [](const LinkTaken& link) { return link.step + 1 >= kMaxPathCells; });
+  }
   return path;
-}
-
-std::vector<Cell> Pathfinder::search(const Grid& grid, const PathQuery& query, Path& path) {
-  const Cell start = query.start;
-  if (path.algorithm == Algorithm::direct || path.algorithm == Algorithm::line) {
-    return walk(grid, start, goals_, path.algorithm);
-  }
-  std::erase_if(goals_, [&](Cell goal) { return grid.region(goal) != grid.region(start); });
-  if (goals_.empty()) return {};
-
-  Trace* trace = query.trace ? &path.trace : nullptr;
-  std::vector<Cell> route;
-  switch (path.algorithm) {
-    case Algorithm::jps: route = search_jumps(grid, start, goals_[0], frontier_, trace); break;
-    case Algorithm::dijkstra: route = search_dijkstra(grid, start, goals_, frontier_, trace); break;
-    case Algorithm::classic: route = search_classic(grid, start, goals_, frontier_, trace); break;
-    default: route = search_astar(grid, start, goals_, frontier_, trace); break;
-  }
-  path.expansions = frontier_.expansions();
-  return route;
 }
 
 }  // namespace prowl

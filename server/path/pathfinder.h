@@ -1,9 +1,11 @@
 #pragma once
 
-#include <vector>
+#include <cstdint>
+#include <optional>
 
 #include "base/result.h"
 #include "grid/grid.h"
+#include "path/area_query.h"
 #include "path/frontier.h"
 #include "path/query.h"
 
@@ -11,16 +13,23 @@ namespace prowl {
 
 /// Answers path queries on any grid. It holds only scratch memory, so keep one per thread; an
 /// answer never depends on the queries before it.
+///
+/// Each call fails only for a query that is malformed or past a limit. "No path" is an answer.
 class Pathfinder {
  public:
-  /// Fails only for a malformed query. "No path" is an answer.
   Result<Path> find(const Grid& grid, const PathQuery& query);
 
- private:
-  std::vector<Cell> search(const Grid& grid, const PathQuery& query, Path& path);
+  Result<ReachableArea> reachable_area(const Grid& grid, const ReachQuery& query);
+  /// Any cell of the reachable area, however large, with equal chances. None if it is empty.
+  Result<std::optional<ReachedCell>> random_reachable(const Grid& grid, const ReachQuery& query,
+                                                      std::uint64_t seed);
+  Result<GoalField> field(const Grid& grid, const FieldQuery& query);
+  /// The first, row by row, of equally near cells. None if the mover fits nowhere.
+  static Result<std::optional<Cell>> nearest_open(const Grid& grid, const NearestQuery& query);
 
+ private:
   Frontier frontier_;
-  std::vector<Cell> goals_;  // those of the query that are worth looking for
+  Frontier threat_frontier_;
 };
 
 }  // namespace prowl

@@ -35,6 +35,18 @@ void add_random_edges(Random& random, const Rect& bounds, const Topology& topolo
   }
 }
 
+/// Teleporters, and doors to a cell close by.
+void add_random_links(Random& random, const Rect& bounds, int tries, std::vector<Link>& links) {
+  for (int i = 0; i < tries; ++i) {
+    const Cell from = random_cell(random, bounds);
+    const Cell to = random_cell(random, one_in(random, 2) ? bounds : Rect{from - Cell{2, 2}, 5, 5});
+    if (to == from || !bounds.contains(to)) continue;
+    links.push_back({fmt::format("link{}", i), from, to,
+                     std::array{0.01, 1.0, 2.0, 3.5, 40.0}[random.below(5)], one_in(random, 2),
+                     !one_in(random, 5)});
+  }
+}
+
 }  // namespace
 
 std::vector<Topology> all_topologies() {
@@ -68,6 +80,9 @@ GridSpec random_spec(Random& random, int size, Variety variety) {
     add_random_edges(random, spec.bounds, spec.topology,
                      between(random, 0, static_cast<int>(spec.bounds.area())), spec.edges);
   }
+  if (variety.links) {
+    add_random_links(random, spec.bounds, std::array{0, 2, 8, 40}[random.below(4)], spec.links);
+  }
   return spec;
 }
 
@@ -85,7 +100,28 @@ GridEdit random_edit(Random& random, const Grid& grid, Variety variety) {
     edit.paints.push_back({area, grid.terrains()[terrain].name});
   }
   if (variety.edges) add_random_edges(random, grid.bounds(), grid.topology(), 4, edit.edges);
+  if (variety.links && one_in(random, 2)) {
+    add_random_links(random, grid.bounds(), between(random, 0, 4), edit.links);
+    for (const Link& link : grid.links()) {
+      if (one_in(random, 6)) {
+        edit.remove_links.push_back(link.name);
+      } else if (one_in(random, 5)) {
+        edit.switch_links.push_back({link.name, !link.enabled});
+      }
+    }
+  }
   return edit;
+}
+
+Mover random_mover(Random& random, const Grid& grid) {
+  Mover mover;
+  if (one_in(random, 2)) return mover;
+  if (one_in(random, 2)) mover.size = one_in(random, 4) ? 3 : 2;
+  for (const Terrain& terrain : grid.terrains()) {
+    if (!one_in(random, 3)) continue;
+    mover.terrains.push_back({terrain.name, between(random, 1, 12) / 4.0, one_in(random, 6)});
+  }
+  return mover;
 }
 
 Cell random_cell(Random& random, const Rect& bounds) {
@@ -111,6 +147,11 @@ std::string describe(const Grid& grid) {
     if (cell.x == grid.bounds().origin.x) text += '\n';
     text += std::string_view(".#~23456789r").at(grid.terrain_id(cell));
   });
+  for (const Link& link : grid.links()) {
+    if (!link.enabled) continue;
+    text += fmt::format("\n{} {} {} for {}", link.from, link.one_way ? "to" : "and", link.to,
+                        link.cost);
+  }
   return text;
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/random.h"
 #include "grid/grid.h"
+#include "grid/mover.h"
 
 namespace prowl {
 
@@ -16,12 +17,16 @@ struct Variety {
   bool shifted = true;
   bool weights = true;
   bool edges = true;
+  bool links = false;
 };
 
 /// A grid of any diagonal rule and length, with any origin. From a size of about 50 it may span
 /// several chunks.
 GridSpec random_spec(Random& random, int size, Variety variety = {});
 GridEdit random_edit(Random& random, const Grid& grid, Variety variety = {});
+
+/// Half of them are plain feet.
+Mover random_mover(Random& random, const Grid& grid);
 
 Cell random_cell(Random& random, const Rect& bounds);
 /// An open cell, unless the grid has next to none.

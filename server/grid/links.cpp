@@ -1,0 +1,57 @@
+#include "grid/links.h"
+
+#include <map>
+
+#include "base/text.h"
+
+namespace prowl {
+
+LinkTable::LinkTable(std::vector<Link> links) : links_(std::move(links)) {
+  constexpr std::size_t kBucketsPerLink = 64;
+  has_end_.resize(links_.size() * kBucketsPerLink);
+  for (std::uint32_t i = 0; i < links_.size(); ++i) {
+    const Link& link = links_[i];
+    if (!link.enabled) continue;
+    by_from_.push_back({link.from, link.to, to_cost(link.cost), i});
+    if (!link.one_way) by_from_.push_back({link.to, link.from, to_cost(link.cost), i});
+    has_end_[bucket_of(link.from)] = true;
+    has_end_[bucket_of(link.to)] = true;
+  }
+  by_to_ = by_from_;
+  std::ranges::sort(by_from_, {},
+                    [](const LinkStep& step) { return std::pair(step.from, step.link); });
+  std::ranges::sort(by_to_, {}, [](const LinkStep& step) { return std::pair(step.to, step.link); });
+}
+
+Result<std::vector<Link>> edit_links(const Rect& bounds, std::span<const Link> links,
+                                     const GridEdit& edit) {
+  PROWL_TRY(check_links(bounds, edit.links));
+  std::vector<Link> edited(links.begin(), links.end());
+  std::map<std::string_view, std::size_t> places;
+  for (std::size_t i = 0; i < links.size(); ++i) places.emplace(links[i].name, i);
+  for (const Link& link : edit.links) {
+    const auto [place, is_new] = places.emplace(link.name, edited.size());
+    if (is_new) edited.emplace_back();
+    edited[place->second] = link;
+  }
+
+  const auto missing = [](std::string_view field, std::size_t i, std::string_view name) {
+    return failure(Code::not_found, "{}[{}]: there is no link {}", field, i, quote(name));
+  };
+  for (std::size_t i = 0; i < edit.remove_links.size(); ++i) {
+    const auto place = places.find(edit.remove_links[i]);
+    if (place == places.end()) return missing("remove_links", i, edit.remove_links[i]);
+    edited[place->second].name.clear();
+    places.erase(place);
+  }
+  for (std::size_t i = 0; i < edit.switch_links.size(); ++i) {
+    const auto place = places.find(edit.switch_links[i].name);
+    if (place == places.end()) return missing("switch_links", i, edit.switch_links[i].name);
+    edited[place->second].enabled = edit.switch_links[i].enabled;
+  }
+  std::erase_if(edited, [](const Link& link) { return link.name.empty(); });
+  PROWL_TRY(check_count(edited.size(), kMaxLinks).at("links"));
+  return edited;
+}
+
+}  // namespace prowl

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/result.h"
+#include "grid/cost.h"
+#include "grid/spec.h"
+
+namespace prowl {
+
+/// An enabled link, taken in one direction.
+struct LinkStep {
+  Cell from;
+  Cell to;
+  Cost cost = 0;
+  std::uint32_t link = 0;  ///< Its place in the grid's list.
+};
+
+/// A grid's links, indexed by their ends. Revisions share one table until an edit changes a link.
+class LinkTable {
+ public:
+  explicit LinkTable(std::vector<Link> links);
+
+  std::span<const Link> all() const { return links_; }
+  std::span<const LinkStep> steps() const { return by_from_; }
+
+  /// Both are in the order of `all()`.
+  std::span<const LinkStep> from(Cell cell) const { return find(by_from_, cell, &LinkStep::from); }
+  std::span<const LinkStep> into(Cell cell) const { return find(by_to_, cell, &LinkStep::to); }
+
+ private:
+  std::size_t bucket_of(Cell cell) const {
+    const std::uint32_t mixed = (static_cast<std::uint32_t>(cell.x) * 0x9e37'79b1U) +
+                                (static_cast<std::uint32_t>(cell.y) * 0x85eb'ca6bU);
+    return (std::uint64_t{mixed} * has_end_.size()) >> 32U;
+  }
+
+  std::span<const LinkStep> find(std::span<const LinkStep> steps, Cell cell,
+                                 Cell LinkStep::* end) const {
+    if (steps.empty() || !has_end_[bucket_of(cell)]) return {};
+    return std::ranges::equal_range(steps, cell, {}, end);
+  }
+
+  std::vector<Link> links_;
+  std::vector<LinkStep> by_from_;
+  std::vector<LinkStep> by_to_;
+  std::vector<bool> has_end_;  // by bucket: spares nearly every cell the binary search
+};
+
+/// The links as they are after an edit.
+Result<std::vector<Link>> edit_links(const Rect& bounds, std::span<const Link> links,
+                                     const GridEdit& edit);
+
+}  // namespace prowl

@@ -1,0 +1,145 @@
+#include "path/area_query.h"
+
+#include <set>
+
+#include "base/random.h"
+#include "path/checks.h"
+#include "path/pathfinder.h"
+#include "path/prospects.h"
+
+namespace prowl {
+namespace {
+
+/// Calls `keep(cell)` for the reachable cells, cheapest first, until it returns false.
+template <class Keep>
+Status spread(const Grid& grid, const ReachQuery& query, Frontier& frontier, Keep keep) {
+  PROWL_TRY(check_inside(grid.bounds(), query.start).at("start"));
+  PROWL_TRY(check_max_cost(query.max_cost));
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
+  if (!query.escape && !ground.fits(query.start)) return {};
+  const Cost limit = cost_limit(query.max_cost);
+  frontier.begin(grid.bounds());
+  frontier.offer(query.start, 0, query.start, 0, kNoEstimate);
+  while (const auto visit = frontier.close_next()) {
+    if (ground.fits(visit->cell) && !keep(ReachedCell{visit->cell, visit->g})) break;
+    ground.for_each_step(visit->cell, [&](Cell next, Cost cost, Direction) {
+      if (visit->g + cost > limit) return;
+      frontier.offer(next, visit->g + cost, visit->cell, 0, kNoEstimate);
+    });
+  }
+  return {};
+}
+
+Status check_field(const Grid& grid, const FieldQuery& query) {
+  PROWL_TRY(check_goals(grid, query.goals));
+  PROWL_TRY(check_inside(grid.bounds(), query.window).at("window"));
+  if (query.window.area() > kMaxFieldCells) {
+    return failure(Code::resource_exhausted,
+                   "window: {}x{} is past the limit of {} cells; ask for it in parts",
+                   query.window.width, query.window.height, kMaxFieldCells);
+  }
+  return check_max_cost(query.max_cost);
+}
+
+/// Every cell at which the mover has reached a goal.
+Result<std::vector<Cell>> find_goal_cells(QueryGround& ground, std::span<const Goal> wanted) {
+  GoalSet goals(ground.grid(), parts_of(wanted));
+  std::vector<Cell> cells;
+  const auto collect = [&](Cell cell) {
+    if (ground.fits(cell) && goals.goal_at(cell)) cells.push_back(cell);
+    return std::ssize(cells) > kMaxFieldGoalCells || goals.out_of_sight_work();
+  };
+  if (!goals.any_near([](Cell) { return true; }, collect)) return cells;
+  if (goals.out_of_sight_work()) {
+    return failure(
+        Code::resource_exhausted,
+        "goals: their lines of sight cross more than {} cells; use a smaller range or area",
+        kMaxSightWork);
+  }
+  return failure(Code::resource_exhausted,
+                 "goals: they cover more than {} cells; use a smaller range or area",
+                 kMaxFieldGoalCells);
+}
+
+/// Searches back from the goals, until each cell of the window that might have a way is closed.
+void spread_back(QueryGround& ground, std::span<const Cell> goals, const FieldQuery& query,
+                 Frontier& frontier) {
+  const Grid& grid = ground.grid();
+  // A link can beat the open distance, so only without them can the search head for the window.
+  const GoalSet window(grid, {{query.window}});
+  const StepCosts least =
+      grid.link_steps().empty() ? ground.mover().cheapest_steps() : StepCosts{0, 0};
+  const auto estimate = [&](Cell cell) { return window.open_cost(cell, least); };
+  frontier.begin(grid.bounds());
+  std::set<RegionId> regions;
+  for (const Cell goal : goals) {
+    frontier.offer(goal, 0, goal, 0, estimate);
+    regions.insert(grid.region(goal));
+  }
+  std::int64_t waiting = 0;
+  query.window.for_each([&](Cell cell) {
+    const bool cut_off = ground.mover().keeps_to_regions() && !regions.contains(grid.region(cell));
+    if (!cut_off && ground.fits(cell)) ++waiting;
+  });
+
+  const Cost limit = cost_limit(query.max_cost);
+  const auto is_wanted = [&](Cell cell) {
+    return frontier.closed_cost(cell) == kInfiniteCost && ground.fits(cell);
+  };
+  while (waiting > 0 && frontier.least_f().value_or(kInfiniteCost) <= limit) {
+    const Frontier::Visit visit = *frontier.close_next();
+    if (query.window.contains(visit.cell)) --waiting;
+    ground.for_each_step_into(visit.cell, is_wanted, [&](Cell previous, Cost cost, Direction) {
+      frontier.offer(previous, visit.g + cost, visit.cell, 0, estimate);
+    });
+  }
+}
+
+}  // namespace
+
+Result<ReachableArea> Pathfinder::reachable_area(const Grid& grid, const ReachQuery& query) {
+  ReachableArea area;
+  PROWL_TRY(spread(grid, query, frontier_, [&](const ReachedCell& cell) {
+    area.truncated = area.cells.size() == kMaxReachedCells;
+    if (!area.truncated) area.cells.push_back(cell);
+    return !area.truncated;
+  }));
+  return area;
+}
+
+Result<std::optional<ReachedCell>> Pathfinder::random_reachable(const Grid& grid,
+                                                                const ReachQuery& query,
+                                                                std::uint64_t seed) {
+  Random random(seed);
+  std::optional<ReachedCell> chosen;
+  std::uint32_t count = 0;
+  PROWL_TRY(spread(grid, query, frontier_, [&](const ReachedCell& cell) {
+    if (random.below(++count) == 0) chosen = cell;
+    return true;
+  }));
+  return chosen;
+}
+
+Result<GoalField> Pathfinder::field(const Grid& grid, const FieldQuery& query) {
+  PROWL_TRY(check_field(grid, query));
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
+  const std::vector<Cell> goals = PROWL_TRY(find_goal_cells(ground, query.goals));
+  spread_back(ground, goals, query, frontier_);
+  GoalField field;
+  field.costs.reserve(query.window.area());
+  field.next.reserve(query.window.area());
+  query.window.for_each([&](Cell cell) {
+    field.costs.push_back(frontier_.closed_cost(cell));
+    field.next.push_back(field.costs.back() == kInfiniteCost ? cell : frontier_.parent_of(cell));
+  });
+  return field;
+}
+
+Result<std::optional<Cell>> Pathfinder::nearest_open(const Grid& grid, const NearestQuery& query) {
+  PROWL_TRY(check_inside(grid.bounds(), query.cell).at("cell"));
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
+  const auto nearest = Prospects(ground, {}).nearest_to(GoalSet(grid, {{Rect{query.cell}}}));
+  return nearest ? std::optional(nearest->first) : std::nullopt;
+}
+
+}  // namespace prowl

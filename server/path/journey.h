@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/result.h"
+#include "path/frontier.h"
+#include "path/query.h"
+
+namespace prowl {
+
+/// Answers a checked query from cell to cell, with any options, by `path.algorithm`. The second
+/// frontier is for the threats of a query that flees.
+Status plan_journey(const Grid& grid, const PathQuery& query, Frontier& frontier,
+                    Frontier& threat_frontier, Path& path);
+
+}  // namespace prowl
