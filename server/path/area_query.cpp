@@ -10,15 +10,18 @@
 namespace prowl {
 namespace {
 
-/// Calls `keep(cell)` for the reachable cells, cheapest first, until it returns false.
-template <class Keep>
-Status spread(const Grid& grid, const ReachQuery& query, Frontier& frontier, Keep keep) {
+Result<QueryGround> ground_for(const Grid& grid, const ReachQuery& query) {
   PROWL_TRY(check_inside(grid.bounds(), query.start).at("start"));
   PROWL_TRY(check_max_cost(query.max_cost));
-  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
-  if (!query.escape && !ground.fits(query.start)) return {};
+  return QueryGround::create(grid, query.mover, query.avoid);
+}
+
+/// Calls `keep(cell)` for the reachable cells, cheapest first, until it returns false.
+template <class Keep>
+void spread(QueryGround& ground, const ReachQuery& query, Frontier& frontier, Keep keep) {
+  if (!query.escape && !ground.fits(query.start)) return;
   const Cost limit = cost_limit(query.max_cost);
-  frontier.begin(grid.bounds());
+  frontier.begin(ground.grid().bounds());
   frontier.offer(query.start, 0, query.start, 0, kNoEstimate);
   while (const auto visit = frontier.close_next()) {
     if (ground.fits(visit->cell) && !keep(ReachedCell{visit->cell, visit->g})) break;
@@ -27,7 +30,19 @@ Status spread(const Grid& grid, const ReachQuery& query, Frontier& frontier, Kee
       frontier.offer(next, visit->g + cost, visit->cell, 0, kNoEstimate);
     });
   }
-  return {};
+}
+
+/// Any cell that the regions do not rule out, unless those are few.
+std::optional<Cell> draw_prospect(QueryGround& ground, Cell start, Random& random) {
+  constexpr int kDraws = 100;
+  const Prospects prospects(ground, start);
+  const Rect& bounds = ground.grid().bounds();
+  for (int draw = 0; draw < kDraws; ++draw) {
+    const auto index = static_cast<int>(random.below(bounds.area()));
+    const Cell cell = bounds.origin + Cell{index % bounds.width, index / bounds.width};
+    if (prospects.has(cell)) return cell;
+  }
+  return std::nullopt;
 }
 
 Status check_field(const Grid& grid, const FieldQuery& query) {
@@ -98,25 +113,39 @@ void spread_back(QueryGround& ground, std::span<const Cell> goals, const FieldQu
 }  // namespace
 
 Result<ReachableArea> Pathfinder::reachable_area(const Grid& grid, const ReachQuery& query) {
+  QueryGround ground = PROWL_TRY(ground_for(grid, query));
   ReachableArea area;
-  PROWL_TRY(spread(grid, query, frontier_, [&](const ReachedCell& cell) {
+  spread(ground, query, frontier_, [&](const ReachedCell& cell) {
     area.truncated = area.cells.size() == kMaxReachedCells;
     if (!area.truncated) area.cells.push_back(cell);
     return !area.truncated;
-  }));
+  });
   return area;
 }
 
 Result<std::optional<ReachedCell>> Pathfinder::random_reachable(const Grid& grid,
                                                                 const ReachQuery& query,
                                                                 std::uint64_t seed) {
+  QueryGround ground = PROWL_TRY(ground_for(grid, query));
   Random random(seed);
+  // One path is far cheaper than a flood of the whole region, and both choose fairly.
+  if (const auto cell =
+          query.max_cost ? std::nullopt : draw_prospect(ground, query.start, random)) {
+    const PathQuery trip{.start = query.start,
+                         .goals = {{*cell}},
+                         .output = Output::turning_points,
+                         .mover = query.mover,
+                         .avoid = query.avoid,
+                         .escape = query.escape};
+    const Path path = PROWL_TRY(find(grid, trip));
+    if (path.status == PathStatus::found) return std::optional(ReachedCell{*cell, path.cost});
+  }
   std::optional<ReachedCell> chosen;
   std::uint32_t count = 0;
-  PROWL_TRY(spread(grid, query, frontier_, [&](const ReachedCell& cell) {
+  spread(ground, query, frontier_, [&](const ReachedCell& cell) {
     if (random.below(++count) == 0) chosen = cell;
     return true;
-  }));
+  });
   return chosen;
 }
 

@@ -56,16 +56,20 @@ TEST(Reach, IsCutShortAndSaysSo) {
 }
 
 TEST(Reach, ARandomCellIsFairAndFollowsItsSeed) {
-  const Grid grid = Drawing("S.9.#.").grid();
+  Drawing drawing("S.9..#.");
+  drawing.spec.edges = {{{4, 0}, {3, 0}, EdgeKind::one_way}};
+  const Grid grid = drawing.grid();
   Pathfinder pathfinder;
-  std::array<int, 6> draws{};
-  for (int seed = 0; seed < 2000; ++seed) {
-    const Cell cell = must(pathfinder.random_reachable(grid, {}, seed))->cell;
-    ASSERT_EQ(must(Pathfinder().random_reachable(grid, {}, seed))->cell, cell);
-    ++draws.at(cell.x);
+  for (const ReachQuery& query : {ReachQuery{}, ReachQuery{.max_cost = 20}}) {
+    std::array<int, 7> draws{};
+    for (int seed = 0; seed < 2000; ++seed) {
+      const Cell cell = must(pathfinder.random_reachable(grid, query, seed))->cell;
+      ASSERT_EQ(must(Pathfinder().random_reachable(grid, query, seed))->cell, cell);
+      ++draws.at(cell.x);
+    }
+    const auto fair = testing::AllOf(testing::Gt(430), testing::Lt(570));
+    EXPECT_THAT(draws, ElementsAre(fair, fair, fair, fair, 0, 0, 0));
   }
-  const auto fair = testing::AllOf(testing::Gt(430), testing::Lt(570));
-  EXPECT_THAT(draws, ElementsAre(fair, fair, fair, fair, 0, 0));
 }
 
 /// Relaxes every step until nothing changes.
