@@ -92,7 +92,7 @@ std::vector<Regions::Join> Regions::find_joins(Cell chunk) const {
     if (joins.empty() || joins.back() != join) joins.push_back(join);
   }
   std::ranges::sort(joins);
-  return {joins.begin(), std::unique(joins.begin(), joins.end())};
+  return {joins.begin(), std::ranges::unique(joins).begin()};
 }
 
 std::uint32_t Regions::index_of(const Numbering& numbering, Cell chunk, Patch patch) const {
