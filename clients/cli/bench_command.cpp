@@ -1,12 +1,12 @@
 #include <array>
 #include <ctime>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/requests.h"
 #include "maps/moving_ai.h"
 #include "path/pathfinder.h"
-#include "rpc/wire_worlds.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
@@ -23,12 +23,12 @@ Status run_bench_paths(const Options& options) {
   PathQuery query{.goals = {{}}, .output = Output::turning_points};
   query.algorithm =
       PROWL_TRY(parse_enum<Algorithm>(options.algorithm, kAlgorithmNames).at("--algorithm"));
-  const WorldSpec world = PROWL_TRY(decode_world(PROWL_TRY(map_world(options))));
+  const Map map = PROWL_TRY(load_map(PROWL_TRY(map_source(options))));
   const auto rows = PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries))));
   if (rows.empty()) return invalid("{}: there are no queries", printable(*options.queries));
 
   const double began = cpu_seconds();
-  const Grid grid = PROWL_TRY(Grid::create(world.grid));
+  const Grid grid = PROWL_TRY(Grid::create(map.grid));
   const double built = cpu_seconds();
   Pathfinder pathfinder;
   std::uint64_t expansions = 0;

@@ -15,6 +15,7 @@ Status run_world_list(const Options& options);
 Status run_world_show(const Options& options);
 Status run_world_pause(const Options& options);
 Status run_world_resume(const Options& options);
+Status run_world_export_map(const Options& options);
 Status run_world_delete(const Options& options);
 
 // live_commands.cpp

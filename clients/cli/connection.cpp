@@ -35,13 +35,13 @@ Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
   return std::unique_ptr<Connection>(new Connection(std::move(server), client, address));
 }
 
-Result<v1::World> Connection::create_scratch_world(const std::string& name,
-                                                   v1::CreateWorldRequest request) {
+Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name,
+                                                                 v1::CreateWorldRequest request) {
   request.set_world_id(
       embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()()));
-  v1::World world = PROWL_TRY(client_.call(request)).world();
-  scratch_world_ = world.id();
-  return world;
+  v1::CreateWorldResponse created = PROWL_TRY(client_.call(request));
+  scratch_world_ = request.world_id();
+  return created;
 }
 
 }  // namespace prowl::cli

@@ -23,7 +23,8 @@ class Connection {
 
   /// Makes a world that lasts as long as this connection, with a name of its own on a shared
   /// server.
-  Result<v1::World> create_scratch_world(const std::string& name, v1::CreateWorldRequest request);
+  Result<v1::CreateWorldResponse> create_scratch_world(const std::string& name,
+                                                       v1::CreateWorldRequest request);
 
  private:
   Connection(std::unique_ptr<Server> embedded, Client client, std::string address);

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/frame_views.h"
+#include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
 
@@ -73,7 +74,8 @@ Status run_watch(const Options& options) {
 Status run_demo(const Options& options) {
   v1::CreateWorldRequest request = PROWL_TRY(scenario_world(options));
   const auto connection = PROWL_TRY(Connection::open(options, "127.0.0.1:0"));
-  const v1::World world = PROWL_TRY(connection->create_scratch_world("demo", std::move(request)));
+  const v1::World world =
+      warned(PROWL_TRY(connection->create_scratch_world("demo", std::move(request))));
   const std::string title = fmt::format("Prowl: world {} on {}", world.id(), connection->address());
 
   const Client& client = connection->client();

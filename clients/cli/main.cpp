@@ -20,6 +20,7 @@ class Grammar {
     app_.set_version_flag("--version", "prowl " PROWL_VERSION);
     app_.require_subcommand(0, 1);
     add_server_commands();
+    add_path_command();
     add_map_commands();
     add_simulation_commands();
     add_world_commands();
@@ -48,7 +49,7 @@ class Grammar {
 
   static CLI::Option& option(CLI::App& to, const char* name, auto& value, const char* type,
                              const char* help) {
-    return *to.add_option(name, value, help)->type_name(type);
+    return *to.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
   }
 
   void add_json(CLI::App& to) {
@@ -71,7 +72,13 @@ class Grammar {
     option(to, "--diagonal", options_.diagonal, "RULE",
            "never, strict (default), one-wall or always");
     option(to, "--diagonal-cost", options_.diagonal_cost, "C", "A diagonal's length, from 1 to 2");
+    option(to, "--collision", options_.collision, "TERM", "What blocks, such as layer:Walls");
+    option(to, "--link", options_.links, "X,Y:X,Y[:COST]", "Join two cells, both ways");
     add_json(to);
+  }
+
+  void add_png(CLI::App& to) {
+    option(to, "--png", options_.png, "FILE", "Draw the map there, not in the terminal");
   }
 
   void add_seed(CLI::App& to) {
@@ -104,23 +111,41 @@ class Grammar {
     add_json(health);
   }
 
-  void add_map_commands() {
+  void add_path_command() {
     CLI::App& path = command(app_, "path", "Find a path on a map", run_path);
     add_map(path);
-    option(path, "--from", options_.from, "X,Y", "The start");
-    option(path, "--to", options_.to, "X,Y", "A goal; several are alternatives")
-        .allow_extra_args(false);
+    option(path, "--from", options_.from, "X,Y|PLACE", "The start");
+    option(path, "--to", options_.to, "X,Y[,W,H]|PLACE", "A goal; several are alternatives");
+    option(path, "--flee", options_.flee, "X,Y", "A threat to run from, in place of goals");
+    option(path, "--distance", options_.distance, "N", "How far to flee").needs("--flee");
     option(path, "--queries", options_.queries, "FILE", "Answer each row of a Moving AI .scen file")
-        .excludes("--from", "--to");
+        .excludes("--from", "--to", "--flee");
+    option(path, "--range", options_.range, "N", "End within N steps of a goal");
+    path.add_flag("--line-of-sight", options_.line_of_sight, "End where the goal can be seen");
+    path.add_flag("--partial", options_.partial, "If no goal is reached, go as near as can be");
+    path.add_flag("--escape", options_.escape, "Step out of a blocked start");
+    option(path, "--size", options_.size, "N", "The mover covers NxN cells");
+    option(path, "--terrain", options_.terrains, "NAME=COST|blocked", "The mover's own cost");
+    option(path, "--avoid", options_.avoid, "X,Y[,W,H][:PENALTY]", "Cells to shun, or to pay for");
+    option(path, "--max-cost", options_.max_cost, "C", "Allow no dearer path");
+    option(path, "--max-expansions", options_.max_expansions, "N", "Close no more cells");
     option(path, "--algorithm", options_.algorithm, "NAME",
            "auto (default), astar, dijkstra, jps, classic, direct or line");
-    option(path, "--output", options_.output, "FORM", "every-cell (default) or turning-points");
+    option(path, "--output", options_.output, "FORM",
+           "every-cell (default), turning-points or smoothed");
+    path.add_flag("--fewest-turns", options_.fewest_turns, "Among the cheapest paths");
     path.add_flag("--trace", options_.trace, "List the cells that the search opened and closed");
+    add_png(path);
+    path.get_option("--png")->excludes("--queries");
     add_any_server(path);
+  }
 
+  void add_map_commands() {
     CLI::App& map = *app_.add_subcommand("map", "Look at a map file")->require_subcommand(1);
-    CLI::App& inspect = command(map, "inspect", "Report a map's size and regions", run_map_inspect);
+    CLI::App& inspect = command(map, "inspect", "Report a map's size, regions, spawns and warnings",
+                                run_map_inspect);
     add_map(inspect);
+    add_png(inspect);
     add_any_server(inspect);
 
     CLI::App& bench = *app_.add_subcommand("bench", "Measure speed")->require_subcommand(1);
@@ -176,6 +201,9 @@ class Grammar {
     world_command(world, "show", "Describe a world", run_world_show);
     world_command(world, "pause", "Stop a world's timer", run_world_pause);
     world_command(world, "resume", "Start a world's timer", run_world_resume);
+    CLI::App& save =
+        world_command(world, "export-map", "Save a world's grid", run_world_export_map);
+    option(save, "FILE", options_.file, "", "Ending in .tmj, .txt, .map, .csv or .png").required();
     world_command(world, "delete", "Delete a world", run_world_delete);
   }
 

@@ -27,6 +27,9 @@ struct Options {
   Text stagger;
   Text diagonal;
   Text diagonal_cost;
+  std::vector<std::string> collision;
+  std::vector<std::string> links;
+  Text png;
 
   // Of `path` and `bench paths`.
   Text from;
@@ -34,6 +37,18 @@ struct Options {
   Text queries;
   std::string algorithm = "auto";
   std::string output = "every-cell";
+  Text range;
+  bool line_of_sight = false;
+  std::vector<std::string> flee;
+  Text distance;
+  Text size;
+  std::vector<std::string> terrains;
+  std::vector<std::string> avoid;
+  Text max_cost;
+  Text max_expansions;
+  bool partial = false;
+  bool escape = false;
+  bool fewest_turns = false;
   bool trace = false;
   std::string index = "off";
 
@@ -41,7 +56,8 @@ struct Options {
   Text config;
   std::map<std::string, std::string> settings;
 
-  // Of `health` and `world create`.
+  // Of `health`, `world create` and `world export-map`.
+  std::string file;
   std::string timeout = "5s";
   bool stepped = false;
   bool paused = false;

@@ -3,10 +3,13 @@
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
+#include <fstream>
 #include <system_error>
 
 #include <fmt/compile.h>
 #include <nlohmann/json.hpp>
+
+#include "base/text.h"
 
 namespace prowl::cli {
 
@@ -32,6 +35,15 @@ void show(std::string_view text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write the output");
   }
+}
+
+Status save(const std::string& path, std::string_view content) {
+  std::ofstream file(path, std::ios::binary);
+  file << content;
+  file.close();
+  if (file) return {};
+  return failure(Code::failed_precondition, "cannot write {}: {}", quote(path),
+                 std::generic_category().message(errno));
 }
 
 }  // namespace prowl::cli

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "base/cell.h"
+#include "base/result.h"
 
 namespace prowl::cli {
 
@@ -21,5 +22,8 @@ std::string_view wire_name(int value, std::span<const std::string_view> names);
 
 /// Writes to standard output at once. Throws if that fails, as on a closed pipe.
 void show(std::string_view text);
+
+/// Writes a file, in place of any that is there.
+Status save(const std::string& path, std::string_view content);
 
 }  // namespace prowl::cli

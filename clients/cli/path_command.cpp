@@ -1,38 +1,28 @@
+#include "app/stop_signal.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
+#include "cli/map_views.h"
 #include "cli/output.h"
+#include "cli/path_query.h"
 #include "cli/path_views.h"
 #include "cli/requests.h"
 #include "maps/moving_ai.h"
-#include "path/query.h"
 #include "rpc/answers.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
 namespace {
 
-/// The query that the options describe, without its start and goals.
-Result<v1::PathQuery> query_options(const Options& options) {
-  v1::PathQuery query;
-  query.set_algorithm(encode_enum<v1::Algorithm>(
-      PROWL_TRY(parse_enum<Algorithm>(options.algorithm, kAlgorithmNames).at("--algorithm"))));
-  query.set_output(encode_enum<v1::PathOutput>(
-      PROWL_TRY(parse_enum<Output>(options.output, kOutputNames).at("--output"))));
-  query.set_trace(options.trace);
-  return query;
-}
-
 Status find_one(const Client& client, const std::string& world, const Options& options) {
+  const std::vector<Place> places = PROWL_TRY(fetch_places(client, world));
   v1::FindPathRequest request;
   request.set_world_id(world);
-  v1::PathQuery& query = *request.mutable_query() = PROWL_TRY(query_options(options));
-  encode(PROWL_TRY(parse_cell(*options.from).at("--from")), *query.mutable_start());
-  for (const std::string& goal : options.to) {
-    encode(PROWL_TRY(parse_cell(goal).at("--to")), *query.add_goals()->mutable_cell());
-  }
+  *request.mutable_query() = PROWL_TRY(single_query(options, places));
   const v1::Path path = PROWL_TRY(client.call(request)).path();
-  show(options.json ? path_json(path, query) : path_headline(path) + path_details(path));
+
+  PROWL_TRY(draw_map(client, world, {.route = decode(path.cells())}, options));
+  show(options.json ? path_json(path, request.query()) : path_headline(path) + path_details(path));
   return {};
 }
 
@@ -50,9 +40,10 @@ Status show_row(const v1::PathResult& result, const v1::PathQuery& query, const 
 }
 
 Status find_rows(const Client& client, const std::string& world, const Options& options) {
-  const v1::PathQuery shared = PROWL_TRY(query_options(options));
+  const v1::PathQuery shared = PROWL_TRY(query_template(options));
   const auto rows = PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries))));
   const auto stream = client.stream_paths();
+  const StopSignal signal([&] { stream->cancel(); });
   Status outcome;
   for (std::size_t done = 0; done < rows.size();) {
     const std::size_t end = std::min(done + kMaxQueries, rows.size());
@@ -61,7 +52,7 @@ Status find_rows(const Client& client, const std::string& world, const Options& 
     for (std::size_t i = done; i < end; ++i) {
       v1::PathQuery& query = *batch.add_queries() = shared;
       encode(rows[i].start, *query.mutable_start());
-      encode(rows[i].goal, *query.add_goals()->mutable_cell());
+      encode(rows[i].goal, *query.mutable_goals(0)->mutable_cell());
     }
     stream->write(batch);
     for (v1::StreamPathsResponse response; done < end;) {
@@ -82,12 +73,13 @@ Status find_rows(const Client& client, const std::string& world, const Options& 
 }  // namespace
 
 Status run_path(const Options& options) {
-  if (!options.queries && (!options.from || options.to.empty())) {
+  if (!options.queries && (!options.from || (options.to.empty() && options.flee.empty()))) {
     return invalid("give --from X,Y and --to X,Y, or --queries FILE");
   }
   v1::CreateWorldRequest request = PROWL_TRY(map_world(options));
   const auto connection = PROWL_TRY(Connection::open(options));
-  const v1::World world = PROWL_TRY(connection->create_scratch_world("path", std::move(request)));
+  const v1::World world =
+      warned(PROWL_TRY(connection->create_scratch_world("path", std::move(request))));
   return (options.queries ? find_rows : find_one)(connection->client(), world.id(), options);
 }
 

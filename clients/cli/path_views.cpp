@@ -1,5 +1,7 @@
 #include "cli/path_views.h"
 
+#include <cmath>
+
 #include <fmt/format.h>
 
 #include "cli/output.h"
@@ -41,6 +43,13 @@ std::string path_json(const v1::Path& path, const v1::PathQuery& query) {
     if (query.goals_size() > 1) line += fmt::format(R"(, "goal": {})", path.goal_index());
     if (!path.optimal()) line += R"(, "optimal": false)";
   }
+  std::vector<std::string> links;
+  for (const v1::LinkTaken& link : path.links()) {
+    links.push_back(
+        fmt::format(R"({{"step": {}, "name": {}}})", link.step(), json_string(link.name())));
+  }
+  if (!links.empty()) line += fmt::format(R"(, "links": [{}])", fmt::join(links, ", "));
+  if (path.truncated()) line += R"(, "truncated": true)";
   if (query.trace()) line += trace_json(path.trace());
   return line + "}\n";
 }
@@ -50,8 +59,8 @@ std::string path_headline(const v1::Path& path) {
   if (!path.has_cells()) return line + "\n";
   if (path.status() == v1::PATH_STATUS_PARTIAL) line += fmt::format(" ({})", reason_of(path));
   const bool is_doubtful = path.status() == v1::PATH_STATUS_FOUND && !path.optimal();
-  return line + fmt::format(": cost {:.6g} to {}, by {} with {} expansions{}\n", path.cost(),
-                            decode(path.cells()).back(),
+  return line + fmt::format(": cost {:.10g}, by {} with {} expansions{}\n",
+                            std::round(path.cost() * 1e6) / 1e6,
                             wire_name(path.algorithm(), kAlgorithmNames), path.expansions(),
                             is_doubtful ? "; it may not be optimal" : "");
 }
@@ -59,6 +68,9 @@ std::string path_headline(const v1::Path& path) {
 std::string path_details(const v1::Path& path) {
   std::string text;
   if (path.has_cells()) text = fmt::format("{}\n", fmt::join(decode(path.cells()), " "));
+  if (path.truncated()) text += "the path goes on\n";
+  for (const v1::LinkTaken& link : path.links())
+    text += fmt::format("takes the link {} at step {}\n", link.name(), link.step());
   for (const v1::TraceEvent& event : path.trace().events()) {
     text += fmt::format("{:<6} {:<11} f {:<9.6g} g {:<9.6g} h {:<9.6g} from {}\n", state_of(event),
                         fmt::format("{}", decode(event.cell())), event.f(), event.g(), event.h(),

@@ -3,18 +3,19 @@
 
 #include "cli/options.h"
 #include "grid/geometry.h"
+#include "maps/source.h"
 #include "prowl/v1/world_service.pb.h"
 
 namespace prowl::cli {
+
+/// Reads the map that the options name, with the files that it refers to.
+Result<MapSource> map_source(const Options& options);
 
 /// A stepped world with the map that the options name, and nobody in it.
 Result<v1::CreateWorldRequest> map_world(const Options& options);
 
 /// A real-time world with the scenario that the options name.
 Result<v1::CreateWorldRequest> scenario_world(const Options& options);
-
-/// Reads `X,Y`.
-Result<Cell> parse_cell(std::string_view text);
 
 /// The value of `--ticks`, or `fallback`.
 Result<std::int64_t> tick_count(const Options& options, std::int64_t fallback);

@@ -4,6 +4,7 @@
 #include "cli/commands.h"
 #include "cli/connection.h"
 #include "cli/frame_views.h"
+#include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
 
@@ -29,7 +30,8 @@ Status run_sim(const Options& options) {
   v1::CreateWorldRequest create = PROWL_TRY(scenario_world(options));
   create.set_clock(v1::CLOCK_STEPPED);
   const auto connection = PROWL_TRY(Connection::open(options));
-  const v1::World world = PROWL_TRY(connection->create_scratch_world("sim", std::move(create)));
+  const v1::World world =
+      warned(PROWL_TRY(connection->create_scratch_world("sim", std::move(create))));
   std::atomic<bool> interrupted = false;
   const StopSignal signal([&] { interrupted = true; });
 

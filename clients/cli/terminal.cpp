@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
@@ -29,7 +30,10 @@ std::string Terminal::styled(std::string_view style, std::string_view text) cons
 }
 
 // The other screen, with no cursor and no wrapping of long lines.
-FullScreen::FullScreen() { show("\x1b[?1049h\x1b[?25l\x1b[?7l"); }
+FullScreen::FullScreen() {
+  std::signal(SIGTSTP, SIG_IGN);  // Ctrl-Z would leave the shell on that screen
+  show("\x1b[?1049h\x1b[?25l\x1b[?7l");
+}
 
 FullScreen::~FullScreen() {
   std::fputs("\x1b[?7h\x1b[?25h\x1b[?1049l", stdout);

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
+#include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
+#include "maps/export.h"
 
 namespace prowl::cli {
 namespace {
@@ -46,7 +49,7 @@ Status run_world_create(const Options& options) {
   v1::CreateWorldRequest request = PROWL_TRY(scenario_world(options));
   request.set_clock(options.stepped ? v1::CLOCK_STEPPED : v1::CLOCK_REAL_TIME);
   request.set_paused(options.paused);
-  show(world_line(PROWL_TRY(ask(options, std::move(request))).world(), options));
+  show(world_line(warned(PROWL_TRY(ask(options, std::move(request)))), options));
   return {};
 }
 
@@ -76,6 +79,14 @@ Status run_world_show(const Options& options) {
 
 Status run_world_pause(const Options& options) { return set_paused(options, true); }
 Status run_world_resume(const Options& options) { return set_paused(options, false); }
+
+Status run_world_export_map(const Options& options) {
+  const GridSpec grid =
+      PROWL_TRY(fetch_grid(PROWL_TRY(Connection::open(options))->client(), options.world));
+  PROWL_TRY(save(options.file, PROWL_TRY(write_map(grid, options.file))));
+  if (!options.json) show(fmt::format("{}: saved as {}\n", options.world, printable(options.file)));
+  return {};
+}
 
 Status run_world_delete(const Options& options) {
   PROWL_TRY(ask(options, v1::DeleteWorldRequest()));

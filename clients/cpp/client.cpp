@@ -69,6 +69,11 @@ std::shared_ptr<grpc::Channel> connect(const std::string& address) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  if (address.starts_with("127.") || address.starts_with("localhost:") ||
+      address.starts_with("[::1]:")) {
+    arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY,
+                     0);  // a proxy cannot reach this machine's loopback
+  }
   return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
 }
 
@@ -118,6 +123,10 @@ Result<v1::DeleteWorldResponse> Client::call(const v1::DeleteWorldRequest& reque
   return unary(*stubs_->worlds, &Worlds::DeleteWorld, request);
 }
 
+Result<v1::ListPlacesResponse> Client::call(const v1::ListPlacesRequest& request) const {
+  return unary(*stubs_->worlds, &Worlds::ListPlaces, request);
+}
+
 Result<v1::EditGridResponse> Client::call(const v1::EditGridRequest& request) const {
   return unary(*stubs_->worlds, &Worlds::EditGrid, request);
 }
@@ -144,6 +153,10 @@ Result<v1::FindPathResponse> Client::call(const v1::FindPathRequest& request) co
 
 Result<v1::FindPathsResponse> Client::call(const v1::FindPathsRequest& request) const {
   return unary(*stubs_->paths, &Paths::FindPaths, request);
+}
+
+Result<v1::QueryGridResponse> Client::call(const v1::QueryGridRequest& request) const {
+  return unary(*stubs_->paths, &Paths::QueryGrid, request);
 }
 
 Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) const {

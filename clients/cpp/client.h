@@ -52,6 +52,7 @@ class Client {
   Result<v1::GetWorldResponse> call(const v1::GetWorldRequest& request) const;
   Result<v1::UpdateWorldResponse> call(const v1::UpdateWorldRequest& request) const;
   Result<v1::DeleteWorldResponse> call(const v1::DeleteWorldRequest& request) const;
+  Result<v1::ListPlacesResponse> call(const v1::ListPlacesRequest& request) const;
   Result<v1::EditGridResponse> call(const v1::EditGridRequest& request) const;
   Result<v1::LoadBrainResponse> call(const v1::LoadBrainRequest& request) const;
   Result<v1::SendInputsResponse> call(const v1::SendInputsRequest& request) const;
@@ -59,6 +60,7 @@ class Client {
   Result<v1::StepResponse> call(const v1::StepRequest& request) const;
   Result<v1::FindPathResponse> call(const v1::FindPathRequest& request) const;
   Result<v1::FindPathsResponse> call(const v1::FindPathsRequest& request) const;
+  Result<v1::QueryGridResponse> call(const v1::QueryGridRequest& request) const;
   /// Joins the parts into one response.
   Result<v1::GetGridResponse> call(const v1::GetGridRequest& request) const;
 

@@ -7,13 +7,21 @@
 namespace prowl {
 namespace {
 
-int terrain_index(const v1::Grid& grid, const std::string& name) {
-  const auto& all = grid.terrains();
-  return static_cast<int>(std::ranges::find(all, name, &v1::Terrain::name) - all.begin());
+/// A terrain or a link by its name, or the end of the list.
+template <class Item>
+auto named(google::protobuf::RepeatedPtrField<Item>& items, const std::string& name) {
+  return std::ranges::find(items, name, &Item::name);
+}
+
+template <class Item>
+void replace_or_add(const Item& item, google::protobuf::RepeatedPtrField<Item>& items) {
+  const auto found = named(items, item.name());
+  (found == items.end() ? *items.Add() : *found) = item;
 }
 
 void apply_paint(const v1::Paint& paint, v1::Grid& grid) {
-  const auto terrain = static_cast<char>(terrain_index(grid, paint.terrain()));
+  auto& terrains = *grid.mutable_terrains();
+  const auto terrain = static_cast<char>(named(terrains, paint.terrain()) - terrains.begin());
   const v1::Rect& bounds = grid.bounds();
   const v1::Rect& area = paint.area();
   for (int row = 0; row < area.height(); ++row) {
@@ -43,12 +51,16 @@ void apply_edges(const v1::GridEdit& edit, v1::Grid& grid) {
 }  // namespace
 
 void apply_edit(const v1::GridEdit& edit, v1::Grid& grid) {
-  for (const v1::Terrain& terrain : edit.terrains()) {
-    const int index = terrain_index(grid, terrain.name());
-    *(index == grid.terrains_size() ? grid.add_terrains() : grid.mutable_terrains(index)) = terrain;
-  }
+  for (const v1::Terrain& terrain : edit.terrains())
+    replace_or_add(terrain, *grid.mutable_terrains());
   for (const v1::Paint& paint : edit.paints()) apply_paint(paint, grid);
   if (!edit.edges().empty()) apply_edges(edit, grid);
+
+  auto& links = *grid.mutable_links();
+  for (const v1::Link& link : edit.links()) replace_or_add(link, links);
+  for (const std::string& name : edit.remove_links()) links.erase(named(links, name));
+  for (const v1::LinkSwitch& change : edit.switch_links())
+    named(links, change.name())->set_enabled(change.enabled());
 }
 
 }  // namespace prowl

@@ -14,7 +14,7 @@
 namespace prowl {
 namespace {
 
-constexpr std::size_t kMaxValues = 1'000;
+constexpr std::size_t kMaxConfigBytes = 65'536;
 constexpr std::array<std::string_view, 5> kLogLevels = {"debug", "info", "warn", "error", "off"};
 
 std::string_view host_of(std::string_view address) { return address.substr(0, address.rfind(':')); }
@@ -82,7 +82,7 @@ constexpr std::array kSettings = {
 };
 
 Status read_file(const File& file, Config& config) {
-  const Node root = PROWL_TRY(Node::parse(file, kMaxValues));
+  const Node root = PROWL_TRY(Node::parse(file, kMaxConfigBytes));
   std::vector<std::string_view> keys = {"version"};
   for (const Setting& setting : kSettings) keys.push_back(setting.key);
   PROWL_TRY(root.allow_keys(keys));

@@ -13,6 +13,8 @@ struct StopSignal::State {
 };
 
 StopSignal::StopSignal(std::function<void()> on_stop) : state_(std::make_unique<State>()) {
+  // SIGHUP stays ignored under nohup.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) state_->signals.add(SIGHUP);
   state_->signals.async_wait(
       [on_stop = std::move(on_stop)](const boost::system::error_code& error, int /*signal*/) {
         if (!error) on_stop();

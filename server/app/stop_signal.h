@@ -5,7 +5,8 @@
 
 namespace prowl {
 
-/// While it lives, SIGINT and SIGTERM call `on_stop` on a thread of its own, and do not kill.
+/// While it lives, SIGINT, SIGTERM and SIGHUP call `on_stop` on a thread of its own, and do not
+/// kill.
 class StopSignal {
  public:
   explicit StopSignal(std::function<void()> on_stop);

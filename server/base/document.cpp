@@ -2,11 +2,54 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include <fmt/format.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 namespace prowl {
+
+namespace {
+
+/// Notes where a document starts, and whether it holds anything.
+struct Skimmer final : YAML::EventHandler {
+  using Mark = YAML::Mark;
+  using Text = const std::string&;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(const Mark& mark) override { start = mark; }
+  void OnDocumentEnd() override {}
+  void OnNull(const Mark&, YAML::anchor_t) override {}
+  void OnAlias(const Mark&, YAML::anchor_t) override {}
+  void OnScalar(const Mark&, Text, YAML::anchor_t, Text) override { is_empty = false; }
+  void OnSequenceStart(const Mark&, Text, YAML::anchor_t, Style) override { is_empty = false; }
+  void OnSequenceEnd() override {}
+  void OnMapStart(const Mark&, Text, YAML::anchor_t, Style) override { is_empty = false; }
+  void OnMapEnd() override {}
+
+  Mark start;
+  bool is_empty = true;
+};
+
+/// `YAML::Load` ignores all that follows the first document, and `LoadAll` never returns from a
+/// stray comma, in which it finds one empty document after another. Throws as they do.
+YAML::Node load_only_document(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  int last_start = -1;
+  for (Skimmer document; parser.HandleNextDocument(document); document.is_empty = true) {
+    if (document.start.pos == last_start)
+      throw YAML::Exception(document.start, "a stray character");
+    if (last_start >= 0 && !document.is_empty)
+      throw YAML::Exception(document.start, "a file holds one document, not several");
+    last_start = document.start.pos;
+  }
+  return YAML::Load(text);
+}
+
+}  // namespace
 
 /// Copies yaml-cpp's graph into a tree, within limits that aliases cannot get round.
 class NodeBuilder {
@@ -58,19 +101,18 @@ class NodeBuilder {
   std::size_t values_ = 0;
 };
 
-Result<Node> Node::parse(const File& file, std::size_t max_values) {
-  NodeBuilder builder(file.name, max_values);
-  std::vector<YAML::Node> documents;
+Result<Node> Node::parse(const File& file, std::size_t max_bytes) {
+  if (file.content.size() > max_bytes) {
+    return failure(Code::resource_exhausted, "{}: {} bytes are past the limit of {}",
+                   printable(file.name), file.content.size(), max_bytes);
+  }
+  NodeBuilder builder(file.name, max_bytes / 4);
+  YAML::Node top;
   try {
-    documents = YAML::LoadAll(file.content);
+    top.reset(load_only_document(file.content));
   } catch (const YAML::Exception& exception) {
     return builder.blank(exception.mark, "").error("not valid YAML: " + printable(exception.msg));
   }
-  std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-  if (documents.size() > 1) {
-    return builder.blank(documents[1].Mark(), "").error("a file holds one document, not several");
-  }
-  const YAML::Node top = documents.empty() ? YAML::Node() : documents.front();
   Node root = PROWL_TRY(builder.build(top, builder.blank(top.Mark(), ""), 0));
   if (!root.is_map() && !root.is_null()) return root.error("expected lines of `key: value`");
   if (const Node* version = root.find("version")) {

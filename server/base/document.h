@@ -19,8 +19,8 @@ namespace prowl {
 class Node {
  public:
   /// Reads a document whose top level is a map, and checks its `version`. Aliases are expanded;
-  /// what they expand to counts against `max_values`.
-  static Result<Node> parse(const File& file, std::size_t max_values);
+  /// what they expand to may be no more than `max_bytes` could spell out.
+  static Result<Node> parse(const File& file, std::size_t max_bytes);
 
   bool is_null() const { return kind_ == Kind::null; }
   bool is_scalar() const { return kind_ == Kind::scalar; }

@@ -9,7 +9,6 @@
 namespace prowl {
 namespace {
 
-constexpr std::size_t kMaxValues = 50'000;
 constexpr std::uint32_t kMaxSlots = 256;
 
 // The movements, in their order, and then the kinds that hold other behaviours.
@@ -33,7 +32,7 @@ std::string_view purpose_of(const Action& action) {
 
 class Compiler {
  public:
-  explicit Compiler(int tick_rate) : tick_rate_(tick_rate) {}
+  Compiler(int tick_rate, const Places& places) : tick_rate_(tick_rate) { brain_.places = places; }
 
   Result<Brain> compile(const Node& root) && {
     PROWL_TRY(root.allow_keys({"version", "name", "speed", "behavior"}));
@@ -74,7 +73,7 @@ class Compiler {
   }
 
   Result<Behavior> action(Movement movement, const Node& settings, std::optional<double> share) {
-    Action action = PROWL_TRY(read_action(movement, settings, brain_.map_uses));
+    Action action = PROWL_TRY(read_action(movement, settings, brain_));
     if (movement == Movement::patrol) action.slot = PROWL_TRY(take_slots(1, settings));
     brain_.seeks_targets |= movement == Movement::chase || movement == Movement::evade;
 
@@ -136,13 +135,10 @@ std::shared_ptr<const Brain> player_brain(Movement movement, const std::string& 
 
 }  // namespace
 
-Result<std::shared_ptr<const Brain>> compile_brain(const File& file, int tick_rate) {
-  if (file.content.size() > kMaxBrainBytes) {
-    return failure(Code::resource_exhausted, "{}: {} bytes are past a brain's limit of {}",
-                   printable(file.name), file.content.size(), kMaxBrainBytes);
-  }
-  const Node root = PROWL_TRY(Node::parse(file, kMaxValues));
-  Brain brain = PROWL_TRY(Compiler(tick_rate).compile(root));
+Result<std::shared_ptr<const Brain>> compile_brain(const File& file, int tick_rate,
+                                                   const Places& places) {
+  const Node root = PROWL_TRY(Node::parse(file, kMaxBrainBytes));
+  Brain brain = PROWL_TRY(Compiler(tick_rate, places).compile(root));
   brain.source = file;
   return std::make_shared<const Brain>(std::move(brain));
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "base/place.h"
 
 namespace prowl {
 
@@ -46,6 +47,7 @@ struct Action {
   std::optional<double> speed;  ///< In place of the NPC's own.
   double speed_factor = 1;      ///< Times the NPC's own.
   int distance = 0;  ///< Evade: how far is safe. Wander: how far from home, or 0 for any.
+  const Place* within = nullptr;  ///< Wander: the region to keep to.
   std::vector<Cell> waypoints;
   std::vector<Heading> steps;
   std::uint32_t slot = 0;  ///< Patrol: where the NPC's memory keeps its place.

@@ -40,22 +40,36 @@ Result<std::span<const Node>> read_list(const Node& node) {
       fmt::format("expected from 1 to {} items, not {}", kMaxWaypoints, items.size()));
 }
 
-Status read_patrol(const Node& settings, Action& action, std::vector<MapUse>& map_uses) {
+Result<const Place*> read_place(const Node& node, const Brain& brain) {
+  return node.read([&](std::string_view name) { return find_place(*brain.places, name); });
+}
+
+/// The name of a route, or a list of cells and names of points.
+Status read_waypoints(const Node& node, Action& action, Brain& brain) {
+  if (node.is_scalar()) {
+    action.waypoints = PROWL_TRY(read_place(node, brain))->points;
+    return {};
+  }
+  for (const Node& item : PROWL_TRY(read_list(node))) {
+    const Cell cell = item.is_scalar() ? PROWL_TRY(read_place(item, brain))->points.front()
+                                       : PROWL_TRY(item.cell());
+    action.waypoints.push_back(cell);
+    brain.map_uses.push_back({.place = item.place(), .cell = cell});
+  }
+  return {};
+}
+
+Status read_patrol(const Node& settings, Action& action, Brain& brain) {
   const Node* waypoints = settings.find("waypoints");
   const Node* steps = settings.find("steps");
   if (waypoints != nullptr && steps != nullptr) {
     return steps->error("a patrol has `waypoints` or `steps`, not both");
   }
-  if (waypoints != nullptr) {
-    for (const Node& item : PROWL_TRY(read_list(*waypoints))) {
-      action.waypoints.push_back(PROWL_TRY(item.cell()));
-      map_uses.push_back({.place = item.place(), .cell = action.waypoints.back()});
-    }
-  }
+  if (waypoints != nullptr) PROWL_TRY(read_waypoints(*waypoints, action, brain));
   if (steps != nullptr) {
     for (const Node& item : PROWL_TRY(read_list(*steps))) {
       action.steps.push_back(PROWL_TRY(item.read(parse_heading)));
-      map_uses.push_back({.place = item.place(), .heading = action.steps.back()});
+      brain.map_uses.push_back({.place = item.place(), .heading = action.steps.back()});
     }
   }
   return {};
@@ -66,7 +80,8 @@ Status check_keys(Movement movement, const Node& settings) {
     case Movement::chase: return settings.allow_keys({"style", "chance", "speed", "as"});
     case Movement::evade:
       return settings.allow_keys({"style", "distance", "chance", "speed", "as"});
-    case Movement::wander: return settings.allow_keys({"radius", "chance", "speed", "as"});
+    case Movement::wander:
+      return settings.allow_keys({"radius", "within", "chance", "speed", "as"});
     case Movement::patrol:
       return settings.allow_keys({"waypoints", "steps", "chance", "speed", "as"});
     default: return settings.allow_keys({"as"});
@@ -75,7 +90,7 @@ Status check_keys(Movement movement, const Node& settings) {
 
 }  // namespace
 
-Result<Action> read_action(Movement movement, const Node& settings, std::vector<MapUse>& map_uses) {
+Result<Action> read_action(Movement movement, const Node& settings, Brain& brain) {
   Action action;
   action.movement = movement;
   action.acting.action = name_of(movement, kMovementNames);
@@ -92,7 +107,11 @@ Result<Action> read_action(Movement movement, const Node& settings, std::vector<
   PROWL_TRY(settings.read_into(action.distance, "radius", parse_integer, 1, kMaxRadius));
   if (const Node* speed = settings.find("speed")) PROWL_TRY(read_speed(*speed, action));
   if (const Node* name = settings.find("as")) action.acting.action = PROWL_TRY(name->name());
-  PROWL_TRY(read_patrol(settings, action, map_uses));
+  if (const Node* within = settings.find("within")) {
+    if (action.distance > 0) return within->error("a wanderer has `radius` or `within`, not both");
+    action.within = PROWL_TRY(read_place(*within, brain));
+  }
+  PROWL_TRY(read_patrol(settings, action, brain));
   return action;
 }
 

@@ -28,11 +28,6 @@ Status check_size(std::int64_t width, std::int64_t height) {
   return {};
 }
 
-Status check_count(std::size_t count, std::size_t limit) {
-  if (count <= limit) return {};
-  return failure(Code::resource_exhausted, "{} are past the limit of {}", count, limit);
-}
-
 Status check_inside(const Rect& bounds, Cell cell) {
   if (bounds.contains(cell)) return {};
   return invalid("{} is off the map, which runs from {} to {}", cell, bounds.origin, bounds.last());

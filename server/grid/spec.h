@@ -116,7 +116,6 @@ struct GridEdit {
 /// Checks a grid's size against the limits. Call it before taking memory for the cells.
 Status check_size(std::int64_t width, std::int64_t height);
 
-Status check_count(std::size_t count, std::size_t limit);
 Status check_inside(const Rect& bounds, Cell cell);
 Status check_inside(const Rect& bounds, const Rect& area);
 Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge);

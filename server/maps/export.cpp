@@ -27,6 +27,7 @@ Result<std::string> as_symbols(const GridSpec& grid, std::string_view symbols,
   if (std::ranges::any_of(grid.edges, [](Edge edge) { return edge.kind != EdgeKind::open; })) {
     return cannot_hold("walled or one-way edges");
   }
+  if (!grid.links.empty()) return cannot_hold("links");
   std::string symbol_of;
   for (const Terrain& terrain : grid.terrains) {
     const std::size_t index = std::ranges::find(terrains, terrain) - terrains.begin();

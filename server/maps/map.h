@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/file.h"
+#include "base/place.h"
 #include "base/result.h"
-#include "grid/place.h"
 #include "grid/spec.h"
 
 namespace prowl {

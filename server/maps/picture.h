@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/place.h"
 #include "base/result.h"
-#include "grid/place.h"
 #include "grid/spec.h"
 
 namespace prowl {

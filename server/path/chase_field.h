@@ -21,15 +21,22 @@ class ChaseField {
   /// The cost from `cell` to the target, or infinity if that is beyond the field.
   Cost reach(const Grid& grid, Cell cell);
 
+  /// Whether the target is in a small pocket that the field covers whole, so that no cell beyond
+  /// the field leads to it. One-way edges can do that within a region.
+  bool is_shut_in(const Grid& grid);
+
   /// Final wherever it is below a cost that `reach` returned.
   const CostWindow& costs() const { return costs_; }
 
  private:
+  void settle_next(const Grid& grid);
+
   Cell target_;
   Revision revision_ = 0;
   CostWindow costs_;
   OpenList open_;
   int settled_ = 0;
+  bool is_clipped_ = false;
 };
 
 }  // namespace prowl

@@ -6,7 +6,7 @@
 
 namespace prowl {
 
-/// One legal move on foot.
+/// One legal move on foot: a step, or a link, whose length is its cost.
 struct Leg {
   Cell from;
   Cell to;
@@ -22,6 +22,10 @@ inline Leg leg_toward(const Grid& grid, Cell from, Direction direction) {
 template <class Visit>
 void for_each_leg_from(const Grid& grid, Cell from, Visit visit) {
   for (const Direction direction : grid.moves(from)) visit(leg_toward(grid, from, direction));
+  for (const LinkStep& link : grid.links_from(from)) {
+    if (grid.is_open(from) && grid.is_open(link.to))
+      visit(Leg{from, link.to, link.cost, link.cost});
+  }
 }
 
 template <class Visit>
@@ -31,6 +35,10 @@ void for_each_leg_into(const Grid& grid, Cell to, Visit visit) {
     if (grid.bounds().contains(from) && grid.moves(from).has(direction)) {
       visit(Leg{from, to, grid.step_length(direction), grid.step_cost(to, direction)});
     }
+  }
+  for (const LinkStep& link : grid.links_into(to)) {
+    if (grid.is_open(link.from) && grid.is_open(to))
+      visit(Leg{link.from, to, link.cost, link.cost});
   }
 }
 

@@ -27,8 +27,6 @@ enum class Output : std::uint8_t { every_cell, turning_points, smoothed };
 inline constexpr std::array<std::string_view, 3> kOutputNames = {"every-cell", "turning-points",
                                                                  "smoothed"};
 
-inline constexpr std::array<std::string_view, 2> kOutputNames = {"every-cell", "turning-points"};
-
 struct Goal {
   Cell cell;
   std::vector<Rect> area;  ///< If there is one, any of its cells will do, and `cell` is not used.

@@ -2,6 +2,7 @@
 
 #include "prowl/v1/frame_service.grpc.pb.h"
 #include "rpc/frame_parts.h"
+#include "rpc/request_key.h"
 #include "rpc/services.h"
 #include "rpc/stream.h"
 #include "rpc/wire_entities.h"
@@ -100,7 +101,6 @@ class DriveStream final
   }
 
  private:
-  using Slot = std::shared_ptr<std::optional<Result<Outcome>>>;
   static constexpr std::size_t kMaxPending = 16;
 
   Status handle(const v1::DriveRequest& request) {
@@ -110,7 +110,7 @@ class DriveStream final
     if (request.has_subscribe()) return Subscription::begin(*runtime_, request.subscribe());
     if (request.has_inputs()) {
       Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs()));
-      world()->submit(std::move(inputs), request.inputs().request_id(), await_outcome());
+      world()->submit(std::move(inputs), key_of(request.inputs()), await_outcome());
     } else if (request.has_step()) {
       Inputs inputs = PROWL_TRY(decode_inputs(request.step().inputs()));
       world()->step({request.step().tick(), std::move(inputs)},
@@ -124,18 +124,24 @@ class DriveStream final
   }
 
   Reply<Outcome> await_outcome() {
-    const Slot slot = pending_.emplace_back(std::make_shared<Slot::element_type>());
-    return runtime_->off_strand([self = share(this), slot](const Result<Outcome>& outcome) {
+    pending_.emplace_back();
+    return runtime_->off_strand([self = share(this)](const Result<Outcome>& outcome) {
       self->update([&] {
-        *slot = outcome;
-        if (!outcome) self->end(outcome.error());
+        if (outcome) {
+          self->pending_.back() = *outcome;
+        } else {
+          self->pending_.pop_back();
+          self->end(outcome.error());
+        }
       });
     });
   }
 
   bool fill(v1::DriveResponse& response) override {
     const bool filled = fill_outcome(response) || Subscription::fill(response);
-    if (!reading_ && !is_ending() && pending_.size() < kMaxPending) {
+    // The next request waits for the last to succeed, so that nothing applies after a failure.
+    const bool has_room = pending_.empty() || (pending_.back() && pending_.size() < kMaxPending);
+    if (!reading_ && !is_ending() && has_room) {
       reading_ = true;
       StartRead(&request_);
     }
@@ -143,12 +149,8 @@ class DriveStream final
   }
 
   bool fill_outcome(v1::DriveResponse& response) {
-    if (pending_.empty() || !pending_.front()->has_value()) return false;
-    const Result<Outcome>& outcome = **pending_.front();
-    if (!outcome) {
-      pending_.clear();  // the stream ends with this error, and later outcomes would hide its place
-      return false;
-    }
+    if (pending_.empty() || !pending_.front()) return false;
+    const std::optional<Outcome>& outcome = pending_.front();
     if (world() != nullptr && !has_sent(outcome->tick)) return false;
     encode(*outcome, *response.mutable_outcome());
     pending_.pop_front();
@@ -159,7 +161,7 @@ class DriveStream final
 
   v1::DriveRequest request_;
   bool reading_ = false;
-  std::deque<Slot> pending_;
+  std::deque<std::optional<Outcome>> pending_;  // only the last may still be on the strand
 };
 
 class FrameService final : public v1::FrameService::CallbackService {

@@ -1,5 +1,7 @@
+#include <atomic>
+
 #include "prowl/v1/path_service.grpc.pb.h"
-#include "rpc/batches.h"
+#include "rpc/answers.h"
 #include "rpc/calls.h"
 #include "rpc/path_stream.h"
 #include "rpc/services.h"
@@ -10,25 +12,27 @@ namespace {
 using Context = grpc::CallbackServerContext;
 using Unary = grpc::ServerUnaryReactor;
 
+constexpr std::size_t kQueriesPerTask = 4;
+
 class PathService final : public v1::PathService::CallbackService {
  public:
   PathService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
 
   Unary* FindPath(Context* context, const v1::FindPathRequest* request,
                   v1::FindPathResponse* response) override {
-    return on_worker(Call(context), request, response, [=](const Grid& grid) {
-      return answer(grid, request->query(), *response->mutable_path()).at("query");
+    return on_worker(Call(context), request, response, [=](const WorldView& world) {
+      return answer(world, request->query(), *response->mutable_path()).at("query");
     });
   }
 
   Unary* FindPaths(Context* context, const v1::FindPathsRequest* request,
                    v1::FindPathsResponse* response) override {
-    const Call call(context);
-    return on_worker(call, request, response, [=, this](const Grid& grid) -> Status {
-      PROWL_TRY(check_count(request->queries_size(), kMaxQueries).at("queries"));
-      return answer_batch(grid, request->queries(), *response->mutable_results(),
-                          runtime_.queries(), [&] { return call.is_cancelled(); });
-    });
+    return answer_batch(Call(context), request, response);
+  }
+
+  Unary* QueryGrid(Context* context, const v1::QueryGridRequest* request,
+                   v1::QueryGridResponse* response) override {
+    return answer_batch(Call(context), request, response);
   }
 
   PathReactor* StreamPaths(Context* /*context*/) override {
@@ -36,13 +40,37 @@ class PathService final : public v1::PathService::CallbackService {
   }
 
  private:
-  /// Takes the world's current revision now, and hands it to `work` on a worker.
+  /// Takes the world as it stands now, and hands it to `work` on a worker.
   template <class Request, class Response, class Work>
   Unary* on_worker(const Call& call, const Request* request, Response* response, Work work) {
     return call.start([&]() -> Status {
-      const auto grid = PROWL_TRY(runtime_.find(request->world_id()))->grid();
-      response->set_revision(grid->revision());
-      runtime_.queries().post([=] { call.finish(work(*grid)); });
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()))->view();
+      response->set_revision(world->grid()->revision());
+      runtime_.queries().post([=] { call.finish(call.is_cancelled() ? Status() : work(*world)); });
+      return {};
+    });
+  }
+
+  /// Answers a batch on all the workers. Once the reply is full, the rest fail without being run.
+  template <class Request, class Response>
+  Unary* answer_batch(const Call& call, const Request* request, Response* response) {
+    return on_worker(call, request, response, [=, this](const WorldView& world) -> Status {
+      PROWL_TRY(check_count(request->queries_size(), kMaxQueries).at("queries"));
+      auto& results = *response->mutable_results();
+      while (results.size() < request->queries_size()) results.Add();
+
+      const Error full = failure(Code::resource_exhausted, "the reply is full (3 MiB); ask again");
+      std::atomic<std::size_t> bytes = 0;
+      runtime_.queries().run(results.size(), kQueriesPerTask,
+                             [&](std::size_t begin, std::size_t end) {
+                               for (auto i = static_cast<int>(begin);
+                                    i < static_cast<int>(end) && !call.is_cancelled(); ++i) {
+                                 if (bytes <= kMaxAnswerBytes)
+                                   answer(world, request->queries(i), results[i]);
+                                 if ((bytes += results[i].ByteSizeLong()) > kMaxAnswerBytes)
+                                   encode(full, *results[i].mutable_error());
+                               }
+                             });
       return {};
     });
   }

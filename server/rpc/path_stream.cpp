@@ -1,11 +1,12 @@
 // Batches are cut into slices, a window of slices runs on the workers, and their answers are
-// written in order. When the client stops reading, the window stays full and the work stops with
-// it.
+// written in order. A slice pauses once it has a message's worth of answers. So when the client
+// stops reading, the work stops too, and the stream holds one message for each slice of the window.
 #include "rpc/path_stream.h"
 
+#include <atomic>
 #include <deque>
 
-#include "rpc/batches.h"
+#include "rpc/answers.h"
 #include "rpc/stream.h"
 
 namespace prowl {
@@ -15,28 +16,23 @@ constexpr int kQueriesPerSlice = 32;
 
 struct Slice {
   std::shared_ptr<const v1::StreamPathsRequest> batch;
-  std::shared_ptr<const Grid> grid;
-  int begin = 0;
+  std::shared_ptr<const WorldView> world;
+  int next = 0;
   int end = 0;
-  bool done = false;
-  std::deque<v1::StreamPathsResponse> responses;  // the worker's own until `done`
+  bool is_ready = false;
+  v1::StreamPathsResponse response;  // the worker's own until it is ready
 };
 
-void answer_slice(Slice& slice) {
-  std::size_t bytes = 0;
-  for (int i = slice.begin; i < slice.end; ++i) {
-    v1::PathResult result;
-    answer_item(*slice.grid, slice.batch->queries(i), result);
-    const std::size_t size = result.ByteSizeLong();
-    bytes += size;
-    if (i == slice.begin || bytes > kPartBytes) {
-      v1::StreamPathsResponse& response = slice.responses.emplace_back();
-      response.set_revision(slice.grid->revision());
-      response.set_tag(slice.batch->tag());
-      response.set_first_index(i);
-      bytes = size;
-    }
-    *slice.responses.back().add_results() = std::move(result);
+void answer_some(Slice& slice, const std::atomic<bool>& abandoned) {
+  v1::StreamPathsResponse& response = slice.response;
+  response.Clear();
+  response.set_revision(slice.world->grid()->revision());
+  response.set_tag(slice.batch->tag());
+  response.set_first_index(slice.next);
+  for (std::size_t bytes = 0; slice.next < slice.end && bytes < kPartBytes / 2 && !abandoned;) {
+    v1::PathResult& result = *response.add_results();
+    answer(*slice.world, slice.batch->queries(slice.next++), result);
+    bytes += result.ByteSizeLong();
   }
 }
 
@@ -46,7 +42,7 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
 
   Status begin(Runtime& runtime) {
     runtime_ = &runtime;
-    window_ = 8 * static_cast<std::size_t>(runtime.queries().threads());
+    window_ = 4 * static_cast<std::size_t>(runtime.queries().threads());
     return {};
   }
 
@@ -61,25 +57,28 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
 
  private:
   Status take(v1::StreamPathsRequest request) {
-    const auto grid = PROWL_TRY(runtime_->find(request.world_id()))->grid();
+    const auto world = PROWL_TRY(runtime_->find(request.world_id()))->view();
     const int count = request.queries_size();
     if (count == 0) return invalid("queries: a batch needs at least one");
     PROWL_TRY(check_count(count, kMaxQueries).at("queries"));
     const auto batch = std::make_shared<const v1::StreamPathsRequest>(std::move(request));
     for (int first = 0; first < count; first += kQueriesPerSlice) {
       slices_.push_back(std::make_shared<Slice>(
-          Slice{batch, grid, first, std::min(first + kQueriesPerSlice, count)}));
+          Slice{batch, world, first, std::min(first + kQueriesPerSlice, count)}));
     }
     return {};
   }
 
+  void start(const std::shared_ptr<Slice>& slice) {
+    slice->is_ready = false;
+    runtime_->queries().post([self = share(this), slice] {
+      answer_some(*slice, self->abandoned_);
+      self->update([&] { slice->is_ready = true; });
+    });
+  }
+
   void keep_busy() {
-    for (; started_ < std::min(slices_.size(), window_); ++started_) {
-      runtime_->queries().post([self = share(this), slice = slices_[started_]] {
-        answer_slice(*slice);
-        self->update([&] { slice->done = true; });
-      });
-    }
+    for (; started_ < std::min(slices_.size(), window_); ++started_) start(slices_[started_]);
     if (!reading_ && !is_ending() && slices_.size() < window_) {
       reading_ = true;
       StartRead(&request_);
@@ -87,12 +86,13 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
   }
 
   bool fill(v1::StreamPathsResponse& response) override {
-    const bool ready = !slices_.empty() && slices_.front()->done;
+    const bool ready = !slices_.empty() && slices_.front()->is_ready;
     if (ready) {
-      auto& responses = slices_.front()->responses;
-      response = std::move(responses.front());
-      responses.pop_front();
-      if (responses.empty()) {
+      const std::shared_ptr<Slice>& slice = slices_.front();
+      response = std::move(slice->response);
+      if (slice->next < slice->end) {
+        start(slice);
+      } else {
         slices_.pop_front();
         --started_;
       }
@@ -102,11 +102,13 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
   }
 
   bool owes() const override { return !slices_.empty(); }
+  void release() override { abandoned_ = true; }
 
   Runtime* runtime_ = nullptr;
   std::size_t window_ = 0;
   v1::StreamPathsRequest request_;
   bool reading_ = false;
+  std::atomic<bool> abandoned_ = false;
   std::deque<std::shared_ptr<Slice>> slices_;
   std::size_t started_ = 0;  // how many of `slices_` have gone to the workers
 };

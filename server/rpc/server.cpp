@@ -9,12 +9,16 @@
 
 #include "base/text.h"
 #include "grpc/health/v1/health.pb.h"
+#include "maps/map.h"
 #include "rpc/open_streams.h"
 #include "rpc/services.h"
 #include "runtime/runtime.h"
 
 namespace prowl {
 namespace {
+
+/// Room for the largest map, and for the brains and spawns beside it.
+constexpr int kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
 
 void set_up_grpc() {
   // Debian builds Abseil with its deadlock detector on, which slows every call.
@@ -49,6 +53,10 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   grpc::ServerBuilder builder;
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
+  // By default gRPC drops a client that pings a quiet connection more often than every five
+  // minutes.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   for (const auto make : {make_world_service, make_frame_service, make_path_service}) {

@@ -13,9 +13,6 @@ class Channel;
 
 namespace prowl {
 
-/// The most that one request may take: a map of the largest size, in a wordy format.
-inline constexpr int kMaxRequestBytes = 160 << 20;
-
 /// A runtime behind the gRPC API, with health checks and reflection.
 class Server {
  public:

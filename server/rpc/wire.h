@@ -33,14 +33,20 @@ Result<std::optional<Enum>> decode_enum(Wire value, std::string_view field) {
   return value == 0 ? std::optional<Enum>() : static_cast<Enum>(value - 1);
 }
 
+/// The value of an `optional` field.
+template <class T>
+std::optional<T> if_set(bool is_set, T value) {
+  return is_set ? std::optional(value) : std::nullopt;
+}
+
 inline Error missing(std::string_view field) {
   return invalid("{}: this field is required", field);
 }
 
 /// Decodes every item of a list. An error names the item.
-template <class T, class Message>
-Status decode_all(const Repeated<Message>& messages, std::string_view field,
-                  Result<T> (*decode_one)(const Message&), std::vector<T>& items) {
+template <class T, class Message, class Decode>
+Status decode_all(const Repeated<Message>& messages, std::string_view field, Decode decode_one,
+                  std::vector<T>& items) {
   items.reserve(messages.size());
   for (const Message& message : messages) {
     Result<T> item = decode_one(message);

@@ -42,6 +42,8 @@ void encode(const Spawn& spawn, v1::Spawn& message) {
   message.set_id(number(spawn.id));
   message.set_kind(encode_enum<v1::EntityKind>(spawn.kind));
   encode(spawn.cell, *message.mutable_cell());
+  if (!spawn.place.empty()) message.set_place(spawn.place);
+  message.set_route_place(spawn.route_place);
   message.set_brain(spawn.brain);
   if (spawn.speed) message.set_speed(*spawn.speed);
   for (const Cell cell : spawn.route) encode(cell, *message.add_route());
@@ -60,14 +62,16 @@ void encode(const Outcome& outcome, v1::Outcome& message) {
 }
 
 Result<Spawn> decode_spawn(const v1::Spawn& message) {
-  if (!message.has_cell()) return missing("cell");
+  if (!message.has_cell() && message.place().empty()) return invalid("at: give `cell` or `place`");
   const auto kind = PROWL_TRY(decode_enum<EntityKind>(message.kind(), "kind"));
   return Spawn{EntityId{message.id()},
                kind.value_or(EntityKind::npc),
                decode(message.cell()),
                message.brain(),
-               message.has_speed() ? std::optional(message.speed()) : std::nullopt,
-               decode(message.route())};
+               if_set(message.has_speed(), message.speed()),
+               decode(message.route()),
+               message.place(),
+               message.route_place()};
 }
 
 Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages) {

@@ -16,6 +16,39 @@ void encode(const Edge& edge, v1::Edge& message) {
   message.set_kind(encode_enum<v1::EdgeKind>(edge.kind));
 }
 
+void encode(const Link& link, v1::Link& message) {
+  message.set_name(link.name);
+  encode(link.from, *message.mutable_from());
+  encode(link.to, *message.mutable_to());
+  message.set_cost(link.cost);
+  message.set_one_way(link.one_way);
+  message.set_enabled(link.enabled);
+}
+
+void encode(const Geometry& geometry, v1::Geometry& message) {
+  if (geometry.shape) message.set_topology(encode_enum<v1::Topology>(*geometry.shape));
+  if (geometry.stagger) message.set_stagger(encode_enum<v1::Stagger>(*geometry.stagger));
+  if (geometry.diagonal) message.set_diagonal(encode_enum<v1::DiagonalRule>(*geometry.diagonal));
+  if (geometry.diagonal_cost) message.set_diagonal_cost(*geometry.diagonal_cost);
+}
+
+Result<Geometry> decode_geometry(const v1::Geometry& message) {
+  Geometry geometry;
+  geometry.shape = PROWL_TRY(decode_enum<Shape>(message.topology(), "geometry.topology"));
+  geometry.stagger = PROWL_TRY(decode_enum<Stagger>(message.stagger(), "geometry.stagger"));
+  geometry.diagonal = PROWL_TRY(decode_enum<DiagonalRule>(message.diagonal(), "geometry.diagonal"));
+  if (message.has_diagonal_cost()) geometry.diagonal_cost = message.diagonal_cost();
+  return geometry;
+}
+
+Result<Link> decode_link(const v1::Link& message) {
+  if (!message.has_from()) return missing("from");
+  if (!message.has_to()) return missing("to");
+  return Link{message.name(),       decode(message.from()),
+              decode(message.to()), message.has_cost() ? message.cost() : 1,
+              message.one_way(),    !message.has_enabled() || message.enabled()};
+}
+
 Result<Terrain> decode_terrain(const v1::Terrain& message) {
   return Terrain{message.name(), message.has_cost() ? message.cost() : 1, message.blocks_movement(),
                  message.blocks_sight()};
@@ -35,11 +68,19 @@ Result<Paint> decode_paint(const v1::Paint& message) {
 
 }  // namespace
 
-void encode(const Geometry& geometry, v1::Geometry& message) {
-  if (geometry.shape) message.set_topology(encode_enum<v1::Topology>(*geometry.shape));
-  if (geometry.stagger) message.set_stagger(encode_enum<v1::Stagger>(*geometry.stagger));
-  if (geometry.diagonal) message.set_diagonal(encode_enum<v1::DiagonalRule>(*geometry.diagonal));
-  if (geometry.diagonal_cost) message.set_diagonal_cost(*geometry.diagonal_cost);
+void encode(const MapSource& source, v1::MapFiles& message) {
+  for (const File& file : source.files) encode(file, *message.add_files());
+  encode(source.geometry, *message.mutable_geometry());
+  for (const std::string& term : source.options.collision) message.add_collision(term);
+  for (const Link& link : source.links) encode(link, *message.add_links());
+}
+
+void encode(const Place& place, v1::Place& message) {
+  message.set_name(place.name);
+  message.set_type(place.type);
+  message.set_kind(encode_enum<v1::PlaceKind>(place.kind));
+  encode(place.points, *message.mutable_points());
+  for (const Rect& part : place.area) encode(part, *message.add_area());
 }
 
 void encode(const Topology& topology, const Diagonals& diagonals, v1::Geometry& message) {
@@ -55,15 +96,28 @@ void encode(const GridEdit& edit, v1::GridEdit& message) {
     added.set_terrain(paint.terrain);
   }
   for (const Edge& edge : edit.edges) encode(edge, *message.add_edges());
+  for (const Link& link : edit.links) encode(link, *message.add_links());
+  for (const std::string& name : edit.remove_links) message.add_remove_links(name);
+  for (const LinkSwitch& change : edit.switch_links) {
+    v1::LinkSwitch& added = *message.add_switch_links();
+    added.set_name(change.name);
+    added.set_enabled(change.enabled);
+  }
 }
 
-Result<Geometry> decode_geometry(const v1::Geometry& message) {
-  Geometry geometry;
-  geometry.shape = PROWL_TRY(decode_enum<Shape>(message.topology(), "geometry.topology"));
-  geometry.stagger = PROWL_TRY(decode_enum<Stagger>(message.stagger(), "geometry.stagger"));
-  geometry.diagonal = PROWL_TRY(decode_enum<DiagonalRule>(message.diagonal(), "geometry.diagonal"));
-  if (message.has_diagonal_cost()) geometry.diagonal_cost = message.diagonal_cost();
-  return geometry;
+Result<MapSource> decode_source(const v1::MapFiles& message) {
+  MapSource source;
+  source.files = decode(message.files());
+  source.options.collision.assign(message.collision().begin(), message.collision().end());
+  source.geometry = PROWL_TRY(decode_geometry(message.geometry()));
+  PROWL_TRY(decode_all(message.links(), "links", decode_link, source.links));
+  return source;
+}
+
+Result<Place> decode_place(const v1::Place& message) {
+  const auto kind = PROWL_TRY(decode_enum<PlaceKind>(message.kind(), "kind"));
+  return Place{message.name(), message.type(), kind.value_or(PlaceKind::point),
+               decode(message.points()), decode(message.area())};
 }
 
 Result<GridEdit> decode_edit(const v1::GridEdit& message) {
@@ -71,6 +125,10 @@ Result<GridEdit> decode_edit(const v1::GridEdit& message) {
   PROWL_TRY(decode_all(message.terrains(), "terrains", decode_terrain, edit.terrains));
   PROWL_TRY(decode_all(message.paints(), "paints", decode_paint, edit.paints));
   PROWL_TRY(decode_all(message.edges(), "edges", decode_edge, edit.edges));
+  PROWL_TRY(decode_all(message.links(), "links", decode_link, edit.links));
+  edit.remove_links.assign(message.remove_links().begin(), message.remove_links().end());
+  for (const v1::LinkSwitch& change : message.switch_links())
+    edit.switch_links.push_back({change.name(), change.enabled()});
   return edit;
 }
 
@@ -83,6 +141,7 @@ Result<GridSpec> decode_grid(const v1::Grid& message) {
   PROWL_TRY(decode_all(message.terrains(), "terrains", decode_terrain, spec.terrains));
   spec.cells.assign(message.cells().begin(), message.cells().end());
   PROWL_TRY(decode_all(message.edges(), "edges", decode_edge, spec.edges));
+  PROWL_TRY(decode_all(message.links(), "links", decode_link, spec.links));
   return spec;
 }
 
@@ -92,6 +151,7 @@ void GridParts::next(v1::Grid& message) {
     encode(bounds, *message.mutable_bounds());
     encode(grid_->topology(), grid_->diagonals(), *message.mutable_geometry());
     for (const Terrain& terrain : grid_->terrains()) encode(terrain, *message.add_terrains());
+    for (const Link& link : grid_->links()) encode(link, *message.add_links());
     edges_ = grid_->edges();
   }
 

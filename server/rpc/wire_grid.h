@@ -3,18 +3,20 @@
 #include <memory>
 #include <vector>
 
-#include "grid/geometry.h"
 #include "grid/grid.h"
+#include "maps/source.h"
 #include "prowl/v1/grid.pb.h"
 #include "rpc/wire.h"
 
 namespace prowl {
 
-void encode(const Geometry& geometry, v1::Geometry& message);
+void encode(const MapSource& source, v1::MapFiles& message);
+void encode(const Place& place, v1::Place& message);
 void encode(const Topology& topology, const Diagonals& diagonals, v1::Geometry& message);
 void encode(const GridEdit& edit, v1::GridEdit& message);
 
-Result<Geometry> decode_geometry(const v1::Geometry& message);
+Result<MapSource> decode_source(const v1::MapFiles& message);
+Result<Place> decode_place(const v1::Place& message);
 Result<GridEdit> decode_edit(const v1::GridEdit& message);
 Result<GridSpec> decode_grid(const v1::Grid& message);
 

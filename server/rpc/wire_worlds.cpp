@@ -1,19 +1,17 @@
 #include "rpc/wire_worlds.h"
 
-#include "maps/map.h"
 #include "rpc/wire_entities.h"
 #include "rpc/wire_grid.h"
 
 namespace prowl {
 namespace {
 
-Result<GridSpec> decode_map(const v1::CreateWorldRequest& message) {
-  if (message.has_grid()) return decode_grid(message.grid()).at("grid");
-  if (!message.has_map_files()) return invalid("map: give `map_files` or `grid`");
-  const Geometry geometry = PROWL_TRY(decode_geometry(message.map_files().geometry()));
-  Map map = PROWL_TRY(read_map(decode(message.map_files().files())));
-  PROWL_TRY(apply_geometry(geometry, map.grid));
-  return std::move(map.grid);
+Result<Map> decode_map(const v1::CreateWorldRequest& message) {
+  if (message.has_map_files()) return load_map(PROWL_TRY(decode_source(message.map_files())));
+  if (!message.has_grid()) return invalid("map: give `map_files` or `grid`");
+  Map map;
+  map.grid = PROWL_TRY(decode_grid(message.grid()).at("grid"));
+  return map;
 }
 
 }  // namespace
@@ -32,6 +30,7 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_revision(info.revision);
   message.set_blocked_cells(info.blocked_cells);
   message.set_regions(info.regions);
+  message.set_places(info.places);
   message.set_npcs(info.npcs);
   message.set_players(info.players);
   if (info.brains != nullptr)
@@ -47,7 +46,7 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {
   if (message.has_tick_rate()) spec.tick_rate = message.tick_rate();
   spec.brains = decode(message.brains());
   PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
-  spec.grid = PROWL_TRY(decode_map(message));
+  spec.map = PROWL_TRY(decode_map(message));
   return spec;
 }
 

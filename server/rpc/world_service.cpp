@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "prowl/v1/world_service.grpc.pb.h"
+#include "rpc/request_key.h"
 #include "rpc/services.h"
 #include "rpc/stream.h"
 #include "rpc/wire_entities.h"
@@ -16,13 +17,30 @@ using Context = grpc::CallbackServerContext;
 using Unary = grpc::ServerUnaryReactor;
 
 constexpr std::uint32_t kWorldsPerPage = 1'000;
+constexpr std::uint32_t kPlacesPerPage = 1'000;
 constexpr std::uint32_t kEntitiesPerPage = 5'000;
 
 std::size_t page_size(std::uint32_t asked, std::uint32_t most) {
   return asked == 0 ? most : std::min(asked, most);
 }
 
-/// The token of a page is the id that it starts from.
+/// The token of a page is the id or the index that it starts from.
+Result<std::uint64_t> page_start(const std::string& token) {
+  if (auto start = parse_unsigned(token.empty() ? "0" : token)) return start;
+  return invalid("page_token: {} is not from this call", quote(token));
+}
+
+void fill_page(std::span<const Place> places, std::size_t first, std::size_t size,
+               v1::ListPlacesResponse& response) {
+  std::size_t next = first;
+  for (std::size_t bytes = 0; next < places.size() && next - first < size && bytes < kPartBytes;
+       ++next) {
+    encode(places[next], *response.add_places());
+    bytes += response.places().rbegin()->ByteSizeLong();
+  }
+  if (next < places.size()) response.set_next_page_token(std::to_string(next));
+}
+
 void fill_page(const Frame& keyframe, EntityId first, std::size_t size,
                v1::ListEntitiesResponse& response) {
   response.set_tick(keyframe.tick);
@@ -40,7 +58,7 @@ class GridStream final
   using Stream::Stream;
 
   Status begin(const Runtime& runtime, const v1::GetGridRequest& request) {
-    const auto grid = PROWL_TRY(runtime.find(request.world_id()))->grid();
+    const auto grid = PROWL_TRY(runtime.find(request.world_id()))->view()->grid();
     revision_ = grid->revision();
     parts_.emplace(grid);
     end({});
@@ -103,7 +121,7 @@ class WorldService final : public v1::WorldService::CallbackService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       if (!request->has_paused()) return invalid("no setting is given; set `paused`");
-      world->submit(SetPaused{request->paused()}, request->request_id(),
+      world->submit(SetPaused{request->paused()}, key_of(*request),
                     call.then([=](const Outcome&) -> Status {
                       encode(world->info(), *response->mutable_world());
                       return {};
@@ -115,7 +133,7 @@ class WorldService final : public v1::WorldService::CallbackService {
   Unary* DeleteWorld(Context* context, const v1::DeleteWorldRequest* request,
                      v1::DeleteWorldResponse* /*response*/) override {
     return Call(context).run([&]() -> Status {
-      PROWL_TRY(runtime_.delete_world(request->world_id(), request->request_id()));
+      PROWL_TRY(runtime_.delete_world(request->world_id(), key_of(*request)));
       spdlog::info("deleted world {}", quote(request->world_id()));
       return {};
     });
@@ -126,6 +144,16 @@ class WorldService final : public v1::WorldService::CallbackService {
     return GridStream::open<GridStream>(streams_, runtime_, *request);
   }
 
+  Unary* ListPlaces(Context* context, const v1::ListPlacesRequest* request,
+                    v1::ListPlacesResponse* response) override {
+    return Call(context).run([&]() -> Status {
+      const Places places = PROWL_TRY(runtime_.find(request->world_id()))->view()->places();
+      const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
+      fill_page(*places, first, page_size(request->page_size(), kPlacesPerPage), *response);
+      return {};
+    });
+  }
+
   Unary* EditGrid(Context* context, const v1::EditGridRequest* request,
                   v1::EditGridResponse* response) override {
     const Call call(context);
@@ -133,7 +161,7 @@ class WorldService final : public v1::WorldService::CallbackService {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       if (!request->has_edit()) return missing("edit");
       GridEdit edit = PROWL_TRY(decode_edit(request->edit()).at("edit"));
-      world->submit(std::move(edit), request->request_id(),
+      world->submit(std::move(edit), key_of(*request),
                     call.then([=](const Outcome& outcome) -> Status {
                       response->set_revision(outcome.revision);
                       return {};
@@ -158,7 +186,7 @@ class WorldService final : public v1::WorldService::CallbackService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       Inputs inputs = PROWL_TRY(decode_inputs(request->inputs()));
-      world->submit(std::move(inputs), request->request_id(),
+      world->submit(std::move(inputs), key_of(*request),
                     call.then([=](const Outcome& outcome) -> Status {
                       encode(outcome, *response->mutable_outcome());
                       return {};
@@ -172,13 +200,10 @@ class WorldService final : public v1::WorldService::CallbackService {
     const Call call(context);
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
-      const auto first =
-          parse_unsigned(request->page_token().empty() ? "0" : request->page_token());
-      if (!first)
-        return invalid("page_token: {} is not from this call", quote(request->page_token()));
+      const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
       const std::size_t size = page_size(request->page_size(), kEntitiesPerPage);
       world->keyframe(runtime_.off_strand(call.then([=](const FramePtr& keyframe) -> Status {
-        fill_page(*keyframe, EntityId{*first}, size, *response);
+        fill_page(*keyframe, EntityId{first}, size, *response);
         return {};
       })));
       return {};
@@ -188,10 +213,12 @@ class WorldService final : public v1::WorldService::CallbackService {
  private:
   Status create_world(const v1::CreateWorldRequest& request, v1::CreateWorldResponse& response) {
     const WorldSpec spec = PROWL_TRY(decode_world(request));
-    const WorldInfo info = PROWL_TRY(runtime_.create_world(spec, request.request_id()));
+    const WorldInfo info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
     spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
                  info.bounds.height, info.npcs);
     encode(info, *response.mutable_world());
+    response.set_collision_rule(spec.map.collision_rule);
+    for (const std::string& warning : spec.map.warnings) response.add_warnings(warning);
     return {};
   }
 
@@ -199,9 +226,9 @@ class WorldService final : public v1::WorldService::CallbackService {
                     v1::LoadBrainResponse* response) {
     const auto world = PROWL_TRY(runtime_.find(request.world_id()));
     if (!request.has_brain()) return missing("brain");
-    const auto brain =
-        PROWL_TRY(compile_brain(decode(request.brain()), world->info().settings.tick_rate));
-    world->submit(prowl::LoadBrain{brain}, request.request_id(),
+    const auto brain = PROWL_TRY(compile_brain(
+        decode(request.brain()), world->info().settings.tick_rate, world->view()->places()));
+    world->submit(prowl::LoadBrain{brain}, key_of(request),
                   call.then([=](const Outcome&) -> Status {
                     response->set_name(brain->name);
                     return {};

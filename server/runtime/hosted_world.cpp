@@ -15,12 +15,13 @@ HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks,
   info_.bounds = first_grid_->bounds();
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
+  info_.places = world_.places()->size();
   info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
   publish_state();
 }
 
 void HostedWorld::start() {
-  if (clock_ == Clock::real_time) submit(SetPaused{info().paused}, "", [](const auto&) {});
+  if (clock_ == Clock::real_time) submit(SetPaused{info().paused}, {}, [](const auto&) {});
 }
 
 void HostedWorld::close(Error reason) {
@@ -36,9 +37,9 @@ WorldInfo HostedWorld::info() const {
   return info_;
 }
 
-std::shared_ptr<const Grid> HostedWorld::grid() const {
+std::shared_ptr<const WorldView> HostedWorld::view() const {
   const std::scoped_lock lock(mutex_);
-  return grid_;
+  return view_;
 }
 
 template <class T, class Work>
@@ -49,9 +50,9 @@ void HostedWorld::on_strand(Reply<T> reply, Work work) {
       });
 }
 
-void HostedWorld::submit(Command command, std::string request_id, Reply<Outcome> reply) {
-  on_strand(std::move(reply), [this, command = std::move(command), id = std::move(request_id)] {
-    return requests_.once(id, [&] { return perform(command); });
+void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply) {
+  on_strand(std::move(reply), [this, command = std::move(command), key = std::move(key)] {
+    return requests_.once(epoch_, key, [&] { return perform(command); });
   });
 }
 
@@ -90,10 +91,10 @@ void HostedWorld::forget(const void* reader) {
 }
 
 Result<Outcome> HostedWorld::perform(const Command& command) {
+  Outcome outcome;
   if (const auto* inputs = std::get_if<Inputs>(&command)) {
-    return publish_state(apply(*inputs));
-  }
-  if (const auto* edit = std::get_if<GridEdit>(&command)) {
+    outcome = apply(*inputs);
+  } else if (const auto* edit = std::get_if<GridEdit>(&command)) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
   } else if (const auto* load = std::get_if<LoadBrain>(&command)) {
     PROWL_TRY(world_.load_brain(load->brain));
@@ -102,7 +103,8 @@ Result<Outcome> HostedWorld::perform(const Command& command) {
   } else {
     PROWL_TRY(set_paused(std::get<SetPaused>(command).paused));
   }
-  return publish_state();
+  publish_state();
+  return stamped(std::move(outcome));
 }
 
 Result<Stepped> HostedWorld::perform(StepCommand command) {
@@ -123,7 +125,7 @@ Result<Stepped> HostedWorld::perform(StepCommand command) {
   Outcome outcome = apply(command.inputs);
   FramePtr frame = run_tick();
   last_inputs_ = std::move(command.inputs);
-  last_step_ = {publish_state(std::move(outcome)), std::move(frame)};
+  last_step_ = {stamped(std::move(outcome)), std::move(frame)};
   return *last_step_;
 }
 
@@ -179,17 +181,24 @@ FramePtr HostedWorld::current_keyframe() {
 }
 
 // Call it after every change to the world.
-Outcome HostedWorld::publish_state(Outcome outcome) {
+void HostedWorld::publish_state() {
   keyframe_ = nullptr;
+  auto view = std::make_shared<const WorldView>(world_);
+  const Grid& grid = *world_.grid();
   const std::scoped_lock lock(mutex_);
-  grid_ = world_.grid();
-  info_.tick = outcome.tick = world_.current_tick();
-  info_.revision = outcome.revision = grid_->revision();
-  info_.blocked_cells = grid_->blocked_cells();
-  info_.regions = grid_->region_count();
+  view_.swap(view);
+  info_.tick = world_.current_tick();
+  info_.revision = grid.revision();
+  info_.blocked_cells = grid.blocked_cells();
+  info_.regions = grid.region_count();
   info_.late_ticks = late_ticks_;
   info_.npcs = world_.npc_count();
   info_.players = world_.player_count();
+}
+
+Outcome HostedWorld::stamped(Outcome outcome) const {
+  outcome.tick = world_.current_tick();
+  outcome.revision = world_.grid()->revision();
   return outcome;
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/history.h"
 #include "runtime/request_window.h"
 #include "runtime/schedule.h"
+#include "runtime/world_view.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -35,6 +36,7 @@ struct WorldInfo {
   Revision revision = 0;
   std::int64_t blocked_cells = 0;
   std::uint32_t regions = 0;
+  std::size_t places = 0;
   std::shared_ptr<const std::vector<std::string>> brains;
 };
 
@@ -80,9 +82,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   const std::string& epoch() const { return epoch_; }
   /// These two reflect every command that has been answered.
   WorldInfo info() const;
-  std::shared_ptr<const Grid> grid() const;
+  std::shared_ptr<const WorldView> view() const;
 
-  void submit(Command command, std::string request_id, Reply<Outcome> reply);
+  void submit(Command command, RequestKey key, Reply<Outcome> reply);
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
 
@@ -103,7 +105,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void await_tick();
   FramePtr run_tick();
   FramePtr current_keyframe();
-  Outcome publish_state(Outcome outcome = {});
+  void publish_state();
+  Outcome stamped(Outcome outcome) const;
 
   const std::string epoch_;
   const Clock clock_;
@@ -127,7 +130,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // What other threads read.
   mutable std::mutex mutex_;
   WorldInfo info_;
-  std::shared_ptr<const Grid> grid_;
+  std::shared_ptr<const WorldView> view_;
 };
 
 }  // namespace prowl

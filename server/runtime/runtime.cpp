@@ -48,12 +48,12 @@ Result<World> Runtime::build_world(const WorldSpec& spec) {
     return invalid("paused: a stepped world has no timer to stop");
   }
   const WorldSettings settings{spec.seed, static_cast<int>(spec.tick_rate), options_.max_entities};
-  auto grid = PROWL_TRY(grids_.get(spec.grid).at("map"));
-  World world(std::move(grid), settings);
+  auto grid = PROWL_TRY(grids_.get(spec.map.grid).at("map"));
+  World world(std::move(grid), settings, spec.map.places);
 
   std::set<std::string> names;
   for (const File& file : spec.brains) {
-    const auto brain = PROWL_TRY(compile_brain(file, settings.tick_rate));
+    const auto brain = PROWL_TRY(compile_brain(file, settings.tick_rate, world.places()));
     if (!names.insert(brain->name).second) {
       return invalid("brains: two are named {}", quote(brain->name));
     }
@@ -77,10 +77,10 @@ Status Runtime::check_vacancy(const std::string& id) const {
   return {};
 }
 
-Result<WorldInfo> Runtime::create_world(const WorldSpec& spec, const std::string& request_id) {
+Result<WorldInfo> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
   Result<World> world = build_world(spec);
   const std::scoped_lock lock(mutex_);
-  return creations_.once(request_id, [&]() -> Result<WorldInfo> {
+  return creations_.once(spec.id, key, [&]() -> Result<WorldInfo> {
     if (!world) return world.error();
     PROWL_TRY(check_vacancy(spec.id));
     const auto hosted = std::make_shared<HostedWorld>(
@@ -93,9 +93,9 @@ Result<WorldInfo> Runtime::create_world(const WorldSpec& spec, const std::string
   });
 }
 
-Status Runtime::delete_world(const std::string& id, const std::string& request_id) {
+Status Runtime::delete_world(const std::string& id, const RequestKey& key) {
   const std::scoped_lock lock(mutex_);
-  return deletions_.once(request_id, [&]() -> Status {
+  return deletions_.once(id, key, [&]() -> Status {
     const auto entry = worlds_.extract(id);
     if (entry.empty()) return no_such_world(id);
     entry.mapped()->close(failure(Code::not_found, "the world {} was deleted", quote(id)));

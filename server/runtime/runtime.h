@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "maps/map.h"
 #include "runtime/executors.h"
 #include "runtime/grid_cache.h"
 #include "runtime/hosted_world.h"
@@ -16,7 +17,7 @@ namespace prowl {
 /// All that it takes to make a world.
 struct WorldSpec {
   std::string id;
-  GridSpec grid;
+  Map map;
   Clock clock = Clock::real_time;
   bool paused = false;
   std::uint64_t seed = 0;
@@ -36,8 +37,8 @@ class Runtime {
   ~Runtime();
 
   /// Takes as long as the map is large, so call it from `queries()`.
-  Result<WorldInfo> create_world(const WorldSpec& spec, const std::string& request_id = "");
-  Status delete_world(const std::string& id, const std::string& request_id = "");
+  Result<WorldInfo> create_world(const WorldSpec& spec, const RequestKey& key = {});
+  Status delete_world(const std::string& id, const RequestKey& key = {});
 
   Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
   /// Up to `limit` worlds whose ids sort after `after`.

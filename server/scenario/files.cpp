@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "base/text.h"
+#include "maps/map.h"
 
 namespace prowl {
 namespace {
@@ -35,9 +36,9 @@ Result<std::string> read_from_disk(const std::string& path) {
   std::array<char, 65'536> block{};
   while (const std::size_t size = std::fread(block.data(), 1, block.size(), file.get())) {
     content.append(block.data(), size);
-    if (content.size() > kMaxFileBytes) {
+    if (content.size() > kMaxMapBytes) {
       return failure(Code::resource_exhausted, "{} is past the limit of {} MiB", quote(path),
-                     kMaxFileBytes >> 20U);
+                     kMaxMapBytes >> 20U);
     }
   }
   if (std::ferror(file.get()) != 0) return unreadable();

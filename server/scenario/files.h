@@ -11,9 +11,7 @@
 
 namespace prowl {
 
-/// The most that is read from one file, and that a server takes in one request.
-inline constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20U;
-
+/// Refuses a file larger than a map may be.
 Result<std::string> read_from_disk(const std::string& path);
 Result<File> load_file(const std::string& path);
 

@@ -4,12 +4,11 @@
 #include <set>
 
 #include "base/document.h"
-#include "maps/map.h"
 
 namespace prowl {
 namespace {
 
-constexpr std::size_t kMaxValues = 5'000'000;
+constexpr std::size_t kMaxScenarioBytes = std::size_t{16} << 20U;
 
 Result<std::span<const Node>> list_under(const Node& root, std::string_view key) {
   const Node* node = root.find(key);
@@ -27,6 +26,32 @@ Result<Geometry> read_geometry(const Node& root) {
   return geometry;
 }
 
+Result<Link> read_link(const Node& node) {
+  PROWL_TRY(node.allow_keys({"name", "from", "to", "cost", "one_way", "enabled"}));
+  Link link;
+  link.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
+  link.from = PROWL_TRY(PROWL_TRY(node.require("from"))->cell());
+  link.to = PROWL_TRY(PROWL_TRY(node.require("to"))->cell());
+  PROWL_TRY(node.read_into(link.cost, "cost", parse_number, Link::kMinCost, Link::kMaxCost));
+  PROWL_TRY(node.read_into(link.one_way, "one_way", parse_boolean));
+  PROWL_TRY(node.read_into(link.enabled, "enabled", parse_boolean));
+  return link;
+}
+
+/// All that a scenario says about its map, apart from the files.
+Result<MapSource> read_map_settings(const Node& root) {
+  MapSource source;
+  source.geometry = PROWL_TRY(read_geometry(root));
+  if (const Node* rule = root.find("collision")) {
+    for (const Node& term : rule->is_scalar() ? std::span(rule, 1) : PROWL_TRY(rule->items())) {
+      source.options.collision.push_back(PROWL_TRY(term.text()));
+    }
+  }
+  for (const Node& node : PROWL_TRY(list_under(root, "links")))
+    source.links.push_back(PROWL_TRY(read_link(node)));
+  return source;
+}
+
 Result<Spawn> read_spawn(const Node& node, EntityKind kind) {
   Spawn spawn;
   spawn.kind = kind;
@@ -37,9 +62,19 @@ Result<Spawn> read_spawn(const Node& node, EntityKind kind) {
     PROWL_TRY(node.allow_keys({"id", "at", "speed", "route"}));
   }
   spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
-  spawn.cell = PROWL_TRY(PROWL_TRY(node.require("at"))->cell());
+  const Node& at = *PROWL_TRY(node.require("at"));
+  if (at.is_scalar()) {
+    spawn.place = PROWL_TRY(at.name());
+  } else {
+    spawn.cell = PROWL_TRY(at.cell());
+  }
   PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
-  if (const Node* route = node.find("route")) spawn.route = PROWL_TRY(route->cells());
+  const Node* route = node.find("route");
+  if (route != nullptr && route->is_scalar()) {
+    spawn.route_place = PROWL_TRY(route->name());
+  } else if (route != nullptr) {
+    spawn.route = PROWL_TRY(route->cells());
+  }
   return spawn;
 }
 
@@ -49,15 +84,15 @@ class Loader {
       : folder_(std::filesystem::path(path).parent_path()), read_(read) {}
 
   Result<Scenario> load(const Node& root) && {
-    PROWL_TRY(root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
-                               "seed", "tick_rate", "brains", "npcs", "players"}));
+    PROWL_TRY(
+        root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
+                         "collision", "links", "seed", "tick_rate", "brains", "npcs", "players"}));
     WorldSettings& settings = scenario_.settings;
     PROWL_TRY(root.read_into(settings.seed, "seed", parse_unsigned));
     PROWL_TRY(root.read_into(settings.tick_rate, "tick_rate", parse_integer, 1, kMaxTickRate));
-    scenario_.geometry = PROWL_TRY(read_geometry(root));
+    scenario_.map = PROWL_TRY(read_map_settings(root));
 
-    auto grid = std::make_shared<const Grid>(PROWL_TRY(load_map(*PROWL_TRY(root.require("map")))));
-    World world(std::move(grid), settings);
+    World world = PROWL_TRY(empty_world(*PROWL_TRY(root.require("map"))));
     PROWL_TRY(load_brains(root, world));
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
@@ -78,19 +113,20 @@ class Loader {
     return file;
   }
 
-  Result<Grid> load_map(const Node& node) {
-    scenario_.map_files.push_back(PROWL_TRY(file_at(node)));
-    Map map = PROWL_TRY(read_map(scenario_.map_files));
-    PROWL_TRY(apply_geometry(scenario_.geometry, map.grid).at(node.place()));
-    return Grid::create(map.grid).at(node.place());
+  Result<World> empty_world(const Node& node) {
+    const std::string path = PROWL_TRY(path_at(node));
+    scenario_.map.files = PROWL_TRY(gather_map_files(path, read_).at(node.place()));
+    Map map = PROWL_TRY(load_map(scenario_.map).at(node.place()));
+    auto grid = std::make_shared<const Grid>(PROWL_TRY(Grid::create(map.grid).at(node.place())));
+    return World(std::move(grid), scenario_.settings, std::move(map.places));
   }
 
   Status load_brains(const Node& root, World& world) {
     std::set<std::string> names;
     for (const Node& node : PROWL_TRY(list_under(root, "brains"))) {
       scenario_.brains.push_back(PROWL_TRY(file_at(node)));
-      const auto brain =
-          PROWL_TRY(compile_brain(scenario_.brains.back(), scenario_.settings.tick_rate));
+      const auto brain = PROWL_TRY(
+          compile_brain(scenario_.brains.back(), scenario_.settings.tick_rate, world.places()));
       if (!names.insert(brain->name).second) {
         return node.error("a second brain is named " + quote(brain->name));
       }
@@ -116,7 +152,7 @@ class Loader {
 
 Result<Scenario> load_scenario(const std::string& path, const ReadFile& read) {
   const std::string content = PROWL_TRY(read(path));
-  const Node root = PROWL_TRY(Node::parse({path, content}, kMaxValues));
+  const Node root = PROWL_TRY(Node::parse({path, content}, kMaxScenarioBytes));
   return Loader(path, read).load(root);
 }
 

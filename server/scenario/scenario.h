@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/result.h"
-#include "grid/geometry.h"
+#include "maps/source.h"
 #include "sim/input.h"
 #include "sim/world.h"
 
@@ -14,8 +14,7 @@ namespace prowl {
 
 /// A map, its brains, and who starts where: all that it takes to create a world.
 struct Scenario {
-  std::vector<File> map_files;
-  Geometry geometry;
+  MapSource map;
   WorldSettings settings;
   std::vector<File> brains;
   std::vector<Spawn> spawns;

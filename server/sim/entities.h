@@ -24,6 +24,8 @@ struct Target {
   EntityId id{};
   Cell cell;
   std::uint32_t player = 0;  ///< Its place among the players in this tick.
+  RegionId region = kNoRegion;
+  int closest = 0;  ///< The fewest steps that the NPC has been from it since it last moved.
 };
 
 /// What an entity remembers of the way that it is going. It starts afresh with each new action.
@@ -82,9 +84,8 @@ class Entities {
   std::vector<Decision> decision;
   std::vector<News> news;
 
-  // Worked out anew in each tick.
   std::vector<std::optional<Target>> target;
-  std::vector<Intent> intent;
+  std::vector<Intent> intent;  ///< Its pointers hold only within the tick.
 
  private:
   template <class Visit>

@@ -21,6 +21,8 @@ struct Spawn {
   std::string brain;
   std::optional<double> speed;
   std::vector<Cell> route;  ///< A player walks it; an NPC does when its brain patrols.
+  std::string place;        ///< If given, in place of `cell`.
+  std::string route_place;  ///< If given, in place of `route`.
 
   friend bool operator==(const Spawn&, const Spawn&) = default;
 };

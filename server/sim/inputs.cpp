@@ -60,6 +60,21 @@ Status World::apply(const Input& input) {
   return std::visit([this](const auto& kind) { return this->handle(kind); }, input);
 }
 
+// Several NPCs may name the same place, and gather round it.
+Result<Spawn> World::resolve_places(Spawn spawn) const {
+  if (!spawn.route_place.empty()) {
+    if (!spawn.route.empty()) return invalid("route_place: give this or `route`, not both");
+    spawn.route = PROWL_TRY(find_place(*places_, spawn.route_place).at("route"))->points;
+  }
+  if (!spawn.place.empty()) {
+    spawn.cell = PROWL_TRY(find_place(*places_, spawn.place))->points.front();
+    if (spawn.kind == EntityKind::npc) {
+      spawn.cell = nearest_refuge(*grid_, *grid_, occupancy_, spawn.cell).value_or(spawn.cell);
+    }
+  }
+  return spawn;
+}
+
 Status World::check_spawn(const Spawn& spawn) const {
   if (entities_.find(spawn.id)) {
     return failure(Code::already_exists, "id: entity {} already exists", number(spawn.id));
@@ -81,7 +96,8 @@ Status World::check_spawn(const Spawn& spawn) const {
   return {};
 }
 
-Status World::handle(const Spawn& spawn) {
+Status World::handle(const Spawn& asked) {
+  const Spawn spawn = PROWL_TRY(resolve_places(asked));
   PROWL_TRY(check_spawn(spawn));
   auto brain = spawn.route.empty() ? reported_player_ : scripted_player_;
   if (spawn.kind == EntityKind::npc) brain = PROWL_TRY(find_brain(spawn.brain));

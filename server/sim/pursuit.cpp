@@ -35,7 +35,8 @@ std::optional<Leg> chase_smartly(const Walker& walker, Cell target, ChaseField& 
   }
   // From afar, a path to where the target was a while ago is as good as a new one.
   const int slack = grid.steps_between(walker.cell, target) / 4;
-  if (plan_trip(walker, target, slack, pathfinder)) return follow_trip(walker);
+  if (!field.is_shut_in(grid) && plan_trip(walker, target, slack, pathfinder))
+    return follow_trip(walker);
   return step_directly(walker, grid.topology().delta(walker.cell, target));
 }
 
@@ -69,8 +70,11 @@ std::optional<Leg> chase(const Walker& walker, const Action& action, Cell target
   }
 }
 
-std::optional<Leg> evade(const Walker& walker, const Action& action, Cell threat,
-                         PlayerFields& fields) {
+std::optional<Leg> evade(Walker walker, const Action& action, const Target& nearest,
+                         std::span<const Target> players, PlayerFields& fields) {
+  walker.threat = &nearest;
+  walker.players = players;
+  const Cell threat = nearest.cell;
   if (action.style == Style::smart)
     return evade_smartly(walker, threat, action.distance, fields.flee);
   if (walker.grid.steps_between(walker.cell, threat) >= action.distance) return std::nullopt;

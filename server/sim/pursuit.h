@@ -22,8 +22,8 @@ struct PlayerFields {
 std::optional<Leg> chase(const Walker& walker, const Action& action, Cell target,
                          PlayerFields& fields, Pathfinder& pathfinder);
 
-/// A step away from the threat, or nothing once safe or cornered.
-std::optional<Leg> evade(const Walker& walker, const Action& action, Cell threat,
-                         PlayerFields& fields);
+/// A step away from the nearest player and not into another, or nothing once safe or cornered.
+std::optional<Leg> evade(Walker walker, const Action& action, const Target& nearest,
+                         std::span<const Target> players, PlayerFields& fields);
 
 }  // namespace prowl

@@ -4,9 +4,15 @@
 
 namespace prowl {
 
-std::optional<Leg> wander(const Walker& walker, int radius, Cell home, Pathfinder& pathfinder) {
+std::optional<Leg> wander(const Walker& walker, const Action& action, Cell home,
+                          Pathfinder& pathfinder) {
+  if (action.within != nullptr) home = action.within->points.front();
   const auto is_near_home = [&](Cell cell) {
-    return radius == 0 || walker.grid.steps_between(cell, home) <= radius;
+    if (action.within != nullptr) {
+      return std::ranges::any_of(action.within->area,
+                                 [&](const Rect& part) { return part.contains(cell); });
+    }
+    return action.distance == 0 || walker.grid.steps_between(cell, home) <= action.distance;
   };
   const bool strayed = !is_near_home(walker.cell);
   if (strayed && plan_trip(walker, home, 0, pathfinder)) return follow_trip(walker);
@@ -42,7 +48,7 @@ std::optional<Leg> patrol(const Walker& walker, const Intent& intent, Memory mem
   }
 
   std::uint32_t& blocked_ticks = walker.trip.blocked_ticks;
-  blocked_ticks = leg ? 0 : blocked_ticks + 1;
+  blocked_ticks = leg || intent.step ? 0 : blocked_ticks + 1;
   if (is_done || blocked_ticks >= patience) {
     blocked_ticks = 0;
     advance_patrol(intent, memory);

@@ -24,7 +24,7 @@ bool plan_detour(const Walker& walker, IsEnd is_end, OnFound on_found) {
     }
     if (count == kDetourCells) continue;
     for_each_leg_from(walker.grid, cells[next], [&](const Leg& leg) {
-      if (count == kDetourCells || !walker.occupancy.is_free(leg.to)) return;
+      if (count == kDetourCells || !walker.may_enter(leg.to)) return;
       if (std::count(cells.begin(), cells.begin() + count, leg.to) > 0) return;
       parents[count] = static_cast<std::uint8_t>(next);
       cells[count++] = leg.to;
@@ -35,7 +35,7 @@ bool plan_detour(const Walker& walker, IsEnd is_end, OnFound on_found) {
 
 std::optional<Leg> take_next(const Walker& walker) {
   std::vector<Cell>& cells = walker.trip.cells;
-  if (cells.empty() || !walker.occupancy.is_free(cells.back())) return std::nullopt;
+  if (cells.empty() || !walker.may_enter(cells.back())) return std::nullopt;
   const auto leg = leg_between(walker.grid, walker.cell, cells.back());
   if (leg) cells.pop_back();
   return leg;
@@ -54,9 +54,9 @@ void start_trip(const Walker& walker, Cell goal, bool is_detour) {
 bool plan_trip(const Walker& walker, Cell goal, int slack, Pathfinder& pathfinder) {
   const Trip& trip = walker.trip;
   if (trip.goal && !trip.is_detour && trip.revision == walker.grid.revision()) {
-    if (trip.is_hopeless && trip.goal == goal) return false;
-    const bool on_course = !trip.cells.empty() &&
-                           walker.grid.steps_between(*trip.goal, goal) <= slack &&
+    const bool is_same_goal = walker.grid.steps_between(*trip.goal, goal) <= slack;
+    if (trip.is_hopeless && is_same_goal) return false;
+    const bool on_course = !trip.cells.empty() && is_same_goal &&
                            leg_between(walker.grid, walker.cell, trip.cells.back());
     if (on_course) return true;
   }
@@ -93,7 +93,7 @@ std::optional<Leg> descend(const Walker& walker, const CostWindow& field, Cell a
   for_each_leg_from(walker.grid, walker.cell, [&](const Leg& leg) {
     if (field[leg.to] >= here) return;
     is_slope = true;
-    if (walker.occupancy.is_free(leg.to) && (!best || total(leg) < total(*best))) best = leg;
+    if (walker.may_enter(leg.to) && (!best || total(leg) < total(*best))) best = leg;
   });
   if (best || !is_slope) return best;
   plan_detour(walker, [&](Cell cell) { return field[cell] < here; }, [](Cell) {});

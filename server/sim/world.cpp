@@ -4,24 +4,21 @@
 #include <cmath>
 
 #include "sim/roaming.h"
+#include "sim/targets.h"
 
 namespace prowl {
 namespace {
 
 constexpr std::size_t kEntitiesPerTask = 1'024;
 
-/// The nearest by steps, and then the one with the lowest id.
-std::optional<Target> nearest_player(const Grid& grid, Cell cell, std::span<const Target> players) {
-  if (players.empty()) return std::nullopt;
-  return std::ranges::min(players, {}, [&](const Target& player) {
-    return std::pair(grid.steps_between(cell, player.cell), player.id);
-  });
-}
-
 }  // namespace
 
-World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings)
-    : settings_(settings), grid_(std::move(grid)), occupancy_(grid_->bounds()) {}
+World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
+             std::vector<Place> places)
+    : settings_(settings),
+      grid_(std::move(grid)),
+      places_(std::make_shared<std::vector<Place>>(std::move(places))),
+      occupancy_(grid_->bounds()) {}
 
 const Frame& World::tick(ParallelFor& parallel) {
   sense(parallel);
@@ -35,16 +32,19 @@ void World::sense(ParallelFor& parallel) {
   players_.clear();
   for (std::size_t i = 0; i < entities_.size(); ++i) {
     if (entities_.kind[i] != EntityKind::player) continue;
-    players_.push_back(
-        {entities_.id[i], entities_.cell[i], static_cast<std::uint32_t>(players_.size())});
+    players_.push_back({entities_.id[i], entities_.cell[i],
+                        static_cast<std::uint32_t>(players_.size()),
+                        grid_->region(entities_.cell[i])});
   }
   fields_.resize(players_.size());
 
   parallel.run(entities_.size(), kEntitiesPerTask, [this](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
-      entities_.target[i] = entities_.brain[i]->seeks_targets
-                                ? nearest_player(*grid_, entities_.cell[i], players_)
-                                : std::nullopt;
+      std::optional<Target>& target = entities_.target[i];
+      if (entities_.intent[i].movement != Movement::chase) target.reset();
+      target = entities_.brain[i]->seeks_targets
+                   ? choose_target(*grid_, entities_.cell[i], players_, target)
+                   : std::nullopt;
     }
   });
 }
@@ -81,7 +81,10 @@ void World::step(std::size_t index) {
     ready_at = start + duration_of(index, kUnitCost);
   } else if (const auto leg = choose_leg(index)) {
     ready_at = start + duration_of(index, leg->cost);
-    place(index, leg->to, static_cast<std::uint32_t>((ready_at >> kMomentBits) - tick_));
+    // Clients should not slide an entity across the map when it takes a link to a far cell.
+    const bool is_jump = !grid_->topology().direction_to(leg->from, leg->to);
+    place(index, leg->to,
+          is_jump ? 0 : static_cast<std::uint32_t>((ready_at >> kMomentBits) - tick_));
   }
 }
 
@@ -94,9 +97,8 @@ std::optional<Leg> World::choose_leg(std::size_t index) {
     case Movement::chase:
       return chase(walker, *intent.action, target->cell, fields_[target->player], pathfinder_);
     case Movement::evade:
-      return evade(walker, *intent.action, target->cell, fields_[target->player]);
-    case Movement::wander:
-      return wander(walker, intent.action->distance, all.home[index], pathfinder_);
+      return evade(walker, *intent.action, *target, players_, fields_[target->player]);
+    case Movement::wander: return wander(walker, *intent.action, all.home[index], pathfinder_);
     case Movement::patrol:
       return patrol(walker, intent, all.memory[index], settings_.tick_rate, pathfinder_);
     default: return std::nullopt;

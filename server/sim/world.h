@@ -36,7 +36,8 @@ struct WorldSettings {
 /// refused changes nothing.
 class World {
  public:
-  World(std::shared_ptr<const Grid> grid, const WorldSettings& settings);
+  World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
+        std::vector<Place> places = {});
 
   /// Adds a brain, or replaces the one of its name in every NPC that has it.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
@@ -56,18 +57,23 @@ class World {
   Tick current_tick() const { return tick_; }
   const WorldSettings& settings() const { return settings_; }
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
+  const Places& places() const { return places_; }
+  /// Each entity, and at the same index its cell.
+  const std::vector<EntityId>& ids() const { return entities_.id; }
+  const std::vector<Cell>& cells() const { return entities_.cell; }
   std::vector<std::string> brain_names() const;
   std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_; }
 
  private:
   // Between ticks: inputs.cpp.
-  Status handle(const Spawn& spawn);
+  Status handle(const Spawn& asked);
   Status handle(const Remove& remove);
   Status handle(const MovePlayer& move);
   Status handle(const SetBrain& set);
   Status handle(const GridEdit& edit);
   static Status handle(const Malformed& malformed);
+  Result<Spawn> resolve_places(Spawn spawn) const;
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;
   Result<std::shared_ptr<const Brain>> find_brain(const std::string& name) const;
@@ -84,6 +90,7 @@ class World {
 
   WorldSettings settings_;
   std::shared_ptr<const Grid> grid_;
+  Places places_;
   std::map<std::string, std::shared_ptr<const Brain>> brains_;
   std::shared_ptr<const Brain> scripted_player_ = scripted_player_brain();
   std::shared_ptr<const Brain> reported_player_ = reported_player_brain();

@@ -10,10 +10,10 @@ namespace {
 using testing::HasSubstr;
 using testing::StartsWith;
 
-Result<Node> parse(const std::string& text) { return Node::parse({"doc.yaml", text}, 1000); }
+Result<Node> parse(const std::string& text) { return Node::parse({"doc.yaml", text}, 4'000); }
 
 TEST(Document, YamlAndJsonReadAlike) {
-  for (const char* text : {"at: [3, -4]\n", R"({"at": [3, -4]})",
+  for (const char* text : {"at: [3, -4]\n", "# old Mac\rat: [3, -4]\r", R"({"at": [3, -4]})",
                            "\xEF\xBB\xBF"
                            "AT:\r\n- 3\r\n- -4\r\n",
                            "---\nversion: 1\nat: [3, -4]\n---\n"}) {
@@ -36,6 +36,12 @@ TEST(Document, NothingWrittenIsSilentlyDropped) {
   EXPECT_THAT(message_of(parse("a: 1\n---\nb: 2")), HasSubstr("one document"));
 }
 
+TEST(Document, AStrayCommaIsAnError) {
+  EXPECT_EQ(message_of(parse(R"({"a": 1},)")), "doc.yaml:1:9: not valid YAML: a stray character");
+  for (const char* text : {",", "a: 1\n---\n,", "[1],,", "---\n, a"})
+    EXPECT_FALSE(parse(text)) << text;
+}
+
 TEST(Document, ANewerVersionIsRefused) {
   EXPECT_EQ(message_of(parse("version: 2")), "doc.yaml:1:1: version: this Prowl reads version 1");
 }
@@ -45,7 +51,9 @@ TEST(Document, AliasesCannotOutgrowTheLimits) {
   std::string bomb = "k0: &k0 [1, 1]\n";
   for (int i = 1; i < 40; ++i) bomb += fmt::format("k{0}: &k{0} [*k{1}, *k{1}]\n", i, i - 1);
   EXPECT_THAT(message_of(parse(bomb)), HasSubstr("limit of 1000 values"));
-  EXPECT_FALSE(parse("a: " + std::string(100'000, '[')));
+  EXPECT_FALSE(parse("a: " + std::string(3'990, '[')));
+  EXPECT_EQ(message_of(parse(std::string(4'001, '#'))),
+            "doc.yaml: 4001 bytes are past the limit of 4000");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "e2e/json_lines.h"
 #include "e2e/served.h"
+#include "support/corpus.h"
 
 namespace prowl {
 namespace {
@@ -35,6 +36,51 @@ TEST_F(PathCommand, TakesTheGeometryAndTheAlgorithm) {
   EXPECT_EQ(classic["optimal"], false);
   EXPECT_EQ(classic["trace"][2].dump(),
             R"({"cell":[1,0],"f":20.0,"g":10.0,"h":10.0,"parent":[0,0],"state":"open"})");
+}
+
+TEST_F(PathCommand, TakesEveryOptionOfAQuery) {
+  const auto end_of = [](const Json& path) { return path["cells"].back().dump(); };
+  EXPECT_EQ(find("...#", {"--to", "3,0"})["status"], "goal_blocked");
+  EXPECT_EQ(end_of(find("...#", {"--to", "3,0", "--range", "1"})), "[2,0]");
+  EXPECT_EQ(find("...#", {"--to", "3,0", "--partial"})["reason"], "goal_blocked");
+  EXPECT_EQ(find("#3.", {"--to", "2,0", "--escape"})["cost"], 4);
+  EXPECT_EQ(find("....\n..#.", {"--to", "2,0", "--size", "2"})["status"], "goal_blocked");
+  EXPECT_EQ(end_of(find("....", {"--to", "2,0,2,1"})), "[2,0]");
+  EXPECT_EQ(find(".#.\n...", {"--to", "2,0", "--range", "4", "--line-of-sight"})["cost"], 2);
+  EXPECT_EQ(find(".~.", {"--to", "2,0", "--terrain", "water=2"})["cost"], 3);
+  EXPECT_EQ(find(".2.", {"--to", "2,0", "--terrain", "floor2=blocked"})["status"], "unreachable");
+  EXPECT_EQ(find("...", {"--to", "2,0", "--avoid", "1,0:0.5"})["cost"], 2.5);
+  EXPECT_EQ(find("...", {"--to", "2,0", "--avoid", "1,0,1,1"})["status"], "unreachable");
+  EXPECT_EQ(find("...", {"--to", "2,0", "--max-cost", "1"})["status"], "budget_exceeded");
+  EXPECT_EQ(find("...", {"--to", "2,0", "--max-expansions", "1"})["status"], "budget_exceeded");
+  EXPECT_EQ(find(".#.", {"--to", "2,0", "--link", "0,0:2,0:7"})["cost"], 7);
+  EXPECT_EQ(end_of(find("..\n.#\n.#", {"--flee", "1,0", "--distance", "3"})), "[0,2]");
+  const std::string open = "....\n....\n....";
+  EXPECT_EQ(find(open, {"--to", "3,2", "--output", "smoothed"})["cells"].size(), 2U);
+  EXPECT_EQ(find(open, {"--to", "3,2", "--diagonal", "never", "--fewest-turns", "--output",
+                        "turning-points"})["cells"]
+                .size(),
+            3U);
+}
+
+TEST_F(PathCommand, DrawsTheRouteInTheTerminalOrToAPicture) {
+  const Words ask = {"path", folder.write("map.txt", ".#.\n..~"), "--from", "0,0", "--to", "1,1"};
+  EXPECT_THAT(run(ask).out, testing::StartsWith("S ##.\n* G ~~\nfound: cost 2"));
+  find(".#.\n..~", {"--to", "1,1", "--png", folder.path("route.png")});
+  EXPECT_THAT(load(folder.path("route.png")).content, testing::StartsWith("\x89PNG"));
+}
+
+TEST(TiledCommands, AMapIsUploadedWithItsTilesetAndAnswersToItsNames) {
+  const std::string map = "config/maps/tiled/village.tmx";
+  const Json report = run_json({"map", "inspect", map}).at(0);
+  EXPECT_EQ(report["spawns"][0].dump(),
+            R"({"at":[0,5],"kind":"point","name":"gate","type":"spawn"})");
+  EXPECT_THAT(report["collision_rule"], HasSubstr("Collision"));
+  const Json path = run_json({"path", map, "--from", "gate", "--to", "camp"}).at(0);
+  EXPECT_EQ(std::pair(path["cells"].front().dump(), path["cells"].back().dump()),
+            (std::pair<std::string, std::string>("[0,5]", "[18,10]")));
+  EXPECT_EQ(run_json({"map", "inspect", map, "--collision", "none"}).at(0)["blocked_cells"], 0);
+  EXPECT_EQ(run_json({"sim", "village", "--ticks", "1"}).at(0)["entities"][2]["action"], "graze");
 }
 
 TEST_F(PathCommand, AnErrorGoesToStandardErrorWithANonZeroExit) {
@@ -125,6 +171,18 @@ TEST(DemoCommand, InATerminalItRedrawsUntilInterruptedAndPutsTheScreenBack) {
 }
 
 using WorldCommands = Served;
+
+TEST_F(WorldCommands, AnExportedMapHoldsTheEdits) {
+  const ScratchFolder folder;
+  create("...");
+  must(ask<v1::EditGridRequest>("edit {paints {terrain: 'wall' area {x: 1 width: 1 height: 1}}}"));
+  run_json({"world", "export-map", "w", folder.path("w.txt"), "--server", address});
+  EXPECT_EQ(load(folder.path("w.txt")).content, ".#.\n");
+  must(ask<v1::EditGridRequest>("edit {links {name: 'door' from {} to {x: 2} cost: 4}}"));
+  run_json({"world", "export-map", "w", folder.path("w.tmj"), "--server", address});
+  EXPECT_EQ(run_json({"path", folder.path("w.tmj"), "--from", "2,0", "--to", "0,0"}).at(0)["cost"],
+            4);
+}
 
 TEST_F(WorldCommands, AWorldRunsOnTheServerAfterItsCreatorExits) {
   const std::string id = "a \"quoted\" wörld";

@@ -104,6 +104,9 @@ std::string random_inputs(Random& random) {
     const int y = between(random, 68, 78);
     const std::string cell = fmt::format("{{x: {} y: {}}}", x, y);
     const std::array choices = {
+        fmt::format("edit_grid {{links {{name: 'l{}' from {} to {{y: 70}}}}}}", id % 3, cell),
+        fmt::format("edit_grid {{remove_links: 'l{}'}}", id),
+        fmt::format("edit_grid {{switch_links {{name: 'l{}' enabled: {}}}}}", id % 3, id > 4),
         fmt::format("spawn {{id: {} brain: 'hard' cell {}}}", id, cell),
         fmt::format("spawn {{id: {} kind: ENTITY_KIND_PLAYER cell {}}}", id, cell),
         fmt::format("remove {{id: {}}}", id),
@@ -270,7 +273,9 @@ TEST_F(Frames, ADriveRequestThatFailsWholeEndsTheStream) {
   };
   EXPECT_THAT(ending({"step {}"}), HasSubstr("the first request must be one"));
   EXPECT_THAT(ending({"subscribe {world_id: 'x'}"}), HasSubstr("there is no world \"x\""));
-  EXPECT_EQ(ending({"subscribe {world_id: 'w'}", "step {tick: 5}"}), "tick: the next is 1, not 5");
+  EXPECT_EQ(ending({"subscribe {world_id: 'w'}", "step {tick: 5}", "step {}"}),
+            "tick: the next is 1, not 5");
+  EXPECT_EQ(must(ask<v1::SendInputsRequest>()).outcome().tick(), 0U);
 }
 
 TEST_F(Frames, SigtermEndsStreamsWithUnavailableAndExits) {

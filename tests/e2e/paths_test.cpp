@@ -60,7 +60,9 @@ TEST_F(Paths, AFullReplyFailsOnlyTheAnswersThatDoNotFit) {
   while (request.queries_size() < 10'000) *request.add_queries() = request.queries(0);
   const auto batch = must(client.call(request));
   ASSERT_EQ(batch.results_size(), 10'000);
-  EXPECT_EQ(batch.results(1'000).path().cost(), 999);
+  const auto answered = std::ranges::count(batch.results(), 999,
+                                           [](const auto& result) { return result.path().cost(); });
+  EXPECT_GT(answered, 1'000);
   EXPECT_THAT(batch.results(9'999).error().message(), HasSubstr("the reply is full"));
   request.add_queries();
   EXPECT_EQ(message_of(client.call(request)), "queries: 10001 are past the limit of 10000");

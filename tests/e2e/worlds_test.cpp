@@ -35,7 +35,7 @@ TEST_F(Worlds, ABadCreationNamesTheFieldAndMakesNothing) {
   EXPECT_THAT(refusal("grid {bounds {width: 99999 height: 99999}}"), HasSubstr("past the limit"));
   EXPECT_EQ(refusal(grid + "tick_rate: 0"), "tick_rate: 0 is outside the range 1 to 1000");
   EXPECT_THAT(refusal(grid + "brains {name: 'b.yaml' text: 'name: [x'}"), HasSubstr("b.yaml:1:"));
-  EXPECT_EQ(refusal(grid + "spawns {brain: 'b'}"), "spawns[0]: cell: this field is required");
+  EXPECT_EQ(refusal(grid + "spawns {brain: 'b'}"), "spawns[0]: at: give `cell` or `place`");
   EXPECT_EQ(ask<v1::GetWorldRequest>().error().code, Code::not_found);
 }
 
@@ -68,6 +68,16 @@ TEST_F(Worlds, ARetriedRequestAppliesOnce) {
   }
   const v1::Outcome outcome = must(ask<v1::SendInputsRequest>(spawn)).outcome();
   EXPECT_EQ(outcome.rejections(0).error().code(), static_cast<int>(Code::already_exists));
+}
+
+TEST_F(Worlds, ARequestIdNeverStandsForAnotherRequest) {
+  create(".", "request_id: '1'");
+  must(ask<v1::SendInputsRequest>("request_id: '7'"));
+  EXPECT_EQ(message_of(ask<v1::EditGridRequest>("request_id: '7' edit {}")),
+            "request_id: \"7\" was used for a different request");
+  const auto other = parse<v1::CreateWorldRequest>(
+      "world_id: 'x' request_id: '1' grid {bounds {width: 1 height: 1} cells: '\\0'}");
+  EXPECT_EQ(must(client.call(other)).world().id(), "x");
 }
 
 TEST_F(Worlds, EveryRejectionOfAFullBatchFitsInTheReply) {

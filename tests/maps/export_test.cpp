@@ -18,10 +18,14 @@ GridSpec read_back(const GridSpec& grid, const std::string& name) {
 
 TEST(Export, TiledJsonReadsBackAsTheSameGrid) {
   for_all(300, [](Random& random, int size) {
-    GridSpec spec = random_spec(random, size);
+    GridSpec spec = random_spec(random, size, {.links = true});
     if (one_in(random, 3)) {
       for (Edge& edge : spec.edges)
         edge = {edge.from - spec.bounds.origin, edge.to - spec.bounds.origin, edge.kind};
+      for (Link& link : spec.links) {
+        link.from = link.from - spec.bounds.origin;
+        link.to = link.to - spec.bounds.origin;
+      }
       spec.bounds.origin = {};
       std::erase_if(spec.edges, [&](const Edge& edge) {
         return !check_edge(spec.bounds, spec.topology, edge);
@@ -52,6 +56,9 @@ TEST(Export, TiledJsonHoldsAFullListOfTerrainsAndTheFarthestOrigin) {
 
 TEST(Export, ThePlainFormatsReadBackWhatTheyHold) {
   EXPECT_EQ(must(write_map(Drawing(".#~/29.").spec, "A.TXT")), ".#~\n29.\n");
+  GridSpec linked = Drawing("..").spec;
+  linked.links = {{"door", {0, 0}, {1, 0}}};
+  EXPECT_THAT(message_of(write_map(linked, "a.txt")), HasSubstr("cannot hold links"));
   const GridSpec walls = Drawing(".#./##.", DiagonalRule::strict).spec;
   EXPECT_EQ(must(write_map(walls, "a.csv")), "0,1,0\n1,1,0\n");
   for (const char* name : {"a.txt", "a.csv", "a.png"})

@@ -28,7 +28,7 @@ class Hosting : public testing::Test {
  protected:
   void create(Clock clock, bool paused = false) {
     must(runtime.create_world({.id = "w",
-                               .grid = Drawing("...#").spec,
+                               .map = {Drawing("...#").spec},
                                .clock = clock,
                                .paused = paused,
                                .tick_rate = 500}));
@@ -36,7 +36,7 @@ class Hosting : public testing::Test {
   }
 
   Result<Outcome> submit(const Command& command, const std::string& request_id = "") {
-    return later<Outcome>([&](auto reply) { world->submit(command, request_id, reply); }).get();
+    return later<Outcome>([&](auto reply) { world->submit(command, {request_id}, reply); }).get();
   }
 
   Result<Stepped> step(Tick tick = 0, const Inputs& inputs = {}) {
@@ -114,7 +114,7 @@ TEST_F(Hosting, ARealTimeWorldTicksUntilPausedAndCanThenBeStepped) {
   const Tick paused_at = must(submit(SetPaused{true})).tick;
 
   // A slower world's first tick shows that several of this one's periods have passed.
-  must(runtime.create_world({.id = "clock", .grid = Drawing(".").spec, .tick_rate = 100}));
+  must(runtime.create_world({.id = "clock", .map = {Drawing(".").spec}, .tick_rate = 100}));
   const auto clock = must(runtime.find("clock"));
   must(later<Delivery>([&](auto reply) {
          clock->next_frame(this, Cursor{clock->epoch(), 0}, reply);
@@ -126,23 +126,23 @@ TEST_F(Hosting, DeletionEndsReadersAndTheNameComesBackWithANewEpoch) {
   create(Clock::stepped);
   const std::string epoch = world->epoch();
   auto waiting = after(Cursor{epoch, 0});
-  must(runtime.delete_world("w", "once"));
+  must(runtime.delete_world("w", {"once"}));
   EXPECT_EQ(waiting.get().error().code, Code::not_found);
   EXPECT_EQ(step().error().code, Code::not_found);
   create(Clock::stepped);
   EXPECT_NE(world->epoch(), epoch);
-  must(runtime.delete_world("w", "once"));
+  must(runtime.delete_world("w", {"once"}));
   EXPECT_TRUE(runtime.find("w"));
 }
 
 TEST_F(Hosting, CreationIsAllOrNothingAndWithinTheLimit) {
-  WorldSpec spec{.id = "a", .grid = Drawing(".#").spec, .spawns = {player(1), player(2, {1, 0})}};
+  WorldSpec spec{.id = "a", .map = {Drawing(".#").spec}, .spawns = {player(1), player(2, {1, 0})}};
   EXPECT_THAT(message_of(runtime.create_world(spec)),
               HasSubstr("spawns[1]: cell: (1,0) is blocked"));
   EXPECT_TRUE(runtime.list("", 9).empty());
   spec.spawns.pop_back();
-  const std::string epoch = must(runtime.create_world(spec, "id")).epoch;
-  EXPECT_EQ(must(runtime.create_world(spec, "id")).epoch, epoch);
+  const std::string epoch = must(runtime.create_world(spec, {"id"})).epoch;
+  EXPECT_EQ(must(runtime.create_world(spec, {"id"})).epoch, epoch);
   EXPECT_EQ(runtime.create_world(spec).error().code, Code::already_exists);
   create(Clock::stepped);
   spec.id = "b";
@@ -151,17 +151,17 @@ TEST_F(Hosting, CreationIsAllOrNothingAndWithinTheLimit) {
 
 TEST_F(Hosting, WorldsShareAMapUntilOneEditsIt) {
   create(Clock::stepped);
-  const Grid* shared = world->grid().get();
+  const Grid* shared = world->view()->grid().get();
   must(submit(paint({{0, 0}}, "wall")));
-  must(runtime.create_world({.id = "twin", .grid = Drawing("...#").spec}));
-  EXPECT_EQ(must(runtime.find("twin"))->grid().get(), shared);
+  must(runtime.create_world({.id = "twin", .map = {Drawing("...#").spec}}));
+  EXPECT_EQ(must(runtime.find("twin"))->view()->grid().get(), shared);
   EXPECT_TRUE(shared->is_open({0, 0}));
-  EXPECT_FALSE(world->grid()->is_open({0, 0}));
+  EXPECT_FALSE(world->view()->grid()->is_open({0, 0}));
 }
 
 TEST(Workers, ACrowdGivesTheSameHashOnAnyNumberOfThem) {
   WorldSpec spec{.id = "w",
-                 .grid = {.bounds = {{}, 100, 100}, .cells = std::vector<TerrainId>(10'000)},
+                 .map = {{.bounds = {{}, 100, 100}, .cells = std::vector<TerrainId>(10'000)}},
                  .clock = Clock::stepped,
                  .brains = {load("config/brains/hard.yaml")},
                  .spawns = {player(0, {50, 99})}};

@@ -31,13 +31,21 @@ brains: [..\lion.yaml]
 npcs: [{id: 1, brain: lion, at: [0, 1], speed: 2.5}]
 players: [{id: 100, at: [0, 0], route: [[1, 0], [0, 0]]}]
 )"));
-  EXPECT_EQ(scenario.geometry.diagonal, DiagonalRule::one_wall);
+  EXPECT_EQ(scenario.map.geometry.diagonal, DiagonalRule::one_wall);
   EXPECT_EQ(scenario.settings.seed, 7U);
   EXPECT_EQ(scenario.brains.at(0).name, "game/lion.yaml");
   EXPECT_THAT(
       scenario.spawns,
       ElementsAre(Spawn{EntityId{1}, EntityKind::npc, {0, 1}, "lion", 2.5},
                   Spawn{EntityId{100}, EntityKind::player, {0, 0}, "", {}, {{1, 0}, {0, 0}}}));
+}
+
+TEST(Scenario, StatesTheCollisionRuleAndLinks) {
+  const MapSource map = must(load_text("map: arena.txt\ncollision: auto\nlinks: [{name: a, from: "
+                                       "[0, 0], to: [2, 1], cost: 2, one_way: true}]"))
+                            .map;
+  EXPECT_THAT(map.options.collision, ElementsAre("auto"));
+  EXPECT_THAT(map.links, ElementsAre(Link{"a", {0, 0}, {2, 1}, 2, true}));
 }
 
 TEST(Scenario, AnErrorNamesTheLineThatCausedIt) {
@@ -60,7 +68,7 @@ TEST(Scenario, EveryShippedOneLoadsByNameAsItDoesFromDisk) {
     const Scenario shipped = must(find_scenario(name));
     const Scenario on_disk = must(find_scenario("config/scenarios/" + name + ".yaml"));
     EXPECT_EQ(shipped.spawns, on_disk.spawns);
-    EXPECT_EQ(shipped.map_files.at(0).content, on_disk.map_files.at(0).content);
+    EXPECT_EQ(shipped.map.files.at(0).content, on_disk.map.files.at(0).content);
   }
   EXPECT_THAT(message_of(find_scenario("nope")), HasSubstr("nor a shipped scenario (chase"));
 }

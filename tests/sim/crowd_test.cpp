@@ -45,7 +45,7 @@ Input random_input(Random& random, const Grid& grid) {
   switch (random.below(12)) {
     case 0: return Remove{id};
     case 1: return SetBrain{id, brain};
-    case 2: return random_edit(random, grid);
+    case 2: return random_edit(random, grid, {.links = true});
     case 3:
       return Spawn{
           id, EntityKind::player, cell, "", 8, one_in(random, 2) ? route : std::vector<Cell>()};
@@ -62,6 +62,10 @@ struct BackwardFor final : ParallelFor {
   }
 };
 
+bool is_one_move(const PlainGrid& plain, Cell from, Cell to) {
+  return std::ranges::any_of(plain.ways_from(from), [&](const auto& way) { return way.to == to; });
+}
+
 void expect_legal_tick(const Frame& before, const Frame& after, const PlainGrid& plain) {
   std::multiset<Cell> held;
   for (const EntityState& entity : after.entered) held.insert(entity.cell);
@@ -74,7 +78,7 @@ void expect_legal_tick(const Frame& before, const Frame& after, const PlainGrid&
       ASSERT_TRUE(npc_cells.insert(to).second) << to;
     }
     if (from == to) continue;
-    ASSERT_TRUE(plain.steps_from(from).contains(to)) << from << " to " << to;
+    ASSERT_TRUE(is_one_move(plain, from, to)) << from << " to " << to;
     ASSERT_EQ(held.count(to), 1U) << to;
   }
 }
@@ -82,7 +86,7 @@ void expect_legal_tick(const Frame& before, const Frame& after, const PlainGrid&
 TEST(Crowd, NobodyEntersAWallOrSharesACellAndTheOrderOfWorkChangesNothing) {
   std::size_t moves = 0;
   for_all(80, [&](Random& random, int size) {
-    const GridSpec spec = random_spec(random, size / 3);
+    const GridSpec spec = random_spec(random, size / 3, {.links = true});
     PlainGrid plain(spec);
     World world = make_world(spec);
     World twin = make_world(spec);
@@ -108,17 +112,18 @@ TEST(Crowd, NobodyEntersAWallOrSharesACellAndTheOrderOfWorkChangesNothing) {
 
 TEST(Crowd, ASmartChaserReachesAnyTargetThatItCan) {
   for_all(100, [](Random& random, int size) {
-    const GridSpec spec = random_spec(random, size / 2);
+    const GridSpec spec = random_spec(random, size / 2, {.links = true});
     World world = make_world(spec);
     const Cell start = random_open_cell(random, *world.grid());
     const Cell target = random_open_cell(random, *world.grid());
     const PlainGrid plain(spec);
-    if (start == target || !plain.costs_from(start).contains(target)) return;
+    if (start == target || !plain.is_open(start) || !plain.costs_from(start).contains(target))
+      return;
     must(world.apply(Spawn{kNpc, EntityKind::npc, start, "0", kMaxSpeed}));
     must(world.apply(Spawn{kPlayer, EntityKind::player, target}));
     SerialFor serial;
     for (std::int64_t tick = 0; tick < spec.bounds.area(); ++tick) world.tick(serial);
-    ASSERT_TRUE(plain.steps_from(world.keyframe().entered[0].cell).contains(target))
+    ASSERT_TRUE(is_one_move(plain, world.keyframe().entered[0].cell, target))
         << describe(*world.grid());
   });
 }

@@ -83,6 +83,50 @@ TEST(Chase, TakesTheNearestPlayerAndReactsAtItsNextStep) {
   EXPECT_EQ(stage.state().decision.target, EntityId{0});
 }
 
+TEST(Chase, DoesNotTurnBackAndForthBetweenTwoPlayers) {
+  Stage stage("...N......./.#########./.#P......../.##########/........Q##");
+  stage.player('P');
+  stage.player('Q', EntityId{0});
+  stage.npc('N', "chase");
+  stage.trail(60);
+  EXPECT_THAT(stage.trail(5), IsEmpty());
+  EXPECT_EQ(stage.world.grid()->steps_between(stage.state().cell,
+                                              stage.state(*stage.state().decision.target).cell),
+            1);
+}
+
+TEST(Chase, PrefersAPlayerThatItCanReach) {
+  Stage stage("P#N....Q");
+  stage.player('P');
+  stage.player('Q', EntityId{0});
+  stage.npc('N', "chase");
+  EXPECT_EQ(stage.trail(9).back(), (Cell{6, 0}));
+}
+
+TEST(Evade, SlipsOutSidewaysFromBetweenTwoPlayersOrElseKeepsStill) {
+  for (const auto& [rows, end_row] :
+       {std::pair("P..N..Q/......./......./.......", 3), std::pair("P..N...Q", 0)}) {
+    Stage stage(rows, kStrict);
+    stage.player('P');
+    stage.player('Q', EntityId{0});
+    stage.npc('N', "evade");
+    stage.trail(20);
+    EXPECT_THAT(stage.trail(5), IsEmpty());
+    EXPECT_EQ(stage.state().cell.y, end_row);
+    for (const char player : {'P', 'Q'})
+      EXPECT_GE(stage.world.grid()->steps_between(stage.state().cell, stage.drawing[player]), 3);
+  }
+}
+
+TEST(Patrol, APatternWaitsForWhoeverIsInTheWay) {
+  Stage stage(".NP.");
+  stage.player('P');
+  stage.npc('N', "{patrol: {steps: [east, west]}}");
+  EXPECT_THAT(stage.trail(30), IsEmpty());
+  must(stage.world.apply(Remove{kPlayer}));
+  EXPECT_EQ(stage.trail(2), (Cells{{2, 0}, {1, 0}}));
+}
+
 TEST(Chase, AChanceLetsThePlayerGainGround) {
   Stage stage("N" + std::string(2000, '.') + "P");
   stage.player('P');

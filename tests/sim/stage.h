@@ -14,16 +14,18 @@ inline constexpr EntityId kNpc{1};
 /// A world on a drawn map, at 10 ticks a second. Its NPCs take a step a tick unless told otherwise.
 class Stage {
  public:
-  explicit Stage(Drawing drawn, std::uint64_t seed = 1)
+  explicit Stage(Drawing drawn, std::vector<Place> places = {})
       : drawing(std::move(drawn)),
-        world(std::make_shared<const Grid>(drawing.grid()), {.seed = seed, .tick_rate = 10}) {}
+        world(std::make_shared<const Grid>(drawing.grid()), {.seed = 1, .tick_rate = 10},
+              std::move(places)) {}
   explicit Stage(std::string_view rows, DiagonalRule rule = DiagonalRule::never)
       : Stage(Drawing(rows, rule)) {}
 
   /// Loads a brain with this behaviour, under this name.
   Status teach(const std::string& name, const std::string& behavior) {
     const File file{name + ".yaml", fmt::format("name: {}\nbehavior: {}", name, behavior)};
-    return world.load_brain(must(compile_brain(file, world.settings().tick_rate)));
+    return world.load_brain(
+        PROWL_TRY(compile_brain(file, world.settings().tick_rate, world.places())));
   }
 
   void npc(char letter, const std::string& behavior, EntityId id = kNpc, double speed = 100) {

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "maps/closed_edges.h"
+#include "maps/tiled/link_list.h"
 #include "maps/tiled/outline.h"
 #include "maps/tiled/places.h"
 #include "maps/tiled/surface.h"
@@ -49,6 +50,9 @@ class Importer {
     grid.bounds = model_.bounds;
     grid.topology = model_.layout.topology();
     grid.diagonals = PROWL_TRY(read_diagonals(model_.properties).at(model_.file));
+    if (const std::string* links = find_property(model_.properties, kLinksProperty)) {
+      grid.links = PROWL_TRY(read_links(*links).at(kLinksProperty).at(model_.file));
+    }
     PROWL_TRY(read_listed_terrains().at(model_.file));
     for (const Layer& layer : model_.layers) {
       for (const Chunk& chunk : layer.chunks) {

@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "maps/closed_edges.h"
 #include "maps/tiled/import.h"
+#include "maps/tiled/link_list.h"
 #include "maps/tiled/traits.h"
 
 namespace prowl::tiled {
@@ -120,10 +121,12 @@ Result<std::string> write_json(const GridSpec& grid) {
   }
 
   const std::string_view diagonal = name_of(grid.diagonals.rule, kDiagonalRuleNames);
-  return fmt::format(R"({{"type": "map", "version": "1.10", "renderorder": "right-down",
+  return fmt::format(
+      R"({{"type": "map", "version": "1.10", "renderorder": "right-down",
  {},
  "width": {}, "height": {}, "infinite": {}, "nextlayerid": 3, "nextobjectid": 1,
  "properties": [
+  {},
   {},
   {}],
  "tilesets": [
@@ -131,11 +134,11 @@ Result<std::string> write_json(const GridSpec& grid) {
  "layers": [
 {}]}}
 )",
-                     layout(grid.topology), grid.bounds.width, grid.bounds.height,
-                     is_infinite(grid.bounds),
-                     property(kDiagonalProperty, "string", quote(diagonal)),
-                     property(kDiagonalCostProperty, "float", grid.diagonals.cost),
-                     fmt::join(tilesets, ",\n"), fmt::join(layers, ",\n"));
+      layout(grid.topology), grid.bounds.width, grid.bounds.height, is_infinite(grid.bounds),
+      property(kDiagonalProperty, "string", quote(diagonal)),
+      property(kDiagonalCostProperty, "float", grid.diagonals.cost),
+      property(kLinksProperty, "string", fmt::format("{:?}", write_links(grid.links))),
+      fmt::join(tilesets, ",\n"), fmt::join(layers, ",\n"));
 }
 
 }  // namespace prowl::tiled

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,6 +34,9 @@ struct Place {
 
   friend bool operator==(const Place&, const Place&) = default;
 };
+
+/// A map's places never change, so its world, its brains and its queries share them.
+using Places = std::shared_ptr<const std::vector<Place>>;
 
 /// The places of this name, at least one, in the map's order. Case counts only if some place is
 /// spelled exactly so. `gate#2` is the second of those named `gate`.

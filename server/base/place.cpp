@@ -1,4 +1,4 @@
-#include "grid/place.h"
+#include "base/place.h"
 
 #include <set>
 

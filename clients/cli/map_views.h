@@ -1,0 +1,23 @@
+// Fetching a world's map, and showing it.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/options.h"
+#include "cpp/client.h"
+#include "maps/picture.h"
+
+namespace prowl::cli {
+
+Result<GridSpec> fetch_grid(const Client& client, const std::string& world);
+Result<std::vector<Place>> fetch_places(const Client& client, const std::string& world);
+
+/// Prints the map's warnings on standard error, and gives the world.
+v1::World warned(const v1::CreateWorldResponse& created);
+
+/// Draws a world's map to `--png`, or else for people in the terminal.
+Status draw_map(const Client& client, const std::string& world, const Overlay& overlay,
+                const Options& options);
+
+}  // namespace prowl::cli

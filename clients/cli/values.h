@@ -1,0 +1,29 @@
+// The small syntaxes of the command line's values.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "base/cell.h"
+#include "base/result.h"
+#include "cli/options.h"
+
+namespace prowl::cli {
+
+/// Whether the text is meant as numbers, and not as the name of a place.
+bool is_coordinates(std::string_view text);
+
+/// `X,Y`.
+Result<Cell> parse_cell(std::string_view text);
+/// `X,Y,W,H`, or `X,Y` for one cell.
+Result<Rect> parse_rect(std::string_view text);
+
+/// Reads a flag, if it was given, with one of the `parse_` functions.
+template <class T, class Parse, class... Args>
+Status read_flag(std::optional<T>& value, const Text& text, std::string_view flag, Parse parse,
+                 const Args&... args) {
+  if (text) value = PROWL_TRY(parse(*text, args...).at(flag));
+  return {};
+}
+
+}  // namespace prowl::cli
