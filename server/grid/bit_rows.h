@@ -56,7 +56,7 @@ class BitRows {
 
  private:
   // A band also holds a copy of the row before it and of the row after it.
-  using Band = std::uint8_t[];  // NOLINT(modernize-avoid-c-arrays): saves a pointer hop
+  using Band = std::uint8_t[];  // a vector would cost another pointer hop
   static constexpr int kBandBits = 6;
   static constexpr int kBandRows = 1 << kBandBits;
   static constexpr int kMarginBytes = 8;

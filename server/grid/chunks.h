@@ -57,7 +57,7 @@ class ChunkTable {
   }
 
  private:
-  using Row = std::shared_ptr<Chunk>[];  // NOLINT(modernize-avoid-c-arrays): saves a pointer hop
+  using Row = std::shared_ptr<Chunk>[];  // a vector would cost another pointer hop
 
   Rect extent_;
   std::vector<std::shared_ptr<Row>> rows_;

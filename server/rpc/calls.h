@@ -38,7 +38,7 @@ class Call {
 
   /// A reply for the runtime: it finishes with the error, or with what `respond(value)` gives.
   template <class Respond>
-  auto then(Respond respond) const {
+  auto then(const Respond& respond) const {
     return [call = *this, respond](const auto& result) {
       call.finish(result ? respond(*result) : result.error());
     };

@@ -42,7 +42,7 @@ class PathService final : public v1::PathService::CallbackService {
  private:
   /// Takes the world as it stands now, and hands it to `work` on a worker.
   template <class Request, class Response, class Work>
-  Unary* on_worker(const Call& call, const Request* request, Response* response, Work work) {
+  Unary* on_worker(const Call& call, const Request* request, Response* response, const Work& work) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()))->view();
       response->set_revision(world->grid()->revision());

@@ -50,7 +50,7 @@ class Runtime {
   /// Wraps a reply that has real work to do, such as encoding a frame, so that it runs on the pool
   /// for deliveries and not on the world's strand.
   template <class Callback>
-  auto off_strand(Callback callback) {
+  auto off_strand(const Callback& callback) {
     return [this, callback](auto result) {
       deliveries_.post([callback, result = std::move(result)] { callback(result); });
     };
