@@ -40,8 +40,9 @@ Result<std::vector<Place>> fetch_places(const Client& client, const std::string&
 }
 
 v1::World warned(const v1::CreateWorldResponse& created) {
-  for (const std::string& warning : created.warnings())
+  for (const std::string& warning : created.warnings()) {
     fmt::print(stderr, "prowl: warning: {}\n", warning);
+  }
   return created.world();
 }
 

@@ -10,22 +10,25 @@ namespace {
 
 Status add_terrain(std::string_view text, v1::Mover& mover) {
   const std::size_t equals = text.rfind('=');
-  if (equals == std::string_view::npos)
+  if (equals == std::string_view::npos) {
     return invalid("{} is not NAME=COST or NAME=blocked", quote(text));
+  }
   v1::MoverTerrain& terrain = *mover.add_terrains();
   terrain.set_name(std::string(text.substr(0, equals)));
   const std::string_view value = text.substr(equals + 1);
   terrain.set_blocks_movement(lower_case(value) == "blocked");
-  if (!terrain.blocks_movement())
+  if (!terrain.blocks_movement()) {
     terrain.set_cost(PROWL_TRY(parse_number(value, kMinTerrainCost, kMaxTerrainCost)));
+  }
   return {};
 }
 
 Status read_avoid(std::string_view text, v1::Avoid& avoid) {
   const std::size_t colon = text.find(':');
   encode(PROWL_TRY(parse_rect(text.substr(0, colon))), *avoid.mutable_area());
-  if (colon != std::string_view::npos)
+  if (colon != std::string_view::npos) {
     avoid.set_penalty(PROWL_TRY(parse_number(text.substr(colon + 1), 0, kMaxPenalty)));
+  }
   return {};
 }
 
@@ -40,11 +43,13 @@ Status read_numbers(const Options& options, v1::PathQuery& query) {
   const auto size =
       PROWL_TRY(parse_integer(options.size.value_or("1"), 1, kMaxMoverSize).at("--size"));
   query.mutable_mover()->set_size(static_cast<int>(size));
-  if (options.max_cost)
+  if (options.max_cost) {
     query.set_max_cost(PROWL_TRY(parse_cost(*options.max_cost).at("--max-cost")));
-  if (options.max_expansions)
+  }
+  if (options.max_expansions) {
     query.set_max_expansions(
         PROWL_TRY(parse_unsigned(*options.max_expansions).at("--max-expansions")));
+  }
   return {};
 }
 
@@ -79,10 +84,12 @@ Result<v1::PathQuery> query_template(const Options& options) {
   query.set_escape(options.escape);
   query.set_fewest_turns(options.fewest_turns);
   PROWL_TRY(read_numbers(options, query));
-  for (const std::string& text : options.terrains)
+  for (const std::string& text : options.terrains) {
     PROWL_TRY(add_terrain(text, *query.mutable_mover()).at("--terrain"));
-  for (const std::string& text : options.avoid)
+  }
+  for (const std::string& text : options.avoid) {
     PROWL_TRY(read_avoid(text, *query.add_avoid()).at("--avoid"));
+  }
   return query;
 }
 
@@ -91,15 +98,17 @@ Result<v1::PathQuery> single_query(const Options& options, std::span<const Place
   encode(PROWL_TRY(read_start(*options.from, places).at("--from")), *query.mutable_start());
   const v1::Goal shared = query.goals(0);
   query.clear_goals();
-  for (const std::string& text : options.to)
+  for (const std::string& text : options.to) {
     PROWL_TRY(read_target(text, *query.add_goals() = shared).at("--to"));
+  }
   if (options.flee.empty()) return query;
 
   if (!options.distance) return invalid("--flee needs --distance N");
   v1::Flee& flee = *query.mutable_flee();
   flee.set_distance(PROWL_TRY(parse_cost(*options.distance).at("--distance")));
-  for (const std::string& text : options.flee)
+  for (const std::string& text : options.flee) {
     encode(PROWL_TRY(parse_cell(text).at("--flee")), *flee.add_cells());
+  }
   return query;
 }
 

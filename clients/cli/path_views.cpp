@@ -37,8 +37,9 @@ std::string path_json(const v1::Path& path, const v1::PathQuery& query) {
     line += fmt::format(R"(, "cost": {}, "cells": {})", json_number(path.cost()),
                         json_cells(decode(path.cells())));
   }
-  if (path.status() == v1::PATH_STATUS_PARTIAL)
+  if (path.status() == v1::PATH_STATUS_PARTIAL) {
     line += fmt::format(R"(, "reason": "{}")", reason_of(path));
+  }
   if (path.status() == v1::PATH_STATUS_FOUND) {
     if (query.goals_size() > 1) line += fmt::format(R"(, "goal": {})", path.goal_index());
     if (!path.optimal()) line += R"(, "optimal": false)";
@@ -69,8 +70,9 @@ std::string path_details(const v1::Path& path) {
   std::string text;
   if (path.has_cells()) text = fmt::format("{}\n", fmt::join(decode(path.cells()), " "));
   if (path.truncated()) text += "the path goes on\n";
-  for (const v1::LinkTaken& link : path.links())
+  for (const v1::LinkTaken& link : path.links()) {
     text += fmt::format("takes the link {} at step {}\n", link.name(), link.step());
+  }
   for (const v1::TraceEvent& event : path.trace().events()) {
     text += fmt::format("{:<6} {:<11} f {:<9.6g} g {:<9.6g} h {:<9.6g} from {}\n", state_of(event),
                         fmt::format("{}", decode(event.cell())), event.f(), event.g(), event.h(),

@@ -24,13 +24,15 @@ Result<Geometry> read_geometry(const Options& options) {
 
 Result<Link> parse_link(const std::string& text) {
   const auto parts = split(text, ":");
-  if (parts.size() != 2 && parts.size() != 3)
+  if (parts.size() != 2 && parts.size() != 3) {
     return invalid("{} is not a link, as in 0,0:9,9 or 0,0:9,9:2.5", quote(text));
+  }
   Link link{text};
   link.from = PROWL_TRY(parse_cell(parts[0]));
   link.to = PROWL_TRY(parse_cell(parts[1]));
-  if (parts.size() == 3)
+  if (parts.size() == 3) {
     link.cost = PROWL_TRY(parse_number(parts[2], Link::kMinCost, Link::kMaxCost));
+  }
   return link;
 }
 
@@ -40,8 +42,9 @@ Result<MapSource> map_source(const Options& options) {
   MapSource source;
   source.options.collision = options.collision;
   source.geometry = PROWL_TRY(read_geometry(options));
-  for (const std::string& link : options.links)
+  for (const std::string& link : options.links) {
     source.links.push_back(PROWL_TRY(parse_link(link).at("--link")));
+  }
   source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk));
   return source;
 }

@@ -17,8 +17,9 @@ using Drive = Duplex<v1::DriveRequest, v1::DriveResponse>;
 Status exchange(Drive& stream, const v1::DriveRequest& request, Replica& replica) {
   stream.write(request);
   for (v1::DriveResponse response; stream.read(response);) {
-    if (response.has_frame() && PROWL_TRY(replica.apply(std::move(*response.mutable_frame()))))
+    if (response.has_frame() && PROWL_TRY(replica.apply(std::move(*response.mutable_frame())))) {
       return {};
+    }
   }
   return cut_short(stream);
 }

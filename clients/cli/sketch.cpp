@@ -41,8 +41,9 @@ Glyph glyph_at(const GridSpec& grid, const std::map<Cell, Mark>& marks,
                const std::map<Cell, char>& edges, Cell cell) {
   const auto [x, y] = cell - grid.bounds.origin;
   Glyph glyph = glyph_of(grid.terrains[grid.cells[(y * grid.bounds.width) + x]]);
-  if (const auto mark = marks.find(cell); mark != marks.end())
+  if (const auto mark = marks.find(cell); mark != marks.end()) {
     glyph = {{mark->second.symbol, ' '}, mark->second.style};
+  }
   if (edges.contains(cell) && glyph.text[1] == ' ') glyph.text[1] = edges.at(cell);
   return glyph;
 }

@@ -51,16 +51,18 @@ void apply_edges(const v1::GridEdit& edit, v1::Grid& grid) {
 }  // namespace
 
 void apply_edit(const v1::GridEdit& edit, v1::Grid& grid) {
-  for (const v1::Terrain& terrain : edit.terrains())
+  for (const v1::Terrain& terrain : edit.terrains()) {
     replace_or_add(terrain, *grid.mutable_terrains());
+  }
   for (const v1::Paint& paint : edit.paints()) apply_paint(paint, grid);
   if (!edit.edges().empty()) apply_edges(edit, grid);
 
   auto& links = *grid.mutable_links();
   for (const v1::Link& link : edit.links()) replace_or_add(link, links);
   for (const std::string& name : edit.remove_links()) links.erase(named(links, name));
-  for (const v1::LinkSwitch& change : edit.switch_links())
+  for (const v1::LinkSwitch& change : edit.switch_links()) {
     named(links, change.name())->set_enabled(change.enabled());
+  }
 }
 
 }  // namespace prowl

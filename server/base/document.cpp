@@ -40,10 +40,12 @@ YAML::Node load_only_document(std::string text) {
   YAML::Parser parser(stream);
   int last_start = -1;
   for (Skimmer document; parser.HandleNextDocument(document); document.is_empty = true) {
-    if (document.start.pos == last_start)
+    if (document.start.pos == last_start) {
       throw YAML::Exception(document.start, "a stray character");
-    if (last_start >= 0 && !document.is_empty)
+    }
+    if (last_start >= 0 && !document.is_empty) {
       throw YAML::Exception(document.start, "a file holds one document, not several");
+    }
     last_start = document.start.pos;
   }
   return YAML::Load(text);

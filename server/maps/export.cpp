@@ -71,14 +71,16 @@ Result<std::string> write_as(const GridSpec& grid, std::string_view name) {
     return fmt::format("type octile\nheight {}\nwidth {}\nmap\n{}", height, width,
                        as_rows(cells, width));
   }
-  if (name.ends_with(".csv"))
+  if (name.ends_with(".csv")) {
     return as_rows(PROWL_TRY(as_symbols(grid, "01", terrains)), width, ",");
+  }
   if (name.ends_with(".png")) {
     const std::string cells = PROWL_TRY(as_symbols(grid, ".#", terrains));
     Image image{width, height};
     image.pixels.reserve(cells.size());
-    for (const char cell : cells)
+    for (const char cell : cells) {
       image.pixels.push_back(cell == '#' ? Color{} : Color{255, 255, 255});
+    }
     return encode_png(image);
   }
   return invalid(

@@ -23,8 +23,9 @@ template <class Visit>
 void for_each_leg_from(const Grid& grid, Cell from, Visit visit) {
   for (const Direction direction : grid.moves(from)) visit(leg_toward(grid, from, direction));
   for (const LinkStep& link : grid.links_from(from)) {
-    if (grid.is_open(from) && grid.is_open(link.to))
+    if (grid.is_open(from) && grid.is_open(link.to)) {
       visit(Leg{from, link.to, link.cost, link.cost});
+    }
   }
 }
 
@@ -37,8 +38,9 @@ void for_each_leg_into(const Grid& grid, Cell to, Visit visit) {
     }
   }
   for (const LinkStep& link : grid.links_into(to)) {
-    if (grid.is_open(link.from) && grid.is_open(to))
+    if (grid.is_open(link.from) && grid.is_open(to)) {
       visit(Leg{link.from, to, link.cost, link.cost});
+    }
   }
 }
 

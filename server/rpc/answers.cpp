@@ -50,8 +50,9 @@ Status find_field(const WorldView& world, const v1::FieldQuery& asked, v1::Field
   query.avoid = decode_avoid(asked.avoid());
   const GoalField field = PROWL_TRY(pathfinder().field(*world.grid(), query));
   encode(query.window, *message.mutable_window());
-  for (const Cost cost : field.costs)
+  for (const Cost cost : field.costs) {
     message.add_costs(cost == kInfiniteCost ? HUGE_VAL : to_steps(cost));
+  }
   encode(field.next, *message.mutable_next());
   return {};
 }
@@ -60,8 +61,9 @@ Status find_nearest(const Grid& grid, const v1::NearestOpenQuery& asked, v1::Fou
   if (!asked.has_cell()) return missing("cell");
   const NearestQuery query{decode(asked.cell()), decode_mover(asked.mover()),
                            decode_avoid(asked.avoid())};
-  if (const auto cell = PROWL_TRY(Pathfinder::nearest_open(grid, query)))
+  if (const auto cell = PROWL_TRY(Pathfinder::nearest_open(grid, query))) {
     encode(*cell, *message.mutable_cell());
+  }
   return {};
 }
 

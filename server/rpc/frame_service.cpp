@@ -202,8 +202,9 @@ class FrameService final : public v1::FrameService::CallbackService {
                             v1::StepResponse& response) {
     FrameParts parts(Delivery::of(stepped.frame), epoch, false);
     for (std::uint32_t made = 0; made <= part; ++made) {
-      if (parts.done())
+      if (parts.done()) {
         return invalid("part: this frame has parts 0 to {}, not {}", made - 1, part);
+      }
       response.clear_frame();
       parts.next(*response.mutable_frame());
     }

@@ -61,16 +61,15 @@ class PathService final : public v1::PathService::CallbackService {
 
       const Error full = failure(Code::resource_exhausted, "the reply is full (3 MiB); ask again");
       std::atomic<std::size_t> bytes = 0;
-      runtime_.queries().run(results.size(), kQueriesPerTask,
-                             [&](std::size_t begin, std::size_t end) {
-                               for (auto i = static_cast<int>(begin);
-                                    i < static_cast<int>(end) && !call.is_cancelled(); ++i) {
-                                 if (bytes <= kMaxAnswerBytes)
-                                   answer(world, request->queries(i), results[i]);
-                                 if ((bytes += results[i].ByteSizeLong()) > kMaxAnswerBytes)
-                                   encode(full, *results[i].mutable_error());
-                               }
-                             });
+      const auto answer_range = [&](std::size_t begin, std::size_t end) {
+        for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
+          if (call.is_cancelled()) return;
+          if (bytes <= kMaxAnswerBytes) answer(world, request->queries(i), results[i]);
+          const std::size_t used = bytes += results[i].ByteSizeLong();
+          if (used > kMaxAnswerBytes) encode(full, *results[i].mutable_error());
+        }
+      };
+      runtime_.queries().run(results.size(), kQueriesPerTask, answer_range);
       return {};
     });
   }

@@ -127,8 +127,9 @@ Result<GridEdit> decode_edit(const v1::GridEdit& message) {
   PROWL_TRY(decode_all(message.edges(), "edges", decode_edge, edit.edges));
   PROWL_TRY(decode_all(message.links(), "links", decode_link, edit.links));
   edit.remove_links.assign(message.remove_links().begin(), message.remove_links().end());
-  for (const v1::LinkSwitch& change : message.switch_links())
+  for (const v1::LinkSwitch& change : message.switch_links()) {
     edit.switch_links.push_back({change.name(), change.enabled()});
+  }
   return edit;
 }
 

@@ -38,8 +38,9 @@ Result<Goal> decode_goal(const v1::Goal& message, const WorldView& world) {
 
 Result<Threats> decode_flee(const v1::Flee& message, const WorldView& world) {
   Threats threats{decode(message.cells()), message.distance(), decode_mover(message.mover())};
-  for (const std::uint64_t id : message.entity_ids())
+  for (const std::uint64_t id : message.entity_ids()) {
     threats.cells.push_back(PROWL_TRY(world.cell_of(EntityId{id})));
+  }
   return threats;
 }
 

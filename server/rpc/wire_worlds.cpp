@@ -33,8 +33,9 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_places(info.places);
   message.set_npcs(info.npcs);
   message.set_players(info.players);
-  if (info.brains != nullptr)
+  if (info.brains != nullptr) {
     message.mutable_brains()->Add(info.brains->begin(), info.brains->end());
+  }
 }
 
 Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {

@@ -48,8 +48,9 @@ void fill_page(const Frame& keyframe, EntityId first, std::size_t size,
   for (; entity != keyframe.entered.end() && size > 0; ++entity, --size) {
     encode(*entity, *response.add_entities());
   }
-  if (entity != keyframe.entered.end())
+  if (entity != keyframe.entered.end()) {
     response.set_next_page_token(std::to_string(number(entity->id)));
+  }
 }
 
 class GridStream final

@@ -26,8 +26,9 @@ void History::push(FramePtr frame) {
 }
 
 FramePtr History::find(Tick tick) const {
-  if (frames_.empty() || tick < frames_.front()->tick || tick > frames_.back()->tick)
+  if (frames_.empty() || tick < frames_.front()->tick || tick > frames_.back()->tick) {
     return nullptr;
+  }
   return frames_[tick - frames_.front()->tick];
 }
 

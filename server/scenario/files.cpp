@@ -53,8 +53,9 @@ Result<File> load_file(const std::string& path) {
 std::vector<std::string> shipped_scenario_names() {
   std::vector<std::string> names;
   for (const ShippedFile& file : shipped_files()) {
-    if (file.path.starts_with("scenarios/"))
+    if (file.path.starts_with("scenarios/")) {
       names.push_back(std::filesystem::path(file.path).stem());
+    }
   }
   return names;
 }

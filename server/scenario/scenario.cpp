@@ -47,8 +47,9 @@ Result<MapSource> read_map_settings(const Node& root) {
       source.options.collision.push_back(PROWL_TRY(term.text()));
     }
   }
-  for (const Node& node : PROWL_TRY(list_under(root, "links")))
+  for (const Node& node : PROWL_TRY(list_under(root, "links"))) {
     source.links.push_back(PROWL_TRY(read_link(node)));
+  }
   return source;
 }
 

@@ -35,8 +35,9 @@ std::optional<Leg> chase_smartly(const Walker& walker, Cell target, ChaseField& 
   }
   // From afar, a path to where the target was a while ago is as good as a new one.
   const int slack = grid.steps_between(walker.cell, target) / 4;
-  if (!field.is_shut_in(grid) && plan_trip(walker, target, slack, pathfinder))
+  if (!field.is_shut_in(grid) && plan_trip(walker, target, slack, pathfinder)) {
     return follow_trip(walker);
+  }
   return step_directly(walker, grid.topology().delta(walker.cell, target));
 }
 
@@ -75,8 +76,9 @@ std::optional<Leg> evade(Walker walker, const Action& action, const Target& near
   walker.threat = &nearest;
   walker.players = players;
   const Cell threat = nearest.cell;
-  if (action.style == Style::smart)
+  if (action.style == Style::smart) {
     return evade_smartly(walker, threat, action.distance, fields.flee);
+  }
   if (walker.grid.steps_between(walker.cell, threat) >= action.distance) return std::nullopt;
   if (walker.cell == threat) return walker.free_leg(walker.random.below(8));
   if (action.style == Style::line) return evade_on_line(walker, threat, action.distance);

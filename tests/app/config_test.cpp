@@ -30,8 +30,9 @@ TEST(Config, AFlagBeatsAVariableWhichBeatsTheFile) {
 
 TEST(Config, TheSampleHasEverySettingAtItsDefault) {
   const std::string sample = load("config/prowl.yaml").content;
-  for (const Setting& setting : settings())
+  for (const Setting& setting : settings()) {
     EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}:", setting.key)));
+  }
   const auto fields = [](const Config& c) {
     return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
                       c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities);

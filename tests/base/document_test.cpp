@@ -14,9 +14,7 @@ Result<Node> parse(const std::string& text) { return Node::parse({"doc.yaml", te
 
 TEST(Document, YamlAndJsonReadAlike) {
   for (const char* text : {"at: [3, -4]\n", "# old Mac\rat: [3, -4]\r", R"({"at": [3, -4]})",
-                           "\xEF\xBB\xBF"
-                           "AT:\r\n- 3\r\n- -4\r\n",
-                           "---\nversion: 1\nat: [3, -4]\n---\n"}) {
+                           "\uFEFFAT:\r\n- 3\r\n- -4\r\n", "---\nversion: 1\nat: [3, -4]\n---\n"}) {
     const Node root = must(parse(text));
     EXPECT_EQ(must(must(root.require("at"))->cell()), (Cell{3, -4})) << text;
   }
@@ -38,8 +36,9 @@ TEST(Document, NothingWrittenIsSilentlyDropped) {
 
 TEST(Document, AStrayCommaIsAnError) {
   EXPECT_EQ(message_of(parse(R"({"a": 1},)")), "doc.yaml:1:9: not valid YAML: a stray character");
-  for (const char* text : {",", "a: 1\n---\n,", "[1],,", "---\n, a"})
+  for (const char* text : {",", "a: 1\n---\n,", "[1],,", "---\n, a"}) {
     EXPECT_FALSE(parse(text)) << text;
+  }
 }
 
 TEST(Document, ANewerVersionIsRefused) {

@@ -11,8 +11,9 @@ TEST(Random, TheMixerIsSplitMix64) { EXPECT_EQ(scramble(kGoldenGamma), 0xe220a83
 
 TEST(Random, TheFirstDrawsOfNeighbouringStreamsAreEven) {
   std::array<int, 10> counts{};
-  for (std::uint64_t stream = 0; stream < 100'000; ++stream)
+  for (std::uint64_t stream = 0; stream < 100'000; ++stream) {
     ++counts.at(Random(7, stream).below(10));
+  }
   for (const int count : counts) EXPECT_NEAR(count, 10'000, 400);
 }
 

@@ -110,8 +110,9 @@ TEST_F(PathCommand, InspectAndBenchReportTheirKeys) {
   const Json bench =
       run_json({"bench", "paths", map, folder.write("q.scen", "0 m 3 2 0 0 0 1 1")}).at(0);
   EXPECT_EQ(bench["queries"], 1);
-  for (const char* key : {"mean_us", "build_s", "index_bytes"})
+  for (const char* key : {"mean_us", "build_s", "index_bytes"}) {
     EXPECT_TRUE(bench[key].is_number()) << key;
+  }
 }
 
 TEST(SimCommand, TheSameSeedGivesTheSameFramesAndAnotherDoesNot) {

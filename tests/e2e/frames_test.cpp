@@ -27,8 +27,9 @@ class Follower {
   }
 
   Status read_to_end() {
-    for (v1::SubscribeResponse response; stream_->read(response);)
+    for (v1::SubscribeResponse response; stream_->read(response);) {
       must(replica.apply(response.frame()));
+    }
     return stream_->finish();
   }
 

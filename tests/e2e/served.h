@@ -16,8 +16,9 @@ namespace prowl {
 template <class Message>
 Message parse(const std::string& text) {
   Message message;
-  if (!google::protobuf::TextFormat::ParseFromString(text, &message))
+  if (!google::protobuf::TextFormat::ParseFromString(text, &message)) {
     throw std::runtime_error(text);
+  }
   return message;
 }
 

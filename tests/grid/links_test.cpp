@@ -18,10 +18,12 @@ void expect_same_links(const Grid& grid, const PlainGrid& plain) {
   decltype(expected) out;
   decltype(expected) in;
   grid.bounds().for_each([&](Cell cell) {
-    for (const LinkStep& step : grid.links_from(cell))
+    for (const LinkStep& step : grid.links_from(cell)) {
       out.emplace(cell, step.to, grid.links()[step.link].name);
-    for (const LinkStep& step : grid.links_into(cell))
+    }
+    for (const LinkStep& step : grid.links_into(cell)) {
       in.emplace(step.from, cell, grid.links()[step.link].name);
+    }
   });
   ASSERT_EQ(out, expected);
   ASSERT_EQ(in, expected);
@@ -94,8 +96,9 @@ TEST(Links, ABadOneNamesItsField) {
             "switch_links[0]: there is no link \"a\"");
 
   GridEdit many;
-  for (std::size_t i = 0; i < kMaxLinks; ++i)
+  for (std::size_t i = 0; i < kMaxLinks; ++i) {
     many.links.push_back({std::to_string(i), {0, 0}, {2, 0}});
+  }
   EXPECT_EQ(message_of(must(grid.edited(many)).edited({.links = {{"a", {0, 0}, {2, 0}}}})),
             "links: 10001 are past the limit of 10000");
 }

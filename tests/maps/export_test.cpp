@@ -20,8 +20,9 @@ TEST(Export, TiledJsonReadsBackAsTheSameGrid) {
   for_all(300, [](Random& random, int size) {
     GridSpec spec = random_spec(random, size, {.links = true});
     if (one_in(random, 3)) {
-      for (Edge& edge : spec.edges)
+      for (Edge& edge : spec.edges) {
         edge = {edge.from - spec.bounds.origin, edge.to - spec.bounds.origin, edge.kind};
+      }
       for (Link& link : spec.links) {
         link.from = link.from - spec.bounds.origin;
         link.to = link.to - spec.bounds.origin;
@@ -61,8 +62,9 @@ TEST(Export, ThePlainFormatsReadBackWhatTheyHold) {
   EXPECT_THAT(message_of(write_map(linked, "a.txt")), HasSubstr("cannot hold links"));
   const GridSpec walls = Drawing(".#./##.", DiagonalRule::strict).spec;
   EXPECT_EQ(must(write_map(walls, "a.csv")), "0,1,0\n1,1,0\n");
-  for (const char* name : {"a.txt", "a.csv", "a.png"})
+  for (const char* name : {"a.txt", "a.csv", "a.png"}) {
     EXPECT_EQ(read_back(walls, name), walls) << name;
+  }
   const std::string benchmark = "type octile\nheight 1\nwidth 4\nmap\n.@WS\n";
   EXPECT_EQ(must(write_map(must(read_file("a.map", benchmark)).grid, "a.map")), benchmark);
 }

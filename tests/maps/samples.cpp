@@ -36,8 +36,9 @@ std::string objects(std::string_view name, std::string_view inner) {
 std::string tileset(std::initializer_list<std::string> tiles) {
   std::string text = R"(<tileset firstgid="1" name="tiles">)";
   int id = 0;
-  for (const std::string& tile : tiles)
+  for (const std::string& tile : tiles) {
     text += fmt::format(R"(<tile id="{}">{}</tile>)", id++, tile);
+  }
   return text + "</tileset>";
 }
 

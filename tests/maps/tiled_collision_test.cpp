@@ -238,8 +238,9 @@ TEST(Terrain, ItComesFromLayersObjectsAndMembersOfClasses) {
 
 TEST(Terrain, TooManyAreRefused) {
   std::string many;
-  for (int i = 0; i < 300; ++i)
+  for (int i = 0; i < 300; ++i) {
     many += "<object>" + properties({fmt::format("terrain=t{}", i)}) + "</object>";
+  }
   EXPECT_THAT(drawn(read_tmx(1, 1, objects("o", many))), HasSubstr("limit of 256 terrains"));
 }
 

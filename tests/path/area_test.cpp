@@ -33,8 +33,9 @@ TEST(Reach, EqualsBruteForce) {
     query.start = random_start(random, ground);
     std::vector<std::tuple<Cost, int, int>> expected;
     for (const auto& [cell, best] : best_from(ground, {query.start})) {
-      if (ground.is_open(cell) && is_within(best.first, query.max_cost))
+      if (ground.is_open(cell) && is_within(best.first, query.max_cost)) {
         expected.emplace_back(best.first, cell.y, cell.x);
+      }
     }
     if (!query.escape && !ground.is_open(query.start)) expected.clear();
     std::ranges::sort(expected);
@@ -82,8 +83,9 @@ std::map<Cell, Cost> costs_to(const PlainGrid& plain, const PlainGrid& ground,
   std::map<Cell, std::vector<std::pair<Cell, Cost>>> ways_into;
   plain.spec().bounds.for_each([&](Cell cell) {
     if (!ground.is_open(cell)) return;
-    for (const PlainGrid::Way& way : ground.ways_from(cell))
+    for (const PlainGrid::Way& way : ground.ways_from(cell)) {
       ways_into[way.to].emplace_back(cell, way.cost);
+    }
   });
   for (bool changed = true; std::exchange(changed, false);) {
     for (const auto& [cell, rest] : costs) {
@@ -138,9 +140,10 @@ TEST(NearestOpen, EqualsBruteForce) {
   for_all_grids(300, [](Random& random, const Grid& grid, const PlainGrid& plain) {
     NearestQuery query{random_cell(random, grid.bounds()), random_mover(random, grid),
                        random_avoid(random, grid)};
-    if (one_in(random, 2))
+    if (one_in(random, 2)) {
       query.avoid.push_back({{grid.bounds().origin, query.cell.x - grid.bounds().origin.x + 1,
                               grid.bounds().height}});
+    }
     const PlainGrid ground = plain.for_mover(query.mover, query.avoid);
     std::optional<Cell> nearest;
     grid.bounds().for_each([&](Cell cell) {

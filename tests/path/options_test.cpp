@@ -119,8 +119,9 @@ void expect_sound(const PathQuery& query, const Truth& truth, const Path& path) 
 void expect_nearest(const PathQuery& query, const Truth& truth, const Path& path) {
   std::pair nearest{kInfiniteCost, kInfiniteCost};
   for (const auto& [cell, best] : truth.best) {
-    if (best.first <= limit_of(query))
+    if (best.first <= limit_of(query)) {
       nearest = std::min(nearest, {truth.shortfall(cell), best.first});
+    }
   }
   ASSERT_EQ(path.status == PathStatus::partial, nearest.first != kInfiniteCost);
   if (path.status != PathStatus::partial) return;

@@ -36,15 +36,16 @@ class Hosting : public testing::Test {
   }
 
   Result<Outcome> submit(const Command& command, const std::string& request_id = "") {
-    return later<Outcome>([&](auto reply) { world->submit(command, {request_id}, reply); }).get();
+    return later<Outcome>([&](const auto& reply) { world->submit(command, {request_id}, reply); })
+        .get();
   }
 
   Result<Stepped> step(Tick tick = 0, const Inputs& inputs = {}) {
-    return later<Stepped>([&](auto reply) { world->step({tick, inputs}, reply); }).get();
+    return later<Stepped>([&](const auto& reply) { world->step({tick, inputs}, reply); }).get();
   }
 
   std::future<Result<Delivery>> after(const std::optional<Cursor>& cursor) {
-    return later<Delivery>([&](auto reply) { world->next_frame(this, cursor, reply); });
+    return later<Delivery>([&](const auto& reply) { world->next_frame(this, cursor, reply); });
   }
 
   std::pair<Tick, KeyframeReason> next_after(const std::optional<Cursor>& cursor) {
@@ -116,7 +117,7 @@ TEST_F(Hosting, ARealTimeWorldTicksUntilPausedAndCanThenBeStepped) {
   // A slower world's first tick shows that several of this one's periods have passed.
   must(runtime.create_world({.id = "clock", .map = {Drawing(".").spec}, .tick_rate = 100}));
   const auto clock = must(runtime.find("clock"));
-  must(later<Delivery>([&](auto reply) {
+  must(later<Delivery>([&](const auto& reply) {
          clock->next_frame(this, Cursor{clock->epoch(), 0}, reply);
        }).get());
   EXPECT_EQ(must(step()).frame->tick, paused_at + 1);
@@ -175,7 +176,7 @@ TEST(Workers, ACrowdGivesTheSameHashOnAnyNumberOfThem) {
     const auto world = must(runtime.find("w"));
     for (int tick = 1; tick < 25; ++tick) world->step({}, [](const auto&) {});
     hashes.insert(
-        must(later<Stepped>([&](auto reply) { world->step({}, reply); }).get()).frame->hash);
+        must(later<Stepped>([&](const auto& reply) { world->step({}, reply); }).get()).frame->hash);
   }
   EXPECT_EQ(hashes.size(), 1U);
 }

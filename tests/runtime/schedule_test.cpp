@@ -9,8 +9,9 @@ using namespace std::chrono_literals;
 
 TEST(Schedule, NeverDriftsHoweverTheTicksJitter) {
   Schedule schedule(60, TimePoint());
-  for (int tick = 1; tick < 60 * 3600; ++tick)
+  for (int tick = 1; tick < 60 * 3600; ++tick) {
     ASSERT_FALSE(schedule.begin_tick(schedule.due() + 3ms));
+  }
   EXPECT_EQ(schedule.due(), TimePoint(1h));
 }
 

@@ -97,8 +97,9 @@ TEST(Crowd, NobodyEntersAWallOrSharesACellAndTheOrderOfWorkChangesNothing) {
         const Input input = random_input(random, *world.grid());
         const bool applied = world.apply(input).ok();
         ASSERT_EQ(twin.apply(input).ok(), applied);
-        if (applied && std::holds_alternative<GridEdit>(input))
+        if (applied && std::holds_alternative<GridEdit>(input)) {
           plain.apply(std::get<GridEdit>(input));
+        }
       }
       const Frame before = world.keyframe();
       const Frame& frame = world.tick(forward);
@@ -117,8 +118,9 @@ TEST(Crowd, ASmartChaserReachesAnyTargetThatItCan) {
     const Cell start = random_open_cell(random, *world.grid());
     const Cell target = random_open_cell(random, *world.grid());
     const PlainGrid plain(spec);
-    if (start == target || !plain.is_open(start) || !plain.costs_from(start).contains(target))
+    if (start == target || !plain.is_open(start) || !plain.costs_from(start).contains(target)) {
       return;
+    }
     must(world.apply(Spawn{kNpc, EntityKind::npc, start, "0", kMaxSpeed}));
     must(world.apply(Spawn{kPlayer, EntityKind::player, target}));
     SerialFor serial;

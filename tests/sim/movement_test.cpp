@@ -61,8 +61,9 @@ TEST(Chase, TwelveChasersTakeTheEightCellsAroundTheTarget) {
       "abcdefghijkl/............/............/............/.....P....../............/............",
       kStrict);
   stage.player('P');
-  for (char letter = 'a'; letter <= 'l'; ++letter)
+  for (char letter = 'a'; letter <= 'l'; ++letter) {
     stage.npc(letter, "chase", EntityId(letter - 'a'));
+  }
   stage.trail(40);
   std::set<Cell> beside;
   for (const EntityState& entity : stage.world.keyframe().entered) {
@@ -113,8 +114,9 @@ TEST(Evade, SlipsOutSidewaysFromBetweenTwoPlayersOrElseKeepsStill) {
     stage.trail(20);
     EXPECT_THAT(stage.trail(5), IsEmpty());
     EXPECT_EQ(stage.state().cell.y, end_row);
-    for (const char player : {'P', 'Q'})
+    for (const char player : {'P', 'Q'}) {
       EXPECT_GE(stage.world.grid()->steps_between(stage.state().cell, stage.drawing[player]), 3);
+    }
   }
 }
 

@@ -20,8 +20,9 @@ Stage village() {
 TEST(Places, NpcsThatSpawnAtOneGatherRoundIt) {
   Stage stage = village();
   must(stage.teach("still", "idle"));
-  for (const EntityId id : {kNpc, EntityId{2}})
+  for (const EntityId id : {kNpc, EntityId{2}}) {
     must(stage.world.apply(Spawn{.id = id, .brain = "still", .place = "Gate"}));
+  }
   EXPECT_EQ(stage.state().cell, (Cell{0, 1}));
   EXPECT_EQ(stage.state(EntityId{2}).cell, (Cell{1, 1}));
   EXPECT_THAT(message_of(stage.world.apply(Spawn{.brain = "still", .place = "inn"})),

@@ -34,8 +34,9 @@ void PlainGrid::apply(const GridEdit& edit) {
     *link_named(link.name) = link;
   }
   for (const std::string& name : edit.remove_links) spec_.links.erase(link_named(name));
-  for (const LinkSwitch& change : edit.switch_links)
+  for (const LinkSwitch& change : edit.switch_links) {
     link_named(change.name)->enabled = change.enabled;
+  }
 }
 
 PlainGrid PlainGrid::for_mover(const Mover& mover, std::span<const Avoid> avoid) const {
@@ -149,8 +150,9 @@ std::vector<Cell> PlainGrid::edge_neighbors(Cell cell) const {
 // A diagonal neighbour is a cell that two different pairs of straight steps lead to.
 std::map<Cell, std::vector<Cell>> PlainGrid::corners_of(Cell cell) const {
   std::map<Cell, std::vector<Cell>> through;
-  if (spec_.diagonals.rule == DiagonalRule::never || spec_.topology.shape() == Shape::hex)
+  if (spec_.diagonals.rule == DiagonalRule::never || spec_.topology.shape() == Shape::hex) {
     return {};
+  }
   for (const Cell side : edge_neighbors(cell)) {
     for (const Cell beyond : edge_neighbors(side)) through[beyond].push_back(side);
   }
@@ -288,8 +290,9 @@ bool PlainGrid::sees(Cell from, Cell to) const {
     const std::vector<Cell> cells = line(from, to, side);
     for (std::size_t i = 1; i < cells.size(); ++i) {
       if (is_closed(cells[i - 1], cells[i]) && is_closed(cells[i], cells[i - 1])) return false;
-      if (cells[i] != to && spec_.bounds.contains(cells[i]) && terrain(cells[i]).blocks_sight)
+      if (cells[i] != to && spec_.bounds.contains(cells[i]) && terrain(cells[i]).blocks_sight) {
         return false;
+      }
     }
     return true;
   });

@@ -156,8 +156,9 @@ class Importer {
           auto& [recent_gid, brush] = recent[gid % recent.size()];
           if (std::exchange(recent_gid, gid) != gid) {
             const auto [entry, is_new] = brushes.try_emplace(gid);
-            if (is_new)
+            if (is_new) {
               entry->second = PROWL_TRY(brush_for(traits_.of_placed_tile(gid, traits), false));
+            }
             brush = entry->second;
             brush.mark.flags |= Mark::kTile;
           }

@@ -43,8 +43,9 @@ Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
   auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   for (int renames = 0; namesake != terrains.end() && *namesake != terrain; ++renames) {
-    if (renames == kMaxRenames)
+    if (renames == kMaxRenames) {
       return invalid("too many terrains are named like {}; rename some", quote(terrain.name));
+    }
     terrain.name = name_apart(terrain, *namesake);
     namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   }

@@ -47,8 +47,9 @@ Result<Direction> find_side(std::string_view word, const Topology& topology) {
   for (std::size_t heading = 0; heading < kSideNames.size(); ++heading) {
     const auto direction = topology.direction_of(static_cast<Heading>(heading));
     if (!direction || !topology.edges().has(*direction)) continue;
-    if (name == plain_name(kSideNames[heading]) || name == kHeadingNames[heading])
+    if (name == plain_name(kSideNames[heading]) || name == kHeadingNames[heading]) {
       return *direction;
+    }
     sides.add(std::string(kSideNames[heading]));
   }
   return invalid("{} is not one of this map's sides: {}", quote(word), sides.text());
