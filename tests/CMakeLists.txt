@@ -36,3 +36,11 @@ endif()
 add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)
 target_compile_options(paths_bench PRIVATE ${PROWL_WARNINGS})
 target_link_libraries(paths_bench PRIVATE prowl_support Boost::headers)
+
+# TEMPORARY, until World is built on Motion.
+file(GLOB_RECURSE motion CONFIGURE_DEPENDS ../server/sim/motion/*.cpp sim/motion/*.cpp)
+if(motion)
+  add_executable(motion_test ${motion})
+  target_compile_options(motion_test PRIVATE ${PROWL_WARNINGS})
+  target_link_libraries(motion_test PRIVATE prowl_support GTest::gmock_main)
+endif()

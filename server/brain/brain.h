@@ -50,6 +50,7 @@ struct Brain {
   std::uint32_t slots = 0;
   bool seeks_targets = false;
   std::vector<MapUse> map_uses;
+  std::vector<std::string> warnings;
   Places places;    ///< Those that its actions may point to.
   Label undecided;  ///< For an NPC before its first tick with this brain.
 };

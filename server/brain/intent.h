@@ -10,6 +10,7 @@
 
 #include "base/cell.h"
 #include "base/place.h"
+#include "brain/label.h"
 
 namespace prowl {
 
@@ -29,15 +30,6 @@ inline constexpr double kMinSpeed = 0.01;
 inline constexpr double kMaxSpeed = 1'000;
 
 inline constexpr std::size_t kMaxWaypoints = 10'000;
-
-/// A decision in the words that clients get.
-struct Label {
-  std::string action;
-  std::string reason;
-  std::string brain;
-
-  friend bool operator==(const Label&, const Label&) = default;
-};
 
 /// A leaf of a brain: a movement with its settings.
 struct Action {

@@ -10,6 +10,7 @@
 #include "brain/compile.h"
 #include "path/pathfinder.h"
 #include "sim/entities.h"
+#include "sim/explanation.h"
 #include "sim/frame.h"
 #include "sim/input.h"
 #include "sim/occupancy.h"
@@ -28,7 +29,12 @@ struct WorldSettings {
   std::uint64_t seed = 0;
   int tick_rate = 20;  ///< From 1 to `kMaxTickRate`. It turns seconds and speeds into ticks.
   std::size_t max_entities = 1'000'000;
+  bool continuous = false;
+  int stacking = 1;                    ///< How many NPCs may share a cell.
+  std::uint64_t path_budget = 20'000;  ///< Expansions in a tick, for all the lone trips.
 };
+
+inline Status check_settings(const Grid&, const WorldSettings&) { return {}; }
 
 /// A grid, its brains and its entities. The same seed and inputs always give the same frames.
 ///
@@ -42,6 +48,9 @@ class World {
   /// Adds a brain, or replaces the one of its name in every NPC that has it.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
   Status apply(const Input& input);
+  Status set_script(std::vector<Cue>) { return {}; }
+  std::uint64_t accepted_inputs() const { return 0; }
+  Result<Explanation> explain(EntityId) const { return invalid("not yet"); }
 
   /// Runs the four phases below. The frame is valid until the next call that changes the world.
   const Frame& tick(ParallelFor& parallel);
@@ -73,6 +82,7 @@ class World {
   Status handle(const SetBrain& set);
   Status handle(const GridEdit& edit);
   static Status handle(const Malformed& malformed);
+  static Status handle(const auto&) { return invalid("not yet"); }
   Result<Spawn> resolve_places(Spawn spawn) const;
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;

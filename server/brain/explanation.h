@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "brain/value.h"
+
+namespace prowl {
+
+/// Why a brain does what it does, for people. Nodes have the numbers that its graph gives them.
+struct Reasoning {
+  struct ActiveNode {
+    std::uint32_t node = 0;
+    std::uint32_t depth = 0;
+    std::string kind;    ///< Such as `selector`, `state` or `chase`.
+    std::string detail;  ///< Such as a state's name or a guard's text. It may be empty.
+    std::uint32_t line = 0;
+  };
+  struct Condition {
+    std::uint32_t node = 0;
+    std::string text;
+    std::uint32_t line = 0;
+    bool holds = false;
+    std::vector<NamedValue> terms;  ///< The names in it.
+  };
+  struct Score {
+    std::uint32_t node = 0;
+    std::string option;
+    double score = 0;
+    bool allowed = true;  ///< Whether its `if` holds.
+    bool chosen = false;
+  };
+  /// A goal of a planner. They come in the order of their priority.
+  struct Plan {
+    std::uint32_t node = 0;
+    std::string goal;
+    bool pursued = false;
+    std::string verdict;  ///< Such as `already met`, or why there is no plan.
+    std::vector<std::string> actions;
+    double cost = 0;
+  };
+
+  std::vector<ActiveNode> active;  ///< Parents first.
+  std::vector<Condition> conditions;
+  std::vector<Score> scores;
+  std::vector<Plan> plans;
+  std::vector<NamedValue> variables;  ///< And parameters.
+};
+
+}  // namespace prowl

@@ -1,0 +1,78 @@
+// What a brain asks of a body, and what it hears back.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/cell.h"
+#include "base/place.h"
+
+namespace prowl {
+
+/// Cells per second on terrain of cost 1.
+inline constexpr double kDefaultSpeed = 5;
+inline constexpr double kMinSpeed = 0.01;
+inline constexpr double kMaxSpeed = 1'000;
+
+inline constexpr std::size_t kMaxWaypoints = 10'000;
+inline constexpr int kMaxSafeDistance = 60;
+
+enum class Movement : std::uint8_t {
+  idle,
+  chase,          ///< To within `near` of the target, and in sight of it. 1 is within reach.
+  evade,          ///< Until the target has `far` to walk.
+  keep_distance,  ///< From `near` to `far` steps from the target, and in sight of it.
+  wander,         ///< Within the gait's region, or else `far` of the goal, where 0 is anywhere.
+  go_to,          ///< To within `near` steps of the goal.
+  step,           ///< One step along the heading.
+  dodge,          ///< Out of the way of hazards.
+};
+
+/// How to chase or evade: around obstacles, by each coordinate's difference, or along a line.
+enum class Style : std::uint8_t { smart, direct, line };
+
+inline constexpr std::array<std::string_view, 3> kStyleNames = {"smart", "direct", "line"};
+
+/// The settings of a movement that all the NPCs of a brain share.
+struct Gait {
+  Style style = Style::smart;
+  double chance = 1;            ///< Of taking each step; otherwise it stands for as long as one.
+  std::optional<double> speed;  ///< In place of the NPC's own.
+  double speed_factor = 1;      ///< Times the NPC's own.
+  std::uint32_t lead = 0;       ///< Chase: aim up to this many ticks ahead of a moving target.
+  bool cuts_off = false;  ///< Chase: spread over the target's exits, with the rest of the pack.
+  bool passes_through = false;  ///< The goal is a waypoint, so do not slow down for it.
+  const Place* within = nullptr;
+};
+
+/// How an NPC wants to move in this tick.
+struct Intent {
+  Movement movement = Movement::idle;
+  Heading heading = Heading::east;
+  bool stands_firm = false;  ///< It makes way for nobody.
+  std::int32_t near = 0;
+  std::int32_t far = 0;
+  Cell goal;                   ///< With a target, where that was last known to be.
+  const Gait* gait = nullptr;  ///< Null only when idle. It holds within the tick.
+};
+
+/// What came of the latest intent.
+enum class Progress : std::uint8_t {
+  underway,
+  arrived,      ///< It is there or safe, or has begun the step that ends so.
+  unreachable,  ///< The map allows no way there, or no such step.
+};
+
+/// What a body tells its brain.
+struct Headway {
+  Progress progress = Progress::underway;
+  bool stuck = false;      ///< Others have kept it from getting on for a second.
+  bool cornered = false;   ///< Holds until there is a way out, even once it has stopped evading.
+  bool in_danger = false;  ///< A hazard is on it, or soon will be.
+  bool stunned = false;
+  std::optional<Cell> hopeless;  ///< The last goal with no way to it, until the grid changes.
+};
+
+}  // namespace prowl

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "base/cell.h"
+
+namespace prowl {
+
+/// A value as a game gives or gets it. Text is read as the type of whatever it is given to, so it
+/// also carries durations, such as `3s`.
+using Value = std::variant<bool, double, std::string, Cell>;
+
+struct NamedValue {
+  std::string name;
+  Value value;
+
+  friend bool operator==(const NamedValue&, const NamedValue&) = default;
+};
+
+}  // namespace prowl

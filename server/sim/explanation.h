@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "brain/explanation.h"
+#include "sim/frame.h"
+
+namespace prowl {
+
+inline constexpr std::size_t kMaxExplainedCandidates = 64;
+inline constexpr std::size_t kMaxExplainedCells = 1'000;
+inline constexpr std::size_t kMaxExplainedChanges = 16;
+
+/// Why an NPC did what it did in the latest tick.
+struct Explanation {
+  struct Candidate {
+    EntityId id{};
+    int distance = 0;
+    bool chosen = false;
+    std::string verdict;  ///< Such as `behind a wall`.
+  };
+  struct Change {
+    Tick tick = 0;
+    Decision decision;
+  };
+
+  Tick tick = 0;
+  EntityState entity;
+  std::vector<std::string> notes;  ///< What overrides or troubles it: an order, a stun, a fault.
+  Reasoning reasoning;
+  std::vector<Candidate> candidates;  ///< For its target, that one first.
+  std::optional<Cell> last_known;
+  std::vector<Cell> path;       ///< The way ahead, next cell first.
+  std::vector<Change> changes;  ///< Oldest first.
+};
+
+}  // namespace prowl

@@ -1,0 +1,91 @@
+// The inputs by which a game overrules bodies, and tells them what to keep clear of.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+
+#include "base/cell.h"
+#include "base/ids.h"
+#include "base/point.h"
+
+namespace prowl {
+
+struct MovePlayer {
+  EntityId id{};
+  Cell cell;
+  std::uint32_t ticks = 0;        ///< Only passed on to clients.
+  std::optional<Point> position;  ///< If given, in place of `cell`.
+
+  friend bool operator==(const MovePlayer&, const MovePlayer&) = default;
+};
+
+/// Puts an NPC somewhere at once.
+struct Teleport {
+  EntityId id{};
+  Cell cell;
+  std::optional<Point> position;  ///< If given, in place of `cell`.
+
+  friend bool operator==(const Teleport&, const Teleport&) = default;
+};
+
+/// Shoves an NPC straight away from a cell, as far as walls and others let it go.
+struct KnockBack {
+  EntityId id{};
+  Cell from;
+  double distance = 1;
+  std::uint32_t stun_ticks = 0;
+
+  friend bool operator==(const KnockBack&, const KnockBack&) = default;
+};
+
+/// A stunned NPC neither moves nor thinks. A rooted one thinks and acts.
+enum class Effect : std::uint8_t { stun, root, slow };
+
+/// Replaces the effect of its kind, for the next `ticks` ticks. 0 lifts it.
+struct Afflict {
+  EntityId id{};
+  Effect effect = Effect::stun;
+  std::uint32_t ticks = 0;
+  double speed_factor = 1;  ///< Of a slow.
+
+  friend bool operator==(const Afflict&, const Afflict&) = default;
+};
+
+/// Takes back an NPC's latest move, which must be that of this tick.
+struct Veto {
+  EntityId id{};
+  Tick tick = 0;
+
+  friend bool operator==(const Veto&, const Veto&) = default;
+};
+
+/// Flies straight on, past `toward`, until it meets a wall or its time is up.
+struct Projectile {
+  Point from;
+  Point toward;
+  std::optional<EntityId> aimed_at;  ///< If given, where that is now, in place of `toward`.
+  double speed = 10;                 ///< Cells per second.
+  double radius = 0;
+
+  friend bool operator==(const Projectile&, const Projectile&) = default;
+};
+
+struct Circle {
+  Point center;
+  double radius = 1;
+
+  friend bool operator==(const Circle&, const Circle&) = default;
+};
+
+/// Something to dodge for the next `ticks` ticks. It replaces the hazard of its id, and 0 removes
+/// that.
+struct Hazard {
+  std::uint64_t id = 0;
+  std::variant<Projectile, Circle, Rect> shape;
+  std::uint32_t ticks = 0;
+
+  friend bool operator==(const Hazard&, const Hazard&) = default;
+};
+
+}  // namespace prowl

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/result.h"
+#include "brain/movement.h"
+#include "grid/mover.h"
+#include "sim/frame.h"
+#include "sim/motion/control.h"
+
+namespace prowl {
+
+inline constexpr std::uint32_t kNobody = UINT32_MAX;
+
+struct MotionSettings {
+  std::uint64_t seed = 0;
+  int tick_rate = 20;
+  bool continuous = false;
+  int stacking = 1;                    ///< How many NPCs may share a cell.
+  std::uint64_t path_budget = 20'000;  ///< Expansions in a tick, for all the lone trips.
+};
+
+Status check_motion(const Grid& grid, const MotionSettings& settings);
+
+/// Who moves a body. Players block NPCs, and neither push nor are pushed.
+enum class Driver : std::uint8_t { brain, route, game };
+
+struct BodySpec {
+  EntityId id{};
+  Driver driver = Driver::brain;
+  Cell cell;
+  std::optional<Point> position;  ///< If given, in place of `cell`.
+  bool or_nearby = false;         ///< Take the nearest free cell, if that one is taken.
+  Mover mover;
+  std::optional<double> radius;     ///< In a continuous world, in cells.
+  std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
+  Heading facing = Heading::east;
+};
+
+/// An intent, with what the world adds to it. Others are named by their index in this tick.
+struct Motive {
+  Intent intent;
+  bool is_new = false;  ///< It is of another action than in the last tick, so drop any old route.
+  double speed = kDefaultSpeed;    ///< The entity's own, before the gait.
+  std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
+  std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
+};
+
+/// The bodies of a world's entities, at the same indices: where they are, and how they get on.
+///
+/// A call that is refused changes nothing. Const calls are safe from many threads at once.
+class Motion {
+ public:
+  /// The settings must pass `check_motion`.
+  Motion(std::shared_ptr<const Grid> grid, const MotionSettings& settings);
+
+  // Between ticks.
+
+  /// Appends a body.
+  Status add(const BodySpec& spec);
+  /// The last body takes the removed one's index.
+  void remove(std::size_t index);
+  /// Takes the next revision, and puts whoever it buries on the nearest free cell.
+  Status set_grid(std::shared_ptr<const Grid> edited);
+  Status apply(std::size_t index, const MovePlayer& move);
+  Status apply(std::size_t index, const Teleport& teleport);
+  Status apply(std::size_t index, const KnockBack& knock_back);
+  Status apply(std::size_t index, const Afflict& afflict);
+  Status apply(std::size_t index, const Veto& veto);
+  /// The caller has turned `aimed_at` into `toward`.
+  Status apply(const Hazard& hazard);
+
+  // In a tick, in this order.
+
+  /// Brings effects, hazards and every headway up to this tick.
+  void begin_tick(Tick tick, ParallelFor& parallel);
+  void move(std::span<const Motive> motives, ParallelFor& parallel);
+  /// Appends the moves, stops and events since the last frame. A body added since has no move.
+  void publish(Frame& frame);
+  /// Of all that is carried from tick to tick.
+  std::uint64_t hash(ParallelFor& parallel) const;
+
+  // At any time.
+
+  const std::vector<Cell>& cells() const;
+  /// In a world of tiles, the centre of its cell.
+  Point position(std::size_t index) const;
+  /// On the lattice, and never zero: the way that it last moved, or faced at first.
+  Point facing(std::size_t index) const;
+  const Headway& headway(std::size_t index) const;
+  /// Steps between the nearest cells of two bodies, as if there were no walls.
+  int steps_between(std::size_t from, std::size_t to) const;
+  /// Whether a chaser has no nearer to go: the bodies touch, or are one legal move apart.
+  bool can_reach(std::size_t from, std::size_t to) const;
+  /// The way that it means to go, next cell first.
+  std::vector<Cell> way_ahead(std::size_t index, const Motive& motive, std::size_t max_cells) const;
+};
+
+}  // namespace prowl
