@@ -8,6 +8,8 @@
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
+#include "base/near_miss.h"
+
 namespace prowl {
 
 namespace {
@@ -140,7 +142,8 @@ Status Node::allow_keys(std::span<const std::string_view> keys) const {
   }
   for (const Node& entry : children_) {
     if (std::ranges::find(keys, entry.key_) == keys.end()) {
-      return entry.error(fmt::format("unknown key; expected one of: {}", fmt::join(keys, ", ")));
+      return entry.error(fmt::format("unknown key; expected one of: {}{}", fmt::join(keys, ", "),
+                                     near_miss(entry.key_, keys)));
     }
   }
   return {};

@@ -67,6 +67,7 @@ class Node {
   /// An empty value at the same place.
   Node emptied() const;
 
+  int line() const { return line_; }
   std::string place() const;
   Error error(std::string_view message) const { return invalid("{}: {}", place(), message); }
 

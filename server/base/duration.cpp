@@ -9,7 +9,6 @@ namespace prowl {
 namespace {
 
 constexpr double kMaxSeconds = 86'400;
-constexpr std::int64_t kMaxTicks = 100'000'000;
 
 struct Quantity {
   std::string_view amount;
@@ -39,6 +38,13 @@ Result<std::uint32_t> parse_ticks(std::string_view text, int tick_rate) {
   if (unit.empty()) return invalid("{} needs a unit, as in 400ms, 1.5s or 8 ticks", quote(text));
   const double seconds = PROWL_TRY(parse_seconds(text));
   return static_cast<std::uint32_t>(std::max(1.0, std::round(seconds * tick_rate)));
+}
+
+Result<std::uint32_t> parse_ticks_from_zero(std::string_view text, int tick_rate) {
+  const auto [amount, unit] = split_unit(text);
+  if (!parse_number(amount, 0, 0)) return parse_ticks(text, tick_rate);
+  PROWL_TRY(parse_ticks("1" + unit, tick_rate));
+  return 0;
 }
 
 }  // namespace prowl

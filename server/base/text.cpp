@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "base/near_miss.h"
+
 namespace prowl {
 namespace {
 
@@ -109,7 +111,8 @@ Result<bool> parse_boolean(std::string_view text) {
 Result<std::size_t> parse_choice(std::string_view text, std::span<const std::string_view> choices) {
   const auto match = std::ranges::find(choices, canonical(text), canonical);
   if (match != choices.end()) return static_cast<std::size_t>(match - choices.begin());
-  return invalid("{} is not one of: {}", quote(text), fmt::join(choices, ", "));
+  return invalid("{} is not one of: {}{}", quote(text), fmt::join(choices, ", "),
+                 near_miss(text, choices));
 }
 
 Status check_name(std::string_view name) {

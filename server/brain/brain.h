@@ -1,34 +1,30 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/file.h"
-#include "base/random.h"
-#include "brain/intent.h"
+#include "brain/behavior.h"
+#include "brain/jump_tables.h"
+#include "brain/senses.h"
 
 namespace prowl {
 
-/// A row in one of a brain's tables.
-struct Behavior {
-  enum class Kind : std::uint8_t { action, mix };
+struct Variable {
+  static constexpr double kMaxNumber = 1e15;
 
-  Kind kind = Kind::action;
-  std::uint32_t index = 0;
-};
-
-/// Shares of time among behaviours. It keeps two slots of memory: its choice, and the ticks left.
-struct Mix {
-  struct Option {
-    double below = 1;  ///< The sum of the shares up to this one, where all come to 1.
-    Behavior behavior;
-  };
-
-  std::vector<Option> options;
-  std::uint32_t dwell = 1;  ///< Ticks between draws.
-  std::uint32_t slot = 0;
+  std::string name;
+  Type type = Type::number;
+  Slot<double> slot;
+  bool is_parameter = false;  ///< Only the game sets it.
+  double initial = 0;
+  double min = -kMaxNumber;
+  double max = kMaxNumber;
+  double rate = 0;          ///< Added in each tick.
+  double decay = 0;         ///< Toward `initial`, in each tick.
+  std::uint64_t words = 0;  ///< The set of those that it can hold.
 };
 
 /// What the tables cannot check by themselves: a brain knows no map.
@@ -38,29 +34,40 @@ struct MapUse {
   std::optional<Heading> heading;
 };
 
-/// A compiled brain. It never changes, and all its NPCs share it; each keeps only `slots` numbers
-/// of its own, which start at zero.
+inline constexpr NodeId kRootNode = 1;
+
+/// A compiled brain. It never changes, and all its NPCs share it; each keeps only a copy of
+/// `first_memory`.
 struct Brain {
+  Brain() = default;
+  Brain(const Brain&) = delete;  // its tables point into its nodes
+
   File source;
   std::string name;
+  std::string faction;
+  int tick_rate = 1;
   double speed = kDefaultSpeed;
-  Behavior root;
-  std::vector<Action> actions;
-  std::vector<Mix> mixes;
-  std::uint32_t slots = 0;
-  bool seeks_targets = false;
+  Perception perception;
+
+  std::vector<Variable> variables;
+  std::vector<std::size_t> drifting;  ///< Those with a rate or a decay.
+  Slot<std::uint64_t> given;          ///< The parameters that the game has set, if it has any.
+  std::vector<std::string> words;
+  std::vector<std::string> events;
+
+  std::vector<Behavior> nodes;  ///< By id. The first is a blank.
+  JumpTables tables;
+  Thread thread;
+  std::vector<std::uint32_t> first_memory;
+
   std::vector<MapUse> map_uses;
+  Places places;  ///< Those that its actions may point to.
   std::vector<std::string> warnings;
-  Places places;    ///< Those that its actions may point to.
+
   Label undecided;  ///< For an NPC before its first tick with this brain.
+  Label aimless;    ///< For a tick in which no action applies.
+  Label stunned;
+  Label dormant;
 };
-
-using Memory = std::span<std::uint32_t>;
-
-/// Runs a brain for one tick.
-Intent decide(const Brain& brain, const Senses& senses, Memory memory, Random& random);
-
-/// Moves a patrol on to its next waypoint or step, once the last is reached or given up.
-void advance_patrol(const Intent& intent, Memory memory);
 
 }  // namespace prowl

@@ -9,16 +9,21 @@
 namespace prowl {
 
 inline constexpr std::size_t kMaxBrainBytes = std::size_t{256} * 1024;
+/// These count each use of a subtree.
+inline constexpr std::size_t kMaxBrainNodes = 2'000;
+inline constexpr std::size_t kMaxBrainParts = 50'000;
+inline constexpr int kMaxBrainDepth = 48;
+inline constexpr std::size_t kMaxMemoryBytes = 4'096;
+inline constexpr std::size_t kMaxVariables = 64;  ///< With the parameters.
+inline constexpr std::size_t kMaxWords = 64;
+inline constexpr std::size_t kMaxEvents = 24;
 
 /// Compiles a YAML or JSON brain for a world with this tick rate and these places. An error names
 /// the file, the line and the column.
+///
+/// With null for the places, any name passes for one, with a warning. That is for checking a brain
+/// apart from its map, and not for running it.
 Result<std::shared_ptr<const Brain>> compile_brain(
     const File& file, int tick_rate, const Places& places = std::make_shared<std::vector<Place>>());
-
-/// The brain of a scripted player: it walks its route.
-std::shared_ptr<const Brain> scripted_player_brain();
-
-/// The brain of a player that only the game moves.
-std::shared_ptr<const Brain> reported_player_brain();
 
 }  // namespace prowl

@@ -1,0 +1,106 @@
+#include "brain/expression.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/duration.h"
+
+namespace prowl {
+namespace {
+
+double truth(bool holds) { return holds ? 1 : 0; }
+
+/// Takes NaN too.
+std::int32_t rounded(double value, std::int32_t min, std::int32_t max) {
+  if (!(value > min)) return min;
+  return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
+}
+
+}  // namespace
+
+double Scope::load(const Instruction& instruction) const {
+  switch (instruction.opcode) {
+    case Opcode::slot: return memory.get(Slot<double>{instruction.index});
+    case Opcode::event: return (senses.events >> instruction.index) & 1U;
+    case Opcode::health: return senses.health;
+    case Opcode::time: return static_cast<double>(world.tick);
+    case Opcode::here: return from_cell(senses.cell);
+    case Opcode::home: return from_cell(senses.home);
+    case Opcode::home_distance: return world.steps_between(senses.cell, senses.home);
+    case Opcode::target_exists: return truth(senses.target.exists);
+    case Opcode::target_visible: return truth(senses.target.visible);
+    case Opcode::target_in_reach: return truth(senses.target.in_reach);
+    case Opcode::target_distance: return senses.target.distance;
+    case Opcode::target_health: return senses.target.health;
+    case Opcode::target_unseen: return senses.target.unseen;
+    case Opcode::last_known: return from_cell(senses.last_known.value_or(senses.cell));
+    case Opcode::last_known_exists: return truth(senses.last_known.has_value());
+    case Opcode::enemies: return senses.enemies;
+    case Opcode::allies: return senses.allies;
+    case Opcode::stuck: return truth(senses.headway.stuck);
+    case Opcode::cornered: return truth(senses.headway.cornered);
+    case Opcode::in_danger: return truth(senses.headway.in_danger);
+    default: return instruction.constant;
+  }
+}
+
+double Scope::combine(Opcode opcode, double a, double b) const {
+  switch (opcode) {
+    case Opcode::add: return a + b;
+    case Opcode::subtract: return a - b;
+    case Opcode::multiply: return a * b;
+    case Opcode::divide: return b == 0 ? 0 : a / b;
+    case Opcode::less: return truth(a < b);
+    case Opcode::less_or_equal: return truth(a <= b);
+    case Opcode::greater: return truth(a > b);
+    case Opcode::greater_or_equal: return truth(a >= b);
+    case Opcode::equal: return truth(a == b);
+    case Opcode::same_cell: return truth(to_cell(a) == to_cell(b));
+    case Opcode::both: return truth(a != 0 && b != 0);
+    case Opcode::either: return truth(a != 0 || b != 0);
+    case Opcode::minimum: return std::min(a, b);
+    case Opcode::maximum: return std::max(a, b);
+    case Opcode::random: return a + ((b - a) * random.fraction());
+    case Opcode::distance: return steps_between(to_cell(a), to_cell(b));
+    default: return from_cell({rounded(a, INT32_MIN, INT32_MAX), rounded(b, INT32_MIN, INT32_MAX)});
+  }
+}
+
+double Scope::compute(const Expression& expression) const {
+  std::array<double, kMaxExpressionDepth> below;
+  std::size_t depth = 0;
+  double top = 0;
+  for (const Instruction& instruction : expression.code) {
+    const Opcode opcode = instruction.opcode;
+    if (opcode < Opcode::negate) {
+      below[depth++] = std::exchange(top, load(instruction));
+    } else if (opcode >= Opcode::clamp) {
+      const double second = below[--depth];
+      const double first = below[--depth];
+      top = opcode == Opcode::clamp ? std::min(std::max(first, second), top)
+                                    : (first != 0 ? second : top);
+    } else if (opcode >= Opcode::add) {
+      top = combine(opcode, below[--depth], top);
+    } else if (opcode == Opcode::invert || opcode == Opcode::chance) {
+      top = truth(opcode == Opcode::invert ? top == 0 : random.fraction() < top);
+    } else {
+      top = opcode == Opcode::negate ? -top : std::abs(top);
+    }
+  }
+  return top;
+}
+
+std::int32_t Scope::whole(const Expression& expression, std::int32_t min, std::int32_t max) const {
+  return rounded(value(expression), min, max);
+}
+
+std::int32_t Scope::ticks(const Expression& expression) const {
+  return whole(expression, 1, kMaxTicks);
+}
+
+int Scope::steps_between(Cell from, Cell to) const {
+  const bool on_map = world.bounds.contains(from) && world.bounds.contains(to);
+  return on_map ? world.steps_between(from, to) : kFarAway;
+}
+
+}  // namespace prowl

@@ -1,0 +1,145 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/random.h"
+#include "brain/memory.h"
+#include "brain/senses.h"
+
+namespace prowl {
+
+/// A value of any type is held in a double: a boolean as 0 or 1, a duration in ticks, a word as its
+/// place among the brain's words, and a cell as its bits.
+enum class Type : std::uint8_t { boolean, number, duration, word, cell };
+
+inline constexpr std::array<std::string_view, 5> kTypeNames = {"true or false", "a number",
+                                                               "a duration", "a word", "a cell"};
+
+inline double from_cell(Cell cell) { return std::bit_cast<double>(cell); }
+inline Cell to_cell(double value) { return std::bit_cast<Cell>(value); }
+
+/// One step of an expression, which is in postfix order. The first group pushes a value.
+enum class Opcode : std::uint8_t {
+  constant,
+  slot,
+  event,
+  health,
+  time,
+  here,
+  home,
+  home_distance,
+  target_exists,
+  target_visible,
+  target_in_reach,
+  target_distance,
+  target_health,
+  target_unseen,
+  last_known,
+  last_known_exists,
+  enemies,
+  allies,
+  stuck,
+  cornered,
+  in_danger,
+  // Of one operand.
+  negate,
+  invert,
+  absolute,
+  chance,
+  // Of two.
+  add,
+  subtract,
+  multiply,
+  divide,
+  less,
+  less_or_equal,
+  greater,
+  greater_or_equal,
+  equal,
+  same_cell,
+  both,
+  either,
+  minimum,
+  maximum,
+  random,
+  distance,
+  cell,
+  // Of three.
+  clamp,
+  select,
+};
+
+struct Instruction {
+  Opcode opcode = Opcode::constant;
+  std::uint16_t index = 0;  ///< A slot's word, or an event's bit.
+  double constant = 0;
+};
+
+inline constexpr std::size_t kMaxExpressionDepth = 32;
+
+/// A compiled expression, whose types have been checked. It is empty where a brain left one out.
+struct Expression {
+  /// A name that it reads.
+  struct Term {
+    std::string name;
+    Type type = Type::number;
+    Instruction load;
+  };
+
+  std::vector<Instruction> code;
+  Type type = Type::boolean;
+  std::uint64_t words = 0;  ///< The set of those that it can come to, if it is a word.
+  std::string text;
+  int line = 0;
+  std::vector<Term> terms;
+
+  bool empty() const { return code.empty(); }
+  bool is_constant() const { return code.size() == 1 && code[0].opcode == Opcode::constant; }
+};
+
+/// All that an expression can read, for one NPC in one tick.
+struct Scope {
+  const Surroundings& world;
+  const Senses& senses;
+  Memory memory;
+  Random& random;
+
+  double load(const Instruction& instruction) const;
+
+  /// Never fails: dividing by 0 gives 0.
+  double value(const Expression& expression) const {
+    const Instruction& first = expression.code.front();
+    if (expression.code.size() > 1) return compute(expression);
+    return first.opcode == Opcode::slot ? memory.get(Slot<double>{first.index}) : load(first);
+  }
+
+  bool holds(const Expression& expression) const { return value(expression) != 0; }
+  /// An empty condition holds.
+  bool allows(const Expression& expression) const {
+    return expression.empty() || holds(expression);
+  }
+  /// Rounded, and brought within the bounds.
+  std::int32_t whole(const Expression& expression, std::int32_t min, std::int32_t max) const;
+  /// A duration, of at least a tick.
+  std::int32_t ticks(const Expression& expression) const;
+
+  /// A moment in 32 bits, which wrap. That is safe, since no duration is half as long.
+  std::uint32_t now() const { return static_cast<std::uint32_t>(world.tick); }
+  bool is_past(std::uint32_t deadline) const {
+    return static_cast<std::int32_t>(now() - deadline) >= 0;
+  }
+
+  /// `kFarAway`, if either is off the map.
+  int steps_between(Cell from, Cell to) const;
+
+ private:
+  double compute(const Expression& expression) const;
+  double combine(Opcode opcode, double a, double b) const;
+};
+
+}  // namespace prowl

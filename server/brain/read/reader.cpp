@@ -1,0 +1,176 @@
+#include "brain/read/reader.h"
+
+#include <algorithm>
+
+#include "brain/compile.h"
+#include "brain/read/parse_expression.h"
+
+namespace prowl {
+
+Status BrainReader::read(const Node& root) && {
+  PROWL_TRY(root.allow_keys({"version", "name", "faction", "speed", "senses", "parameters",
+                             "variables", "events", "subtrees", "behavior", "$schema"}));
+  if (brain_.places == nullptr) {
+    has_map_ = false;
+    brain_.places = std::make_shared<std::vector<Place>>(1, Place{.points = {{}}, .area = {{}}});
+  }
+  brain_.faction = brain_.name = PROWL_TRY(PROWL_TRY(root.require("name"))->name());
+  if (const Node* faction = root.find("faction")) brain_.faction = PROWL_TRY(faction->name());
+  PROWL_TRY(root.read_into(brain_.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
+  brain_.events.assign(kBuiltInEvents.begin(), kBuiltInEvents.end());
+  if (const Node* senses = root.find("senses")) PROWL_TRY(read_senses(*senses));
+  if (const Node* list = root.find("parameters")) PROWL_TRY(read_variables(*list, true));
+  if (const Node* list = root.find("variables")) PROWL_TRY(read_variables(*list, false));
+  if (const Node* list = root.find("events")) PROWL_TRY(read_events(*list));
+  subtrees_ = root.find("subtrees");
+  if (subtrees_ != nullptr) PROWL_TRY(named_entries(*subtrees_, kMaxBrainNodes));
+
+  brain_.thread = take_slot<std::uint32_t>();
+  std::optional<Slot<Timer>> timer;
+  PROWL_TRY(behavior(*PROWL_TRY(root.require("behavior")), {.timer = &timer}));
+  PROWL_TRY(check_size(root, 0));
+  for (const Node& subtree :
+       subtrees_ == nullptr ? std::span<const Node>() : subtrees_->entries()) {
+    if (!used_subtrees_.contains(subtree.key()))
+      warn(subtree, "nothing uses this, so it is not checked");
+  }
+  brain_.nodes.assign(std::move_iterator(nodes_.begin()), std::move_iterator(nodes_.end()));
+  return {};
+}
+
+// Subtrees multiply what the file spells out, so its size is no bound.
+Status BrainReader::check_size(const Node& at, std::size_t more_parts) {
+  parts_ += more_parts;
+  if (parts_ > kMaxBrainParts) {
+    return at.error(fmt::format(
+        "the brain is past the limit of {} parts: terms, waypoints, transitions and the like",
+        kMaxBrainParts));
+  }
+  if (std::span(brain_.first_memory).size_bytes() > kMaxMemoryBytes) {
+    return at.error(fmt::format("the brain is past the limit of {} bytes of memory for each NPC",
+                                kMaxMemoryBytes));
+  }
+  return {};
+}
+
+Result<Behavior*> BrainReader::add_node(Kind kind, const Node& at, const Site& site) {
+  if (site.depth >= kMaxBrainDepth) {
+    return at.error(fmt::format("behaviours are nested past the limit of {}", kMaxBrainDepth));
+  }
+  if (nodes_.size() > kMaxBrainNodes) {
+    return at.error(fmt::format("the brain is past the limit of {} nodes", kMaxBrainNodes));
+  }
+  if (site.must_be_instant && (is_action(kind) || has_threads(kind) || is_loop(kind))) {
+    return at.error(fmt::format("`{}` can take time, so it belongs in a state's `do`",
+                                name_of(kind, kKindNames)));
+  }
+  PROWL_TRY(check_size(at, 0));
+  const auto id = static_cast<NodeId>(nodes_.size());
+  nodes_[site.parent].children.push_back(id);
+  nodes_.push_back({kind, id, site.parent, at.line()});
+  return &nodes_.back();
+}
+
+Result<Expression> BrainReader::expression(const Node& node, Type type,
+                                           std::optional<Slot<double>> success_rate) {
+  Expression read = PROWL_TRY(node.read(parse_expression, brain_, success_rate));
+  if (read.type != type) {
+    const bool lacks_unit = type == Type::duration && read.type == Type::number;
+    return node.error(
+        fmt::format("expected {}, but {} is {}{}", name_of(type, kTypeNames), quote(read.text),
+                    name_of(read.type, kTypeNames),
+                    lacks_unit ? "; it needs a unit, as in 400ms, 1.5s or 8 ticks" : ""));
+  }
+  read.line = node.line();
+  PROWL_TRY(check_size(node, read.code.size()));
+  note_uses(read);
+  return read;
+}
+
+void BrainReader::note_uses(const Expression& used) {
+  Perception& perception = brain_.perception;
+  for (const Instruction& instruction : used.code) {
+    const Opcode opcode = instruction.opcode;
+    perception.needs_target |= opcode >= Opcode::target_exists && opcode <= Opcode::enemies;
+    perception.counts_enemies |= opcode == Opcode::enemies;
+    perception.counts_allies |= opcode == Opcode::allies;
+  }
+}
+
+// A variable hides a place of the same name.
+Result<Expression> BrainReader::cell_expression(const Node& node) {
+  if (!node.is_scalar()) {
+    const Cell cell = PROWL_TRY(node.cell());
+    brain_.map_uses.push_back({.place = node.place(), .cell = cell});
+    Expression written = constant(from_cell(cell), Type::cell);
+    written.text = fmt::format("{}", cell);
+    return written;
+  }
+  const std::string text = PROWL_TRY(node.text());
+  Result<Expression> computed = expression(node, Type::cell);
+  if (computed || text.find('(') != std::string::npos) return computed;
+  const auto named = place(node);
+  if (!named) return brain_.places->empty() ? computed.error() : named.error();
+  Expression written = constant(from_cell((*named)->points.front()), Type::cell);
+  written.text = printable(text);
+  return written;
+}
+
+Status BrainReader::read_number(Expression& value, const Node& settings, std::string_view key,
+                                double min, double max) {
+  const Node* node = settings.is_scalar() ? &settings : settings.find(key);
+  if (node == nullptr) return {};
+  value = PROWL_TRY(expression(*node, Type::number));
+  if (!value.is_constant()) return {};
+  return check_range(value.code[0].constant, min, max).at(node->place());
+}
+
+Status BrainReader::read_optional(Expression& value, const Node& settings, std::string_view key,
+                                  Type type) {
+  const Node* node = settings.find(key);
+  if (node == nullptr) return {};
+  value = PROWL_TRY(type == Type::cell ? cell_expression(*node) : expression(*node, type));
+  return {};
+}
+
+Result<const Place*> BrainReader::place(const Node& node) {
+  const std::string name = PROWL_TRY(node.text());
+  if (has_map_) return find_place(*brain_.places, name).at(node.place());
+  warn(node, quote(name) + " is taken for a place, which only a map can confirm");
+  return &brain_.places->front();
+}
+
+Expression BrainReader::constant(double value, Type type) {
+  return {.code = {{Opcode::constant, 0, value}}, .type = type};
+}
+
+void BrainReader::warn(const Node& at, std::string_view message) {
+  constexpr std::size_t kMaxWarnings = 20;
+  const std::string warning = at.error(message).message;
+  if (brain_.warnings.size() < kMaxWarnings && std::ranges::count(brain_.warnings, warning) == 0) {
+    brain_.warnings.push_back(warning);
+  }
+}
+
+Label BrainReader::label(std::string action, std::string_view reason, const Site& site) const {
+  return {std::move(action), std::string(reason) + site.circumstance, brain_.name};
+}
+
+Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit) {
+  if (node.entries().empty()) return node.error("expected lines of `name: ...`, at least one");
+  PROWL_TRY(check_count(node.entries().size(), limit).at(node.place()));
+  for (const Node& entry : node.entries()) PROWL_TRY(check_name(entry.key()).at(entry.place()));
+  return node.entries();
+}
+
+Result<std::span<const Node>> filled_list(const Node& node, std::size_t limit) {
+  const auto items = PROWL_TRY(node.items());
+  if (!items.empty() && items.size() <= limit) return items;
+  return node.error(fmt::format("expected from 1 to {} items, not {}", limit, items.size()));
+}
+
+std::span<const Node> one_or_more(const Node& node) {
+  return node.is_list() || node.is_null() ? *node.items() : std::span(&node, 1);
+}
+
+}  // namespace prowl

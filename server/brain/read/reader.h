@@ -1,0 +1,129 @@
+#pragma once
+
+#include <deque>
+#include <initializer_list>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "base/document.h"
+#include "brain/brain.h"
+
+namespace prowl {
+
+/// Reads a document into a brain's variables and nodes, and hands out its slots of memory.
+class BrainReader {
+ public:
+  /// The brain has its tick rate and places.
+  explicit BrainReader(Brain& brain) : brain_(brain) {}
+
+  Status read(const Node& root) &&;
+
+ private:
+  using Keys = std::initializer_list<std::string_view>;
+
+  /// Where in the brain a behaviour stands.
+  struct Site {
+    NodeId parent = 0;
+    int depth = 0;
+    std::optional<Slot<Timer>>* timer = nullptr;  ///< Of its thread, once some action needs it.
+    std::string circumstance;                     ///< The end of its actions' reasons.
+    double share = 1;                             ///< Of the time, by the mixes around it.
+    bool is_in_machine = false;
+    bool must_be_instant = false;
+
+    Site under(const Behavior& node) const {
+      Site inner = *this;
+      inner.parent = node.id;
+      ++inner.depth;
+      return inner;
+    }
+  };
+
+  // declarations.cpp
+  Status read_senses(const Node& senses);
+  Status read_variables(const Node& list, bool are_parameters);
+  Result<Variable> read_variable(const Node& entry, bool is_parameter);
+  Status read_words(const Node& list, Variable& variable);
+  Status read_events(const Node& list);
+
+  // reader.cpp
+  template <class T>
+  Slot<T> take_slot(const T& initial = {}) {
+    const Slot<T> slot{static_cast<std::uint16_t>(brain_.first_memory.size())};
+    brain_.first_memory.resize(slot.word + (sizeof(T) / sizeof(std::uint32_t)));
+    Memory(brain_.first_memory).set(slot, initial);
+    return slot;
+  }
+  Status check_size(const Node& at, std::size_t more_parts);
+  Result<Behavior*> add_node(Kind kind, const Node& at, const Site& site);
+  Result<Expression> expression(const Node& node, Type type,
+                                std::optional<Slot<double>> success_rate = {});
+  void note_uses(const Expression& used);
+  Result<Expression> cell_expression(const Node& node);
+  /// Leaves `value` as it is if there is no such key. A constant must be within the bounds.
+  Status read_number(Expression& value, const Node& settings, std::string_view key, double min,
+                     double max);
+  Status read_optional(Expression& value, const Node& settings, std::string_view key, Type type);
+  Result<const Place*> place(const Node& node);
+  static Expression constant(double value, Type type = Type::number);
+  void warn(const Node& at, std::string_view message);
+  Label label(std::string action, std::string_view reason, const Site& site) const;
+
+  // trees.cpp. `own_keys` are those that the caller reads itself.
+  Result<NodeId> behavior(const Node& node, const Site& site, Keys own_keys = {});
+  Result<NodeId> wrapped(const Node& node, Kind wrapper, const Node& inner, const Site& site);
+  Result<NodeId> bare(Kind kind, const Node& settings, const Site& site);
+  Status read_children(Behavior& node, const Node& list, const Site& site);
+  Status read_use(Behavior& node, const Node& name, const Site& site);
+  Status read_parallel(Behavior& node, const Node& settings, const Site& site);
+  bool never_ends(const Behavior& node) const;
+
+  // leaves.cpp
+  Status read_instant(Behavior& node, const Node& settings, const Site& site);
+  Status read_set(Behavior& node, const Node& settings);
+  Status read_action(Behavior& node, const Node& settings, const Site& site);
+  Status read_shorthand(Kind kind, const Node& value, Action& action, std::string& name);
+  Status read_settings(Kind kind, const Node& settings, Action& action, std::string& name);
+  Status read_gait(const Node& settings, Gait& gait);
+  Status read_patrol(const Node& settings, Action& action);
+  Status read_waypoints(const Node& node, Action& action);
+  void give_labels(Kind kind, Action& action, const std::string& name, const Site& site) const;
+
+  // choices.cpp
+  Status read_random(Behavior& node, const Node& list, const Site& site);
+  Status read_mix(Behavior& node, const Node& settings, const Site& site);
+  Status read_utility(Behavior& node, const Node& settings, const Site& site);
+
+  // machines.cpp
+  Status read_machine(Behavior& node, const Node& settings, const Site& site);
+  Status read_state(Machine& machine, std::vector<const Node*>& sources, const Node& settings,
+                    const Site& site);
+  Result<NodeId> read_effect(const Node& settings, std::string_view key, std::string role,
+                             const Site& site);
+  Result<Machine::Transition> read_transition(const Node& item,
+                                              std::span<const std::string_view> states,
+                                              const Site& site);
+
+  // planners.cpp
+  Status read_planner(Behavior& node, const Node& settings, const Site& site);
+  Result<Planner::Pattern> read_pattern(const Node& node, Planner& planner);
+  Result<std::size_t> find_fact(const Node& at, std::string_view name, Planner& planner);
+
+  Brain& brain_;
+  std::deque<Behavior> nodes_{1};
+  std::size_t parts_ = 0;
+  const Node* subtrees_ = nullptr;
+  std::vector<std::string> expanding_;
+  std::set<std::string> used_subtrees_;
+  bool has_map_ = true;
+};
+
+/// The entries of a map of named things: at least one, and at most `limit`.
+Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit);
+/// The items of a list: at least one, and at most `limit`.
+Result<std::span<const Node>> filled_list(const Node& node, std::size_t limit);
+/// The items of a list, or else the one value that stands in its place.
+std::span<const Node> one_or_more(const Node& node);
+
+}  // namespace prowl

@@ -1,0 +1,97 @@
+// The names, operators and functions of the expression language, with their types.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "brain/expression.h"
+
+namespace prowl {
+
+struct BuiltInName {
+  std::string_view name;
+  Type type;
+  Opcode opcode;
+};
+
+inline constexpr auto kBuiltInNames = std::to_array<BuiltInName>({
+    {"health", Type::number, Opcode::health},
+    {"time", Type::duration, Opcode::time},
+    {"here", Type::cell, Opcode::here},
+    {"home", Type::cell, Opcode::home},
+    {"home.distance", Type::number, Opcode::home_distance},
+    {"target.exists", Type::boolean, Opcode::target_exists},
+    {"target.visible", Type::boolean, Opcode::target_visible},
+    {"target.in_reach", Type::boolean, Opcode::target_in_reach},
+    {"target.distance", Type::number, Opcode::target_distance},
+    {"target.health", Type::number, Opcode::target_health},
+    {"target.unseen", Type::duration, Opcode::target_unseen},
+    {"last_known", Type::cell, Opcode::last_known},
+    {"last_known.exists", Type::boolean, Opcode::last_known_exists},
+    {"enemies", Type::number, Opcode::enemies},
+    {"allies", Type::number, Opcode::allies},
+    {"stuck", Type::boolean, Opcode::stuck},
+    {"cornered", Type::boolean, Opcode::cornered},
+    {"in_danger", Type::boolean, Opcode::in_danger},
+});
+
+/// One way to use an operator or a function. Types are letters: `b`oolean, `n`umber, `d`uration,
+/// `w`ord and `c`ell, in the order of `Type`.
+struct Signature {
+  std::string_view name;
+  std::string_view operands;
+  char result;
+  Opcode opcode;
+};
+
+inline constexpr std::string_view kTypeLetters = "bndwc";
+
+/// `!=` is `==`, inverted.
+inline constexpr auto kSignatures = std::to_array<Signature>({
+    {"or", "bb", 'b', Opcode::either},
+    {"and", "bb", 'b', Opcode::both},
+    {"not", "b", 'b', Opcode::invert},
+    {"==", "bb", 'b', Opcode::equal},
+    {"==", "nn", 'b', Opcode::equal},
+    {"==", "dd", 'b', Opcode::equal},
+    {"==", "ww", 'b', Opcode::equal},
+    {"==", "cc", 'b', Opcode::same_cell},
+    {"<", "nn", 'b', Opcode::less},
+    {"<", "dd", 'b', Opcode::less},
+    {"<=", "nn", 'b', Opcode::less_or_equal},
+    {"<=", "dd", 'b', Opcode::less_or_equal},
+    {">", "nn", 'b', Opcode::greater},
+    {">", "dd", 'b', Opcode::greater},
+    {">=", "nn", 'b', Opcode::greater_or_equal},
+    {">=", "dd", 'b', Opcode::greater_or_equal},
+    {"+", "nn", 'n', Opcode::add},
+    {"+", "dd", 'd', Opcode::add},
+    {"-", "n", 'n', Opcode::negate},
+    {"-", "nn", 'n', Opcode::subtract},
+    {"-", "dd", 'd', Opcode::subtract},
+    {"*", "nn", 'n', Opcode::multiply},
+    {"*", "dn", 'd', Opcode::multiply},
+    {"*", "nd", 'd', Opcode::multiply},
+    {"/", "nn", 'n', Opcode::divide},
+    {"/", "dn", 'd', Opcode::divide},
+    {"/", "dd", 'n', Opcode::divide},
+    {"abs", "n", 'n', Opcode::absolute},
+    {"min", "nn", 'n', Opcode::minimum},
+    {"min", "dd", 'd', Opcode::minimum},
+    {"max", "nn", 'n', Opcode::maximum},
+    {"max", "dd", 'd', Opcode::maximum},
+    {"clamp", "nnn", 'n', Opcode::clamp},
+    {"clamp", "ddd", 'd', Opcode::clamp},
+    {"chance", "n", 'b', Opcode::chance},
+    {"random", "nn", 'n', Opcode::random},
+    {"random", "dd", 'd', Opcode::random},
+    {"distance", "cc", 'n', Opcode::distance},
+    {"cell", "nn", 'c', Opcode::cell},
+    {"if", "bbb", 'b', Opcode::select},
+    {"if", "bnn", 'n', Opcode::select},
+    {"if", "bdd", 'd', Opcode::select},
+    {"if", "bww", 'w', Opcode::select},
+    {"if", "bcc", 'c', Opcode::select},
+});
+
+}  // namespace prowl

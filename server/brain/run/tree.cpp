@@ -1,0 +1,189 @@
+// The loop over the jump tables, and the rules by which one action gives way to another.
+#include <bit>
+
+#include "brain/run/mind.h"
+
+namespace prowl {
+namespace {
+
+constexpr std::int32_t kMaxTimes = 1'000'000'000;
+
+OpId after(const Op& op, bool success) { return op.next[success ? 1 : 0]; }
+
+}  // namespace
+
+// A thread may be running another root, as when a utility tries a better option. That goes on
+// running unless something here starts.
+Verdict Mind::run(Thread thread, NodeId root) {
+  const JumpTables& tables = brain_.tables;
+  const Op* const ops = tables.ops.data();
+  const std::uint32_t held = memory().get(thread);
+  const OpId resumed = tables.ranges[root].contains(held) ? held : 0;
+
+  // Only an op at or past `watch` needs more than its jump.
+  const Shortcut* shortcut = resumed == 0 ? nullptr : tables.resumptions[resumed].shortcuts.data();
+  OpId watch = resumed == 0 ? kFailureEnd : shortcut->from;
+  OpId last_loop = 0;
+  Pass pass{pass_, thread, 0};
+
+  for (OpId at = tables.ranges[root].begin;;) {
+    while (at < watch && ops[at].operation == Operation::check) {
+      at = after(ops[at], leaves_.check(*ops[at].node));
+    }
+    if (at >= watch && at != resumed) {
+      if (watch == kFailureEnd) return at == kSuccessEnd ? Verdict::success : Verdict::failure;
+      if (at == watch) {
+        at = shortcut->to;
+        watch = (++shortcut)->from;
+      } else {
+        halt(thread);
+        watch = kFailureEnd;
+      }
+      continue;
+    }
+
+    const Op& op = ops[at];
+    if (op.operation != Operation::lasting && op.operation != Operation::loop) {
+      at = follow(op);
+      continue;
+    }
+    const bool is_resumed = at == watch;
+    Verdict verdict = Verdict::failure;
+    pass.at = at;
+    if (op.operation == Operation::lasting) {
+      pass_ = &pass;
+      verdict = run_lasting(*op.node, is_resumed);
+      pass_ = pass.outer;
+    } else if (!is_resumed && leaves_loop(*op.node)) {
+      verdict = Verdict::success;
+    } else if (at <= last_loop || !tables.ranges[op.node->id].contains(resumed)) {
+      verdict = Verdict::running;  // a loop starts its child once in a tick, so that a tick ends
+    } else {
+      last_loop = at;
+    }
+
+    if (verdict == Verdict::running) {
+      if (!is_resumed) claim(&pass);
+      for (const LastRun cooldown : tables.resumptions[at].cooldowns) {
+        memory().set(cooldown, scope().world.tick);
+      }
+      return verdict;
+    }
+    if (memory().get(thread) == at) {
+      memory().set(thread, 0);
+      watch = kFailureEnd;
+    }
+    at = after(op, verdict == Verdict::success);
+  }
+}
+
+// What ends after running starts again at once, so that no tick is lost between two rounds.
+Verdict Mind::run_on(Thread thread, NodeId root) {
+  const bool was_running = brain_.tables.ranges[root].contains(memory().get(thread));
+  Verdict verdict = run(thread, root);
+  if (verdict != Verdict::running && was_running) {
+    leaves_.trace(brain_.nodes[root], verdict);
+    verdict = run(thread, root);
+  }
+  if (verdict != Verdict::running) leaves_.trace(brain_.nodes[root], verdict);
+  return verdict;
+}
+
+OpId Mind::follow(const Op& op) {
+  const Behavior& node = *op.node;
+  switch (op.operation) {
+    case Operation::draw: {
+      const std::size_t drawn = draw(node.as<Options>());
+      if (drawn == node.children.size()) return after(op, false);
+      return brain_.tables.ranges[node.children[drawn]].begin;
+    }
+    case Operation::within_timeout:
+      return after(op, !scope().is_past(memory().get(node.as<Counter>())));
+    case Operation::is_cool: {
+      const Tick last = memory().get(node.as<LastRun>());
+      return after(op, last == 0 || scope().world.tick >= last + scope().ticks(node.amount));
+    }
+    case Operation::reset_count: memory().set(node.as<Counter>(), 0); break;
+    case Operation::start_timeout:
+      memory().set(node.as<Counter>(), scope().now() + scope().ticks(node.amount));
+      break;
+    case Operation::heat: memory().set(node.as<LastRun>(), scope().world.tick); break;
+    default: leaves_.perform(node);
+  }
+  return after(op, true);
+}
+
+bool Mind::leaves_loop(const Behavior& node) {
+  if (node.amount.empty()) return false;
+  const std::uint32_t rounds = memory().get(node.as<Counter>()) + 1;
+  memory().set(node.as<Counter>(), rounds);
+  return rounds >= static_cast<std::uint32_t>(scope().whole(node.amount, 1, kMaxTimes));
+}
+
+Verdict Mind::run_lasting(const Behavior& node, bool is_resumed) {
+  switch (node.kind) {
+    case Kind::parallel: return run_parallel(node, is_resumed);
+    case Kind::mix: return run_mix(node, is_resumed);
+    case Kind::utility: return run_utility(node, is_resumed);
+    case Kind::machine: return run_machine(node, is_resumed);
+    case Kind::goap: return run_planner(node, is_resumed);
+    default: break;
+  }
+  if (is_resumed) return leaves_.carry_on(node);
+  const Verdict verdict = leaves_.probe(node);
+  if (verdict == Verdict::running) {
+    claim(pass_);
+    leaves_.start(node);
+  }
+  return verdict;
+}
+
+Verdict Mind::run_parallel(const Behavior& node, bool is_resumed) {
+  const auto& parallel = node.as<Parallel>();
+  const int spare = static_cast<int>(node.children.size()) - parallel.needs;
+  const Choice before = leaves_.choice;
+  Parallel::Tally tally = is_resumed ? memory().get(parallel.tally) : Parallel::Tally();
+  for (std::size_t i = 0; i < node.children.size(); ++i) {
+    if ((((tally.succeeded | tally.failed) >> i) & 1U) != 0) continue;
+    const Verdict verdict = run(parallel.threads[i], node.children[i]);
+    if (verdict == Verdict::running) continue;
+    (verdict == Verdict::success ? tally.succeeded : tally.failed) |= 1U << i;
+    if (std::popcount(tally.succeeded) < parallel.needs && std::popcount(tally.failed) <= spare) {
+      continue;
+    }
+    for (const Thread thread : parallel.threads) halt(thread);
+    if (leaves_.choice.rank > 0) leaves_.choice = before;
+    return verdict;
+  }
+  memory().set(parallel.tally, tally);
+  return Verdict::running;
+}
+
+// Something is about to start. On each thread that leads to it, from the outermost in, it takes the
+// place of whatever else was running.
+void Mind::claim(const Pass* pass) {
+  if (pass->outer != nullptr) claim(pass->outer);
+  if (memory().get(pass->thread) == pass->at) return;
+  halt(pass->thread);
+  memory().set(pass->thread, pass->at);
+}
+
+void Mind::halt(Thread thread) {
+  const std::uint32_t running = memory().get(thread);
+  if (running == 0) return;
+  memory().set(thread, 0);
+  const Behavior& node = *brain_.tables.ops[running].node;
+  if (is_action(node.kind)) return leaves_.halt(node);
+  for (const Thread inner : threads_of(node)) halt(inner);
+  if (node.kind == Kind::machine) halt_machine(node.as<Machine>());
+}
+
+void Mind::interrupt(Thread thread) {
+  const std::uint32_t running = memory().get(thread);
+  if (running == 0) return;
+  const auto threads = threads_of(*brain_.tables.ops[running].node);
+  if (threads.empty()) halt(thread);
+  for (const Thread inner : threads) interrupt(inner);
+}
+
+}  // namespace prowl
