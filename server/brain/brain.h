@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +39,7 @@ inline constexpr NodeId kRootNode = 1;
 
 /// A compiled brain. It never changes, and all its NPCs share it; each keeps only a copy of
 /// `first_memory`.
-struct Brain {
+struct Brain : std::enable_shared_from_this<Brain> {
   Brain() = default;
   Brain(const Brain&) = delete;  // its tables point into its nodes
 

@@ -13,7 +13,6 @@
 #include "maps/map.h"
 
 namespace prowl {
-namespace {
 
 Result<std::string> read_shipped(const std::string& path) {
   const auto files = shipped_files();
@@ -21,8 +20,6 @@ Result<std::string> read_shipped(const std::string& path) {
   if (file == files.end()) return failure(Code::not_found, "{} is not shipped", quote(path));
   return std::string(file->content);
 }
-
-}  // namespace
 
 Result<std::string> read_from_disk(const std::string& path) {
   const auto unreadable = [&] {

@@ -4,11 +4,15 @@
 #include <set>
 
 #include "base/document.h"
+#include "scenario/rooms.h"
+#include "scenario/script.h"
+#include "scenario/spawns.h"
 
 namespace prowl {
 namespace {
 
 constexpr std::size_t kMaxScenarioBytes = std::size_t{16} << 20U;
+constexpr int kMaxSide = 4'096;
 
 Result<std::span<const Node>> list_under(const Node& root, std::string_view key) {
   const Node* node = root.find(key);
@@ -53,30 +57,26 @@ Result<MapSource> read_map_settings(const Node& root) {
   return source;
 }
 
-Result<Spawn> read_spawn(const Node& node, EntityKind kind) {
-  Spawn spawn;
-  spawn.kind = kind;
-  if (kind == EntityKind::npc) {
-    PROWL_TRY(node.allow_keys({"id", "brain", "at", "speed", "route"}));
-    spawn.brain = PROWL_TRY(PROWL_TRY(node.require("brain"))->name());
-  } else {
-    PROWL_TRY(node.allow_keys({"id", "at", "speed", "route"}));
-  }
-  spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
-  const Node& at = *PROWL_TRY(node.require("at"));
-  if (at.is_scalar()) {
-    spawn.place = PROWL_TRY(at.name());
-  } else {
-    spawn.cell = PROWL_TRY(at.cell());
-  }
-  PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
-  const Node* route = node.find("route");
-  if (route != nullptr && route->is_scalar()) {
-    spawn.route_place = PROWL_TRY(route->name());
-  } else if (route != nullptr) {
-    spawn.route = PROWL_TRY(route->cells());
-  }
-  return spawn;
+Result<File> generate_map(const Node& node, std::uint64_t seed) {
+  constexpr int kMinRoom = 6;
+  PROWL_TRY(node.allow_keys({"generate", "width", "height", "room"}));
+  PROWL_TRY(PROWL_TRY(node.require("generate"))
+                ->read(parse_choice, std::array<std::string_view, 1>{"rooms"}));
+  RoomsSpec spec{.seed = seed};
+  PROWL_TRY(node.read_into(spec.width, "width", parse_integer, kMinRoom, kMaxSide));
+  PROWL_TRY(node.read_into(spec.height, "height", parse_integer, kMinRoom, kMaxSide));
+  PROWL_TRY(node.read_into(spec.room, "room", parse_integer, kMinRoom, kMaxSide));
+  return File{"rooms.txt", draw_rooms(spec)};
+}
+
+Result<WorldSettings> read_settings(const Node& root) {
+  WorldSettings settings;
+  PROWL_TRY(root.read_into(settings.seed, "seed", parse_unsigned));
+  PROWL_TRY(root.read_into(settings.tick_rate, "tick_rate", parse_integer, 1, kMaxTickRate));
+  PROWL_TRY(root.read_into(settings.continuous, "continuous", parse_boolean));
+  PROWL_TRY(root.read_into(settings.stacking, "stacking", parse_integer, 1, INT32_MAX));
+  PROWL_TRY(root.read_into(settings.path_budget, "path_budget", parse_unsigned));
+  return settings;
 }
 
 class Loader {
@@ -85,18 +85,17 @@ class Loader {
       : folder_(std::filesystem::path(path).parent_path()), read_(read) {}
 
   Result<Scenario> load(const Node& root) && {
-    PROWL_TRY(
-        root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
-                         "collision", "links", "seed", "tick_rate", "brains", "npcs", "players"}));
-    WorldSettings& settings = scenario_.settings;
-    PROWL_TRY(root.read_into(settings.seed, "seed", parse_unsigned));
-    PROWL_TRY(root.read_into(settings.tick_rate, "tick_rate", parse_integer, 1, kMaxTickRate));
+    PROWL_TRY(root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
+                               "collision", "links", "seed", "tick_rate", "continuous", "stacking",
+                               "path_budget", "brains", "npcs", "players", "script"}));
+    scenario_.settings = PROWL_TRY(read_settings(root));
     scenario_.map = PROWL_TRY(read_map_settings(root));
 
     World world = PROWL_TRY(empty_world(*PROWL_TRY(root.require("map"))));
     PROWL_TRY(load_brains(root, world));
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
+    PROWL_TRY(load_script(root, world));
     return std::move(scenario_);
   }
 
@@ -115,11 +114,13 @@ class Loader {
   }
 
   Result<World> empty_world(const Node& node) {
-    const std::string path = PROWL_TRY(path_at(node));
-    scenario_.map.files = PROWL_TRY(gather_map_files(path, read_).at(node.place()));
-    Map map = PROWL_TRY(load_map(scenario_.map).at(node.place()));
-    auto grid = std::make_shared<const Grid>(PROWL_TRY(Grid::create(map.grid).at(node.place())));
-    return World(std::move(grid), scenario_.settings, std::move(map.places));
+    if (node.is_map()) {
+      scenario_.map.files.push_back(PROWL_TRY(generate_map(node, scenario_.settings.seed)));
+    } else {
+      const std::string path = PROWL_TRY(path_at(node));
+      scenario_.map.files = PROWL_TRY(gather_map_files(path, read_).at(node.place()));
+    }
+    return make_world(scenario_).at(node.place());
   }
 
   Status load_brains(const Node& root, World& world) {
@@ -138,8 +139,18 @@ class Loader {
 
   Status load_spawns(const Node& root, std::string_view key, EntityKind kind, World& world) {
     for (const Node& node : PROWL_TRY(list_under(root, key))) {
-      scenario_.spawns.push_back(PROWL_TRY(read_spawn(node, kind)));
-      PROWL_TRY(world.apply(scenario_.spawns.back()).at(node.place()));
+      PROWL_TRY(read_spawns(node, kind, world, scenario_.spawns));
+    }
+    return {};
+  }
+
+  // A running world ignores a cue that it refuses, so each is tried here.
+  Status load_script(const Node& root, World& world) {
+    for (const Node& node : PROWL_TRY(list_under(root, "script"))) {
+      const std::size_t count = scenario_.script.size() + 1;
+      PROWL_TRY(check_count(count, kMaxCues).at(node.place()));
+      scenario_.script.push_back(PROWL_TRY(read_cue(node, count, scenario_.settings.tick_rate)));
+      PROWL_TRY(world.apply(scenario_.script.back().input).at(node.place()));
     }
     return {};
   }
@@ -155,6 +166,20 @@ Result<Scenario> load_scenario(const std::string& path, const ReadFile& read) {
   const std::string content = PROWL_TRY(read(path));
   const Node root = PROWL_TRY(Node::parse({path, content}, kMaxScenarioBytes));
   return Loader(path, read).load(root);
+}
+
+Result<World> make_world(const Scenario& scenario) {
+  Map map = PROWL_TRY(load_map(scenario.map));
+  auto grid = std::make_shared<const Grid>(PROWL_TRY(Grid::create(map.grid)));
+  PROWL_TRY(check_settings(*grid, scenario.settings));
+  World world(std::move(grid), scenario.settings, std::move(map.places));
+  for (const File& brain : scenario.brains) {
+    PROWL_TRY(world.load_brain(
+        PROWL_TRY(compile_brain(brain, scenario.settings.tick_rate, world.places()))));
+  }
+  for (const Spawn& spawn : scenario.spawns) PROWL_TRY(world.apply(spawn));
+  PROWL_TRY(world.set_script(scenario.script));
+  return world;
 }
 
 }  // namespace prowl

@@ -18,6 +18,7 @@ struct Scenario {
   WorldSettings settings;
   std::vector<File> brains;
   std::vector<Spawn> spawns;
+  std::vector<Cue> script;
 };
 
 using ReadFile = std::function<Result<std::string>(const std::string& path)>;
@@ -25,5 +26,8 @@ using ReadFile = std::function<Result<std::string>(const std::string& path)>;
 /// Reads a scenario and the files that it names, which are relative to it. It tries the whole on a
 /// world of its own, so that a bad spawn is reported with its line.
 Result<Scenario> load_scenario(const std::string& path, const ReadFile& read);
+
+/// For running it with no server.
+Result<World> make_world(const Scenario& scenario);
 
 }  // namespace prowl

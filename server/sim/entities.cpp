@@ -5,8 +5,8 @@ namespace prowl {
 template <class Visit>
 void Entities::for_each_field(Visit visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  each(id, kind, home, speed, route, brain, cell, ready_at, random, memory, trip, decision, news,
-       target, intent);
+  each(id, kind, body_size, speed, route, breed, faction, has_own_faction, health, order, random,
+       attention, grudges, wakefulness, decision, news, senses, motive, block_);
 }
 
 std::optional<std::size_t> Entities::find(EntityId entity) const {
@@ -23,10 +23,28 @@ std::size_t Entities::add(EntityId entity) {
 void Entities::remove(std::size_t index) {
   index_[id.back()] = index;
   index_.erase(id[index]);
+  dead_words_ += block_[index].size;
   for_each_field([index](auto& field) {
-    std::swap(field[index], field.back());
+    using std::swap;
+    swap(field[index], field.back());
     field.pop_back();
   });
+}
+
+void Entities::set_memory(std::size_t index, std::span<const std::uint32_t> words) {
+  dead_words_ += std::exchange(block_[index], {}).size;
+  if (2 * dead_words_ > words_.size()) {
+    std::vector<std::uint32_t> live;
+    live.reserve(words_.size() - std::exchange(dead_words_, 0));
+    for (Block& block : block_) {
+      const auto kept =
+          std::span(words_).subspan(std::exchange(block.start, live.size()), block.size);
+      live.insert(live.end(), kept.begin(), kept.end());
+    }
+    words_ = std::move(live);
+  }
+  block_[index] = {words_.size(), words.size()};
+  words_.insert(words_.end(), words.begin(), words.end());
 }
 
 }  // namespace prowl

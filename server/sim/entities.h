@@ -8,53 +8,50 @@
 
 #include "base/random.h"
 #include "brain/brain.h"
+#include "sim/attention.h"
+#include "sim/census.h"
 #include "sim/frame.h"
 #include "sim/input.h"
+#include "sim/motion/motion.h"
 
 namespace prowl {
 
-/// Time in 65,536ths of a tick, so that the fraction of a tick that a step leaves over carries on.
-using Moment = std::int64_t;
-
-inline constexpr int kMomentBits = 16;
-constexpr Moment moment_of(Tick tick) { return static_cast<Moment>(tick << kMomentBits); }
-
-/// The player that an NPC has in mind, as it stood before anyone moved.
-struct Target {
-  EntityId id{};
-  Cell cell;
-  std::uint32_t player = 0;  ///< Its place among the players in this tick.
-  RegionId region = kNoRegion;
-  int closest = 0;  ///< The fewest steps that the NPC has been from it since it last moved.
+/// A brain as one world has it loaded.
+struct Breed {
+  std::shared_ptr<const Brain> brain;
+  std::vector<const Census*> enemies;  ///< One for each faction that it names.
 };
 
-/// What an entity remembers of the way that it is going. It starts afresh with each new action.
-struct Trip {
-  std::optional<Cell> goal;
-  Revision revision = 0;             ///< Of the grid that `cells` were planned on.
-  std::vector<Cell> cells;           ///< The way left, next cell last.
-  bool is_detour = false;            ///< Whether `cells` only lead round someone.
-  bool is_hopeless = false;          ///< Whether the search for `goal` found nothing.
-  Cell line_start;                   ///< For the style `line`.
-  std::optional<Direction> heading;  ///< Of a wanderer.
-  std::uint32_t blocked_ticks = 0;
+struct StandingOrder {
+  Order order;
+  const Brain* brain = nullptr;  ///< The built-in one that carries it out.
+  std::vector<std::uint32_t> memory;
+  bool is_reported = false;  ///< Whether a frame has said that it is done or has failed.
 
-  /// Keeps the memory of `cells`.
-  void reset() {
-    cells.clear();
-    *this = Trip{.cells = std::move(cells)};
+  bool has_target() const {
+    return order.kind == OrderKind::follow || order.kind == OrderKind::attack;
   }
+};
+
+/// Whether a brain runs, and what it has yet to hear.
+struct Wakefulness {
+  enum class State : std::uint8_t { awake, dormant, stunned };
+
+  Tick decided_at = 0;
+  Tick awake_until = 0;
+  Events events = 0;
+  State state = State::awake;
+  bool is_faulty = false;  ///< Whether it ran into the limit on transitions when it last decided.
 };
 
 /// What the next frame must say about an entity.
 struct News {
   bool entered = false;
-  bool moved = false;
   bool decided = false;
-  std::uint32_t move_ticks = 0;
 };
 
-/// A world's entities, as one dense array per field. Their order follows from the inputs alone.
+/// A world's entities, as one dense array per field. Their order follows from the inputs alone, and
+/// their bodies have the same order in `Motion`.
 class Entities {
  public:
   std::size_t size() const { return id.size(); }
@@ -65,32 +62,51 @@ class Entities {
   /// The last entity takes the removed one's index.
   void remove(std::size_t index);
 
-  EntityState state(std::size_t i) const { return {id[i], kind[i], cell[i], decision[i]}; }
+  /// Valid until the next `set_memory` of any entity.
+  Memory memory(std::size_t i) {
+    return Memory(std::span(words_).subspan(block_[i].start, block_[i].size));
+  }
+  std::span<const std::uint32_t> words(std::size_t i) const {
+    return std::span(words_).subspan(block_[i].start, block_[i].size);
+  }
+  void set_memory(std::size_t index, std::span<const std::uint32_t> words);
 
   // Given by the game.
   std::vector<EntityId> id;
   std::vector<EntityKind> kind;
-  std::vector<Cell> home;
+  std::vector<std::uint8_t> body_size;
   std::vector<std::optional<double>> speed;
   std::vector<std::vector<Cell>> route;
-  std::vector<std::shared_ptr<const Brain>> brain;
+  std::vector<const Breed*> breed;
+  std::vector<Faction> faction;
+  std::vector<bool> has_own_faction;  ///< Otherwise it follows the brain's.
+  std::vector<double> health;
+  std::vector<std::unique_ptr<StandingOrder>> order;
 
   // Carried from tick to tick.
-  std::vector<Cell> cell;
-  std::vector<Moment> ready_at;  ///< When its step ends.
   std::vector<Random> random;
-  std::vector<std::vector<std::uint32_t>> memory;
-  std::vector<Trip> trip;
+  std::vector<Attention> attention;
+  std::vector<std::unique_ptr<Grudges>> grudges;
+  std::vector<Wakefulness> wakefulness;
   std::vector<Decision> decision;
   std::vector<News> news;
 
-  std::vector<std::optional<Target>> target;
-  std::vector<Intent> intent;  ///< Its pointers hold only within the tick.
+  // Of the latest tick.
+  std::vector<Senses> senses;
+  std::vector<Motive> motive;
 
  private:
+  struct Block {
+    std::size_t start = 0;
+    std::size_t size = 0;
+  };
+
   template <class Visit>
   void for_each_field(Visit visit);
 
+  std::vector<Block> block_;
+  std::vector<std::uint32_t> words_;  // all the brains' memory
+  std::size_t dead_words_ = 0;
   std::unordered_map<EntityId, std::size_t> index_;  // looked up, never walked
 };
 

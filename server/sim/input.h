@@ -130,7 +130,8 @@ using Input =
     std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth, Hit, Noise,
                  Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto, Hazard, Malformed>;
 
-/// An input that a world gives itself before a tick, in place of a game. A refusal is ignored.
+/// An input that a world gives itself before a tick, in place of a game. A refusal is ignored. A
+/// hazard that repeats has 2^32 added to its id each time, so that it does not replace itself.
 struct Cue {
   Tick at = 1;
   Tick every = 0;  ///< If not 0, again after each so many ticks.

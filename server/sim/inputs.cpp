@@ -1,21 +1,10 @@
-// What a world does with the inputs that arrive between its ticks.
-#include <deque>
-#include <set>
-
+// The inputs that say who is in a world, with which brain, and on what ground.
 #include "base/text.h"
+#include "brain/variables.h"
 #include "sim/world.h"
 
 namespace prowl {
 namespace {
-
-constexpr std::size_t kMaxEvictionCells = 4'096;
-
-Status check_standing_room(const Grid& grid, Cell cell) {
-  PROWL_TRY(check_inside(grid.bounds(), cell));
-  if (grid.is_open(cell)) return {};
-  return failure(Code::failed_precondition, "{} is blocked by {}", cell,
-                 quote(grid.terrain(cell).name));
-}
 
 Status check_map_use(const Grid& grid, const MapUse& use) {
   if (use.cell) return check_inside(grid.bounds(), *use.cell);
@@ -24,55 +13,60 @@ Status check_map_use(const Grid& grid, const MapUse& use) {
   return invalid("no step goes {} on this world's grid", name_of(*use.heading, kHeadingNames));
 }
 
-/// The nearest cell that is free after an edit, of those that could be walked to before it.
-std::optional<Cell> nearest_refuge(const Grid& before, const Grid& after,
-                                   const Occupancy& occupancy, Cell from) {
-  std::set<Cell> seen = {from};
-  for (std::deque<Cell> pending = {from}; !pending.empty(); pending.pop_front()) {
-    const Cell cell = pending.front();
-    if (after.is_open(cell) && occupancy.is_free(cell)) return cell;
-    if (seen.size() > kMaxEvictionCells) continue;
-    for (const Directions kind : {before.topology().edges(), before.topology().corners()}) {
-      for (const Direction direction : kind) {
-        const Cell next = before.neighbor(cell, direction);
-        if (before.moves(cell).has(direction) && seen.insert(next).second) pending.push_back(next);
-      }
-    }
+Result<std::vector<Cell>> route_of(const Spawn& spawn, std::span<const Place> places) {
+  if (spawn.route_place.empty()) return spawn.route;
+  if (!spawn.route.empty()) return invalid("route_place: give this or `route`, not both");
+  return PROWL_TRY(find_place(places, spawn.route_place).at("route"))->points;
+}
+
+// Several NPCs may name the same place, and gather round it.
+Result<BodySpec> body_of(const Spawn& spawn, Driver driver, std::span<const Place> places) {
+  BodySpec body{spawn.id,    driver,       spawn.cell,      spawn.position, false,
+                spawn.mover, spawn.radius, spawn.turn_rate, spawn.facing};
+  if (!spawn.place.empty()) {
+    body.cell = PROWL_TRY(find_place(places, spawn.place))->points.front();
+    body.or_nearby = spawn.kind == EntityKind::npc;
   }
-  return std::nullopt;
+  return body;
 }
 
 }  // namespace
 
 Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   for (const MapUse& use : brain->map_uses) PROWL_TRY(check_map_use(*grid_, use).at(use.place));
-  if (brains_.size() == kMaxBrains && !brains_.contains(brain->name)) {
+  if (breeds_.size() == kMaxBrains && !breeds_.contains(brain->name)) {
     return failure(Code::resource_exhausted, "the world is at its limit of {} brains", kMaxBrains);
   }
-  const std::shared_ptr<const Brain> replaced = std::exchange(brains_[brain->name], brain);
-  for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (entities_.brain[i] == replaced) give_brain(i, brain);
+  Breed& breed = breeds_[brain->name];
+  const std::shared_ptr<const Brain> old = std::exchange(breed.brain, brain);
+  for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
+    if (entities_.breed[i] == &breed) change_brain(i, *old, breed);
+  }
+  plans_.clear();
+  hunted_.clear();
+  for (auto& [name, each] : breeds_) {
+    each.enemies.clear();
+    for (const std::string& faction : each.brain->perception.enemies) {
+      each.enemies.push_back(&hunted_[faction_named(faction)]);
+    }
   }
   return {};
 }
 
 Status World::apply(const Input& input) {
+  PROWL_TRY(perform(input));
+  ++accepted_inputs_;
+  return {};
+}
+
+Status World::perform(const Input& input) {
   return std::visit([this](const auto& kind) { return this->handle(kind); }, input);
 }
 
-// Several NPCs may name the same place, and gather round it.
-Result<Spawn> World::resolve_places(Spawn spawn) const {
-  if (!spawn.route_place.empty()) {
-    if (!spawn.route.empty()) return invalid("route_place: give this or `route`, not both");
-    spawn.route = PROWL_TRY(find_place(*places_, spawn.route_place).at("route"))->points;
-  }
-  if (!spawn.place.empty()) {
-    spawn.cell = PROWL_TRY(find_place(*places_, spawn.place))->points.front();
-    if (spawn.kind == EntityKind::npc) {
-      spawn.cell = nearest_refuge(*grid_, *grid_, occupancy_, spawn.cell).value_or(spawn.cell);
-    }
-  }
-  return spawn;
+Status World::set_script(std::vector<Cue> script) {
+  PROWL_TRY(check_count(script.size(), kMaxCues));
+  script_ = std::move(script);
+  return {};
 }
 
 Status World::check_spawn(const Spawn& spawn) const {
@@ -83,75 +77,85 @@ Status World::check_spawn(const Spawn& spawn) const {
     return failure(Code::resource_exhausted, "the world is at its limit of {} (max_entities)",
                    settings_.max_entities);
   }
-  PROWL_TRY(check_standing_room(*grid_, spawn.cell).at("cell"));
-  if (spawn.kind == EntityKind::npc && !occupancy_.is_free(spawn.cell)) {
-    return failure(Code::failed_precondition, "cell: {} is taken by another entity", spawn.cell);
-  }
   if (spawn.kind == EntityKind::player && !spawn.brain.empty()) {
     return invalid("brain: a player has none; give it a route, or spawn an NPC");
   }
+  if (spawn.kind == EntityKind::player && !spawn.parameters.empty()) {
+    return invalid("parameters: a player has no brain to take them");
+  }
   if (spawn.speed) PROWL_TRY(check_range(*spawn.speed, kMinSpeed, kMaxSpeed).at("speed"));
+  if (!spawn.faction.empty()) PROWL_TRY(check_name(spawn.faction).at("faction"));
+  PROWL_TRY(check_range(spawn.health, -Variable::kMaxNumber, Variable::kMaxNumber).at("health"));
   PROWL_TRY(check_count(spawn.route.size(), kMaxWaypoints).at("route"));
   for (const Cell cell : spawn.route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
   return {};
 }
 
-Status World::handle(const Spawn& asked) {
-  const Spawn spawn = PROWL_TRY(resolve_places(asked));
+Status World::handle(const Spawn& spawn) {
   PROWL_TRY(check_spawn(spawn));
-  auto brain = spawn.route.empty() ? reported_player_ : scripted_player_;
-  if (spawn.kind == EntityKind::npc) brain = PROWL_TRY(find_brain(spawn.brain));
+  std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
+  const bool is_npc = spawn.kind == EntityKind::npc;
+  const Driver player_driver = route.empty() ? Driver::game : Driver::route;
+  const Breed& breed =
+      is_npc ? *PROWL_TRY(find_breed(spawn.brain))
+             : built_in(route.empty() ? BuiltIn::reported_player : BuiltIn::scripted_player);
+  const Brain& brain = *breed.brain;
+  std::vector<std::uint32_t> words = brain.first_memory;
+  PROWL_TRY(set_variables(brain, Memory(words), spawn.parameters).at("parameters"));
+  PROWL_TRY(
+      motion_.add(PROWL_TRY(body_of(spawn, is_npc ? Driver::brain : player_driver, *places_))));
 
   const std::size_t i = entities_.add(spawn.id);
   entities_.kind[i] = spawn.kind;
-  entities_.cell[i] = entities_.home[i] = spawn.cell;
+  entities_.body_size[i] = spawn.mover.size;
   entities_.speed[i] = spawn.speed;
-  entities_.route[i] = spawn.route;
+  entities_.route[i] = std::move(route);
+  entities_.breed[i] = &breed;
+  entities_.has_own_faction[i] = !spawn.faction.empty();
+  const std::string_view usual = is_npc ? brain.faction : kPlayerFaction;
+  entities_.faction[i] = faction_named(spawn.faction.empty() ? usual : spawn.faction);
+  entities_.health[i] = spawn.health;
   entities_.random[i] = Random(settings_.seed, number(spawn.id));
+  entities_.wakefulness[i].decided_at = tick_;
+  const Cell cell = motion_.cells()[i];
+  entities_.senses[i] = {
+      .cell = cell, .home = cell, .health = spawn.health, .route = entities_.route[i]};
+  entities_.set_memory(i, words);
   entities_.news[i].entered = true;
-  give_brain(i, brain);
-  occupancy_.take(spawn.cell);
-  if (spawn.kind == EntityKind::player) ++player_count_;
+  set_decision(i, brain, brain.undecided, std::nullopt);
+  if (!is_npc) ++player_count_;
   return {};
 }
 
 Status World::handle(const Remove& remove) {
   const std::size_t i = PROWL_TRY(find_entity(remove.id));
+  if (const auto& order = entities_.order[i])
+    halt_actions(i, *order->brain, Memory(order->memory), true);
+  halt_actions(i, *entities_.breed[i]->brain, entities_.memory(i), true);
   if (entities_.kind[i] == EntityKind::player) --player_count_;
-  occupancy_.release(entities_.cell[i]);
+  motion_.remove(i);
   entities_.remove(i);
+  has_renumbered_ = true;
   left_.push_back(remove.id);
   note_backlog(1);
   return {};
 }
 
-Status World::handle(const MovePlayer& move) {
-  const std::size_t i = PROWL_TRY(find_entity(move.id));
-  if (entities_.kind[i] != EntityKind::player) {
-    return failure(Code::failed_precondition, "id: {} is an NPC, and only its brain moves it",
-                   number(move.id));
-  }
-  PROWL_TRY(check_standing_room(*grid_, move.cell).at("cell"));
-  if (move.cell == entities_.cell[i]) return {};
-  place(i, move.cell, move.ticks);
-  entities_.trip[i].reset();
+Status World::handle(const SetBrain& set) {
+  const std::size_t i = PROWL_TRY(find_npc(set.id));
+  const Breed* breed = PROWL_TRY(find_breed(set.brain));
+  if (breed != entities_.breed[i]) change_brain(i, *entities_.breed[i]->brain, *breed);
   return {};
 }
 
-Status World::handle(const SetBrain& set) {
-  const std::size_t i = PROWL_TRY(find_entity(set.id));
-  if (entities_.kind[i] != EntityKind::npc) {
-    return failure(Code::failed_precondition, "id: {} is a player, and has no brain",
-                   number(set.id));
-  }
-  const auto brain = PROWL_TRY(find_brain(set.brain));
-  if (brain != entities_.brain[i]) give_brain(i, brain);
-  return {};
+Status World::handle(const SetVariables& set) {
+  const std::size_t i = PROWL_TRY(find_npc(set.id));
+  return set_variables(*entities_.breed[i]->brain, entities_.memory(i), set.values).at("values");
 }
 
 Status World::handle(const GridEdit& edit) {
   auto edited = std::make_shared<const Grid>(PROWL_TRY(grid_->edited(edit)));
-  PROWL_TRY(evict_from_walls(*edited));
+  PROWL_TRY(motion_.set_grid(edited));
   grid_ = std::move(edited);
   edits_.push_back({grid_->revision(), edit});
   note_backlog(1 + edit.size());
@@ -160,42 +164,39 @@ Status World::handle(const GridEdit& edit) {
 
 Status World::handle(const Malformed& malformed) { return invalid("{}", malformed.message); }
 
-// A player that the game moves stays where the game put it.
-Status World::evict_from_walls(const Grid& edited) {
-  std::vector<std::pair<std::size_t, Cell>> evictions;
-  Occupancy claimed = occupancy_;
-  for (std::size_t i = 0; i < entities_.size(); ++i) {
-    const Cell cell = entities_.cell[i];
-    if (edited.is_open(cell) || entities_.brain[i] == reported_player_) continue;
-    const auto refuge = nearest_refuge(*grid_, edited, claimed, cell);
-    if (!refuge) {
-      return failure(Code::failed_precondition,
-                     "the edit would bury entity {} at {} with no free cell near; remove it first",
-                     number(entities_.id[i]), cell);
-    }
-    claimed.take(*refuge);
-    evictions.emplace_back(i, *refuge);
-  }
-  for (const auto& [i, refuge] : evictions) {
-    place(i, refuge, 0);
-    entities_.trip[i].reset();
-    entities_.ready_at[i] = moment_of(tick_ + 2);  // the next frame shows it put there, and no step
-  }
-  return {};
-}
-
 void World::note_backlog(std::size_t items) {
   backlog_ += items;
   if (backlog_ <= kMaxBacklog) return;
   edits_.clear();
   left_.clear();
+  events_.clear();
 }
 
-void World::give_brain(std::size_t index, const std::shared_ptr<const Brain>& brain) {
-  entities_.brain[index] = brain;
-  entities_.memory[index].assign(brain->slots, 0);
-  entities_.decision[index] = {{brain, &brain->undecided}, std::nullopt};
-  entities_.news[index].decided = true;
+void World::change_brain(std::size_t index, const Brain& old, const Breed& breed) {
+  const Brain& brain = *breed.brain;
+  halt_actions(index, old, entities_.memory(index), true);
+  std::vector<std::uint32_t> words = brain.first_memory;
+  carry_over(old, entities_.memory(index), brain, Memory(words));
+  entities_.set_memory(index, words);
+  entities_.breed[index] = &breed;
+  if (!entities_.has_own_faction[index]) entities_.faction[index] = faction_named(brain.faction);
+  // A brain's own events have their numbers from it.
+  entities_.wakefulness[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
+  entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
+  if (entities_.order[index] != nullptr) return;
+
+  Attention& attention = entities_.attention[index];
+  attention.ignores_targets = attention.sees_target = false;
+  if (old.perception.enemies != brain.perception.enemies) attention.forget();
+  entities_.motive[index] = {};
+  entities_.senses[index].moved_by = 0;
+  set_decision(index, brain, brain.undecided, std::nullopt);
+}
+
+const Breed& World::built_in(BuiltIn which) {
+  Breed& breed = built_ins_[which];
+  if (breed.brain == nullptr) breed.brain = built_in_brain(which, settings_.tick_rate);
+  return breed;
 }
 
 Result<std::size_t> World::find_entity(EntityId id) const {
@@ -203,10 +204,17 @@ Result<std::size_t> World::find_entity(EntityId id) const {
   return failure(Code::not_found, "id: there is no entity {}", number(id));
 }
 
-Result<std::shared_ptr<const Brain>> World::find_brain(const std::string& name) const {
+Result<std::size_t> World::find_npc(EntityId id) const {
+  const std::size_t index = PROWL_TRY(find_entity(id));
+  if (entities_.kind[index] == EntityKind::npc) return index;
+  return failure(Code::failed_precondition, "id: {} is a player, and this is only for an NPC",
+                 number(id));
+}
+
+Result<const Breed*> World::find_breed(const std::string& name) const {
   if (name.empty()) return invalid("brain: an NPC needs one");
-  const auto found = brains_.find(name);
-  if (found != brains_.end()) return found->second;
+  const auto found = breeds_.find(name);
+  if (found != breeds_.end()) return &found->second;
   return failure(Code::not_found, "brain: the world has none named {}; load it first", quote(name));
 }
 

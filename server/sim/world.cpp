@@ -1,181 +1,206 @@
 #include "sim/world.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
-#include "sim/roaming.h"
-#include "sim/targets.h"
+#include "sim/perception.h"
 
 namespace prowl {
 namespace {
 
-constexpr std::size_t kEntitiesPerTask = 1'024;
+constexpr std::size_t kEntitiesPerTask = 2'048;
+
+MotionSettings motion_settings(const WorldSettings& settings) {
+  return {settings.seed, settings.tick_rate, settings.continuous, settings.stacking,
+          settings.path_budget};
+}
+
+bool is_due(const Cue& cue, Tick tick) {
+  return tick == cue.at || (tick > cue.at && cue.every > 0 && (tick - cue.at) % cue.every == 0);
+}
 
 }  // namespace
+
+Status check_settings(const Grid& grid, const WorldSettings& settings) {
+  return check_motion(grid, motion_settings(settings));
+}
 
 World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
              std::vector<Place> places)
     : settings_(settings),
       grid_(std::move(grid)),
       places_(std::make_shared<std::vector<Place>>(std::move(places))),
-      occupancy_(grid_->bounds()) {}
+      motion_(grid_, motion_settings(settings)) {}
 
 const Frame& World::tick(ParallelFor& parallel) {
   sense(parallel);
   decide(parallel);
-  move();
-  return publish();
+  move(parallel);
+  return publish(parallel);
 }
 
 void World::sense(ParallelFor& parallel) {
-  ++tick_;
+  play_script();
+  motion_.begin_tick(++tick_, parallel);
+  take_census();
+  for (const Noise& noise : noises_) spread(noise);
+  for (const Call& call : calls_) spread(call);
+  noises_.clear();
+  calls_.clear();
+
+  const Perceiver perceiver{*grid_,
+                            motion_,
+                            entities_,
+                            players_,
+                            npcs_,
+                            tick_,
+                            grid_->revision() != frame_.revision,
+                            std::exchange(has_renumbered_, false)};
+  parallel.run(entities_.size(), kEntitiesPerTask,
+               [&perceiver](std::size_t begin, std::size_t end) {
+                 for (std::size_t i = begin; i < end; ++i) perceiver.sense(i);
+               });
+}
+
+void World::play_script() {
+  for (Cue& cue : script_) {
+    if (!is_due(cue, tick_ + 1)) continue;
+    static_cast<void>(perform(cue.input));
+    if (auto* hazard = std::get_if<Hazard>(&cue.input)) hazard->id += std::uint64_t{1} << 32U;
+  }
+}
+
+void World::take_census() {
+  const bool needs_npcs =
+      !noises_.empty() || !calls_.empty() || std::ranges::any_of(breeds_, [](const auto& named) {
+        return named.second.brain->perception.counts_allies;
+      });
   players_.clear();
+  npcs_.clear();
+  for (auto& [faction, census] : hunted_) census.clear();
+  const std::vector<Cell>& cells = motion_.cells();
   for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (entities_.kind[i] != EntityKind::player) continue;
-    players_.push_back({entities_.id[i], entities_.cell[i],
-                        static_cast<std::uint32_t>(players_.size()),
-                        grid_->region(entities_.cell[i])});
-  }
-  fields_.resize(players_.size());
-
-  parallel.run(entities_.size(), kEntitiesPerTask, [this](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      std::optional<Target>& target = entities_.target[i];
-      if (entities_.intent[i].movement != Movement::chase) target.reset();
-      target = entities_.brain[i]->seeks_targets
-                   ? choose_target(*grid_, entities_.cell[i], players_, target)
-                   : std::nullopt;
+    if (entities_.kind[i] == EntityKind::player) {
+      players_.add(cells[i], i);
+    } else if (needs_npcs) {
+      npcs_.add(cells[i], i);
     }
-  });
+    const auto hunted = hunted_.find(entities_.faction[i]);
+    if (hunted != hunted_.end()) hunted->second.add(cells[i], i);
+  }
+  players_.sort();
+  npcs_.sort();
+  for (auto& [faction, census] : hunted_) census.sort();
 }
 
+// Each outbox takes a fixed range, so that the events are in one order on any number of threads.
 void World::decide(ParallelFor& parallel) {
-  parallel.run(entities_.size(), kEntitiesPerTask, [this](std::size_t begin, std::size_t end) {
-    Entities& all = entities_;
-    for (std::size_t i = begin; i < end; ++i) {
-      const Senses senses{all.target[i].has_value(), all.route[i]};
-      const Intent& intent = all.intent[i] =
-          prowl::decide(*all.brain[i], senses, all.memory[i], all.random[i]);
-
-      const auto target = intent.has_target() ? std::optional(all.target[i]->id) : std::nullopt;
-      if (intent.label == all.decision[i].label.get() && target == all.decision[i].target) continue;
-      all.decision[i] = {{all.brain[i], intent.label}, target};
-      all.news[i].decided = true;
-      all.trip[i].reset();
+  outboxes_.resize((entities_.size() + kEntitiesPerTask - 1) / kEntitiesPerTask);
+  parallel.run(outboxes_.size(), 1, [this](std::size_t first, std::size_t last) {
+    const Surroundings around = surroundings();
+    for (std::size_t task = first; task < last; ++task) {
+      Outbox& outbox = outboxes_[task];
+      outbox.plans = Plans(&plans_);
+      outbox.hash = 0;
+      const std::size_t end = std::min(entities_.size(), (task + 1) * kEntitiesPerTask);
+      for (std::size_t i = task * kEntitiesPerTask; i < end; ++i) {
+        think(i, around, outbox);
+        outbox.hash += hash_of(i);
+      }
     }
   });
+  for (Outbox& outbox : outboxes_) collect(outbox);
 }
 
-void World::move() {
-  for (std::size_t i = 0; i < entities_.size(); ++i) {
-    const bool is_ready = entities_.ready_at[i] < moment_of(tick_ + 1);
-    if (is_ready && entities_.intent[i].movement != Movement::idle) step(i);
-  }
-}
+void World::move(ParallelFor& parallel) { motion_.move(entities_.motive, parallel); }
 
-void World::step(std::size_t index) {
-  Moment& ready_at = entities_.ready_at[index];
-  const Moment start = std::max(ready_at, moment_of(tick_));
-  const double chance = entities_.intent[index].action->chance;
-  if (chance < 1 && entities_.random[index].fraction() >= chance) {
-    ready_at = start + duration_of(index, kUnitCost);
-  } else if (const auto leg = choose_leg(index)) {
-    ready_at = start + duration_of(index, leg->cost);
-    // Clients should not slide an entity across the map when it takes a link to a far cell.
-    const bool is_jump = !grid_->topology().direction_to(leg->from, leg->to);
-    place(index, leg->to,
-          is_jump ? 0 : static_cast<std::uint32_t>((ready_at >> kMomentBits) - tick_));
-  }
-}
-
-std::optional<Leg> World::choose_leg(std::size_t index) {
-  Entities& all = entities_;
-  const Walker walker{*grid_, occupancy_, all.cell[index], all.trip[index], all.random[index]};
-  const Intent& intent = all.intent[index];
-  const std::optional<Target>& target = all.target[index];
-  switch (intent.movement) {
-    case Movement::chase:
-      return chase(walker, *intent.action, target->cell, fields_[target->player], pathfinder_);
-    case Movement::evade:
-      return evade(walker, *intent.action, *target, players_, fields_[target->player]);
-    case Movement::wander: return wander(walker, *intent.action, all.home[index], pathfinder_);
-    case Movement::patrol:
-      return patrol(walker, intent, all.memory[index], settings_.tick_rate, pathfinder_);
-    default: return std::nullopt;
-  }
-}
-
-// At least a tick, since an entity takes at most one step in each.
-Moment World::duration_of(std::size_t index, Cost cost) const {
-  constexpr double kMaxTicks = 1e9;
-  const Action& action = *entities_.intent[index].action;
-  const double own = entities_.speed[index].value_or(entities_.brain[index]->speed);
-  const double ticks =
-      to_steps(cost) * settings_.tick_rate / action.speed.value_or(own * action.speed_factor);
-  return static_cast<Moment>(std::ceil(std::clamp(ticks, 1.0, kMaxTicks) * moment_of(1)));
-}
-
-void World::place(std::size_t index, Cell cell, std::uint32_t ticks) {
-  occupancy_.release(entities_.cell[index]);
-  occupancy_.take(cell);
-  entities_.cell[index] = cell;
-  entities_.news[index].moved = true;
-  entities_.news[index].move_ticks = ticks;
-}
-
-const Frame& World::publish() {
+const Frame& World::publish(ParallelFor& parallel) {
   frame_.tick = tick_;
   frame_.revision = grid_->revision();
+  frame_.inputs = accepted_inputs_;
+  frame_.continuous = settings_.continuous;
   frame_.grid = nullptr;
   frame_.edits.swap(edits_);
   frame_.left.swap(left_);
+  frame_.events.swap(events_);
   edits_.clear();
   left_.clear();
+  events_.clear();
   frame_.entered.clear();
   frame_.moves.clear();
+  frame_.stopped.clear();
   frame_.decisions.clear();
 
-  Hasher hasher;
-  hasher.add(tick_).add(frame_.revision);
+  motion_.publish(frame_);
   for (std::size_t i = 0; i < entities_.size(); ++i) {
-    hasher.add(hash_of(i));
-    const News news = std::exchange(entities_.news[i], {});
-    const EntityId id = entities_.id[i];
-    if (news.entered) {
-      frame_.entered.push_back(entities_.state(i));
-      continue;
+    if (!entities_.news[i].decided) continue;
+    journal_.add(entities_.id[i], tick_, entities_.decision[i], entities_.size());
+    if (std::exchange(entities_.news[i], {}).entered) {
+      frame_.entered.push_back(state_of(i));
+    } else {
+      frame_.decisions.push_back({entities_.id[i], entities_.decision[i]});
     }
-    if (news.moved) frame_.moves.push_back({id, entities_.cell[i], news.move_ticks});
-    if (news.decided) frame_.decisions.push_back({id, entities_.decision[i]});
   }
+
+  Hasher hasher;
+  hasher.add(tick_).add(frame_.revision).add(motion_.hash(parallel));
+  for (const Outbox& outbox : outboxes_) hasher.add(outbox.hash);
   frame_.hash = hasher.value();
   if (std::exchange(backlog_, 0) > kMaxBacklog) frame_ = keyframe();
   return frame_;
 }
 
+// It is taken for every NPC in every tick, so it multiplies the words in and scrambles only once.
 std::uint64_t World::hash_of(std::size_t index) const {
-  const auto [x, y] = entities_.cell[index];
-  Hasher hasher;
-  hasher.add(number(entities_.id[index])).add(x).add(y).add(entities_.ready_at[index]);
-  hasher.add(entities_.random[index].state());
-  hasher.add(static_cast<std::uint64_t>(entities_.intent[index].movement));
-  for (const std::uint32_t slot : entities_.memory[index]) hasher.add(slot);
-  return hasher.value();
+  std::uint64_t hash = number(entities_.id[index]);
+  const auto add = [&hash](std::uint64_t word) {
+    hash = std::rotl(hash * kGoldenGamma, 29) ^ word;
+  };
+  if (entities_.wakefulness[index].state != Wakefulness::State::dormant) {
+    const Attention& attention = entities_.attention[index];
+    add(entities_.random[index].state());
+    add(attention.has_target ? number(attention.target) : attention.known_at);
+    add(std::bit_cast<std::uint64_t>(attention.last_known));
+    add(entities_.senses[index].moved_by);
+    for (const std::uint32_t word : entities_.words(index)) add(word);
+  }
+  return scramble(hash);
+}
+
+EntityState World::state_of(std::size_t index) const {
+  const Cell cell = motion_.cells()[index];
+  const Point position = motion_.position(index);
+  const auto within = [](double offset) {
+    return std::min(static_cast<float>(offset), std::nextafter(1.0F, 0.0F));
+  };
+  return {entities_.id[index],
+          entities_.kind[index],
+          cell,
+          entities_.decision[index],
+          {within(position.x - cell.x), within(position.y - cell.y)},
+          entities_.body_size[index]};
 }
 
 Frame World::keyframe() const {
   Frame frame{tick_, frame_.hash, grid_->revision(), grid_};
+  frame.inputs = accepted_inputs_;
+  frame.continuous = settings_.continuous;
   frame.entered.reserve(entities_.size());
-  for (std::size_t i = 0; i < entities_.size(); ++i) frame.entered.push_back(entities_.state(i));
+  for (std::size_t i = 0; i < entities_.size(); ++i) frame.entered.push_back(state_of(i));
   if (!std::ranges::is_sorted(entities_.id)) std::ranges::sort(frame.entered, {}, &EntityState::id);
   return frame;
 }
 
 std::vector<std::string> World::brain_names() const {
   std::vector<std::string> names;
-  names.reserve(brains_.size());
-  for (const auto& [name, brain] : brains_) names.push_back(name);
+  names.reserve(breeds_.size());
+  for (const auto& [name, breed] : breeds_) names.push_back(name);
   return names;
+}
+
+std::size_t World::npcs_with_a_target() const {
+  return std::ranges::count_if(entities_.attention, &Attention::has_target);
 }
 
 }  // namespace prowl

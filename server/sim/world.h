@@ -7,34 +7,38 @@
 
 #include "base/parallel.h"
 #include "base/result.h"
+#include "brain/built_in.h"
 #include "brain/compile.h"
-#include "path/pathfinder.h"
+#include "brain/run/mind.h"
 #include "sim/entities.h"
 #include "sim/explanation.h"
 #include "sim/frame.h"
 #include "sim/input.h"
-#include "sim/occupancy.h"
-#include "sim/pursuit.h"
+#include "sim/journal.h"
+#include "sim/motion/motion.h"
 
 namespace prowl {
 
 inline constexpr int kMaxTickRate = 1'000;
 inline constexpr std::size_t kMaxBrains = 1'000;
+/// In one tick. A noise past the limit is refused, and a call is not heard.
+inline constexpr std::size_t kMaxNoises = 10'000;
+inline constexpr std::size_t kMaxCalls = 1'000;
 
-/// A world that is not ticking collects edits and removals for its next frame. Past this many it
-/// forgets them, and that frame is a keyframe.
+/// A world that is not ticking collects edits, removals and events for its next frame. Past this
+/// many it forgets them, and that frame is a keyframe.
 inline constexpr std::size_t kMaxBacklog = 200'000;
 
 struct WorldSettings {
   std::uint64_t seed = 0;
   int tick_rate = 20;  ///< From 1 to `kMaxTickRate`. It turns seconds and speeds into ticks.
   std::size_t max_entities = 1'000'000;
-  bool continuous = false;
-  int stacking = 1;                    ///< How many NPCs may share a cell.
-  std::uint64_t path_budget = 20'000;  ///< Expansions in a tick, for all the lone trips.
+  bool continuous = MotionSettings().continuous;
+  int stacking = MotionSettings().stacking;
+  std::uint64_t path_budget = MotionSettings().path_budget;
 };
 
-inline Status check_settings(const Grid&, const WorldSettings&) { return {}; }
+Status check_settings(const Grid& grid, const WorldSettings& settings);
 
 /// A grid, its brains and its entities. The same seed and inputs always give the same frames.
 ///
@@ -42,82 +46,140 @@ inline Status check_settings(const Grid&, const WorldSettings&) { return {}; }
 /// refused changes nothing.
 class World {
  public:
+  /// The settings must pass `check_settings`.
   World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
         std::vector<Place> places = {});
 
-  /// Adds a brain, or replaces the one of its name in every NPC that has it.
+  /// Adds a brain, or replaces the one of its name in every NPC that has it. Those start it afresh,
+  /// and keep the variables that still fit.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
   Status apply(const Input& input);
-  Status set_script(std::vector<Cue>) { return {}; }
-  std::uint64_t accepted_inputs() const { return 0; }
-  Result<Explanation> explain(EntityId) const { return invalid("not yet"); }
+  Status set_script(std::vector<Cue> script);
 
   /// Runs the four phases below. The frame is valid until the next call that changes the world.
   const Frame& tick(ParallelFor& parallel);
 
   void sense(ParallelFor& parallel);
   void decide(ParallelFor& parallel);
-  void move();
-  const Frame& publish();
+  void move(ParallelFor& parallel);
+  const Frame& publish(ParallelFor& parallel);
 
   /// The world as it stands, with the inputs since the last tick.
   Frame keyframe() const;
+  Result<Explanation> explain(EntityId id) const;
 
   Tick current_tick() const { return tick_; }
+  std::uint64_t accepted_inputs() const { return accepted_inputs_; }
   const WorldSettings& settings() const { return settings_; }
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
   /// Each entity, and at the same index its cell.
   const std::vector<EntityId>& ids() const { return entities_.id; }
-  const std::vector<Cell>& cells() const { return entities_.cell; }
+  const std::vector<Cell>& cells() const { return motion_.cells(); }
   std::vector<std::string> brain_names() const;
   std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_; }
+  /// As of the latest tick.
+  std::size_t npcs_with_a_target() const;
 
  private:
-  // Between ticks: inputs.cpp.
-  Status handle(const Spawn& asked);
+  /// A call for allies, which they hear in the next tick.
+  struct Call {
+    EntityId caller{};
+    Faction faction{};
+    Cell cell;
+    int radius = 0;
+    Attention about;
+  };
+  /// What the brains of some entities leave for the world. Each thread has its own.
+  struct Outbox {
+    Deeds deeds;
+    Plans plans;
+    std::vector<Event> events;
+    std::vector<Call> calls;
+    std::uint64_t hash = 0;
+  };
+
+  // Who is in the world, and with which brain: inputs.cpp.
+  Status perform(const Input& input);
+  Status handle(const Spawn& spawn);
   Status handle(const Remove& remove);
-  Status handle(const MovePlayer& move);
   Status handle(const SetBrain& set);
+  Status handle(const SetVariables& set);
   Status handle(const GridEdit& edit);
   static Status handle(const Malformed& malformed);
-  static Status handle(const auto&) { return invalid("not yet"); }
-  Result<Spawn> resolve_places(Spawn spawn) const;
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;
-  Result<std::shared_ptr<const Brain>> find_brain(const std::string& name) const;
-  void give_brain(std::size_t index, const std::shared_ptr<const Brain>& brain);
-  Status evict_from_walls(const Grid& edited);
+  Result<std::size_t> find_npc(EntityId id) const;
+  Result<const Breed*> find_breed(const std::string& name) const;
+  const Breed& built_in(BuiltIn which);
+  void change_brain(std::size_t index, const Brain& old, const Breed& breed);
   void note_backlog(std::size_t items);
 
-  // Within a tick: world.cpp.
-  void step(std::size_t index);
-  std::optional<Leg> choose_leg(std::size_t index);
-  Moment duration_of(std::size_t index, Cost cost) const;
-  void place(std::size_t index, Cell cell, std::uint32_t ticks);
+  // What a game reports and commands: control.cpp.
+  Status handle(const SetHealth& set);
+  Status handle(const Hit& hit);
+  Status handle(const Noise& noise);
+  Status handle(const Signal& signal);
+  Status handle(const FinishAct& finish);
+  Status handle(const Order& order);
+  Status handle(const MovePlayer& move);
+  Status handle(Hazard hazard);
+  /// Those that only `Motion` has to know about.
+  Status handle(const Teleport& teleport);
+  Status handle(const KnockBack& knock_back);
+  Status handle(const Afflict& afflict);
+  Status handle(const Veto& veto);
+  void alert(std::size_t index, Events events);
+  void spread(const Noise& noise);
+  void spread(const Call& call);
+
+  // Running brains: thinking.cpp.
+  Surroundings surroundings() const;
+  void think(std::size_t index, const Surroundings& around, Outbox& outbox);
+  void suspend(std::size_t index, const Label& label);
+  void adopt(std::size_t index, const Choice& choice);
+  void set_decision(std::size_t index, const Brain& owner, const Label& label,
+                    std::optional<EntityId> target);
+  void pass_on_deeds(std::size_t index, Outbox& outbox);
+  void report_order(std::size_t index, Verdict verdict, Outbox& outbox);
+  void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
+  void collect(Outbox& outbox);
+
+  // The tick: world.cpp.
+  void play_script();
+  void take_census();
   std::uint64_t hash_of(std::size_t index) const;
+  EntityState state_of(std::size_t index) const;
 
   WorldSettings settings_;
   std::shared_ptr<const Grid> grid_;
   Places places_;
-  std::map<std::string, std::shared_ptr<const Brain>> brains_;
-  std::shared_ptr<const Brain> scripted_player_ = scripted_player_brain();
-  std::shared_ptr<const Brain> reported_player_ = reported_player_brain();
+  std::map<std::string, Breed> breeds_;
+  std::map<BuiltIn, Breed> built_ins_;
+  std::vector<Cue> script_;
   Entities entities_;
+  Motion motion_;
   std::size_t player_count_ = 0;
-  Occupancy occupancy_;
   Tick tick_ = 0;
+  std::uint64_t accepted_inputs_ = 0;
+  bool has_renumbered_ = false;  // since the last tick, so that the indices in motives are stale
+  std::vector<Noise> noises_;
+  std::vector<Call> calls_;
 
   // For the next frame, beside each entity's news.
   std::vector<AppliedEdit> edits_;
   std::vector<EntityId> left_;
+  std::vector<Event> events_;
   std::size_t backlog_ = 0;
 
-  // Scratch and caches.
-  std::vector<Target> players_;
-  std::vector<PlayerFields> fields_;
-  Pathfinder pathfinder_;
+  // Scratch, caches and records.
+  std::map<Faction, Census> hunted_;
+  Census players_;
+  Census npcs_;
+  Plans plans_;
+  std::vector<Outbox> outboxes_;
+  Journal journal_;
   Frame frame_;
 };
 

@@ -21,9 +21,9 @@ class Stage {
   explicit Stage(std::string_view rows, DiagonalRule rule = DiagonalRule::never)
       : Stage(Drawing(rows, rule)) {}
 
-  /// Loads a brain with this behaviour, under this name.
+  /// Loads a brain with this behaviour, under this name. Other keys can follow on later lines.
   Status teach(const std::string& name, const std::string& behavior) {
-    const File file{name + ".yaml", fmt::format("name: {}\nbehavior: {}", name, behavior)};
+ const File file{name + ".yaml", fmt::format("name: {}\nbehavior: {}", name, behavior)};
     return world.load_brain(
         PROWL_TRY(compile_brain(file, world.settings().tick_rate, world.places())));
   }
@@ -55,6 +55,25 @@ class Stage {
     }
     return cells;
   }
+
+  /// An entity's action in each of so many ticks, with spaces between.
+  std::string actions(int ticks, EntityId id = kNpc) {
+    std::string names;
+    for (; ticks > 0; --ticks) {
+      tick();
+      names += (names.empty() ? "" : " ") + state(id).decision.label->action;
+    }
+    return names;
+  }
+
+  /// The events of so many ticks.
+  std::vector<Event> events(int ticks) {
+    std::vector<Event> all;
+    for (; ticks > 0; --ticks) std::ranges::copy(tick().events, std::back_inserter(all));
+    return all;
+  }
+
+  void move_player(Cell cell, EntityId id = kPlayer) { must(world.apply(MovePlayer{id, cell})); }
 
   Drawing drawing;
   World world;

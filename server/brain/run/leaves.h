@@ -11,6 +11,7 @@ namespace prowl {
 /// What a brain has settled on for this tick. The pointers are into the brain.
 struct Choice {
   const Label* label = nullptr;
+  Verdict verdict = Verdict::running;  ///< Of the whole brain.
   Intent intent;
   NodeId mover = 0;           ///< Whose intent it is.
   bool is_new = false;        ///< Whether the mover started in this tick.

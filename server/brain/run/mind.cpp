@@ -7,7 +7,8 @@ namespace prowl {
 
 Choice Mind::decide() {
   if (!brain_.drifting.empty()) drift(brain_, memory(), scope().senses.elapsed);
-  run_on(brain_.thread, kRootNode);
+  const Verdict verdict = run_on(brain_.thread, kRootNode);
+  leaves_.choice.verdict = verdict;
   return leaves_.conclude();
 }
 

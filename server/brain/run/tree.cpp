@@ -24,6 +24,7 @@ Verdict Mind::run(Thread thread, NodeId root) {
   const Shortcut* shortcut = resumed == 0 ? nullptr : tables.resumptions[resumed].shortcuts.data();
   OpId watch = resumed == 0 ? kFailureEnd : shortcut->from;
   OpId last_loop = 0;
+  OpId ousted_by = kFailureEnd;  // an op that halted the resumed one, and then ended
   Pass pass{pass_, thread, 0};
 
   for (OpId at = tables.ranges[root].begin;;) {
@@ -56,7 +57,8 @@ Verdict Mind::run(Thread thread, NodeId root) {
       pass_ = pass.outer;
     } else if (!is_resumed && leaves_loop(*op.node)) {
       verdict = Verdict::success;
-    } else if (at <= last_loop || !tables.ranges[op.node->id].contains(resumed)) {
+    } else if (const auto loop = tables.ranges[op.node->id];
+               at <= last_loop || !loop.contains(resumed) || loop.begin > ousted_by) {
       verdict = Verdict::running;  // a loop starts its child once in a tick, so that a tick ends
     } else {
       last_loop = at;
@@ -72,6 +74,7 @@ Verdict Mind::run(Thread thread, NodeId root) {
     if (memory().get(thread) == at) {
       memory().set(thread, 0);
       watch = kFailureEnd;
+      ousted_by = std::min(ousted_by, at);
     }
     at = after(op, verdict == Verdict::success);
   }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "brain/brain.h"
+
+namespace prowl {
+
+/// The first four carry out orders. They have the parameters `goal` and `range`.
+enum class BuiltIn : std::uint8_t { move, follow, hold, attack, scripted_player, reported_player };
+
+inline constexpr std::size_t kBuiltInCount = 6;
+
+/// Its labels name no brain.
+std::shared_ptr<const Brain> built_in_brain(BuiltIn which, int tick_rate);
+
+}  // namespace prowl

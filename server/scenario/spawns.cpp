@@ -1,0 +1,161 @@
+#include "scenario/spawns.h"
+
+#include "grid/distance.h"
+#include "grid/rects.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kMaxTries = 1'000;
+constexpr int kRoamStops = 6;
+constexpr double kMaxAmount = 1e15;
+
+Result<Mover> read_mover(const Node& node) {
+  Mover mover;
+  PROWL_TRY(node.read_into(mover.size, "size", parse_integer, 1, kMaxMoverSize));
+  const Node* terrains = node.find("terrains");
+  if (terrains == nullptr) return mover;
+  if (!terrains->is_map())
+    return terrains->error("expected costs by terrain, as in {water: 1, floor: blocked}");
+  for (const Node& entry : terrains->entries()) {
+    MoverTerrain terrain{entry.key()};
+    terrain.blocks_movement = lower_case(PROWL_TRY(entry.text())) == "blocked";
+    if (!terrain.blocks_movement)
+      terrain.cost = PROWL_TRY(entry.read(parse_number, kMinTerrainCost, kMaxTerrainCost));
+    mover.terrains.push_back(std::move(terrain));
+  }
+  return mover;
+}
+
+/// All but where it starts.
+Result<Spawn> read_traits(const Node& node, EntityKind kind) {
+  std::vector<std::string_view> keys = {"id",    "at",       "count",   "within",   "speed",
+                                        "route", "roam",     "faction", "health",   "facing",
+                                        "size",  "terrains", "radius",  "turn_rate"};
+  if (kind == EntityKind::npc) keys.insert(keys.begin() + 1, {"brain", "parameters"});
+  PROWL_TRY(node.allow_keys(keys));
+  Spawn spawn;
+  spawn.kind = kind;
+  if (kind == EntityKind::npc) spawn.brain = PROWL_TRY(PROWL_TRY(node.require("brain"))->name());
+  spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
+  PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
+  const Node* route = node.find("route");
+  if (route != nullptr && route->is_scalar()) {
+    spawn.route_place = PROWL_TRY(route->name());
+  } else if (route != nullptr) {
+    spawn.route = PROWL_TRY(route->cells());
+  }
+  if (const Node* values = node.find("parameters"))
+    spawn.parameters = PROWL_TRY(read_values(*values));
+  if (const Node* faction = node.find("faction")) spawn.faction = PROWL_TRY(faction->name());
+  PROWL_TRY(node.read_into(spawn.health, "health", parse_number, -kMaxAmount, kMaxAmount));
+  PROWL_TRY(node.read_into(spawn.facing, "facing", parse_enum<Heading>, kHeadingNames));
+  PROWL_TRY(node.read_into(spawn.radius, "radius", parse_number, 0, kMaxAmount));
+  PROWL_TRY(node.read_into(spawn.turn_rate, "turn_rate", parse_number, 0, kMaxAmount));
+  spawn.mover = PROWL_TRY(read_mover(node));
+  return spawn;
+}
+
+/// Two opposite corners, or a place.
+Result<std::vector<Rect>> read_area(const Node* node, const World& world) {
+  if (node == nullptr) return std::vector{world.grid()->bounds()};
+  if (node->is_scalar()) {
+    return PROWL_TRY(
+               node->read([&](std::string_view name) { return find_place(*world.places(), name); }))
+        ->area;
+  }
+  const auto corners = node->cells();
+  if (!corners || corners->size() != 2) {
+    return node->error("expected a place, or two opposite corners as in [[1, 1], [9, 5]]");
+  }
+  for (const Cell cell : *corners)
+    PROWL_TRY(check_inside(world.grid()->bounds(), cell).at(node->place()));
+  const auto [left, right] = std::minmax(corners->front().x, corners->back().x);
+  const auto [top, bottom] = std::minmax(corners->front().y, corners->back().y);
+  return std::vector{Rect{{left, top}, right - left + 1, bottom - top + 1}};
+}
+
+Cell random_cell(std::span<const Rect> area, Random& random) {
+  std::int64_t cells = 0;
+  for (const Rect& part : area) cells += part.area();
+  auto drawn = static_cast<std::int64_t>(random.below(cells));
+  for (; drawn >= area.front().area(); area = area.subspan(1)) drawn -= area.front().area();
+  const Rect& part = area.front();
+  return part.origin +
+         Cell{static_cast<int>(drawn % part.width), static_cast<int>(drawn / part.width)};
+}
+
+std::vector<Cell> random_route(const Grid& grid, Cell start, int range, Random& random) {
+  const std::array area = {
+      *overlap(box_around(grid.topology(), Rect{start}, range), grid.bounds())};
+  std::vector<Cell> route;
+  for (int tries = 0; tries < kMaxTries && route.size() < kRoamStops; ++tries) {
+    const Cell cell = random_cell(area, random);
+    if (grid.is_open(cell) && grid.region(cell) == grid.region(start)) route.push_back(cell);
+  }
+  return route;
+}
+
+}  // namespace
+
+Result<std::vector<NamedValue>> read_values(const Node& node) {
+  if (!node.is_map()) return node.error("expected values by name, as in {leash: 8}");
+  std::vector<NamedValue> values;
+  for (const Node& entry : node.entries()) {
+    NamedValue& added = values.emplace_back(NamedValue{entry.key()});
+    if (entry.is_list()) {
+      added.value = PROWL_TRY(entry.cell());
+    } else {
+      added.value = PROWL_TRY(entry.text());
+    }
+  }
+  return values;
+}
+
+Status read_spawns(const Node& node, EntityKind kind, World& world, std::vector<Spawn>& spawns) {
+  Spawn spawn = PROWL_TRY(read_traits(node, kind));
+  const Grid& grid = *world.grid();
+  std::int64_t count = 1;
+  int roam = 0;
+  PROWL_TRY(node.read_into(count, "count", parse_integer, 1, world.settings().max_entities));
+  PROWL_TRY(
+      node.read_into(roam, "roam", parse_integer, 1, grid.bounds().width + grid.bounds().height));
+  if (roam > 0 && node.find("route") != nullptr)
+    return node.error("give `route` or `roam`, not both");
+  const bool is_scattered = node.find("within") != nullptr ||
+                            (node.find("count") != nullptr && node.find("at") == nullptr);
+  const std::vector<Rect> area = PROWL_TRY(read_area(node.find("within"), world));
+  if (!is_scattered) {
+    const Node& at = *PROWL_TRY(node.require("at"));
+    if (at.is_scalar()) {
+      spawn.place = PROWL_TRY(at.name());
+    } else {
+      spawn.cell = PROWL_TRY(at.cell());
+    }
+    if (at.is_scalar() && roam > 0)
+      return at.error("`roam` needs a cell to start from, or `within`");
+  } else if (node.find("at") != nullptr) {
+    return node.error("give `at` or `within`, not both");
+  }
+
+  Random random(world.settings().seed, ~number(spawn.id));
+  for (int tries = 1; count > 0; ++tries) {
+    if (is_scattered) spawn.cell = random_cell(area, random);
+    if (roam > 0 && grid.bounds().contains(spawn.cell))
+      spawn.route = random_route(grid, spawn.cell, roam, random);
+    const Status status = world.apply(spawn);
+    if (status) {
+      spawns.push_back(spawn);
+      spawn.id = EntityId{number(spawn.id) + 1};
+      --count;
+      tries = 0;
+    } else if (!is_scattered || status.error().code != Code::failed_precondition) {
+      return status.error().at(node.place());
+    } else if (tries == kMaxTries) {
+      return node.error(fmt::format("there is no room for the last {} of them", count));
+    }
+  }
+  return {};
+}
+
+}  // namespace prowl

@@ -1,0 +1,106 @@
+#include <algorithm>
+
+#include "base/text.h"
+#include "brain/explain.h"
+#include "sim/perception.h"
+#include "sim/world.h"
+
+namespace prowl {
+namespace {
+
+constexpr std::array<std::string_view, 4> kOrderNames = {"move", "follow", "hold", "attack"};
+
+std::string why_not(Sighting sighting, const Perception& perception, bool has_target) {
+  constexpr std::array<std::string_view, 4> kLosers = {
+      "another is as near, or easier to reach", "another is weaker, or as weak and nearer",
+      "another hit it last, or is nearer", "another has more threat, or is nearer"};
+  switch (sighting) {
+    case Sighting::too_far: return fmt::format("beyond its sight of {}", perception.sight);
+    case Sighting::outside_cone: return "outside its cone";
+    case Sighting::hidden: return "behind a wall";
+    default:
+      return std::string(has_target ? name_of(perception.preference, kLosers) : "not noticed yet");
+  }
+}
+
+/// Judges every enemy where it stood when the NPC last decided.
+std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
+                                                  std::size_t index, Point facing) {
+  const Perception& perception = entities.breed[index]->brain->perception;
+  const Attention& attention = entities.attention[index];
+  const Cell from = entities.senses[index].cell;
+  std::vector<Faction> enemies(perception.enemies.size());
+  std::ranges::transform(perception.enemies, enemies.begin(), faction_named);
+
+  std::vector<std::tuple<bool, int, std::size_t>> ranked;
+  for (std::size_t other = 0; other < entities.size(); ++other) {
+    const bool is_target = attention.has_target && attention.target == entities.id[other];
+    if (!is_target && (other == index || std::ranges::count(enemies, entities.faction[other]) == 0))
+      continue;
+    ranked.emplace_back(!is_target, grid.steps_between(from, entities.senses[other].cell), other);
+  }
+  const std::span listed =
+      std::span(ranked).first(std::min(ranked.size(), kMaxExplainedCandidates));
+  std::ranges::partial_sort(ranked, ranked.begin() + std::ssize(listed));
+
+  std::vector<Explanation::Candidate> candidates;
+  for (const auto& [is_rejected, steps, other] : listed) {
+    std::string verdict =
+        attention.sees_target ? "its target" : "its target, out of sight but remembered";
+    if (is_rejected && (attention.ignores_targets || !perception.needs_target)) {
+      verdict = "it takes no target now";
+    } else if (is_rejected) {
+      verdict =
+          why_not(sight_of(grid, perception, from, facing, entities.senses[other].cell, false),
+                  perception, attention.has_target);
+    }
+    candidates.push_back({entities.id[other], steps, !is_rejected, std::move(verdict)});
+  }
+  return candidates;
+}
+
+std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
+                                  const Headway& headway) {
+  std::vector<std::string> notes;
+  const auto note_if = [&](bool holds, std::string_view note) {
+    if (holds) notes.emplace_back(note);
+  };
+  if (const auto& order = entities.order[index]) {
+    notes.push_back(
+        fmt::format("an order to {} overrides its brain", name_of(order->order.kind, kOrderNames)));
+  }
+  const Wakefulness& wakefulness = entities.wakefulness[index];
+  note_if(wakefulness.state == Wakefulness::State::dormant, "dormant, far from every player");
+  note_if(wakefulness.is_faulty,
+          "its states go round in a circle, up to the limit of transitions in a tick");
+  note_if(headway.stunned, "stunned");
+  note_if(headway.stuck, "stuck behind others");
+  note_if(headway.cornered, "cornered");
+  note_if(headway.in_danger, "in the way of a hazard");
+  if (headway.hopeless) notes.push_back(fmt::format("it found no way to {}", *headway.hopeless));
+  return notes;
+}
+
+}  // namespace
+
+Result<Explanation> World::explain(EntityId id) const {
+  const std::size_t index = PROWL_TRY(find_npc(id));
+  const Surroundings around = surroundings();
+  std::vector<std::uint32_t> words(entities_.words(index).begin(), entities_.words(index).end());
+  Random random = entities_.random[index];
+  const Senses& senses = entities_.senses[index];
+  Motive motive = entities_.motive[index];
+  if (has_renumbered_)
+    motive.target = motive.threats[0] = motive.threats[1] = motive.threats[2] = kNobody;
+  return Explanation{
+      tick_,
+      state_of(index),
+      notes_on(entities_, index, motion_.headway(index)),
+      prowl::explain(*entities_.breed[index]->brain, {around, senses, Memory(words), random}),
+      candidates_of(*grid_, entities_, index, motion_.facing(index)),
+      senses.last_known,
+      motion_.way_ahead(index, motive, kMaxExplainedCells),
+      journal_.of(id)};
+}
+
+}  // namespace prowl

@@ -1,0 +1,283 @@
+#include "sim/perception.h"
+
+#include <cmath>
+#include <tuple>
+
+#include "grid/distance.h"
+#include "grid/sight.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kWholeMap = 16'384;
+
+bool is_in_cone(const Topology& topology, Point facing, Cell delta, double cosine) {
+  const double skew = topology.shape() == Shape::hex ? 0.5 : 0;  // its axes are 60 degrees apart
+  const auto dot = [skew](Point a, Point b) {
+    return (a.x * b.x) + (a.y * b.y) + (skew * ((a.x * b.y) + (a.y * b.x)));
+  };
+  const Point toward{static_cast<double>(delta.x), static_cast<double>(delta.y)};
+  constexpr double kSlack = 1e-9;  // so that the cone's very edge is inside
+  return dot(facing, toward) >=
+         (cosine - kSlack) * std::sqrt(dot(facing, facing) * dot(toward, toward));
+}
+
+/// How good a target is. The least is best.
+struct Rank {
+  double calm = 0;  ///< The less, the more it has hurt this NPC.
+  bool is_unseen = false;
+  double health = 0;
+  bool is_cut_off = false;
+  int steps = 0;
+  bool is_new = true;
+  EntityId id{};
+
+  friend auto operator<=>(const Rank&, const Rank&) = default;
+};
+
+double calm_toward(EntityId id, Preference preference, const Grudges* grudges) {
+  if (grudges == nullptr) return 0;
+  if (preference == Preference::most_threat) return -grudges->threat_of(id);
+  return preference == Preference::last_attacker && grudges->all().back().attacker == id ? -1 : 0;
+}
+
+/// The nearest few enemies in view.
+class Nearest {
+ public:
+  bool has_room_for(int steps) const { return steps < found_.back().first; }
+  void add(int steps, std::uint32_t index) {
+    if (!has_room_for(steps)) return;
+    found_.back() = {steps, index};
+    std::ranges::sort(found_);
+  }
+  void list_all_but(std::uint32_t target, std::array<std::uint32_t, 3>& threats) const {
+    std::size_t count = 0;
+    for (const auto& [steps, index] : found_) {
+      if (index != target && count < threats.size()) threats[count++] = index;
+    }
+  }
+
+ private:
+  static constexpr std::pair<int, std::uint32_t> kNone = {INT32_MAX, kNobody};
+  std::array<std::pair<int, std::uint32_t>, 4> found_ = {kNone, kNone, kNone, kNone};
+};
+
+}  // namespace
+
+Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Point facing, Cell to,
+                  bool is_target) {
+  if (perception.sight == 0) return Sighting::seen;
+  if (grid.steps_between(from, to) > (is_target ? perception.lose_sight : perception.sight)) {
+    return Sighting::too_far;
+  }
+  if (!is_target && perception.cone_cosine > -1 &&
+      !is_in_cone(grid.topology(), facing, grid.topology().delta(from, to),
+                  perception.cone_cosine)) {
+    return Sighting::outside_cone;
+  }
+  return line_of_sight(grid, from, to) ? Sighting::seen : Sighting::hidden;
+}
+
+Rect area_to_search(const Grid& grid, const Census& census, Cell center, int range) {
+  const auto around = [&](int steps) { return box_around(grid.topology(), Rect{center}, steps); };
+  const Rect whole = around(range);
+  if (census.count(whole) <= kThrong) return whole;
+  for (int too_near = 0; too_near + 1 < range;) {
+    const int middle = (too_near + range) / 2;
+    (census.count(around(middle)) >= kThrong / 4 ? range : too_near) = middle;
+  }
+  return around(range);
+}
+
+void Perceiver::sense(std::size_t index) const {
+  using State = Wakefulness::State;
+  const Breed& breed = *entities.breed[index];
+  const Perception& perception = breed.brain->perception;
+  Wakefulness& wakefulness = entities.wakefulness[index];
+  if (perception.dormant_beyond > 0 && stays_dormant(index, perception)) {
+    wakefulness.state = State::dormant;
+    return;
+  }
+  if (wakefulness.state == State::dormant) wakefulness.state = State::awake;
+
+  Senses& senses = entities.senses[index];
+  Attention& attention = entities.attention[index];
+  const StandingOrder* order = entities.order[index].get();
+  if (has_renumbered) entities.motive[index].threats.fill(kNobody);
+  if (order != nullptr && order->has_target()) {
+    follow_order(index, *order);
+  } else if (attention.ignores_targets || !perception.needs_target) {
+    attention.forget();
+    senses.enemies = 0;
+  } else {
+    if (attention.has_target) track(index, perception);
+    if (perception.every == 1 ||
+        (tick + scramble(number(entities.id[index]))) % perception.every == 0) {
+      look(index, breed);
+    }
+  }
+  if (!attention.has_target) entities.grudges[index].reset();
+  if (perception.counts_allies) count_allies(index, perception);
+
+  senses.cell = motion.cells()[index];
+  senses.health = entities.health[index];
+  senses.headway = motion.headway(index);
+  if (wakefulness.state != State::stunned) senses.events = 0;
+  senses.events |= std::exchange(wakefulness.events, 0);
+  describe_target(index);
+}
+
+bool Perceiver::stays_dormant(std::size_t index, const Perception& perception) const {
+  if (entities.attention[index].has_target || entities.order[index] != nullptr ||
+      tick <= entities.wakefulness[index].awake_until) {
+    return false;
+  }
+  const Cell cell = motion.cells()[index];
+  const Rect area = box_around(grid.topology(), Rect{cell}, perception.dormant_beyond);
+  bool is_alone = true;
+  if (players.count(area) == 0) return is_alone;
+  players.for_each(area, [&](const Census::Entry& player) {
+    return is_alone = grid.steps_between(cell, player.cell) > perception.dormant_beyond;
+  });
+  return is_alone;
+}
+
+// Brings the hint up to date, or forgets a target that has left the world.
+bool Perceiver::find_target(Attention& attention) const {
+  if (attention.index < entities.size() && entities.id[attention.index] == attention.target)
+    return true;
+  const auto index = entities.find(attention.target);
+  if (index) {
+    attention.index = *index;
+  } else {
+    attention.forget();
+  }
+  return index.has_value();
+}
+
+void Perceiver::follow_order(std::size_t index, const StandingOrder& order) const {
+  Attention& attention = entities.attention[index];
+  attention.target = order.order.target;
+  if (!find_target(attention)) return;
+  const Cell cell = motion.cells()[attention.index];
+  attention.learn(order.order.target, cell, tick);
+  attention.sees_target = motion.can_reach(index, attention.index) ||
+                          (grid.steps_between(motion.cells()[index], cell) <= kMaxSight &&
+                           line_of_sight(grid, motion.cells()[index], cell));
+}
+
+// A way round walls can lead past another enemy. So that a chaser does not turn back and forth
+// between two, a target that stands still counts as being as near as the NPC has yet come to it.
+void Perceiver::track(std::size_t index, const Perception& perception) const {
+  Attention& attention = entities.attention[index];
+  if (!find_target(attention)) return;
+  const Cell from = motion.cells()[index];
+  const Cell to = motion.cells()[attention.index];
+  const bool stands = attention.sees_target && attention.last_known == to;
+  if (!stands || is_grid_new || from != entities.senses[index].cell) {
+    attention.sees_target = sight_of(grid, perception, from, {}, to, true) == Sighting::seen;
+  }
+  if (attention.sees_target) {
+    const bool is_chasing = entities.motive[index].intent.movement == Movement::chase;
+    const int steps = grid.steps_between(from, to);
+    attention.closest = stands && is_chasing ? std::min(attention.closest, steps) : steps;
+    attention.last_known = to;
+    attention.known_at = static_cast<std::uint32_t>(tick);
+  } else if (static_cast<std::uint32_t>(tick) - attention.known_at > perception.remember) {
+    attention.has_target = false;
+  }
+}
+
+// Lines of sight are the dear part, so it tests only those of enemies that would change something.
+void Perceiver::look(std::size_t index, const Breed& breed) const {
+  const Perception& perception = breed.brain->perception;
+  const Grudges* grudges = entities.grudges[index].get();
+  Attention& attention = entities.attention[index];
+  const Cell from = motion.cells()[index];
+  const auto rank_of = [&](std::uint32_t other, Cell cell, int steps) {
+    const EntityId id = entities.id[other];
+    return Rank{.calm = calm_toward(id, perception.preference, grudges),
+                .health = perception.preference == Preference::weakest ? entities.health[other] : 0,
+                .is_cut_off = perception.sight == 0 && grid.region(cell) != grid.region(from),
+                .steps = steps,
+                .id = id};
+  };
+
+  const std::uint32_t current = attention.has_target ? attention.index : kNobody;
+  std::optional<Rank> best;
+  if (attention.has_target) {
+    best = rank_of(current, attention.last_known, attention.closest);
+    best->is_unseen = !attention.sees_target;
+    best->is_new = false;
+  }
+  Nearest nearest;
+  std::uint32_t in_view = 0;
+  if (attention.sees_target) {
+    nearest.add(grid.steps_between(from, attention.last_known), current);
+    ++in_view;
+  }
+  const int range = perception.sight == 0 ? kWholeMap : perception.sight;
+  const auto consider = [&](std::uint32_t other, Cell cell, bool is_counted) {
+    const int steps = grid.steps_between(from, cell);
+    if (steps > range || other == index || other == current) return;
+    const Rank rank = rank_of(other, cell, steps);
+    const bool is_better = !best || rank < *best;
+    const bool is_threat = is_counted && perception.needs_threats && nearest.has_room_for(steps);
+    if (!is_better && !is_threat && !perception.counts_enemies) return;
+    if (sight_of(grid, perception, from, motion.facing(index), cell, false) != Sighting::seen)
+      return;
+    if (is_counted) ++in_view;
+    if (is_threat) nearest.add(steps, other);
+    if (!is_better) return;
+    best = rank;
+    attention = {rank.id, cell, static_cast<std::uint32_t>(tick), steps, other, true, true, true};
+  };
+
+  for (const Census* census : breed.enemies) {
+    std::uint32_t noticed = 0;
+    census->for_each(area_to_search(grid, *census, from, range), [&](const Census::Entry& entry) {
+      consider(entry.index, entry.cell, true);
+      return ++noticed < kMaxNoticed;
+    });
+  }
+  for (const auto& grudge :
+       grudges == nullptr ? std::span<const Grudges::Grudge>() : grudges->all()) {
+    if (const auto other = entities.find(grudge.attacker))
+      consider(*other, motion.cells()[*other], false);
+  }
+  entities.senses[index].enemies = perception.counts_enemies ? in_view : 0;
+  if (perception.needs_threats)
+    nearest.list_all_but(attention.index, entities.motive[index].threats);
+}
+
+void Perceiver::count_allies(std::size_t index, const Perception& perception) const {
+  const Cell from = motion.cells()[index];
+  const int range = perception.sight == 0 ? kWholeMap : perception.sight;
+  std::uint32_t noticed = 0;
+  std::uint16_t allies = 0;
+  npcs.for_each(area_to_search(grid, npcs, from, range), [&](const Census::Entry& entry) {
+    if (entry.index != index && entities.faction[entry.index] == entities.faction[index] &&
+        grid.steps_between(from, entry.cell) <= range) {
+      ++allies;
+    }
+    return ++noticed < kMaxNoticed;
+  });
+  entities.senses[index].allies = allies;
+}
+
+void Perceiver::describe_target(std::size_t index) const {
+  const Attention& attention = entities.attention[index];
+  Senses& senses = entities.senses[index];
+  senses.last_known = attention.has_last_known ? std::optional(attention.last_known) : std::nullopt;
+  Senses::Target& target = senses.target = {};
+  if (!attention.has_target) return;
+  target.exists = true;
+  target.visible = attention.sees_target;
+  target.unseen = static_cast<std::uint32_t>(tick) - attention.known_at;
+  target.health = entities.health[attention.index];
+  target.distance = target.visible ? motion.steps_between(index, attention.index)
+                                   : grid.steps_between(senses.cell, attention.last_known);
+  target.in_reach = target.visible && motion.can_reach(index, attention.index);
+}
+
+}  // namespace prowl

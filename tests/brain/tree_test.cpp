@@ -1,0 +1,217 @@
+#include <map>
+
+#include <gmock/gmock.h>
+
+#include "brain/subject.h"
+#include "reference/tree_walker.h"
+#include "support/property.h"
+
+namespace prowl {
+namespace {
+
+const std::string kFlag = "variables: {on: false}\nbehavior: ";
+
+TEST(Tree, ASelectorKeepsToItsBranchAndAReactiveOneDoesNot) {
+  for (const auto& [kind, expected] :
+       {std::pair("selector", "b b a"), {"reactive_selector", "a a a"}}) {
+    Subject npc(kFlag + "{" + kind + ": [{if: on, act: a}, act: {name: b, takes: 3 ticks}]}");
+    npc.tick();
+    npc.set("on", true);
+    EXPECT_EQ(npc.run(3), expected);
+  }
+}
+
+TEST(Tree, TheOldActionIsHaltedBeforeTheNewOneStarts) {
+  Subject npc(kFlag + "{reactive_selector: [{while: on, act: new}, act: old]}");
+  npc.tick();
+  npc.set("on", true);
+  npc.tick();
+  EXPECT_EQ(npc.acts(), "-old +new");
+  npc.set("on", false);
+  npc.tick();
+  EXPECT_EQ(npc.acts(), "-new +old");
+}
+
+TEST(Tree, AnActionThatCannotStartHaltsNothing) {
+  Subject npc(kFlag + "{reactive_selector: [chase, dodge, parallel: [check: on, act: x], act: a]}");
+  npc.tick();
+  EXPECT_EQ(npc.run(3), "a a a");
+  EXPECT_EQ(npc.acts(), "");
+}
+
+TEST(Tree, ATimeoutThatWasHaltedGetsItsFullTimeAgain) {
+  Subject npc(
+      kFlag +
+      "{reactive_selector: [{while: on, act: x}, [{not: {timeout: 3 ticks, act: a}}, act: b]]}");
+  EXPECT_EQ(npc.run(2), "a a");
+  npc.set("on", true);
+  npc.tick();
+  npc.set("on", false);
+  EXPECT_EQ(npc.run(4), "a a a b");
+}
+
+TEST(Tree, ACooldownCountsFromTheLastTickThatItsChildRan) {
+  Subject npc(
+      "behavior: {reactive_selector: [{cooldown: 3 ticks, act: {name: a, takes: 2 ticks}}, act: "
+      "b]}");
+  EXPECT_EQ(npc.run(8), "a a b b b a a b");
+}
+
+TEST(Tree, LoopsLoseNoTickBetweenRounds) {
+  EXPECT_EQ(Subject("behavior: [{repeat: 2, act: {name: a, takes: 2 ticks}}, act: b]").run(5),
+            "a a a a b");
+  EXPECT_EQ(Subject("behavior: {selector: [{retry: 3, not: {wait: 1 tick}}, act: b]}").run(4),
+            "wait wait wait b");
+  EXPECT_EQ(Subject("variables: {n: 0}\nbehavior: [until_fail: [check: n < 2, set: {n: n + 1}, "
+                    "wait: 1 tick], act: b]")
+                .run(3),
+            "wait wait b");
+}
+
+TEST(Tree, ALoopOfInstantLeavesGoesRoundOnceATick) {
+  Subject npc("variables: {n: 0}\nbehavior: {repeat: forever, until_fail: {set: {n: n + 1}}}");
+  npc.run(5);
+  EXPECT_EQ(npc.get("n"), Value(5.0));
+}
+
+TEST(Tree, AParallelMovesByOneChildAndIsNamedByItsAct) {
+  Subject npc(
+      "behavior: [parallel: {needs: 1, do: [wander, act: {name: sing, takes: 2 ticks}]}, act: b]");
+  EXPECT_EQ(npc.tick(), "sing");
+  EXPECT_EQ(npc.choice.intent.movement, Movement::wander);
+  EXPECT_EQ(npc.run(2), "sing b");
+  EXPECT_EQ(npc.choice.intent.movement, Movement::idle);
+}
+
+TEST(Tree, RandomDrawsByWeightAndEachUseOfASubtreeHasItsOwnState) {
+  Subject npc(R"(
+subtrees: {twice: {repeat: 2, act: {name: a, takes: 1 tick}}}
+behavior: {random: [{weight: 3, use: twice}, {weight: 0, use: twice}, act: {name: b, takes: 2 ticks}]})");
+  const std::string actions = npc.run(20'000);
+  EXPECT_NEAR(static_cast<double>(std::ranges::count(actions, 'a')), 15'000, 400);
+}
+
+TEST(Tree, NoiseBetweenTwoThresholdsCausesNoSwitch) {
+  Subject npc(
+      "variables: {fear: 0}\nbehavior: {reactive_selector: [{if: fear > 60, while: fear > 40, act: "
+      "flee}, act: graze]}");
+  Random noise(3);
+  for (const auto& [start, action] : {std::pair(0.0, "graze"), {70.0, "flee"}, {30.0, "graze"}}) {
+    npc.set("fear", start);
+    for (int i = 0; i < 100; ++i) {
+      ASSERT_EQ(npc.tick(), action);
+      npc.set("fear", 41 + (19 * noise.fraction()));
+    }
+  }
+}
+
+TEST(Tree, AnActEndsWhenTheGameReportsThatVeryAct) {
+  Subject npc("behavior: {selector: [act: cast, act: sulk]}");
+  EXPECT_EQ(npc.run(3), "cast cast cast");
+  const auto report = [&](const char* name, Tick started) {
+    return message_of(finish_act(*npc.brain, Memory(npc.words), name, false, started));
+  };
+  EXPECT_EQ(report("sulk", 0), "act: the NPC is running no \"sulk\"");
+  EXPECT_THAT(report("cast", 2), testing::HasSubstr("that started in tick 2"));
+  EXPECT_EQ(report("cast", 1), "(no error)");
+  npc.tick();
+  EXPECT_EQ(npc.acts(), "!cast +sulk");
+}
+
+std::string random_tree(Random& random, int& budget, int depth) {
+  const auto pick = [&](std::initializer_list<const char*> texts) {
+    return std::string(texts.begin()[random.below(texts.size())]);
+  };
+  const auto condition = [&] {
+    return pick({"chance(0.8)", "chance(0.4)", "n < 3", "stuck", "not stuck"});
+  };
+  std::string text = "{";
+  for (const char* guard : {"if: ", "while: "})
+    text += one_in(random, 7) ? guard + condition() + ", " : "";
+  for (const char* key :
+       {"cooldown: {} ticks, ", "timeout: {} ticks, ", "repeat: {}, ", "retry: {}, "}) {
+    if (one_in(random, 12)) text += fmt::format(fmt::runtime(key), between(random, 1, 4));
+  }
+  if (--budget <= 0 || depth == 5 || (depth > 0 && one_in(random, 3))) {
+    if (one_in(random, 4)) return text + "check: " + condition() + "}";
+    return text +
+           pick({"chase: ", "dodge: ", "wander: ", "set: {n: n + 1}", "set: {n: 0}", "wait: 1 tick",
+                 "act: {name: a, takes: 1 tick}", "act: {name: b, takes: 3 ticks}"}) +
+           "}";
+  }
+  if (one_in(random, 5))
+    return text + pick({"not: ", "until_fail: "}) + random_tree(random, budget, depth + 1) + "}";
+  const int count = between(random, 1, 4);
+  std::string list = "[";
+  for (int i = 0; i < count; ++i) list += random_tree(random, budget, depth + 1) + ", ";
+  if (one_in(random, 5))
+    return text +
+           fmt::format("parallel: {{needs: {}, do: {}]}}}}", between(random, 1, count), list);
+  return text +
+         pick({"selector: ", "sequence: ", "reactive_selector: ", "reactive_sequence: ",
+               "random: "}) +
+         list + "]}";
+}
+
+std::string trace_of(const Deeds& deeds) {
+  std::string text;
+  for (const Deed& deed : deeds.list)
+    text += fmt::format("{}{} ", "+=!-"[static_cast<int>(deed.what)], deed.node->id);
+  return text;
+}
+
+TEST(Tree, TheTablesVisitHaltAndEndAsTheInterpreterDoes) {
+  std::map<Deed::What, int> seen;
+  for_all(3'000, [&](Random& random, int size) {
+    int budget = 2 + (size / 4);
+    const std::string tree = random_tree(random, budget, 0);
+    Subject compiled("variables: {n: 0}\nbehavior: " + tree);
+    Subject walked(compiled.brain);
+    compiled.deeds.of_every_leaf = walked.deeds.of_every_leaf = true;
+    std::vector<NodeId> running(compiled.brain->nodes.size());
+    std::vector<std::uint32_t> notes(running.size());
+    const auto walker = [&] {
+      return TreeWalker(*walked.brain, walked.scope(), walked.deeds, {running, notes});
+    };
+    int unended = 0;
+    const auto compare = [&] {
+      ASSERT_EQ(compiled.deeds.list, walked.deeds.list) << tree << "\n"
+                                                        << trace_of(compiled.deeds) << "\n"
+                                                        << trace_of(walked.deeds);
+      for (const Deed& deed : compiled.deeds.list) {
+        ++seen[deed.what];
+        // The root's own result is traced too.
+        if (deed.node->kind == Kind::act && deed.node->id != kRootNode)
+          unended += deed.what == Deed::What::started ? 1 : -1;
+      }
+    };
+    for (int tick = 0; tick < 40 && !testing::Test::HasFailure(); ++tick) {
+      Senses& senses = compiled.senses;
+      for (bool* fact : {&senses.target.exists, &senses.target.in_reach, &senses.headway.in_danger,
+                         &senses.headway.stuck}) {
+        *fact ^= one_in(random, 4);
+      }
+      senses.target.visible = true;
+      walked.senses = senses;
+      compiled.tick();
+      walked.world.tick = compiled.world.tick;
+      walked.deeds.list.clear();
+      const Choice choice = walker().decide();
+      compare();
+      ASSERT_EQ(std::tie(choice.verdict, choice.label, choice.mover),
+                std::tie(compiled.choice.verdict, compiled.choice.label, compiled.choice.mover))
+          << tree;
+    }
+    compiled.deeds.list.clear();
+    walked.deeds.list.clear();
+    Mind(*compiled.brain, compiled.scope(), compiled.deeds, compiled.plans).stop();
+    walker().stop();
+    compare();
+    EXPECT_EQ(unended, 0) << tree;
+  });
+  EXPECT_GT(seen[Deed::What::halted], 10'000);
+  EXPECT_GT(seen[Deed::What::failed], 10'000);
+}
+
+}  // namespace
+}  // namespace prowl
