@@ -11,7 +11,7 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libboost1.81-dev libfmt-dev libspdlog-dev libyaml-cpp-dev libcli11-dev libxxhash-dev
   nlohmann-json3-dev libpugixml-dev zlib1g-dev libzstd-dev libpng-dev libabsl-dev
-  libgtest-dev libgmock-dev librapidcheck-dev
+  libgtest-dev libgmock-dev librapidcheck-dev librecast-dev
 )
 
 say() { printf '==> %s\n' "$*" >&2; }
