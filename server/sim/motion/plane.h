@@ -1,0 +1,75 @@
+// Arithmetic on points. It uses only operations that IEEE 754 rounds exactly, so every platform
+// gets the same bits.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "base/cell.h"
+#include "base/point.h"
+
+namespace prowl {
+
+constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
+
+constexpr double dot(Point a, Point b) { return (a.x * b.x) + (a.y * b.y); }
+/// Positive if `b` is clockwise from `a`.
+constexpr double cross(Point a, Point b) { return (a.x * b.y) - (a.y * b.x); }
+constexpr double squared(Point a) { return dot(a, a); }
+inline double length(Point a) { return std::sqrt(squared(a)); }
+
+/// A quarter turn clockwise.
+constexpr Point right_of(Point a) { return {-a.y, a.x}; }
+
+/// The same direction at length 1, or `fallback` if it is too short to have one.
+inline Point unit(Point a, Point fallback = {}) {
+  const double size = length(a);
+  return size < 1e-9 ? fallback : a * (1 / size);
+}
+
+inline Point no_longer_than(Point a, double limit) {
+  return squared(a) > limit * limit ? a * (limit / length(a)) : a;
+}
+
+/// The value must fit.
+constexpr std::int32_t round_down(double value) {
+  const auto whole = static_cast<std::int32_t>(value);
+  return whole - static_cast<std::int32_t>(value < whole);
+}
+
+constexpr Cell cell_under(Point point) { return {round_down(point.x), round_down(point.y)}; }
+constexpr Point as_point(Cell cell) {
+  return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
+}
+constexpr Point middle_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
+
+/// The share of `way`, from 0 to 1, after which one who starts at `from` is nearest the origin.
+constexpr double nearest_share(Point from, Point way) {
+  const double toward = -dot(from, way);
+  return toward <= 0 ? 0 : std::min(1.0, toward / squared(way));
+}
+
+/// The unit vector at an angle from 0 to pi, clockwise from east, by Taylor's series.
+constexpr Point at_angle(double radians) {
+  Point sum;
+  Point term{1, 0};
+  for (int power = 1; power <= 28; ++power) {
+    sum = sum + term;
+    term = right_of(term) * (radians / power);
+  }
+  return sum;
+}
+
+/// `a`, turned by the angle of the unit vector `turn`.
+constexpr Point rotated(Point a, Point turn) { return (a * turn.x) + (right_of(a) * turn.y); }
+
+/// Turns one unit vector toward another, by no more than the angle of `limit`.
+inline Point turned_toward(Point from, Point to, Point limit) {
+  if (dot(from, to) >= limit.x) return to;
+  return unit(rotated(from, {limit.x, cross(from, to) < 0 ? -limit.y : limit.y}));
+}
+
+}  // namespace prowl
