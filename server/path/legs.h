@@ -1,3 +1,4 @@
+// The moves that a ground allows. A ground is a `MoverGrid`, or anything that answers like one.
 #pragma once
 
 #include <optional>
@@ -6,48 +7,35 @@
 
 namespace prowl {
 
-/// One legal move on foot: a step, or a link, whose length is its cost.
+/// Stands for the direction of a move by a link.
+inline constexpr Direction kByLink = 8;
+
+/// One legal move: a step, or a link.
 struct Leg {
-  Cell from;
   Cell to;
-  Cost length = 0;
   Cost cost = 0;
+  Direction direction = kByLink;
 };
 
-inline Leg leg_toward(const Grid& grid, Cell from, Direction direction) {
-  const Cell to = grid.neighbor(from, direction);
-  return {from, to, grid.step_length(direction), grid.step_cost(to, direction)};
+template <class Ground>
+Leg leg_toward(Ground& ground, Cell from, Direction direction) {
+  const Cell to = ground.grid().neighbor(from, direction);
+  return {to, ground.step_cost(to, direction), direction};
 }
 
-template <class Visit>
-void for_each_leg_from(const Grid& grid, Cell from, Visit visit) {
-  for (const Direction direction : grid.moves(from)) visit(leg_toward(grid, from, direction));
-  for (const LinkStep& link : grid.links_from(from)) {
-    if (grid.is_open(from) && grid.is_open(link.to)) {
-      visit(Leg{from, link.to, link.cost, link.cost});
-    }
-  }
-}
-
-template <class Visit>
-void for_each_leg_into(const Grid& grid, Cell to, Visit visit) {
-  for (const Direction direction : grid.directions()) {
-    const Cell from = grid.neighbor(to, opposite(direction));
-    if (grid.bounds().contains(from) && grid.moves(from).has(direction)) {
-      visit(Leg{from, to, grid.step_length(direction), grid.step_cost(to, direction)});
-    }
-  }
-  for (const LinkStep& link : grid.links_into(to)) {
-    if (grid.is_open(link.from) && grid.is_open(to)) {
-      visit(Leg{link.from, to, link.cost, link.cost});
-    }
+template <class Ground, class Visit>
+void for_each_leg_from(Ground& ground, Cell from, Visit visit) {
+  for (const Direction direction : ground.moves(from)) visit(leg_toward(ground, from, direction));
+  for (const LinkStep& link : ground.grid().links_from(from)) {
+    if (ground.fits(link.to)) visit(Leg{link.to, link.cost});
   }
 }
 
 /// The cheapest single move between two cells, if there is one.
-inline std::optional<Leg> leg_between(const Grid& grid, Cell from, Cell to) {
+template <class Ground>
+std::optional<Leg> leg_between(Ground& ground, Cell from, Cell to) {
   std::optional<Leg> best;
-  for_each_leg_from(grid, from, [&](const Leg& leg) {
+  for_each_leg_from(ground, from, [&](const Leg& leg) {
     if (leg.to == to && (!best || leg.cost < best->cost)) best = leg;
   });
   return best;

@@ -1,56 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "base/parallel.h"
 #include "base/result.h"
-#include "brain/movement.h"
-#include "grid/mover.h"
 #include "sim/frame.h"
 #include "sim/motion/control.h"
+#include "sim/motion/motive.h"
 
 namespace prowl {
-
-inline constexpr std::uint32_t kNobody = UINT32_MAX;
-
-struct MotionSettings {
-  std::uint64_t seed = 0;
-  int tick_rate = 20;
-  bool continuous = false;
-  int stacking = 1;                    ///< How many NPCs may share a cell.
-  std::uint64_t path_budget = 20'000;  ///< Expansions in a tick, for all the lone trips.
-};
-
-Status check_motion(const Grid& grid, const MotionSettings& settings);
-
-/// Who moves a body. Players block NPCs, and neither push nor are pushed.
-enum class Driver : std::uint8_t { brain, route, game };
-
-struct BodySpec {
-  EntityId id{};
-  Driver driver = Driver::brain;
-  Cell cell;
-  std::optional<Point> position;  ///< If given, in place of `cell`.
-  bool or_nearby = false;         ///< Take the nearest free cell, if that one is taken.
-  Mover mover;
-  std::optional<double> radius;     ///< In a continuous world, in cells.
-  std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
-  Heading facing = Heading::east;
-};
-
-/// An intent, with what the world adds to it. Others are named by their index in this tick.
-struct Motive {
-  Intent intent;
-  bool is_new = false;  ///< It is of another action than in the last tick, so drop any old route.
-  double speed = kDefaultSpeed;    ///< The entity's own, before the gait.
-  std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
-  std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
-};
 
 /// The bodies of a world's entities, at the same indices: where they are, and how they get on.
 ///
@@ -59,6 +20,9 @@ class Motion {
  public:
   /// The settings must pass `check_motion`.
   Motion(std::shared_ptr<const Grid> grid, const MotionSettings& settings);
+  Motion(Motion&& other) noexcept;
+  Motion& operator=(Motion&& other) noexcept;
+  ~Motion();
 
   // Between ticks.
 
@@ -100,6 +64,10 @@ class Motion {
   bool can_reach(std::size_t from, std::size_t to) const;
   /// The way that it means to go, next cell first.
   std::vector<Cell> way_ahead(std::size_t index, const Motive& motive, std::size_t max_cells) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace prowl

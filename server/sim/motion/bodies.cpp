@@ -1,0 +1,133 @@
+#include "sim/motion/bodies.h"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace prowl {
+namespace {
+
+template <class Visit>
+void for_each_array(Bodies& bodies, Visit visit) {
+  const auto each = [&](auto&... arrays) { (visit(arrays), ...); };
+  each(bodies.id, bodies.driver, bodies.mover, bodies.cell, bodies.facing, bodies.ready_at,
+       bodies.stride, bodies.effects, bodies.hindrance, bodies.random, bodies.headway, bodies.news);
+  if (bodies.settings.continuous) visit(bodies.position);
+}
+
+// A grid that lacks the heading has a direction next to it.
+Point facing_of(const Topology& topology, Heading heading) {
+  const auto beside = static_cast<Heading>(turned(static_cast<Direction>(heading), 1));
+  const auto direction = topology.direction_of(heading);
+  const Cell step = kLatticeSteps[direction ? *direction : *topology.direction_of(beside)];
+  return {static_cast<double>(step.x), static_cast<double>(step.y)};
+}
+
+// Rounding to a float must not reach the next cell.
+Offset offset_of(Point point, Cell cell) {
+  constexpr float kLast = 1 - 0x1p-24F;
+  return {std::min(static_cast<float>(point.x - cell.x), kLast),
+          std::min(static_cast<float>(point.y - cell.y), kLast)};
+}
+
+}  // namespace
+
+Result<Movers::Id> Movers::share(const Grid& grid, const Mover& mover) {
+  auto kind = std::ranges::find(kinds_, mover, &Kind::mover);
+  if (kind == kinds_.end()) {
+    kind = std::ranges::find(kinds_, std::size_t{0}, &Kind::users);
+    Kind made{mover, *MoverGrid::create(grid, mover)};
+    if (kind != kinds_.end()) {
+      *kind = std::move(made);
+      ++epoch_;
+    } else if (kinds_.size() < kMaxMovers) {
+      kind = kinds_.insert(kind, std::move(made));
+    } else {
+      return failure(Code::resource_exhausted,
+                     "mover: the world is at its limit of {} different ones", kMaxMovers);
+    }
+  }
+  ++kind->users;
+  return static_cast<Id>(kind - kinds_.begin());
+}
+
+// An edit removes no terrain, so every mover stays valid.
+Movers Movers::on(const Grid& grid) const {
+  Movers moved = *this;
+  for (Kind& kind : moved.kinds_) kind.ground = *MoverGrid::create(grid, kind.mover);
+  ++moved.epoch_;
+  return moved;
+}
+
+void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Point at) {
+  constexpr std::uint64_t kOwnStream = 0x6d6f'7469'6f6eU;  // apart from its brain's
+  for_each_array(*this, [](auto& array) { array.emplace_back(); });
+  id.back() = spec.id;
+  driver.back() = spec.driver;
+  mover.back() = kind;
+  cell.back() = where;
+  if (settings.continuous) position.back() = at;
+  facing.back() = facing_of(grid->topology(), spec.facing);
+  random.back() = Random(settings.seed ^ kOwnStream, number(spec.id));
+  news.back().added = true;
+}
+
+void Bodies::remove(std::size_t i) {
+  movers.release(mover[i]);
+  for_each_array(*this, [i](auto& array) { swap_out(array, i); });
+}
+
+void Bodies::displace(std::size_t i, Cell where, Point at) {
+  cell[i] = where;
+  if (settings.continuous) position[i] = at;
+  stride[i] = {};
+  ready_at[i] = moment_of(tick + 2);
+  news[i].moved = news[i].displaced = true;
+  news[i].move_ticks = 0;
+}
+
+void Bodies::begin_tick(Tick next) {
+  tick = next;
+  for (std::size_t i = 0; i < count(); ++i) {
+    if (!hindrance[i].pending) continue;
+    const bool stunned = headway[i].stunned = tick <= effects[i].stunned_until;
+    const bool held = stunned || tick <= effects[i].rooted_until;
+    const bool slowed = tick <= effects[i].slowed_until;
+    hindrance[i] = {held, slowed, held || slowed};
+    if (!hindrance[i].pending) effects[i] = {};
+  }
+}
+
+void Bodies::publish(Frame& frame) {
+  for (std::size_t i = 0; i < count(); ++i) {
+    const News latest = std::exchange(news[i], {});
+    if (latest.moved && !latest.added) {
+      frame.moves.push_back({id[i], cell[i], latest.move_ticks,
+                             settings.continuous ? offset_of(position[i], cell[i]) : Offset{}});
+    }
+    if (!latest.moved && (latest.stopped || stride[i].ends == tick)) frame.stopped.push_back(id[i]);
+    if (latest.displaced) frame.events.push_back({id[i], EventKind::displaced, cell[i]});
+    if (latest.stuck) frame.events.push_back({id[i], EventKind::stuck, cell[i]});
+    if (latest.cornered) frame.events.push_back({id[i], EventKind::cornered, cell[i]});
+  }
+}
+
+std::uint64_t Bodies::hash_of(std::size_t i) const {
+  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
+  const Headway& way = headway[i];
+  Digest digest;
+  digest.add(number(id[i])).add(cell[i]).add(ready_at[i]).add(random[i].state());
+  digest.add(bits(facing[i].x)).add(bits(facing[i].y));
+  digest.add(stride[i].from).add(stride[i].began).add(stride[i].ends).add(bits(stride[i].pace));
+  digest.add((static_cast<unsigned>(way.progress) * 4) + (way.stuck ? 2 : 0) +
+             (way.cornered ? 1 : 0));
+  if (way.hopeless) digest.add(*way.hopeless);
+  if (settings.continuous) digest.add(bits(position[i].x)).add(bits(position[i].y));
+  if (hindrance[i].pending) {
+    const auto& [stunned, rooted, slowed, factor] = effects[i];
+    digest.add(stunned).add(rooted).add(slowed).add(bits(factor));
+  }
+  return digest.value();
+}
+
+}  // namespace prowl

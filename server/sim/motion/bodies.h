@@ -1,0 +1,173 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "base/parallel.h"
+#include "base/random.h"
+#include "sim/frame.h"
+#include "sim/motion/motive.h"
+
+namespace prowl {
+
+/// A time finer than a tick, so that fractions of one carry over from step to step.
+using Moment = std::uint64_t;
+inline constexpr int kMomentBits = 16;
+constexpr Moment moment_of(Tick tick) { return tick << kMomentBits; }
+
+inline constexpr std::size_t kMaxMovers = 256;
+inline constexpr std::size_t kBodiesPerTask = 2'048;
+
+constexpr Point center_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
+/// The point must be on or near the map.
+inline Cell cell_at(Point point) {
+  return {static_cast<int>(std::floor(point.x)), static_cast<int>(std::floor(point.y))};
+}
+
+/// Calls `visit(index)` for each index below `count`, in parallel, and allocates nothing.
+template <class Visit>
+void for_each_index(ParallelFor& parallel, std::size_t count, std::size_t grain, Visit visit) {
+  const auto range = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) visit(i);
+  };
+  if (count > 0) parallel.run(count, grain, std::cref(range));
+}
+
+/// Removes an item, and puts the last in its place.
+template <class T>
+void swap_out(std::vector<T>& items, std::size_t index) {
+  if (index + 1 != items.size()) items[index] = std::move(items.back());
+  items.pop_back();
+}
+
+/// Folds a body's values into 64 bits, at a fraction of the cost of a `Hasher`.
+class Digest {
+ public:
+  Digest& add(std::uint64_t value) {
+    state_ = (std::rotl(state_, 23) ^ value) * kGoldenGamma;
+    return *this;
+  }
+  Digest& add(Cell cell) {
+    return add((std::uint64_t{static_cast<std::uint32_t>(cell.x)} << 32U) |
+               static_cast<std::uint32_t>(cell.y));
+  }
+  std::uint64_t value() const { return state_; }
+
+ private:
+  std::uint64_t state_ = 1;
+};
+
+/// Each effect holds up to and including its tick.
+struct Effects {
+  Tick stunned_until = 0;
+  Tick rooted_until = 0;
+  Tick slowed_until = 0;
+  double slow_factor = 1;
+};
+
+/// Which effects hold in this tick.
+struct Hindrance {
+  bool held : 1 = false;  ///< Stunned or rooted.
+  bool slowed : 1 = false;
+  bool pending : 1 = false;  ///< Its effects need a look in the next tick.
+};
+
+/// A body's latest move.
+struct Stride {
+  Cell from;
+  Tick began = 0;  ///< 0 if there is none to take back.
+  Tick ends = 0;   ///< The frame of this tick has it stop, unless it moves again.
+  float pace = 0;  ///< In cells per tick, the way that it faces.
+};
+
+/// What the next frame must say of a body.
+struct News {
+  std::uint32_t move_ticks = 0;
+  bool added : 1 = false;
+  bool moved : 1 = false;
+  bool stopped : 1 = false;
+  bool displaced : 1 = false;
+  bool stuck : 1 = false;
+  bool cornered : 1 = false;
+};
+
+/// The distinct movers of a world, each with the grid as it finds it.
+class Movers {
+ public:
+  using Id = std::uint8_t;
+
+  /// The mover must be valid on this grid. Fails if there are too many.
+  Result<Id> share(const Grid& grid, const Mover& mover);
+  void release(Id id) { --kinds_[id].users; }
+  /// The same movers on another revision.
+  Movers on(const Grid& grid) const;
+
+  const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
+  int size(Id id) const { return kinds_[id].mover.size; }
+  /// Changes whenever an id's ground does, which spoils what was worked out from it.
+  std::uint64_t epoch() const { return epoch_; }
+
+ private:
+  struct Kind {
+    Mover mover;
+    MoverGrid ground;
+    std::size_t users = 0;
+  };
+  std::vector<Kind> kinds_;
+  std::uint64_t epoch_ = 1;
+};
+
+/// What bodies have in worlds of both kinds, an array for each field.
+struct Bodies {
+  std::shared_ptr<const Grid> grid;
+  MotionSettings settings;
+  Tick tick = 0;  ///< The one under way, or else the last.
+  Movers movers;
+
+  std::vector<EntityId> id;
+  std::vector<Driver> driver;
+  std::vector<Movers::Id> mover;
+  std::vector<Cell> cell;
+  std::vector<Point> position;  ///< Empty in a world of tiles.
+  std::vector<Point> facing;
+  /// When it next asks the way: on tiles, when its step ends.
+  std::vector<Moment> ready_at;
+  std::vector<Stride> stride;
+  std::vector<Effects> effects;
+  std::vector<Hindrance> hindrance;
+  std::vector<Random> random;
+  std::vector<Headway> headway;
+  std::vector<News> news;
+
+  std::size_t count() const { return id.size(); }
+  const MoverGrid& ground(std::size_t i) const { return movers.ground(mover[i]); }
+  int size(std::size_t i) const { return movers.size(mover[i]); }
+
+  /// Whether it can start a move in this tick.
+  bool is_ready(std::size_t i) const {
+    return ready_at[i] < moment_of(tick + 1) && !hindrance[i].held;
+  }
+  /// In cells per second on terrain of cost 1, after its gait and any slow.
+  double speed(std::size_t i, const Motive& motive) const {
+    const Gait* gait = motive.intent.gait;
+    const double own =
+        gait == nullptr ? motive.speed : gait->speed.value_or(motive.speed * gait->speed_factor);
+    return hindrance[i].slowed ? own * effects[i].slow_factor : own;
+  }
+
+  /// Appends a body, at `at` if the world is continuous.
+  void add(const BodySpec& spec, Movers::Id kind, Cell where, Point at);
+  void remove(std::size_t i);
+  /// Puts a body somewhere between ticks. The next frame shows it there, and no step.
+  void displace(std::size_t i, Cell where, Point at);
+
+  void begin_tick(Tick next);
+  void publish(Frame& frame);
+  std::uint64_t hash_of(std::size_t i) const;
+};
+
+}  // namespace prowl

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "path/legs.h"
+#include "sim/motion/bodies.h"
+#include "sim/motion/choices.h"
+
+namespace prowl {
+
+/// The next few cells of a body's way. Each is one legal move from the one before, perhaps by a
+/// link. With none, the body has nowhere to go for now.
+struct Course {
+  static constexpr std::size_t kMaxCells = 8;
+
+  std::array<Cell, kMaxCells> cells;
+  std::uint8_t size = 0;
+  bool ends = false;  ///< The way goes no further than the last.
+};
+
+/// Turns motives into ways to go, by the map alone: other bodies are for the last step to mind.
+///
+/// It keeps each headway's `progress`, `cornered` and `hopeless`, and what bodies remember of their
+/// trips. Its fields are a cache, and change no answer. `dodge` and `idle` get no way from it.
+class Guidance {
+ public:
+  explicit Guidance(Bodies& bodies);
+  ~Guidance();
+
+  // Between ticks, after the same change to the bodies.
+
+  void add();
+  void remove(std::size_t index);
+  /// The body was put somewhere, so its way no longer holds.
+  void forget_way(std::size_t index);
+
+  // In a tick.
+
+  /// Brings every progress up to date, and finds a way for each body that `is_ready`.
+  void prepare(std::span<const Motive> motives, ParallelFor& parallel);
+
+  // After `prepare`, for a body that was ready then. Calls for different bodies may run at once.
+
+  /// The moves that would get it on, best first.
+  Choices choices(std::size_t index, const Motive& motive) const;
+  Course course(std::size_t index, const Motive& motive) const;
+  /// Whether `cell` is further along its way than where it stands.
+  bool is_further(std::size_t index, const Motive& motive, Cell cell) const;
+  /// Whether its intent would be met at `cell`.
+  bool is_there(std::size_t index, const Motive& motive, Cell cell) const;
+
+  // After `prepare`, for any body. Calls for different bodies may run at once.
+
+  /// Whether its intent began in this tick: another action, or another place to go to.
+  bool is_fresh(std::size_t index) const;
+  /// Call it when the body's cell has changed. It may have arrived.
+  void note_move(std::size_t index, const Motive& motive, Cell from);
+
+  // At any time.
+
+  std::vector<Cell> way_ahead(std::size_t index, const Motive& motive, std::size_t max_cells) const;
+  std::uint64_t hash_of(std::size_t index) const;
+  /// Of what belongs to no one body.
+  std::uint64_t hash() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,230 @@
+#include "sim/motion/motion.h"
+
+#include <numeric>
+
+#include "base/text.h"
+#include "sim/motion/placement.h"
+#include "sim/motion/reach.h"
+#include "sim/motion/tiles.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kMaxStacking = 255;
+constexpr double kMaxPathBudget = 1e9;
+
+}  // namespace
+
+Status check_motion(const Grid& /*grid*/, const MotionSettings& settings) {
+  PROWL_TRY(check_range(settings.tick_rate, 1, 1'000).at("tick_rate"));
+  PROWL_TRY(check_range(settings.stacking, 1, kMaxStacking).at("stacking"));
+  return check_range(static_cast<double>(settings.path_budget), 1, kMaxPathBudget)
+      .at("path_budget");
+}
+
+struct Motion::Parts {
+  Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
+      : bodies{std::move(grid), settings}, guidance(bodies) {
+    if (!settings.continuous) tiles.emplace(bodies, guidance);
+  }
+
+  HasRoom room_for(const MoverGrid& ground, std::size_t but) const {
+    return [this, &ground, but](Cell cell) {
+      return !tiles || tiles->has_room(ground, cell, static_cast<std::uint32_t>(but));
+    };
+  }
+
+  /// Changes a body's cell, and nothing else of it.
+  void shift(std::size_t index, Cell cell) {
+    if (tiles) tiles->lift(index);
+    bodies.cell[index] = cell;
+    if (tiles) tiles->set_down(index);
+  }
+
+  void displace(std::size_t index, const Spot& spot) {
+    shift(index, spot.cell);
+    bodies.displace(index, spot.cell, spot.position);
+    guidance.forget_way(index);
+  }
+
+  Bodies bodies;
+  Guidance guidance;
+  std::optional<Tiles> tiles;  ///< Unless the world is continuous.
+};
+
+Motion::Motion(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
+    : parts_(std::make_unique<Parts>(std::move(grid), settings)) {}
+Motion::Motion(Motion&& other) noexcept = default;
+Motion& Motion::operator=(Motion&& other) noexcept = default;
+Motion::~Motion() = default;
+
+Status Motion::add(const BodySpec& spec) {
+  Bodies& bodies = parts_->bodies;
+  const MoverGrid ground = PROWL_TRY(MoverGrid::create(*bodies.grid, spec.mover).at("mover"));
+  Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position));
+  const HasRoom has_room = parts_->room_for(ground, kNobody);
+  if (spec.driver == Driver::brain && !has_room(spot.cell)) {
+    const auto near =
+        spec.or_nearby ? nearest_refuge(ground, ground, spot.cell, has_room) : std::nullopt;
+    if (!near) return taken(spot.cell);
+    spot = {*near, center_of(*near)};
+  }
+  const Movers::Id mover = PROWL_TRY(bodies.movers.share(*bodies.grid, spec.mover));
+  bodies.add(spec, mover, spot.cell, spot.position);
+  parts_->guidance.add();
+  if (parts_->tiles) parts_->tiles->add();
+  return {};
+}
+
+void Motion::remove(std::size_t index) {
+  if (parts_->tiles) parts_->tiles->remove(index);
+  parts_->bodies.remove(index);
+  parts_->guidance.remove(index);
+}
+
+// A player that the game moves stays where the game put it.
+Status Motion::set_grid(std::shared_ptr<const Grid> edited) {
+  Bodies& bodies = parts_->bodies;
+  Movers movers = bodies.movers.on(*edited);
+  std::vector<std::pair<std::size_t, Cell>> evicted;  // and from where
+  for (std::size_t i = 0; i < bodies.count(); ++i) {
+    const MoverGrid& after = movers.ground(bodies.mover[i]);
+    const Cell cell = bodies.cell[i];
+    if (bodies.driver[i] == Driver::game || after.fits(cell)) continue;
+    const auto refuge = nearest_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i));
+    if (!refuge) {
+      for (const auto& [index, from] : evicted) parts_->shift(index, from);
+      return failure(Code::failed_precondition,
+                     "the edit would bury entity {} at {} with no free cell near; remove it first",
+                     number(bodies.id[i]), cell);
+    }
+    evicted.emplace_back(i, cell);
+    parts_->shift(i, *refuge);
+  }
+  bodies.movers = std::move(movers);
+  bodies.grid = std::move(edited);
+  for (const auto& [i, from] : evicted) {
+    parts_->displace(i, {bodies.cell[i], center_of(bodies.cell[i])});
+  }
+  for (Headway& headway : bodies.headway) headway.hopeless.reset();
+  return {};
+}
+
+Status Motion::apply(std::size_t index, const MovePlayer& move) {
+  Bodies& bodies = parts_->bodies;
+  if (bodies.driver[index] == Driver::brain) {
+    return failure(Code::failed_precondition, "id: {} is an NPC, and only its brain moves it",
+                   number(bodies.id[index]));
+  }
+  const Spot spot = PROWL_TRY(find_spot(bodies.ground(index), move.cell, move.position));
+  if (parts_->tiles ? spot.cell == bodies.cell[index] : spot.position == position(index)) return {};
+  report_move(bodies, index, spot, move.ticks);
+  parts_->shift(index, spot.cell);
+  parts_->guidance.forget_way(index);
+  return {};
+}
+
+Status Motion::apply(std::size_t index, const Teleport& teleport) {
+  PROWL_TRY(check_npc(parts_->bodies, index));
+  const MoverGrid& ground = parts_->bodies.ground(index);
+  const Spot spot = PROWL_TRY(find_spot(ground, teleport.cell, teleport.position));
+  if (!parts_->room_for(ground, index)(spot.cell)) return taken(spot.cell);
+  parts_->displace(index, spot);
+  return {};
+}
+
+Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
+  Bodies& bodies = parts_->bodies;
+  PROWL_TRY(check_npc(bodies, index));
+  PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
+  const Cell end =
+      knocked_to(bodies, index, knock_back, parts_->room_for(bodies.ground(index), index));
+  parts_->displace(index, {end, center_of(end)});
+  if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
+    afflict_body(bodies, index, {.effect = Effect::stun, .ticks = knock_back.stun_ticks});
+  }
+  return {};
+}
+
+Status Motion::apply(std::size_t index, const Afflict& afflict) {
+  PROWL_TRY(check_npc(parts_->bodies, index));
+  PROWL_TRY(check_affliction(afflict));
+  afflict_body(parts_->bodies, index, afflict);
+  return {};
+}
+
+// Another may have followed it into the cell that it left.
+Status Motion::apply(std::size_t index, const Veto& veto) {
+  const Bodies& bodies = parts_->bodies;
+  PROWL_TRY(check_npc(bodies, index));
+  PROWL_TRY(check_veto(bodies, index, veto));
+  const MoverGrid& ground = bodies.ground(index);
+  const HasRoom has_room = parts_->room_for(ground, index);
+  const Cell from = bodies.stride[index].from;
+  const auto back = nearest_refuge(ground, ground, from, [&](Cell cell) {
+    return (cell == from || cell != bodies.cell[index]) && has_room(cell);
+  });
+  if (!back) {
+    return failure(Code::failed_precondition, "id: {} came from {}, and no cell near that is free",
+                   number(bodies.id[index]), from);
+  }
+  parts_->displace(index, {*back, center_of(*back)});
+  return {};
+}
+
+void Motion::begin_tick(Tick tick, ParallelFor& /*parallel*/) { parts_->bodies.begin_tick(tick); }
+
+void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
+  parts_->guidance.prepare(motives, parallel);
+  if (!parts_->bodies.settings.continuous) parts_->tiles->move(motives, parallel);
+}
+
+void Motion::publish(Frame& frame) { parts_->bodies.publish(frame); }
+
+// A sum, which is the same however the work is split.
+std::uint64_t Motion::hash(ParallelFor& parallel) const {
+  const Parts& parts = *parts_;
+  const std::size_t count = parts.bodies.count();
+  std::array<std::uint64_t, 32> sums{};
+  const std::size_t shares = std::min(sums.size(), (count / kBodiesPerTask) + 1);
+  for_each_index(parallel, shares, 1, [&](std::size_t share) {
+    std::uint64_t sum = 0;
+    for (std::size_t i = count * share / shares; i < count * (share + 1) / shares; ++i) {
+      Digest digest;
+      digest.add(parts.bodies.hash_of(i)).add(parts.guidance.hash_of(i));
+      if (parts.tiles) digest.add(parts.tiles->hash_of(i));
+      sum += scramble(digest.value());
+    }
+    sums[share] = sum;
+  });
+  return Hasher().add(std::reduce(sums.begin(), sums.end())).add(parts.guidance.hash()).value();
+}
+
+const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
+
+Point Motion::position(std::size_t index) const {
+  const Bodies& bodies = parts_->bodies;
+  return bodies.settings.continuous ? bodies.position[index] : center_of(bodies.cell[index]);
+}
+
+Point Motion::facing(std::size_t index) const { return parts_->bodies.facing[index]; }
+const Headway& Motion::headway(std::size_t index) const { return parts_->bodies.headway[index]; }
+
+int Motion::steps_between(std::size_t from, std::size_t to) const {
+  const Bodies& bodies = parts_->bodies;
+  return steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
+                     {bodies.cell[to], bodies.size(to)});
+}
+
+bool Motion::can_reach(std::size_t from, std::size_t to) const {
+  const Bodies& bodies = parts_->bodies;
+  return is_in_reach(bodies.ground(from), {bodies.cell[from], bodies.size(from)},
+                     {bodies.cell[to], bodies.size(to)});
+}
+
+std::vector<Cell> Motion::way_ahead(std::size_t index, const Motive& motive,
+                                    std::size_t max_cells) const {
+  return parts_->guidance.way_ahead(index, motive, max_cells);
+}
+
+}  // namespace prowl

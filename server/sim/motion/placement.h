@@ -1,0 +1,48 @@
+// Where a body can be put between ticks. The errors name the field at fault.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "sim/motion/bodies.h"
+#include "sim/motion/control.h"
+
+namespace prowl {
+
+inline constexpr double kMaxKnockBack = 1'000;
+inline constexpr std::uint32_t kMaxEffectTicks = 1'000'000'000;
+inline constexpr double kMinSlowFactor = 0.01;
+
+struct Spot {
+  Cell cell;
+  Point position;
+};
+
+/// Whether other bodies leave room at a cell.
+using HasRoom = std::function<bool(Cell)>;
+
+/// The spot that an input names, if it is on the map and the mover fits there.
+Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Point>& position);
+
+/// The nearest cell with room where the mover fits `after` an edit, of those that it could walk to
+/// `before`.
+std::optional<Cell> nearest_refuge(const MoverGrid& before, const MoverGrid& after, Cell from,
+                                   const HasRoom& has_room);
+
+/// Where a knock-back ends on tiles.
+Cell knocked_to(const Bodies& bodies, std::size_t index, const KnockBack& knock_back,
+                const HasRoom& has_room);
+
+Error taken(Cell cell);
+Status check_npc(const Bodies& bodies, std::size_t index);
+Status check_knock_back(const Grid& grid, const KnockBack& knock_back);
+Status check_affliction(const Afflict& afflict);
+Status check_veto(const Bodies& bodies, std::size_t index, const Veto& veto);
+
+// These take inputs that have been checked.
+
+void afflict_body(Bodies& bodies, std::size_t index, const Afflict& afflict);
+/// Notes all of a player's move but its new cell.
+void report_move(Bodies& bodies, std::size_t index, const Spot& spot, std::uint32_t ticks);
+
+}  // namespace prowl

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/motion/guidance.h"
+#include "sim/motion/occupancy.h"
+#include "sim/motion/traffic.h"
+
+namespace prowl {
+
+/// The last step of movement in a world of tiles: who holds each cell, and who takes which next.
+class Tiles {
+ public:
+  Tiles(Bodies& bodies, Guidance& guidance);
+
+  // Between ticks.
+
+  /// After the body is added, and before it is removed.
+  void add();
+  void remove(std::size_t index);
+  /// Around any other change of a body's cell.
+  void lift(std::size_t index);
+  void set_down(std::size_t index);
+  /// Whether an NPC could be put there. The body `but` is not in the way.
+  bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
+
+  // In a tick, after `Guidance::prepare`.
+
+  void move(std::span<const Motive> motives, ParallelFor& parallel);
+
+  std::uint64_t hash_of(std::size_t index) const;
+
+ private:
+  Choices choose(std::size_t index, std::span<const Motive> motives);
+  void plan(std::size_t index, std::span<const Motive> motives);
+  void settle(std::size_t index, const Motive& motive);
+
+  Bodies& bodies_;
+  Guidance& guidance_;
+  Occupancy occupancy_;
+};
+
+}  // namespace prowl
