@@ -1,6 +1,5 @@
 #include "sim/motion/hazards.h"
 
-#include <bit>
 #include <numbers>
 
 #include "base/text.h"
@@ -77,7 +76,7 @@ bool stops_shots(const Grid& grid, Cell cell, Direction edge) {
 
 void add_points(Hasher& hasher, std::initializer_list<Point> points) {
   for (const Point point : points) {
-    hasher.add(std::bit_cast<std::uint64_t>(point.x)).add(std::bit_cast<std::uint64_t>(point.y));
+    hasher.add(bits_of(point.x)).add(bits_of(point.y));
   }
 }
 

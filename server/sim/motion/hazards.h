@@ -70,6 +70,7 @@ class Hazards {
   // These answer for the tick that was begun last.
 
   bool empty() const { return shots_.empty() && zones_.empty(); }
+  bool has_zones() const { return !zones_.empty(); }
   double horizon() const { return tick_rate_; }
   /// The shots that pass within `reach` of a point before the horizon.
   NearShots shots_near(Point centre, double reach) const;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -33,6 +34,8 @@ inline Point unit(Point a, Point fallback = {}) {
 inline Point no_longer_than(Point a, double limit) {
   return squared(a) > limit * limit ? a * (limit / length(a)) : a;
 }
+
+constexpr std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
 
 /// The value must fit.
 constexpr std::int32_t round_down(double value) {

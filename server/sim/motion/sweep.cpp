@@ -6,10 +6,6 @@ namespace {
 /// Leaves a body that has no clearance on its own side of an edge.
 constexpr double kSkin = 1e-4;
 
-bool can_go_round(const MoverGrid& ground, Cell cell, Direction first, Direction second) {
-  return ground.moves(cell).has(first) && ground.moves(cell + kLatticeSteps[first]).has(second);
-}
-
 /// Whether no wall ends at the corner between two edges of a cell.
 bool is_free_corner(const MoverGrid& ground, Cell cell, Direction one, Direction other) {
   if (ground.grid().diagonals().rule == DiagonalRule::strict) {
@@ -53,6 +49,14 @@ Point off_walls(const MoverGrid& ground, Cell cell, Point from, Point to, double
 }
 
 }  // namespace
+
+Directions gliding_moves(const MoverGrid& ground, Cell cell) {
+  Directions moves = ground.moves(cell);
+  for (const Direction corner : ground.grid().topology().corners()) {
+    moves.set(corner, is_free_corner(ground, cell, turned(corner, -1), turned(corner, 1)));
+  }
+  return moves;
+}
 
 bool is_passable(const MoverGrid& ground, Point from, Point to) {
   return for_each_crossing(from, to,

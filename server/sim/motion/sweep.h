@@ -12,6 +12,9 @@
 
 namespace prowl {
 
+/// A body of any radius fits through a gap that its mover does.
+inline constexpr double kMaxClearance = 0.45;
+
 /// A line leaves a cell.
 struct Crossing {
   Cell cell;
@@ -46,6 +49,13 @@ bool for_each_crossing(Point from, Point to, Visit visit) {
   }
   return true;
 }
+
+inline bool can_go_round(const MoverGrid& ground, Cell cell, Direction first, Direction second) {
+  return ground.moves(cell).has(first) && ground.moves(cell + kLatticeSteps[first]).has(second);
+}
+
+/// The steps from a cell that a body can glide, whatever the grid's rule for diagonals.
+Directions gliding_moves(const MoverGrid& ground, Cell cell);
 
 // In all of these, `from` is on the map, and `clearance` is how far to stay from walls: below 0.5.
 

@@ -1,0 +1,263 @@
+#include "sim/motion/dodging.h"
+
+#include "sim/motion/sweep.h"
+#include "sim/motion/zone_search.h"
+
+namespace prowl {
+namespace {
+
+/// A body on tiles does not touch what only reaches the edge of its cells.
+constexpr double kTileInset = 0.05;
+/// How much farther than it must a gliding body keeps from zones.
+constexpr double kZoneMargin = 0.05;
+/// One that goes round a zone may brush it this deep, and keep going.
+constexpr double kBrush = 0.3;
+/// How far along a route to look for the other side of a zone.
+constexpr std::size_t kMaxCrossing = 28;
+/// How long to wait at a zone before looking at the route again, if the goal does not move.
+constexpr Tick kPatienceSeconds = 5;
+constexpr double kMaxSkirtTicks = 1e9;
+/// Nearer than this to where it was bound, a body has no route left to hold to.
+constexpr double kAlmostThere = 1.5;
+
+double search_radius(const Dodger& body) { return body.radius + (body.glides ? kZoneMargin : 0); }
+
+Point centre_at(const Dodger& body, Cell cell) {
+  return centre_on_plane(body.ground->grid().topology(), cell) + body.offset;
+}
+
+int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.y)); }
+
+}  // namespace
+
+void Dodging::begin_tick() {
+  hazards_.begin_tick(*bodies_.grid);
+  if (was_active_ && !is_active()) {
+    std::ranges::fill(wary_, Wariness{});
+    for (Headway& headway : bodies_.headway) headway.in_danger = false;
+  }
+  was_active_ = is_active();
+}
+
+Dodger Dodging::on_tiles(std::size_t index) const {
+  const Topology& topology = bodies_.grid->topology();
+  const int size = bodies_.size(index);
+  const bool hex = topology.shape() == Shape::hex;
+  const double half = hex ? 0 : 0.5 * (size - 1);
+  Dodger body{.ground = &bodies_.ground(index),
+              .cell = bodies_.cell[index],
+              .offset = {half, half},
+              .radius = (hex ? size - 0.5 : 0.5 * size) - kTileInset};
+  body.centre = centre_at(body, body.cell);
+  const Moment now = moment_of(bodies_.tick);
+  if (bodies_.ready_at[index] > now) {
+    body.delay = static_cast<double>(bodies_.ready_at[index] - now) / moment_of(1);
+  }
+  const Stride& stride = bodies_.stride[index];
+  if (stride.ends + 1 >= bodies_.tick && stride.pace > 0) {
+    const Point velocity = on_plane(topology, cell_under(bodies_.facing[index])) * stride.pace;
+    body.pace = length(velocity);
+    body.bound_for = body.centre + (velocity * hazards_.horizon());
+  }
+  return body;
+}
+
+bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
+  Wariness& wary = wary_[index];
+  const bool has_route = body.bound_for && !wary.barrier;
+  const Sidestep sidestep(hazards_, body);
+  if (sidestep.is_under_fire()) {
+    std::optional<double> hit = has_route && body.glides ? sidestep.hit_going(*body.bound_for)
+                                                         : sidestep.hit_standing();
+    if (hit) {
+      // Later shots do not prolong this, so that steady fire leaves chances to go on.
+      if (wary.alarmed_until < bodies_.tick) wary.alarmed_until = bodies_.tick + round_down(*hit);
+      return true;
+    }
+    if (has_route && !body.glides && sidestep.hit_going(*body.bound_for)) return true;
+  }
+  if (!wary.dodges || !has_route || length(*body.bound_for - body.centre) < kAlmostThere) {
+    wary.alarmed_until = 0;
+  }
+  return wary.alarmed_until >= bodies_.tick;
+}
+
+void Dodging::watch(std::size_t index, Dodger body) {
+  if (bodies_.driver[index] != Driver::brain) return;
+  Wariness& wary = wary_[index];
+  if (wary.dodges) {
+    body.bound_for = wary.bound_for;
+    body.pace = wary.pace;
+  } else {
+    wary.bound_for = body.bound_for;
+    wary.pace = body.pace;
+  }
+  if (wary.barrier &&
+      (bodies_.tick > wary.barrier->holds_until || wary.barrier->rejoin == body.cell ||
+       hazards_.depth_in_zones(wary.barrier->at, body.radius) == 0)) {
+    wary.barrier.reset();
+    wary.waypoint.reset();
+  }
+  const bool under_fire = is_under_fire(index, body);
+  bodies_.headway[index].in_danger =
+      under_fire || wary.barrier || hazards_.depth_in_zones(body.centre, body.radius) > 0;
+}
+
+void Dodging::note_motives(std::span<const Motive> motives, ParallelFor& parallel) {
+  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    const Intent& intent = motives[i].intent;
+    Wariness& wary = wary_[i];
+    wary.dodges = intent.movement == Movement::dodge;
+    if (wary.dodges) {
+      const Tick ready = bodies_.settings.continuous ? 0 : bodies_.ready_at[i] >> kMomentBits;
+      wary.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
+      return;
+    }
+    wary.waypoint.reset();
+    wary.searches_at = 0;
+    if (intent.movement == Movement::idle || motives[i].is_new) wary.barrier.reset();
+    const bool nears = intent.movement == Movement::go_to || intent.movement == Movement::chase;
+    wary.goal_distance =
+        nears ? bodies_.grid->steps_between(bodies_.cell[i], intent.goal) - intent.near - 1 : 0;
+  });
+}
+
+Dodging::Barrier Dodging::barrier_at(Point at, const Motive& motive, const Dodger& body,
+                                     std::span<const Cell> way) const {
+  const Tick second = bodies_.settings.tick_rate;
+  const bool goal_stays = motive.intent.movement == Movement::go_to;
+  Barrier barrier{at, std::nullopt, bodies_.tick + (second * (goal_stays ? kPatienceSeconds : 1))};
+  const auto is_safe = [&](Cell cell) {
+    return hazards_.depth_in_zones(centre_at(body, cell), search_radius(body)) == 0;
+  };
+  auto cell = std::ranges::min_element(
+      way, {}, [&](Cell on_way) { return squared(centre_at(body, on_way) - at); });
+  for (; cell != way.end() && !barrier.rejoin; ++cell) {
+    if (!is_safe(*cell)) continue;
+    if (cell + 1 != way.end()) ++cell;
+    if (is_safe(*cell)) barrier.rejoin = *cell;
+  }
+  if (barrier.rejoin && body.pace > 0) {
+    // Time enough for half a circle, in a crowd.
+    const double ticks = 3 * length(centre_at(body, *barrier.rejoin) - body.centre) / body.pace;
+    barrier.holds_until += static_cast<Tick>(std::min(ticks, kMaxSkirtTicks));
+  }
+  return barrier;
+}
+
+bool Dodging::mind_route(std::size_t index, const Motive& motive, const Dodger& body,
+                         std::span<const Point> ahead, const WayAhead& way_ahead) {
+  Wariness& wary = wary_[index];
+  const auto in_zone = [&](Point at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
+  const auto barred = std::ranges::find_if(ahead, in_zone);
+  if (barred == ahead.end() || in_zone(body.centre)) {
+    wary.barrier.reset();
+    return false;
+  }
+  if (!wary.barrier) wary.barrier = barrier_at(*barred, motive, body, way_ahead(kMaxCrossing));
+  return std::exchange(wary.may_stand_until, 0) >= bodies_.tick;
+}
+
+bool Dodging::holds_waypoint(const Wariness& wary, const Dodger& body) const {
+  if (!wary.waypoint || *wary.waypoint == body.cell) return false;
+  if (body.glides) {
+    return is_passable(*body.ground, body.centre - body.offset, middle_of(*wary.waypoint));
+  }
+  const Cell delta = bodies_.grid->topology().delta(body.cell, *wary.waypoint);
+  const bool in_line = delta.x == 0 || delta.y == 0 || std::abs(delta.x) == std::abs(delta.y);
+  return in_line && body.ground->moves(body.cell).has(direction_of(delta));
+}
+
+/// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
+bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
+  Wariness& wary = wary_[index];
+  const double depth = hazards_.depth_in_zones(body.centre, body.radius);
+  const bool skirts = wary.barrier && wary.barrier->rejoin;
+  const bool escapes = depth > (skirts && wary.waypoint && body.glides ? kBrush : 0);
+  if (!escapes && !skirts) {
+    wary.waypoint.reset();
+    return wary.barrier.has_value();
+  }
+  if (holds_waypoint(wary, body) && bodies_.tick < wary.searches_at) return true;
+  if (wary.waypoint || bodies_.tick >= wary.searches_at) {
+    const ZoneSearch search{hazards_,    *body.ground,        body.cell,
+                            body.offset, search_radius(body), body.glides};
+    wary.waypoint = escapes ? search.way_out() : search.way_round(*wary.barrier->rejoin);
+    // Zones come and go, so a way is kept for only so long, and so is the lack of one.
+    wary.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
+    // One that only sticks out of a safe cell keeps to its way round.
+    if (skirts && wary.waypoint == body.cell && body.glides) {
+      wary.waypoint = search.way_round(*wary.barrier->rejoin).value_or(body.cell);
+    }
+  }
+  return true;
+}
+
+std::optional<Swerve> Dodging::glide(std::size_t index, Dodger body) {
+  const Wariness& wary = wary_[index];
+  body.bound_for = wary.bound_for;
+  if (steer_by_zones(index, body)) {
+    body.bound_for.reset();
+    if (wary.waypoint) body.bound_for = centre_at(body, *wary.waypoint);
+  } else if (body.bound_for) {
+    const Point way = no_longer_than(*body.bound_for - body.centre, kLookAhead);
+    const Point position = body.centre - body.offset;
+    if (hazards_.depth_in_zones(body.centre + way, body.radius) > 0 ||
+        hazards_.depth_in_zones(body.centre + (way * 0.25), body.radius) > 0 ||
+        !is_passable(*body.ground, position, position + way)) {
+      body.bound_for.reset();
+    }
+  }
+  return Sidestep(hazards_, body).glide(body.bound_for);
+}
+
+Choices Dodging::step(std::size_t index, Dodger body) {
+  Wariness& wary = wary_[index];
+  const Topology& topology = bodies_.grid->topology();
+  body.bound_for = wary.bound_for;
+  Direction wish = 0;
+  int steps = 0;
+  if (steer_by_zones(index, body)) {
+    if (wary.waypoint && *wary.waypoint != body.cell) {
+      const Cell delta = topology.delta(body.cell, *wary.waypoint);
+      wish = direction_of(delta);
+      steps = steps_along(delta);
+    }
+  } else if (body.bound_for && wary.goal_distance >= 1) {
+    const Point way = *body.bound_for - body.centre;
+    double best = 0.8 * length(way);
+    for (const Direction direction : body.ground->moves(body.cell)) {
+      const double along = dot(unit(on_plane(topology, kLatticeSteps[direction])), way);
+      if (along <= best) continue;
+      best = along;
+      wish = direction;
+      steps = round_down(std::min(along, wary.goal_distance));
+    }
+  }
+  const Choices choices = Sidestep(hazards_, body).step(wish, steps);
+  if (!choices.empty() && wary.goal_distance >= 1) wary.goal_distance -= 1;
+  return choices;
+}
+
+std::uint64_t Dodging::hash_of(std::size_t index) const {
+  if (!was_active_) return 0;
+  const Wariness& wary = wary_[index];
+  Digest digest;
+  digest.add(wary.dodges ? 1 : 0).add(bits_of(wary.pace)).add(bits_of(wary.goal_distance));
+  digest.add(wary.alarmed_until).add(wary.may_stand_until).add(wary.searches_at);
+  if (wary.bound_for) digest.add(bits_of(wary.bound_for->x)).add(bits_of(wary.bound_for->y));
+  if (wary.waypoint) digest.add(*wary.waypoint);
+  if (const auto& barrier = wary.barrier) {
+    digest.add(bits_of(barrier->at.x)).add(bits_of(barrier->at.y)).add(barrier->holds_until);
+    if (barrier->rejoin) digest.add(*barrier->rejoin);
+  }
+  return digest.value();
+}
+
+std::uint64_t Dodging::hash() const {
+  Hasher hasher;
+  hazards_.add_to(hasher);
+  return hasher.value();
+}
+
+}  // namespace prowl

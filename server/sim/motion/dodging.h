@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/motion/bodies.h"
+#include "sim/motion/sidestep.h"
+
+namespace prowl {
+
+/// Tells bodies when they are in danger, and gives those that dodge a way to go.
+///
+/// A body that dodges remembers where its route was taking it, and stays in danger until it is safe
+/// to go on there. Without that it would step back into what it had just left.
+class Dodging {
+ public:
+  /// How many cells of its route a body minds.
+  static constexpr std::size_t kLookAhead = 2;
+  using WayAhead = std::function<std::vector<Cell>(std::size_t max_cells)>;
+
+  explicit Dodging(Bodies& bodies) : bodies_(bodies), hazards_(bodies.settings.tick_rate) {}
+
+  // Between ticks, after the same change to the bodies.
+
+  void add() { wary_.emplace_back(); }
+  void remove(std::size_t index) { swap_out(wary_, index); }
+  void forget_way(std::size_t index) { wary_[index] = {}; }
+  Hazards& hazards() { return hazards_; }
+
+  // In a tick, in this order. Calls for different bodies may run at once.
+
+  void begin_tick();
+  /// With no hazard, no other call is needed in this tick.
+  bool is_active() const { return !hazards_.empty(); }
+  bool has_zones() const { return hazards_.has_zones(); }
+  /// Sets `in_danger`. The body's `pace` and `bound_for` are those that it has now.
+  void watch(std::size_t index, Dodger body);
+  void note_motives(std::span<const Motive> motives, ParallelFor& parallel);
+
+  /// For a body that does not dodge: looks for zones at the next centres on its route. Returns
+  /// whether it should stand for this tick, since it has just dodged and its brain has yet to hear.
+  bool mind_route(std::size_t index, const Motive& motive, const Dodger& body,
+                  std::span<const Point> ahead, const WayAhead& way_ahead);
+  /// For one that does, with the `pace` that it can make.
+  std::optional<Swerve> glide(std::size_t index, Dodger body);
+  Choices step(std::size_t index, Dodger body);
+
+  // At any time.
+
+  /// A body of a world of tiles, as it is moving now.
+  Dodger on_tiles(std::size_t index) const;
+  std::uint64_t hash_of(std::size_t index) const;
+  std::uint64_t hash() const;
+
+ private:
+  /// A zone lies across a body's route.
+  struct Barrier {
+    Point at;
+    std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
+    Tick holds_until = 0;        ///< Then the route is looked at again.
+  };
+  struct Wariness {
+    bool dodges = false;  ///< In its latest tick.
+    // Of its route, when it last followed that.
+    std::optional<Point> bound_for;
+    double pace = 0;
+    double goal_distance = 0;  ///< As far as it may go on along a straight line.
+
+    Tick alarmed_until = 0;
+    Tick may_stand_until = 0;
+    std::optional<Barrier> barrier;
+    std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
+    Tick searches_at = 0;
+  };
+
+  bool is_under_fire(std::size_t index, const Dodger& body);
+  Barrier barrier_at(Point at, const Motive& motive, const Dodger& body,
+                     std::span<const Cell> way) const;
+  bool holds_waypoint(const Wariness& wary, const Dodger& body) const;
+  bool steer_by_zones(std::size_t index, const Dodger& body);
+
+  Bodies& bodies_;
+  Hazards hazards_;
+  std::vector<Wariness> wary_;
+  bool was_active_ = false;  // if not, all of `wary_` is as new
+};
+
+}  // namespace prowl

@@ -1,0 +1,323 @@
+#include "sim/motion/glide.h"
+
+#include <numbers>
+
+#include "base/text.h"
+
+namespace prowl {
+namespace {
+
+/// Leaves a little room between a body and the edges of its cells.
+constexpr double kDefaultInset = 0.1;
+
+// It closes this many times the distance left in a second, at no less than this share of its speed.
+constexpr double kBrakingRate = 5;
+constexpr double kSlowestApproach = 0.25;
+
+// As shares of a full step.
+constexpr double kLeastProgress = 0.25;
+constexpr double kLeastNudge = 0.03;
+
+constexpr double kMaxHopTicks = 1e9;
+
+}  // namespace
+
+Status check_glider(const BodySpec& spec) {
+  if (spec.radius) PROWL_TRY(check_range(*spec.radius, 0, kMaxRadius).at("radius"));
+  if (!spec.turn_rate) return {};
+  return check_range(*spec.turn_rate, kMinTurnRate, kMaxTurnRate).at("turn_rate");
+}
+
+void Glide::add(const BodySpec& spec) {
+  Glider& glider = gliders_.emplace_back();
+  glider.radius = static_cast<float>(spec.radius.value_or((0.5 * spec.mover.size) - kDefaultInset));
+  const double half_turns = spec.turn_rate.value_or(0) / 180 / bodies_.settings.tick_rate;
+  if (half_turns < 1) glider.turn = static_cast<float>(half_turns * std::numbers::pi);
+  bodies_.facing.back() = unit(bodies_.facing.back());
+}
+
+void Glide::forget_way(std::size_t index) {
+  Glider& glider = gliders_[index];
+  glider.aim = {};
+  // The next frame shows it where it was put, as on tiles.
+  glider.busy_until = bodies_.tick + 1;
+}
+
+void Glide::note_edit() {
+  for (Glider& glider : gliders_) glider.aim.in_doubt = true;
+}
+
+Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
+  const Glider& glider = gliders_[i];
+  const bool is_idle = motive.intent.movement == Movement::idle;
+  if (bodies_.driver[i] != Driver::brain || bodies_.hindrance[i].held ||
+      glider.busy_until >= bodies_.tick || (is_idle && motive.intent.stands_firm)) {
+    return Stance::firm;
+  }
+  if (is_idle) return Stance::idle;
+  const bool is_there = glider.aim.kind == Aim::Kind::quarry
+                            ? glider.aim.in_reach
+                            : !glider.aim.is_set() && !motive.is_new &&
+                                  bodies_.headway[i].progress != Progress::underway;
+  if (is_there) return motive.intent.stands_firm ? Stance::firm : Stance::settled;
+  return glider.slips_for > 0 ? Stance::slipping : Stance::going;
+}
+
+void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
+  std::vector<Disc>& discs = jostle_.discs();
+  discs.resize(motives.size());
+  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    pilot_.review(i, motives[i]);
+    const Point facing = bodies_.facing[i] * 100;
+    discs[i] = {centre_of(bodies_, i),
+                gliders_[i].radius,
+                static_cast<std::uint32_t>(i),
+                stance_of(i, motives[i]),
+                static_cast<std::int8_t>(facing.x),
+                static_cast<std::int8_t>(facing.y)};
+  });
+  jostle_.sort(bodies_.tick);
+}
+
+void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
+  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    if (bodies_.driver[i] == Driver::game) return;
+    if (!bodies_.hindrance[i].held && gliders_[i].busy_until < bodies_.tick) advance(i, motives[i]);
+    pilot_.report(i, motives[i]);
+  });
+}
+
+void Glide::advance(std::size_t i, const Motive& motive) {
+  const Intent& intent = motive.intent;
+  const double effort = bodies_.speed(i, motive) / bodies_.settings.tick_rate;
+  std::optional<Swerve> swerve;
+  if (intent.movement == Movement::dodge) {
+    swerve = dodge(i, effort);
+  } else if (intent.movement != Movement::idle) {
+    if (const std::optional<Leg> leg = pilot_.steer(i, motive)) return hop(i, motive, *leg, effort);
+    const Aim& aim = gliders_[i].aim;
+    if (aim.is_set() && !(dodging_.is_active() && stands_for_zone(i, motive, effort))) {
+      swerve = Swerve{aim.point};
+    }
+  }
+  Wish wish;
+  if (swerve) {
+    const double chance = intent.gait->chance;
+    wish = wish_for(i, *swerve, chance < 1 ? effort_by_chance(i, effort, chance) : effort);
+    if (pilot_.brakes(i, motive)) {
+      const double eased = wish.distance * kBrakingRate / bodies_.settings.tick_rate;
+      wish.step = std::min(wish.step, std::max(eased, kSlowestApproach * effort));
+    }
+  }
+  take_step(i, motive, wish, effort);
+}
+
+/// Draws a chance for each cell's worth of effort, and gives the effort that it does not stand out.
+double Glide::effort_by_chance(std::size_t i, double effort, double chance) {
+  Glider& glider = gliders_[i];
+  double stint = glider.stint;
+  double used = 0;
+  while (effort > 0) {
+    if (stint <= 0) {
+      stint = 1;
+      glider.stands_out_stint = bodies_.random[i].fraction() >= chance;
+    }
+    const double part = std::min(effort, stint);
+    if (!glider.stands_out_stint) used += part;
+    effort -= part;
+    stint -= part;
+  }
+  glider.stint = static_cast<float>(stint);
+  return used;
+}
+
+Dodger Glide::dodger(std::size_t i) const {
+  const Glider& glider = gliders_[i];
+  Dodger body{.ground = &bodies_.ground(i),
+              .glides = true,
+              .cell = bodies_.cell[i],
+              .centre = centre_of(bodies_, i),
+              .offset = centre_offset(bodies_, i),
+              .radius = glider.radius,
+              .pace = pace_of(bodies_, i),
+              .facing = bodies_.facing[i],
+              .turn = glider.turn};
+  if (glider.aim.is_set() && body.pace > 0) body.bound_for = glider.aim.point + body.offset;
+  return body;
+}
+
+std::optional<Swerve> Glide::dodge(std::size_t i, double effort) {
+  if (!dodging_.is_active()) return std::nullopt;
+  Dodger body = dodger(i);
+  body.pace = effort / to_steps(cost_of_cell(*body.ground, body.cell));
+  std::optional<Swerve> swerve = dodging_.glide(i, body);
+  if (swerve) swerve->to = swerve->to - body.offset;
+  return swerve;
+}
+
+bool Glide::stands_for_zone(std::size_t i, const Motive& motive, double effort) {
+  if (!dodging_.has_zones()) return false;
+  Dodger body = dodger(i);
+  body.pace = effort;
+  // A fast body looks past the step of this tick, and one that turns slowly needs more warning.
+  const double turning = body.turn > 0 ? effort / body.turn : 0;
+  const Point way = no_longer_than(gliders_[i].aim.point - bodies_.position[i],
+                                   Dodging::kLookAhead + (2 * effort) + turning);
+  std::array<Point, 16> ahead;
+  const std::size_t count = std::min<std::size_t>(ahead.size(), 1 + round_down(1.5 * length(way)));
+  for (std::size_t n = 0; n < count; ++n) {
+    ahead[n] = body.centre + (way * (static_cast<double>(n + 1) / static_cast<double>(count)));
+  }
+  const auto way_ahead = [&](std::size_t max) { return pilot_.way_ahead(i, motive, max); };
+  return dodging_.mind_route(i, motive, body, {ahead.data(), count}, std::cref(way_ahead));
+}
+
+Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) const {
+  const MoverGrid& ground = bodies_.ground(i);
+  const Point position = bodies_.position[i];
+  const double distance = length(swerve.to - position);
+  if (distance < 1e-9 || effort == 0) return {};
+  const Point direction = (swerve.to - position) * (1 / distance);
+  const double limit = std::min(distance, effort / to_steps(ground.cheapest_steps().straight));
+  return {swerve.to, direction, distance, distance_for(ground, position, direction, effort, limit),
+          swerve.is_bearing};
+}
+
+/// Turns a body toward a step as far as it can, and gives the step that it takes meanwhile.
+Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
+  const Glider& glider = gliders_[i];
+  Point& facing = bodies_.facing[i];
+  const Point direction = unit(step, facing);
+  facing = turned_toward(facing, direction, at_angle(glider.turn));
+  if (facing == direction) return step;
+
+  const bool is_jostled = step != wish.direction * wish.step;
+  double run = is_jostled ? std::max(0.0, dot(step, facing)) : wish.step;
+  const bool has_aim = !is_jostled && !wish.is_bearing;
+  if (has_aim) {
+    // At this speed its turning circle passes through its aim, so it cannot orbit that.
+    const double aside = 2 * std::abs(cross(facing, direction));
+    const double room = wish.distance * std::min(1.0F, glider.turn);
+    if (run * aside > room) run = room / aside;
+  }
+  const MoverGrid& ground = bodies_.ground(i);
+  const Point position = bodies_.position[i];
+  const Point end = position + (facing * distance_for(ground, position, facing, effort, run));
+  // With no room to swing wide, it turns on the spot.
+  const bool has_room = slide(ground, position, end, glider.clearance()) == end &&
+                        (!has_aim || is_passable(ground, end, wish.to));
+  return has_room ? end - position : Point{};
+}
+
+void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, double effort) {
+  Glider& glider = gliders_[i];
+  const MoverGrid& ground = bodies_.ground(i);
+  const Point position = bodies_.position[i];
+  const Point alone = wish.direction * wish.step;
+  Point step = alone;
+  if (const Disc& disc = jostle_.disc(i); disc.stance != Stance::firm) {
+    const double full = effort / to_steps(cost_of_cell(ground, bodies_.cell[i]));
+    step = jostle_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck);
+    const double least = kLeastNudge * std::min(full, 0.25);
+    if (step != alone && squared(step) < least * least) step = {};
+  }
+  const bool is_jostled = step != alone;
+  if (glider.turn > 0) {
+    if (step != Point{}) step = turn(i, wish, step, effort);
+  } else if (wish.step > 0) {
+    bodies_.facing[i] = wish.direction;
+  }
+
+  const Point to =
+      step == Point{} ? position : slide(ground, position, position + step, glider.clearance());
+  const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
+  // Standing out a step of its gait is no sign that it is free again.
+  if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
+    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach);
+  }
+  const bool is_walled = to != position + step;
+  const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Aim::Kind::quarry;
+  glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  if (to != position) commit(i, motive, to, 1);
+}
+
+void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effort) {
+  Point to = middle_of(leg.to);
+  if (leg.direction != kByLink) {
+    // It ends opposite where it began, so that the line passes through the very corner.
+    const Point off_centre = bodies_.position[i] - middle_of(bodies_.cell[i]);
+    to = to - Point{std::clamp(off_centre.x, -0.499, 0.499), std::clamp(off_centre.y, -0.499, 0.499)};
+  }
+  const double stretch =
+      leg.direction == kByLink ? 1 : std::max(1.0, length(to - bodies_.position[i]) / std::numbers::sqrt2);
+  const double ticks = std::min(kMaxHopTicks, std::ceil(stretch * to_steps(leg.cost) / effort));
+  note_hold(i, false);
+  commit(i, motive, to, std::max(1U, static_cast<std::uint32_t>(ticks)));
+  bodies_.stride[i].pace = 0;
+}
+
+void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks) {
+  const Point from = std::exchange(bodies_.position[i], to);
+  const Cell cell = std::exchange(bodies_.cell[i], cell_under(to));
+  gliders_[i].previous = from;
+  gliders_[i].busy_until = bodies_.tick + ticks - 1;
+  const double pace = std::max(0.0, dot(to - from, bodies_.facing[i]));
+  bodies_.stride[i] = {cell, bodies_.tick, bodies_.tick + ticks, static_cast<float>(pace)};
+  bodies_.news[i].moved = true;
+  bodies_.news[i].move_ticks = ticks;
+  if (cell != bodies_.cell[i]) guidance_.note_move(i, motive, cell);
+}
+
+// The count falls off and is not reset, since a body that is hemmed in still gains a little at times.
+void Glide::note_hold(std::size_t i, bool is_held) {
+  Glider& glider = gliders_[i];
+  if (glider.slips_for > 0) --glider.slips_for;
+  if (!is_held && glider.held_for == 0) return;
+  const int second = bodies_.settings.tick_rate;
+  const int held_for =
+      is_held ? std::min(glider.held_for + 1, second + (second / 2)) : glider.held_for - 3;
+  glider.held_for = static_cast<std::uint16_t>(std::max(0, held_for));
+  if (is_held && 2 * held_for >= second) glider.slips_for = static_cast<std::uint16_t>(second + 1);
+  bool& stuck = bodies_.headway[i].stuck;
+  if (!stuck && held_for >= second) stuck = bodies_.news[i].stuck = true;
+  if (2 * held_for < second) stuck = false;
+}
+
+Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
+  const Point position = bodies_.position[i];
+  const Point centre = centre_of(bodies_, i);
+  const Point direction = unit(centre - middle_of(knock_back.from), bodies_.facing[i] * -1);
+  const Glider& glider = gliders_[i];
+  const double beyond = knock_back.distance + glider.clearance();
+  const MoverGrid& ground = bodies_.ground(i);
+  double distance = std::min(
+      knock_back.distance,
+      beyond * share_before_wall(ground, position, position + (direction * beyond), glider.clearance()));
+  for (std::size_t other = 0; other < gliders_.size() && glider.radius > 0; ++other) {
+    // Most are ruled out by their cell alone.
+    const Cell apart = bodies_.cell[other] - bodies_.cell[i];
+    if (std::max(std::abs(apart.x), std::abs(apart.y)) > distance + (4 * kMaxRadius)) continue;
+    const Point way = centre_of(bodies_, other) - centre;
+    const double touch = double{glider.radius} + gliders_[other].radius;
+    const double depth = (touch * touch) - (cross(direction, way) * cross(direction, way));
+    if (gliders_[other].radius == 0 || dot(direction, way) <= 0 || depth <= 0) continue;
+    distance = std::clamp(dot(direction, way) - std::sqrt(depth), 0.0, distance);
+  }
+  const Point end = position + (direction * distance);
+  return is_passable(ground, position, end) ? end : position;
+}
+
+std::uint64_t Glide::hash_of(std::size_t i) const {
+  const Glider& glider = gliders_[i];
+  const Aim& aim = glider.aim;
+  Digest digest;
+  digest.add(bits_of(aim.point.x)).add(bits_of(aim.point.y)).add(aim.beyond).add(aim.goal);
+  digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);
+  digest.add(bits_of(glider.radius)).add(bits_of(glider.turn)).add(bits_of(glider.stint));
+  digest.add(Cell{glider.held_for, glider.slips_for});
+  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
+  digest.add(Cell{(static_cast<int>(aim.kind) * 8) + flags, static_cast<int>(aim.movement)});
+  return digest.value();
+}
+
+}  // namespace prowl

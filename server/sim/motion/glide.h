@@ -1,0 +1,79 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/motion/dodging.h"
+#include "sim/motion/gliders.h"
+#include "sim/motion/jostle.h"
+#include "sim/motion/pilot.h"
+
+namespace prowl {
+
+/// Checks what a body has for a continuous world.
+Status check_glider(const BodySpec& spec);
+
+/// The last step of movement in a continuous world.
+///
+/// In a tick a body moves along one straight line, so what a client draws between two frames
+/// crosses no wall either. It sees the others as they stood before any of them moved.
+class Glide {
+ public:
+  Glide(Bodies& bodies, Guidance& guidance, Dodging& dodging)
+      : bodies_(bodies), guidance_(guidance), dodging_(dodging), pilot_(bodies, gliders_, guidance) {}
+
+  // Between ticks, after the same change to the bodies.
+
+  void add(const BodySpec& spec);
+  void remove(std::size_t index) { swap_out(gliders_, index); }
+  /// The body was put somewhere.
+  void forget_way(std::size_t index);
+  void note_edit();
+
+  // In a tick.
+
+  /// Before `Guidance::prepare`.
+  void prepare(std::span<const Motive> motives, ParallelFor& parallel);
+  void move(std::span<const Motive> motives, ParallelFor& parallel);
+
+  // At any time.
+
+  const Pilot& pilot() const { return pilot_; }
+  /// As it is moving now.
+  Dodger dodger(std::size_t i) const;
+  Point knocked_to(std::size_t i, const KnockBack& knock_back) const;
+  /// Where its latest move began.
+  Point previous(std::size_t i) const { return gliders_[i].previous; }
+  std::uint64_t hash_of(std::size_t i) const;
+
+ private:
+  /// The step that a body would take if it were alone.
+  struct Wish {
+    Point to;
+    Point direction;
+    double distance = 0;  ///< To `to`.
+    double step = 0;
+    bool is_bearing = false;
+  };
+
+  Stance stance_of(std::size_t i, const Motive& motive) const;
+  void advance(std::size_t i, const Motive& motive);
+  double effort_by_chance(std::size_t i, double effort, double chance);
+  std::optional<Swerve> dodge(std::size_t i, double effort);
+  bool stands_for_zone(std::size_t i, const Motive& motive, double effort);
+  Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
+  Point turn(std::size_t i, const Wish& wish, Point step, double effort);
+  void take_step(std::size_t i, const Motive& motive, const Wish& wish, double effort);
+  void hop(std::size_t i, const Motive& motive, const Leg& leg, double effort);
+  void commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks);
+  void note_hold(std::size_t i, bool is_held);
+
+  Bodies& bodies_;
+  Guidance& guidance_;
+  Dodging& dodging_;
+  Gliders gliders_;
+  Pilot pilot_;
+  Jostle jostle_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/motion/bodies.h"
+#include "sim/motion/sweep.h"
+
+namespace prowl {
+
+inline constexpr double kMaxRadius = 8;
+inline constexpr double kMinTurnRate = 1;
+inline constexpr double kMaxTurnRate = 100'000;
+
+/// The point that a body is making straight for.
+struct Aim {
+  enum class Kind : std::uint8_t {
+    none,
+    course,  ///< A cell some way along its course. It asks for more on getting there.
+    corner,  ///< A cell beside a diagonal step that it cannot glide, on the way to `beyond`.
+    goal,    ///< All the rest of its way.
+    quarry,  ///< Where it would touch its target.
+    rest,    ///< Nothing: it has come to rest at its goal.
+  };
+
+  bool is_set() const { return kind != Kind::none && kind != Kind::rest; }
+
+  Point point;
+  Cell beyond;
+  Cell goal;  ///< With `movement`, of the intent that this serves.
+  Movement movement = Movement::idle;
+  Kind kind = Kind::none;
+  bool in_doubt = false;  ///< A wall may have come between.
+  bool in_reach = false;  ///< Of its quarry.
+};
+
+/// What a body has in a continuous world alone.
+struct Glider {
+  Aim aim;
+  Point previous;  ///< Where its latest move began.
+  float radius = 0;
+  float turn = 0;  ///< Radians per tick, or 0 for no limit.
+  /// The last tick of a move that takes several, or of the pause after it was put somewhere.
+  Tick busy_until = 0;
+  float stint = 0;  ///< How much is left of the step that it last drew its chance for.
+  bool stands_out_stint = false;
+  std::uint16_t held_for = 0;   ///< Ticks that others have kept it from getting on.
+  std::uint16_t slips_for = 0;  ///< Ticks more.
+
+  double clearance() const { return std::min<double>(radius, kMaxClearance); }
+};
+
+using Gliders = std::vector<Glider>;
+
+/// From a body's position to its centre.
+inline Point centre_offset(const Bodies& bodies, std::size_t i) {
+  const double half = 0.5 * (bodies.size(i) - 1);
+  return {half, half};
+}
+
+inline Point centre_of(const Bodies& bodies, std::size_t i) {
+  return bodies.position[i] + centre_offset(bodies, i);
+}
+
+/// In cells per tick, the way that it faces.
+inline double pace_of(const Bodies& bodies, std::size_t i) {
+  return bodies.stride[i].ends >= bodies.tick ? bodies.stride[i].pace : 0;
+}
+
+}  // namespace prowl
