@@ -55,7 +55,7 @@ Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
     return Stance::firm;
   }
   if (is_idle) return Stance::idle;
-  const bool is_there = glider.aim.kind == Aim::Kind::quarry
+  const bool is_there = glider.aim.kind == Mark::Kind::quarry
                             ? glider.aim.in_reach
                             : !glider.aim.is_set() && !motive.is_new &&
                                   bodies_.headway[i].progress != Progress::underway;
@@ -95,7 +95,7 @@ void Glide::advance(std::size_t i, const Motive& motive) {
     swerve = dodge(i, effort);
   } else if (intent.movement != Movement::idle) {
     if (const std::optional<Leg> leg = pilot_.steer(i, motive)) return hop(i, motive, *leg, effort);
-    const Aim& aim = gliders_[i].aim;
+    const Mark& aim = gliders_[i].aim;
     if (aim.is_set() && !(dodging_.is_active() && stands_for_zone(i, motive, effort))) {
       swerve = Swerve{aim.point};
     }
@@ -139,8 +139,8 @@ Dodger Glide::dodger(std::size_t i) const {
               .centre = centre_of(bodies_, i),
               .offset = centre_offset(bodies_, i),
               .radius = glider.radius,
-              .pace = pace_of(bodies_, i),
-              .facing = bodies_.facing[i],
+              .pace = length(velocity_of(bodies_, i)),
+              .facing = unit(bodies_.facing[i]),
               .turn = glider.turn};
   if (glider.aim.is_set() && body.pace > 0) body.bound_for = glider.aim.point + body.offset;
   return body;
@@ -187,8 +187,8 @@ Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) 
 Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
   const Glider& glider = gliders_[i];
   Point& facing = bodies_.facing[i];
-  const Point direction = unit(step, facing);
-  facing = turned_toward(facing, direction, at_angle(glider.turn));
+  const Point direction = unit(step, unit(facing));
+  facing = turned_toward(unit(facing), direction, at_angle(glider.turn));
   if (facing == direction) return step;
 
   const bool is_jostled = step != wish.direction * wish.step;
@@ -236,7 +236,7 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
     note_hold(i, is_jostled && is_slow && !glider.aim.in_reach);
   }
   const bool is_walled = to != position + step;
-  const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Aim::Kind::quarry;
+  const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
   glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   if (to != position) commit(i, motive, to, 1);
 }
@@ -309,7 +309,7 @@ Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
 
 std::uint64_t Glide::hash_of(std::size_t i) const {
   const Glider& glider = gliders_[i];
-  const Aim& aim = glider.aim;
+  const Mark& aim = glider.aim;
   Digest digest;
   digest.add(bits_of(aim.point.x)).add(bits_of(aim.point.y)).add(aim.beyond).add(aim.goal);
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);

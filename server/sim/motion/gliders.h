@@ -13,7 +13,7 @@ inline constexpr double kMinTurnRate = 1;
 inline constexpr double kMaxTurnRate = 100'000;
 
 /// The point that a body is making straight for.
-struct Aim {
+struct Mark {
   enum class Kind : std::uint8_t {
     none,
     course,  ///< A cell some way along its course. It asks for more on getting there.
@@ -36,7 +36,7 @@ struct Aim {
 
 /// What a body has in a continuous world alone.
 struct Glider {
-  Aim aim;
+  Mark aim;
   Point previous;  ///< Where its latest move began.
   float radius = 0;
   float turn = 0;  ///< Radians per tick, or 0 for no limit.
@@ -62,9 +62,11 @@ inline Point centre_of(const Bodies& bodies, std::size_t i) {
   return bodies.position[i] + centre_offset(bodies, i);
 }
 
-/// In cells per tick, the way that it faces.
-inline double pace_of(const Bodies& bodies, std::size_t i) {
-  return bodies.stride[i].ends >= bodies.tick ? bodies.stride[i].pace : 0;
+/// In cells per tick.
+inline Point velocity_of(const Bodies& bodies, std::size_t i) {
+  const Stride& stride = bodies.stride[i];
+  const bool moves = std::max(stride.began + 1, stride.ends) >= bodies.tick;
+  return bodies.facing[i] * (moves ? stride.pace : 0);
 }
 
 }  // namespace prowl

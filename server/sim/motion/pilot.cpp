@@ -5,7 +5,7 @@
 namespace prowl {
 namespace {
 
-using Kind = Aim::Kind;
+using Kind = Mark::Kind;
 
 constexpr double kLongestLine = 128;
 constexpr double kNearEnough = 1e-6;
@@ -38,7 +38,7 @@ double Pilot::gap_between(std::size_t from, std::size_t to) const {
 }
 
 double Pilot::reach_for(std::size_t to) const {
-  return kReach + std::min(kMaxHeadStart, pace_of(bodies_, to));
+  return kReach + std::min(kMaxHeadStart, length(velocity_of(bodies_, to)));
 }
 
 bool Pilot::touch(std::size_t from, std::size_t to) const {
@@ -66,7 +66,7 @@ bool Pilot::brakes(std::size_t i, const Motive& motive) const {
 
 /// Drops an aim that is reached, out of date or walled off.
 void Pilot::check_aim(std::size_t i, const Motive& motive) {
-  Aim& aim = gliders_[i].aim;
+  Mark& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   if (motive.is_new || aim.movement != intent.movement || aim.goal != intent.goal) {
     aim = {.goal = intent.goal, .movement = intent.movement};
@@ -103,7 +103,7 @@ bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
 }
 
 void Pilot::pursue(std::size_t i, const Motive& motive) {
-  Aim& aim = gliders_[i].aim;
+  Mark& aim = gliders_[i].aim;
   const std::size_t target = motive.target;
   const Point position = bodies_.position[i];
   const Point apart = centre_of(bodies_, target) - centre_of(bodies_, i);
@@ -117,7 +117,7 @@ void Pilot::pursue(std::size_t i, const Motive& motive) {
   if (motive.intent.gait->lead == 0 || aim.in_reach) return;
   const double own_pace = bodies_.speed(i, motive) / bodies_.settings.tick_rate;
   const double ticks = std::min<double>(motive.intent.gait->lead, gap / own_pace);
-  const Point run = unit(bodies_.facing[target]) * (pace_of(bodies_, target) * ticks);
+  const Point run = velocity_of(bodies_, target) * ticks;
   // A target that comes this way is met, and not backed away from.
   const Point ahead = aim.point + no_longer_than(run, kLongestLine);
   if (dot(ahead - position, apart) > 0.5 * gap * distance &&
@@ -142,7 +142,7 @@ bool Pilot::aim_at_goal(std::size_t i, const Intent& intent, Cost dearest) {
 }
 
 void Pilot::review(std::size_t i, const Motive& motive) {
-  Aim& aim = gliders_[i].aim;
+  Mark& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   check_aim(i, motive);
   bool asks = intent.movement != Movement::idle && intent.movement != Movement::dodge &&
@@ -165,7 +165,7 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
   const MoverGrid& ground = bodies_.ground(i);
   const Point position = bodies_.position[i];
   const Cell cell = bodies_.cell[i];
-  Aim& aim = gliders_[i].aim;
+  Mark& aim = gliders_[i].aim;
 
   // The part of the course before any link, and the dearest terrain up to each cell of it.
   std::array<Cost, Course::kMaxCells> dearest{};
@@ -219,7 +219,7 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
 }
 
 std::optional<Leg> Pilot::steer(std::size_t i, const Motive& motive) {
-  Aim& aim = gliders_[i].aim;
+  Mark& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   if (aim.kind == Kind::quarry || (aim.is_set() && intent.movement == Movement::step)) {
     return std::nullopt;
@@ -239,7 +239,7 @@ std::optional<Leg> Pilot::steer(std::size_t i, const Motive& motive) {
 
 void Pilot::report(std::size_t i, const Motive& motive) {
   Glider& glider = gliders_[i];
-  Aim& aim = glider.aim;
+  Mark& aim = glider.aim;
   Progress& progress = bodies_.headway[i].progress;
   const Point position = bodies_.position[i];
   if (aim.kind == Kind::quarry) {
@@ -260,7 +260,7 @@ void Pilot::report(std::size_t i, const Motive& motive) {
 
 std::vector<Cell> Pilot::way_ahead(std::size_t i, const Motive& motive,
                                    std::size_t max_cells) const {
-  const Aim& aim = gliders_[i].aim;
+  const Mark& aim = gliders_[i].aim;
   if (aim.kind != Kind::goal && aim.kind != Kind::quarry) {
     return guidance_.way_ahead(i, motive, max_cells);
   }
