@@ -1,48 +1,49 @@
 #include "path/chase_field.h"
 
-#include "path/legs.h"
+#include "grid/rects.h"
 
 namespace prowl {
+namespace {
 
-void ChaseField::aim(const Grid& grid, Cell target) {
-  if (target == target_ && grid.revision() == revision_) return;
-  target_ = target;
-  revision_ = grid.revision();
-  settled_ = 0;
-  is_clipped_ = false;
-  costs_.reset(target);
-  costs_.set(target, 0);
-  open_.clear();
-  open_.push(0, 0, costs_.id_of(target));
-}
+constexpr Level kToll = 5 * kStride;
+/// Terrain that is cheaper still counts as this, which leaves levels room for the rest.
+constexpr Cost kCheapestStep = kUnitCost / 4;
+/// How far to go past what is wanted, so that a straggler does not force a new field.
+constexpr std::size_t kSpare = 2 * kStride;
 
-Cost ChaseField::reach(const Grid& grid, Cell cell) {
-  if (!costs_.covers(cell) || grid.region(cell) != grid.region(target_)) return kInfiniteCost;
-  while (!open_.empty() && open_.top().f < costs_[cell]) {
-    if (settled_ == kMaxCells) return kInfiniteCost;
-    settle_next(grid);
+}  // namespace
+
+void ChaseField::build(const MoverGrid& ground, const Plan& plan, Flood& flood) {
+  scale_ = LevelScale(std::max(ground.cheapest_steps().straight, kCheapestStep));
+  has_tolls_ = !plan.shunned.empty();
+  if (has_tolls_) tolls_.reset(plan.area, 0);
+  for (const Cell cell : plan.shunned) {
+    const auto around = overlap(grown({cell}, 1), plan.area);
+    if (around) around->for_each([&](Cell near) { tolls_.at(near) = kToll; });
   }
-  return costs_[cell];
-}
+  levels_.reset(plan.area);
+  for (const Cell end : plan.ends) {
+    if (plan.area.contains(end)) flood.open(levels_, end, 0);
+  }
 
-bool ChaseField::is_shut_in(const Grid& grid) {
-  constexpr int kPocketCells = 1'024;
-  while (!open_.empty() && settled_ <= kPocketCells) settle_next(grid);
-  return settled_ <= kPocketCells && !is_clipped_;
-}
-
-void ChaseField::settle_next(const Grid& grid) {
-  const OpenList::Entry entry = open_.pop();
-  const Cell settled = costs_.cell_of(entry.id);
-  if (entry.f != costs_[settled]) return;
-  ++settled_;
-  for_each_leg_into(grid, settled, [&](const Leg& leg) {
-    const Cost cost = entry.f + leg.cost;
-    is_clipped_ |= !costs_.covers(leg.from);
-    if (!costs_.covers(leg.from) || cost >= costs_[leg.from]) return;
-    costs_.set(leg.from, cost);
-    open_.push(cost, 0, costs_.id_of(leg.from));
-  });
+  auto wanted = plan.wanted.begin();
+  const auto is_enough = [&](std::size_t level) {
+    while (wanted != plan.wanted.end() &&
+           (!plan.area.contains(*wanted) || levels_.at(*wanted) + kSpare < level)) {
+      ++wanted;
+    }
+    return wanted == plan.wanted.end();
+  };
+  std::array<Rise, kMaxTerrains> rises;
+  rises.fill({0, 0});
+  const auto rise_at = [&](Cell cell) {
+    Rise& rise = rises[ground.grid().terrain_id(cell)];
+    if (rise.straight == 0) {
+      rise = {scale_(ground.step_cost(cell, 0)), scale_(ground.step_cost(cell, 1))};
+    }
+    return Rise{rise.straight + toll(cell), rise.diagonal + toll(cell)};
+  };
+  known_below_ = flood.spread<Flood::Way::to>(ground, levels_, scale_, rise_at, is_enough);
 }
 
 }  // namespace prowl

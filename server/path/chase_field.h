@@ -1,42 +1,46 @@
 #pragma once
 
-#include "grid/grid.h"
+#include <span>
+
 #include "path/cost_window.h"
-#include "path/open_list.h"
+#include "path/legs.h"
 
 namespace prowl {
 
-/// The cost of walking to a target from the cells around it, for all its chasers to share.
+/// The cost of walking to some cells from those around them, for all who go there to share.
 ///
-/// It is a backward Dijkstra search that goes only as far as the farthest cell asked about, and
-/// never past `kMaxCells`. An answer depends on the grid and the target alone, not on what was
-/// asked before.
+/// It spreads only as far as the cells that are wanted. The level of a cell that it `knows`, and
+/// which cells are lower than that, do not depend on what was wanted.
 class ChaseField {
  public:
-  static constexpr int kMaxCells = 16'384;
+  struct Plan {
+    Rect area;                      ///< On the map. No way leaves it.
+    std::span<const Cell> ends;     ///< Where the mover fits.
+    std::span<const Cell> wanted;   ///< Those outside the area do not count.
+    std::span<const Cell> shunned;  ///< These and the cells beside them cost six times as much.
+  };
 
-  /// Starts afresh, unless it is already aimed there on this revision.
-  void aim(const Grid& grid, Cell target);
+  void build(const MoverGrid& ground, const Plan& plan, Flood& flood);
 
-  /// The cost from `cell` to the target, or infinity if that is beyond the field.
-  Cost reach(const Grid& grid, Cell cell);
-
-  /// Whether the target is in a small pocket that the field covers whole, so that no cell beyond
-  /// the field leads to it. One-way edges can do that within a region.
-  bool is_shut_in(const Grid& grid);
-
-  /// Final wherever it is below a cost that `reach` returned.
-  const CostWindow& costs() const { return costs_; }
+  bool knows(Cell cell) const {
+    return known_below_ == kBeyond || levels_[cell] < known_below_ ||
+           !levels_.area().contains(cell);
+  }
+  /// `kBeyond` where no way leads to an end.
+  const CostWindow& levels() const { return levels_; }
+  /// What a move within the area adds to the level at its far end.
+  unsigned rise(const Leg& leg) const {
+    return scale_(leg.cost) + (leg.direction == kByLink ? 0 : toll(leg.to));
+  }
 
  private:
-  void settle_next(const Grid& grid);
+  unsigned toll(Cell cell) const { return has_tolls_ ? tolls_.at(cell) : 0; }
 
-  Cell target_;
-  Revision revision_ = 0;
-  CostWindow costs_;
-  OpenList open_;
-  int settled_ = 0;
-  bool is_clipped_ = false;
+  CostWindow levels_;
+  CostWindow tolls_;
+  bool has_tolls_ = false;
+  LevelScale scale_;
+  Level known_below_ = 0;
 };
 
 }  // namespace prowl

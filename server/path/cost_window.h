@@ -1,64 +1,150 @@
+// Distance fields in small integers, over a rectangle of the map.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "base/cell.h"
-#include "grid/cost.h"
+#include "grid/mover.h"
 #include "path/open_list.h"
 
 namespace prowl {
 
-/// A cost for each cell near a centre, infinite until written. It takes memory only for the pages
-/// that are written, and keeps that memory from one use to the next.
-class CostWindow {
+/// A cost in twelfths of a step, which makes the usual diagonal 17.
+using Level = std::uint16_t;
+inline constexpr unsigned kStride = 12;
+inline constexpr Level kBeyond = UINT16_MAX;
+
+/// What a step across an edge and one through a corner add to a level. At least `kStride`.
+struct Rise {
+  unsigned straight = kStride;
+  unsigned diagonal = kStride;
+};
+
+/// Turns costs into levels.
+class LevelScale {
  public:
-  static constexpr int kSide = 256;
+  /// A step that costs `unit`, or less, is one stride.
+  explicit LevelScale(Cost unit = kUnitCost) : per_cost_(double{kStride} / double(unit)) {}
 
-  void reset(Cell center) {
-    area_ = {center - Cell{kSide / 2, kSide / 2}, kSide, kSide};
-    page_of_.fill(0);
-    pages_.clear();
+  unsigned operator()(Cost cost) const {
+    return std::max(kStride, static_cast<unsigned>(((double(cost) * per_cost_ * 2) + 1) / 2));
   }
-
-  bool covers(Cell cell) const { return area_.contains(cell); }
-
-  /// Takes any cell.
-  Cost operator[](Cell cell) const {
-    if (!covers(cell) || page_of_[page_index(cell)] == 0) return kInfiniteCost;
-    return pages_[page_of_[page_index(cell)] - 1][slot(cell)];
-  }
-
-  void set(Cell cell, Cost cost) {
-    std::uint16_t& page = page_of_[page_index(cell)];
-    if (page == 0) {
-      pages_.emplace_back().fill(kInfiniteCost);
-      page = static_cast<std::uint16_t>(pages_.size());
-    }
-    pages_[page - 1][slot(cell)] = cost;
-  }
-
-  /// A covered cell's number in an open list, and back.
-  std::uint32_t id_of(Cell cell) const { return pack(cell - area_.origin); }
-  Cell cell_of(std::uint32_t id) const { return area_.origin + unpack(id); }
 
  private:
-  static constexpr int kPageSide = 16;
-  static constexpr int kPagesAcross = kSide / kPageSide;
-
-  int page_index(Cell cell) const {
-    const auto [x, y] = cell - area_.origin;
-    return (y / kPageSide * kPagesAcross) + (x / kPageSide);
-  }
-  int slot(Cell cell) const {
-    const auto [x, y] = cell - area_.origin;
-    return (y % kPageSide * kPageSide) + (x % kPageSide);
-  }
-
-  Rect area_;
-  std::array<std::uint16_t, std::size_t{kPagesAcross} * kPagesAcross> page_of_{};  // 0: none yet
-  std::vector<std::array<Cost, std::size_t{kPageSide} * kPageSide>> pages_;
+  double per_cost_;
 };
+
+/// A level for each cell of a rectangle. It keeps its memory from one use to the next.
+class CostWindow {
+ public:
+  void reset(const Rect& area, Level level = kBeyond);
+
+  const Rect& area() const { return area_; }
+  /// Takes any cell.
+  Level operator[](Cell cell) const { return area_.contains(cell) ? at(cell) : kBeyond; }
+  Level at(Cell cell) const { return levels_[index_of(cell - area_.origin)]; }
+  Level& at(Cell cell) { return levels_[index_of(cell - area_.origin)]; }
+
+ private:
+  friend class Flood;
+  /// A rim of zeros, which nothing lowers, is as wide as the longest step of any topology.
+  static constexpr int kRim = 2;
+
+  int pitch() const { return area_.width + (2 * kRim); }
+  int index_of(Cell local) const { return ((local.y + kRim) * pitch()) + local.x + kRim; }
+
+  Rect area_{{}, 0, 0};
+  std::vector<Level> levels_;
+};
+
+/// Dijkstra's algorithm over a window, with a bucket for each stride. No move rises by less, so the
+/// order within a bucket changes no level. It holds only scratch memory.
+class Flood {
+ public:
+  /// Whether levels count the way from the cells that were opened, or to them.
+  enum class Way : std::uint8_t { from, to };
+
+  /// Lowers a cell of the window to `level`, to spread from.
+  void open(CostWindow& window, Cell cell, unsigned level) {
+    if (level >= window.at(cell)) return;
+    window.at(cell) = static_cast<Level>(level);
+    push(cell - window.area_.origin, level);
+  }
+
+  /// `rise(cell)` prices the steps from or into a cell, and `scale` the links. It stops at the
+  /// first level for which `is_enough(level)`, or at `kBeyond`. All below that one are final.
+  template <Way Heads, class RiseAt, class IsEnough>
+  Level spread(const MoverGrid& ground, CostWindow& window, LevelScale scale, RiseAt rise,
+               IsEnough is_enough);
+
+ private:
+  struct Entry {
+    std::uint32_t cell;
+    std::uint32_t next;  // from 1
+    Level level;
+  };
+  struct Reach {
+    std::array<Cell, 8> cells;
+    std::array<int, 8> indices;
+  };
+
+  void push(Cell local, unsigned level) {
+    const std::size_t bucket = level / kStride;
+    if (bucket >= heads_.size()) heads_.resize(bucket + 1);
+    entries_.push_back({pack(local), heads_[bucket], static_cast<Level>(level)});
+    heads_[bucket] = static_cast<std::uint32_t>(entries_.size());
+  }
+  static std::array<Reach, 2> reach_in(const Topology& topology, const CostWindow& window);
+  static Directions moves_into(const MoverGrid& ground, Cell cell);
+  void cross_links(const MoverGrid& ground, CostWindow& window, Cell cell, Way way,
+                   LevelScale scale);
+
+  std::vector<std::uint32_t> heads_;
+  std::vector<Entry> entries_;
+};
+
+template <Flood::Way Heads, class RiseAt, class IsEnough>
+Level Flood::spread(const MoverGrid& ground, CostWindow& window, LevelScale scale, RiseAt rise,
+                    IsEnough is_enough) {
+  const Grid& grid = ground.grid();
+  const std::array<Reach, 2> reaches = reach_in(grid.topology(), window);
+  const bool by_columns = grid.topology().shifts_columns();
+  const bool has_corners = !grid.topology().corners().empty();
+  const bool is_two_way = Heads == Way::from || !grid.has_closed_edges();
+  const bool has_links = !grid.link_steps().empty();
+
+  std::size_t bucket = 0;
+  for (; bucket < heads_.size() && !is_enough(bucket * kStride); ++bucket) {
+    for (std::uint32_t next = heads_[bucket]; next != 0;) {
+      const Entry entry = entries_[next - 1];
+      next = entry.next;
+      const Cell local = unpack(entry.cell);
+      Level* const here = &window.levels_[window.index_of(local)];
+      if (*here != entry.level) continue;
+
+      const Cell cell = window.area_.origin + local;
+      const Reach& reach = reaches[(by_columns ? cell.x : cell.y) & 1];
+      const Rise step = rise(cell);
+      const std::array<unsigned, 2> offers = {
+          entry.level + step.straight, entry.level + (has_corners ? step.diagonal : step.straight)};
+      unsigned lower = 0;
+#pragma GCC unroll 8
+      for (Direction d = 0; d < 8; ++d)
+        lower |= unsigned{offers[d & 1] < here[reach.indices[d]]} << d;
+      lower &= (is_two_way ? ground.moves(cell) : moves_into(ground, cell)).bits;
+      for (const Direction d : Directions{static_cast<std::uint8_t>(lower)}) {
+        here[reach.indices[d]] = static_cast<Level>(offers[d & 1]);
+        push(local + reach.cells[d], offers[d & 1]);
+      }
+      if (has_links) cross_links(ground, window, cell, Heads, scale);
+    }
+  }
+  const bool is_whole = bucket == heads_.size();
+  heads_.clear();
+  entries_.clear();
+  return is_whole ? kBeyond : static_cast<Level>(bucket * kStride);
+}
 
 }  // namespace prowl

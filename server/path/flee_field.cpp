@@ -1,56 +1,79 @@
 #include "path/flee_field.h"
 
-#include "path/legs.h"
+#include "grid/distance.h"
 
 namespace prowl {
+namespace {
 
-void FleeField::aim(const Grid& grid, Cell threat, int safe_distance) {
-  if (threat == threat_ && safe_distance == safe_distance_ && grid.revision() == revision_) return;
-  threat_ = threat;
-  safe_distance_ = safe_distance;
-  revision_ = grid.revision();
-  measure_threat(grid);
-  relax(grid);
+int horizon_for(int safe_distance) { return safe_distance + 3; }
+
+}  // namespace
+
+Rect FleeField::area_for(const Grid& grid, const Plan& plan) {
+  Rect area{plan.threats.front()};
+  for (const Cell threat : plan.threats) area = hull(area, {threat});
+  return *overlap(box_around(grid.topology(), area, horizon_for(plan.safe_distance) + 1),
+                  grid.bounds());
 }
 
-// Leaves the threat's walking distance in `danger_`, for each of `cells_`.
-void FleeField::measure_threat(const Grid& grid) {
-  cells_.clear();
-  danger_.reset(threat_);
-  danger_.set(threat_, 0);
-  open_.push(0, 0, danger_.id_of(threat_));
-  while (!open_.empty()) {
-    const OpenList::Entry entry = open_.pop();
-    const Cell cell = danger_.cell_of(entry.id);
-    if (entry.f != danger_[cell]) continue;
-    if (cell != threat_) cells_.push_back(cell);
-    if (entry.f >= safe_distance_ * kUnitCost) continue;
-    for_each_leg_from(grid, cell, [&](const Leg& leg) {
-      const Cost distance = entry.f + leg.length;
-      if (!danger_.covers(leg.to) || distance >= danger_[leg.to]) return;
-      danger_.set(leg.to, distance);
-      open_.push(distance, 0, danger_.id_of(leg.to));
-    });
-  }
+unsigned FleeField::toll(Cell cell) const {
+  constexpr unsigned kBerth = 4 * kStride;
+  const unsigned walk = walk_[cell];
+  return walk < kBerth ? kBerth - walk : 0;
 }
 
-void FleeField::relax(const Grid& grid) {
-  danger_.set(threat_, kInfiniteCost);
-  for (const Cell cell : cells_) {
-    const Cost shortfall = std::max(Cost{0}, (safe_distance_ * kUnitCost) - danger_[cell]);
-    danger_.set(cell, shortfall + (shortfall / 5));
-    open_.push(danger_[cell], 0, danger_.id_of(cell));
-  }
-  while (!open_.empty()) {
-    const OpenList::Entry entry = open_.pop();
-    const Cell cell = danger_.cell_of(entry.id);
-    if (entry.f != danger_[cell]) continue;
-    for_each_leg_into(grid, cell, [&](const Leg& leg) {
-      const Cost danger = entry.f + leg.length;
-      if (danger_[leg.from] == kInfiniteCost || danger >= danger_[leg.from]) return;
-      danger_.set(leg.from, danger);
-      open_.push(danger, 0, danger_.id_of(leg.from));
-    });
+unsigned FleeField::danger_of_staying(unsigned walk) const {
+  if (walk < safe_) return kUnsafe + (6 * (safe_ - walk));
+  return walk < horizon_ ? 4 * (horizon_ - walk) : 0;
+}
+
+unsigned FleeField::rise(const Grid& grid, const Leg& leg) const {
+  if (leg.direction == kByLink) return LevelScale()(leg.cost);
+  return LevelScale()(grid.step_length(leg.direction)) + toll(leg.to);
+}
+
+void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, const Plan& plan,
+                      Flood& flood) {
+  const Grid& grid = ground.grid();
+  const Rect area = area_for(grid, plan);
+  const LevelScale scale;
+  const Rise length{kStride, scale(grid.step_lengths().diagonal)};
+  safe_ = plan.safe_distance * kStride;
+  horizon_ = horizon_for(plan.safe_distance) * kStride;
+
+  walk_.reset(area);
+  for (const Cell threat : plan.threats) flood.open(walk_, threat, 0);
+  flood.spread<Flood::Way::from>(
+      threat_ground, walk_, scale, [&](Cell) { return length; },
+      [&](std::size_t level) { return level >= horizon_; });
+
+  // What the threats do not reach stays at 0, and so do the barred cells until the end, which keeps
+  // the flood out of both.
+  const auto is_barred = [&](Cell cell) {
+    return std::ranges::find(plan.barred, cell) != plan.barred.end();
+  };
+  const bool has_own_ways = &ground != &threat_ground || !grid.link_steps().empty();
+  danger_.reset(area, 0);
+  area.for_each([&](Cell cell) {
+    const unsigned walk = walk_.at(cell);
+    if (walk == kBeyond || is_barred(cell) || (has_own_ways && !ground.fits(cell))) return;
+    unsigned danger = danger_of_staying(walk);
+    if (has_own_ways && danger > 0) {
+      for_each_leg_from(ground, cell, [&](const Leg& leg) {
+        if (walk_[leg.to] == kBeyond && !is_barred(leg.to)) {
+          danger = std::min(danger, rise(grid, leg));
+        }
+      });
+    }
+    danger_.at(cell) = kBeyond;
+    flood.open(danger_, cell, danger);
+  });
+  const auto rise_at = [&](Cell cell) {
+    return Rise{length.straight + toll(cell), length.diagonal + toll(cell)};
+  };
+  flood.spread<Flood::Way::to>(ground, danger_, scale, rise_at, [](std::size_t) { return false; });
+  for (const Cell cell : plan.barred) {
+    if (area.contains(cell)) danger_.at(cell) = kBeyond;
   }
 }
 

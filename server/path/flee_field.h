@@ -1,39 +1,53 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
-#include "grid/grid.h"
 #include "path/cost_window.h"
-#include "path/open_list.h"
+#include "path/legs.h"
 
 namespace prowl {
 
-/// The danger around a threat, for all who flee it to share. Going downhill leads to safety, or to
-/// the best corner if there is none.
+/// The danger around some threats, for all who flee them to share. Going downhill leads to safety,
+/// or to the best corner if there is none.
 ///
-/// A cell's danger starts as 1.2 times how far short of `safe_distance` the threat's walk to it is.
-/// It then falls to the danger of any other cell plus the length of the way there. Since danger
-/// falls a little faster than one can walk, a long way to open ground beats a near dead end.
-/// Lengths count here, not terrain costs: the distance is one that a designer can see.
+/// A cell is safe if no threat has a walk to it shorter than the safe distance. Its danger starts
+/// at 0 a little beyond that, so that open ground beats a dead end that is only just safe, and is
+/// far higher where it is not safe. It then falls to the danger of any other cell plus the length
+/// of the way there, with a toll for passing close to a threat. Lengths count here, not terrain
+/// costs: the distance is one that a designer can see.
 class FleeField {
  public:
-  /// Builds the field, unless it is already that of this threat, distance and revision.
-  void aim(const Grid& grid, Cell threat, int safe_distance);
+  struct Plan {
+    std::span<const Cell> threats;
+    int safe_distance = 1;
+    std::span<const Cell> barred;  ///< Where the one who flees would overlap a threat.
+  };
 
-  /// Infinite at the threat, and beyond the first safe cells.
-  const CostWindow& danger() const { return danger_; }
-  int safe_distance() const { return safe_distance_; }
+  /// The cells that a field takes.
+  static Rect area_for(const Grid& grid, const Plan& plan);
+
+  void build(const MoverGrid& ground, const MoverGrid& threat_ground, const Plan& plan,
+             Flood& flood);
+
+  // These take any cell.
+
+  bool is_safe(Cell cell) const { return walk_[cell] >= safe_; }
+  unsigned danger(Cell cell) const { return danger_.area().contains(cell) ? danger_.at(cell) : 0; }
+  /// Whether some way leads from there to a safe cell, without passing through a threat.
+  bool has_way_out(Cell cell) const { return danger(cell) < kUnsafe; }
+  /// What a move adds to the danger at its far end.
+  unsigned rise(const Grid& grid, const Leg& leg) const;
 
  private:
-  void measure_threat(const Grid& grid);
-  void relax(const Grid& grid);
+  static constexpr unsigned kUnsafe = 40'000;
 
-  Cell threat_;
-  int safe_distance_ = 0;
-  Revision revision_ = 0;
+  unsigned toll(Cell cell) const;
+  unsigned danger_of_staying(unsigned walk) const;
+
+  CostWindow walk_;
   CostWindow danger_;
-  OpenList open_;
-  std::vector<Cell> cells_;
+  unsigned safe_ = 0;
+  unsigned horizon_ = 0;
 };
 
 }  // namespace prowl

@@ -108,6 +108,7 @@ class Movers {
 
   const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
   int size(Id id) const { return kinds_[id].mover.size; }
+  bool is_on_foot(Id id) const { return kinds_[id].mover == Mover(); }
   /// Changes whenever an id's ground does, which spoils what was worked out from it.
   std::uint64_t epoch() const { return epoch_; }
 

@@ -44,7 +44,12 @@ struct Motion::Parts {
   void displace(std::size_t index, const Spot& spot) {
     shift(index, spot.cell);
     bodies.displace(index, spot.cell, spot.position);
+    forget_way(index);
+  }
+
+  void forget_way(std::size_t index) {
     guidance.forget_way(index);
+    if (tiles) tiles->forget_way(index);
   }
 
   Bodies bodies;
@@ -120,7 +125,7 @@ Status Motion::apply(std::size_t index, const MovePlayer& move) {
   if (parts_->tiles ? spot.cell == bodies.cell[index] : spot.position == position(index)) return {};
   report_move(bodies, index, spot, move.ticks);
   parts_->shift(index, spot.cell);
-  parts_->guidance.forget_way(index);
+  parts_->forget_way(index);
   return {};
 }
 

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "sim/motion/guidance.h"
-#include "sim/motion/occupancy.h"
 #include "sim/motion/traffic.h"
 
 namespace prowl {
@@ -23,6 +20,8 @@ class Tiles {
   /// Around any other change of a body's cell.
   void lift(std::size_t index);
   void set_down(std::size_t index);
+  /// The body was put somewhere.
+  void forget_way(std::size_t index);
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
 
@@ -34,12 +33,15 @@ class Tiles {
 
  private:
   Choices choose(std::size_t index, std::span<const Motive> motives);
+  bool is_worth_a_detour(std::size_t index, Cell blocked, std::span<const Motive> motives) const;
+  std::uint32_t find_detour(std::size_t index, const Motive& motive) const;
+  void begin_step(std::size_t index, const Motive& motive);
   void plan(std::size_t index, std::span<const Motive> motives);
   void settle(std::size_t index, const Motive& motive);
 
   Bodies& bodies_;
   Guidance& guidance_;
-  Occupancy occupancy_;
+  Traffic traffic_;
 };
 
 }  // namespace prowl

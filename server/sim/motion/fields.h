@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "path/chase_field.h"
+#include "path/flee_field.h"
+#include "sim/motion/bodies.h"
+
+namespace prowl {
+
+/// All that a field depends on, besides the grid.
+struct FieldKey {
+  enum class Kind : std::uint8_t {
+    chase,  ///< To within reach of a body at the first cell. A pack's leaders are at the others.
+    flee,   ///< From threats at the cells.
+    rally,  ///< To the first cell, from far across the map.
+  };
+
+  std::array<Cell, 4> cells{};
+  /// Chase: how many steps ahead of the body. Flee: the safe distance. Rally: how near.
+  std::int32_t steps = 0;
+  Kind kind = Kind::chase;
+  std::uint8_t count = 1;  ///< Of the cells.
+  Movers::Id mover = 0;
+  Movers::Id other_mover = 0;  ///< Of the body or the threats.
+  std::uint8_t direction = 0;  ///< Of the steps ahead.
+  bool is_pack = false;
+
+  friend bool operator==(const FieldKey&, const FieldKey&) = default;
+};
+
+struct Field {
+  FieldKey key;
+  ChaseField chase;  ///< For a rally too.
+  FleeField flee;
+  const Field* parent = nullptr;   ///< In a pack, the field of its last leader.
+  std::vector<Cell> shunned;       ///< The ways of the leaders.
+  std::vector<Cell> wanted;        ///< Where it is read in this tick.
+  std::uint32_t leader = kNobody;  ///< In a pack, the nearest who goes by it in this tick.
+  Tick used = 0;
+  bool is_built = false;
+};
+
+/// The fields of a world. One lasts for as long as somebody asks for it in every tick.
+class Fields {
+ public:
+  /// How far a chase field goes from its target, and a rally field from its goal, on each axis.
+  static constexpr int kChaseRadius = 63;
+  static constexpr int kRallyRadius = 1'024;
+
+  /// Scratch memory for building.
+  struct Workspace {
+    Flood flood;
+    std::vector<Cell> cells;
+  };
+
+  explicit Fields(const Bodies& bodies) : bodies_(bodies) {}
+
+  void begin_tick();
+  /// Whether the grid and the movers are as they were in the last tick.
+  bool is_current() const { return epoch_ == bodies_.movers.epoch(); }
+  /// Null if the tick's room for fields has run out, which does not depend on what is cached. Those
+  /// about players get room that others cannot take.
+  Field* ask(const FieldKey& key, bool is_about_player);
+  /// Makes each field good for its wanted cells.
+  void build(ParallelFor& parallel);
+
+  static void build(const Bodies& bodies, Field& field, Workspace& workspace);
+
+ private:
+  Field*& place_of(const FieldKey& key);
+  void fill_table();
+  bool take_room(const FieldKey& key, bool is_about_player);
+
+  const Bodies& bodies_;
+  std::uint64_t epoch_ = 0;
+  std::vector<std::unique_ptr<Field>> live_;
+  std::array<std::vector<std::unique_ptr<Field>>, 3> spare_;  // by kind, since sizes differ
+  std::vector<Field*> table_;                                 // open addressing
+  std::array<std::int64_t, 3> room_{};
+  std::vector<Field*> stale_;
+  std::vector<Workspace> workspaces_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,243 @@
+#include "sim/motion/guidance.h"
+
+#include "sim/motion/sharing.h"
+
+namespace prowl {
+
+struct Guidance::Parts {
+  explicit Parts(Bodies& all) : bodies(all), corners(all), sharing(all) {}
+
+  Traveller traveller(std::size_t index, const Motive& motive) {
+    return {bodies, index, motive, errands[index], trips[index]};
+  }
+
+  void take_intent(std::size_t index, const Motive& motive);
+  void survey(std::size_t index, const Motive& motive);
+  void note_hope(const Traveller& traveller);
+  void grant_searches(std::span<const Motive> motives);
+
+  Bodies& bodies;
+  std::vector<Errand> errands;
+  std::vector<Trip> trips;
+  Corners corners;
+  std::int64_t credit = 0;  ///< Expansions left over, or owed.
+  std::size_t cursor = 0;   ///< Who is next in line for a search.
+
+  Sharing sharing;
+  Frontier frontier;
+  std::vector<std::uint8_t> is_in_line;
+};
+
+Guidance::Guidance(Bodies& bodies) : parts_(std::make_unique<Parts>(bodies)) {}
+Guidance::~Guidance() = default;
+
+void Guidance::add() {
+  parts_->errands.emplace_back();
+  parts_->trips.emplace_back();
+  parts_->corners.add();
+}
+
+void Guidance::remove(std::size_t index) {
+  swap_out(parts_->errands, index);
+  swap_out(parts_->trips, index);
+  parts_->corners.remove(index);
+}
+
+void Guidance::forget_way(std::size_t index) {
+  parts_->trips[index].kind = Trip::Kind::none;
+  parts_->errands[index].line_start = parts_->bodies.cell[index];
+  parts_->corners.release(index);
+  Headway& headway = parts_->bodies.headway[index];
+  headway.progress = Progress::underway;
+  headway.hopeless.reset();
+}
+
+void Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
+  const Intent& intent = motive.intent;
+  Errand& errand = errands[index];
+  const bool is_other = motive.is_new || intent.movement != errand.movement;
+  const bool has_moved = intent.goal != errand.goal;
+  errand.is_fresh =
+      is_other || (has_moved && intent.movement == Movement::go_to && motive.target == kNobody);
+  if (is_other || has_moved) {
+    errand.line_start = bodies.cell[index];
+    bodies.headway[index].progress = Progress::underway;
+  }
+  if (errand.is_fresh) {
+    trips[index].kind = Trip::Kind::none;
+    bodies.headway[index].stuck = false;
+  }
+  errand.goal = intent.goal;
+  errand.movement = intent.movement;
+  errand.means = Means::none;
+  errand.wants_search = false;
+}
+
+void Guidance::Parts::note_hope(const Traveller& traveller) {
+  if (!traveller.is_hopeless()) return;
+  bodies.headway[traveller.index].progress = Progress::unreachable;
+  bodies.headway[traveller.index].hopeless = traveller.motive.intent.goal;
+}
+
+void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
+  const Movement movement = motive.intent.movement;
+  Errand& errand = errands[index];
+  if (corners.has(index) && movement != Movement::evade) corners.review(index);
+  if (movement == Movement::idle && errand.movement == movement && !errand.is_fresh) return;
+  take_intent(index, motive);
+  if (movement == Movement::idle || movement == Movement::dodge) return;
+
+  const bool is_ready = bodies.is_ready(index);
+  const bool is_cornered = movement == Movement::evade && corners.has(index);
+  Progress& progress = bodies.headway[index].progress;
+  // Nobody need have had its field built, so it waits for its next step to learn that it is safe.
+  if (movement == Movement::evade && errand.field != nullptr && !is_ready && !is_cornered) {
+    errand.field = nullptr;
+    return;
+  }
+  Traveller one = traveller(index, motive);
+  if (one.is_there(bodies.cell[index])) {
+    progress = Progress::arrived;
+    if (is_cornered) corners.release(index);
+    return;
+  }
+  progress = Progress::underway;
+  if (is_ready || is_cornered) {
+    if (movement == Movement::wander) errand.draw = bodies.random[index].next() >> 48U;
+    one.choose_means();
+    if (errand.wants_search) is_in_line[index] = 1;
+    if (errand.means == Means::flee_field || errand.means == Means::retreat)
+      corners.note_flight(one);
+    if (movement == Movement::step && one.choices(bodies.cell[index]).empty()) {
+      progress = Progress::unreachable;
+    }
+  }
+  if (errand.means != Means::chase_field) note_hope(one);
+}
+
+// A search that overdraws the budget still ends, and later ticks pay for it.
+void Guidance::Parts::grant_searches(std::span<const Motive> motives) {
+  const auto budget = static_cast<std::int64_t>(bodies.settings.path_budget);
+  credit = std::min<std::int64_t>(credit, 0) + budget;
+  const auto serve = [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end && credit > 0; ++i) {
+      if (is_in_line[i] == 0) continue;
+      Traveller one = traveller(i, motives[i]);
+      credit -= static_cast<std::int64_t>(one.search(frontier));
+      note_hope(one);
+      cursor = i + 1;
+    }
+  };
+  const std::size_t first = std::min(cursor, motives.size());
+  serve(first, motives.size());
+  serve(0, first);
+}
+
+void Guidance::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
+  Parts& parts = *parts_;
+  assert(motives.size() == parts.bodies.count());
+  parts.sharing.hand_out(motives, parts.errands, parts.corners, parallel);
+  parts.is_in_line.assign(motives.size(), 0);
+  for_each_index(parallel, motives.size(), kBodiesPerTask,
+                 [&](std::size_t i) { parts.survey(i, motives[i]); });
+  parts.grant_searches(motives);
+}
+
+Choices Guidance::choices(std::size_t index, const Motive& motive) const {
+  return parts_->traveller(index, motive).choices(parts_->bodies.cell[index]);
+}
+
+Course Guidance::course(std::size_t index, const Motive& motive) const {
+  Course course;
+  course.ends = parts_->traveller(index, motive).follow([&](Cell cell) {
+    course.cells[course.size++] = cell;
+    return course.size < Course::kMaxCells;
+  });
+  return course;
+}
+
+bool Guidance::is_further(std::size_t index, const Motive& motive, Cell cell) const {
+  return parts_->traveller(index, motive).is_further(cell);
+}
+
+bool Guidance::is_there(std::size_t index, const Motive& motive, Cell cell) const {
+  return parts_->traveller(index, motive).is_there(cell);
+}
+
+bool Guidance::is_fresh(std::size_t index) const { return parts_->errands[index].is_fresh; }
+
+void Guidance::note_move(std::size_t index, const Motive& motive, Cell from) {
+  const Movement movement = motive.intent.movement;
+  if (movement == Movement::idle || movement == Movement::dodge) return;
+  Bodies& bodies = parts_->bodies;
+  const Traveller one = parts_->traveller(index, motive);
+  const Cell cell = bodies.cell[index];
+  one.trip.note_move(one.ground(), from, cell, !bodies.settings.continuous);
+  Progress& progress = bodies.headway[index].progress;
+  if (one.errand.means == Means::step || one.is_there(cell)) {
+    progress = Progress::arrived;
+  } else if (progress == Progress::arrived) {
+    progress = Progress::underway;
+  }
+}
+
+// It plans afresh on copies, outside any budget.
+std::vector<Cell> Guidance::way_ahead(std::size_t index, const Motive& motive,
+                                      std::size_t max_cells) const {
+  const Bodies& bodies = parts_->bodies;
+  const Intent& intent = motive.intent;
+  std::vector<Cell> way;
+  if (intent.movement == Movement::idle || intent.movement == Movement::dodge || max_cells == 0) {
+    return way;
+  }
+  const Cell cell = bodies.cell[index];
+  Errand errand = parts_->errands[index];
+  Trip trip = errand.movement == intent.movement ? parts_->trips[index] : Trip();
+  if (errand.movement != intent.movement || errand.goal != intent.goal) errand.line_start = cell;
+
+  const bool flees = intent.movement == Movement::evade && intent.gait->style == Style::smart;
+  Field field{.key = {.count = 0}, .wanted = {cell}};
+  if (flees) field.key = flee_key(bodies, index, motive);
+  if (is_hunting(motive)) field.key = chase_key(bodies, index, motive);
+  const bool keeps_wing = field.key.is_pack && parts_->sharing.is_current() &&
+                          errand.movement == intent.movement && errand.field != nullptr &&
+                          errand.field->key.is_pack && errand.field->chase.knows(cell);
+  if (!keeps_wing) errand.field = field.key.count > 0 ? &field : nullptr;
+  if (errand.field == &field) {
+    Fields::Workspace workspace;
+    Fields::build(bodies, field, workspace);
+  }
+
+  Traveller one{bodies, index, motive, errand, trip};
+  if (one.is_there(cell)) return way;
+  errand.wants_search = false;
+  one.choose_means();
+  if (errand.wants_search) {
+    Frontier frontier;
+    one.search(frontier);
+  }
+  if (errand.means == Means::roam) return way;
+  one.follow([&](Cell next) {
+    way.push_back(next);
+    return way.size() < max_cells;
+  });
+  return way;
+}
+
+std::uint64_t Guidance::hash_of(std::size_t index) const {
+  const Errand& errand = parts_->errands[index];
+  Digest digest;
+  digest.add(parts_->corners.hash_of(index));
+  if (errand.movement == Movement::idle) return digest.value();
+  digest.add(static_cast<unsigned>(errand.movement)).add(errand.goal).add(errand.line_start);
+  const Trip& trip = parts_->trips[index];
+  if (trip.kind == Trip::Kind::none) return digest.value();
+  digest.add(static_cast<unsigned>(trip.kind)).add(trip.goal).add(trip.start).add(trip.revision);
+  return digest.add(trip.cells.size()).value();
+}
+
+std::uint64_t Guidance::hash() const {
+  return Hasher().add(static_cast<std::uint64_t>(parts_->credit)).add(parts_->cursor).value();
+}
+
+}  // namespace prowl

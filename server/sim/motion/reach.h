@@ -1,0 +1,50 @@
+// How near bodies are, by their nearest cells.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "grid/mover.h"
+
+namespace prowl {
+
+/// The cells under a mover of this size.
+struct Footprint {
+  Cell anchor;
+  int size = 1;
+};
+
+/// As if there were no walls. 0 if they overlap.
+inline int steps_apart(const Grid& grid, Footprint a, Footprint b) {
+  if (a.size + b.size == 2) return grid.steps_between(a.anchor, b.anchor);
+  if (grid.topology().shape() == Shape::hex) {
+    return std::max(0, grid.steps_between(a.anchor, b.anchor) - (a.size + b.size - 2));
+  }
+  const Cell delta = grid.topology().delta(a.anchor, b.anchor);
+  const auto gap = [&](int d) { return std::max({0, d - (a.size - 1), -d - (b.size - 1)}); };
+  return grid.diagonals().rule == DiagonalRule::never ? gap(delta.x) + gap(delta.y)
+                                                      : std::max(gap(delta.x), gap(delta.y));
+}
+
+/// Whether the bodies overlap, meet at an open edge, or are one legal move apart. So a boat can
+/// reach somebody on the bank.
+bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to);
+
+/// Where a body is trying to get to.
+struct Aim {
+  enum class Need : std::uint8_t {
+    steps,  ///< To be within `near` steps of the goal.
+    sight,  ///< The same and to see it, or else to be in reach.
+    reach,
+  };
+
+  Footprint goal;
+  int near = 0;
+  Need need = Need::steps;
+
+  /// No anchor that meets it is more steps than this from the goal's, but across a link.
+  int span(int size) const { return near + (2 * (size + goal.size - 2)); }
+  bool is_met(const MoverGrid& ground, Footprint body) const;
+};
+
+}  // namespace prowl

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/motion/corners.h"
+#include "sim/motion/traveller.h"
+
+namespace prowl {
+
+/// Of one who `is_hunting`.
+FieldKey chase_key(const Bodies& bodies, std::size_t index, const Motive& motive);
+/// Of one who flees smartly. It has no cells if no threat is near enough to matter.
+FieldKey flee_key(const Bodies& bodies, std::size_t index, const Motive& motive);
+
+/// Works out who shares which field in a tick, and has the fields built.
+class Sharing {
+ public:
+  /// So many bodies with one cell to go to get a field, in place of a path each.
+  static constexpr std::uint32_t kRallySize = 16;
+
+  explicit Sharing(const Bodies& bodies) : bodies_(bodies), fields_(bodies) {}
+
+  /// Sets the field of every errand that is not idle, and of every corner.
+  void hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
+                ParallelFor& parallel);
+  bool is_current() const { return fields_.is_current(); }
+
+ private:
+  struct Tally {
+    Cell goal;
+    std::uint32_t votes = 0;
+  };
+
+  Field* ask_to_flee(const FieldKey& key, std::uint32_t threat, std::size_t index, bool is_read);
+  Field* ask_to_chase(std::size_t index, const Motive& motive);
+  void gather_rallies(std::span<const Motive> motives, std::span<Errand> errands);
+  void split_packs(std::span<Errand> errands, std::uint8_t wing);
+
+  const Bodies& bodies_;
+  Fields fields_;
+  std::vector<std::uint32_t> goers_;
+  std::vector<Tally> tallies_;
+  std::vector<std::uint32_t> pack_;  // those who cut off, and may yet take another way
+};
+
+}  // namespace prowl

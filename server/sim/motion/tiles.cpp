@@ -1,0 +1,236 @@
+#include "sim/motion/tiles.h"
+
+#include <bitset>
+
+namespace prowl {
+namespace {
+
+using State = Turn::State;
+
+constexpr std::size_t kDetourCells = 48;
+constexpr int kDetourSteps = 8;
+/// One that has waited so many ticks pushes only in every so many, and looks for a detour in every
+/// so many. That keeps a mob cheap, and two who meet from dodging in step.
+constexpr unsigned kPushEvery = 4;
+constexpr unsigned kDetourEvery = 8;
+
+/// A wanderer has nowhere to be, and a pattern of steps must never shift.
+bool is_pressing(Movement movement) {
+  return movement != Movement::wander && movement != Movement::step;
+}
+
+bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
+  return (bodies.tick + scramble(number(bodies.id[index]))) % every == 0;
+}
+
+}  // namespace
+
+Tiles::Tiles(Bodies& bodies, Guidance& guidance)
+    : bodies_(bodies), guidance_(guidance), traffic_(bodies, guidance) {}
+
+void Tiles::add() {
+  traffic_.jostles.emplace_back();
+  set_down(bodies_.count() - 1);
+}
+
+void Tiles::remove(std::size_t index) {
+  const auto last = static_cast<std::uint32_t>(bodies_.count() - 1);
+  lift(index);
+  if (index != last) {
+    traffic_.lift(last, last);
+    traffic_.set_down(last, static_cast<std::uint32_t>(index));
+  }
+  swap_out(traffic_.jostles, index);
+}
+
+void Tiles::lift(std::size_t index) { traffic_.lift(index, static_cast<std::uint32_t>(index)); }
+
+void Tiles::set_down(std::size_t index) {
+  traffic_.set_down(index, static_cast<std::uint32_t>(index));
+}
+
+void Tiles::forget_way(std::size_t index) { traffic_.jostles[index].detour = 0; }
+
+bool Tiles::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) const {
+  return traffic_.has_room(ground, anchor, Driver::brain, but);
+}
+
+void Tiles::move(std::span<const Motive> motives, ParallelFor& parallel) {
+  traffic_.turns.resize(motives.size());
+  traffic_.choices.resize(motives.size());
+  for_each_index(parallel, motives.size(), kBodiesPerTask,
+                 [&](std::size_t i) { plan(i, motives); });
+  traffic_.resolve(motives);
+  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    if (traffic_.turns[i].state >= State::going) settle(i, motives[i]);
+  });
+}
+
+// Breadth first, through the few free cells around it, to any that is further on.
+std::uint32_t Tiles::find_detour(std::size_t index, const Motive& motive) const {
+  constexpr int kSide = (2 * kDetourSteps) + 1;
+  struct Node {
+    Cell cell;
+    int place;  // in a square of the lattice around the body
+    std::uint32_t steps;
+    int count;
+  };
+  std::array<Node, kDetourCells> nodes;
+  nodes[0] = {bodies_.cell[index], kSide * kSide / 2, 0, 0};
+  std::bitset<std::size_t{kSide} * kSide> seen;
+  seen[nodes[0].place] = true;
+  std::size_t size = 1;
+  for (std::size_t next = 0; next < size && nodes[next].count < kDetourSteps; ++next) {
+    const Node& node = nodes[next];
+    for (const Direction direction : bodies_.ground(index).moves(node.cell)) {
+      const int place =
+          node.place + (kLatticeSteps[direction].y * kSide) + kLatticeSteps[direction].x;
+      if (seen[place]) continue;
+      seen[place] = true;
+      const Cell cell = bodies_.grid->neighbor(node.cell, direction);
+      if (!traffic_.has_room(index, cell)) continue;
+      const std::uint32_t steps = node.steps | (direction << (3 * node.count));
+      if (guidance_.is_further(index, motive, cell)) return steps | (8U << (3 * node.count));
+      if (size < kDetourCells) nodes[size++] = {cell, place, steps, node.count + 1};
+    }
+  }
+  return 0;
+}
+
+// Somebody who is going anywhere will most likely be gone soon.
+bool Tiles::is_worth_a_detour(std::size_t index, Cell blocked,
+                              std::span<const Motive> motives) const {
+  const Intent& intent = motives[index].intent;
+  if (!is_pressing(intent.movement) || !guidance_.is_further(index, motives[index], blocked)) {
+    return false;
+  }
+  if (traffic_.jostles[index].waited > 0) return is_turn_of(bodies_, index, kDetourEvery);
+  return traffic_.occupancy().any_holder(blocked, [&](std::uint32_t holder) {
+    return motives[holder].intent.movement == Movement::idle;
+  });
+}
+
+Choices Tiles::choose(std::size_t index, std::span<const Motive> motives) {
+  const Motive& motive = motives[index];
+  const Cell cell = bodies_.cell[index];
+  const Grid& grid = *bodies_.grid;
+  Jostle& jostle = traffic_.jostles[index];
+  const Choices choices = guidance_.choices(index, motive);
+  const auto is_free = [&](Exit exit) {
+    return traffic_.has_room(index, cell_beyond(grid, cell, exit));
+  };
+  const auto next_of_detour = [&] { return static_cast<Exit>(jostle.detour & 7U); };
+
+  if (jostle.detour != 0 &&
+      (choices.empty() || jostle.detour_goal != motive.intent.goal ||
+       !bodies_.ground(index).moves(cell).has(next_of_detour()) || !is_free(next_of_detour()))) {
+    jostle.detour = 0;
+  }
+  Turn& turn = traffic_.turns[index];
+  turn.is_due = jostle.detour != 0 || std::ranges::any_of(choices, is_free);
+  if (!turn.is_due && !choices.empty() &&
+      is_worth_a_detour(index, cell_beyond(grid, cell, choices.front()), motives)) {
+    jostle.detour = find_detour(index, motive);
+    jostle.detour_goal = motive.intent.goal;
+  }
+  if (jostle.detour == 0) return choices;
+  turn.is_due = true;
+  Choices detour;
+  detour.add(next_of_detour());
+  return detour;
+}
+
+void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
+  const Motive& motive = motives[index];
+  const Movement movement = motive.intent.movement;
+  Turn& turn = traffic_.turns[index];
+  const bool is_ready = bodies_.is_ready(index);
+  turn = {is_ready ? State::resting : State::fixed};
+  if (movement == Movement::idle) return;
+  Jostle& jostle = traffic_.jostles[index];
+  if (guidance_.is_fresh(index)) jostle = {};
+  if (!is_ready) return;
+
+  const Choices choices = traffic_.choices[index] = choose(index, motives);
+  if (choices.empty()) {
+    jostle = {};
+    bodies_.headway[index].stuck = false;
+    return;
+  }
+  const double chance = motive.intent.gait->chance;
+  if (chance < 1 && bodies_.random[index].fraction() >= chance) {
+    Moment& ready_at = bodies_.ready_at[index];
+    ready_at =
+        std::max(ready_at, moment_of(bodies_.tick)) + traffic_.duration(index, motive, kUnitCost);
+    turn = {};
+    return;
+  }
+  const bool is_eager = jostle.waited < kPushEvery || is_turn_of(bodies_, index, kPushEvery);
+  turn.state = State::going;
+  turn.is_due = turn.is_due || is_eager;
+  turn.may_push = is_eager && is_pressing(movement) && bodies_.driver[index] == Driver::brain;
+  turn.has_waited = jostle.waited > 0;
+}
+
+void Tiles::begin_step(std::size_t index, const Motive& motive) {
+  Stride& stride = bodies_.stride[index];
+  const Leg leg = leg_by(bodies_.ground(index), stride.from, traffic_.choices[index].front());
+  const Moment duration = traffic_.duration(index, motive, leg.cost);
+  Moment& ready_at = bodies_.ready_at[index];
+  ready_at = std::max(ready_at, moment_of(bodies_.tick)) + duration;
+
+  // Clients should not slide an entity across the map when it takes a link to a far cell.
+  const auto direction = leg.direction == kByLink
+                             ? bodies_.grid->topology().direction_to(stride.from, leg.to)
+                             : leg.direction;
+  stride.ends = direction ? ready_at >> kMomentBits : 0;
+  stride.pace = direction ? static_cast<float>(moment_of(1)) / static_cast<float>(duration) : 0;
+  if (direction) {
+    const Cell step = kLatticeSteps[*direction];
+    bodies_.facing[index] = {static_cast<double>(step.x), static_cast<double>(step.y)};
+  }
+  News& news = bodies_.news[index];
+  news.moved = true;
+  news.move_ticks = direction ? static_cast<std::uint32_t>(stride.ends - bodies_.tick) : 0;
+}
+
+void Tiles::settle(std::size_t index, const Motive& motive) {
+  const State state = traffic_.turns[index].state;
+  Jostle& jostle = traffic_.jostles[index];
+  Headway& headway = bodies_.headway[index];
+  if (state != State::going) {
+    begin_step(index, motive);
+    guidance_.note_move(index, motive, bodies_.stride[index].from);
+  }
+  const Movement movement = motive.intent.movement;
+  if (movement == Movement::idle || !is_pressing(movement)) return;
+
+  const bool has_arrived = headway.progress == Progress::arrived;
+  if (state == State::stepped && jostle.detour >= 64 && !has_arrived) {
+    jostle.detour >>= 3U;
+    return;
+  }
+  jostle.detour = 0;
+  if (state == State::stepped && jostle.setback > 0 && !has_arrived) {
+    --jostle.setback;
+  } else if (state == State::stepped || has_arrived) {
+    jostle.waited = jostle.setback = 0;
+    headway.stuck = false;
+  } else {
+    if (state == State::pushed && jostle.setback < UINT16_MAX) ++jostle.setback;
+    if (jostle.waited < UINT16_MAX) ++jostle.waited;
+    if (jostle.waited >= bodies_.settings.tick_rate && !headway.stuck) {
+      headway.stuck = bodies_.news[index].stuck = true;
+    }
+  }
+}
+
+std::uint64_t Tiles::hash_of(std::size_t index) const {
+  const Jostle& jostle = traffic_.jostles[index];
+  Digest digest;
+  digest.add((std::uint64_t{jostle.claim} << 32U) | (jostle.waited * 0x1'0000U) | jostle.setback);
+  if (jostle.detour != 0) digest.add(jostle.detour).add(jostle.detour_goal);
+  return digest.value();
+}
+
+}  // namespace prowl

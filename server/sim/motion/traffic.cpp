@@ -1,0 +1,261 @@
+#include "sim/motion/traffic.h"
+
+#include <tuple>
+
+#include "sim/motion/reach.h"
+
+namespace prowl {
+namespace {
+
+using State = Turn::State;
+
+/// How many bodies deep one may ask others to go first, and one push may go.
+constexpr int kMaxQueue = 32;
+constexpr int kMaxPushed = 8;
+constexpr std::size_t kMaxHolders = 64;
+/// Ticks that a body waits before it pushes across somebody who is going elsewhere.
+constexpr int kCourtesy = 2;
+
+bool is_same_errand(const Motive& a, const Motive& b) {
+  return a.intent.movement == b.intent.movement && a.intent.goal == b.intent.goal;
+}
+
+}  // namespace
+
+Traffic::Traffic(Bodies& bodies, const Guidance& guidance)
+    : bodies_(bodies), guidance_(guidance), occupancy_(bodies.grid->bounds()) {}
+
+void Traffic::lift(std::size_t index, std::uint32_t as) {
+  bodies_.ground(index).any_body_cell(bodies_.cell[index], [&](Cell cell) {
+    occupancy_.release(cell, as);
+    return false;
+  });
+}
+
+void Traffic::set_down(std::size_t index, std::uint32_t as) {
+  bodies_.ground(index).any_body_cell(bodies_.cell[index], [&](Cell cell) {
+    occupancy_.take(cell, as);
+    return false;
+  });
+}
+
+bool Traffic::has_room(const MoverGrid& ground, Cell anchor, Driver driver,
+                       std::uint32_t but) const {
+  const int places = driver == Driver::brain ? bodies_.settings.stacking : 1;
+  return !ground.any_body_cell(anchor, [&](Cell cell) {
+    int left = places;
+    return occupancy_.any_holder(cell, [&](std::uint32_t holder) {
+      return holder != but && (--left == 0 || bodies_.driver[holder] != Driver::brain);
+    });
+  });
+}
+
+Moment Traffic::duration(std::size_t index, const Motive& motive, Cost cost) const {
+  constexpr double kMaxTicks = 1e9;
+  const double ticks = to_steps(cost) * bodies_.settings.tick_rate / bodies_.speed(index, motive);
+  return static_cast<Moment>(std::ceil(std::clamp(ticks, 1.0, kMaxTicks) * moment_of(1)));
+}
+
+/// Visits the others who hold the cells under a body at `anchor`, until `visit` returns true. It
+/// lists them first, since `visit` may move them.
+template <class Visit>
+void Traffic::for_each_holder(std::uint32_t index, Cell anchor, Visit visit) {
+  std::array<std::uint32_t, kMaxHolders> holders;
+  auto end = holders.begin();
+  bodies_.ground(index).any_body_cell(anchor, [&](Cell cell) {
+    return occupancy_.any_holder(cell, [&](std::uint32_t holder) {
+      if (holder != index && std::find(holders.begin(), end, holder) == end) *end++ = holder;
+      return end == holders.end();
+    });
+  });
+  for (auto holder = holders.begin(); holder != end && !visit(*holder); ++holder) {
+  }
+}
+
+// Whether the move would pass through one that is under way: the other diagonal, or, where bodies
+// stack, the same move backward.
+bool Traffic::is_crossed(std::uint32_t index, Exit exit, Cell to) const {
+  const Grid& grid = *bodies_.grid;
+  const auto is_walked = [&](Cell from, Cell onto) {
+    return occupancy_.any_holder(onto, [&](std::uint32_t other) {
+      const Stride& stride = bodies_.stride[other];
+      return stride.from == from && (stride.ends > bodies_.tick || stride.began == bodies_.tick) &&
+             bodies_.cell[other] == onto && bodies_.driver[other] != Driver::game;
+    });
+  };
+  const Cell from = bodies_.cell[index];
+  if (bodies_.settings.stacking > 1 && is_walked(to, from)) return true;
+  if (exit >= kByLink || !grid.is_diagonal(exit)) return false;
+  const Cell left = grid.neighbor(from, turned(exit, -1));
+  const Cell right = grid.neighbor(from, turned(exit, 1));
+  return grid.bounds().contains(left) && grid.bounds().contains(right) &&
+         (is_walked(left, right) || is_walked(right, left));
+}
+
+bool Traffic::try_step(std::uint32_t index, Exit exit, Cell to, State as) {
+  if (!has_room(index, to) || is_crossed(index, exit, to)) return false;
+  const Cell from = bodies_.cell[index];
+  lift(index, index);
+  bodies_.cell[index] = to;
+  set_down(index, index);
+  Stride& stride = bodies_.stride[index];
+  stride.from = from;
+  stride.began = bodies_.tick;
+  turns[index].state = as;
+  turns[index].is_due = false;
+  choices[index] = {};
+  choices[index].add(exit);
+  return true;
+}
+
+void Traffic::resolve(std::span<const Motive> motives) {
+  motives_ = motives;
+  for (const bool has_waited : {true, false}) {
+    for (std::uint32_t i = 0; i < turns.size(); ++i) {
+      if (turns[i].is_due && turns[i].has_waited == has_waited) advance(i, 0);
+    }
+  }
+}
+
+// Whoever it asks to go first may push it out of the way instead.
+void Traffic::advance(std::uint32_t index, int depth) {
+  Turn& turn = turns[index];
+  turn.is_due = false;
+  const Choices own = choices[index];
+  const Cell from = bodies_.cell[index];
+  for (const Exit exit : own) {
+    const Cell to = cell_beyond(*bodies_.grid, from, exit);
+    if (try_step(index, exit, to, State::stepped)) return;
+    if (depth == kMaxQueue) continue;
+    bool is_changed = false;
+    for_each_holder(index, to, [&](std::uint32_t holder) {
+      if (!turns[holder].is_due) return false;
+      advance(holder, depth + 1);
+      is_changed = true;
+      return turn.state != State::going;
+    });
+    if (turn.state != State::going) return;
+    if (is_changed && try_step(index, exit, to, State::stepped)) return;
+  }
+  if (!turn.may_push) return;
+  const bool was_pushing = turn.is_pushing;
+  turn.is_pushing = true;
+  for (const Exit exit : own) {
+    if (turn.state == State::going) push_into(index, exit);
+  }
+  turn.is_pushing = was_pushing;
+}
+
+bool Traffic::is_head_on(std::uint32_t index, std::uint32_t other) const {
+  const Grid& grid = *bodies_.grid;
+  const Cell wish = cell_beyond(grid, bodies_.cell[other], choices[other].front());
+  return steps_apart(grid, {wish, bodies_.size(other)},
+                     {bodies_.cell[index], bodies_.size(index)}) == 0;
+}
+
+// Those who go the same way queue.
+bool Traffic::has_right_of_way(std::uint32_t index, std::uint32_t other) const {
+  if (turns[other].state != State::going) return true;
+  if (motives_[other].intent.movement == Movement::wander) return true;
+  const auto rank = [&](std::uint32_t i) {
+    return std::tuple(bodies_.size(i), jostles[i].claim, ~number(bodies_.id[i]));
+  };
+  const bool cuts_across =
+      jostles[index].waited >= kCourtesy && !is_same_errand(motives_[index], motives_[other]);
+  return (cuts_across || is_head_on(index, other)) && rank(index) > rank(other);
+}
+
+void Traffic::push_into(std::uint32_t index, Exit exit) {
+  const Cell to = cell_beyond(*bodies_.grid, bodies_.cell[index], exit);
+  if (is_crossed(index, exit, to)) return;
+  Jostle& own = jostles[index];
+  for_each_holder(index, to, [&](std::uint32_t holder) {
+    if (turns[holder].state == State::fixed || !has_right_of_way(index, holder)) return false;
+    const bool was_going = turns[holder].state == State::going;
+    const Outcome outcome = push(holder, index, index, to, 0);
+    Jostle& other = jostles[holder];
+    if (outcome == Outcome::moved) {
+      own.claim = std::max(own.claim, other.claim + 1);
+      return try_step(index, exit, to, State::stepped);
+    }
+    // Two who are stuck already try the other way only now and then.
+    const bool may_turn = !bodies_.headway[holder].stuck ||
+                          bodies_.tick / std::max(4, bodies_.settings.tick_rate / 2) % 8 == 0;
+    if (outcome == Outcome::never && was_going && may_turn && is_head_on(index, holder)) {
+      other.claim = own.claim + 1;
+    }
+    return false;
+  });
+}
+
+// Best is its own way, then out of the root's, then out of line with the push.
+Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32_t pusher,
+                            Cell taken) const {
+  const Grid& grid = *bodies_.grid;
+  const Motive& motive = motives_[index];
+  const Cell from = bodies_.cell[index];
+  const bool is_going = turns[index].state == State::going;
+  const bool stays_there =
+      bodies_.headway[index].progress == Progress::arrived &&
+      (motive.intent.movement == Movement::chase || is_same_errand(motive, motives_[root]));
+  const Cell shove = grid.topology().delta(bodies_.cell[pusher], taken);
+  const auto overlaps = [&](Cell to, std::uint32_t other, Cell anchor) {
+    return steps_apart(grid, {to, bodies_.size(index)}, {anchor, bodies_.size(other)}) == 0;
+  };
+  Ranking ranking;
+  for (const Direction direction : bodies_.ground(index).moves(from)) {
+    const Cell to = grid.neighbor(from, direction);
+    if (overlaps(to, pusher, taken) || overlaps(to, pusher, bodies_.cell[pusher])) continue;
+    if (stays_there && !guidance_.is_there(index, motive, to)) continue;
+    const Cell step = kLatticeSteps[direction];
+    const int in_line = std::abs((step.x * sign(shove.x)) + (step.y * sign(shove.y)));
+    const bool is_own = is_going && std::ranges::count(choices[index], direction) > 0;
+    const bool is_ahead = guidance_.is_further(root, motives_[root], to);
+    ranking.add(static_cast<Exit>(direction), (is_own ? 0 : 16) + (is_ahead ? 8 : 0) +
+                                                  (2 * in_line) +
+                                                  (grid.is_diagonal(direction) ? 1 : 0));
+  }
+  return ranking.choices();
+}
+
+// Each body is pushed at most once in a tick, so all the pushes together take linear time.
+Traffic::Outcome Traffic::push(std::uint32_t index, std::uint32_t root, std::uint32_t pusher,
+                               Cell taken, int depth) {
+  Turn& turn = turns[index];
+  const Motive& motive = motives_[index];
+  if (turn.is_pushing) return Outcome::never;
+  if (bodies_.driver[index] != Driver::brain || bodies_.hindrance[index].held ||
+      bodies_.size(index) > bodies_.size(pusher) || motive.intent.stands_firm ||
+      bodies_.headway[index].cornered || motive.intent.movement == Movement::step ||
+      motive.intent.movement == Movement::dodge || depth == kMaxPushed) {
+    return Outcome::never;
+  }
+  if (turn.state != State::resting && turn.state != State::going) return Outcome::not_yet;
+  if (depth > 0 && turn.state == State::going && is_same_errand(motive, motives_[root])) {
+    return Outcome::never;
+  }
+  turn.is_pushing = true;
+
+  const Cell from = bodies_.cell[index];
+  const Choices ways = ways_aside(index, root, pusher, taken);
+  const auto try_way = [&](Exit exit) {
+    const bool is_own = turn.state == State::going && std::ranges::count(choices[index], exit) > 0;
+    return try_step(index, exit, bodies_.grid->neighbor(from, exit),
+                    is_own ? State::stepped : State::pushed);
+  };
+  if (std::ranges::any_of(ways, try_way)) return Outcome::moved;
+  Outcome outcome = Outcome::never;
+  for (const Exit exit : ways) {
+    const Cell to = bodies_.grid->neighbor(from, exit);
+    for_each_holder(index, to, [&](std::uint32_t holder) {
+      const Outcome next = push(holder, root, index, to, depth + 1);
+      if (next != Outcome::never) outcome = Outcome::not_yet;
+      if (next == Outcome::moved && try_way(exit)) outcome = Outcome::moved;
+      return outcome == Outcome::moved;
+    });
+    if (outcome == Outcome::moved) break;
+  }
+  return outcome;
+}
+
+}  // namespace prowl
