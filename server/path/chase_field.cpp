@@ -15,6 +15,11 @@ constexpr std::size_t kSpare = 2 * kStride;
 
 void ChaseField::build(const MoverGrid& ground, const Plan& plan, Flood& flood) {
   scale_ = LevelScale(std::max(ground.cheapest_steps().straight, kCheapestStep));
+  even_rise_.reset();
+  if (plan.is_even) {
+    even_rise_ = {scale_(ground.cheapest_steps().straight),
+                  scale_(ground.cheapest_steps().diagonal)};
+  }
   has_tolls_ = !plan.shunned.empty();
   if (has_tolls_) tolls_.reset(plan.area, 0);
   for (const Cell cell : plan.shunned) {
@@ -34,15 +39,7 @@ void ChaseField::build(const MoverGrid& ground, const Plan& plan, Flood& flood) 
     }
     return wanted == plan.wanted.end();
   };
-  std::array<Rise, kMaxTerrains> rises;
-  rises.fill({0, 0});
-  const auto rise_at = [&](Cell cell) {
-    Rise& rise = rises[ground.grid().terrain_id(cell)];
-    if (rise.straight == 0) {
-      rise = {scale_(ground.step_cost(cell, 0)), scale_(ground.step_cost(cell, 1))};
-    }
-    return Rise{rise.straight + toll(cell), rise.diagonal + toll(cell)};
-  };
+  const auto rise_at = [&](Cell cell) { return rise_into(ground, cell); };
   known_below_ = flood.spread<Flood::Way::to>(ground, levels_, scale_, rise_at, is_enough);
 }
 

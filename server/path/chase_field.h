@@ -1,9 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "path/cost_window.h"
-#include "path/legs.h"
 
 namespace prowl {
 
@@ -18,6 +18,7 @@ class ChaseField {
     std::span<const Cell> ends;     ///< Where the mover fits.
     std::span<const Cell> wanted;   ///< Those outside the area do not count.
     std::span<const Cell> shunned;  ///< These and the cells beside them cost six times as much.
+    bool is_even = false;           ///< All terrain costs the mover the same.
   };
 
   void build(const MoverGrid& ground, const Plan& plan, Flood& flood);
@@ -28,10 +29,14 @@ class ChaseField {
   }
   /// `kBeyond` where no way leads to an end.
   const CostWindow& levels() const { return levels_; }
-  /// What a move within the area adds to the level at its far end.
-  unsigned rise(const Leg& leg) const {
-    return scale_(leg.cost) + (leg.direction == kByLink ? 0 : toll(leg.to));
+  /// What steps into a cell of the area, and links, add to the level at their far ends.
+  Rise rise_into(const MoverGrid& ground, Cell cell) const {
+    const Rise rise =
+        even_rise_ ? *even_rise_
+                   : Rise{scale_(ground.step_cost(cell, 0)), scale_(ground.step_cost(cell, 1))};
+    return {rise.straight + toll(cell), rise.diagonal + toll(cell)};
   }
+  unsigned rise_by(const LinkStep& link) const { return scale_(link.cost); }
 
  private:
   unsigned toll(Cell cell) const { return has_tolls_ ? tolls_.at(cell) : 0; }
@@ -40,6 +45,7 @@ class ChaseField {
   CostWindow tolls_;
   bool has_tolls_ = false;
   LevelScale scale_;
+  std::optional<Rise> even_rise_;
   Level known_below_ = 0;
 };
 

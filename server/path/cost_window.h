@@ -47,6 +47,18 @@ class CostWindow {
   Level at(Cell cell) const { return levels_[index_of(cell - area_.origin)]; }
   Level& at(Cell cell) { return levels_[index_of(cell - area_.origin)]; }
 
+  /// The directions in which a neighbour's level is less than this. Those outside count as
+  /// `outside`.
+  Directions below(const Topology& topology, Cell cell, unsigned level, Level outside) const {
+    unsigned lower = 0;
+#pragma GCC unroll 8
+    for (Direction d = 0; d < 8; ++d) {
+      const Cell next = topology.neighbor(cell, d);
+      lower |= unsigned{(area_.contains(next) ? at(next) : outside) < level} << d;
+    }
+    return {static_cast<std::uint8_t>(lower)};
+  }
+
  private:
   friend class Flood;
   /// A rim of zeros, which nothing lowers, is as wide as the longest step of any topology.

@@ -16,20 +16,9 @@ Rect FleeField::area_for(const Grid& grid, const Plan& plan) {
                   grid.bounds());
 }
 
-unsigned FleeField::toll(Cell cell) const {
-  constexpr unsigned kBerth = 4 * kStride;
-  const unsigned walk = walk_[cell];
-  return walk < kBerth ? kBerth - walk : 0;
-}
-
 unsigned FleeField::danger_of_staying(unsigned walk) const {
   if (walk < safe_) return kUnsafe + (6 * (safe_ - walk));
   return walk < horizon_ ? 4 * (horizon_ - walk) : 0;
-}
-
-unsigned FleeField::rise(const Grid& grid, const Leg& leg) const {
-  if (leg.direction == kByLink) return LevelScale()(leg.cost);
-  return LevelScale()(grid.step_length(leg.direction)) + toll(leg.to);
 }
 
 void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, const Plan& plan,
@@ -37,14 +26,14 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
   const Grid& grid = ground.grid();
   const Rect area = area_for(grid, plan);
   const LevelScale scale;
-  const Rise length{kStride, scale(grid.step_lengths().diagonal)};
+  length_ = {kStride, scale(grid.step_lengths().diagonal)};
   safe_ = plan.safe_distance * kStride;
   horizon_ = horizon_for(plan.safe_distance) * kStride;
 
   walk_.reset(area);
   for (const Cell threat : plan.threats) flood.open(walk_, threat, 0);
   flood.spread<Flood::Way::from>(
-      threat_ground, walk_, scale, [&](Cell) { return length; },
+      threat_ground, walk_, scale, [&](Cell) { return length_; },
       [&](std::size_t level) { return level >= horizon_; });
 
   // What the threats do not reach stays at 0, and so do the barred cells until the end, which keeps
@@ -69,7 +58,7 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
     flood.open(danger_, cell, danger);
   });
   const auto rise_at = [&](Cell cell) {
-    return Rise{length.straight + toll(cell), length.diagonal + toll(cell)};
+    return Rise{length_.straight + toll(cell), length_.diagonal + toll(cell)};
   };
   flood.spread<Flood::Way::to>(ground, danger_, scale, rise_at, [](std::size_t) { return false; });
   for (const Cell cell : plan.barred) {

@@ -35,17 +35,27 @@ class FleeField {
   unsigned danger(Cell cell) const { return danger_.area().contains(cell) ? danger_.at(cell) : 0; }
   /// Whether some way leads from there to a safe cell, without passing through a threat.
   bool has_way_out(Cell cell) const { return danger(cell) < kUnsafe; }
+  Directions downhill(const Topology& topology, Cell cell) const {
+    return danger_.below(topology, cell, danger(cell), 0);
+  }
   /// What a move adds to the danger at its far end.
-  unsigned rise(const Grid& grid, const Leg& leg) const;
+  unsigned rise(const Grid& grid, const Leg& leg) const {
+    if (leg.direction == kByLink) return LevelScale()(leg.cost);
+    return (grid.is_diagonal(leg.direction) ? length_.diagonal : length_.straight) + toll(leg.to);
+  }
 
  private:
   static constexpr unsigned kUnsafe = 40'000;
 
-  unsigned toll(Cell cell) const;
+  unsigned toll(Cell cell) const {
+    constexpr unsigned kBerth = 4 * kStride;
+    return kBerth - std::min<unsigned>(walk_[cell], kBerth);
+  }
   unsigned danger_of_staying(unsigned walk) const;
 
   CostWindow walk_;
   CostWindow danger_;
+  Rise length_;
   unsigned safe_ = 0;
   unsigned horizon_ = 0;
 };

@@ -93,7 +93,7 @@ void Bodies::begin_tick(Tick next) {
     const bool stunned = headway[i].stunned = tick <= effects[i].stunned_until;
     const bool held = stunned || tick <= effects[i].rooted_until;
     const bool slowed = tick <= effects[i].slowed_until;
-    hindrance[i] = {held, slowed, held || slowed};
+    hindrance[i] = {.held = held, .slowed = slowed, .pending = held || slowed};
     if (!hindrance[i].pending) effects[i] = {};
   }
 }

@@ -73,6 +73,7 @@ struct Effects {
 struct Hindrance {
   bool held : 1 = false;  ///< Stunned or rooted.
   bool slowed : 1 = false;
+  bool dozing : 1 = false;   ///< It is hemmed in, so it need not ask the way.
   bool pending : 1 = false;  ///< Its effects need a look in the next tick.
 };
 
@@ -108,6 +109,10 @@ class Movers {
 
   const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
   int size(Id id) const { return kinds_[id].mover.size; }
+  /// Whether every step costs it what the cheapest terrain does.
+  bool is_even(Id id) const {
+    return kinds_[id].mover.terrains.empty() && ground(id).grid().is_uniform();
+  }
   bool is_on_foot(Id id) const { return kinds_[id].mover == Mover(); }
   /// Changes whenever an id's ground does, which spoils what was worked out from it.
   std::uint64_t epoch() const { return epoch_; }
@@ -150,7 +155,7 @@ struct Bodies {
 
   /// Whether it can start a move in this tick.
   bool is_ready(std::size_t i) const {
-    return ready_at[i] < moment_of(tick + 1) && !hindrance[i].held;
+    return ready_at[i] < moment_of(tick + 1) && !hindrance[i].held && !hindrance[i].dozing;
   }
   /// In cells per second on terrain of cost 1, after its gait and any slow.
   double speed(std::size_t i, const Motive& motive) const {

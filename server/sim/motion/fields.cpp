@@ -74,7 +74,7 @@ void shun_leaders(const MoverGrid& ground, Field& field) {
 }
 
 bool is_stale(const Field& field) {
-  if (field.wanted.empty() || !field.is_built) return !field.wanted.empty();
+  if (!field.is_built) return true;
   return field.key.kind != Kind::flee &&
          !std::ranges::all_of(field.wanted, [&](Cell cell) { return field.chase.knows(cell); });
 }
@@ -136,15 +136,15 @@ Field* Fields::ask(const FieldKey& key, bool is_about_player) {
 }
 
 void Fields::build(ParallelFor& parallel) {
-  stale_.clear();
+  read_.clear();
   for (const auto& field : live_) {
-    if (is_stale(*field)) stale_.push_back(field.get());
+    if (!field->wanted.empty()) read_.push_back(field.get());
   }
-  const std::size_t shares = std::min((stale_.size() + 3) / 4, kMaxWorkspaces);
+  const std::size_t shares = std::min((read_.size() + 3) / 4, kMaxWorkspaces);
   if (workspaces_.size() < shares) workspaces_.resize(shares);
   for_each_index(parallel, shares, 1, [&](std::size_t share) {
-    for (std::size_t i = share; i < stale_.size(); i += shares) {
-      build(bodies_, *stale_[i], workspaces_[share]);
+    for (std::size_t i = share; i < read_.size(); i += shares) {
+      if (is_stale(*read_[i])) build(bodies_, *read_[i], workspaces_[share]);
     }
   });
 }
@@ -158,7 +158,8 @@ void Fields::build(const Bodies& bodies, Field& field, Workspace& workspace) {
   list_ends(ground, bodies.movers.size(key.mover), aim_of(bodies, key), workspace.cells);
   shun_leaders(ground, field);
   field.chase.build(ground,
-                    {area_of(*bodies.grid, key), workspace.cells, field.wanted, field.shunned},
+                    {area_of(*bodies.grid, key), workspace.cells, field.wanted, field.shunned,
+                     bodies.movers.is_even(key.mover)},
                     workspace.flood);
 }
 

@@ -81,7 +81,7 @@ class Fields {
   std::array<std::vector<std::unique_ptr<Field>>, 3> spare_;  // by kind, since sizes differ
   std::vector<Field*> table_;                                 // open addressing
   std::array<std::int64_t, 3> room_{};
-  std::vector<Field*> stale_;
+  std::vector<Field*> read_;
   std::vector<Workspace> workspaces_;
 };
 

@@ -64,7 +64,7 @@ void Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
     bodies.headway[index].progress = Progress::underway;
   }
   if (errand.is_fresh) {
-    trips[index].kind = Trip::Kind::none;
+    traveller(index, motive).drop_trip();
     bodies.headway[index].stuck = false;
   }
   errand.goal = intent.goal;
@@ -84,6 +84,7 @@ void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
   Errand& errand = errands[index];
   if (corners.has(index) && movement != Movement::evade) corners.review(index);
   if (movement == Movement::idle && errand.movement == movement && !errand.is_fresh) return;
+  const bool has_goal_moved = motive.intent.goal != errand.goal;
   take_intent(index, motive);
   if (movement == Movement::idle || movement == Movement::dodge) return;
 
@@ -95,6 +96,8 @@ void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
     errand.field = nullptr;
     return;
   }
+  const bool is_as_it_was = !is_ready && !is_cornered && !errand.is_fresh && !has_goal_moved;
+  if (is_as_it_was && progress == Progress::underway) return;
   Traveller one = traveller(index, motive);
   if (one.is_there(bodies.cell[index])) {
     progress = Progress::arrived;
@@ -131,6 +134,15 @@ void Guidance::Parts::grant_searches(std::span<const Motive> motives) {
   const std::size_t first = std::min(cursor, motives.size());
   serve(first, motives.size());
   serve(0, first);
+}
+
+bool Guidance::is_much_the_same(std::size_t index, const Motive& motive) const {
+  const Errand& errand = parts_->errands[index];
+  const Intent& intent = motive.intent;
+  if (motive.is_new || intent.movement != errand.movement) return false;
+  return intent.goal == errand.goal ||
+         (motive.target != kNobody &&
+          parts_->bodies.grid->steps_between(intent.goal, errand.goal) == 1);
 }
 
 void Guidance::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
@@ -172,7 +184,8 @@ void Guidance::note_move(std::size_t index, const Motive& motive, Cell from) {
   Bodies& bodies = parts_->bodies;
   const Traveller one = parts_->traveller(index, motive);
   const Cell cell = bodies.cell[index];
-  one.trip.note_move(one.ground(), from, cell, !bodies.settings.continuous);
+  if (one.errand.has_trip)
+    one.trip.note_move(one.ground(), from, cell, !bodies.settings.continuous);
   Progress& progress = bodies.headway[index].progress;
   if (one.errand.means == Means::step || one.is_there(cell)) {
     progress = Progress::arrived;
@@ -231,7 +244,7 @@ std::uint64_t Guidance::hash_of(std::size_t index) const {
   if (errand.movement == Movement::idle) return digest.value();
   digest.add(static_cast<unsigned>(errand.movement)).add(errand.goal).add(errand.line_start);
   const Trip& trip = parts_->trips[index];
-  if (trip.kind == Trip::Kind::none) return digest.value();
+  if (!errand.has_trip || trip.kind == Trip::Kind::none) return digest.value();
   digest.add(static_cast<unsigned>(trip.kind)).add(trip.goal).add(trip.start).add(trip.revision);
   return digest.add(trip.cells.size()).value();
 }

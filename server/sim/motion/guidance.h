@@ -40,6 +40,8 @@ class Guidance {
 
   // In a tick.
 
+  /// Whether a motive is that of the last tick, but for a target's step.
+  bool is_much_the_same(std::size_t index, const Motive& motive) const;
   /// Brings every progress up to date, and finds a way for each body that `is_ready`.
   void prepare(std::span<const Motive> motives, ParallelFor& parallel);
 

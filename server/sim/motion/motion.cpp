@@ -180,6 +180,7 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
 void Motion::begin_tick(Tick tick, ParallelFor& /*parallel*/) { parts_->bodies.begin_tick(tick); }
 
 void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
+  if (parts_->tiles) parts_->tiles->let_doze(motives, parallel);
   parts_->guidance.prepare(motives, parallel);
   if (!parts_->bodies.settings.continuous) parts_->tiles->move(motives, parallel);
 }

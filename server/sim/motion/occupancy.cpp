@@ -8,15 +8,22 @@ Occupancy::Occupancy(const Rect& bounds)
     : origin_(bounds.origin),
       pages_across_(((bounds.width - 1) >> kPageBits) + 1),
       pages_(page_of(bounds.last()) + 1),
-      slots_(kPageSlots) {}
+      slots_(kPageSlots),
+      rows_(kPageSide) {}
 
-void Occupancy::take(Cell cell, std::uint32_t body) {
+void Occupancy::take(Cell cell, std::uint32_t body, bool may_be_slanted) {
   if (std::uint32_t& page = pages_[page_of(cell)]; page == 0) {
     page = static_cast<std::uint32_t>(slots_.size());
     slots_.resize(slots_.size() + kPageSlots);
+    rows_.resize(rows_.size() + kPageSide);
   }
-  std::uint32_t* chain = &slots_[slot_of(cell)];
-  if (*chain == 0) {
+  const std::size_t slot = slot_of(cell);
+  const std::uint32_t bit = 1U << (slot % kPageSide);
+  Bits& row = rows_[slot / kPageSide];
+  std::uint32_t* chain = &slots_[slot];
+  row.slanted |= may_be_slanted ? bit : 0;
+  if ((row.held & bit) == 0) {
+    row.held |= bit;
     *chain = body + 1;
     return;
   }
@@ -34,8 +41,9 @@ void Occupancy::take(Cell cell, std::uint32_t body) {
 }
 
 void Occupancy::release(Cell cell, std::uint32_t body) {
-  std::uint32_t* chain = &slots_[slot_of(cell)];
-  while (*chain >= kShared) {
+  const std::size_t slot = slot_of(cell);
+  std::uint32_t* chain = &slots_[slot];
+  while (spare_nodes_.size() != nodes_.size() && *chain >= kShared) {
     Node& node = nodes_[*chain - kShared];
     if (node.body == body || node.rest == body + 1) {
       spare_nodes_.push_back(*chain - kShared);
@@ -44,7 +52,9 @@ void Occupancy::release(Cell cell, std::uint32_t body) {
     }
     chain = &node.rest;
   }
-  *chain = 0;
+  const std::uint32_t others = ~(1U << (slot % kPageSide));
+  rows_[slot / kPageSide].held &= others;
+  rows_[slot / kPageSide].slanted &= others;
 }
 
 }  // namespace prowl

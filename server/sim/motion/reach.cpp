@@ -1,7 +1,5 @@
 #include "sim/motion/reach.h"
 
-#include "grid/sight.h"
-
 namespace prowl {
 namespace {
 
@@ -27,13 +25,6 @@ bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to) {
   return std::ranges::any_of(grid.links_from(from.anchor), [&](const LinkStep& link) {
     return ground.fits(link.to) && steps_apart(grid, {link.to, from.size}, to) == 0;
   });
-}
-
-bool Aim::is_met(const MoverGrid& ground, Footprint body) const {
-  if (need == Need::reach) return is_in_reach(ground, body, goal);
-  if (steps_apart(ground.grid(), body, goal) > near) return false;
-  return need == Need::steps || line_of_sight(ground.grid(), body.anchor, goal.anchor) ||
-         is_in_reach(ground, body, goal);
 }
 
 }  // namespace prowl

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "grid/mover.h"
+#include "grid/sight.h"
 
 namespace prowl {
 
@@ -35,7 +36,7 @@ struct Aim {
   enum class Need : std::uint8_t {
     steps,  ///< To be within `near` steps of the goal.
     sight,  ///< The same and to see it, or else to be in reach.
-    reach,
+    reach,  ///< With `near` at 1.
   };
 
   Footprint goal;
@@ -44,7 +45,13 @@ struct Aim {
 
   /// No anchor that meets it is more steps than this from the goal's, but across a link.
   int span(int size) const { return near + (2 * (size + goal.size - 2)); }
-  bool is_met(const MoverGrid& ground, Footprint body) const;
+  bool is_met(const MoverGrid& ground, Footprint body) const {
+    const Grid& grid = ground.grid();
+    const bool is_near = steps_apart(grid, body, goal) <= near;
+    if (need == Need::steps || (!is_near && grid.link_steps().empty())) return is_near;
+    return (need == Need::sight && is_near && line_of_sight(grid, body.anchor, goal.anchor)) ||
+           ((need == Need::reach || is_near) && is_in_reach(ground, body, goal));
+  }
 };
 
 }  // namespace prowl

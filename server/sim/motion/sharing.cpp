@@ -1,24 +1,36 @@
 #include "sim/motion/sharing.h"
 
+#include "grid/distance.h"
+
 namespace prowl {
 namespace {
 
 /// A pack takes at most so many ways to its target.
 constexpr std::uint8_t kWings = 3;
-constexpr unsigned kMaxLeadSteps = 16;
+/// Few, so that chasers who aim ahead still share fields.
+constexpr std::array kLeads = {2, 4, 8, 12, 16, 24, 32};
 
-/// How many steps ahead of its target a chaser aims. Few values are possible, so that chasers still
-/// share fields, and it is always nearer to the target than the chaser is.
+/// How many steps ahead of its target a chaser aims. It is never so far that it would
+/// be there first.
 int steps_of_lead(const Bodies& bodies, std::size_t index, const Motive& motive) {
   const Stride& stride = bodies.stride[motive.target];
   const double pace = stride.pace;
   const double ticks_since = static_cast<double>(bodies.tick) - static_cast<double>(stride.began);
   if ((ticks_since - 1) * pace > 1.5) return 0;
-  const int apart = bodies.grid->steps_between(bodies.cell[index], motive.intent.goal);
-  const double ticks_apart = apart * bodies.settings.tick_rate / bodies.speed(index, motive);
-  const double steps = std::min({pace * std::min<double>(motive.intent.gait->lead, ticks_apart),
-                                 apart / 2.0, double{kMaxLeadSteps}});
-  return static_cast<int>(std::bit_floor(static_cast<unsigned>(steps)));
+  const Grid& grid = *bodies.grid;
+  const Cell offset = grid.topology().delta(bodies.cell[index], motive.intent.goal);
+  const Cell step = kLatticeSteps[nearest_direction(bodies.facing[motive.target])];
+  const double own_pace = bodies.speed(index, motive) / bodies.settings.tick_rate;
+  const double most = std::min<double>(pace * motive.intent.gait->lead,
+                                       grid.steps_between(bodies.cell[index], motive.intent.goal));
+  int lead = 0;
+  for (const int steps : kLeads) {
+    const Cell ahead = offset + Cell{step.x * steps, step.y * steps};
+    const double walk = to_steps(cost_to_range(grid, ahead, 0, grid.step_lengths()));
+    if (steps > most || walk * pace < steps * own_pace) break;
+    lead = steps;
+  }
+  return lead;
 }
 
 }  // namespace

@@ -15,12 +15,9 @@ std::uint32_t score(unsigned first, std::uint32_t second) {
   return (std::min(first, kMaxPart) << 16U) | second;
 }
 
-std::int64_t squared_distance(const Grid& grid, Cell a, Cell b) {
-  return squared_length(grid.topology(), grid.topology().delta(a, b));
-}
-
-std::uint32_t remoteness(const Grid& grid, Cell a, Cell b) {
-  return static_cast<std::uint32_t>(std::min<std::int64_t>(squared_distance(grid, a, b), kMaxPart));
+std::uint32_t remoteness(const Grid& grid, Cell offset) {
+  return static_cast<std::uint32_t>(
+      std::min<std::int64_t>(squared_length(grid.topology(), offset), kMaxPart));
 }
 
 }  // namespace
@@ -34,26 +31,50 @@ Direction nearest_direction(Point vector) {
 }
 
 Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cell goal) {
-  const unsigned here = field.levels()[from];
+  const Grid& grid = ground.grid();
+  const CostWindow& levels = field.levels();
+  const unsigned here = levels[from];
+  const Cell rest = grid.topology().delta(from, goal);
+  Directions downhill = levels.below(grid.topology(), from, here, kBeyond);
+  downhill.bits &= ground.moves(from).bits;
   Ranking ranking;
-  for_each_exit(ground, from, [&](Exit exit, Cell to) {
-    const unsigned level = field.levels()[to];
-    if (level >= here) return;
-    const unsigned loss = level + field.rise(leg_by(ground, from, exit)) - here;
-    ranking.add(exit, score(loss, remoteness(ground.grid(), to, goal)));
-  });
+  for (const Direction direction : downhill) {
+    const Cell to = grid.neighbor(from, direction);
+    const Rise rise = field.rise_into(ground, to);
+    const unsigned total =
+        levels.at(to) + (grid.is_diagonal(direction) ? rise.diagonal : rise.straight);
+    ranking.add(static_cast<Exit>(direction),
+                score(total - here, remoteness(grid, rest - kLatticeSteps[direction])));
+  }
+  Exit exit = kByLink;
+  for (const LinkStep& link : grid.links_from(from)) {
+    const unsigned level = levels[link.to];
+    if (level < here) ranking.add(exit, score(level + field.rise_by(link) - here, kMaxPart));
+    ++exit;
+  }
   return ranking.choices();
 }
 
 Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat) {
-  const unsigned here = field.danger(from);
+  const Grid& grid = ground.grid();
+  const Cell away = grid.topology().delta(threat, from);
+  Directions downhill = field.downhill(grid.topology(), from);
+  downhill.bits &= ground.moves(from).bits;
   Ranking ranking;
-  for_each_exit(ground, from, [&](Exit exit, Cell to) {
-    const unsigned danger = field.danger(to);
-    if (danger >= here) return;
-    const unsigned total = danger + field.rise(ground.grid(), leg_by(ground, from, exit));
-    ranking.add(exit, score(total, kMaxPart - remoteness(ground.grid(), to, threat)));
-  });
+  for (const Direction direction : downhill) {
+    const Leg leg{grid.neighbor(from, direction), 0, direction};
+    ranking.add(static_cast<Exit>(direction),
+                score(field.danger(leg.to) + field.rise(grid, leg),
+                      kMaxPart - remoteness(grid, away + kLatticeSteps[direction])));
+  }
+  Exit exit = kByLink;
+  for (const LinkStep& link : grid.links_from(from)) {
+    const unsigned danger = field.danger(link.to);
+    if (danger < field.danger(from) && ground.fits(link.to)) {
+      ranking.add(exit, score(danger + field.rise(grid, {link.to, link.cost}), 0));
+    }
+    ++exit;
+  }
   return ranking.choices();
 }
 
@@ -88,10 +109,10 @@ Choices step_away(const MoverGrid& ground, Cell from, const Retreat& retreat) {
   if (from != threat && (retreat.manner == direct || retreat.manner == line)) {
     return step_directly(ground, from, topology.delta(threat, from));
   }
-  const std::uint32_t here = remoteness(grid, from, threat);
+  const std::uint32_t here = remoteness(grid, topology.delta(from, threat));
   Ranking ranking;
   for_each_exit(ground, from, [&](Exit exit, Cell to) {
-    const std::uint32_t there = remoteness(grid, to, threat);
+    const std::uint32_t there = remoteness(grid, topology.delta(to, threat));
     if (there > here && (retreat.manner != in_sight || line_of_sight(grid, to, threat))) {
       ranking.add(exit, kMaxPart - there);
     }
@@ -113,12 +134,15 @@ bool is_near_home(const Grid& grid, const Intent& wander, Cell cell) {
 Choices roam(const MoverGrid& ground, Cell from, const Intent& wander, Direction facing,
              std::uint16_t draw) {
   const Grid& grid = ground.grid();
-  const bool has_strayed = !is_near_home(grid, wander, from);
+  // It is free to go anywhere if it has strayed, or if no step can take it out of its radius.
+  const bool is_free = wander.gait->within == nullptr
+                           ? wander.far == 0 || grid.steps_between(from, wander.goal) != wander.far
+                           : !is_near_home(grid, wander, from);
   std::array<Direction, 8> open{};
   unsigned count = 0;
   Choices choices;
   for (const Direction direction : ground.moves(from)) {
-    if (!has_strayed && !is_near_home(grid, wander, grid.neighbor(from, direction))) continue;
+    if (!is_free && !is_near_home(grid, wander, grid.neighbor(from, direction))) continue;
     if (direction == facing && draw % 3 != 0) {
       choices.add(direction);
     } else {

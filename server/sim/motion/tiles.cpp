@@ -9,9 +9,11 @@ using State = Turn::State;
 
 constexpr std::size_t kDetourCells = 48;
 constexpr int kDetourSteps = 8;
-/// One that has waited so many ticks pushes only in every so many, and looks for a detour in every
-/// so many. That keeps a mob cheap, and two who meet from dodging in step.
-constexpr unsigned kPushEvery = 4;
+/// One that is blocked tries everything for so many ticks, and after that only now and then. That
+/// keeps a mob cheap, and two who meet from dodging in step.
+constexpr unsigned kEagerTicks = 3;
+constexpr unsigned kRetryEvery = 4;
+constexpr unsigned kRetryEveryWhenStuck = 16;
 constexpr unsigned kDetourEvery = 8;
 
 /// A wanderer has nowhere to be, and a pattern of steps must never shift.
@@ -19,8 +21,16 @@ bool is_pressing(Movement movement) {
   return movement != Movement::wander && movement != Movement::step;
 }
 
+/// `every` is a power of two.
 bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
-  return (bodies.tick + scramble(number(bodies.id[index]))) % every == 0;
+  return ((bodies.tick + ((number(bodies.id[index]) * kGoldenGamma) >> 56U)) & (every - 1)) == 0;
+}
+
+/// One that waits for a link stays awake.
+void note_wishes(Jostle& jostle, const Choices& choices) {
+  if (std::ranges::max(choices) >= kByLink) return;
+  for (const Exit exit : choices) jostle.wishes.add(exit);
+  jostle.first_wish = static_cast<std::uint8_t>(choices.front());
 }
 
 }  // namespace
@@ -49,10 +59,34 @@ void Tiles::set_down(std::size_t index) {
   traffic_.set_down(index, static_cast<std::uint32_t>(index));
 }
 
-void Tiles::forget_way(std::size_t index) { traffic_.jostles[index].detour = 0; }
+void Tiles::forget_way(std::size_t index) {
+  traffic_.jostles[index].detour = 0;
+  traffic_.jostles[index].wishes = {};
+}
 
 bool Tiles::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) const {
   return traffic_.has_room(ground, anchor, Driver::brain, but);
+}
+
+bool Tiles::may_doze(std::size_t index, const Motive& motive) const {
+  const Jostle& jostle = traffic_.jostles[index];
+  if (jostle.wishes.empty() || bodies_.hindrance[index].held) return false;
+  const bool is_stuck =
+      jostle.waited >= std::max<int>(bodies_.settings.tick_rate, kRetryEveryWhenStuck);
+  if (is_turn_of(bodies_, index, is_stuck ? kRetryEveryWhenStuck : kRetryEvery) ||
+      !guidance_.is_much_the_same(index, motive)) {
+    return false;
+  }
+  for (const Direction direction : jostle.wishes) {
+    if (traffic_.has_room(index, bodies_.grid->neighbor(bodies_.cell[index], direction)))
+      return false;
+  }
+  return true;
+}
+
+void Tiles::let_doze(std::span<const Motive> motives, ParallelFor& parallel) {
+  for_each_index(parallel, motives.size(), kBodiesPerTask,
+                 [&](std::size_t i) { bodies_.hindrance[i].dozing = may_doze(i, motives[i]); });
 }
 
 void Tiles::move(std::span<const Motive> motives, ParallelFor& parallel) {
@@ -126,15 +160,12 @@ Choices Tiles::choose(std::size_t index, std::span<const Motive> motives) {
        !bodies_.ground(index).moves(cell).has(next_of_detour()) || !is_free(next_of_detour()))) {
     jostle.detour = 0;
   }
-  Turn& turn = traffic_.turns[index];
-  turn.is_due = jostle.detour != 0 || std::ranges::any_of(choices, is_free);
-  if (!turn.is_due && !choices.empty() &&
+  if (jostle.detour == 0 && !choices.empty() && std::ranges::none_of(choices, is_free) &&
       is_worth_a_detour(index, cell_beyond(grid, cell, choices.front()), motives)) {
     jostle.detour = find_detour(index, motive);
     jostle.detour_goal = motive.intent.goal;
   }
   if (jostle.detour == 0) return choices;
-  turn.is_due = true;
   Choices detour;
   detour.add(next_of_detour());
   return detour;
@@ -146,10 +177,16 @@ void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
   Turn& turn = traffic_.turns[index];
   const bool is_ready = bodies_.is_ready(index);
   turn = {is_ready ? State::resting : State::fixed};
-  if (movement == Movement::idle) return;
   Jostle& jostle = traffic_.jostles[index];
   if (guidance_.is_fresh(index)) jostle = {};
-  if (!is_ready) return;
+  if (bodies_.hindrance[index].dozing) {
+    turn.state = State::going;
+    Choices& wishes = traffic_.choices[index] = {};
+    wishes.add(jostle.first_wish);
+    return;
+  }
+  if (movement == Movement::idle || !is_ready) return;
+  jostle.wishes = {};
 
   const Choices choices = traffic_.choices[index] = choose(index, motives);
   if (choices.empty()) {
@@ -165,16 +202,21 @@ void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
     turn = {};
     return;
   }
-  const bool is_eager = jostle.waited < kPushEvery || is_turn_of(bodies_, index, kPushEvery);
   turn.state = State::going;
-  turn.is_due = turn.is_due || is_eager;
-  turn.may_push = is_eager && is_pressing(movement) && bodies_.driver[index] == Driver::brain;
+  turn.is_due = true;
+  turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
   turn.has_waited = jostle.waited > 0;
 }
 
 void Tiles::begin_step(std::size_t index, const Motive& motive) {
   Stride& stride = bodies_.stride[index];
-  const Leg leg = leg_by(bodies_.ground(index), stride.from, traffic_.choices[index].front());
+  const Exit exit = traffic_.choices[index].front();
+  const StepCosts& cheapest = bodies_.grid->cheapest_steps();
+  const Leg leg =
+      exit < kByLink && bodies_.movers.is_even(bodies_.mover[index])
+          ? Leg{bodies_.cell[index],
+                bodies_.grid->is_diagonal(exit) ? cheapest.diagonal : cheapest.straight, exit}
+          : leg_by(bodies_.ground(index), stride.from, exit);
   const Moment duration = traffic_.duration(index, motive, leg.cost);
   Moment& ready_at = bodies_.ready_at[index];
   ready_at = std::max(ready_at, moment_of(bodies_.tick)) + duration;
@@ -199,6 +241,7 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
   Jostle& jostle = traffic_.jostles[index];
   Headway& headway = bodies_.headway[index];
   if (state != State::going) {
+    jostle.wishes = {};
     begin_step(index, motive);
     guidance_.note_move(index, motive, bodies_.stride[index].from);
   }
@@ -215,12 +258,17 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
     --jostle.setback;
   } else if (state == State::stepped || has_arrived) {
     jostle.waited = jostle.setback = 0;
+    jostle.wishes = {};
     headway.stuck = false;
   } else {
     if (state == State::pushed && jostle.setback < UINT16_MAX) ++jostle.setback;
     if (jostle.waited < UINT16_MAX) ++jostle.waited;
     if (jostle.waited >= bodies_.settings.tick_rate && !headway.stuck) {
       headway.stuck = bodies_.news[index].stuck = true;
+    }
+    if (state == State::going && jostle.waited >= kEagerTicks && jostle.setback == 0 &&
+        !bodies_.hindrance[index].dozing) {
+      note_wishes(jostle, traffic_.choices[index]);
     }
   }
 }
@@ -229,6 +277,7 @@ std::uint64_t Tiles::hash_of(std::size_t index) const {
   const Jostle& jostle = traffic_.jostles[index];
   Digest digest;
   digest.add((std::uint64_t{jostle.claim} << 32U) | (jostle.waited * 0x1'0000U) | jostle.setback);
+  if (!jostle.wishes.empty()) digest.add((jostle.wishes.bits * 8U) + jostle.first_wish);
   if (jostle.detour != 0) digest.add(jostle.detour).add(jostle.detour_goal);
   return digest.value();
 }

@@ -25,8 +25,10 @@ class Tiles {
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
 
-  // In a tick, after `Guidance::prepare`.
+  // In a tick, before and after `Guidance::prepare`.
 
+  /// Spares those who are still hemmed in from asking the way in every tick.
+  void let_doze(std::span<const Motive> motives, ParallelFor& parallel);
   void move(std::span<const Motive> motives, ParallelFor& parallel);
 
   std::uint64_t hash_of(std::size_t index) const;
@@ -36,6 +38,7 @@ class Tiles {
   bool is_worth_a_detour(std::size_t index, Cell blocked, std::span<const Motive> motives) const;
   std::uint32_t find_detour(std::size_t index, const Motive& motive) const;
   void begin_step(std::size_t index, const Motive& motive);
+  bool may_doze(std::size_t index, const Motive& motive) const;
   void plan(std::size_t index, std::span<const Motive> motives);
   void settle(std::size_t index, const Motive& motive);
 

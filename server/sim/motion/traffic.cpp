@@ -16,6 +16,11 @@ constexpr std::size_t kMaxHolders = 64;
 /// Ticks that a body waits before it pushes across somebody who is going elsewhere.
 constexpr int kCourtesy = 2;
 
+/// Random bits for this tick, which leave the body's own stream alone.
+std::uint64_t luck_of(const Bodies& bodies, std::size_t index) {
+  return scramble(bodies.random[index].state() + (bodies.tick * kGoldenGamma * 3));
+}
+
 bool is_same_errand(const Motive& a, const Motive& b) {
   return a.intent.movement == b.intent.movement && a.intent.goal == b.intent.goal;
 }
@@ -32,9 +37,9 @@ void Traffic::lift(std::size_t index, std::uint32_t as) {
   });
 }
 
-void Traffic::set_down(std::size_t index, std::uint32_t as) {
+void Traffic::set_down(std::size_t index, std::uint32_t as, bool may_be_slanted) {
   bodies_.ground(index).any_body_cell(bodies_.cell[index], [&](Cell cell) {
-    occupancy_.take(cell, as);
+    occupancy_.take(cell, as, may_be_slanted);
     return false;
   });
 }
@@ -89,7 +94,8 @@ bool Traffic::is_crossed(std::uint32_t index, Exit exit, Cell to) const {
   const Cell left = grid.neighbor(from, turned(exit, -1));
   const Cell right = grid.neighbor(from, turned(exit, 1));
   return grid.bounds().contains(left) && grid.bounds().contains(right) &&
-         (is_walked(left, right) || is_walked(right, left));
+         ((occupancy_.may_be_slanted(right) && is_walked(left, right)) ||
+          (occupancy_.may_be_slanted(left) && is_walked(right, left)));
 }
 
 bool Traffic::try_step(std::uint32_t index, Exit exit, Cell to, State as) {
@@ -97,7 +103,7 @@ bool Traffic::try_step(std::uint32_t index, Exit exit, Cell to, State as) {
   const Cell from = bodies_.cell[index];
   lift(index, index);
   bodies_.cell[index] = to;
-  set_down(index, index);
+  set_down(index, index, exit >= kByLink || bodies_.grid->is_diagonal(exit));
   Stride& stride = bodies_.stride[index];
   stride.from = from;
   stride.began = bodies_.tick;
@@ -153,16 +159,21 @@ bool Traffic::is_head_on(std::uint32_t index, std::uint32_t other) const {
                      {bodies_.cell[index], bodies_.size(index)}) == 0;
 }
 
+bool Traffic::outranks(std::uint32_t index, std::uint32_t other) const {
+  const auto rank = [&](std::uint32_t i) {
+    return std::tuple(bodies_.size(i), jostles[i].claim, ~number(bodies_.id[i]));
+  };
+  return rank(index) > rank(other);
+}
+
 // Those who go the same way queue.
 bool Traffic::has_right_of_way(std::uint32_t index, std::uint32_t other) const {
   if (turns[other].state != State::going) return true;
   if (motives_[other].intent.movement == Movement::wander) return true;
-  const auto rank = [&](std::uint32_t i) {
-    return std::tuple(bodies_.size(i), jostles[i].claim, ~number(bodies_.id[i]));
-  };
+
   const bool cuts_across =
       jostles[index].waited >= kCourtesy && !is_same_errand(motives_[index], motives_[other]);
-  return (cuts_across || is_head_on(index, other)) && rank(index) > rank(other);
+  return (cuts_across || is_head_on(index, other)) && outranks(index, other);
 }
 
 void Traffic::push_into(std::uint32_t index, Exit exit) {
@@ -179,8 +190,7 @@ void Traffic::push_into(std::uint32_t index, Exit exit) {
       return try_step(index, exit, to, State::stepped);
     }
     // Two who are stuck already try the other way only now and then.
-    const bool may_turn = !bodies_.headway[holder].stuck ||
-                          bodies_.tick / std::max(4, bodies_.settings.tick_rate / 2) % 8 == 0;
+    const bool may_turn = !bodies_.headway[holder].stuck || luck_of(bodies_, holder) % 4 == 0;
     if (outcome == Outcome::never && was_going && may_turn && is_head_on(index, holder)) {
       other.claim = own.claim + 1;
     }
@@ -188,7 +198,8 @@ void Traffic::push_into(std::uint32_t index, Exit exit) {
   });
 }
 
-// Best is its own way, then out of the root's, then out of line with the push.
+// Best is its own way, then out of the root's, then most likely out of line with the push. Without
+// some chance in it, a few who are in each other's places can go round in a cycle for ever.
 Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32_t pusher,
                             Cell taken) const {
   const Grid& grid = *bodies_.grid;
@@ -202,6 +213,7 @@ Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32
   const auto overlaps = [&](Cell to, std::uint32_t other, Cell anchor) {
     return steps_apart(grid, {to, bodies_.size(index)}, {anchor, bodies_.size(other)}) == 0;
   };
+  const std::uint64_t luck = luck_of(bodies_, index);
   Ranking ranking;
   for (const Direction direction : bodies_.ground(index).moves(from)) {
     const Cell to = grid.neighbor(from, direction);
@@ -211,9 +223,8 @@ Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32
     const int in_line = std::abs((step.x * sign(shove.x)) + (step.y * sign(shove.y)));
     const bool is_own = is_going && std::ranges::count(choices[index], direction) > 0;
     const bool is_ahead = guidance_.is_further(root, motives_[root], to);
-    ranking.add(static_cast<Exit>(direction), (is_own ? 0 : 16) + (is_ahead ? 8 : 0) +
-                                                  (2 * in_line) +
-                                                  (grid.is_diagonal(direction) ? 1 : 0));
+    ranking.add(static_cast<Exit>(direction), (is_own ? 0 : 64) + (is_ahead ? 32 : 0) +
+                                                  (4 * in_line) + ((luck >> (3 * direction)) & 7U));
   }
   return ranking.choices();
 }
@@ -231,7 +242,8 @@ Traffic::Outcome Traffic::push(std::uint32_t index, std::uint32_t root, std::uin
     return Outcome::never;
   }
   if (turn.state != State::resting && turn.state != State::going) return Outcome::not_yet;
-  if (depth > 0 && turn.state == State::going && is_same_errand(motive, motives_[root])) {
+  if (depth > 0 && turn.state == State::going && motive.intent.movement != Movement::wander &&
+      (is_same_errand(motive, motives_[root]) || !outranks(root, index))) {
     return Outcome::never;
   }
   turn.is_pushing = true;

@@ -24,6 +24,9 @@ struct Jostle {
   /// Steps round somebody, 3 bits each from the lowest, under a leading 1. 0 if there are none.
   std::uint32_t detour = 0;
   Cell detour_goal;
+  /// The steps that it could not take when it last tried, and the best of them.
+  Directions wishes;
+  std::uint8_t first_wish = 0;
 };
 
 /// A body's part in this tick.
@@ -48,10 +51,14 @@ class Traffic {
   Traffic(Bodies& bodies, const Guidance& guidance);
 
   void lift(std::size_t index, std::uint32_t as);
-  void set_down(std::size_t index, std::uint32_t as);
+  void set_down(std::size_t index, std::uint32_t as, bool may_be_slanted = true);
   /// Whether a body with this driver could stand there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, Driver driver, std::uint32_t but) const;
   bool has_room(std::size_t index, Cell anchor) const {
+    if (bodies_.size(index) == 1) {
+      const bool is_empty = occupancy_.is_empty(anchor);
+      if (is_empty || bodies_.settings.stacking == 1) return is_empty;
+    }
     return has_room(bodies_.ground(index), anchor, bodies_.driver[index],
                     static_cast<std::uint32_t>(index));
   }
@@ -75,6 +82,7 @@ class Traffic {
   bool try_step(std::uint32_t index, Exit exit, Cell to, Turn::State as);
   void advance(std::uint32_t index, int depth);
   void push_into(std::uint32_t index, Exit exit);
+  bool outranks(std::uint32_t index, std::uint32_t other) const;
   bool has_right_of_way(std::uint32_t index, std::uint32_t other) const;
   bool is_head_on(std::uint32_t index, std::uint32_t other) const;
   Choices ways_aside(std::uint32_t index, std::uint32_t root, std::uint32_t pusher,

@@ -49,7 +49,7 @@ bool Traveller::is_there(Cell cell) const {
 }
 
 bool Traveller::is_hopeless() const {
-  return trip.kind == Trip::Kind::hopeless && trip.goal == motive.intent.goal &&
+  return errand.has_trip && trip.kind == Trip::Kind::hopeless && trip.goal == motive.intent.goal &&
          trip.revision == bodies.grid->revision() && motive.intent.movement != Movement::wander;
 }
 
@@ -63,7 +63,7 @@ void Traveller::choose_means() {
       break;
     case Movement::wander:
       if (!is_near_home(*bodies.grid, intent, cell)) return approach();
-      trip.kind = Trip::Kind::none;
+      drop_trip();
       errand.means = Means::roam;
       break;
     default:
@@ -84,13 +84,14 @@ void Traveller::approach() {
   // At 0 it has come to where it aimed ahead of its target.
   const Level level = errand.field != nullptr ? errand.field->chase.levels()[cell] : kBeyond;
   if (level != kBeyond && level != 0) {
-    trip.kind = Trip::Kind::none;
+    drop_trip();
     errand.means = Means::chase_field;
     return;
   }
   // From afar, a path to where the goal was a while ago is as good as a new one.
   const int slack = static_cast<int>(trip.cells.size() / 4);
   const bool may_drift = is_pursuit || motive.target != kNobody;
+  errand.has_trip = true;
   errand.wants_search = !trip.review(ground(), here(), aim(), may_drift ? slack : 0);
   take_trip_or_else();
 }

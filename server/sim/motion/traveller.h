@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "sim/motion/fields.h"
 #include "sim/motion/steers.h"
@@ -26,6 +27,7 @@ struct Errand {
   Cell goal;
   Cell line_start;  ///< Where it stood when its goal last moved.
   Movement movement = Movement::idle;
+  bool has_trip = false;  ///< If not, there is no need to fetch it and look.
 
   // For this tick only.
   bool is_fresh = false;
@@ -70,6 +72,9 @@ struct Traveller {
 
   /// Sets the errand's means, for a body that is not there yet, and whether it wants a search.
   void choose_means();
+  void drop_trip() {
+    if (std::exchange(errand.has_trip, false)) trip.kind = Trip::Kind::none;
+  }
   /// Gives what that cost, in expansions.
   std::uint64_t search(Frontier& frontier);
 

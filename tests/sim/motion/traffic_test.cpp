@@ -136,8 +136,8 @@ TEST(Jostling, OnlyAnIdleNpcThatIsFreeToMoveIsPushed) {
 }
 
 TEST(Jostling, ALargeNpcShouldersThroughSmallOnes) {
-  Yard yard("B...a......./....b......./######..####");
-  const Body big = yard.go_to(yard.npc('B', {.size = 2}), {11, 0});
+  Yard yard("######..####/B...a......./....b......./######..####");
+  const Body big = yard.go_to(yard.npc('B', {.size = 2}), {11, 1});
   yard.npc('a');
   yard.npc('b');
   yard.run(30);

@@ -106,9 +106,10 @@ TEST(Hunting, ALeadMeetsACrossingTargetSooner) {
   const auto ticks_to_catch = [](const Gait& gait) {
     std::string rows(60, '.');
     for (int y = 1; y < 25; ++y) rows += "/" + std::string(60, '.');
-    Yard yard(rows);
+    Yard yard(rows, kStrict);
     const Body player = yard.add({0, 0}, Driver::game);
-    const Body npc = yard.chase(yard.add({26, 24}), player, gait);
+    const Body npc = yard.chase(yard.add({32, 24}), player, gait);
+    yard.motives[npc].speed = 10;
     int ticks = 1;
     for (; ticks < 59 && !yard.motion.can_reach(npc, player); ++ticks) {
       must(yard.motion.apply(player, MovePlayer{.cell = {ticks, 0}, .ticks = 1}));
