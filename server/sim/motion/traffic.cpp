@@ -146,6 +146,7 @@ void Traffic::advance(std::uint32_t index, int depth) {
   if (!turn.may_push) return;
   const bool was_pushing = turn.is_pushing;
   turn.is_pushing = true;
+  if (luck_of(bodies_, index) % 4 == 0) push_into(index, *(own.end() - 1));
   for (const Exit exit : own) {
     if (turn.state == State::going) push_into(index, exit);
   }
@@ -189,8 +190,8 @@ void Traffic::push_into(std::uint32_t index, Exit exit) {
       own.claim = std::max(own.claim, other.claim + 1);
       return try_step(index, exit, to, State::stepped);
     }
-    // Two who are stuck already try the other way only now and then.
-    const bool may_turn = !bodies_.headway[holder].stuck || luck_of(bodies_, holder) % 4 == 0;
+    // Once it is stuck, they try the other way only now and then.
+    const bool may_turn = !bodies_.headway[index].stuck || luck_of(bodies_, holder) % 4 == 0;
     if (outcome == Outcome::never && was_going && may_turn && is_head_on(index, holder)) {
       other.claim = own.claim + 1;
     }
