@@ -5,7 +5,7 @@ prowl_layer(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
 
 # prowl_suite(<folder> <library>...) makes one test program from the sources in that folder.
 function(prowl_suite folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_test ${sources})
   target_compile_options(${folder}_test PRIVATE ${PROWL_WARNINGS})
   target_link_libraries(${folder}_test PRIVATE prowl_support GTest::gmock_main ${ARGN})
@@ -36,11 +36,3 @@ endif()
 add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)
 target_compile_options(paths_bench PRIVATE ${PROWL_WARNINGS})
 target_link_libraries(paths_bench PRIVATE prowl_support Boost::headers)
-
-# TEMPORARY, until World is built on Motion.
-file(GLOB_RECURSE motion CONFIGURE_DEPENDS ../server/sim/motion/*.cpp sim/motion/*.cpp)
-if(motion)
-  add_executable(motion_test ${motion})
-  target_compile_options(motion_test PRIVATE ${PROWL_WARNINGS})
-  target_link_libraries(motion_test PRIVATE prowl_support GTest::gmock_main)
-endif()

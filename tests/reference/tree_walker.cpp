@@ -32,7 +32,7 @@ Verdict TreeWalker::tick(NodeId id) {
     case Kind::invert: {
       const Verdict verdict = tick(node.children.front());
       return verdict == Verdict::running
-                 ? running
+                 ? Verdict::running
                  : end(node, verdict == Verdict::success ? Verdict::failure : Verdict::success);
     }
     case Kind::random: return tick_random(node);

@@ -23,7 +23,8 @@ std::vector<EventKind> kinds_of(const std::vector<Event>& events) {
 }
 
 void load_shipped(World& world, const std::string& name) {
-  must(world.load_brain(must(compile_brain(load("config/brains/" + name + ".yaml"), world.settings().tick_rate))));
+  must(world.load_brain(
+      must(compile_brain(load("config/brains/" + name + ".yaml"), world.settings().tick_rate))));
 }
 
 TEST(Acts, EachStartHasOneEndOnDespawnReloadOrderAndStunToo) {
@@ -44,7 +45,8 @@ TEST(Acts, NameTheirTargetAndWaitForTheGamesReport) {
   stage.player('P');
   stage.npc('N', "[act: swipe, idle]");
   const Event started = stage.events(5).at(0);
-  EXPECT_EQ(std::tuple(started.id, started.name, started.target), std::tuple(kNpc, "swipe", kPlayer));
+  EXPECT_EQ(std::tuple(started.id, started.name, started.target),
+            std::tuple(kNpc, "swipe", kPlayer));
   must(stage.world.apply(FinishAct{kNpc, "swipe", true, 1}));
   EXPECT_THAT(kinds_of(stage.events(2)), ElementsAre(act_succeeded));
 }
@@ -68,12 +70,15 @@ TEST(Reload, ManyReloadsAndRemovalsMixUpNobodysVariables) {
   Stage stage(std::string(40, '.'));
   must(stage.teach("b", "idle\nvariables: {n: 0}"));
   for (int x = 0; x < 40; ++x) {
-    must(stage.world.apply(Spawn{.id = EntityId(x), .cell = {x, 0}, .brain = "b", .parameters = {{"n", 1.0 * x}}}));
+    must(stage.world.apply(
+        Spawn{.id = EntityId(x), .cell = {x, 0}, .brain = "b", .parameters = {{"n", 1.0 * x}}}));
     if (x % 3 == 2) must(stage.world.apply(Remove{EntityId(x - 2)}));
-    must(stage.teach("b", x % 2 == 0 ? "{wait: 1s}\nvariables: {n: 0, m: 0}" : "idle\nvariables: {n: 0}"));
+    must(stage.teach(
+        "b", x % 2 == 0 ? "{wait: 1s}\nvariables: {n: 0, m: 0}" : "idle\nvariables: {n: 0}"));
   }
   for (const EntityId id : stage.world.ids()) {
-    EXPECT_EQ(must(stage.world.explain(id)).reasoning.variables.at(0).value, Value(1.0 * number(id)));
+    EXPECT_EQ(must(stage.world.explain(id)).reasoning.variables.at(0).value,
+              Value(1.0 * number(id)));
   }
 }
 
@@ -87,12 +92,15 @@ TEST(Machines, ACycleIsReportedOnce) {
 
 TEST(Orders, OverrideTheBrainUntilReleased) {
   Stage stage("N..#.");
-  stage.npc('N', "{machine: {states: {a: {transitions: {on: go, to: b}}, b: {do: {act: b}}}}}\nevents: [go]");
+  stage.npc(
+      'N',
+      "{machine: {states: {a: {transitions: {on: go, to: b}}, b: {do: {act: b}}}}}\nevents: [go]");
   must(stage.world.apply(Signal{kNpc, "go"}));
   stage.tick();
   must(stage.world.apply(Order{kNpc, OrderKind::move, {2, 0}}));
   EXPECT_THAT(kinds_of(stage.events(6)), ElementsAre(act_halted, order_done));
-  EXPECT_EQ(std::pair(stage.state().cell, stage.actions(1)), std::pair(Cell{2, 0}, std::string("move")));
+  EXPECT_EQ(std::pair(stage.state().cell, stage.actions(1)),
+            std::pair(Cell{2, 0}, std::string("move")));
   must(stage.world.apply(Order{kNpc, OrderKind::move, {4, 0}}));
   EXPECT_THAT(kinds_of(stage.events(4)), ElementsAre(order_failed));
   must(stage.world.apply(Order{kNpc, OrderKind::release}));
@@ -111,7 +119,8 @@ TEST(Orders, FollowAndAttackKnowWhereTheirTargetIs) {
   EXPECT_TRUE(stage.events(1).empty());
   must(stage.world.apply(Remove{kPlayer}));
   EXPECT_THAT(kinds_of(stage.events(2)), ElementsAre(order_done));
-  EXPECT_THAT(message_of(stage.world.apply(Order{.id = kNpc, .kind = OrderKind::follow, .target = kPlayer})),
+  EXPECT_THAT(message_of(stage.world.apply(
+                  Order{.id = kNpc, .kind = OrderKind::follow, .target = kPlayer})),
               HasSubstr("no other entity 100"));
 }
 
@@ -142,7 +151,8 @@ TEST(Cornered, TheBrainTurnsAndFightsWithNoJitter) {
 TEST(Guard, PulledPastItsLeashGoesHomeOnceAndTakesNoBystander) {
   Stage stage("N.....P........./................/.B..............");
   load_shipped(stage.world, "guard");
-  must(stage.world.apply(Spawn{.id = kNpc, .brain = "guard", .speed = 100, .parameters = {{"leash", 5.0}}}));
+  must(stage.world.apply(
+      Spawn{.id = kNpc, .brain = "guard", .speed = 100, .parameters = {{"leash", 5.0}}}));
   stage.player('P');
   stage.move_player({8, 0});
   EXPECT_EQ(stage.trail(6).back(), (Cell{6, 0}));
@@ -150,7 +160,8 @@ TEST(Guard, PulledPastItsLeashGoesHomeOnceAndTakesNoBystander) {
   must(stage.world.apply(Spawn{EntityId{101}, EntityKind::player, {3, 2}}));
   for (int x = 5; x >= 1; --x) {
     EXPECT_EQ(stage.actions(1), "return_home");
-    EXPECT_EQ(std::pair(stage.state().cell, stage.world.npcs_with_a_target() * (x < 5 ? 1 : 0)), std::pair(Cell{x, 0}, 0UL));
+    EXPECT_EQ(std::pair(stage.state().cell, stage.world.npcs_with_a_target() * (x < 5 ? 1 : 0)),
+              std::pair(Cell{x, 0}, 0UL));
   }
 }
 
@@ -180,15 +191,19 @@ TEST(Lions, AllThreeMakeTheSameDecisionsOnTheSameInputs) {
     for (int tick = 0; tick < 1'000; ++tick) {
       const EntityId player{100 + random.below(2)};
       const Cell cell = random_open_cell(random, *grid);
-      const std::vector<Input> inputs = {
-          Spawn{player, EntityKind::player, cell}, Remove{player}, Remove{player}, MovePlayer{player, cell},
-          Hit{kNpc, player}, SetVariables{kNpc, {{"fatigue", 79.0}}}};
+      const std::vector<Input> inputs = {Spawn{player, EntityKind::player, cell},
+                                         Remove{player},
+                                         Remove{player},
+                                         MovePlayer{player, cell},
+                                         Hit{kNpc, player},
+                                         SetVariables{kNpc, {{"fatigue", 79.0}}}};
       const std::size_t drawn = random.below(60);
       std::vector<std::string> told;
       for (World& world : worlds) {
         if (drawn < inputs.size()) static_cast<void>(world.apply(inputs[drawn]));
         std::string text;
-        for (const Event& event : world.tick(serial).events) text += fmt::format("{} {}, ", static_cast<int>(event.kind), event.name);
+        for (const Event& event : world.tick(serial).events)
+          text += fmt::format("{} {}, ", static_cast<int>(event.kind), event.name);
         const EntityState lion = world.keyframe().entered.at(0);
         told.push_back(fmt::format("{}{} {} {}", text, lion.decision.label->action, lion.cell,
                                    number(lion.decision.target.value_or(kNpc))));
@@ -197,21 +212,26 @@ TEST(Lions, AllThreeMakeTheSameDecisionsOnTheSameInputs) {
       ASSERT_THAT(told, testing::Each(told[0])) << tick;
     }
   });
-  for (const char* action : {"wander", "sleep", "seek", "charge", "swipe"}) EXPECT_GT(seen[action], 500) << action;
+  for (const char* action : {"wander", "sleep", "seek", "charge", "swipe"})
+    EXPECT_GT(seen[action], 500) << action;
 }
 
 TEST(Isolation, AnNpcDecidesTheSameAloneOrAmongTenThousandCopies) {
   std::string rows = "N.......#" + std::string(100, '.');
-  for (int y = 1; y < 110; ++y) rows += "/" + std::string(8, y < 8 ? '.' : '#') + "#" + std::string(100, '.');
+  for (int y = 1; y < 110; ++y)
+    rows += "/" + std::string(8, y < 8 ? '.' : '#') + "#" + std::string(100, '.');
   Stage alone(rows);
   Stage among(rows);
   for (Stage* stage : {&alone, &among}) load_shipped(stage->world, "lion-nested");
   for (int i = 0; i < 10'000; ++i) {
-    must(among.world.apply(Spawn{.id = EntityId(1'000 + i), .cell = {9 + (i % 100), i / 100}, .brain = "lion-nested",
+    must(among.world.apply(Spawn{.id = EntityId(1'000 + i),
+                                 .cell = {9 + (i % 100), i / 100},
+                                 .brain = "lion-nested",
                                  .parameters = {{"fatigue", i % 100 * 1.0}}}));
   }
   for (Stage* stage : {&alone, &among}) {
-    must(stage->world.apply(Spawn{.id = kNpc, .brain = "lion-nested", .parameters = {{"fatigue", 70.0}}}));
+    must(stage->world.apply(
+        Spawn{.id = kNpc, .brain = "lion-nested", .parameters = {{"fatigue", 70.0}}}));
   }
   for (int tick = 0; tick < 40; ++tick) {
     alone.tick();

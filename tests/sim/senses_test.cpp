@@ -13,12 +13,15 @@ constexpr EntityId kAlly{2};
 
 /// A brain that stands still, and whose action says what it knows.
 std::string watcher(const std::string& senses) {
-  return "{reactive_selector: [{while: target.visible, act: sees}, {while: target.exists, act: recalls},"
-         " {while: last_known.exists, act: suspects}, act: calm]}\nsenses: " + senses;
+  return "{reactive_selector: [{while: target.visible, act: sees}, {while: target.exists, act: "
+         "recalls},"
+         " {while: last_known.exists, act: suspects}, act: calm]}\nsenses: " +
+         senses;
 }
 
 TEST(Senses, SightEndsAtItsRangeAndAtWallsButNotAtWater) {
-  for (const auto& [rows, action] : {std::pair("N~~P", "sees"), {"N.#P", "calm"}, {"N...P", "calm"}}) {
+  for (const auto& [rows, action] :
+       {std::pair("N~~P", "sees"), {"N.#P", "calm"}, {"N...P", "calm"}}) {
     Stage stage(rows);
     stage.player('P');
     stage.npc('N', watcher("{sight: 3}"));
@@ -30,7 +33,8 @@ TEST(Senses, AConeHidesWhatIsBehindUntilItIsTheTarget) {
   Stage stage("...../..N../P....", DiagonalRule::strict);
   stage.player('P');
   stage.npc('N', watcher("{sight: 3, cone: 90}"));
-  for (const auto& [cell, action] : {std::pair(Cell{0, 1}, "calm"), {{2, 2}, "calm"}, {{3, 2}, "sees"}, {{0, 1}, "sees"}}) {
+  for (const auto& [cell, action] :
+       {std::pair(Cell{0, 1}, "calm"), {{2, 2}, "calm"}, {{3, 2}, "sees"}, {{0, 1}, "sees"}}) {
     stage.move_player(cell);
     EXPECT_EQ(stage.actions(1), action) << cell;
   }
@@ -60,7 +64,9 @@ TEST(Senses, AnEditBreaksTheSightOfTwoWhoStandStill) {
 TEST(Senses, AChaserGoesToWhereItLastSawItsTargetAndSearchesThere) {
   Stage stage("N...P./#####./......");
   stage.player('P');
-  stage.npc('N', "{reactive_selector: [chase, search: {radius: 1, for: 3 ticks}, idle]}\nsenses: {sight: 5, remember: 1 tick}");
+  stage.npc('N',
+            "{reactive_selector: [chase, search: {radius: 1, for: 3 ticks}, idle]}\nsenses: "
+            "{sight: 5, remember: 1 tick}");
   stage.tick();
   stage.move_player({0, 2});
   EXPECT_EQ(stage.actions(3), "chase search search");
@@ -71,13 +77,16 @@ TEST(Senses, AChaserGoesToWhereItLastSawItsTargetAndSearchesThere) {
 TEST(Senses, ChoosesItsTargetAsTheBrainSays) {
   constexpr EntityId kWeak{102};
   constexpr EntityId kLast{103};
-  for (const auto& [choice, expected] :
-       {std::pair("nearest", kPlayer), {"weakest", kWeak}, {"most_threat", kOther}, {"last_attacker", kLast}}) {
+  for (const auto& [choice, expected] : {std::pair("nearest", kPlayer),
+                                         {"weakest", kWeak},
+                                         {"most_threat", kOther},
+                                         {"last_attacker", kLast}}) {
     Stage stage("NPQRS");
     stage.npc('N', watcher(fmt::format("{{sight: 9, choose: {}}}", choice)));
     for (int i = 0; i < 4; ++i) stage.player(static_cast<char>('P' + i), EntityId(100 + i));
     must(stage.world.apply(SetHealth{kWeak, 0.5}));
-    for (const Hit& hit : {Hit{kNpc, kOther, 3}, Hit{kNpc, kOther, 3}, Hit{kNpc, kLast, 5}}) must(stage.world.apply(hit));
+    for (const Hit& hit : {Hit{kNpc, kOther, 3}, Hit{kNpc, kOther, 3}, Hit{kNpc, kLast, 5}})
+      must(stage.world.apply(hit));
     stage.tick();
     EXPECT_EQ(stage.state().decision.target, expected) << choice;
   }
@@ -103,7 +112,8 @@ TEST(Senses, FactionsSayWhoIsHuntedAndWhoAnswersACall) {
   stage.player('P');
   stage.npc('S', "idle\nfaction: sheep", kSheep);
   const std::string wolves = "{sight: 9, enemies: sheep}\nfaction: wolves";
-  stage.npc('N', "[check: allies == 1 and enemies == 1, call_allies: 5, act: howl]\nsenses: " + wolves);
+  stage.npc('N',
+            "[check: allies == 1 and enemies == 1, call_allies: 5, act: howl]\nsenses: " + wolves);
   stage.npc('A', watcher(wolves), kAlly);
   stage.npc('B', watcher("{sight: 9, enemies: sheep}"), kStranger);
   EXPECT_EQ(stage.events(1).at(0).kind, EventKind::called_allies);
@@ -117,14 +127,17 @@ TEST(Senses, InAThrongItStillTakesTheNearest) {
   Stage stage(std::string(900, '.') + "N" + std::string(900, '.'));
   stage.npc('N', watcher("{}"));
   for (int x = 0; x < 1'800; ++x) {
-    if (x < 890 || x > 905) must(stage.world.apply(Spawn{EntityId(1'000 + x), EntityKind::player, {x, 0}}));
+    if (x < 890 || x > 905)
+      must(stage.world.apply(Spawn{EntityId(1'000 + x), EntityKind::player, {x, 0}}));
   }
   stage.tick();
   EXPECT_EQ(stage.state().decision.target, EntityId{1'906});
 }
 
 TEST(Dormancy, APlayerAnOrderAHitOrANoiseWakesIt) {
-  for (const Input& input : std::vector<Input>{MovePlayer{kPlayer, {4, 0}}, Order{kNpc, OrderKind::hold}, Hit{kNpc}, Noise{{1, 0}, 1}}) {
+  for (const Input& input :
+       std::vector<Input>{MovePlayer{kPlayer, {4, 0}}, Order{kNpc, OrderKind::hold}, Hit{kNpc},
+                          Noise{{1, 0}, 1}}) {
     Stage stage("N....P");
     stage.player('P');
     stage.npc('N', "wander\nsenses: {dormant_beyond: 4}");
@@ -138,7 +151,9 @@ TEST(Dormancy, APlayerAnOrderAHitOrANoiseWakesIt) {
 TEST(Dormancy, TimersAndRatesKeepRunning) {
   Stage stage("NP.......");
   stage.player('P');
-  stage.npc('N', "[wait: 1s, check: age > 1.9, act: up]\nsenses: {dormant_beyond: 4}\nvariables: {age: {value: 0, rate: 1}}");
+  stage.npc('N',
+            "[wait: 1s, check: age > 1.9, act: up]\nsenses: {dormant_beyond: 4}\nvariables: {age: "
+            "{value: 0, rate: 1}}");
   stage.tick();
   stage.move_player({8, 0});
   stage.actions(20);
@@ -148,7 +163,9 @@ TEST(Dormancy, TimersAndRatesKeepRunning) {
 
 TEST(Explain, TellsTheActiveNodesConditionsCandidatesPathAndChanges) {
   Stage stage("Q#N.....P..R");
-  stage.npc('N', "\n  reactive_selector:\n  - {while: target.distance <= 1, act: bite}\n  - chase\n  - idle\nsenses: {sight: 7}");
+  stage.npc('N',
+            "\n  reactive_selector:\n  - {while: target.distance <= 1, act: bite}\n  - chase\n  - "
+            "idle\nsenses: {sight: 7}");
   stage.tick();
   stage.player('P');
   stage.player('Q', kOther);
@@ -156,16 +173,20 @@ TEST(Explain, TellsTheActiveNodesConditionsCandidatesPathAndChanges) {
   stage.tick();
   const Explanation told = must(stage.world.explain(kNpc));
   ASSERT_EQ(told.reasoning.active.size(), 2U);
-  EXPECT_EQ(std::pair(told.reasoning.active[1].kind, told.reasoning.active[1].line), std::pair(std::string("chase"), 5U));
+  EXPECT_EQ(std::pair(told.reasoning.active[1].kind, told.reasoning.active[1].line),
+            std::pair(std::string("chase"), 5U));
   const Reasoning::Condition& condition = told.reasoning.conditions.at(0);
   EXPECT_FALSE(condition.holds);
   EXPECT_THAT(condition.terms, ElementsAre(NamedValue{"target.distance", 6.0}));
   std::vector<std::string> verdicts;
-  for (const auto& candidate : told.candidates) verdicts.push_back(fmt::format("{} {}", number(candidate.id), candidate.verdict));
-  EXPECT_THAT(verdicts, ElementsAre("100 its target", "101 behind a wall", "102 beyond its sight of 7"));
+  for (const auto& candidate : told.candidates)
+    verdicts.push_back(fmt::format("{} {}", number(candidate.id), candidate.verdict));
+  EXPECT_THAT(verdicts,
+              ElementsAre("100 its target", "101 behind a wall", "102 beyond its sight of 7"));
   EXPECT_EQ(told.path.at(0), (Cell{4, 0}));
   ASSERT_EQ(told.changes.size(), 2U);
-  EXPECT_EQ(std::pair(told.changes[1].tick, told.changes[1].decision.label->action), std::pair(2UL, std::string("chase")));
+  EXPECT_EQ(std::pair(told.changes[1].tick, told.changes[1].decision.label->action),
+            std::pair(2UL, std::string("chase")));
   EXPECT_THAT(message_of(stage.world.explain(kPlayer)), HasSubstr("is a player"));
 }
 

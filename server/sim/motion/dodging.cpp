@@ -67,8 +67,8 @@ bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
   const bool has_route = body.bound_for && !wary.barrier;
   const Sidestep sidestep(hazards_, body);
   if (sidestep.is_under_fire()) {
-    std::optional<double> hit = has_route && body.glides ? sidestep.hit_going(*body.bound_for)
-                                                         : sidestep.hit_standing();
+    std::optional<double> hit =
+        has_route && body.glides ? sidestep.hit_going(*body.bound_for) : sidestep.hit_standing();
     if (hit) {
       // Later shots do not prolong this, so that steady fire leaves chances to go on.
       if (wary.alarmed_until < bodies_.tick) wary.alarmed_until = bodies_.tick + round_down(*hit);

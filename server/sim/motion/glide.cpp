@@ -237,7 +237,8 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   }
   const bool is_walled = to != position + step;
   const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
-  glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  glider.aim.in_doubt |=
+      (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   if (to != position) commit(i, motive, to, 1);
 }
 
@@ -246,10 +247,13 @@ void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effo
   if (leg.direction != kByLink) {
     // It ends opposite where it began, so that the line passes through the very corner.
     const Point off_centre = bodies_.position[i] - middle_of(bodies_.cell[i]);
-    to = to - Point{std::clamp(off_centre.x, -0.499, 0.499), std::clamp(off_centre.y, -0.499, 0.499)};
+    to = to -
+         Point{std::clamp(off_centre.x, -0.499, 0.499), std::clamp(off_centre.y, -0.499, 0.499)};
   }
   const double stretch =
-      leg.direction == kByLink ? 1 : std::max(1.0, length(to - bodies_.position[i]) / std::numbers::sqrt2);
+      leg.direction == kByLink
+          ? 1
+          : std::max(1.0, length(to - bodies_.position[i]) / std::numbers::sqrt2);
   const double ticks = std::min(kMaxHopTicks, std::ceil(stretch * to_steps(leg.cost) / effort));
   note_hold(i, false);
   commit(i, motive, to, std::max(1U, static_cast<std::uint32_t>(ticks)));
@@ -268,7 +272,8 @@ void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t 
   if (cell != bodies_.cell[i]) guidance_.note_move(i, motive, cell);
 }
 
-// The count falls off and is not reset, since a body that is hemmed in still gains a little at times.
+// The count falls off and is not reset, since a body that is hemmed in still gains a little at
+// times.
 void Glide::note_hold(std::size_t i, bool is_held) {
   Glider& glider = gliders_[i];
   if (glider.slips_for > 0) --glider.slips_for;
@@ -290,9 +295,10 @@ Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
   const Glider& glider = gliders_[i];
   const double beyond = knock_back.distance + glider.clearance();
   const MoverGrid& ground = bodies_.ground(i);
-  double distance = std::min(
-      knock_back.distance,
-      beyond * share_before_wall(ground, position, position + (direction * beyond), glider.clearance()));
+  double distance =
+      std::min(knock_back.distance,
+               beyond * share_before_wall(ground, position, position + (direction * beyond),
+                                          glider.clearance()));
   for (std::size_t other = 0; other < gliders_.size() && glider.radius > 0; ++other) {
     // Most are ruled out by their cell alone.
     const Cell apart = bodies_.cell[other] - bodies_.cell[i];
@@ -315,7 +321,8 @@ std::uint64_t Glide::hash_of(std::size_t i) const {
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);
   digest.add(bits_of(glider.radius)).add(bits_of(glider.turn)).add(bits_of(glider.stint));
   digest.add(Cell{glider.held_for, glider.slips_for});
-  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
+  const int flags =
+      (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
   digest.add(Cell{(static_cast<int>(aim.kind) * 8) + flags, static_cast<int>(aim.movement)});
   return digest.value();
 }

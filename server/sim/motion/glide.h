@@ -20,7 +20,10 @@ Status check_glider(const BodySpec& spec);
 class Glide {
  public:
   Glide(Bodies& bodies, Guidance& guidance, Dodging& dodging)
-      : bodies_(bodies), guidance_(guidance), dodging_(dodging), pilot_(bodies, gliders_, guidance) {}
+      : bodies_(bodies),
+        guidance_(guidance),
+        dodging_(dodging),
+        pilot_(bodies, gliders_, guidance) {}
 
   // Between ticks, after the same change to the bodies.
 

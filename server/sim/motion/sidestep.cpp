@@ -98,8 +98,8 @@ Sidestep::Track Sidestep::gliding(Point direction, double distance, bool minds_w
   for (int n = 0; body_.turn > 0 && n < kBearings / 2 && goes_on; ++n) {
     if (dot(heading, direction) > 0.99) break;
     const Point next = turned_toward(heading, direction, kBearingTurn);
-    goes_on = advance(unit(heading + next), std::min(distance - track.distance,
-                                                     body_.pace * kBearingAngle / body_.turn));
+    goes_on = advance(unit(heading + next),
+                      std::min(distance - track.distance, body_.pace * kBearingAngle / body_.turn));
     heading = next;
   }
   if (goes_on) advance(direction, distance - track.distance);
