@@ -17,10 +17,18 @@ Status run_world_pause(const Options& options);
 Status run_world_resume(const Options& options);
 Status run_world_export_map(const Options& options);
 Status run_world_delete(const Options& options);
+Status run_brain_load(const Options& options);
+Status run_explain(const Options& options);
 
 // live_commands.cpp
 Status run_watch(const Options& options);
 Status run_demo(const Options& options);
+
+// lead_commands.cpp
+Status run_brain_check(const Options& options);
+Status run_brain_graph(const Options& options);
+Status run_bench_brains(const Options& options);
+Status run_bench_crowd(const Options& options);
 
 // One file each.
 Status run_sim(const Options& options);

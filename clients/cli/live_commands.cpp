@@ -23,9 +23,10 @@ Status follow(const Client& client, const std::string& world, std::int64_t count
     interrupted = true;
     stream->cancel();
   });
-  for (v1::SubscribeResponse response; count > 0;) {
+  while (count > 0) {
+    v1::SubscribeResponse response;
     if (!stream->read(response)) return interrupted ? Status() : cut_short(*stream);
-    if (!PROWL_TRY(replica.apply(std::move(*response.mutable_frame())))) continue;
+    if (!PROWL_TRY(replica.apply(std::move(response)))) continue;
     PROWL_TRY(on_frame());
     --count;
   }
@@ -35,10 +36,9 @@ Status follow(const Client& client, const std::string& world, std::int64_t count
 /// Shows the frames as they come: as JSON, redrawn in a terminal, or else one picture after
 /// another.
 Status show_frames(const Client& client, const std::string& world, const std::string& title,
-                   std::int64_t count, bool json) {
+                   std::int64_t count, bool json, Replica replica = {}) {
   std::optional<FullScreen> screen;
   if (!json && Terminal::measure().is_live) screen.emplace();
-  Replica replica;
   Scene scene;
   return follow(client, world, count, replica, [&]() -> Status {
     const std::string text =
@@ -67,8 +67,10 @@ Status show_summary(const Client& client, const std::string& world, const std::s
 
 Status run_watch(const Options& options) {
   const std::int64_t count = PROWL_TRY(tick_count(options, INT64_MAX));
+  const auto area = PROWL_TRY(area_of_interest(options));
   const auto connection = PROWL_TRY(Connection::open(options));
-  return show_frames(connection->client(), options.world, options.world, count, options.json);
+  return show_frames(connection->client(), options.world, options.world, count, options.json,
+                     area ? Replica(*area) : Replica());
 }
 
 Status run_demo(const Options& options) {

@@ -24,6 +24,8 @@ class Grammar {
     add_map_commands();
     add_simulation_commands();
     add_world_commands();
+    add_brain_commands();
+    add_bench_commands();
   }
 
   int run(int argc, char** argv) {
@@ -147,7 +149,9 @@ class Grammar {
     add_map(inspect);
     add_png(inspect);
     add_any_server(inspect);
+  }
 
+  void add_bench_commands() {
     CLI::App& bench = *app_.add_subcommand("bench", "Measure speed")->require_subcommand(1);
     CLI::App& paths = command(bench, "paths", "Time path queries on one thread", run_bench_paths);
     add_map(paths);
@@ -155,6 +159,43 @@ class Grammar {
     option(paths, "--algorithm", options_.algorithm, "NAME", "As for `prowl path`");
     option(paths, "--index", options_.index, "on|off",
            "No search has an index yet, so both are alike");
+
+    add_json(command(bench, "brains", "Time brains' decisions on one thread", run_bench_brains));
+
+    CLI::App& crowd = command(bench, "crowd", "Time a whole tick, phase by phase", run_bench_crowd);
+    crowd.preparse_callback([this](std::size_t) { options_.scenario = "horde"; });
+    option(crowd, "SCENARIO", options_.scenario, "", "A file, or a shipped one's name (horde)");
+    option(crowd, "--ticks", options_.ticks, "N", "How many ticks to time");
+    option(crowd, "--workers", options_.workers, "W", "Threads (one per core)");
+    add_seed(crowd);
+    add_json(crowd);
+  }
+
+  void add_brain_setting(CLI::App& to) {
+    option(to, "--map", options_.map, "MAP", "The map whose places and cells it names");
+    option(to, "--tick-rate", options_.tick_rate, "N", "Ticks per second (20)");
+  }
+
+  void add_brain_commands() {
+    CLI::App& brain =
+        *app_.add_subcommand("brain", "Check, draw and load brains")->require_subcommand(1);
+    CLI::App& check = command(brain, "check", "Report what is wrong with brains", run_brain_check);
+    check.add_option("FILE", options_.files, "Brain files")->type_name("")->required();
+    add_brain_setting(check);
+    add_json(check);
+
+    CLI::App& graph = command(brain, "graph", "Print a brain as a graph", run_brain_graph);
+    option(graph, "FILE", options_.file, "", "A brain file").required();
+    add_brain_setting(graph);
+    option(graph, "--format", options_.format, "FORM", "mermaid (default), dot or tables");
+
+    CLI::App& load =
+        world_command(brain, "load", "Add a brain to a world, or replace one", run_brain_load);
+    option(load, "FILE", options_.file, "", "A brain file").required();
+
+    CLI::App& explain =
+        world_command(app_, "explain", "Say why an NPC does what it does", run_explain);
+    option(explain, "NPC", options_.npc, "", "Its id").required();
   }
 
   void add_simulation_commands() {
@@ -175,6 +216,9 @@ class Grammar {
 
     CLI::App& watch = world_command(app_, "watch", "Follow a world's frames", run_watch);
     option(watch, "--ticks", options_.ticks, "N", "Stop after this many frames");
+    option(watch, "--area", options_.area, "X,Y,W,H", "Follow only these cells");
+    option(watch, "--around", options_.around, "ID:RADIUS", "Follow only the cells near an entity")
+        .excludes("--area");
   }
 
   CLI::App& world_command(CLI::App& parent, const char* name, const char* help, Run action) {

@@ -52,6 +52,16 @@ struct Options {
   bool trace = false;
   std::string index = "off";
 
+  // Of `watch` and `explain`.
+  Text area;
+  Text around;
+  std::string npc;
+
+  // Of `brain`, which also uses `map` and `file`.
+  std::vector<std::string> files;
+  Text tick_rate;
+  std::string format = "mermaid";
+
   // Of `serve`.
   Text config;
   std::map<std::string, std::string> settings;

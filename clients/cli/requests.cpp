@@ -2,8 +2,9 @@
 
 #include "base/text.h"
 #include "cli/values.h"
-#include "rpc/wire_entities.h"
+#include "grid/distance.h"
 #include "rpc/wire_grid.h"
+#include "rpc/wire_inputs.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
@@ -36,6 +37,15 @@ Result<Link> parse_link(const std::string& text) {
   return link;
 }
 
+Result<v1::Around> parse_around(const std::string& text) {
+  const auto parts = split(text, ":");
+  if (parts.size() != 2) return invalid("{} is not an id and a radius, as in 100:8", quote(text));
+  v1::Around around;
+  around.set_entity_id(PROWL_TRY(parse_unsigned(parts[0])));
+  around.set_radius(PROWL_TRY(parse_integer(parts[1], 0, kMaxStepsApart)));
+  return around;
+}
+
 }  // namespace
 
 Result<MapSource> map_source(const Options& options) {
@@ -64,9 +74,23 @@ Result<v1::CreateWorldRequest> scenario_world(const Options& options) {
   encode(scenario.map, *request.mutable_map_files());
   request.set_tick_rate(scenario.settings.tick_rate);
   request.set_seed(seed.value_or(scenario.settings.seed));
+  request.set_continuous(scenario.settings.continuous);
+  request.set_stacking(scenario.settings.stacking);
+  request.set_path_budget(scenario.settings.path_budget);
   for (const File& brain : scenario.brains) encode(brain, *request.add_brains());
   for (const Spawn& spawn : scenario.spawns) encode(spawn, *request.add_spawns());
   return request;
+}
+
+Result<std::optional<v1::Area>> area_of_interest(const Options& options) {
+  if (!options.area && !options.around) return std::optional<v1::Area>();
+  v1::Area area;
+  if (options.area) {
+    encode(PROWL_TRY(parse_rect(*options.area).at("--area")), *area.mutable_rect());
+  } else {
+    *area.mutable_around() = PROWL_TRY(parse_around(*options.around).at("--around"));
+  }
+  return std::optional(area);
 }
 
 Result<std::int64_t> tick_count(const Options& options, std::int64_t fallback) {

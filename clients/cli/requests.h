@@ -4,6 +4,7 @@
 #include "cli/options.h"
 #include "grid/geometry.h"
 #include "maps/source.h"
+#include "prowl/v1/frame_service.pb.h"
 #include "prowl/v1/world_service.pb.h"
 
 namespace prowl::cli {
@@ -16,6 +17,9 @@ Result<v1::CreateWorldRequest> map_world(const Options& options);
 
 /// A real-time world with the scenario that the options name.
 Result<v1::CreateWorldRequest> scenario_world(const Options& options);
+
+/// From `--area` or `--around`, if either is given.
+Result<std::optional<v1::Area>> area_of_interest(const Options& options);
 
 /// The value of `--ticks`, or `fallback`.
 Result<std::int64_t> tick_count(const Options& options, std::int64_t fallback);

@@ -3,10 +3,13 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
+#include "cli/explanation_views.h"
 #include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
 #include "maps/export.h"
+#include "rpc/wire.h"
+#include "scenario/files.h"
 
 namespace prowl::cli {
 namespace {
@@ -73,6 +76,9 @@ Status run_world_show(const Options& options) {
                    world.late_ticks(), world.seed(), world.epoch()));
   show(fmt::format("  revision {}; blocked cells {}; regions {}\n", world.revision(),
                    world.blocked_cells(), world.regions()));
+  show(fmt::format("  {} movement; stacking {}; path budget {}; cues {}\n",
+                   world.continuous() ? "continuous" : "tile", world.stacking(),
+                   world.path_budget(), world.cues()));
   show(fmt::format("  brains: {}\n", fmt::join(world.brains(), ", ")));
   return {};
 }
@@ -91,6 +97,30 @@ Status run_world_export_map(const Options& options) {
 Status run_world_delete(const Options& options) {
   PROWL_TRY(ask(options, v1::DeleteWorldRequest()));
   if (!options.json) show(fmt::format("{}: deleted\n", options.world));
+  return {};
+}
+
+Status run_brain_load(const Options& options) {
+  v1::LoadBrainRequest request;
+  encode(PROWL_TRY(load_file(options.file)), *request.mutable_brain());
+  const v1::LoadBrainResponse loaded = PROWL_TRY(ask(options, std::move(request)));
+  std::vector<std::string> warnings;
+  for (const std::string& warning : loaded.warnings()) {
+    fmt::print(stderr, "prowl: warning: {}\n", warning);
+    warnings.push_back(json_string(warning));
+  }
+  show(options.json ? fmt::format("{{\"name\": {}, \"warnings\": [{}]}}\n",
+                                  json_string(loaded.name()), fmt::join(warnings, ", "))
+                    : fmt::format("{}: loaded the brain {}\n", options.world, loaded.name()));
+  return {};
+}
+
+Status run_explain(const Options& options) {
+  v1::ExplainEntityRequest request;
+  request.set_entity_id(PROWL_TRY(parse_unsigned(options.npc).at("NPC")));
+  const v1::Explanation explanation = PROWL_TRY(ask(options, request)).explanation();
+  show(options.json ? explanation_json(explanation)
+                    : explanation_text(explanation, Terminal::measure()));
   return {};
 }
 

@@ -143,6 +143,14 @@ Result<v1::ListEntitiesResponse> Client::call(const v1::ListEntitiesRequest& req
   return unary(*stubs_->worlds, &Worlds::ListEntities, request);
 }
 
+Result<v1::ExplainEntityResponse> Client::call(const v1::ExplainEntityRequest& request) const {
+  return unary(*stubs_->worlds, &Worlds::ExplainEntity, request);
+}
+
+Result<v1::MoveAreasResponse> Client::call(const v1::MoveAreasRequest& request) const {
+  return unary(*stubs_->frames, &Frames::MoveAreas, request);
+}
+
 Result<v1::StepResponse> Client::call(const v1::StepRequest& request) const {
   return unary(*stubs_->frames, &Frames::Step, request);
 }

@@ -57,7 +57,9 @@ class Client {
   Result<v1::LoadBrainResponse> call(const v1::LoadBrainRequest& request) const;
   Result<v1::SendInputsResponse> call(const v1::SendInputsRequest& request) const;
   Result<v1::ListEntitiesResponse> call(const v1::ListEntitiesRequest& request) const;
+  Result<v1::ExplainEntityResponse> call(const v1::ExplainEntityRequest& request) const;
   Result<v1::StepResponse> call(const v1::StepRequest& request) const;
+  Result<v1::MoveAreasResponse> call(const v1::MoveAreasRequest& request) const;
   Result<v1::FindPathResponse> call(const v1::FindPathRequest& request) const;
   Result<v1::FindPathsResponse> call(const v1::FindPathsRequest& request) const;
   Result<v1::QueryGridResponse> call(const v1::QueryGridRequest& request) const;

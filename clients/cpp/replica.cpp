@@ -11,64 +11,119 @@ void append_part(v1::Grid part, v1::Grid& whole) {
 }
 
 Result<bool> Replica::apply(v1::Frame part) {
-  if (unfinished_.more()) {
-    if (part.has_grid()) append_part(std::move(*part.mutable_grid()), *unfinished_.mutable_grid());
+  google::protobuf::RepeatedPtrField<v1::Entity> entered;
+  entered.Swap(part.mutable_entered());
+  for (const v1::Entity& entity : entered) take_entered(entity);
+
+  v1::Frame& frame = unfinished_.frame;
+  if (frame.more()) {
+    if (part.has_grid()) append_part(std::move(*part.mutable_grid()), *frame.mutable_grid());
     part.clear_grid();
-    unfinished_.MergeFrom(part);
-    unfinished_.set_more(part.more());
+    frame.MergeFrom(part);
+    frame.set_more(part.more());
   } else {
-    unfinished_ = std::move(part);
+    frame = std::move(part);
   }
-  if (unfinished_.more()) return false;
-  PROWL_TRY(check(unfinished_));
-  apply_whole(std::exchange(unfinished_, {}));
+  if (frame.more()) return false;
+  Unfinished whole = std::exchange(unfinished_, {});
+  PROWL_TRY(check(whole.frame));
+  apply_whole(std::move(whole.frame), std::move(whole.entered));
   return true;
 }
 
+Result<bool> Replica::apply(v1::SubscribeResponse response) {
+  if (response.has_frame()) return apply(std::move(*response.mutable_frame()));
+  if (response.has_subscription_id()) subscription_id_ = response.subscription_id();
+  return false;
+}
+
 v1::SubscribeRequest Replica::resume(const std::string& world_id) {
-  unfinished_.Clear();
+  unfinished_ = {};
   v1::SubscribeRequest request;
   request.set_world_id(world_id);
-  if (!epoch_.empty()) {
-    request.mutable_resume()->set_epoch(epoch_);
-    request.mutable_resume()->set_tick(tick_);
+  if (area_) *request.mutable_area() = *area_;
+  if (!epoch().empty()) {
+    request.mutable_resume()->set_epoch(epoch());
+    request.mutable_resume()->set_tick(tick());
+    if (latest_.has_area()) *request.mutable_resume()->mutable_area() = latest_.area();
   }
   return request;
 }
 
-Status Replica::check(const v1::Frame& frame) const {
-  if (frame.keyframe() != v1::KEYFRAME_UNSPECIFIED) return {};
-  if (frame.epoch() == epoch_ && frame.tick() == tick_ + 1) return {};
-  return failure(Code::failed_precondition, "the delta of tick {} does not follow tick {}",
-                 frame.tick(), tick_);
+v1::MoveAreasRequest Replica::move_area(const std::string& world_id, v1::Area area) {
+  v1::MoveAreasRequest request;
+  request.set_world_id(world_id);
+  v1::AreaMove& move = *request.add_moves();
+  move.set_subscription_id(subscription_id_);
+  *move.mutable_area() = area;
+  area_ = std::move(area);
+  return request;
 }
 
-void Replica::apply_whole(v1::Frame frame) {
+void Replica::take_entered(const v1::Entity& entity) {
+  const v1::Decision& decision = entity.decision();
+  const auto words = std::tie(decision.action(), decision.reason(), decision.brain());
+  auto known = unfinished_.labels.find(words);
+  if (known == unfinished_.labels.end()) {
+    auto label = std::make_shared<v1::Label>();
+    label->set_action(decision.action());
+    label->set_reason(decision.reason());
+    label->set_brain(decision.brain());
+    known = unfinished_.labels.emplace(words, std::move(label)).first;
+  }
+  ReplicaEntity held{entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}};
+  if (entity.has_position()) held.position = Point{entity.position().x(), entity.position().y()};
+  held.label = known->second;
+  if (decision.has_target_id()) held.target_id = decision.target_id();
+  unfinished_.entered.insert_or_assign(unfinished_.entered.end(), entity.id(), std::move(held));
+}
+
+Status Replica::check(const v1::Frame& frame) const {
+  if (frame.keyframe() != v1::KEYFRAME_UNSPECIFIED) return {};
+  if (frame.epoch() == epoch() && frame.tick() == tick() + 1) return {};
+  return failure(Code::failed_precondition, "the delta of tick {} does not follow tick {}",
+                 frame.tick(), tick());
+}
+
+void Replica::apply_whole(v1::Frame frame, Entities entered) {
   if (frame.keyframe() != v1::KEYFRAME_UNSPECIFIED) {
     grid_ = std::move(*frame.mutable_grid());
+    frame.clear_grid();
     entities_.clear();
   }
   for (const v1::AppliedEdit& applied : frame.edits()) {
-    if (applied.revision() > revision_ && grid_.has_bounds()) apply_edit(applied.edit(), grid_);
+    if (applied.revision() > revision() && grid_.has_bounds()) apply_edit(applied.edit(), grid_);
   }
   for (const std::uint64_t id : frame.left()) entities_.erase(id);
-  for (v1::Entity& entity : *frame.mutable_entered()) {
-    const std::uint64_t id = entity.id();
-    entities_[id] = std::move(entity);
+  for (const std::uint64_t id : frame.out_of_area()) entities_.erase(id);
+  entered_.clear();
+  for (const auto& [id, entity] : entered) {
+    entered_.push_back(id);
+    entities_.erase(id);
   }
-  const v1::Moves& moves = frame.moves();
+  entities_.merge(entered);
+  apply_moves(frame.moves());
+
+  std::map<std::uint32_t, std::shared_ptr<const v1::Label>> labels;
+  for (const auto& [key, label] : frame.labels()) labels[key] = std::make_shared<v1::Label>(label);
+  for (const v1::DecisionChange& change : frame.decisions()) {
+    ReplicaEntity& entity = entities_.at(change.id());
+    entity.label = labels.at(change.label());
+    entity.target_id = change.has_target_id() ? std::optional(change.target_id()) : std::nullopt;
+  }
+  latest_ = std::move(frame);
+}
+
+void Replica::apply_moves(const v1::Moves& moves) {
+  const bool has_offsets = moves.offset_x_size() > 0;
   for (int i = 0; i < moves.id_size(); ++i) {
-    v1::Cell& cell = *entities_.at(moves.id(i)).mutable_cell();
-    cell.set_x(moves.x(i));
-    cell.set_y(moves.y(i));
+    ReplicaEntity& entity = entities_.at(moves.id(i));
+    entity.cell = {moves.x(i), moves.y(i)};
+    if (has_offsets) {
+      entity.position = Point{entity.cell.x + double{moves.offset_x(i)},
+                              entity.cell.y + double{moves.offset_y(i)}};
+    }
   }
-  for (v1::DecisionChange& change : *frame.mutable_decisions()) {
-    *entities_.at(change.id()).mutable_decision() = std::move(*change.mutable_decision());
-  }
-  epoch_ = frame.epoch();
-  tick_ = frame.tick();
-  hash_ = frame.hash();
-  revision_ = frame.revision();
 }
 
 }  // namespace prowl

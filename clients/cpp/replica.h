@@ -2,8 +2,14 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
+#include <tuple>
+#include <vector>
 
+#include "base/cell.h"
+#include "base/point.h"
 #include "base/result.h"
 #include "prowl/v1/frame_service.pb.h"
 
@@ -12,35 +18,73 @@ namespace prowl {
 /// Adds the next part of a grid to those before it.
 void append_part(v1::Grid part, v1::Grid& whole);
 
-/// A client's copy of a world, kept up by the frames of a subscription.
+/// An entity as a replica holds it, with words that it shares with others.
+struct ReplicaEntity {
+  v1::EntityKind kind = v1::ENTITY_KIND_NPC;
+  std::uint32_t size = 1;
+  Cell cell;
+  std::optional<Point> position;  ///< In a continuous world.
+  std::shared_ptr<const v1::Label> label;
+  std::optional<std::uint64_t> target_id;
+};
+
+/// A client's copy of a world, or of an area of it, kept up by the frames of a subscription.
 class Replica {
  public:
+  using Entities = std::map<std::uint64_t, ReplicaEntity>;
+
+  Replica() = default;
+  explicit Replica(v1::Area area) : area_(std::move(area)) {}
+
   /// Takes a frame or a part of one, and says whether that completed a tick. Until then the replica
   /// stays as it was. A delta that does not follow on is an error, and changes nothing.
   Result<bool> apply(v1::Frame part);
+  /// The same for any message of a subscription.
+  Result<bool> apply(v1::SubscribeResponse response);
 
-  /// The request that goes on from here after a lost connection. It drops any unfinished frame.
+  /// The request that starts a subscription, or goes on from here after a lost connection. It drops
+  /// any unfinished frame.
   v1::SubscribeRequest resume(const std::string& world_id);
+  /// The request that moves the area of its open subscription. `resume` asks for this area from now
+  /// on. On a Drive stream, send the area as `move_area` in place of the request.
+  v1::MoveAreasRequest move_area(const std::string& world_id, v1::Area area);
 
-  const std::string& epoch() const { return epoch_; }
-  std::uint64_t tick() const { return tick_; }
-  std::uint64_t hash() const { return hash_; }
-  std::uint64_t revision() const { return revision_; }
+  const std::string& epoch() const { return latest_.epoch(); }
+  std::uint64_t tick() const { return latest_.tick(); }
+  std::uint64_t hash() const { return latest_.hash(); }
+  std::uint64_t revision() const { return latest_.revision(); }
   /// Empty if the subscription omits it. The edges are in no particular order.
   const v1::Grid& grid() const { return grid_; }
-  const std::map<std::uint64_t, v1::Entity>& entities() const { return entities_; }
+  const Entities& entities() const { return entities_; }
+
+  /// The latest whole frame, without its `grid` and its `entered`.
+  const v1::Frame& latest() const { return latest_; }
+  const google::protobuf::RepeatedPtrField<v1::Event>& events() const { return latest_.events(); }
+  /// Who entered in the latest frame.
+  const std::vector<std::uint64_t>& entered() const { return entered_; }
 
  private:
-  Status check(const v1::Frame& frame) const;
-  void apply_whole(v1::Frame frame);
+  using Words = std::tuple<std::string, std::string, std::string>;
 
-  std::string epoch_;
-  std::uint64_t tick_ = 0;
-  std::uint64_t hash_ = 0;
-  std::uint64_t revision_ = 0;
+  /// A frame whose last part is yet to come.
+  struct Unfinished {
+    v1::Frame frame;
+    Entities entered;
+    std::map<Words, std::shared_ptr<const v1::Label>, std::less<>> labels;  // of `entered`
+  };
+
+  void take_entered(const v1::Entity& entity);
+  Status check(const v1::Frame& frame) const;
+  void apply_whole(v1::Frame frame, Entities entered);
+  void apply_moves(const v1::Moves& moves);
+
+  std::optional<v1::Area> area_;
+  std::string subscription_id_;
   v1::Grid grid_;
-  std::map<std::uint64_t, v1::Entity> entities_;
-  v1::Frame unfinished_;
+  Entities entities_;
+  v1::Frame latest_;
+  std::vector<std::uint64_t> entered_;
+  Unfinished unfinished_;
 };
 
 }  // namespace prowl

@@ -1,79 +1,119 @@
 #include "rpc/frame_parts.h"
 
-#include "rpc/wire_entities.h"
+#include "prowl/v1/frame_service.pb.h"
+#include "rpc/frame_bytes.h"
+#include "runtime/sectors.h"
 
 namespace prowl {
 namespace {
 
-// Each adds one item to a frame, and gives about how many bytes that takes.
-
-std::size_t add(const AppliedEdit& applied, v1::Frame& message) {
-  v1::AppliedEdit& added = *message.add_edits();
-  added.set_revision(applied.revision);
-  encode(applied.edit, *added.mutable_edit());
-  return added.ByteSizeLong();
-}
-
-std::size_t add(EntityId left, v1::Frame& message) {
-  message.add_left(number(left));
-  return sizeof left;
-}
-
-std::size_t add(const EntityState& entered, v1::Frame& message) {
-  v1::Entity& added = *message.add_entered();
-  encode(entered, added);
-  return added.ByteSizeLong();
-}
-
-std::size_t add(const Move& move, v1::Frame& message) {
-  v1::Moves& moves = *message.mutable_moves();
-  moves.add_id(number(move.id));
-  moves.add_x(move.to.x);
-  moves.add_y(move.to.y);
-  moves.add_ticks(move.ticks);
-  return sizeof move;
-}
-
-std::size_t add(const DecisionChange& change, v1::Frame& message) {
-  v1::DecisionChange& added = *message.add_decisions();
-  added.set_id(number(change.id));
-  encode(change.decision, *added.mutable_decision());
-  return added.ByteSizeLong();
+void encode(const Timing& timing, v1::Timing& message) {
+  const auto micros = [](std::chrono::system_clock::time_point time) {
+    return std::chrono::duration_cast<std::chrono::microseconds>(time.time_since_epoch()).count();
+  };
+  message.set_due_us(micros(timing.due));
+  message.set_started_us(micros(timing.started));
+  message.set_published_us(micros(timing.published));
 }
 
 }  // namespace
 
-FrameParts::FrameParts(Delivery delivery, std::string epoch, bool omit_grid)
-    : delivery_(std::move(delivery)), epoch_(std::move(epoch)) {
-  if (omit_grid) {
-    edits_sent_ = delivery_.frame->edits.size();
-  } else if (delivery_.frame->is_keyframe()) {
-    grid_.emplace(delivery_.frame->grid);
+FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool omit_grid) {
+  const PublishedFrame& frame = *delivery.frame;
+  const bool is_keyframe = delivery.reason != KeyframeReason::none;
+  describe(frame, epoch, delivery.reason);
+  if (frame.timing && !is_keyframe) encode(*frame.timing, *head_.mutable_timing());
+  if (!omit_grid && is_keyframe) {
+    grid_.emplace(delivery.window ? delivery.window->grid : frame.grid);
+  } else if (!omit_grid && !frame.edits.empty()) {
+    add(frame.encoded_edits.get([&] { return encode_edits(frame); }));
+  }
+  book_ = frame.encoded_labels.get([&] { return LabelBook(frame); });
+  if (delivery.window) {
+    add_window(*delivery.window, is_keyframe);
+  } else {
+    add(frame.encoded_lists.get([&] { return encode_lists(frame, {}, frame.continuous, *book_); }));
   }
 }
 
-void FrameParts::next(v1::Frame& message) {
-  const Frame& frame = *delivery_.frame;
-  message.set_epoch(epoch_);
-  message.set_tick(frame.tick);
-  message.set_keyframe(static_cast<v1::Keyframe>(delivery_.reason));
-  message.set_hash(frame.hash);
-  message.set_revision(frame.revision);
-  if (grid_ && !grid_->done()) grid_->next(*message.mutable_grid());
-  done_ = (!grid_ || grid_->done()) && fill_lists(message);
-  message.set_more(!done_);
+FrameParts::FrameParts(const Frame& frame, const std::string& epoch)
+    : book_(std::make_shared<LabelBook>(frame)) {
+  describe(frame, epoch, frame.is_keyframe() ? KeyframeReason::initial : KeyframeReason::none);
+  if (frame.is_keyframe()) grid_.emplace(frame.grid);
+  add(std::make_shared<Pieces>(encode_edits(frame)));
+  add(std::make_shared<Pieces>(encode_lists(frame, {}, frame.continuous, *book_)));
 }
 
-bool FrameParts::fill_lists(v1::Frame& message) {
-  std::size_t bytes = message.grid().ByteSizeLong();
-  const auto fill = [&](const auto& items, std::size_t& sent) {
-    while (sent < items.size() && bytes < kPartBytes) bytes += add(items[sent++], message);
-    return sent == items.size();
-  };
-  const Frame& frame = *delivery_.frame;
-  return fill(frame.edits, edits_sent_) && fill(frame.left, left_sent_) &&
-         fill(frame.entered, entered_sent_) && fill(frame.moves, moves_sent_) &&
-         fill(frame.decisions, decisions_sent_);
+Cursor FrameParts::cursor() const {
+  return {head_.epoch(), head_.tick(), if_set(head_.has_area(), decode(head_.area()))};
+}
+
+void FrameParts::next(int field, Rope& message) {
+  if (grid_ && !grid_->done()) grid_->next(*head_.mutable_grid());
+  const bool has_grid_left = grid_ && !grid_->done();
+  std::size_t size = head_.grid().ByteSizeLong();
+  std::size_t moves_size = 0;
+  std::string labels;
+  const std::size_t first = pieces_sent_;
+  while (!has_grid_left && pieces_sent_ < pieces_.size() && size + labels.size() < kPartBytes) {
+    const Piece& piece = *pieces_[pieces_sent_++];
+    size += piece.moves.size() + piece.rest.size();
+    moves_size += piece.moves.size();
+    for (const std::uint32_t key : piece.labels) {
+      is_label_sent_.resize(book_->size() + 1);
+      if (!is_label_sent_[key]) labels += book_->entry(key);
+      is_label_sent_[key] = true;
+    }
+  }
+  done_ = !has_grid_left && pieces_sent_ == pieces_.size();
+  head_.set_more(!done_);
+
+  size -= head_.grid().ByteSizeLong();
+  std::string front = head_.SerializeAsString() + labels;
+  head_.clear_grid();
+  if (moves_size > 0) append_field_head(v1::Frame::kMovesFieldNumber, moves_size, front);
+  append_field_head(field, front.size() + size, message.tail());
+  message.tail() += front;
+  const auto part = std::span(pieces_).subspan(first, pieces_sent_ - first);
+  for (const auto& piece : part) message.share(piece, piece->moves);
+  for (const auto& piece : part) message.share(piece, piece->rest);
+}
+
+void FrameParts::describe(const Frame& frame, const std::string& epoch, KeyframeReason reason) {
+  head_.set_epoch(epoch);
+  head_.set_tick(frame.tick);
+  head_.set_keyframe(static_cast<v1::Keyframe>(reason));
+  head_.set_hash(frame.hash);
+  head_.set_revision(frame.revision);
+  head_.set_accepted_inputs(frame.inputs);
+}
+
+void FrameParts::add(const std::shared_ptr<const Pieces>& pieces) {
+  for (const Piece& piece : *pieces) pieces_.emplace_back(pieces, &piece);
+}
+
+void FrameParts::add_window(const Window& window, bool is_keyframe) {
+  const SectorFrame& frame = *window.sectors;
+  const bool continuous = frame.whole->continuous;
+  encode(window.after, *head_.mutable_area());
+  const AreaLists lists =
+      is_keyframe ? keyframe_of(frame, window.after) : delta_of(frame, window.before, window.after);
+  add(std::make_shared<Pieces>(encode_lists(lists.own, lists.out_of_area, continuous, *book_)));
+  for (const Sector* sector : lists.shared) {
+    add(sector->encoded.get(
+        [&] { return encode_lists(lists_within(frame, *sector), {}, continuous, *book_); }));
+  }
+}
+
+std::size_t encode_and_count(const Frame& frame) {
+  constexpr std::size_t kEpochBytes = 24;
+  std::size_t count = 0;
+  for (FrameParts parts(frame, std::string(kEpochBytes, '0')); !parts.done();) {
+    Rope message;
+    parts.next(v1::SubscribeResponse::kFrameFieldNumber, message);
+    for (const Rope::Stretch& stretch : std::move(message).stretches()) count += stretch->size();
+  }
+  return count;
 }
 
 }  // namespace prowl

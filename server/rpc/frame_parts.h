@@ -1,35 +1,43 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "prowl/v1/frame.pb.h"
+#include "rpc/frame_pieces.h"
+#include "rpc/rope.h"
 #include "rpc/wire_grid.h"
-#include "runtime/hosted_world.h"
+#include "runtime/delivery.h"
 
 namespace prowl {
 
-/// Cuts a frame into messages of about `kPartBytes`. It makes them one at a time, so a reader that
-/// stalls holds one message and a share in the frame.
+/// One reader's frame, as messages of about `kPartBytes`. What other readers get too is encoded by
+/// the first and shared, so a reader that stalls holds one message and a share in those pieces.
 class FrameParts {
  public:
-  FrameParts(Delivery delivery, std::string epoch, bool omit_grid);
+  FrameParts(const Delivery& delivery, const std::string& epoch, bool omit_grid);
+  /// For a frame that nobody else reads.
+  FrameParts(const Frame& frame, const std::string& epoch);
 
   bool done() const { return done_; }
-  Tick tick() const { return delivery_.frame->tick; }
-  void next(v1::Frame& message);
+  /// Where the reader stands once it has every part.
+  Cursor cursor() const;
+  /// Appends the next part to a message, as the field of that number.
+  void next(int field, Rope& message);
 
  private:
-  bool fill_lists(v1::Frame& message);
+  void describe(const Frame& frame, const std::string& epoch, KeyframeReason reason);
+  void add(const std::shared_ptr<const Pieces>& pieces);
+  void add_window(const Window& window, bool is_keyframe);
 
-  Delivery delivery_;
-  std::string epoch_;
+  v1::Frame head_;
   std::optional<GridParts> grid_;
-  std::size_t edits_sent_ = 0;
-  std::size_t left_sent_ = 0;
-  std::size_t entered_sent_ = 0;
-  std::size_t moves_sent_ = 0;
-  std::size_t decisions_sent_ = 0;
+  std::shared_ptr<const LabelBook> book_;
+  std::vector<bool> is_label_sent_;
+  std::vector<std::shared_ptr<const Piece>> pieces_;
+  std::size_t pieces_sent_ = 0;
   bool done_ = false;
 };
 

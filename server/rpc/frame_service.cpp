@@ -1,89 +1,79 @@
 #include <deque>
 
 #include "prowl/v1/frame_service.grpc.pb.h"
-#include "rpc/frame_parts.h"
+#include "rpc/movable_areas.h"
 #include "rpc/request_key.h"
 #include "rpc/services.h"
-#include "rpc/stream.h"
-#include "rpc/wire_entities.h"
-#include "runtime/runtime.h"
+#include "rpc/subscription.h"
+#include "rpc/wire_inputs.h"
 
 namespace prowl {
 namespace {
 
-/// A stream that follows a world. It asks for a frame only when the last is written, so however
-/// slowly its client reads, it holds one.
-template <class Reactor, class Response>
-class Subscription : public Stream<Reactor, Response> {
- public:
-  using Stream<Reactor, Response>::Stream;
+using Bytes = grpc::ByteBuffer;
+using Context = grpc::CallbackServerContext;
 
-  Status begin(Runtime& runtime, const v1::SubscribeRequest& request) {
+template <class Response>
+void append_outcome(const Outcome& outcome, Rope& message) {
+  Response response;
+  encode(outcome, *response.mutable_outcome());
+  response.AppendToString(&message.tail());
+}
+
+template <class Request>
+Result<StepCommand> decode_step(const Request& request) {
+  Inputs inputs = PROWL_TRY(decode_inputs(request.inputs()));
+  return StepCommand{request.tick(), std::move(inputs), fingerprint_of(request)};
+}
+
+class SubscribeStream final
+    : public Subscription<grpc::ServerWriteReactor<Bytes>, v1::SubscribeResponse>,
+      public AreaOwner {
+ public:
+  using Subscription::Subscription;
+
+  Status begin(Runtime& runtime, MovableAreas& areas, const Bytes& bytes) {
     runtime_ = &runtime;
-    world_ = PROWL_TRY(runtime.find(request.world_id()));
-    omit_grid_ = request.omit_grid();
-    if (request.has_resume()) cursor_ = {request.resume().epoch(), request.resume().tick()};
+    areas_ = &areas;
+    const auto request = PROWL_TRY(parse_request<v1::SubscribeRequest>(bytes));
+    PROWL_TRY(subscribe(request));
+    if (request.has_area()) id_ = areas.add(request.world_id(), share(this));
     return {};
   }
 
- protected:
-  bool fill(Response& response) override {
-    if (parts_) {
-      parts_->next(*response.mutable_frame());
-      if (parts_->done()) cursor_ = {world_->epoch(), std::exchange(parts_, std::nullopt)->tick()};
-      return true;
-    }
-    if (world_ == nullptr || asked_ || (this->is_ending() && !this->owes())) return false;
-    asked_ = true;
-    world_->next_frame(
-        this, cursor_,
-        runtime_->off_strand([self = this->share(this)](const Result<Delivery>& next) {
-          self->update([&] { self->take(next); });
-        }));
-    return false;
-  }
-
-  void release() override {
-    if (world_ != nullptr) std::exchange(world_, nullptr)->forget(this);
-    parts_.reset();
-  }
-
-  Runtime* runtime_ = nullptr;
-
-  /// Null before the subscription begins, and once no more frames will come.
-  HostedWorld* world() const { return world_.get(); }
-
-  /// Whether the client has been sent the world as of `tick`, and is between two frames.
-  bool has_sent(Tick tick) const {
-    return !parts_ && cursor_ && cursor_->epoch == world_->epoch() && cursor_->tick >= tick;
+  void move_area(const Area& area) override {
+    update([&] { end_on_error(set_area(area)); });
   }
 
  private:
-  void take(const Result<Delivery>& next) {
-    asked_ = false;
-    if (next) {
-      parts_.emplace(*next, world_->epoch(), omit_grid_);
-    } else {
-      this->end(next.error());
-      release();
+  // The id does not wait for a frame, since one that resumes a paused world gets none.
+  bool fill(Bytes& response) override {
+    Rope message;
+    if (!id_.empty() && !std::exchange(is_id_sent_, true)) {
+      v1::SubscribeResponse first;
+      first.set_subscription_id(id_);
+      first.AppendToString(&message.tail());
+    } else if (!fill_frame(message)) {
+      return false;
     }
+    hand_over(std::move(message), response);
+    return true;
   }
 
-  std::shared_ptr<HostedWorld> world_;
-  bool omit_grid_ = false;
-  std::optional<Cursor> cursor_;
-  std::optional<FrameParts> parts_;
-  bool asked_ = false;
-};
+  void release() override {
+    if (!id_.empty()) areas_->remove(id_);
+    Subscription::release();
+  }
 
-using SubscribeStream =
-    Subscription<grpc::ServerWriteReactor<v1::SubscribeResponse>, v1::SubscribeResponse>;
+  MovableAreas* areas_ = nullptr;
+  std::string id_;
+  bool is_id_sent_ = false;
+};
 
 /// A subscription that reads too. An outcome waits for the frame of its tick, and reading waits
 /// while many outcomes do, so a client that pipelines its steps cannot outrun its own frames.
 class DriveStream final
-    : public Subscription<grpc::ServerBidiReactor<v1::DriveRequest, v1::DriveResponse>,
-                          v1::DriveResponse> {
+    : public Subscription<grpc::ServerBidiReactor<Bytes, Bytes>, v1::DriveResponse> {
  public:
   using Subscription::Subscription;
 
@@ -96,27 +86,31 @@ class DriveStream final
     update([&] {
       reading_ = false;
       if (!ok) return end({});
-      if (!is_ending()) end_on_error(handle(request_));
+      if (!is_ending()) end_on_error(handle_request());
     });
   }
 
  private:
   static constexpr std::size_t kMaxPending = 16;
 
-  Status handle(const v1::DriveRequest& request) {
+  Status handle_request() {
+    const auto request = PROWL_TRY(parse_request<v1::DriveRequest>(request_));
+    request_.Clear();
     if (request.has_subscribe() != (world() == nullptr)) {
       return invalid("subscribe: the first request must be one, and no other");
     }
-    if (request.has_subscribe()) return Subscription::begin(*runtime_, request.subscribe());
+    if (request.has_subscribe()) return subscribe(request.subscribe());
+    if (request.has_move_area()) {
+      return set_area(PROWL_TRY(decode_area(request.move_area()).at("move_area"))).at("move_area");
+    }
     if (request.has_inputs()) {
       Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs()));
       world()->submit(std::move(inputs), key_of(request.inputs()), await_outcome());
     } else if (request.has_step()) {
-      Inputs inputs = PROWL_TRY(decode_inputs(request.step().inputs()));
-      world()->step({request.step().tick(), std::move(inputs)},
-                    [reply = await_outcome()](const Result<Stepped>& stepped) {
-                      reply(stepped ? Result(stepped->outcome) : stepped.error());
-                    });
+      StepCommand command = PROWL_TRY(decode_step(request.step()));
+      world()->step(std::move(command), [reply = await_outcome()](const Result<Stepped>& stepped) {
+        reply(stepped ? Result(stepped->outcome) : stepped.error());
+      });
     } else {
       return invalid("the request is empty, or of a kind that this server does not know");
     }
@@ -137,8 +131,10 @@ class DriveStream final
     });
   }
 
-  bool fill(v1::DriveResponse& response) override {
-    const bool filled = fill_outcome(response) || Subscription::fill(response);
+  bool fill(Bytes& response) override {
+    Rope message;
+    const bool filled = fill_outcome(message) || fill_frame(message);
+    if (filled) hand_over(std::move(message), response);
     // The next request waits for the last to succeed, so that nothing applies after a failure.
     const bool has_room = pending_.empty() || (pending_.back() && pending_.size() < kMaxPending);
     if (!reading_ && !is_ending() && has_room) {
@@ -148,49 +144,69 @@ class DriveStream final
     return filled;
   }
 
-  bool fill_outcome(v1::DriveResponse& response) {
+  bool fill_outcome(Rope& message) {
     if (pending_.empty() || !pending_.front()) return false;
     const std::optional<Outcome>& outcome = pending_.front();
     if (world() != nullptr && !has_sent(outcome->tick)) return false;
-    encode(*outcome, *response.mutable_outcome());
+    append_outcome<v1::DriveResponse>(*outcome, message);
     pending_.pop_front();
     return true;
   }
 
   bool owes() const override { return !pending_.empty(); }
 
-  v1::DriveRequest request_;
+  Bytes request_;
   bool reading_ = false;
   std::deque<std::optional<Outcome>> pending_;  // only the last may still be on the strand
 };
 
-class FrameService final : public v1::FrameService::CallbackService {
+using Generated = v1::FrameService;
+using RawFrameService = Generated::WithRawCallbackMethod_Subscribe<
+    Generated::WithRawCallbackMethod_Step<Generated::WithRawCallbackMethod_Drive<
+        Generated::WithCallbackMethod_MoveAreas<Generated::Service>>>>;
+
+class FrameService final : public RawFrameService {
  public:
   FrameService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
 
-  grpc::ServerWriteReactor<v1::SubscribeResponse>* Subscribe(
-      grpc::CallbackServerContext* /*context*/, const v1::SubscribeRequest* request) override {
-    return SubscribeStream::open<SubscribeStream>(streams_, runtime_, *request);
+  grpc::ServerWriteReactor<Bytes>* Subscribe(Context* /*context*/, const Bytes* request) override {
+    return SubscribeStream::open<SubscribeStream>(streams_, runtime_, areas_, *request);
   }
 
-  grpc::ServerBidiReactor<v1::DriveRequest, v1::DriveResponse>* Drive(
-      grpc::CallbackServerContext* /*context*/) override {
+  grpc::ServerBidiReactor<Bytes, Bytes>* Drive(Context* /*context*/) override {
     return DriveStream::open<DriveStream>(streams_, runtime_);
   }
 
-  grpc::ServerUnaryReactor* Step(grpc::CallbackServerContext* context,
-                                 const v1::StepRequest* request,
-                                 v1::StepResponse* response) override {
+  grpc::ServerUnaryReactor* MoveAreas(Context* context, const v1::MoveAreasRequest* request,
+                                      v1::MoveAreasResponse* response) override {
+    return Call(context).run([&]() -> Status {
+      PROWL_TRY(runtime_.find(request->world_id()));
+      PROWL_TRY(check_count(request->moves_size(), kMaxInputs).at("moves"));
+      for (int i = 0; i < request->moves_size(); ++i) {
+        const Status status = move_area(request->world_id(), request->moves(i));
+        if (status) continue;
+        const bool is_explained =
+            std::cmp_less(response->rejections_size(), kMaxExplainedRejections);
+        v1::Rejection& added = *response->add_rejections();
+        added.set_index(i);
+        encode(is_explained ? status.error() : Error{status.error().code}, *added.mutable_error());
+      }
+      return {};
+    });
+  }
+
+  grpc::ServerUnaryReactor* Step(Context* context, const Bytes* bytes, Bytes* response) override {
     const Call call(context);
     return call.start([&]() -> Status {
-      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
-      const std::uint32_t part = request->part();
-      if (part > 0 && (request->tick() == 0 || request->tick() != world->info().tick)) {
+      const auto request = PROWL_TRY(parse_request<v1::StepRequest>(*bytes));
+      const auto world = PROWL_TRY(runtime_.find(request.world_id()));
+      const std::uint32_t part = request.part();
+      if (part > 0 && (request.tick() == 0 || request.tick() != world->info().tick)) {
         return invalid("part: only a repeat of the latest step, by its tick, can ask for part {}",
                        part);
       }
-      Inputs inputs = PROWL_TRY(decode_inputs(request->inputs()));
-      world->step({request->tick(), std::move(inputs)}, call.then([=](const Stepped& stepped) {
+      StepCommand command = PROWL_TRY(decode_step(request));
+      world->step(std::move(command), call.then([=](const Stepped& stepped) {
         return encode_step(stepped, world->epoch(), part, *response);
       }));
       return {};
@@ -198,22 +214,30 @@ class FrameService final : public v1::FrameService::CallbackService {
   }
 
  private:
+  Status move_area(const std::string& world, const v1::AreaMove& move) {
+    const Area area = PROWL_TRY(decode_area(move.area()).at("area"));
+    return areas_.move(world, move.subscription_id(), area);
+  }
+
   static Status encode_step(const Stepped& stepped, const std::string& epoch, std::uint32_t part,
-                            v1::StepResponse& response) {
+                            Bytes& response) {
     FrameParts parts(Delivery::of(stepped.frame), epoch, false);
+    Rope message;
     for (std::uint32_t made = 0; made <= part; ++made) {
       if (parts.done()) {
         return invalid("part: this frame has parts 0 to {}, not {}", made - 1, part);
       }
-      response.clear_frame();
-      parts.next(*response.mutable_frame());
+      message = {};
+      parts.next(v1::StepResponse::kFrameFieldNumber, message);
     }
-    encode(stepped.outcome, *response.mutable_outcome());
+    append_outcome<v1::StepResponse>(stepped.outcome, message);
+    hand_over(std::move(message), response);
     return {};
   }
 
   Runtime& runtime_;
   OpenStreams& streams_;
+  MovableAreas areas_;
 };
 
 }  // namespace

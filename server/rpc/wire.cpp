@@ -7,6 +7,11 @@ void encode(Cell cell, v1::Cell& message) {
   message.set_y(cell.y);
 }
 
+void encode(Point point, v1::Point& message) {
+  message.set_x(point.x);
+  message.set_y(point.y);
+}
+
 void encode(const Rect& rect, v1::Rect& message) {
   message.set_x(rect.origin.x);
   message.set_y(rect.origin.y);
@@ -34,6 +39,8 @@ void encode(const std::vector<Cell>& cells, v1::Cells& message) {
 }
 
 Cell decode(const v1::Cell& message) { return {message.x(), message.y()}; }
+
+Point decode(const v1::Point& message) { return {message.x(), message.y()}; }
 
 Rect decode(const v1::Rect& message) {
   return {{message.x(), message.y()}, message.width(), message.height()};

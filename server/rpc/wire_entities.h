@@ -1,20 +1,17 @@
 #pragma once
 
 #include "prowl/v1/entity.pb.h"
+#include "prowl/v1/frame.pb.h"
 #include "rpc/wire.h"
-#include "runtime/command.h"
 #include "sim/frame.h"
 
 namespace prowl {
 
 void encode(const Decision& decision, v1::Decision& message);
-void encode(const EntityState& entity, v1::Entity& message);
-void encode(const Spawn& spawn, v1::Spawn& message);
-void encode(const Outcome& outcome, v1::Outcome& message);
+void encode(const EntityState& entity, bool continuous, v1::Entity& message);
+void encode(const Event& event, v1::Event& message);
+void encode(const Value& value, v1::Value& message);
 
-Result<Spawn> decode_spawn(const v1::Spawn& message);
-
-/// An input that cannot be read becomes `Malformed`, so that it fails alone.
-Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages);
+Result<Value> decode_value(const v1::Value& message);
 
 }  // namespace prowl

@@ -105,6 +105,26 @@ void encode(const GridEdit& edit, v1::GridEdit& message) {
   }
 }
 
+void encode(const Mover& mover, v1::Mover& message) {
+  for (const MoverTerrain& terrain : mover.terrains) {
+    v1::MoverTerrain& added = *message.add_terrains();
+    added.set_name(terrain.name);
+    added.set_cost(terrain.cost);
+    added.set_blocks_movement(terrain.blocks_movement);
+  }
+  message.set_size(mover.size);
+}
+
+Mover decode_mover(const v1::Mover& message) {
+  Mover mover;
+  for (const v1::MoverTerrain& terrain : message.terrains()) {
+    mover.terrains.push_back(
+        {terrain.name(), terrain.has_cost() ? terrain.cost() : 1, terrain.blocks_movement()});
+  }
+  if (message.has_size()) mover.size = message.size();
+  return mover;
+}
+
 Result<MapSource> decode_source(const v1::MapFiles& message) {
   MapSource source;
   source.files = decode(message.files());

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grid/grid.h"
+#include "grid/mover.h"
 #include "maps/source.h"
 #include "prowl/v1/grid.pb.h"
 #include "rpc/wire.h"
@@ -14,7 +15,9 @@ void encode(const MapSource& source, v1::MapFiles& message);
 void encode(const Place& place, v1::Place& message);
 void encode(const Topology& topology, const Diagonals& diagonals, v1::Geometry& message);
 void encode(const GridEdit& edit, v1::GridEdit& message);
+void encode(const Mover& mover, v1::Mover& message);
 
+Mover decode_mover(const v1::Mover& message);
 Result<MapSource> decode_source(const v1::MapFiles& message);
 Result<Place> decode_place(const v1::Place& message);
 Result<GridEdit> decode_edit(const v1::GridEdit& message);

@@ -98,16 +98,6 @@ Result<std::vector<Goal>> decode_goals(const Repeated<v1::Goal>& messages, const
   return goals;
 }
 
-Mover decode_mover(const v1::Mover& message) {
-  Mover mover;
-  for (const v1::MoverTerrain& terrain : message.terrains()) {
-    mover.terrains.push_back(
-        {terrain.name(), terrain.has_cost() ? terrain.cost() : 1, terrain.blocks_movement()});
-  }
-  if (message.has_size()) mover.size = message.size();
-  return mover;
-}
-
 std::vector<Avoid> decode_avoid(const Repeated<v1::Avoid>& messages) {
   std::vector<Avoid> avoid;
   avoid.reserve(messages.size());

@@ -2,7 +2,7 @@
 
 #include "path/query.h"
 #include "prowl/v1/path.pb.h"
-#include "rpc/wire.h"
+#include "rpc/wire_grid.h"
 #include "runtime/world_view.h"
 
 namespace prowl {
@@ -13,7 +13,6 @@ void encode(const Path& path, v1::Path& message);
 Result<PathQuery> decode_query(const v1::PathQuery& message, const WorldView& world);
 Result<std::vector<Goal>> decode_goals(const Repeated<v1::Goal>& messages, const WorldView& world);
 
-Mover decode_mover(const v1::Mover& message);
 std::vector<Avoid> decode_avoid(const Repeated<v1::Avoid>& messages);
 
 /// A range as the core counts it. No grid is wide enough to tell the largest ones apart.

@@ -1,7 +1,8 @@
 #include "rpc/wire_worlds.h"
 
-#include "rpc/wire_entities.h"
+#include "base/text.h"
 #include "rpc/wire_grid.h"
+#include "rpc/wire_inputs.h"
 
 namespace prowl {
 namespace {
@@ -33,6 +34,10 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_places(info.places);
   message.set_npcs(info.npcs);
   message.set_players(info.players);
+  message.set_continuous(info.settings.continuous);
+  message.set_stacking(info.settings.stacking);
+  message.set_path_budget(info.settings.path_budget);
+  message.set_cues(info.cues);
   if (info.brains != nullptr) {
     message.mutable_brains()->Add(info.brains->begin(), info.brains->end());
   }
@@ -45,8 +50,13 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {
   spec.paused = message.paused();
   spec.seed = message.seed();
   if (message.has_tick_rate()) spec.tick_rate = message.tick_rate();
+  spec.continuous = message.continuous();
+  if (message.has_stacking()) spec.stacking = message.stacking();
+  if (message.has_path_budget()) spec.path_budget = message.path_budget();
   spec.brains = decode(message.brains());
   PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
+  PROWL_TRY(check_count(message.script_size(), kMaxCues).at("script"));
+  PROWL_TRY(decode_all(message.script(), "script", decode_cue, spec.script));
   spec.map = PROWL_TRY(decode_map(message));
   return spec;
 }

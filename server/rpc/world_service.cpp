@@ -7,7 +7,9 @@
 #include "rpc/services.h"
 #include "rpc/stream.h"
 #include "rpc/wire_entities.h"
+#include "rpc/wire_explanation.h"
 #include "rpc/wire_grid.h"
+#include "rpc/wire_inputs.h"
 #include "rpc/wire_worlds.h"
 
 namespace prowl {
@@ -45,8 +47,10 @@ void fill_page(const Frame& keyframe, EntityId first, std::size_t size,
                v1::ListEntitiesResponse& response) {
   response.set_tick(keyframe.tick);
   auto entity = std::ranges::lower_bound(keyframe.entered, first, {}, &EntityState::id);
-  for (; entity != keyframe.entered.end() && size > 0; ++entity, --size) {
-    encode(*entity, *response.add_entities());
+  for (std::size_t bytes = 0;
+       entity != keyframe.entered.end() && size > 0 && bytes < 3 * kPartBytes; ++entity, --size) {
+    encode(*entity, keyframe.continuous, *response.add_entities());
+    bytes += response.entities().rbegin()->ByteSizeLong();
   }
   if (entity != keyframe.entered.end()) {
     response.set_next_page_token(std::to_string(number(entity->id)));
@@ -211,15 +215,31 @@ class WorldService final : public v1::WorldService::CallbackService {
     });
   }
 
+  Unary* ExplainEntity(Context* context, const v1::ExplainEntityRequest* request,
+                       v1::ExplainEntityResponse* response) override {
+    const Call call(context);
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const bool continuous = world->info().settings.continuous;
+      world->explain(EntityId{request->entity_id()},
+                     runtime_.off_strand(call.then([=](const Explanation& explanation) -> Status {
+                       encode(explanation, continuous, *response->mutable_explanation());
+                       return {};
+                     })));
+      return {};
+    });
+  }
+
  private:
   Status create_world(const v1::CreateWorldRequest& request, v1::CreateWorldResponse& response) {
     const WorldSpec spec = PROWL_TRY(decode_world(request));
-    const WorldInfo info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
+    const CreatedWorld info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
     spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
                  info.bounds.height, info.npcs);
     encode(info, *response.mutable_world());
     response.set_collision_rule(spec.map.collision_rule);
     for (const std::string& warning : spec.map.warnings) response.add_warnings(warning);
+    for (const std::string& warning : info.brain_warnings) response.add_warnings(warning);
     return {};
   }
 
@@ -232,6 +252,9 @@ class WorldService final : public v1::WorldService::CallbackService {
     world->submit(prowl::LoadBrain{brain}, key_of(request),
                   call.then([=](const Outcome&) -> Status {
                     response->set_name(brain->name);
+                    std::vector<std::string> warnings = brain->warnings;
+                    trim_warnings(warnings);
+                    response->mutable_warnings()->Add(warnings.begin(), warnings.end());
                     return {};
                   }));
     return {};

@@ -33,6 +33,7 @@ using Command = std::variant<Inputs, GridEdit, LoadBrain, SetPaused>;
 struct StepCommand {
   Tick tick = 0;  ///< The next, or 0 for whichever that is; or the latest again, as a retry.
   Inputs inputs;
+  std::uint64_t fingerprint = 0;  ///< Of the inputs. A retry has the same.
 };
 
 struct Rejection {
@@ -44,6 +45,7 @@ struct Rejection {
 struct Outcome {
   Tick tick = 0;
   Revision revision = 0;
+  std::uint64_t accepted_inputs = 0;
   std::vector<Rejection> rejections;
   std::vector<std::string> messages;  ///< For the first `kMaxExplainedRejections`.
 };

@@ -1,19 +1,16 @@
 #pragma once
 
 #include <deque>
-#include <memory>
 
-#include "sim/frame.h"
+#include "runtime/published_frame.h"
 
 namespace prowl {
-
-using FramePtr = std::shared_ptr<const Frame>;
 
 /// A world's latest frames, which all its subscribers read from. It is bounded in ticks and in
 /// bytes, and always has the very latest.
 class History {
  public:
-  static constexpr std::size_t kMaxBytes = std::size_t{64} << 20U;
+  static constexpr std::size_t kMaxBytes = std::size_t{32} << 20U;
 
   explicit History(std::size_t max_ticks) : max_ticks_(max_ticks) {}
 
@@ -24,9 +21,14 @@ class History {
   FramePtr find(Tick tick) const;
 
  private:
+  struct Entry {
+    FramePtr frame;
+    std::size_t bytes = 0;
+  };
+
   std::size_t max_ticks_;
   std::size_t bytes_ = 0;
-  std::deque<FramePtr> frames_;
+  std::deque<Entry> entries_;
 };
 
 }  // namespace prowl

@@ -1,13 +1,17 @@
 #include "runtime/hosted_world.h"
 
+#include "runtime/area_feed.h"
+
 namespace prowl {
 
-HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& pool)
+HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
+                         Pool& deliveries)
     : epoch_(info.epoch),
       clock_(info.clock),
       first_grid_(world.grid()),
-      pool_(pool),
-      strand_(pool),
+      pool_(ticks),
+      strand_(ticks),
+      areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
       world_(std::move(world)),
       history_(history_ticks),
       info_(std::move(info)) {
@@ -21,6 +25,13 @@ HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks,
 }
 
 void HostedWorld::start() {
+  areas_->connect([weak = weak_from_this()] {
+    const auto self = weak.lock();
+    if (self == nullptr) return;
+    self->strand_.post([self] {
+      if (!self->closed_) self->areas_->start(self->current_keyframe());
+    });
+  });
   if (clock_ == Clock::real_time) submit(SetPaused{info().paused}, {}, [](const auto&) {});
 }
 
@@ -28,6 +39,7 @@ void HostedWorld::close(Error reason) {
   strand_.post([self = shared_from_this(), reason = std::move(reason)] {
     self->closed_ = reason;
     self->strand_.cancel_alarm();
+    self->areas_->close(reason);
     for (const auto& [reader, reply] : std::exchange(self->waiting_, {})) reply(reason);
   });
 }
@@ -57,26 +69,25 @@ void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply) 
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  on_strand(std::move(reply),
-            [this, command = std::move(command)]() mutable { return perform(std::move(command)); });
+  on_strand(std::move(reply), [this, command = std::move(command)] { return perform(command); });
 }
 
 void HostedWorld::keyframe(Reply<FramePtr> reply) {
   on_strand(std::move(reply), [this] { return Result(current_keyframe()); });
 }
 
+void HostedWorld::explain(EntityId id, Reply<Explanation> reply) {
+  on_strand(std::move(reply), [this, id] { return world_.explain(id); });
+}
+
 void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor,
                              Reply<Delivery> reply) {
   strand_.post([this, self = shared_from_this(), reader, cursor = std::move(cursor),
                 reply = std::move(reply)]() mutable {
-    using enum KeyframeReason;
     if (closed_) return reply(*closed_);
-    if (!cursor) return reply(Delivery{current_keyframe(), initial});
-    if (cursor->epoch != epoch_) return reply(Delivery{current_keyframe(), new_epoch});
-    if (cursor->tick > world_.current_tick()) {
-      return reply(invalid("resume.tick: {} is ahead of the world, which is at tick {}",
-                           cursor->tick, world_.current_tick()));
-    }
+    const Result<KeyframeReason> reason = check_cursor(cursor, false);
+    if (!reason) return reply(reason.error());
+    if (*reason != KeyframeReason::none) return reply(Delivery{current_keyframe(), *reason});
     if (cursor->tick == world_.current_tick()) {
       waiting_[reader] = std::move(reply);
       return;
@@ -86,8 +97,35 @@ void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor,
   });
 }
 
+void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor, const Area& area,
+                             Reply<Delivery> reply) {
+  const Result<KeyframeReason> reason = check_cursor(cursor, true);
+  if (!reason) return reply(reason.error());
+  if (*reason != KeyframeReason::none) cursor.reset();
+  areas_->next_frame(reader, {area, std::move(cursor), *reason, std::move(reply)});
+}
+
+void HostedWorld::move_area(const void* reader, const Area& area) {
+  areas_->move_area(reader, area);
+}
+
 void HostedWorld::forget(const void* reader) {
   strand_.post([self = shared_from_this(), reader] { self->waiting_.erase(reader); });
+  areas_->forget(reader);
+}
+
+// Why no delta can follow the cursor, however long the history.
+Result<KeyframeReason> HostedWorld::check_cursor(const std::optional<Cursor>& cursor,
+                                                 bool has_area) const {
+  using enum KeyframeReason;
+  if (!cursor) return initial;
+  if (cursor->epoch != epoch_) return new_epoch;
+  const std::scoped_lock lock(mutex_);
+  if (cursor->tick > info_.tick) {
+    return invalid("resume.tick: {} is ahead of the world, which is at tick {}", cursor->tick,
+                   info_.tick);
+  }
+  return cursor->area.has_value() == has_area ? none : new_scope;
 }
 
 Result<Outcome> HostedWorld::perform(const Command& command) {
@@ -96,6 +134,7 @@ Result<Outcome> HostedWorld::perform(const Command& command) {
     outcome = apply(*inputs);
   } else if (const auto* edit = std::get_if<GridEdit>(&command)) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
+    views_.note_upheaval();
   } else if (const auto* load = std::get_if<LoadBrain>(&command)) {
     PROWL_TRY(world_.load_brain(load->brain));
     const std::scoped_lock lock(mutex_);
@@ -107,10 +146,10 @@ Result<Outcome> HostedWorld::perform(const Command& command) {
   return stamped(std::move(outcome));
 }
 
-Result<Stepped> HostedWorld::perform(StepCommand command) {
+Result<Stepped> HostedWorld::perform(const StepCommand& command) {
   const Tick latest = world_.current_tick();
   if (last_step_ && command.tick == latest && last_step_->frame->tick == latest) {
-    if (command.inputs == last_inputs_) return *last_step_;
+    if (command.fingerprint == last_fingerprint_) return *last_step_;
     return failure(Code::failed_precondition, "tick: {} has already run, with other inputs",
                    latest);
   }
@@ -122,9 +161,10 @@ Result<Stepped> HostedWorld::perform(StepCommand command) {
     return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1,
                    command.tick);
   }
+  views_.note_upheaval();
   Outcome outcome = apply(command.inputs);
   FramePtr frame = run_tick();
-  last_inputs_ = std::move(command.inputs);
+  last_fingerprint_ = command.fingerprint;
   last_step_ = {stamped(std::move(outcome)), std::move(frame)};
   return *last_step_;
 }
@@ -133,7 +173,10 @@ Outcome HostedWorld::apply(const Inputs& inputs) {
   Outcome outcome;
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {
     const Status status = world_.apply(inputs[i]);
-    if (status) continue;
+    if (status) {
+      views_.note(inputs[i], world_);
+      continue;
+    }
     outcome.rejections.push_back({i, status.error().code});
     if (outcome.messages.size() < kMaxExplainedRejections) {
       outcome.messages.push_back(status.error().message);
@@ -161,29 +204,37 @@ Status HostedWorld::set_paused(bool paused) {
 
 void HostedWorld::await_tick() {
   strand_.set_alarm(schedule_->due(), [this, self = shared_from_this()] {
-    if (schedule_->begin_tick(TimePoint::clock::now())) ++late_ticks_;
-    run_tick();
+    using Wall = std::chrono::system_clock;
+    const TimePoint now = TimePoint::clock::now();
+    const Wall::time_point started = Wall::now();
+    const auto lateness = std::chrono::duration_cast<Wall::duration>(now - schedule_->due());
+    if (schedule_->begin_tick(now)) ++late_ticks_;
+    run_tick(Timing{started - lateness, started});
     await_tick();
   });
 }
 
-FramePtr HostedWorld::run_tick() {
-  auto frame = std::make_shared<const Frame>(world_.tick(pool_));
+FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
+  const auto frame = std::make_shared<PublishedFrame>(world_.tick(pool_));
   history_.push(frame);
+  views_.note_upheaval();
   publish_state();
+  if (timing) timing->published = std::chrono::system_clock::now();
+  frame->timing = timing;
+  areas_->push(frame, world_.grid());
   for (const auto& [reader, reply] : std::exchange(waiting_, {})) reply(Delivery::of(frame));
   return frame;
 }
 
 FramePtr HostedWorld::current_keyframe() {
-  if (keyframe_ == nullptr) keyframe_ = std::make_shared<const Frame>(world_.keyframe());
+  if (keyframe_ == nullptr) keyframe_ = std::make_shared<const PublishedFrame>(world_.keyframe());
   return keyframe_;
 }
 
 // Call it after every change to the world.
 void HostedWorld::publish_state() {
   keyframe_ = nullptr;
-  auto view = std::make_shared<const WorldView>(world_);
+  auto view = views_.view(world_);
   const Grid& grid = *world_.grid();
   const std::scoped_lock lock(mutex_);
   view_.swap(view);
@@ -199,6 +250,7 @@ void HostedWorld::publish_state() {
 Outcome HostedWorld::stamped(Outcome outcome) const {
   outcome.tick = world_.current_tick();
   outcome.revision = world_.grid()->revision();
+  outcome.accepted_inputs = world_.accepted_inputs();
   return outcome;
 }
 

@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "runtime/area.h"
 #include "runtime/command.h"
+#include "runtime/delivery.h"
 #include "runtime/executors.h"
 #include "runtime/history.h"
 #include "runtime/request_window.h"
@@ -16,6 +18,8 @@
 #include "sim/world.h"
 
 namespace prowl {
+
+class AreaFeed;
 
 enum class Clock : std::uint8_t { real_time, stepped };
 
@@ -37,25 +41,8 @@ struct WorldInfo {
   std::int64_t blocked_cells = 0;
   std::uint32_t regions = 0;
   std::size_t places = 0;
+  std::size_t cues = 0;
   std::shared_ptr<const std::vector<std::string>> brains;
-};
-
-/// The last frame that a reader applied.
-struct Cursor {
-  std::string epoch;
-  Tick tick = 0;
-};
-
-enum class KeyframeReason : std::uint8_t { none, initial, behind, new_epoch };
-
-struct Delivery {
-  FramePtr frame;
-  KeyframeReason reason = KeyframeReason::none;
-
-  /// For a reader that expects a delta.
-  static Delivery of(const FramePtr& frame) {
-    return {frame, frame->is_keyframe() ? KeyframeReason::behind : KeyframeReason::none};
-  }
 };
 
 struct Stepped {
@@ -66,14 +53,15 @@ struct Stepped {
 /// A world on its strand, with its clock and its history.
 ///
 /// Every function may be called from any thread, and none waits for a tick. Replies are called on
-/// the strand, in the order of the calls, so they must be brief.
+/// a strand, in the order of the calls, so they must be brief.
 ///
 /// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
-  /// Takes the id, epoch, clock and pause from `info`. Call `start` next, and `close` last.
-  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& pool);
+  /// Takes the id, epoch, clock, pause and cues from `info`. Call `start` next, and `close` last.
+  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
+              Pool& deliveries);
 
   void start();
   /// Stops the clock, and fails every later call and every waiting reader with `reason`.
@@ -87,10 +75,17 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void submit(Command command, RequestKey key, Reply<Outcome> reply);
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
+  void explain(EntityId id, Reply<Explanation> reply);
 
   /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
   /// cursor or no such frame. `reader` is any address that tells this reader from the others.
   void next_frame(const void* reader, std::optional<Cursor> cursor, Reply<Delivery> reply);
+  /// The same for a reader with an area, which must pass `check_area`. Its keyframes are of the end
+  /// of a tick, and need not hold the inputs since.
+  void next_frame(const void* reader, std::optional<Cursor> cursor, const Area& area,
+                  Reply<Delivery> reply);
+  /// Changes the area of the frame that a reader is waiting for, if it is waiting.
+  void move_area(const void* reader, const Area& area);
   /// Drops the reply that a reader is waiting on, uncalled.
   void forget(const void* reader);
 
@@ -99,11 +94,12 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void on_strand(Reply<T> reply, Work work);
 
   Result<Outcome> perform(const Command& command);
-  Result<Stepped> perform(StepCommand command);
+  Result<Stepped> perform(const StepCommand& command);
+  Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
   Outcome apply(const Inputs& inputs);
   Status set_paused(bool paused);
   void await_tick();
-  FramePtr run_tick();
+  FramePtr run_tick(std::optional<Timing> timing = {});
   FramePtr current_keyframe();
   void publish_state();
   Outcome stamped(Outcome outcome) const;
@@ -114,16 +110,18 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   const std::shared_ptr<const Grid> first_grid_;
   Pool& pool_;
   Strand strand_;
+  std::shared_ptr<AreaFeed> areas_;
 
   // The strand's own.
   World world_;
   History history_;
+  ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
   std::uint64_t late_ticks_ = 0;
   FramePtr keyframe_;  // shared by all who need one, until the world changes
   std::map<const void*, Reply<Delivery>> waiting_;
   RequestWindow<Outcome> requests_;
-  Inputs last_inputs_;
+  std::uint64_t last_fingerprint_ = 0;
   std::optional<Stepped> last_step_;
   std::optional<Error> closed_;
 

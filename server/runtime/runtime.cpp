@@ -26,11 +26,18 @@ Error no_such_world(const std::string& id) {
 
 }  // namespace
 
+void trim_warnings(std::vector<std::string>& warnings) {
+  if (warnings.size() <= kMaxWarnings) return;
+  const std::size_t more = warnings.size() - kMaxWarnings;
+  warnings.resize(kMaxWarnings);
+  warnings.push_back(fmt::format("and {} more warnings", more));
+}
+
 Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
+      deliveries_(thread_count(options)),
       ticks_(thread_count(options)),
-      queries_(thread_count(options)),
-      deliveries_(thread_count(options)) {}
+      queries_(thread_count(options)) {}
 
 Runtime::~Runtime() {
   queries_.join();
@@ -41,14 +48,21 @@ Runtime::~Runtime() {
   deliveries_.join();
 }
 
-Result<World> Runtime::build_world(const WorldSpec& spec) {
+Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::string>& warnings) {
   PROWL_TRY(check_name(spec.id).at("world_id"));
   PROWL_TRY(check_range(static_cast<double>(spec.tick_rate), 1, kMaxTickRate).at("tick_rate"));
   if (spec.paused && spec.clock == Clock::stepped) {
     return invalid("paused: a stepped world has no timer to stop");
   }
-  const WorldSettings settings{spec.seed, static_cast<int>(spec.tick_rate), options_.max_entities};
+  const WorldSettings settings{
+      .seed = spec.seed,
+      .tick_rate = static_cast<int>(spec.tick_rate),
+      .max_entities = options_.max_entities,
+      .continuous = spec.continuous,
+      .stacking = static_cast<int>(std::min<std::int64_t>(spec.stacking, INT32_MAX)),
+      .path_budget = spec.path_budget};
   auto grid = PROWL_TRY(grids_.get(spec.map.grid).at("map"));
+  PROWL_TRY(check_settings(*grid, settings));
   World world(std::move(grid), settings, spec.map.places);
 
   std::set<std::string> names;
@@ -58,11 +72,13 @@ Result<World> Runtime::build_world(const WorldSpec& spec) {
       return invalid("brains: two are named {}", quote(brain->name));
     }
     PROWL_TRY(world.load_brain(brain));
+    warnings.insert(warnings.end(), brain->warnings.begin(), brain->warnings.end());
   }
   for (std::size_t i = 0; i < spec.spawns.size(); ++i) {
     const Status status = world.apply(spec.spawns[i]);
     if (!status) return status.error().at(fmt::format("spawns[{}]", i));
   }
+  PROWL_TRY(world.set_script(spec.script));
   return world;
 }
 
@@ -77,19 +93,22 @@ Status Runtime::check_vacancy(const std::string& id) const {
   return {};
 }
 
-Result<WorldInfo> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
-  Result<World> world = build_world(spec);
+Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
+  std::vector<std::string> warnings;
+  Result<World> world = build_world(spec, warnings);
+  trim_warnings(warnings);
   const std::scoped_lock lock(mutex_);
-  return creations_.once(spec.id, key, [&]() -> Result<WorldInfo> {
+  return creations_.once(spec.id, key, [&]() -> Result<CreatedWorld> {
     if (!world) return world.error();
     PROWL_TRY(check_vacancy(spec.id));
-    const auto hosted = std::make_shared<HostedWorld>(
-        *std::move(world), WorldInfo{spec.id, new_epoch(), spec.clock, spec.paused},
-        options_.history_ticks, ticks_);
-    WorldInfo info = hosted->info();
+    WorldInfo info{spec.id, new_epoch(), spec.clock, spec.paused};
+    info.cues = spec.script.size();
+    const auto hosted = std::make_shared<HostedWorld>(*std::move(world), std::move(info),
+                                                      options_.history_ticks, ticks_, deliveries_);
+    CreatedWorld created{hosted->info(), std::move(warnings)};
     worlds_[spec.id] = hosted;
     hosted->start();
-    return info;
+    return created;
   });
 }
 

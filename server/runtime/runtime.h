@@ -24,7 +24,20 @@ struct WorldSpec {
   std::int64_t tick_rate = WorldSettings().tick_rate;
   std::vector<File> brains;
   std::vector<Spawn> spawns;
+  bool continuous = false;
+  std::int64_t stacking = WorldSettings().stacking;
+  std::uint64_t path_budget = WorldSettings().path_budget;
+  std::vector<Cue> script;
 };
+
+struct CreatedWorld : WorldInfo {
+  std::vector<std::string> brain_warnings;
+};
+
+inline constexpr std::size_t kMaxWarnings = 100;
+
+/// Puts a count in place of the warnings past `kMaxWarnings`.
+void trim_warnings(std::vector<std::string>& warnings);
 
 /// The worlds of one server, and the threads that they run on. Thread-safe.
 ///
@@ -37,7 +50,7 @@ class Runtime {
   ~Runtime();
 
   /// Takes as long as the map is large, so call it from `queries()`.
-  Result<WorldInfo> create_world(const WorldSpec& spec, const RequestKey& key = {});
+  Result<CreatedWorld> create_world(const WorldSpec& spec, const RequestKey& key = {});
   Status delete_world(const std::string& id, const RequestKey& key = {});
 
   Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
@@ -57,18 +70,18 @@ class Runtime {
   }
 
  private:
-  Result<World> build_world(const WorldSpec& spec);
+  Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
   Status check_vacancy(const std::string& id) const;
 
   RuntimeOptions options_;
+  Pool deliveries_;  // first, since a world that a task of `ticks_` holds has a strand here too
   Pool ticks_;
   Pool queries_;
-  Pool deliveries_;
   GridCache grids_;
 
   mutable std::mutex mutex_;
   std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
-  RequestWindow<WorldInfo> creations_;
+  RequestWindow<CreatedWorld> creations_;
   RequestWindow<std::monostate> deletions_;
 };
 

@@ -1,18 +1,74 @@
 #include "runtime/world_view.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace prowl {
+namespace {
+
+/// Each view copies these, so past this many a fresh copy of all is cheaper.
+constexpr std::size_t kMaxChanges = 512;
+
+template <class... Kinds>
+bool is_any_of(const Input& input) {
+  return (std::holds_alternative<Kinds>(input) || ...);
+}
+
+Cell cell_under(Point point) {
+  return {static_cast<std::int32_t>(std::floor(point.x)),
+          static_cast<std::int32_t>(std::floor(point.y))};
+}
+
+}  // namespace
+
+WorldView::WorldView(const World& world) : grid_(world.grid()), places_(world.places()) {
+  auto positions = std::make_shared<Positions>();
+  positions->ids = world.ids();
+  positions->cells = world.cells();
+  positions_ = std::move(positions);
+}
 
 Result<Cell> WorldView::cell_of(EntityId id) const {
-  std::call_once(sorting_, [this] {
-    sorted_.reserve(ids_.size());
-    for (std::size_t i = 0; i < ids_.size(); ++i) sorted_.emplace_back(ids_[i], cells_[i]);
-    std::ranges::sort(sorted_);
-  });
-  const auto found = std::ranges::lower_bound(sorted_, id, {}, &std::pair<EntityId, Cell>::first);
-  if (found != sorted_.end() && found->first == id) return found->second;
+  if (const auto change = changes_.find(id); change != changes_.end()) {
+    if (change->second) return *change->second;
+  } else {
+    const Positions& all = *positions_;
+    std::call_once(all.sorting, [&all] {
+      all.sorted.reserve(all.ids.size());
+      for (std::size_t i = 0; i < all.ids.size(); ++i) {
+        all.sorted.emplace_back(all.ids[i], all.cells[i]);
+      }
+      std::ranges::sort(all.sorted);
+    });
+    const auto found =
+        std::ranges::lower_bound(all.sorted, id, {}, &std::pair<EntityId, Cell>::first);
+    if (found != all.sorted.end() && found->first == id) return found->second;
+  }
   return failure(Code::not_found, "there is no entity {}", number(id));
+}
+
+void ViewKeeper::note(const Input& input, const World& world) {
+  if (!view_ || is_any_of<SetBrain, SetVariables, SetHealth, Hit, Noise, Signal, FinishAct, Order,
+                          Afflict, Hazard>(input)) {
+    return;
+  }
+  auto& changes = view_->changes_;
+  const auto* spawn = std::get_if<Spawn>(&input);
+  if (spawn != nullptr && world.ids().back() == spawn->id) {
+    changes[spawn->id] = world.cells().back();
+  } else if (const auto* remove = std::get_if<Remove>(&input)) {
+    changes[remove->id] = std::nullopt;
+  } else if (const auto* move = std::get_if<MovePlayer>(&input)) {
+    changes[move->id] = move->position ? cell_under(*move->position) : move->cell;
+  } else {
+    return note_upheaval();
+  }
+  if (changes.size() > kMaxChanges) note_upheaval();
+}
+
+std::shared_ptr<const WorldView> ViewKeeper::view(const World& world) {
+  if (!view_) view_.emplace(world);
+  return std::make_shared<const WorldView>(*view_);
 }
 
 }  // namespace prowl

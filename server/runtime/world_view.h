@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -14,8 +16,8 @@ namespace prowl {
 /// any thread may read it while the world moves on.
 class WorldView {
  public:
-  explicit WorldView(const World& world)
-      : grid_(world.grid()), places_(world.places()), ids_(world.ids()), cells_(world.cells()) {}
+  /// Copies every entity's cell.
+  explicit WorldView(const World& world);
 
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
@@ -24,12 +26,34 @@ class WorldView {
   Result<Cell> cell_of(EntityId id) const;
 
  private:
+  friend class ViewKeeper;
+
+  struct Positions {
+    std::vector<EntityId> ids;
+    std::vector<Cell> cells;
+    mutable std::once_flag sorting;
+    mutable std::vector<std::pair<EntityId, Cell>> sorted;
+  };
+
   std::shared_ptr<const Grid> grid_;
   Places places_;
-  std::vector<EntityId> ids_;
-  std::vector<Cell> cells_;
-  mutable std::once_flag sorting_;
-  mutable std::vector<std::pair<EntityId, Cell>> sorted_;
+  std::shared_ptr<const Positions> positions_;
+  std::map<EntityId, std::optional<Cell>> changes_;  // since `positions_`; no cell if it is gone
+};
+
+/// Makes a world's views. After inputs whose effect on positions is plain, a view shares the last
+/// one's copy of them, so that a small command costs little in a large world.
+class ViewKeeper {
+ public:
+  /// Call it after each input that the world has accepted.
+  void note(const Input& input, const World& world);
+  /// Call it after anything else that may have moved someone.
+  void note_upheaval() { view_.reset(); }
+
+  std::shared_ptr<const WorldView> view(const World& world);
+
+ private:
+  std::optional<WorldView> view_;
 };
 
 }  // namespace prowl

@@ -1,0 +1,121 @@
+// Frames go to gRPC as bytes, and not as messages, so that readers can share them.
+#pragma once
+
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/support/byte_buffer.h>
+
+#include "prowl/v1/frame_service.pb.h"
+#include "rpc/frame_parts.h"
+#include "rpc/stream.h"
+#include "runtime/runtime.h"
+
+namespace prowl {
+
+/// Each slice holds a share in its stretch until gRPC has sent it.
+inline void hand_over(Rope message, grpc::ByteBuffer& buffer) {
+  std::vector<grpc::Slice> slices;
+  for (Rope::Stretch& stretch : std::move(message).stretches()) {
+    auto* held = new Rope::Stretch(std::move(stretch));
+    slices.emplace_back(
+        const_cast<char*>((*held)->data()), (*held)->size(),
+        [](void* share) { delete static_cast<Rope::Stretch*>(share); }, held);
+  }
+  grpc::ByteBuffer(slices.data(), slices.size()).Swap(&buffer);
+}
+
+template <class Request>
+Result<Request> parse_request(grpc::ByteBuffer bytes) {
+  Request request;
+  if (grpc::SerializationTraits<Request>::Deserialize(&bytes, &request).ok()) return request;
+  return invalid("the request is not a valid {}", request.GetTypeName());
+}
+
+inline Result<Area> decode_area(const v1::Area& message) {
+  if (!message.has_rect() && !message.has_around()) return invalid("give `rect` or `around`");
+  Area area = decode(message.rect());
+  if (message.has_around()) {
+    area = Around{EntityId{message.around().entity_id()}, message.around().radius()};
+  }
+  PROWL_TRY(check_area(area));
+  return area;
+}
+
+/// A stream that follows a world. It asks for a frame only when the last is written, so however
+/// slowly its client reads, it holds one.
+template <class Reactor, class Response>
+class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
+ public:
+  using Stream<Reactor, grpc::ByteBuffer>::Stream;
+
+ protected:
+  Status subscribe(const v1::SubscribeRequest& request) {
+    if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area()).at("area"));
+    world_ = PROWL_TRY(runtime_->find(request.world_id()));
+    omit_grid_ = request.omit_grid();
+    if (const v1::ResumePoint& resume = request.resume(); request.has_resume()) {
+      cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area()))};
+    }
+    return {};
+  }
+
+  Status set_area(const Area& area) {
+    if (!area_) return invalid("this subscription is to the whole world; give it an area at first");
+    area_ = area;
+    if (world_ != nullptr && asked_) world_->move_area(this, area);
+    return {};
+  }
+
+  /// Appends the next part of a frame, if there is one.
+  bool fill_frame(Rope& message) {
+    if (parts_) {
+      parts_->next(Response::kFrameFieldNumber, message);
+      if (parts_->done()) cursor_ = std::exchange(parts_, std::nullopt)->cursor();
+      return true;
+    }
+    if (world_ == nullptr || asked_ || (this->is_ending() && !this->owes())) return false;
+    asked_ = true;
+    auto reply = runtime_->off_strand(
+        [self = this->share(this)](const Result<Delivery>& next) { self->take(next); });
+    area_ ? world_->next_frame(this, cursor_, *area_, std::move(reply))
+          : world_->next_frame(this, cursor_, std::move(reply));
+    return false;
+  }
+
+  void release() override {
+    if (world_ != nullptr) std::exchange(world_, nullptr)->forget(this);
+    parts_.reset();
+  }
+
+  Runtime* runtime_ = nullptr;
+
+  /// Null before the subscription begins, and once no more frames will come.
+  HostedWorld* world() const { return world_.get(); }
+
+  /// Whether the client has been sent the world as of `tick`, and is between two frames.
+  bool has_sent(Tick tick) const {
+    return !parts_ && cursor_ && cursor_->epoch == world_->epoch() &&
+           cursor_->area.has_value() == area_.has_value() && cursor_->tick >= tick;
+  }
+
+ private:
+  void take(const Result<Delivery>& next) {
+    this->update([&] {
+      asked_ = false;
+      if (next) {
+        parts_.emplace(*next, world_->epoch(), omit_grid_);
+      } else {
+        this->end(next.error());
+        release();
+      }
+    });
+  }
+
+  std::shared_ptr<HostedWorld> world_;
+  bool omit_grid_ = false;
+  std::optional<Area> area_;
+  std::optional<Cursor> cursor_;
+  std::optional<FrameParts> parts_;
+  bool asked_ = false;
+};
+
+}  // namespace prowl

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "prowl/v1/input.pb.h"
+#include "rpc/wire.h"
+#include "runtime/command.h"
+
+namespace prowl {
+
+void encode(const Spawn& spawn, v1::Spawn& message);
+/// `Malformed` becomes an empty input.
+void encode(const Input& input, v1::Input& message);
+void encode(const Cue& cue, v1::Cue& message);
+void encode(const Outcome& outcome, v1::Outcome& message);
+
+Result<Spawn> decode_spawn(const v1::Spawn& message);
+Result<Cue> decode_cue(const v1::Cue& message);
+
+/// An input that cannot be read becomes `Malformed`, so that it fails alone.
+Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages);
+
+}  // namespace prowl

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <optional>
+
+#include "runtime/memo.h"
+#include "sim/frame.h"
+
+namespace prowl {
+
+/// When a tick ran, by the wall clock.
+struct Timing {
+  std::chrono::system_clock::time_point due;
+  std::chrono::system_clock::time_point started;
+  std::chrono::system_clock::time_point published;
+};
+
+/// A frame that has left its world, and that all its readers share.
+struct PublishedFrame : Frame {
+  explicit PublishedFrame(Frame frame) : Frame(std::move(frame)) {}
+
+  /// About how much memory it takes, once it has been encoded too.
+  std::size_t bytes() const;
+
+  std::optional<Timing> timing;  ///< If the timer ran it.
+  Memo encoded_lists;
+  Memo encoded_edits;
+  Memo encoded_labels;
+};
+
+using FramePtr = std::shared_ptr<const PublishedFrame>;
+
+}  // namespace prowl
