@@ -7,6 +7,8 @@ namespace {
 
 using Wire = v1::Explanation;
 
+constexpr std::size_t kFlagBytes = 2;  // of `truncated`
+
 void put(const std::string& note, std::string& message) { message = note; }
 
 void put(const NamedValue& term, Wire::Term& message) {
@@ -72,11 +74,12 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
 
   std::size_t bytes = message.ByteSizeLong();
   const auto fill = [&](const auto& items, auto* messages) {
-    constexpr std::size_t kFraming = 6;  // an item's tag and length
     for (const auto& item : items) {
       put(item, *messages->Add());
-      const std::size_t more = bytes_of(*messages->rbegin()) + kFraming;
-      if (bytes + more > kMaxExplanationBytes) {
+      const std::size_t size = bytes_of(*messages->rbegin());
+      // With its tag and its length.
+      const std::size_t more = 1 + google::protobuf::io::CodedOutputStream::VarintSize64(size) + size;
+      if (bytes + more > kMaxExplanationBytes - kFlagBytes) {
         messages->RemoveLast();
         return message.set_truncated(true);
       }

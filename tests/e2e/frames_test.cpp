@@ -1,6 +1,6 @@
 #include <set>
 
-#include "cpp/replica.h"
+#include "e2e/follower.h"
 #include "e2e/served.h"
 #include "support/corpus.h"
 #include "support/property.h"
@@ -10,39 +10,8 @@ namespace {
 
 using testing::HasSubstr;
 
-/// A subscriber with a replica, on a connection of its own.
-class Follower {
- public:
-  explicit Follower(std::string address) : address_(std::move(address)) { reconnect(); }
-
-  void disconnect() { stream_.reset(); }
-  void reconnect() { stream_ = Client(address_).subscribe(replica.resume("w")); }
-
-  /// Reads one whole frame, and gives its kind.
-  v1::Keyframe read() {
-    for (v1::SubscribeResponse response; stream_->read(response); ++parts) {
-      if (must(replica.apply(response.frame()))) return response.frame().keyframe();
-    }
-    throw std::runtime_error("the stream ended: " + message_of(stream_->finish()));
-  }
-
-  Status read_to_end() {
-    for (v1::SubscribeResponse response; stream_->read(response);) {
-      must(replica.apply(response.frame()));
-    }
-    return stream_->finish();
-  }
-
-  Replica replica;
-  int parts = 0;  ///< How many messages did not end a frame.
-
- private:
-  std::string address_;
-  std::unique_ptr<Reader<v1::SubscribeResponse>> stream_;
-};
-
 /// A grid and entities as bytes that are equal when they are.
-std::string fingerprint(v1::Grid grid, const std::vector<v1::Entity>& entities) {
+std::string fingerprint(v1::Grid grid, const std::string& entities) {
   std::set<std::string> edges;
   for (v1::Edge& edge : *grid.mutable_edges()) {
     const bool backward =
@@ -53,13 +22,12 @@ std::string fingerprint(v1::Grid grid, const std::vector<v1::Entity>& entities) 
   grid.clear_edges();
   std::string bytes = grid.SerializeAsString();
   for (const std::string& edge : edges) bytes += edge;
-  for (const v1::Entity& entity : entities) bytes += entity.SerializeAsString();
-  return bytes;
+  return bytes + entities;
 }
 
 std::string fingerprint(const Replica& replica) {
-  std::vector<v1::Entity> entities;
-  for (const auto& [id, entity] : replica.entities()) entities.push_back(entity);
+  std::string entities;
+  for (const auto& [id, entity] : replica.entities()) entities += line_of(id, entity);
   return fingerprint(replica.grid(), entities);
 }
 
@@ -67,33 +35,9 @@ class Frames : public Served {
  protected:
   /// Reads the world through calls that have nothing to do with frames.
   std::string server_state() const {
-    std::vector<v1::Entity> entities;
-    std::string token;
-    do {
-      const auto page = must(ask<v1::ListEntitiesRequest>("page_token: '" + token + "'"));
-      entities.insert(entities.end(), page.entities().begin(), page.entities().end());
-      token = page.next_page_token();
-    } while (!token.empty());
-    return fingerprint(must(ask<v1::GetGridRequest>()).grid(), entities);
-  }
-
-  void load_brain(const std::string& text) const {
-    auto request = parse<v1::LoadBrainRequest>("world_id: 'w'");
-    request.mutable_brain()->set_text(text);
-    must(client.call(request));
-  }
-
-  /// Spawns NPCs on every other cell, with ids from 1000.
-  void spawn_crowd(int count, int width, const std::string& brain) const {
-    auto request = parse<v1::SendInputsRequest>("world_id: 'w'");
-    for (int i = 0; i < count; ++i) {
-      v1::Spawn& spawn = *request.add_inputs()->mutable_spawn();
-      spawn.set_id(1000 + i);
-      spawn.set_brain(brain);
-      spawn.mutable_cell()->set_x(2 * i % width);
-      spawn.mutable_cell()->set_y(2 * i / width);
-    }
-    ASSERT_EQ(must(client.call(request)).outcome().rejections_size(), 0);
+    std::string lines;
+    for (const v1::Entity& entity : entities()) lines += line_of(entity);
+    return fingerprint(must(ask<v1::GetGridRequest>()).grid(), lines);
   }
 };
 
@@ -128,7 +72,6 @@ TEST_F(Frames, AReplicaEqualsTheServerOnEveryTickThroughReconnectsBesideAStalled
   create(open_ground(80, 80), "clock: CLOCK_STEPPED tick_rate: 2");
   load_brain(load("config/brains/easy.yaml").content);
   load_brain(load("config/brains/hard.yaml").content);
-  // A new decision in most ticks makes frames large enough to fill every buffer on the way.
   load_brain("{name: fickle, behavior: {mix: {dwell: 1 tick, options: [{share: 1, wander: {as: " +
              std::string(120, 'a') + "}}, {share: 1, chase: {as: " + std::string(120, 'b') +
              "}}]}}}");
@@ -169,6 +112,88 @@ TEST_F(Frames, AReplicaEqualsTheServerOnEveryTickThroughReconnectsBesideAStalled
     ASSERT_TRUE(fingerprint(stalled.replica) == states[stalled.replica.tick()]);
   }
   EXPECT_GE(resyncs, 1);
+}
+
+TEST_F(Frames, InABurstOnlyTheReaderThatStallsIsResynchronised) {
+  create(open_ground(200, 200), "clock: CLOCK_STEPPED tick_rate: 1");
+  load_brain("{name: w, behavior: wander}");
+  spawn_crowd(5'000, 200, "w");
+  Follower stalled(address);
+  Follower healthy(address);
+  stalled.read();
+  healthy.read();
+  constexpr std::uint64_t kTicks = 150;
+  for (std::uint64_t tick = 1; tick <= kTicks; ++tick) {
+    must(ask<v1::StepRequest>());  // a tick that waited for the stalled reader would never return
+    ASSERT_EQ(healthy.read(), v1::KEYFRAME_UNSPECIFIED);
+  }
+  EXPECT_GT(healthy.replica.latest().moves().id_size(), 2'500);
+
+  // The server kept no queue for it: only what was already on its way comes first.
+  int deltas = 0;
+  while (stalled.read() == v1::KEYFRAME_UNSPECIFIED) ASSERT_LT(++deltas, 10);
+  EXPECT_EQ(stalled.replica.latest().keyframe(), v1::KEYFRAME_BEHIND);
+  EXPECT_EQ(stalled.replica.tick(), kTicks);
+  EXPECT_TRUE(fingerprint(stalled.replica) == fingerprint(healthy.replica));
+}
+
+TEST_F(Frames, WhoJoinsAfterAllHaveLeftSeesWhatSpawnedMeanwhile) {
+  create("...");
+  load_brain("{name: w, behavior: wander}");
+  std::uint64_t id = 0;
+  for (const Replica& first : {Replica(), Replica(parse<v1::Area>("rect {width: 3 height: 1}"))}) {
+    Follower(address, first).read();
+    const std::string spawn = fmt::format("inputs {{spawn {{id: {} brain: 'w' cell {{}}}}}}", ++id);
+    const std::uint64_t tick = must(ask<v1::StepRequest>(spawn)).frame().tick();
+    Follower late(address, first);
+    EXPECT_EQ(late.read(), v1::KEYFRAME_INITIAL);
+    EXPECT_EQ(late.replica.tick(), tick);
+    EXPECT_TRUE(late.replica.entities().contains(id));
+    must(ask<v1::StepRequest>(fmt::format("inputs {{remove {{id: {}}}}}", id)));
+    EXPECT_EQ(late.read(), v1::KEYFRAME_UNSPECIFIED);
+    EXPECT_EQ(late.replica.tick(), tick + 1);
+  }
+}
+
+// A frame that was held back to go with the next would never come here.
+TEST_F(Frames, EachFrameIsFlushedInItsOwnTick) {
+  create("..", "tick_rate: 67 paused: true");
+  for (const Replica& first : {Replica(), Replica(parse<v1::Area>("rect {width: 1 height: 1}"))}) {
+    Follower follower(address, first);
+    follower.read();
+    for (int round = 0; round < 5; ++round) {
+      must(ask<v1::UpdateWorldRequest>("paused: false"));
+      follower.read();
+      const std::uint64_t last = must(ask<v1::UpdateWorldRequest>("paused: true")).world().tick();
+      while (follower.replica.tick() < last) follower.read();
+      must(ask<v1::StepRequest>());
+      EXPECT_EQ(follower.read(), v1::KEYFRAME_UNSPECIFIED);
+      EXPECT_EQ(follower.replica.tick(), last + 1);
+    }
+    EXPECT_EQ(follower.parts, 0);
+  }
+}
+
+TEST_F(Frames, OnlyATickThatTheTimerRanSaysWhenItRan) {
+  create("..", "tick_rate: 50 paused: true");
+  EXPECT_FALSE(must(ask<v1::StepRequest>()).frame().has_timing());
+  Follower follower(address);
+  follower.read();
+  must(ask<v1::UpdateWorldRequest>("paused: false"));
+  follower.read();
+  const v1::Timing& timing = follower.replica.latest().timing();
+  EXPECT_GT(timing.due_us(), 0);
+  EXPECT_LE(timing.due_us(), timing.started_us());
+  EXPECT_LE(timing.started_us(), timing.published_us());
+}
+
+TEST_F(Frames, AStepWithANaNCanBeRetried) {
+  create("..");
+  const std::string step = "tick: 1 inputs {spawn {id: 1 kind: ENTITY_KIND_PLAYER cell {} speed: ";
+  const v1::StepResponse first = must(ask<v1::StepRequest>(step + "nan}}"));
+  EXPECT_EQ(first.outcome().rejections_size(), 1);
+  EXPECT_EQ(must(ask<v1::StepRequest>(step + "nan}}")).DebugString(), first.DebugString());
+  EXPECT_THAT(message_of(ask<v1::StepRequest>(step + "2}}")), HasSubstr("with other inputs"));
 }
 
 TEST_F(Frames, AResumeThatCannotBeHonouredGetsAFlaggedKeyframe) {

@@ -49,6 +49,37 @@ class Served : public testing::Test {
     must(client.call(request));
   }
 
+  void load_brain(const std::string& text) const {
+    auto request = parse<v1::LoadBrainRequest>("world_id: 'w'");
+    request.mutable_brain()->set_text(text);
+    must(client.call(request));
+  }
+
+  /// Spawns NPCs on every other cell, with ids from 1000.
+  void spawn_crowd(int count, int width, const std::string& brain) const {
+    auto request = parse<v1::SendInputsRequest>("world_id: 'w'");
+    for (int i = 0; i < count; ++i) {
+      v1::Spawn& spawn = *request.add_inputs()->mutable_spawn();
+      spawn.set_id(1000 + i);
+      spawn.set_brain(brain);
+      spawn.mutable_cell()->set_x(2 * i % width);
+      spawn.mutable_cell()->set_y(2 * i / width);
+    }
+    ASSERT_EQ(must(client.call(request)).outcome().rejections_size(), 0);
+  }
+
+  /// Every page of ListEntities.
+  std::vector<v1::Entity> entities() const {
+    std::vector<v1::Entity> all;
+    std::string token;
+    do {
+      const auto page = must(ask<v1::ListEntitiesRequest>("page_token: '" + token + "'"));
+      all.insert(all.end(), page.entities().begin(), page.entities().end());
+      token = page.next_page_token();
+    } while (!token.empty());
+    return all;
+  }
+
   static std::string open_ground(int width, int height) {
     std::string rows;
     for (int y = 0; y < height; ++y) rows += std::string(width, '.') + "/";

@@ -6,6 +6,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/random.h"
 #include "support/corpus.h"
 #include "support/drawing.h"
 
@@ -40,8 +41,10 @@ class Hosting : public testing::Test {
         .get();
   }
 
-  Result<Stepped> step(Tick tick = 0, const Inputs& inputs = {}) {
-    return later<Stepped>([&](const auto& reply) { world->step({tick, inputs}, reply); }).get();
+  Result<Stepped> step(Tick tick = 0, const Inputs& inputs = {}, std::uint64_t fingerprint = 0) {
+    return later<Stepped>(
+               [&](const auto& reply) { world->step({tick, inputs, fingerprint}, reply); })
+        .get();
   }
 
   std::future<Result<Delivery>> after(const std::optional<Cursor>& cursor) {
@@ -54,6 +57,12 @@ class Hosting : public testing::Test {
     return {delivery.frame->tick, delivery.reason};
   }
 
+  Delivery next_in_area(const std::optional<Cursor>& cursor) {
+    return must(later<Delivery>([&](const auto& reply) {
+                  world->next_frame(this, cursor, Rect(), reply);
+                }).get());
+  }
+
   Runtime runtime{{.workers = 3, .history_ticks = 8, .max_worlds = 2}};
   std::shared_ptr<HostedWorld> world;
 };
@@ -62,7 +71,7 @@ TEST_F(Hosting, RepeatingTheLatestStepGivesTheSameFrame) {
   create(Clock::stepped);
   const Stepped first = must(step(1, {player(1)}));
   EXPECT_EQ(must(step(1, {player(1)})).frame, first.frame);
-  EXPECT_EQ(message_of(step(1, {player(2)})), "tick: 1 has already run, with other inputs");
+  EXPECT_EQ(message_of(step(1, {player(2)}, 2)), "tick: 1 has already run, with other inputs");
   EXPECT_EQ(message_of(step(3, {player(2)})), "tick: the next is 2, not 3");
   EXPECT_EQ(std::pair(world->info().tick, world->info().players), std::pair(1UL, 1UL));
   EXPECT_EQ(must(step()).frame->tick, 2U);
@@ -104,6 +113,42 @@ TEST_F(Hosting, AKeyframeHoldsWhatArrivedSinceTheTick) {
   EXPECT_TRUE(must(after(std::nullopt).get()).frame->entered.empty());
   must(submit(Inputs{player(1)}));
   EXPECT_EQ(must(after(std::nullopt).get()).frame->entered.size(), 1U);
+}
+
+TEST_F(Hosting, AReaderWithAnAreaResumesWhileTheIndexLingersAndThenStartsItAgain) {
+  create(Clock::stepped);
+  EXPECT_EQ(next_in_area(std::nullopt).reason, KeyframeReason::initial);
+  for (int i = 0; i < 8; ++i) must(step());
+  EXPECT_EQ(next_in_area(Cursor{world->epoch(), 0, Rect()}).frame->tick, 1U);
+
+  // Nobody asks for longer than the history, so the ticks from 17 are never indexed.
+  for (int i = 0; i < 12; ++i) must(step());
+  const Delivery late = next_in_area(Cursor{world->epoch(), 15, Rect()});
+  EXPECT_EQ(std::pair(late.frame->tick, late.reason), std::pair(20UL, KeyframeReason::behind));
+  must(step());
+  EXPECT_EQ(next_in_area(Cursor{world->epoch(), 20, Rect()}).reason, KeyframeReason::none);
+}
+
+TEST_F(Hosting, AViewHasEveryCellAsOfTheLatestCommandAndNeverChanges) {
+  create(Clock::stepped);
+  Random random(1);
+  std::vector<std::pair<std::shared_ptr<const WorldView>, FramePtr>> moments;
+  for (int i = 0; i < 400; ++i) {
+    const std::uint64_t id = random.below(4);
+    const Cell cell{static_cast<int>(random.below(4)), 0};
+    const Inputs choices = {player(id, cell), Remove{EntityId{id}}, MovePlayer{EntityId{id}, cell}};
+    const Inputs inputs = {choices[random.below(choices.size())]};
+    i % 20 == 0 ? void(must(step(0, inputs))) : void(must(submit(inputs)));
+    moments.emplace_back(world->view(), must(after(std::nullopt).get()).frame);
+  }
+  for (const auto& [view, keyframe] : moments) {
+    std::size_t found = 0;
+    for (std::uint64_t id = 0; id < 4; ++id) found += view->cell_of(EntityId{id}) ? 1 : 0;
+    ASSERT_EQ(found, keyframe->entered.size());
+    for (const EntityState& entity : keyframe->entered) {
+      ASSERT_EQ(must(view->cell_of(entity.id)), entity.cell);
+    }
+  }
 }
 
 TEST_F(Hosting, ARealTimeWorldTicksUntilPausedAndCanThenBeStepped) {

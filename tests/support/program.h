@@ -45,6 +45,7 @@ class Program {
   std::string await(const std::string& marker);
   void signal(int number) const;
   Exit wait();
+  pid_t pid() const { return pid_; }
   bool is_running() const { return pid_ != 0; }
 
  private:
