@@ -17,7 +17,7 @@ struct Options {
   bool json = false;
   Text workers;
   std::string world;
-  std::string scenario = "chase";
+  std::string scenario = "lion";
   Text seed;
   Text ticks;
 

@@ -78,7 +78,8 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
       put(item, *messages->Add());
       const std::size_t size = bytes_of(*messages->rbegin());
       // With its tag and its length.
-      const std::size_t more = 1 + google::protobuf::io::CodedOutputStream::VarintSize64(size) + size;
+      const std::size_t more =
+          1 + google::protobuf::io::CodedOutputStream::VarintSize64(size) + size;
       if (bytes + more > kMaxExplanationBytes - kFlagBytes) {
         messages->RemoveLast();
         return message.set_truncated(true);

@@ -35,7 +35,8 @@ TEST_F(Worlds, ABadCreationNamesTheFieldAndMakesNothing) {
   EXPECT_THAT(refusal("grid {bounds {width: 99999 height: 99999}}"), HasSubstr("past the limit"));
   EXPECT_EQ(refusal(grid + "tick_rate: 0"), "tick_rate: 0 is outside the range 1 to 1000");
   EXPECT_THAT(refusal(grid + "brains {name: 'b.yaml' text: 'name: [x'}"), HasSubstr("b.yaml:1:"));
-  EXPECT_EQ(refusal(grid + "spawns {brain: 'b'}"), "spawns[0]: at: give `cell`, `place` or `position`");
+  EXPECT_EQ(refusal(grid + "spawns {brain: 'b'}"),
+            "spawns[0]: at: give `cell`, `place` or `position`");
   EXPECT_EQ(ask<v1::GetWorldRequest>().error().code, Code::not_found);
 }
 
