@@ -37,6 +37,10 @@ if(PROWL_TRANSPORT)
   target_compile_options(load_bench PRIVATE ${PROWL_WARNINGS})
   target_link_libraries(load_bench PRIVATE prowl_support prowl_cpp prowl_grpc)
   add_dependencies(load_bench prowl)
+
+  add_executable(crowd_bench bench/crowd_bench.cpp bench/detour_crowd.cpp)
+  target_compile_options(crowd_bench PRIVATE ${PROWL_WARNINGS})
+  target_link_libraries(crowd_bench PRIVATE prowl_app DetourCrowd Detour)
 endif()
 
 add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)
