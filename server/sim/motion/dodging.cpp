@@ -146,7 +146,7 @@ Dodging::Barrier Dodging::barrier_at(Point at, const Motive& motive, const Dodge
 }
 
 bool Dodging::mind_route(std::size_t index, const Motive& motive, const Dodger& body,
-                         std::span<const Point> ahead, const WayAhead& way_ahead) {
+                         std::span<const Point> ahead, const Trace& trace) {
   Wariness& wary = wary_[index];
   const auto in_zone = [&](Point at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
   const auto barred = std::ranges::find_if(ahead, in_zone);
@@ -154,7 +154,12 @@ bool Dodging::mind_route(std::size_t index, const Motive& motive, const Dodger& 
     wary.barrier.reset();
     return false;
   }
-  if (!wary.barrier) wary.barrier = barrier_at(*barred, motive, body, way_ahead(kMaxCrossing));
+  if (!wary.barrier) {
+    std::array<Cell, kMaxCrossing> way;
+    const std::size_t size = trace(way);
+    if (size == 0) return wary.may_stand_until >= bodies_.tick;
+    wary.barrier = barrier_at(*barred, motive, body, {way.data(), size});
+  }
   return std::exchange(wary.may_stand_until, 0) >= bodies_.tick;
 }
 
@@ -239,8 +244,26 @@ Choices Dodging::step(std::size_t index, Dodger body) {
   return choices;
 }
 
+Choices Dodging::amend(std::size_t index, const Motive& motive, const Guidance& guidance,
+                       Choices choices) {
+  const bool dodges = motive.intent.movement == Movement::dodge;
+  if (!dodges && !hazards_.has_zones()) return choices;
+  Dodger body = on_tiles(index);
+  const double pace = bodies_.speed(index, motive) / bodies_.settings.tick_rate;
+  body.pace = std::min(1.0, pace / to_steps(cost_of_cell(*body.ground, body.cell)));
+  if (dodges) return step(index, body);
+
+  std::array<Cell, kLookAhead> cells;
+  std::array<Point, kLookAhead> ahead;
+  const auto trace = [&](std::span<Cell> way) { return guidance.trace(index, motive, way); };
+  const bool is_near = hazards_.depth_in_zones(body.centre, body.radius + (1.5 * kLookAhead)) > 0;
+  const std::size_t size = is_near ? trace(cells) : 0;
+  for (std::size_t n = 0; n < size; ++n) ahead[n] = centre_at(body, cells[n]);
+  const bool stands = mind_route(index, motive, body, {ahead.data(), size}, std::cref(trace));
+  return stands ? Choices() : choices;
+}
+
 std::uint64_t Dodging::hash_of(std::size_t index) const {
-  if (!was_active_) return 0;
   const Wariness& wary = wary_[index];
   Digest digest;
   digest.add(wary.dodges ? 1 : 0).add(bits_of(wary.pace)).add(bits_of(wary.goal_distance));

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/motion/bodies.h"
+#include "sim/motion/guidance.h"
 #include "sim/motion/sidestep.h"
 
 namespace prowl {
@@ -18,7 +18,8 @@ class Dodging {
  public:
   /// How many cells of its route a body minds.
   static constexpr std::size_t kLookAhead = 2;
-  using WayAhead = std::function<std::vector<Cell>(std::size_t max_cells)>;
+  /// Fills in the next cells of a route and gives their number: 0 if they are not known yet.
+  using Trace = std::function<std::size_t(std::span<Cell>)>;
 
   explicit Dodging(Bodies& bodies) : bodies_(bodies), hazards_(bodies.settings.tick_rate) {}
 
@@ -42,10 +43,11 @@ class Dodging {
   /// For a body that does not dodge: looks for zones at the next centres on its route. Returns
   /// whether it should stand for this tick, since it has just dodged and its brain has yet to hear.
   bool mind_route(std::size_t index, const Motive& motive, const Dodger& body,
-                  std::span<const Point> ahead, const WayAhead& way_ahead);
+                  std::span<const Point> ahead, const Trace& trace);
   /// For one that does, with the `pace` that it can make.
   std::optional<Swerve> glide(std::size_t index, Dodger body);
-  Choices step(std::size_t index, Dodger body);
+  /// Does both for a body on tiles that is ready, given the choices that its route has.
+  Choices amend(std::size_t index, const Motive& motive, const Guidance& guidance, Choices choices);
 
   // At any time.
 
@@ -75,6 +77,7 @@ class Dodging {
     Tick searches_at = 0;
   };
 
+  Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Point at, const Motive& motive, const Dodger& body,
                      std::span<const Cell> way) const;

@@ -18,6 +18,7 @@ constexpr double kSlowestApproach = 0.25;
 constexpr double kLeastProgress = 0.25;
 constexpr double kLeastNudge = 0.03;
 
+constexpr Tick kLookAgainEvery = 4;
 constexpr double kMaxHopTicks = 1e9;
 
 }  // namespace
@@ -64,7 +65,7 @@ Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
 }
 
 void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
-  std::vector<Disc>& discs = jostle_.discs();
+  std::vector<Disc>& discs = throng_.discs();
   discs.resize(motives.size());
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
     pilot_.review(i, motives[i]);
@@ -76,12 +77,13 @@ void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
                 static_cast<std::int8_t>(facing.x),
                 static_cast<std::int8_t>(facing.y)};
   });
-  jostle_.sort(bodies_.tick);
+  throng_.sort(bodies_.tick);
 }
 
 void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
     if (bodies_.driver[i] == Driver::game) return;
+    if (guidance_.is_fresh(i)) gliders_[i].held_for = 0;
     if (!bodies_.hindrance[i].held && gliders_[i].busy_until < bodies_.tick) advance(i, motives[i]);
     pilot_.report(i, motives[i]);
   });
@@ -168,8 +170,8 @@ bool Glide::stands_for_zone(std::size_t i, const Motive& motive, double effort) 
   for (std::size_t n = 0; n < count; ++n) {
     ahead[n] = body.centre + (way * (static_cast<double>(n + 1) / static_cast<double>(count)));
   }
-  const auto way_ahead = [&](std::size_t max) { return pilot_.way_ahead(i, motive, max); };
-  return dodging_.mind_route(i, motive, body, {ahead.data(), count}, std::cref(way_ahead));
+  const auto trace = [&](std::span<Cell> cells) { return pilot_.trace(i, motive, cells); };
+  return dodging_.mind_route(i, motive, body, {ahead.data(), count}, std::cref(trace));
 }
 
 Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) const {
@@ -215,9 +217,9 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   const Point position = bodies_.position[i];
   const Point alone = wish.direction * wish.step;
   Point step = alone;
-  if (const Disc& disc = jostle_.disc(i); disc.stance != Stance::firm) {
+  if (const Disc& disc = throng_.disc(i); disc.stance != Stance::firm) {
     const double full = effort / to_steps(cost_of_cell(ground, bodies_.cell[i]));
-    step = jostle_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck);
+    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck);
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -233,11 +235,17 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
   if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
-    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach);
+    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach && motive.intent.movement != Movement::wander);
   }
   const bool is_walled = to != position + step;
   const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
   glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  // Another may be standing on the cell that it aims at. A wanderer just picks another way.
+  const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&
+                           (is_slow || wish.distance < 1.5 + glider.radius);
+  if (is_jostled && looks_again && glider.aim.kind == Mark::Kind::course) {
+    glider.aim.kind = Mark::Kind::none;
+  }
   if (to != position) commit(i, motive, to, 1);
 }
 
@@ -254,6 +262,10 @@ void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effo
   note_hold(i, false);
   commit(i, motive, to, std::max(1U, static_cast<std::uint32_t>(ticks)));
   bodies_.stride[i].pace = 0;
+  // Clients should not slide an entity across the map when it takes a link to a far cell.
+  if (!bodies_.grid->topology().direction_to(bodies_.stride[i].from, leg.to)) {
+    bodies_.stride[i].ends = bodies_.news[i].move_ticks = 0;
+  }
 }
 
 void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks) {

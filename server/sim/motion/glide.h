@@ -5,7 +5,7 @@
 
 #include "sim/motion/dodging.h"
 #include "sim/motion/gliders.h"
-#include "sim/motion/jostle.h"
+#include "sim/motion/throng.h"
 #include "sim/motion/pilot.h"
 
 namespace prowl {
@@ -73,7 +73,7 @@ class Glide {
   Dodging& dodging_;
   Gliders gliders_;
   Pilot pilot_;
-  Jostle jostle_;
+  Throng throng_;
 };
 
 }  // namespace prowl

@@ -85,6 +85,10 @@ void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
   if (corners.has(index) && movement != Movement::evade) corners.review(index);
   if (movement == Movement::idle && errand.movement == movement && !errand.is_fresh) return;
   take_intent(index, motive);
+  if (movement == Movement::dodge) {
+    Headway& headway = bodies.headway[index];
+    headway.progress = headway.in_danger ? Progress::underway : Progress::arrived;
+  }
   if (movement == Movement::idle || movement == Movement::dodge) return;
 
   const bool is_ready = bodies.is_ready(index);
@@ -154,6 +158,15 @@ Course Guidance::course(std::size_t index, const Motive& motive) const {
     return course.size < Course::kMaxCells;
   });
   return course;
+}
+
+std::size_t Guidance::trace(std::size_t index, const Motive& motive, std::span<Cell> cells) const {
+  std::size_t size = 0;
+  parts_->traveller(index, motive).follow([&](Cell cell) {
+    cells[size++] = cell;
+    return size < cells.size();
+  });
+  return size;
 }
 
 bool Guidance::is_further(std::size_t index, const Motive& motive, Cell cell) const {

@@ -48,6 +48,8 @@ class Guidance {
   /// The moves that would get it on, best first.
   Choices choices(std::size_t index, const Motive& motive) const;
   Course course(std::size_t index, const Motive& motive) const;
+  /// Fills as many of `cells`, at least one, as its way has, and gives that number.
+  std::size_t trace(std::size_t index, const Motive& motive, std::span<Cell> cells) const;
   /// Whether `cell` is further along its way than where it stands.
   bool is_further(std::size_t index, const Motive& motive, Cell cell) const;
   /// Whether its intent would be met at `cell`.

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "sim/motion/glide.h"
 #include "sim/motion/placement.h"
 #include "sim/motion/reach.h"
 #include "sim/motion/tiles.h"
@@ -15,7 +16,11 @@ constexpr double kMaxPathBudget = 1e9;
 
 }  // namespace
 
-Status check_motion(const Grid& /*grid*/, const MotionSettings& settings) {
+Status check_motion(const Grid& grid, const MotionSettings& settings) {
+  if (settings.continuous && grid.topology().is_shifted()) {
+    return invalid("continuous: the map is {}, and must be square or isometric",
+                   name_of(grid.topology().shape(), kShapeNames));
+  }
   PROWL_TRY(check_range(settings.tick_rate, 1, 1'000).at("tick_rate"));
   PROWL_TRY(check_range(settings.stacking, 1, kMaxStacking).at("stacking"));
   return check_range(static_cast<double>(settings.path_budget), 1, kMaxPathBudget)
@@ -24,8 +29,12 @@ Status check_motion(const Grid& /*grid*/, const MotionSettings& settings) {
 
 struct Motion::Parts {
   Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
-      : bodies{std::move(grid), settings}, guidance(bodies) {
-    if (!settings.continuous) tiles.emplace(bodies, guidance);
+      : bodies{std::move(grid), settings}, guidance(bodies), dodging(bodies) {
+    if (settings.continuous) {
+      glide.emplace(bodies, guidance, dodging);
+    } else {
+      tiles.emplace(bodies, guidance, dodging);
+    }
   }
 
   HasRoom room_for(const MoverGrid& ground, std::size_t but) const {
@@ -49,12 +58,16 @@ struct Motion::Parts {
 
   void forget_way(std::size_t index) {
     guidance.forget_way(index);
+    dodging.forget_way(index);
     if (tiles) tiles->forget_way(index);
+    if (glide) glide->forget_way(index);
   }
 
   Bodies bodies;
   Guidance guidance;
+  Dodging dodging;
   std::optional<Tiles> tiles;  ///< Unless the world is continuous.
+  std::optional<Glide> glide;  ///< If it is.
 };
 
 Motion::Motion(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
@@ -66,6 +79,7 @@ Motion::~Motion() = default;
 Status Motion::add(const BodySpec& spec) {
   Bodies& bodies = parts_->bodies;
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*bodies.grid, spec.mover).at("mover"));
+  PROWL_TRY(check_glider(spec));
   Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position));
   const HasRoom has_room = parts_->room_for(ground, kNobody);
   if (spec.driver == Driver::brain && !has_room(spot.cell)) {
@@ -77,7 +91,9 @@ Status Motion::add(const BodySpec& spec) {
   const Movers::Id mover = PROWL_TRY(bodies.movers.share(*bodies.grid, spec.mover));
   bodies.add(spec, mover, spot.cell, spot.position);
   parts_->guidance.add();
+  parts_->dodging.add();
   if (parts_->tiles) parts_->tiles->add();
+  if (parts_->glide) parts_->glide->add(spec);
   return {};
 }
 
@@ -85,6 +101,8 @@ void Motion::remove(std::size_t index) {
   if (parts_->tiles) parts_->tiles->remove(index);
   parts_->bodies.remove(index);
   parts_->guidance.remove(index);
+  parts_->dodging.remove(index);
+  if (parts_->glide) parts_->glide->remove(index);
 }
 
 // A player that the game moves stays where the game put it.
@@ -112,6 +130,8 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited) {
     parts_->displace(i, {bodies.cell[i], center_of(bodies.cell[i])});
   }
   for (Headway& headway : bodies.headway) headway.hopeless.reset();
+  parts_->dodging.hazards().set_grid(*bodies.grid);
+  if (parts_->glide) parts_->glide->note_edit();
   return {};
 }
 
@@ -142,9 +162,10 @@ Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   Bodies& bodies = parts_->bodies;
   PROWL_TRY(check_npc(bodies, index));
   PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
-  const Cell end =
-      knocked_to(bodies, index, knock_back, parts_->room_for(bodies.ground(index), index));
-  parts_->displace(index, {end, center_of(end)});
+  const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
+  const Point end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
+                                  : center_of(knocked_to(bodies, index, knock_back, has_room));
+  parts_->displace(index, {cell_at(end), end});
   if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
     afflict_body(bodies, index, {.effect = Effect::stun, .ticks = knock_back.stun_ticks});
   }
@@ -173,15 +194,31 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
     return failure(Code::failed_precondition, "id: {} came from {}, and no cell near that is free",
                    number(bodies.id[index]), from);
   }
-  parts_->displace(index, {*back, center_of(*back)});
+  const bool is_exact = parts_->glide && *back == from;
+  parts_->displace(index, {*back, is_exact ? parts_->glide->previous(index) : center_of(*back)});
   return {};
 }
 
-void Motion::begin_tick(Tick tick, ParallelFor& /*parallel*/) { parts_->bodies.begin_tick(tick); }
+Status Motion::apply(const Hazard& hazard) {
+  return parts_->dodging.hazards().apply(*parts_->bodies.grid, hazard);
+}
+
+void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
+  Dodging& dodging = parts_->dodging;
+  parts_->bodies.begin_tick(tick);
+  dodging.begin_tick();
+  if (!dodging.is_active()) return;
+  for_each_index(parallel, parts_->bodies.count(), kBodiesPerTask, [&](std::size_t i) {
+    dodging.watch(i, parts_->glide ? parts_->glide->dodger(i) : dodging.on_tiles(i));
+  });
+}
 
 void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
+  if (parts_->glide) parts_->glide->prepare(motives, parallel);
   parts_->guidance.prepare(motives, parallel);
-  if (!parts_->bodies.settings.continuous) parts_->tiles->move(motives, parallel);
+  if (parts_->dodging.is_active()) parts_->dodging.note_motives(motives, parallel);
+  if (parts_->tiles) parts_->tiles->move(motives, parallel);
+  if (parts_->glide) parts_->glide->move(motives, parallel);
 }
 
 void Motion::publish(Frame& frame) { parts_->bodies.publish(frame); }
@@ -198,11 +235,13 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
       Digest digest;
       digest.add(parts.bodies.hash_of(i)).add(parts.guidance.hash_of(i));
       if (parts.tiles) digest.add(parts.tiles->hash_of(i));
+      if (parts.glide) digest.add(parts.glide->hash_of(i));
+      if (parts.dodging.is_active()) digest.add(parts.dodging.hash_of(i));
       sum += scramble(digest.value());
     }
     sums[share] = sum;
   });
-  return Hasher().add(std::reduce(sums.begin(), sums.end())).add(parts.guidance.hash()).value();
+  return Hasher().add(std::reduce(sums.begin(), sums.end())).add(parts.guidance.hash()).add(parts.dodging.hash()).value();
 }
 
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
@@ -217,14 +256,18 @@ const Headway& Motion::headway(std::size_t index) const { return parts_->bodies.
 
 int Motion::steps_between(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
-  return steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
-                     {bodies.cell[to], bodies.size(to)});
+  const int steps = steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
+                                {bodies.cell[to], bodies.size(to)});
+  return steps > 1 && parts_->glide && parts_->glide->pilot().touch(from, to) ? 1 : steps;
 }
 
 bool Motion::can_reach(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
+  const Pilot* pilot = parts_->glide ? &parts_->glide->pilot() : nullptr;
+  if (pilot != nullptr && pilot->touch(from, to)) return true;
   return is_in_reach(bodies.ground(from), {bodies.cell[from], bodies.size(from)},
-                     {bodies.cell[to], bodies.size(to)});
+                     {bodies.cell[to], bodies.size(to)}) &&
+         (pilot == nullptr || !pilot->can_close_on(from, to));
 }
 
 std::vector<Cell> Motion::way_ahead(std::size_t index, const Motive& motive,

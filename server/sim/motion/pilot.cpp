@@ -156,6 +156,7 @@ void Pilot::review(std::size_t i, const Motive& motive) {
       aim_at_goal(i, intent, cheapest);
     }
   }
+  aim.in_reach = false;
   if (aim.kind == Kind::quarry) pursue(i, motive);
   asks &= !aim.is_set();
   bodies_.ready_at[i] = moment_of(asks ? bodies_.tick : bodies_.tick + 1);
@@ -258,27 +259,21 @@ void Pilot::report(std::size_t i, const Motive& motive) {
   }
 }
 
-std::vector<Cell> Pilot::way_ahead(std::size_t i, const Motive& motive,
-                                   std::size_t max_cells) const {
-  const Mark& aim = gliders_[i].aim;
+std::size_t Pilot::trace(std::size_t i, const Motive& motive, std::span<Cell> cells) {
+  Mark& aim = gliders_[i].aim;
   if (aim.kind != Kind::goal && aim.kind != Kind::quarry) {
-    return guidance_.way_ahead(i, motive, max_cells);
+    if (bodies_.is_ready(i)) return guidance_.trace(i, motive, cells);
+    aim.kind = Kind::none;
+    return 0;
   }
-  std::vector<Cell> way;
-  for_each_crossing(bodies_.position[i], aim.point, [&](const Crossing& crossing) {
-    const Cell next = crossing.cell + kLatticeSteps[crossing.edge];
-    const Cell before = way.size() < 2 ? bodies_.cell[i] : way[way.size() - 2];
-    // Two edges round a corner are one step, where the grid has that step.
-    if (!way.empty() && next.x != before.x && next.y != before.y &&
-        std::abs(next.x - before.x) == 1 && std::abs(next.y - before.y) == 1 &&
-        bodies_.ground(i).moves(before).has(direction_of(next - before))) {
-      way.pop_back();
-    }
-    if (way.size() == max_cells || !bodies_.ground(i).fits(next)) return false;
-    way.push_back(next);
-    return true;
-  });
-  return way;
+  const Point position = bodies_.position[i];
+  const Point way = aim.point - position;
+  const double steps = std::max({1.0, std::abs(way.x), std::abs(way.y)});
+  const std::size_t size = std::min(cells.size(), static_cast<std::size_t>(std::ceil(steps)));
+  for (std::size_t n = 0; n < size; ++n) {
+    cells[n] = cell_under(position + (way * std::min(1.0, static_cast<double>(n + 1) / steps)));
+  }
+  return size;
 }
 
 }  // namespace prowl

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "sim/motion/gliders.h"
 #include "sim/motion/guidance.h"
@@ -24,6 +24,8 @@ class Pilot {
   void review(std::size_t i, const Motive& motive);
   /// Sets the aim, or else gives a leg that cannot be glided: a link, or a squeeze between corners.
   std::optional<Leg> steer(std::size_t i, const Motive& motive);
+  /// Fills in the next cells of its way, and gives their number. With 0, ask in the next tick.
+  std::size_t trace(std::size_t i, const Motive& motive, std::span<Cell> cells);
   /// Puts right the progress that guidance worked out from cells.
   void report(std::size_t i, const Motive& motive);
 
@@ -35,7 +37,6 @@ class Pilot {
   bool touch(std::size_t from, std::size_t to) const;
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
-  std::vector<Cell> way_ahead(std::size_t i, const Motive& motive, std::size_t max_cells) const;
 
  private:
   double gap_between(std::size_t from, std::size_t to) const;

@@ -25,8 +25,8 @@ bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
 
 }  // namespace
 
-Tiles::Tiles(Bodies& bodies, Guidance& guidance)
-    : bodies_(bodies), guidance_(guidance), traffic_(bodies, guidance) {}
+Tiles::Tiles(Bodies& bodies, Guidance& guidance, Dodging& dodging)
+    : bodies_(bodies), guidance_(guidance), dodging_(dodging), traffic_(bodies, guidance) {}
 
 void Tiles::add() {
   traffic_.jostles.emplace_back();
@@ -115,7 +115,8 @@ Choices Tiles::choose(std::size_t index, std::span<const Motive> motives) {
   const Cell cell = bodies_.cell[index];
   const Grid& grid = *bodies_.grid;
   Jostle& jostle = traffic_.jostles[index];
-  const Choices choices = guidance_.choices(index, motive);
+  Choices choices = guidance_.choices(index, motive);
+  if (dodging_.is_active()) choices = dodging_.amend(index, motive, guidance_, choices);
   const auto is_free = [&](Exit exit) {
     return traffic_.has_room(index, cell_beyond(grid, cell, exit));
   };

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "sim/motion/dodging.h"
 #include "sim/motion/guidance.h"
 #include "sim/motion/traffic.h"
 
@@ -10,7 +11,7 @@ namespace prowl {
 /// The last step of movement in a world of tiles: who holds each cell, and who takes which next.
 class Tiles {
  public:
-  Tiles(Bodies& bodies, Guidance& guidance);
+  Tiles(Bodies& bodies, Guidance& guidance, Dodging& dodging);
 
   // Between ticks.
 
@@ -41,6 +42,7 @@ class Tiles {
 
   Bodies& bodies_;
   Guidance& guidance_;
+  Dodging& dodging_;
   Traffic traffic_;
 };
 

@@ -29,7 +29,7 @@ struct Disc {
 };
 
 /// The bodies as they stood at the start of a tick.
-class Jostle {
+class Throng {
  public:
   /// To be filled in, each at its index, and then sorted.
   std::vector<Disc>& discs() { return discs_; }

@@ -1,4 +1,4 @@
-#include "sim/motion/jostle.h"
+#include "sim/motion/throng.h"
 
 #include <array>
 
@@ -54,7 +54,7 @@ Point parting_way(std::uint32_t self, std::uint32_t other) {
 
 }  // namespace
 
-struct Jostle::Contacts {
+struct Throng::Contacts {
   struct Contact {
     const Disc* other;
     double away_x;  // with `away_y`, the unit vector from the other
@@ -120,7 +120,7 @@ struct Jostle::Contacts {
   std::size_t size = 0;
 };
 
-void Jostle::sort(Tick tick) {
+void Throng::sort(Tick tick) {
   tick_ = tick;
   by_square_.build(discs_.size(), [&](const auto& add) {
     for (const Disc& disc : discs_) {
@@ -135,7 +135,7 @@ void Jostle::sort(Tick tick) {
   });
 }
 
-void Jostle::find_contacts(const Disc& self, Point wish, Contacts& contacts) const {
+void Throng::find_contacts(const Disc& self, Point wish, Contacts& contacts) const {
   const Point ahead = no_longer_than(wish, kMaxLookAhead);
   const Point middle = self.centre + (ahead * 0.5);
   const double reach = self.radius + (0.5 * length(ahead));
@@ -160,7 +160,7 @@ void Jostle::find_contacts(const Disc& self, Point wish, Contacts& contacts) con
   });
 }
 
-Point Jostle::step_among(const Disc& self, Point wish, double limit, bool swerves) const {
+Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves) const {
   if (self.radius == 0) return wish;
   Contacts contacts;
   find_contacts(self, wish, contacts);
