@@ -164,10 +164,14 @@ bool Dodging::mind_route(std::size_t index, const Motive& motive, const Dodger& 
 }
 
 bool Dodging::holds_waypoint(const Wariness& wary, const Dodger& body) const {
-  if (!wary.waypoint || *wary.waypoint == body.cell) return false;
+  if (!wary.waypoint) return false;
   if (body.glides) {
-    return is_passable(*body.ground, body.centre - body.offset, middle_of(*wary.waypoint));
+    // The way is clear of zones only from centre to centre. One that turns slowly has to cut it.
+    const Point position = body.centre - body.offset;
+    const Point waypoint = middle_of(*wary.waypoint);
+    return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) && is_passable(*body.ground, position, waypoint);
   }
+  if (*wary.waypoint == body.cell) return false;
   const Cell delta = bodies_.grid->topology().delta(body.cell, *wary.waypoint);
   const bool in_line = delta.x == 0 || delta.y == 0 || std::abs(delta.x) == std::abs(delta.y);
   return in_line && body.ground->moves(body.cell).has(direction_of(delta));

@@ -251,14 +251,13 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
 
 void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effort) {
   Point to = middle_of(leg.to);
+  double cost = to_steps(leg.cost);
   if (leg.direction != kByLink) {
     // It ends opposite where it began, so that the line passes through the very corner.
-    const Point off_centre = bodies_.position[i] - middle_of(bodies_.cell[i]);
-    to = to - Point{std::clamp(off_centre.x, -0.499, 0.499), std::clamp(off_centre.y, -0.499, 0.499)};
+    to = to - (bodies_.position[i] - middle_of(bodies_.cell[i]));
+    cost *= std::max(1.0, length(to - bodies_.position[i]) / std::numbers::sqrt2);
   }
-  const double stretch =
-      leg.direction == kByLink ? 1 : std::max(1.0, length(to - bodies_.position[i]) / std::numbers::sqrt2);
-  const double ticks = std::min(kMaxHopTicks, std::ceil(stretch * to_steps(leg.cost) / effort));
+  const double ticks = std::min(kMaxHopTicks, std::ceil(cost / effort));
   note_hold(i, false);
   commit(i, motive, to, std::max(1U, static_cast<std::uint32_t>(ticks)));
   bodies_.stride[i].pace = 0;

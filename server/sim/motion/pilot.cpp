@@ -9,6 +9,8 @@ using Kind = Mark::Kind;
 
 constexpr double kLongestLine = 128;
 constexpr double kNearEnough = 1e-6;
+/// How near the centre of its cell a body starts to squeeze between two corners.
+constexpr double kSqueezesFrom = 0.3;
 
 // Gaps between the rims of a chaser and its target.
 constexpr double kStopsAt = 0.1;
@@ -192,11 +194,6 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
     }
   }
 
-  const auto aim_at = [&](Cell to, Kind kind) {
-    aim.point = middle_of(to);
-    aim.kind = kind;
-    return std::nullopt;
-  };
   const auto kind_at = [&](std::size_t count) {
     const bool stops = course.ends && count == course.size && stops_on_goal(intent);
     return stops || intent.movement == Movement::step ? Kind::goal : Kind::course;
@@ -204,17 +201,38 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
   for (std::size_t count = size; count > 0; count = count * 2 / 3) {
     const Cell to = course.cells[count - 1];
     if (is_shortcut(ground, position, middle_of(to), gliders_[i].clearance(), dearest[count - 1])) {
-      return aim_at(to, kind_at(count));
+      aim.point = middle_of(to);
+aim.kind = kind_at(count);
+return std::nullopt;
     }
   }
-  const Cell next = course.cells.front();
+  return aim_past_corner(i, course.cells.front(), kind_at(1));
+}
+
+/// For a single step that is no plain line from where the body is in its cell.
+std::optional<Leg> Pilot::aim_past_corner(std::size_t i, Cell next, Kind kind) {
+  const MoverGrid& ground = bodies_.ground(i);
+  const Cell cell = bodies_.cell[i];
   const Direction direction = direction_of(next - cell);
-  if (gliding_moves(ground, cell).has(direction)) return aim_at(next, kind_at(1));
+  Mark& aim = gliders_[i].aim;
+  const auto aim_at = [&](Point point, Kind as) {
+    aim.point = point;
+    aim.kind = as;
+    aim.beyond = next;
+    return std::nullopt;
+  };
+  if (!ground.grid().is_diagonal(direction)) return aim_at(middle_of(next), kind);
+  if (gliding_moves(ground, cell).has(direction)) {
+    // By the very corner, since a cell beside it may be dear.
+    return aim_at(middle_of(cell) + (as_point(next - cell) * 0.51), Kind::corner);
+  }
   for (const int side : {-1, 1}) {
     if (can_go_round(ground, cell, turned(direction, side), turned(direction, -side))) {
-      aim.beyond = next;
-      return aim_at(cell + kLatticeSteps[turned(direction, side)], Kind::corner);
+      return aim_at(middle_of(cell + kLatticeSteps[turned(direction, side)]), Kind::corner);
     }
+  }
+  if (length(middle_of(cell) - bodies_.position[i]) > kSqueezesFrom) {
+    return aim_at(middle_of(cell), Kind::course);
   }
   return leg_toward(ground, cell, direction);
 }
@@ -245,6 +263,11 @@ void Pilot::report(std::size_t i, const Motive& motive) {
   const Point position = bodies_.position[i];
   if (aim.kind == Kind::quarry) {
     progress = aim.in_reach ? Progress::arrived : Progress::underway;
+  } else if (hunts(motive) && progress == Progress::arrived) {
+    // The rule for tiles holds only once it has found that it can glide no closer from this cell.
+    const Stride& stride = bodies_.stride[i];
+    const bool has_looked = bodies_.ready_at[i] == moment_of(bodies_.tick) && (stride.began != bodies_.tick || stride.from == bodies_.cell[i]);
+    if (!has_looked) progress = Progress::underway;
   } else if (motive.intent.movement == Movement::step && aim.is_set()) {
     const bool is_done = aim.kind == Kind::goal && is_at(position, aim.point);
     progress = is_done ? Progress::arrived : Progress::underway;

@@ -46,6 +46,7 @@ class Pilot {
   void pursue(std::size_t i, const Motive& motive);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Leg> follow(std::size_t i, const Motive& motive, const Course& course);
+  std::optional<Leg> aim_past_corner(std::size_t i, Cell next, Mark::Kind kind);
 
   Bodies& bodies_;
   Gliders& gliders_;

@@ -66,11 +66,11 @@ bool is_passable(const MoverGrid& ground, Point from, Point to) {
 bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance, Cost dearest) {
   const Point way = to - from;
   const double room = clearance * clearance * squared(way);
-  const bool weighs = dearest != kInfiniteCost;
   return for_each_crossing(from, to, [&](const Crossing& crossing) {
     if (!can_cross(ground, crossing)) return false;
     const Cell step = kLatticeSteps[crossing.edge];
-    if (weighs && cost_of_cell(ground, crossing.cell + step) > dearest) return false;
+    const bool only_grazes = crossing.other_edge != crossing.edge;
+    if (!only_grazes && cost_of_cell(ground, crossing.cell + step) > dearest) return false;
     for (const Direction side : {turned(crossing.edge, -2), turned(crossing.edge, 2)}) {
       const Point corner = middle_of(crossing.cell) + (as_point(step + kLatticeSteps[side]) * 0.5);
       const double aside = cross(way, corner - from);

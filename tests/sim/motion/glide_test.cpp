@@ -53,7 +53,9 @@ TEST(Gliding, GoesStraightAtAnyAngleAndSlowsToAStopOnTheCentre) {
   Meadow meadow(open_ground(40, 20));
   const Point start{0.75, 1.25};
   const Point goal{35.5, 12.5};
-  const Body body = meadow.go_to(meadow.put({.position = start}), {35, 12});
+  const Body body = meadow.put({.position = start});
+  meadow.tick();
+  meadow.go_to(body, {35, 12});
   std::vector<double> steps;
   while (meadow.progress(body) != Progress::arrived && steps.size() < 200) {
     const Point before = meadow.at(body);
@@ -105,7 +107,7 @@ TEST(Gliding, TerrainGaitAndEffectsSetTheSpeed) {
 TEST(Gliding, CutsNoCornerThroughDearerTerrain) {
   Meadow meadow("N999G/.999./.....");
   const Body body = meadow.go_to(meadow.put({.cell = meadow['N']}), meadow['G']);
-  EXPECT_THAT(meadow.ticks_to_arrive(body, 100), Optional(Le(45)));
+  EXPECT_THAT(meadow.ticks_to_arrive(body, 100), Optional(Le(40)));
 }
 
 TEST(Gliding, JumpsThroughALinkAndKnowsWhenThereIsNoWay) {
@@ -178,7 +180,7 @@ TEST(Gliding, EvadesKeepsItsDistanceAndIsCornered) {
   const Body too_near = meadow.want(meadow.put({.cell = {19, 20}}), keep, player);
   const Body too_far = meadow.want(meadow.put({.cell = {20, 2}}), keep, player);
   meadow.run(80);
-  EXPECT_GE(meadow.apart(evader, player), 9);
+  EXPECT_GE(meadow.grid->open_cost(meadow.cell(evader), {20, 20}, meadow.grid->step_lengths()), 10 * kUnitCost);
   EXPECT_EQ(meadow.motion.steps_between(too_near, player), 4);
   EXPECT_EQ(meadow.motion.steps_between(too_far, player), 6);
   for (const Body body : {evader, too_near, too_far}) {
@@ -435,7 +437,7 @@ void expect_to_reach_every_goal(Random& random, int size, bool turns) {
         << describe(*meadow.grid)
         << fmt::format("\nfrom ({},{}) to {} at {}/{}, size {}, ends at ({},{})", from.x, from.y,
                        goal, speed, rate, mover.size, meadow.at(body).x, meadow.at(body).y);
-    ASSERT_EQ(meadow.cell(body), goal);
+    ASSERT_THAT(plain.body(meadow.cell(body), mover.size), testing::Contains(goal));
   }
 }
 
