@@ -8,6 +8,11 @@ void CostWindow::reset(const Rect& area, Level level) {
   for (int y = 0; y < area.height; ++y) std::fill_n(&levels_[index_of({0, y})], area.width, level);
 }
 
+void Flood::make_room(std::size_t bucket) {
+  if (bucket >= heads_.size()) heads_.resize(bucket + 1);
+  if (size_ == entries_.size()) entries_.resize((2 * size_) + 64);
+}
+
 // By the parity of a cell's line.
 std::array<Flood::Reach, 2> Flood::reach_in(const Topology& topology, const CostWindow& window) {
   std::array<Reach, 2> reaches{};

@@ -47,6 +47,12 @@ class CostWindow {
   Level at(Cell cell) const { return levels_[index_of(cell - area_.origin)]; }
   Level& at(Cell cell) { return levels_[index_of(cell - area_.origin)]; }
 
+  /// Starts to fetch the levels around any cell.
+  void expect(Cell cell) const {
+    if (!area_.contains(cell)) return;
+    const Level* const here = &levels_[index_of(cell - area_.origin)];
+    for (const int row : {-1, 0, 1}) __builtin_prefetch(here + (std::ptrdiff_t{row} * pitch()));
+  }
   /// The directions in which a neighbour's level is less than this. Those outside count as
   /// `outside`.
   Directions below(const Topology& topology, Cell cell, unsigned level, Level outside) const {
@@ -102,12 +108,13 @@ class Flood {
     std::array<int, 8> indices;
   };
 
-  void push(Cell local, unsigned level) {
+  [[gnu::always_inline]] void push(Cell local, unsigned level) {
     const std::size_t bucket = level / kStride;
-    if (bucket >= heads_.size()) heads_.resize(bucket + 1);
-    entries_.push_back({pack(local), heads_[bucket], static_cast<Level>(level)});
-    heads_[bucket] = static_cast<std::uint32_t>(entries_.size());
+    if (bucket >= heads_.size() || size_ == entries_.size()) make_room(bucket);
+    entries_[size_++] = {pack(local), heads_[bucket], static_cast<Level>(level)};
+    heads_[bucket] = static_cast<std::uint32_t>(size_);
   }
+  void make_room(std::size_t bucket);
   static std::array<Reach, 2> reach_in(const Topology& topology, const CostWindow& window);
   static Directions moves_into(const MoverGrid& ground, Cell cell);
   void cross_links(const MoverGrid& ground, CostWindow& window, Cell cell, Way way,
@@ -115,6 +122,7 @@ class Flood {
 
   std::vector<std::uint32_t> heads_;
   std::vector<Entry> entries_;
+  std::size_t size_ = 0;  // of the entries in use
 };
 
 template <Flood::Way Heads, class RiseAt, class IsEnough>
@@ -155,7 +163,7 @@ Level Flood::spread(const MoverGrid& ground, CostWindow& window, LevelScale scal
   }
   const bool is_whole = bucket == heads_.size();
   heads_.clear();
-  entries_.clear();
+  size_ = 0;
   return is_whole ? kBeyond : static_cast<Level>(bucket * kStride);
 }
 

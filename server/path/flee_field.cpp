@@ -45,8 +45,8 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
   danger_.reset(area, 0);
   area.for_each([&](Cell cell) {
     const unsigned walk = walk_.at(cell);
-    if (walk == kBeyond || is_barred(cell) || (has_own_ways && !ground.fits(cell))) return;
-    unsigned danger = danger_of_staying(walk);
+    if (walk == kBeyond || (has_own_ways && (!ground.fits(cell) || is_barred(cell)))) return;
+    unsigned danger = walk < safe_ ? kBeyond : danger_of_staying(walk);
     if (has_own_ways && danger > 0) {
       for_each_leg_from(ground, cell, [&](const Leg& leg) {
         if (walk_[leg.to] == kBeyond && !is_barred(leg.to)) {
@@ -57,10 +57,20 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
     danger_.at(cell) = kBeyond;
     flood.open(danger_, cell, danger);
   });
+  for (const Cell cell : plan.barred) {
+    if (area.contains(cell)) danger_.at(cell) = 0;
+  }
   const auto rise_at = [&](Cell cell) {
     return Rise{length_.straight + toll(cell), length_.diagonal + toll(cell)};
   };
-  flood.spread<Flood::Way::to>(ground, danger_, scale, rise_at, [](std::size_t) { return false; });
+  const auto never = [](std::size_t) { return false; };
+  flood.spread<Flood::Way::to>(ground, danger_, scale, rise_at, never);
+
+  // Only where there is no way out does it matter which corner is best.
+  area.for_each([&](Cell cell) {
+    if (danger_.at(cell) == kBeyond) flood.open(danger_, cell, danger_of_staying(walk_.at(cell)));
+  });
+  flood.spread<Flood::Way::to>(ground, danger_, scale, rise_at, never);
   for (const Cell cell : plan.barred) {
     if (area.contains(cell)) danger_.at(cell) = kBeyond;
   }

@@ -35,6 +35,10 @@ class FleeField {
   unsigned danger(Cell cell) const { return danger_.area().contains(cell) ? danger_.at(cell) : 0; }
   /// Whether some way leads from there to a safe cell, without passing through a threat.
   bool has_way_out(Cell cell) const { return danger(cell) < kUnsafe; }
+  void expect(Cell cell) const {
+    walk_.expect(cell);
+    danger_.expect(cell);
+  }
   Directions downhill(const Topology& topology, Cell cell) const {
     return danger_.below(topology, cell, danger(cell), 0);
   }

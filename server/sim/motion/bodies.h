@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstdint>
@@ -35,6 +37,34 @@ void for_each_index(ParallelFor& parallel, std::size_t count, std::size_t grain,
     for (std::size_t i = begin; i < end; ++i) visit(i);
   };
   if (count > 0) parallel.run(count, grain, std::cref(range));
+}
+
+/// Calls `visit(index)` for those of a range for which `is_picked(index)`. Sifting them first
+/// spares a branch that nothing predicts, and lets `expect(index)` start to fetch what `visit` will
+/// need.
+template <class IsPicked, class Expect, class Visit>
+void for_each_picked(std::size_t begin, std::size_t end, IsPicked is_picked, Expect expect,
+                     Visit visit) {
+  constexpr std::size_t kBatch = 128;
+  std::array<std::uint32_t, kBatch> picked;
+  for (; begin < end; begin += kBatch) {
+    std::size_t count = 0;
+    for (std::size_t i = begin; i < std::min(end, begin + kBatch); ++i) {
+      picked[count] = static_cast<std::uint32_t>(i);
+      count += static_cast<std::size_t>(is_picked(i));
+    }
+    for (std::size_t k = 0; k < count; ++k) expect(picked[k]);
+    for (std::size_t k = 0; k < count; ++k) visit(picked[k]);
+  }
+}
+
+template <class IsPicked, class Expect, class Visit>
+void for_each_picked(ParallelFor& parallel, std::size_t count, IsPicked is_picked, Expect expect,
+                     Visit visit) {
+  const auto range = [&](std::size_t begin, std::size_t end) {
+    for_each_picked(begin, end, is_picked, expect, visit);
+  };
+  if (count > 0) parallel.run(count, kBodiesPerTask, std::cref(range));
 }
 
 /// Removes an item, and puts the last in its place.
@@ -155,7 +185,8 @@ struct Bodies {
 
   /// Whether it can start a move in this tick.
   bool is_ready(std::size_t i) const {
-    return ready_at[i] < moment_of(tick + 1) && !hindrance[i].held && !hindrance[i].dozing;
+    const auto is_hindered = unsigned{hindrance[i].held} | unsigned{hindrance[i].dozing};
+    return unsigned{ready_at[i] < moment_of(tick + 1)} > is_hindered;
   }
   /// In cells per second on terrain of cost 1, after its gait and any slow.
   double speed(std::size_t i, const Motive& motive) const {

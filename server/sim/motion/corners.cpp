@@ -14,8 +14,9 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, Cell cell, std::uint3
                .kind = FieldKey::Kind::flee,
                .mover = bodies.mover[index],
                .other_mover = bodies.mover[threat == kNobody ? index : threat]};
+  const int in_mind = safe_distance + 2;
   int nearest = grid.steps_between(own, cell);
-  if (nearest >= 2 * safe_distance)
+  if (nearest >= in_mind)
     key = {.steps = key.steps,
            .kind = key.kind,
            .count = 0,
@@ -24,7 +25,7 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, Cell cell, std::uint3
   for (const std::uint32_t other : others) {
     if (other == kNobody) continue;
     const int steps = grid.steps_between(own, bodies.cell[other]);
-    if (steps >= 2 * safe_distance) continue;
+    if (steps >= in_mind) continue;
     nearest = std::min(nearest, steps);
     std::size_t place = key.count++;
     for (; place > 0 && bodies.cell[other] < key.cells[place - 1]; --place) {

@@ -13,6 +13,8 @@ using Kind = FieldKey::Kind;
 constexpr std::array<std::int64_t, 3> kRoom = {24 << 20, 8 << 20, 8 << 20};
 /// A flee field has two windows, and fills both.
 constexpr int kFleeWeight = 4;
+/// With more fields than this, only those that are asked for last.
+constexpr std::size_t kMaxKept = 2'048;
 constexpr std::size_t kMaxWorkspaces = 16;
 
 Rect box_on_map(const Grid& grid, Cell center, int steps) {
@@ -85,7 +87,8 @@ void Fields::begin_tick() {
   const bool is_spoiled = std::exchange(epoch_, bodies_.movers.epoch()) != bodies_.movers.epoch();
   for (std::size_t i = live_.size(); i-- > 0;) {
     live_[i]->wanted.clear();
-    if (!is_spoiled && live_[i]->used + 1 == bodies_.tick) continue;
+    const Tick last = std::max(live_[i]->used, live_.size() <= kMaxKept ? live_[i]->kept : 0);
+    if (!is_spoiled && last + 1 == bodies_.tick) continue;
     auto& spare = spare_[static_cast<std::size_t>(live_[i]->key.kind)];
     spare.push_back(std::move(live_[i]));
     swap_out(live_, i);

@@ -41,14 +41,16 @@ struct Field {
   std::vector<Cell> wanted;        ///< Where it is read in this tick.
   std::uint32_t leader = kNobody;  ///< In a pack, the nearest who goes by it in this tick.
   Tick used = 0;
+  Tick kept = 0;
   bool is_built = false;
 };
 
-/// The fields of a world. One lasts for as long as somebody asks for it in every tick.
+/// The fields of a world. One lasts for as long as somebody asks for it or keeps it in
+/// every tick. Its memory is then used for another, so a pointer to it never dangles.
 class Fields {
  public:
   /// How far a chase field goes from its target, and a rally field from its goal, on each axis.
-  static constexpr int kChaseRadius = 63;
+  static constexpr int kChaseRadius = 47;
   static constexpr int kRallyRadius = 1'024;
 
   /// Scratch memory for building.
@@ -65,6 +67,10 @@ class Fields {
   /// Null if the tick's room for fields has run out, which does not depend on what is cached. Those
   /// about players get room that others cannot take.
   Field* ask(const FieldKey& key, bool is_about_player);
+  /// For one who will most likely want it again, if it is still about `goal`.
+  void keep(Field& field, Cell goal) const {
+    field.kept = field.key.cells[0] == goal ? bodies_.tick : field.kept;
+  }
   /// Makes each field good for its wanted cells.
   void build(ParallelFor& parallel);
 

@@ -1,5 +1,7 @@
 #include "sim/motion/guidance.h"
 
+#include <cstring>
+
 #include "sim/motion/sharing.h"
 
 namespace prowl {
@@ -11,7 +13,7 @@ struct Guidance::Parts {
     return {bodies, index, motive, errands[index], trips[index]};
   }
 
-  void take_intent(std::size_t index, const Motive& motive);
+  bool take_intent(std::size_t index, const Motive& motive);
   void survey(std::size_t index, const Motive& motive);
   void note_hope(const Traveller& traveller);
   void grant_searches(std::span<const Motive> motives);
@@ -52,16 +54,21 @@ void Guidance::forget_way(std::size_t index) {
   headway.hopeless.reset();
 }
 
-void Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
+// Says whether anything can have changed for it, which calls for a survey.
+bool Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
   const Intent& intent = motive.intent;
   Errand& errand = errands[index];
+  if (intent.movement == Movement::idle && errand.movement == Movement::idle && !errand.is_fresh) {
+    return corners.has(index);
+  }
   const bool is_other = motive.is_new || intent.movement != errand.movement;
   const bool has_moved = intent.goal != errand.goal;
   errand.is_fresh =
       is_other || (has_moved && intent.movement == Movement::go_to && motive.target == kNobody);
+  Progress& progress = bodies.headway[index].progress;
   if (is_other || has_moved) {
     errand.line_start = bodies.cell[index];
-    bodies.headway[index].progress = Progress::underway;
+    progress = Progress::underway;
   }
   if (errand.is_fresh) {
     traveller(index, motive).drop_trip();
@@ -69,8 +76,16 @@ void Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
   }
   errand.goal = intent.goal;
   errand.movement = intent.movement;
+  errand.reads_field = errand.reads_field && intent.movement != Movement::idle;
   errand.means = Means::none;
   errand.wants_search = false;
+  const std::array<bool, 6> reasons = {errand.is_fresh,
+                                       has_moved,
+                                       bodies.is_ready(index),
+                                       corners.has(index),
+                                       progress != Progress::underway,
+                                       intent.movement == Movement::dodge};
+  return std::count(reasons.begin(), reasons.end(), true) > 0;
 }
 
 void Guidance::Parts::note_hope(const Traveller& traveller) {
@@ -83,9 +98,7 @@ void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
   const Movement movement = motive.intent.movement;
   Errand& errand = errands[index];
   if (corners.has(index) && movement != Movement::evade) corners.review(index);
-  if (movement == Movement::idle && errand.movement == movement && !errand.is_fresh) return;
-  const bool has_goal_moved = motive.intent.goal != errand.goal;
-  take_intent(index, motive);
+
   if (movement == Movement::dodge) {
     Headway& headway = bodies.headway[index];
     headway.progress = headway.in_danger ? Progress::underway : Progress::arrived;
@@ -96,12 +109,10 @@ void Guidance::Parts::survey(std::size_t index, const Motive& motive) {
   const bool is_cornered = movement == Movement::evade && corners.has(index);
   Progress& progress = bodies.headway[index].progress;
   // Nobody need have had its field built, so it waits for its next step to learn that it is safe.
-  if (movement == Movement::evade && errand.field != nullptr && !is_ready && !is_cornered) {
-    errand.field = nullptr;
+  if (movement == Movement::evade && motive.intent.gait->style == Style::smart && !is_ready &&
+      !is_cornered)
     return;
-  }
-  const bool is_as_it_was = !is_ready && !is_cornered && !errand.is_fresh && !has_goal_moved;
-  if (is_as_it_was && progress == Progress::underway) return;
+
   Traveller one = traveller(index, motive);
   if (one.is_there(bodies.cell[index])) {
     progress = Progress::arrived;
@@ -128,7 +139,9 @@ void Guidance::Parts::grant_searches(std::span<const Motive> motives) {
   credit = std::min<std::int64_t>(credit, 0) + budget;
   const auto serve = [&](std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end && credit > 0; ++i) {
-      if (is_in_line[i] == 0) continue;
+      const void* const next = std::memchr(&is_in_line[i], 1, end - i);
+      if (next == nullptr) return;
+      i = static_cast<const std::uint8_t*>(next) - is_in_line.data();
       Traveller one = traveller(i, motives[i]);
       credit -= static_cast<std::int64_t>(one.search(frontier));
       note_hope(one);
@@ -154,9 +167,21 @@ void Guidance::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
   assert(motives.size() == parts.bodies.count());
   parts.sharing.hand_out(motives, parts.errands, parts.corners, parallel);
   parts.is_in_line.assign(motives.size(), 0);
-  for_each_index(parallel, motives.size(), kBodiesPerTask,
-                 [&](std::size_t i) { parts.survey(i, motives[i]); });
+  for_each_picked(
+      parallel, motives.size(), [&](std::size_t i) { return parts.take_intent(i, motives[i]); },
+      [&](std::size_t i) { expect(i); }, [&](std::size_t i) { parts.survey(i, motives[i]); });
   parts.grant_searches(motives);
+}
+
+void Guidance::expect(std::size_t index) const {
+  const Errand& errand = parts_->errands[index];
+  if (!errand.reads_field) return;
+  const Cell cell = parts_->bodies.cell[index];
+  if (errand.movement == Movement::evade) {
+    errand.field->flee.expect(cell);
+  } else {
+    errand.field->chase.levels().expect(cell);
+  }
 }
 
 Choices Guidance::choices(std::size_t index, const Motive& motive) const {
@@ -229,6 +254,7 @@ std::vector<Cell> Guidance::way_ahead(std::size_t index, const Motive& motive,
                           errand.movement == intent.movement && errand.field != nullptr &&
                           errand.field->key.is_pack && errand.field->chase.knows(cell);
   if (!keeps_wing) errand.field = field.key.count > 0 ? &field : nullptr;
+  errand.reads_field = errand.field != nullptr;
   if (errand.field == &field) {
     Fields::Workspace workspace;
     Fields::build(bodies, field, workspace);

@@ -47,6 +47,8 @@ class Guidance {
 
   // After `prepare`, for a body that was ready then. Calls for different bodies may run at once.
 
+  /// Starts to fetch what the calls below will read.
+  void expect(std::size_t index) const;
   /// The moves that would get it on, best first.
   Choices choices(std::size_t index, const Motive& motive) const;
   Course course(std::size_t index, const Motive& motive) const;

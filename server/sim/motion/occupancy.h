@@ -20,6 +20,11 @@ class Occupancy {
   bool may_be_slanted(Cell cell) const { return bit_of(cell, &Bits::slanted); }
   void take(Cell cell, std::uint32_t body, bool may_be_slanted);
   void release(Cell cell, std::uint32_t body);
+  /// Starts to fetch what is known of a cell.
+  void expect(Cell cell) const {
+    __builtin_prefetch(&rows_[slot_of(cell) / kPageSide]);
+    __builtin_prefetch(&slots_[slot_of(cell)]);
+  }
 
   /// Whether `test(body)` holds for any that is there. It tries them in the order of their indices.
   template <class Test>

@@ -52,23 +52,24 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, const Motive& motive)
                   safe_distance_of(motive.intent));
 }
 
-Field* Sharing::ask_to_flee(const FieldKey& key, std::uint32_t threat, std::size_t index,
-                            bool is_read) {
+Field* Sharing::ask(const FieldKey& key, std::uint32_t about, std::size_t index) {
   if (key.count == 0) return nullptr;
-  Field* field = fields_.ask(key, threat != kNobody && bodies_.driver[threat] != Driver::brain);
-  if (field != nullptr && is_read && field->wanted.empty()) {
-    field->wanted.push_back(bodies_.cell[index]);
-  }
+  Field* field = fields_.ask(key, about != kNobody && bodies_.driver[about] != Driver::brain);
+  if (field == nullptr) return nullptr;
+  field->wanted.push_back(bodies_.cell[index]);
+  if (key.is_pack) pack_.push_back(static_cast<std::uint32_t>(index));
   return field;
 }
 
-Field* Sharing::ask_to_chase(std::size_t index, const Motive& motive) {
-  const FieldKey key = chase_key(bodies_, index, motive);
-  Field* field = fields_.ask(key, bodies_.driver[motive.target] != Driver::brain);
-  if (field == nullptr) return nullptr;
-  if (key.is_pack) pack_.push_back(static_cast<std::uint32_t>(index));
-  if (key.is_pack || bodies_.is_ready(index)) field->wanted.push_back(bodies_.cell[index]);
-  return field;
+// Says whether it has a field to ask for in this tick.
+bool Sharing::sift(std::size_t index, const Motive& motive, Errand& errand, bool is_cornered) {
+  const Intent& intent = motive.intent;
+  if (intent.movement == Movement::idle) return is_cornered;
+  errand.reads_field = false;
+  if (intent.movement == Movement::go_to) goers_.push_back(static_cast<std::uint32_t>(index));
+  if (errand.field != nullptr) fields_.keep(*errand.field, intent.goal);
+  return (unsigned{bodies_.is_ready(index)} | unsigned{is_cornered} |
+          unsigned{intent.gait->cuts_off}) != 0;
 }
 
 void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
@@ -76,25 +77,23 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
   fields_.begin_tick();
   goers_.clear();
   pack_.clear();
-  for (std::size_t i = 0; i < motives.size(); ++i) {
+  const auto serve = [&](std::size_t i) {
     const Motive& motive = motives[i];
-    const Movement movement = motive.intent.movement;
-    const bool is_cornered = corners.has(i);
-    if (is_cornered && movement != Movement::evade) {
-      corners.field(i) = ask_to_flee(corners.key(i), corners.threat(i), i, true);
-    }
-    if (movement == Movement::idle) continue;
+    const bool evades = motive.intent.movement == Movement::evade;
+    if (corners.has(i) && !evades) corners.field(i) = ask(corners.key(i), corners.threat(i), i);
     Field* field = nullptr;
     if (is_hunting(motive)) {
-      field = ask_to_chase(i, motive);
-    } else if (movement == Movement::evade && motive.intent.gait->style == Style::smart) {
-      field = ask_to_flee(flee_key(bodies_, i, motive), motive.target, i,
-                          is_cornered || bodies_.is_ready(i));
-    } else if (movement == Movement::go_to) {
-      goers_.push_back(static_cast<std::uint32_t>(i));
+      field = ask(chase_key(bodies_, i, motive), motive.target, i);
+    } else if (evades && motive.intent.gait->style == Style::smart) {
+      field = ask(flee_key(bodies_, i, motive), motive.target, i);
     }
     errands[i].field = field;
-  }
+    errands[i].reads_field = field != nullptr;
+  };
+  for_each_picked(
+      0, motives.size(),
+      [&](std::size_t i) { return sift(i, motives[i], errands[i], corners.has(i)); },
+      [](std::size_t) {}, serve);
   if (goers_.size() >= kRallySize) gather_rallies(motives, errands);
   fields_.build(parallel);
   for (std::uint8_t wing = 1; wing < kWings && !pack_.empty(); ++wing) {
@@ -125,7 +124,8 @@ void Sharing::gather_rallies(std::span<const Motive> motives, std::span<Errand> 
                        .kind = FieldKey::Kind::rally,
                        .mover = bodies_.mover[i]};
     Field* field = errands[i].field = fields_.ask(key, false);
-    if (field != nullptr && bodies_.is_ready(i)) field->wanted.push_back(bodies_.cell[i]);
+    errands[i].reads_field = field != nullptr && bodies_.is_ready(i);
+    if (errands[i].reads_field) field->wanted.push_back(bodies_.cell[i]);
   }
 }
 

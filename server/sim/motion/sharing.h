@@ -21,7 +21,7 @@ class Sharing {
 
   explicit Sharing(const Bodies& bodies) : bodies_(bodies), fields_(bodies) {}
 
-  /// Sets the field of every errand that is not idle, and of every corner.
+  /// Sets the field of every errand and every corner that reads one in this tick.
   void hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
                 ParallelFor& parallel);
   bool is_current() const { return fields_.is_current(); }
@@ -32,8 +32,8 @@ class Sharing {
     std::uint32_t votes = 0;
   };
 
-  Field* ask_to_flee(const FieldKey& key, std::uint32_t threat, std::size_t index, bool is_read);
-  Field* ask_to_chase(std::size_t index, const Motive& motive);
+  Field* ask(const FieldKey& key, std::uint32_t about, std::size_t index);
+  bool sift(std::size_t index, const Motive& motive, Errand& errand, bool is_cornered);
   void gather_rallies(std::span<const Motive> motives, std::span<Errand> errands);
   void split_packs(std::span<Errand> errands, std::uint8_t wing);
 

@@ -138,20 +138,19 @@ Choices roam(const MoverGrid& ground, Cell from, const Intent& wander, Direction
   const bool is_free = wander.gait->within == nullptr
                            ? wander.far == 0 || grid.steps_between(from, wander.goal) != wander.far
                            : !is_near_home(grid, wander, from);
-  std::array<Direction, 8> open{};
-  unsigned count = 0;
-  Choices choices;
-  for (const Direction direction : ground.moves(from)) {
-    if (!is_free && !is_near_home(grid, wander, grid.neighbor(from, direction))) continue;
-    if (direction == facing && draw % 3 != 0) {
-      choices.add(direction);
-    } else {
-      open[count++] = direction;
-    }
+  Directions open = ground.moves(from);
+  for (const Direction direction : is_free ? Directions{} : open) {
+    open.set(direction, is_near_home(grid, wander, grid.neighbor(from, direction)));
   }
-  const unsigned first = count == 0 ? 0 : (draw / 3U) % count;
-  for (unsigned i = first; i < count; ++i) choices.add(open[i]);
-  for (unsigned i = 0; i < first; ++i) choices.add(open[i]);
+  Choices choices;
+  unsigned start = draw % 3 != 0 && open.has(facing) ? facing : draw >> 13U;
+  for (int count = 0; count < 3 && !open.empty(); ++count) {
+    const Direction direction =
+        turned(start, std::countr_zero(std::rotr(open.bits, static_cast<int>(start))));
+    choices.add(direction);
+    open.set(direction, false);
+    start = (draw >> (4 + (3 * count))) & 7U;
+  }
   return choices;
 }
 

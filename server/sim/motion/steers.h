@@ -41,7 +41,7 @@ Choices step_away(const MoverGrid& ground, Cell from, const Retreat& retreat);
 
 Cell home_of(const Intent& wander);
 bool is_near_home(const Grid& grid, const Intent& wander, Cell cell);
-/// Random steps by the bits of `draw`, mostly straight on. None leaves home.
+/// A few random steps by the bits of `draw`, mostly straight on. None leaves home.
 Choices roam(const MoverGrid& ground, Cell from, const Intent& wander, Direction facing,
              std::uint16_t draw);
 

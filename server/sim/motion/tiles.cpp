@@ -9,9 +9,9 @@ using State = Turn::State;
 
 constexpr std::size_t kDetourCells = 48;
 constexpr int kDetourSteps = 8;
-/// One that is blocked tries everything for so many ticks, and after that only now and then. That
+/// One that is blocked tries everything at once, and after that only every so many ticks. That
 /// keeps a mob cheap, and two who meet from dodging in step.
-constexpr unsigned kEagerTicks = 3;
+
 constexpr unsigned kRetryEvery = 4;
 constexpr unsigned kRetryEveryWhenStuck = 16;
 constexpr unsigned kDetourEvery = 8;
@@ -70,7 +70,7 @@ bool Tiles::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) co
 
 bool Tiles::may_doze(std::size_t index, const Motive& motive) const {
   const Jostle& jostle = traffic_.jostles[index];
-  if (jostle.wishes.empty() || bodies_.hindrance[index].held) return false;
+  if (bodies_.hindrance[index].held) return false;
   const bool is_stuck =
       jostle.waited >= std::max<int>(bodies_.settings.tick_rate, kRetryEveryWhenStuck);
   if (is_turn_of(bodies_, index, is_stuck ? kRetryEveryWhenStuck : kRetryEvery) ||
@@ -85,19 +85,30 @@ bool Tiles::may_doze(std::size_t index, const Motive& motive) const {
 }
 
 void Tiles::let_doze(std::span<const Motive> motives, ParallelFor& parallel) {
-  for_each_index(parallel, motives.size(), kBodiesPerTask,
-                 [&](std::size_t i) { bodies_.hindrance[i].dozing = may_doze(i, motives[i]); });
+  for_each_picked(
+      parallel, motives.size(),
+      [&](std::size_t i) {
+        bodies_.hindrance[i].dozing = false;
+        return !traffic_.jostles[i].wishes.empty();
+      },
+      [&](std::size_t i) { __builtin_prefetch(&motives[i].intent.goal); },
+      [&](std::size_t i) { bodies_.hindrance[i].dozing = may_doze(i, motives[i]); });
 }
 
 void Tiles::move(std::span<const Motive> motives, ParallelFor& parallel) {
   traffic_.turns.resize(motives.size());
   traffic_.choices.resize(motives.size());
-  for_each_index(parallel, motives.size(), kBodiesPerTask,
-                 [&](std::size_t i) { plan(i, motives); });
+  for_each_picked(
+      parallel, motives.size(), [&](std::size_t i) { return begin_turn(i, motives[i]); },
+      [&](std::size_t i) { guidance_.expect(i); }, [&](std::size_t i) { plan(i, motives); });
   traffic_.resolve(motives);
-  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
-    if (traffic_.turns[i].state >= State::going) settle(i, motives[i]);
-  });
+  for_each_picked(
+      parallel, motives.size(),
+      [&](std::size_t i) { return traffic_.turns[i].state >= State::going; },
+      [&](std::size_t i) {
+        if (traffic_.turns[i].state != State::going) __builtin_prefetch(&motives[i].speed);
+      },
+      [&](std::size_t i) { settle(i, motives[i]); });
 }
 
 // Breadth first, through the few free cells around it, to any that is further on.
@@ -172,21 +183,21 @@ Choices Tiles::choose(std::size_t index, std::span<const Motive> motives) {
   return detour;
 }
 
+// Says whether it has a move to choose.
+bool Tiles::begin_turn(std::size_t index, const Motive& motive) {
+  const bool is_ready = bodies_.is_ready(index);
+  constexpr std::array kStates = {State::fixed, State::resting, State::going};
+  traffic_.turns[index] = {
+      kStates[unsigned{is_ready} + (2 * unsigned{bodies_.hindrance[index].dozing})]};
+  if (guidance_.is_fresh(index)) traffic_.jostles[index] = {};
+  return unsigned{is_ready} > unsigned{motive.intent.movement == Movement::idle};
+}
+
 void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
   const Motive& motive = motives[index];
   const Movement movement = motive.intent.movement;
   Turn& turn = traffic_.turns[index];
-  const bool is_ready = bodies_.is_ready(index);
-  turn = {is_ready ? State::resting : State::fixed};
   Jostle& jostle = traffic_.jostles[index];
-  if (guidance_.is_fresh(index)) jostle = {};
-  if (bodies_.hindrance[index].dozing) {
-    turn.state = State::going;
-    Choices& wishes = traffic_.choices[index] = {};
-    wishes.add(jostle.first_wish);
-    return;
-  }
-  if (movement == Movement::idle || !is_ready) return;
   jostle.wishes = {};
 
   const Choices choices = traffic_.choices[index] = choose(index, motives);
@@ -247,7 +258,8 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
     guidance_.note_move(index, motive, bodies_.stride[index].from);
   }
   const Movement movement = motive.intent.movement;
-  if (movement == Movement::idle || !is_pressing(movement)) return;
+  const bool is_dozing = bodies_.hindrance[index].dozing;
+  if (!is_dozing && (movement == Movement::idle || !is_pressing(movement))) return;
 
   const bool has_arrived = headway.progress == Progress::arrived;
   if (state == State::stepped && jostle.detour >= 64 && !has_arrived) {
@@ -267,8 +279,7 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
     if (jostle.waited >= bodies_.settings.tick_rate && !headway.stuck) {
       headway.stuck = bodies_.news[index].stuck = true;
     }
-    if (state == State::going && jostle.waited >= kEagerTicks && jostle.setback == 0 &&
-        !bodies_.hindrance[index].dozing) {
+    if (state == State::going && jostle.setback == 0 && !is_dozing) {
       note_wishes(jostle, traffic_.choices[index]);
     }
   }

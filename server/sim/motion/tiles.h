@@ -40,6 +40,7 @@ class Tiles {
   std::uint32_t find_detour(std::size_t index, const Motive& motive) const;
   void begin_step(std::size_t index, const Motive& motive);
   bool may_doze(std::size_t index, const Motive& motive) const;
+  bool begin_turn(std::size_t index, const Motive& motive);
   void plan(std::size_t index, std::span<const Motive> motives);
   void settle(std::size_t index, const Motive& motive);
 

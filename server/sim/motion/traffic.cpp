@@ -117,9 +117,19 @@ bool Traffic::try_step(std::uint32_t index, Exit exit, Cell to, State as) {
 void Traffic::resolve(std::span<const Motive> motives) {
   motives_ = motives;
   for (const bool has_waited : {true, false}) {
-    for (std::uint32_t i = 0; i < turns.size(); ++i) {
-      if (turns[i].is_due && turns[i].has_waited == has_waited) advance(i, 0);
-    }
+    for_each_picked(
+        0, turns.size(),
+        [&](std::size_t i) {
+          return unsigned{turns[i].is_due} > unsigned{turns[i].has_waited != has_waited};
+        },
+        [&](std::uint32_t i) {
+          occupancy_.expect(bodies_.cell[i]);
+          occupancy_.expect(cell_beyond(*bodies_.grid, bodies_.cell[i], choices[i].front()));
+          __builtin_prefetch(&bodies_.stride[i]);
+        },
+        [&](std::uint32_t i) {
+          if (turns[i].is_due) advance(i, 0);
+        });
   }
 }
 
@@ -153,9 +163,17 @@ void Traffic::advance(std::uint32_t index, int depth) {
   turn.is_pushing = was_pushing;
 }
 
+// Of a body that is going.
+Choices Traffic::wishes_of(std::uint32_t index) const {
+  if (!bodies_.hindrance[index].dozing) return choices[index];
+  Choices remembered;
+  remembered.add(jostles[index].first_wish);
+  return remembered;
+}
+
 bool Traffic::is_head_on(std::uint32_t index, std::uint32_t other) const {
   const Grid& grid = *bodies_.grid;
-  const Cell wish = cell_beyond(grid, bodies_.cell[other], choices[other].front());
+  const Cell wish = cell_beyond(grid, bodies_.cell[other], wishes_of(other).front());
   return steps_apart(grid, {wish, bodies_.size(other)},
                      {bodies_.cell[index], bodies_.size(index)}) == 0;
 }
@@ -179,10 +197,12 @@ bool Traffic::has_right_of_way(std::uint32_t index, std::uint32_t other) const {
 
 void Traffic::push_into(std::uint32_t index, Exit exit) {
   const Cell to = cell_beyond(*bodies_.grid, bodies_.cell[index], exit);
-  if (is_crossed(index, exit, to)) return;
   Jostle& own = jostles[index];
   for_each_holder(index, to, [&](std::uint32_t holder) {
-    if (turns[holder].state == State::fixed || !has_right_of_way(index, holder)) return false;
+    if (turns[holder].state == State::fixed || turns[holder].state >= State::stepped ||
+        !has_right_of_way(index, holder))
+      return false;
+    if (is_crossed(index, exit, to)) return true;
     const bool was_going = turns[holder].state == State::going;
     const Outcome outcome = push(holder, index, index, to, 0);
     Jostle& other = jostles[holder];
@@ -222,7 +242,7 @@ Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32
     if (stays_there && !guidance_.is_there(index, motive, to)) continue;
     const Cell step = kLatticeSteps[direction];
     const int in_line = std::abs((step.x * sign(shove.x)) + (step.y * sign(shove.y)));
-    const bool is_own = is_going && std::ranges::count(choices[index], direction) > 0;
+    const bool is_own = is_going && std::ranges::count(wishes_of(index), direction) > 0;
     const bool is_ahead = guidance_.is_further(root, motives_[root], to);
     ranking.add(static_cast<Exit>(direction), (is_own ? 0 : 64) + (is_ahead ? 32 : 0) +
                                                   (4 * in_line) + ((luck >> (3 * direction)) & 7U));
@@ -252,7 +272,8 @@ Traffic::Outcome Traffic::push(std::uint32_t index, std::uint32_t root, std::uin
   const Cell from = bodies_.cell[index];
   const Choices ways = ways_aside(index, root, pusher, taken);
   const auto try_way = [&](Exit exit) {
-    const bool is_own = turn.state == State::going && std::ranges::count(choices[index], exit) > 0;
+    const bool is_own =
+        turn.state == State::going && std::ranges::count(wishes_of(index), exit) > 0;
     return try_step(index, exit, bodies_.grid->neighbor(from, exit),
                     is_own ? State::stepped : State::pushed);
   };

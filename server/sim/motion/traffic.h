@@ -82,6 +82,7 @@ class Traffic {
   bool try_step(std::uint32_t index, Exit exit, Cell to, Turn::State as);
   void advance(std::uint32_t index, int depth);
   void push_into(std::uint32_t index, Exit exit);
+  Choices wishes_of(std::uint32_t index) const;
   bool outranks(std::uint32_t index, std::uint32_t other) const;
   bool has_right_of_way(std::uint32_t index, std::uint32_t other) const;
   bool is_head_on(std::uint32_t index, std::uint32_t other) const;

@@ -41,7 +41,7 @@ bool Traveller::is_there(Cell cell) const {
     case Movement::go_to: return aim().is_met(ground(), at(cell));
     case Movement::keep_distance: return aim().is_met(ground(), at(cell)) && !is_too_near(cell);
     case Movement::evade:
-      if (errand.field != nullptr) return errand.field->flee.is_safe(cell);
+      if (errand.reads_field) return errand.field->flee.is_safe(cell);
       return bodies.grid->steps_between(cell, motive.intent.goal) >=
              safe_distance_of(motive.intent);
     default: return false;
@@ -59,7 +59,7 @@ void Traveller::choose_means() {
   switch (intent.movement) {
     case Movement::step: errand.means = Means::step; break;
     case Movement::evade:
-      errand.means = errand.field != nullptr ? Means::flee_field : Means::retreat;
+      errand.means = errand.reads_field ? Means::flee_field : Means::retreat;
       break;
     case Movement::wander:
       if (!is_near_home(*bodies.grid, intent, cell)) return approach();
@@ -82,7 +82,7 @@ void Traveller::approach() {
     return;
   }
   // At 0 it has come to where it aimed ahead of its target.
-  const Level level = errand.field != nullptr ? errand.field->chase.levels()[cell] : kBeyond;
+  const Level level = errand.reads_field ? errand.field->chase.levels()[cell] : kBeyond;
   if (level != kBeyond && level != 0) {
     drop_trip();
     errand.means = Means::chase_field;

@@ -32,9 +32,10 @@ struct Errand {
   // For this tick only.
   bool is_fresh = false;
   bool wants_search = false;
+  bool reads_field = false;
   Means means = Means::none;
   std::uint16_t draw = 0;
-  Field* field = nullptr;
+  Field* field = nullptr;  ///< Unless it is read in this tick, only the last that it read.
 };
 
 /// Whether it goes by a chase field, if there is room for one.
