@@ -223,16 +223,17 @@ std::optional<Swerve> Dodging::glide(std::size_t index, Dodger body) {
 Choices Dodging::step(std::size_t index, Dodger body) {
   Wariness& wary = wary_[index];
   const Topology& topology = bodies_.grid->topology();
-  body.bound_for = wary.bound_for;
+  body.bound_for = wary.goal_distance >= 1 ? wary.bound_for : std::nullopt;
   Direction wish = 0;
   int steps = 0;
   if (steer_by_zones(index, body)) {
+    body.bound_for.reset();
     if (wary.waypoint && *wary.waypoint != body.cell) {
       const Cell delta = topology.delta(body.cell, *wary.waypoint);
       wish = direction_of(delta);
       steps = steps_along(delta);
     }
-  } else if (body.bound_for && wary.goal_distance >= 1) {
+  } else if (body.bound_for) {
     const Point way = *body.bound_for - body.centre;
     double best = 0.8 * length(way);
     for (const Direction direction : body.ground->moves(body.cell)) {

@@ -201,6 +201,8 @@ Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
     const double aside = 2 * std::abs(cross(facing, direction));
     const double room = wish.distance * std::min(1.0F, glider.turn);
     if (run * aside > room) run = room / aside;
+    // A step that ended beside the aim would leave it a whole new turn to make.
+    run = std::min(run, wish.distance / 3);
   }
   const MoverGrid& ground = bodies_.ground(i);
   const Point position = bodies_.position[i];

@@ -25,7 +25,9 @@ constexpr int kMaxSteps = 6;
 constexpr double kCostOfHit = 100;
 constexpr double kCostOfDepth = 5;
 constexpr double kCostOfStalling = 4;
-constexpr double kWorthOfProgress = 0.3;
+/// Enough that it slants forward out of a line of fire, where it could also have waited.
+constexpr double kWorthOfProgress = 1.6;
+constexpr double kMaxProgress = 2;
 
 }  // namespace
 
@@ -173,14 +175,19 @@ std::optional<double> Sidestep::hit_going(Point to) const {
 double Sidestep::cost_of(const Track& track) const {
   double cost = kCostOfHit * harm_on(track, body_.glides ? kGlideMargin : kStepMargin).amount;
   if (depth_ > 0) cost += kCostOfDepth * hazards_.depth_in_zones(track.end, body_.radius);
-  const Point ahead = body_.bound_for ? unit(*body_.bound_for - body_.centre) : Point{};
-  const double progress = dot(track.end - body_.centre, ahead);
-  if (body_.turn == 0 || !body_.bound_for) {
-    return cost + track.distance - (kWorthOfProgress * progress);
+  if (!body_.bound_for) return cost + track.distance;
+  const Point ahead = *body_.bound_for - body_.centre;
+  const double progress = dot(track.end - body_.centre, unit(ahead));
+  if (body_.turn == 0) {
+    return cost + track.distance - (kWorthOfProgress * std::min({progress, length(ahead), kMaxProgress}));
   }
   // One that has to turn would sooner keep up its speed.
   const double run = std::min(kMaxLookAhead, body_.pace * hazards_.horizon());
   return cost + (kCostOfStalling * (2 - ((track.distance + progress) / run)));
+}
+
+double Sidestep::least_cost_of(double distance) const {
+  return distance - (body_.bound_for ? kWorthOfProgress * std::min(distance, kMaxProgress) : 0);
 }
 
 std::optional<Swerve> Sidestep::glide(std::optional<Point> wish) const {
@@ -211,7 +218,7 @@ std::optional<Swerve> Sidestep::glide(std::optional<Point> wish) const {
     return best;
   }
   for (const double distance : kGlideDistances) {
-    if (least > (1 - kWorthOfProgress) * distance) try_all(std::min(distance, run));
+    if (least > least_cost_of(distance)) try_all(std::min(distance, run));
     if (distance >= run) break;
   }
   return best;
@@ -232,14 +239,14 @@ Choices Sidestep::step(Direction wish, int steps) const {
     }
     return choices;
   }
-  if (depth_ == 0 && is_safe(standing())) return {};
+  if (steps == 0 && depth_ == 0 && is_safe(standing())) return {};
 
   const double to_stand = cost_of(standing());
   std::array<double, 8> costs{};
   double least = to_stand;
   for (const Direction direction : moves) {
     costs[direction] = to_stand;
-    for (int run = 1; run <= kMaxSteps && costs[direction] > run - 1; ++run) {
+    for (int run = 1; run <= kMaxSteps && costs[direction] > least_cost_of(run); ++run) {
       const Track track = stepping(direction, run);
       if (track.distance > 0) costs[direction] = std::min(costs[direction], cost_of(track));
     }

@@ -57,6 +57,7 @@ class Sidestep {
   double open_run(Point from, Point direction, double distance) const;
   Harm harm_on(const Track& track, double margin) const;
   double cost_of(const Track& track) const;
+  double least_cost_of(double distance) const;
 
   const Hazards& hazards_;
   const Dodger& body_;
