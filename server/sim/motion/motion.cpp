@@ -215,6 +215,7 @@ void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
 
 void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
   if (parts_->glide) parts_->glide->prepare(motives, parallel);
+  if (parts_->tiles) parts_->tiles->let_doze(motives, parallel);
   parts_->guidance.prepare(motives, parallel);
   if (parts_->dodging.is_active()) parts_->dodging.note_motives(motives, parallel);
   if (parts_->tiles) parts_->tiles->move(motives, parallel);
