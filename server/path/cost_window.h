@@ -8,6 +8,7 @@
 
 #include "grid/mover.h"
 #include "path/open_list.h"
+#include "path/prefetch.h"
 
 namespace prowl {
 
@@ -51,7 +52,7 @@ class CostWindow {
   void expect(Cell cell) const {
     if (!area_.contains(cell)) return;
     const Level* const here = &levels_[index_of(cell - area_.origin)];
-    for (const int row : {-1, 0, 1}) __builtin_prefetch(here + (std::ptrdiff_t{row} * pitch()));
+    for (const int row : {-1, 0, 1}) prefetch(here + (std::ptrdiff_t{row} * pitch()));
   }
   /// The directions in which a neighbour's level is less than this. Those outside count as
   /// `outside`.

@@ -31,7 +31,7 @@ CellNotes<Onward> count_turns(QueryGround& ground, const Frontier& frontier,
     if (g == 0) break;
     ground.for_each_step_into(cell, is_cheaper, [&](Cell previous, Cost cost, Direction direction) {
       if (frontier.closed_cost(previous) != g - cost) return;
-      const bool by_link = direction == QueryGround::kByLink;
+      const bool by_link = direction == kByLink;
       const int turns = after.turns + (by_link || after.jump || after.steps.has(direction) ? 0 : 1);
       Onward& before = onward[previous];
       if (before.turns == Onward::kUnknown) pending.emplace(g - cost, previous);

@@ -5,6 +5,7 @@
 
 #include "grid/mover.h"
 #include "path/cell_notes.h"
+#include "path/legs.h"
 #include "path/query.h"
 
 namespace prowl {
@@ -15,9 +16,6 @@ namespace prowl {
 /// to avoid costs nothing where the search does not go.
 class QueryGround {
  public:
-  /// Stands for the direction of a step by a link.
-  static constexpr Direction kByLink = 8;
-
   /// Checks the mover and the areas.
   static Result<QueryGround> create(const Grid& grid, const Mover& mover,
                                     std::span<const Avoid> avoid);
@@ -44,13 +42,9 @@ class QueryGround {
   /// Calls `visit(next, cost, direction)` for each step out of a cell.
   template <class Visit>
   void for_each_step(Cell cell, Visit visit) {
-    for (const Direction direction : moves(cell)) {
-      const Cell next = grid().neighbor(cell, direction);
-      visit(next, step_cost(next, direction), direction);
-    }
-    for (const LinkStep& link : grid().links_from(cell)) {
-      if (fits(link.to)) visit(link.to, link_cost(link), kByLink);
-    }
+    for_each_leg_from(*this, cell, [&](const Leg& leg) {
+      visit(leg.to, leg.cost + (leg.direction == kByLink ? penalty(leg.to) : 0), leg.direction);
+    });
   }
 
   /// Calls `visit(previous, cost, direction)` for each step into a cell where the mover fits, from

@@ -18,7 +18,7 @@ struct Leg {
 };
 
 template <class Ground>
-Leg leg_toward(Ground& ground, Cell from, Direction direction) {
+[[gnu::always_inline]] inline Leg leg_toward(Ground& ground, Cell from, Direction direction) {
   const Cell to = ground.grid().neighbor(from, direction);
   return {to, ground.step_cost(to, direction), direction};
 }

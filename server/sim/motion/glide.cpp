@@ -201,6 +201,8 @@ Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
     const double aside = 2 * std::abs(cross(facing, direction));
     const double room = wish.distance * std::min(1.0F, glider.turn);
     if (run * aside > room) run = room / aside;
+    // A step that ended beside the aim would leave it a whole new turn to make.
+    run = std::min(run, wish.distance / 3);
   }
   const MoverGrid& ground = bodies_.ground(i);
   const Point position = bodies_.position[i];
@@ -235,14 +237,16 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
   if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
-    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach && motive.intent.movement != Movement::wander);
+    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach &&
+                     motive.intent.movement != Movement::wander);
   }
   const bool is_walled = to != position + step;
   const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
-  glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  glider.aim.in_doubt |=
+      (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
-  const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&
-                           (is_slow || wish.distance < 1.5 + glider.radius);
+  const bool looks_again =
+      (bodies_.tick + i) % kLookAgainEvery == 0 && (is_slow || wish.distance < 1.5 + glider.radius);
   if (is_jostled && looks_again && glider.aim.kind == Mark::Kind::course) {
     glider.aim.kind = Mark::Kind::none;
   }
@@ -279,7 +283,8 @@ void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t 
   if (cell != bodies_.cell[i]) guidance_.note_move(i, motive, cell);
 }
 
-// The count falls off and is not reset, since a body that is hemmed in still gains a little at times.
+// The count falls off and is not reset, since a body that is hemmed in still gains a little at
+// times.
 void Glide::note_hold(std::size_t i, bool is_held) {
   Glider& glider = gliders_[i];
   if (glider.slips_for > 0) --glider.slips_for;
@@ -301,9 +306,10 @@ Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
   const Glider& glider = gliders_[i];
   const double beyond = knock_back.distance + glider.clearance();
   const MoverGrid& ground = bodies_.ground(i);
-  double distance = std::min(
-      knock_back.distance,
-      beyond * share_before_wall(ground, position, position + (direction * beyond), glider.clearance()));
+  double distance =
+      std::min(knock_back.distance,
+               beyond * share_before_wall(ground, position, position + (direction * beyond),
+                                          glider.clearance()));
   for (std::size_t other = 0; other < gliders_.size() && glider.radius > 0; ++other) {
     // Most are ruled out by their cell alone.
     const Cell apart = bodies_.cell[other] - bodies_.cell[i];
@@ -326,7 +332,8 @@ std::uint64_t Glide::hash_of(std::size_t i) const {
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);
   digest.add(bits_of(glider.radius)).add(bits_of(glider.turn)).add(bits_of(glider.stint));
   digest.add(Cell{glider.held_for, glider.slips_for});
-  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
+  const int flags =
+      (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
   digest.add(Cell{(static_cast<int>(aim.kind) * 8) + flags, static_cast<int>(aim.movement)});
   return digest.value();
 }

@@ -125,7 +125,9 @@ void Traffic::resolve(std::span<const Motive> motives) {
         [&](std::uint32_t i) {
           occupancy_.expect(bodies_.cell[i]);
           occupancy_.expect(cell_beyond(*bodies_.grid, bodies_.cell[i], choices[i].front()));
-          __builtin_prefetch(&bodies_.stride[i]);
+          prefetch(&bodies_.stride[i]);
+          prefetch(&jostles[i]);
+          prefetch(&motives[i]);
         },
         [&](std::uint32_t i) {
           if (turns[i].is_due) advance(i, 0);
