@@ -5,7 +5,7 @@
 
 #include "sim/motion/dodging.h"
 #include "sim/motion/gliders.h"
-#include "sim/motion/jostle.h"
+#include "sim/motion/throng.h"
 #include "sim/motion/pilot.h"
 
 namespace prowl {
@@ -20,10 +20,7 @@ Status check_glider(const BodySpec& spec);
 class Glide {
  public:
   Glide(Bodies& bodies, Guidance& guidance, Dodging& dodging)
-      : bodies_(bodies),
-        guidance_(guidance),
-        dodging_(dodging),
-        pilot_(bodies, gliders_, guidance) {}
+      : bodies_(bodies), guidance_(guidance), dodging_(dodging), pilot_(bodies, gliders_, guidance) {}
 
   // Between ticks, after the same change to the bodies.
 
@@ -76,7 +73,7 @@ class Glide {
   Dodging& dodging_;
   Gliders gliders_;
   Pilot pilot_;
-  Jostle jostle_;
+  Throng throng_;
 };
 
 }  // namespace prowl

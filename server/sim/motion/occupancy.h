@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "path/prefetch.h"
 
 namespace prowl {
 
@@ -20,6 +21,12 @@ class Occupancy {
   bool may_be_slanted(Cell cell) const { return bit_of(cell, &Bits::slanted); }
   void take(Cell cell, std::uint32_t body, bool may_be_slanted);
   void release(Cell cell, std::uint32_t body);
+  /// These start to fetch whether the cells around one are empty, and who holds it.
+  void expect_around(Cell cell) const { prefetch(&rows_[slot_of(cell) / kPageSide]); }
+  void expect(Cell cell) const {
+    expect_around(cell);
+    prefetch(&slots_[slot_of(cell)]);
+  }
 
   /// Whether `test(body)` holds for any that is there. It tries them in the order of their indices.
   template <class Test>

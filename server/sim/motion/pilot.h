@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "sim/motion/gliders.h"
 #include "sim/motion/guidance.h"
@@ -11,8 +11,8 @@ namespace prowl {
 /// Turns a way of cells into straight lines at any angle.
 ///
 /// A body aims at the farthest cell of its course that it can glide to, and asks for more only once
-/// it is in that cell. So it gains on its goal with every line, whatever cells the lines cut
-/// across. Where the goal or the target is itself in plain reach, it needs no course at all.
+/// it is in that cell. So it gains on its goal with every line, whatever cells the lines cut across.
+/// Where the goal or the target is itself in plain reach, it needs no course at all.
 class Pilot {
  public:
   Pilot(Bodies& bodies, Gliders& gliders, Guidance& guidance)
@@ -24,6 +24,8 @@ class Pilot {
   void review(std::size_t i, const Motive& motive);
   /// Sets the aim, or else gives a leg that cannot be glided: a link, or a squeeze between corners.
   std::optional<Leg> steer(std::size_t i, const Motive& motive);
+  /// Fills in the next cells of its way, and gives their number. With 0, ask in the next tick.
+  std::size_t trace(std::size_t i, const Motive& motive, std::span<Cell> cells);
   /// Puts right the progress that guidance worked out from cells.
   void report(std::size_t i, const Motive& motive);
 
@@ -35,7 +37,6 @@ class Pilot {
   bool touch(std::size_t from, std::size_t to) const;
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
-  std::vector<Cell> way_ahead(std::size_t i, const Motive& motive, std::size_t max_cells) const;
 
  private:
   double gap_between(std::size_t from, std::size_t to) const;
@@ -45,6 +46,7 @@ class Pilot {
   void pursue(std::size_t i, const Motive& motive);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Leg> follow(std::size_t i, const Motive& motive, const Course& course);
+  std::optional<Leg> aim_past_corner(std::size_t i, Cell next, Mark::Kind kind);
 
   Bodies& bodies_;
   Gliders& gliders_;
