@@ -82,6 +82,7 @@ void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
 
 void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    throng_.fetch_ahead(i);
     if (bodies_.driver[i] == Driver::game) return;
     if (guidance_.is_fresh(i)) gliders_[i].held_for = 0;
     if (!bodies_.hindrance[i].held && gliders_[i].busy_until < bodies_.tick) advance(i, motives[i]);
@@ -181,8 +182,8 @@ Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) 
   if (distance < 1e-9 || effort == 0) return {};
   const Point direction = (swerve.to - position) * (1 / distance);
   const double limit = std::min(distance, effort / to_steps(ground.cheapest_steps().straight));
-  return {swerve.to, direction, distance, distance_for(ground, position, direction, effort, limit),
-          swerve.is_bearing};
+  const double step = has_even_costs(bodies_, i) ? limit : distance_for(ground, position, direction, effort, limit);
+  return {swerve.to, direction, distance, step, swerve.is_bearing};
 }
 
 /// Turns a body toward a step as far as it can, and gives the step that it takes meanwhile.
@@ -220,8 +221,10 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   const Point alone = wish.direction * wish.step;
   Point step = alone;
   if (const Disc& disc = throng_.disc(i); disc.stance != Stance::firm) {
-    const double full = effort / to_steps(cost_of_cell(ground, bodies_.cell[i]));
-    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck);
+    const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
+    // A wide chaser may touch its target through a wall that it has yet to get round.
+    const bool rounds = motive.intent.movement == Movement::chase && glider.aim.is_set() && glider.aim.kind != Mark::Kind::quarry;
+    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck, rounds ? motive.target : kNobody);
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -240,7 +243,8 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
     note_hold(i, is_jostled && is_slow && !glider.aim.in_reach && motive.intent.movement != Movement::wander);
   }
   const bool is_walled = to != position + step;
-  const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
+  const bool closes_in = glider.aim.kind == Mark::Kind::quarry && wish.distance < kCloseBy;
+  const bool has_strayed = is_jostled || is_walled || closes_in;
   glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
   const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&

@@ -62,6 +62,16 @@ inline Point centre_of(const Bodies& bodies, std::size_t i) {
   return bodies.position[i] + centre_offset(bodies, i);
 }
 
+/// Whether all the terrain that it can enter costs the same. Sure only when it says yes.
+inline bool has_even_costs(const Bodies& bodies, std::size_t i) {
+  return bodies.grid->is_uniform() && bodies.movers.is_on_foot(bodies.mover[i]);
+}
+
+inline Cost cost_under(const Bodies& bodies, std::size_t i, Cell cell) {
+  const MoverGrid& ground = bodies.ground(i);
+  return has_even_costs(bodies, i) ? ground.cheapest_steps().straight : cost_of_cell(ground, cell);
+}
+
 /// In cells per tick.
 inline Point velocity_of(const Bodies& bodies, std::size_t i) {
   const Stride& stride = bodies.stride[i];

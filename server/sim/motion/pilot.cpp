@@ -9,13 +9,14 @@ using Kind = Mark::Kind;
 
 constexpr double kLongestLine = 128;
 constexpr double kNearEnough = 1e-6;
+constexpr int kDistancePerDrift = 3;
 /// How near the centre of its cell a body starts to squeeze between two corners.
 constexpr double kSqueezesFrom = 0.3;
 
 // Gaps between the rims of a chaser and its target.
 constexpr double kStopsAt = 0.1;
 constexpr double kReach = 0.25;
-constexpr double kCloseBy = 3;
+
 /// A target draws away while the chaser moves, so reach grows by its step in a tick, up to this.
 constexpr double kMaxHeadStart = 1.5;
 
@@ -66,11 +67,19 @@ bool Pilot::brakes(std::size_t i, const Motive& motive) const {
   return gliders_[i].aim.kind == Kind::goal && stops_on_goal(motive.intent);
 }
 
+/// From afar, the way to or from where a target was a moment ago is as good as a new one.
+bool Pilot::tolerates_drift(std::size_t i, const Motive& motive) const {
+  const Mark& aim = gliders_[i].aim;
+  const Grid& grid = *bodies_.grid;
+  return aim.is_set() && motive.target != kNobody &&
+         kDistancePerDrift * grid.steps_between(aim.goal, motive.intent.goal) < grid.steps_between(bodies_.cell[i], motive.intent.goal);
+}
+
 /// Drops an aim that is reached, out of date or walled off.
 void Pilot::check_aim(std::size_t i, const Motive& motive) {
   Mark& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
-  if (motive.is_new || aim.movement != intent.movement || aim.goal != intent.goal) {
+  if (motive.is_new || aim.movement != intent.movement || (aim.goal != intent.goal && !tolerates_drift(i, motive))) {
     aim = {.goal = intent.goal, .movement = intent.movement};
     return;
   }
@@ -98,7 +107,7 @@ bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
   }
   if (motive.intent.gait->cuts_off || gap > kLongestLine) return false;
   const MoverGrid& ground = bodies_.ground(i);
-  const Cost dearest = std::min(cost_of_cell(ground, bodies_.cell[i]),
+  const Cost dearest = has_even_costs(bodies_, i) ? kInfiniteCost : std::min(cost_of_cell(ground, bodies_.cell[i]),
                                 cost_of_cell(ground, bodies_.cell[motive.target]));
   return is_shortcut(ground, bodies_.position[i], bodies_.position[motive.target],
                      gliders_[i].clearance(), dearest);
@@ -150,6 +159,7 @@ void Pilot::review(std::size_t i, const Motive& motive) {
   bool asks = intent.movement != Movement::idle && intent.movement != Movement::dodge &&
               gliders_[i].busy_until < bodies_.tick;
   if (asks && aim.kind == Kind::none) {
+    aim.goal = intent.goal;
     const Cost cheapest = bodies_.ground(i).cheapest_steps().straight;
     if (hunts(motive) && sees_quarry(i, motive)) {
       aim.kind = Kind::quarry;
@@ -179,7 +189,7 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
       if (leg && leg->direction == kByLink && size == 0) return leg;
       if (leg && leg->direction == kByLink) break;
     }
-    const Cost cost = cost_of_cell(ground, course.cells[size]);
+    const Cost cost = has_even_costs(bodies_, i) ? kInfiniteCost : cost_of_cell(ground, course.cells[size]);
     dearest[size] = size == 0 ? cost : std::max(cost, dearest[size - 1]);
   }
 

@@ -8,6 +8,9 @@
 
 namespace prowl {
 
+/// A chaser with a smaller gap than this to its target closes in over any terrain.
+inline constexpr double kCloseBy = 3;
+
 /// Turns a way of cells into straight lines at any angle.
 ///
 /// A body aims at the farthest cell of its course that it can glide to, and asks for more only once
@@ -41,6 +44,7 @@ class Pilot {
  private:
   double gap_between(std::size_t from, std::size_t to) const;
   double reach_for(std::size_t to) const;
+  bool tolerates_drift(std::size_t i, const Motive& motive) const;
   void check_aim(std::size_t i, const Motive& motive);
   bool sees_quarry(std::size_t i, const Motive& motive) const;
   void pursue(std::size_t i, const Motive& motive);

@@ -50,6 +50,8 @@ bool for_each_crossing(Point from, Point to, Visit visit) {
   return true;
 }
 
+inline Cost cost_of_cell(const MoverGrid& ground, Cell cell) { return ground.step_cost(cell, 0); }
+
 inline bool can_go_round(const MoverGrid& ground, Cell cell, Direction first, Direction second) {
   return ground.moves(cell).has(first) && ground.moves(cell + kLatticeSteps[first]).has(second);
 }
@@ -77,6 +79,6 @@ double distance_for(const MoverGrid& ground, Point from, Point direction, double
 /// there is passable, and no longer than the one to `to`.
 Point slide(const MoverGrid& ground, Point from, Point to, double clearance);
 
-inline Cost cost_of_cell(const MoverGrid& ground, Cell cell) { return ground.step_cost(cell, 0); }
+
 
 }  // namespace prowl

@@ -13,7 +13,7 @@ constexpr double kSmallRadius = 0.5;
 constexpr double kMaxLookAhead = 2;
 
 // These two keep the work on a body bounded, however dense the mob.
-constexpr std::size_t kMaxPerSquare = 8;
+constexpr std::size_t kMaxPerRow = 16;  // of two squares
 constexpr std::size_t kMaxContacts = 8;
 
 // As shares of the distance at which two bodies touch.
@@ -135,35 +135,55 @@ void Throng::sort(Tick tick) {
   });
 }
 
-void Throng::find_contacts(const Disc& self, Point wish, Contacts& contacts) const {
+void Throng::fetch_ahead(std::size_t index) const {
+  constexpr std::size_t kLead = 4;
+  if (index + (2 * kLead) >= discs_.size()) return;
+  const auto first_square = [&](std::size_t i) {
+    return cell_under((discs_[i].centre - Point{1, 1}) * (1 / kSquareSide));
+  };
+  const Cell far = first_square(index + (2 * kLead));
+  const Cell near = first_square(index + kLead);
+  for (const Cell row : {Cell{0, 0}, Cell{0, 1}}) {
+    by_square_.fetch_start(far + row);
+    by_square_.fetch_items(near + row);
+  }
+}
+
+void Throng::find_contacts(const Disc& self, Point wish, std::uint32_t ignored,
+                           Contacts& contacts) const {
   const Point ahead = no_longer_than(wish, kMaxLookAhead);
   const Point middle = self.centre + (ahead * 0.5);
   const double reach = self.radius + (0.5 * length(ahead));
-  const auto consider = [&](const Disc& other) {
-    const double touch = reach + other.radius;
-    if (squared(other.centre - middle) < touch * touch && other.index != self.index) {
-      contacts.add(self, other);
+  const Rect squares = squares_around(middle, reach + kSmallRadius);
+  const Cell last = squares.last();
+  for (int y = squares.origin.y; y <= last.y; ++y) {
+    for (Cell square{squares.origin.x, y}; square.x <= last.x;) {
+      const std::span<const Disc> row = by_square_.take_row(square, std::min(last.x, square.x + 1));
+      // In a mob, each tick looks at other ones, so that no overlap goes unseen for long.
+      const std::size_t count = std::min(row.size(), kMaxPerRow);
+      std::size_t at = count < row.size() ? (self.index + (tick_ * count)) % row.size() : 0;
+      // With no branch on the test, which is as good as random.
+      std::array<const Disc*, kMaxPerRow> close;
+      std::size_t found = 0;
+      for (std::size_t n = 0; n < count; ++n) {
+        const Disc& other = row[at];
+        const double touch = reach + other.radius;
+        close[found] = &other;
+        found += static_cast<std::size_t>(squared(other.centre - middle) < touch * touch) &
+                 static_cast<std::size_t>(other.index != self.index);
+        at = at + 1 == row.size() ? 0 : at + 1;
+      }
+      for (const Disc* other : std::span(close.data(), found)) {
+        if (other->index != ignored) contacts.add(self, *other);
+      }
     }
-  };
-  squares_around(middle, reach + kSmallRadius).for_each([&](Cell square) {
-    const std::span<const Disc> discs = by_square_.in(square);
-    if (discs.size() <= kMaxPerSquare) {
-      for (const Disc& other : discs) consider(other);
-      return;
-    }
-    // Each tick looks at other ones, so that no overlap goes unseen for long.
-    std::size_t at = (self.index + (tick_ * kMaxPerSquare)) % discs.size();
-    for (std::size_t n = 0; n < kMaxPerSquare; ++n) {
-      consider(discs[at]);
-      if (++at == discs.size()) at = 0;
-    }
-  });
+  }
 }
 
-Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves) const {
+Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves, std::uint32_t ignored) const {
   if (self.radius == 0) return wish;
   Contacts contacts;
-  find_contacts(self, wish, contacts);
+  find_contacts(self, wish, ignored, contacts);
   if (contacts.size == 0) return wish;
 
   Point step = wish;
