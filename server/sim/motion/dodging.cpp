@@ -67,8 +67,8 @@ bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
   const bool has_route = body.bound_for && !wary.barrier;
   const Sidestep sidestep(hazards_, body);
   if (sidestep.is_under_fire()) {
-    std::optional<double> hit = has_route && body.glides ? sidestep.hit_going(*body.bound_for)
-                                                         : sidestep.hit_standing();
+    std::optional<double> hit =
+        has_route && body.glides ? sidestep.hit_going(*body.bound_for) : sidestep.hit_standing();
     if (hit) {
       // Later shots do not prolong this, so that steady fire leaves chances to go on.
       if (wary.alarmed_until < bodies_.tick) wary.alarmed_until = bodies_.tick + round_down(*hit);
@@ -169,7 +169,8 @@ bool Dodging::holds_waypoint(const Wariness& wary, const Dodger& body) const {
     // The way is clear of zones only from centre to centre. One that turns slowly has to cut it.
     const Point position = body.centre - body.offset;
     const Point waypoint = middle_of(*wary.waypoint);
-    return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) && is_passable(*body.ground, position, waypoint);
+    return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) &&
+           is_passable(*body.ground, position, waypoint);
   }
   if (*wary.waypoint == body.cell) return false;
   const Cell delta = bodies_.grid->topology().delta(body.cell, *wary.waypoint);

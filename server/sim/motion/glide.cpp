@@ -78,11 +78,18 @@ void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
                 static_cast<std::int8_t>(facing.y)};
   });
   throng_.sort(bodies_.tick);
+  // In a loop of its own, these reads from all over the map overlap.
+  const bool is_strict = bodies_.grid->diagonals().rule == DiagonalRule::strict;
+  is_in_the_open_.resize(motives.size());
+  for_each_index(parallel, motives.size(), 8 * kBodiesPerTask, [&](std::size_t i) {
+    const bool has_all_moves = is_strict && bodies_.ground(i).moves_like_feet() &&
+                               bodies_.grid->moves(bodies_.cell[i]).bits == UINT8_MAX;
+    is_in_the_open_[i] = has_all_moves ? 1 : 0;
+  });
 }
 
 void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
-    throng_.fetch_ahead(i);
     if (bodies_.driver[i] == Driver::game) return;
     if (guidance_.is_fresh(i)) gliders_[i].held_for = 0;
     if (!bodies_.hindrance[i].held && gliders_[i].busy_until < bodies_.tick) advance(i, motives[i]);
@@ -182,7 +189,8 @@ Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) 
   if (distance < 1e-9 || effort == 0) return {};
   const Point direction = (swerve.to - position) * (1 / distance);
   const double limit = std::min(distance, effort / to_steps(ground.cheapest_steps().straight));
-  const double step = has_even_costs(bodies_, i) ? limit : distance_for(ground, position, direction, effort, limit);
+  const double step =
+      has_even_costs(bodies_, i) ? limit : distance_for(ground, position, direction, effort, limit);
   return {swerve.to, direction, distance, step, swerve.is_bearing};
 }
 
@@ -223,8 +231,10 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   if (const Disc& disc = throng_.disc(i); disc.stance != Stance::firm) {
     const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
     // A wide chaser may touch its target through a wall that it has yet to get round.
-    const bool rounds = motive.intent.movement == Movement::chase && glider.aim.is_set() && glider.aim.kind != Mark::Kind::quarry;
-    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck, rounds ? motive.target : kNobody);
+    const bool rounds = motive.intent.movement == Movement::chase && glider.aim.is_set() &&
+                        glider.aim.kind != Mark::Kind::quarry;
+    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck,
+                              rounds ? motive.target : kNobody);
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -235,20 +245,24 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
     bodies_.facing[i] = wish.direction;
   }
 
+  // From a cell with all its neighbours open, a short step ends at least half a cell from any wall.
+  const bool is_clear = step == Point{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
   const Point to =
-      step == Point{} ? position : slide(ground, position, position + step, glider.clearance());
+      is_clear ? position + step : slide(ground, position, position + step, glider.clearance());
   const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
   if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
-    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach && motive.intent.movement != Movement::wander);
+    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach &&
+                     motive.intent.movement != Movement::wander);
   }
   const bool is_walled = to != position + step;
   const bool closes_in = glider.aim.kind == Mark::Kind::quarry && wish.distance < kCloseBy;
   const bool has_strayed = is_jostled || is_walled || closes_in;
-  glider.aim.in_doubt |= (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  glider.aim.in_doubt |=
+      (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
-  const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&
-                           (is_slow || wish.distance < 1.5 + glider.radius);
+  const bool looks_again =
+      (bodies_.tick + i) % kLookAgainEvery == 0 && (is_slow || wish.distance < 1.5 + glider.radius);
   if (is_jostled && looks_again && glider.aim.kind == Mark::Kind::course) {
     glider.aim.kind = Mark::Kind::none;
   }
@@ -285,7 +299,8 @@ void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t 
   if (cell != bodies_.cell[i]) guidance_.note_move(i, motive, cell);
 }
 
-// The count falls off and is not reset, since a body that is hemmed in still gains a little at times.
+// The count falls off and is not reset, since a body that is hemmed in still gains a little at
+// times.
 void Glide::note_hold(std::size_t i, bool is_held) {
   Glider& glider = gliders_[i];
   if (glider.slips_for > 0) --glider.slips_for;
@@ -307,9 +322,10 @@ Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
   const Glider& glider = gliders_[i];
   const double beyond = knock_back.distance + glider.clearance();
   const MoverGrid& ground = bodies_.ground(i);
-  double distance = std::min(
-      knock_back.distance,
-      beyond * share_before_wall(ground, position, position + (direction * beyond), glider.clearance()));
+  double distance =
+      std::min(knock_back.distance,
+               beyond * share_before_wall(ground, position, position + (direction * beyond),
+                                          glider.clearance()));
   for (std::size_t other = 0; other < gliders_.size() && glider.radius > 0; ++other) {
     // Most are ruled out by their cell alone.
     const Cell apart = bodies_.cell[other] - bodies_.cell[i];
@@ -332,7 +348,8 @@ std::uint64_t Glide::hash_of(std::size_t i) const {
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);
   digest.add(bits_of(glider.radius)).add(bits_of(glider.turn)).add(bits_of(glider.stint));
   digest.add(Cell{glider.held_for, glider.slips_for});
-  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
+  const int flags =
+      (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
   digest.add(Cell{(static_cast<int>(aim.kind) * 8) + flags, static_cast<int>(aim.movement)});
   return digest.value();
 }

@@ -5,8 +5,8 @@
 
 #include "sim/motion/dodging.h"
 #include "sim/motion/gliders.h"
-#include "sim/motion/throng.h"
 #include "sim/motion/pilot.h"
+#include "sim/motion/throng.h"
 
 namespace prowl {
 
@@ -20,7 +20,10 @@ Status check_glider(const BodySpec& spec);
 class Glide {
  public:
   Glide(Bodies& bodies, Guidance& guidance, Dodging& dodging)
-      : bodies_(bodies), guidance_(guidance), dodging_(dodging), pilot_(bodies, gliders_, guidance) {}
+      : bodies_(bodies),
+        guidance_(guidance),
+        dodging_(dodging),
+        pilot_(bodies, gliders_, guidance) {}
 
   // Between ticks, after the same change to the bodies.
 
@@ -73,7 +76,9 @@ class Glide {
   Dodging& dodging_;
   Gliders gliders_;
   Pilot pilot_;
+  // For this tick only.
   Throng throng_;
+  std::vector<std::uint8_t> is_in_the_open_;
 };
 
 }  // namespace prowl

@@ -242,7 +242,11 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
     }
     sums[share] = sum;
   });
-  return Hasher().add(std::reduce(sums.begin(), sums.end())).add(parts.guidance.hash()).add(parts.dodging.hash()).value();
+  return Hasher()
+      .add(std::reduce(sums.begin(), sums.end()))
+      .add(parts.guidance.hash())
+      .add(parts.dodging.hash())
+      .value();
 }
 
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }

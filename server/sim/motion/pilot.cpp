@@ -72,14 +72,16 @@ bool Pilot::tolerates_drift(std::size_t i, const Motive& motive) const {
   const Mark& aim = gliders_[i].aim;
   const Grid& grid = *bodies_.grid;
   return aim.is_set() && motive.target != kNobody &&
-         kDistancePerDrift * grid.steps_between(aim.goal, motive.intent.goal) < grid.steps_between(bodies_.cell[i], motive.intent.goal);
+         kDistancePerDrift * grid.steps_between(aim.goal, motive.intent.goal) <
+             grid.steps_between(bodies_.cell[i], motive.intent.goal);
 }
 
 /// Drops an aim that is reached, out of date or walled off.
 void Pilot::check_aim(std::size_t i, const Motive& motive) {
   Mark& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
-  if (motive.is_new || aim.movement != intent.movement || (aim.goal != intent.goal && !tolerates_drift(i, motive))) {
+  if (motive.is_new || aim.movement != intent.movement ||
+      (aim.goal != intent.goal && !tolerates_drift(i, motive))) {
     aim = {.goal = intent.goal, .movement = intent.movement};
     return;
   }
@@ -107,8 +109,10 @@ bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
   }
   if (motive.intent.gait->cuts_off || gap > kLongestLine) return false;
   const MoverGrid& ground = bodies_.ground(i);
-  const Cost dearest = has_even_costs(bodies_, i) ? kInfiniteCost : std::min(cost_of_cell(ground, bodies_.cell[i]),
-                                cost_of_cell(ground, bodies_.cell[motive.target]));
+  const Cost dearest = has_even_costs(bodies_, i)
+                           ? kInfiniteCost
+                           : std::min(cost_of_cell(ground, bodies_.cell[i]),
+                                      cost_of_cell(ground, bodies_.cell[motive.target]));
   return is_shortcut(ground, bodies_.position[i], bodies_.position[motive.target],
                      gliders_[i].clearance(), dearest);
 }
@@ -189,7 +193,8 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
       if (leg && leg->direction == kByLink && size == 0) return leg;
       if (leg && leg->direction == kByLink) break;
     }
-    const Cost cost = has_even_costs(bodies_, i) ? kInfiniteCost : cost_of_cell(ground, course.cells[size]);
+    const Cost cost =
+        has_even_costs(bodies_, i) ? kInfiniteCost : cost_of_cell(ground, course.cells[size]);
     dearest[size] = size == 0 ? cost : std::max(cost, dearest[size - 1]);
   }
 
@@ -212,8 +217,8 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
     const Cell to = course.cells[count - 1];
     if (is_shortcut(ground, position, middle_of(to), gliders_[i].clearance(), dearest[count - 1])) {
       aim.point = middle_of(to);
-aim.kind = kind_at(count);
-return std::nullopt;
+      aim.kind = kind_at(count);
+      return std::nullopt;
     }
   }
   return aim_past_corner(i, course.cells.front(), kind_at(1));
@@ -276,19 +281,20 @@ void Pilot::report(std::size_t i, const Motive& motive) {
   } else if (hunts(motive) && progress == Progress::arrived) {
     // The rule for tiles holds only once it has found that it can glide no closer from this cell.
     const Stride& stride = bodies_.stride[i];
-    const bool has_looked = bodies_.ready_at[i] == moment_of(bodies_.tick) && (stride.began != bodies_.tick || stride.from == bodies_.cell[i]);
+    const bool has_looked = bodies_.ready_at[i] == moment_of(bodies_.tick) &&
+                            (stride.began != bodies_.tick || stride.from == bodies_.cell[i]);
     if (!has_looked) progress = Progress::underway;
   } else if (motive.intent.movement == Movement::step && aim.is_set()) {
     const bool is_done = aim.kind == Kind::goal && is_at(position, aim.point);
     progress = is_done ? Progress::arrived : Progress::underway;
-  } else if (aim.is_set() && progress == Progress::arrived && stops_on_goal(motive.intent)) {
+  } else if (aim.is_set() && stops_on_goal(motive.intent) &&
+             (progress == Progress::arrived || (cell_under(aim.point) == bodies_.cell[i] &&
+                                                guidance_.is_there(i, motive, bodies_.cell[i])))) {
     // Another may have the very centre.
     const bool is_blocked = 4 * glider.held_for > bodies_.settings.tick_rate;
-    if (is_blocked || is_at(position, middle_of(bodies_.cell[i]))) {
-      aim.kind = Kind::rest;
-    } else {
-      progress = Progress::underway;
-    }
+    aim.point = middle_of(bodies_.cell[i]);
+    aim.kind = is_blocked || is_at(position, aim.point) ? Kind::rest : Kind::goal;
+    progress = aim.kind == Kind::rest ? Progress::arrived : Progress::underway;
   }
 }
 

@@ -14,8 +14,8 @@ inline constexpr double kCloseBy = 3;
 /// Turns a way of cells into straight lines at any angle.
 ///
 /// A body aims at the farthest cell of its course that it can glide to, and asks for more only once
-/// it is in that cell. So it gains on its goal with every line, whatever cells the lines cut across.
-/// Where the goal or the target is itself in plain reach, it needs no course at all.
+/// it is in that cell. So it gains on its goal with every line, whatever cells the lines cut
+/// across. Where the goal or the target is itself in plain reach, it needs no course at all.
 class Pilot {
  public:
   Pilot(Bodies& bodies, Gliders& gliders, Guidance& guidance)

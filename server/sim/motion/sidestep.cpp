@@ -100,8 +100,8 @@ Sidestep::Track Sidestep::gliding(Point direction, double distance, bool minds_w
   for (int n = 0; body_.turn > 0 && n < kBearings / 2 && goes_on; ++n) {
     if (dot(heading, direction) > 0.99) break;
     const Point next = turned_toward(heading, direction, kBearingTurn);
-    goes_on = advance(unit(heading + next), std::min(distance - track.distance,
-                                                     body_.pace * kBearingAngle / body_.turn));
+    goes_on = advance(unit(heading + next),
+                      std::min(distance - track.distance, body_.pace * kBearingAngle / body_.turn));
     heading = next;
   }
   if (goes_on) advance(direction, distance - track.distance);
@@ -179,7 +179,8 @@ double Sidestep::cost_of(const Track& track) const {
   const Point ahead = *body_.bound_for - body_.centre;
   const double progress = dot(track.end - body_.centre, unit(ahead));
   if (body_.turn == 0) {
-    return cost + track.distance - (kWorthOfProgress * std::min({progress, length(ahead), kMaxProgress}));
+    return cost + track.distance -
+           (kWorthOfProgress * std::min({progress, length(ahead), kMaxProgress}));
   }
   // One that has to turn would sooner keep up its speed.
   const double run = std::min(kMaxLookAhead, body_.pace * hazards_.horizon());

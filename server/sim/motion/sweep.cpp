@@ -70,7 +70,10 @@ bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance
     if (!can_cross(ground, crossing)) return false;
     const Cell step = kLatticeSteps[crossing.edge];
     const bool only_grazes = crossing.other_edge != crossing.edge;
-    if (dearest != kInfiniteCost && !only_grazes && cost_of_cell(ground, crossing.cell + step) > dearest) { return false; }
+    if (dearest != kInfiniteCost && !only_grazes &&
+        cost_of_cell(ground, crossing.cell + step) > dearest) {
+      return false;
+    }
     for (const Direction side : {turned(crossing.edge, -2), turned(crossing.edge, 2)}) {
       const Point corner = middle_of(crossing.cell) + (as_point(step + kLatticeSteps[side]) * 0.5);
       const double aside = cross(way, corner - from);
@@ -110,8 +113,6 @@ double distance_for(const MoverGrid& ground, Point from, Point direction, double
 }
 
 Point slide(const MoverGrid& ground, Point from, Point to, double clearance) {
-  // With all its neighbours open, a short step ends at least half a cell from any wall.
-  if (ground.moves(cell_under(from)).bits == UINT8_MAX && squared(to - from) <= 0.25 && ground.grid().diagonals().rule == DiagonalRule::strict) return to;
   clearance = std::max(clearance, kSkin);
   Cell reached = cell_under(to);
   for_each_crossing(from, to, [&](const Crossing& crossing) {

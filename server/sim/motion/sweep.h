@@ -79,6 +79,4 @@ double distance_for(const MoverGrid& ground, Point from, Point direction, double
 /// there is passable, and no longer than the one to `to`.
 Point slide(const MoverGrid& ground, Point from, Point to, double clearance);
 
-
-
 }  // namespace prowl

@@ -135,7 +135,7 @@ void Throng::sort(Tick tick) {
   });
 }
 
-void Throng::fetch_ahead(std::size_t index) const {
+[[gnu::always_inline]] inline void Throng::fetch_ahead(std::size_t index) const {
   constexpr std::size_t kLead = 4;
   if (index + (2 * kLead) >= discs_.size()) return;
   const auto first_square = [&](std::size_t i) {
@@ -180,7 +180,9 @@ void Throng::find_contacts(const Disc& self, Point wish, std::uint32_t ignored,
   }
 }
 
-Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves, std::uint32_t ignored) const {
+Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves,
+                         std::uint32_t ignored) const {
+  fetch_ahead(self.index);
   if (self.radius == 0) return wish;
   Contacts contacts;
   find_contacts(self, wish, ignored, contacts);

@@ -38,12 +38,14 @@ class Throng {
 
   /// What becomes of the step that a body wishes for, among the others. It is at most `limit` long.
   /// With `swerves`, a body that is blocked turns aside with most of its speed.
-  Point step_among(const Disc& self, Point wish, double limit, bool swerves, std::uint32_t ignored) const;
-  /// Warms the cache for the bodies that come a little after this one.
-  void fetch_ahead(std::size_t index) const;
+  Point step_among(const Disc& self, Point wish, double limit, bool swerves,
+                   std::uint32_t ignored) const;
 
  private:
   struct Contacts;
+
+  /// Warms the cache for the bodies that come a little after this one.
+  void fetch_ahead(std::size_t index) const;
 
   void find_contacts(const Disc& self, Point wish, std::uint32_t ignored, Contacts& contacts) const;
 

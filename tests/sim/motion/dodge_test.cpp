@@ -88,7 +88,9 @@ class DodgingIn : public testing::TestWithParam<bool> {
   static Gauntlet drawn(const Drawing& drawing) {
     return {drawing.grid(), GetParam(), {.cell = drawing['N']}};
   }
-  static Gauntlet in_the_open(Cell cell) { return {open_ground(60, 60), GetParam(), {.cell = cell}}; }
+  static Gauntlet in_the_open(Cell cell) {
+    return {open_ground(60, 60), GetParam(), {.cell = cell}};
+  }
 };
 
 INSTANTIATE_TEST_SUITE_P(, DodgingIn, testing::Bool(),
@@ -96,7 +98,9 @@ INSTANTIATE_TEST_SUITE_P(, DodgingIn, testing::Bool(),
 
 TEST(Hazards, AreChecked) {
   Meadow meadow("....");
-  const auto refusal = [&](auto shape) { return message_of(meadow.motion.apply(Hazard{1, shape, 9})); };
+  const auto refusal = [&](auto shape) {
+    return message_of(meadow.motion.apply(Hazard{1, shape, 9}));
+  };
   EXPECT_THAT(refusal(Projectile{{1, NAN}, {2, 0}}), HasSubstr("projectile: from: y: nan"));
   EXPECT_THAT(refusal(Projectile{{4, 0}, {2, 0}}), HasSubstr("projectile: from: (4,0)"));
   EXPECT_THAT(refusal(Projectile{{1, 0}, {INFINITY, 0}}), HasSubstr("projectile: toward: x: inf"));
@@ -135,7 +139,8 @@ TEST_P(DodgingIn, AHazardLastsItsTicksUnlessReplaced) {
   gauntlet.report({8, {}, 0});
   EXPECT_FALSE(is_in_danger_after(1));
 
-  // At 10 cells a second from 30 away, it is a danger from a second before it hits until it is past.
+  // At 10 cells a second from 30 away, it is a danger from a second before it hits until it is
+  // past.
   gauntlet.report({9, Projectile{{35.5, 5.5}, {30, 5.5}}, 99});
   EXPECT_FALSE(is_in_danger_after(38));
   EXPECT_TRUE(is_in_danger_after(4));
@@ -162,7 +167,8 @@ TEST_P(DodgingIn, WallsStopProjectilesAndWaterDoesNot) {
 TEST_P(DodgingIn, ItPicksTheSideThatIsFree) {
   for (const int free_row : {0, 2}) {
     for (const bool by_wall : {true, false}) {
-      Gauntlet gauntlet = drawn(Drawing("............/..........N./............", DiagonalRule::strict));
+      Gauntlet gauntlet =
+          drawn(Drawing("............/..........N./............", DiagonalRule::strict));
       const Rect other_side{{0, 2 - free_row}, 12, 1};
       if (by_wall) must(gauntlet.edit({.paints = {{other_side, "wall"}}}));
       if (!by_wall) gauntlet.report({1, other_side, 99});
@@ -336,7 +342,8 @@ TEST(DodgingProperty, TheIndexFindsWhatAScanOfAllHazardsDoes) {
     std::vector<Projectile> projectiles;
     for (std::uint64_t id = 0; id <= 2U * size; id += 2) {
       circles.push_back({anywhere(), 20 * random.fraction()});
-      projectiles.push_back({anywhere(), anywhere() + Point{0.1, 0}, {}, 1 + random.below(60) * 1.0, 2});
+      projectiles.push_back(
+          {anywhere(), anywhere() + Point{0.1, 0}, {}, 1 + random.below(60) * 1.0, 2});
       must(hazards.apply(grid, {id, circles.back(), 20}));
       must(hazards.apply(grid, {id + 1, projectiles.back(), 20}));
     }
@@ -350,9 +357,11 @@ TEST(DodgingProperty, TheIndexFindsWhatAScanOfAllHazardsDoes) {
       ASSERT_NEAR(hazards.depth_in_zones(at, 3), depth, 1e-9);
       const auto passes_near = [&](const Projectile& shot) {
         const Point way = unit(shot.toward - shot.from);
-        return length(shot.from + (way * std::clamp(dot(at - shot.from, way), 0.0, shot.speed)) - at) < 5;
+        return length(shot.from + (way * std::clamp(dot(at - shot.from, way), 0.0, shot.speed)) -
+                      at) < 5;
       };
-      ASSERT_EQ(hazards.shots_near(at, 3).all().size(), std::ranges::count_if(projectiles, passes_near));
+      ASSERT_EQ(hazards.shots_near(at, 3).all().size(),
+                std::ranges::count_if(projectiles, passes_near));
     }
   });
 }

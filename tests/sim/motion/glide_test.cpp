@@ -63,7 +63,8 @@ TEST(Gliding, GoesStraightAtAnyAngleAndSlowsToAStopOnTheCentre) {
     ASSERT_EQ(frame.moves.size(), 1);
     const Move& move = frame.moves.front();
     EXPECT_EQ(move.ticks, 1);
-    EXPECT_LT(length(as_point(move.to) + Point{move.offset.x, move.offset.y} - meadow.at(body)), 1e-6);
+    EXPECT_LT(length(as_point(move.to) + Point{move.offset.x, move.offset.y} - meadow.at(body)),
+              1e-6);
     EXPECT_LT(degrees_between(meadow.at(body) - before, goal - start), 1e-3);
     steps.push_back(length(meadow.at(body) - before));
   }
@@ -180,7 +181,8 @@ TEST(Gliding, EvadesKeepsItsDistanceAndIsCornered) {
   const Body too_near = meadow.want(meadow.put({.cell = {19, 20}}), keep, player);
   const Body too_far = meadow.want(meadow.put({.cell = {20, 2}}), keep, player);
   meadow.run(80);
-  EXPECT_GE(meadow.grid->open_cost(meadow.cell(evader), {20, 20}, meadow.grid->step_lengths()), 10 * kUnitCost);
+  EXPECT_GE(meadow.grid->open_cost(meadow.cell(evader), {20, 20}, meadow.grid->step_lengths()),
+            10 * kUnitCost);
   EXPECT_EQ(meadow.motion.steps_between(too_near, player), 4);
   EXPECT_EQ(meadow.motion.steps_between(too_far, player), 6);
   for (const Body body : {evader, too_near, too_far}) {
@@ -330,8 +332,7 @@ BodySpec random_body(Random& random, const Grid& grid, const Mover& mover) {
 class Melee : public Meadow {
  public:
   Melee(Random draws, int size, const GridSpec& spec)
-      : Meadow(must(Grid::create(spec)),
-               {.tick_rate = rate_for(size), .continuous = true}),
+      : Meadow(must(Grid::create(spec)), {.tick_rate = rate_for(size), .continuous = true}),
         random(draws),
         mover(random_mover(random, *grid)) {
     for (int n = 0; n < 12; ++n) {
@@ -398,7 +399,8 @@ TEST(GlidingProperty, NoBodyCrossesAWallOrBreaksItsSpeedLimit) {
         ASSERT_EQ(melee.cell(body), cell_under(to));
         const auto ways = plain.ways_from(cell_under(before[body]));
         const auto is_hop = [&](const PlainGrid::Way& way) { return way.to == melee.cell(body); };
-        if (std::ranges::any_of(ways, [&](auto& way) { return is_hop(way) && !way.link.empty(); })) {
+        if (std::ranges::any_of(ways,
+                                [&](auto& way) { return is_hop(way) && !way.link.empty(); })) {
           continue;
         }
         ASSERT_TRUE(is_legal_line(plain, before[body], to))
@@ -489,7 +491,8 @@ TEST(GlidingProperty, ARunRepeatsExactlyInAnotherOrderOfWork) {
       other.give_orders();
       one.tick(forward);
       other.tick(backward);
-      for (Body body = 0; body < one.motives.size(); ++body) ASSERT_EQ(one.at(body), other.at(body));
+      for (Body body = 0; body < one.motives.size(); ++body)
+        ASSERT_EQ(one.at(body), other.at(body));
       ASSERT_EQ(one.motion.hash(forward), other.motion.hash(backward));
     }
   });

@@ -17,7 +17,8 @@ inline Grid open_ground(int width, int height, const Topology& topology = Topolo
   return must(Grid::create(spec));
 }
 
-/// A yard at 20 ticks a second, continuous unless told otherwise, whose bodies have the usual speed.
+/// A yard at 20 ticks a second, continuous unless told otherwise, whose bodies have the usual
+/// speed.
 class Meadow : public Yard {
  public:
   explicit Meadow(const Grid& map, const MotionSettings& settings = kGliding)
