@@ -214,8 +214,8 @@ void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
 }
 
 void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
-  if (parts_->glide) parts_->glide->prepare(motives, parallel);
   if (parts_->tiles) parts_->tiles->let_doze(motives, parallel);
+  if (parts_->glide) parts_->glide->prepare(motives, parallel);
   parts_->guidance.prepare(motives, parallel);
   if (parts_->dodging.is_active()) parts_->dodging.note_motives(motives, parallel);
   if (parts_->tiles) parts_->tiles->move(motives, parallel);
@@ -242,11 +242,7 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
     }
     sums[share] = sum;
   });
-  return Hasher()
-      .add(std::reduce(sums.begin(), sums.end()))
-      .add(parts.guidance.hash())
-      .add(parts.dodging.hash())
-      .value();
+  return Hasher().add(std::reduce(sums.begin(), sums.end())).add(parts.guidance.hash()).add(parts.dodging.hash()).value();
 }
 
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
