@@ -78,6 +78,14 @@ void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
                 static_cast<std::int8_t>(facing.y)};
   });
   throng_.sort(bodies_.tick);
+  // In a loop of its own, these reads from all over the map overlap.
+  const bool is_strict = bodies_.grid->diagonals().rule == DiagonalRule::strict;
+  is_in_the_open_.resize(motives.size());
+  for_each_index(parallel, motives.size(), 8 * kBodiesPerTask, [&](std::size_t i) {
+    const bool has_all_moves = is_strict && bodies_.ground(i).moves_like_feet() &&
+                               bodies_.grid->moves(bodies_.cell[i]).bits == UINT8_MAX;
+    is_in_the_open_[i] = has_all_moves ? 1 : 0;
+  });
 }
 
 void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
@@ -181,8 +189,9 @@ Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) 
   if (distance < 1e-9 || effort == 0) return {};
   const Point direction = (swerve.to - position) * (1 / distance);
   const double limit = std::min(distance, effort / to_steps(ground.cheapest_steps().straight));
-  return {swerve.to, direction, distance, distance_for(ground, position, direction, effort, limit),
-          swerve.is_bearing};
+  const double step =
+      has_even_costs(bodies_, i) ? limit : distance_for(ground, position, direction, effort, limit);
+  return {swerve.to, direction, distance, step, swerve.is_bearing};
 }
 
 /// Turns a body toward a step as far as it can, and gives the step that it takes meanwhile.
@@ -220,8 +229,12 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   const Point alone = wish.direction * wish.step;
   Point step = alone;
   if (const Disc& disc = throng_.disc(i); disc.stance != Stance::firm) {
-    const double full = effort / to_steps(cost_of_cell(ground, bodies_.cell[i]));
-    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck);
+    const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
+    // A wide chaser may touch its target through a wall that it has yet to get round.
+    const bool rounds = motive.intent.movement == Movement::chase && glider.aim.is_set() &&
+                        glider.aim.kind != Mark::Kind::quarry;
+    step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck,
+                              rounds ? motive.target : kNobody);
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -232,8 +245,10 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
     bodies_.facing[i] = wish.direction;
   }
 
+  // From a cell with all its neighbours open, a short step ends at least half a cell from any wall.
+  const bool is_clear = step == Point{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
   const Point to =
-      step == Point{} ? position : slide(ground, position, position + step, glider.clearance());
+      is_clear ? position + step : slide(ground, position, position + step, glider.clearance());
   const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
   if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
@@ -241,7 +256,8 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
                      motive.intent.movement != Movement::wander);
   }
   const bool is_walled = to != position + step;
-  const bool has_strayed = is_jostled || is_walled || glider.aim.kind == Mark::Kind::quarry;
+  const bool closes_in = glider.aim.kind == Mark::Kind::quarry && wish.distance < kCloseBy;
+  const bool has_strayed = is_jostled || is_walled || closes_in;
   glider.aim.in_doubt |=
       (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
