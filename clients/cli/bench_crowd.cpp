@@ -28,20 +28,24 @@ std::string as_json(const CrowdTiming& timing, int workers) {
       R"("cpu_ms": {:.3f}, "us_per_npc": {:.4f}, "with_target": {:.3f}, "npcs_moving": {:.3f}, )"
       R"("players_moving": {:.3f}, "frame_bytes": {:.0f}, "peak_mb": {}, "hash": "{:016x}"}})"
       "\n",
-      timing.npcs, timing.players, workers, phases, timing.tick_ms, timing.worst_tick_ms, timing.cpu_ms,
-      timing.microseconds_per_npc(), timing.with_target, timing.npcs_moving, timing.players_moving,
-      timing.frame_bytes, peak_megabytes(), timing.hash);
+      timing.npcs, timing.players, workers, phases, timing.tick_ms, timing.worst_tick_ms,
+      timing.cpu_ms, timing.microseconds_per_npc(), timing.with_target, timing.npcs_moving,
+      timing.players_moving, timing.frame_bytes, peak_megabytes(), timing.hash);
 }
 
 std::string as_text(const CrowdTiming& timing, int workers) {
-  std::string text = fmt::format("{} NPCs and {} players, on {} workers\n", timing.npcs, timing.players, workers);
+  std::string text =
+      fmt::format("{} NPCs and {} players, on {} workers\n", timing.npcs, timing.players, workers);
   for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
     text += fmt::format("  {:<8}{:8.2f} ms\n", kPhaseNames[i], timing.phase_ms[i]);
   }
-  text += fmt::format("  {:<8}{:8.2f} ms: {:.3f} µs for each NPC; at worst {:.2f} ms; {:.2f} ms of CPU\n", "tick",
-                      timing.tick_ms, timing.microseconds_per_npc(), timing.worst_tick_ms, timing.cpu_ms);
-  text += fmt::format("{:.0f}% of the NPCs have a target; {:.0f}% of them and {:.0f}% of the players move in a tick\n",
-                      timing.with_target * 100, timing.npcs_moving * 100, timing.players_moving * 100);
+  text += fmt::format(
+      "  {:<8}{:8.2f} ms: {:.3f} µs for each NPC; at worst {:.2f} ms; {:.2f} ms of CPU\n", "tick",
+      timing.tick_ms, timing.microseconds_per_npc(), timing.worst_tick_ms, timing.cpu_ms);
+  text += fmt::format(
+      "{:.0f}% of the NPCs have a target; {:.0f}% of them and {:.0f}% of the players move in a "
+      "tick\n",
+      timing.with_target * 100, timing.npcs_moving * 100, timing.players_moving * 100);
   return text + fmt::format("{:.0f} kB a frame; {} MB of memory at the peak; final hash {:016x}\n",
                             timing.frame_bytes / 1'000, peak_megabytes(), timing.hash);
 }

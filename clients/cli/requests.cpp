@@ -79,7 +79,7 @@ Result<v1::CreateWorldRequest> scenario_world(const Options& options) {
   request.set_path_budget(scenario.settings.path_budget);
   for (const File& brain : scenario.brains) encode(brain, *request.add_brains());
   for (const Spawn& spawn : scenario.spawns) encode(spawn, *request.add_spawns());
-for (const Cue& cue : scenario.script) encode(cue, *request.add_script());
+  for (const Cue& cue : scenario.script) encode(cue, *request.add_script());
   return request;
 }
 

@@ -24,7 +24,8 @@ Result<CrowdTiming> time_crowd(const Scenario& scenario, std::int64_t ticks, int
 
   CrowdTiming timing{world.npc_count(), world.player_count()};
   const auto add_share = [ticks](double& mean, auto part, std::size_t whole) {
-    mean += static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1) * ticks);
+    mean +=
+        static_cast<double>(part) / static_cast<double>(std::max<std::size_t>(whole, 1) * ticks);
   };
   for (std::int64_t i = 0; i < ticks; ++i) {
     const std::clock_t cpu_began = std::clock();
@@ -50,8 +51,9 @@ Result<CrowdTiming> time_crowd(const Scenario& scenario, std::int64_t ticks, int
 
     add_share(timing.tick_ms, tick_ms, 1);
     timing.worst_tick_ms = std::max(timing.worst_tick_ms, tick_ms);
-    const auto player_moves = std::ranges::count_if(
-        frame.moves, [&](const Move& move) { return std::ranges::binary_search(players, move.id); });
+    const auto player_moves = std::ranges::count_if(frame.moves, [&](const Move& move) {
+      return std::ranges::binary_search(players, move.id);
+    });
     add_share(timing.with_target, world.npcs_with_a_target(), timing.npcs);
     add_share(timing.npcs_moving, std::ssize(frame.moves) - player_moves, timing.npcs);
     add_share(timing.players_moving, player_moves, timing.players);

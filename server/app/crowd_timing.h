@@ -8,7 +8,8 @@
 
 namespace prowl {
 
-inline constexpr std::array<std::string_view, 5> kPhaseNames = {"sense", "decide", "move", "publish", "encode"};
+inline constexpr std::array<std::string_view, 5> kPhaseNames = {"sense", "decide", "move",
+                                                                "publish", "encode"};
 
 /// Means over the ticks that were timed.
 struct CrowdTiming {
@@ -19,8 +20,8 @@ struct CrowdTiming {
   double worst_tick_ms = 0;
   double cpu_ms = 0;  ///< Of all threads.
   double frame_bytes = 0;
-  double with_target = 0;    ///< The share of NPCs that have one,
-  double npcs_moving = 0;    ///< the share that start a step,
+  double with_target = 0;     ///< The share of NPCs that have one,
+  double npcs_moving = 0;     ///< the share that start a step,
   double players_moving = 0;  ///< and that of the players.
   std::uint64_t hash = 0;     ///< Of the last tick.
 

@@ -27,7 +27,7 @@ std::shared_ptr<const Brain> built_in_brain(BuiltIn which, int tick_rate) {
   const std::string text = fmt::format(
       "{{name: built-in, parameters: {{goal: [0, 0], range: 0}}, behavior: {{{}}}}}", behavior);
   const auto brain = std::const_pointer_cast<Brain>(*compile_brain({"", text}, tick_rate));
-  for (Behavior& node : brain->nodes) {
+  for (Behavior& node : std::span(brain->nodes).subspan(kRootNode)) {
     if (!is_action(node.kind)) continue;
     for (Label& label : std::get<Action>(node.settings).labels) {
       brain->undecided = label = {label.action, std::string(reason), ""};

@@ -10,12 +10,6 @@ namespace {
 
 double truth(bool holds) { return holds ? 1 : 0; }
 
-/// Takes NaN too.
-std::int32_t rounded(double value, std::int32_t min, std::int32_t max) {
-  if (!(value > min)) return min;
-  return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
-}
-
 }  // namespace
 
 double Scope::load(const Instruction& instruction) const {
@@ -88,10 +82,6 @@ double Scope::compute(const Expression& expression) const {
     }
   }
   return top;
-}
-
-std::int32_t Scope::whole(const Expression& expression, std::int32_t min, std::int32_t max) const {
-  return rounded(value(expression), min, max);
 }
 
 std::int32_t Scope::ticks(const Expression& expression) const {

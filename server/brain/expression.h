@@ -82,6 +82,16 @@ struct Instruction {
 
 inline constexpr std::size_t kMaxExpressionDepth = 32;
 
+/// The commonest condition, which needs no stack: one name lies between two constants.
+struct Test {
+  double low = 0;
+  double high = -1;  ///< Below `low`, if the condition is not so simple.
+  Opcode opcode = Opcode::constant;
+  std::uint16_t index = 0;
+
+  bool exists() const { return low <= high; }
+};
+
 /// A compiled expression, whose types have been checked. It is empty where a brain left one out.
 struct Expression {
   /// A name that it reads.
@@ -92,7 +102,8 @@ struct Expression {
   };
 
   std::vector<Instruction> code;
-  Type type = Type::boolean;
+Test test;
+Type type = Type::boolean;
   std::uint64_t words = 0;  ///< The set of those that it can come to, if it is a word.
   std::string text;
   int line = 0;
@@ -115,16 +126,23 @@ struct Scope {
   double value(const Expression& expression) const {
     const Instruction& first = expression.code.front();
     if (expression.code.size() > 1) return compute(expression);
-    return first.opcode == Opcode::slot ? memory.get(Slot<double>{first.index}) : load(first);
+    return first.opcode == Opcode::constant ? first.constant : load(first);
   }
 
-  bool holds(const Expression& expression) const { return value(expression) != 0; }
+  bool passes(const Test& test) const {
+    const double read = test.opcode == Opcode::slot ? memory.get(Slot<double>{test.index}) : load({test.opcode, test.index});
+    return unsigned{read >= test.low} + unsigned{read <= test.high} == 2;  // with no branch
+  }
+  bool holds(const Expression& expression) const {
+    return expression.test.exists() ? passes(expression.test) : value(expression) != 0;
+  }
   /// An empty condition holds.
   bool allows(const Expression& expression) const {
     return expression.empty() || holds(expression);
   }
   /// Rounded, and brought within the bounds.
-  std::int32_t whole(const Expression& expression, std::int32_t min, std::int32_t max) const;
+  std::int32_t whole(const Expression& expression, std::int32_t min, std::int32_t max) const {
+ return rounded(value(expression), min, max); }
   /// A duration, of at least a tick.
   std::int32_t ticks(const Expression& expression) const;
 
@@ -138,7 +156,12 @@ struct Scope {
   int steps_between(Cell from, Cell to) const;
 
  private:
-  double compute(const Expression& expression) const;
+  /// Takes NaN too.
+static std::int32_t rounded(double value, std::int32_t min, std::int32_t max) {
+  if (!(value > min)) return min;
+  return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
+}
+double compute(const Expression& expression) const;
   double combine(Opcode opcode, double a, double b) const;
 };
 

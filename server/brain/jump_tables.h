@@ -23,7 +23,8 @@ inline constexpr OpId kFailureEnd = 0xfffe;
 inline constexpr OpId kSuccessEnd = 0xffff;
 
 enum class Operation : std::uint8_t {
-  check,
+test, ///< A check that is simple enough to copy into the op.
+ check,
   instant,
   lasting,  ///< An action, or a node with threads.
   draw,     ///< Jumps into the child that it draws.
@@ -35,14 +36,14 @@ enum class Operation : std::uint8_t {
   heat,
 };
 
-inline constexpr std::array<std::string_view, 10> kOperationNames = {
-    "check",         "do",           "run",     "draw",          "reset", "loop",
+inline constexpr std::array<std::string_view, 11> kOperationNames = {"test", "check",         "do",           "run",     "draw",          "reset", "loop",
     "start timeout", "test timeout", "is cool", "start cooldown"};
 
 struct Op {
   const Behavior* node = nullptr;
   std::array<OpId, 2> next{};  ///< By verdict: after failure, and after success.
   Operation operation = Operation::check;
+Test test;
 };
 
 /// On reaching `from`, go to `to`. An op's list ends with one from itself.

@@ -1,5 +1,7 @@
 #include "grid/sight.h"
 
+#include <algorithm>
+
 #include "base/text.h"
 #include "grid/distance.h"
 #include "grid/line.h"
@@ -22,6 +24,35 @@ bool is_clear(const Grid& grid, CellLine& line, Cell from, Cell to, std::int64_t
   return true;
 }
 
+/// Whether all the cells that the line enters or grazes are open. On a square lattice they lie in a
+/// few runs along its longer axis, each of which is one test of bits. It may say no when unsure.
+bool is_over_open_ground(const Grid& grid, Cell from, Cell to) {
+  constexpr int kMaxRun = 57;
+  constexpr int kBits = 32;
+  from = from - grid.bounds().origin;
+  to = to - grid.bounds().origin;
+  const bool is_steep = std::abs(to.y - from.y) > std::abs(to.x - from.x);
+  const BitRows& rows = is_steep ? grid.open_columns() : grid.open_rows();
+  if (is_steep) {
+    std::swap(from.x, from.y);
+    std::swap(to.x, to.y);
+  }
+  if (to.x < from.x) std::swap(from, to);
+  const int turns = std::abs(to.y - from.y);
+  const std::int64_t run = turns == 0 ? 0 : (std::int64_t{to.x - from.x} << kBits) / turns;
+  constexpr std::int64_t kSlack = std::int64_t{1} << 14U;  // more than the rounding adds up to
+  std::int64_t crossing = (((std::int64_t{2} * from.x) + 1) << (kBits - 1)) + (run / 2);
+  std::uint64_t closed = 0;
+  for (int turn = 0, first = from.x, row = from.y; turn <= turns; ++turn, row += sign(to.y - from.y)) {
+    const int last = turn == turns ? to.x : static_cast<int>((crossing + kSlack) >> kBits);
+    if (last - first >= kMaxRun) return false;
+    closed |= ~rows[row].ahead(first) & ((std::uint64_t{2} << (last - first)) - 1);
+    first = static_cast<int>((crossing - kSlack) >> kBits);
+    crossing += run;
+  }
+  return closed == 0;
+}
+
 }  // namespace
 
 bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work) {
@@ -33,7 +64,10 @@ bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work) {
 }
 
 bool line_of_sight(const Grid& grid, Cell from, Cell to) {
-  std::int64_t work = 0;
+  const auto is_murky = [](const Terrain& terrain) { return terrain.blocks_sight && !terrain.blocks_movement; };
+  if (!grid.topology().is_shifted() && !grid.has_closed_edges() && std::ranges::none_of(grid.terrains(), is_murky) &&
+      is_over_open_ground(grid, from, to)) return true;
+std::int64_t work = 0;
   return line_of_sight(grid, from, to, work);
 }
 

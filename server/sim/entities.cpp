@@ -6,7 +6,7 @@ template <class Visit>
 void Entities::for_each_field(Visit visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
   each(id, kind, body_size, speed, route, breed, faction, has_own_faction, health, order, random,
-       attention, grudges, wakefulness, decision, news, senses, motive, block_);
+       attention, grudges, wakefulness, decision, novelty, senses, motive, block_);
 }
 
 std::optional<std::size_t> Entities::find(EntityId entity) const {

@@ -45,10 +45,7 @@ struct Wakefulness {
 };
 
 /// What the next frame must say about an entity.
-struct News {
-  bool entered = false;
-  bool decided = false;
-};
+enum class Novelty : std::uint8_t { none, decided, entered };
 
 /// A world's entities, as one dense array per field. Their order follows from the inputs alone, and
 /// their bodies have the same order in `Motion`.
@@ -89,7 +86,7 @@ class Entities {
   std::vector<std::unique_ptr<Grudges>> grudges;
   std::vector<Wakefulness> wakefulness;
   std::vector<Decision> decision;
-  std::vector<News> news;
+  std::vector<Novelty> novelty;
 
   // Of the latest tick.
   std::vector<Senses> senses;

@@ -121,7 +121,7 @@ Status World::handle(const Spawn& spawn) {
   entities_.senses[i] = {
       .cell = cell, .home = cell, .health = spawn.health, .route = entities_.route[i]};
   entities_.set_memory(i, words);
-  entities_.news[i].entered = true;
+  entities_.novelty[i] = Novelty::entered;
   set_decision(i, brain, brain.undecided, std::nullopt);
   if (!is_npc) ++player_count_;
   return {};

@@ -119,7 +119,7 @@ void Perceiver::sense(std::size_t index) const {
   if (!attention.has_target) entities.grudges[index].reset();
   if (perception.counts_allies) count_allies(index, perception);
 
-  senses.cell = motion.cells()[index];
+  senses.cell = cells[index];
   senses.health = entities.health[index];
   senses.headway = motion.headway(index);
   if (wakefulness.state != State::stunned) senses.events = 0;
@@ -132,7 +132,7 @@ bool Perceiver::stays_dormant(std::size_t index, const Perception& perception) c
       tick <= entities.wakefulness[index].awake_until) {
     return false;
   }
-  const Cell cell = motion.cells()[index];
+  const Cell cell = cells[index];
   const Rect area = box_around(grid.topology(), Rect{cell}, perception.dormant_beyond);
   bool is_alone = true;
   if (players.count(area) == 0) return is_alone;
@@ -159,11 +159,11 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
   Attention& attention = entities.attention[index];
   attention.target = order.order.target;
   if (!find_target(attention)) return;
-  const Cell cell = motion.cells()[attention.index];
+  const Cell cell = cells[attention.index];
   attention.learn(order.order.target, cell, tick);
   attention.sees_target = motion.can_reach(index, attention.index) ||
-                          (grid.steps_between(motion.cells()[index], cell) <= kMaxSight &&
-                           line_of_sight(grid, motion.cells()[index], cell));
+                          (grid.steps_between(cells[index], cell) <= kMaxSight &&
+                           line_of_sight(grid, cells[index], cell));
 }
 
 // A way round walls can lead past another enemy. So that a chaser does not turn back and forth
@@ -171,8 +171,7 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
 void Perceiver::track(std::size_t index, const Perception& perception) const {
   Attention& attention = entities.attention[index];
   if (!find_target(attention)) return;
-  const Cell from = motion.cells()[index];
-  const Cell to = motion.cells()[attention.index];
+  const Cell from = cells[index]; const Cell to = cells[attention.index];
   const bool stands = attention.sees_target && attention.last_known == to;
   if (!stands || is_grid_new || from != entities.senses[index].cell) {
     attention.sees_target = sight_of(grid, perception, from, {}, to, true) == Sighting::seen;
@@ -193,7 +192,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
   const Perception& perception = breed.brain->perception;
   const Grudges* grudges = entities.grudges[index].get();
   Attention& attention = entities.attention[index];
-  const Cell from = motion.cells()[index];
+  const Cell from = cells[index];
   const auto rank_of = [&](std::uint32_t other, Cell cell, int steps) {
     const EntityId id = entities.id[other];
     return Rank{.calm = calm_toward(id, perception.preference, grudges),
@@ -216,7 +215,8 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
     nearest.add(grid.steps_between(from, attention.last_known), current);
     ++in_view;
   }
-  const int range = perception.sight == 0 ? kWholeMap : perception.sight;
+  const Point facing = perception.cone_cosine > -1 ? motion.facing(index) : Point();
+const int range = perception.sight == 0 ? kWholeMap : perception.sight;
   const auto consider = [&](std::uint32_t other, Cell cell, bool is_counted) {
     const int steps = grid.steps_between(from, cell);
     if (steps > range || other == index || other == current) return;
@@ -224,8 +224,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
     const bool is_better = !best || rank < *best;
     const bool is_threat = is_counted && perception.needs_threats && nearest.has_room_for(steps);
     if (!is_better && !is_threat && !perception.counts_enemies) return;
-    if (sight_of(grid, perception, from, motion.facing(index), cell, false) != Sighting::seen)
-      return;
+    if (sight_of(grid, perception, from, facing, cell, false) != Sighting::seen) return;
     if (is_counted) ++in_view;
     if (is_threat) nearest.add(steps, other);
     if (!is_better) return;
@@ -243,7 +242,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
   for (const auto& grudge :
        grudges == nullptr ? std::span<const Grudges::Grudge>() : grudges->all()) {
     if (const auto other = entities.find(grudge.attacker))
-      consider(*other, motion.cells()[*other], false);
+      consider(*other, cells[*other], false);
   }
   entities.senses[index].enemies = perception.counts_enemies ? in_view : 0;
   if (perception.needs_threats)
@@ -251,7 +250,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
 }
 
 void Perceiver::count_allies(std::size_t index, const Perception& perception) const {
-  const Cell from = motion.cells()[index];
+  const Cell from = cells[index];
   const int range = perception.sight == 0 ? kWholeMap : perception.sight;
   std::uint32_t noticed = 0;
   std::uint16_t allies = 0;
@@ -277,7 +276,7 @@ void Perceiver::describe_target(std::size_t index) const {
   target.health = entities.health[attention.index];
   target.distance = target.visible ? motion.steps_between(index, attention.index)
                                    : grid.steps_between(senses.cell, attention.last_known);
-  target.in_reach = target.visible && motion.can_reach(index, attention.index);
+  target.in_reach = target.visible && (target.distance <= 1 || !grid.link_steps().empty()) && motion.can_reach(index, attention.index);
 }
 
 }  // namespace prowl

@@ -24,7 +24,8 @@ Rect area_to_search(const Grid& grid, const Census& census, Cell center, int ran
 struct Perceiver {
   const Grid& grid;
   const Motion& motion;
-  Entities& entities;
+  std::span<const Cell> cells;
+Entities& entities;
   const Census& players;
   const Census& npcs;  ///< Up to date if any brain counts its allies.
   Tick tick;

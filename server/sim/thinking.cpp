@@ -79,7 +79,7 @@ void World::set_decision(std::size_t index, const Brain& owner, const Label& lab
   Decision& decision = entities_.decision[index];
   if (decision.label.get() == &label && decision.target == target) return;
   decision = {{owner.shared_from_this(), &label}, target};
-  entities_.news[index].decided = true;
+  entities_.novelty[index] = std::max(entities_.novelty[index], Novelty::decided);
 }
 
 void World::pass_on_deeds(std::size_t index, Outbox& outbox) {

@@ -1,9 +1,10 @@
 #include "sim/world.h"
 
 #include <algorithm>
-#include <bit>
+
 #include <cmath>
 
+#include "sim/motion/bodies.h"
 #include "sim/perception.h"
 
 namespace prowl {
@@ -49,18 +50,13 @@ void World::sense(ParallelFor& parallel) {
   noises_.clear();
   calls_.clear();
 
-  const Perceiver perceiver{*grid_,
-                            motion_,
-                            entities_,
+  const Perceiver perceiver{*grid_, motion_, cells(), entities_,
                             players_,
                             npcs_,
                             tick_,
                             grid_->revision() != frame_.revision,
                             std::exchange(has_renumbered_, false)};
-  parallel.run(entities_.size(), kEntitiesPerTask,
-               [&perceiver](std::size_t begin, std::size_t end) {
-                 for (std::size_t i = begin; i < end; ++i) perceiver.sense(i);
-               });
+  for_each_index(parallel, entities_.size(), kEntitiesPerTask, [&](std::size_t i) { perceiver.sense(i); });
 }
 
 void World::play_script() {
@@ -95,20 +91,19 @@ void World::take_census() {
 }
 
 // Each outbox takes a fixed range, so that the events are in one order on any number of threads.
-void World::decide(ParallelFor& parallel) {
+template <class Work>
+void World::for_each_task(ParallelFor& parallel, Work work) {
   outboxes_.resize((entities_.size() + kEntitiesPerTask - 1) / kEntitiesPerTask);
-  parallel.run(outboxes_.size(), 1, [this](std::size_t first, std::size_t last) {
-    const Surroundings around = surroundings();
-    for (std::size_t task = first; task < last; ++task) {
-      Outbox& outbox = outboxes_[task];
-      outbox.plans = Plans(&plans_);
-      outbox.hash = 0;
-      const std::size_t end = std::min(entities_.size(), (task + 1) * kEntitiesPerTask);
-      for (std::size_t i = task * kEntitiesPerTask; i < end; ++i) {
-        think(i, around, outbox);
-        outbox.hash += hash_of(i);
-      }
-    }
+  for_each_index(parallel, outboxes_.size(), 1, [&](std::size_t task) {
+    work(outboxes_[task], task * kEntitiesPerTask, std::min(entities_.size(), (task + 1) * kEntitiesPerTask));
+  });
+}
+
+void World::decide(ParallelFor& parallel) {
+  const Surroundings around = surroundings();
+  for_each_task(parallel, [&](Outbox& outbox, std::size_t begin, std::size_t end) {
+    outbox.plans = Plans(&plans_);
+    for (std::size_t i = begin; i < end; ++i) think(i, around, outbox);
   });
   for (Outbox& outbox : outboxes_) collect(outbox);
 }
@@ -134,16 +129,20 @@ const Frame& World::publish(ParallelFor& parallel) {
 
   motion_.publish(frame_);
   for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (!entities_.news[i].decided) continue;
+    if (entities_.novelty[i] == Novelty::none) continue;
     journal_.add(entities_.id[i], tick_, entities_.decision[i], entities_.size());
-    if (std::exchange(entities_.news[i], {}).entered) {
+    if (std::exchange(entities_.novelty[i], Novelty::none) == Novelty::entered) {
       frame_.entered.push_back(state_of(i));
     } else {
       frame_.decisions.push_back({entities_.id[i], entities_.decision[i]});
     }
   }
 
-  Hasher hasher;
+  for_each_task(parallel, [this](Outbox& outbox, std::size_t begin, std::size_t end) {
+    outbox.hash = 0;
+    for (std::size_t i = begin; i < end; ++i) outbox.hash += hash_of(i);
+  });
+Hasher hasher;
   hasher.add(tick_).add(frame_.revision).add(motion_.hash(parallel));
   for (const Outbox& outbox : outboxes_) hasher.add(outbox.hash);
   frame_.hash = hasher.value();
@@ -151,21 +150,14 @@ const Frame& World::publish(ParallelFor& parallel) {
   return frame_;
 }
 
-// It is taken for every NPC in every tick, so it multiplies the words in and scrambles only once.
 std::uint64_t World::hash_of(std::size_t index) const {
-  std::uint64_t hash = number(entities_.id[index]);
-  const auto add = [&hash](std::uint64_t word) {
-    hash = std::rotl(hash * kGoldenGamma, 29) ^ word;
-  };
-  if (entities_.wakefulness[index].state != Wakefulness::State::dormant) {
-    const Attention& attention = entities_.attention[index];
-    add(entities_.random[index].state());
-    add(attention.has_target ? number(attention.target) : attention.known_at);
-    add(std::bit_cast<std::uint64_t>(attention.last_known));
-    add(entities_.senses[index].moved_by);
-    for (const std::uint32_t word : entities_.words(index)) add(word);
-  }
-  return scramble(hash);
+  if (entities_.wakefulness[index].state == Wakefulness::State::dormant) return 0;
+  const Attention& attention = entities_.attention[index];
+  Digest digest;
+  digest.add(number(entities_.id[index])).add(entities_.random[index].state());
+  digest.add(number(attention.target)).add(attention.last_known).add(attention.known_at);
+  for (const std::uint32_t word : entities_.words(index)) digest.add(word);
+  return scramble(digest.value());
 }
 
 EntityState World::state_of(std::size_t index) const {

@@ -40,6 +40,19 @@ TEST(Expression, HasTheUsualOperatorsAndItsOwnTypes) {
             Value(true));
 }
 
+TEST(Expression, TheShortcutForOneComparisonAgreesWithTheStack) {
+  Subject npc(std::string(kDeclared) + "behavior: idle");
+  for (const char* text : {"n < 6", "n <= 6", "n > 6", "n >= 6", "n == 6", "n > -1", "ok", "not ok", "mood == calm"}) {
+    const Expression expression = must(parse_expression(text, *npc.brain));
+    ASSERT_TRUE(expression.test.exists()) << text;
+    for (const double n : {-1.0, 5.999, 6.0, 6.001}) {
+      npc.set("n", n);
+      npc.set("ok", n > 0);
+      EXPECT_EQ(npc.scope().holds(expression), npc.scope().value(expression) != 0) << text << n;
+    }
+  }
+}
+
 TEST(Expression, AMistakeIsFoundAtLoadTime) {
   const auto error = [](const std::string& text) {
     return message_of(compile(std::string(kDeclared) + "behavior:\n  check: '" + text + "'"));

@@ -1,6 +1,8 @@
 #include "brain/read/parse_expression.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include <fmt/format.h>
 
@@ -27,6 +29,24 @@ bool starts_name(std::string_view token) {
          kDigits.find(token[0]) == std::string_view::npos;
 }
 
+Test test_of(std::span<const Instruction> code) {
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
+  const auto between = [&](double low, double high) { return Test{low, high, code[0].opcode, code[0].index}; };
+  if (code[0].opcode == Opcode::constant) return {};
+  if (code.size() == 1) return between(1, 1);
+  if (code.size() == 2 && code[1].opcode == Opcode::invert) return between(0, 0);
+  if (code.size() != 3 || code[1].opcode != Opcode::constant) return {};
+  const double bound = code[1].constant;
+  switch (code[2].opcode) {
+    case Opcode::less: return between(-kEndless, std::nextafter(bound, -kEndless));
+    case Opcode::less_or_equal: return between(-kEndless, bound);
+    case Opcode::greater: return between(std::nextafter(bound, kEndless), kEndless);
+    case Opcode::greater_or_equal: return between(bound, kEndless);
+    case Opcode::equal: return between(bound, bound);
+    default: return {};
+  }
+}
+
 class Parser {
  public:
   Parser(std::string_view text, const Brain& brain, std::optional<Slot<double>> success_rate)
@@ -37,7 +57,8 @@ class Parser {
     if (!rest_.empty()) return unexpected("an operator");
     expression_.type = stack_.back().type;
     expression_.words = stack_.back().words;
-    return std::move(expression_);
+    if (expression_.type == Type::boolean) expression_.test = test_of(expression_.code);
+return std::move(expression_);
   }
 
  private:

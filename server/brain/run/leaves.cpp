@@ -52,7 +52,7 @@ void Leaves::start(const Behavior& node) {
         action.duration.empty() ? Timer::kOpenEnded : scope.ticks(action.duration);
     scope.memory.set(action.timer, {scope.now(), length});
   }
-  if (node.kind == Kind::act || deeds_.of_every_leaf) tell(node, Deed::What::started);
+  if (node.kind == Kind::act || is_tracing_) tell(node, Deed::What::started);
   offer(node, true);
 }
 
@@ -62,13 +62,13 @@ Verdict Leaves::carry_on(const Behavior& node) {
     offer(node, false);
     return verdict;
   }
-  if (node.kind == Kind::act || deeds_.of_every_leaf) tell_end(node, verdict);
+  if (node.kind == Kind::act || is_tracing_) tell_end(node, verdict);
   return end(node, verdict);
 }
 
 void Leaves::halt(const Behavior& node) {
   if (node.kind == Kind::patrol) advance_patrol(node);
-  if (node.kind == Kind::act || deeds_.of_every_leaf) tell(node, Deed::What::halted);
+  if (node.kind == Kind::act || is_tracing_) tell(node, Deed::What::halted);
 }
 
 Verdict Leaves::verdict_at_once(const Behavior& node) const {

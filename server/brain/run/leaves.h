@@ -44,7 +44,7 @@ struct Deeds {
 class Leaves {
  public:
   Leaves(const Brain& brain, const Scope& within, Deeds& deeds)
-      : scope(within), brain_(brain), deeds_(deeds) {}
+      : scope(within), brain_(brain), deeds_(deeds), is_tracing_(deeds.of_every_leaf) {}
 
   bool check(const Behavior& node) {
     const bool holds = scope.holds(node.amount);
@@ -60,7 +60,7 @@ class Leaves {
   void halt(const Behavior& node);
 
   void trace(const Behavior& node, Verdict verdict) {
-    if (deeds_.of_every_leaf) [[unlikely]]
+    if (is_tracing_) [[unlikely]]
       tell_end(node, verdict);
   }
   void tell(const Behavior& node, Deed::What what) { deeds_.list.push_back({&node, what}); }
@@ -88,6 +88,7 @@ class Leaves {
 
   const Brain& brain_;
   Deeds& deeds_;
+bool is_tracing_;
   const Behavior* caught_up_ = nullptr;  // a chase that has just succeeded
 };
 

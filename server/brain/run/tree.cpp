@@ -28,8 +28,10 @@ Verdict Mind::run(Thread thread, NodeId root) {
   Pass pass{pass_, thread, 0};
 
   for (OpId at = tables.ranges[root].begin;;) {
-    while (at < watch && ops[at].operation == Operation::check) {
-      at = after(ops[at], leaves_.check(*ops[at].node));
+    while (at < watch && ops[at].operation == Operation::test) {
+      const bool passes = scope().passes(ops[at].test);
+      leaves_.trace(*ops[at].node, passes ? Verdict::success : Verdict::failure);
+      at = after(ops[at], passes);
     }
     if (at >= watch && at != resumed) {
       if (watch == kFailureEnd) return at == kSuccessEnd ? Verdict::success : Verdict::failure;
@@ -95,7 +97,8 @@ Verdict Mind::run_on(Thread thread, NodeId root) {
 OpId Mind::follow(const Op& op) {
   const Behavior& node = *op.node;
   switch (op.operation) {
-    case Operation::draw: {
+    case Operation::check: return after(op, leaves_.check(node));
+case Operation::draw: {
       const std::size_t drawn = draw(node.as<Options>());
       if (drawn == node.children.size()) return after(op, false);
       return brain_.tables.ranges[node.children[drawn]].begin;
