@@ -70,7 +70,10 @@ bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance
     if (!can_cross(ground, crossing)) return false;
     const Cell step = kLatticeSteps[crossing.edge];
     const bool only_grazes = crossing.other_edge != crossing.edge;
-    if (!only_grazes && cost_of_cell(ground, crossing.cell + step) > dearest) return false;
+    if (dearest != kInfiniteCost && !only_grazes &&
+        cost_of_cell(ground, crossing.cell + step) > dearest) {
+      return false;
+    }
     for (const Direction side : {turned(crossing.edge, -2), turned(crossing.edge, 2)}) {
       const Point corner = middle_of(crossing.cell) + (as_point(step + kLatticeSteps[side]) * 0.5);
       const double aside = cross(way, corner - from);
