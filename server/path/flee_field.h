@@ -52,8 +52,8 @@ class FleeField {
   static constexpr unsigned kUnsafe = 40'000;
 
   unsigned toll(Cell cell) const {
-    constexpr unsigned kBerth = 4 * kStride;
-    return kBerth - std::min<unsigned>(walk_[cell], kBerth);
+    constexpr unsigned kBerth = 8 * kStride;
+    return (kBerth - std::min<unsigned>(walk_[cell], kBerth)) / 2;
   }
   unsigned danger_of_staying(unsigned walk) const;
 

@@ -15,6 +15,7 @@ constexpr std::array<std::int64_t, 3> kRoom = {24 << 20, 8 << 20, 8 << 20};
 constexpr int kFleeWeight = 4;
 /// With more fields than this, only those that are asked for last.
 constexpr std::size_t kMaxKept = 2'048;
+constexpr std::size_t kBusy = 8;
 constexpr std::size_t kMaxWorkspaces = 16;
 
 Rect box_on_map(const Grid& grid, Cell center, int steps) {
@@ -75,10 +76,15 @@ void shun_leaders(const MoverGrid& ground, Field& field) {
   }
 }
 
-bool is_stale(const Field& field) {
-  if (!field.is_built) return true;
-  return field.key.kind != Kind::flee &&
-         !std::ranges::all_of(field.wanted, [&](Cell cell) { return field.chase.knows(cell); });
+// Looking here, field by field, spares each reader a cache miss.
+void refresh(const Bodies& bodies, Field& field, Fields::Workspace& workspace) {
+  const bool flees = field.key.kind == Kind::flee;
+  const auto is_known = [&](Cell cell) { return field.chase.knows(cell); };
+  if (!field.is_built || (!flees && !std::ranges::all_of(field.wanted, is_known))) {
+    Fields::build(bodies, field, workspace);
+  }
+  const auto is_beyond = [&](Cell cell) { return field.chase.levels()[cell] == kBeyond; };
+  field.leads_all = !flees && field.key.steps == 0 && std::ranges::none_of(field.wanted, is_beyond);
 }
 
 }  // namespace
@@ -86,12 +92,17 @@ bool is_stale(const Field& field) {
 void Fields::begin_tick() {
   const bool is_spoiled = std::exchange(epoch_, bodies_.movers.epoch()) != bodies_.movers.epoch();
   for (std::size_t i = live_.size(); i-- > 0;) {
+    live_[i]->is_busy = live_[i]->wanted.size() >= kBusy;
     live_[i]->wanted.clear();
     const Tick last = std::max(live_[i]->used, live_.size() <= kMaxKept ? live_[i]->kept : 0);
     if (!is_spoiled && last + 1 == bodies_.tick) continue;
     auto& spare = spare_[static_cast<std::size_t>(live_[i]->key.kind)];
     spare.push_back(std::move(live_[i]));
     swap_out(live_, i);
+  }
+  // What a burst took is given back a little at a time.
+  for (auto& spare : spare_) {
+    if (spare.size() > live_.size()) *spare[bodies_.tick % spare.size()] = {};
   }
   fill_table();
   room_ = kRoom;
@@ -147,7 +158,7 @@ void Fields::build(ParallelFor& parallel) {
   if (workspaces_.size() < shares) workspaces_.resize(shares);
   for_each_index(parallel, shares, 1, [&](std::size_t share) {
     for (std::size_t i = share; i < read_.size(); i += shares) {
-      if (is_stale(*read_[i])) build(bodies_, *read_[i], workspaces_[share]);
+      refresh(bodies_, *read_[i], workspaces_[share]);
     }
   });
 }

@@ -43,6 +43,9 @@ struct Field {
   Tick used = 0;
   Tick kept = 0;
   bool is_built = false;
+  bool is_busy = false;  ///< So many read it in the last tick that some will in this one.
+  bool leads_all =
+      false;  ///< A chase field has a way down from every wanted cell that is not there yet.
 };
 
 /// The fields of a world. One lasts for as long as somebody asks for it or keeps it in
@@ -67,10 +70,8 @@ class Fields {
   /// Null if the tick's room for fields has run out, which does not depend on what is cached. Those
   /// about players get room that others cannot take.
   Field* ask(const FieldKey& key, bool is_about_player);
-  /// For one who will most likely want it again, if it is still about `goal`.
-  void keep(Field& field, Cell goal) const {
-    field.kept = field.key.cells[0] == goal ? bodies_.tick : field.kept;
-  }
+  /// For one who will most likely want it again.
+  void keep(Field& field) const { field.kept = bodies_.tick; }
   /// Makes each field good for its wanted cells.
   void build(ParallelFor& parallel);
 

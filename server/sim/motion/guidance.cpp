@@ -169,7 +169,10 @@ void Guidance::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
   parts.is_in_line.assign(motives.size(), 0);
   for_each_picked(
       parallel, motives.size(), [&](std::size_t i) { return parts.take_intent(i, motives[i]); },
-      [&](std::size_t i) { expect(i); }, [&](std::size_t i) { parts.survey(i, motives[i]); });
+      [&](std::size_t i) {
+        if (parts.errands[i].movement == Movement::evade) expect(i);
+      },
+      [&](std::size_t i) { parts.survey(i, motives[i]); });
   parts.grant_searches(motives);
 }
 
@@ -212,6 +215,10 @@ bool Guidance::is_further(std::size_t index, const Motive& motive, Cell cell) co
 
 bool Guidance::is_there(std::size_t index, const Motive& motive, Cell cell) const {
   return parts_->traveller(index, motive).is_there(cell);
+}
+
+bool Guidance::has_way(std::size_t index) const {
+  return parts_->errands[index].means != Means::none;
 }
 
 bool Guidance::is_fresh(std::size_t index) const { return parts_->errands[index].is_fresh; }

@@ -61,6 +61,8 @@ class Guidance {
 
   // After `prepare`, for any body. Calls for different bodies may run at once.
 
+  /// If not, it has no choices in this tick.
+  bool has_way(std::size_t index) const;
   /// Whether its intent began in this tick: another action, or another place to go to.
   bool is_fresh(std::size_t index) const;
   /// Call it when the body's cell has changed. It may have arrived.

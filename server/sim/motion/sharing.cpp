@@ -61,15 +61,20 @@ Field* Sharing::ask(const FieldKey& key, std::uint32_t about, std::size_t index)
   return field;
 }
 
-// Says whether it has a field to ask for in this tick.
-bool Sharing::sift(std::size_t index, const Motive& motive, Errand& errand, bool is_cornered) {
+Sharing::Need Sharing::sift(std::size_t index, const Motive& motive, Errand& errand,
+                            bool is_cornered) const {
   const Intent& intent = motive.intent;
-  if (intent.movement == Movement::idle) return is_cornered;
+  if (intent.movement == Movement::idle) return is_cornered ? Need::ask : Need::nothing;
   errand.reads_field = false;
-  if (intent.movement == Movement::go_to) goers_.push_back(static_cast<std::uint32_t>(index));
-  if (errand.field != nullptr) fields_.keep(*errand.field, intent.goal);
-  return (unsigned{bodies_.is_ready(index)} | unsigned{is_cornered} |
-          unsigned{intent.gait->cuts_off}) != 0;
+  if (is_cornered || intent.movement == Movement::go_to) return Need::ask;
+  const bool flees = intent.movement == Movement::evade && intent.gait->style == Style::smart;
+  if (!flees && !is_hunting(motive)) return Need::nothing;
+  if (bodies_.is_ready(index) || intent.gait->cuts_off) {
+    return flees && flee_key(bodies_, index, motive).count == 0 ? Need::nothing : Need::ask;
+  }
+  const Field* const last = errand.field;
+  return last != nullptr && !last->is_busy && last->key.cells[0] == intent.goal ? Need::keep
+                                                                                : Need::nothing;
 }
 
 void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
@@ -78,7 +83,9 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
   goers_.clear();
   pack_.clear();
   const auto serve = [&](std::size_t i) {
+    if (needs_[i] == Need::keep) return fields_.keep(*errands[i].field);
     const Motive& motive = motives[i];
+    if (motive.intent.movement == Movement::go_to) goers_.push_back(static_cast<std::uint32_t>(i));
     const bool evades = motive.intent.movement == Movement::evade;
     if (corners.has(i) && !evades) corners.field(i) = ask(corners.key(i), corners.threat(i), i);
     Field* field = nullptr;
@@ -90,10 +97,18 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
     errands[i].field = field;
     errands[i].reads_field = field != nullptr;
   };
+  needs_.resize(motives.size());
+  for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    needs_[i] = sift(i, motives[i], errands[i], corners.has(i));
+  });
+  const auto expect = [&](std::size_t i) {
+    prefetch(&motives[i].intent);
+    prefetch(&motives[i].threats);
+    prefetch(&errands[i].field);
+    prefetch(&bodies_.cell[i]);
+  };
   for_each_picked(
-      0, motives.size(),
-      [&](std::size_t i) { return sift(i, motives[i], errands[i], corners.has(i)); },
-      [](std::size_t) {}, serve);
+      0, motives.size(), [&](std::size_t i) { return needs_[i] != Need::nothing; }, expect, serve);
   if (goers_.size() >= kRallySize) gather_rallies(motives, errands);
   fields_.build(parallel);
   for (std::uint8_t wing = 1; wing < kWings && !pack_.empty(); ++wing) {

@@ -27,18 +27,20 @@ class Sharing {
   bool is_current() const { return fields_.is_current(); }
 
  private:
+  enum class Need : std::uint8_t { nothing, keep, ask };
   struct Tally {
     Cell goal;
     std::uint32_t votes = 0;
   };
 
   Field* ask(const FieldKey& key, std::uint32_t about, std::size_t index);
-  bool sift(std::size_t index, const Motive& motive, Errand& errand, bool is_cornered);
+  Need sift(std::size_t index, const Motive& motive, Errand& errand, bool is_cornered) const;
   void gather_rallies(std::span<const Motive> motives, std::span<Errand> errands);
   void split_packs(std::span<Errand> errands, std::uint8_t wing);
 
   const Bodies& bodies_;
   Fields fields_;
+  std::vector<Need> needs_;
   std::vector<std::uint32_t> goers_;
   std::vector<Tally> tallies_;
   std::vector<std::uint32_t> pack_;  // those who cut off, and may yet take another way

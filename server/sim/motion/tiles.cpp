@@ -201,8 +201,12 @@ bool Tiles::begin_turn(std::size_t index, const Motive& motive) {
   constexpr std::array kStates = {State::fixed, State::resting, State::going};
   traffic_.turns[index] = {
       kStates[unsigned{is_ready} + (2 * unsigned{bodies_.hindrance[index].dozing})]};
-  if (guidance_.is_fresh(index)) traffic_.jostles[index] = {};
-  return unsigned{is_ready} > unsigned{motive.intent.movement == Movement::idle};
+  Jostle& jostle = traffic_.jostles[index];
+  if (guidance_.is_fresh(index)) jostle = {};
+  const bool has_business = guidance_.has_way(index) ||
+                            jostle.waited + jostle.claim + jostle.detour != 0 ||
+                            (dodging_.is_active() && motive.intent.movement != Movement::idle);
+  return unsigned{is_ready} > unsigned{!has_business};
 }
 
 void Tiles::plan(std::size_t index, std::span<const Motive> motives) {

@@ -82,8 +82,9 @@ void Traveller::approach() {
     return;
   }
   // At 0 it has come to where it aimed ahead of its target.
-  const Level level = errand.reads_field ? errand.field->chase.levels()[cell] : kBeyond;
-  if (level != kBeyond && level != 0) {
+  const auto is_slope = [](Level level) { return level != kBeyond && level != 0; };
+  if (errand.reads_field &&
+      (errand.field->leads_all || is_slope(errand.field->chase.levels()[cell]))) {
     drop_trip();
     errand.means = Means::chase_field;
     return;
