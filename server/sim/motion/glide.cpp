@@ -18,6 +18,8 @@ constexpr double kSlowestApproach = 0.25;
 constexpr double kLeastProgress = 0.25;
 constexpr double kLeastNudge = 0.03;
 
+/// For zones, in cells.
+constexpr double kMaxLookAhead = 10;
 constexpr Tick kLookAgainEvery = 4;
 constexpr double kMaxHopTicks = 1e9;
 
@@ -93,7 +95,7 @@ void Glide::move(std::span<const Motive> motives, ParallelFor& parallel) {
     if (bodies_.driver[i] == Driver::game) return;
     if (guidance_.is_fresh(i)) gliders_[i].held_for = 0;
     if (!bodies_.hindrance[i].held && gliders_[i].busy_until < bodies_.tick) advance(i, motives[i]);
-    pilot_.report(i, motives[i]);
+    pilot_.report(i, motives[i], throng_);
   });
 }
 
@@ -171,10 +173,15 @@ bool Glide::stands_for_zone(std::size_t i, const Motive& motive, double effort) 
   body.pace = effort;
   // A fast body looks past the step of this tick, and one that turns slowly needs more warning.
   const double turning = body.turn > 0 ? effort / body.turn : 0;
-  const Point way = no_longer_than(gliders_[i].aim.point - bodies_.position[i],
-                                   Dodging::kLookAhead + (2 * effort) + turning);
+  const Point way =
+      no_longer_than(gliders_[i].aim.point - bodies_.position[i],
+                     std::min(kMaxLookAhead, Dodging::kLookAhead + (2 * effort) + turning));
   std::array<Point, 16> ahead;
-  const std::size_t count = std::min<std::size_t>(ahead.size(), 1 + round_down(1.5 * length(way)));
+  const double distance = length(way);
+  const bool is_near = dodging_.hazards().depth_in_zones(body.centre + (way * 0.5),
+                                                         body.radius + (0.5 * distance)) > 0;
+  const std::size_t count =
+      is_near ? std::min<std::size_t>(ahead.size(), 1 + round_down(1.5 * distance)) : 0;
   for (std::size_t n = 0; n < count; ++n) {
     ahead[n] = body.centre + (way * (static_cast<double>(n + 1) / static_cast<double>(count)));
   }

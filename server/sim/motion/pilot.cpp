@@ -167,7 +167,8 @@ void Pilot::review(std::size_t i, const Motive& motive) {
     const Cost cheapest = bodies_.ground(i).cheapest_steps().straight;
     if (hunts(motive) && sees_quarry(i, motive)) {
       aim.kind = Kind::quarry;
-    } else if (intent.movement == Movement::go_to && bodies_.grid->link_steps().empty()) {
+    } else if (intent.movement == Movement::go_to && bodies_.grid->link_steps().empty() &&
+               !guidance_.is_there(i, motive, bodies_.cell[i])) {
       // No way is quicker than a straight line over the cheapest terrain.
       aim_at_goal(i, intent, cheapest);
     }
@@ -271,13 +272,26 @@ std::optional<Leg> Pilot::steer(std::size_t i, const Motive& motive) {
   return course.size == 0 ? std::nullopt : follow(i, motive, course);
 }
 
-void Pilot::report(std::size_t i, const Motive& motive) {
+/// It may have swung wide in this tick, or been pushed off or behind a wall.
+bool Pilot::stays_in_reach(std::size_t i, const Motive& motive, const Throng& throng) const {
+  const Glider& glider = gliders_[i];
+  if (!glider.aim.in_reach) return false;
+  const Disc& quarry = throng.disc(motive.target);
+  const Point centre = centre_of(bodies_, i);
+  const double before = length(quarry.centre - throng.disc(i).centre);
+  return length(quarry.centre - centre) <=
+             std::max(before, kReach + glider.radius + quarry.radius) &&
+         (!glider.aim.in_doubt ||
+          line_of_sight(*bodies_.grid, cell_under(centre), cell_under(quarry.centre)));
+}
+
+void Pilot::report(std::size_t i, const Motive& motive, const Throng& throng) {
   Glider& glider = gliders_[i];
   Mark& aim = glider.aim;
   Progress& progress = bodies_.headway[i].progress;
   const Point position = bodies_.position[i];
   if (aim.kind == Kind::quarry) {
-    progress = aim.in_reach ? Progress::arrived : Progress::underway;
+    progress = stays_in_reach(i, motive, throng) ? Progress::arrived : Progress::underway;
   } else if (hunts(motive) && progress == Progress::arrived) {
     // The rule for tiles holds only once it has found that it can glide no closer from this cell.
     const Stride& stride = bodies_.stride[i];

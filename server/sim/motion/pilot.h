@@ -5,6 +5,7 @@
 
 #include "sim/motion/gliders.h"
 #include "sim/motion/guidance.h"
+#include "sim/motion/throng.h"
 
 namespace prowl {
 
@@ -30,7 +31,7 @@ class Pilot {
   /// Fills in the next cells of its way, and gives their number. With 0, ask in the next tick.
   std::size_t trace(std::size_t i, const Motive& motive, std::span<Cell> cells);
   /// Puts right the progress that guidance worked out from cells.
-  void report(std::size_t i, const Motive& motive);
+  void report(std::size_t i, const Motive& motive, const Throng& throng);
 
   // At any time.
 
@@ -47,6 +48,7 @@ class Pilot {
   bool tolerates_drift(std::size_t i, const Motive& motive) const;
   void check_aim(std::size_t i, const Motive& motive);
   bool sees_quarry(std::size_t i, const Motive& motive) const;
+  bool stays_in_reach(std::size_t i, const Motive& motive, const Throng& throng) const;
   void pursue(std::size_t i, const Motive& motive);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Leg> follow(std::size_t i, const Motive& motive, const Course& course);

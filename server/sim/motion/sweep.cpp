@@ -5,6 +5,7 @@ namespace {
 
 /// Leaves a body that has no clearance on its own side of an edge.
 constexpr double kSkin = 1e-4;
+constexpr double kLean = 0.05;
 
 /// Whether no wall ends at the corner between two edges of a cell.
 bool is_free_corner(const MoverGrid& ground, Cell cell, Direction one, Direction other) {
@@ -45,7 +46,9 @@ Point off_walls(const MoverGrid& ground, Cell cell, Point from, Point to, double
     return to;
   }
   const double keep = std::min(clearance, length(from - corner));
-  return length(to - corner) >= keep ? to : corner + (unit(to - corner) * keep);
+  if (length(to - corner) >= keep) return to;
+  // A lean into the cell, or one that runs along its very edge would balance on the corner.
+  return corner + (unit((to - corner) + ((middle_of(cell) - corner) * (kLean * keep))) * keep);
 }
 
 }  // namespace
