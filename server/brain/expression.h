@@ -102,8 +102,8 @@ struct Expression {
   };
 
   std::vector<Instruction> code;
-Test test;
-Type type = Type::boolean;
+  Test test;
+  Type type = Type::boolean;
   std::uint64_t words = 0;  ///< The set of those that it can come to, if it is a word.
   std::string text;
   int line = 0;
@@ -130,7 +130,8 @@ struct Scope {
   }
 
   bool passes(const Test& test) const {
-    const double read = test.opcode == Opcode::slot ? memory.get(Slot<double>{test.index}) : load({test.opcode, test.index});
+    const double read = test.opcode == Opcode::slot ? memory.get(Slot<double>{test.index})
+                                                    : load({test.opcode, test.index});
     return unsigned{read >= test.low} + unsigned{read <= test.high} == 2;  // with no branch
   }
   bool holds(const Expression& expression) const {
@@ -142,7 +143,8 @@ struct Scope {
   }
   /// Rounded, and brought within the bounds.
   std::int32_t whole(const Expression& expression, std::int32_t min, std::int32_t max) const {
- return rounded(value(expression), min, max); }
+    return rounded(value(expression), min, max);
+  }
   /// A duration, of at least a tick.
   std::int32_t ticks(const Expression& expression) const;
 
@@ -157,11 +159,11 @@ struct Scope {
 
  private:
   /// Takes NaN too.
-static std::int32_t rounded(double value, std::int32_t min, std::int32_t max) {
-  if (!(value > min)) return min;
-  return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
-}
-double compute(const Expression& expression) const;
+  static std::int32_t rounded(double value, std::int32_t min, std::int32_t max) {
+    if (!(value > min)) return min;
+    return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
+  }
+  double compute(const Expression& expression) const;
   double combine(Opcode opcode, double a, double b) const;
 };
 

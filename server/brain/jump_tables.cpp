@@ -70,7 +70,10 @@ class Layout {
   /// `way` holds the shortcuts that lead a resumed pass to this node.
   void place(const Behavior& node, OpId failure, OpId success, const Resumption& way) {
     tables_.ranges[node.id] = {here(), static_cast<OpId>(here() + sizes_[node.id])};
-    if (node.kind == Kind::check) { add(node, node.amount.test.exists() ? Operation::test : Operation::check, failure, success); } else if (is_instant(node.kind)) { add(node, Operation::instant, failure, success);
+    if (node.kind == Kind::check) {
+      add(node, node.amount.test.exists() ? Operation::test : Operation::check, failure, success);
+    } else if (is_instant(node.kind)) {
+      add(node, Operation::instant, failure, success);
     } else if (is_one_op(node.kind)) {
       add(node, Operation::lasting, failure, success);
       make_resumable(way);

@@ -23,8 +23,8 @@ inline constexpr OpId kFailureEnd = 0xfffe;
 inline constexpr OpId kSuccessEnd = 0xffff;
 
 enum class Operation : std::uint8_t {
-test, ///< A check that is simple enough to copy into the op.
- check,
+  test,  ///< A check that is simple enough to copy into the op.
+  check,
   instant,
   lasting,  ///< An action, or a node with threads.
   draw,     ///< Jumps into the child that it draws.
@@ -36,14 +36,15 @@ test, ///< A check that is simple enough to copy into the op.
   heat,
 };
 
-inline constexpr std::array<std::string_view, 11> kOperationNames = {"test", "check",         "do",           "run",     "draw",          "reset", "loop",
-    "start timeout", "test timeout", "is cool", "start cooldown"};
+inline constexpr std::array<std::string_view, 11> kOperationNames = {
+    "test", "check",         "do",           "run",     "draw",          "reset",
+    "loop", "start timeout", "test timeout", "is cool", "start cooldown"};
 
 struct Op {
   const Behavior* node = nullptr;
   std::array<OpId, 2> next{};  ///< By verdict: after failure, and after success.
   Operation operation = Operation::check;
-Test test;
+  Test test;
 };
 
 /// On reaching `from`, go to `to`. An op's list ends with one from itself.

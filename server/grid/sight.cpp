@@ -43,7 +43,8 @@ bool is_over_open_ground(const Grid& grid, Cell from, Cell to) {
   constexpr std::int64_t kSlack = std::int64_t{1} << 14U;  // more than the rounding adds up to
   std::int64_t crossing = (((std::int64_t{2} * from.x) + 1) << (kBits - 1)) + (run / 2);
   std::uint64_t closed = 0;
-  for (int turn = 0, first = from.x, row = from.y; turn <= turns; ++turn, row += sign(to.y - from.y)) {
+  for (int turn = 0, first = from.x, row = from.y; turn <= turns;
+       ++turn, row += sign(to.y - from.y)) {
     const int last = turn == turns ? to.x : static_cast<int>((crossing + kSlack) >> kBits);
     if (last - first >= kMaxRun) return false;
     closed |= ~rows[row].ahead(first) & ((std::uint64_t{2} << (last - first)) - 1);
@@ -64,10 +65,13 @@ bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work) {
 }
 
 bool line_of_sight(const Grid& grid, Cell from, Cell to) {
-  const auto is_murky = [](const Terrain& terrain) { return terrain.blocks_sight && !terrain.blocks_movement; };
-  if (!grid.topology().is_shifted() && !grid.has_closed_edges() && std::ranges::none_of(grid.terrains(), is_murky) &&
-      is_over_open_ground(grid, from, to)) return true;
-std::int64_t work = 0;
+  const auto is_murky = [](const Terrain& terrain) {
+    return terrain.blocks_sight && !terrain.blocks_movement;
+  };
+  if (!grid.topology().is_shifted() && !grid.has_closed_edges() &&
+      std::ranges::none_of(grid.terrains(), is_murky) && is_over_open_ground(grid, from, to))
+    return true;
+  std::int64_t work = 0;
   return line_of_sight(grid, from, to, work);
 }
 

@@ -171,7 +171,8 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
 void Perceiver::track(std::size_t index, const Perception& perception) const {
   Attention& attention = entities.attention[index];
   if (!find_target(attention)) return;
-  const Cell from = cells[index]; const Cell to = cells[attention.index];
+  const Cell from = cells[index];
+  const Cell to = cells[attention.index];
   const bool stands = attention.sees_target && attention.last_known == to;
   if (!stands || is_grid_new || from != entities.senses[index].cell) {
     attention.sees_target = sight_of(grid, perception, from, {}, to, true) == Sighting::seen;
@@ -216,7 +217,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
     ++in_view;
   }
   const Point facing = perception.cone_cosine > -1 ? motion.facing(index) : Point();
-const int range = perception.sight == 0 ? kWholeMap : perception.sight;
+  const int range = perception.sight == 0 ? kWholeMap : perception.sight;
   const auto consider = [&](std::uint32_t other, Cell cell, bool is_counted) {
     const int steps = grid.steps_between(from, cell);
     if (steps > range || other == index || other == current) return;
@@ -241,8 +242,7 @@ const int range = perception.sight == 0 ? kWholeMap : perception.sight;
   }
   for (const auto& grudge :
        grudges == nullptr ? std::span<const Grudges::Grudge>() : grudges->all()) {
-    if (const auto other = entities.find(grudge.attacker))
-      consider(*other, cells[*other], false);
+    if (const auto other = entities.find(grudge.attacker)) consider(*other, cells[*other], false);
   }
   entities.senses[index].enemies = perception.counts_enemies ? in_view : 0;
   if (perception.needs_threats)
@@ -276,7 +276,8 @@ void Perceiver::describe_target(std::size_t index) const {
   target.health = entities.health[attention.index];
   target.distance = target.visible ? motion.steps_between(index, attention.index)
                                    : grid.steps_between(senses.cell, attention.last_known);
-  target.in_reach = target.visible && (target.distance <= 1 || !grid.link_steps().empty()) && motion.can_reach(index, attention.index);
+  target.in_reach = target.visible && (target.distance <= 1 || !grid.link_steps().empty()) &&
+                    motion.can_reach(index, attention.index);
 }
 
 }  // namespace prowl

@@ -25,7 +25,7 @@ struct Perceiver {
   const Grid& grid;
   const Motion& motion;
   std::span<const Cell> cells;
-Entities& entities;
+  Entities& entities;
   const Census& players;
   const Census& npcs;  ///< Up to date if any brain counts its allies.
   Tick tick;

@@ -1,7 +1,6 @@
 #include "sim/world.h"
 
 #include <algorithm>
-
 #include <cmath>
 
 #include "sim/motion/bodies.h"
@@ -50,13 +49,17 @@ void World::sense(ParallelFor& parallel) {
   noises_.clear();
   calls_.clear();
 
-  const Perceiver perceiver{*grid_, motion_, cells(), entities_,
+  const Perceiver perceiver{*grid_,
+                            motion_,
+                            cells(),
+                            entities_,
                             players_,
                             npcs_,
                             tick_,
                             grid_->revision() != frame_.revision,
                             std::exchange(has_renumbered_, false)};
-  for_each_index(parallel, entities_.size(), kEntitiesPerTask, [&](std::size_t i) { perceiver.sense(i); });
+  for_each_index(parallel, entities_.size(), kEntitiesPerTask,
+                 [&](std::size_t i) { perceiver.sense(i); });
 }
 
 void World::play_script() {
@@ -95,7 +98,8 @@ template <class Work>
 void World::for_each_task(ParallelFor& parallel, Work work) {
   outboxes_.resize((entities_.size() + kEntitiesPerTask - 1) / kEntitiesPerTask);
   for_each_index(parallel, outboxes_.size(), 1, [&](std::size_t task) {
-    work(outboxes_[task], task * kEntitiesPerTask, std::min(entities_.size(), (task + 1) * kEntitiesPerTask));
+    work(outboxes_[task], task * kEntitiesPerTask,
+         std::min(entities_.size(), (task + 1) * kEntitiesPerTask));
   });
 }
 
@@ -142,7 +146,7 @@ const Frame& World::publish(ParallelFor& parallel) {
     outbox.hash = 0;
     for (std::size_t i = begin; i < end; ++i) outbox.hash += hash_of(i);
   });
-Hasher hasher;
+  Hasher hasher;
   hasher.add(tick_).add(frame_.revision).add(motion_.hash(parallel));
   for (const Outbox& outbox : outboxes_) hasher.add(outbox.hash);
   frame_.hash = hasher.value();

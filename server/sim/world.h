@@ -92,7 +92,7 @@ class World {
     Attention about;
   };
   /// What the brains of some entities leave for the world. Each thread has its own.
-    struct alignas(64) Outbox {
+  struct alignas(64) Outbox {
     Deeds deeds;
     Plans plans;
     std::vector<Event> events;
@@ -148,8 +148,8 @@ class World {
 
   // The tick: world.cpp.
   template <class Work>
-void for_each_task(ParallelFor& parallel, Work work);
-void play_script();
+  void for_each_task(ParallelFor& parallel, Work work);
+  void play_script();
   void take_census();
   std::uint64_t hash_of(std::size_t index) const;
   EntityState state_of(std::size_t index) const;

@@ -42,7 +42,8 @@ TEST(Expression, HasTheUsualOperatorsAndItsOwnTypes) {
 
 TEST(Expression, TheShortcutForOneComparisonAgreesWithTheStack) {
   Subject npc(std::string(kDeclared) + "behavior: idle");
-  for (const char* text : {"n < 6", "n <= 6", "n > 6", "n >= 6", "n == 6", "n > -1", "ok", "not ok", "mood == calm"}) {
+  for (const char* text :
+       {"n < 6", "n <= 6", "n > 6", "n >= 6", "n == 6", "n > -1", "ok", "not ok", "mood == calm"}) {
     const Expression expression = must(parse_expression(text, *npc.brain));
     ASSERT_TRUE(expression.test.exists()) << text;
     for (const double n : {-1.0, 5.999, 6.0, 6.001}) {
@@ -200,6 +201,18 @@ TEST(Graph, ShowsNodesAndTransitionsWithUsersTextAsText) {
   EXPECT_THAT(draw_dot(*brain), HasSubstr(R"(n3 [label="act \"]<b>")"));
   EXPECT_THAT(list_tables(*must(compile("behavior: {selector: [{if: stuck, chase: }, dodge]}"))),
               HasSubstr("   2     2  succeed  3        1>2              chase\n"));
+}
+
+TEST(Docs, EveryWholeBrainInTheManualCompilesAndTheTutorialEndsAtTheLion) {
+  const std::string manual = load("docs/brains.md").content;
+  std::vector<std::string> graphs;
+  for (std::size_t at = 0; (at = manual.find("```yaml\n", at)) != std::string::npos;) {
+    at += std::strlen("```yaml\n");
+    const std::string text = manual.substr(at, manual.find("```", at) - at);
+    if (text.find("behavior:") == std::string::npos) continue;
+    graphs.push_back(draw_dot(*must(compile_brain({"brains.md", text}, 20))));
+  }
+  EXPECT_THAT(graphs, testing::Contains(draw_dot(*must(compile_brain(load("config/brains/lion.yaml"), 20)))));
 }
 
 std::string as_json(const Node& node) {

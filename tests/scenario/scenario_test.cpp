@@ -1,4 +1,5 @@
 #include <map>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -46,6 +47,45 @@ TEST(Scenario, StatesTheCollisionRuleAndLinks) {
                             .map;
   EXPECT_THAT(map.options.collision, ElementsAre("auto"));
   EXPECT_THAT(map.links, ElementsAre(Link{"a", {0, 0}, {2, 1}, 2, true}));
+}
+
+TEST(Scenario, ScattersGroupsOnAGeneratedMapWhoseFloorIsAllJoined) {
+  for (const int room : {6, 7, 20, 99}) {
+    const World world = must(make_world(must(load_text(fmt::format(
+        "map: {{generate: rooms, width: 97, height: 61, room: {}}}\nbrains: [../lion.yaml]\n"
+        "npcs: [{{id: 5, brain: lion, count: 9, within: [[3, 3], [1, 1]]}}]", room)))));
+    EXPECT_EQ(world.grid()->region_count(), 1U);
+    EXPECT_EQ(world.ids().back(), EntityId{13});
+    for (const Cell cell : world.cells()) EXPECT_TRUE((Rect{{1, 1}, 3, 3}.contains(cell)));
+  }
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nbrains: [../lion.yaml]\nnpcs: [{id: 1, brain: lion, count: 7}]")),
+              HasSubstr("no room for the last 2"));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nscript: [{every: 1s, hit: {id: 4}}]")),
+              HasSubstr(":2:10: script: id: there is no entity 4"));
+}
+
+TEST(Scenario, EachShippedBrainShowsWhatItIsFor) {
+  const std::map<std::string, std::vector<std::string>> shown = {
+      {"lion", {"wander", "sleep", "seek", "charge", "swipe"}},
+      {"guards", {"patrol", "chase", "strike", "return_home", "search"}},
+      {"archers", {"keep_distance", "shoot"}},
+      {"wolves", {"stalk", "howl", "chase", "bite"}},
+      {"villagers", {"fetch_axe", "chop", "harvest", "light_fire", "eat", "warm_up", "evade", "wander"}},
+      {"commander", {"inspect", "rally", "assault", "withdraw"}},
+      {"aircraft", {"fly", "dodge"}},
+      {"assault", {"march", "dodge", "counter_attack", "fall_back", "regroup"}}};
+  for (const auto& [name, actions] : shown) {
+    World world = must(make_world(must(find_scenario(name))));
+    SerialFor serial;
+    std::set<std::string> seen;
+    for (int tick = 0; tick < 1'500; ++tick) {
+      world.tick(serial);
+      for (const EntityState& entity : world.keyframe().entered) {
+        if (entity.kind == EntityKind::npc) seen.insert(entity.decision.label->action);
+      }
+    }
+    EXPECT_THAT(seen, testing::IsSupersetOf(actions)) << name;
+  }
 }
 
 TEST(Scenario, AnErrorNamesTheLineThatCausedIt) {

@@ -31,7 +31,9 @@ bool starts_name(std::string_view token) {
 
 Test test_of(std::span<const Instruction> code) {
   constexpr double kEndless = std::numeric_limits<double>::infinity();
-  const auto between = [&](double low, double high) { return Test{low, high, code[0].opcode, code[0].index}; };
+  const auto between = [&](double low, double high) {
+    return Test{low, high, code[0].opcode, code[0].index};
+  };
   if (code[0].opcode == Opcode::constant) return {};
   if (code.size() == 1) return between(1, 1);
   if (code.size() == 2 && code[1].opcode == Opcode::invert) return between(0, 0);
@@ -58,7 +60,7 @@ class Parser {
     expression_.type = stack_.back().type;
     expression_.words = stack_.back().words;
     if (expression_.type == Type::boolean) expression_.test = test_of(expression_.code);
-return std::move(expression_);
+    return std::move(expression_);
   }
 
  private:

@@ -88,7 +88,7 @@ class Leaves {
 
   const Brain& brain_;
   Deeds& deeds_;
-bool is_tracing_;
+  bool is_tracing_;
   const Behavior* caught_up_ = nullptr;  // a chase that has just succeeded
 };
 

@@ -98,7 +98,7 @@ OpId Mind::follow(const Op& op) {
   const Behavior& node = *op.node;
   switch (op.operation) {
     case Operation::check: return after(op, leaves_.check(node));
-case Operation::draw: {
+    case Operation::draw: {
       const std::size_t drawn = draw(node.as<Options>());
       if (drawn == node.children.size()) return after(op, false);
       return brain_.tables.ranges[node.children[drawn]].begin;
