@@ -15,6 +15,7 @@ constexpr std::array<std::int64_t, 3> kRoom = {24 << 20, 8 << 20, 8 << 20};
 constexpr int kFleeWeight = 4;
 /// With more fields than this, only those that are asked for last.
 constexpr std::size_t kMaxKept = 2'048;
+constexpr std::size_t kAmpleSpares = 16;
 constexpr std::size_t kBusy = 8;
 constexpr std::size_t kMaxWorkspaces = 16;
 
@@ -102,7 +103,8 @@ void Fields::begin_tick() {
   }
   // What a burst took is given back a little at a time.
   for (auto& spare : spare_) {
-    if (spare.size() > live_.size()) *spare[bodies_.tick % spare.size()] = {};
+    const std::size_t ample = live_.size() + kAmpleSpares;
+    if (spare.size() > ample) *spare[bodies_.tick % (spare.size() - ample)] = {};
   }
   fill_table();
   room_ = kRoom;

@@ -44,7 +44,7 @@ struct Contest {
   double quarry_speed;  ///< The chaser's is 5.
   const Gait& gait;     ///< The quarry's.
 
-  static constexpr int kMaxTicks = 3'000;
+  static constexpr int kMaxTicks = 600;
 
   int ticks_to_catch() const {
     Yard yard(grid, {.tick_rate = 10});
@@ -84,7 +84,7 @@ TEST(Contests, ASmartChaserCatchesASlowerEvaderFromEveryReachableStart) {
   EXPECT_EQ(caught, starts);
 }
 
-TEST(Contests, SmartEvadersLastTwiceAsLongAsDirectOnes) {
+void expect_smart_to_last_twice_as_long(double speed) {
   constexpr int kSeeds = 100;
   double smart = 0;
   double direct = 0;
@@ -97,12 +97,18 @@ TEST(Contests, SmartEvadersLastTwiceAsLongAsDirectOnes) {
       chaser = random_open_cell(random, grid);
       quarry = random_open_cell(random, grid);
     }
-    smart += Contest{grid, chaser, quarry, 4.5, kSmartly}.ticks_to_catch();
-    direct += Contest{grid, chaser, quarry, 4.5, kDirectly}.ticks_to_catch();
+    smart += Contest{grid, chaser, quarry, speed, kSmartly}.ticks_to_catch();
+    direct += Contest{grid, chaser, quarry, speed, kDirectly}.ticks_to_catch();
   }
-  std::cout << fmt::format("smart evaders last {:.0f} ticks and direct ones {:.0f}: {:.1f} times\n",
-                           smart / kSeeds, direct / kSeeds, smart / direct);
+  std::cout << fmt::format(
+      "at speed {}, smart evaders last {:.0f} ticks and direct ones {:.0f}: {:.1f} times\n", speed,
+      smart / kSeeds, direct / kSeeds, smart / direct);
   EXPECT_GE(smart, 2 * direct);
+}
+
+TEST(Contests, SmartEvadersLastTwiceAsLongAsDirectOnes) {
+  expect_smart_to_last_twice_as_long(5);
+  expect_smart_to_last_twice_as_long(4.5);
 }
 
 TEST(Contests, AChaseFieldHoldsTheCostOfTheBestPathHoweverFarItSpread) {

@@ -219,6 +219,15 @@ class Riot {
     }
   }
 
+  /// A mover that nobody has had takes the place of the last such, which spoils every field.
+  void chill() {
+    const Mover novel{{{yard.grid->terrains()[0].name, 2.0 + static_cast<double>(tick)}}};
+    if (!specs.empty() &&
+        yard.motion.add({.driver = Driver::game, .cell = yard.cell(0), .mover = novel})) {
+      yard.motion.remove(specs.size());
+    }
+  }
+
   PlainGrid plain;
   int stacking;
   Yard yard;
@@ -321,7 +330,7 @@ void expect_legal_tick(const Riot& riot, const Cells& before) {
   }
 }
 
-TEST(Jostling, NobodyOverlapsSwapsCrossesOrEntersAWallAndTheOrderOfWorkChangesNothing) {
+TEST(Jostling, NobodyOverlapsSwapsCrossesOrEntersAWallAndNeitherOrderOfWorkNorCachesMatter) {
   std::size_t moves = 0;
   for_all(120, [&](Random& random, int size) {
     const GridSpec spec = random_spec(random, size / 3, {.links = true});
@@ -339,6 +348,7 @@ TEST(Jostling, NobodyOverlapsSwapsCrossesOrEntersAWallAndTheOrderOfWorkChangesNo
       moves += moved.size();
       ASSERT_NO_FATAL_FAILURE(expect_legal_tick(riot, before)) << describe(*riot.yard.grid);
       for (Riot* each : {&riot, &twin}) each->stir(3);
+      twin.chill();
       if (!twin.specs.empty()) twin.yard.motion.way_ahead(0, twin.yard.motives[0], 9);
     }
   });
