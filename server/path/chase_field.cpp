@@ -9,7 +9,7 @@ constexpr Level kToll = 5 * kStride;
 /// Terrain that is cheaper still counts as this, which leaves levels room for the rest.
 constexpr Cost kCheapestStep = kUnitCost / 4;
 /// How far to go past what is wanted, so that a straggler does not force a new field.
-constexpr std::size_t kSpare = 2 * kStride;
+constexpr std::size_t kSpare = std::size_t{2} * kStride;
 
 }  // namespace
 

@@ -99,11 +99,12 @@ struct Effects {
   double slow_factor = 1;
 };
 
-/// Which effects hold in this tick.
+/// What keeps a body still or slow in this tick.
 struct Hindrance {
   bool held : 1 = false;  ///< Stunned or rooted.
   bool slowed : 1 = false;
   bool dozing : 1 = false;   ///< It is hemmed in, so it need not ask the way.
+  bool quiet : 1 = false;    ///< It has been idle for a while, so nothing else of it needs a look.
   bool pending : 1 = false;  ///< Its effects need a look in the next tick.
 };
 

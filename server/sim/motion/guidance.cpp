@@ -56,9 +56,11 @@ void Guidance::forget_way(std::size_t index) {
 
 // Says whether anything can have changed for it, which calls for a survey.
 bool Guidance::Parts::take_intent(std::size_t index, const Motive& motive) {
+  if (bodies.hindrance[index].quiet) return corners.has(index);
   const Intent& intent = motive.intent;
   Errand& errand = errands[index];
   if (intent.movement == Movement::idle && errand.movement == Movement::idle && !errand.is_fresh) {
+    bodies.hindrance[index].quiet = true;
     return corners.has(index);
   }
   const bool is_other = motive.is_new || intent.movement != errand.movement;
@@ -287,7 +289,8 @@ std::uint64_t Guidance::hash_of(std::size_t index) const {
   const Errand& errand = parts_->errands[index];
   Digest digest;
   digest.add(parts_->corners.hash_of(index));
-  if (errand.movement == Movement::idle) return digest.value();
+  if (parts_->bodies.hindrance[index].quiet || errand.movement == Movement::idle)
+    return digest.value();
   digest.add(static_cast<unsigned>(errand.movement)).add(errand.goal).add(errand.line_start);
   const Trip& trip = parts_->trips[index];
   if (!errand.has_trip || trip.kind == Trip::Kind::none) return digest.value();

@@ -99,6 +99,7 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
   };
   needs_.resize(motives.size());
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    if (motives[i].intent.movement != Movement::idle) bodies_.hindrance[i].quiet = false;
     needs_[i] = sift(i, motives[i], errands[i], corners.has(i));
   });
   const auto expect = [&](std::size_t i) {

@@ -19,9 +19,11 @@ class Sharing {
   /// So many bodies with one cell to go to get a field, in place of a path each.
   static constexpr std::uint32_t kRallySize = 16;
 
-  explicit Sharing(const Bodies& bodies) : bodies_(bodies), fields_(bodies) {}
+  explicit Sharing(Bodies& bodies) : bodies_(bodies), fields_(bodies) {}
 
-  /// Sets the field of every errand and every corner that reads one in this tick.
+  /// Sets the field of every errand and every corner that reads one in this tick. As the first to
+  /// read
+  /// the motives, it also notes who is no longer quiet.
   void hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
                 ParallelFor& parallel);
   bool is_current() const { return fields_.is_current(); }
@@ -38,7 +40,7 @@ class Sharing {
   void gather_rallies(std::span<const Motive> motives, std::span<Errand> errands);
   void split_packs(std::span<Errand> errands, std::uint8_t wing);
 
-  const Bodies& bodies_;
+  Bodies& bodies_;
   Fields fields_;
   std::vector<Need> needs_;
   std::vector<std::uint32_t> goers_;

@@ -89,7 +89,7 @@ void Tiles::let_doze(std::span<const Motive> motives, ParallelFor& parallel) {
       parallel, motives.size(),
       [&](std::size_t i) {
         bodies_.hindrance[i].dozing = false;
-        return !traffic_.jostles[i].wishes.empty();
+        return !bodies_.hindrance[i].quiet && !traffic_.jostles[i].wishes.empty();
       },
       [&](std::size_t i) {
         prefetch(&motives[i].intent.goal);
@@ -201,6 +201,7 @@ bool Tiles::begin_turn(std::size_t index, const Motive& motive) {
   constexpr std::array kStates = {State::fixed, State::resting, State::going};
   traffic_.turns[index] = {
       kStates[unsigned{is_ready} + (2 * unsigned{bodies_.hindrance[index].dozing})]};
+  if (bodies_.hindrance[index].quiet) return false;
   Jostle& jostle = traffic_.jostles[index];
   if (guidance_.is_fresh(index)) jostle = {};
   const bool has_business = guidance_.has_way(index) ||
@@ -302,7 +303,7 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
 }
 
 std::uint64_t Tiles::hash_of(std::size_t index) const {
-  const Jostle& jostle = traffic_.jostles[index];
+  const Jostle jostle = bodies_.hindrance[index].quiet ? Jostle() : traffic_.jostles[index];
   Digest digest;
   digest.add((std::uint64_t{jostle.claim} << 32U) | (jostle.waited * 0x1'0000U) | jostle.setback);
   if (!jostle.wishes.empty()) digest.add((jostle.wishes.bits * 8U) + jostle.first_wish);

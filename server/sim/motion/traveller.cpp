@@ -103,8 +103,7 @@ void Traveller::take_trip_or_else() {
   } else if (motive.intent.movement == Movement::wander) {
     errand.means = errand.wants_search ? Means::none : Means::roam;
   } else {
-    const bool presses_on = motive.intent.movement != Movement::go_to && !errand.wants_search;
-    errand.means = presses_on ? Means::direct : Means::none;
+    errand.means = motive.intent.movement == Movement::go_to ? Means::none : Means::direct;
   }
 }
 

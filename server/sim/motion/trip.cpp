@@ -13,6 +13,8 @@ constexpr std::size_t kRejoinWithin = 16;
 constexpr int kMaxLineSteps = 128;
 constexpr std::size_t kMaxLinksToWeigh = 64;
 constexpr int kMaxSpanToScan = 16;
+/// Room for most paths, so that a body's memory seldom grows twice.
+constexpr std::size_t kUsualCells = 32;
 /// A* is as quick as jumping over fewer steps, and allocates nothing.
 constexpr int kMinStepsToJump = 32;
 
@@ -177,6 +179,7 @@ std::uint64_t Trip::search(const MoverGrid& ground, bool is_on_foot, Footprint b
   start = body.anchor;
   revision = grid.revision();
   cells.clear();
+  cells.reserve(kUsualCells);
   if (should_jump(ground, is_on_foot, body, aim)) {
     const std::vector<Cell> route = search_jumps(grid, start, goal, frontier, nullptr);
     const std::vector<Cell> all = route.empty() ? route : every_cell(grid.topology(), route);
