@@ -254,26 +254,45 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
 
   // From a cell with all its neighbours open, a short step ends at least half a cell from any wall.
   const bool is_clear = step == Point{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
-  const Point to =
-      is_clear ? position + step : slide(ground, position, position + step, glider.clearance());
-  const bool is_slow = dot(to - position, wish.direction) < kLeastProgress * wish.step;
+  const double clearance = glider.aim.brushes_walls ? 0 : glider.clearance();
+  const Point to = is_clear ? position + step : slide(ground, position, position + step, clearance);
+  note_outcome(i, motive, wish, {to, is_jostled, to != position + step});
+  if (to != position && !(glider.aim.in_reach && loses_quarry(i, motive, to)))
+    commit(i, motive, to, 1);
+}
+
+void Glide::note_outcome(std::size_t i, const Motive& motive, const Wish& wish,
+                         const Outcome& outcome) {
+  const auto [to, is_jostled, is_walled] = outcome;
+  Mark& aim = gliders_[i].aim;
+  const bool is_slow = dot(to - bodies_.position[i], wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
-  if (wish.step > 0 || !glider.aim.is_set() || glider.aim.in_reach) {
-    note_hold(i, is_jostled && is_slow && !glider.aim.in_reach &&
-                     motive.intent.movement != Movement::wander);
+  if (wish.step > 0 || !aim.is_set() || aim.in_reach) {
+    note_hold(i,
+              is_jostled && is_slow && !aim.in_reach && motive.intent.movement != Movement::wander);
   }
-  const bool is_walled = to != position + step;
-  const bool closes_in = glider.aim.kind == Mark::Kind::quarry && wish.distance < kCloseBy;
-  const bool has_strayed = is_jostled || is_walled || closes_in;
-  glider.aim.in_doubt |=
-      (has_strayed && cell_under(to) != bodies_.cell[i]) || (is_walled && is_slow);
+  const bool hunts = aim.kind == Mark::Kind::quarry;
+  if (cell_under(to) != bodies_.cell[i]) {
+    aim.in_doubt |= is_jostled || is_walled || (hunts && wish.distance < kCloseBy);
+    // A chaser keeps to it until its target moves, since it may come this way again.
+    if (motive.intent.movement != Movement::chase) aim.brushes_walls = false;
+  }
+  if (is_walled && is_slow) {
+    aim.in_doubt = true;
+    aim.brushes_walls |= !is_jostled && aim.is_set() &&
+                         is_passable(bodies_.ground(i), bodies_.position[i], aim.point);
+  }
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
-  const bool looks_again =
-      (bodies_.tick + i) % kLookAgainEvery == 0 && (is_slow || wish.distance < 1.5 + glider.radius);
-  if (is_jostled && looks_again && glider.aim.kind == Mark::Kind::course) {
-    glider.aim.kind = Mark::Kind::none;
-  }
-  if (to != position) commit(i, motive, to, 1);
+  const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&
+                           (is_slow || wish.distance < 1.5 + gliders_[i].radius);
+  if (is_jostled && looks_again && aim.kind == Mark::Kind::course) aim.kind = Mark::Kind::none;
+}
+
+/// A chaser would sooner overlap its target than be pushed back behind a wall.
+bool Glide::loses_quarry(std::size_t i, const Motive& motive, Point to) const {
+  const Disc& quarry = throng_.disc(motive.target);
+  return cell_under(to) != bodies_.cell[i] &&
+         !pilot_.can_close_on(i, to, quarry.centre, quarry.radius);
 }
 
 void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effort) {
@@ -355,9 +374,9 @@ std::uint64_t Glide::hash_of(std::size_t i) const {
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);
   digest.add(bits_of(glider.radius)).add(bits_of(glider.turn)).add(bits_of(glider.stint));
   digest.add(Cell{glider.held_for, glider.slips_for});
-  const int flags =
-      (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (glider.stands_out_stint ? 4 : 0);
-  digest.add(Cell{(static_cast<int>(aim.kind) * 8) + flags, static_cast<int>(aim.movement)});
+  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (aim.brushes_walls ? 8 : 0) +
+                    (glider.stands_out_stint ? 4 : 0);
+  digest.add(Cell{(static_cast<int>(aim.kind) * 16) + flags, static_cast<int>(aim.movement)});
   return digest.value();
 }
 

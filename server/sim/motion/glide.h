@@ -59,6 +59,12 @@ class Glide {
     bool is_bearing = false;
   };
 
+  struct Outcome {
+    Point to;
+    bool is_jostled = false;
+    bool is_walled = false;
+  };
+
   Stance stance_of(std::size_t i, const Motive& motive) const;
   void advance(std::size_t i, const Motive& motive);
   double effort_by_chance(std::size_t i, double effort, double chance);
@@ -67,6 +73,8 @@ class Glide {
   Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
   Point turn(std::size_t i, const Wish& wish, Point step, double effort);
   void take_step(std::size_t i, const Motive& motive, const Wish& wish, double effort);
+  void note_outcome(std::size_t i, const Motive& motive, const Wish& wish, const Outcome& outcome);
+  bool loses_quarry(std::size_t i, const Motive& motive, Point to) const;
   void hop(std::size_t i, const Motive& motive, const Leg& leg, double effort);
   void commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks);
   void note_hold(std::size_t i, bool is_held);

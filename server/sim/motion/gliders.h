@@ -32,6 +32,8 @@ struct Mark {
   Kind kind = Kind::none;
   bool in_doubt = false;  ///< A wall may have come between.
   bool in_reach = false;  ///< Of its quarry.
+  /// Keeping off the walls has stalled it or led it astray, so it gives that up for now.
+  bool brushes_walls = false;
 };
 
 /// What a body has in a continuous world alone.

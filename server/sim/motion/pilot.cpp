@@ -49,18 +49,22 @@ bool Pilot::touch(std::size_t from, std::size_t to) const {
 }
 
 bool Pilot::can_close_on(std::size_t from, std::size_t to) const {
-  const Point centre = centre_of(bodies_, from);
-  const Point other = centre_of(bodies_, to);
-  const Rect& bounds = bodies_.grid->bounds();
-  if (!bounds.contains(cell_under(centre)) || !bounds.contains(cell_under(other)) ||
-      !line_of_sight(*bodies_.grid, cell_under(centre), cell_under(other))) {
-    return false;
-  }
-  const double gap = gap_between(from, to);
-  const Point position = bodies_.position[from];
-  return gap <= kReach ||
-         is_passable(bodies_.ground(from), position,
-                     position + (unit(other - centre) * (gap + gliders_[from].clearance())));
+  return can_close_on(from, bodies_.position[from], centre_of(bodies_, to), gliders_[to].radius);
+}
+
+// The answer stays the same all along the line, or else a chaser could be forever turning back.
+bool Pilot::can_close_on(std::size_t i, Point position, Point other, double radius) const {
+  const MoverGrid& ground = bodies_.ground(i);
+  const Point centre = position + centre_offset(bodies_, i);
+  if (is_passable(ground, position, position + (other - centre))) return true;
+
+  // The other may be where it cannot go, such as on the bank of its river.
+  const Point direction = unit(other - centre);
+  const double gap = length(other - centre) - gliders_[i].radius - radius;
+  const double run = std::max(0.0, gap - (kStopsAt / 2));
+  const double berth = gap > kReach ? gliders_[i].clearance() : 0;
+  return is_passable(ground, position, position + (direction * (run + berth))) &&
+         line_of_sight(*bodies_.grid, cell_under(centre + (direction * run)), cell_under(other));
 }
 
 bool Pilot::brakes(std::size_t i, const Motive& motive) const {
@@ -99,7 +103,9 @@ void Pilot::check_aim(std::size_t i, const Motive& motive) {
   const bool holds = aim.kind == Kind::quarry && gap_between(i, motive.target) < kCloseBy
                          ? can_close_on(i, motive.target)
                          : is_passable(bodies_.ground(i), position, aim.point);
-  if (!holds) aim.kind = Kind::none;
+  if (holds) return;
+  aim.brushes_walls |= aim.kind == Kind::quarry;
+  aim.kind = Kind::none;
 }
 
 bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
@@ -113,8 +119,8 @@ bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
                            ? kInfiniteCost
                            : std::min(cost_of_cell(ground, bodies_.cell[i]),
                                       cost_of_cell(ground, bodies_.cell[motive.target]));
-  return is_shortcut(ground, bodies_.position[i], bodies_.position[motive.target],
-                     gliders_[i].clearance(), dearest);
+  const Point end = centre_of(bodies_, motive.target) - centre_offset(bodies_, i);
+  return is_shortcut(ground, bodies_.position[i], end, gliders_[i].clearance(), dearest);
 }
 
 void Pilot::pursue(std::size_t i, const Motive& motive) {
@@ -272,17 +278,14 @@ std::optional<Leg> Pilot::steer(std::size_t i, const Motive& motive) {
   return course.size == 0 ? std::nullopt : follow(i, motive, course);
 }
 
-/// It may have swung wide in this tick, or been pushed off or behind a wall.
+/// It may have swung wide in this tick, or been pushed off.
 bool Pilot::stays_in_reach(std::size_t i, const Motive& motive, const Throng& throng) const {
   const Glider& glider = gliders_[i];
   if (!glider.aim.in_reach) return false;
   const Disc& quarry = throng.disc(motive.target);
-  const Point centre = centre_of(bodies_, i);
   const double before = length(quarry.centre - throng.disc(i).centre);
-  return length(quarry.centre - centre) <=
-             std::max(before, kReach + glider.radius + quarry.radius) &&
-         (!glider.aim.in_doubt ||
-          line_of_sight(*bodies_.grid, cell_under(centre), cell_under(quarry.centre)));
+  return length(quarry.centre - centre_of(bodies_, i)) <=
+         std::max(before, kReach + glider.radius + quarry.radius);
 }
 
 void Pilot::report(std::size_t i, const Motive& motive, const Throng& throng) {

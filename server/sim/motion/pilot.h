@@ -41,6 +41,8 @@ class Pilot {
   bool touch(std::size_t from, std::size_t to) const;
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
+  /// The same, from some position to a disc.
+  bool can_close_on(std::size_t i, Point position, Point other, double radius) const;
 
  private:
   double gap_between(std::size_t from, std::size_t to) const;
