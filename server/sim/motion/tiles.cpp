@@ -91,7 +91,11 @@ void Tiles::let_doze(std::span<const Motive> motives, ParallelFor& parallel) {
         bodies_.hindrance[i].dozing = false;
         return !traffic_.jostles[i].wishes.empty();
       },
-      [&](std::size_t i) { __builtin_prefetch(&motives[i].intent.goal); },
+      [&](std::size_t i) {
+        prefetch(&motives[i].intent.goal);
+        prefetch(&motives[i].target);
+        traffic_.occupancy().expect_around(bodies_.cell[i]);
+      },
       [&](std::size_t i) { bodies_.hindrance[i].dozing = may_doze(i, motives[i]); });
 }
 
@@ -100,13 +104,21 @@ void Tiles::move(std::span<const Motive> motives, ParallelFor& parallel) {
   traffic_.choices.resize(motives.size());
   for_each_picked(
       parallel, motives.size(), [&](std::size_t i) { return begin_turn(i, motives[i]); },
-      [&](std::size_t i) { guidance_.expect(i); }, [&](std::size_t i) { plan(i, motives); });
+      [&](std::size_t i) {
+        guidance_.expect(i);
+        traffic_.occupancy().expect_around(bodies_.cell[i]);
+        preload(bodies_.grid->moves(bodies_.cell[i]).bits);
+      },
+      [&](std::size_t i) { plan(i, motives); });
   traffic_.resolve(motives);
   for_each_picked(
       parallel, motives.size(),
       [&](std::size_t i) { return traffic_.turns[i].state >= State::going; },
       [&](std::size_t i) {
-        if (traffic_.turns[i].state != State::going) __builtin_prefetch(&motives[i].speed);
+        prefetch(&motives[i]);
+        prefetch(&motives[i].speed);
+        prefetch(&bodies_.stride[i]);
+        prefetch(&bodies_.facing[i]);
       },
       [&](std::size_t i) { settle(i, motives[i]); });
 }
@@ -189,8 +201,12 @@ bool Tiles::begin_turn(std::size_t index, const Motive& motive) {
   constexpr std::array kStates = {State::fixed, State::resting, State::going};
   traffic_.turns[index] = {
       kStates[unsigned{is_ready} + (2 * unsigned{bodies_.hindrance[index].dozing})]};
-  if (guidance_.is_fresh(index)) traffic_.jostles[index] = {};
-  return unsigned{is_ready} > unsigned{motive.intent.movement == Movement::idle};
+  Jostle& jostle = traffic_.jostles[index];
+  if (guidance_.is_fresh(index)) jostle = {};
+  const bool has_business = guidance_.has_way(index) ||
+                            jostle.waited + jostle.claim + jostle.detour != 0 ||
+                            (dodging_.is_active() && motive.intent.movement != Movement::idle);
+  return unsigned{is_ready} > unsigned{!has_business};
 }
 
 void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
@@ -279,7 +295,7 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
     if (jostle.waited >= bodies_.settings.tick_rate && !headway.stuck) {
       headway.stuck = bodies_.news[index].stuck = true;
     }
-    if (state == State::going && jostle.setback == 0 && !is_dozing) {
+    if (state == State::going && jostle.setback == 0 && !is_dozing && movement != Movement::dodge) {
       note_wishes(jostle, traffic_.choices[index]);
     }
   }
