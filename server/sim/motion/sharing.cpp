@@ -105,7 +105,7 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
   const auto expect = [&](std::size_t i) {
     prefetch(&motives[i].intent);
     prefetch(&motives[i].threats);
-    prefetch(&errands[i].field);
+    prefetch(&errands[i]);
     prefetch(&bodies_.cell[i]);
   };
   for_each_picked(
