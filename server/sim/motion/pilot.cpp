@@ -110,9 +110,10 @@ void Pilot::check_aim(std::size_t i, const Motive& motive) {
 
 bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
   const double gap = gap_between(i, motive.target);
-  if (gap < kCloseBy || guidance_.is_there(i, motive, bodies_.cell[i])) {
-    return can_close_on(i, motive.target);
-  }
+  if (guidance_.is_there(i, motive, bodies_.cell[i])) return can_close_on(i, motive.target);
+  // Once a straight line has failed it, it keeps to the field, which cannot lead it in a circle.
+  if (gliders_[i].aim.brushes_walls) return false;
+  if (gap < kCloseBy) return can_close_on(i, motive.target);
   if (motive.intent.gait->cuts_off || gap > kLongestLine) return false;
   const MoverGrid& ground = bodies_.ground(i);
   const Cost dearest = has_even_costs(bodies_, i)
