@@ -109,7 +109,8 @@ Status Hazards::apply(const Grid& grid, const Hazard& hazard) {
                                      [](const Live& live) { return live.hazard.id; });
   const bool replaces = at != live_.end() && at->hazard.id == hazard.id;
   if (hazard.ticks > 0) {
-    PROWL_TRY(std::visit([&](const auto& shape) { return check_shape(grid, shape); }, hazard.shape));
+    PROWL_TRY(
+        std::visit([&](const auto& shape) { return check_shape(grid, shape); }, hazard.shape));
     if (!replaces && live_.size() >= kMaxHazards) {
       return failure(Code::resource_exhausted,
                      "id: hazard {} would be one more than the limit of {} in a world", hazard.id,
@@ -311,8 +312,10 @@ void Hazards::add_to(Hasher& hasher) const {
   for (const auto& [hazard, begun, range] : live_) {
     hasher.add(hazard.id).add(hazard.ticks).add(begun).add(hazard.shape.index());
     if (const auto* projectile = std::get_if<Projectile>(&hazard.shape)) {
-      add_points(hasher, {projectile->from, projectile->toward,
-                          {projectile->speed, projectile->radius}, {range, 0}});
+      add_points(hasher, {projectile->from,
+                          projectile->toward,
+                          {projectile->speed, projectile->radius},
+                          {range, 0}});
     } else if (const auto* circle = std::get_if<Circle>(&hazard.shape)) {
       add_points(hasher, {circle->center, {circle->radius, 0}});
     } else {
