@@ -305,7 +305,8 @@ void Tiles::settle(std::size_t index, const Motive& motive) {
 std::uint64_t Tiles::hash_of(std::size_t index) const {
   const Jostle jostle = bodies_.hindrance[index].quiet ? Jostle() : traffic_.jostles[index];
   Digest digest;
-  digest.add((std::uint64_t{jostle.claim} << 32U) | (jostle.waited * 0x1'0000U) | jostle.setback);
+  digest.add((std::uint64_t{jostle.claim} << 32U) | (std::uint64_t{jostle.waited} << 16U) |
+             jostle.setback);
   if (!jostle.wishes.empty())
     digest.add((jostle.wishes.bits * std::uint64_t{8}) + jostle.first_wish);
   if (jostle.detour != 0) digest.add(jostle.detour).add(jostle.detour_goal);
