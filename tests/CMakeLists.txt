@@ -35,7 +35,7 @@ if(PROWL_TRANSPORT)
 
   add_executable(load_bench bench/load_bench.cpp bench/audience.cpp)
   target_compile_options(load_bench PRIVATE ${PROWL_WARNINGS})
-  target_link_libraries(load_bench PRIVATE prowl_support prowl_cpp prowl_grpc)
+  target_link_libraries(load_bench PRIVATE prowl_support prowl_cpp)
   add_dependencies(load_bench prowl)
 endif()
 

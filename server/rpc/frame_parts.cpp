@@ -23,8 +23,11 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
   const bool is_keyframe = delivery.reason != KeyframeReason::none;
   describe(frame, epoch, delivery.reason);
   if (frame.timing && !is_keyframe) encode(*frame.timing, *head_.mutable_timing());
-  if (!omit_grid && is_keyframe) {
-    grid_.emplace(delivery.window ? delivery.window->grid : frame.grid);
+  if (!omit_grid && is_keyframe && delivery.window) {
+    const SharedGrid& map = *delivery.window->map;
+    add(map.encoded.get([&] { return encode_grid(map.grid); }));
+  } else if (!omit_grid && is_keyframe) {
+    add(frame.encoded_grid.get([&] { return encode_grid(frame.grid); }));
   } else if (!omit_grid && !frame.edits.empty()) {
     add(frame.encoded_edits.get([&] { return encode_edits(frame); }));
   }
@@ -39,7 +42,7 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
 FrameParts::FrameParts(const Frame& frame, const std::string& epoch)
     : book_(std::make_shared<LabelBook>(frame)) {
   describe(frame, epoch, frame.is_keyframe() ? KeyframeReason::initial : KeyframeReason::none);
-  if (frame.is_keyframe()) grid_.emplace(frame.grid);
+  if (frame.is_keyframe()) add(std::make_shared<Pieces>(encode_grid(frame.grid)));
   add(std::make_shared<Pieces>(encode_edits(frame)));
   add(std::make_shared<Pieces>(encode_lists(frame, {}, frame.continuous, *book_)));
 }
@@ -49,13 +52,11 @@ Cursor FrameParts::cursor() const {
 }
 
 void FrameParts::next(int field, Rope& message) {
-  if (grid_ && !grid_->done()) grid_->next(*head_.mutable_grid());
-  const bool has_grid_left = grid_ && !grid_->done();
-  std::size_t size = head_.grid().ByteSizeLong();
+  std::size_t size = 0;
   std::size_t moves_size = 0;
   std::string labels;
   const std::size_t first = pieces_sent_;
-  while (!has_grid_left && pieces_sent_ < pieces_.size() && size + labels.size() < kPartBytes) {
+  while (pieces_sent_ < pieces_.size() && size + labels.size() < kPartBytes) {
     const Piece& piece = *pieces_[pieces_sent_++];
     size += piece.moves.size() + piece.rest.size();
     moves_size += piece.moves.size();
@@ -65,12 +66,10 @@ void FrameParts::next(int field, Rope& message) {
       is_label_sent_[key] = true;
     }
   }
-  done_ = !has_grid_left && pieces_sent_ == pieces_.size();
+  done_ = pieces_sent_ == pieces_.size();
   head_.set_more(!done_);
 
-  size -= head_.grid().ByteSizeLong();
   std::string front = head_.SerializeAsString() + labels;
-  head_.clear_grid();
   if (moves_size > 0) append_field_head(v1::Frame::kMovesFieldNumber, moves_size, front);
   append_field_head(field, front.size() + size, message.tail());
   message.tail() += front;

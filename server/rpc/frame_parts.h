@@ -1,14 +1,13 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "prowl/v1/frame.pb.h"
 #include "rpc/frame_pieces.h"
 #include "rpc/rope.h"
-#include "rpc/wire_grid.h"
+#include "rpc/wire.h"
 #include "runtime/delivery.h"
 
 namespace prowl {
@@ -33,7 +32,6 @@ class FrameParts {
   void add_window(const Window& window, bool is_keyframe);
 
   v1::Frame head_;
-  std::optional<GridParts> grid_;
   std::shared_ptr<const LabelBook> book_;
   std::vector<bool> is_label_sent_;
   std::vector<std::shared_ptr<const Piece>> pieces_;

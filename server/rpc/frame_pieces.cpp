@@ -18,6 +18,7 @@ constexpr std::size_t kPieceBytes = kPartBytes / 4;
 constexpr std::size_t kMaxVarintBytes = 10;
 /// How many items go in one packed run.
 constexpr std::size_t kRun = 2'048;
+constexpr std::size_t kUsualMoveBytes = 10;
 
 /// `write(item, at)` puts one number there, and gives its end.
 template <class Item, class Write>
@@ -32,6 +33,7 @@ void append_packed(int field, std::span<const Item> run, std::string& bytes, Wri
 
 void append_moves(std::span<const Move> run, bool continuous, std::string& bytes) {
   using Moves = v1::Moves;
+  bytes.reserve(bytes.size() + (run.size() * (continuous ? 2 : 1) * kUsualMoveBytes));
   append_packed(Moves::kIdFieldNumber, run, bytes, [](const Move& move, Byte* at) {
     return Format::WriteUInt64NoTagToArray(number(move.id), at);
   });
@@ -130,6 +132,16 @@ LabelBook::LabelBook(const Frame& frame) {
     words.set_brain(label.brain);
     entries_.push_back(message.SerializeAsString());
   }
+}
+
+Pieces encode_grid(const std::shared_ptr<const Grid>& grid) {
+  Pieces pieces;
+  for (GridParts parts(grid); !parts.done();) {
+    v1::Frame message;
+    parts.next(*message.mutable_grid());
+    pieces.push_back({.rest = message.SerializeAsString()});
+  }
+  return pieces;
 }
 
 Pieces encode_edits(const Frame& frame) {

@@ -27,7 +27,7 @@ class LabelBook {
   std::vector<std::string> entries_;
 };
 
-/// About 256 KiB at most, unless one item is more.
+/// About 256 KiB at most, unless it is of a grid or one item is more.
 struct Piece {
   /// Fields of Moves. A message wraps all of its pieces' in one, since some protobuf libraries
   /// replace a repeated submessage where they should merge it.
@@ -38,6 +38,8 @@ struct Piece {
 
 using Pieces = std::vector<Piece>;
 
+/// Each but the last fills a message, as it must: `cells` is not a list, and two would not join.
+Pieces encode_grid(const std::shared_ptr<const Grid>& grid);
 Pieces encode_edits(const Frame& frame);
 
 /// Every list but the edits. The book is of the whole frame that `lists` are taken from.

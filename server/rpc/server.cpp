@@ -57,6 +57,8 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   // minutes.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  // Nothing reads these statistics, and they cost time for every message.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
   for (const auto make : {make_world_service, make_frame_service, make_path_service}) {

@@ -21,7 +21,7 @@ void AreaFeed::start(FramePtr keyframe) {
     awaits_keyframe_ = false;
     idle_ticks_ = 0;
     index_.emplace(keyframe, history_ticks_);
-    grid_ = keyframe->grid;
+    take_grid(keyframe->grid);
     serve_waiting();
   });
 }
@@ -69,7 +69,7 @@ void AreaFeed::forget(const void* reader) {
   on_strand([this, reader] { waiting_.erase(reader); });
 }
 
-void AreaFeed::take(const FramePtr& frame, std::shared_ptr<const Grid> grid) {
+void AreaFeed::take(const FramePtr& frame, const std::shared_ptr<const Grid>& grid) {
   idle_ticks_ = waiting_.empty() ? idle_ticks_ + 1 : 0;
   if (idle_ticks_ > history_ticks_) return drop_index();
   if (frame->is_keyframe()) {
@@ -77,8 +77,15 @@ void AreaFeed::take(const FramePtr& frame, std::shared_ptr<const Grid> grid) {
   } else {
     index_->push(frame);
   }
-  grid_ = std::move(grid);
+  take_grid(grid);
   serve_waiting();
+}
+
+void AreaFeed::take_grid(const std::shared_ptr<const Grid>& grid) {
+  if (map_ != nullptr && map_->grid == grid) return;
+  auto map = std::make_shared<SharedGrid>();
+  map->grid = grid;
+  map_ = std::move(map);
 }
 
 // A drop that was queued behind an earlier one must not stop the frames of the next index.
@@ -86,7 +93,7 @@ void AreaFeed::drop_index() {
   if (!index_) return;
   is_fed_ = false;
   index_.reset();
-  grid_.reset();
+  map_.reset();
   if (!waiting_.empty()) need_index();
 }
 
@@ -105,7 +112,7 @@ bool AreaFeed::serve(const Ask& ask) {
   Rect before = kNoCells;
   if (ask.cursor) {
     if (ask.cursor->tick >= index_->latest()->whole->tick) return false;
-    before = cut_to(grid_->bounds(), *ask.cursor->area);
+    before = cut_to(map_->grid->bounds(), *ask.cursor->area);
     frame = index_->find_delta(ask.cursor->tick + 1);
     reason = frame == nullptr ? KeyframeReason::behind : KeyframeReason::none;
   }
@@ -113,17 +120,17 @@ bool AreaFeed::serve(const Ask& ask) {
   if (is_keyframe) frame = index_->latest();
   const Rect after = cover(ask.area, before, frame->whole->tick);
   ask.reply(
-      Delivery{frame->whole, reason, Window{frame, before, after, is_keyframe ? grid_ : nullptr}});
+      Delivery{frame->whole, reason, Window{frame, before, after, is_keyframe ? map_ : nullptr}});
   return true;
 }
 
 Rect AreaFeed::cover(const Area& area, const Rect& before, Tick tick) {
-  if (const auto* rect = std::get_if<Rect>(&area)) return cut_to(grid_->bounds(), *rect);
+  if (const auto* rect = std::get_if<Rect>(&area)) return cut_to(map_->grid->bounds(), *rect);
   const auto [id, radius] = std::get<Around>(area);
   const std::optional<Cell> center = index_->locate(id, tick);
   if (!center) return before;
-  return cut_to(grid_->bounds(),
-                box_around(grid_->topology(), Rect{*center}, static_cast<int>(radius)));
+  return cut_to(map_->grid->bounds(),
+                box_around(map_->grid->topology(), Rect{*center}, static_cast<int>(radius)));
 }
 
 }  // namespace prowl

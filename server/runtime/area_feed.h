@@ -49,7 +49,8 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   template <class Work>
   void on_strand(Work work);
 
-  void take(const FramePtr& frame, std::shared_ptr<const Grid> grid);
+  void take(const FramePtr& frame, const std::shared_ptr<const Grid>& grid);
+  void take_grid(const std::shared_ptr<const Grid>& grid);
   void drop_index();
   void need_index();
   void serve_waiting();
@@ -64,7 +65,7 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
 
   // The strand's own.
   std::optional<SectorIndex> index_;
-  std::shared_ptr<const Grid> grid_;  // at the index's latest tick
+  std::shared_ptr<const SharedGrid> map_;  // at the index's latest tick
   bool awaits_keyframe_ = false;
   std::size_t idle_ticks_ = 0;
   std::map<const void*, Ask> waiting_;

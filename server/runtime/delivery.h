@@ -19,12 +19,18 @@ struct Cursor {
 
 enum class KeyframeReason : std::uint8_t { none, initial, behind, new_epoch, new_scope };
 
+/// One revision of a grid, for the keyframes of every tick that has it.
+struct SharedGrid {
+  std::shared_ptr<const Grid> grid;
+  Memo encoded;
+};
+
 /// What a reader with an area sees of a frame.
 struct Window {
   std::shared_ptr<const SectorFrame> sectors;
   Rect before;  ///< Of no use in a keyframe.
   Rect after;
-  std::shared_ptr<const Grid> grid;  ///< In a keyframe only.
+  std::shared_ptr<const SharedGrid> map;  ///< In a keyframe only.
 };
 
 /// A reader's next frame. With a window, `reason` alone says whether to make a keyframe of it.

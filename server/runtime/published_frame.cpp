@@ -18,7 +18,7 @@ std::size_t PublishedFrame::bytes() const {
     const Label& label = *entity.decision.label;
     text += label.action.size() + label.reason.size() + label.brain.size();
   }
-  return held + (held / 2) + text;
+  return held + (held / 2) + text + (is_keyframe() ? grid->bounds().area() : 0);
 }
 
 }  // namespace prowl

@@ -24,6 +24,7 @@ struct PublishedFrame : Frame {
   std::size_t bytes() const;
 
   std::optional<Timing> timing;  ///< If the timer ran it.
+  Memo encoded_grid;
   Memo encoded_lists;
   Memo encoded_edits;
   Memo encoded_labels;

@@ -21,7 +21,7 @@ void SectorIndex::push(const FramePtr& delta) {
   for (const std::uint32_t index : rehouse()) {
     const Sector& sector = *(frame->sectors[index] = build_sector(index, delta->tick));
     entry.bytes += sizeof sector + std::span(sector.residents).size_bytes() +
-                   std::span(sector.tidings).size_bytes() +
+                   std::span(sector.cells).size_bytes() + std::span(sector.tidings).size_bytes() +
                    std::span(sector.departures).size_bytes();
   }
   entry.origins.reserve(touched_.size());
@@ -123,20 +123,22 @@ std::vector<std::uint32_t> SectorIndex::rehouse() {
 
 std::shared_ptr<const Sector> SectorIndex::build_sector(std::uint32_t index, Tick tick) {
   auto sector = std::make_shared<Sector>();
-  sector->cells = layout_.cells_of(index);
+  sector->bounds = layout_.bounds_of(index);
   sector->tick = tick;
   std::vector<Record*>& members = members_[index];
   std::erase_if(members, [&](const Record* record) {
     const auto cell = record->is_present ? std::optional(record->state.cell) : std::nullopt;
-    if (cell && sector->cells.contains(*cell)) return false;
+    if (cell && sector->bounds.contains(*cell)) return false;
     sector->departures.push_back({record->state.id, cell, record->tidings});
     return true;
   });
   const auto quiet = std::ranges::partition(members, &Record::is_touched);
   sector->residents.reserve(members.size());
+  sector->cells.reserve(members.size());
   sector->tidings.reserve(members.size() - quiet.size());
   for (const Record* record : members) {
     sector->residents.push_back(record->state);
+    sector->cells.push_back(record->state.cell);
     if (record->is_touched) sector->tidings.push_back(record->tidings);
   }
   return sector;

@@ -12,9 +12,10 @@ namespace {
 constexpr std::size_t kMaxSectors = 16'384;
 /// Fewer tidings than this cost less to encode again than to share.
 constexpr std::size_t kMinShared = 4;
+constexpr std::size_t kUsualMoves = 64;
 
 bool is_local(const Sector& sector, const Tidings& tidings) {
-  return !tidings.from || sector.cells.contains(*tidings.from);
+  return !tidings.from || sector.bounds.contains(*tidings.from);
 }
 
 void add_events(const SectorFrame& frame, const Tidings& tidings, Frame& lists) {
@@ -45,27 +46,28 @@ class DeltaMaker {
       : frame_(frame), before_(before), after_(after) {}
 
   AreaLists make() && {
+    lists_.own.moves.reserve(kUsualMoves);
     frame_.layout.for_each(after_, [&](std::uint32_t i) {
       if (const Sector* sector = frame_.sectors[i].get()) add(*sector);
     });
     frame_.layout.for_each(before_, [&](std::uint32_t i) {
       const Sector* sector = frame_.sectors[i].get();
-      if (sector != nullptr && !overlap(sector->cells, after_)) add(*sector);
+      if (sector != nullptr && !overlap(sector->bounds, after_)) add(*sector);
     });
     return std::move(lists_);
   }
 
  private:
   void add(const Sector& sector) {
-    const auto seen_before = overlap(sector.cells, before_);
-    const bool is_same_view = seen_before == overlap(sector.cells, after_);
+    const auto seen_before = overlap(sector.bounds, before_);
+    const bool is_same_view = seen_before == overlap(sector.bounds, after_);
     const bool is_fresh = sector.tick == frame_.whole->tick;
-    if (is_fresh) add_changes(sector, is_same_view && seen_before == sector.cells);
+    if (is_fresh) add_changes(sector, is_same_view && seen_before == sector.bounds);
     if (is_same_view) return;
     for (std::size_t i = is_fresh ? sector.tidings.size() : 0; i < sector.residents.size(); ++i) {
       const EntityState& entity = sector.residents[i];
-      const bool is_in_view = after_.contains(entity.cell);
-      if (is_in_view == before_.contains(entity.cell)) continue;
+      const bool is_in_view = after_.contains(sector.cells[i]);
+      if (is_in_view == before_.contains(sector.cells[i])) continue;
       is_in_view ? lists_.own.entered.push_back(entity) : lists_.out_of_area.push_back(entity.id);
     }
   }
@@ -77,7 +79,7 @@ class DeltaMaker {
       const Tidings& tidings = sector.tidings[i];
       if (is_shared && is_local(sector, tidings)) continue;
       const EntityState& entity = sector.residents[i];
-      if (after_.contains(entity.cell)) {
+      if (after_.contains(sector.cells[i])) {
         add_present(frame_, entity, tidings, was_in_view(tidings), lists_.own);
       } else if (was_in_view(tidings) && is_local(sector, tidings)) {
         add_lost(entity.id, tidings);
@@ -113,7 +115,7 @@ SectorLayout::SectorLayout(const Rect& bounds) : bounds_(bounds) {
   }
 }
 
-Rect SectorLayout::cells_of(std::uint32_t index) const {
+Rect SectorLayout::bounds_of(std::uint32_t index) const {
   const auto i = static_cast<int>(index);
   const Cell corner = bounds_.origin + Cell{(i % columns_) << shift_, (i / columns_) << shift_};
   return cut_to(bounds_, {corner, 1 << shift_, 1 << shift_});

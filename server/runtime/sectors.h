@@ -37,9 +37,10 @@ struct Departure {
 };
 
 struct Sector {
-  Rect cells;
+  Rect bounds;
   Tick tick = 0;                       ///< The one that `tidings` and `departures` are of.
   std::vector<EntityState> residents;  ///< Those with tidings come first.
+  std::vector<Cell> cells;             ///< Theirs, at the same indices, and quick to scan.
   std::vector<Tidings> tidings;        ///< At the same indices.
   std::vector<Departure> departures;
   Memo encoded;
@@ -56,7 +57,7 @@ class SectorLayout {
     const auto [x, y] = cell - bounds_.origin;
     return ((y >> shift_) * columns_) + (x >> shift_);
   }
-  Rect cells_of(std::uint32_t index) const;
+  Rect bounds_of(std::uint32_t index) const;
 
   /// Visits the index of each sector that meets `rect`, which is empty or within the map.
   template <class Visit>

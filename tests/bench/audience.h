@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "prowl/v1/frame_service.pb.h"
@@ -16,9 +15,8 @@ class Audience {
  public:
   using OnMessage = std::function<void(std::size_t subscriber, const v1::SubscribeResponse&)>;
 
-  /// Opens a stream for each request, spread evenly over that many connections.
-  Audience(const std::string& address, int connections,
-           const std::vector<v1::SubscribeRequest>& requests);
+  /// Opens a stream for each request, spread evenly over that many connections to loopback.
+  Audience(std::uint16_t port, int connections, const std::vector<v1::SubscribeRequest>& requests);
   ~Audience();
 
   /// Parses and passes on every message until then. Throws if a stream ends.

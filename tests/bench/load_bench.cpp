@@ -109,7 +109,7 @@ class LiveRun {
       requests[i].set_world_id("live");
       *requests[i].mutable_area() = area_of(i, 0);
     }
-    audience_.emplace(address, connections, requests);
+    audience_.emplace(std::stoi(address.substr(address.rfind(':') + 1)), connections, requests);
   }
 
   void run(int seconds, pid_t server) {
@@ -221,16 +221,16 @@ class LiveRun {
 
 /// Times `step(inputs)`, which returns once that tick's frame is parsed.
 template <class Step>
-void time_steps(const Client& client, const std::string& world, std::string_view name, Step step) {
+void time_steps(const Client& client, const std::string& world, std::string_view name, int ticks,
+                Step step) {
   constexpr int kSide = 96;
   constexpr int kPlayers = 10;
   constexpr int kWarmUp = 200;
-  constexpr int kTicks = 5'000;
   v1::CreateWorldRequest request = crowd(world, kSide, 1'000, kPlayers);
   request.set_clock(v1::CLOCK_STEPPED);
   must(client.call(request));
   std::vector<std::int64_t> micros;
-  for (int tick = 1; tick <= kWarmUp + kTicks; ++tick) {
+  for (int tick = 1; tick <= kWarmUp + ticks; ++tick) {
     google::protobuf::RepeatedPtrField<v1::Input> inputs;
     add_players_moves(kPlayers, tick, kSide, inputs);
     const std::int64_t start = micros_now();
@@ -240,9 +240,9 @@ void time_steps(const Client& client, const std::string& world, std::string_view
   report(name, micros);
 }
 
-void run_stepped(const Client& client) {
-  fmt::print("A stepped tick of 1000 NPCs, with 10 players' positions, 5000 times\n");
-  time_steps(client, "unary", "round trip of Step", [&](auto& inputs) {
+void run_stepped(const Client& client, int ticks) {
+  fmt::print("A stepped tick of 1000 NPCs, with 10 players' positions, {} times\n", ticks);
+  time_steps(client, "unary", "round trip of Step", ticks, [&](auto& inputs) {
     v1::StepRequest request;
     request.set_world_id("unary");
     request.mutable_inputs()->Swap(&inputs);
@@ -250,7 +250,7 @@ void run_stepped(const Client& client) {
   });
   const auto stream = client.drive();
   bool is_subscribed = false;
-  time_steps(client, "driven", "round trip on Drive", [&](auto& inputs) {
+  time_steps(client, "driven", "round trip on Drive", ticks, [&](auto& inputs) {
     v1::DriveRequest request;
     request.mutable_subscribe()->set_world_id("driven");
     if (!std::exchange(is_subscribed, true)) stream->write(request);
@@ -277,7 +277,7 @@ void run_all(std::span<char*> arguments) {
 
   Program server({"serve", "--listen", "127.0.0.1:0"});
   const std::string address = server.await("listening on ");
-  run_stepped(Client(address));
+  run_stepped(Client(address), 250 * seconds);
   LiveRun(address, subscribers, connections).run(seconds, server.pid());
   server.signal(SIGTERM);
   server.wait();
