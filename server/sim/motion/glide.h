@@ -5,8 +5,8 @@
 
 #include "sim/motion/dodging.h"
 #include "sim/motion/gliders.h"
-#include "sim/motion/jostle.h"
 #include "sim/motion/pilot.h"
+#include "sim/motion/throng.h"
 
 namespace prowl {
 
@@ -76,7 +76,9 @@ class Glide {
   Dodging& dodging_;
   Gliders gliders_;
   Pilot pilot_;
-  Jostle jostle_;
+  // For this tick only.
+  Throng throng_;
+  std::vector<std::uint8_t> is_in_the_open_;
 };
 
 }  // namespace prowl

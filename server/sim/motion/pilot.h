@@ -1,12 +1,15 @@
 #pragma once
 
 #include <optional>
-#include <vector>
+#include <span>
 
 #include "sim/motion/gliders.h"
 #include "sim/motion/guidance.h"
 
 namespace prowl {
+
+/// A chaser with a smaller gap than this to its target closes in over any terrain.
+inline constexpr double kCloseBy = 3;
 
 /// Turns a way of cells into straight lines at any angle.
 ///
@@ -24,6 +27,8 @@ class Pilot {
   void review(std::size_t i, const Motive& motive);
   /// Sets the aim, or else gives a leg that cannot be glided: a link, or a squeeze between corners.
   std::optional<Leg> steer(std::size_t i, const Motive& motive);
+  /// Fills in the next cells of its way, and gives their number. With 0, ask in the next tick.
+  std::size_t trace(std::size_t i, const Motive& motive, std::span<Cell> cells);
   /// Puts right the progress that guidance worked out from cells.
   void report(std::size_t i, const Motive& motive);
 
@@ -35,16 +40,17 @@ class Pilot {
   bool touch(std::size_t from, std::size_t to) const;
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
-  std::vector<Cell> way_ahead(std::size_t i, const Motive& motive, std::size_t max_cells) const;
 
  private:
   double gap_between(std::size_t from, std::size_t to) const;
   double reach_for(std::size_t to) const;
+  bool tolerates_drift(std::size_t i, const Motive& motive) const;
   void check_aim(std::size_t i, const Motive& motive);
   bool sees_quarry(std::size_t i, const Motive& motive) const;
   void pursue(std::size_t i, const Motive& motive);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Leg> follow(std::size_t i, const Motive& motive, const Course& course);
+  std::optional<Leg> aim_past_corner(std::size_t i, Cell next, Mark::Kind kind);
 
   Bodies& bodies_;
   Gliders& gliders_;

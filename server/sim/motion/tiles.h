@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "sim/motion/dodging.h"
 #include "sim/motion/guidance.h"
 #include "sim/motion/traffic.h"
 
@@ -10,7 +11,7 @@ namespace prowl {
 /// The last step of movement in a world of tiles: who holds each cell, and who takes which next.
 class Tiles {
  public:
-  Tiles(Bodies& bodies, Guidance& guidance);
+  Tiles(Bodies& bodies, Guidance& guidance, Dodging& dodging);
 
   // Between ticks.
 
@@ -39,11 +40,13 @@ class Tiles {
   std::uint32_t find_detour(std::size_t index, const Motive& motive) const;
   void begin_step(std::size_t index, const Motive& motive);
   bool may_doze(std::size_t index, const Motive& motive) const;
+  bool begin_turn(std::size_t index, const Motive& motive);
   void plan(std::size_t index, std::span<const Motive> motives);
   void settle(std::size_t index, const Motive& motive);
 
   Bodies& bodies_;
   Guidance& guidance_;
+  Dodging& dodging_;
   Traffic traffic_;
 };
 
