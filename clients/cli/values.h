@@ -6,6 +6,7 @@
 
 #include "base/cell.h"
 #include "base/result.h"
+#include "base/text.h"
 #include "cli/options.h"
 
 namespace prowl::cli {
@@ -18,9 +19,9 @@ Result<Cell> parse_cell(std::string_view text);
 /// `X,Y,W,H`, or `X,Y` for one cell.
 Result<Rect> parse_rect(std::string_view text);
 
-/// Reads a flag, if it was given, with one of the `parse_` functions.
+/// Reads a flag, if it was given, with one of the `parse_` functions. Otherwise `value` stays.
 template <class T, class Parse, class... Args>
-Status read_flag(std::optional<T>& value, const Text& text, std::string_view flag, Parse parse,
+Status read_flag(T& value, const Text& text, std::string_view flag, Parse parse,
                  const Args&... args) {
   if (text) value = PROWL_TRY(parse(*text, args...).at(flag));
   return {};
