@@ -72,7 +72,7 @@ void Replica::take_entered(const v1::Entity& entity) {
     known = unfinished_.labels.emplace(words, std::move(label)).first;
   }
   ReplicaEntity held{entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}};
-  if (entity.has_position()) held.position = Point{entity.position().x(), entity.position().y()};
+  if (entity.has_position()) held.position = Vec2{entity.position().x(), entity.position().y()};
   held.label = known->second;
   if (decision.has_target_id()) held.target_id = decision.target_id();
   unfinished_.entered.insert_or_assign(unfinished_.entered.end(), entity.id(), std::move(held));
@@ -120,7 +120,7 @@ void Replica::apply_moves(const v1::Moves& moves) {
     ReplicaEntity& entity = entities_.at(moves.id(i));
     entity.cell = {moves.x(i), moves.y(i)};
     if (has_offsets) {
-      entity.position = Point{entity.cell.x + double{moves.offset_x(i)},
+      entity.position = Vec2{entity.cell.x + double{moves.offset_x(i)},
                               entity.cell.y + double{moves.offset_y(i)}};
     }
   }

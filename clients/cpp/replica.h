@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/cell.h"
-#include "base/point.h"
+#include "base/vec2.h"
 #include "base/result.h"
 #include "prowl/v1/frame_service.pb.h"
 
@@ -23,7 +23,7 @@ struct ReplicaEntity {
   v1::EntityKind kind = v1::ENTITY_KIND_NPC;
   std::uint32_t size = 1;
   Cell cell;
-  std::optional<Point> position;  ///< In a continuous world.
+  std::optional<Vec2> position;  ///< In a continuous world.
   std::shared_ptr<const v1::Label> label;
   std::optional<std::uint64_t> target_id;
 };

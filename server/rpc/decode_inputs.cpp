@@ -22,7 +22,7 @@ Result<std::vector<NamedValue>> decode_values(
 }
 
 template <class Message>
-std::optional<Point> position_of(const Message& message) {
+std::optional<Vec2> position_of(const Message& message) {
   return if_set(message.has_position(), decode(message.position()));
 }
 

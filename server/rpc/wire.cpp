@@ -7,7 +7,7 @@ void encode(Cell cell, v1::Cell& message) {
   message.set_y(cell.y);
 }
 
-void encode(Point point, v1::Point& message) {
+void encode(Vec2 point, v1::Point& message) {
   message.set_x(point.x);
   message.set_y(point.y);
 }
@@ -40,7 +40,7 @@ void encode(const std::vector<Cell>& cells, v1::Cells& message) {
 
 Cell decode(const v1::Cell& message) { return {message.x(), message.y()}; }
 
-Point decode(const v1::Point& message) { return {message.x(), message.y()}; }
+Vec2 decode(const v1::Point& message) { return {message.x(), message.y()}; }
 
 Rect decode(const v1::Rect& message) {
   return {{message.x(), message.y()}, message.width(), message.height()};

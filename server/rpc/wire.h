@@ -8,7 +8,7 @@
 
 #include "base/cell.h"
 #include "base/file.h"
-#include "base/point.h"
+#include "base/vec2.h"
 #include "base/result.h"
 #include "prowl/v1/base.pb.h"
 
@@ -58,14 +58,14 @@ Status decode_all(const Repeated<Message>& messages, std::string_view field, Dec
 }
 
 void encode(Cell cell, v1::Cell& message);
-void encode(Point point, v1::Point& message);
+void encode(Vec2 point, v1::Point& message);
 void encode(const Rect& rect, v1::Rect& message);
 void encode(const File& file, v1::File& message);
 void encode(const Error& error, v1::Error& message);
 void encode(const std::vector<Cell>& cells, v1::Cells& message);
 
 Cell decode(const v1::Cell& message);
-Point decode(const v1::Point& message);
+Vec2 decode(const v1::Point& message);
 Rect decode(const v1::Rect& message);
 File decode(const v1::File& message);
 Error decode(const v1::Error& message);

@@ -16,7 +16,7 @@ void encode(const EntityState& entity, bool continuous, v1::Entity& message) {
   encode(entity.decision, *message.mutable_decision());
   message.set_size(entity.size);
   if (continuous) {
-    encode(Point{entity.cell.x + double{entity.offset.x}, entity.cell.y + double{entity.offset.y}},
+    encode(Vec2{entity.cell.x + double{entity.offset.x}, entity.cell.y + double{entity.offset.y}},
            *message.mutable_position());
   }
 }

@@ -14,7 +14,7 @@ bool is_any_of(const Input& input) {
   return (std::holds_alternative<Kinds>(input) || ...);
 }
 
-Cell cell_under(Point point) {
+Cell cell_under(Vec2 point) {
   return {static_cast<std::int32_t>(std::floor(point.x)),
           static_cast<std::int32_t>(std::floor(point.y))};
 }

@@ -15,9 +15,9 @@ Result<EntityId> parse_id(std::string_view text) {
 
 Result<EntityId> read_id(const Node& node) { return PROWL_TRY(node.require("id"))->read(parse_id); }
 
-Result<Point> read_center(const Node& node, std::string_view key) {
+Result<Vec2> read_center(const Node& node, std::string_view key) {
   const Cell cell = PROWL_TRY(PROWL_TRY(node.require(key))->cell());
-  return Point{cell.x + 0.5, cell.y + 0.5};
+  return Vec2{cell.x + 0.5, cell.y + 0.5};
 }
 
 Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate) {

@@ -25,7 +25,7 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
 
 /// Judges every enemy where it stood when the NPC last decided.
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
-                                                  std::size_t index, Point facing) {
+                                                  std::size_t index, Vec2 facing) {
   const Perception& perception = entities.breed[index]->brain->perception;
   const Attention& attention = entities.attention[index];
   const Cell from = entities.senses[index].cell;

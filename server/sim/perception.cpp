@@ -11,12 +11,12 @@ namespace {
 
 constexpr int kWholeMap = 16'384;
 
-bool is_in_cone(const Topology& topology, Point facing, Cell delta, double cosine) {
+bool is_in_cone(const Topology& topology, Vec2 facing, Cell delta, double cosine) {
   const double skew = topology.shape() == Shape::hex ? 0.5 : 0;  // its axes are 60 degrees apart
-  const auto dot = [skew](Point a, Point b) {
+  const auto dot = [skew](Vec2 a, Vec2 b) {
     return (a.x * b.x) + (a.y * b.y) + (skew * ((a.x * b.y) + (a.y * b.x)));
   };
-  const Point toward{static_cast<double>(delta.x), static_cast<double>(delta.y)};
+  const Vec2 toward{static_cast<double>(delta.x), static_cast<double>(delta.y)};
   constexpr double kSlack = 1e-9;  // so that the cone's very edge is inside
   return dot(facing, toward) >=
          (cosine - kSlack) * std::sqrt(dot(facing, facing) * dot(toward, toward));
@@ -64,7 +64,7 @@ class Nearest {
 
 }  // namespace
 
-Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Point facing, Cell to,
+Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec2 facing, Cell to,
                   bool is_target) {
   if (perception.sight == 0) return Sighting::seen;
   if (grid.steps_between(from, to) > (is_target ? perception.lose_sight : perception.sight)) {
@@ -216,7 +216,7 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
     nearest.add(grid.steps_between(from, attention.last_known), current);
     ++in_view;
   }
-  const Point facing = perception.cone_cosine > -1 ? motion.facing(index) : Point();
+  const Vec2 facing = perception.cone_cosine > -1 ? motion.facing(index) : Vec2();
   const int range = perception.sight == 0 ? kWholeMap : perception.sight;
   const auto consider = [&](std::uint32_t other, Cell cell, bool is_counted) {
     const int steps = grid.steps_between(from, cell);

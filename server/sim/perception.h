@@ -14,7 +14,7 @@ inline constexpr std::uint32_t kMaxNoticed = 1'024;
 enum class Sighting : std::uint8_t { seen, too_far, outside_cone, hidden };
 
 /// `facing` is on the lattice. An NPC follows its target further, and all round.
-Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Point facing, Cell to,
+Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec2 facing, Cell to,
                   bool is_target);
 
 /// The area to look through for those within `range` steps: less, in a throng.

@@ -166,7 +166,7 @@ std::uint64_t World::hash_of(std::size_t index) const {
 
 EntityState World::state_of(std::size_t index) const {
   const Cell cell = motion_.cells()[index];
-  const Point position = motion_.position(index);
+  const Vec2 position = motion_.position(index);
   const auto within = [](double offset) {
     return std::min(static_cast<float>(offset), std::nextafter(1.0F, 0.0F));
   };

@@ -56,6 +56,16 @@ TEST(Layers, NoIncludeGoesUpward) {
   });
 }
 
+// The linker would silently merge the members of two such types.
+TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
+  Names defined;
+  for_each_line([&](const std::string& file, const std::string&, std::string_view line) {
+    const bool defines = (line.starts_with("struct ") || line.starts_with("class ")) && !line.ends_with(';');
+    if (!defines || !file.ends_with(".h")) return;
+    EXPECT_TRUE(defined.emplace(split(line, " ")[1]).second) << file << ": " << line;
+  });
+}
+
 TEST(Layers, TheCoreHasNoTransportThreadsClockFilesOrChance) {
   const Names core = {"base", "grid", "maps", "path", "brain", "sim"};
   const Names banned = {"<grpc",     "<google/", "<boost/asio", "<spdlog",  "<thread>",

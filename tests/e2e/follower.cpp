@@ -57,13 +57,13 @@ std::string line_of(const v1::Entity& entity) {
   label->set_brain(decision.brain());
   ReplicaEntity held{
       entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}, {}, label};
-  if (entity.has_position()) held.position = Point{entity.position().x(), entity.position().y()};
+  if (entity.has_position()) held.position = Vec2{entity.position().x(), entity.position().y()};
   if (decision.has_target_id()) held.target_id = decision.target_id();
   return line_of(entity.id(), held);
 }
 
 std::string line_of(std::uint64_t id, const ReplicaEntity& entity) {
-  const std::optional<Point>& at = entity.position;
+  const std::optional<Vec2>& at = entity.position;
   return fmt::format("{} kind {} size {} {} {} {}/{}/{} {}\n", id, static_cast<int>(entity.kind),
                      entity.size, entity.cell, at ? fmt::format("{},{}", at->x, at->y) : "",
                      entity.label->brain(), entity.label->action(), entity.label->reason(),

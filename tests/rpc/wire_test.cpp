@@ -38,12 +38,12 @@ TEST(WireInputs, EveryKindComesBackAsItWent) {
                                0,
                                Heading::northeast,
                                {{{"water", 2, false}}, 3},
-                               Point{1.5, -2.25},
+                               Vec2{1.5, -2.25},
                                0.4,
                                90},
                          Remove{kId},
                          MovePlayer{kId, {3, 4}, 5},
-                         MovePlayer{.position = Point{}},
+                         MovePlayer{.position = Vec2{}},
                          SetBrain{kId, "lion"},
                          paint({{1, 1}}, "wall"),
                          SetVariables{kId, values},
@@ -59,7 +59,7 @@ TEST(WireInputs, EveryKindComesBackAsItWent) {
                          Order{kId, OrderKind::hold},
                          Order{kId, OrderKind::release},
                          Teleport{kId, {1, 2}},
-                         Teleport{kId, {}, Point{1.5, 2}},
+                         Teleport{kId, {}, Vec2{1.5, 2}},
                          KnockBack{kId, {1, 2}, 3, 4},
                          Afflict{kId, Effect::slow, 5, 0.5},
                          Afflict{kId, Effect::root, 5},
@@ -172,7 +172,7 @@ TEST(WireFrames, EveryListOfALargeFrameReachesAReplicaInPartsThatFit) {
   }
   Replica replica;
   EXPECT_THAT(send(keyframe, replica), testing::Each(testing::Lt(kMaxMessageBytes)));
-  EXPECT_EQ(replica.entities().at(UINT64_MAX - 7).position, (Point{-6.75, 7.5}));
+  EXPECT_EQ(replica.entities().at(UINT64_MAX - 7).position, (Vec2{-6.75, 7.5}));
   const std::vector<std::size_t> sizes = send(delta, replica);
   EXPECT_THAT(sizes, testing::Each(testing::Lt(kMaxMessageBytes)));
   EXPECT_LT(sizes.size(), 100U);  // with a label for each decision there would be more
@@ -180,7 +180,7 @@ TEST(WireFrames, EveryListOfALargeFrameReachesAReplicaInPartsThatFit) {
   EXPECT_EQ(replica.latest().accepted_inputs(), 5U);
   for (int i = 0; i < kCount; ++i) {
     const ReplicaEntity& entity = replica.entities().at(UINT64_MAX - i);
-    ASSERT_EQ(entity.position, (Point{i + 0.75, 0.125 - i}));
+    ASSERT_EQ(entity.position, (Vec2{i + 0.75, 0.125 - i}));
     ASSERT_EQ(entity.size, 2U);
     ASSERT_EQ(entity.label->action(), std::to_string(i % labels.size()));
     ASSERT_EQ(entity.target_id.has_value(), i % 2 == 0);

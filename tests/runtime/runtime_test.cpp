@@ -137,7 +137,7 @@ TEST_F(Hosting, AViewHasEveryCellAsOfTheLatestCommandAndNeverChanges) {
     const std::uint64_t id = random.below(4);
     const Cell cell{static_cast<int>(random.below(4)), 0};
     const Inputs choices = {player(id, cell), Remove{EntityId{id}}, MovePlayer{EntityId{id}, cell},
-                            MovePlayer{EntityId{id}, {}, 0, Point{cell.x + 0.75, 0.5}}};
+                            MovePlayer{EntityId{id}, {}, 0, Vec2{cell.x + 0.75, 0.5}}};
     const Inputs inputs = {choices[random.below(choices.size())]};
     i % 20 == 0 ? void(must(step(0, inputs))) : void(must(submit(inputs)));
     moments.emplace_back(world->view(), must(after(std::nullopt).get()).frame);

@@ -110,7 +110,7 @@ TEST(Scenario, EveryShippedOneLoadsByNameAsItDoesFromDisk) {
     EXPECT_EQ(shipped.spawns, on_disk.spawns);
     EXPECT_EQ(shipped.map.files.at(0).content, on_disk.map.files.at(0).content);
   }
-  EXPECT_THAT(message_of(find_scenario("nope")), HasSubstr("nor a shipped scenario (chase"));
+  EXPECT_THAT(message_of(find_scenario("nope")), HasSubstr("nor a shipped scenario (aircraft"));
 }
 
 TEST(Scenario, AFileThatCannotBeReadSaysWhy) {

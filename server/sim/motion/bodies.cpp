@@ -16,7 +16,7 @@ void for_each_array(Bodies& bodies, Visit visit) {
 }
 
 // A grid that lacks the heading has a direction next to it.
-Point facing_of(const Topology& topology, Heading heading) {
+Vec2 facing_of(const Topology& topology, Heading heading) {
   const auto beside = static_cast<Heading>(turned(static_cast<Direction>(heading), 1));
   const auto direction = topology.direction_of(heading);
   const Cell step = kLatticeSteps[direction ? *direction : *topology.direction_of(beside)];
@@ -24,7 +24,7 @@ Point facing_of(const Topology& topology, Heading heading) {
 }
 
 // Rounding to a float must not reach the next cell.
-Offset offset_of(Point point, Cell cell) {
+Offset offset_of(Vec2 point, Cell cell) {
   constexpr float kLast = 1 - 0x1p-24F;
   return {std::min(static_cast<float>(point.x - cell.x), kLast),
           std::min(static_cast<float>(point.y - cell.y), kLast)};
@@ -59,7 +59,7 @@ Movers Movers::on(const Grid& grid) const {
   return moved;
 }
 
-void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Point at) {
+void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at) {
   constexpr std::uint64_t kOwnStream = 0x6d6f'7469'6f6eU;  // apart from its brain's
   for_each_array(*this, [](auto& array) { array.emplace_back(); });
   id.back() = spec.id;
@@ -77,7 +77,7 @@ void Bodies::remove(std::size_t i) {
   for_each_array(*this, [i](auto& array) { swap_out(array, i); });
 }
 
-void Bodies::displace(std::size_t i, Cell where, Point at) {
+void Bodies::displace(std::size_t i, Cell where, Vec2 at) {
   cell[i] = where;
   if (settings.continuous) position[i] = at;
   stride[i] = {};

@@ -24,9 +24,9 @@ constexpr Moment moment_of(Tick tick) { return tick << kMomentBits; }
 inline constexpr std::size_t kMaxMovers = 256;
 inline constexpr std::size_t kBodiesPerTask = 2'048;
 
-constexpr Point center_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
+constexpr Vec2 center_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
 /// The point must be on or near the map.
-inline Cell cell_at(Point point) {
+inline Cell cell_at(Vec2 point) {
   return {static_cast<int>(std::floor(point.x)), static_cast<int>(std::floor(point.y))};
 }
 
@@ -169,8 +169,8 @@ struct Bodies {
   std::vector<Driver> driver;
   std::vector<Movers::Id> mover;
   std::vector<Cell> cell;
-  std::vector<Point> position;  ///< Empty in a world of tiles.
-  std::vector<Point> facing;
+  std::vector<Vec2> position;  ///< Empty in a world of tiles.
+  std::vector<Vec2> facing;
   /// When it next asks the way: on tiles, when its step ends.
   std::vector<Moment> ready_at;
   std::vector<Stride> stride;
@@ -198,10 +198,10 @@ struct Bodies {
   }
 
   /// Appends a body, at `at` if the world is continuous.
-  void add(const BodySpec& spec, Movers::Id kind, Cell where, Point at);
+  void add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at);
   void remove(std::size_t i);
   /// Puts a body somewhere between ticks. The next frame shows it there, and no step.
-  void displace(std::size_t i, Cell where, Point at);
+  void displace(std::size_t i, Cell where, Vec2 at);
 
   void begin_tick(Tick next);
   void publish(Frame& frame);

@@ -7,7 +7,7 @@
 
 #include "base/cell.h"
 #include "base/ids.h"
-#include "base/point.h"
+#include "base/vec2.h"
 
 namespace prowl {
 
@@ -15,7 +15,7 @@ struct MovePlayer {
   EntityId id{};
   Cell cell;
   std::uint32_t ticks = 0;        ///< Only passed on to clients.
-  std::optional<Point> position;  ///< If given, in place of `cell`.
+  std::optional<Vec2> position;  ///< If given, in place of `cell`.
 
   friend bool operator==(const MovePlayer&, const MovePlayer&) = default;
 };
@@ -24,7 +24,7 @@ struct MovePlayer {
 struct Teleport {
   EntityId id{};
   Cell cell;
-  std::optional<Point> position;  ///< If given, in place of `cell`.
+  std::optional<Vec2> position;  ///< If given, in place of `cell`.
 
   friend bool operator==(const Teleport&, const Teleport&) = default;
 };
@@ -62,8 +62,8 @@ struct Veto {
 
 /// Flies straight on, past `toward`, until it meets a wall or its time is up.
 struct Projectile {
-  Point from;
-  Point toward;
+  Vec2 from;
+  Vec2 toward;
   std::optional<EntityId> aimed_at;  ///< If given, where that is now, in place of `toward`.
   double speed = 10;                 ///< Cells per second.
   double radius = 0;
@@ -72,7 +72,7 @@ struct Projectile {
 };
 
 struct Circle {
-  Point center;
+  Vec2 center;
   double radius = 1;
 
   friend bool operator==(const Circle&, const Circle&) = default;

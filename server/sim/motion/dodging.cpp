@@ -22,7 +22,7 @@ constexpr double kAlmostThere = 1.5;
 
 double search_radius(const Dodger& body) { return body.radius + (body.glides ? kZoneMargin : 0); }
 
-Point centre_at(const Dodger& body, Cell cell) {
+Vec2 centre_at(const Dodger& body, Cell cell) {
   return centre_on_plane(body.ground->grid().topology(), cell) + body.offset;
 }
 
@@ -55,7 +55,7 @@ Dodger Dodging::on_tiles(std::size_t index) const {
   }
   const Stride& stride = bodies_.stride[index];
   if (stride.ends + 1 >= bodies_.tick && stride.pace > 0) {
-    const Point velocity = on_plane(topology, cell_under(bodies_.facing[index])) * stride.pace;
+    const Vec2 velocity = on_plane(topology, cell_under(bodies_.facing[index])) * stride.pace;
     body.pace = length(velocity);
     body.bound_for = body.centre + (velocity * hazards_.horizon());
   }
@@ -122,7 +122,7 @@ void Dodging::note_motives(std::span<const Motive> motives, ParallelFor& paralle
   });
 }
 
-Dodging::Barrier Dodging::barrier_at(Point at, const Motive& motive, const Dodger& body,
+Dodging::Barrier Dodging::barrier_at(Vec2 at, const Motive& motive, const Dodger& body,
                                      std::span<const Cell> way) const {
   const Tick second = bodies_.settings.tick_rate;
   const bool goal_stays = motive.intent.movement == Movement::go_to;
@@ -146,9 +146,9 @@ Dodging::Barrier Dodging::barrier_at(Point at, const Motive& motive, const Dodge
 }
 
 bool Dodging::mind_route(std::size_t index, const Motive& motive, const Dodger& body,
-                         std::span<const Point> ahead, const Trace& trace) {
+                         std::span<const Vec2> ahead, const Trace& trace) {
   Wariness& wary = wary_[index];
-  const auto in_zone = [&](Point at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
+  const auto in_zone = [&](Vec2 at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
   const auto barred = std::ranges::find_if(ahead, in_zone);
   if (barred == ahead.end() || in_zone(body.centre)) {
     wary.barrier.reset();
@@ -167,8 +167,8 @@ bool Dodging::holds_waypoint(const Wariness& wary, const Dodger& body) const {
   if (!wary.waypoint) return false;
   if (body.glides) {
     // The way is clear of zones only from centre to centre. One that turns slowly has to cut it.
-    const Point position = body.centre - body.offset;
-    const Point waypoint = middle_of(*wary.waypoint);
+    const Vec2 position = body.centre - body.offset;
+    const Vec2 waypoint = middle_of(*wary.waypoint);
     return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) &&
            is_passable(*body.ground, position, waypoint);
   }
@@ -210,8 +210,8 @@ std::optional<Swerve> Dodging::glide(std::size_t index, Dodger body) {
     body.bound_for.reset();
     if (wary.waypoint) body.bound_for = centre_at(body, *wary.waypoint);
   } else if (body.bound_for) {
-    const Point way = no_longer_than(*body.bound_for - body.centre, kLookAhead);
-    const Point position = body.centre - body.offset;
+    const Vec2 way = no_longer_than(*body.bound_for - body.centre, kLookAhead);
+    const Vec2 position = body.centre - body.offset;
     if (hazards_.depth_in_zones(body.centre + way, body.radius) > 0 ||
         hazards_.depth_in_zones(body.centre + (way * 0.25), body.radius) > 0 ||
         !is_passable(*body.ground, position, position + way)) {
@@ -235,7 +235,7 @@ Choices Dodging::step(std::size_t index, Dodger body) {
       steps = steps_along(delta);
     }
   } else if (body.bound_for) {
-    const Point way = *body.bound_for - body.centre;
+    const Vec2 way = *body.bound_for - body.centre;
     double best = 0.8 * length(way);
     for (const Direction direction : body.ground->moves(body.cell)) {
       const double along = dot(unit(on_plane(topology, kLatticeSteps[direction])), way);
@@ -260,7 +260,7 @@ Choices Dodging::amend(std::size_t index, const Motive& motive, const Guidance& 
   if (dodges) return step(index, body);
 
   std::array<Cell, kLookAhead> cells;
-  std::array<Point, kLookAhead> ahead;
+  std::array<Vec2, kLookAhead> ahead;
   const auto trace = [&](std::span<Cell> way) { return guidance.trace(index, motive, way); };
   const bool is_near = hazards_.depth_in_zones(body.centre, body.radius + (1.5 * kLookAhead)) > 0;
   const std::size_t size = is_near ? trace(cells) : 0;

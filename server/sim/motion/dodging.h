@@ -43,7 +43,7 @@ class Dodging {
   /// For a body that does not dodge: looks for zones at the next centres on its route. Returns
   /// whether it should stand for this tick, since it has just dodged and its brain has yet to hear.
   bool mind_route(std::size_t index, const Motive& motive, const Dodger& body,
-                  std::span<const Point> ahead, const Trace& trace);
+                  std::span<const Vec2> ahead, const Trace& trace);
   /// For one that does, with the `pace` that it can make.
   std::optional<Swerve> glide(std::size_t index, Dodger body);
   /// Does both for a body on tiles that is ready, given the choices that its route has.
@@ -59,14 +59,14 @@ class Dodging {
  private:
   /// A zone lies across a body's route.
   struct Barrier {
-    Point at;
+    Vec2 at;
     std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
     Tick holds_until = 0;        ///< Then the route is looked at again.
   };
   struct Wariness {
     bool dodges = false;  ///< In its latest tick.
     // Of its route, when it last followed that.
-    std::optional<Point> bound_for;
+    std::optional<Vec2> bound_for;
     double pace = 0;
     double goal_distance = 0;  ///< As far as it may go on along a straight line.
 
@@ -79,7 +79,7 @@ class Dodging {
 
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
-  Barrier barrier_at(Point at, const Motive& motive, const Dodger& body,
+  Barrier barrier_at(Vec2 at, const Motive& motive, const Dodger& body,
                      std::span<const Cell> way) const;
   bool holds_waypoint(const Wariness& wary, const Dodger& body) const;
   bool steer_by_zones(std::size_t index, const Dodger& body);

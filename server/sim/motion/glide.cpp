@@ -58,7 +58,7 @@ Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
     return Stance::firm;
   }
   if (is_idle) return Stance::idle;
-  const bool is_there = glider.aim.kind == Mark::Kind::quarry
+  const bool is_there = glider.aim.kind == Beacon::Kind::quarry
                             ? glider.aim.in_reach
                             : !glider.aim.is_set() && !motive.is_new &&
                                   bodies_.headway[i].progress != Progress::underway;
@@ -71,7 +71,7 @@ void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
   discs.resize(motives.size());
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
     pilot_.review(i, motives[i]);
-    const Point facing = bodies_.facing[i] * 100;
+    const Vec2 facing = bodies_.facing[i] * 100;
     discs[i] = {centre_of(bodies_, i),
                 gliders_[i].radius,
                 static_cast<std::uint32_t>(i),
@@ -107,7 +107,7 @@ void Glide::advance(std::size_t i, const Motive& motive) {
     swerve = dodge(i, effort);
   } else if (intent.movement != Movement::idle) {
     if (const std::optional<Leg> leg = pilot_.steer(i, motive)) return hop(i, motive, *leg, effort);
-    const Mark& aim = gliders_[i].aim;
+    const Beacon& aim = gliders_[i].aim;
     if (aim.is_set() && !(dodging_.is_active() && stands_for_zone(i, motive, effort))) {
       swerve = Swerve{aim.point};
     }
@@ -173,10 +173,10 @@ bool Glide::stands_for_zone(std::size_t i, const Motive& motive, double effort) 
   body.pace = effort;
   // A fast body looks past the step of this tick, and one that turns slowly needs more warning.
   const double turning = body.turn > 0 ? effort / body.turn : 0;
-  const Point way =
+  const Vec2 way =
       no_longer_than(gliders_[i].aim.point - bodies_.position[i],
                      std::min(kMaxLookAhead, Dodging::kLookAhead + (2 * effort) + turning));
-  std::array<Point, 16> ahead;
+  std::array<Vec2, 16> ahead;
   const double distance = length(way);
   const bool is_near = dodging_.hazards().depth_in_zones(body.centre + (way * 0.5),
                                                          body.radius + (0.5 * distance)) > 0;
@@ -191,10 +191,10 @@ bool Glide::stands_for_zone(std::size_t i, const Motive& motive, double effort) 
 
 Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) const {
   const MoverGrid& ground = bodies_.ground(i);
-  const Point position = bodies_.position[i];
+  const Vec2 position = bodies_.position[i];
   const double distance = length(swerve.to - position);
   if (distance < 1e-9 || effort == 0) return {};
-  const Point direction = (swerve.to - position) * (1 / distance);
+  const Vec2 direction = (swerve.to - position) * (1 / distance);
   const double limit = std::min(distance, effort / to_steps(ground.cheapest_steps().straight));
   const double step =
       has_even_costs(bodies_, i) ? limit : distance_for(ground, position, direction, effort, limit);
@@ -202,10 +202,10 @@ Glide::Wish Glide::wish_for(std::size_t i, const Swerve& swerve, double effort) 
 }
 
 /// Turns a body toward a step as far as it can, and gives the step that it takes meanwhile.
-Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
+Vec2 Glide::turn(std::size_t i, const Wish& wish, Vec2 step, double effort) {
   const Glider& glider = gliders_[i];
-  Point& facing = bodies_.facing[i];
-  const Point direction = unit(step, unit(facing));
+  Vec2& facing = bodies_.facing[i];
+  const Vec2 direction = unit(step, unit(facing));
   facing = turned_toward(unit(facing), direction, at_angle(glider.turn));
   if (facing == direction) return step;
 
@@ -221,25 +221,25 @@ Point Glide::turn(std::size_t i, const Wish& wish, Point step, double effort) {
     run = std::min(run, wish.distance / 3);
   }
   const MoverGrid& ground = bodies_.ground(i);
-  const Point position = bodies_.position[i];
-  const Point end = position + (facing * distance_for(ground, position, facing, effort, run));
+  const Vec2 position = bodies_.position[i];
+  const Vec2 end = position + (facing * distance_for(ground, position, facing, effort, run));
   // With no room to swing wide, it turns on the spot.
   const bool has_room = slide(ground, position, end, glider.clearance()) == end &&
                         (!has_aim || is_passable(ground, end, wish.to));
-  return has_room ? end - position : Point{};
+  return has_room ? end - position : Vec2{};
 }
 
 void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, double effort) {
   Glider& glider = gliders_[i];
   const MoverGrid& ground = bodies_.ground(i);
-  const Point position = bodies_.position[i];
-  const Point alone = wish.direction * wish.step;
-  Point step = alone;
+  const Vec2 position = bodies_.position[i];
+  const Vec2 alone = wish.direction * wish.step;
+  Vec2 step = alone;
   if (const Disc& disc = throng_.disc(i); disc.stance != Stance::firm) {
     const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
     // A wide chaser may touch its target through a wall that it has yet to get round.
     const bool rounds = motive.intent.movement == Movement::chase && glider.aim.is_set() &&
-                        glider.aim.kind != Mark::Kind::quarry;
+                        glider.aim.kind != Beacon::Kind::quarry;
     step = throng_.step_among(disc, alone, std::max(full, wish.step), !bodies_.headway[i].stuck,
                               rounds ? motive.target : kNobody);
     const double least = kLeastNudge * std::min(full, 0.25);
@@ -247,15 +247,15 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
   }
   const bool is_jostled = step != alone;
   if (glider.turn > 0) {
-    if (step != Point{}) step = turn(i, wish, step, effort);
+    if (step != Vec2{}) step = turn(i, wish, step, effort);
   } else if (wish.step > 0) {
     bodies_.facing[i] = wish.direction;
   }
 
   // From a cell with all its neighbours open, a short step ends at least half a cell from any wall.
-  const bool is_clear = step == Point{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
+  const bool is_clear = step == Vec2{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
   const double clearance = glider.aim.brushes_walls ? 0 : glider.clearance();
-  const Point to = is_clear ? position + step : slide(ground, position, position + step, clearance);
+  const Vec2 to = is_clear ? position + step : slide(ground, position, position + step, clearance);
   note_outcome(i, motive, wish, {to, is_jostled, to != position + step});
   if (to != position && !(glider.aim.in_reach && loses_quarry(i, motive, to)))
     commit(i, motive, to, 1);
@@ -264,14 +264,14 @@ void Glide::take_step(std::size_t i, const Motive& motive, const Wish& wish, dou
 void Glide::note_outcome(std::size_t i, const Motive& motive, const Wish& wish,
                          const Outcome& outcome) {
   const auto [to, is_jostled, is_walled] = outcome;
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   const bool is_slow = dot(to - bodies_.position[i], wish.direction) < kLeastProgress * wish.step;
   // Standing out a step of its gait is no sign that it is free again.
   if (wish.step > 0 || !aim.is_set() || aim.in_reach) {
     note_hold(i,
               is_jostled && is_slow && !aim.in_reach && motive.intent.movement != Movement::wander);
   }
-  const bool hunts = aim.kind == Mark::Kind::quarry;
+  const bool hunts = aim.kind == Beacon::Kind::quarry;
   if (cell_under(to) != bodies_.cell[i]) {
     aim.in_doubt |= is_jostled || is_walled || (hunts && wish.distance < kCloseBy);
     // A chaser keeps to it until its target moves, since it may come this way again.
@@ -285,18 +285,18 @@ void Glide::note_outcome(std::size_t i, const Motive& motive, const Wish& wish,
   // Another may be standing on the cell that it aims at. A wanderer just picks another way.
   const bool looks_again = (bodies_.tick + i) % kLookAgainEvery == 0 &&
                            (is_slow || wish.distance < 1.5 + gliders_[i].radius);
-  if (is_jostled && looks_again && aim.kind == Mark::Kind::course) aim.kind = Mark::Kind::none;
+  if (is_jostled && looks_again && aim.kind == Beacon::Kind::course) aim.kind = Beacon::Kind::none;
 }
 
 /// A chaser would sooner overlap its target than be pushed back behind a wall.
-bool Glide::loses_quarry(std::size_t i, const Motive& motive, Point to) const {
+bool Glide::loses_quarry(std::size_t i, const Motive& motive, Vec2 to) const {
   const Disc& quarry = throng_.disc(motive.target);
   return cell_under(to) != bodies_.cell[i] &&
          !pilot_.can_close_on(i, to, quarry.centre, quarry.radius);
 }
 
 void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effort) {
-  Point to = middle_of(leg.to);
+  Vec2 to = middle_of(leg.to);
   double cost = to_steps(leg.cost);
   if (leg.direction != kByLink) {
     // It ends opposite where it began, so that the line passes through the very corner.
@@ -313,8 +313,8 @@ void Glide::hop(std::size_t i, const Motive& motive, const Leg& leg, double effo
   }
 }
 
-void Glide::commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks) {
-  const Point from = std::exchange(bodies_.position[i], to);
+void Glide::commit(std::size_t i, const Motive& motive, Vec2 to, std::uint32_t ticks) {
+  const Vec2 from = std::exchange(bodies_.position[i], to);
   const Cell cell = std::exchange(bodies_.cell[i], cell_under(to));
   gliders_[i].previous = from;
   gliders_[i].busy_until = bodies_.tick + ticks - 1;
@@ -341,10 +341,10 @@ void Glide::note_hold(std::size_t i, bool is_held) {
   if (2 * held_for < second) stuck = false;
 }
 
-Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
-  const Point position = bodies_.position[i];
-  const Point centre = centre_of(bodies_, i);
-  const Point direction = unit(centre - middle_of(knock_back.from), bodies_.facing[i] * -1);
+Vec2 Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
+  const Vec2 position = bodies_.position[i];
+  const Vec2 centre = centre_of(bodies_, i);
+  const Vec2 direction = unit(centre - middle_of(knock_back.from), bodies_.facing[i] * -1);
   const Glider& glider = gliders_[i];
   const double beyond = knock_back.distance + glider.clearance();
   const MoverGrid& ground = bodies_.ground(i);
@@ -356,19 +356,19 @@ Point Glide::knocked_to(std::size_t i, const KnockBack& knock_back) const {
     // Most are ruled out by their cell alone.
     const Cell apart = bodies_.cell[other] - bodies_.cell[i];
     if (std::max(std::abs(apart.x), std::abs(apart.y)) > distance + (4 * kMaxRadius)) continue;
-    const Point way = centre_of(bodies_, other) - centre;
+    const Vec2 way = centre_of(bodies_, other) - centre;
     const double touch = double{glider.radius} + gliders_[other].radius;
     const double depth = (touch * touch) - (cross(direction, way) * cross(direction, way));
     if (gliders_[other].radius == 0 || dot(direction, way) <= 0 || depth <= 0) continue;
     distance = std::clamp(dot(direction, way) - std::sqrt(depth), 0.0, distance);
   }
-  const Point end = position + (direction * distance);
+  const Vec2 end = position + (direction * distance);
   return is_passable(ground, position, end) ? end : position;
 }
 
 std::uint64_t Glide::hash_of(std::size_t i) const {
   const Glider& glider = gliders_[i];
-  const Mark& aim = glider.aim;
+  const Beacon& aim = glider.aim;
   Digest digest;
   digest.add(bits_of(aim.point.x)).add(bits_of(aim.point.y)).add(aim.beyond).add(aim.goal);
   digest.add(bits_of(glider.previous.x)).add(bits_of(glider.previous.y)).add(glider.busy_until);

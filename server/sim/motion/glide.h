@@ -44,23 +44,23 @@ class Glide {
   const Pilot& pilot() const { return pilot_; }
   /// As it is moving now.
   Dodger dodger(std::size_t i) const;
-  Point knocked_to(std::size_t i, const KnockBack& knock_back) const;
+  Vec2 knocked_to(std::size_t i, const KnockBack& knock_back) const;
   /// Where its latest move began.
-  Point previous(std::size_t i) const { return gliders_[i].previous; }
+  Vec2 previous(std::size_t i) const { return gliders_[i].previous; }
   std::uint64_t hash_of(std::size_t i) const;
 
  private:
   /// The step that a body would take if it were alone.
   struct Wish {
-    Point to;
-    Point direction;
+    Vec2 to;
+    Vec2 direction;
     double distance = 0;  ///< To `to`.
     double step = 0;
     bool is_bearing = false;
   };
 
   struct Outcome {
-    Point to;
+    Vec2 to;
     bool is_jostled = false;
     bool is_walled = false;
   };
@@ -71,12 +71,12 @@ class Glide {
   std::optional<Swerve> dodge(std::size_t i, double effort);
   bool stands_for_zone(std::size_t i, const Motive& motive, double effort);
   Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
-  Point turn(std::size_t i, const Wish& wish, Point step, double effort);
+  Vec2 turn(std::size_t i, const Wish& wish, Vec2 step, double effort);
   void take_step(std::size_t i, const Motive& motive, const Wish& wish, double effort);
   void note_outcome(std::size_t i, const Motive& motive, const Wish& wish, const Outcome& outcome);
-  bool loses_quarry(std::size_t i, const Motive& motive, Point to) const;
+  bool loses_quarry(std::size_t i, const Motive& motive, Vec2 to) const;
   void hop(std::size_t i, const Motive& motive, const Leg& leg, double effort);
-  void commit(std::size_t i, const Motive& motive, Point to, std::uint32_t ticks);
+  void commit(std::size_t i, const Motive& motive, Vec2 to, std::uint32_t ticks);
   void note_hold(std::size_t i, bool is_held);
 
   Bodies& bodies_;

@@ -13,7 +13,7 @@ inline constexpr double kMinTurnRate = 1;
 inline constexpr double kMaxTurnRate = 100'000;
 
 /// The point that a body is making straight for.
-struct Mark {
+struct Beacon {
   enum class Kind : std::uint8_t {
     none,
     course,  ///< A cell some way along its course. It asks for more on getting there.
@@ -25,7 +25,7 @@ struct Mark {
 
   bool is_set() const { return kind != Kind::none && kind != Kind::rest; }
 
-  Point point;
+  Vec2 point;
   Cell beyond;
   Cell goal;  ///< With `movement`, of the intent that this serves.
   Movement movement = Movement::idle;
@@ -38,8 +38,8 @@ struct Mark {
 
 /// What a body has in a continuous world alone.
 struct Glider {
-  Mark aim;
-  Point previous;  ///< Where its latest move began.
+  Beacon aim;
+  Vec2 previous;  ///< Where its latest move began.
   float radius = 0;
   float turn = 0;  ///< Radians per tick, or 0 for no limit.
   /// The last tick of a move that takes several, or of the pause after it was put somewhere.
@@ -55,12 +55,12 @@ struct Glider {
 using Gliders = std::vector<Glider>;
 
 /// From a body's position to its centre.
-inline Point centre_offset(const Bodies& bodies, std::size_t i) {
+inline Vec2 centre_offset(const Bodies& bodies, std::size_t i) {
   const double half = 0.5 * (bodies.size(i) - 1);
   return {half, half};
 }
 
-inline Point centre_of(const Bodies& bodies, std::size_t i) {
+inline Vec2 centre_of(const Bodies& bodies, std::size_t i) {
   return bodies.position[i] + centre_offset(bodies, i);
 }
 
@@ -75,7 +75,7 @@ inline Cost cost_under(const Bodies& bodies, std::size_t i, Cell cell) {
 }
 
 /// In cells per tick.
-inline Point velocity_of(const Bodies& bodies, std::size_t i) {
+inline Vec2 velocity_of(const Bodies& bodies, std::size_t i) {
   const Stride& stride = bodies.stride[i];
   const bool moves = std::max(stride.began + 1, stride.ends) >= bodies.tick;
   return bodies.facing[i] * (moves ? stride.pace : 0);

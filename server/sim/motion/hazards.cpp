@@ -15,31 +15,31 @@ constexpr double kSquareSide = 8;
 constexpr double kMaxCoordinate = 2.0 * kMaxOrigin;
 
 /// On a shifted map, a point stands for the centre of its cell.
-Point to_plane(const Topology& topology, Point point) {
+Vec2 to_plane(const Topology& topology, Vec2 point) {
   return topology.is_shifted() ? centre_on_plane(topology, cell_under(point)) : point;
 }
 
 /// Exact at the centres of cells.
-Cell cell_near(const Topology& topology, Point point) {
+Cell cell_near(const Topology& topology, Vec2 point) {
   if (topology.shape() != Shape::hex) return topology.from_lattice(cell_under(point));
   const int row = round_down(((point.y - 0.5) / kRowHeight) + 0.5);
   return topology.from_lattice({round_down(point.x - (0.5 * row)), row});
 }
 
-Point direction_of(const Topology& topology, const Projectile& projectile) {
+Vec2 direction_of(const Topology& topology, const Projectile& projectile) {
   return unit(to_plane(topology, projectile.toward) - to_plane(topology, projectile.from));
 }
 
 template <class Visit>
-void for_each_square(Point one, Point other, double margin, Visit visit) {
-  const Point low{std::min(one.x, other.x) - margin, std::min(one.y, other.y) - margin};
-  const Point high{std::max(one.x, other.x) + margin, std::max(one.y, other.y) + margin};
+void for_each_square(Vec2 one, Vec2 other, double margin, Visit visit) {
+  const Vec2 low{std::min(one.x, other.x) - margin, std::min(one.y, other.y) - margin};
+  const Vec2 high{std::max(one.x, other.x) + margin, std::max(one.y, other.y) + margin};
   const Cell first = cell_under(low * (1 / kSquareSide));
   const Cell last = cell_under(high * (1 / kSquareSide));
   Rect{first, last.x - first.x + 1, last.y - first.y + 1}.for_each(visit);
 }
 
-Status check_point(Point point) {
+Status check_point(Vec2 point) {
   PROWL_TRY(check_range(point.x, -kMaxCoordinate, kMaxCoordinate).at("x"));
   return check_range(point.y, -kMaxCoordinate, kMaxCoordinate).at("y");
 }
@@ -48,7 +48,7 @@ Status check_shape(const Grid& grid, const Projectile& projectile) {
   PROWL_TRY(check_point(projectile.from).at("projectile: from"));
   PROWL_TRY(check_inside(grid.bounds(), cell_under(projectile.from)).at("projectile: from"));
   PROWL_TRY(check_point(projectile.toward).at("projectile: toward"));
-  if (direction_of(grid.topology(), projectile) == Point{}) {
+  if (direction_of(grid.topology(), projectile) == Vec2{}) {
     return invalid("projectile: toward: ({},{}) is where it starts; aim it somewhere else",
                    projectile.toward.x, projectile.toward.y);
   }
@@ -74,21 +74,21 @@ bool stops_shots(const Grid& grid, Cell cell, Direction edge) {
          (grid.bounds().contains(cell) && grid.is_walled(cell, edge));
 }
 
-void add_points(Hasher& hasher, std::initializer_list<Point> points) {
-  for (const Point point : points) {
+void add_points(Hasher& hasher, std::initializer_list<Vec2> points) {
+  for (const Vec2 point : points) {
     hasher.add(bits_of(point.x)).add(bits_of(point.y));
   }
 }
 
 }  // namespace
 
-Point on_plane(const Topology& topology, Cell step) {
+Vec2 on_plane(const Topology& topology, Cell step) {
   if (topology.shape() != Shape::hex) return as_point(step);
   return {step.x + (0.5 * step.y), kRowHeight * step.y};
 }
 
-Point centre_on_plane(const Topology& topology, Cell cell) {
-  return on_plane(topology, topology.to_lattice(cell)) + Point{0.5, 0.5};
+Vec2 centre_on_plane(const Topology& topology, Cell cell) {
+  return on_plane(topology, topology.to_lattice(cell)) + Vec2{0.5, 0.5};
 }
 
 void NearShots::offer(const Shot& shot, double ticks_away) {
@@ -152,8 +152,8 @@ double Hazards::flown(const Live& live, std::uint32_t ticks) const {
 double Hazards::find_range(const Grid& grid, const Live& live) const {
   const Topology& topology = grid.topology();
   const auto& projectile = std::get<Projectile>(live.hazard.shape);
-  const Point from = to_plane(topology, projectile.from);
-  const Point direction = direction_of(topology, projectile);
+  const Vec2 from = to_plane(topology, projectile.from);
+  const Vec2 direction = direction_of(topology, projectile);
   const double behind = flown(live, live.begun);
   const double limit = std::min(flown(live, live.hazard.ticks), 4.0 * kMaxSide);
   // A line along the jagged border of a shifted map leaves it and comes back.
@@ -180,7 +180,7 @@ double Hazards::find_range(const Grid& grid, const Live& live) const {
   Cell cell = cell_under(projectile.from);
   for (CellLine line(topology, cell, aim, 1);;) {
     const Direction edge = line.next();
-    const Point middle =
+    const Vec2 middle =
         centre_on_plane(topology, cell) + (on_plane(topology, kLatticeSteps[edge]) * 0.5);
     const double distance = dot(middle - from, direction);
     if (distance > limit || !passes(cell, edge, distance)) return range;
@@ -201,7 +201,7 @@ void Hazards::begin_tick(const Grid& grid) {
   if (zones_changed_) zones_.clear();
   for (Live& live : live_) {
     if (const auto* projectile = std::get_if<Projectile>(&live.hazard.shape)) {
-      const Point direction = direction_of(topology_, *projectile);
+      const Vec2 direction = direction_of(topology_, *projectile);
       const double behind = flown(live, live.begun);
       const double pace = flown(live, 1);
       shots_.push_back({to_plane(topology_, projectile->from) + (direction * behind),
@@ -219,16 +219,16 @@ void Hazards::begin_tick(const Grid& grid) {
 
 Hazards::Zone Hazards::zone_of(const Hazard& hazard) const {
   if (const auto* circle = std::get_if<Circle>(&hazard.shape)) {
-    const Point centre = to_plane(topology_, circle->center);
+    const Vec2 centre = to_plane(topology_, circle->center);
     return {centre, centre, circle->radius};
   }
   const auto& rect = std::get<Rect>(hazard.shape);
   if (!topology_.is_shifted()) return {as_point(rect.origin), as_point(rect.last() + Cell{1, 1})};
-  const Point first = centre_on_plane(topology_, rect.origin);
+  const Vec2 first = centre_on_plane(topology_, rect.origin);
   Zone zone{first, first, 2, rect};
   const Cell last = rect.last();
   for (const Cell cell : {last, Cell{last.x, rect.origin.y}, Cell{rect.origin.x, last.y}}) {
-    const Point corner = centre_on_plane(topology_, cell);
+    const Vec2 corner = centre_on_plane(topology_, cell);
     zone.low = {std::min(zone.low.x, corner.x), std::min(zone.low.y, corner.y)};
     zone.high = {std::max(zone.high.x, corner.x), std::max(zone.high.y, corner.y)};
   }
@@ -239,11 +239,11 @@ void Hazards::index_shots() {
   shots_by_square_.build(8 * shots_.size(), [&](const auto& add) {
     for (std::uint32_t i = 0; i < shots_.size(); ++i) {
       const Shot& shot = shots_[i];
-      const Point way = shot.velocity * shot.ticks;
+      const Vec2 way = shot.velocity * shot.ticks;
       const int pieces = 1 + round_down(length(way) / kSquareSide);
-      const Point piece = way * (1.0 / pieces);
+      const Vec2 piece = way * (1.0 / pieces);
       for (int n = 0; n < pieces; ++n) {
-        const Point start = shot.position + (piece * n);
+        const Vec2 start = shot.position + (piece * n);
         for_each_square(start, start + piece, shot.radius, [&](Cell square) { add(square, i); });
       }
     }
@@ -262,14 +262,14 @@ void Hazards::index_zones() {
   zones_by_square_.build(entries, list);
 }
 
-NearShots Hazards::shots_near(Point centre, double reach) const {
+NearShots Hazards::shots_near(Vec2 centre, double reach) const {
   NearShots near;
   if (shots_.empty()) return near;
   for_each_square(centre, centre, reach, [&](Cell square) {
     for (const std::uint32_t index : shots_by_square_.in(square)) {
       const Shot& shot = shots_[index];
-      const Point from = shot.position - centre;
-      const Point way = shot.velocity * shot.ticks;
+      const Vec2 from = shot.position - centre;
+      const Vec2 way = shot.velocity * shot.ticks;
       const double share = nearest_share(from, way);
       const double miss = squared(from + (way * share));
       if (miss > (reach + shot.radius) * (reach + shot.radius)) continue;
@@ -280,7 +280,7 @@ NearShots Hazards::shots_near(Point centre, double reach) const {
   return near;
 }
 
-double Hazards::depth_in(const Zone& zone, Point centre) const {
+double Hazards::depth_in(const Zone& zone, Vec2 centre) const {
   if (zone.cells) {
     const Cell cell = cell_near(topology_, centre);
     const Cell first = zone.cells->origin;
@@ -291,13 +291,13 @@ double Hazards::depth_in(const Zone& zone, Point centre) const {
     const Cell nearest{std::clamp(cell.x, first.x, last.x), std::clamp(cell.y, first.y, last.y)};
     return 0.5 - length(centre_on_plane(topology_, nearest) - centre);
   }
-  const Point outside{std::max(zone.low.x - centre.x, centre.x - zone.high.x),
+  const Vec2 outside{std::max(zone.low.x - centre.x, centre.x - zone.high.x),
                       std::max(zone.low.y - centre.y, centre.y - zone.high.y)};
   if (outside.x <= 0 || outside.y <= 0) return zone.radius - std::max(outside.x, outside.y);
   return zone.radius - length(outside);
 }
 
-double Hazards::depth_in_zones(Point centre, double radius) const {
+double Hazards::depth_in_zones(Vec2 centre, double radius) const {
   double deepest = 0;
   if (zones_.empty()) return deepest;
   for_each_square(centre, centre, radius, [&](Cell square) {

@@ -24,13 +24,13 @@ inline constexpr int kMaxZoneRadius = 64;
 inline constexpr int kMaxZoneSide = 2 * kMaxZoneRadius;
 
 /// Takes the difference between two cells of the lattice.
-Point on_plane(const Topology& topology, Cell step);
-Point centre_on_plane(const Topology& topology, Cell cell);
+Vec2 on_plane(const Topology& topology, Cell step);
+Vec2 centre_on_plane(const Topology& topology, Cell cell);
 
 /// A projectile in flight.
 struct Shot {
-  Point position;  ///< At the start of this tick.
-  Point velocity;  ///< Cells per tick.
+  Vec2 position;  ///< At the start of this tick.
+  Vec2 velocity;  ///< Cells per tick.
   double radius = 0;
   double ticks = 0;  ///< For which it flies on, up to the horizon.
 };
@@ -73,15 +73,15 @@ class Hazards {
   bool has_zones() const { return !zones_.empty(); }
   double horizon() const { return tick_rate_; }
   /// The shots that pass within `reach` of a point before the horizon.
-  NearShots shots_near(Point centre, double reach) const;
+  NearShots shots_near(Vec2 centre, double reach) const;
   /// How far a disc has to go to be out of the zone that it is deepest in. 0 if it is in none.
-  double depth_in_zones(Point centre, double radius) const;
+  double depth_in_zones(Vec2 centre, double radius) const;
 
  private:
   /// A rectangle, or the centre of a circle, with `radius` around it.
   struct Zone {
-    Point low;
-    Point high;
+    Vec2 low;
+    Vec2 high;
     double radius = 0;
     std::optional<Rect> cells;  ///< On a shifted map, where they only lie within that rectangle.
   };
@@ -89,7 +89,7 @@ class Hazards {
   double flown(const Live& live, std::uint32_t ticks) const;
   double find_range(const Grid& grid, const Live& live) const;
   Zone zone_of(const Hazard& hazard) const;
-  double depth_in(const Zone& zone, Point centre) const;
+  double depth_in(const Zone& zone, Vec2 centre) const;
   void index_shots();
   void index_zones();
 

@@ -163,7 +163,7 @@ Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   PROWL_TRY(check_npc(bodies, index));
   PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
   const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
-  const Point end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
+  const Vec2 end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
                                   : center_of(knocked_to(bodies, index, knock_back, has_room));
   parts_->displace(index, {cell_at(end), end});
   if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
@@ -251,12 +251,12 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
 
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
 
-Point Motion::position(std::size_t index) const {
+Vec2 Motion::position(std::size_t index) const {
   const Bodies& bodies = parts_->bodies;
   return bodies.settings.continuous ? bodies.position[index] : center_of(bodies.cell[index]);
 }
 
-Point Motion::facing(std::size_t index) const { return parts_->bodies.facing[index]; }
+Vec2 Motion::facing(std::size_t index) const { return parts_->bodies.facing[index]; }
 const Headway& Motion::headway(std::size_t index) const { return parts_->bodies.headway[index]; }
 
 int Motion::steps_between(std::size_t from, std::size_t to) const {

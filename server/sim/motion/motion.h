@@ -54,9 +54,9 @@ class Motion {
 
   const std::vector<Cell>& cells() const;
   /// In a world of tiles, the centre of its cell.
-  Point position(std::size_t index) const;
+  Vec2 position(std::size_t index) const;
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
-  Point facing(std::size_t index) const;
+  Vec2 facing(std::size_t index) const;
   const Headway& headway(std::size_t index) const;
   /// Steps between the nearest cells of two bodies, as if there were no walls.
   int steps_between(std::size_t from, std::size_t to) const;

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/ids.h"
-#include "base/point.h"
+#include "base/vec2.h"
 #include "base/result.h"
 #include "brain/movement.h"
 #include "grid/mover.h"
@@ -32,7 +32,7 @@ struct BodySpec {
   EntityId id{};
   Driver driver = Driver::brain;
   Cell cell;
-  std::optional<Point> position;  ///< If given, in place of `cell`.
+  std::optional<Vec2> position;  ///< If given, in place of `cell`.
   bool or_nearby = false;         ///< Take the nearest free cell, if that one is taken.
   Mover mover;
   std::optional<double> radius;     ///< In a continuous world, in cells.

@@ -5,7 +5,7 @@
 namespace prowl {
 namespace {
 
-using Kind = Mark::Kind;
+using Kind = Beacon::Kind;
 
 constexpr double kLongestLine = 128;
 constexpr double kNearEnough = 1e-6;
@@ -29,7 +29,7 @@ bool hunts(const Motive& motive) {
          motive.target != kNobody;
 }
 
-bool is_at(Point position, Point point) {
+bool is_at(Vec2 position, Vec2 point) {
   return squared(point - position) < kNearEnough * kNearEnough;
 }
 
@@ -53,13 +53,13 @@ bool Pilot::can_close_on(std::size_t from, std::size_t to) const {
 }
 
 // The answer stays the same all along the line, or else a chaser could be forever turning back.
-bool Pilot::can_close_on(std::size_t i, Point position, Point other, double radius) const {
+bool Pilot::can_close_on(std::size_t i, Vec2 position, Vec2 other, double radius) const {
   const MoverGrid& ground = bodies_.ground(i);
-  const Point centre = position + centre_offset(bodies_, i);
+  const Vec2 centre = position + centre_offset(bodies_, i);
   if (is_passable(ground, position, position + (other - centre))) return true;
 
   // The other may be where it cannot go, such as on the bank of its river.
-  const Point direction = unit(other - centre);
+  const Vec2 direction = unit(other - centre);
   const double gap = length(other - centre) - gliders_[i].radius - radius;
   const double run = std::max(0.0, gap - (kStopsAt / 2));
   const double berth = gap > kReach ? gliders_[i].clearance() : 0;
@@ -73,7 +73,7 @@ bool Pilot::brakes(std::size_t i, const Motive& motive) const {
 
 /// From afar, the way to or from where a target was a moment ago is as good as a new one.
 bool Pilot::tolerates_drift(std::size_t i, const Motive& motive) const {
-  const Mark& aim = gliders_[i].aim;
+  const Beacon& aim = gliders_[i].aim;
   const Grid& grid = *bodies_.grid;
   return aim.is_set() && motive.target != kNobody &&
          kDistancePerDrift * grid.steps_between(aim.goal, motive.intent.goal) <
@@ -82,14 +82,14 @@ bool Pilot::tolerates_drift(std::size_t i, const Motive& motive) const {
 
 /// Drops an aim that is reached, out of date or walled off.
 void Pilot::check_aim(std::size_t i, const Motive& motive) {
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   if (motive.is_new || aim.movement != intent.movement ||
       (aim.goal != intent.goal && !tolerates_drift(i, motive))) {
     aim = {.goal = intent.goal, .movement = intent.movement};
     return;
   }
-  const Point position = bodies_.position[i];
+  const Vec2 position = bodies_.position[i];
   const bool is_in_its_cell = cell_under(aim.point) == bodies_.cell[i];
   if (aim.kind == Kind::corner && is_in_its_cell) {
     aim.point = middle_of(aim.beyond);
@@ -120,15 +120,15 @@ bool Pilot::sees_quarry(std::size_t i, const Motive& motive) const {
                            ? kInfiniteCost
                            : std::min(cost_of_cell(ground, bodies_.cell[i]),
                                       cost_of_cell(ground, bodies_.cell[motive.target]));
-  const Point end = centre_of(bodies_, motive.target) - centre_offset(bodies_, i);
+  const Vec2 end = centre_of(bodies_, motive.target) - centre_offset(bodies_, i);
   return is_shortcut(ground, bodies_.position[i], end, gliders_[i].clearance(), dearest);
 }
 
 void Pilot::pursue(std::size_t i, const Motive& motive) {
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   const std::size_t target = motive.target;
-  const Point position = bodies_.position[i];
-  const Point apart = centre_of(bodies_, target) - centre_of(bodies_, i);
+  const Vec2 position = bodies_.position[i];
+  const Vec2 apart = centre_of(bodies_, target) - centre_of(bodies_, i);
   const double distance = length(apart);
   const double gap = distance - gliders_[i].radius - gliders_[target].radius;
   aim.in_reach = gap <= reach_for(target);
@@ -139,9 +139,9 @@ void Pilot::pursue(std::size_t i, const Motive& motive) {
   if (motive.intent.gait->lead == 0 || aim.in_reach) return;
   const double own_pace = bodies_.speed(i, motive) / bodies_.settings.tick_rate;
   const double ticks = std::min<double>(motive.intent.gait->lead, gap / own_pace);
-  const Point run = velocity_of(bodies_, target) * ticks;
+  const Vec2 run = velocity_of(bodies_, target) * ticks;
   // A target that comes this way is met, and not backed away from.
-  const Point ahead = aim.point + no_longer_than(run, kLongestLine);
+  const Vec2 ahead = aim.point + no_longer_than(run, kLongestLine);
   if (dot(ahead - position, apart) > 0.5 * gap * distance &&
       is_passable(bodies_.ground(i), position, ahead)) {
     aim.point = ahead;
@@ -149,12 +149,12 @@ void Pilot::pursue(std::size_t i, const Motive& motive) {
 }
 
 bool Pilot::aim_at_goal(std::size_t i, const Intent& intent, Cost dearest) {
-  const Point position = bodies_.position[i];
-  const Point way = middle_of(intent.goal) - position;
+  const Vec2 position = bodies_.position[i];
+  const Vec2 way = middle_of(intent.goal) - position;
   const double distance = length(way);
   const double wanted = distance - std::max(0, intent.near - 1);
   if (wanted < 1 || distance > kLongestLine) return false;
-  const Point end =
+  const Vec2 end =
       intent.near <= 1 ? middle_of(intent.goal) : position + (way * (wanted / distance));
   Glider& glider = gliders_[i];
   if (!is_shortcut(bodies_.ground(i), position, end, glider.clearance(), dearest)) return false;
@@ -164,7 +164,7 @@ bool Pilot::aim_at_goal(std::size_t i, const Intent& intent, Cost dearest) {
 }
 
 void Pilot::review(std::size_t i, const Motive& motive) {
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   check_aim(i, motive);
   bool asks = intent.movement != Movement::idle && intent.movement != Movement::dodge &&
@@ -188,9 +188,9 @@ void Pilot::review(std::size_t i, const Motive& motive) {
 
 std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Course& course) {
   const MoverGrid& ground = bodies_.ground(i);
-  const Point position = bodies_.position[i];
+  const Vec2 position = bodies_.position[i];
   const Cell cell = bodies_.cell[i];
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
 
   // The part of the course before any link, and the dearest terrain up to each cell of it.
   std::array<Cost, Course::kMaxCells> dearest{};
@@ -209,8 +209,8 @@ std::optional<Leg> Pilot::follow(std::size_t i, const Motive& motive, const Cour
   // A course that makes for the goal shows that no road or link elsewhere is worth the detour.
   const Intent& intent = motive.intent;
   if (intent.movement == Movement::go_to && size == Course::kMaxCells) {
-    const Point goal = middle_of(intent.goal);
-    const Point last = middle_of(course.cells.back());
+    const Vec2 goal = middle_of(intent.goal);
+    const Vec2 last = middle_of(course.cells.back());
     if (length(goal - position) - length(goal - last) > 0.7 * length(last - position) &&
         aim_at_goal(i, intent, std::min(dearest.front(), cost_of_cell(ground, cell_under(last))))) {
       return std::nullopt;
@@ -237,8 +237,8 @@ std::optional<Leg> Pilot::aim_past_corner(std::size_t i, Cell next, Kind kind) {
   const MoverGrid& ground = bodies_.ground(i);
   const Cell cell = bodies_.cell[i];
   const Direction direction = direction_of(next - cell);
-  Mark& aim = gliders_[i].aim;
-  const auto aim_at = [&](Point point, Kind as) {
+  Beacon& aim = gliders_[i].aim;
+  const auto aim_at = [&](Vec2 point, Kind as) {
     aim.point = point;
     aim.kind = as;
     aim.beyond = next;
@@ -261,7 +261,7 @@ std::optional<Leg> Pilot::aim_past_corner(std::size_t i, Cell next, Kind kind) {
 }
 
 std::optional<Leg> Pilot::steer(std::size_t i, const Motive& motive) {
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   const Intent& intent = motive.intent;
   if (aim.kind == Kind::quarry || (aim.is_set() && intent.movement == Movement::step)) {
     return std::nullopt;
@@ -291,9 +291,9 @@ bool Pilot::stays_in_reach(std::size_t i, const Motive& motive, const Throng& th
 
 void Pilot::report(std::size_t i, const Motive& motive, const Throng& throng) {
   Glider& glider = gliders_[i];
-  Mark& aim = glider.aim;
+  Beacon& aim = glider.aim;
   Progress& progress = bodies_.headway[i].progress;
-  const Point position = bodies_.position[i];
+  const Vec2 position = bodies_.position[i];
   if (aim.kind == Kind::quarry) {
     progress = stays_in_reach(i, motive, throng) ? Progress::arrived : Progress::underway;
   } else if (hunts(motive) && progress == Progress::arrived) {
@@ -317,14 +317,14 @@ void Pilot::report(std::size_t i, const Motive& motive, const Throng& throng) {
 }
 
 std::size_t Pilot::trace(std::size_t i, const Motive& motive, std::span<Cell> cells) {
-  Mark& aim = gliders_[i].aim;
+  Beacon& aim = gliders_[i].aim;
   if (aim.kind != Kind::goal && aim.kind != Kind::quarry) {
     if (bodies_.is_ready(i)) return guidance_.trace(i, motive, cells);
     aim.kind = Kind::none;
     return 0;
   }
-  const Point position = bodies_.position[i];
-  const Point way = aim.point - position;
+  const Vec2 position = bodies_.position[i];
+  const Vec2 way = aim.point - position;
   const double steps = std::max({1.0, std::abs(way.x), std::abs(way.y)});
   const std::size_t size = std::min(cells.size(), static_cast<std::size_t>(std::ceil(steps)));
   for (std::size_t n = 0; n < size; ++n) {

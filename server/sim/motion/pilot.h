@@ -42,7 +42,7 @@ class Pilot {
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
   /// The same, from some position to a disc.
-  bool can_close_on(std::size_t i, Point position, Point other, double radius) const;
+  bool can_close_on(std::size_t i, Vec2 position, Vec2 other, double radius) const;
 
  private:
   double gap_between(std::size_t from, std::size_t to) const;
@@ -54,7 +54,7 @@ class Pilot {
   void pursue(std::size_t i, const Motive& motive);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Leg> follow(std::size_t i, const Motive& motive, const Course& course);
-  std::optional<Leg> aim_past_corner(std::size_t i, Cell next, Mark::Kind kind);
+  std::optional<Leg> aim_past_corner(std::size_t i, Cell next, Beacon::Kind kind);
 
   Bodies& bodies_;
   Gliders& gliders_;

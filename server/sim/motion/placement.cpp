@@ -24,7 +24,7 @@ Status check_standing_room(const MoverGrid& ground, Cell cell) {
                  quote(grid.terrain(cell).name));
 }
 
-Status check_on_map(const Rect& bounds, Point point) {
+Status check_on_map(const Rect& bounds, Vec2 point) {
   const Cell end = bounds.last() + Cell{1, 1};
   if (point.x >= bounds.origin.x && point.x < end.x && point.y >= bounds.origin.y &&
       point.y < end.y) {
@@ -36,7 +36,7 @@ Status check_on_map(const Rect& bounds, Point point) {
 
 }  // namespace
 
-Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Point>& position) {
+Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position) {
   if (position) {
     PROWL_TRY(check_on_map(ground.grid().bounds(), *position).at("position"));
     cell = cell_at(*position);
@@ -136,9 +136,9 @@ void afflict_body(Bodies& bodies, std::size_t index, const Afflict& afflict) {
 
 void report_move(Bodies& bodies, std::size_t index, const Spot& spot, std::uint32_t ticks) {
   const Cell delta = bodies.grid->topology().delta(bodies.cell[index], spot.cell);
-  Point way{static_cast<double>(delta.x), static_cast<double>(delta.y)};
+  Vec2 way{static_cast<double>(delta.x), static_cast<double>(delta.y)};
   if (bodies.settings.continuous) {
-    const Point from = std::exchange(bodies.position[index], spot.position);
+    const Vec2 from = std::exchange(bodies.position[index], spot.position);
     way = {spot.position.x - from.x, spot.position.y - from.y};
   }
   const double length = std::max(std::abs(way.x), std::abs(way.y));

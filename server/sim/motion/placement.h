@@ -15,14 +15,14 @@ inline constexpr double kMinSlowFactor = 0.01;
 
 struct Spot {
   Cell cell;
-  Point position;
+  Vec2 position;
 };
 
 /// Whether other bodies leave room at a cell.
 using HasRoom = std::function<bool(Cell)>;
 
 /// The spot that an input names, if it is on the map and the mover fits there.
-Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Point>& position);
+Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position);
 
 /// The nearest cell with room where the mover fits `after` an edit, of those that it could walk to
 /// `before`.

@@ -8,30 +8,30 @@
 #include <cstdint>
 
 #include "base/cell.h"
-#include "base/point.h"
+#include "base/vec2.h"
 
 namespace prowl {
 
-constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
-constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
-constexpr Point operator*(Point a, double factor) { return {a.x * factor, a.y * factor}; }
+constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+constexpr Vec2 operator*(Vec2 a, double factor) { return {a.x * factor, a.y * factor}; }
 
-constexpr double dot(Point a, Point b) { return (a.x * b.x) + (a.y * b.y); }
+constexpr double dot(Vec2 a, Vec2 b) { return (a.x * b.x) + (a.y * b.y); }
 /// Positive if `b` is clockwise from `a`.
-constexpr double cross(Point a, Point b) { return (a.x * b.y) - (a.y * b.x); }
-constexpr double squared(Point a) { return dot(a, a); }
-inline double length(Point a) { return std::sqrt(squared(a)); }
+constexpr double cross(Vec2 a, Vec2 b) { return (a.x * b.y) - (a.y * b.x); }
+constexpr double squared(Vec2 a) { return dot(a, a); }
+inline double length(Vec2 a) { return std::sqrt(squared(a)); }
 
 /// A quarter turn clockwise.
-constexpr Point right_of(Point a) { return {-a.y, a.x}; }
+constexpr Vec2 right_of(Vec2 a) { return {-a.y, a.x}; }
 
 /// The same direction at length 1, or `fallback` if it is too short to have one.
-inline Point unit(Point a, Point fallback = {}) {
+inline Vec2 unit(Vec2 a, Vec2 fallback = {}) {
   const double size = length(a);
   return size < 1e-9 ? fallback : a * (1 / size);
 }
 
-inline Point no_longer_than(Point a, double limit) {
+inline Vec2 no_longer_than(Vec2 a, double limit) {
   return squared(a) > limit * limit ? a * (limit / length(a)) : a;
 }
 
@@ -43,22 +43,22 @@ constexpr std::int32_t round_down(double value) {
   return whole - static_cast<std::int32_t>(value < whole);
 }
 
-constexpr Cell cell_under(Point point) { return {round_down(point.x), round_down(point.y)}; }
-constexpr Point as_point(Cell cell) {
+constexpr Cell cell_under(Vec2 point) { return {round_down(point.x), round_down(point.y)}; }
+constexpr Vec2 as_point(Cell cell) {
   return {static_cast<double>(cell.x), static_cast<double>(cell.y)};
 }
-constexpr Point middle_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
+constexpr Vec2 middle_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
 
 /// The share of `way`, from 0 to 1, after which one who starts at `from` is nearest the origin.
-constexpr double nearest_share(Point from, Point way) {
+constexpr double nearest_share(Vec2 from, Vec2 way) {
   const double toward = -dot(from, way);
   return toward <= 0 ? 0 : std::min(1.0, toward / squared(way));
 }
 
 /// The unit vector at an angle from 0 to pi, clockwise from east, by Taylor's series.
-constexpr Point at_angle(double radians) {
-  Point sum;
-  Point term{1, 0};
+constexpr Vec2 at_angle(double radians) {
+  Vec2 sum;
+  Vec2 term{1, 0};
   for (int power = 1; power <= 28; ++power) {
     sum = sum + term;
     term = right_of(term) * (radians / power);
@@ -67,10 +67,10 @@ constexpr Point at_angle(double radians) {
 }
 
 /// `a`, turned by the angle of the unit vector `turn`.
-constexpr Point rotated(Point a, Point turn) { return (a * turn.x) + (right_of(a) * turn.y); }
+constexpr Vec2 rotated(Vec2 a, Vec2 turn) { return (a * turn.x) + (right_of(a) * turn.y); }
 
 /// Turns one unit vector toward another, by no more than the angle of `limit`.
-inline Point turned_toward(Point from, Point to, Point limit) {
+inline Vec2 turned_toward(Vec2 from, Vec2 to, Vec2 limit) {
   if (dot(from, to) >= limit.x) return to;
   return unit(rotated(from, {limit.x, cross(from, to) < 0 ? -limit.y : limit.y}));
 }

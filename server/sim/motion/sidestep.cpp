@@ -17,7 +17,7 @@ constexpr double kStepMargin = 0.1;
 constexpr double kMaxLookAhead = 12;
 constexpr int kBearings = 16;
 constexpr double kBearingAngle = 2 * std::numbers::pi / kBearings;
-constexpr Point kBearingTurn = at_angle(kBearingAngle);
+constexpr Vec2 kBearingTurn = at_angle(kBearingAngle);
 constexpr std::array<double, 5> kGlideDistances = {0.5, 1, 2, 4, 8};
 constexpr int kMaxSteps = 6;
 
@@ -34,8 +34,8 @@ constexpr double kMaxProgress = 2;
 /// Where a body would be until the horizon.
 struct Sidestep::Track {
   struct Stretch {
-    Point from;
-    Point velocity;
+    Vec2 from;
+    Vec2 velocity;
     double begins = 0;
     double ends = 0;
     double weight = 1;
@@ -45,7 +45,7 @@ struct Sidestep::Track {
 
   std::array<Stretch, (kBearings / 2) + 4> stretches;
   std::size_t size = 0;
-  Point end;
+  Vec2 end;
   double distance = 0;
 };
 
@@ -65,8 +65,8 @@ Sidestep::Track Sidestep::standing() const {
 }
 
 /// How far it can go before it meets a wall, or gets deeper into a zone.
-double Sidestep::open_run(Point from, Point direction, double distance) const {
-  const Point position = from - body_.offset;
+double Sidestep::open_run(Vec2 from, Vec2 direction, double distance) const {
+  const Vec2 position = from - body_.offset;
   if (!body_.ground->grid().bounds().contains(cell_under(position))) return 0;
   const double clearance = std::min(body_.radius, kMaxClearance);
   // The line goes on past the end, to find a wall that only the body's rim would touch.
@@ -75,18 +75,18 @@ double Sidestep::open_run(Point from, Point direction, double distance) const {
       share_before_wall(*body_.ground, position, position + (direction * beyond), clearance);
   distance = std::min(distance, share * beyond);
   for (int half = 0; half < 2 * distance; ++half) {
-    const Point next = from + (direction * std::min(distance, 0.5 * (half + 1)));
+    const Vec2 next = from + (direction * std::min(distance, 0.5 * (half + 1)));
     if (hazards_.depth_in_zones(next, body_.radius) > depth_) return 0.5 * half;
   }
   return distance;
 }
 
-Sidestep::Track Sidestep::gliding(Point direction, double distance, bool minds_walls) const {
+Sidestep::Track Sidestep::gliding(Vec2 direction, double distance, bool minds_walls) const {
   Track track;
   track.end = body_.centre;
   double time = body_.delay;
   if (time > 0) track.add({track.end, {}, 0, time});
-  const auto advance = [&](Point heading, double wanted) {
+  const auto advance = [&](Vec2 heading, double wanted) {
     const double run = minds_walls ? open_run(track.end, heading, wanted) : wanted;
     track.add({track.end, heading * body_.pace, time, time + (run / body_.pace)});
     track.end = track.end + (heading * run);
@@ -96,10 +96,10 @@ Sidestep::Track Sidestep::gliding(Point direction, double distance, bool minds_w
   };
   // A turn is played as a bearing at a time, each flown halfway between its ends.
   bool goes_on = true;
-  Point heading = body_.facing;
+  Vec2 heading = body_.facing;
   for (int n = 0; body_.turn > 0 && n < kBearings / 2 && goes_on; ++n) {
     if (dot(heading, direction) > 0.99) break;
-    const Point next = turned_toward(heading, direction, kBearingTurn);
+    const Vec2 next = turned_toward(heading, direction, kBearingTurn);
     goes_on = advance(unit(heading + next),
                       std::min(distance - track.distance, body_.pace * kBearingAngle / body_.turn));
     heading = next;
@@ -112,7 +112,7 @@ Sidestep::Track Sidestep::gliding(Point direction, double distance, bool minds_w
 // A game may take a body to be at either end of its step, so the track holds both.
 Sidestep::Track Sidestep::stepping(Direction direction, int steps, bool minds_zones) const {
   const Grid& grid = body_.ground->grid();
-  const Point stride = on_plane(grid.topology(), kLatticeSteps[direction]);
+  const Vec2 stride = on_plane(grid.topology(), kLatticeSteps[direction]);
   const double ticks = to_steps(grid.step_length(direction)) / body_.pace;
   Track track;
   track.end = body_.centre;
@@ -138,8 +138,8 @@ Sidestep::Harm Sidestep::harm_on(const Track& track, double margin) const {
     for (const auto& stretch : std::span(track.stretches.data(), track.size)) {
       const double ticks = std::min(stretch.ends, shot->ticks) - stretch.begins;
       if (ticks <= 0) continue;
-      const Point from = shot->position + (shot->velocity * stretch.begins) - stretch.from;
-      const Point way = (shot->velocity - stretch.velocity) * ticks;
+      const Vec2 from = shot->position + (shot->velocity * stretch.begins) - stretch.from;
+      const Vec2 way = (shot->velocity - stretch.velocity) * ticks;
       const double share = nearest_share(from, way);
       const double miss = squared(from + (way * share));
       if (miss >= touch * touch) continue;
@@ -158,9 +158,9 @@ std::optional<double> Sidestep::hit_standing() const {
   return harm.amount > 0 ? std::optional(harm.passed) : std::nullopt;
 }
 
-std::optional<double> Sidestep::hit_going(Point to) const {
-  const Point way = no_longer_than(to - body_.centre, body_.pace * hazards_.horizon());
-  if (body_.pace == 0 || way == Point{}) return hit_standing();
+std::optional<double> Sidestep::hit_going(Vec2 to) const {
+  const Vec2 way = no_longer_than(to - body_.centre, body_.pace * hazards_.horizon());
+  if (body_.pace == 0 || way == Vec2{}) return hit_standing();
   Track track = gliding(unit(way), length(way), false);
   if (!body_.glides) {
     // On tiles it is also a step further on, as soon as that begins.
@@ -176,7 +176,7 @@ double Sidestep::cost_of(const Track& track) const {
   double cost = kCostOfHit * harm_on(track, body_.glides ? kGlideMargin : kStepMargin).amount;
   if (depth_ > 0) cost += kCostOfDepth * hazards_.depth_in_zones(track.end, body_.radius);
   if (!body_.bound_for) return cost + track.distance;
-  const Point ahead = *body_.bound_for - body_.centre;
+  const Vec2 ahead = *body_.bound_for - body_.centre;
   const double progress = dot(track.end - body_.centre, unit(ahead));
   if (body_.turn == 0) {
     return cost + track.distance -
@@ -191,10 +191,10 @@ double Sidestep::least_cost_of(double distance) const {
   return distance - (body_.bound_for ? kWorthOfProgress * std::min(distance, kMaxProgress) : 0);
 }
 
-std::optional<Swerve> Sidestep::glide(std::optional<Point> wish) const {
+std::optional<Swerve> Sidestep::glide(std::optional<Vec2> wish) const {
   const double run = std::min(kMaxLookAhead, body_.pace * hazards_.horizon());
   if (wish) {
-    const Point way = no_longer_than(*wish - body_.centre, run);
+    const Vec2 way = no_longer_than(*wish - body_.centre, run);
     if (harm_on(gliding(unit(way), length(way), false), kGlideMargin).amount == 0) {
       return Swerve{*wish};
     }
@@ -204,7 +204,7 @@ std::optional<Swerve> Sidestep::glide(std::optional<Point> wish) const {
   std::optional<Swerve> best;
   double least = cost_of(standing());
   const auto try_all = [&](double distance) {
-    Point direction = body_.facing;
+    Vec2 direction = body_.facing;
     for (int n = 0; n < kBearings; ++n, direction = rotated(direction, kBearingTurn)) {
       const Track track = gliding(direction, distance, true);
       const double cost = cost_of(track);

@@ -13,19 +13,19 @@ struct Dodger {
   const MoverGrid* ground = nullptr;
   bool glides = false;  ///< Or else it steps from tile to tile.
   Cell cell;
-  Point centre;
-  Point offset;  ///< Of its centre from its position.
+  Vec2 centre;
+  Vec2 offset;  ///< Of its centre from its position.
   double radius = 0;
   double pace = 0;   ///< Cells per tick.
   double delay = 0;  ///< Ticks until it can move.
-  Point facing;
+  Vec2 facing;
   double turn = 0;                 ///< Radians per tick, or 0 for no limit.
-  std::optional<Point> bound_for;  ///< Where its centre is heading, for reasons of its own.
+  std::optional<Vec2> bound_for;  ///< Where its centre is heading, for reasons of its own.
 };
 
 /// Where a gliding body makes for.
 struct Swerve {
-  Point to;
+  Vec2 to;
   bool is_bearing = false;  ///< Only the direction counts, so it need not slow down to get there.
 };
 
@@ -37,10 +37,10 @@ class Sidestep {
   /// In how many ticks the last shot passes that would hit it where it is, if any would.
   std::optional<double> hit_standing() const;
   /// The same, if it goes straight toward a point.
-  std::optional<double> hit_going(Point to) const;
+  std::optional<double> hit_going(Vec2 to) const;
 
   /// Goes to `wish` if that is safe, and otherwise as little out of its way as will do.
-  std::optional<Swerve> glide(std::optional<Point> wish) const;
+  std::optional<Swerve> glide(std::optional<Vec2> wish) const;
   /// The same on tiles, where it wishes for `steps` in a direction. With no choice, it stands.
   Choices step(Direction wish, int steps) const;
 
@@ -52,9 +52,9 @@ class Sidestep {
   };
 
   Track standing() const;
-  Track gliding(Point direction, double distance, bool minds_walls) const;
+  Track gliding(Vec2 direction, double distance, bool minds_walls) const;
   Track stepping(Direction direction, int steps, bool minds_zones = true) const;
-  double open_run(Point from, Point direction, double distance) const;
+  double open_run(Vec2 from, Vec2 direction, double distance) const;
   Harm harm_on(const Track& track, double margin) const;
   double cost_of(const Track& track) const;
   double least_cost_of(double distance) const;

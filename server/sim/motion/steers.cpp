@@ -22,7 +22,7 @@ std::uint32_t remoteness(const Grid& grid, Cell offset) {
 
 }  // namespace
 
-Direction nearest_direction(Point vector) {
+Direction nearest_direction(Vec2 vector) {
   constexpr double kHalfOctant = 0.41421356237309503;  // the tangent of 22.5 degrees
   const auto part = [](double own, double other) {
     return std::abs(own) <= kHalfOctant * std::abs(other) ? 0 : (own < 0 ? -1 : 1);

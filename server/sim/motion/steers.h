@@ -1,7 +1,7 @@
 // The ways to choose a move by looking no further than the next cell.
 #pragma once
 
-#include "base/point.h"
+#include "base/vec2.h"
 #include "brain/movement.h"
 #include "path/chase_field.h"
 #include "path/flee_field.h"
@@ -10,7 +10,7 @@
 namespace prowl {
 
 /// The step on the square lattice that is nearest to this vector.
-Direction nearest_direction(Point vector);
+Direction nearest_direction(Vec2 vector);
 
 /// Downhill. Of equally good moves, the one that ends nearest to `goal` comes first.
 Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cell goal);

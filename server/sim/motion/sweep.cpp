@@ -31,7 +31,7 @@ double between_walls(double from, double to, double low, bool open_below, bool o
 }
 
 /// Moves `to` off the walls and corners of `cell`, which it is in or has run out of.
-Point off_walls(const MoverGrid& ground, Cell cell, Point from, Point to, double clearance) {
+Vec2 off_walls(const MoverGrid& ground, Cell cell, Vec2 from, Vec2 to, double clearance) {
   const Directions moves = ground.moves(cell);
   to.x = between_walls(from.x, to.x, cell.x, moves.has(4), moves.has(0), clearance);
   to.y = between_walls(from.y, to.y, cell.y, moves.has(6), moves.has(2), clearance);
@@ -40,7 +40,7 @@ Point off_walls(const MoverGrid& ground, Cell cell, Point from, Point to, double
   const bool south = to.y > cell.y + 0.5;
   const Direction across_x = east ? 0 : 4;
   const Direction across_y = south ? 2 : 6;
-  const Point corner = as_point(cell + Cell{east ? 1 : 0, south ? 1 : 0});
+  const Vec2 corner = as_point(cell + Cell{east ? 1 : 0, south ? 1 : 0});
   if (squared(to - corner) >= clearance * clearance || !moves.has(across_x) ||
       !moves.has(across_y) || is_free_corner(ground, cell, across_x, across_y)) {
     return to;
@@ -61,13 +61,13 @@ Directions gliding_moves(const MoverGrid& ground, Cell cell) {
   return moves;
 }
 
-bool is_passable(const MoverGrid& ground, Point from, Point to) {
+bool is_passable(const MoverGrid& ground, Vec2 from, Vec2 to) {
   return for_each_crossing(from, to,
                            [&](const Crossing& crossing) { return can_cross(ground, crossing); });
 }
 
-bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance, Cost dearest) {
-  const Point way = to - from;
+bool is_shortcut(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance, Cost dearest) {
+  const Vec2 way = to - from;
   const double room = clearance * clearance * squared(way);
   return for_each_crossing(from, to, [&](const Crossing& crossing) {
     if (!can_cross(ground, crossing)) return false;
@@ -78,7 +78,7 @@ bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance
       return false;
     }
     for (const Direction side : {turned(crossing.edge, -2), turned(crossing.edge, 2)}) {
-      const Point corner = middle_of(crossing.cell) + (as_point(step + kLatticeSteps[side]) * 0.5);
+      const Vec2 corner = middle_of(crossing.cell) + (as_point(step + kLatticeSteps[side]) * 0.5);
       const double aside = cross(way, corner - from);
       if (aside * aside < room && !is_free_corner(ground, crossing.cell, crossing.edge, side)) {
         return false;
@@ -88,7 +88,7 @@ bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance
   });
 }
 
-double share_before_wall(const MoverGrid& ground, Point from, Point to, double clearance) {
+double share_before_wall(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance) {
   double share = 1;
   for_each_crossing(from, to, [&](const Crossing& crossing) {
     if (can_cross(ground, crossing)) return true;
@@ -99,7 +99,7 @@ double share_before_wall(const MoverGrid& ground, Point from, Point to, double c
   return share;
 }
 
-double distance_for(const MoverGrid& ground, Point from, Point direction, double effort,
+double distance_for(const MoverGrid& ground, Vec2 from, Vec2 direction, double effort,
                     double limit) {
   double cost = to_steps(cost_of_cell(ground, cell_under(from)));
   double gone = 0;
@@ -115,7 +115,7 @@ double distance_for(const MoverGrid& ground, Point from, Point direction, double
   return std::min(limit, gone + (effort / cost));
 }
 
-Point slide(const MoverGrid& ground, Point from, Point to, double clearance) {
+Vec2 slide(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance) {
   clearance = std::max(clearance, kSkin);
   Cell reached = cell_under(to);
   for_each_crossing(from, to, [&](const Crossing& crossing) {
@@ -123,12 +123,12 @@ Point slide(const MoverGrid& ground, Point from, Point to, double clearance) {
     reached = crossing.cell;
     return false;
   });
-  const Point slid = off_walls(ground, reached, from, to, clearance);
+  const Vec2 slid = off_walls(ground, reached, from, to, clearance);
   if (slid == to && reached == cell_under(to)) return to;
 
-  const Point end = from + no_longer_than(slid - from, length(to - from));
+  const Vec2 end = from + no_longer_than(slid - from, length(to - from));
   if (is_passable(ground, from, end)) return end;
-  const Point short_end = from + ((to - from) * share_before_wall(ground, from, to, clearance));
+  const Vec2 short_end = from + ((to - from) * share_before_wall(ground, from, to, clearance));
   return is_passable(ground, from, short_end) ? short_end : from;
 }
 

@@ -27,11 +27,11 @@ struct Crossing {
 
 /// Visits the crossings of a line in order, while `visit` returns true. Returns whether it did.
 template <class Visit>
-bool for_each_crossing(Point from, Point to, Visit visit) {
+bool for_each_crossing(Vec2 from, Vec2 to, Visit visit) {
   constexpr double kHair = 1e-6;
   const Cell last = cell_under(to);
-  const Point way = to - from;
-  const Point span{std::abs(way.x), std::abs(way.y)};
+  const Vec2 way = to - from;
+  const Vec2 span{std::abs(way.x), std::abs(way.y)};
   const Direction along_x = way.x < 0 ? 4 : 0;
   const Direction along_y = way.y < 0 ? 6 : 2;
   for (Cell cell = cell_under(from); cell != last;) {
@@ -62,21 +62,21 @@ Directions gliding_moves(const MoverGrid& ground, Cell cell);
 // In all of these, `from` is on the map, and `clearance` is how far to stay from walls: below 0.5.
 
 /// Whether a body may go straight from one point to the other.
-bool is_passable(const MoverGrid& ground, Point from, Point to);
+bool is_passable(const MoverGrid& ground, Vec2 from, Vec2 to);
 
 /// Whether it may, without brushing a corner or entering terrain that costs more than `dearest`.
-bool is_shortcut(const MoverGrid& ground, Point from, Point to, double clearance, Cost dearest);
+bool is_shortcut(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance, Cost dearest);
 
 /// The share of a line that a body can go before it comes to a wall.
-double share_before_wall(const MoverGrid& ground, Point from, Point to, double clearance);
+double share_before_wall(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance);
 
 /// How far along a unit vector a body gets for `effort`, which is a distance on terrain of cost 1.
 /// Walls are left to the others.
-double distance_for(const MoverGrid& ground, Point from, Point direction, double effort,
+double distance_for(const MoverGrid& ground, Vec2 from, Vec2 direction, double effort,
                     double limit);
 
 /// Where a body ends that makes for `to` and slides along what is in the way. The straight line
 /// there is passable, and no longer than the one to `to`.
-Point slide(const MoverGrid& ground, Point from, Point to, double clearance);
+Vec2 slide(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance);
 
 }  // namespace prowl

@@ -22,9 +22,9 @@ constexpr double kSlack = 0.02;
 
 constexpr double kSwerveSpeed = 0.8;
 
-Rect squares_around(Point centre, double reach) {
-  const Cell first = cell_under((centre - Point{reach, reach}) * (1 / kSquareSide));
-  const Cell last = cell_under((centre + Point{reach, reach}) * (1 / kSquareSide));
+Rect squares_around(Vec2 centre, double reach) {
+  const Cell first = cell_under((centre - Vec2{reach, reach}) * (1 / kSquareSide));
+  const Cell last = cell_under((centre + Vec2{reach, reach}) * (1 / kSquareSide));
   return {first, last.x - first.x + 1, last.y - first.y + 1};
 }
 
@@ -45,7 +45,7 @@ double share_of_overlap(const Disc& self, const Disc& other) {
 }
 
 /// Opposite ways for two bodies on the same spot.
-Point parting_way(std::uint32_t self, std::uint32_t other) {
+Vec2 parting_way(std::uint32_t self, std::uint32_t other) {
   Random random(std::min(self, other), std::max(self, other));
   const double x = random.fraction() - 0.5;
   const double y = random.fraction() - 0.5;
@@ -62,8 +62,8 @@ struct Throng::Contacts {
     double gap;
     double room;  // how much closer the body may come
 
-    Point away() const { return {away_x, away_y}; }
-    double excess(Point step) const { return -dot(step, away()) - room; }
+    Vec2 away() const { return {away_x, away_y}; }
+    double excess(Vec2 step) const { return -dot(step, away()) - room; }
   };
 
   std::span<const Contact> all() const { return {nearest.data(), size}; }
@@ -74,7 +74,7 @@ struct Throng::Contacts {
     for (const Contact& contact : all()) {
       if (contact.other->index == other.index) return;
     }
-    const Point apart = self.centre - other.centre;
+    const Vec2 apart = self.centre - other.centre;
     const double distance = length(apart);
     const double touch = double{self.radius} + other.radius;
     const double gap = distance - touch;
@@ -85,18 +85,18 @@ struct Throng::Contacts {
       place = &*std::ranges::max_element(nearest, {}, &Contact::gap);
       if (place->gap <= gap) return;
     }
-    const Point away =
+    const Vec2 away =
         distance > 1e-9 ? apart * (1 / distance) : parting_way(self.index, other.index);
     const double room = other.stance == Stance::idle ? gap + (kLean * touch) : gap;
     *place = {&other, away.x, away.y, gap, std::max(0.0, head_on ? room / 2 : room)};
   }
 
   /// Turns a step along the side of the body that is most in its way.
-  Point swerve(Point step) const {
+  Vec2 swerve(Vec2 step) const {
     const Contact& worst = *std::ranges::max_element(
         all(), {}, [&](const Contact& contact) { return contact.excess(step); });
     if (worst.excess(step) <= 0) return step;
-    const Point side = right_of(worst.away());
+    const Vec2 side = right_of(worst.away());
     const double along = dot(step, side);
     const double wanted = (kSwerveSpeed * kSwerveSpeed * squared(step)) - (worst.room * worst.room);
     const double aside = std::sqrt(std::max(wanted, along * along));
@@ -105,7 +105,7 @@ struct Throng::Contacts {
   }
 
   /// Slides a step along the others, and shortens what is left until it runs into none.
-  Point hold_back(Point step) const {
+  Vec2 hold_back(Vec2 step) const {
     for (const Contact& contact : all()) {
       step = step + (contact.away() * std::max(0.0, contact.excess(step)));
     }
@@ -139,7 +139,7 @@ void Throng::sort(Tick tick) {
   constexpr std::size_t kLead = 4;
   if (index + (2 * kLead) >= discs_.size()) return;
   const auto first_square = [&](std::size_t i) {
-    return cell_under((discs_[i].centre - Point{1, 1}) * (1 / kSquareSide));
+    return cell_under((discs_[i].centre - Vec2{1, 1}) * (1 / kSquareSide));
   };
   const Cell far = first_square(index + (2 * kLead));
   const Cell near = first_square(index + kLead);
@@ -149,10 +149,10 @@ void Throng::sort(Tick tick) {
   }
 }
 
-void Throng::find_contacts(const Disc& self, Point wish, std::uint32_t ignored,
+void Throng::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored,
                            Contacts& contacts) const {
-  const Point ahead = no_longer_than(wish, kMaxLookAhead);
-  const Point middle = self.centre + (ahead * 0.5);
+  const Vec2 ahead = no_longer_than(wish, kMaxLookAhead);
+  const Vec2 middle = self.centre + (ahead * 0.5);
   const double reach = self.radius + (0.5 * length(ahead));
   const Rect squares = squares_around(middle, reach + kSmallRadius);
   const Cell last = squares.last();
@@ -180,7 +180,7 @@ void Throng::find_contacts(const Disc& self, Point wish, std::uint32_t ignored,
   }
 }
 
-Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerves,
+Vec2 Throng::step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
                          std::uint32_t ignored) const {
   fetch_ahead(self.index);
   if (self.radius == 0) return wish;
@@ -188,8 +188,8 @@ Point Throng::step_among(const Disc& self, Point wish, double limit, bool swerve
   find_contacts(self, wish, ignored, contacts);
   if (contacts.size == 0) return wish;
 
-  Point step = wish;
-  if (wish != Point{}) step = contacts.hold_back(swerves ? contacts.swerve(wish) : wish);
+  Vec2 step = wish;
+  if (wish != Vec2{}) step = contacts.hold_back(swerves ? contacts.swerve(wish) : wish);
   for (const auto& contact : contacts.all()) {
     if (contact.gap >= -kSlack * (double{self.radius} + contact.other->radius)) continue;
     step = step - (contact.away() * (contact.gap * share_of_overlap(self, *contact.other)));

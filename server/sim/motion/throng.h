@@ -20,7 +20,7 @@ enum class Stance : std::uint8_t {
 };
 
 struct Disc {
-  Point centre;
+  Vec2 centre;
   float radius = 0;
   std::uint32_t index = 0;
   Stance stance = Stance::idle;
@@ -38,7 +38,7 @@ class Throng {
 
   /// What becomes of the step that a body wishes for, among the others. It is at most `limit` long.
   /// With `swerves`, a body that is blocked turns aside with most of its speed.
-  Point step_among(const Disc& self, Point wish, double limit, bool swerves,
+  Vec2 step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
                    std::uint32_t ignored) const;
 
  private:
@@ -47,7 +47,7 @@ class Throng {
   /// Warms the cache for the bodies that come a little after this one.
   void fetch_ahead(std::size_t index) const;
 
-  void find_contacts(const Disc& self, Point wish, std::uint32_t ignored, Contacts& contacts) const;
+  void find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored, Contacts& contacts) const;
 
   Tick tick_ = 0;
   std::vector<Disc> discs_;

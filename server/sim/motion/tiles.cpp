@@ -11,7 +11,6 @@ constexpr std::size_t kDetourCells = 48;
 constexpr int kDetourSteps = 8;
 /// One that is blocked tries everything at once, and after that only every so many ticks. That
 /// keeps a mob cheap, and two who meet from dodging in step.
-
 constexpr unsigned kRetryEvery = 4;
 constexpr unsigned kRetryEveryWhenStuck = 16;
 constexpr unsigned kDetourEvery = 8;

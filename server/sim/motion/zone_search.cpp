@@ -56,8 +56,8 @@ class Search {
   }
 
   Cell cell_of(int slot) const { return topology_.from_lattice(origin_ + place_of(slot)); }
-  Point centre_of(int slot) const {
-    return on_plane(topology_, origin_ + place_of(slot)) + Point{0.5, 0.5} + query_.offset;
+  Vec2 centre_of(int slot) const {
+    return on_plane(topology_, origin_ + place_of(slot)) + Vec2{0.5, 0.5} + query_.offset;
   }
 
   Cell first_run_to(int slot) const {
@@ -112,19 +112,19 @@ class Search {
 }  // namespace
 
 std::optional<Cell> ZoneSearch::way_out() const {
-  const auto depth = [&](Point centre) { return hazards.depth_in_zones(centre, radius); };
+  const auto depth = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius); };
   Search search(*this);
-  const int best = search.run(depth, [](Point, Point) { return true; });
+  const int best = search.run(depth, [](Vec2, Vec2) { return true; });
   if (best == kStart && depth(search.centre_of(best)) > 0) return std::nullopt;
   return search.first_run_to(best);
 }
 
 std::optional<Cell> ZoneSearch::way_round(Cell to) const {
-  const Point goal = centre_on_plane(ground.grid().topology(), to) + offset;
-  const auto distance = [&](Point centre) { return std::max(0.0, length(goal - centre) - 0.1); };
-  const auto is_safe = [&](Point centre) { return hazards.depth_in_zones(centre, radius) == 0; };
+  const Vec2 goal = centre_on_plane(ground.grid().topology(), to) + offset;
+  const auto distance = [&](Vec2 centre) { return std::max(0.0, length(goal - centre) - 0.1); };
+  const auto is_safe = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius) == 0; };
   Search search(*this);
-  const int best = search.run(distance, [&](Point one, Point next) {
+  const int best = search.run(distance, [&](Vec2 one, Vec2 next) {
     return is_safe(next) && (!glides || !is_safe(one) || is_safe((one + next) * 0.5));
   });
   if (search.cell_of(best) != to) return std::nullopt;

@@ -16,7 +16,7 @@ struct ZoneSearch {
   const Hazards& hazards;
   const MoverGrid& ground;
   Cell from;
-  Point offset;  ///< Of the body's centre from its anchor's.
+  Vec2 offset;  ///< Of the body's centre from its anchor's.
   double radius = 0;
   bool glides = false;  ///< It may cut across any corner that is free, and no other.
 

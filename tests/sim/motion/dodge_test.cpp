@@ -30,14 +30,14 @@ class Gauntlet : public Meadow {
   bool has_arrived() const { return !is_dodging_ && progress(0) == Progress::arrived; }
 
   /// Fires a bullet at 12 cells a second, and keeps track of it to see whether it hits.
-  void shoot(Point from, Point toward) {
+  void shoot(Vec2 from, Vec2 toward) {
     report({++shots_ + 100, Projectile{from, toward, {}, 12, 0.1}, 60});
     bullets_.push_back({from, unit(toward - from) * 0.6, 60});
   }
 
   void play(int ticks = 1) {
     for (; ticks > 0; --ticks) {
-      const Point before = at(0);
+      const Vec2 before = at(0);
       Frame frame{++tick_};
       motion.begin_tick(tick_, serial_);
       const bool was_dodging = std::exchange(is_dodging_, dodges && in_danger());
@@ -57,15 +57,15 @@ class Gauntlet : public Meadow {
 
  private:
   struct Bullet {
-    Point at;
-    Point step;
+    Vec2 at;
+    Vec2 step;
     int ticks = 0;
   };
 
-  void fly_bullets(Point before) {
+  void fly_bullets(Vec2 before) {
     for (Bullet& bullet : bullets_) {
       for (int part = 1; part <= 10 && bullet.ticks > 0; ++part) {
-        const Point body = before + ((at(0) - before) * (part / 10.0));
+        const Vec2 body = before + ((at(0) - before) * (part / 10.0));
         if (length(bullet.at + (bullet.step * (part / 10.0)) - body) >= 0.5) continue;
         ++hits;
         bullet.ticks = 0;
@@ -219,7 +219,7 @@ TEST_P(DodgingIn, ItLeavesALargeZoneAndFindsTheDoor) {
   open.report({1, Circle{{70, 70}, 60}, 999});
   open.play(290);
   EXPECT_FALSE(open.in_danger());
-  EXPECT_GT(length(open.at(0) - Point{70, 70}), 60.4);
+  EXPECT_GT(length(open.at(0) - Vec2{70, 70}), 60.4);
 
   Gauntlet room = drawn(Drawing(".#######./.#N....#./.#####.#./.#.....#./.#.#####./........."));
   room.report({1, Rect{{1, 0}, 7, 5}, 999});
@@ -238,7 +238,7 @@ TEST_P(DodgingIn, ItSkirtsAZoneOnItsRoute) {
     int inside = 0;
     for (int tick = 0; tick < 300; ++tick) {
       gauntlet.play();
-      const Point at = gauntlet.at(0) - Point{30, 30};
+      const Vec2 at = gauntlet.at(0) - Vec2{30, 30};
       inside += (is_round ? length(at) : std::max(std::abs(at.x), std::abs(at.y))) < 6.3 ? 1 : 0;
     }
     EXPECT_TRUE(gauntlet.has_arrived());
@@ -257,7 +257,7 @@ TEST_P(DodgingIn, ItWaitsAtAZoneThatItCannotSkirt) {
     gauntlet.march_to({19, 0});
     gauntlet.report({1, Rect{{6, 0}, 5, 1}, 600});
     gauntlet.play(20);
-    const Point waits_at = gauntlet.at(0);
+    const Vec2 waits_at = gauntlet.at(0);
     EXPECT_LT(waits_at.x, 5.61);
     for (int tick = 20; tick < 600; ++tick) {
       gauntlet.play();
@@ -275,12 +275,12 @@ TEST(Dodging, AnAircraftVeersFromBulletsAndKeepsToItsPattern) {
     gauntlet.dodges = dodges;
     std::size_t passed = 0;
     int stalls = 0;
-    Point last_step;
+    Vec2 last_step;
     for (int tick = 0; tick < 2'000; ++tick) {
       gauntlet.march_to(pattern[passed % 4], kFlying);
-      const Point gun{30, 30};
-      const Point before = gauntlet.at(0);
-      Point aim = before;
+      const Vec2 gun{30, 30};
+      const Vec2 before = gauntlet.at(0);
+      Vec2 aim = before;
       for (int n = 0; n < 8; ++n) aim = before + (last_step * (length(aim - gun) / 0.6));
       if (tick % 15 == 0) gauntlet.shoot(gun, aim);
       gauntlet.play();
@@ -343,20 +343,20 @@ TEST(DodgingProperty, TheIndexFindsWhatAScanOfAllHazardsDoes) {
     for (std::uint64_t id = 0; id <= 2U * size; id += 2) {
       circles.push_back({anywhere(), 20 * random.fraction()});
       projectiles.push_back(
-          {anywhere(), anywhere() + Point{0.1, 0}, {}, 1 + random.below(60) * 1.0, 2});
+          {anywhere(), anywhere() + Vec2{0.1, 0}, {}, 1 + random.below(60) * 1.0, 2});
       must(hazards.apply(grid, {id, circles.back(), 20}));
       must(hazards.apply(grid, {id + 1, projectiles.back(), 20}));
     }
     hazards.begin_tick(grid);
     for (int n = 0; n < 200; ++n) {
-      const Point at = Point{10, 10} + (anywhere() * 0.9);
+      const Vec2 at = Vec2{10, 10} + (anywhere() * 0.9);
       double depth = 0;
       for (const Circle& circle : circles) {
         depth = std::max(depth, circle.radius + 3 - length(at - circle.center));
       }
       ASSERT_NEAR(hazards.depth_in_zones(at, 3), depth, 1e-9);
       const auto passes_near = [&](const Projectile& shot) {
-        const Point way = unit(shot.toward - shot.from);
+        const Vec2 way = unit(shot.toward - shot.from);
         return length(shot.from + (way * std::clamp(dot(at - shot.from, way), 0.0, shot.speed)) -
                       at) < 5;
       };

@@ -13,8 +13,8 @@ using Body = Yard::Body;
 
 /// Whether a line goes through open edges only, found by halving it. It may also pass through the
 /// very corner of a legal diagonal step.
-bool is_legal_line(const PlainGrid& plain, Point from, Point to) {
-  const auto under = [](Point at) { return Cell{int(std::floor(at.x)), int(std::floor(at.y))}; };
+bool is_legal_line(const PlainGrid& plain, Vec2 from, Vec2 to) {
+  const auto under = [](Vec2 at) { return Cell{int(std::floor(at.x)), int(std::floor(at.y))}; };
   const Cell one = under(from);
   const Cell other = under(to);
   if (one == other) return true;
@@ -27,7 +27,7 @@ bool is_legal_line(const PlainGrid& plain, Point from, Point to) {
     return plain.steps_from(one).contains(other) ||
            (goes_by({one.x, other.y}) && goes_by({other.x, one.y}));
   }
-  const Point middle = from + ((to - from) * 0.4999);
+  const Vec2 middle = from + ((to - from) * 0.4999);
   return is_legal_line(plain, from, middle) && is_legal_line(plain, middle, to);
 }
 
@@ -37,7 +37,7 @@ BodySpec random_body(Random& random, const Grid& grid, const Mover& mover) {
   BodySpec spec{.cell = random_open_cell(random, grid), .mover = mover};
   const auto part = [&] { return one_in(random, 4) ? 0 : random.fraction(); };
   const double x = part();
-  if (one_in(random, 2)) spec.position = as_point(spec.cell) + Point{x, part()};
+  if (one_in(random, 2)) spec.position = as_point(spec.cell) + Vec2{x, part()};
   if (one_in(random, 2)) spec.radius = std::array{0.0, 0.1, 0.5, 1.5}[random.below(4)];
   return spec;
 }
@@ -74,8 +74,8 @@ class Melee : public Meadow {
             random_cell(random, grid->bounds()), &kGaits[random.below(4)]},
            has_target ? other : kNobody);
     }
-    const Point at = middle_of(random_cell(random, grid->bounds()));
-    const Point toward = middle_of(random_cell(random, grid->bounds())) + Point{0.1, 0};
+    const Vec2 at = middle_of(random_cell(random, grid->bounds()));
+    const Vec2 toward = middle_of(random_cell(random, grid->bounds())) + Vec2{0.1, 0};
     if (one_in(random, 4)) must(motion.apply(Hazard{random.below(4), Projectile{at, toward}, 20}));
     if (one_in(random, 9)) must(motion.apply(Hazard{random.below(4), Circle{at, 2.5}, 20}));
   }
@@ -98,17 +98,17 @@ TEST(GlidingProperty, NoBodyCrossesAWallOrBreaksItsSpeedLimit) {
       }
       melee.give_orders();
       const Body shoved = random.below(melee.motives.size());
-      const Point unshoved = melee.at(shoved);
+      const Vec2 unshoved = melee.at(shoved);
       const KnockBack shove{{}, random_cell(random, spec.bounds), 20 * random.fraction()};
       if (tick % 4 == 0 && melee.motion.apply(shoved, shove)) {
         ASSERT_TRUE(is_legal_line(plain, unshoved, melee.at(shoved)));
       }
-      std::vector<Point> before;
+      std::vector<Vec2> before;
       for (Body body = 0; body < melee.motives.size(); ++body) before.push_back(melee.at(body));
       melee.tick();
       const MoverGrid ground = must(MoverGrid::create(*melee.grid, melee.mover));
       for (Body body = 0; body < before.size(); ++body) {
-        const Point to = melee.at(body);
+        const Vec2 to = melee.at(body);
         ASSERT_TRUE(plain.is_open(melee.cell(body)));
         ASSERT_EQ(melee.cell(body), cell_under(to));
         const auto ways = plain.ways_from(cell_under(before[body]));
@@ -142,7 +142,7 @@ void expect_to_reach_every_goal(Random& random, int size, bool turns) {
   for (int trip = 0; trip < 4; ++trip) {
     const auto costs = plain.costs_from(meadow.cell(body));
     const auto& [goal, cost] = *std::next(costs.begin(), random.below(costs.size()));
-    const Point from = meadow.at(body);
+    const Vec2 from = meadow.at(body);
     const Gait& gait = one_in(random, 3) ? kFlying : kSmartly;
     meadow.want(body, {.movement = Movement::go_to, .goal = goal, .gait = &gait});
     // Twice the walk, and a tick or a half turn at each cell of the longest way that it could be.
@@ -174,7 +174,7 @@ TEST(GlidingProperty, AChaserGetsWithinReachOfEveryReachableTarget) {
     if (one_in(random, 3)) start.turn_rate = 360;
     const auto costs = PlainGrid(spec).costs_from(start.cell);
     const auto& [goal, cost] = *std::next(costs.begin(), random.below(costs.size()));
-    const Point at = as_point(goal) + Point{between(random, 0, 9) / 10.0, 0.3};
+    const Vec2 at = as_point(goal) + Vec2{between(random, 0, 9) / 10.0, 0.3};
     const Body player = meadow.put({.driver = Driver::game, .position = at});
     const Body npc = meadow.chase(meadow.put(start), player);
     ASSERT_TRUE(meadow.ticks_to_arrive(npc, static_cast<int>(40 * (cost + 20))) &&

@@ -17,7 +17,7 @@ using testing::Le;
 using testing::Optional;
 using Body = Yard::Body;
 
-double degrees_between(Point a, Point b) {
+double degrees_between(Vec2 a, Vec2 b) {
   return std::abs(std::atan2(cross(a, b), dot(a, b))) * 180 / std::numbers::pi;
 }
 
@@ -42,25 +42,25 @@ TEST(Gliding, RefusesWhatItCannotDo) {
 TEST(Gliding, TheSeriesForAnglesMatchesTheLibrary) {
   for (int step = 0; step <= 100; ++step) {
     const double angle = std::numbers::pi * step / 100;
-    EXPECT_LT(length(at_angle(angle) - Point{std::cos(angle), std::sin(angle)}), 1e-13);
+    EXPECT_LT(length(at_angle(angle) - Vec2{std::cos(angle), std::sin(angle)}), 1e-13);
   }
 }
 
 TEST(Gliding, GoesStraightAtAnyAngleAndSlowsToAStopOnTheCentre) {
   Meadow meadow(open_ground(40, 20));
-  const Point start{0.75, 1.25};
-  const Point goal{35.5, 12.5};
+  const Vec2 start{0.75, 1.25};
+  const Vec2 goal{35.5, 12.5};
   const Body body = meadow.put({.position = start});
   meadow.tick();
   meadow.go_to(body, {35, 12});
   std::vector<double> steps;
   while (meadow.progress(body) != Progress::arrived && steps.size() < 200) {
-    const Point before = meadow.at(body);
+    const Vec2 before = meadow.at(body);
     const Frame& frame = meadow.tick();
     ASSERT_EQ(frame.moves.size(), 1);
     const Move& move = frame.moves.front();
     EXPECT_EQ(move.ticks, 1);
-    EXPECT_LT(length(as_point(move.to) + Point{move.offset.x, move.offset.y} - meadow.at(body)),
+    EXPECT_LT(length(as_point(move.to) + Vec2{move.offset.x, move.offset.y} - meadow.at(body)),
               1e-6);
     EXPECT_LT(degrees_between(meadow.at(body) - before, goal - start), 1e-3);
     steps.push_back(length(meadow.at(body) - before));
@@ -77,8 +77,8 @@ TEST(Gliding, RoundsCornersAtItsRadius) {
   const Body body = meadow.go_to(meadow.put({.cell = meadow['N']}), meadow['G']);
   for (int tick = 0; tick < 70; ++tick) {
     meadow.tick();
-    const Point at = meadow.at(body);
-    EXPECT_GT(length(at - Point{std::min(at.x, 6.0), std::clamp(at.y, 1.0, 2.0)}), 0.38);
+    const Vec2 at = meadow.at(body);
+    EXPECT_GT(length(at - Vec2{std::min(at.x, 6.0), std::clamp(at.y, 1.0, 2.0)}), 0.38);
   }
   EXPECT_EQ(meadow.progress(body), Progress::arrived);
 }
@@ -128,15 +128,15 @@ TEST(Gliding, AnAircraftFliesItsPatternInCurves) {
   const std::array<Cell, 5> pattern = {{{40, 15}, {40, 40}, {15, 40}, {16, 42}, {15, 15}}};
   Meadow meadow(open_ground(60, 60));
   const Body plane = meadow.put({.cell = {15, 15}, .turn_rate = 90});
-  Point last_step{1, 0};
+  Vec2 last_step{1, 0};
   int ticks = 0;
   int slow_ticks = 0;
   for (std::size_t n = 0; n < 3 * pattern.size(); ++n) {
     meadow.want(plane, {.movement = Movement::go_to, .goal = pattern[n % 5], .gait = &kFlying});
     do {
-      const Point before = meadow.at(plane);
+      const Vec2 before = meadow.at(plane);
       meadow.tick();
-      const Point step = meadow.at(plane) - before;
+      const Vec2 step = meadow.at(plane) - before;
       ASSERT_GT(length(step), 0.01);
       ASSERT_LT(degrees_between(last_step, step), 4.501);
       ASSERT_LT(++ticks, 1'800);
@@ -151,8 +151,8 @@ TEST(Gliding, AChaserStopsWhereItTouchesAndNotThroughAWall) {
   Drawing drawing("N.P/...", DiagonalRule::strict);
   drawing.spec.edges.push_back({{1, 0}, {2, 0}});
   Meadow meadow(drawing.grid());
-  const Body player = meadow.put({.driver = Driver::game, .position = Point{2.1, 0.5}});
-  const Body npc = meadow.chase(meadow.put({.position = Point{1.5, 0.5}}), player);
+  const Body player = meadow.put({.driver = Driver::game, .position = Vec2{2.1, 0.5}});
+  const Body npc = meadow.chase(meadow.put({.position = Vec2{1.5, 0.5}}), player);
   EXPECT_FALSE(meadow.motion.can_reach(npc, player));
   EXPECT_TRUE(meadow.ticks_to_arrive(npc, 20));
   meadow.run(5);
@@ -199,7 +199,7 @@ TEST(Gliding, WandersNearHomeAndStepsFromCentreToCentre) {
   const Body body = meadow.put({.cell = {10, 10}});
   meadow.want(body, {.movement = Movement::step, .heading = Heading::northeast});
   EXPECT_THAT(meadow.ticks_to_arrive(body, 20), Optional(6));
-  EXPECT_LT(length(meadow.at(body) - Point{11.5, 9.5}), 1e-6);
+  EXPECT_LT(length(meadow.at(body) - Vec2{11.5, 9.5}), 1e-6);
 
   meadow.want(body, {.movement = Movement::wander, .far = 3, .goal = {10, 10}});
   const std::vector<Cell> trail = meadow.trail(body, 400);
@@ -213,16 +213,16 @@ TEST(Gliding, TheGameCanOverruleABody) {
   meadow.run(2);
   const Tick tick = meadow.tick().tick;
   must(meadow.motion.apply(npc, Veto{.tick = tick}));
-  EXPECT_EQ(meadow.at(npc), (Point{1, 0.5}));
+  EXPECT_EQ(meadow.at(npc), (Vec2{1, 0.5}));
   must(meadow.motion.apply(npc, KnockBack{.from = {0, 0}, .distance = 1.25}));
-  EXPECT_EQ(meadow.at(npc), (Point{2.25, 0.5}));
+  EXPECT_EQ(meadow.at(npc), (Vec2{2.25, 0.5}));
   must(meadow.motion.apply(npc, KnockBack{.from = {0, 0}, .distance = 100}));
   EXPECT_NEAR(meadow.at(npc).x, 7.6, 1e-6);
   meadow.put({.driver = Driver::game, .cell = {2, 0}});
   must(meadow.motion.apply(npc, KnockBack{.from = {9, 0}, .distance = 100}));
   EXPECT_NEAR(meadow.at(npc).x, 3.3, 1e-6);
 
-  must(meadow.motion.apply(npc, Teleport{.position = Point{std::nextafter(10, 0), 0.25}}));
+  must(meadow.motion.apply(npc, Teleport{.position = Vec2{std::nextafter(10, 0), 0.25}}));
   const Move move = meadow.tick().moves.at(0);
   EXPECT_EQ(move.to, (Cell{9, 0}));
   EXPECT_EQ(move.ticks, 0);
@@ -254,7 +254,7 @@ TEST(Separation, APackSurroundsItsTargetWithoutPilingUp) {
   EXPECT_GE(in_reach, 5);
   EXPECT_GE(stuck, 15);
   EXPECT_GT(least_distance(meadow), 0.7);
-  EXPECT_EQ(meadow.at(player), (Point{20.5, 15.5}));
+  EXPECT_EQ(meadow.at(player), (Vec2{20.5, 15.5}));
 }
 
 TEST(Separation, TwoWhoMeetHeadOnPassEvenInACorridor) {

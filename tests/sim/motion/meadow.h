@@ -34,7 +34,7 @@ class Meadow : public Yard {
     return body;
   }
 
-  Point at(Body body) const { return motion.position(body); }
+  Vec2 at(Body body) const { return motion.position(body); }
   double apart(Body one, Body other) const { return length(at(one) - at(other)); }
 
   /// The ticks that it takes to arrive, if it does within `limit`.

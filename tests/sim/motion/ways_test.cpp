@@ -419,7 +419,7 @@ TEST(Overruling, ARefusalSaysWhyAndChangesNothing) {
   };
   EXPECT_EQ(refusal(npc, MovePlayer{}), "id: 0 is an NPC, and only its brain moves it");
   EXPECT_EQ(refusal(player, MovePlayer{.cell = {3, 0}}), "cell: (3,0) is blocked by \"wall\"");
-  EXPECT_THAT(refusal(player, MovePlayer{.position = Point{NAN, 0}}),
+  EXPECT_THAT(refusal(player, MovePlayer{.position = Vec2{NAN, 0}}),
               HasSubstr("position: (nan,0) is off the map"));
   EXPECT_THAT(refusal(player, Teleport{}), HasSubstr("is a player"));
   EXPECT_EQ(refusal(npc, Teleport{.cell = {1, 0}}), "cell: (1,0) is taken by another entity");
