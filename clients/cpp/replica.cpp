@@ -121,7 +121,7 @@ void Replica::apply_moves(const v1::Moves& moves) {
     entity.cell = {moves.x(i), moves.y(i)};
     if (has_offsets) {
       entity.position = Vec2{entity.cell.x + double{moves.offset_x(i)},
-                              entity.cell.y + double{moves.offset_y(i)}};
+                             entity.cell.y + double{moves.offset_y(i)}};
     }
   }
 }

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/cell.h"
-#include "base/vec2.h"
 #include "base/result.h"
+#include "base/vec2.h"
 #include "prowl/v1/frame_service.pb.h"
 
 namespace prowl {

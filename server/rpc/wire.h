@@ -8,8 +8,8 @@
 
 #include "base/cell.h"
 #include "base/file.h"
-#include "base/vec2.h"
 #include "base/result.h"
+#include "base/vec2.h"
 #include "prowl/v1/base.pb.h"
 
 namespace prowl {

@@ -33,7 +33,7 @@ struct Spawn {
   Heading facing = Heading::east;
 
   Mover mover;
-  std::optional<Vec2> position;    ///< If given, in place of `cell`.
+  std::optional<Vec2> position;     ///< If given, in place of `cell`.
   std::optional<double> radius;     ///< In a continuous world, in cells.
   std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
 

@@ -60,7 +60,8 @@ TEST(Layers, NoIncludeGoesUpward) {
 TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
   Names defined;
   for_each_line([&](const std::string& file, const std::string&, std::string_view line) {
-    const bool defines = (line.starts_with("struct ") || line.starts_with("class ")) && !line.ends_with(';');
+    const bool defines =
+        (line.starts_with("struct ") || line.starts_with("class ")) && !line.ends_with(';');
     if (!defines || !file.ends_with(".h")) return;
     EXPECT_TRUE(defined.emplace(split(line, " ")[1]).second) << file << ": " << line;
   });

@@ -212,7 +212,8 @@ TEST(Docs, EveryWholeBrainInTheManualCompilesAndTheTutorialEndsAtTheLion) {
     if (text.find("behavior:") == std::string::npos) continue;
     graphs.push_back(draw_dot(*must(compile_brain({"brains.md", text}, 20))));
   }
-  EXPECT_THAT(graphs, testing::Contains(draw_dot(*must(compile_brain(load("config/brains/lion.yaml"), 20)))));
+  EXPECT_THAT(graphs, testing::Contains(
+                          draw_dot(*must(compile_brain(load("config/brains/lion.yaml"), 20)))));
 }
 
 std::string as_json(const Node& node) {

@@ -154,11 +154,54 @@ TEST(SimCommand, MeasuredSharesAreWithinTwoPointsOfTheWeights) {
   for (const auto& [action, weight] : weights) EXPECT_NEAR(percent[action], weight, 2) << action;
 }
 
+TEST(BenchCommand, TheHordeHasTheSameHashOnAnyNumberOfWorkers) {
+  const ScratchFolder folder;
+  std::string horde = load("config/scenarios/horde.yaml").content;
+  for (std::size_t at = 0; (at = horde.find("../")) != std::string::npos;) {
+    horde.replace(at, 2, std::filesystem::absolute("config").string());
+  }
+  // The warm-up is five seconds, so this makes it five ticks.
+  const std::string path = folder.write("horde.yaml", horde + "tick_rate: 1\n");
+  const auto bench = [&](const char* workers) {
+    return run_json({"bench", "crowd", path, "--ticks", "1", "--workers", workers}).at(0);
+  };
+  const Json alone = bench("1");
+  EXPECT_EQ(std::pair(alone["npcs"], alone["players"]), std::pair(Json(100'000), Json(300)));
+  for (const char* workers : {"2", "8"}) EXPECT_EQ(bench(workers)["hash"], alone["hash"]) << workers;
+}
+
+TEST(BrainCommand, CheckNamesThePlaceAndTheNearMissOfEachFile) {
+  const ScratchFolder folder;
+  const std::string bad = folder.write("bad.yaml", "name: b\nbehavior:\n  wnader: {}\n");
+  const Exit exit = run({"brain", "check", bad, "config/brains/lion.yaml"});
+  EXPECT_EQ(exit.code, 1);
+  EXPECT_THAT(exit.err, HasSubstr("bad.yaml:3:3: wnader: no behaviour is named \"wnader\"; did you mean \"wander\"?"));
+  EXPECT_THAT(exit.out, HasSubstr("\"lion\" is fine"));
+  EXPECT_LE(run_json({"brain", "check", "config/brains/lion.yaml"}).at(0)["bytes"], 64);
+}
+
+TEST(BrainCommand, CheckConfirmsPlacesOnlyWithAMap) {
+  const Words check = {"brain", "check", "config/brains/sheep.yaml"};
+  const auto on = [&](const char* map) { Words all = check;
+    all.insert(all.end(), {"--map", map});
+    return run(all);
+  };
+  EXPECT_EQ(run_json(check).at(0)["warnings"].size(), 1U);
+  EXPECT_EQ(on("config/maps/tiled/village.tmx").code, 0);
+  EXPECT_THAT(on("config/maps/arena.txt").err, HasSubstr("sheep.yaml:5:12: within"));
+}
+
+TEST(BrainCommand, GraphPrintsMermaidDotOrTheTables) {
+  for (const auto& [format, mark] : {std::pair("mermaid", "flowchart"), {"dot", "digraph"}, {"tables", "shortcuts"}}) {
+    EXPECT_THAT(run({"brain", "graph", "config/brains/lion.yaml", "--format", format}).out, HasSubstr(mark));
+  }
+}
+
 TEST(DemoCommand, WithoutATerminalItPrintsASummaryAndExits) {
   const Exit exit = run({"demo"});
   EXPECT_EQ(exit.code, 0) << exit.err;
   EXPECT_THAT(exit.out,
-              testing::AllOf(HasSubstr("60 ticks"), HasSubstr("chase"), HasSubstr("evade")));
+              testing::AllOf(HasSubstr("60 ticks"), HasSubstr("lion"), HasSubstr("charge")));
 }
 
 TEST(DemoCommand, InATerminalItRedrawsUntilInterruptedAndPutsTheScreenBack) {

@@ -53,13 +53,16 @@ TEST(Scenario, ScattersGroupsOnAGeneratedMapWhoseFloorIsAllJoined) {
   for (const int room : {6, 7, 20, 99}) {
     const World world = must(make_world(must(load_text(fmt::format(
         "map: {{generate: rooms, width: 97, height: 61, room: {}}}\nbrains: [../lion.yaml]\n"
-        "npcs: [{{id: 5, brain: lion, count: 9, within: [[3, 3], [1, 1]]}}]", room)))));
+        "npcs: [{{id: 5, brain: lion, count: 9, within: [[3, 3], [1, 1]]}}]",
+        room)))));
     EXPECT_EQ(world.grid()->region_count(), 1U);
     EXPECT_EQ(world.ids().back(), EntityId{13});
     for (const Cell cell : world.cells()) EXPECT_TRUE((Rect{{1, 1}, 3, 3}.contains(cell)));
   }
-  EXPECT_THAT(message_of(load_text("map: arena.txt\nbrains: [../lion.yaml]\nnpcs: [{id: 1, brain: lion, count: 7}]")),
-              HasSubstr("no room for the last 2"));
+  EXPECT_THAT(
+      message_of(load_text(
+          "map: arena.txt\nbrains: [../lion.yaml]\nnpcs: [{id: 1, brain: lion, count: 7}]")),
+      HasSubstr("no room for the last 2"));
   EXPECT_THAT(message_of(load_text("map: arena.txt\nscript: [{every: 1s, hit: {id: 4}}]")),
               HasSubstr(":2:10: script: id: there is no entity 4"));
 }
@@ -70,7 +73,8 @@ TEST(Scenario, EachShippedBrainShowsWhatItIsFor) {
       {"guards", {"patrol", "chase", "strike", "return_home", "search"}},
       {"archers", {"keep_distance", "shoot"}},
       {"wolves", {"stalk", "howl", "chase", "bite"}},
-      {"villagers", {"fetch_axe", "chop", "harvest", "light_fire", "eat", "warm_up", "evade", "wander"}},
+      {"villagers",
+       {"fetch_axe", "chop", "harvest", "light_fire", "eat", "warm_up", "evade", "wander"}},
       {"commander", {"inspect", "rally", "assault", "withdraw"}},
       {"aircraft", {"fly", "dodge"}},
       {"assault", {"march", "dodge", "counter_attack", "fall_back", "regroup"}}};

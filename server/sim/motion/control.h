@@ -14,7 +14,7 @@ namespace prowl {
 struct MovePlayer {
   EntityId id{};
   Cell cell;
-  std::uint32_t ticks = 0;        ///< Only passed on to clients.
+  std::uint32_t ticks = 0;       ///< Only passed on to clients.
   std::optional<Vec2> position;  ///< If given, in place of `cell`.
 
   friend bool operator==(const MovePlayer&, const MovePlayer&) = default;

@@ -292,7 +292,7 @@ double Hazards::depth_in(const Zone& zone, Vec2 centre) const {
     return 0.5 - length(centre_on_plane(topology_, nearest) - centre);
   }
   const Vec2 outside{std::max(zone.low.x - centre.x, centre.x - zone.high.x),
-                      std::max(zone.low.y - centre.y, centre.y - zone.high.y)};
+                     std::max(zone.low.y - centre.y, centre.y - zone.high.y)};
   if (outside.x <= 0 || outside.y <= 0) return zone.radius - std::max(outside.x, outside.y);
   return zone.radius - length(outside);
 }

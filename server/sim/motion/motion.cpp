@@ -164,7 +164,7 @@ Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
   const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
   const Vec2 end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
-                                  : center_of(knocked_to(bodies, index, knock_back, has_room));
+                                 : center_of(knocked_to(bodies, index, knock_back, has_room));
   parts_->displace(index, {cell_at(end), end});
   if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
     afflict_body(bodies, index, {.effect = Effect::stun, .ticks = knock_back.stun_ticks});

@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "base/ids.h"
-#include "base/vec2.h"
 #include "base/result.h"
+#include "base/vec2.h"
 #include "brain/movement.h"
 #include "grid/mover.h"
 
@@ -33,7 +33,7 @@ struct BodySpec {
   Driver driver = Driver::brain;
   Cell cell;
   std::optional<Vec2> position;  ///< If given, in place of `cell`.
-  bool or_nearby = false;         ///< Take the nearest free cell, if that one is taken.
+  bool or_nearby = false;        ///< Take the nearest free cell, if that one is taken.
   Mover mover;
   std::optional<double> radius;     ///< In a continuous world, in cells.
   std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.

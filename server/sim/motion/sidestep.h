@@ -19,7 +19,7 @@ struct Dodger {
   double pace = 0;   ///< Cells per tick.
   double delay = 0;  ///< Ticks until it can move.
   Vec2 facing;
-  double turn = 0;                 ///< Radians per tick, or 0 for no limit.
+  double turn = 0;                ///< Radians per tick, or 0 for no limit.
   std::optional<Vec2> bound_for;  ///< Where its centre is heading, for reasons of its own.
 };
 

@@ -181,7 +181,7 @@ void Throng::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored,
 }
 
 Vec2 Throng::step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
-                         std::uint32_t ignored) const {
+                        std::uint32_t ignored) const {
   fetch_ahead(self.index);
   if (self.radius == 0) return wish;
   Contacts contacts;

@@ -39,7 +39,7 @@ class Throng {
   /// What becomes of the step that a body wishes for, among the others. It is at most `limit` long.
   /// With `swerves`, a body that is blocked turns aside with most of its speed.
   Vec2 step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
-                   std::uint32_t ignored) const;
+                  std::uint32_t ignored) const;
 
  private:
   struct Contacts;
