@@ -1,5 +1,7 @@
 #include <atomic>
 
+#include <malloc.h>
+
 #include "app/stop_signal.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
@@ -42,6 +44,8 @@ Status run_sim(const Options& options) {
   request.mutable_subscribe()->set_world_id(world.id());
   request.mutable_subscribe()->set_omit_grid(true);
   PROWL_TRY(exchange(*stream, request, replica));
+  // Making a large world leaves much free memory with threads that will not use it again.
+  malloc_trim(0);
 
   Summary summary;
   for (std::int64_t tick = 1; tick <= ticks; ++tick) {

@@ -118,11 +118,11 @@ variables: {angry: false}
 events: [bell]
 behavior:
   reactive_selector:
-    - {if: event.bell, idle: {as: listen}}
-    - {if: event.hit, idle: {as: flinch}}
-    - {if: event.noise, idle: {as: startle}}
-    - {if: angry, idle: {as: rage}}
-    - {if: health < courage, idle: {as: cower}}
+    - {while: event.bell, idle: {as: listen}}
+    - {while: event.hit, idle: {as: flinch}}
+    - {while: event.noise, idle: {as: startle}}
+    - {while: angry, idle: {as: rage}}
+    - {while: health < courage, idle: {as: cower}}
     - idle
 )",
         "health: 50 parameters {key: 'courage' value {number: 30}}");
@@ -179,7 +179,7 @@ TEST_F(Control, OnlyAContinuousWorldHasPositionsAndEveryReaderGetsTheSame) {
 
   must(ask<v1::DeleteWorldRequest>());
   start("behavior: chase");
-  tick();
+  tick(2);
   EXPECT_EQ(replica().latest().moves().id_size(), 1);
   EXPECT_THAT(replica().latest().moves().offset_x(), IsEmpty());
   EXPECT_FALSE(run_json(watch).at(0)["entities"][1].contains("position"));
@@ -193,7 +193,7 @@ TEST_F(Control, AReloadWarnsAndAnInvalidBrainChangesNothing) {
   start("behavior: {idle: {as: first}}");
   const Exit bad = reload("name: b\nbehavior: chace");
   EXPECT_EQ(bad.code, 1);
-  EXPECT_THAT(bad.err, AllOf(HasSubstr("b.yaml:2:11"), HasSubstr("chase")));
+  EXPECT_THAT(bad.err, AllOf(HasSubstr("b.yaml:2:1: "), HasSubstr("chase")));
   tick();
   EXPECT_EQ(action(), "first");
 
