@@ -29,6 +29,8 @@ Status exchange(Drive& stream, const v1::DriveRequest& request, Replica& replica
 }  // namespace
 
 Status run_sim(const Options& options) {
+  // With a heap for each thread, what one frees after making a large world is lost to the others.
+  mallopt(M_ARENA_MAX, 1);
   const std::int64_t ticks = PROWL_TRY(tick_count(options, 200));
   v1::CreateWorldRequest create = PROWL_TRY(scenario_world(options));
   create.set_clock(v1::CLOCK_STEPPED);
@@ -44,8 +46,6 @@ Status run_sim(const Options& options) {
   request.mutable_subscribe()->set_world_id(world.id());
   request.mutable_subscribe()->set_omit_grid(true);
   PROWL_TRY(exchange(*stream, request, replica));
-  // Making a large world leaves much free memory with threads that will not use it again.
-  malloc_trim(0);
 
   Summary summary;
   for (std::int64_t tick = 1; tick <= ticks; ++tick) {
