@@ -1,5 +1,7 @@
 #include <atomic>
 
+#include <malloc.h>
+
 #include "app/stop_signal.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
@@ -27,6 +29,8 @@ Status exchange(Drive& stream, const v1::DriveRequest& request, Replica& replica
 }  // namespace
 
 Status run_sim(const Options& options) {
+  // With a heap for each thread, what one frees after making a large world is lost to the others.
+  mallopt(M_ARENA_MAX, 1);
   const std::int64_t ticks = PROWL_TRY(tick_count(options, 200));
   v1::CreateWorldRequest create = PROWL_TRY(scenario_world(options));
   create.set_clock(v1::CLOCK_STEPPED);
