@@ -1,8 +1,8 @@
 # For the horde: it bolts from a player that comes near, and grazes on once that is far enough.
 name: deer
 speed: 7
-senses: {sight: 40, lose_sight: 48, remember: 5s, every: 400ms}
+senses: {sight: 28, lose_sight: 32, remember: 3s, every: 400ms}
 behavior:
   reactive_selector:
-    - {if: target.distance < 12, evade: {distance: 16}}
+    - {if: target.distance < 9, evade: {distance: 12}}
     - wander: {as: graze}

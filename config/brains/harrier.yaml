@@ -1,12 +1,12 @@
 # For the horde: it rushes in, spits, and backs off again.
 name: harrier
 speed: 6
-senses: {sight: 48, lose_sight: 56, remember: 5s, every: 400ms}
+senses: {sight: 28, lose_sight: 32, remember: 3s, every: 400ms}
 behavior:
   reactive_selector:
     - while: target.exists
       sequence:
         - {timeout: 6s, chase: {range: 8}}
         - act: {name: spit, takes: 200ms}
-        - {timeout: 3s, evade: {distance: 16}}
+        - {timeout: 3s, evade: {distance: 12}}
     - wander

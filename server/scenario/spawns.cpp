@@ -85,6 +85,14 @@ Cell random_cell(std::span<const Rect> area, Random& random) {
          Cell{static_cast<int>(drawn % part.width), static_cast<int>(drawn / part.width)};
 }
 
+/// Block by block, as a game would spawn them, so that neighbours are near in memory too.
+std::vector<Cell> scatter(std::span<const Rect> area, std::int64_t count, Random& random) {
+  std::vector<Cell> cells(count);
+  for (Cell& cell : cells) cell = random_cell(area, random);
+  std::ranges::sort(cells, {}, [](Cell cell) { return std::pair(chunk_of({cell.y, cell.x}), cell); });
+  return cells;
+}
+
 std::vector<Cell> random_route(const Grid& grid, Cell start, int range, Random& random) {
   const std::array area = {
       *overlap(box_around(grid.topology(), Rect{start}, range), grid.bounds())};
@@ -139,8 +147,9 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, std::vector<
   }
 
   Random random(world.settings().seed, ~number(spawn.id));
+  const std::vector<Cell> starts = is_scattered ? scatter(area, count, random) : std::vector<Cell>();
   for (int tries = 1; count > 0; ++tries) {
-    if (is_scattered) spawn.cell = random_cell(area, random);
+    if (is_scattered) spawn.cell = tries == 1 ? starts[starts.size() - count] : random_cell(area, random);
     if (roam > 0 && grid.bounds().contains(spawn.cell))
       spawn.route = random_route(grid, spawn.cell, roam, random);
     const Status status = world.apply(spawn);

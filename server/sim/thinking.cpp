@@ -37,15 +37,12 @@ void World::think(std::size_t index, const Surroundings& around, Outbox& outbox)
       senses.elapsed =
           std::min<Tick>(tick_ - std::exchange(wakefulness.decided_at, tick_), UINT32_MAX);
     }
-    Choice choice = mind.decide();
-    if (order != nullptr) {
-      choice.intent.stands_firm |= order->order.kind == OrderKind::hold;
-      report_order(index, choice.verdict, outbox);
-    }
+    const Choice& choice = mind.decide();
     const Attention& attention = entities_.attention[index];
     set_decision(index, brain, *choice.label,
                  choice.names_target ? target_of(attention) : std::nullopt);
     adopt(index, choice);
+if (order != nullptr) { entities_.motive[index].intent.stands_firm |= order->order.kind == OrderKind::hold; report_order(index, choice.verdict, outbox); }
   }
   if (!outbox.deeds.list.empty() || wakefulness.is_faulty) pass_on_deeds(index, outbox);
 }

@@ -6,7 +6,7 @@
 
 namespace prowl {
 
-Choice TreeWalker::decide() {
+const Choice& TreeWalker::decide() {
   const bool was_running = marks_.running[kRootNode] != 0;
   Verdict verdict = tick(kRootNode);
   if (verdict != Verdict::running && was_running) {

@@ -23,7 +23,7 @@ class TreeWalker {
   TreeWalker(const Brain& brain, const Scope& scope, Deeds& deeds, Marks marks)
       : nodes_(brain.nodes), leaves_(brain, scope, deeds), marks_(marks) {}
 
-  Choice decide();
+  const Choice& decide();
   void stop() { halt(kRootNode); }
 
  private:

@@ -167,14 +167,19 @@ Cell Leaves::goal_of(const Action& action) const {
   return action.goal.empty() ? scope.senses.home : to_cell(scope.value(action.goal));
 }
 
-Intent Leaves::intent_of(const Behavior& node) const {
+void Leaves::intend(const Behavior& node) {
   const auto& action = node.as<Action>();
+  choice.mover = node.id;
+  choice.intent.stands_firm = false;
   const auto intent = [&](Movement movement, Cell goal, std::int32_t near, std::int32_t far) {
-    if (!scope.world.bounds.contains(goal)) return Intent{};
-    return Intent{
-        .movement = movement, .near = near, .far = far, .goal = goal, .gait = &action.gait};
+    if (!scope.world.bounds.contains(goal)) return;
+    choice.intent.movement = movement;
+    choice.intent.near = near;
+    choice.intent.far = far;
+    choice.intent.goal = goal;
+    choice.intent.gait = &action.gait;
   };
-  const Cell known = scope.senses.last_known.value_or(scope.senses.cell);
+const Cell known = scope.senses.last_known.value_or(scope.senses.cell);
   switch (node.kind) {
     case Kind::chase:
       return intent(Movement::chase, known, scope.whole(action.near, 1, kMaxSight), 0);
@@ -192,7 +197,8 @@ Intent Leaves::intent_of(const Behavior& node) const {
     case Kind::patrol: {
       const std::uint32_t stop = scope.memory.get(action.stop);
       if (!action.steps.empty()) {
-        return {.movement = Movement::step, .heading = action.steps[stop], .gait = &action.gait};
+        choice.intent.heading = action.steps[stop];
+return intent(Movement::step, scope.senses.home, 0, 0);
       }
       return intent(Movement::go_to,
                     action.waypoints.empty() ? scope.senses.route[stop] : action.waypoints[stop], 0,
@@ -218,8 +224,7 @@ void Leaves::offer(const Behavior& node, bool is_new) {
   }
   if (choice.mover != 0) return;
   if (rank == 2) {
-    choice.intent = intent_of(node);
-    choice.mover = node.id;
+    intend(node);
     choice.is_new = is_new;
   } else {
     choice.intent.stands_firm |= node.kind == Kind::act;
@@ -243,10 +248,7 @@ void Leaves::excuse(const Label& label) {
 // A chaser with nothing else to do stays one, so that others push it only round its target.
 const Choice& Leaves::conclude() {
   if (choice.label == nullptr) choice.label = &brain_.aimless;
-  if (choice.rank == 0 && caught_up_ != nullptr) {
-    choice.intent = intent_of(*caught_up_);
-    choice.mover = caught_up_->id;
-  }
+  if (choice.rank == 0 && caught_up_ != nullptr) intend(*caught_up_);
   return choice;
 }
 

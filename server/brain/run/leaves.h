@@ -81,7 +81,7 @@ class Leaves {
   void advance_patrol(const Behavior& node) const;
   Progress progress(const Behavior& node) const;
   Cell goal_of(const Action& action) const;
-  Intent intent_of(const Behavior& node) const;
+  void intend(const Behavior& node);
   void offer(const Behavior& node, bool is_new);
   Verdict end(const Behavior& node, Verdict verdict);
   void tell_end(const Behavior& node, Verdict verdict);

@@ -5,7 +5,7 @@
 
 namespace prowl {
 
-Choice Mind::decide() {
+const Choice& Mind::decide() {
   if (!brain_.drifting.empty()) drift(brain_, memory(), scope().senses.elapsed);
   const Verdict verdict = run_on(brain_.thread, kRootNode);
   leaves_.choice.verdict = verdict;

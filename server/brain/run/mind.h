@@ -19,8 +19,8 @@ class Mind {
   Mind(const Brain& brain, const Scope& scope, Deeds& deeds, Plans& plans)
       : brain_(brain), leaves_(brain, scope, deeds), plans_(plans) {}
 
-  /// Runs the brain for one tick.
-  Choice decide();
+  /// Runs the brain for one tick. The choice lasts as long as the mind.
+const Choice& decide();
   /// Halts all that is running, and leaves every state.
   void stop();
   /// Halts the running actions, but stays in its states.
