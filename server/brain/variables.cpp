@@ -104,8 +104,9 @@ void drift(const Brain& brain, Memory memory, std::uint32_t ticks) {
     const Variable& variable = brain.variables[index];
     const double value = memory.get(variable.slot) + (variable.rate * ticks);
     const double decay = variable.decay * ticks;
-const double moved = decay == 0 ? value : std::clamp(variable.initial, value - decay, value + decay);
-memory.set(variable.slot, std::clamp(moved, variable.min, variable.max));
+    const double moved =
+        decay == 0 ? value : std::clamp(variable.initial, value - decay, value + decay);
+    memory.set(variable.slot, std::clamp(moved, variable.min, variable.max));
   }
 }
 

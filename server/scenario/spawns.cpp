@@ -8,6 +8,7 @@ namespace {
 
 constexpr int kMaxTries = 1'000;
 constexpr int kRoamStops = 6;
+constexpr std::size_t kMaxGroupWaypoints = 1'000'000;
 constexpr double kMaxAmount = 1e15;
 
 Result<Mover> read_mover(const Node& node) {
@@ -89,7 +90,8 @@ Cell random_cell(std::span<const Rect> area, Random& random) {
 std::vector<Cell> scatter(std::span<const Rect> area, std::int64_t count, Random& random) {
   std::vector<Cell> cells(count);
   for (Cell& cell : cells) cell = random_cell(area, random);
-  std::ranges::sort(cells, {}, [](Cell cell) { return std::pair(chunk_of({cell.y, cell.x}), cell); });
+  std::ranges::sort(cells, {},
+                    [](Cell cell) { return std::pair(chunk_of({cell.y, cell.x}), cell); });
   return cells;
 }
 
@@ -146,10 +148,15 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, std::vector<
     return node.error("give `at` or `within`, not both");
   }
 
+  PROWL_TRY(check_count(count * spawn.route.size(), kMaxGroupWaypoints)
+                .at(node.place() + ": waypoints in all"));
+
   Random random(world.settings().seed, ~number(spawn.id));
-  const std::vector<Cell> starts = is_scattered ? scatter(area, count, random) : std::vector<Cell>();
+  const std::vector<Cell> starts =
+      is_scattered ? scatter(area, count, random) : std::vector<Cell>();
   for (int tries = 1; count > 0; ++tries) {
-    if (is_scattered) spawn.cell = tries == 1 ? starts[starts.size() - count] : random_cell(area, random);
+    if (is_scattered)
+      spawn.cell = tries == 1 ? starts[starts.size() - count] : random_cell(area, random);
     if (roam > 0 && grid.bounds().contains(spawn.cell))
       spawn.route = random_route(grid, spawn.cell, roam, random);
     const Status status = world.apply(spawn);

@@ -9,6 +9,8 @@ namespace prowl {
 namespace {
 
 constexpr int kAlertSeconds = 5;
+constexpr std::uint32_t kLoudRadius = 16;
+constexpr int kMaxLoudNoises = 100;
 
 Status check_amount(double amount, double min) {
   return check_range(amount, min, Variable::kMaxNumber);
@@ -65,6 +67,12 @@ Status World::handle(const Noise& noise) {
   if (noises_.size() == kMaxNoises) {
     return failure(Code::resource_exhausted, "this tick is at its limit of {} noises", kMaxNoises);
   }
+  const auto is_loud = [](const Noise& other) { return other.radius > kLoudRadius; };
+  if (is_loud(noise) && std::ranges::count_if(noises_, is_loud) == kMaxLoudNoises) {
+    return failure(Code::resource_exhausted,
+                   "radius: this tick is at its limit of {} noises that carry over {}",
+                   kMaxLoudNoises, kLoudRadius);
+  }
   noises_.push_back(noise);
   return {};
 }
@@ -106,7 +114,8 @@ void World::spread(const Call& call) {
               !attention.has_target ||
               (!attention.sees_target && about.sees_target && attention.target == about.target);
           if (is_news && about.has_target && !attention.ignores_targets) {
-            attention.learn(about.target, about.last_known, tick_);
+            // Old news stays old, or two allies would remind each other of a lost target for ever.
+            attention.learn(about.target, about.last_known, about.known_at + Tick{1});
           } else if (is_news) {
             attention.suspect(about.has_last_known ? about.last_known : call.cell);
           }
@@ -163,7 +172,10 @@ Status World::handle(const Order& order) {
     halt_actions(i, *entities_.breed[i]->brain, entities_.memory(i), false);
   } else {
     halt_actions(i, *standing->brain, Memory(standing->memory), true);
-    if (standing->has_target()) entities_.attention[i].forget();
+    if (standing->has_target()) {
+      entities_.attention[i].forget();
+      entities_.grudges[i].reset();
+    }
   }
   standing = std::move(next);
   entities_.senses[i].moved_by = 0;

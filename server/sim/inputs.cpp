@@ -150,7 +150,15 @@ Status World::handle(const SetBrain& set) {
 
 Status World::handle(const SetVariables& set) {
   const std::size_t i = PROWL_TRY(find_npc(set.id));
-  return set_variables(*entities_.breed[i]->brain, entities_.memory(i), set.values).at("values");
+  const Brain& brain = *entities_.breed[i]->brain;
+  // Rates that a dormant or overridden brain has yet to catch up on belong to the old values.
+  Tick& decided_at = entities_.wakefulness[i].decided_at;
+  std::vector<std::uint32_t> words(entities_.words(i).begin(), entities_.words(i).end());
+  drift(brain, Memory(words), std::min<Tick>(tick_ - decided_at, UINT32_MAX));
+  PROWL_TRY(set_variables(brain, Memory(words), set.values).at("values"));
+  std::ranges::copy(words, entities_.memory(i).words().begin());
+  decided_at = tick_;
+  return {};
 }
 
 Status World::handle(const GridEdit& edit) {
@@ -183,11 +191,15 @@ void World::change_brain(std::size_t index, const Brain& old, const Breed& breed
   // A brain's own events have their numbers from it.
   entities_.wakefulness[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
   entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
-  if (entities_.order[index] != nullptr) return;
 
   Attention& attention = entities_.attention[index];
   attention.ignores_targets = attention.sees_target = false;
-  if (old.perception.enemies != brain.perception.enemies) attention.forget();
+  if (old.perception.enemies != brain.perception.enemies) {
+    attention.forget();
+    entities_.grudges[index].reset();
+  }
+  if (entities_.order[index] != nullptr) return;
+
   entities_.motive[index] = {};
   entities_.senses[index].moved_by = 0;
   set_decision(index, brain, brain.undecided, std::nullopt);

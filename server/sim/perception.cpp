@@ -41,6 +41,14 @@ double calm_toward(EntityId id, Preference preference, const Grudges* grudges) {
   return preference == Preference::last_attacker && grudges->all().back().attacker == id ? -1 : 0;
 }
 
+/// Of its own faction, which it does not hunt. A target can become one by changing its brain.
+bool is_friend(const Entities& entities, std::size_t index, std::size_t other) {
+  const Faction own = entities.faction[index];
+  if (entities.faction[other] != own) return false;
+  return std::ranges::count(entities.breed[index]->brain->perception.enemies, own, faction_named) ==
+         0;
+}
+
 /// The nearest few enemies in view.
 class Nearest {
  public:
@@ -98,7 +106,10 @@ void Perceiver::sense(std::size_t index) const {
     wakefulness.state = State::dormant;
     return;
   }
-  if (wakefulness.state == State::dormant) wakefulness.state = State::awake;
+  if (wakefulness.state == State::dormant) {
+    wakefulness.state = State::awake;
+    wakefulness.awake_until = std::max(wakefulness.awake_until, tick + breed.brain->tick_rate);
+  }
 
   Senses& senses = entities.senses[index];
   Attention& attention = entities.attention[index];
@@ -171,6 +182,7 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
 void Perceiver::track(std::size_t index, const Perception& perception) const {
   Attention& attention = entities.attention[index];
   if (!find_target(attention)) return;
+  if (is_friend(entities, index, attention.index)) return attention.forget();
   const Cell from = cells[index];
   const Cell to = cells[attention.index];
   const bool stands = attention.sees_target && attention.last_known == to;
@@ -242,7 +254,8 @@ void Perceiver::look(std::size_t index, const Breed& breed) const {
   }
   for (const auto& grudge :
        grudges == nullptr ? std::span<const Grudges::Grudge>() : grudges->all()) {
-    if (const auto other = entities.find(grudge.attacker)) consider(*other, cells[*other], false);
+    const auto other = entities.find(grudge.attacker);
+    if (other && !is_friend(entities, index, *other)) consider(*other, cells[*other], false);
   }
   entities.senses[index].enemies = perception.counts_enemies ? in_view : 0;
   if (perception.needs_threats)

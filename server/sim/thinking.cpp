@@ -42,7 +42,10 @@ void World::think(std::size_t index, const Surroundings& around, Outbox& outbox)
     set_decision(index, brain, *choice.label,
                  choice.names_target ? target_of(attention) : std::nullopt);
     adopt(index, choice);
-if (order != nullptr) { entities_.motive[index].intent.stands_firm |= order->order.kind == OrderKind::hold; report_order(index, choice.verdict, outbox); }
+    if (order != nullptr) {
+      entities_.motive[index].intent.stands_firm |= order->order.kind == OrderKind::hold;
+      report_order(index, choice.verdict, outbox);
+    }
   }
   if (!outbox.deeds.list.empty() || wakefulness.is_faulty) pass_on_deeds(index, outbox);
 }
@@ -84,9 +87,13 @@ void World::pass_on_deeds(std::size_t index, Outbox& outbox) {
   const Cell cell = motion_.cells()[index];
   Attention& attention = entities_.attention[index];
   const bool was_faulty = std::exchange(entities_.wakefulness[index].is_faulty, false);
+  bool has_called = false;
   for (const Deed& deed : outbox.deeds.list) {
     if (deed.what == Deed::What::forgot) {
       attention.forget();
+      entities_.grudges[index].reset();
+    } else if (deed.what == Deed::What::called && std::exchange(has_called, true)) {
+      outbox.calls.back().radius = std::max(outbox.calls.back().radius, deed.radius);
     } else if (deed.what == Deed::What::called) {
       outbox.calls.push_back({id, entities_.faction[index], cell, deed.radius, attention});
       outbox.events.push_back({id, EventKind::called_allies, cell, "", target_of(attention)});

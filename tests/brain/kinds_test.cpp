@@ -106,6 +106,16 @@ TEST(Machine, AParentChoosesAmongItsChildrenWithoutRestartingThem) {
   EXPECT_EQ(npc.tick(), "b");
 }
 
+TEST(Machine, AGuardThatHoldsItsStateWinsOverALaterEvent) {
+  Subject npc(
+      "behavior: {machine: {transitions: [{if: health < 0.3, to: flee}, {on: hit, to: fight}],"
+      " states: {flee: {do: {act: flee}}, fight: }}}");
+  npc.senses.health = 0.1;
+  npc.tick();
+  EXPECT_EQ(npc.tick(kHitEvent), "flee");
+  EXPECT_EQ(npc.acts(), "");
+}
+
 TEST(Machine, InATreeItEndsWithAResultAndRunsItsExitsWhenHalted) {
   Subject npc(R"(
 variables: {on: true, exits: 0}
@@ -208,6 +218,14 @@ TEST(Planner, EqualProblemsShareAPlan) {
   EXPECT_EQ(std::pair(first.plans.searches(), second.plans.searches()), std::pair(1UL, 0UL));
 }
 
+TEST(Planner, ManyActionsThatFailAtOnceAreSpreadOverTicks) {
+  std::string text = "behavior: {goap: {goals: {g: {wants: stuck}}, actions: {";
+  for (int i = 0; i < 50; ++i) text += fmt::format("a{}: {{gives: stuck, do: dodge}}, ", i);
+  Subject npc(text + "}}}");
+  npc.tick();
+  EXPECT_EQ(npc.plans.searches(), 9U);
+}
+
 TEST(Planner, ASearchIsBounded) {
   Planner planner{.goals = {{"all", {}, {0xffffff, 0xffffff}}}};
   for (unsigned i = 0; i < 24; ++i) planner.steps.push_back({"", {}, {1U << i, 1U << i}, 1});
@@ -295,6 +313,28 @@ TEST(Utility, LearnsWhichOptionWorksForThisNpc) {
     EXPECT_EQ(npc.run(2), expected);
   }
   EXPECT_EQ(Subject(npc.brain).tick(), "a");
+}
+
+TEST(Restore, MemoryAloneCarriesAnyShippedBrainOnIntoAFreshCompile) {
+  Random chance(7);
+  for (const auto& entry : std::filesystem::directory_iterator("config/brains")) {
+    const auto compiled = [&] { return must(compile_brain(load(entry.path()), 10, nullptr)); };
+    Subject original(compiled());
+    const auto other = compiled();
+    for (int tick = 0; tick < 500; ++tick) {
+      Senses& senses = original.senses;
+      if (one_in(chance, 15))
+        senses.target = {one_in(chance, 2), true, one_in(chance, 3), between(chance, 1, 12)};
+      senses.cell = {between(chance, 0, 9), 0};
+      senses.headway.progress = one_in(chance, 4) ? Progress::arrived : Progress::underway;
+      Subject restored(other);
+      std::tie(restored.words, restored.random, restored.senses, restored.world) =
+          std::tie(original.words, original.random, senses, original.world);
+      ASSERT_EQ(restored.tick(), original.tick()) << entry.path();
+      ASSERT_EQ(std::pair(restored.words, restored.acts()),
+                std::pair(original.words, original.acts()));
+    }
+  }
 }
 
 void expect_shares(const std::shared_ptr<const Brain>& brain,

@@ -83,6 +83,15 @@ TEST(Tree, AParallelMovesByOneChildAndIsNamedByItsAct) {
   EXPECT_EQ(npc.choice.intent.movement, Movement::idle);
 }
 
+TEST(Tree, APatrolHaltedAsItArrivesMovesOnByOneStop) {
+  Subject npc(
+      "behavior: {parallel: {needs: 1, do: [patrol: [[1, 0], [2, 0], [3, 0]], wait: 1 tick]}}");
+  npc.tick();
+  npc.senses.headway.progress = Progress::arrived;
+  npc.tick();
+  EXPECT_EQ(npc.choice.intent.goal, (Cell{2, 0}));
+}
+
 TEST(Tree, RandomDrawsByWeightAndEachUseOfASubtreeHasItsOwnState) {
   Subject npc(R"(
 subtrees: {twice: {repeat: 2, act: {name: a, takes: 1 tick}}}

@@ -167,7 +167,8 @@ TEST(BenchCommand, TheHordeHasTheSameHashOnAnyNumberOfWorkers) {
   };
   const Json alone = bench("1");
   EXPECT_EQ(std::pair(alone["npcs"], alone["players"]), std::pair(Json(100'000), Json(300)));
-  for (const char* workers : {"2", "8"}) EXPECT_EQ(bench(workers)["hash"], alone["hash"]) << workers;
+  for (const char* workers : {"2", "8"})
+    EXPECT_EQ(bench(workers)["hash"], alone["hash"]) << workers;
 }
 
 TEST(BrainCommand, CheckNamesThePlaceAndTheNearMissOfEachFile) {
@@ -175,14 +176,18 @@ TEST(BrainCommand, CheckNamesThePlaceAndTheNearMissOfEachFile) {
   const std::string bad = folder.write("bad.yaml", "name: b\nbehavior:\n  wnader: {}\n");
   const Exit exit = run({"brain", "check", bad, "config/brains/lion.yaml"});
   EXPECT_EQ(exit.code, 1);
-  EXPECT_THAT(exit.err, HasSubstr("bad.yaml:3:3: wnader: no behaviour is named \"wnader\"; did you mean \"wander\"?"));
+  EXPECT_THAT(
+      exit.err,
+      HasSubstr(
+          "bad.yaml:3:3: wnader: no behaviour is named \"wnader\"; did you mean \"wander\"?"));
   EXPECT_THAT(exit.out, HasSubstr("\"lion\" is fine"));
   EXPECT_LE(run_json({"brain", "check", "config/brains/lion.yaml"}).at(0)["bytes"], 64);
 }
 
 TEST(BrainCommand, CheckConfirmsPlacesOnlyWithAMap) {
   const Words check = {"brain", "check", "config/brains/sheep.yaml"};
-  const auto on = [&](const char* map) { Words all = check;
+  const auto on = [&](const char* map) {
+    Words all = check;
     all.insert(all.end(), {"--map", map});
     return run(all);
   };
@@ -192,8 +197,10 @@ TEST(BrainCommand, CheckConfirmsPlacesOnlyWithAMap) {
 }
 
 TEST(BrainCommand, GraphPrintsMermaidDotOrTheTables) {
-  for (const auto& [format, mark] : {std::pair("mermaid", "flowchart"), {"dot", "digraph"}, {"tables", "shortcuts"}}) {
-    EXPECT_THAT(run({"brain", "graph", "config/brains/lion.yaml", "--format", format}).out, HasSubstr(mark));
+  for (const auto& [format, mark] :
+       {std::pair("mermaid", "flowchart"), {"dot", "digraph"}, {"tables", "shortcuts"}}) {
+    EXPECT_THAT(run({"brain", "graph", "config/brains/lion.yaml", "--format", format}).out,
+                HasSubstr(mark));
   }
 }
 

@@ -123,6 +123,53 @@ TEST(Senses, FactionsSayWhoIsHuntedAndWhoAnswersACall) {
   EXPECT_EQ(stage.state(kStranger).decision.label->action, "calm");
 }
 
+TEST(Senses, AlliesDoNotRemindEachOtherOfALostTargetForEver) {
+  const std::string caller =
+      "{if: target.exists, call_allies: 9}\nsenses: {sight: 3, remember: 4 ticks}";
+  Stage stage("P.NA.......");
+  stage.player('P');
+  stage.npc('N', caller);
+  stage.npc('A', caller, kAlly);
+  for (const int x : {0, 6, 6, 10}) {
+    stage.move_player({x, 0});
+    stage.tick();
+  }
+  EXPECT_EQ(stage.world.npcs_with_a_target(), 2U);
+  stage.actions(12);
+  EXPECT_EQ(stage.world.npcs_with_a_target(), 0U);
+}
+
+TEST(Senses, ATargetThatJoinsItsFactionIsLetGo) {
+  Stage stage("N.A");
+  stage.npc('N', watcher("{enemies: prey}"));
+  stage.npc('A', "idle\nfaction: prey", kAlly);
+  must(stage.world.apply(Hit{kNpc, kAlly}));
+  EXPECT_EQ(stage.actions(1), "sees");
+  must(stage.world.apply(SetBrain{kAlly, "brain1"}));
+  EXPECT_EQ(stage.actions(1), "calm");
+}
+
+TEST(Senses, ForgettingShedsAnAttackerThatIsNoEnemy) {
+  Stage stage("N.A");
+  stage.npc('N', "{if: target.exists, forget: }\nsenses: {sight: 5}");
+  stage.npc('A', "idle", kAlly);
+  must(stage.world.apply(Hit{kNpc, kAlly}));
+  stage.actions(2);
+  EXPECT_TRUE(must(stage.world.explain(kNpc)).reasoning.conditions.at(0).terms.at(0).value ==
+              Value(false));
+}
+
+TEST(Dormancy, AValueThatTheGameSetsIsNotUndoneByCatchingUp) {
+  Stage stage("N");
+  stage.npc('N',
+            "{if: age < 1, act: young}\nsenses: {dormant_beyond: 4}\nvariables: {age: {value: 0, "
+            "rate: 1}}");
+  stage.actions(50);
+  must(stage.world.apply(SetVariables{kNpc, {{"age", 0.0}}}));
+  stage.player('N');
+  EXPECT_EQ(stage.actions(1), "young");
+}
+
 TEST(Senses, InAThrongItStillTakesTheNearest) {
   Stage stage(std::string(900, '.') + "N" + std::string(900, '.'));
   stage.npc('N', watcher("{}"));

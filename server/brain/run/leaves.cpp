@@ -67,7 +67,8 @@ Verdict Leaves::carry_on(const Behavior& node) {
 }
 
 void Leaves::halt(const Behavior& node) {
-  if (node.kind == Kind::patrol) advance_patrol(node);
+  const bool has_run = choice.mover == node.id;
+  if (node.kind == Kind::patrol && !has_run) advance_patrol(node);
   if (node.kind == Kind::act || is_tracing_) tell(node, Deed::What::halted);
 }
 
@@ -179,7 +180,7 @@ void Leaves::intend(const Behavior& node) {
     choice.intent.goal = goal;
     choice.intent.gait = &action.gait;
   };
-const Cell known = scope.senses.last_known.value_or(scope.senses.cell);
+  const Cell known = scope.senses.last_known.value_or(scope.senses.cell);
   switch (node.kind) {
     case Kind::chase:
       return intent(Movement::chase, known, scope.whole(action.near, 1, kMaxSight), 0);
@@ -198,7 +199,7 @@ const Cell known = scope.senses.last_known.value_or(scope.senses.cell);
       const std::uint32_t stop = scope.memory.get(action.stop);
       if (!action.steps.empty()) {
         choice.intent.heading = action.steps[stop];
-return intent(Movement::step, scope.senses.home, 0, 0);
+        return intent(Movement::step, scope.senses.home, 0, 0);
       }
       return intent(Movement::go_to,
                     action.waypoints.empty() ? scope.senses.route[stop] : action.waypoints[stop], 0,

@@ -93,12 +93,11 @@ const Machine::Transition* Mind::find_transition(const Machine& machine, std::ui
     if (outer != nullptr) return outer;
   }
   for (const Machine::Transition& transition : machine.states[state].transitions) {
-    if (transition.on == 0 ? only_events : (transition.on & events) == 0) continue;
-    if (!transition.after.empty() && !scope().is_past(memory().get(transition.due))) continue;
-    if (!scope().allows(transition.guard)) continue;
     const bool stays = transition.is_only_guarded() &&
                        machine.contains(transition.to, memory().get(machine.current));
-    return stays ? nullptr : &transition;
+    if (transition.on == 0 ? only_events && !stays : (transition.on & events) == 0) continue;
+    if (!transition.after.empty() && !scope().is_past(memory().get(transition.due))) continue;
+    if (scope().allows(transition.guard)) return stays ? nullptr : &transition;
   }
   return nullptr;
 }

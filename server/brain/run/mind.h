@@ -10,7 +10,7 @@
 
 namespace prowl {
 
-/// In one tick, for all the machines of a brain together. Its planners get as many steps.
+/// In one tick, for all the machines of a brain together.
 inline constexpr int kMaxTransitions = 32;
 
 /// Runs one NPC's brain. It lasts for one call; all that outlives it is in the scope's memory.
@@ -20,7 +20,7 @@ class Mind {
       : brain_(brain), leaves_(brain, scope, deeds), plans_(plans) {}
 
   /// Runs the brain for one tick. The choice lasts as long as the mind.
-const Choice& decide();
+  const Choice& decide();
   /// Halts all that is running, and leaves every state.
   void stop();
   /// Halts the running actions, but stays in its states.

@@ -5,7 +5,9 @@
 namespace prowl {
 namespace {
 
+/// Each step that ends can mean new searches. The second limit is for all of a brain's planners.
 constexpr int kMaxSuccessesPerTick = 2;
+constexpr int kMaxEndedStepsPerTick = 8;
 
 }  // namespace
 
@@ -40,7 +42,7 @@ Verdict Mind::run_planner(const Behavior& node, bool is_resumed) {
   Planner::Agenda agenda = memory().get(planner.agenda);
   if (!is_resumed) agenda.step = 0;
   Verdict verdict = update_agenda(planner, agenda);
-  // A step that fails is banned, so only successes could go on for ever.
+
   for (int successes = 0; verdict == Verdict::running;) {
     const std::size_t step = agenda.step - 1;
     const NodeId child = node.children[step];
@@ -60,9 +62,8 @@ Verdict Mind::run_planner(const Behavior& node, bool is_resumed) {
     }
     agenda.step = 0;
     verdict = update_agenda(planner, agenda);
-    if (result == Verdict::success &&
-        (++successes == kMaxSuccessesPerTick || ++plan_steps_ > kMaxTransitions))
-      break;
+    successes += result == Verdict::success ? 1 : 0;
+    if (successes == kMaxSuccessesPerTick || ++plan_steps_ >= kMaxEndedStepsPerTick) break;
   }
   memory().set(planner.agenda, agenda);
   if (verdict != Verdict::running) {
