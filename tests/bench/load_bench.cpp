@@ -56,7 +56,7 @@ void set(v1::Cell& cell, int x, int y) {
   cell.set_y(y);
 }
 
-/// Open ground with pillars, and NPCs that chase, evade and wander among walking players.
+/// Open ground with pillars, and the horde's two brains among walking players.
 v1::CreateWorldRequest crowd(const std::string& id, int side, int npcs, int players) {
   v1::CreateWorldRequest request;
   request.set_world_id(id);
@@ -68,14 +68,16 @@ v1::CreateWorldRequest crowd(const std::string& id, int side, int npcs, int play
     map.mutable_text()->append(is_pillar ? "#" : ".").append(cell.x == side - 1 ? "\n" : "");
     if (!is_pillar) open.push_back(cell);
   });
-  request.add_brains()->set_text(load("config/brains/hard.yaml").content);
+  request.add_brains()->set_text(load("config/brains/harrier.yaml").content);
+  request.add_brains()->set_text(load("config/brains/deer.yaml").content);
   Random random(1);
   for (int i = 0; i < npcs + players; ++i) {
     std::swap(open[i], open[i + random.below(open.size() - i)]);
     v1::Spawn& spawn = *request.add_spawns();
     set(*spawn.mutable_cell(), open[i].x, open[i].y);
     spawn.set_id(i < npcs ? i : kFirstPlayer + (i - npcs));
-    i < npcs ? spawn.set_brain("hard") : spawn.set_kind(v1::ENTITY_KIND_PLAYER);
+    i < npcs ? spawn.set_brain(i % 5 < 3 ? "harrier" : "deer")
+             : spawn.set_kind(v1::ENTITY_KIND_PLAYER);
   }
   return request;
 }
