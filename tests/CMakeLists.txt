@@ -40,7 +40,7 @@ if(PROWL_TRANSPORT)
 
   add_executable(crowd_bench bench/crowd_bench.cpp bench/detour_crowd.cpp)
   target_compile_options(crowd_bench PRIVATE ${PROWL_WARNINGS})
-  target_link_libraries(crowd_bench PRIVATE prowl_app DetourCrowd Detour)
+  target_link_libraries(crowd_bench PRIVATE prowl_app prowl_support DetourCrowd Detour)
 endif()
 
 add_executable(paths_bench bench/paths_bench.cpp bench/boost_astar.cpp)

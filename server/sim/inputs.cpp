@@ -193,7 +193,8 @@ void World::change_brain(std::size_t index, const Brain& old, const Breed& breed
   entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
 
   Attention& attention = entities_.attention[index];
-  attention.ignores_targets = attention.sees_target = false;
+  attention.ignores_targets = false;
+  attention.sees_target = false;  // the new senses may not reach so far
   if (old.perception.enemies != brain.perception.enemies) {
     attention.forget();
     entities_.grudges[index].reset();

@@ -41,6 +41,11 @@ double calm_toward(EntityId id, Preference preference, const Grudges* grudges) {
   return preference == Preference::last_attacker && grudges->all().back().attacker == id ? -1 : 0;
 }
 
+/// NPCs take their turns in different ticks.
+bool is_turn_to_look(const Perception& perception, EntityId id, Tick tick) {
+  return perception.every == 1 || (tick + scramble(number(id))) % perception.every == 0;
+}
+
 /// Of its own faction, which it does not hunt. A target can become one by changing its brain.
 bool is_friend(const Entities& entities, std::size_t index, std::size_t other) {
   const Faction own = entities.faction[index];
@@ -122,10 +127,7 @@ void Perceiver::sense(std::size_t index) const {
     senses.enemies = 0;
   } else {
     if (attention.has_target) track(index, perception);
-    if (perception.every == 1 ||
-        (tick + scramble(number(entities.id[index]))) % perception.every == 0) {
-      look(index, breed);
-    }
+    if (is_turn_to_look(perception, entities.id[index], tick)) look(index, breed);
   }
   if (!attention.has_target) entities.grudges[index].reset();
   if (perception.counts_allies) count_allies(index, perception);
@@ -186,7 +188,10 @@ void Perceiver::track(std::size_t index, const Perception& perception) const {
   const Cell from = cells[index];
   const Cell to = cells[attention.index];
   const bool stands = attention.sees_target && attention.last_known == to;
-  if (!stands || is_grid_new || from != entities.senses[index].cell) {
+  const bool may_differ = attention.sees_target
+                              ? !stands || is_grid_new || from != entities.senses[index].cell
+                              : is_turn_to_look(perception, entities.id[index], tick);
+  if (may_differ) {
     attention.sees_target = sight_of(grid, perception, from, {}, to, true) == Sighting::seen;
   }
   if (attention.sees_target) {
