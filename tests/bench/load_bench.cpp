@@ -1,6 +1,6 @@
 // Loads a real `prowl serve` over loopback, for a fixed time. Run it from the repository's root.
 //
-//   load_bench [SECONDS [SUBSCRIBERS [CONNECTIONS]]]
+//   load_bench [SECONDS [SUBSCRIBERS [CONNECTIONS [RADIUS]]]]
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -23,7 +23,6 @@ namespace {
 using Wall = std::chrono::system_clock;
 using namespace std::chrono_literals;
 
-constexpr int kRadius = 16;
 constexpr auto kPeriod = 50ms;
 constexpr std::uint64_t kFirstPlayer = 1'000'000;
 
@@ -103,8 +102,8 @@ void add_players_moves(int players, std::uint64_t tick, int side,
 /// rectangles that the game moves.
 class LiveRun {
  public:
-  LiveRun(const std::string& address, int subscribers, int connections)
-      : client_(address), ids_(subscribers), connections_(connections) {
+  LiveRun(const std::string& address, int subscribers, int connections, int radius)
+      : client_(address), ids_(subscribers), connections_(connections), radius_(radius) {
     must(client_.call(crowd("live", kSide, kNpcs, kPlayers)));
     std::vector<v1::SubscribeRequest> requests(subscribers);
     for (std::size_t i = 0; i < requests.size(); ++i) {
@@ -131,7 +130,7 @@ class LiveRun {
   }
 
  private:
-  static constexpr int kSide = 256;
+  static constexpr int kSide = 320;  // as dense as the horde
   static constexpr int kNpcs = 10'000;
   static constexpr int kPlayers = 30;
 
@@ -142,17 +141,17 @@ class LiveRun {
     std::int64_t entered = 0;
   };
 
-  static v1::Area area_of(std::size_t subscriber, std::uint64_t tick) {
+  v1::Area area_of(std::size_t subscriber, std::uint64_t tick) const {
     v1::Area area;
     if (subscriber % 2 == 0) {
       area.mutable_around()->set_entity_id(subscriber % kNpcs);
-      area.mutable_around()->set_radius(kRadius);
+      area.mutable_around()->set_radius(radius_);
     } else {
       const Cell center = pacing(subscriber, tick, kSide);
       v1::Rect& rect = *area.mutable_rect();
-      rect.set_x(center.x - kRadius);
-      rect.set_y(center.y - kRadius);
-      rect.set_width((2 * kRadius) + 1);
+      rect.set_x(center.x - radius_);
+      rect.set_y(center.y - radius_);
+      rect.set_width((2 * radius_) + 1);
       rect.set_height(rect.width());
     }
     return area;
@@ -197,8 +196,10 @@ class LiveRun {
 
   void print(int seconds, double server_cpu, double own_cpu) const {
     const auto frames = static_cast<double>(tally_.delivery.size());
-    fmt::print("{} subscribers with moving areas on {} connections, {} NPCs at 20 Hz, for {} s\n",
-               ids_.size(), connections_, kNpcs, seconds);
+    fmt::print(
+        "{} subscribers with moving areas of radius {} on {} connections, {} NPCs at 20 Hz, for {} "
+        "s\n",
+        ids_.size(), radius_, connections_, kNpcs, seconds);
     report("tick lateness (due to start)", tally_.lateness);
     report("tick (start to published)", tally_.tick_time);
     report("delivery (published to parsed)", tally_.delivery);
@@ -215,6 +216,7 @@ class LiveRun {
   Client client_;
   std::vector<std::string> ids_;
   int connections_;
+  int radius_;
   std::optional<Audience> audience_;
   Tally tally_;
   std::uint64_t latest_tick_ = 0;
@@ -272,6 +274,7 @@ void run_all(std::span<char*> arguments) {
   const int seconds = argument(1, 20, 300);
   const int subscribers = argument(2, 1'000, 5'000);
   const int connections = argument(3, subscribers, subscribers);
+  const int radius = argument(4, 10, 64);
   rlimit files{};
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = files.rlim_max;
@@ -279,8 +282,8 @@ void run_all(std::span<char*> arguments) {
 
   Program server({"serve", "--listen", "127.0.0.1:0"});
   const std::string address = server.await("listening on ");
-  run_stepped(Client(address), 250 * seconds);
-  LiveRun(address, subscribers, connections).run(seconds, server.pid());
+  run_stepped(Client(address), 100 * seconds);
+  LiveRun(address, subscribers, connections, radius).run(seconds, server.pid());
   server.signal(SIGTERM);
   server.wait();
 }
