@@ -99,11 +99,48 @@ Result<TreeTimes> time_tree() {
   return TreeTimes{nodes - 1, compiled.nanoseconds(), walked.nanoseconds()};
 }
 
+// Each lion has a player that drifts nearer and further, into reach and out of sight.
+double time_decisions(const Brain& brain) {
+  constexpr std::uint32_t kFurthest = 24;
+  const std::size_t size = brain.first_memory.size();
+  std::vector<std::uint32_t> words;
+  std::vector<Senses> senses(kNpcs);
+  std::vector<int> distances(kNpcs);
+  Random random;
+  for (int& distance : distances) {
+    distance = 1 + static_cast<int>(random.below(kFurthest));
+    words.insert(words.end(), brain.first_memory.begin(), brain.first_memory.end());
+    Memory(std::span(words).last(size)).set(brain.variables.front().slot, random.below(80));
+  }
+  Surroundings world;
+  Deeds deeds;
+  Plans plans;
+  Stopwatch deciding;
+  for (world.tick = 1; world.tick <= kTicks; ++world.tick) {
+    for (std::size_t i = 0; i < kNpcs; ++i) {
+      int& steps = distances[i];
+      if (random.below(4) == 0)
+        steps = std::clamp<int>(steps + (random.below(2) == 0 ? 1 : -1), 1, kFurthest);
+      const bool is_seen = steps <= brain.perception.lose_sight;
+      senses[i].target = is_seen ? Senses::Target{true, true, steps == 1, steps} : Senses::Target();
+    }
+    deeds.list.clear();
+    deciding.time([&] {
+      for (std::size_t i = 0; i < kNpcs; ++i) {
+        const Memory memory(std::span(words).subspan(i * size, size));
+        senses[i].moved_by =
+            Mind(brain, {world, senses[i], memory, random}, deeds, plans).decide().mover;
+      }
+    });
+  }
+  return deciding.nanoseconds();
+}
+
 struct LionTimes {
   std::string name;
   std::size_t bytes = 0;
-  double nanoseconds = 0;
-  double hunting = 0;  ///< The share that have a target.
+  double decision = 0;
+  double in_world = 0;  ///< With the events, labels and intent that a world makes of it.
 };
 
 // Times the whole decide phase of a world in which the lions really hunt, sleep and wander.
@@ -127,8 +164,8 @@ Result<LionTimes> time_lion(const std::string& name) {
     world.move(serial);
     world.publish(serial);
   }
-  return LionTimes{name, std::span(brain->first_memory).size_bytes(), deciding.nanoseconds(),
-                   static_cast<double>(world.npcs_with_a_target()) / kNpcs};
+  return LionTimes{name, std::span(brain->first_memory).size_bytes(), time_decisions(*brain),
+                   deciding.nanoseconds()};
 }
 
 }  // namespace
@@ -147,16 +184,14 @@ Status run_bench_brains(const Options& options) {
                         kNpcs, nodes, compiled, walked, walked / compiled));
   for (const char* name : {"lion", "lion-flat", "lion-nested"}) {
     const LionTimes lion = PROWL_TRY(time_lion(name));
-    show(
-        options.json
-            ? fmt::format(
-                  R"({{"brain": "{}", "decision_ns": {:.1f}, "state_bytes": {}, "senses_bytes": {}, "with_target": {:.2f}}})"
-                  "\n",
-                  lion.name, lion.nanoseconds, lion.bytes, sizeof(Attention), lion.hunting)
-            : fmt::format("{}: {:.0f} ns, with {:.0f}% hunting; {} bytes of state, and {} for what "
-                          "it remembers of its target\n",
-                          lion.name, lion.nanoseconds, lion.hunting * 100, lion.bytes,
-                          sizeof(Attention)));
+    show(options.json
+             ? fmt::format(R"({{"brain": "{}", "decision_ns": {:.1f}, "in_world_ns": {:.1f}, )"
+                           R"("state_bytes": {}, "senses_bytes": {}}})"
+                           "\n",
+                           lion.name, lion.decision, lion.in_world, lion.bytes, sizeof(Attention))
+             : fmt::format("{}: {:.0f} ns, or {:.0f} in a world; {} bytes of state, and {} about "
+                           "its target\n",
+                           lion.name, lion.decision, lion.in_world, lion.bytes, sizeof(Attention)));
   }
   return {};
 }

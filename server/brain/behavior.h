@@ -232,8 +232,8 @@ struct Planner {
     std::uint64_t named = 0;
     std::uint64_t values = 0;
 
-    bool holds_in(std::uint64_t facts) const { return (facts & named) == values; }
-    std::uint64_t applied_to(std::uint64_t facts) const { return (facts & ~named) | values; }
+    bool holds_in(std::uint64_t truths) const { return (truths & named) == values; }
+    std::uint64_t applied_to(std::uint64_t truths) const { return (truths & ~named) | values; }
   };
   struct Fact {
     std::string name;

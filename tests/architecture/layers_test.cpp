@@ -63,7 +63,9 @@ TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
     const bool defines =
         (line.starts_with("struct ") || line.starts_with("class ")) && !line.ends_with(';');
     if (!defines || !file.ends_with(".h")) return;
-    EXPECT_TRUE(defined.emplace(split(line, " ")[1]).second) << file << ": " << line;
+    const auto words = split(line, " ");
+    EXPECT_TRUE(defined.emplace(words[words[1].starts_with('[') ? 2 : 1]).second)
+        << file << ": " << line;
   });
 }
 
