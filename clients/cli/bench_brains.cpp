@@ -110,7 +110,8 @@ double time_decisions(const Brain& brain) {
   for (int& distance : distances) {
     distance = 1 + static_cast<int>(random.below(kFurthest));
     words.insert(words.end(), brain.first_memory.begin(), brain.first_memory.end());
-    Memory(std::span(words).last(size)).set(brain.variables.front().slot, random.below(80));
+    const Memory memory{std::span(words).last(size)};
+    memory.set(brain.variables.front().slot, random.below(80));
   }
   Surroundings world;
   Deeds deeds;
@@ -127,7 +128,7 @@ double time_decisions(const Brain& brain) {
     deeds.list.clear();
     deciding.time([&] {
       for (std::size_t i = 0; i < kNpcs; ++i) {
-        const Memory memory(std::span(words).subspan(i * size, size));
+        const Memory memory{std::span(words).subspan(i * size, size)};
         senses[i].moved_by =
             Mind(brain, {world, senses[i], memory, random}, deeds, plans).decide().mover;
       }
