@@ -84,6 +84,7 @@ Result<std::size_t> BrainReader::find_fact(const Node& at, std::string_view name
   Result<Expression> test = parse_expression(name, brain_);
   if (!test || test->type != Type::boolean || test->code.size() > 1 || test->is_constant()) {
     std::vector<std::string_view> names;
+    names.reserve(planner.facts.size() + brain_.variables.size());
     for (const Planner::Fact& fact : planner.facts) names.emplace_back(fact.name);
     for (const Variable& variable : brain_.variables) {
       if (variable.type == Type::boolean) names.emplace_back(variable.name);

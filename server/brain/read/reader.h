@@ -50,8 +50,9 @@ class BrainReader {
   // reader.cpp
   template <class T>
   Slot<T> take_slot(const T& initial = {}) {
+    constexpr std::size_t kWordBytes = 4;
     const Slot<T> slot{static_cast<std::uint16_t>(brain_.first_memory.size())};
-    brain_.first_memory.resize(slot.word + (sizeof(T) / sizeof(std::uint32_t)));
+    brain_.first_memory.resize(slot.word + (sizeof(T) / kWordBytes));
     Memory(brain_.first_memory).set(slot, initial);
     return slot;
   }
