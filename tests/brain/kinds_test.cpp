@@ -251,14 +251,14 @@ TEST(Planner, APlanWorksAndCostsWhatDijkstraSays) {
   int long_plans = 0;
   for_all(2'000, [&](Random& random, int size) {
     const auto bits = [&] { return random.next() & 0x1ffU; };
+    const auto some_of = [&](std::uint64_t set) { return set & bits(); };
     const auto pattern = [&](std::uint64_t named) {
-      return Planner::Pattern{named, named & bits()};
+      return Planner::Pattern{named, some_of(named)};
     };
     Planner planner{.goals = {{"g", {}, pattern(bits())}}};
     for (int i = 0; i < 4 + (size / 3); ++i) {
-      const std::uint64_t few = bits() & bits();
-      planner.steps.push_back(
-          {"", pattern(few & bits()), pattern(bits() & bits()), 1 + random.below(9)});
+      const std::uint64_t few = some_of(some_of(bits()));
+      planner.steps.push_back({"", pattern(few), pattern(some_of(bits())), 1 + random.below(9)});
     }
     std::uint64_t facts = bits();
     const Plan plan = find_plan({&planner, facts});

@@ -9,12 +9,12 @@
 namespace prowl {
 namespace {
 
-const std::string kFlag = "variables: {on: false}\nbehavior: ";
+const std::string with_flag = "variables: {on: false}\nbehavior: ";
 
 TEST(Tree, ASelectorKeepsToItsBranchAndAReactiveOneDoesNot) {
   for (const auto& [kind, expected] :
        {std::pair("selector", "b b a"), {"reactive_selector", "a a a"}}) {
-    Subject npc(kFlag + "{" + kind + ": [{if: on, act: a}, act: {name: b, takes: 3 ticks}]}");
+    Subject npc(with_flag + "{" + kind + ": [{if: on, act: a}, act: {name: b, takes: 3 ticks}]}");
     npc.tick();
     npc.set("on", true);
     EXPECT_EQ(npc.run(3), expected);
@@ -22,7 +22,7 @@ TEST(Tree, ASelectorKeepsToItsBranchAndAReactiveOneDoesNot) {
 }
 
 TEST(Tree, TheOldActionIsHaltedBeforeTheNewOneStarts) {
-  Subject npc(kFlag + "{reactive_selector: [{while: on, act: new}, act: old]}");
+  Subject npc(with_flag + "{reactive_selector: [{while: on, act: new}, act: old]}");
   npc.tick();
   npc.set("on", true);
   npc.tick();
@@ -33,7 +33,8 @@ TEST(Tree, TheOldActionIsHaltedBeforeTheNewOneStarts) {
 }
 
 TEST(Tree, AnActionThatCannotStartHaltsNothing) {
-  Subject npc(kFlag + "{reactive_selector: [chase, dodge, parallel: [check: on, act: x], act: a]}");
+  Subject npc(with_flag +
+              "{reactive_selector: [chase, dodge, parallel: [check: on, act: x], act: a]}");
   npc.tick();
   EXPECT_EQ(npc.run(3), "a a a");
   EXPECT_EQ(npc.acts(), "");
@@ -41,7 +42,7 @@ TEST(Tree, AnActionThatCannotStartHaltsNothing) {
 
 TEST(Tree, ATimeoutThatWasHaltedGetsItsFullTimeAgain) {
   Subject npc(
-      kFlag +
+      with_flag +
       "{reactive_selector: [{while: on, act: x}, [{not: {timeout: 3 ticks, act: a}}, act: b]]}");
   EXPECT_EQ(npc.run(2), "a a");
   npc.set("on", true);

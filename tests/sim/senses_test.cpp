@@ -226,8 +226,10 @@ TEST(Explain, TellsTheActiveNodesConditionsCandidatesPathAndChanges) {
   EXPECT_FALSE(condition.holds);
   EXPECT_THAT(condition.terms, ElementsAre(NamedValue{"target.distance", 6.0}));
   std::vector<std::string> verdicts;
-  for (const auto& candidate : told.candidates)
+  verdicts.reserve(told.candidates.size());
+  for (const auto& candidate : told.candidates) {
     verdicts.push_back(fmt::format("{} {}", number(candidate.id), candidate.verdict));
+  }
   EXPECT_THAT(verdicts,
               ElementsAre("100 its target", "101 behind a wall", "102 beyond its sight of 7"));
   EXPECT_EQ(told.path.at(0), (Cell{4, 0}));

@@ -340,7 +340,7 @@ TEST(DodgingProperty, TheIndexFindsWhatAScanOfAllHazardsDoes) {
     Hazards hazards(20);
     std::vector<Circle> circles;
     std::vector<Projectile> projectiles;
-    for (std::uint64_t id = 0; id <= 2U * size; id += 2) {
+    for (std::uint64_t id = 0; id <= std::uint64_t{2} * size; id += 2) {
       circles.push_back({anywhere(), 20 * random.fraction()});
       projectiles.push_back(
           {anywhere(), anywhere() + Vec2{0.1, 0}, {}, 1 + random.below(60) * 1.0, 2});

@@ -104,6 +104,7 @@ TEST(GlidingProperty, NoBodyCrossesAWallOrBreaksItsSpeedLimit) {
         ASSERT_TRUE(is_legal_line(plain, unshoved, melee.at(shoved)));
       }
       std::vector<Vec2> before;
+      before.reserve(melee.motives.size());
       for (Body body = 0; body < melee.motives.size(); ++body) before.push_back(melee.at(body));
       melee.tick();
       const MoverGrid ground = must(MoverGrid::create(*melee.grid, melee.mover));
@@ -146,7 +147,7 @@ void expect_to_reach_every_goal(Random& random, int size, bool turns) {
     const Gait& gait = one_in(random, 3) ? kFlying : kSmartly;
     meadow.want(body, {.movement = Movement::go_to, .goal = goal, .gait = &gait});
     // Twice the walk, and a tick or a half turn at each cell of the longest way that it could be.
-    const double cells = 2 + std::min<double>(costs.size(), 4 * cost);
+    const double cells = 2 + std::min(static_cast<double>(costs.size()), 4 * cost);
     const double pause = 2 + (turns ? 180 / *start.turn_rate * rate : 0);
     const double limit = (2 * (cost + 60) / speed * rate) + (cells * pause);
     ASSERT_TRUE(meadow.ticks_to_arrive(body, static_cast<int>(limit)))
