@@ -12,9 +12,9 @@ include(cmake/ShippedFiles.cmake)
 
 find_package(Boost 1.81 CONFIG REQUIRED)
 find_package(Threads REQUIRED)
+find_package(Protobuf REQUIRED)
 
 if(PROWL_TRANSPORT)
-  find_package(Protobuf REQUIRED)
   find_package(gRPC CONFIG REQUIRED)
   add_subdirectory(proto)
 endif()

@@ -11,6 +11,7 @@ build_packages=(
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libboost1.81-dev libfmt-dev libspdlog-dev libyaml-cpp-dev libcli11-dev libxxhash-dev
   nlohmann-json3-dev libpugixml-dev zlib1g-dev libzstd-dev libpng-dev libabsl-dev
+  libsqlitecpp-dev libsqlite3-dev libssl-dev libcpp-jwt-dev prometheus-cpp-dev
   libgtest-dev libgmock-dev librapidcheck-dev librecast-dev
 )
 

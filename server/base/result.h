@@ -20,10 +20,13 @@ enum class Code : std::uint8_t {
   deadline_exceeded = 4,
   not_found = 5,
   already_exists = 6,
+  permission_denied = 7,
   resource_exhausted = 8,
   failed_precondition = 9,
   internal = 13,
   unavailable = 14,
+  data_loss = 15,
+  unauthenticated = 16,
 };
 
 /// Why something was refused. The message names the place, the value and the limit or remedy.

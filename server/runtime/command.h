@@ -12,6 +12,8 @@
 
 namespace prowl {
 
+class World;
+
 inline constexpr std::size_t kMaxInputs = 100'000;
 inline constexpr std::size_t kMaxExplainedRejections = 100;
 
@@ -35,6 +37,10 @@ struct StepCommand {
   Inputs inputs;
   std::uint64_t fingerprint = 0;  ///< Of the inputs. A retry has the same.
 };
+
+/// Has a say on each input of a batch, on the world's strand and just before it applies. An error
+/// rejects that input.
+using Screen = std::function<Status(const World& world, const Input& input)>;
 
 struct Rejection {
   std::uint32_t index = 0;

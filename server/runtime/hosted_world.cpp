@@ -62,10 +62,11 @@ void HostedWorld::on_strand(Reply<T> reply, Work work) {
       });
 }
 
-void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply) {
-  on_strand(std::move(reply), [this, command = std::move(command), key = std::move(key)] {
-    return requests_.once(epoch_, key, [&] { return perform(command); });
-  });
+void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
+  on_strand(std::move(reply),
+            [this, command = std::move(command), key = std::move(key), screen = std::move(screen)] {
+              return requests_.once(epoch_, key, [&] { return perform(command, screen); });
+            });
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
@@ -128,10 +129,10 @@ Result<KeyframeReason> HostedWorld::check_cursor(const std::optional<Cursor>& cu
   return cursor->area.has_value() == has_area ? none : new_scope;
 }
 
-Result<Outcome> HostedWorld::perform(const Command& command) {
+Result<Outcome> HostedWorld::perform(const Command& command, const Screen& screen) {
   Outcome outcome;
   if (const auto* inputs = std::get_if<Inputs>(&command)) {
-    outcome = apply(*inputs);
+    outcome = apply(*inputs, screen);
   } else if (const auto* edit = std::get_if<GridEdit>(&command)) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
     views_.note_upheaval();
@@ -169,10 +170,11 @@ Result<Stepped> HostedWorld::perform(const StepCommand& command) {
   return *last_step_;
 }
 
-Outcome HostedWorld::apply(const Inputs& inputs) {
+Outcome HostedWorld::apply(const Inputs& inputs, const Screen& screen) {
   Outcome outcome;
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {
-    const Status status = world_.apply(inputs[i]);
+    Status status = screen ? screen(world_, inputs[i]) : Status();
+    if (status) status = world_.apply(inputs[i]);
     if (status) {
       views_.note(inputs[i], world_);
       continue;

@@ -72,7 +72,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   WorldInfo info() const;
   std::shared_ptr<const WorldView> view() const;
 
-  void submit(Command command, RequestKey key, Reply<Outcome> reply);
+  void submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen = {});
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
   void explain(EntityId id, Reply<Explanation> reply);
@@ -93,10 +93,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   template <class T, class Work>
   void on_strand(Reply<T> reply, Work work);
 
-  Result<Outcome> perform(const Command& command);
+  Result<Outcome> perform(const Command& command, const Screen& screen);
   Result<Stepped> perform(const StepCommand& command);
   Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
-  Outcome apply(const Inputs& inputs);
+  Outcome apply(const Inputs& inputs, const Screen& screen = {});
   Status set_paused(bool paused);
   void await_tick();
   FramePtr run_tick(std::optional<Timing> timing = {});

@@ -11,6 +11,7 @@
 #include "runtime/grid_cache.h"
 #include "runtime/hosted_world.h"
 #include "runtime/options.h"
+#include "runtime/storage_stats.h"
 
 namespace prowl {
 
@@ -56,6 +57,8 @@ class Runtime {
   Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
   /// Up to `limit` worlds whose ids sort after `after`.
   std::vector<WorldInfo> list(const std::string& after, std::size_t limit) const;
+
+  StorageStats storage_stats() const { return {}; }
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }

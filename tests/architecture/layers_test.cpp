@@ -21,7 +21,8 @@ const std::map<std::string, Names> may_use = {
     {"brain", {"base"}},
     {"sim", {"path", "brain"}},
     {"scenario", {"sim", "maps"}},
-    {"runtime", {"sim", "maps"}},
+    {"store", {"sim"}},
+    {"runtime", {"store", "maps"}},
     {"rpc", {"runtime"}},
     {"app", {"rpc", "scenario"}},
 };

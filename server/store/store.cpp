@@ -1,0 +1,1 @@
+#include "store/world_bytes.h"

@@ -1,0 +1,28 @@
+// A world's parts as bytes, in the messages of `store/schema`. Any thread may call these. Readers
+// take any bytes at all, and fail with `data_loss` on those that make no sense.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+#include "sim/frame.h"
+#include "sim/input.h"
+
+namespace prowl {
+
+struct Snapshot;
+
+std::string to_bytes(const Snapshot& snapshot);
+/// It has no brain compiled yet; `World::restore` does that.
+Result<Snapshot> read_snapshot(std::string_view bytes);
+
+std::string to_bytes(std::span<const Input> inputs);
+Result<std::vector<Input>> read_inputs(std::string_view bytes);
+
+std::string to_bytes(const Frame& frame);
+Result<Frame> read_frame(std::string_view bytes);
+
+}  // namespace prowl
