@@ -67,6 +67,7 @@ class Entities {
     return std::span(words_).subspan(block_[i].start, block_[i].size);
   }
   void set_memory(std::size_t index, std::span<const std::uint32_t> words);
+  std::size_t word_count() const { return words_.size(); }
 
   // Given by the game.
   std::vector<EntityId> id;

@@ -188,6 +188,24 @@ Frame World::keyframe() const {
   return frame;
 }
 
+Result<Footing> World::footing(EntityId id) const {
+  const std::size_t i = PROWL_TRY(find_entity(id));
+  return Footing{entities_.kind[i],
+                 cells()[i],
+                 motion_.position(i),
+                 entities_.speed[i].value_or(entities_.breed[i]->brain->speed),
+                 entities_.body_size[i],
+                 motion_.mover(i)};
+}
+
+std::size_t World::memory_bytes() const {
+  constexpr std::size_t kPerEntity = 1'400;  // with its share of the journal, frames and searches
+  constexpr std::size_t kPerBacklogItem = 64;
+  return sizeof(World) + (entities_.size() * kPerEntity) +
+         (entities_.word_count() * sizeof(std::uint32_t)) + (waypoint_count_ * sizeof(Cell)) +
+         (std::min(backlog_, kMaxBacklog) * kPerBacklogItem);
+}
+
 std::vector<std::string> World::brain_names() const {
   std::vector<std::string> names;
   names.reserve(breeds_.size());

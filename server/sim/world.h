@@ -38,6 +38,16 @@ struct WorldSettings {
   std::uint64_t path_budget = MotionSettings().path_budget;
 };
 
+/// Where an entity stands, and how it gets about.
+struct Footing {
+  EntityKind kind = EntityKind::npc;
+  Cell cell;
+  Vec2 position;     ///< In a world of tiles, the centre of its cell.
+  double speed = 0;  ///< In cells per second on terrain of cost 1, before any gait or slow.
+  int size = 1;
+  Mover mover;
+};
+
 Status check_settings(const Grid& grid, const WorldSettings& settings);
 
 /// A grid, its brains and its entities. The same seed and inputs always give the same frames.
@@ -67,6 +77,7 @@ class World {
   /// The world as it stands, with the inputs since the last tick.
   Frame keyframe() const;
   Result<Explanation> explain(EntityId id) const;
+  Result<Footing> footing(EntityId id) const;
 
   Tick current_tick() const { return tick_; }
   std::uint64_t accepted_inputs() const { return accepted_inputs_; }
@@ -81,6 +92,8 @@ class World {
   std::size_t npc_count() const { return entities_.size() - player_count_; }
   /// As of the latest tick.
   std::size_t npcs_with_a_target() const;
+  /// An estimate, in constant time. It leaves out the grid and the brains, which worlds share.
+  std::size_t memory_bytes() const;
 
  private:
   /// A call for allies, which they hear in the next tick.
@@ -163,6 +176,7 @@ class World {
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;
+  std::size_t waypoint_count_ = 0;  // of all routes
   Tick tick_ = 0;
   std::uint64_t accepted_inputs_ = 0;
   bool has_renumbered_ = false;  // since the last tick, so that the indices in motives are stale

@@ -138,6 +138,7 @@ class Movers {
   /// The same movers on another revision.
   Movers on(const Grid& grid) const;
 
+  const Mover& mover(Id id) const { return kinds_[id].mover; }
   const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
   int size(Id id) const { return kinds_[id].mover.size; }
   /// Whether every step costs it what the cheapest terrain does.

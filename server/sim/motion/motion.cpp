@@ -257,6 +257,10 @@ Vec2 Motion::position(std::size_t index) const {
 }
 
 Vec2 Motion::facing(std::size_t index) const { return parts_->bodies.facing[index]; }
+const Mover& Motion::mover(std::size_t index) const {
+  return parts_->bodies.movers.mover(parts_->bodies.mover[index]);
+}
+
 const Headway& Motion::headway(std::size_t index) const { return parts_->bodies.headway[index]; }
 
 int Motion::steps_between(std::size_t from, std::size_t to) const {

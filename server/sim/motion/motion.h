@@ -57,6 +57,7 @@ class Motion {
   Vec2 position(std::size_t index) const;
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
+  const Mover& mover(std::size_t index) const;
   const Headway& headway(std::size_t index) const;
   /// Steps between the nearest cells of two bodies, as if there were no walls.
   int steps_between(std::size_t from, std::size_t to) const;
