@@ -16,9 +16,10 @@ Rect surroundings(const Rect& area, const Rect& bounds, const Topology& topology
 
 }  // namespace
 
-Result<Grid> Grid::create(const GridSpec& spec) {
+Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   PROWL_TRY(check_spec(spec));
   Grid grid;
+  grid.revision_ = revision;
   grid.bounds_ = spec.bounds;
   grid.topology_ = spec.topology;
   grid.diagonals_ = spec.diagonals;

@@ -30,7 +30,7 @@ struct StepCosts {
 /// not touch. Unless a function says otherwise, the cells passed to it must be inside `bounds()`.
 class Grid {
  public:
-  static Result<Grid> create(const GridSpec& spec);
+  static Result<Grid> create(const GridSpec& spec, Revision revision = 1);
 
   /// The next revision. The whole edit is checked before any of it is made.
   Result<Grid> edited(const GridEdit& edit) const;
