@@ -35,16 +35,19 @@ Error damaged(const png_image& png) {
   return invalid("the picture is damaged or cut short: {}", printable(png.message));
 }
 
-}  // namespace
-
-Result<Image> decode_png(std::string_view bytes) {
+/// Reads the header, and leaves the rest to `finish(png)`.
+template <class T, class Finish>
+Result<T> read_png(std::string_view bytes, Finish finish) {
   if (!bytes.starts_with(kSignature)) return invalid("this is not a PNG file");
   const std::string bare = without_metadata(bytes);
   png_image png{.version = PNG_IMAGE_VERSION};
   const std::unique_ptr<png_image, decltype(&png_image_free)> release(&png, png_image_free);
   if (png_image_begin_read_from_memory(&png, bare.data(), bare.size()) == 0) return damaged(png);
   PROWL_TRY(check_size(png.width, png.height));
+  return finish(png);
+}
 
+Result<Image> read_pixels(png_image& png) {
   Image image{static_cast<std::int32_t>(png.width), static_cast<std::int32_t>(png.height)};
   image.pixels.resize(std::size_t{png.width} * png.height);
   png.format = PNG_FORMAT_RGBA;
@@ -54,6 +57,15 @@ Result<Image> decode_png(std::string_view bytes) {
   // Data past the declared size is only a warning to libpng.
   if (png.warning_or_error != 0) return damaged(png);
   return image;
+}
+
+}  // namespace
+
+Result<Image> decode_png(std::string_view bytes) { return read_png<Image>(bytes, read_pixels); }
+
+Result<std::int64_t> count_pixels(std::string_view bytes) {
+  return read_png<std::int64_t>(
+      bytes, [](const png_image& png) { return std::int64_t{png.width} * png.height; });
 }
 
 Result<std::string> encode_png(const Image& image) {

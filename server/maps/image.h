@@ -26,6 +26,8 @@ struct Image {
 
 /// Reads a PNG of any colour type and depth. It may have as many pixels as a grid has cells.
 Result<Image> decode_png(std::string_view bytes);
+/// How many pixels it has, by its header.
+Result<std::int64_t> count_pixels(std::string_view bytes);
 Result<std::string> encode_png(const Image& image);
 
 }  // namespace prowl

@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "maps/collision_rule.h"
 #include "maps/csv_map.h"
+#include "maps/image.h"
 #include "maps/moving_ai.h"
 #include "maps/png_mask.h"
+#include "maps/size_check.h"
 #include "maps/text_map.h"
 #include "maps/tiled/import.h"
 #include "maps/tiled/load.h"
@@ -49,17 +51,30 @@ void Map::warn(std::string warning) {
 }
 
 Result<Map> read_map(std::span<const File> files, const MapOptions& options) {
+  return read_map(files, options, any_size);
+}
+
+Result<Map> read_map(std::span<const File> files, const MapOptions& options,
+                     const SizeCheck& check) {
   if (files.empty()) return invalid("a map needs a file");
   PROWL_TRY(check_files(files));
   const CollisionRule rule = PROWL_TRY(parse_collision_rule(options.collision));
   const File& file = files.front();
   const std::string name = lower_case(file.name);
-  if (name.ends_with(".txt")) return read_characters(file, rule, read_text_map);
-  if (name.ends_with(".map")) return read_characters(file, rule, read_moving_ai_map);
-  if (name.ends_with(".csv")) return read_csv_map(file, rule);
-  if (name.ends_with(".png")) return read_png_mask(file, rule);
+  const auto checked = [&](Result<Map> map) -> Result<Map> {
+    if (map) PROWL_TRY(check(map->grid.bounds.area()));
+    return map;
+  };
+  if (name.ends_with(".txt")) return checked(read_characters(file, rule, read_text_map));
+  if (name.ends_with(".map")) return checked(read_characters(file, rule, read_moving_ai_map));
+  if (name.ends_with(".csv")) return checked(read_csv_map(file, rule));
+  if (name.ends_with(".png")) {
+    PROWL_TRY(check(PROWL_TRY(count_pixels(file.content).at(printable(file.name)))));
+    return read_png_mask(file, rule);
+  }
   if (is_tiled(name)) {
     const tiled::Model model = PROWL_TRY(tiled::load(file, tiled::open_among(files.subspan(1))));
+    PROWL_TRY(check(model.bounds.area()));
     return tiled::import_map(model, rule);
   }
   return invalid(

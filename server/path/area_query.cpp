@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/random.h"
+#include "grid/sight.h"
 #include "path/checks.h"
 #include "path/pathfinder.h"
 #include "path/prospects.h"
@@ -10,10 +11,10 @@
 namespace prowl {
 namespace {
 
-Result<QueryGround> ground_for(const Grid& grid, const ReachQuery& query) {
+Result<QueryGround> ground_for(const Grid& grid, const ReachQuery& query, SearchMeter& meter) {
   PROWL_TRY(check_inside(grid.bounds(), query.start).at("start"));
   PROWL_TRY(check_max_cost(query.max_cost));
-  return QueryGround::create(grid, query.mover, query.avoid);
+  return QueryGround::create(grid, query.mover, query.avoid, meter);
 }
 
 /// Calls `keep(cell)` for the reachable cells, cheapest first, until it returns false.
@@ -58,7 +59,7 @@ Status check_field(const Grid& grid, const FieldQuery& query) {
 
 /// Every cell at which the mover has reached a goal.
 Result<std::vector<Cell>> find_goal_cells(QueryGround& ground, std::span<const Goal> wanted) {
-  GoalSet goals(ground.grid(), parts_of(wanted));
+  GoalSet goals(ground.grid(), parts_of(wanted), &ground.meter());
   std::vector<Cell> cells;
   const auto collect = [&](Cell cell) {
     if (ground.fits(cell) && goals.goal_at(cell)) cells.push_back(cell);
@@ -86,6 +87,7 @@ void spread_back(QueryGround& ground, std::span<const Cell> goals, const FieldQu
       grid.link_steps().empty() ? ground.mover().cheapest_steps() : StepCosts{0, 0};
   const auto estimate = [&](Cell cell) { return window.open_cost(cell, least); };
   frontier.begin(grid.bounds());
+  ground.meter().glance(4 * (std::ssize(goals) + query.window.area()));
   std::set<RegionId> regions;
   for (const Cell goal : goals) {
     frontier.offer(goal, 0, goal, 0, estimate);
@@ -113,7 +115,7 @@ void spread_back(QueryGround& ground, std::span<const Cell> goals, const FieldQu
 }  // namespace
 
 Result<ReachableArea> Pathfinder::reachable_area(const Grid& grid, const ReachQuery& query) {
-  QueryGround ground = PROWL_TRY(ground_for(grid, query));
+  QueryGround ground = PROWL_TRY(ground_for(grid, query, meter_));
   ReachableArea area;
   spread(ground, query, frontier_, [&](const ReachedCell& cell) {
     area.truncated = area.cells.size() == kMaxReachedCells;
@@ -126,7 +128,7 @@ Result<ReachableArea> Pathfinder::reachable_area(const Grid& grid, const ReachQu
 Result<std::optional<ReachedCell>> Pathfinder::random_reachable(const Grid& grid,
                                                                 const ReachQuery& query,
                                                                 std::uint64_t seed) {
-  QueryGround ground = PROWL_TRY(ground_for(grid, query));
+  QueryGround ground = PROWL_TRY(ground_for(grid, query, meter_));
   Random random(seed);
   // One path is far cheaper than a flood of the whole region, and both choose fairly.
   if (const auto cell =
@@ -151,7 +153,7 @@ Result<std::optional<ReachedCell>> Pathfinder::random_reachable(const Grid& grid
 
 Result<GoalField> Pathfinder::field(const Grid& grid, const FieldQuery& query) {
   PROWL_TRY(check_field(grid, query));
-  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid, meter_));
   const std::vector<Cell> goals = PROWL_TRY(find_goal_cells(ground, query.goals));
   spread_back(ground, goals, query, frontier_);
   GoalField field;
@@ -166,9 +168,26 @@ Result<GoalField> Pathfinder::field(const Grid& grid, const FieldQuery& query) {
 
 Result<std::optional<Cell>> Pathfinder::nearest_open(const Grid& grid, const NearestQuery& query) {
   PROWL_TRY(check_inside(grid.bounds(), query.cell).at("cell"));
-  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
-  const auto nearest = Prospects(ground, {}).nearest_to(GoalSet(grid, {{Rect{query.cell}}}));
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid, meter_));
+  const auto nearest =
+      Prospects(ground, {}).nearest_to(GoalSet(grid, {{Rect{query.cell}}}, &meter_));
   return nearest ? std::optional(nearest->first) : std::nullopt;
+}
+
+Result<bool> Pathfinder::sees(const Grid& grid, Cell from, Cell to) {
+  PROWL_TRY(check_inside(grid.bounds(), from).at("from"));
+  PROWL_TRY(check_inside(grid.bounds(), to).at("to"));
+  meter_.glance(grid.steps_between(from, to));
+  return line_of_sight(grid, from, to);
+}
+
+Result<std::vector<Cell>> Pathfinder::view(const Grid& grid, Cell from, int range) {
+  // It is paid for beforehand, as a line to each cell in range.
+  if (range >= 0 && range <= kMaxViewRange) {
+    const std::int64_t side = (2 * range) + 1;
+    meter_.glance(std::min(side * side, grid.bounds().area()) * range);
+  }
+  return field_of_view(grid, from, range);
 }
 
 }  // namespace prowl

@@ -79,6 +79,7 @@ SearchOutcome search_cells(QueryGround& ground, const SearchPlan& plan, Frontier
   if (plan.algorithm == Algorithm::dijkstra) {
     return search(ground, plan, plan.max_cost, frontier, true_cost, kNoEstimate);
   }
+  ground.meter().glance(4 * std::ssize(grid.link_steps()));
   const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), grid.link_steps());
   return search(ground, plan, plan.max_cost, frontier, true_cost, estimate);
 }

@@ -18,7 +18,8 @@ std::vector<GoalPart> parts_of(std::span<const Goal> goals) {
   return parts;
 }
 
-GoalSet::GoalSet(const Grid& grid, std::vector<GoalPart> parts) : grid_(&grid) {
+GoalSet::GoalSet(const Grid& grid, std::vector<GoalPart> parts, SearchMeter* meter)
+    : grid_(&grid), meter_(meter) {
   if (parts.empty()) return;
   nodes_.reserve((2 * parts.size()) - 1);
   build(parts);
@@ -77,9 +78,12 @@ std::optional<std::uint32_t> GoalSet::first_goal_at(Cell cell) {
 
 bool GoalSet::sees(Cell cell, const GoalPart& part) {
   const auto is_seen = [&](Cell target) {
-    ++sight_work_;
-    return grid_->steps_between(cell, target) <= part.range &&
-           line_of_sight(*grid_, cell, target, sight_work_);
+    std::int64_t crossed = 1;
+    const bool seen = grid_->steps_between(cell, target) <= part.range &&
+                      line_of_sight(*grid_, cell, target, crossed);
+    sight_work_ += crossed;
+    charge(crossed);
+    return seen;
   };
   if (out_of_sight_work()) return false;
   const Cell likeliest = clamped(cell, part.area);
@@ -109,6 +113,7 @@ bool GoalSet::any_near(const CellTest& worth_a_look, const CellTest& test,
     for (int x = chunks.origin.x; x <= chunks.last().x; ++x) {
       const Rect block =
           *overlap({origin + Cell{x * kChunkSide, y * kChunkSide}, kChunkSide, kChunkSide}, box);
+      charge(SearchMeter::kGlancesPerStep);
       if (worth_a_look(block.origin) && any_in(block, test, margin)) return true;
     }
   }
@@ -122,6 +127,7 @@ bool GoalSet::any_in(const Rect& block, const CellTest& test, std::optional<int>
   };
   if (!any_under(0, touches, [](const GoalPart&) { return true; })) return false;
   if (block.area() <= kSmallBlock) {
+    charge(2 * block.area());
     bool found = false;
     block.for_each([&](Cell cell) { found = found || test(cell); });
     return found;

@@ -8,6 +8,7 @@
 
 #include "grid/distance.h"
 #include "path/query.h"
+#include "path/search_meter.h"
 
 namespace prowl {
 
@@ -27,7 +28,8 @@ class GoalSet {
  public:
   using CellTest = std::function<bool(Cell)>;
 
-  GoalSet(const Grid& grid, std::vector<GoalPart> parts);
+  /// The work of looking at them goes on `meter`, if there is one.
+  GoalSet(const Grid& grid, std::vector<GoalPart> parts, SearchMeter* meter = nullptr);
 
   const Grid& grid() const { return *grid_; }
 
@@ -61,6 +63,9 @@ class GoalSet {
     std::size_t second = 0;
   };
 
+  void charge(std::int64_t glances) const {
+    if (meter_ != nullptr) meter_->glance(glances);
+  }
   void build(std::span<GoalPart> parts);
   bool sees(Cell cell, const GoalPart& part);
   bool any_in(const Rect& block, const CellTest& test, std::optional<int> margin) const;
@@ -85,6 +90,7 @@ class GoalSet {
                            const Measure& measure) const {
     const std::size_t second = nodes_[node].second;
     if (bound >= best || second == 0) return std::min(bound, best);
+    charge(2);
     std::pair near{measure(nodes_[node + 1].part), node + 1};
     std::pair far{measure(nodes_[second].part), second};
     if (far < near) std::swap(near, far);
@@ -97,10 +103,12 @@ class GoalSet {
   bool any_under(std::size_t node, const Enter& enter, const Accept& accept) const {
     if (node >= nodes_.size() || !enter(nodes_[node].part)) return false;
     if (nodes_[node].second == 0) return accept(nodes_[node].part);
+    charge(2);
     return any_under(node + 1, enter, accept) || any_under(nodes_[node].second, enter, accept);
   }
 
   const Grid* grid_;
+  SearchMeter* meter_;
   std::vector<Node> nodes_;
   std::int64_t sight_work_ = -kMaxSightWork;
 };

@@ -32,17 +32,19 @@ void add_up(ChunkArray<Cost>& values) {
 
 }  // namespace
 
-QueryGround::QueryGround(MoverGrid mover)
+QueryGround::QueryGround(MoverGrid mover, int size, SearchMeter& meter)
     : mover_(std::move(mover)),
+      meter_(&meter),
+      body_cells_(size * size * (grid().topology().shape() == Shape::hex ? 3 : 1)),
       direct_(mover_.moves_like_feet()),
       surcharges_(grid().bounds()),
       notes_(grid().bounds()) {}
 
 Result<QueryGround> QueryGround::create(const Grid& grid, const Mover& mover,
-                                        std::span<const Avoid> avoid) {
+                                        std::span<const Avoid> avoid, SearchMeter& meter) {
   MoverGrid steps = PROWL_TRY(MoverGrid::create(grid, mover).at("mover"));
   PROWL_TRY(check_avoid(grid, avoid));
-  QueryGround ground(std::move(steps));
+  QueryGround ground(std::move(steps), mover.size, meter);
   for (const Avoid& item : avoid) ground.add(item);
   return ground;
 }
@@ -56,6 +58,7 @@ void QueryGround::add(const Avoid& avoid) {
 QueryGround::Note& QueryGround::note(Cell cell) {
   Note& noted = notes_[cell];
   if (noted.known) return noted;
+  meter_->glance(body_cells_);
   const auto is_forbidden = [this](Cell part) { return penalty(part) == kForbidden; };
   noted.known = true;
   noted.fits = mover_.fits(cell) && !(avoided_ && mover_.any_body_cell(cell, is_forbidden));
@@ -78,6 +81,7 @@ Directions QueryGround::noted_moves(Cell cell) {
 
 Cost QueryGround::surcharge(Cell cell) {
   return surcharges_.at(cell, [this](const Rect& chunk, ChunkArray<Cost>& penalties) {
+    meter_->glance(std::ssize(avoid_) + std::ssize(penalties));
     ChunkArray<Cost> bans{};
     for (const Avoid& avoid : avoid_) {
       auto part = overlap(avoid.area, chunk);

@@ -7,6 +7,7 @@
 #include "path/cell_notes.h"
 #include "path/legs.h"
 #include "path/query.h"
+#include "path/search_meter.h"
 
 namespace prowl {
 
@@ -16,15 +17,16 @@ namespace prowl {
 /// to avoid costs nothing where the search does not go.
 class QueryGround {
  public:
-  /// Checks the mover and the areas.
+  /// Checks the mover and the areas. The work that is done on this ground goes on `meter`.
   static Result<QueryGround> create(const Grid& grid, const Mover& mover,
-                                    std::span<const Avoid> avoid);
+                                    std::span<const Avoid> avoid, SearchMeter& meter);
 
   /// Makes one more cell as good as a wall. Call it before asking anything.
   void forbid(Cell cell) { add({Rect{cell}}); }
 
   const Grid& grid() const { return mover_.grid(); }
   const MoverGrid& mover() const { return mover_; }
+  SearchMeter& meter() const { return *meter_; }
 
   /// As in `MoverGrid`.
   bool fits(Cell cell) {
@@ -42,6 +44,7 @@ class QueryGround {
   /// Calls `visit(next, cost, direction)` for each step out of a cell.
   template <class Visit>
   void for_each_step(Cell cell, Visit visit) {
+    meter_->step();
     for_each_leg_from(*this, cell, [&](const Leg& leg) {
       visit(leg.to, leg.cost + (leg.direction == kByLink ? penalty(leg.to) : 0), leg.direction);
     });
@@ -51,6 +54,7 @@ class QueryGround {
   /// a cell for which `wanted(previous)` holds.
   template <class Wanted, class Visit>
   void for_each_step_into(Cell cell, Wanted wanted, Visit visit) {
+    meter_->step();
     for (const Direction direction : grid().directions()) {
       const Cell previous = grid().neighbor(cell, opposite(direction));
       if (grid().bounds().contains(previous) && wanted(previous) &&
@@ -72,7 +76,7 @@ class QueryGround {
   };
   static constexpr Cost kForbidden = -1;
 
-  explicit QueryGround(MoverGrid mover);
+  QueryGround(MoverGrid mover, int size, SearchMeter& meter);
 
   void add(const Avoid& avoid);
   Note& note(Cell cell);
@@ -80,7 +84,9 @@ class QueryGround {
   Cost surcharge(Cell cell);
 
   MoverGrid mover_;
-  bool direct_;  // whether the grid's own move masks hold
+  SearchMeter* meter_;
+  int body_cells_;  // about
+  bool direct_;     // whether the grid's own move masks hold
   std::vector<Avoid> avoid_;
   std::optional<Rect> avoided_;  // around all of them
   CellNotes<Cost> surcharges_;

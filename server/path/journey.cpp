@@ -47,9 +47,9 @@ class Journey {
       : query_(query), grid_(ground.grid()), ground_(ground), frontier_(frontier), path_(path) {}
 
   void seek() {
-    const GoalSet all(grid_, parts_of(query_.goals));
+    const GoalSet all(grid_, parts_of(query_.goals), &ground_.meter());
     const Prospects prospects(ground_, query_.start);
-    GoalSet goals(grid_, hopeful_parts(query_.goals, prospects));
+    GoalSet goals(grid_, hopeful_parts(query_.goals, prospects), &ground_.meter());
     SearchPlan plan = basic_plan();
     if (query_.partial) plan.shortfall = [&](Cell cell) { return all.squared_distance(cell); };
     const bool at_goal = ground_.fits(query_.start) && goals.goal_at(query_.start);
@@ -68,7 +68,7 @@ class Journey {
   /// Walks straight at the nearest goal, until one is reached or something is in the way.
   void steer() {
     const Prospects anywhere(ground_, {});
-    GoalSet goals(grid_, parts_of(query_.goals));
+    GoalSet goals(grid_, parts_of(query_.goals), &ground_.meter());
     const bool blocked = !anywhere.any_in_range(goals);
     if (blocked && !query_.partial) return finish({}, PartialReason::goal_blocked);
     const Cell aim =
@@ -78,6 +78,7 @@ class Journey {
     for (Cell cell = query_.start; !ground_.fits(cell) || !goals.goal_at(cell);
          cell = trail.back().cell) {
       if (trail.back().cost > cost_limit(query_.max_cost)) break;
+      ground_.meter().step();
       const auto direction =
           first_on_map(grid_, cell,
                        path_.algorithm == Algorithm::line
@@ -190,11 +191,11 @@ class Journey {
 }  // namespace
 
 Status plan_journey(const Grid& grid, const PathQuery& query, Frontier& frontier,
-                    Frontier& threat_frontier, Path& path) {
-  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid));
+                    Frontier& threat_frontier, SearchMeter& meter, Path& path) {
+  QueryGround ground = PROWL_TRY(QueryGround::create(grid, query.mover, query.avoid, meter));
   std::optional<QueryGround> threat_ground;
   if (query.flee) {
-    threat_ground = PROWL_TRY(QueryGround::create(grid, query.flee->mover, {}).at("flee"));
+    threat_ground = PROWL_TRY(QueryGround::create(grid, query.flee->mover, {}, meter).at("flee"));
     // Nobody runs through a threat, but one that is already on top of the mover does not pin it.
     for (const Cell threat : query.flee->cells) {
       const auto is_threat = [&](Cell cell) { return cell == threat; };

@@ -7,6 +7,7 @@ namespace prowl {
 namespace {
 
 constexpr int kOffLine = -1'000'000;
+constexpr std::int64_t kGlancesPerSweptCell = 4;
 
 /// Reads a row in one of its two directions, with the nearest cell first.
 template <int Sign>
@@ -56,7 +57,7 @@ template <DiagonalRule Rule, int Sign>
 template <DiagonalRule Rule>
 class JumpSearch {
  public:
-  JumpSearch(const Grid& grid, Cell goal, Frontier& frontier)
+  JumpSearch(const Grid& grid, Cell goal, Frontier& frontier, SearchMeter& meter)
       : rows_(grid.open_rows()),
         columns_(grid.open_columns()),
         origin_(grid.bounds().origin),
@@ -64,12 +65,14 @@ class JumpSearch {
         // Pruning needs a diagonal strictly between one step and two. The nudge is too small to add
         // up to a step, so it only chooses among paths that are truly equal.
         diagonal_(std::clamp(grid.step_lengths().diagonal, kUnitCost + 1, (2 * kUnitCost) - 1)),
-        frontier_(frontier) {}
+        frontier_(frontier),
+        meter_(meter) {}
 
   bool run(Cell start) {
     parent_ = start;
     open(start - origin_, 0, 0);
     while (const auto visit = frontier_.close_next()) {
+      meter_.step();
       parent_ = visit->cell;
       const Cell cell = visit->cell - origin_;
       if (cell == goal_) return true;
@@ -160,11 +163,13 @@ class JumpSearch {
 
   template <int X, int Y>
   void sweep(Cell cell, Cost g) {
+    const int first_row = cell.y;
     while (can_step<X, Y>(cell)) {
       cell = cell + Cell{X, Y};
       g += X == 0 ? kUnitCost : diagonal_;
       if (cell == goal_ || (kCutsCorners && rounds_corner<X, Y>(cell))) {
-        return open(cell, g, direction_of({X, Y}));
+        open(cell, g, direction_of({X, Y}));
+        break;
       }
       if constexpr (X == 0) {
         jump<1, 0>(cell, g);
@@ -174,6 +179,7 @@ class JumpSearch {
         jump<0, Y>(cell, g);
       }
     }
+    meter_.glance(kGlancesPerSweptCell * std::abs(cell.y - first_row));
   }
 
   const BitRows& rows_;
@@ -182,16 +188,17 @@ class JumpSearch {
   Cell goal_;
   Cost diagonal_;
   Frontier& frontier_;
+  SearchMeter& meter_;
   Cell parent_;  // the cell being expanded, in the user's coordinates
 };
 
-bool run(const Grid& grid, Cell start, Cell goal, Frontier& frontier) {
+bool run(const Grid& grid, Cell start, Cell goal, Frontier& frontier, SearchMeter& meter) {
   using enum DiagonalRule;
   switch (grid.diagonals().rule) {
-    case never: return JumpSearch<never>(grid, goal, frontier).run(start);
-    case strict: return JumpSearch<strict>(grid, goal, frontier).run(start);
-    case one_wall: return JumpSearch<one_wall>(grid, goal, frontier).run(start);
-    case always: return JumpSearch<always>(grid, goal, frontier).run(start);
+    case never: return JumpSearch<never>(grid, goal, frontier, meter).run(start);
+    case strict: return JumpSearch<strict>(grid, goal, frontier, meter).run(start);
+    case one_wall: return JumpSearch<one_wall>(grid, goal, frontier, meter).run(start);
+    case always: return JumpSearch<always>(grid, goal, frontier, meter).run(start);
   }
   return false;
 }
@@ -207,9 +214,10 @@ Cell bend_between(Cell from, Cell to, DiagonalRule rule) {
 }  // namespace
 
 std::vector<Cell> search_jumps(const Grid& grid, Cell start, Cell goal, Frontier& frontier,
-                               Trace* trace) {
+                               Trace* trace, SearchMeter* meter) {
+  SearchMeter unwatched;
   frontier.begin(grid.bounds(), trace, to_steps(grid.cheapest_steps().straight));
-  if (!run(grid, start, goal, frontier)) return {};
+  if (!run(grid, start, goal, frontier, meter != nullptr ? *meter : unwatched)) return {};
 
   const std::vector<Cell> jumps = frontier.chain_to(goal);
   std::vector<Cell> route = {start};

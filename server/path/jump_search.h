@@ -12,6 +12,7 @@
 #include "grid/grid.h"
 #include "path/frontier.h"
 #include "path/query.h"
+#include "path/search_meter.h"
 
 namespace prowl {
 
@@ -21,6 +22,6 @@ inline bool can_jump(const Grid& grid) {
 
 /// An optimal route (see route.h), or nothing if there is none.
 std::vector<Cell> search_jumps(const Grid& grid, Cell start, Cell goal, Frontier& frontier,
-                               Trace* trace);
+                               Trace* trace, SearchMeter* meter = nullptr);
 
 }  // namespace prowl

@@ -28,7 +28,8 @@ Algorithm choose_algorithm(const Grid& grid, const PathQuery& query) {
   return can_jump(grid) && is_plain(grid, query) ? Algorithm::jps : Algorithm::astar;
 }
 
-void find_by_jumps(const Grid& grid, const PathQuery& query, Frontier& frontier, Path& path) {
+void find_by_jumps(const Grid& grid, const PathQuery& query, Frontier& frontier, SearchMeter& meter,
+                   Path& path) {
   const Cell goal = query.goals[0].cell;
   if (!grid.is_open(query.start) || !grid.is_open(goal)) {
     path.status = grid.is_open(query.start) ? PathStatus::goal_blocked : PathStatus::start_blocked;
@@ -36,7 +37,7 @@ void find_by_jumps(const Grid& grid, const PathQuery& query, Frontier& frontier,
   }
   if (grid.region(query.start) != grid.region(goal)) return;
   const std::vector<Cell> route =
-      search_jumps(grid, query.start, goal, frontier, query.trace ? &path.trace : nullptr);
+      search_jumps(grid, query.start, goal, frontier, query.trace ? &path.trace : nullptr, &meter);
   path.expansions = frontier.expansions();
   if (route.empty()) return;
   path.status = PathStatus::found;
@@ -45,7 +46,7 @@ void find_by_jumps(const Grid& grid, const PathQuery& query, Frontier& frontier,
   path.cells = query.output == Output::turning_points ? turning_points(grid.topology(), route)
                                                       : every_cell(grid.topology(), route);
   if (query.output == Output::smoothed) {
-    QueryGround ground = *QueryGround::create(grid, {}, {});
+    QueryGround ground = *QueryGround::create(grid, {}, {}, meter);
     path.cells = smooth_route(ground, path.cells);
   }
 }
@@ -57,9 +58,9 @@ Result<Path> Pathfinder::find(const Grid& grid, const PathQuery& query) {
   Path path;
   path.algorithm = choose_algorithm(grid, query);
   if (path.algorithm == Algorithm::jps) {
-    find_by_jumps(grid, query, frontier_, path);
+    find_by_jumps(grid, query, frontier_, meter_, path);
   } else {
-    PROWL_TRY(plan_journey(grid, query, frontier_, threat_frontier_, path));
+    PROWL_TRY(plan_journey(grid, query, frontier_, threat_frontier_, meter_, path));
   }
   if (path.cells.size() > kMaxPathCells) {
     path.truncated = true;

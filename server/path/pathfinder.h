@@ -8,6 +8,7 @@
 #include "path/area_query.h"
 #include "path/frontier.h"
 #include "path/query.h"
+#include "path/search_meter.h"
 
 namespace prowl {
 
@@ -25,9 +26,16 @@ class Pathfinder {
                                                       std::uint64_t seed);
   Result<GoalField> field(const Grid& grid, const FieldQuery& query);
   /// The first, row by row, of equally near cells. None if the mover fits nowhere.
-  static Result<std::optional<Cell>> nearest_open(const Grid& grid, const NearestQuery& query);
+  Result<std::optional<Cell>> nearest_open(const Grid& grid, const NearestQuery& query);
+  /// As in grid/sight.h, but checked and metered.
+  Result<bool> sees(const Grid& grid, Cell from, Cell to);
+  Result<std::vector<Cell>> view(const Grid& grid, Cell from, int range);
+
+  /// Counts the work of all of these. Call them inside its `run` to bound or cancel them.
+  SearchMeter& meter() { return meter_; }
 
  private:
+  SearchMeter meter_;
   Frontier frontier_;
   Frontier threat_frontier_;
 };

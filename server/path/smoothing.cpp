@@ -15,6 +15,7 @@ bool is_straight(const Topology& topology, std::span<const Cell> stretch) {
 
 bool can_cut(QueryGround& ground, std::span<const Cell> stretch) {
   const Topology& topology = ground.grid().topology();
+  ground.meter().glance(2 * std::ssize(stretch));
   if (is_straight(topology, stretch)) return true;
   const auto terrain_cost = [&](Cell cell) { return ground.mover().step_cost(cell, 0); };
   Cost least_cost = kInfiniteCost;

@@ -14,7 +14,6 @@ namespace prowl {
 
 class World;
 
-inline constexpr std::size_t kMaxInputs = 100'000;
 inline constexpr std::size_t kMaxExplainedRejections = 100;
 
 /// A batch in which each input stands or falls alone.

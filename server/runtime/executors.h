@@ -12,10 +12,17 @@ namespace prowl {
 using Task = std::function<void()>;
 using TimePoint = std::chrono::steady_clock::time_point;
 
+struct PoolOptions {
+  int niceness = 0;  ///< Added to the threads' own, so that they yield to others.
+  /// Gives strands that have lately been slow a second set of threads to share. However many of
+  /// them there are, the quick strands then wait only for the system's scheduler.
+  bool has_slow_lane = false;
+};
+
 /// Threads that run tasks in the order posted.
 class Pool final : public ParallelFor {
  public:
-  explicit Pool(int threads);
+  explicit Pool(int threads, const PoolOptions& options = {});
   ~Pool() override;
 
   int threads() const { return threads_; }
@@ -39,6 +46,10 @@ class Pool final : public ParallelFor {
 /// Runs tasks on a pool, one at a time and in order. It must not outlive the pool.
 class Strand {
  public:
+  /// A strand is slow for `kSlowFor` after it has kept a thread for `kSlowTurn` of CPU time.
+  static constexpr std::chrono::milliseconds kSlowTurn{10};
+  static constexpr std::chrono::seconds kSlowFor{5};
+
   explicit Strand(Pool& pool);
   ~Strand();
 

@@ -2,11 +2,12 @@
 
 namespace prowl {
 
-void History::push(FramePtr frame) {
+void History::push(FramePtr frame, bool is_memory_tight) {
+  const std::size_t max_bytes = is_memory_tight ? kMaxBytesWhenTight : kMaxBytes;
   const std::size_t bytes = frame->bytes();
   bytes_ += bytes;
   entries_.push_back({std::move(frame), bytes});
-  while (entries_.size() > 1 && (entries_.size() > max_ticks_ || bytes_ > kMaxBytes)) {
+  while (entries_.size() > 1 && (entries_.size() > max_ticks_ || bytes_ > max_bytes)) {
     bytes_ -= entries_.front().bytes;
     entries_.pop_front();
   }

@@ -11,11 +11,12 @@ namespace prowl {
 class History {
  public:
   static constexpr std::size_t kMaxBytes = std::size_t{32} << 20U;
+  static constexpr std::size_t kMaxBytesWhenTight = std::size_t{256} << 10U;
 
   explicit History(std::size_t max_ticks) : max_ticks_(max_ticks) {}
 
   /// Takes the frame that follows the last.
-  void push(FramePtr frame);
+  void push(FramePtr frame, bool is_memory_tight = false);
 
   /// Null if it is gone, or yet to come.
   FramePtr find(Tick tick) const;

@@ -4,13 +4,30 @@
 
 namespace prowl {
 
+class Monitor;
+
 inline constexpr int kMaxWorkers = 256;
+
+/// The most that a batch can be allowed, since the errors for all its items must fit in a reply.
+inline constexpr std::size_t kMaxInputs = 100'000;
+inline constexpr std::size_t kMaxQueries = 10'000;
 
 struct RuntimeOptions {
   int workers = 0;                  ///< Threads in each pool, or 0 for one per core.
   std::size_t history_ticks = 256;  ///< How far back a subscriber can resume.
   std::size_t max_worlds = 10'000;
   std::size_t max_entities = 1'000'000;  ///< In each world.
+  std::size_t max_cells = 16'777'216;    ///< In each world.
+  std::size_t max_batch_inputs = kMaxInputs;
+  std::size_t max_batch_queries = kMaxQueries;
+  std::size_t max_query_work = 100'000'000;  ///< In a `SearchMeter`'s steps.
+  std::size_t max_batch_work = 1'000'000'000;
+  std::size_t max_queued_queries = 10'000;
+  std::size_t max_queued_commands = 10'000;  ///< In each world.
+  std::size_t max_memory = 0;                ///< Bytes, or 0 for all that the process may have.
+  std::size_t max_request_size = 0;          ///< Bytes, or 0 to go by `max_memory`.
+  int query_niceness = 0;                    ///< How far the query threads yield to the others.
+  Monitor* monitor = nullptr;                ///< If given, it must outlive the runtime.
 };
 
 }  // namespace prowl

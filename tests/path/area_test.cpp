@@ -152,7 +152,7 @@ TEST(NearestOpen, EqualsBruteForce) {
           squared_gap(plain, cell, query.cell) < squared_gap(plain, *nearest, query.cell))
         nearest = cell;
     });
-    ASSERT_EQ(must(Pathfinder::nearest_open(grid, query)), nearest) << query.cell;
+    ASSERT_EQ(must(Pathfinder().nearest_open(grid, query)), nearest) << query.cell;
   });
 }
 

@@ -1,0 +1,56 @@
+#include "runtime/search_budget.h"
+
+#include <algorithm>
+#include <new>
+
+#include "path/pathfinder.h"
+
+namespace prowl {
+namespace {
+
+/// Under a millisecond. A search this short is never refused for memory.
+constexpr std::int64_t kStride = 4'096;
+/// The nodes of a search this long are worth giving back.
+constexpr std::int64_t kLongSearch = 1'000'000;
+
+}  // namespace
+
+Status SearchBudget::run(QueryKind kind, const std::function<Status(Pathfinder&)>& query) {
+  thread_local Pathfinder pathfinder;
+  const auto began = std::chrono::steady_clock::now();
+  std::int64_t counted = 0;
+  const auto watch = [&](std::int64_t steps) {
+    return allow(steps, steps - std::exchange(counted, steps));
+  };
+  Status status;
+  try {
+    status = pathfinder.meter().run(watch, [&] { return query(pathfinder); });
+    if (counted > kLongSearch || capacity_.is_memory_tight()) pathfinder = Pathfinder();
+  } catch (const std::bad_alloc&) {
+    pathfinder = Pathfinder();
+    status = capacity_.refuse(Limit::memory, "the system has no memory for this search");
+  }
+  capacity_.monitor().note_query(kind, std::chrono::steady_clock::now() - began);
+  return status;
+}
+
+Result<std::int64_t> SearchBudget::allow(std::int64_t steps, std::int64_t new_steps) {
+  if (new_steps > 0) capacity_.monitor().note_search_steps(new_steps);
+  const std::size_t in_batch = spent_ += new_steps;
+  const std::size_t query_limit = capacity_.of(Limit::query_work);
+  const std::size_t batch_limit = capacity_.of(Limit::batch_work);
+  if (is_cancelled_()) return failure(Code::cancelled, "the call was cancelled");
+  if (std::cmp_greater(steps, query_limit)) {
+    return capacity_.refuse(Limit::query_work,
+                            fmt::format("the search is past the limit of {} steps", query_limit));
+  }
+  if (in_batch > batch_limit) {
+    return capacity_.refuse(Limit::batch_work,
+                            fmt::format("the batch is past the limit of {} steps", batch_limit));
+  }
+  if (steps > kStride) PROWL_TRY(capacity_.check_memory());
+  const std::size_t left = std::min(query_limit - steps, batch_limit - in_batch);
+  return std::min(kStride, static_cast<std::int64_t>(left));
+}
+
+}  // namespace prowl

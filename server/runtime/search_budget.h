@@ -1,0 +1,30 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "runtime/capacity.h"
+
+namespace prowl {
+
+class Pathfinder;
+
+/// What the queries of one call may spend, each and together. Its queries may run on any threads.
+class SearchBudget {
+ public:
+  /// `is_cancelled` is asked before each query, and every few thousand steps of one.
+  SearchBudget(Capacity& capacity, std::function<bool()> is_cancelled)
+      : capacity_(capacity), is_cancelled_(std::move(is_cancelled)) {}
+
+  /// Runs one query on the calling thread, with that thread's own scratch memory.
+  Status run(QueryKind kind, const std::function<Status(Pathfinder&)>& query);
+
+ private:
+  Result<std::int64_t> allow(std::int64_t steps, std::int64_t new_steps);
+
+  Capacity& capacity_;
+  std::function<bool()> is_cancelled_;
+  std::atomic<std::size_t> spent_ = 0;
+};
+
+}  // namespace prowl
