@@ -9,6 +9,7 @@
 #include "base/result.h"
 #include "brain/brain.h"
 #include "sim/input.h"
+#include "store/records.h"
 
 namespace prowl {
 
@@ -21,10 +22,6 @@ using Inputs = std::vector<Input>;
 
 struct LoadBrain {
   std::shared_ptr<const Brain> brain;
-};
-
-struct SetPaused {
-  bool paused = false;
 };
 
 /// A change to a hosted world.
@@ -40,20 +37,6 @@ struct StepCommand {
 /// Has a say on each input of a batch, on the world's strand and just before it applies. An error
 /// rejects that input.
 using Screen = std::function<Status(const World& world, const Input& input)>;
-
-struct Rejection {
-  std::uint32_t index = 0;
-  Code code = Code::unknown;
-};
-
-/// Where a world stood once a command was done.
-struct Outcome {
-  Tick tick = 0;
-  Revision revision = 0;
-  std::uint64_t accepted_inputs = 0;
-  std::vector<Rejection> rejections;
-  std::vector<std::string> messages;  ///< For the first `kMaxExplainedRejections`.
-};
 
 /// Called exactly once.
 template <class T>

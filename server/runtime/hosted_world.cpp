@@ -1,21 +1,41 @@
 #include "runtime/hosted_world.h"
 
+#include <algorithm>
+
 #include "runtime/area_feed.h"
 
 namespace prowl {
+namespace {
 
-HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
-                         Pool& deliveries)
-    : epoch_(info.epoch),
-      clock_(info.clock),
-      first_grid_(world.grid()),
+bool only_reports_positions(const Command& command) {
+  const auto* inputs = std::get_if<Inputs>(&command);
+  return inputs != nullptr && !inputs->empty() && std::ranges::all_of(*inputs, [](const Input& input) { return std::holds_alternative<MovePlayer>(input); });
+}
+
+/// Tells the scribe, if there is one, how long the work in its scope took.
+class WorkTimer {
+ public:
+  explicit WorkTimer(std::optional<Scribe>& scribe) : scribe_(scribe) {}
+  ~WorkTimer() { if (scribe_) scribe_->add_work(TimePoint::clock::now() - began_); }
+
+ private:
+  std::optional<Scribe>& scribe_;
+  TimePoint began_ = TimePoint::clock::now();
+};
+
+}  // namespace
+
+HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries)
+    : epoch_(std::move(epoch)),
+      first_grid_(state.world.grid()),
       pool_(ticks),
       strand_(ticks),
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
-      world_(std::move(world)),
+      state_(std::move(state)),
       history_(history_ticks),
-      info_(std::move(info)) {
-  info_.settings = world_.settings();
+      info_{std::move(id), epoch_, state_.clock, state_.paused} {
+  info_.cues = world_.cue_count();
+info_.settings = world_.settings();
   info_.bounds = first_grid_->bounds();
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
@@ -24,24 +44,50 @@ HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks,
   publish_state();
 }
 
-void HostedWorld::start() {
-  areas_->connect([weak = weak_from_this()] {
-    const auto self = weak.lock();
-    if (self == nullptr) return;
-    self->strand_.post([self] {
-      if (!self->closed_) self->areas_->start(self->current_keyframe());
+void HostedWorld::start(std::optional<ScribeStart> stored) {
+  const auto post = [weak = weak_from_this()](Task task) {
+    if (const auto self = weak.lock()) self->strand_.post([self, task = std::move(task)] { task(); });
+  };
+  areas_->connect([this, post] {
+    post([this] {
+      if (!closed_) areas_->start(current_keyframe());
     });
   });
-  if (clock_ == Clock::real_time) submit(SetPaused{info().paused}, {}, [](const auto&) {});
+  if (stored) info_.fault = stored->fault;  // nobody else has the world yet
+post([this, post, stored = std::move(stored)] {
+    if (stored) {
+      scribe_.emplace(*stored, Scribe::Host{.post = post,
+                                           .save = [this] { return state_.save(); },
+                                           .on_fault_change = [this] { publish_state(); },
+                                           .shut = [this](const Error& reason) { shut(reason); }});
+      scribe_->keep_up();
+    }
+    if (state_.clock == Clock::real_time) set_paused(state_.paused);
+  });
 }
 
 void HostedWorld::close(Error reason) {
   strand_.post([self = shared_from_this(), reason = std::move(reason)] {
-    self->closed_ = reason;
-    self->strand_.cancel_alarm();
-    self->areas_->close(reason);
-    for (const auto& [reader, reply] : std::exchange(self->waiting_, {})) reply(reason);
+    self->shut(reason);
+    if (self->scribe_) self->scribe_->abandon(reason);
   });
+}
+
+void HostedWorld::stop(Error reason, Task done) {
+  strand_.post([self = shared_from_this(), reason = std::move(reason), done = std::move(done)] {
+    self->shut(reason);
+    self->scribe_ ? self->scribe_->finish(done) : done();
+  });
+}
+
+void HostedWorld::shut(const Error& reason) {
+  closed_ = reason;
+  strand_.cancel_alarm();
+  areas_->close(reason);
+  for (const auto& [reader, reply] : std::exchange(waiting_, {})) reply(reason);
+  for (const auto& recording : std::exchange(recordings_, {})) {
+    if (const auto feed = recording.lock()) feed->end(reason);
+  }
 }
 
 WorldInfo HostedWorld::info() const {
@@ -62,15 +108,40 @@ void HostedWorld::on_strand(Reply<T> reply, Work work) {
       });
 }
 
+template <class T>
+void HostedWorld::answer(Reply<T> reply, Result<T> result, bool waits) {
+  if (scribe_ && waits) {
+    scribe_->when_stored([reply = std::move(reply), result = std::move(result)](const Status& stored) {
+      reply(stored ? result : stored.error());
+    });
+  } else {
+    reply(std::move(result));
+  }
+  if (scribe_) scribe_->keep_up();
+}
+
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
-  on_strand(std::move(reply),
-            [this, command = std::move(command), key = std::move(key), screen = std::move(screen)] {
-              return requests_.once(epoch_, key, [&] { return perform(command, screen); });
-            });
+  strand_.post([this, self = shared_from_this(), command = std::move(command), key = std::move(key),
+                reply = std::move(reply), screen = std::move(screen)]() mutable {
+    if (closed_) return reply(*closed_);
+    const bool waits = !schedule_ || !only_reports_positions(command);
+    answer(std::move(reply), perform_once(std::move(command), key, screen, waits), waits);
+  });
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  on_strand(std::move(reply), [this, command = std::move(command)] { return perform(command); });
+  strand_.post([this, self = shared_from_this(), command = std::move(command), reply = std::move(reply)]() mutable {
+    if (closed_) return reply(*closed_);
+    answer(std::move(reply), perform(std::move(command)), true);
+  });
+}
+
+void HostedWorld::record(const std::shared_ptr<ArchiveFeed>& feed) {
+  strand_.post([this, self = shared_from_this(), feed] {
+    if (closed_) return feed->end(*closed_);
+    std::erase_if(recordings_, [](const auto& recording) { return recording.expired(); });
+    if (feed->start(state_.save(), world_.current_tick())) recordings_.push_back(feed);
+  });
 }
 
 void HostedWorld::keyframe(Reply<FramePtr> reply) {
@@ -129,54 +200,76 @@ Result<KeyframeReason> HostedWorld::check_cursor(const std::optional<Cursor>& cu
   return cursor->area.has_value() == has_area ? none : new_scope;
 }
 
-Result<Outcome> HostedWorld::perform(const Command& command, const Screen& screen) {
+Result<Outcome> HostedWorld::perform_once(Command command, const RequestKey& key, const Screen& screen, bool waits) {
+  if (const ReceiptPtr known = PROWL_TRY(state_.requests.find(0, key))) return known->outcome;
+  if (scribe_) PROWL_TRY(scribe_->check_room(waits));
+  Result<Outcome> outcome = perform(std::move(command), screen);
+  if (!key.id.empty()) {
+    const auto receipt = std::make_shared<const Receipt>(Receipt{.key = key, .outcome = outcome});
+    state_.requests.add(receipt);
+    note(receipt);
+  }
+  return outcome;
+}
+
+Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
+  const WorkTimer timer(scribe_);
   Outcome outcome;
-  if (const auto* inputs = std::get_if<Inputs>(&command)) {
-    outcome = apply(*inputs, screen);
-  } else if (const auto* edit = std::get_if<GridEdit>(&command)) {
+  if (auto* inputs = std::get_if<Inputs>(&command)) {
+    outcome = apply(std::move(*inputs), screen);
+  } else if (auto* edit = std::get_if<GridEdit>(&command)) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
     views_.note_upheaval();
+    note(Inputs{std::move(*edit)});
   } else if (const auto* load = std::get_if<LoadBrain>(&command)) {
     PROWL_TRY(world_.load_brain(load->brain));
+    note(load->brain->source);
     const std::scoped_lock lock(mutex_);
     info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
+  } else if (state_.clock == Clock::stepped) {
+    return failure(Code::failed_precondition, "paused: a stepped world has no timer to stop or start");
   } else {
-    PROWL_TRY(set_paused(std::get<SetPaused>(command).paused));
+    set_paused(std::get<SetPaused>(command).paused);
+    note(std::get<SetPaused>(command));
   }
   publish_state();
   return stamped(std::move(outcome));
 }
 
-Result<Stepped> HostedWorld::perform(const StepCommand& command) {
+Result<Stepped> HostedWorld::perform(StepCommand command) {
   const Tick latest = world_.current_tick();
-  if (last_step_ && command.tick == latest && last_step_->frame->tick == latest) {
-    if (command.fingerprint == last_fingerprint_) return *last_step_;
-    return failure(Code::failed_precondition, "tick: {} has already run, with other inputs",
-                   latest);
+  if (state_.step_frame != nullptr && command.tick == latest) {
+    if (command.fingerprint == state_.step.fingerprint) return Stepped{state_.step.outcome, state_.step_frame};
+    return failure(Code::failed_precondition, "tick: {} has already run, with other inputs", latest);
   }
   if (schedule_) {
     return failure(Code::failed_precondition,
                    "the world runs in real time; pause it, or create it with the stepped clock");
   }
   if (command.tick != 0 && command.tick != latest + 1) {
-    return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1,
-                   command.tick);
+    return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1, command.tick);
   }
+  if (scribe_) PROWL_TRY(scribe_->check_room(true));
+
+  const WorkTimer timer(scribe_);
   views_.note_upheaval();
-  Outcome outcome = apply(command.inputs);
-  FramePtr frame = run_tick();
-  last_fingerprint_ = command.fingerprint;
-  last_step_ = {stamped(std::move(outcome)), std::move(frame)};
-  return *last_step_;
+  Outcome outcome = apply(std::move(command.inputs));
+  const FramePtr frame = run_tick();
+  state_.step = {command.fingerprint, stamped(std::move(outcome))};
+  state_.step_frame = frame;
+  note(Ticked{frame->tick, frame->hash, state_.step});
+  return Stepped{state_.step.outcome, frame};
 }
 
-Outcome HostedWorld::apply(const Inputs& inputs, const Screen& screen) {
+Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
   Outcome outcome;
+  Inputs accepted;
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {
     Status status = screen ? screen(world_, inputs[i]) : Status();
     if (status) status = world_.apply(inputs[i]);
     if (status) {
       views_.note(inputs[i], world_);
+      if (is_logged()) accepted.push_back(std::move(inputs[i]));
       continue;
     }
     outcome.rejections.push_back({i, status.error().code});
@@ -184,14 +277,12 @@ Outcome HostedWorld::apply(const Inputs& inputs, const Screen& screen) {
       outcome.messages.push_back(status.error().message);
     }
   }
+  if (!accepted.empty()) note(std::move(accepted));
   return outcome;
 }
 
-Status HostedWorld::set_paused(bool paused) {
-  if (clock_ == Clock::stepped) {
-    return failure(Code::failed_precondition,
-                   "paused: a stepped world has no timer to stop or start");
-  }
+void HostedWorld::set_paused(bool paused) {
+  state_.paused = paused;
   if (paused) {
     schedule_.reset();
     strand_.cancel_alarm();
@@ -199,9 +290,16 @@ Status HostedWorld::set_paused(bool paused) {
     schedule_.emplace(world_.settings().tick_rate, TimePoint::clock::now());
     await_tick();
   }
-  const std::scoped_lock lock(mutex_);
-  info_.paused = paused;
-  return {};
+}
+
+void HostedWorld::note(LogEntry entry) {
+  if (!is_logged()) return;
+  const auto shared = std::make_shared<const LogEntry>(std::move(entry));
+  if (scribe_) scribe_->add(shared);
+  std::erase_if(recordings_, [&](const auto& recording) {
+    const auto feed = recording.lock();
+    return feed == nullptr || !feed->push(shared);
+  });
 }
 
 void HostedWorld::await_tick() {
@@ -211,7 +309,11 @@ void HostedWorld::await_tick() {
     const Wall::time_point started = Wall::now();
     const auto lateness = std::chrono::duration_cast<Wall::duration>(now - schedule_->due());
     if (schedule_->begin_tick(now)) ++late_ticks_;
-    run_tick(Timing{started - lateness, started});
+    const WorkTimer timer(scribe_);
+const FramePtr frame = run_tick(Timing{started - lateness, started});
+state_.step_frame = nullptr;
+note(Ticked{frame->tick, frame->hash});
+if (scribe_) scribe_->keep_up();
     await_tick();
   });
 }
@@ -241,6 +343,8 @@ void HostedWorld::publish_state() {
   const std::scoped_lock lock(mutex_);
   view_.swap(view);
   info_.tick = world_.current_tick();
+info_.paused = state_.paused;
+if (scribe_) info_.fault = scribe_->fault();
   info_.revision = grid.revision();
   info_.blocked_cells = grid.blocked_cells();
   info_.regions = grid.region_count();

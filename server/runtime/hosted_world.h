@@ -7,21 +7,24 @@
 #include <string>
 #include <vector>
 
+#include "runtime/archive_feed.h"
 #include "runtime/area.h"
 #include "runtime/command.h"
 #include "runtime/delivery.h"
 #include "runtime/executors.h"
 #include "runtime/history.h"
-#include "runtime/request_window.h"
+
 #include "runtime/schedule.h"
+#include "runtime/scribe.h"
+#include "runtime/world_state.h"
 #include "runtime/world_view.h"
-#include "sim/world.h"
+
 
 namespace prowl {
 
 class AreaFeed;
 
-enum class Clock : std::uint8_t { real_time, stepped };
+
 
 /// A world's settings and counts at one moment.
 struct WorldInfo {
@@ -43,6 +46,7 @@ struct WorldInfo {
   std::size_t places = 0;
   std::size_t cues = 0;
   std::shared_ptr<const std::vector<std::string>> brains;
+std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
 };
 
 struct Stepped {
@@ -53,21 +57,24 @@ struct Stepped {
 /// A world on its strand, with its clock and its history.
 ///
 /// Every function may be called from any thread, and none waits for a tick. Replies are called on
-/// a strand, in the order of the calls, so they must be brief.
+/// a strand, so they must be brief. With storage, the reply to a change waits until that is stored,
+/// unless it only reports players' positions to a world whose timer runs.
 ///
 /// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
-  /// Takes the id, epoch, clock, pause and cues from `info`. Call `start` next, and `close` last.
-  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
-              Pool& deliveries);
+  /// Call `start` next, and `close` or `stop` last.
+HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries);
 
-  void start();
-  /// Stops the clock, and fails every later call and every waiting reader with `reason`.
-  void close(Error reason);
+/// With `stored`, the store has the world as it stands, and gets all that happens from now on.
+void start(std::optional<ScribeStart> stored);
+/// Stops the clock, and fails with `reason` every reader and every call not yet answered.
+void close(Error reason);
+/// Closes it, but first stores it and answers the calls in hand.
+void stop(Error reason, Task done);
 
-  const std::string& epoch() const { return epoch_; }
+const std::string& epoch() const { return epoch_; }
   /// These two reflect every command that has been answered.
   WorldInfo info() const;
   std::shared_ptr<const WorldView> view() const;
@@ -76,6 +83,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
   void explain(EntityId id, Reply<Explanation> reply);
+/// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
+void record(const std::shared_ptr<ArchiveFeed>& feed);
 
   /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
   /// cursor or no such frame. `reader` is any address that tells this reader from the others.
@@ -93,19 +102,26 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   template <class T, class Work>
   void on_strand(Reply<T> reply, Work work);
 
-  Result<Outcome> perform(const Command& command, const Screen& screen);
-  Result<Stepped> perform(const StepCommand& command);
-  Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
-  Outcome apply(const Inputs& inputs, const Screen& screen = {});
-  Status set_paused(bool paused);
-  void await_tick();
+  template <class T>
+void answer(Reply<T> reply, Result<T> result, bool waits);
+
+void shut(const Error& reason);
+Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen, bool waits);
+Result<Outcome> perform(Command command, const Screen& screen);
+Result<Stepped> perform(StepCommand command);
+Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
+Outcome apply(Inputs inputs, const Screen& screen = {});
+void set_paused(bool paused);
+bool is_logged() const { return scribe_ || !recordings_.empty(); }
+void note(LogEntry entry);
+void await_tick();
   FramePtr run_tick(std::optional<Timing> timing = {});
   FramePtr current_keyframe();
   void publish_state();
   Outcome stamped(Outcome outcome) const;
 
   const std::string epoch_;
-  const Clock clock_;
+  
   // Held so that other worlds made from the same map can share it, even after edits here.
   const std::shared_ptr<const Grid> first_grid_;
   Pool& pool_;
@@ -113,16 +129,16 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::shared_ptr<AreaFeed> areas_;
 
   // The strand's own.
-  World world_;
+  WorldState state_;
+World& world_ = state_.world;
   History history_;
   ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
   std::uint64_t late_ticks_ = 0;
   FramePtr keyframe_;  // shared by all who need one, until the world changes
   std::map<const void*, Reply<Delivery>> waiting_;
-  RequestWindow<Outcome> requests_;
-  std::uint64_t last_fingerprint_ = 0;
-  std::optional<Stepped> last_step_;
+  std::optional<Scribe> scribe_;
+std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
   std::optional<Error> closed_;
 
   // What other threads read.

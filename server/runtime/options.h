@@ -1,10 +1,13 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <memory>
 
 namespace prowl {
 
 class Monitor;
+class Store;
 
 inline constexpr int kMaxWorkers = 256;
 
@@ -28,6 +31,10 @@ struct RuntimeOptions {
   std::size_t max_request_size = 0;          ///< Bytes, or 0 to go by `max_memory`.
   int query_niceness = 0;                    ///< How far the query threads yield to the others.
   Monitor* monitor = nullptr;                ///< If given, it must outlive the runtime.
+
+std::shared_ptr<Store> store;  ///< Without one, worlds live in memory.
+std::size_t snapshot_interval = 1'000;  ///< In entries of a world's log.
+std::chrono::milliseconds storage_retry{1'000};  ///< After a write that failed.
 };
 
 }  // namespace prowl

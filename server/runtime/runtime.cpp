@@ -1,5 +1,7 @@
 #include "runtime/runtime.h"
 
+#include <algorithm>
+#include <latch>
 #include <random>
 #include <set>
 #include <thread>
@@ -17,6 +19,14 @@ int thread_count(const RuntimeOptions& options) {
 std::string new_epoch() {
   std::random_device entropy;
   return fmt::format("{:08x}{:08x}{:08x}", entropy(), entropy(), entropy());
+}
+
+std::uint64_t scope_of(std::string_view verb, const std::string& world) {
+  return Hasher().add(verb).add(world).value();
+}
+
+WorldInfo info_of(const std::string& id, const Result<std::shared_ptr<HostedWorld>>& entry) {
+  return entry ? (*entry)->info() : WorldInfo{.id = id, .fault = entry.error()};
 }
 
 Error no_such_world(const std::string& id) {
@@ -37,14 +47,26 @@ Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
       deliveries_(thread_count(options)),
       ticks_(thread_count(options)),
-      queries_(thread_count(options)) {}
+      queries_(thread_count(options)),
+packers_(thread_count(options)) {
+  if (options.store != nullptr) storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
+}
 
 Runtime::~Runtime() {
   queries_.join();
-  for (const auto& [id, world] : std::exchange(worlds_, {})) {
-    world->close(failure(Code::unavailable, "the server is stopping"));
-  }
-  ticks_.join();
+  {
+  const std::scoped_lock changing(change_mutex_);
+  is_stopping_ = true;
+}
+const auto running = std::make_shared<std::latch>(std::ssize(worlds_));
+const Task done = [running] { running->count_down(); };
+for (const auto& [id, world] : worlds_) {
+  world ? (*world)->stop(failure(Code::unavailable, "the server is stopping"), done) : done();
+}
+running->wait();
+if (storage_ != nullptr) storage_->stop();
+packers_.join();
+ticks_.join();
   deliveries_.join();
 }
 
@@ -83,6 +105,7 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
 }
 
 Status Runtime::check_vacancy(const std::string& id) const {
+const std::scoped_lock lock(mutex_);
   if (worlds_.contains(id)) {
     return failure(Code::already_exists, "world_id: a world named {} already exists", quote(id));
   }
@@ -95,31 +118,100 @@ Status Runtime::check_vacancy(const std::string& id) const {
 
 Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
   std::vector<std::string> warnings;
-  Result<World> world = build_world(spec, warnings);
+  World world = PROWL_TRY(build_world(spec, warnings));
   trim_warnings(warnings);
-  const std::scoped_lock lock(mutex_);
-  return creations_.once(spec.id, key, [&]() -> Result<CreatedWorld> {
-    if (!world) return world.error();
-    PROWL_TRY(check_vacancy(spec.id));
-    WorldInfo info{spec.id, new_epoch(), spec.clock, spec.paused};
-    info.cues = spec.script.size();
-    const auto hosted = std::make_shared<HostedWorld>(*std::move(world), std::move(info),
-                                                      options_.history_ticks, ticks_, deliveries_);
-    CreatedWorld created{hosted->info(), std::move(warnings)};
-    worlds_[spec.id] = hosted;
-    hosted->start();
-    return created;
-  });
+  WorldInfo info = PROWL_TRY(add_world(spec.id, {std::move(world), spec.clock, spec.paused}, key));
+  return CreatedWorld{std::move(info), std::move(warnings)};
+}
+
+Result<std::unique_ptr<Import>> Runtime::begin_import(const ImportSpec& spec) {
+  PROWL_TRY(check_name(spec.id).at("world_id"));
+  if (spec.request_id.empty()) PROWL_TRY(check_vacancy(spec.id));
+  return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities});
+}
+
+Result<ImportedWorld> Runtime::import_world(Import& import) {
+  Replay replay = PROWL_TRY(import.finish());
+  const std::uint64_t hash = replay.state().world.latest_hash();
+  WorldInfo info = PROWL_TRY(add_world(import.spec().id, std::move(replay.state()), import.key()));
+  return ImportedWorld{std::move(info), import.first_tick(), replay.checked_ticks(), hash};
+}
+
+// A retry builds the same world again, so all that its receipt needs is the first one's epoch.
+Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state, const RequestKey& key) {
+  StoreWrite write{.kind = StoreWrite::Kind::create, .world = id};
+  if (storage_ != nullptr) write.snapshot = {0, pack(state.save())};
+  const auto world = host(id, std::move(state));
+  WorldInfo info = world->info();
+
+  const std::scoped_lock changing(change_mutex_);
+  const Receipt receipt{.scope = scope_of("create", id), .key = key, .epoch = info.epoch};
+  if (const ReceiptPtr known = PROWL_TRY(requests_.find(receipt.scope, key))) {
+    info.epoch = known->epoch;
+    return info;
+  }
+  PROWL_TRY(check_vacancy(id));
+  write.incarnation = info.epoch;
+  PROWL_TRY(commit(std::move(write), receipt).at("the world could not be stored"));
+  world->start(storage_ != nullptr ? std::optional(place_in_store(world, info.epoch)) : std::nullopt);
+  install(id, world);
+  return info;
 }
 
 Status Runtime::delete_world(const std::string& id, const RequestKey& key) {
+  const std::scoped_lock changing(change_mutex_);
+  const Receipt receipt{.scope = scope_of("delete", id), .key = key};
+  if (PROWL_TRY(requests_.find(receipt.scope, key)) != nullptr) return {};
+  PROWL_TRY(describe(id));
+  PROWL_TRY(commit({.kind = StoreWrite::Kind::erase, .world = id}, receipt).at("the deletion could not be stored"));
+  std::unique_lock lock(mutex_);
+  const auto entry = worlds_.extract(id);
+  lock.unlock();
+  if (const Entry& world = entry.mapped()) {
+    (*world)->close(failure(Code::not_found, "the world {} was deleted", quote(id)));
+  }
+  return {};
+}
+
+Status Runtime::commit(StoreWrite write, const Receipt& receipt) {
+  if (storage_ != nullptr) {
+    if (!receipt.key.id.empty()) write.receipt = pack(receipt);
+    PROWL_TRY(storage_->write_and_wait(std::move(write)));
+  }
+  requests_.add(std::make_shared<const Receipt>(receipt));
+  return {};
+}
+
+std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState state) {
+  return std::make_shared<HostedWorld>(id, new_epoch(), std::move(state), options_.history_ticks, ticks_, deliveries_);
+}
+
+void Runtime::install(const std::string& id, Entry entry) {
   const std::scoped_lock lock(mutex_);
-  return deletions_.once(id, key, [&]() -> Status {
-    const auto entry = worlds_.extract(id);
-    if (entry.empty()) return no_such_world(id);
-    entry.mapped()->close(failure(Code::not_found, "the world {} was deleted", quote(id)));
-    return {};
+  worlds_.insert_or_assign(id, std::move(entry));
+}
+
+Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id, std::uint64_t ticks) {
+  auto feed = std::make_shared<ArchiveFeed>(packers_, ticks);
+  PROWL_TRY(find(id))->record(feed);
+  return feed;
+}
+
+Result<WorldInfo> Runtime::describe(const std::string& id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto entry = worlds_.find(id);
+  if (entry == worlds_.end()) return no_such_world(id);
+  return info_of(id, entry->second);
+}
+
+StorageStats Runtime::storage_stats() const {
+  if (storage_ == nullptr) return {};
+  StorageStats stats = storage_->stats();
+  const std::scoped_lock lock(mutex_);
+  stats.faulty_worlds = std::ranges::count_if(worlds_, [](const auto& entry) {
+    return info_of(entry.first, entry.second).fault.has_value();
   });
+  return stats;
 }
 
 Result<std::shared_ptr<HostedWorld>> Runtime::find(const std::string& id) const {
@@ -134,7 +226,7 @@ std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit
   std::vector<WorldInfo> page;
   for (auto entry = worlds_.upper_bound(after); entry != worlds_.end() && page.size() < limit;
        ++entry) {
-    page.push_back(entry->second->info());
+    page.push_back(info_of(entry->first, entry->second));
   }
   return page;
 }

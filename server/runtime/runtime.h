@@ -10,8 +10,9 @@
 #include "runtime/executors.h"
 #include "runtime/grid_cache.h"
 #include "runtime/hosted_world.h"
+#include "runtime/import.h"
 #include "runtime/options.h"
-#include "runtime/storage_stats.h"
+#include "runtime/storage.h"
 
 namespace prowl {
 
@@ -35,6 +36,12 @@ struct CreatedWorld : WorldInfo {
   std::vector<std::string> brain_warnings;
 };
 
+struct ImportedWorld : WorldInfo {
+Tick first_tick = 0;
+std::uint64_t checked_ticks = 0;
+std::uint64_t hash = 0;
+};
+
 inline constexpr std::size_t kMaxWarnings = 100;
 
 /// Puts a count in place of the warnings past `kMaxWarnings`.
@@ -47,18 +54,31 @@ void trim_warnings(std::vector<std::string>& warnings);
 class Runtime {
  public:
   explicit Runtime(const RuntimeOptions& options);
-  /// Closes every world, and waits for the work in hand.
+  /// Closes and stores every world, and waits for the work in hand.
   ~Runtime();
 
-  /// Takes as long as the map is large, so call it from `queries()`.
-  Result<CreatedWorld> create_world(const WorldSpec& spec, const RequestKey& key = {});
-  Status delete_world(const std::string& id, const RequestKey& key = {});
+  /// Brings back what the store has. Call it first. A world that cannot be restored is left in the
+/// store, and listed with its fault.
+Status recover();
 
-  Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
+// These wait for the store, and take as long as the world is large, so call them from `queries()`.
+
+Result<CreatedWorld> create_world(const WorldSpec& spec, const RequestKey& key = {});
+/// Takes an import from `begin_import`, once it has had all its bytes.
+Result<ImportedWorld> import_world(Import& import);
+Status delete_world(const std::string& id, const RequestKey& key = {});
+
+Result<std::unique_ptr<Import>> begin_import(const ImportSpec& spec);
+/// A snapshot of a world, and what happens in its next `ticks` ticks.
+Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::uint64_t ticks);
+
+/// Unlike `find`, it answers for a world that could not be restored.
+Result<WorldInfo> describe(const std::string& id) const;
+Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
   /// Up to `limit` worlds whose ids sort after `after`.
   std::vector<WorldInfo> list(const std::string& after, std::size_t limit) const;
 
-  StorageStats storage_stats() const { return {}; }
+  StorageStats storage_stats() const;
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
@@ -73,19 +93,42 @@ class Runtime {
   }
 
  private:
-  Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
+  /// A world that runs, or why it could not be restored.
+using Entry = Result<std::shared_ptr<HostedWorld>>;
+struct Restored {
+  std::shared_ptr<HostedWorld> world;
+  ScribeStart stored;
+};
+
+// Making and deleting worlds: runtime.cpp.
+Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
   Status check_vacancy(const std::string& id) const;
+Result<WorldInfo> add_world(const std::string& id, WorldState state, const RequestKey& key);
+Status commit(StoreWrite write, const Receipt& receipt);
+std::shared_ptr<HostedWorld> host(const std::string& id, WorldState state);
+void install(const std::string& id, Entry entry);
+
+// Bringing them back: recovery.cpp.
+Result<Restored> restore(const std::string& id);
+void start_restored(const std::string& id, Result<Restored> restored);
+ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
+void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
 
   RuntimeOptions options_;
   Pool deliveries_;  // first, since a world that a task of `ticks_` holds has a strand here too
   Pool ticks_;
   Pool queries_;
+Pool packers_;  // for snapshots
+std::unique_ptr<Storage> storage_;
   GridCache grids_;
 
-  mutable std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<HostedWorld>> worlds_;
-  RequestWindow<CreatedWorld> creations_;
-  RequestWindow<std::monostate> deletions_;
+  // Held, first, by whoever changes `worlds_`, and for as long as the store takes to agree.
+std::mutex change_mutex_;
+RequestWindow requests_;
+bool is_stopping_ = false;
+
+mutable std::mutex mutex_;
+std::map<std::string, Entry> worlds_;
 };
 
 }  // namespace prowl

@@ -1,0 +1,98 @@
+// Bringing worlds back from the store: at the start, and after a write that failed.
+#include <spdlog/spdlog.h>
+
+#include "base/text.h"
+#include "runtime/runtime.h"
+
+namespace prowl {
+namespace {
+
+Result<Replay> replay(const StoredWorld& stored, const ReplayHost& host) {
+  Replay world = PROWL_TRY(Replay::begin(stored.snapshot.bytes, host).at("its snapshot"));
+  std::uint64_t sequence = stored.snapshot.sequence;
+  for (const StoredPage& page : stored.log) {
+    const std::string place = fmt::format("page {} of its log", ++sequence);
+    if (page.sequence != sequence) return failure(Code::data_loss, "{} is missing", place);
+    const std::vector<LogEntry> entries = PROWL_TRY(unpack_page(page.bytes).at(place));
+    for (const LogEntry& entry : entries) PROWL_TRY(world.apply(entry));
+  }
+  return world;
+}
+
+}  // namespace
+
+Status Runtime::recover() {
+  if (storage_ == nullptr) return {};
+  const auto ids = PROWL_TRY(storage_->read([](Store& store) { return store.world_ids(); }));
+  const auto receipts = PROWL_TRY(storage_->read([](Store& store) { return store.receipts(); }));
+  for (const std::string& bytes : receipts) {
+    if (const Result<ReceiptPtr> receipt = unpack_receipt(bytes)) {
+      requests_.add(*receipt);
+    } else {
+      spdlog::warn("the receipt of a creation or deletion is lost: {}", receipt.error().message);
+    }
+  }
+  for_each_index(queries_, ids.size(), 1, [&](std::size_t i) {
+    Result<Restored> restored = restore(ids[i]);
+    const std::scoped_lock changing(change_mutex_);
+    start_restored(ids[i], std::move(restored));
+  });
+  spdlog::info("worlds in the store: {}", ids.size());
+  return {};
+}
+
+Result<Runtime::Restored> Runtime::restore(const std::string& id) {
+  const StoredWorld stored = PROWL_TRY(storage_->read([&](Store& store) { return store.load(id); }));
+  Replay replayed = PROWL_TRY(replay(stored, {grids_, packers_, options_.max_entities}));
+  if (const auto& divergence = replayed.divergence()) {
+    spdlog::warn("world {} has all its commands, but did not go as before: {}", quote(id), divergence->message);
+  }
+  auto world = host(id, std::move(replayed.state()));
+  ScribeStart start = place_in_store(world, stored.incarnation);
+  start.sequence = stored.snapshot.sequence + stored.log.size();
+  start.needs_snapshot = !stored.log.empty() || !replayed.is_same_version();
+  return Restored{std::move(world), std::move(start)};
+}
+
+void Runtime::start_restored(const std::string& id, Result<Restored> restored) {
+  if (restored) {
+    restored->world->start(std::move(restored->stored));
+    return install(id, restored->world);
+  }
+  const Error fault = restored.error().at(fmt::format("the world {} cannot be restored", quote(id)));
+  spdlog::error("{}", fault.message);
+  install(id, fault);
+}
+
+ScribeStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation) {
+  const std::string id = world->info().id;
+  return {.storage = storage_.get(),
+          .packers = &packers_,
+          .snapshot_interval = options_.snapshot_interval,
+          .world = id,
+          .incarnation = std::move(incarnation),
+          .undo = [this, id, epoch = world->epoch()](const Error& cause, const Task& then) {
+            undo(id, epoch, cause, then);
+          }};
+}
+
+// While the store cannot be read either, the closed world stays in place, with its fault.
+void Runtime::undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then) {
+  packers_.post([=, this] {
+    Result<Restored> restored = restore(id);
+    {
+      const std::scoped_lock changing(change_mutex_);
+      const Result<WorldInfo> current = describe(id);
+      const bool is_wanted = !is_stopping_ && current && current->epoch == epoch;
+      if (is_wanted && !restored && restored.error().code == Code::unavailable) {
+        storage_->retry_later([=, this] { undo(id, epoch, cause, [] {}); });
+      } else if (is_wanted) {
+        if (restored) restored->stored.fault = cause;
+        start_restored(id, std::move(restored));
+      }
+    }
+    then();
+  });
+}
+
+}  // namespace prowl

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "base/result.h"
+
+namespace prowl {
+
+struct Rejection {
+  std::uint32_t index = 0;
+  Code code = Code::unknown;
+
+  friend bool operator==(const Rejection&, const Rejection&) = default;
+};
+
+/// Where a world stood once a command was done.
+struct Outcome {
+  Tick tick = 0;
+  Revision revision = 0;
+  std::uint64_t accepted_inputs = 0;
+  std::vector<Rejection> rejections;
+  std::vector<std::string> messages;  ///< For the first few rejections.
+
+  friend bool operator==(const Outcome&, const Outcome&) = default;
+};
+
+/// What tells a retry from a new request.
+struct RequestKey {
+  std::string id;                 ///< Chosen by the caller. An empty one is never a retry.
+  std::uint64_t fingerprint = 0;  ///< Of what is asked.
+};
+
+/// How a request with an id was answered.
+struct Receipt {
+  std::uint64_t scope = 0;  ///< Requests of different scopes may use the same id.
+  RequestKey key;
+  Result<Outcome> outcome = Outcome();
+  std::string epoch;  ///< Of the world that it made, if any.
+
+/// About how much memory it takes.
+std::size_t bytes() const {
+  constexpr std::size_t kPerMessage = 200;
+  if (!outcome) return sizeof(Receipt) + kPerMessage;
+  return sizeof(Receipt) + (outcome->rejections.size() * sizeof(Rejection)) + (outcome->messages.size() * kPerMessage);
+}
+};
+
+using ReceiptPtr = std::shared_ptr<const Receipt>;
+
+}  // namespace prowl

@@ -1,0 +1,213 @@
+#include "store/records.h"
+
+#include <zstd.h>
+
+#include "base/text.h"
+#include "sim/snapshot.h"
+#include "store/schema/log.pb.h"
+#include "store/world_bytes.h"
+
+namespace prowl {
+namespace {
+
+Error nonsense(std::string_view what) { return failure(Code::data_loss, "{} is not valid", what); }
+
+std::string compress(const google::protobuf::MessageLite& message) {
+  const std::string plain = message.SerializeAsString();
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(),
+                                                                     ZSTD_freeCCtx);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1);
+  std::string packed(ZSTD_compressBound(plain.size()), '\0');
+  packed.resize(
+      ZSTD_compress2(context.get(), packed.data(), packed.size(), plain.data(), plain.size()));
+  packed.shrink_to_fit();
+  return packed;
+}
+
+template <class Message>
+Result<Message> decompress(std::string_view bytes) {
+  std::string plain(PROWL_TRY(unpacked_size(bytes)), '\0');
+  const std::size_t size = ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size());
+  if (size != plain.size()) {
+    return failure(Code::data_loss, "its bytes have changed ({})", ZSTD_getErrorName(size));
+  }
+  Message message;
+  if (!message.ParseFromString(plain)) return nonsense("its message");
+  return message;
+}
+
+Result<Code> decode_code(std::uint32_t code) {
+  if (code == 0 || code > static_cast<std::uint32_t>(Code::unauthenticated)) {
+    return nonsense("an error's code");
+  }
+  return static_cast<Code>(code);
+}
+
+void encode(const Outcome& outcome, stored::CommandOutcome& message) {
+  message.set_tick(outcome.tick);
+  message.set_revision(outcome.revision);
+  message.set_accepted_inputs(outcome.accepted_inputs);
+  for (const Rejection& rejection : outcome.rejections) {
+    message.add_rejected_indices(rejection.index);
+    message.add_rejected_codes(static_cast<std::uint32_t>(rejection.code));
+  }
+  message.mutable_messages()->Add(outcome.messages.begin(), outcome.messages.end());
+}
+
+Result<Outcome> decode(const stored::CommandOutcome& message) {
+  const int count = message.rejected_indices_size();
+  if (message.rejected_codes_size() != count || message.messages_size() > count) {
+    return nonsense("an outcome");
+  }
+  Outcome outcome{message.tick(), message.revision(), message.accepted_inputs()};
+  outcome.rejections.reserve(count);
+  for (int i = 0; i < count; ++i) {
+    const Code code = PROWL_TRY(decode_code(message.rejected_codes(i)));
+    outcome.rejections.push_back({message.rejected_indices(i), code});
+  }
+  outcome.messages.assign(message.messages().begin(), message.messages().end());
+  return outcome;
+}
+
+void encode(const StepReceipt& step, stored::RequestReceipt& message) {
+  message.set_fingerprint(step.fingerprint);
+  encode(step.outcome, *message.mutable_outcome());
+}
+
+Result<StepReceipt> decode_step(const stored::RequestReceipt& message) {
+  Outcome outcome = PROWL_TRY(decode(message.outcome()));
+  return StepReceipt{message.fingerprint(), std::move(outcome)};
+}
+
+void encode(const Receipt& receipt, stored::RequestReceipt& message) {
+  message.set_scope(receipt.scope);
+  message.set_request_id(receipt.key.id);
+  message.set_fingerprint(receipt.key.fingerprint);
+  message.set_epoch(receipt.epoch);
+  if (receipt.outcome) return encode(*receipt.outcome, *message.mutable_outcome());
+  message.set_error_code(static_cast<std::uint32_t>(receipt.outcome.error().code));
+  message.set_error_message(receipt.outcome.error().message);
+}
+
+Result<ReceiptPtr> decode(const stored::RequestReceipt& message) {
+  if (!check_name(message.request_id())) return nonsense("a request's id");
+  Receipt receipt{.scope = message.scope(),
+                  .key = {message.request_id(), message.fingerprint()},
+                  .epoch = message.epoch()};
+  if (message.error_code() == 0) {
+    receipt.outcome = PROWL_TRY(decode(message.outcome()));
+  } else {
+    const Code code = PROWL_TRY(decode_code(message.error_code()));
+    receipt.outcome = Error{code, message.error_message()};
+  }
+  return std::make_shared<const Receipt>(std::move(receipt));
+}
+
+void encode(const LogEntry& entry, stored::LoggedChange& message) {
+  if (const auto* inputs = std::get_if<std::vector<Input>>(&entry)) {
+    message.set_inputs(to_bytes(*inputs));
+  } else if (const auto* brain = std::get_if<File>(&entry)) {
+    message.mutable_brain()->set_name(brain->name);
+    message.mutable_brain()->set_source(brain->content);
+  } else if (const auto* pause = std::get_if<SetPaused>(&entry)) {
+    message.set_paused(pause->paused);
+  } else if (const auto* ticked = std::get_if<Ticked>(&entry)) {
+    message.mutable_tick()->set_tick(ticked->tick);
+    message.mutable_tick()->set_hash(ticked->hash);
+    if (ticked->step) encode(*ticked->step, *message.mutable_tick()->mutable_step());
+  } else { encode(*std::get<ReceiptPtr>(entry), *message.mutable_receipt()); }
+}
+
+Result<LogEntry> decode(const stored::LoggedChange& message) {
+  if (message.has_inputs()) return LogEntry(PROWL_TRY(read_inputs(message.inputs())));
+if (message.has_brain()) return LogEntry(File{message.brain().name(), message.brain().source()});
+if (message.has_paused()) return LogEntry(SetPaused{message.paused()});
+if (message.has_receipt()) return LogEntry(PROWL_TRY(decode(message.receipt())));
+if (!message.has_tick()) return nonsense("an entry of its log");
+Ticked ticked{message.tick().tick(), message.tick().hash()};
+if (message.tick().has_step()) ticked.step = PROWL_TRY(decode_step(message.tick().step()));
+return LogEntry(std::move(ticked));
+}
+
+std::size_t bytes_of(const Input& input) {
+  constexpr std::size_t kPerChange = 100;
+  const auto* edit = std::get_if<GridEdit>(&input);
+  const auto* spawn = std::get_if<Spawn>(&input);
+  return sizeof(Input) + (edit != nullptr ? edit->size() * kPerChange : 0) +
+         (spawn != nullptr ? std::span(spawn->route).size_bytes() : 0);
+}
+
+}  // namespace
+
+std::size_t memory_of(const LogEntry& entry) {
+  std::size_t total = sizeof(LogEntry);
+  if (const auto* inputs = std::get_if<std::vector<Input>>(&entry)) {
+    for (const Input& input : *inputs) total += bytes_of(input);
+  }
+  if (const auto* brain = std::get_if<File>(&entry)) total += brain->content.size();
+  if (const auto* receipt = std::get_if<ReceiptPtr>(&entry)) total += (*receipt)->bytes();
+  return total;
+}
+
+std::string pack(const SavedWorld& world) {
+  stored::HostedSnapshot message;
+  message.set_world(to_bytes(*world.snapshot));
+  message.set_stepped(world.clock == Clock::stepped);
+  message.set_paused(world.paused);
+  for (const ReceiptPtr& receipt : world.receipts) encode(*receipt, *message.add_receipts());
+  if (world.step_frame != nullptr) {
+    encode(world.step, *message.mutable_step());
+    message.set_step_frame(to_bytes(*world.step_frame));
+  }
+  return compress(message);
+}
+
+std::string pack(std::span<const LogEntryPtr> page) {
+  stored::LogPage message;
+  for (const LogEntryPtr& entry : page) encode(*entry, *message.add_changes());
+  return compress(message);
+}
+
+std::string pack(const Receipt& receipt) {
+  stored::RequestReceipt message;
+  encode(receipt, message);
+  return compress(message);
+}
+
+Result<std::size_t> unpacked_size(std::string_view bytes) {
+  // zstd's codes for an error and for an unknown size are past the limit too.
+  const auto size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  if (size > kMaxRecordBytes) return nonsense("its header");
+  return static_cast<std::size_t>(size);
+}
+
+Result<SavedWorld> unpack_world(std::string_view bytes) {
+  const auto message = PROWL_TRY(decompress<stored::HostedSnapshot>(bytes));
+  SavedWorld world;
+  world.snapshot = std::make_shared<Snapshot>(PROWL_TRY(read_snapshot(message.world())));
+  world.clock = message.stepped() ? Clock::stepped : Clock::real_time;
+  world.paused = message.paused() && !message.stepped();
+  for (const auto& receipt : message.receipts()) {
+    world.receipts.push_back(PROWL_TRY(decode(receipt)));
+  }
+  if (message.has_step()) {
+    world.step = PROWL_TRY(decode_step(message.step()));
+    world.step_frame = std::make_shared<const Frame>(PROWL_TRY(read_frame(message.step_frame())));
+  }
+  return world;
+}
+
+Result<std::vector<LogEntry>> unpack_page(std::string_view bytes) {
+  const auto message = PROWL_TRY(decompress<stored::LogPage>(bytes));
+  std::vector<LogEntry> entries;
+  entries.reserve(message.changes_size());
+  for (const auto& change : message.changes()) entries.push_back(PROWL_TRY(decode(change)));
+  return entries;
+}
+
+Result<ReceiptPtr> unpack_receipt(std::string_view bytes) {
+  return decode(PROWL_TRY(decompress<stored::RequestReceipt>(bytes)));
+}
+
+}  // namespace prowl

@@ -1,0 +1,71 @@
+// What is stored of a hosted world, in a database and in an archive alike: a snapshot, and pages of
+// the log that follows it. Each is one zstd frame with a checksum, around a message of log.proto.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "base/file.h"
+#include "sim/frame.h"
+#include "store/outcome.h"
+
+namespace prowl {
+
+struct Snapshot;
+
+/// Unpacked. It is the most that SQLite takes in a blob.
+inline constexpr std::size_t kMaxRecordBytes = 1'000'000'000;
+
+enum class Clock : std::uint8_t { real_time, stepped };
+
+/// How a step was answered, apart from its frame.
+struct StepReceipt {
+  std::uint64_t fingerprint = 0;
+  Outcome outcome;
+};
+
+struct SavedWorld {
+  std::shared_ptr<Snapshot> snapshot;
+  Clock clock = Clock::real_time;
+  bool paused = false;
+  std::vector<ReceiptPtr> receipts;  ///< Oldest first.
+  StepReceipt step;
+  std::shared_ptr<const Frame> step_frame;  ///< Null unless a step ran the latest tick.
+};
+
+struct SetPaused {
+  bool paused = false;
+};
+
+struct Ticked {
+  Tick tick = 0;
+  std::uint64_t hash = 0;
+  std::optional<StepReceipt> step;
+};
+
+/// One thing that happened to a world: inputs that it accepted, a brain that it loaded, a pause, a
+/// tick, or the answer to a request.
+using LogEntry = std::variant<std::vector<Input>, File, SetPaused, Ticked, ReceiptPtr>;
+using LogEntryPtr = std::shared_ptr<const LogEntry>;
+
+/// About how many bytes it takes.
+std::size_t memory_of(const LogEntry& entry);
+
+std::string pack(const SavedWorld& world);
+std::string pack(std::span<const LogEntryPtr> page);
+std::string pack(const Receipt& receipt);
+
+// These take any bytes at all, and fail with `data_loss` on those that make no sense.
+
+/// How much memory unpacking will take, at the least.
+Result<std::size_t> unpacked_size(std::string_view bytes);
+Result<SavedWorld> unpack_world(std::string_view bytes);
+Result<std::vector<LogEntry>> unpack_page(std::string_view bytes);
+Result<ReceiptPtr> unpack_receipt(std::string_view bytes);
+
+}  // namespace prowl
