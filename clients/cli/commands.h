@@ -20,17 +20,24 @@ Status run_world_delete(const Options& options);
 Status run_brain_load(const Options& options);
 Status run_explain(const Options& options);
 
+// archive_commands.cpp
+Status run_world_export(const Options& options);
+Status run_world_import(const Options& options);
+Status run_record(const Options& options);
+Status run_replay(const Options& options);
+
 // live_commands.cpp
 Status run_watch(const Options& options);
 Status run_demo(const Options& options);
 
-// lead_commands.cpp
+// brain_commands.cpp
 Status run_brain_check(const Options& options);
 Status run_brain_graph(const Options& options);
-Status run_bench_brains(const Options& options);
-Status run_bench_crowd(const Options& options);
+
 
 // One file each.
+Status run_bench_brains(const Options& options);
+Status run_bench_crowd(const Options& options);
 Status run_sim(const Options& options);
 Status run_path(const Options& options);
 Status run_map_inspect(const Options& options);

@@ -35,13 +35,14 @@ Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
   return std::unique_ptr<Connection>(new Connection(std::move(server), client, address));
 }
 
-Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name,
-                                                                 v1::CreateWorldRequest request) {
-  request.set_world_id(
-      embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()()));
-  v1::CreateWorldResponse created = PROWL_TRY(client_.call(request));
-  scratch_world_ = request.world_id();
-  return created;
+const std::string& Connection::claim_scratch_name(const std::string& name) {
+scratch_world_ = embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()());
+return scratch_world_;
+}
+
+Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name, v1::CreateWorldRequest request) {
+request.set_world_id(claim_scratch_name(name));
+return client_.call(request);
 }
 
 }  // namespace prowl::cli

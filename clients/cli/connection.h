@@ -21,8 +21,8 @@ class Connection {
   const Client& client() const { return client_; }
   const std::string& address() const { return address_; }
 
-  /// Makes a world that lasts as long as this connection, with a name of its own on a shared
-  /// server.
+  /// Names a world that lasts as long as this connection, apart from others on a shared server.
+const std::string& claim_scratch_name(const std::string& name);
   Result<v1::CreateWorldResponse> create_scratch_world(const std::string& name,
                                                        v1::CreateWorldRequest request);
 

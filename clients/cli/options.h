@@ -66,8 +66,9 @@ struct Options {
   Text config;
   std::map<std::string, std::string> settings;
 
-  // Of `health`, `world create` and `world export-map`.
+  // Of `health`, `world`, `record` and `replay`.
   std::string file;
+Text until;
   std::string timeout = "5s";
   bool stepped = false;
   bool paused = false;

@@ -23,7 +23,7 @@ std::string_view wire_name(int value, std::span<const std::string_view> names);
 /// Writes to standard output at once. Throws if that fails, as on a closed pipe.
 void show(std::string_view text);
 
-/// Writes a file, in place of any that is there.
+/// Writes a file, in place of any that is there. A failure leaves that one as it was.
 Status save(const std::string& path, std::string_view content);
 
 }  // namespace prowl::cli

@@ -7,29 +7,13 @@
 #include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
+#include "cli/world_views.h"
 #include "maps/export.h"
 #include "rpc/wire.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
 namespace {
-
-std::string world_line(const v1::World& world, const Options& options) {
-  const char* clock = world.clock() == v1::CLOCK_STEPPED ? "stepped" : "real-time";
-  if (options.json) {
-    return fmt::format(
-        R"({{"id": {}, "tick": {}, "clock": "{}", "paused": {}, "tick_rate": {}, "late_ticks": {}, )"
-        R"("width": {}, "height": {}, "revision": {}, "npcs": {}, "players": {}}})"
-        "\n",
-        json_string(world.id()), world.tick(), clock, world.paused(), world.tick_rate(),
-        world.late_ticks(), world.bounds().width(), world.bounds().height(), world.revision(),
-        world.npcs(), world.players());
-  }
-  return fmt::format("{}: tick {}, {}{}, {}x{} {}, NPCs {}, players {}\n", world.id(), world.tick(),
-                     clock, world.paused() ? " (paused)" : "", world.bounds().width(),
-                     world.bounds().height(), wire_name(world.geometry().topology(), kShapeNames),
-                     world.npcs(), world.players());
-}
 
 /// Sends a request about the world that the options name.
 template <class Request>
@@ -42,7 +26,7 @@ auto ask(const Options& options, Request request)
 Status set_paused(const Options& options, bool paused) {
   v1::UpdateWorldRequest request;
   request.set_paused(paused);
-  show(world_line(PROWL_TRY(ask(options, request)).world(), options));
+  show(world_line(PROWL_TRY(ask(options, request)).world(), options.json));
   return {};
 }
 
@@ -52,7 +36,7 @@ Status run_world_create(const Options& options) {
   v1::CreateWorldRequest request = PROWL_TRY(scenario_world(options));
   request.set_clock(options.stepped ? v1::CLOCK_STEPPED : v1::CLOCK_REAL_TIME);
   request.set_paused(options.paused);
-  show(world_line(warned(PROWL_TRY(ask(options, std::move(request)))), options));
+  show(world_line(warned(PROWL_TRY(ask(options, std::move(request)))), options.json));
   return {};
 }
 
@@ -62,7 +46,7 @@ Status run_world_list(const Options& options) {
   do {
     const v1::ListWorldsResponse page = PROWL_TRY(connection->client().call(request));
     if (page.worlds().empty() && !options.json) show("no worlds\n");
-    for (const v1::World& world : page.worlds()) show(world_line(world, options));
+    for (const v1::World& world : page.worlds()) show(world_line(world, options.json));
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   return {};
@@ -70,8 +54,8 @@ Status run_world_list(const Options& options) {
 
 Status run_world_show(const Options& options) {
   const v1::World world = PROWL_TRY(ask(options, v1::GetWorldRequest())).world();
-  show(world_line(world, options));
-  if (options.json) return {};
+  show(world_line(world, options.json));
+  if (options.json || world.epoch().empty()) return {};
   show(fmt::format("  {} ticks a second, {} late; seed {}; epoch {}\n", world.tick_rate(),
                    world.late_ticks(), world.seed(), world.epoch()));
   show(fmt::format("  revision {}; blocked cells {}; regions {}\n", world.revision(),
