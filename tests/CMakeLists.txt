@@ -1,5 +1,6 @@
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
 
 prowl_layer(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
 
@@ -20,7 +21,7 @@ prowl_suite(path)
 prowl_suite(brain prowl_reference)
 prowl_suite(sim prowl_sim)
 prowl_suite(scenario prowl_scenario)
-prowl_suite(runtime prowl_runtime)
+prowl_suite(runtime prowl_runtime spdlog::spdlog)
 prowl_suite(architecture)
 
 if(PROWL_TRANSPORT)

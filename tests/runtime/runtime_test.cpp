@@ -7,6 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "base/random.h"
+#include "runtime/hosting.h"
 #include "support/corpus.h"
 #include "support/drawing.h"
 
@@ -14,16 +15,6 @@ namespace prowl {
 namespace {
 
 using testing::HasSubstr;
-
-/// Starts a call that takes a reply, and gives the future of that reply.
-template <class T, class Call>
-std::future<Result<T>> later(Call call) {
-  const auto promise = std::make_shared<std::promise<Result<T>>>();
-  call([promise](Result<T> result) { promise->set_value(std::move(result)); });
-  return promise->get_future();
-}
-
-Spawn player(std::uint64_t id, Cell cell = {}) { return {EntityId{id}, EntityKind::player, cell}; }
 
 class Hosting : public testing::Test {
  protected:

@@ -1,0 +1,139 @@
+#include "store/sqlite_store.h"
+
+#include <SQLiteCpp/SQLiteCpp.h>
+#include <gmock/gmock.h>
+
+#include "support/corpus.h"
+#include "support/program.h"
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Kind = StoreWrite::Kind;
+
+class Sqlite : public testing::Test {
+ protected:
+  Status commit(const std::vector<StoreWrite>& writes) { return store->commit(writes); }
+
+  void create(const std::string& world, const std::string& incarnation = "first") {
+    must(commit({{Kind::create, world, incarnation, {}, StoredPage{0, "made"}}}));
+  }
+
+  /// The snapshot, and then each page.
+  std::vector<std::string> contents(const std::string& world) {
+    StoredWorld stored = must(store->load(world));
+    stored.log.insert(stored.log.begin(), stored.snapshot);
+    std::vector<std::string> texts;
+    texts.reserve(stored.log.size());
+    for (const StoredPage& page : stored.log) {
+      texts.push_back(fmt::format("{} {}", page.sequence, page.bytes));
+    }
+    return texts;
+  }
+
+  /// Every file of the folder, by name.
+  std::map<std::string, std::string> files() const {
+    std::map<std::string, std::string> all;
+    for (const auto& entry : std::filesystem::directory_iterator(data)) {
+      all[entry.path().filename()] = load(entry.path()).content;
+    }
+    return all;
+  }
+
+  ScratchFolder folder;
+  std::string data = folder.path("new/data");
+  std::string file = data + "/prowl.db";
+  std::shared_ptr<Store> store = must(open_sqlite_store(data, false));
+};
+
+TEST_F(Sqlite, ASnapshotReplacesThePagesThatItHolds) {
+  create("w");
+  must(commit({{Kind::update, "w", "first", {{1, "a"}, {2, "b"}, {3, "c"}}}}));
+  EXPECT_THAT(contents("w"), ElementsAre("0 made", "1 a", "2 b", "3 c"));
+  const StoreWrite write{Kind::update, "w", "first", {{4, "d"}}, StoredPage{2, "later"}};
+  must(commit({write, write}));
+  store.reset();
+  store = must(open_sqlite_store(data));
+  EXPECT_THAT(contents("w"), ElementsAre("2 later", "3 c", "4 d"));
+}
+
+TEST_F(Sqlite, ALateWriteCannotReachANewWorldOfTheSameNameAndFailsItsWholeCommit) {
+  create("other");
+  create("w");
+  must(commit({{Kind::update, "w", "first", {{1, "a"}}}, {Kind::erase, "w"}}));
+  EXPECT_THAT(must(store->world_ids()), ElementsAre("other"));
+  create("w", "second");
+  const Status late = commit(
+      {{Kind::update, "other", "first", {{1, "x"}}}, {Kind::update, "w", "first", {{2, "b"}}}});
+  EXPECT_EQ(message_of(late), "the world \"w\" was deleted");
+  EXPECT_THAT(contents("w"), ElementsAre("0 made"));
+  EXPECT_THAT(contents("other"), ElementsAre("0 made"));
+}
+
+TEST_F(Sqlite, NamesAndBytesStayAsTheyAre) {
+  const std::string name = "'); DROP TABLE worlds; -- \u72ee";
+  const std::string bytes("\0\xff\0", 3);
+  must(commit({{Kind::create, name, "first", {}, StoredPage{0, bytes}}}));
+  EXPECT_THAT(must(store->world_ids()), ElementsAre(name));
+  EXPECT_EQ(must(store->load(name)).snapshot.bytes, bytes);
+}
+
+TEST_F(Sqlite, OnlyTheLatestReceiptsAreKept) {
+  std::vector<StoreWrite> writes(kStoredReceipts + 1, {Kind::erase, "w"});
+  for (std::size_t i = 0; i < writes.size(); ++i) writes[i].receipt = std::to_string(i);
+  must(commit(writes));
+  const std::vector<std::string> receipts = must(store->receipts());
+  ASSERT_EQ(receipts.size(), kStoredReceipts);
+  EXPECT_EQ(receipts.front(), "1");
+}
+
+TEST_F(Sqlite, DeletingAWorldGivesItsRoomBack) {
+  must(commit({{Kind::create, "w", "first", {}, StoredPage{0, std::string(2'000'000, 'x')}}}));
+  must(commit({{Kind::erase, "w"}}));
+  store.reset();
+  EXPECT_LT(std::filesystem::file_size(file), 100'000U);
+}
+
+TEST_F(Sqlite, OneFolderHasOneOwnerEvenBeforeItWrites) {
+  EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("another server is using it"));
+  store.reset();
+  store = must(open_sqlite_store(data));
+  EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("another server is using it"));
+}
+
+TEST_F(Sqlite, ANewerFormatIsRefusedUntouchedEvenAfterACrash) {
+  create("w");
+  store.reset();
+  std::map<std::string, std::string> crashed;
+  {
+    SQLite::Database newer(file, SQLite::OPEN_READWRITE);
+    newer.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA user_version = 2");
+    crashed = files();
+  }
+  ASSERT_EQ(crashed.size(), 2U);
+  for (const auto& state : {files(), crashed}) {
+    for (const auto& [name, content] : state) folder.write("new/data/" + name, content);
+    EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("its format is 2"));
+    EXPECT_TRUE(files() == state);
+  }
+}
+
+TEST_F(Sqlite, OtherFilesAreRefusedUntouched) {
+  store.reset();
+  std::filesystem::remove(file);
+  SQLite::Database(file, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE).exec("CREATE TABLE t (x)");
+  const auto foreign = files();
+  EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("another program's database"));
+  EXPECT_TRUE(files() == foreign);
+
+  folder.write("new/data/prowl.db", std::string(5'000, 'x'));
+  EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("the database is damaged"));
+  EXPECT_EQ(load(file).content, std::string(5'000, 'x'));
+  EXPECT_THAT(message_of(open_sqlite_store(file)), HasSubstr("cannot make this folder"));
+}
+
+}  // namespace
+}  // namespace prowl
