@@ -15,7 +15,7 @@
 namespace prowl::cli {
 namespace {
 
-constexpr std::size_t kUploadBytes = std::size_t{1} << 20U;
+constexpr std::size_t kUploadBytes = std::size_t{512} << 10U;
 
 Error file_error(std::string_view verb, const std::string& path) {
   return failure(Code::failed_precondition, "cannot {} {}: {}", verb, quote(path),

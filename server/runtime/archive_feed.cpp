@@ -7,7 +7,7 @@
 namespace prowl {
 namespace {
 
-constexpr std::size_t kArchivePartBytes = std::size_t{1} << 20U;
+constexpr std::size_t kArchivePartBytes = std::size_t{512} << 10U;
 
 }  // namespace
 
