@@ -40,6 +40,15 @@ struct Attention {
   void forget() { *this = {.ignores_targets = ignores_targets}; }
 };
 
+/// A call for allies, which they hear in the next tick.
+struct AllyCall {
+  EntityId caller{};
+  Faction faction{};
+  Cell cell;
+  int radius = 0;
+  Attention about;
+};
+
 /// Who has hit an NPC, since it last had no target.
 class Grudges {
  public:

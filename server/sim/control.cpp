@@ -77,11 +77,16 @@ Status World::handle(const Noise& noise) {
   return {};
 }
 
-void World::spread(const Noise& noise) {
-  const auto source = noise.source ? entities_.find(*noise.source) : std::nullopt;
+void World::spread_noises() {
+  if (noises_.empty()) return;
   double keenest = 0;
   for (const auto& [name, breed] : breeds_)
     keenest = std::max(keenest, breed.brain->perception.hearing);
+  for (const Noise& noise : noises_) spread(noise, keenest);
+}
+
+void World::spread(const Noise& noise, double keenest) {
+  const auto source = noise.source ? entities_.find(*noise.source) : std::nullopt;
   const Rect area =
       box_around(grid_->topology(), Rect{noise.cell}, static_cast<int>(noise.radius * keenest));
   npcs_.for_each(area, [&](const Census::Entry& npc) {
@@ -100,7 +105,7 @@ void World::spread(const Noise& noise) {
   });
 }
 
-void World::spread(const Call& call) {
+void World::spread(const AllyCall& call) {
   std::uint32_t reached = 0;
   npcs_.for_each(
       area_to_search(*grid_, npcs_, call.cell, call.radius), [&](const Census::Entry& npc) {
@@ -146,25 +151,29 @@ Status World::handle(const FinishAct& finish) {
   return {};
 }
 
+Result<StandingOrder> World::prepare(const Order& order) {
+  StandingOrder next{order};
+  if (order.kind == OrderKind::move)
+    PROWL_TRY(check_inside(grid_->bounds(), order.cell).at("cell"));
+  constexpr std::array<std::uint32_t, 4> kUsualRanges = {0, 2, 0, 1};
+  const double range = order.range.value_or(kUsualRanges[static_cast<std::size_t>(order.kind)]);
+  PROWL_TRY(check_range(range, next.has_target() ? 1 : 0, kMaxSight).at("range"));
+  next.brain = built_in(static_cast<BuiltIn>(order.kind)).brain.get();
+  next.memory = next.brain->first_memory;
+  const std::array<NamedValue, 2> values = {{{"goal", order.cell}, {"range", range}}};
+  PROWL_TRY(set_variables(*next.brain, Memory(next.memory), values));
+  return next;
+}
+
 Status World::handle(const Order& order) {
   const std::size_t i = PROWL_TRY(find_npc(order.id));
   std::unique_ptr<StandingOrder> next;
   if (order.kind != OrderKind::release) {
-    next = std::make_unique<StandingOrder>(StandingOrder{order});
-    if (order.kind == OrderKind::move)
-      PROWL_TRY(check_inside(grid_->bounds(), order.cell).at("cell"));
+    next = std::make_unique<StandingOrder>(PROWL_TRY(prepare(order)));
     if (next->has_target() && (order.target == order.id || !entities_.find(order.target))) {
       return failure(Code::not_found, "target: there is no other entity {}", number(order.target));
     }
-    constexpr std::array<std::uint32_t, 4> kUsualRanges = {0, 2, 0, 1};
-    const double range = order.range.value_or(kUsualRanges[static_cast<std::size_t>(order.kind)]);
-    PROWL_TRY(check_range(range, next->has_target() ? 1 : 0, kMaxSight).at("range"));
-    next->brain = built_in(static_cast<BuiltIn>(order.kind)).brain.get();
-    next->memory = next->brain->first_memory;
-    const std::array<NamedValue, 2> values = {{{"goal", order.cell}, {"range", range}}};
-    PROWL_TRY(set_variables(*next->brain, Memory(next->memory), values));
   }
-
   std::unique_ptr<StandingOrder>& standing = entities_.order[i];
   // A game may repeat an order in every tick.
   if (standing == nullptr ? next == nullptr : standing->order == order) return {};
@@ -172,14 +181,10 @@ Status World::handle(const Order& order) {
     halt_actions(i, *entities_.breed[i]->brain, entities_.memory(i), false);
   } else {
     halt_actions(i, *standing->brain, Memory(standing->memory), true);
-    if (standing->has_target()) {
-      entities_.attention[i].forget();
-      entities_.grudges[i].reset();
-    }
+    if (standing->has_target()) entities_.forget_target(i);
   }
   standing = std::move(next);
-  entities_.senses[i].moved_by = 0;
-  entities_.motive[i] = {};
+  entities_.drop_motive(i);
   alert(i, 0);
   return {};
 }
@@ -202,8 +207,8 @@ Status World::handle(const MovePlayer& move) {
   return motion_.apply(PROWL_TRY(find_entity(move.id)), move);
 }
 
-Status World::handle(const Teleport& teleport) {
-  return motion_.apply(PROWL_TRY(find_npc(teleport.id)), teleport);
+Status World::handle(const Teleport& teleport, bool insists) {
+  return motion_.apply(PROWL_TRY(find_npc(teleport.id)), teleport, insists);
 }
 
 Status World::handle(const KnockBack& knock_back) {

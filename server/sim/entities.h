@@ -69,6 +69,15 @@ class Entities {
   void set_memory(std::size_t index, std::span<const std::uint32_t> words);
   std::size_t word_count() const { return words_.size(); }
 
+  void forget_target(std::size_t i) {
+    attention[i].forget();
+    grudges[i].reset();
+  }
+  void drop_motive(std::size_t i) {
+    motive[i] = {};
+    senses[i].moved_by = 0;
+  }
+
   // Given by the game.
   std::vector<EntityId> id;
   std::vector<EntityKind> kind;

@@ -30,6 +30,18 @@ Result<BodySpec> body_of(const Spawn& spawn, Driver driver, std::span<const Plac
   return body;
 }
 
+// A script's own spawns and removals may have come out differently too.
+bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) {
+  if (std::holds_alternative<Spawn>(input)) return is_scripted && error.code == Code::already_exists;
+  if (error.code == Code::not_found) return is_scripted;
+  // A target may stand where the shot starts, and other shots may fly for longer.
+  if (const auto* hazard = std::get_if<Hazard>(&input)) {
+    const auto* shot = std::get_if<Projectile>(&hazard->shape);
+    return (shot != nullptr && shot->aimed_at) || error.code == Code::resource_exhausted;
+  }
+  return std::holds_alternative<Veto>(input) || std::holds_alternative<FinishAct>(input);
+}
+
 }  // namespace
 
 Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
@@ -55,6 +67,21 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
 
 Status World::apply(const Input& input) {
   PROWL_TRY(perform(input));
+  ++accepted_inputs_;
+  return {};
+}
+
+Status World::insist(const Input& input) {
+  const Status status = std::visit(
+      [this](const auto& kind) {
+        if constexpr (requires { this->handle(kind, true); }) {
+          return this->handle(kind, true);
+        } else {
+          return this->handle(kind);
+        }
+      },
+      input);
+  if (!status && !has_lost_meaning(input, status.error(), !script_.empty())) return status;
   ++accepted_inputs_;
   return {};
 }
@@ -91,7 +118,7 @@ Status World::check_spawn(const Spawn& spawn) const {
   return {};
 }
 
-Status World::handle(const Spawn& spawn) {
+Status World::handle(const Spawn& spawn, bool insists) {
   PROWL_TRY(check_spawn(spawn));
   std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
   const bool is_npc = spawn.kind == EntityKind::npc;
@@ -102,8 +129,8 @@ Status World::handle(const Spawn& spawn) {
   const Brain& brain = *breed.brain;
   std::vector<std::uint32_t> words = brain.first_memory;
   PROWL_TRY(set_variables(brain, Memory(words), spawn.parameters).at("parameters"));
-  PROWL_TRY(
-      motion_.add(PROWL_TRY(body_of(spawn, is_npc ? Driver::brain : player_driver, *places_))));
+  const BodySpec body = PROWL_TRY(body_of(spawn, is_npc ? Driver::brain : player_driver, *places_));
+  PROWL_TRY(motion_.add(body, insists));
 
   const std::size_t i = entities_.add(spawn.id);
   entities_.kind[i] = spawn.kind;
@@ -163,9 +190,9 @@ Status World::handle(const SetVariables& set) {
   return {};
 }
 
-Status World::handle(const GridEdit& edit) {
+Status World::handle(const GridEdit& edit, bool insists) {
   auto edited = std::make_shared<const Grid>(PROWL_TRY(grid_->edited(edit)));
-  PROWL_TRY(motion_.set_grid(edited));
+  PROWL_TRY(motion_.set_grid(edited, insists));
   grid_ = std::move(edited);
   edits_.push_back({grid_->revision(), edit});
   note_backlog(1 + edit.size());
@@ -197,14 +224,10 @@ void World::change_brain(std::size_t index, const Brain& old, const Breed& breed
   Attention& attention = entities_.attention[index];
   attention.ignores_targets = false;
   attention.sees_target = false;  // the new senses may not reach so far
-  if (old.perception.enemies != brain.perception.enemies) {
-    attention.forget();
-    entities_.grudges[index].reset();
-  }
+  if (old.perception.enemies != brain.perception.enemies) entities_.forget_target(index);
   if (entities_.order[index] != nullptr) return;
 
-  entities_.motive[index] = {};
-  entities_.senses[index].moved_by = 0;
+  entities_.drop_motive(index);
   set_decision(index, brain, brain.undecided, std::nullopt);
 }
 

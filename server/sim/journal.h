@@ -11,10 +11,25 @@ namespace prowl {
 /// than one for each NPC.
 class Journal {
  public:
+  static constexpr std::size_t kMaxEntries = 200'000;
+
+  struct Entry {
+    EntityId id{};
+    Explanation::Change change;
+  };
+
+  Journal() = default;
+  /// `next` is at most the number of entries.
+  Journal(std::vector<Entry> entries, std::size_t next) : entries_(std::move(entries)), next_(next) {}
+
+  const std::vector<Entry>& entries() const { return entries_; }
+  /// Where in the ring the next entry goes.
+  std::size_t next() const { return next_; }
+
   /// It grows with the number of `entities`, up to a limit.
   void add(EntityId id, Tick tick, const Decision& decision, std::size_t entities) {
     const std::size_t capacity =
-        std::clamp<std::size_t>(entities * kMaxExplainedChanges, 256, 200'000);
+        std::clamp<std::size_t>(entities * kMaxExplainedChanges, 256, kMaxEntries);
     if (next_ == entries_.size() && next_ >= capacity) next_ = 0;
     if (next_ == entries_.size()) entries_.emplace_back();
     entries_[next_++] = {id, {tick, decision}};
@@ -33,11 +48,6 @@ class Journal {
   }
 
  private:
-  struct Entry {
-    EntityId id{};
-    Explanation::Change change;
-  };
-
   std::vector<Entry> entries_;
   std::size_t next_ = 0;
 };

@@ -53,8 +53,7 @@ void World::think(std::size_t index, const Surroundings& around, Outbox& outbox)
 void World::suspend(std::size_t index, const Label& label) {
   if (entities_.decision[index].label.get() == &label) return;
   set_decision(index, *entities_.breed[index]->brain, label, std::nullopt);
-  entities_.motive[index] = {};
-  entities_.senses[index].moved_by = 0;
+  entities_.drop_motive(index);
 }
 
 void World::adopt(std::size_t index, const Choice& choice) {
@@ -85,13 +84,12 @@ void World::set_decision(std::size_t index, const Brain& owner, const Label& lab
 void World::pass_on_deeds(std::size_t index, Outbox& outbox) {
   const EntityId id = entities_.id[index];
   const Cell cell = motion_.cells()[index];
-  Attention& attention = entities_.attention[index];
+  const Attention& attention = entities_.attention[index];
   const bool was_faulty = std::exchange(entities_.wakefulness[index].is_faulty, false);
   bool has_called = false;
   for (const Deed& deed : outbox.deeds.list) {
     if (deed.what == Deed::What::forgot) {
-      attention.forget();
-      entities_.grudges[index].reset();
+      entities_.forget_target(index);
     } else if (deed.what == Deed::What::called && std::exchange(has_called, true)) {
       outbox.calls.back().radius = std::max(outbox.calls.back().radius, deed.radius);
     } else if (deed.what == Deed::What::called) {

@@ -1,7 +1,7 @@
 #include "sim/world.h"
 
 #include <algorithm>
-#include <cmath>
+#include <bit>
 
 #include "sim/motion/bodies.h"
 #include "sim/perception.h"
@@ -44,8 +44,8 @@ void World::sense(ParallelFor& parallel) {
   play_script();
   motion_.begin_tick(++tick_, parallel);
   take_census();
-  for (const Noise& noise : noises_) spread(noise);
-  for (const Call& call : calls_) spread(call);
+  spread_noises();
+  for (const AllyCall& call : calls_) spread(call);
   noises_.clear();
   calls_.clear();
 
@@ -155,26 +155,34 @@ const Frame& World::publish(ParallelFor& parallel) {
 }
 
 std::uint64_t World::hash_of(std::size_t index) const {
-  if (entities_.wakefulness[index].state == Wakefulness::State::dormant) return 0;
   const Attention& attention = entities_.attention[index];
+  const Wakefulness& wakefulness = entities_.wakefulness[index];
   Digest digest;
   digest.add(number(entities_.id[index])).add(entities_.random[index].state());
   digest.add(number(attention.target)).add(attention.last_known).add(attention.known_at);
+  digest.add(std::bit_cast<std::uint64_t>(entities_.health[index]));
+  digest.add(wakefulness.awake_until).add(wakefulness.events);
   for (const std::uint32_t word : entities_.words(index)) digest.add(word);
+  if (const auto& standing = entities_.order[index]) {
+    digest.add(static_cast<unsigned>(standing->order.kind)).add(number(standing->order.target));
+    digest.add(standing->is_reported ? 1 : 0);
+    for (const std::uint32_t word : standing->memory) digest.add(word);
+  }
+  if (const auto& grudges = entities_.grudges[index]) {
+    for (const auto& [attacker, threat] : grudges->all()) {
+      digest.add(number(attacker)).add(std::bit_cast<std::uint64_t>(threat));
+    }
+  }
   return scramble(digest.value());
 }
 
 EntityState World::state_of(std::size_t index) const {
   const Cell cell = motion_.cells()[index];
-  const Vec2 position = motion_.position(index);
-  const auto within = [](double offset) {
-    return std::min(static_cast<float>(offset), std::nextafter(1.0F, 0.0F));
-  };
   return {entities_.id[index],
           entities_.kind[index],
           cell,
           entities_.decision[index],
-          {within(position.x - cell.x), within(position.y - cell.y)},
+          offset_of(motion_.position(index), cell),
           entities_.body_size[index]};
 }
 

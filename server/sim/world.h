@@ -19,6 +19,9 @@
 
 namespace prowl {
 
+struct SavedEntity;
+struct Snapshot;
+
 inline constexpr int kMaxTickRate = 1'000;
 inline constexpr std::size_t kMaxBrains = 1'000;
 /// In one tick. A noise past the limit is refused, and a call is not heard.
@@ -60,10 +63,19 @@ class World {
   World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
         std::vector<Place> places = {});
 
+  /// A world that goes on exactly as that of the snapshot would have. It checks all that it is
+  /// given, and fails with `data_loss`, or `resource_exhausted` if there are too many entities. From
+  /// another simulation version, it starts afresh whatever of an entity's running state does not fit.
+  static Result<World> restore(Snapshot snapshot, std::size_t max_entities);
+
   /// Adds a brain, or replaces the one of its name in every NPC that has it. Those start it afresh,
   /// and keep the variables that still fit.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
   Status apply(const Input& input);
+  /// Applies an input that another simulation version accepted, when NPCs may have stood elsewhere.
+  /// An NPC goes to the nearest free cell if it must, and an input that has lost its meaning, such as
+  /// a veto of a move that was not made, counts and does nothing.
+  Status insist(const Input& input);
   Status set_script(std::vector<Cue> script);
 
   /// Runs the four phases below. The frame is valid until the next call that changes the world.
@@ -76,6 +88,8 @@ class World {
 
   /// The world as it stands, with the inputs since the last tick.
   Frame keyframe() const;
+  /// Between ticks. It only copies, and leaves the encoding to any other thread.
+  Snapshot snapshot() const;
   Result<Explanation> explain(EntityId id) const;
   Result<Footing> footing(EntityId id) const;
 
@@ -96,30 +110,22 @@ class World {
   std::size_t memory_bytes() const;
 
  private:
-  /// A call for allies, which they hear in the next tick.
-  struct Call {
-    EntityId caller{};
-    Faction faction{};
-    Cell cell;
-    int radius = 0;
-    Attention about;
-  };
   /// What the brains of some entities leave for the world. Each thread has its own.
   struct alignas(64) Outbox {
     Deeds deeds;
     Plans plans;
     std::vector<Event> events;
-    std::vector<Call> calls;
+    std::vector<AllyCall> calls;
     std::uint64_t hash = 0;
   };
 
   // Who is in the world, and with which brain: inputs.cpp.
   Status perform(const Input& input);
-  Status handle(const Spawn& spawn);
+  Status handle(const Spawn& spawn, bool insists = false);
   Status handle(const Remove& remove);
   Status handle(const SetBrain& set);
   Status handle(const SetVariables& set);
-  Status handle(const GridEdit& edit);
+  Status handle(const GridEdit& edit, bool insists = false);
   static Status handle(const Malformed& malformed);
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;
@@ -136,16 +142,18 @@ class World {
   Status handle(const Signal& signal);
   Status handle(const FinishAct& finish);
   Status handle(const Order& order);
+  Result<StandingOrder> prepare(const Order& order);
   Status handle(const MovePlayer& move);
   Status handle(Hazard hazard);
   /// Those that only `Motion` has to know about.
-  Status handle(const Teleport& teleport);
+  Status handle(const Teleport& teleport, bool insists = false);
   Status handle(const KnockBack& knock_back);
   Status handle(const Afflict& afflict);
   Status handle(const Veto& veto);
   void alert(std::size_t index, Events events);
-  void spread(const Noise& noise);
-  void spread(const Call& call);
+  void spread_noises();
+  void spread(const Noise& noise, double keenest);
+  void spread(const AllyCall& call);
 
   // Running brains: thinking.cpp.
   Surroundings surroundings() const;
@@ -158,6 +166,14 @@ class World {
   void report_order(std::size_t index, Verdict verdict, Outbox& outbox);
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
+
+  // Taking up a snapshot: restore.cpp.
+  Status take_up(Snapshot& snapshot);
+  Status take_up_entities(Snapshot& snapshot, std::span<const Breed* const> breeds);
+  Status take_up_entity(SavedEntity& saved, const Breed& breed, bool is_player);
+  Status take_up_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
+  Status review_mind(std::size_t index, bool may_start_afresh);
+  Status take_up_backlog(Snapshot& snapshot);
 
   // The tick: world.cpp.
   template <class Work>
@@ -181,7 +197,7 @@ class World {
   std::uint64_t accepted_inputs_ = 0;
   bool has_renumbered_ = false;  // since the last tick, so that the indices in motives are stale
   std::vector<Noise> noises_;
-  std::vector<Call> calls_;
+  std::vector<AllyCall> calls_;
 
   // For the next frame, beside each entity's news.
   std::vector<AppliedEdit> edits_;

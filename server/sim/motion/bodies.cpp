@@ -23,13 +23,6 @@ Vec2 facing_of(const Topology& topology, Heading heading) {
   return {static_cast<double>(step.x), static_cast<double>(step.y)};
 }
 
-// Rounding to a float must not reach the next cell.
-Offset offset_of(Vec2 point, Cell cell) {
-  constexpr float kLast = 1 - 0x1p-24F;
-  return {std::min(static_cast<float>(point.x - cell.x), kLast),
-          std::min(static_cast<float>(point.y - cell.y), kLast)};
-}
-
 }  // namespace
 
 Result<Movers::Id> Movers::share(const Grid& grid, const Mover& mover) {

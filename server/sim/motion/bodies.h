@@ -24,10 +24,11 @@ constexpr Moment moment_of(Tick tick) { return tick << kMomentBits; }
 inline constexpr std::size_t kMaxMovers = 256;
 inline constexpr std::size_t kBodiesPerTask = 2'048;
 
-constexpr Vec2 center_of(Cell cell) { return {cell.x + 0.5, cell.y + 0.5}; }
-/// The point must be on or near the map.
-inline Cell cell_at(Vec2 point) {
-  return {static_cast<int>(std::floor(point.x)), static_cast<int>(std::floor(point.y))};
+/// Where in its cell a point is. Rounding to a float must not reach the next cell.
+inline Offset offset_of(Vec2 point, Cell cell) {
+  constexpr float kLast = 1 - 0x1p-24F;
+  return {std::min(static_cast<float>(point.x - cell.x), kLast),
+          std::min(static_cast<float>(point.y - cell.y), kLast)};
 }
 
 /// Calls `visit(index)` for each index below `count`, in parallel, and allocates nothing.
@@ -138,6 +139,8 @@ class Movers {
   /// The same movers on another revision.
   Movers on(const Grid& grid) const;
 
+  /// One more than the highest id. An id with no users keeps its last mover.
+  std::size_t count() const { return kinds_.size(); }
   const Mover& mover(Id id) const { return kinds_[id].mover; }
   const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
   int size(Id id) const { return kinds_[id].mover.size; }

@@ -16,6 +16,15 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, Cell cell, std::uint3
 /// Who is cornered, and by whom. That outlasts the flight, so that a brain can turn and fight.
 class Corners {
  public:
+  struct Corner {
+    std::uint32_t threat = kNobody;
+    std::array<std::uint32_t, 3> others{};
+    Cell cell;  ///< Where it last tried to get away.
+    std::int32_t distance = 0;
+    Retreat::Manner manner = Retreat::Manner::any_way;
+    Field* field = nullptr;  ///< For this tick only.
+  };
+
   explicit Corners(Bodies& bodies) : bodies_(bodies) {}
 
   void add();
@@ -23,6 +32,12 @@ class Corners {
   void remove(std::size_t index);
 
   bool has(std::size_t index) const { return is_cornered_[index] != 0; }
+
+  const Corner& of(std::size_t index) const { return corners_[index]; }
+  void restore(std::size_t index, const Corner& corner) {
+    is_cornered_[index] = 1;
+    corners_[index] = corner;
+  }
 
   // Of a cornered body that does not flee.
 
@@ -41,15 +56,6 @@ class Corners {
   std::uint64_t hash_of(std::size_t index) const;
 
  private:
-  struct Corner {
-    std::uint32_t threat = kNobody;
-    std::array<std::uint32_t, 3> others{};
-    Cell cell;  ///< Where it last tried to get away.
-    std::int32_t distance = 0;
-    Retreat::Manner manner = Retreat::Manner::any_way;
-    Field* field = nullptr;  ///< For this tick only.
-  };
-
   Bodies& bodies_;
   std::vector<std::uint8_t> is_cornered_;
   std::vector<Corner> corners_;

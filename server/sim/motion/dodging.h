@@ -21,6 +21,26 @@ class Dodging {
   /// Fills in the next cells of a route and gives their number: 0 if they are not known yet.
   using Trace = std::function<std::size_t(std::span<Cell>)>;
 
+  /// A zone lies across a body's route.
+  struct Barrier {
+    Vec2 at;
+    std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
+    Tick holds_until = 0;        ///< Then the route is looked at again.
+  };
+  struct Wariness {
+    bool dodges = false;  ///< In its latest tick.
+    // Of its route, when it last followed that.
+    std::optional<Vec2> bound_for;
+    double pace = 0;
+    double goal_distance = 0;  ///< As far as it may go on along a straight line.
+
+    Tick alarmed_until = 0;
+    Tick may_stand_until = 0;
+    std::optional<Barrier> barrier;
+    std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
+    Tick searches_at = 0;
+  };
+
   explicit Dodging(Bodies& bodies) : bodies_(bodies), hazards_(bodies.settings.tick_rate) {}
 
   // Between ticks, after the same change to the bodies.
@@ -29,6 +49,14 @@ class Dodging {
   void remove(std::size_t index) { swap_out(wary_, index); }
   void forget_way(std::size_t index) { wary_[index] = {}; }
   Hazards& hazards() { return hazards_; }
+  const Hazards& hazards() const { return hazards_; }
+  /// Of every body, or of none if there was no hazard in the last tick.
+  std::vector<Wariness> save() const { return was_active_ ? wary_ : std::vector<Wariness>(); }
+  void restore(std::vector<Wariness> wary) {
+    was_active_ = !wary.empty();
+    wary_ = std::move(wary);
+    wary_.resize(bodies_.count());
+  }
 
   // In a tick, in this order. Calls for different bodies may run at once.
 
@@ -57,26 +85,6 @@ class Dodging {
   std::uint64_t hash() const;
 
  private:
-  /// A zone lies across a body's route.
-  struct Barrier {
-    Vec2 at;
-    std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
-    Tick holds_until = 0;        ///< Then the route is looked at again.
-  };
-  struct Wariness {
-    bool dodges = false;  ///< In its latest tick.
-    // Of its route, when it last followed that.
-    std::optional<Vec2> bound_for;
-    double pace = 0;
-    double goal_distance = 0;  ///< As far as it may go on along a straight line.
-
-    Tick alarmed_until = 0;
-    Tick may_stand_until = 0;
-    std::optional<Barrier> barrier;
-    std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
-    Tick searches_at = 0;
-  };
-
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Vec2 at, const Motive& motive, const Dodger& body,

@@ -65,8 +65,6 @@ class Fields {
   explicit Fields(const Bodies& bodies) : bodies_(bodies) {}
 
   void begin_tick();
-  /// Whether the grid and the movers are as they were in the last tick.
-  bool is_current() const { return epoch_ == bodies_.movers.epoch(); }
   /// Null if the tick's room for fields has run out, which does not depend on what is cached. Those
   /// about players get room that others cannot take.
   Field* ask(const FieldKey& key, bool is_about_player);

@@ -32,6 +32,8 @@ class Glide {
   /// The body was put somewhere.
   void forget_way(std::size_t index);
   void note_edit();
+  /// One for each body.
+  void restore(Gliders gliders) { gliders_ = std::move(gliders); }
 
   // In a tick.
 
@@ -41,6 +43,7 @@ class Glide {
 
   // At any time.
 
+  const Gliders& gliders() const { return gliders_; }
   const Pilot& pilot() const { return pilot_; }
   /// As it is moving now.
   Dodger dodger(std::size_t i) const;

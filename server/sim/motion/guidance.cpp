@@ -1,10 +1,38 @@
 #include "sim/motion/guidance.h"
 
 #include <cstring>
+#include <deque>
 
+#include "sim/motion/saved.h"
 #include "sim/motion/sharing.h"
 
 namespace prowl {
+
+namespace {
+
+/// The field of a key, then that of each of the body's wings, which shuns the one before.
+std::deque<Field> build_alone(const Bodies& bodies, std::size_t index, const FieldKey& key,
+                              std::span<const Wing> wings) {
+  std::deque<Field> fields;
+  if (key.count == 0) return fields;
+  std::vector<Cell> wanted = {bodies.cell[index]};
+  for (const Wing& wing : wings) {
+    if (wing.member == bodies.id[index] && wanted.size() < key.cells.size())
+      wanted.push_back(wing.leader);
+  }
+  Fields::Workspace workspace;
+  Fields::build(bodies, fields.emplace_back(Field{.key = key, .wanted = wanted}), workspace);
+  for (const Cell leader : std::span(wanted).subspan(1)) {
+    const Field& parent = fields.back();
+    if (parent.chase.levels()[leader] == kBeyond) break;
+    Field& field = fields.emplace_back(Field{.key = parent.key, .parent = &parent, .wanted = wanted});
+    field.key.cells[field.key.count++] = leader;
+    Fields::build(bodies, field, workspace);
+  }
+  return fields;
+}
+
+}  // namespace
 
 struct Guidance::Parts {
   explicit Parts(Bodies& all) : bodies(all), corners(all), sharing(all) {}
@@ -52,6 +80,36 @@ void Guidance::forget_way(std::size_t index) {
   Headway& headway = parts_->bodies.headway[index];
   headway.progress = Progress::underway;
   headway.hopeless.reset();
+}
+
+void Guidance::save(SavedMotion& saved) const {
+  for (std::uint32_t i = 0; i < saved.bodies.size(); ++i) {
+    const Errand& errand = parts_->errands[i];
+    saved.bodies[i].errand = {errand.goal, errand.line_start, errand.movement, errand.has_trip,
+                              errand.is_fresh};
+    if (errand.has_trip && parts_->trips[i].kind != Trip::Kind::none) {
+      saved.trips.push_back({i, parts_->trips[i]});
+    }
+    if (parts_->corners.has(i)) {
+      saved.corners.push_back({i, parts_->corners.of(i)});
+      saved.corners.back().value.field = nullptr;
+    }
+  }
+  saved.wings = parts_->sharing.wings;
+  saved.search_credit = parts_->credit;
+  saved.search_cursor = parts_->cursor;
+}
+
+void Guidance::restore(SavedMotion& saved) {
+  for (const SavedBody& body : saved.bodies) {
+    add();
+    parts_->errands.back() = body.errand;
+  }
+  for (auto& [index, trip] : saved.trips) parts_->trips[index] = std::move(trip);
+  for (const auto& [index, corner] : saved.corners) parts_->corners.restore(index, corner);
+  parts_->sharing.wings = std::move(saved.wings);
+  parts_->credit = saved.search_credit;
+  parts_->cursor = saved.search_cursor;
 }
 
 // Says whether anything can have changed for it, which calls for a survey.
@@ -256,18 +314,14 @@ std::vector<Cell> Guidance::way_ahead(std::size_t index, const Motive& motive,
   if (errand.movement != intent.movement || errand.goal != intent.goal) errand.line_start = cell;
 
   const bool flees = intent.movement == Movement::evade && intent.gait->style == Style::smart;
-  Field field{.key = {.count = 0}, .wanted = {cell}};
-  if (flees) field.key = flee_key(bodies, index, motive);
-  if (is_hunting(motive)) field.key = chase_key(bodies, index, motive);
-  const bool keeps_wing = field.key.is_pack && parts_->sharing.is_current() &&
-                          errand.movement == intent.movement && errand.field != nullptr &&
-                          errand.field->key.is_pack && errand.field->chase.knows(cell);
-  if (!keeps_wing) errand.field = field.key.count > 0 ? &field : nullptr;
+  FieldKey key{.count = 0};
+  if (flees) key = flee_key(bodies, index, motive);
+  if (is_hunting(motive)) key = chase_key(bodies, index, motive);
+  const bool keeps_wing = key.is_pack && errand.movement == intent.movement;
+  std::deque<Field> fields =
+      build_alone(bodies, index, key, keeps_wing ? parts_->sharing.wings : std::span<const Wing>());
+  errand.field = fields.empty() ? nullptr : &fields.back();
   errand.reads_field = errand.field != nullptr;
-  if (errand.field == &field) {
-    Fields::Workspace workspace;
-    Fields::build(bodies, field, workspace);
-  }
 
   Traveller one{bodies, index, motive, errand, trip};
   if (one.is_there(cell)) return way;

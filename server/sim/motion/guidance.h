@@ -12,6 +12,8 @@
 
 namespace prowl {
 
+struct SavedMotion;
+
 /// The next few cells of a body's way. Each is one legal move from the one before, perhaps by a
 /// link. With none, the body has nowhere to go for now.
 struct Course {
@@ -37,6 +39,10 @@ class Guidance {
   void remove(std::size_t index);
   /// The body was put somewhere, so its way no longer holds.
   void forget_way(std::size_t index);
+  /// Adds its part to the saved bodies.
+  void save(SavedMotion& saved) const;
+  /// Takes its part, which has been checked, in place of `add`.
+  void restore(SavedMotion& saved);
 
   // In a tick.
 

@@ -12,6 +12,7 @@ namespace {
 
 constexpr double kRowHeight = std::numbers::sqrt3 / 2;
 constexpr double kSquareSide = 8;
+constexpr double kMaxFlight = 4.0 * kMaxSide;
 constexpr double kMaxCoordinate = 2.0 * kMaxOrigin;
 
 /// On a shifted map, a point stands for the centre of its cell.
@@ -136,6 +137,20 @@ Status Hazards::apply(const Grid& grid, const Hazard& hazard) {
   return {};
 }
 
+Status Hazards::restore(const Grid& grid, const Live& live) {
+  const Hazard& hazard = live.hazard;
+  PROWL_TRY(check_count(live_.size() + 1, kMaxHazards));
+  if (!live_.empty() && live_.back().hazard.id >= hazard.id) return invalid("it is out of order");
+  PROWL_TRY(std::visit([&](const auto& shape) { return check_shape(grid, shape); }, hazard.shape));
+  PROWL_TRY(check_range(live.begun, 0, hazard.ticks).at("begun"));
+  const bool flies = std::holds_alternative<Projectile>(hazard.shape);
+  const double farthest = flies ? std::min(flown(live, hazard.ticks), kMaxFlight) : 0;
+  PROWL_TRY(check_range(live.range, 0, farthest).at("range"));
+  live_.push_back(live);
+  zones_changed_ = true;
+  return {};
+}
+
 void Hazards::set_grid(const Grid& grid) {
   for (Live& live : live_) {
     if (std::holds_alternative<Projectile>(live.hazard.shape) &&
@@ -155,7 +170,7 @@ double Hazards::find_range(const Grid& grid, const Live& live) const {
   const Vec2 from = to_plane(topology, projectile.from);
   const Vec2 direction = direction_of(topology, projectile);
   const double behind = flown(live, live.begun);
-  const double limit = std::min(flown(live, live.hazard.ticks), 4.0 * kMaxSide);
+  const double limit = std::min(flown(live, live.hazard.ticks), kMaxFlight);
   // A line along the jagged border of a shifted map leaves it and comes back.
   const Rect& bounds = grid.bounds();
   const Rect around{bounds.origin - Cell{1, 1}, bounds.width + 2, bounds.height + 2};

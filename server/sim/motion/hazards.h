@@ -66,6 +66,9 @@ class Hazards {
   void set_grid(const Grid& grid);
   void begin_tick(const Grid& grid);
   void add_to(Hasher& hasher) const;
+  const std::vector<Live>& live() const { return live_; }
+  /// Appends one that was saved, if it makes sense.
+  Status restore(const Grid& grid, const Live& live);
 
   // These answer for the tick that was begun last.
 

@@ -3,16 +3,21 @@
 #include <numeric>
 
 #include "base/text.h"
-#include "sim/motion/glide.h"
-#include "sim/motion/placement.h"
+#include "sim/motion/parts.h"
 #include "sim/motion/reach.h"
-#include "sim/motion/tiles.h"
+#include "sim/motion/parts.h"
 
 namespace prowl {
 namespace {
 
 constexpr int kMaxStacking = 255;
 constexpr double kMaxPathBudget = 1e9;
+
+std::optional<Cell> find_refuge(const MoverGrid& before, const MoverGrid& after, Cell from,
+                                const HasRoom& has_room, bool passes_walls) {
+  const auto near = nearest_refuge(before, after, from, has_room);
+  return near || !passes_walls ? near : nearest_room(after, from, has_room);
+}
 
 }  // namespace
 
@@ -27,66 +32,24 @@ Status check_motion(const Grid& grid, const MotionSettings& settings) {
       .at("path_budget");
 }
 
-struct Motion::Parts {
-  Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
-      : bodies{std::move(grid), settings}, guidance(bodies), dodging(bodies) {
-    if (settings.continuous) {
-      glide.emplace(bodies, guidance, dodging);
-    } else {
-      tiles.emplace(bodies, guidance, dodging);
-    }
-  }
-
-  HasRoom room_for(const MoverGrid& ground, std::size_t but) const {
-    return [this, &ground, but](Cell cell) {
-      return !tiles || tiles->has_room(ground, cell, static_cast<std::uint32_t>(but));
-    };
-  }
-
-  /// Changes a body's cell, and nothing else of it.
-  void shift(std::size_t index, Cell cell) {
-    if (tiles) tiles->lift(index);
-    bodies.cell[index] = cell;
-    if (tiles) tiles->set_down(index);
-  }
-
-  void displace(std::size_t index, const Spot& spot) {
-    shift(index, spot.cell);
-    bodies.displace(index, spot.cell, spot.position);
-    forget_way(index);
-  }
-
-  void forget_way(std::size_t index) {
-    guidance.forget_way(index);
-    dodging.forget_way(index);
-    if (tiles) tiles->forget_way(index);
-    if (glide) glide->forget_way(index);
-  }
-
-  Bodies bodies;
-  Guidance guidance;
-  Dodging dodging;
-  std::optional<Tiles> tiles;  ///< Unless the world is continuous.
-  std::optional<Glide> glide;  ///< If it is.
-};
-
 Motion::Motion(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
     : parts_(std::make_unique<Parts>(std::move(grid), settings)) {}
 Motion::Motion(Motion&& other) noexcept = default;
 Motion& Motion::operator=(Motion&& other) noexcept = default;
 Motion::~Motion() = default;
 
-Status Motion::add(const BodySpec& spec) {
+Status Motion::add(const BodySpec& spec, bool insists) {
   Bodies& bodies = parts_->bodies;
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*bodies.grid, spec.mover).at("mover"));
   PROWL_TRY(check_glider(spec));
   Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position));
   const HasRoom has_room = parts_->room_for(ground, kNobody);
   if (spec.driver == Driver::brain && !has_room(spot.cell)) {
-    const auto near =
-        spec.or_nearby ? nearest_refuge(ground, ground, spot.cell, has_room) : std::nullopt;
+    const auto near = spec.or_nearby || insists
+                          ? find_refuge(ground, ground, spot.cell, has_room, insists)
+                          : std::nullopt;
     if (!near) return taken(spot.cell);
-    spot = {*near, center_of(*near)};
+    spot = {*near, middle_of(*near)};
   }
   const Movers::Id mover = PROWL_TRY(bodies.movers.share(*bodies.grid, spec.mover));
   bodies.add(spec, mover, spot.cell, spot.position);
@@ -106,7 +69,7 @@ void Motion::remove(std::size_t index) {
 }
 
 // A player that the game moves stays where the game put it.
-Status Motion::set_grid(std::shared_ptr<const Grid> edited) {
+Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   Bodies& bodies = parts_->bodies;
   Movers movers = bodies.movers.on(*edited);
   std::vector<std::pair<std::size_t, Cell>> evicted;  // and from where
@@ -114,7 +77,7 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited) {
     const MoverGrid& after = movers.ground(bodies.mover[i]);
     const Cell cell = bodies.cell[i];
     if (bodies.driver[i] == Driver::game || after.fits(cell)) continue;
-    const auto refuge = nearest_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i));
+    const auto refuge = find_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i), insists);
     if (!refuge) {
       for (const auto& [index, from] : evicted) parts_->shift(index, from);
       return failure(Code::failed_precondition,
@@ -127,7 +90,7 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited) {
   bodies.movers = std::move(movers);
   bodies.grid = std::move(edited);
   for (const auto& [i, from] : evicted) {
-    parts_->displace(i, {bodies.cell[i], center_of(bodies.cell[i])});
+    parts_->displace(i, {bodies.cell[i], middle_of(bodies.cell[i])});
   }
   for (Headway& headway : bodies.headway) headway.hopeless.reset();
   parts_->dodging.hazards().set_grid(*bodies.grid);
@@ -149,11 +112,15 @@ Status Motion::apply(std::size_t index, const MovePlayer& move) {
   return {};
 }
 
-Status Motion::apply(std::size_t index, const Teleport& teleport) {
+Status Motion::apply(std::size_t index, const Teleport& teleport, bool insists) {
   PROWL_TRY(check_npc(parts_->bodies, index));
   const MoverGrid& ground = parts_->bodies.ground(index);
-  const Spot spot = PROWL_TRY(find_spot(ground, teleport.cell, teleport.position));
-  if (!parts_->room_for(ground, index)(spot.cell)) return taken(spot.cell);
+  Spot spot = PROWL_TRY(find_spot(ground, teleport.cell, teleport.position));
+  if (const HasRoom has_room = parts_->room_for(ground, index); !has_room(spot.cell)) {
+    if (!insists) return taken(spot.cell);
+    const Cell near = find_refuge(ground, ground, spot.cell, has_room, true).value_or(cells()[index]);
+    spot = {near, middle_of(near)};
+  }
   parts_->displace(index, spot);
   return {};
 }
@@ -164,8 +131,8 @@ Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
   const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
   const Vec2 end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
-                                 : center_of(knocked_to(bodies, index, knock_back, has_room));
-  parts_->displace(index, {cell_at(end), end});
+                                 : middle_of(knocked_to(bodies, index, knock_back, has_room));
+  parts_->displace(index, {cell_under(end), end});
   if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
     afflict_body(bodies, index, {.effect = Effect::stun, .ticks = knock_back.stun_ticks});
   }
@@ -195,7 +162,7 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
                    number(bodies.id[index]), from);
   }
   const bool is_exact = parts_->glide && *back == from;
-  parts_->displace(index, {*back, is_exact ? parts_->glide->previous(index) : center_of(*back)});
+  parts_->displace(index, {*back, is_exact ? parts_->glide->previous(index) : middle_of(*back)});
   return {};
 }
 
@@ -253,7 +220,7 @@ const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
 
 Vec2 Motion::position(std::size_t index) const {
   const Bodies& bodies = parts_->bodies;
-  return bodies.settings.continuous ? bodies.position[index] : center_of(bodies.cell[index]);
+  return bodies.settings.continuous ? bodies.position[index] : middle_of(bodies.cell[index]);
 }
 
 Vec2 Motion::facing(std::size_t index) const { return parts_->bodies.facing[index]; }

@@ -13,6 +13,8 @@
 
 namespace prowl {
 
+struct SavedMotion;
+
 /// The bodies of a world's entities, at the same indices: where they are, and how they get on.
 ///
 /// A call that is refused changes nothing. Const calls are safe from many threads at once.
@@ -24,16 +26,23 @@ class Motion {
   Motion& operator=(Motion&& other) noexcept;
   ~Motion();
 
-  // Between ticks.
+  /// Between ticks.
+  SavedMotion save() const;
+  /// Into a motion with no bodies yet, which is of no use if this fails. With `may_start_afresh`, a
+  /// body whose way makes no sense only loses that.
+  Status restore(SavedMotion saved, Tick tick, bool may_start_afresh);
+
+  // Between ticks. One that `insists` puts an NPC on the nearest free cell, even beyond walls, sooner
+  // than refuse.
 
   /// Appends a body.
-  Status add(const BodySpec& spec);
+  Status add(const BodySpec& spec, bool insists = false);
   /// The last body takes the removed one's index.
   void remove(std::size_t index);
   /// Takes the next revision, and puts whoever it buries on the nearest free cell.
-  Status set_grid(std::shared_ptr<const Grid> edited);
+  Status set_grid(std::shared_ptr<const Grid> edited, bool insists = false);
   Status apply(std::size_t index, const MovePlayer& move);
-  Status apply(std::size_t index, const Teleport& teleport);
+  Status apply(std::size_t index, const Teleport& teleport, bool insists = false);
   Status apply(std::size_t index, const KnockBack& knock_back);
   Status apply(std::size_t index, const Afflict& afflict);
   Status apply(std::size_t index, const Veto& veto);

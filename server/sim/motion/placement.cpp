@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "path/steering.h"
+#include "sim/motion/plane.h"
 #include "sim/motion/steers.h"
 
 namespace prowl {
@@ -39,10 +40,10 @@ Status check_on_map(const Rect& bounds, Vec2 point) {
 Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position) {
   if (position) {
     PROWL_TRY(check_on_map(ground.grid().bounds(), *position).at("position"));
-    cell = cell_at(*position);
+    cell = cell_under(*position);
   }
   PROWL_TRY(check_standing_room(ground, cell).at(position ? "position" : "cell"));
-  return Spot{cell, position.value_or(center_of(cell))};
+  return Spot{cell, position.value_or(middle_of(cell))};
 }
 
 std::optional<Cell> nearest_refuge(const MoverGrid& before, const MoverGrid& after, Cell from,
@@ -62,6 +63,19 @@ std::optional<Cell> nearest_refuge(const MoverGrid& before, const MoverGrid& aft
     }
   }
   return std::nullopt;
+}
+
+std::optional<Cell> nearest_room(const MoverGrid& ground, Cell from, const HasRoom& has_room) {
+  const Grid& grid = ground.grid();
+  std::optional<Cell> best;
+  int least = INT32_MAX;
+  grid.bounds().for_each([&](Cell cell) {
+    const int steps = grid.steps_between(from, cell);
+    if (steps >= least || !ground.fits(cell) || !has_room(cell)) return;
+    best = cell;
+    least = steps;
+  });
+  return best;
 }
 
 // A blow from its own cell sends it backward.

@@ -29,6 +29,8 @@ Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<V
 std::optional<Cell> nearest_refuge(const MoverGrid& before, const MoverGrid& after, Cell from,
                                    const HasRoom& has_room);
 
+/// The nearest such cell of the whole map, whatever lies between.
+std::optional<Cell> nearest_room(const MoverGrid& ground, Cell from, const HasRoom& has_room);
 /// Where a knock-back ends on tiles.
 Cell knocked_to(const Bodies& bodies, std::size_t index, const KnockBack& knock_back,
                 const HasRoom& has_room);

@@ -82,6 +82,7 @@ void Sharing::hand_out(std::span<const Motive> motives, std::span<Errand> errand
   fields_.begin_tick();
   goers_.clear();
   pack_.clear();
+  wings.clear();
   const auto serve = [&](std::size_t i) {
     if (needs_[i] == Need::keep) return fields_.keep(*errands[i].field);
     const Motive& motive = motives[i];
@@ -169,6 +170,7 @@ void Sharing::split_packs(std::span<Errand> errands, std::uint8_t wing) {
     other->parent = own;
     other->wanted.push_back(bodies_.cell[i]);
     errands[i].field = other;
+    wings.push_back({bodies_.id[i], bodies_.cell[own->leader]});
     return false;
   });
 }

@@ -13,6 +13,12 @@ FieldKey chase_key(const Bodies& bodies, std::size_t index, const Motive& motive
 /// Of one who flees smartly. It has no cells if no threat is near enough to matter.
 FieldKey flee_key(const Bodies& bodies, std::size_t index, const Motive& motive);
 
+/// A member of a pack shuns the way of the leader that stood at a cell.
+struct Wing {
+  EntityId member{};
+  Cell leader;
+};
+
 /// Works out who shares which field in a tick, and has the fields built.
 class Sharing {
  public:
@@ -26,7 +32,9 @@ class Sharing {
   /// the motives, it also notes who is no longer quiet.
   void hand_out(std::span<const Motive> motives, std::span<Errand> errands, Corners& corners,
                 ParallelFor& parallel);
-  bool is_current() const { return fields_.is_current(); }
+
+  /// Of the latest tick, in the order in which they were chosen.
+  std::vector<Wing> wings;
 
  private:
   enum class Need : std::uint8_t { nothing, keep, ask };

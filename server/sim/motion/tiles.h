@@ -23,6 +23,9 @@ class Tiles {
   void set_down(std::size_t index);
   /// The body was put somewhere.
   void forget_way(std::size_t index);
+  const std::vector<Jostle>& jostles() const { return traffic_.jostles; }
+  /// One for each body, in place of `add`. The bodies have yet to be set down.
+  void restore(std::vector<Jostle> jostles) { traffic_.jostles = std::move(jostles); }
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
 

@@ -10,7 +10,6 @@ namespace {
 /// How many cells of a path a body that has left it can rejoin it at.
 constexpr std::size_t kRejoinWithin = 16;
 /// Past these, it is cheaper to search than to look first.
-constexpr int kMaxLineSteps = 128;
 constexpr std::size_t kMaxLinksToWeigh = 64;
 constexpr int kMaxSpanToScan = 16;
 /// Room for most paths, so that a body's memory seldom grows twice.
@@ -66,7 +65,7 @@ bool may_link_be_cheaper(const MoverGrid& ground, Cell from, Cost cost) {
 bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
   const Grid& grid = ground.grid();
   const Beeline line(grid, body.anchor, aim.goal.anchor);
-  if (line.steps() > kMaxLineSteps) return false;
+  if (line.steps() > Trip::kMaxLineSteps) return false;
   const int span = aim.span(body.size);
   Cell cell = body.anchor;
   Cost cost = 0;

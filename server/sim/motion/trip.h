@@ -11,6 +11,9 @@ namespace prowl {
 
 /// What one body remembers of its way to a place that no field leads to.
 struct Trip {
+  /// Past this, it is cheaper to search than to look for a straight line first.
+  static constexpr int kMaxLineSteps = 128;
+
   enum class Kind : std::uint8_t {
     none,
     straight,  ///< Along the line from `start`, which is clear.

@@ -1,0 +1,56 @@
+// The inside of `Motion`, for its own sources.
+#pragma once
+
+#include <optional>
+
+#include "sim/motion/glide.h"
+#include "sim/motion/motion.h"
+#include "sim/motion/placement.h"
+#include "sim/motion/tiles.h"
+
+namespace prowl {
+
+struct Motion::Parts {
+  Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
+      : bodies{std::move(grid), settings}, guidance(bodies), dodging(bodies) {
+    if (settings.continuous) {
+      glide.emplace(bodies, guidance, dodging);
+    } else {
+      tiles.emplace(bodies, guidance, dodging);
+    }
+  }
+
+  HasRoom room_for(const MoverGrid& ground, std::size_t but) const {
+    return [this, &ground, but](Cell cell) {
+      return !tiles || tiles->has_room(ground, cell, static_cast<std::uint32_t>(but));
+    };
+  }
+
+  /// Changes a body's cell, and nothing else of it.
+  void shift(std::size_t index, Cell cell) {
+    if (tiles) tiles->lift(index);
+    bodies.cell[index] = cell;
+    if (tiles) tiles->set_down(index);
+  }
+
+  void displace(std::size_t index, const Spot& spot) {
+    shift(index, spot.cell);
+    bodies.displace(index, spot.cell, spot.position);
+    forget_way(index);
+  }
+
+  void forget_way(std::size_t index) {
+    guidance.forget_way(index);
+    dodging.forget_way(index);
+    if (tiles) tiles->forget_way(index);
+    if (glide) glide->forget_way(index);
+  }
+
+  Bodies bodies;
+  Guidance guidance;
+  Dodging dodging;
+  std::optional<Tiles> tiles;  ///< Unless the world is continuous.
+  std::optional<Glide> glide;  ///< If it is.
+};
+
+}  // namespace prowl

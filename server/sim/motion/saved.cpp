@@ -1,0 +1,268 @@
+// Saving bodies, and restoring them from what may be any numbers at all. The checks hold each value
+// to what the code that reads it relies on.
+#include "sim/motion/saved.h"
+
+#include <numbers>
+
+#include "base/text.h"
+#include "sim/motion/parts.h"
+
+namespace prowl {
+namespace {
+
+/// Farther than any two points of a map are apart.
+constexpr double kMaxSpan = 4.0 * kMaxSide;
+/// Longer than any step, hop or effect lasts.
+constexpr Tick kMaxWait = Tick{1} << 31U;
+/// More than the dearest search costs.
+constexpr std::int64_t kMaxDebt = 16 * kMaxCells;
+
+/// Judges one saved body and its parts.
+struct Inspection {
+  const MoverGrid& ground;
+  const SavedBody& body;
+  const Bodies& bodies;  ///< For the settings and the tick.
+  std::size_t count;     ///< Of all bodies.
+
+  const Rect& bounds() const { return ground.grid().bounds(); }
+
+  bool is_on_map(Cell anchor) const {
+    return bounds().contains(anchor) &&
+           !ground.any_body_cell(anchor, [&](Cell cell) { return !bounds().contains(cell); });
+  }
+  static bool is_in(Cell cell, Vec2 point) {
+    return point.x >= cell.x && point.x < cell.x + 1.0 && point.y >= cell.y &&
+           point.y < cell.y + 1.0;
+  }
+  /// Takes a point on the hazards' plane.
+  bool is_near(Vec2 point) const {
+    return length(point - centre_on_plane(ground.grid().topology(), body.cell)) <= kMaxSpan;
+  }
+  bool is_near(const std::optional<Cell>& cell) const {
+    return !cell || length(as_point(*cell) - as_point(body.cell)) <= kMaxSpan;
+  }
+  bool is_body(std::uint32_t index) const { return index < count || index == kNobody; }
+
+  // A player that the game moves stays where it is when an edit buries it.
+  Status check_place() const {
+    if (!is_on_map(body.cell)) return invalid("{} is off the map", body.cell);
+    if (body.driver != Driver::game && !ground.fits(body.cell)) {
+      return invalid("it does not fit at {}", body.cell);
+    }
+    if (bodies.settings.continuous && !is_in(body.cell, body.position)) {
+      return invalid("its position is not in {}", body.cell);
+    }
+    return {};
+  }
+
+  bool fits(const Stride& stride) const {
+    const bool takes_steps = !bodies.settings.continuous && body.driver == Driver::brain;
+    return is_usable(bounds(), stride.from, stride.began != 0) &&
+           is_between(stride.pace, 0, takes_steps ? 1 : kMaxSpan);
+  }
+  bool fits(const Errand& errand) const {
+    const bool is_used = errand.movement != Movement::idle;
+    return errand.movement <= Movement::dodge && is_usable(bounds(), errand.goal, is_used) &&
+           is_usable(bounds(), errand.line_start, is_used);
+  }
+  bool fits(const Jostle& jostle) const {
+    for (const Direction direction : jostle.wishes) {
+      if (!is_on_map(ground.grid().neighbor(body.cell, direction))) return false;
+    }
+    return jostle.first_wish < kLatticeSteps.size();
+  }
+  bool fits_motion() const {
+    const Hindrance& hindrance = body.hindrance;
+    return length(body.facing) > 0.5 && length(body.facing) < 1.5 &&
+           std::max(std::abs(body.facing.x), std::abs(body.facing.y)) < 1.01 &&
+           body.ready_at <= moment_of(bodies.tick + kMaxWait) && fits(body.stride) &&
+           is_between(body.effects.slow_factor, kMinSlowFactor, 1) &&
+           (hindrance.pending || (!hindrance.held && !hindrance.slowed)) &&
+           is_usable(bounds(), body.headway) && fits(body.errand) && fits(body.jostle);
+  }
+
+  bool fits(const Glider& glider) const {
+    const Beacon& aim = glider.aim;
+    const bool can_be_vetoed = body.stride.began != 0 && body.driver == Driver::brain;
+    return aim.kind <= Beacon::Kind::rest && aim.movement <= Movement::dodge &&
+           (is_near(aim.point) || (!aim.is_set() && aim.point == Vec2{})) &&
+           is_usable(bounds(), aim.beyond, aim.kind == Beacon::Kind::corner) &&
+           is_usable(bounds(), aim.goal, false) &&
+           (!can_be_vetoed || is_in(body.stride.from, glider.previous)) &&
+           is_between(glider.stint, 0, 1);
+  }
+  bool fits(const Dodging::Wariness& wary) const {
+    return (!wary.bound_for || (is_near(*wary.bound_for) && wary.pace > 0)) &&
+           is_between(wary.pace, 0, 2 * kMaxSpan) &&
+           is_between(wary.goal_distance, -kMaxSpan, kMaxSpan) &&
+           (!wary.barrier || (is_near(wary.barrier->at) && is_near(wary.barrier->rejoin))) &&
+           is_usable(bounds(), wary.waypoint);
+  }
+  bool fits(const Trip& trip) const {
+    const auto is_inside = [&](std::uint32_t packed) {
+      return bounds().contains(bounds().origin + unpack(packed));
+    };
+    return body.errand.has_trip && trip.kind <= Trip::Kind::hopeless &&
+           bounds().contains(trip.goal) && bounds().contains(trip.start) &&
+           (trip.kind != Trip::Kind::straight ||
+            ground.grid().steps_between(trip.start, trip.goal) <= Trip::kMaxLineSteps) &&
+           std::ranges::all_of(trip.cells, is_inside);
+  }
+  bool fits(const Corners::Corner& corner) const {
+    return is_body(corner.threat) &&
+           std::ranges::all_of(corner.others, [&](std::uint32_t other) { return is_body(other); }) &&
+           bounds().contains(corner.cell) && is_between(corner.distance, 1, kMaxSafeDistance) &&
+           corner.manner <= Retreat::Manner::in_sight;
+  }
+};
+
+/// Keeps where a body is, what it is, and what the game has done to it.
+void start_afresh(SavedMotion& saved, std::size_t index) {
+  SavedBody& body = saved.bodies[index];
+  Effects effects = body.effects;
+  if (!is_between(effects.slow_factor, kMinSlowFactor, 1)) effects.slow_factor = 1;
+  body = {.id = body.id,
+          .driver = body.driver,
+          .mover = body.mover,
+          .hindrance = {.pending = true},
+          .cell = body.cell,
+          .position = body.position,
+          .effects = effects,
+          .random = body.random,
+          .news = body.news};
+  if (!saved.wariness.empty()) saved.wariness[index] = {};
+  if (saved.gliders.empty()) return;
+  Glider& glider = saved.gliders[index];
+  glider = {.radius = glider.radius, .turn = glider.turn};
+}
+
+/// Checks every body, and drops what does not fit if it may.
+Status review(SavedMotion& saved, const Bodies& bodies, bool may_start_afresh) {
+  std::vector<MoverGrid> grounds;
+  grounds.reserve(saved.movers.size());
+  for (const Mover& mover : saved.movers) {
+    grounds.push_back(PROWL_TRY(MoverGrid::create(*bodies.grid, mover).at("mover")));
+  }
+  const std::size_t count = saved.bodies.size();
+  const auto inspect = [&](std::size_t i) {
+    return Inspection{grounds[saved.bodies[i].mover], saved.bodies[i], bodies, count};
+  };
+  const auto review_body = [&](std::size_t i) -> Status {
+    if (saved.bodies[i].mover >= grounds.size()) return invalid("it has no mover");
+    const Inspection inspection = inspect(i);
+    PROWL_TRY(inspection.check_place());
+    if (!saved.gliders.empty()) {
+      PROWL_TRY(check_range(saved.gliders[i].radius, 0, kMaxRadius).at("radius"));
+      PROWL_TRY(check_range(saved.gliders[i].turn, 0, std::numbers::pi_v<float>).at("turn"));
+    }
+    if (inspection.fits_motion() && (saved.gliders.empty() || inspection.fits(saved.gliders[i])) &&
+        (saved.wariness.empty() || inspection.fits(saved.wariness[i]))) {
+      return {};
+    }
+    if (!may_start_afresh) return invalid("how it moves makes no sense");
+    start_afresh(saved, i);
+    return {};
+  };
+  for (std::size_t i = 0; i < count; ++i) {
+    const Status status = review_body(i);
+    if (!status) return status.error().at(fmt::format("entity {}", number(saved.bodies[i].id)));
+  }
+
+  const auto is_unfit = [&](const auto& part) {
+    return part.index >= count || !inspect(part.index).fits(part.value);
+  };
+  const auto is_astray = [&](const Wing& wing) {
+    return !bodies.grid->bounds().contains(wing.leader);
+  };
+  const std::size_t dropped = std::erase_if(saved.trips, is_unfit) +
+                              std::erase_if(saved.corners, is_unfit) +
+                              std::erase_if(saved.wings, is_astray);
+  if (dropped == 0) return {};
+  if (!may_start_afresh) return invalid("a trip, a corner or a wing of a pack makes no sense");
+  for (SavedBody& body : saved.bodies) body.headway.cornered = false;
+  saved.corners.clear();
+  return {};
+}
+
+// From the last index down, a cell's chain of holders is never walked far.
+Status set_down_all(const Bodies& bodies, Tiles& tiles) {
+  for (const bool are_npcs : {true, false}) {
+    for (std::size_t i = bodies.count(); i-- > 0;) {
+      if ((bodies.driver[i] == Driver::brain) != are_npcs) continue;
+      if (are_npcs && !tiles.has_room(bodies.ground(i), bodies.cell[i])) {
+        return taken(bodies.cell[i]).at(fmt::format("entity {}", number(bodies.id[i])));
+      }
+      tiles.set_down(i);
+    }
+  }
+  return {};
+}
+
+Status append(const SavedBody& body, const Mover& mover, Bodies& bodies) {
+  const Movers::Id kind = PROWL_TRY(bodies.movers.share(*bodies.grid, mover));
+  bodies.add({body.id, body.driver}, kind, body.cell, body.position);
+  bodies.facing.back() = body.facing;
+  bodies.ready_at.back() = body.ready_at;
+  bodies.stride.back() = body.stride;
+  bodies.effects.back() = body.effects;
+  bodies.hindrance.back() = body.hindrance;
+  bodies.random.back() = body.random;
+  bodies.headway.back() = body.headway;
+  bodies.news.back() = body.news;
+  return {};
+}
+
+}  // namespace
+
+SavedMotion Motion::save() const {
+  const Parts& parts = *parts_;
+  const Bodies& bodies = parts.bodies;
+  SavedMotion saved{.wariness = parts.dodging.save(), .hazards = parts.dodging.hazards().live()};
+  saved.movers.reserve(bodies.movers.count());
+  for (std::size_t id = 0; id < bodies.movers.count(); ++id) {
+    saved.movers.push_back(bodies.movers.mover(static_cast<Movers::Id>(id)));
+  }
+  saved.bodies.reserve(bodies.count());
+  for (std::size_t i = 0; i < bodies.count(); ++i) {
+    saved.bodies.push_back({bodies.id[i], bodies.driver[i], bodies.mover[i], bodies.hindrance[i],
+                            bodies.cell[i], parts.glide ? bodies.position[i] : Vec2{},
+                            bodies.facing[i], bodies.ready_at[i], bodies.stride[i],
+                            bodies.effects[i], bodies.random[i], bodies.headway[i], bodies.news[i],
+                            Errand{}, parts.tiles ? parts.tiles->jostles()[i] : Jostle{}});
+  }
+  if (parts.glide) saved.gliders = parts.glide->gliders();
+  parts.guidance.save(saved);
+  return saved;
+}
+
+Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
+  Parts& parts = *parts_;
+  Bodies& bodies = parts.bodies;
+  bodies.tick = tick;
+  const std::size_t count = saved.bodies.size();
+  if (saved.gliders.size() != (parts.glide ? count : 0) ||
+      (!saved.wariness.empty() && saved.wariness.size() != count)) {
+    return invalid("the parts of the bodies differ in number");
+  }
+  PROWL_TRY(check_count(saved.movers.size(), kMaxMovers).at("movers"));
+  PROWL_TRY(review(saved, bodies, may_start_afresh));
+  saved.search_credit = std::max(saved.search_credit, -kMaxDebt);
+
+  for (const Hazards::Live& live : saved.hazards) {
+    const Status status = parts.dodging.hazards().restore(*bodies.grid, live);
+    if (!status) return status.error().at(fmt::format("hazard {}", live.hazard.id));
+  }
+  for (const SavedBody& body : saved.bodies) PROWL_TRY(append(body, saved.movers[body.mover], bodies));
+  parts.guidance.restore(saved);
+  parts.dodging.restore(std::move(saved.wariness));
+  if (parts.glide) {
+    parts.glide->restore(std::move(saved.gliders));
+    return {};
+  }
+  std::vector<Jostle> jostles(count);
+  std::ranges::transform(saved.bodies, jostles.begin(), &SavedBody::jostle);
+  parts.tiles->restore(std::move(jostles));
+  return set_down_all(bodies, *parts.tiles);
+}
+
+}  // namespace prowl

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/motion/saved.h"
+#include "sim/world.h"
+
+namespace prowl {
+
+/// Equal seeds and inputs give equal frames only within one version. Raise it with any change to what
+/// a world does, or to its hash.
+inline constexpr std::uint32_t kSimulationVersion = 1;
+
+struct SavedBrain {
+  std::shared_ptr<const Brain> brain;
+  std::optional<BuiltIn> built_in;
+};
+
+/// An entity but for its body, which is at the same index of `SavedMotion`.
+struct SavedEntity {
+  EntityId id{};
+  std::uint32_t brain = 0;  ///< Its place among the saved brains, which tells a player from an NPC.
+  Novelty novelty = Novelty::none;
+  std::optional<double> speed;
+  std::optional<Faction> own_faction;
+  double health = 1;
+  Random random;
+  Attention attention;
+  Wakefulness wakefulness;
+  Decision decision;
+  Senses senses;  ///< Without the route.
+  Motive motive;  ///< Without the gait, which is that of the node that it is moved by.
+};
+
+/// All that a world carries from tick to tick, and all that its next frame has yet to tell. It
+/// shares only what never changes with its world, so any thread may read it.
+struct Snapshot {
+  std::uint32_t simulation_version = kSimulationVersion;
+  Tick tick = 0;
+  std::shared_ptr<const Grid> grid;  ///< An equal one may take its place.
+  WorldSettings settings;
+  Places places;
+  std::vector<Cue> script;
+  std::uint64_t accepted_inputs = 0;
+  std::uint64_t hash = 0;           ///< Of the latest frame,
+  Revision published_revision = 0;  ///< and the grid's revision in it.
+
+  std::vector<SavedBrain> brains;
+  std::vector<SavedEntity> entities;
+  std::vector<std::uint32_t> memory;  ///< Of each entity's brain in turn.
+  std::vector<OfEntity<std::vector<Cell>>> routes;
+  std::vector<OfEntity<StandingOrder>> orders;
+  std::vector<OfEntity<Grudges::Grudge>> grudges;  ///< Each entity's from the oldest on.
+  SavedMotion motion;
+  bool has_renumbered = false;
+  std::vector<Noise> noises;
+  std::vector<AllyCall> calls;
+
+  std::vector<AppliedEdit> edits;
+  std::vector<EntityId> left;
+  std::vector<Event> events;
+  std::uint64_t backlog = 0;
+  Journal journal;
+};
+
+}  // namespace prowl
