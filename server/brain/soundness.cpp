@@ -13,7 +13,8 @@ bool allows(const Variable& variable, double held) {
     case Type::cell: return true;
     case Type::boolean: return held == 0 || held == 1;
     case Type::word:
-      return held >= 0 && held < kMaxWords && ((variable.words >> static_cast<int>(held)) & 1U) != 0;
+      return held >= 0 && held < kMaxWords &&
+             ((variable.words >> static_cast<int>(held)) & 1U) != 0;
     default: return held >= variable.min && held <= variable.max;
   }
 }
@@ -57,7 +58,8 @@ struct Audit {
     const auto& machine = node.as<Machine>();
     for (std::uint32_t i = 0; i < machine.states.size(); ++i) {
       const Machine::State& state = machine.states[i];
-      const std::uint32_t last = state.recall == Machine::Recall::none ? 0 : memory.get(state.history);
+      const std::uint32_t last =
+          state.recall == Machine::Recall::none ? 0 : memory.get(state.history);
       if (last != 0 && !is_leaf_within(machine, i, last)) return false;
     }
     return memory.get(machine.current) < machine.states.size();

@@ -126,20 +126,21 @@ class FieldList {
       fields_.push_back(
           {name, Form::word,
            [slot](Memory memory) { return static_cast<std::uint64_t>(memory.get(slot)); },
-           [slot](Memory memory, std::uint64_t word) { memory.set(slot, static_cast<double>(word)); }});
+           [slot](Memory memory, std::uint64_t word) {
+             memory.set(slot, static_cast<double>(word));
+           }});
     } else {
       add(name, slot);
     }
     if (!variable.is_parameter) return;
     const std::uint64_t bit = std::uint64_t{1} << index;
-    fields_.push_back(
-        {name + " given", Form::count,
-         [given = brain_.given, bit](Memory memory) -> std::uint64_t {
-           return (memory.get(given) & bit) == 0 ? 0 : 1;
-         },
-         [given = brain_.given, bit](Memory memory, std::uint64_t is_given) {
-           memory.set(given, (memory.get(given) & ~bit) | (is_given == 0 ? 0 : bit));
-         }});
+    fields_.push_back({name + " given", Form::count,
+                       [given = brain_.given, bit](Memory memory) -> std::uint64_t {
+                         return (memory.get(given) & bit) == 0 ? 0 : 1;
+                       },
+                       [given = brain_.given, bit](Memory memory, std::uint64_t is_given) {
+                         memory.set(given, (memory.get(given) & ~bit) | (is_given == 0 ? 0 : bit));
+                       }});
   }
 
   /// Actions that cannot run together have one timer: those under the root, or one branch of a
@@ -190,7 +191,8 @@ class FieldList {
 
   void add_node(const Behavior& node, const Machine& machine) {
     std::vector<NodeId> states(machine.states.size() - 1);
-    std::ranges::transform(std::span(machine.states).subspan(1), states.begin(), &Machine::State::node);
+    std::ranges::transform(std::span(machine.states).subspan(1), states.begin(),
+                           &Machine::State::node);
     add_thread(name(node.id, "running"), machine.thread);
     add(name(node.id, "state"), machine.current);
     name_nodes(states);
@@ -207,7 +209,8 @@ class FieldList {
     }
   }
 
-  // Sets of facts, steps and goals have a bit for each, in the order in which the source names them.
+  // Sets of facts, steps and goals have a bit for each, in the order in which the source names
+  // them.
   void add_node(const Behavior& node, const Planner& planner) {
     using Agenda = Planner::Agenda;
     add_thread(name(node.id, "running"), planner.thread);

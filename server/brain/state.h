@@ -1,5 +1,5 @@
-// An NPC's memory by what it means. The names follow from the brain's source alone, so what is stored
-// under them still opens when the compiler lays memory and tables out differently.
+// An NPC's memory by what it means. The names follow from the brain's source alone, so what is
+// stored under them still opens when the compiler lays memory and tables out differently.
 #pragma once
 
 #include <cstdint>

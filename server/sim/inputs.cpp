@@ -32,7 +32,8 @@ Result<BodySpec> body_of(const Spawn& spawn, Driver driver, std::span<const Plac
 
 // A script's own spawns and removals may have come out differently too.
 bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) {
-  if (std::holds_alternative<Spawn>(input)) return is_scripted && error.code == Code::already_exists;
+  if (std::holds_alternative<Spawn>(input))
+    return is_scripted && error.code == Code::already_exists;
   if (error.code == Code::not_found) return is_scripted;
   // A target may stand where the shot starts, and other shots may fly for longer.
   if (const auto* hazard = std::get_if<Hazard>(&input)) {

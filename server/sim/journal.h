@@ -20,7 +20,8 @@ class Journal {
 
   Journal() = default;
   /// `next` is at most the number of entries.
-  Journal(std::vector<Entry> entries, std::size_t next) : entries_(std::move(entries)), next_(next) {}
+  Journal(std::vector<Entry> entries, std::size_t next)
+      : entries_(std::move(entries)), next_(next) {}
 
   const std::vector<Entry>& entries() const { return entries_; }
   /// Where in the ring the next entry goes.

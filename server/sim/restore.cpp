@@ -13,21 +13,6 @@ constexpr double kMaxNumber = Variable::kMaxNumber;
 constexpr double kMaxRange = 65'536;
 constexpr std::size_t kMaxTextBytes = 4'096;
 
-Status check_places(const Rect& bounds, std::span<const Place> places) {
-  PROWL_TRY(check_count(places.size(), kMaxPlaces));
-  std::size_t parts = 0;
-  for (const Place& place : places) {
-    PROWL_TRY(check_name(place.name));
-    if (!place.type.empty()) PROWL_TRY(check_name(place.type));
-    if (place.points.empty() || place.area.empty()) return invalid("{} is empty", quote(place.name));
-    PROWL_TRY(check_count(place.points.size() + place.area.size(), kMaxPlaceParts));
-    parts += place.points.size() + place.area.size();
-    for (const Cell cell : place.points) PROWL_TRY(check_inside(bounds, cell));
-    for (const Rect& area : place.area) PROWL_TRY(check_inside(bounds, area));
-  }
-  return check_count(parts, kMaxPartsOfAllPlaces);
-}
-
 /// An edit that has been made, and that subscribers will make on their own copies.
 Status check_past_edit(const Grid& grid, const AppliedEdit& applied) {
   const GridEdit& edit = applied.edit;
@@ -52,7 +37,8 @@ bool fits(const Decision& decision) {
 }
 
 bool fits(const Rect& bounds, const Attention& attention) {
-  return is_usable(bounds, attention.last_known, attention.has_target || attention.has_last_known) &&
+  return is_usable(bounds, attention.last_known,
+                   attention.has_target || attention.has_last_known) &&
          (attention.has_target || !attention.sees_target);
 }
 
@@ -87,6 +73,29 @@ Error about(EntityId id, const Error& error) {
 
 }  // namespace
 
+Status check_places(const Rect& bounds, std::span<const Place> places) {
+  PROWL_TRY(check_count(places.size(), kMaxPlaces));
+  std::size_t parts = 0;
+  for (const Place& place : places) {
+    PROWL_TRY(check_name(place.name));
+    if (!place.type.empty()) PROWL_TRY(check_name(place.type));
+    if (place.points.empty() || place.area.empty())
+      return invalid("{} is empty", quote(place.name));
+    PROWL_TRY(check_count(place.points.size() + place.area.size(), kMaxPlaceParts));
+    parts += place.points.size() + place.area.size();
+    for (const Cell cell : place.points) PROWL_TRY(check_inside(bounds, cell));
+    std::int64_t cells = 0;
+    for (const Rect& area : place.area) {
+      PROWL_TRY(check_inside(bounds, area));
+      cells += area.area();
+    }
+    if (cells > bounds.area() + std::ssize(place.points)) {
+      return invalid("{} overlaps itself", quote(place.name));
+    }
+  }
+  return check_count(parts, kMaxPartsOfAllPlaces);
+}
+
 Result<World> World::restore(Snapshot snapshot, std::size_t max_entities) {
   if (snapshot.entities.size() > max_entities) {
     return failure(Code::resource_exhausted, "{} entities are past the limit of {} (max_entities)",
@@ -95,7 +104,8 @@ Result<World> World::restore(Snapshot snapshot, std::size_t max_entities) {
   const auto damaged = [](const Error& error) {
     return failure(Code::data_loss, "the snapshot is damaged: {}", error.message);
   };
-  if (snapshot.grid == nullptr || snapshot.places == nullptr) return damaged(invalid("it has no map"));
+  if (snapshot.grid == nullptr || snapshot.places == nullptr)
+    return damaged(invalid("it has no map"));
   snapshot.settings.max_entities = max_entities;
   if (const Status status = check_settings(*snapshot.grid, snapshot.settings); !status) {
     return damaged(status.error());
@@ -132,7 +142,8 @@ Status World::take_up(Snapshot& snapshot) {
 Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const> breeds) {
   const bool may_start_afresh = snapshot.simulation_version != kSimulationVersion;
   const std::size_t count = snapshot.entities.size();
-  if (snapshot.motion.bodies.size() != count) return invalid("entities and bodies differ in number");
+  if (snapshot.motion.bodies.size() != count)
+    return invalid("entities and bodies differ in number");
   std::span<const std::uint32_t> memory = snapshot.memory;
   for (std::size_t i = 0; i < count; ++i) {
     SavedEntity& saved = snapshot.entities[i];
@@ -154,7 +165,8 @@ Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const>
   PROWL_TRY(motion_.restore(std::move(snapshot.motion), tick_, may_start_afresh));
 
   for (auto& [i, route] : snapshot.routes) {
-    if (i >= count || !entities_.route[i].empty()) return invalid("a route has no entity of its own");
+    if (i >= count || !entities_.route[i].empty())
+      return invalid("a route has no entity of its own");
     PROWL_TRY(check_count(route.size(), kMaxWaypoints).at("route"));
     for (const Cell cell : route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
     waypoint_count_ += route.size();
@@ -282,14 +294,16 @@ Status World::take_up_backlog(Snapshot& snapshot) {
     PROWL_TRY(check_past_edit(*grid_, edit).at("edit"));
     items += 1 + edit.edit.size();
   }
-  PROWL_TRY(check_count(items, std::min<std::uint64_t>(snapshot.backlog, kMaxBacklog)).at("backlog"));
+  PROWL_TRY(
+      check_count(items, std::min<std::uint64_t>(snapshot.backlog, kMaxBacklog)).at("backlog"));
   for (const Event& event : snapshot.events) {
     PROWL_TRY(check_inside(bounds, event.cell).at("event"));
     PROWL_TRY(check_count(event.name.size(), kMaxTextBytes).at("event"));
   }
   const auto& entries = snapshot.journal.entries();
   if (entries.size() > Journal::kMaxEntries || snapshot.journal.next() > entries.size() ||
-      !std::ranges::all_of(entries, [](const auto& entry) { return fits(entry.change.decision); })) {
+      !std::ranges::all_of(entries,
+                           [](const auto& entry) { return fits(entry.change.decision); })) {
     return invalid("the journal makes no sense");
   }
   calls_ = std::move(snapshot.calls);

@@ -45,7 +45,8 @@ Snapshot World::snapshot() const {
     if (!all.route[i].empty()) saved.routes.push_back({i, all.route[i]});
     if (all.order[i] != nullptr) saved.orders.push_back({i, *all.order[i]});
     if (all.grudges[i] == nullptr) continue;
-    for (const Grudges::Grudge& grudge : all.grudges[i]->all()) saved.grudges.push_back({i, grudge});
+    for (const Grudges::Grudge& grudge : all.grudges[i]->all())
+      saved.grudges.push_back({i, grudge});
   }
   return saved;
 }

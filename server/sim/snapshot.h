@@ -10,8 +10,8 @@
 
 namespace prowl {
 
-/// Equal seeds and inputs give equal frames only within one version. Raise it with any change to what
-/// a world does, or to its hash.
+/// Equal seeds and inputs give equal frames only within one version. Raise it with any change to
+/// what a world does, or to its hash.
 inline constexpr std::uint32_t kSimulationVersion = 1;
 
 struct SavedBrain {
@@ -65,5 +65,8 @@ struct Snapshot {
   std::uint64_t backlog = 0;
   Journal journal;
 };
+
+/// Whether these are as a map's places always are, which compiling a brain relies on.
+Status check_places(const Rect& bounds, std::span<const Place> places);
 
 }  // namespace prowl

@@ -198,12 +198,10 @@ Frame World::keyframe() const {
 
 Result<Footing> World::footing(EntityId id) const {
   const std::size_t i = PROWL_TRY(find_entity(id));
-  return Footing{entities_.kind[i],
-                 cells()[i],
-                 motion_.position(i),
-                 entities_.speed[i].value_or(entities_.breed[i]->brain->speed),
-                 entities_.body_size[i],
-                 motion_.mover(i)};
+  return Footing{
+      entities_.kind[i],      cells()[i],
+      motion_.position(i),    entities_.speed[i].value_or(entities_.breed[i]->brain->speed),
+      entities_.body_size[i], motion_.mover(i)};
 }
 
 std::size_t World::memory_bytes() const {

@@ -64,8 +64,9 @@ class World {
         std::vector<Place> places = {});
 
   /// A world that goes on exactly as that of the snapshot would have. It checks all that it is
-  /// given, and fails with `data_loss`, or `resource_exhausted` if there are too many entities. From
-  /// another simulation version, it starts afresh whatever of an entity's running state does not fit.
+  /// given, and fails with `data_loss`, or `resource_exhausted` if there are too many entities.
+  /// From another simulation version, it starts afresh whatever of an entity's running state does
+  /// not fit.
   static Result<World> restore(Snapshot snapshot, std::size_t max_entities);
 
   /// Adds a brain, or replaces the one of its name in every NPC that has it. Those start it afresh,
@@ -73,8 +74,8 @@ class World {
   Status load_brain(const std::shared_ptr<const Brain>& brain);
   Status apply(const Input& input);
   /// Applies an input that another simulation version accepted, when NPCs may have stood elsewhere.
-  /// An NPC goes to the nearest free cell if it must, and an input that has lost its meaning, such as
-  /// a veto of a move that was not made, counts and does nothing.
+  /// An NPC goes to the nearest free cell if it must, and an input that has lost its meaning, such
+  /// as a veto of a move that was not made, counts and does nothing.
   Status insist(const Input& input);
   Status set_script(std::vector<Cue> script);
 

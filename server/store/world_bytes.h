@@ -2,6 +2,7 @@
 // take any bytes at all, and fail with `data_loss` on those that make no sense.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,8 +17,10 @@ namespace prowl {
 struct Snapshot;
 
 std::string to_bytes(const Snapshot& snapshot);
-/// It has no brain compiled yet; `World::restore` does that.
-Result<Snapshot> read_snapshot(std::string_view bytes);
+/// It compiles the brains, and leaves most checks to `World::restore`. A few bytes can stand for
+/// much state, so it fails with `resource_exhausted` if that of the entities would pass
+/// `max_bytes`.
+Result<Snapshot> read_snapshot(std::string_view bytes, std::size_t max_bytes = SIZE_MAX);
 
 std::string to_bytes(std::span<const Input> inputs);
 Result<std::vector<Input>> read_inputs(std::string_view bytes);

@@ -25,7 +25,8 @@ std::deque<Field> build_alone(const Bodies& bodies, std::size_t index, const Fie
   for (const Cell leader : std::span(wanted).subspan(1)) {
     const Field& parent = fields.back();
     if (parent.chase.levels()[leader] == kBeyond) break;
-    Field& field = fields.emplace_back(Field{.key = parent.key, .parent = &parent, .wanted = wanted});
+    Field& field =
+        fields.emplace_back(Field{.key = parent.key, .parent = &parent, .wanted = wanted});
     field.key.cells[field.key.count++] = leader;
     Fields::build(bodies, field, workspace);
   }

@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "sim/motion/parts.h"
 #include "sim/motion/reach.h"
-#include "sim/motion/parts.h"
 
 namespace prowl {
 namespace {
@@ -77,7 +76,8 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
     const MoverGrid& after = movers.ground(bodies.mover[i]);
     const Cell cell = bodies.cell[i];
     if (bodies.driver[i] == Driver::game || after.fits(cell)) continue;
-    const auto refuge = find_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i), insists);
+    const auto refuge =
+        find_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i), insists);
     if (!refuge) {
       for (const auto& [index, from] : evicted) parts_->shift(index, from);
       return failure(Code::failed_precondition,
@@ -118,7 +118,8 @@ Status Motion::apply(std::size_t index, const Teleport& teleport, bool insists) 
   Spot spot = PROWL_TRY(find_spot(ground, teleport.cell, teleport.position));
   if (const HasRoom has_room = parts_->room_for(ground, index); !has_room(spot.cell)) {
     if (!insists) return taken(spot.cell);
-    const Cell near = find_refuge(ground, ground, spot.cell, has_room, true).value_or(cells()[index]);
+    const Cell near =
+        find_refuge(ground, ground, spot.cell, has_room, true).value_or(cells()[index]);
     spot = {near, middle_of(near)};
   }
   parts_->displace(index, spot);

@@ -32,8 +32,8 @@ class Motion {
   /// body whose way makes no sense only loses that.
   Status restore(SavedMotion saved, Tick tick, bool may_start_afresh);
 
-  // Between ticks. One that `insists` puts an NPC on the nearest free cell, even beyond walls, sooner
-  // than refuse.
+  // Between ticks. One that `insists` puts an NPC on the nearest free cell, even beyond walls,
+  // sooner than refuse.
 
   /// Appends a body.
   Status add(const BodySpec& spec, bool insists = false);

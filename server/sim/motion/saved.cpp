@@ -110,7 +110,8 @@ struct Inspection {
   }
   bool fits(const Corners::Corner& corner) const {
     return is_body(corner.threat) &&
-           std::ranges::all_of(corner.others, [&](std::uint32_t other) { return is_body(other); }) &&
+           std::ranges::all_of(corner.others,
+                               [&](std::uint32_t other) { return is_body(other); }) &&
            bounds().contains(corner.cell) && is_between(corner.distance, 1, kMaxSafeDistance) &&
            corner.manner <= Retreat::Manner::in_sight;
   }
@@ -252,7 +253,8 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
     const Status status = parts.dodging.hazards().restore(*bodies.grid, live);
     if (!status) return status.error().at(fmt::format("hazard {}", live.hazard.id));
   }
-  for (const SavedBody& body : saved.bodies) PROWL_TRY(append(body, saved.movers[body.mover], bodies));
+  for (const SavedBody& body : saved.bodies)
+    PROWL_TRY(append(body, saved.movers[body.mover], bodies));
   parts.guidance.restore(saved);
   parts.dodging.restore(std::move(saved.wariness));
   if (parts.glide) {

@@ -1,1 +1,0 @@
-#include "store/world_bytes.h"
