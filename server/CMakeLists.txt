@@ -21,7 +21,9 @@ prowl_layer(runtime USES prowl_store prowl_maps HIDES Boost::headers Threads::Th
 
 if(PROWL_TRANSPORT)
   find_package(spdlog CONFIG REQUIRED)
+  find_package(OpenSSL REQUIRED)
   prowl_layer(rpc USES prowl_runtime prowl_proto
-              HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog)
+              HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
+                    OpenSSL::Crypto)
   prowl_layer(app USES prowl_rpc prowl_scenario HIDES Boost::headers spdlog::spdlog)
 endif()

@@ -3,6 +3,7 @@
 
 #include "prowl/v1/grid_query.pb.h"
 #include "prowl/v1/path.pb.h"
+#include "rpc/access/gate.h"
 #include "rpc/wire.h"
 #include "runtime/world_view.h"
 
@@ -18,5 +19,15 @@ Status answer(const WorldView& world, const v1::PathQuery& query, v1::Path& mess
 /// For one query of a batch: gives its answer, or the error that fails it alone.
 void answer(const WorldView& world, const v1::PathQuery& query, v1::PathResult& result);
 void answer(const WorldView& world, const v1::GridQuery& query, v1::GridResult& result);
+
+/// The same, within the caller's share of the server's time.
+template <class Query, class Answer>
+void answer_for(const Pass& pass, const WorldView& world, const Query& query, Answer& result) {
+  const Status status = pass.metered([&]() -> Status {
+    answer(world, query, result);
+    return {};
+  });
+  if (!status) encode(status.error(), *result.mutable_error());
+}
 
 }  // namespace prowl

@@ -4,6 +4,7 @@
 #include <grpcpp/support/server_callback.h>
 
 #include "base/result.h"
+#include "rpc/admission.h"
 
 namespace prowl {
 
@@ -13,14 +14,19 @@ grpc::Status to_grpc(const Result<T>& result) {
   return {static_cast<grpc::StatusCode>(result.error().code), result.error().message};
 }
 
-/// A unary call in progress. Its request and response live until it is finished, exactly once.
+/// A unary call in progress. It is finished exactly once. Its response lives until then, and its
+/// request as long as any copy of this.
 class Call {
  public:
-  explicit Call(grpc::CallbackServerContext* context)
-      : context_(context), reactor_(context->DefaultReactor()) {}
+  explicit Call(AdmissionPtr admission)
+      : admission_(std::move(admission)),
+        context_(admission_->context()),
+        reactor_(context_->DefaultReactor()) {}
 
+  const Pass& pass() const { return admission_->pass(); }
+  const Caller& caller() const { return pass().caller(); }
   bool is_cancelled() const { return context_->IsCancelled(); }
-  void finish(const Status& status) const { reactor_->Finish(to_grpc(status)); }
+  void finish(const Status& status) const { reactor_->Finish(admission_->end(to_grpc(status))); }
 
   /// Runs `begin`, which either fails or sees to it that the call is finished.
   template <class Begin>
@@ -45,6 +51,7 @@ class Call {
   }
 
  private:
+  AdmissionPtr admission_;
   grpc::CallbackServerContext* context_;
   grpc::ServerUnaryReactor* reactor_;
 };

@@ -2,7 +2,7 @@
 
 #include "prowl/v1/frame_service.pb.h"
 #include "rpc/frame_bytes.h"
-#include "runtime/sectors.h"
+#include "runtime/player_lists.h"
 
 namespace prowl {
 namespace {
@@ -30,6 +30,10 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
     add(frame.encoded_grid.get([&] { return encode_grid(frame.grid); }));
   } else if (!omit_grid && !frame.edits.empty()) {
     add(frame.encoded_edits.get([&] { return encode_edits(frame); }));
+  }
+  if (delivery.window && delivery.window->is_for_player) {
+    add_player_window(*delivery.window, is_keyframe);
+    return;
   }
   book_ = frame.encoded_labels.get([&] { return LabelBook(frame); });
   if (delivery.window) {
@@ -102,6 +106,19 @@ void FrameParts::add_window(const Window& window, bool is_keyframe) {
     add(sector->encoded.get(
         [&] { return encode_lists(lists_within(frame, *sector), {}, continuous, *book_); }));
   }
+}
+
+// The hash, the count of inputs, the time that a tick took and the keys of the shared labels all
+// depend on entities that a player cannot see.
+void FrameParts::add_player_window(const Window& window, bool is_keyframe) {
+  head_.clear_hash();
+  head_.clear_accepted_inputs();
+  if (head_.has_timing()) head_.mutable_timing()->clear_published_us();
+  encode(window.after, *head_.mutable_area());
+  const AreaLists lists = player_lists(window, is_keyframe);
+  book_ = std::make_shared<LabelBook>(lists.own);
+  add(std::make_shared<Pieces>(
+      encode_lists(lists.own, lists.out_of_area, window.sectors->whole->continuous, *book_)));
 }
 
 std::size_t encode_and_count(const Frame& frame) {

@@ -30,6 +30,7 @@ class FrameParts {
   void describe(const Frame& frame, const std::string& epoch, KeyframeReason reason);
   void add(const std::shared_ptr<const Pieces>& pieces);
   void add_window(const Window& window, bool is_keyframe);
+  void add_player_window(const Window& window, bool is_keyframe);
 
   v1::Frame head_;
   std::shared_ptr<const LabelBook> book_;

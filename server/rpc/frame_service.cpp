@@ -1,6 +1,7 @@
 #include <deque>
 
-#include "prowl/v1/frame_service.grpc.pb.h"
+#include "prowl/v1/frame_service.pb.h"
+#include "rpc/gated_service.h"
 #include "rpc/movable_areas.h"
 #include "rpc/request_key.h"
 #include "rpc/services.h"
@@ -11,7 +12,6 @@ namespace prowl {
 namespace {
 
 using Bytes = grpc::ByteBuffer;
-using Context = grpc::CallbackServerContext;
 
 template <class Response>
 void append_outcome(const Outcome& outcome, Rope& message) {
@@ -32,18 +32,21 @@ class SubscribeStream final
  public:
   using Subscription::Subscription;
 
-  Status begin(Runtime& runtime, MovableAreas& areas, const Bytes& bytes) {
+  Status begin(Runtime& runtime, MovableAreas& areas, const v1::SubscribeRequest& request) {
     runtime_ = &runtime;
     areas_ = &areas;
-    const auto request = PROWL_TRY(parse_request<v1::SubscribeRequest>(bytes));
     PROWL_TRY(subscribe(request));
     if (request.has_area()) id_ = areas.add(request.world_id(), share(this));
     return {};
   }
 
-  void move_area(const Area& area) override {
-    update([&] { end_on_error(set_area(area)); });
+  Status move_area(const Area& area) override {
+    Status status;
+    update([&] { status = set_area(area).at("area"); });
+    return status;
   }
+
+  const Caller& subscriber() const override { return pass().caller(); }
 
  private:
   // The id does not wait for a frame, since one that resumes a paused world gets none.
@@ -94,7 +97,7 @@ class DriveStream final
   static constexpr std::size_t kMaxPending = 16;
 
   Status handle_request() {
-    const auto request = PROWL_TRY(parse_request<v1::DriveRequest>(request_));
+    const auto request = PROWL_TRY(admission().take<v1::DriveRequest>(request_));
     request_.Clear();
     if (request.has_subscribe() != (world() == nullptr)) {
       return invalid("subscribe: the first request must be one, and no other");
@@ -104,9 +107,12 @@ class DriveStream final
       return set_area(PROWL_TRY(decode_area(request.move_area()).at("move_area"))).at("move_area");
     }
     if (request.has_inputs()) {
+      PROWL_TRY(pass().check_batch(request.inputs().inputs_size()).at("inputs"));
       Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs()));
-      world()->submit(std::move(inputs), key_of(request.inputs()), await_outcome());
+      submit_for(pass(), *world(), std::move(inputs), key_of(request.inputs()), await_outcome());
     } else if (request.has_step()) {
+      constexpr const Right* kStep = find_right("/prowl.v1.FrameService/Step");
+      PROWL_TRY(pass().check_right(*kStep));
       StepCommand command = PROWL_TRY(decode_step(request.step()));
       world()->step(std::move(command), [reply = await_outcome()](const Result<Stepped>& stepped) {
         reply(stepped ? Result(stepped->outcome) : stepped.error());
@@ -160,30 +166,34 @@ class DriveStream final
   std::deque<std::optional<Outcome>> pending_;  // only the last may still be on the strand
 };
 
-using Generated = v1::FrameService;
-using RawFrameService = Generated::WithRawCallbackMethod_Subscribe<
-    Generated::WithRawCallbackMethod_Step<Generated::WithRawCallbackMethod_Drive<
-        Generated::WithCallbackMethod_MoveAreas<Generated::Service>>>>;
-
-class FrameService final : public RawFrameService {
+class FrameService final : public GatedService {
  public:
-  FrameService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
-
-  grpc::ServerWriteReactor<Bytes>* Subscribe(Context* /*context*/, const Bytes* request) override {
-    return SubscribeStream::open<SubscribeStream>(streams_, runtime_, areas_, *request);
+  explicit FrameService(const ServiceParts& parts)
+      : GatedService("prowl.v1.FrameService", parts.gate),
+        runtime_(parts.runtime),
+        streams_(parts.streams) {
+    serve("Subscribe", &FrameService::subscribe);
+    serve("Drive", &FrameService::drive);
+    serve("MoveAreas", &FrameService::move_areas);
+    serve("Step", &FrameService::step);
   }
 
-  grpc::ServerBidiReactor<Bytes, Bytes>* Drive(Context* /*context*/) override {
-    return DriveStream::open<DriveStream>(streams_, runtime_);
+  grpc::ServerWriteReactor<Bytes>* subscribe(const AdmissionPtr& admission,
+                                             const v1::SubscribeRequest& request) {
+    return SubscribeStream::open<SubscribeStream>(admission, streams_, runtime_, areas_, request);
   }
 
-  grpc::ServerUnaryReactor* MoveAreas(Context* context, const v1::MoveAreasRequest* request,
-                                      v1::MoveAreasResponse* response) override {
-    return Call(context).run([&]() -> Status {
+  grpc::ServerBidiReactor<Bytes, Bytes>* drive(const AdmissionPtr& admission) {
+    return DriveStream::open<DriveStream>(admission, streams_, runtime_);
+  }
+
+  grpc::ServerUnaryReactor* move_areas(const Call& call, const v1::MoveAreasRequest* request,
+                                       v1::MoveAreasResponse* response) {
+    return call.run([&]() -> Status {
       PROWL_TRY(runtime_.find(request->world_id()));
       PROWL_TRY(check_count(request->moves_size(), kMaxInputs).at("moves"));
       for (int i = 0; i < request->moves_size(); ++i) {
-        const Status status = move_area(request->world_id(), request->moves(i));
+        const Status status = move_area(call.caller(), request->world_id(), request->moves(i));
         if (status) continue;
         const bool is_explained =
             std::cmp_less(response->rejections_size(), kMaxExplainedRejections);
@@ -195,17 +205,16 @@ class FrameService final : public RawFrameService {
     });
   }
 
-  grpc::ServerUnaryReactor* Step(Context* context, const Bytes* bytes, Bytes* response) override {
-    const Call call(context);
+  grpc::ServerUnaryReactor* step(const Call& call, const v1::StepRequest* request,
+                                 Bytes* response) {
     return call.start([&]() -> Status {
-      const auto request = PROWL_TRY(parse_request<v1::StepRequest>(*bytes));
-      const auto world = PROWL_TRY(runtime_.find(request.world_id()));
-      const std::uint32_t part = request.part();
-      if (part > 0 && (request.tick() == 0 || request.tick() != world->info().tick)) {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const std::uint32_t part = request->part();
+      if (part > 0 && (request->tick() == 0 || request->tick() != world->info().tick)) {
         return invalid("part: only a repeat of the latest step, by its tick, can ask for part {}",
                        part);
       }
-      StepCommand command = PROWL_TRY(decode_step(request));
+      StepCommand command = PROWL_TRY(decode_step(*request));
       world->step(std::move(command), call.then([=](const Stepped& stepped) {
         return encode_step(stepped, world->epoch(), part, *response);
       }));
@@ -214,9 +223,9 @@ class FrameService final : public RawFrameService {
   }
 
  private:
-  Status move_area(const std::string& world, const v1::AreaMove& move) {
+  Status move_area(const Caller& caller, const std::string& world, const v1::AreaMove& move) {
     const Area area = PROWL_TRY(decode_area(move.area()).at("area"));
-    return areas_.move(world, move.subscription_id(), area);
+    return areas_.move(caller, world, move.subscription_id(), area);
   }
 
   static Status encode_step(const Stepped& stepped, const std::string& epoch, std::uint32_t part,
@@ -242,8 +251,8 @@ class FrameService final : public RawFrameService {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_frame_service(Runtime& runtime, OpenStreams& streams) {
-  return std::make_unique<FrameService>(runtime, streams);
+std::unique_ptr<grpc::Service> make_frame_service(const ServiceParts& parts) {
+  return std::make_unique<FrameService>(parts);
 }
 
 }  // namespace prowl

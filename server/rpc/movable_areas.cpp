@@ -17,7 +17,8 @@ void MovableAreas::remove(const std::string& id) {
   entries_.erase(id);
 }
 
-Status MovableAreas::move(const std::string& world, const std::string& id, const Area& area) {
+Status MovableAreas::move(const Caller& caller, const std::string& world, const std::string& id,
+                          const Area& area) {
   std::shared_ptr<AreaOwner> owner;
   {
     // A stream calls `add` and `remove` under its own lock, so this one is let go first.
@@ -25,12 +26,14 @@ Status MovableAreas::move(const std::string& world, const std::string& id, const
     const auto entry = entries_.find(id);
     if (entry != entries_.end() && entry->second.world == world) owner = entry->second.owner.lock();
   }
-  if (owner == nullptr) {
+  const auto is_own = [&](const std::optional<PlayerSight>& sight) {
+    return sight && sight->entity == caller.sight->entity;
+  };
+  if (owner == nullptr || (caller.sight && !is_own(owner->subscriber().sight))) {
     return failure(Code::not_found, "subscription_id: this world has no open subscription {}",
                    quote(id));
   }
-  owner->move_area(area);
-  return {};
+  return owner->move_area(area);
 }
 
 }  // namespace prowl

@@ -6,6 +6,7 @@
 #include <random>
 #include <string>
 
+#include "rpc/access/caller.h"
 #include "runtime/area.h"
 
 namespace prowl {
@@ -14,7 +15,9 @@ namespace prowl {
 class AreaOwner {
  public:
   virtual ~AreaOwner() = default;
-  virtual void move_area(const Area& area) = 0;
+  /// Its own caller's rights hold, whoever asks.
+  virtual Status move_area(const Area& area) = 0;
+  virtual const Caller& subscriber() const = 0;
 };
 
 /// The open subscriptions whose areas a separate call can move, by ids that cannot be guessed.
@@ -24,7 +27,9 @@ class MovableAreas {
   /// Gives the subscription's id.
   std::string add(const std::string& world, std::weak_ptr<AreaOwner> owner);
   void remove(const std::string& id);
-  Status move(const std::string& world, const std::string& id, const Area& area);
+  /// A player can move only its own, and to it no other exists.
+  Status move(const Caller& caller, const std::string& world, const std::string& id,
+              const Area& area);
 
  private:
   struct Entry {

@@ -1,42 +1,51 @@
 #include <atomic>
 
-#include "prowl/v1/path_service.grpc.pb.h"
+#include "prowl/v1/path_service.pb.h"
+#include "rpc/access/player_view.h"
 #include "rpc/answers.h"
-#include "rpc/calls.h"
+#include "rpc/gated_service.h"
 #include "rpc/path_stream.h"
 #include "rpc/services.h"
 
 namespace prowl {
 namespace {
 
-using Context = grpc::CallbackServerContext;
 using Unary = grpc::ServerUnaryReactor;
 
 constexpr std::size_t kQueriesPerTask = 4;
 
-class PathService final : public v1::PathService::CallbackService {
+class PathService final : public GatedService {
  public:
-  PathService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
+  explicit PathService(const ServiceParts& parts)
+      : GatedService("prowl.v1.PathService", parts.gate),
+        runtime_(parts.runtime),
+        streams_(parts.streams) {
+    serve("FindPath", &PathService::find_path);
+    serve("FindPaths", &PathService::find_paths);
+    serve("QueryGrid", &PathService::query_grid);
+    serve("StreamPaths", &PathService::stream_paths);
+  }
 
-  Unary* FindPath(Context* context, const v1::FindPathRequest* request,
-                  v1::FindPathResponse* response) override {
-    return on_worker(Call(context), request, response, [=](const WorldView& world) {
-      return answer(world, request->query(), *response->mutable_path()).at("query");
+  Unary* find_path(const Call& call, const v1::FindPathRequest* request,
+                   v1::FindPathResponse* response) {
+    return on_worker(call, request, response, [=](const WorldView& world) {
+      return call.pass().metered(
+          [&] { return answer(world, request->query(), *response->mutable_path()).at("query"); });
     });
   }
 
-  Unary* FindPaths(Context* context, const v1::FindPathsRequest* request,
-                   v1::FindPathsResponse* response) override {
-    return answer_batch(Call(context), request, response);
+  Unary* find_paths(const Call& call, const v1::FindPathsRequest* request,
+                    v1::FindPathsResponse* response) {
+    return answer_batch(call, request, response);
   }
 
-  Unary* QueryGrid(Context* context, const v1::QueryGridRequest* request,
-                   v1::QueryGridResponse* response) override {
-    return answer_batch(Call(context), request, response);
+  Unary* query_grid(const Call& call, const v1::QueryGridRequest* request,
+                    v1::QueryGridResponse* response) {
+    return answer_batch(call, request, response);
   }
 
-  PathReactor* StreamPaths(Context* /*context*/) override {
-    return open_path_stream(runtime_, streams_);
+  PathReactor* stream_paths(const AdmissionPtr& admission) {
+    return open_path_stream(admission, runtime_, streams_);
   }
 
  private:
@@ -44,7 +53,7 @@ class PathService final : public v1::PathService::CallbackService {
   template <class Request, class Response, class Work>
   Unary* on_worker(const Call& call, const Request* request, Response* response, const Work& work) {
     return call.start([&]() -> Status {
-      const auto world = PROWL_TRY(runtime_.find(request->world_id()))->view();
+      const auto world = view_for(call.caller(), *PROWL_TRY(runtime_.find(request->world_id())));
       response->set_revision(world->grid()->revision());
       runtime_.queries().post([=] { call.finish(call.is_cancelled() ? Status() : work(*world)); });
       return {};
@@ -64,7 +73,8 @@ class PathService final : public v1::PathService::CallbackService {
       const auto answer_range = [&](std::size_t begin, std::size_t end) {
         for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
           if (call.is_cancelled()) return;
-          if (bytes <= kMaxAnswerBytes) answer(world, request->queries(i), results[i]);
+          if (bytes <= kMaxAnswerBytes)
+            answer_for(call.pass(), world, request->queries(i), results[i]);
           const std::size_t used = bytes += results[i].ByteSizeLong();
           if (used > kMaxAnswerBytes) encode(full, *results[i].mutable_error());
         }
@@ -80,8 +90,8 @@ class PathService final : public v1::PathService::CallbackService {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_path_service(Runtime& runtime, OpenStreams& streams) {
-  return std::make_unique<PathService>(runtime, streams);
+std::unique_ptr<grpc::Service> make_path_service(const ServiceParts& parts) {
+  return std::make_unique<PathService>(parts);
 }
 
 }  // namespace prowl

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <deque>
 
+#include "rpc/access/player_view.h"
 #include "rpc/answers.h"
 #include "rpc/stream.h"
 
@@ -23,7 +24,7 @@ struct Slice {
   v1::StreamPathsResponse response;  // the worker's own until it is ready
 };
 
-void answer_some(Slice& slice, const std::atomic<bool>& abandoned) {
+void answer_some(const Pass& pass, Slice& slice, const std::atomic<bool>& abandoned) {
   v1::StreamPathsResponse& response = slice.response;
   response.Clear();
   response.set_revision(slice.world->grid()->revision());
@@ -31,7 +32,7 @@ void answer_some(Slice& slice, const std::atomic<bool>& abandoned) {
   response.set_first_index(slice.next);
   for (std::size_t bytes = 0; slice.next < slice.end && bytes < kPartBytes / 2 && !abandoned;) {
     v1::PathResult& result = *response.add_results();
-    answer(*slice.world, slice.batch->queries(slice.next++), result);
+    answer_for(pass, *slice.world, slice.batch->queries(slice.next++), result);
     bytes += result.ByteSizeLong();
   }
 }
@@ -50,14 +51,16 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
     update([&] {
       reading_ = false;
       if (!ok) return end({});
-      if (!is_ending()) end_on_error(take(std::move(request_)));
+      if (!is_ending()) end_on_error(take_batch());
       keep_busy();
     });
   }
 
  private:
-  Status take(v1::StreamPathsRequest request) {
-    const auto world = PROWL_TRY(runtime_->find(request.world_id()))->view();
+  Status take_batch() {
+    auto request = PROWL_TRY(admission().take<v1::StreamPathsRequest>(request_));
+    request_.Clear();
+    const auto world = view_for(pass().caller(), *PROWL_TRY(runtime_->find(request.world_id())));
     const int count = request.queries_size();
     if (count == 0) return invalid("queries: a batch needs at least one");
     PROWL_TRY(check_count(count, kMaxQueries).at("queries"));
@@ -72,7 +75,7 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
   void start(const std::shared_ptr<Slice>& slice) {
     slice->is_ready = false;
     runtime_->queries().post([self = share(this), slice] {
-      answer_some(*slice, self->abandoned_);
+      answer_some(self->pass(), *slice, self->abandoned_);
       self->update([&] { slice->is_ready = true; });
     });
   }
@@ -106,7 +109,7 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
 
   Runtime* runtime_ = nullptr;
   std::size_t window_ = 0;
-  v1::StreamPathsRequest request_;
+  grpc::ByteBuffer request_;
   bool reading_ = false;
   std::atomic<bool> abandoned_ = false;
   std::deque<std::shared_ptr<Slice>> slices_;
@@ -115,8 +118,9 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
 
 }  // namespace
 
-PathReactor* open_path_stream(Runtime& runtime, OpenStreams& streams) {
-  return PathStream::open<PathStream>(streams, runtime);
+PathReactor* open_path_stream(const AdmissionPtr& admission, Runtime& runtime,
+                              OpenStreams& streams) {
+  return PathStream::open<PathStream>(admission, streams, runtime);
 }
 
 }  // namespace prowl

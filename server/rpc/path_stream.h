@@ -3,14 +3,16 @@
 #include <grpcpp/support/server_callback.h>
 
 #include "prowl/v1/path_service.pb.h"
+#include "rpc/admission.h"
 #include "rpc/open_streams.h"
 #include "runtime/runtime.h"
 
 namespace prowl {
 
-using PathReactor = grpc::ServerBidiReactor<v1::StreamPathsRequest, v1::StreamPathsResponse>;
+using PathReactor = grpc::ServerBidiReactor<grpc::ByteBuffer, v1::StreamPathsResponse>;
 
 /// Serves one StreamPaths call.
-PathReactor* open_path_stream(Runtime& runtime, OpenStreams& streams);
+PathReactor* open_path_stream(const AdmissionPtr& admission, Runtime& runtime,
+                              OpenStreams& streams);
 
 }  // namespace prowl

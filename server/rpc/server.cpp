@@ -10,6 +10,8 @@
 #include "base/text.h"
 #include "grpc/health/v1/health.pb.h"
 #include "maps/map.h"
+#include "rpc/access/gate.h"
+#include "rpc/access/transport.h"
 #include "rpc/open_streams.h"
 #include "rpc/services.h"
 #include "runtime/runtime.h"
@@ -32,37 +34,39 @@ void set_up_grpc() {
 }  // namespace
 
 struct Server::State {
-  explicit State(const RuntimeOptions& options) : runtime(options) {}
+  State(const RuntimeOptions& options, const ServerOptions& serving)
+      : gate(serving), runtime(options) {}
 
+  Gate gate;  // first, since work in the runtime's queues holds passes
   Runtime runtime;
   OpenStreams streams;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<grpc::Server> server;
 };
 
-Server::Server(const RuntimeOptions& options) : state_(std::make_unique<State>(options)) {}
+Server::Server(const RuntimeOptions& options, const ServerOptions& serving)
+    : state_(std::make_unique<State>(options, serving)) {}
 
 Server::~Server() { stop(std::chrono::milliseconds(0)); }
 
 Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
-                                              const std::string& address) {
+                                              const std::string& address,
+                                              const ServerOptions& serving) {
   set_up_grpc();
-  std::unique_ptr<Server> server(new Server(options));
+  std::unique_ptr<Server> server(new Server(options, serving));
   State& state = *server->state_;
 
   grpc::ServerBuilder builder;
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
-  // By default gRPC drops a client that pings a quiet connection more often than every five
-  // minutes.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  guard_transport(serving, builder);
   // Nothing reads these statistics, and they cost time for every message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;
-  if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
+  if (!address.empty()) builder.AddListeningPort(address, credentials_of(serving), &port);
   for (const auto make : {make_world_service, make_frame_service, make_path_service}) {
-    builder.RegisterService(state.services.emplace_back(make(state.runtime, state.streams)).get());
+    builder.RegisterService(
+        state.services.emplace_back(make({state.runtime, state.streams, state.gate})).get());
   }
   state.server = builder.BuildAndStart();
   if (state.server == nullptr) {

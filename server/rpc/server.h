@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "rpc/access/options.h"
 #include "runtime/options.h"
 
 namespace grpc {
@@ -13,13 +14,14 @@ class Channel;
 
 namespace prowl {
 
-/// A runtime behind the gRPC API, with health checks and reflection.
+/// A runtime behind the gRPC API, with health checks, and with reflection unless it has keys.
 class Server {
  public:
   /// Listens on `address`, as HOST:PORT, where port 0 takes any free one. With an empty address it
   /// can be reached only through `channel()`.
   static Result<std::unique_ptr<Server>> start(const RuntimeOptions& options,
-                                               const std::string& address);
+                                               const std::string& address,
+                                               const ServerOptions& serving = {});
   /// Stops at once, unless `stop` came first.
   ~Server();
 
@@ -35,7 +37,7 @@ class Server {
 
  private:
   struct State;
-  explicit Server(const RuntimeOptions& options);
+  Server(const RuntimeOptions& options, const ServerOptions& serving);
 
   std::unique_ptr<State> state_;
   std::string address_;

@@ -8,12 +8,19 @@ class Service;
 
 namespace prowl {
 
+class Gate;
 class OpenStreams;
 class Runtime;
 
-// Both arguments must outlive the service.
-std::unique_ptr<grpc::Service> make_world_service(Runtime& runtime, OpenStreams& streams);
-std::unique_ptr<grpc::Service> make_frame_service(Runtime& runtime, OpenStreams& streams);
-std::unique_ptr<grpc::Service> make_path_service(Runtime& runtime, OpenStreams& streams);
+/// All of these must outlive the service.
+struct ServiceParts {
+  Runtime& runtime;
+  OpenStreams& streams;
+  Gate& gate;
+};
+
+std::unique_ptr<grpc::Service> make_world_service(const ServiceParts& parts);
+std::unique_ptr<grpc::Service> make_frame_service(const ServiceParts& parts);
+std::unique_ptr<grpc::Service> make_path_service(const ServiceParts& parts);
 
 }  // namespace prowl

@@ -4,6 +4,8 @@
 #include <mutex>
 #include <optional>
 
+#include <grpcpp/alarm.h>
+
 #include "rpc/calls.h"
 #include "rpc/open_streams.h"
 
@@ -17,13 +19,15 @@ namespace prowl {
 template <class Reactor, class Response>
 class Stream : public Reactor, public Drainable, public std::enable_shared_from_this<Drainable> {
  public:
-  explicit Stream(OpenStreams& streams) : streams_(streams) {}
+  Stream(AdmissionPtr admission, OpenStreams& streams)
+      : admission_(std::move(admission)), streams_(streams) {}
 
   /// Makes a stream, calls its `begin(args...)`, which may fail, and gives the reactor for gRPC.
   template <class Subclass, class... Args>
-  static Reactor* open(OpenStreams& streams, Args&&... args) {
-    const auto stream = std::make_shared<Subclass>(streams);
+  static Reactor* open(const AdmissionPtr& admission, OpenStreams& streams, Args&&... args) {
+    const auto stream = std::make_shared<Subclass>(admission, streams);
     streams.add(stream);
+    if (const auto& expires = admission->pass().caller().expires) stream->expire_at(*expires);
     stream->update([&] { stream->end_on_error(stream->begin(std::forward<Args>(args)...)); });
     return stream.get();
   }
@@ -55,6 +59,9 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
   }
 
  protected:
+  const Admission& admission() const { return *admission_; }
+  const Pass& pass() const { return admission_->pass(); }
+
   /// Puts the next message in `response`, if one is ready.
   virtual bool fill(Response& response) = 0;
   /// Whether a message that is not ready yet must be sent before the end.
@@ -74,7 +81,7 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
       this->StartWrite(&response_);
     } else if (aborted_ || (status_ && !owes())) {
       finished_ = true;
-      this->Finish(aborted_ ? grpc::Status::CANCELLED : to_grpc(*status_));
+      this->Finish(admission_->end(aborted_ ? grpc::Status::CANCELLED : to_grpc(*status_)));
     }
   }
 
@@ -93,6 +100,23 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
   }
 
  private:
+  /// A client that has stopped reading cannot be told why, and is cut off a little later.
+  void expire_at(WallTime time) {
+    const auto then = [weak = std::weak_ptr(share(this))](auto change) {
+      return [weak, change](bool is_due) {
+        if (const auto self = is_due ? weak.lock() : nullptr) self->update([&] { change(*self); });
+      };
+    };
+    expiry_.emplace().Set(time, then([](Stream& self) {
+                            self.end(failure(Code::unauthenticated, "token: it has expired"));
+                          }));
+    cut_off_.emplace().Set(time + std::chrono::seconds(2),
+                           then([](Stream& self) { self.admission_->context()->TryCancel(); }));
+  }
+
+  AdmissionPtr admission_;
+  std::optional<grpc::Alarm> expiry_;
+  std::optional<grpc::Alarm> cut_off_;
   OpenStreams& streams_;
   std::mutex mutex_;
   Response response_;

@@ -1,10 +1,10 @@
 // Frames go to gRPC as bytes, and not as messages, so that readers can share them.
 #pragma once
 
-#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/support/byte_buffer.h>
 
 #include "prowl/v1/frame_service.pb.h"
+#include "rpc/access/player_view.h"
 #include "rpc/frame_parts.h"
 #include "rpc/stream.h"
 #include "runtime/runtime.h"
@@ -21,13 +21,6 @@ inline void hand_over(Rope message, grpc::ByteBuffer& buffer) {
         [](void* share) { delete static_cast<Rope::Stretch*>(share); }, held);
   }
   grpc::ByteBuffer(slices.data(), slices.size()).Swap(&buffer);
-}
-
-template <class Request>
-Result<Request> parse_request(grpc::ByteBuffer bytes) {
-  Request request;
-  if (grpc::SerializationTraits<Request>::Deserialize(&bytes, &request).ok()) return request;
-  return invalid("the request is not a valid {}", request.GetTypeName());
 }
 
 inline Result<Area> decode_area(const v1::Area& message) {
@@ -49,8 +42,12 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
 
  protected:
   Status subscribe(const v1::SubscribeRequest& request) {
+    PROWL_TRY(this->pass().check_world(request.world_id()));
     if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area()).at("area"));
-    world_ = PROWL_TRY(runtime_->find(request.world_id()));
+    area_ = PROWL_TRY(area_for(this->pass().caller(), area_).at("area"));
+    auto found = PROWL_TRY(runtime_->find(request.world_id()));
+    if (!request.omit_grid()) PROWL_TRY(this->pass().meter_grid(found->info().bounds));
+    world_ = std::move(found);
     omit_grid_ = request.omit_grid();
     if (const v1::ResumePoint& resume = request.resume(); request.has_resume()) {
       cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area()))};
@@ -60,8 +57,8 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
 
   Status set_area(const Area& area) {
     if (!area_) return invalid("this subscription is to the whole world; give it an area at first");
-    area_ = area;
-    if (world_ != nullptr && asked_) world_->move_area(this, area);
+    area_ = PROWL_TRY(area_for(this->pass().caller(), area));
+    if (world_ != nullptr && asked_) world_->move_area(this, *area_);
     return {};
   }
 

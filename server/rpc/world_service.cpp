@@ -2,7 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
-#include "prowl/v1/world_service.grpc.pb.h"
+#include "prowl/v1/world_service.pb.h"
+#include "rpc/access/player_view.h"
+#include "rpc/gated_service.h"
 #include "rpc/request_key.h"
 #include "rpc/services.h"
 #include "rpc/stream.h"
@@ -11,11 +13,11 @@
 #include "rpc/wire_grid.h"
 #include "rpc/wire_inputs.h"
 #include "rpc/wire_worlds.h"
+#include "runtime/player_lists.h"
 
 namespace prowl {
 namespace {
 
-using Context = grpc::CallbackServerContext;
 using Unary = grpc::ServerUnaryReactor;
 
 constexpr std::uint32_t kWorldsPerPage = 1'000;
@@ -64,6 +66,7 @@ class GridStream final
 
   Status begin(const Runtime& runtime, const v1::GetGridRequest& request) {
     const auto grid = PROWL_TRY(runtime.find(request.world_id()))->view()->grid();
+    PROWL_TRY(pass().meter_grid(grid->bounds()));
     revision_ = grid->revision();
     parts_.emplace(grid);
     end({});
@@ -82,47 +85,63 @@ class GridStream final
   std::optional<GridParts> parts_;
 };
 
-class WorldService final : public v1::WorldService::CallbackService {
+class WorldService final : public GatedService {
  public:
-  WorldService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
+  explicit WorldService(const ServiceParts& parts)
+      : GatedService("prowl.v1.WorldService", parts.gate),
+        runtime_(parts.runtime),
+        streams_(parts.streams) {
+    serve("CreateWorld", &WorldService::create_world);
+    serve("ListWorlds", &WorldService::list_worlds);
+    serve("GetWorld", &WorldService::get_world);
+    serve("UpdateWorld", &WorldService::update_world);
+    serve("DeleteWorld", &WorldService::delete_world);
+    serve("GetGrid", &WorldService::get_grid);
+    serve("ListPlaces", &WorldService::list_places);
+    serve("EditGrid", &WorldService::edit_grid);
+    serve("LoadBrain", &WorldService::load_brain);
+    serve("SendInputs", &WorldService::send_inputs);
+    serve("ListEntities", &WorldService::list_entities);
+    serve("ExplainEntity", &WorldService::explain_entity);
+  }
 
-  Unary* CreateWorld(Context* context, const v1::CreateWorldRequest* request,
-                     v1::CreateWorldResponse* response) override {
-    const Call call(context);
+  Unary* create_world(const Call& call, const v1::CreateWorldRequest* request,
+                      v1::CreateWorldResponse* response) {
     return call.start([&]() -> Status {
-      runtime_.queries().post([=, this] { call.finish(create_world(*request, *response)); });
+      runtime_.queries().post([=, this] { call.finish(make_world(*request, *response)); });
       return {};
     });
   }
 
-  Unary* ListWorlds(Context* context, const v1::ListWorldsRequest* request,
-                    v1::ListWorldsResponse* response) override {
-    return Call(context).run([&]() -> Status {
+  Unary* list_worlds(const Call& call, const v1::ListWorldsRequest* request,
+                     v1::ListWorldsResponse* response) {
+    return call.run([&]() -> Status {
       const std::size_t size = page_size(request->page_size(), kWorldsPerPage);
-      std::vector<WorldInfo> page = runtime_.list(request->page_token(), size + 1);
+      const auto may_use = [&](const std::string& id) { return call.caller().may_use(id); };
+      std::vector<WorldInfo> page = runtime_.list(request->page_token(), size + 1, may_use);
       if (page.size() > size) {
         page.pop_back();
         response->set_next_page_token(page.back().id);
       }
       for (WorldInfo& info : page) {
         info.brains = nullptr;
-        encode(info, *response->add_worlds());
+        encode(info_for(call.caller(), std::move(info)), *response->add_worlds());
       }
       return {};
     });
   }
 
-  Unary* GetWorld(Context* context, const v1::GetWorldRequest* request,
-                  v1::GetWorldResponse* response) override {
-    return Call(context).run([&]() -> Status {
-      encode(PROWL_TRY(runtime_.find(request->world_id()))->info(), *response->mutable_world());
+  Unary* get_world(const Call& call, const v1::GetWorldRequest* request,
+                   v1::GetWorldResponse* response) {
+    return call.run([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      encode(info_for(call.caller(), world->info()), *response->mutable_world());
       return {};
     });
   }
 
-  Unary* UpdateWorld(Context* context, const v1::UpdateWorldRequest* request,
-                     v1::UpdateWorldResponse* response) override {
-    const Call call(context);
+  Unary* update_world(const Call& call, const v1::UpdateWorldRequest* request,
+                      v1::UpdateWorldResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       if (!request->has_paused()) return invalid("no setting is given; set `paused`");
@@ -135,33 +154,34 @@ class WorldService final : public v1::WorldService::CallbackService {
     });
   }
 
-  Unary* DeleteWorld(Context* context, const v1::DeleteWorldRequest* request,
-                     v1::DeleteWorldResponse* /*response*/) override {
-    return Call(context).run([&]() -> Status {
+  Unary* delete_world(const Call& call, const v1::DeleteWorldRequest* request,
+                      v1::DeleteWorldResponse* /*response*/) {
+    return call.run([&]() -> Status {
       PROWL_TRY(runtime_.delete_world(request->world_id(), key_of(*request)));
       spdlog::info("deleted world {}", quote(request->world_id()));
       return {};
     });
   }
 
-  grpc::ServerWriteReactor<v1::GetGridResponse>* GetGrid(
-      Context* /*context*/, const v1::GetGridRequest* request) override {
-    return GridStream::open<GridStream>(streams_, runtime_, *request);
+  grpc::ServerWriteReactor<v1::GetGridResponse>* get_grid(const AdmissionPtr& admission,
+                                                          const v1::GetGridRequest& request) {
+    return GridStream::open<GridStream>(admission, streams_, runtime_, request);
   }
 
-  Unary* ListPlaces(Context* context, const v1::ListPlacesRequest* request,
-                    v1::ListPlacesResponse* response) override {
-    return Call(context).run([&]() -> Status {
+  Unary* list_places(const Call& call, const v1::ListPlacesRequest* request,
+                     v1::ListPlacesResponse* response) {
+    return call.run([&]() -> Status {
       const Places places = PROWL_TRY(runtime_.find(request->world_id()))->view()->places();
       const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
-      fill_page(*places, first, page_size(request->page_size(), kPlacesPerPage), *response);
-      return {};
+      return call.pass().metered([&]() -> Status {
+        fill_page(*places, first, page_size(request->page_size(), kPlacesPerPage), *response);
+        return {};
+      });
     });
   }
 
-  Unary* EditGrid(Context* context, const v1::EditGridRequest* request,
-                  v1::EditGridResponse* response) override {
-    const Call call(context);
+  Unary* edit_grid(const Call& call, const v1::EditGridRequest* request,
+                   v1::EditGridResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       if (!request->has_edit()) return missing("edit");
@@ -175,38 +195,48 @@ class WorldService final : public v1::WorldService::CallbackService {
     });
   }
 
-  Unary* LoadBrain(Context* context, const v1::LoadBrainRequest* request,
-                   v1::LoadBrainResponse* response) override {
-    const Call call(context);
+  Unary* load_brain(const Call& call, const v1::LoadBrainRequest* request,
+                    v1::LoadBrainResponse* response) {
     return call.start([&]() -> Status {
       runtime_.queries().post(
-          [=, this] { call.start([&] { return load_brain(call, *request, response); }); });
+          [=, this] { call.start([&] { return compile_and_load(call, *request, response); }); });
       return {};
     });
   }
 
-  Unary* SendInputs(Context* context, const v1::SendInputsRequest* request,
-                    v1::SendInputsResponse* response) override {
-    const Call call(context);
+  Unary* send_inputs(const Call& call, const v1::SendInputsRequest* request,
+                     v1::SendInputsResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       Inputs inputs = PROWL_TRY(decode_inputs(request->inputs()));
-      world->submit(std::move(inputs), key_of(*request),
-                    call.then([=](const Outcome& outcome) -> Status {
-                      encode(outcome, *response->mutable_outcome());
-                      return {};
-                    }));
+      submit_for(call.pass(), *world, std::move(inputs), key_of(*request),
+                 call.then([=](const Outcome& outcome) -> Status {
+                   encode(outcome, *response->mutable_outcome());
+                   return {};
+                 }));
       return {};
     });
   }
 
-  Unary* ListEntities(Context* context, const v1::ListEntitiesRequest* request,
-                      v1::ListEntitiesResponse* response) override {
-    const Call call(context);
+  Unary* list_entities(const Call& call, const v1::ListEntitiesRequest* request,
+                       v1::ListEntitiesResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
       const std::size_t size = page_size(request->page_size(), kEntitiesPerPage);
+      if (const auto area = PROWL_TRY(area_for(call.caller(), std::nullopt))) {
+        const auto respond = [=](const Delivery& seen) {
+          return call.pass().metered([&]() -> Status {
+            Frame keyframe = player_lists(*seen.window, true).own;
+            keyframe.tick = seen.frame->tick;
+            keyframe.continuous = seen.frame->continuous;
+            fill_page(keyframe, EntityId{first}, size, *response);
+            return {};
+          });
+        };
+        world->next_frame(response, std::nullopt, *area, runtime_.off_strand(call.then(respond)));
+        return {};
+      }
       world->keyframe(runtime_.off_strand(call.then([=](const FramePtr& keyframe) -> Status {
         fill_page(*keyframe, EntityId{first}, size, *response);
         return {};
@@ -215,9 +245,8 @@ class WorldService final : public v1::WorldService::CallbackService {
     });
   }
 
-  Unary* ExplainEntity(Context* context, const v1::ExplainEntityRequest* request,
-                       v1::ExplainEntityResponse* response) override {
-    const Call call(context);
+  Unary* explain_entity(const Call& call, const v1::ExplainEntityRequest* request,
+                        v1::ExplainEntityResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const bool continuous = world->info().settings.continuous;
@@ -231,7 +260,7 @@ class WorldService final : public v1::WorldService::CallbackService {
   }
 
  private:
-  Status create_world(const v1::CreateWorldRequest& request, v1::CreateWorldResponse& response) {
+  Status make_world(const v1::CreateWorldRequest& request, v1::CreateWorldResponse& response) {
     const WorldSpec spec = PROWL_TRY(decode_world(request));
     const CreatedWorld info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
     spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
@@ -243,8 +272,8 @@ class WorldService final : public v1::WorldService::CallbackService {
     return {};
   }
 
-  Status load_brain(const Call& call, const v1::LoadBrainRequest& request,
-                    v1::LoadBrainResponse* response) {
+  Status compile_and_load(const Call& call, const v1::LoadBrainRequest& request,
+                          v1::LoadBrainResponse* response) {
     const auto world = PROWL_TRY(runtime_.find(request.world_id()));
     if (!request.has_brain()) return missing("brain");
     const auto brain = PROWL_TRY(compile_brain(
@@ -266,8 +295,8 @@ class WorldService final : public v1::WorldService::CallbackService {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_world_service(Runtime& runtime, OpenStreams& streams) {
-  return std::make_unique<WorldService>(runtime, streams);
+std::unique_ptr<grpc::Service> make_world_service(const ServiceParts& parts) {
+  return std::make_unique<WorldService>(parts);
 }
 
 }  // namespace prowl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 
 #include "base/cell.h"
@@ -14,6 +15,9 @@ namespace prowl {
 struct Around {
   EntityId id{};
   std::uint32_t radius = 0;
+  /// For a player, the radius that it may never see past. Its area is empty without its entity, and
+  /// the area of its cursor is not taken on trust.
+  std::optional<std::uint32_t> sight;
 };
 
 /// The part of a world that a reader follows.

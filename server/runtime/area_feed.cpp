@@ -110,27 +110,33 @@ bool AreaFeed::serve(const Ask& ask) {
   std::shared_ptr<const SectorFrame> frame;
   KeyframeReason reason = ask.reason;
   Rect before = kNoCells;
+  const auto* around = std::get_if<Around>(&ask.area);
+  const bool is_for_player = around != nullptr && around->sight;
   if (ask.cursor) {
     if (ask.cursor->tick >= index_->latest()->whole->tick) return false;
     before = cut_to(map_->grid->bounds(), *ask.cursor->area);
     frame = index_->find_delta(ask.cursor->tick + 1);
+    if (frame != nullptr && is_for_player) {
+      const Rect seen = cover(Around{around->id, *around->sight}, kNoCells, ask.cursor->tick);
+      if (cut_to(seen, before) != before) frame = nullptr;
+    }
     reason = frame == nullptr ? KeyframeReason::behind : KeyframeReason::none;
   }
   const bool is_keyframe = frame == nullptr;
   if (is_keyframe) frame = index_->latest();
-  const Rect after = cover(ask.area, before, frame->whole->tick);
-  ask.reply(
-      Delivery{frame->whole, reason, Window{frame, before, after, is_keyframe ? map_ : nullptr}});
+  const Rect after = cover(ask.area, is_for_player ? kNoCells : before, frame->whole->tick);
+  ask.reply(Delivery{frame->whole, reason,
+                     Window{frame, before, after, is_keyframe ? map_ : nullptr, is_for_player}});
   return true;
 }
 
 Rect AreaFeed::cover(const Area& area, const Rect& before, Tick tick) {
   if (const auto* rect = std::get_if<Rect>(&area)) return cut_to(map_->grid->bounds(), *rect);
-  const auto [id, radius] = std::get<Around>(area);
-  const std::optional<Cell> center = index_->locate(id, tick);
+  const auto& around = std::get<Around>(area);
+  const std::optional<Cell> center = index_->locate(around.id, tick);
   if (!center) return before;
   return cut_to(map_->grid->bounds(),
-                box_around(map_->grid->topology(), Rect{*center}, static_cast<int>(radius)));
+                box_around(map_->grid->topology(), Rect{*center}, static_cast<int>(around.radius)));
 }
 
 }  // namespace prowl

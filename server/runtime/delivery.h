@@ -31,6 +31,7 @@ struct Window {
   Rect before;  ///< Of no use in a keyframe.
   Rect after;
   std::shared_ptr<const SharedGrid> map;  ///< In a keyframe only.
+  bool is_for_player = false;
 };
 
 /// A reader's next frame. With a window, `reason` alone says whether to make a keyframe of it.

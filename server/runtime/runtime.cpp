@@ -129,12 +129,14 @@ Result<std::shared_ptr<HostedWorld>> Runtime::find(const std::string& id) const 
   return entry->second;
 }
 
-std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit) const {
+std::vector<WorldInfo> Runtime::list(
+    const std::string& after, std::size_t limit,
+    const std::function<bool(const std::string& id)>& filter) const {
   const std::scoped_lock lock(mutex_);
   std::vector<WorldInfo> page;
   for (auto entry = worlds_.upper_bound(after); entry != worlds_.end() && page.size() < limit;
        ++entry) {
-    page.push_back(entry->second->info());
+    if (!filter || filter(entry->first)) page.push_back(entry->second->info());
   }
   return page;
 }

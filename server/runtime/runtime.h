@@ -55,8 +55,9 @@ class Runtime {
   Status delete_world(const std::string& id, const RequestKey& key = {});
 
   Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
-  /// Up to `limit` worlds whose ids sort after `after`.
-  std::vector<WorldInfo> list(const std::string& after, std::size_t limit) const;
+  /// Up to `limit` worlds whose ids sort after `after`, and pass `filter` if there is one.
+  std::vector<WorldInfo> list(const std::string& after, std::size_t limit,
+                              const std::function<bool(const std::string& id)>& filter = {}) const;
 
   StorageStats storage_stats() const { return {}; }
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "grid/distance.h"
+#include "runtime/area.h"
+
 namespace prowl {
 namespace {
 
@@ -29,22 +32,37 @@ WorldView::WorldView(const World& world) : grid_(world.grid()), places_(world.pl
 }
 
 Result<Cell> WorldView::cell_of(EntityId id) const {
-  if (const auto change = changes_.find(id); change != changes_.end()) {
-    if (change->second) return *change->second;
-  } else {
-    const Positions& all = *positions_;
-    std::call_once(all.sorting, [&all] {
-      all.sorted.reserve(all.ids.size());
-      for (std::size_t i = 0; i < all.ids.size(); ++i) {
-        all.sorted.emplace_back(all.ids[i], all.cells[i]);
-      }
-      std::ranges::sort(all.sorted);
-    });
-    const auto found =
-        std::ranges::lower_bound(all.sorted, id, {}, &std::pair<EntityId, Cell>::first);
-    if (found != all.sorted.end() && found->first == id) return found->second;
+  const std::optional<Cell> cell = find(id);
+  Rect seen = grid_->bounds();
+  if (sight_) {
+    const std::optional<Cell> own = find(sight_->entity);
+    seen = own ? box_around(grid_->topology(), Rect{*own}, static_cast<int>(sight_->radius))
+               : kNoCells;
   }
+  if (cell && seen.contains(*cell)) return *cell;
   return failure(Code::not_found, "there is no entity {}", number(id));
+}
+
+WorldView WorldView::seen_with(const PlayerSight& sight) const {
+  WorldView view = *this;
+  view.sight_ = sight;
+  return view;
+}
+
+std::optional<Cell> WorldView::find(EntityId id) const {
+  if (const auto change = changes_.find(id); change != changes_.end()) return change->second;
+  const Positions& all = *positions_;
+  std::call_once(all.sorting, [&all] {
+    all.sorted.reserve(all.ids.size());
+    for (std::size_t i = 0; i < all.ids.size(); ++i) {
+      all.sorted.emplace_back(all.ids[i], all.cells[i]);
+    }
+    std::ranges::sort(all.sorted);
+  });
+  const auto found =
+      std::ranges::lower_bound(all.sorted, id, {}, &std::pair<EntityId, Cell>::first);
+  if (found != all.sorted.end() && found->first == id) return found->second;
+  return std::nullopt;
 }
 
 void ViewKeeper::note(const Input& input, const World& world) {

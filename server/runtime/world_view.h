@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/place.h"
+#include "runtime/player_sight.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -25,6 +26,9 @@ class WorldView {
   /// The first call sorts the entities, so that a world pays for an index only if it is asked.
   Result<Cell> cell_of(EntityId id) const;
 
+  /// The same view, in which an entity that is out of sight does not exist.
+  WorldView seen_with(const PlayerSight& sight) const;
+
  private:
   friend class ViewKeeper;
 
@@ -35,6 +39,9 @@ class WorldView {
     mutable std::vector<std::pair<EntityId, Cell>> sorted;
   };
 
+  std::optional<Cell> find(EntityId id) const;
+
+  std::optional<PlayerSight> sight_;
   std::shared_ptr<const Grid> grid_;
   Places places_;
   std::shared_ptr<const Positions> positions_;

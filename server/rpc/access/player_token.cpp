@@ -1,0 +1,137 @@
+#include "rpc/access/player_token.h"
+
+#include <cctype>
+
+#include <jwt/jwt.hpp>
+#include <openssl/crypto.h>
+
+#include "base/text.h"
+#include "grid/distance.h"
+
+namespace prowl {
+namespace {
+
+using Json = nlohmann::json;
+using Seconds = std::chrono::duration<double>;
+
+constexpr std::size_t kMaxTokenBytes = 4'096;
+/// How far ahead of this server's clock a backend's may be.
+constexpr double kSkewSeconds = 30;
+constexpr const char* kAudience = "prowl";
+
+Error refusal(std::string_view why) { return failure(Code::unauthenticated, "token: {}", why); }
+
+bool is_well_formed(std::string_view token) {
+  return token.size() <= kMaxTokenBytes && std::ranges::count(token, '.') == 2 &&
+         std::ranges::all_of(token, [](unsigned char c) {
+           return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+         });
+}
+
+// The library's own check parses the token first, and its comparison stops at the first difference.
+bool is_signed_by(std::string_view token, const std::string& secret) {
+  const std::size_t dot = token.rfind('.');
+  const auto [mac, error] = jwt::HMACSign<jwt::algo::HS256>::sign(secret, token.substr(0, dot));
+  if (error) return false;
+  std::string expected = jwt::base64_encode(mac.data(), mac.size());
+  expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
+  const std::string_view given = token.substr(dot + 1);
+  return given.size() == expected.size() &&
+         CRYPTO_memcmp(given.data(), expected.data(), given.size()) == 0;
+}
+
+Result<Json> claims_of(std::string_view token) try {
+  const jwt::jwt_object decoded =
+      jwt::decode(token, jwt::params::algorithms({"HS256"}), jwt::params::verify(false));
+  if (decoded.header().algo() != jwt::algorithm::HS256) return refusal("alg: only HS256 is taken");
+  if (decoded.header().create_json_obj().contains("crit")) {
+    return refusal("crit: no extension is known");
+  }
+  return decoded.payload().create_json_obj();
+} catch (const std::exception&) {
+  return refusal("its header or its claims are not those of a JWT");
+}
+
+/// The claim, or null. Claims are not copied, since that recurses as deep as they nest.
+const Json& claim(const Json& claims, const char* name) {
+  static const Json none;
+  const auto found = claims.find(name);
+  return found == claims.end() ? none : *found;
+}
+
+Result<WallTime> expiry_of(const Json& claims, WallTime now, std::chrono::seconds max_lifetime) {
+  const double present = Seconds(now.time_since_epoch()).count();
+  const auto time = [&](const char* name) -> Result<double> {
+    const Json& value = claim(claims, name);
+    if (value.is_number()) return value.get<double>();
+    if (value.is_null()) return present;
+    return refusal(fmt::format("{}: expected seconds since 1970, as a number", name));
+  };
+  if (claim(claims, "exp").is_null()) return refusal("exp: this claim is required");
+  const double expiry = PROWL_TRY(time("exp"));
+  if (expiry <= present) return refusal("it has expired");
+  if (PROWL_TRY(time("nbf")) > present + kSkewSeconds) return refusal("nbf: it is not valid yet");
+  const double issued = std::min(PROWL_TRY(time("iat")), present + kSkewSeconds);
+  const double skew = claim(claims, "iat").is_null() ? kSkewSeconds : 0;
+  if (expiry - issued > Seconds(max_lifetime).count() + skew) {
+    return refusal(fmt::format("exp: it lives longer than the limit of {}s (max_token_lifetime)",
+                               max_lifetime.count()));
+  }
+  return WallTime(std::chrono::duration_cast<WallTime::duration>(Seconds(expiry)));
+}
+
+Result<PlayerSight> sight_of(const Json& claims) {
+  const Json& subject = claim(claims, "sub");
+  const auto id = parse_unsigned(subject.is_string() ? subject.get<std::string>() : "");
+  if (!id) return refusal("sub: expected the entity's id as a string of digits, as in \"17\"");
+  const Json& radius = claim(claims, "radius");
+  if (radius.is_null()) return PlayerSight{EntityId{*id}, kDefaultPlayerRadius};
+  if (!radius.is_number() || !check_range(radius.get<double>(), 0, kMaxStepsApart)) {
+    return refusal(fmt::format("radius: expected a number from 0 to {}", kMaxStepsApart));
+  }
+  return PlayerSight{EntityId{*id}, radius.get<std::uint32_t>()};
+}
+
+bool is_for_prowl(const Json& audience) {
+  const auto is_prowl = [](const Json& one) { return one == kAudience; };
+  return audience.is_null() || std::any_of(audience.begin(), audience.end(), is_prowl);
+}
+
+}  // namespace
+
+std::string mint_token(const std::string& world, const PlayerSight& sight, WallTime now,
+                       std::chrono::seconds lifetime, const std::string& secret) {
+  jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secret)};
+  token.add_claim("aud", kAudience)
+      .add_claim("world", world)
+      .add_claim("sub", std::to_string(number(sight.entity)))
+      .add_claim("radius", sight.radius)
+      .add_claim("iat", now)
+      .add_claim("exp", now + lifetime);
+  return token.signature();
+}
+
+Result<Caller> verify_token(std::string_view token, std::span<const TokenSecret> secrets,
+                            WallTime now, std::chrono::seconds max_lifetime) {
+  if (!is_well_formed(token)) return refusal("it is not a JWT of up to 4,096 bytes");
+  const auto signer = std::ranges::find_if(
+      secrets, [&](const TokenSecret& known) { return is_signed_by(token, known.secret); });
+  if (signer == secrets.end()) return refusal("it is not signed with HS256 and a known secret");
+
+  const Json claims = PROWL_TRY(claims_of(token));
+  Caller caller{.role = Role::player, .name = signer->name};
+  caller.expires = PROWL_TRY(expiry_of(claims, now, max_lifetime));
+  caller.sight = PROWL_TRY(sight_of(claims));
+  if (!is_for_prowl(claim(claims, "aud"))) return refusal("aud: expected \"prowl\", or none");
+  const Json& world = claim(claims, "world");
+  if (!world.is_string() || !check_name(world.get<std::string>())) {
+    return refusal("world: expected a world's id, as a string");
+  }
+  caller.worlds = {world.get<std::string>()};
+  if (!matches_any(signer->worlds, caller.worlds.front())) {
+    return refusal("world: its secret does not sign for that world");
+  }
+  return caller;
+}
+
+}  // namespace prowl

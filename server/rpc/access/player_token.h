@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "rpc/access/keyring.h"
+
+namespace prowl {
+
+inline constexpr std::uint32_t kDefaultPlayerRadius = 16;
+
+/// A JWT, signed with HS256.
+std::string mint_token(const std::string& world, const PlayerSight& sight, WallTime now,
+                       std::chrono::seconds lifetime, const std::string& secret);
+
+/// The player that a token stands for. Nothing of a token is parsed until its signature is proven.
+Result<Caller> verify_token(std::string_view token, std::span<const TokenSecret> secrets,
+                            WallTime now, std::chrono::seconds max_lifetime);
+
+}  // namespace prowl

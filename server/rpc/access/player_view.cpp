@@ -1,0 +1,42 @@
+#include "rpc/access/player_view.h"
+
+namespace prowl {
+
+Result<std::optional<Area>> area_for(const Caller& caller, const std::optional<Area>& asked) {
+  if (!caller.sight) return asked;
+  const auto [own, radius] = *caller.sight;
+  const Area wish = asked.value_or(Around{own, radius});
+  const auto* around = std::get_if<Around>(&wish);
+  if (around == nullptr || around->id != own) {
+    return failure(Code::permission_denied, "this token allows only the area `around` entity {}",
+                   number(own));
+  }
+  return std::optional<Area>(Around{own, std::min(around->radius, radius), radius});
+}
+
+std::shared_ptr<const WorldView> view_for(const Caller& caller, const HostedWorld& world) {
+  if (!caller.sight) return world.view();
+  return std::make_shared<const WorldView>(world.view()->seen_with(*caller.sight));
+}
+
+WorldInfo info_for(const Caller& caller, WorldInfo info) {
+  if (!caller.sight) return info;
+  info.npcs = info.players = info.cues = 0;
+  info.late_ticks = 0;
+  info.settings.seed = 0;
+  info.brains = nullptr;
+  return info;
+}
+
+void submit_for(const Pass& pass, HostedWorld& world, Inputs inputs, RequestKey key,
+                Reply<Outcome> reply) {
+  if (!pass.caller().sight)
+    return world.submit(std::move(inputs), std::move(key), std::move(reply));
+  const auto hide_count = [reply = std::move(reply)](Result<Outcome> outcome) {
+    if (outcome) outcome->accepted_inputs = 0;
+    reply(std::move(outcome));
+  };
+  world.submit(std::move(inputs), {}, hide_count, pass.screen(world.epoch()));
+}
+
+}  // namespace prowl

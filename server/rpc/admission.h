@@ -1,0 +1,94 @@
+#pragma once
+
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/server_context.h>
+#include <grpcpp/support/byte_buffer.h>
+
+#include "rpc/access/gate.h"
+
+namespace prowl {
+
+/// One call of any kind, from the gate to its end.
+class Admission {
+ public:
+  Admission(Gate& gate, const Right& right, bool is_stream, grpc::CallbackServerContext* context)
+      : gate_(gate), right_(right), is_stream_(is_stream), context_(context) {}
+  ~Admission() { end(grpc::Status::CANCELLED); }
+  Admission(const Admission&) = delete;
+  Admission& operator=(const Admission&) = delete;
+
+  Status enter() {
+    const auto& headers = context_->client_metadata();
+    const auto found = headers.find("authorization");
+    const grpc::string_ref header = found == headers.end() ? "" : found->second;
+    Caller caller = PROWL_TRY(gate_.authenticate({header.data(), header.size()}));
+    pass_.emplace(PROWL_TRY(gate_.enter(right_, is_stream_, std::move(caller))));
+    return {};
+  }
+
+  /// Lets in a call that has one request, and gives that. It lives as long as this object.
+  template <class Request>
+  Result<const Request*> enter_with(const grpc::ByteBuffer& bytes) {
+    PROWL_TRY(enter());
+    PROWL_TRY(pass_->check_size(bytes.Length()));
+    const auto request = std::make_shared<Request>();
+    PROWL_TRY(parse(bytes, *request));
+    request_ = request;
+    return request.get();
+  }
+
+  /// Lets in one request of a stream. If it names a world anywhere but in a `world_id` of its own,
+  /// the stream must call `pass().check_world`.
+  template <class Request>
+  Result<Request> take(const grpc::ByteBuffer& bytes) const {
+    PROWL_TRY(pass_->count_message(bytes.Length()));
+    Request request;
+    PROWL_TRY(parse(bytes, request));
+    return request;
+  }
+
+  /// Call it just before finishing, and give gRPC what it returns.
+  grpc::Status end(grpc::Status status) {
+    if (!std::exchange(has_ended_, true)) {
+      gate_.leave(pass_ ? &*pass_ : nullptr, {right_.short_name(), status.error_code(),
+                                              SteadyTime::clock::now() - began_, is_stream_});
+    }
+    return status;
+  }
+
+  const Pass& pass() const { return *pass_; }
+  /// Valid until the call is finished.
+  grpc::CallbackServerContext* context() const { return context_; }
+
+ private:
+  template <class Request>
+  Status parse(grpc::ByteBuffer bytes, Request& request) const {
+    if (!grpc::SerializationTraits<Request>::Deserialize(&bytes, &request).ok()) {
+      return invalid("the request is not a valid {}", request.GetTypeName());
+    }
+    if constexpr (requires { request.world_id(); }) {
+      PROWL_TRY(pass_->check_world(request.world_id()));
+    }
+    if constexpr (requires { request.inputs_size(); }) {
+      PROWL_TRY(pass_->check_batch(request.inputs_size()).at("inputs"));
+    } else if constexpr (requires { request.queries_size(); }) {
+      PROWL_TRY(pass_->check_batch(request.queries_size()).at("queries"));
+    } else if constexpr (requires { request.moves_size(); }) {
+      PROWL_TRY(pass_->check_batch(request.moves_size()).at("moves"));
+    }
+    return {};
+  }
+
+  Gate& gate_;
+  const Right& right_;
+  const bool is_stream_;
+  grpc::CallbackServerContext* context_;
+  const SteadyTime began_ = SteadyTime::clock::now();
+  std::optional<Pass> pass_;
+  std::shared_ptr<const void> request_;
+  bool has_ended_ = false;
+};
+
+using AdmissionPtr = std::shared_ptr<Admission>;
+
+}  // namespace prowl
