@@ -10,11 +10,11 @@ FROM ${BASE} AS server
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       libgrpc++1.51 libprotobuf32 libspdlog1.10 libyaml-cpp0.7 libxxhash0 \
-      libpugixml1v5 libpng16-16 libzstd1 \
+      libpugixml1v5 libpng16-16 libzstd1 libssl3 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/release/prowl /usr/local/bin/prowl
 USER 10001:10001
-# The server refuses this address until it is also given PROWL_INSECURE=true.
+# The server refuses this address until it is also given keys, or PROWL_INSECURE=true.
 ENV PROWL_LISTEN=0.0.0.0:50051
 EXPOSE 50051
 HEALTHCHECK CMD ["prowl", "health", "--server", "127.0.0.1:50051"]

@@ -9,6 +9,10 @@ namespace prowl::cli {
 Status run_serve(const Options& options);
 Status run_health(const Options& options);
 
+// credentials.cpp
+Status run_key(const Options& options);
+Status run_token(const Options& options);
+
 // world_commands.cpp
 Status run_world_create(const Options& options);
 Status run_world_list(const Options& options);

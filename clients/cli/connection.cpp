@@ -3,6 +3,7 @@
 #include <random>
 
 #include "base/text.h"
+#include "cli/credentials.h"
 
 namespace prowl::cli {
 
@@ -20,10 +21,14 @@ Connection::~Connection() {
 Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
                                                      const std::string& listen) {
   if (options.server) {
-    const Client client(*options.server);
+    const Client client(*options.server, PROWL_TRY(load_client_credentials(options)));
     v1::ListWorldsRequest probe;
     probe.set_page_size(1);
-    PROWL_TRY(client.call(probe).at("cannot reach a server at " + printable(*options.server)));
+    if (const auto reply = client.call(probe); !reply) {
+      const bool is_unreached = reply.error().code == Code::unavailable;
+      return reply.error().at((is_unreached ? "cannot reach a server at " : "refused by ") +
+                              printable(*options.server));
+    }
     return std::unique_ptr<Connection>(new Connection(nullptr, client, *options.server));
   }
   RuntimeOptions runtime;

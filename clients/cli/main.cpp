@@ -20,6 +20,7 @@ class Grammar {
     app_.set_version_flag("--version", "prowl " PROWL_VERSION);
     app_.require_subcommand(0, 1);
     add_server_commands();
+    add_access_commands();
     add_path_command();
     add_map_commands();
     add_simulation_commands();
@@ -60,10 +61,43 @@ class Grammar {
 
   void add_any_server(CLI::App& to) {
     option(to, "--server", options_.server, "ADDR", "Use this server, not one in this process");
+    add_credentials(to);
   }
 
   void add_running_server(CLI::App& to) {
     option(to, "--server", options_.server, "ADDR", "The server, as HOST:PORT").required();
+    add_credentials(to);
+  }
+
+  void add_credentials(CLI::App& to) {
+    AccessFlags& access = options_.access;
+    option(to, "--key-file", access.key_file, "FILE", "Holds a key or token; or set PROWL_KEY")
+        .envname("PROWL_KEY_FILE");
+    to.add_flag("--tls", access.tls, "Use TLS, as each of the next four implies")
+        ->envname("PROWL_TLS");
+    option(to, "--ca", access.ca, "FILE", "Trust this CA, and not the system's")
+        .envname("PROWL_CA");
+    option(to, "--server-name", access.server_name, "NAME", "The name in the server's certificate")
+        .envname("PROWL_SERVER_NAME");
+    option(to, "--client-cert", access.client_cert, "FILE", "For mutual TLS")
+        .envname("PROWL_CLIENT_CERT");
+    option(to, "--client-key", access.client_key, "FILE", "Its private key")
+        .envname("PROWL_CLIENT_KEY");
+  }
+
+  void add_access_commands() {
+    AccessFlags& access = options_.access;
+    command(app_, "key", "Print a new random key or token secret", run_key);
+    CLI::App& token = command(app_, "token", "Print a token for a player", run_token);
+    option(token, "ID", options_.world, "", "The world").required();
+    option(token, "ENTITY", access.entity, "", "The player's id").required();
+    option(token, "--radius", access.radius, "N", "How many steps it sees (16)");
+    option(token, "--lifetime", access.lifetime, "TIME", "How long the token holds (15min)");
+    option(token, "--secret-file", access.secret_file, "FILE",
+           "Holds the secret; or set PROWL_TOKEN_SECRET");
+    option(token, "--keys-file", access.keys_file, "FILE",
+           "Take the first secret there for this world")
+        .envname("PROWL_KEYS_FILE");
   }
 
   void add_map(CLI::App& to) {

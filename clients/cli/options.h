@@ -11,9 +11,28 @@ namespace prowl::cli {
 
 using Text = std::optional<std::string>;
 
+/// Only the names of files, since other users of a machine can read a command line.
+struct AccessFlags {
+  // Of commands with `--server`.
+  Text key_file;
+  bool tls = false;
+  Text ca;
+  Text client_cert;
+  Text client_key;
+  Text server_name;
+
+  // Of `token`.
+  std::string entity;
+  Text radius;
+  std::string lifetime = "15min";
+  Text secret_file;
+  Text keys_file;
+};
+
 struct Options {
   // Of most commands.
   Text server;
+  AccessFlags access;
   bool json = false;
   Text workers;
   std::string world;

@@ -4,6 +4,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/credentials.h"
 #include "cli/output.h"
 #include "cpp/client.h"
 #include "scenario/files.h"
@@ -19,7 +20,8 @@ Status run_serve(const Options& options) {
 Status run_health(const Options& options) {
   const double seconds = PROWL_TRY(parse_seconds(options.timeout).at("--timeout"));
   const std::chrono::milliseconds timeout(static_cast<std::int64_t>(seconds * 1000));
-  PROWL_TRY(Client(*options.server)
+  const Credentials credentials = PROWL_TRY(load_client_credentials(options));
+  PROWL_TRY(Client(*options.server, credentials)
                 .await_health(timeout)
                 .at("no server is ready at " + printable(*options.server)));
   show(options.json ? "{\"status\": \"serving\"}\n" : "serving\n");

@@ -1,5 +1,7 @@
 #include "cpp/client.h"
 
+#include <algorithm>
+
 #include <grpcpp/grpcpp.h>
 
 #include "cpp/replica.h"
@@ -20,14 +22,25 @@ Status from_grpc(const grpc::Status& status) {
   return Error{static_cast<Code>(status.error_code()), status.error_message()};
 }
 
+/// gRPC aborts on a header that is not printable, so such a key is sent as a wrong one.
+std::string authorization_of(std::string key) {
+  std::ranges::replace_if(key, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return key.empty() ? "" : "Bearer " + key;
+}
+
+grpc::ClientContext* authorized(grpc::ClientContext& context, const std::string& authorization) {
+  if (!authorization.empty()) context.AddMetadata("authorization", authorization);
+  return &context;
+}
+
 template <class Stub, class Request, class Response>
-Result<Response> unary(Stub& stub,
+Result<Response> unary(const std::string& authorization, Stub& stub,
                        grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                     Response*),
                        const Request& request) {
   grpc::ClientContext context;
   Response response;
-  PROWL_TRY(from_grpc((stub.*method)(&context, request, &response)));
+  PROWL_TRY(from_grpc((stub.*method)(authorized(context, authorization), request, &response)));
   return response;
 }
 
@@ -36,7 +49,8 @@ template <class Interface, class GrpcStream, class Response>
 class StreamingCall : public Interface {
  public:
   template <class Open>
-  explicit StreamingCall(Open open) : stream_(open(&context_)) {}
+  StreamingCall(const std::string& authorization, Open open)
+      : stream_(open(authorized(context_, authorization))) {}
   ~StreamingCall() override { context_.TryCancel(); }
 
   bool read(Response& response) override { return stream_->Read(&response); }
@@ -65,7 +79,8 @@ class DuplexCall final
   void close_writes() override { this->stream().WritesDone(); }
 };
 
-std::shared_ptr<grpc::Channel> connect(const std::string& address) {
+std::shared_ptr<grpc::Channel> connect(const std::string& address,
+                                       const std::optional<ClientTls>& tls) {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
@@ -74,22 +89,28 @@ std::shared_ptr<grpc::Channel> connect(const std::string& address) {
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY,
                      0);  // a proxy cannot reach this machine's loopback
   }
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  if (!tls)
+    return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  if (!tls->server_name.empty()) arguments.SetSslTargetNameOverride(tls->server_name);
+  return grpc::CreateCustomChannel(
+      address, grpc::SslCredentials({tls->ca, tls->private_key, tls->certificate}), arguments);
 }
 
 }  // namespace
 
 struct Client::Stubs {
   std::shared_ptr<grpc::Channel> channel;
+  std::string authorization;
   std::unique_ptr<Worlds> worlds = v1::WorldService::NewStub(channel);
   std::unique_ptr<Frames> frames = v1::FrameService::NewStub(channel);
   std::unique_ptr<Paths> paths = v1::PathService::NewStub(channel);
 };
 
-Client::Client(const std::string& address) : Client(connect(address)) {}
+Client::Client(const std::string& address, const Credentials& credentials)
+    : Client(connect(address, credentials.tls), credentials.key) {}
 
-Client::Client(const std::shared_ptr<grpc::Channel>& channel)
-    : stubs_(std::make_shared<const Stubs>(Stubs{channel})) {}
+Client::Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key)
+    : stubs_(std::make_shared<const Stubs>(Stubs{channel, authorization_of(key)})) {}
 
 Status Client::await_health(std::chrono::milliseconds timeout) const {
   using grpc::health::v1::HealthCheckResponse;
@@ -104,72 +125,73 @@ Status Client::await_health(std::chrono::milliseconds timeout) const {
 }
 
 Result<v1::CreateWorldResponse> Client::call(const v1::CreateWorldRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::CreateWorld, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::CreateWorld, request);
 }
 
 Result<v1::ListWorldsResponse> Client::call(const v1::ListWorldsRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::ListWorlds, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListWorlds, request);
 }
 
 Result<v1::GetWorldResponse> Client::call(const v1::GetWorldRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::GetWorld, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::GetWorld, request);
 }
 
 Result<v1::UpdateWorldResponse> Client::call(const v1::UpdateWorldRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::UpdateWorld, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::UpdateWorld, request);
 }
 
 Result<v1::DeleteWorldResponse> Client::call(const v1::DeleteWorldRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::DeleteWorld, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::DeleteWorld, request);
 }
 
 Result<v1::ListPlacesResponse> Client::call(const v1::ListPlacesRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::ListPlaces, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListPlaces, request);
 }
 
 Result<v1::EditGridResponse> Client::call(const v1::EditGridRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::EditGrid, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::EditGrid, request);
 }
 
 Result<v1::LoadBrainResponse> Client::call(const v1::LoadBrainRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::LoadBrain, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::LoadBrain, request);
 }
 
 Result<v1::SendInputsResponse> Client::call(const v1::SendInputsRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::SendInputs, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::SendInputs, request);
 }
 
 Result<v1::ListEntitiesResponse> Client::call(const v1::ListEntitiesRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::ListEntities, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListEntities, request);
 }
 
 Result<v1::ExplainEntityResponse> Client::call(const v1::ExplainEntityRequest& request) const {
-  return unary(*stubs_->worlds, &Worlds::ExplainEntity, request);
+  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ExplainEntity, request);
 }
 
 Result<v1::MoveAreasResponse> Client::call(const v1::MoveAreasRequest& request) const {
-  return unary(*stubs_->frames, &Frames::MoveAreas, request);
+  return unary(stubs_->authorization, *stubs_->frames, &Frames::MoveAreas, request);
 }
 
 Result<v1::StepResponse> Client::call(const v1::StepRequest& request) const {
-  return unary(*stubs_->frames, &Frames::Step, request);
+  return unary(stubs_->authorization, *stubs_->frames, &Frames::Step, request);
 }
 
 Result<v1::FindPathResponse> Client::call(const v1::FindPathRequest& request) const {
-  return unary(*stubs_->paths, &Paths::FindPath, request);
+  return unary(stubs_->authorization, *stubs_->paths, &Paths::FindPath, request);
 }
 
 Result<v1::FindPathsResponse> Client::call(const v1::FindPathsRequest& request) const {
-  return unary(*stubs_->paths, &Paths::FindPaths, request);
+  return unary(stubs_->authorization, *stubs_->paths, &Paths::FindPaths, request);
 }
 
 Result<v1::QueryGridResponse> Client::call(const v1::QueryGridRequest& request) const {
-  return unary(*stubs_->paths, &Paths::QueryGrid, request);
+  return unary(stubs_->authorization, *stubs_->paths, &Paths::QueryGrid, request);
 }
 
 Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) const {
-  ReaderCall<v1::GetGridResponse> parts(
-      [&](auto* context) { return stubs_->worlds->GetGrid(context, request); });
+  ReaderCall<v1::GetGridResponse> parts(stubs_->authorization, [&](auto* context) {
+    return stubs_->worlds->GetGrid(context, request);
+  });
   v1::GetGridResponse whole;
   for (v1::GetGridResponse part; parts.read(part);) {
     whole.set_revision(part.revision());
@@ -182,18 +204,19 @@ Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) cons
 std::unique_ptr<Reader<v1::SubscribeResponse>> Client::subscribe(
     const v1::SubscribeRequest& request) const {
   return std::make_unique<ReaderCall<v1::SubscribeResponse>>(
+      stubs_->authorization,
       [&](auto* context) { return stubs_->frames->Subscribe(context, request); });
 }
 
 std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> Client::drive() const {
   return std::make_unique<DuplexCall<v1::DriveRequest, v1::DriveResponse>>(
-      [&](auto* context) { return stubs_->frames->Drive(context); });
+      stubs_->authorization, [&](auto* context) { return stubs_->frames->Drive(context); });
 }
 
 std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> Client::stream_paths()
     const {
   return std::make_unique<DuplexCall<v1::StreamPathsRequest, v1::StreamPathsResponse>>(
-      [&](auto* context) { return stubs_->paths->StreamPaths(context); });
+      stubs_->authorization, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
 }
 
 }  // namespace prowl

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/result.h"
+#include "cpp/credentials.h"
 #include "prowl/v1/frame_service.pb.h"
 #include "prowl/v1/path_service.pb.h"
 #include "prowl/v1/world_service.pb.h"
@@ -41,8 +42,8 @@ class Duplex : public Reader<Response> {
 class Client {
  public:
   /// Connects on first use, to HOST:PORT. Each such client has a connection of its own.
-  explicit Client(const std::string& address);
-  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+  explicit Client(const std::string& address, const Credentials& credentials = {});
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key = "");
 
   /// Succeeds once the server says that it is serving, and fails if it has not within `timeout`.
   Status await_health(std::chrono::milliseconds timeout) const;

@@ -7,6 +7,7 @@
 
 #include <boost/asio/ip/address.hpp>
 
+#include "app/access_settings.h"
 #include "base/document.h"
 #include "base/duration.h"
 #include "base/text.h"
@@ -84,9 +85,9 @@ constexpr std::array kSettings = {
 Status read_file(const File& file, Config& config) {
   const Node root = PROWL_TRY(Node::parse(file, kMaxConfigBytes));
   std::vector<std::string_view> keys = {"version"};
-  for (const Setting& setting : kSettings) keys.push_back(setting.key);
+  for (const Setting& setting : settings()) keys.push_back(setting.key);
   PROWL_TRY(root.allow_keys(keys));
-  for (const Setting& setting : kSettings) {
+  for (const Setting& setting : settings()) {
     if (const Node* node = root.find(setting.key)) {
       PROWL_TRY(node->read([&](std::string_view text) { return setting.set(config, text); }));
     }
@@ -108,12 +109,19 @@ std::string Setting::variable() const {
   return name;
 }
 
-std::span<const Setting> settings() { return kSettings; }
+std::span<const Setting> settings() {
+  static const std::vector<Setting> all = [] {
+    std::vector<Setting> joined(kSettings.begin(), kSettings.end());
+    joined.insert(joined.end(), access_settings().begin(), access_settings().end());
+    return joined;
+  }();
+  return all;
+}
 
 Result<Config> load_config(const ConfigSources& sources) {
   Config config;
   if (sources.file) PROWL_TRY(read_file(*sources.file, config));
-  for (const Setting& setting : kSettings) {
+  for (const Setting& setting : settings()) {
     const auto flag = sources.flags.find(std::string(setting.key));
     const char* variable = sources.environment(setting.variable().c_str());
     if (flag != sources.flags.end()) {
@@ -122,10 +130,12 @@ Result<Config> load_config(const ConfigSources& sources) {
       PROWL_TRY(setting.set(config, variable).at(setting.variable()));
     }
   }
-  if (!config.insecure && !is_loopback(config.listen)) {
+  PROWL_TRY(load_credentials(sources.environment, config));
+  if (!config.insecure && !config.has_credentials() && !is_loopback(config.listen)) {
     return invalid(
-        "listen: {} is not loopback, and anyone who can reach it could change every world; if the "
-        "network is private, pass --insecure or set PROWL_INSECURE=true",
+        "listen: {} is not loopback, and anyone who can reach it could change every world; give "
+        "it keys (keys_file or PROWL_ADMIN_KEY), or if the network is private, pass --insecure or "
+        "set PROWL_INSECURE=true",
         printable(config.listen));
   }
   return config;

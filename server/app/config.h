@@ -9,9 +9,18 @@
 
 #include "base/file.h"
 #include "base/result.h"
+#include "rpc/access/options.h"
 #include "runtime/options.h"
 
 namespace prowl {
+
+/// Paths, which are empty if they are not given.
+struct CredentialFiles {
+  std::string tls_cert;
+  std::string tls_key;
+  std::string tls_client_ca;
+  std::string keys_file;
+};
 
 struct Config {
   std::string listen = "127.0.0.1:50051";
@@ -19,6 +28,13 @@ struct Config {
   std::string log_level = "info";
   double shutdown_grace = 5;  ///< Seconds.
   RuntimeOptions runtime;
+  CredentialFiles credential_files;
+  ServerOptions server;
+
+  /// Whether a caller needs a key, a token or a client certificate.
+  bool has_credentials() const {
+    return !server.keyring.empty() || (server.tls && server.tls->client_ca);
+  }
 };
 
 /// One setting. Its key `log_level` in a file is `PROWL_LOG_LEVEL` in the environment and
@@ -35,9 +51,11 @@ struct Setting {
 
 std::span<const Setting> settings();
 
+using Environment = std::function<const char*(const char* name)>;
+
 struct ConfigSources {
   std::optional<File> file;
-  std::function<const char*(const char* name)> environment;
+  Environment environment;
   std::map<std::string, std::string> flags;  ///< By key.
 };
 

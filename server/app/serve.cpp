@@ -23,10 +23,15 @@ Status serve(const Config& config) {
   std::latch stopping(1);
   const StopSignal signal([&] { stopping.count_down(); });
 
-  const auto server = PROWL_TRY(Server::start(config.runtime, config.listen));
+  const auto server = PROWL_TRY(Server::start(config.runtime, config.listen, config.server));
   spdlog::info("listening on {}", server->address());
   spdlog::info("worlds live in memory, and end with this process");
-  if (config.insecure) spdlog::warn("anyone who can reach this address can change every world");
+  if (config.insecure && !config.has_credentials()) {
+    spdlog::warn("anyone who can reach this address can change every world");
+  }
+  if (!config.server.keyring.empty() && !config.server.tls) {
+    spdlog::warn("keys and tokens travel unencrypted; set tls_cert and tls_key");
+  }
 
   stopping.wait();
   spdlog::info("draining");
