@@ -1,15 +1,18 @@
 #include "runtime/hosted_world.h"
 
 #include "runtime/area_feed.h"
+#include "runtime/growth.h"
+#include "runtime/timed_tick.h"
 
 namespace prowl {
 
 HostedWorld::HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
-                         Pool& deliveries)
+                         Pool& deliveries, Capacity& capacity)
     : epoch_(info.epoch),
       clock_(info.clock),
       first_grid_(world.grid()),
       pool_(ticks),
+      capacity_(capacity),
       strand_(ticks),
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
       world_(std::move(world)),
@@ -55,22 +58,31 @@ std::shared_ptr<const WorldView> HostedWorld::view() const {
 }
 
 template <class T, class Work>
-void HostedWorld::on_strand(Reply<T> reply, Work work) {
-  strand_.post(
-      [self = shared_from_this(), reply = std::move(reply), work = std::move(work)]() mutable {
-        reply(self->closed_ ? Result<T>(*self->closed_) : work());
-      });
+void HostedWorld::on_strand(Reply<T> reply, Work work, std::size_t growth) {
+  Result<Reservation> turn = capacity_.admit_command(queued_, growth);
+  if (!turn) return reply(turn.error());
+  strand_.post([self = shared_from_this(), reply = std::move(reply), work = std::move(work),
+                turn = *std::move(turn)]() mutable {
+    Result<T> result = self->closed_ ? Result<T>(*self->closed_) : work();
+    turn.reset();
+    reply(std::move(result));
+  });
 }
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
-  on_strand(std::move(reply),
-            [this, command = std::move(command), key = std::move(key), screen = std::move(screen)] {
-              return requests_.once(epoch_, key, [&] { return perform(command, screen); });
-            });
+  const std::size_t growth = growth_of(command, first_grid_->bounds());
+  on_strand(
+      std::move(reply),
+      [this, command = std::move(command), key = std::move(key), screen = std::move(screen)] {
+        return requests_.once(epoch_, key, [&] { return perform(command, screen); });
+      },
+      growth);
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  on_strand(std::move(reply), [this, command = std::move(command)] { return perform(command); });
+  const std::size_t growth = growth_of(command.inputs, first_grid_->bounds());
+  on_strand(
+      std::move(reply), [this, command = std::move(command)] { return perform(command); }, growth);
 }
 
 void HostedWorld::keyframe(Reply<FramePtr> reply) {
@@ -179,6 +191,7 @@ Outcome HostedWorld::apply(const Inputs& inputs, const Screen& screen) {
       views_.note(inputs[i], world_);
       continue;
     }
+    capacity_.note(status.error());
     outcome.rejections.push_back({i, status.error().code});
     if (outcome.messages.size() < kMaxExplainedRejections) {
       outcome.messages.push_back(status.error().message);
@@ -210,15 +223,18 @@ void HostedWorld::await_tick() {
     const TimePoint now = TimePoint::clock::now();
     const Wall::time_point started = Wall::now();
     const auto lateness = std::chrono::duration_cast<Wall::duration>(now - schedule_->due());
-    if (schedule_->begin_tick(now)) ++late_ticks_;
+    const bool is_late = schedule_->begin_tick(now);
+    if (is_late) ++late_ticks_;
+    capacity_.monitor().note_lateness(lateness, is_late);
     run_tick(Timing{started - lateness, started});
     await_tick();
   });
 }
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
-  const auto frame = std::make_shared<PublishedFrame>(world_.tick(pool_));
-  history_.push(frame);
+  const auto frame =
+      std::make_shared<PublishedFrame>(timed_tick(world_, pool_, capacity_.monitor()));
+  history_.push(frame, capacity_.is_memory_tight());
   views_.note_upheaval();
   publish_state();
   if (timing) timing->published = std::chrono::system_clock::now();

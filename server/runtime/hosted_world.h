@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "runtime/area.h"
+#include "runtime/capacity.h"
 #include "runtime/command.h"
 #include "runtime/delivery.h"
 #include "runtime/executors.h"
@@ -53,15 +54,16 @@ struct Stepped {
 /// A world on its strand, with its clock and its history.
 ///
 /// Every function may be called from any thread, and none waits for a tick. Replies are called on
-/// a strand, in the order of the calls, so they must be brief.
+/// a strand, in the order of the calls, so they must be brief. A call that is past a limit is
+/// refused at once, on the calling thread.
 ///
 /// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   /// Takes the id, epoch, clock, pause and cues from `info`. Call `start` next, and `close` last.
-  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks,
-              Pool& deliveries);
+  HostedWorld(World world, WorldInfo info, std::size_t history_ticks, Pool& ticks, Pool& deliveries,
+              Capacity& capacity);
 
   void start();
   /// Stops the clock, and fails every later call and every waiting reader with `reason`.
@@ -91,7 +93,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
 
  private:
   template <class T, class Work>
-  void on_strand(Reply<T> reply, Work work);
+  void on_strand(Reply<T> reply, Work work, std::size_t growth = 0);
 
   Result<Outcome> perform(const Command& command, const Screen& screen);
   Result<Stepped> perform(const StepCommand& command);
@@ -109,6 +111,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // Held so that other worlds made from the same map can share it, even after edits here.
   const std::shared_ptr<const Grid> first_grid_;
   Pool& pool_;
+  Capacity& capacity_;
+  QueueLength queued_ = 0;
   Strand strand_;
   std::shared_ptr<AreaFeed> areas_;
 

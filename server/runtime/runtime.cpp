@@ -35,9 +35,10 @@ void trim_warnings(std::vector<std::string>& warnings) {
 
 Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
+      capacity_(options),
       deliveries_(thread_count(options)),
-      ticks_(thread_count(options)),
-      queries_(thread_count(options)) {}
+      ticks_(thread_count(options), {.has_slow_lane = true}),
+      queries_(thread_count(options), {.niceness = options.query_niceness}) {}
 
 Runtime::~Runtime() {
   queries_.join();
@@ -86,11 +87,7 @@ Status Runtime::check_vacancy(const std::string& id) const {
   if (worlds_.contains(id)) {
     return failure(Code::already_exists, "world_id: a world named {} already exists", quote(id));
   }
-  if (worlds_.size() >= options_.max_worlds) {
-    return failure(Code::resource_exhausted, "the server is at its limit of {} (max_worlds)",
-                   options_.max_worlds);
-  }
-  return {};
+  return capacity_.check_vacancy(worlds_.size());
 }
 
 Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
@@ -103,8 +100,8 @@ Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestK
     PROWL_TRY(check_vacancy(spec.id));
     WorldInfo info{spec.id, new_epoch(), spec.clock, spec.paused};
     info.cues = spec.script.size();
-    const auto hosted = std::make_shared<HostedWorld>(*std::move(world), std::move(info),
-                                                      options_.history_ticks, ticks_, deliveries_);
+    const auto hosted = std::make_shared<HostedWorld>(
+        *std::move(world), std::move(info), options_.history_ticks, ticks_, deliveries_, capacity_);
     CreatedWorld created{hosted->info(), std::move(warnings)};
     worlds_[spec.id] = hosted;
     hosted->start();
@@ -127,6 +124,11 @@ Result<std::shared_ptr<HostedWorld>> Runtime::find(const std::string& id) const 
   const auto entry = worlds_.find(id);
   if (entry == worlds_.end()) return no_such_world(id);
   return entry->second;
+}
+
+std::size_t Runtime::world_count() const {
+  const std::scoped_lock lock(mutex_);
+  return worlds_.size();
 }
 
 std::vector<WorldInfo> Runtime::list(

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "maps/map.h"
+#include "runtime/capacity.h"
 #include "runtime/executors.h"
 #include "runtime/grid_cache.h"
 #include "runtime/hosted_world.h"
@@ -59,6 +60,9 @@ class Runtime {
   std::vector<WorldInfo> list(const std::string& after, std::size_t limit,
                               const std::function<bool(const std::string& id)>& filter = {}) const;
 
+  std::size_t world_count() const;
+
+  Capacity& capacity() { return capacity_; }
   StorageStats storage_stats() const { return {}; }
 
   /// For path queries, and for reading maps and brains.
@@ -78,6 +82,7 @@ class Runtime {
   Status check_vacancy(const std::string& id) const;
 
   RuntimeOptions options_;
+  Capacity capacity_;
   Pool deliveries_;  // first, since a world that a task of `ticks_` holds has a strand here too
   Pool ticks_;
   Pool queries_;
