@@ -8,7 +8,6 @@
 #include "cli/path_views.h"
 #include "cli/requests.h"
 #include "maps/moving_ai.h"
-#include "rpc/answers.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
@@ -40,13 +39,14 @@ Status show_row(const v1::PathResult& result, const v1::PathQuery& query, const 
 }
 
 Status find_rows(const Client& client, const std::string& world, const Options& options) {
+  constexpr std::size_t kRowsPerBatch = 500;  // even as floods, within a batch's limit of work
   const v1::PathQuery shared = PROWL_TRY(query_template(options));
   const auto rows = PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries))));
   const auto stream = client.stream_paths();
   const StopSignal signal([&] { stream->cancel(); });
   Status outcome;
   for (std::size_t done = 0; done < rows.size();) {
-    const std::size_t end = std::min(done + kMaxQueries, rows.size());
+    const std::size_t end = std::min(done + kRowsPerBatch, rows.size());
     v1::StreamPathsRequest batch;
     batch.set_world_id(world);
     for (std::size_t i = done; i < end; ++i) {

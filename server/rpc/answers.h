@@ -1,24 +1,26 @@
-// Each function answers on the calling thread, with that thread's own scratch memory.
+// Each function answers on the calling thread, within the budget of its call.
 #pragma once
 
 #include "prowl/v1/grid_query.pb.h"
 #include "prowl/v1/path.pb.h"
 #include "rpc/access/gate.h"
 #include "rpc/wire.h"
+#include "runtime/search_budget.h"
 #include "runtime/world_view.h"
 
 namespace prowl {
 
-inline constexpr std::size_t kMaxQueries = 10'000;
-
 /// What the answers in one message may take. The rest of 4 MiB is for saying that it is full.
 inline constexpr std::size_t kMaxAnswerBytes = std::size_t{3} << 20U;
 
-Status answer(const WorldView& world, const v1::PathQuery& query, v1::Path& message);
+Status answer(const WorldView& world, SearchBudget& budget, const v1::PathQuery& query,
+              v1::Path& message);
 
 /// For one query of a batch: gives its answer, or the error that fails it alone.
-void answer(const WorldView& world, const v1::PathQuery& query, v1::PathResult& result);
-void answer(const WorldView& world, const v1::GridQuery& query, v1::GridResult& result);
+void answer(const WorldView& world, SearchBudget& budget, const v1::PathQuery& query,
+            v1::PathResult& result);
+void answer(const WorldView& world, SearchBudget& budget, const v1::GridQuery& query,
+            v1::GridResult& result);
 
 /// The same, within the caller's share of the server's time.
 template <class Query, class Answer>

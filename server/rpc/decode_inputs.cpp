@@ -200,7 +200,6 @@ Result<Cue> decode_cue(const v1::Cue& message) {
 }
 
 Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages) {
-  PROWL_TRY(check_count(messages.size(), kMaxInputs).at("inputs"));
   Inputs inputs;
   inputs.reserve(messages.size());
   for (const v1::Input& message : messages) {

@@ -21,8 +21,8 @@ void append_outcome(const Outcome& outcome, Rope& message) {
 }
 
 template <class Request>
-Result<StepCommand> decode_step(const Request& request) {
-  Inputs inputs = PROWL_TRY(decode_inputs(request.inputs()));
+Result<StepCommand> decode_step(const Request& request, const Capacity& capacity) {
+  Inputs inputs = PROWL_TRY(decode_inputs(request.inputs(), capacity));
   return StepCommand{request.tick(), std::move(inputs), fingerprint_of(request)};
 }
 
@@ -108,12 +108,12 @@ class DriveStream final
     }
     if (request.has_inputs()) {
       PROWL_TRY(pass().check_batch(request.inputs().inputs_size()).at("inputs"));
-      Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs()));
+      Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs(), runtime_->capacity()));
       submit_for(pass(), *world(), std::move(inputs), key_of(request.inputs()), await_outcome());
     } else if (request.has_step()) {
       constexpr const Right* kStep = find_right("/prowl.v1.FrameService/Step");
       PROWL_TRY(pass().check_right(*kStep));
-      StepCommand command = PROWL_TRY(decode_step(request.step()));
+      StepCommand command = PROWL_TRY(decode_step(request.step(), runtime_->capacity()));
       world()->step(std::move(command), [reply = await_outcome()](const Result<Stepped>& stepped) {
         reply(stepped ? Result(stepped->outcome) : stepped.error());
       });
@@ -191,7 +191,7 @@ class FrameService final : public GatedService {
                                        v1::MoveAreasResponse* response) {
     return call.run([&]() -> Status {
       PROWL_TRY(runtime_.find(request->world_id()));
-      PROWL_TRY(check_count(request->moves_size(), kMaxInputs).at("moves"));
+      PROWL_TRY(runtime_.capacity().check(Limit::batch_inputs, request->moves_size()).at("moves"));
       for (int i = 0; i < request->moves_size(); ++i) {
         const Status status = move_area(call.caller(), request->world_id(), request->moves(i));
         if (status) continue;
@@ -214,7 +214,7 @@ class FrameService final : public GatedService {
         return invalid("part: only a repeat of the latest step, by its tick, can ask for part {}",
                        part);
       }
-      StepCommand command = PROWL_TRY(decode_step(*request));
+      StepCommand command = PROWL_TRY(decode_step(*request, runtime_.capacity()));
       world->step(std::move(command), call.then([=](const Stepped& stepped) {
         return encode_step(stepped, world->epoch(), part, *response);
       }));

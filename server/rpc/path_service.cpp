@@ -4,6 +4,7 @@
 #include "rpc/access/player_view.h"
 #include "rpc/answers.h"
 #include "rpc/gated_service.h"
+#include "rpc/on_worker.h"
 #include "rpc/path_stream.h"
 #include "rpc/services.h"
 
@@ -28,9 +29,9 @@ class PathService final : public GatedService {
 
   Unary* find_path(const Call& call, const v1::FindPathRequest* request,
                    v1::FindPathResponse* response) {
-    return on_worker(call, request, response, [=](const WorldView& world) {
+    return on_worker(call, request, response, 1, [=](const WorldView& world, SearchBudget& budget) {
       return call.pass().metered(
-          [&] { return answer(world, request->query(), *response->mutable_path()).at("query"); });
+          [&] { return answer(world, budget, request->query(), *response->mutable_path()).at("query"); });
     });
   }
 
@@ -51,20 +52,23 @@ class PathService final : public GatedService {
  private:
   /// Takes the world as it stands now, and hands it to `work` on a worker.
   template <class Request, class Response, class Work>
-  Unary* on_worker(const Call& call, const Request* request, Response* response, const Work& work) {
+  Unary* on_worker(const Call& call, const Request* request, Response* response, int queries,
+                   const Work& work) {
     return call.start([&]() -> Status {
       const auto world = view_for(call.caller(), *PROWL_TRY(runtime_.find(request->world_id())));
+      PROWL_TRY(runtime_.capacity().check(Limit::batch_queries, queries).at("queries"));
       response->set_revision(world->grid()->revision());
-      runtime_.queries().post([=] { call.finish(call.is_cancelled() ? Status() : work(*world)); });
-      return {};
+      return finish_on_worker(runtime_, call, [=, this] {
+        SearchBudget budget(runtime_.capacity(), [&] { return call.is_cancelled(); });
+        return work(*world, budget);
+      });
     });
   }
 
   /// Answers a batch on all the workers. Once the reply is full, the rest fail without being run.
   template <class Request, class Response>
   Unary* answer_batch(const Call& call, const Request* request, Response* response) {
-    return on_worker(call, request, response, [=, this](const WorldView& world) -> Status {
-      PROWL_TRY(check_count(request->queries_size(), kMaxQueries).at("queries"));
+    const auto answer_all = [=, this](const WorldView& world, SearchBudget& budget) -> Status {
       auto& results = *response->mutable_results();
       while (results.size() < request->queries_size()) results.Add();
 
@@ -74,14 +78,15 @@ class PathService final : public GatedService {
         for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
           if (call.is_cancelled()) return;
           if (bytes <= kMaxAnswerBytes)
-            answer_for(call.pass(), world, request->queries(i), results[i]);
+            answer_for(call.pass(), world, budget, request->queries(i), results[i]);
           const std::size_t used = bytes += results[i].ByteSizeLong();
           if (used > kMaxAnswerBytes) encode(full, *results[i].mutable_error());
         }
       };
       runtime_.queries().run(results.size(), kQueriesPerTask, answer_range);
       return {};
-    });
+    };
+    return on_worker(call, request, response, request->queries_size(), answer_all);
   }
 
   Runtime& runtime_;

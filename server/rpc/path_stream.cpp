@@ -18,6 +18,7 @@ constexpr int kQueriesPerSlice = 32;
 struct Slice {
   std::shared_ptr<const v1::StreamPathsRequest> batch;
   std::shared_ptr<const WorldView> world;
+  std::shared_ptr<SearchBudget> budget;  // of the batch
   int next = 0;
   int end = 0;
   bool is_ready = false;
@@ -32,7 +33,7 @@ void answer_some(const Pass& pass, Slice& slice, const std::atomic<bool>& abando
   response.set_first_index(slice.next);
   for (std::size_t bytes = 0; slice.next < slice.end && bytes < kPartBytes / 2 && !abandoned;) {
     v1::PathResult& result = *response.add_results();
-    answer_for(pass, *slice.world, slice.batch->queries(slice.next++), result);
+    answer_for(pass, *slice.world, *slice.budget, slice.batch->queries(slice.next++), result);
     bytes += result.ByteSizeLong();
   }
 }
@@ -63,11 +64,15 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
     const auto world = view_for(pass().caller(), *PROWL_TRY(runtime_->find(request.world_id())));
     const int count = request.queries_size();
     if (count == 0) return invalid("queries: a batch needs at least one");
-    PROWL_TRY(check_count(count, kMaxQueries).at("queries"));
+    Capacity& capacity = runtime_->capacity();
+    PROWL_TRY(capacity.check(Limit::batch_queries, count).at("queries"));
+    if (!slices_.empty()) PROWL_TRY(capacity.check_memory());
+    const auto budget =
+        std::make_shared<SearchBudget>(capacity, [this] { return abandoned_.load(); });
     const auto batch = std::make_shared<const v1::StreamPathsRequest>(std::move(request));
     for (int first = 0; first < count; first += kQueriesPerSlice) {
       slices_.push_back(std::make_shared<Slice>(
-          Slice{batch, world, first, std::min(first + kQueriesPerSlice, count)}));
+          Slice{batch, world, budget, first, std::min(first + kQueriesPerSlice, count)}));
     }
     return {};
   }

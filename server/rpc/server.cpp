@@ -1,6 +1,7 @@
 #include "rpc/server.h"
 
 #include <absl/synchronization/mutex.h>
+#include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
@@ -20,12 +21,25 @@ namespace prowl {
 namespace {
 
 /// Room for the largest map, and for the brains and spawns beside it.
-constexpr int kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
+constexpr std::size_t kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
+
+void limit_buffers(grpc::ServerBuilder& builder, std::size_t max_request_size,
+                   std::size_t max_memory) {
+  if (max_request_size == 0) max_request_size = std::min(kMaxRequestBytes, max_memory / 32);
+  builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_size));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota().Resize(std::max(max_memory / 8, 4 * max_request_size)));
+}
 
 void set_up_grpc() {
   // Debian builds Abseil with its deadlock detector on, which slows every call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   gpr_set_log_function([](gpr_log_func_args* args) { spdlog::debug("gRPC: {:?}", args->message); });
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel level, const char*, int, const std::string& message) {
+        const bool is_fatal = level == google::protobuf::LOGLEVEL_FATAL;
+        spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::debug, "protobuf: {}", message);
+      });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::health::v1::HealthCheckRequest::descriptor();  // links the messages in, for reflection
@@ -57,7 +71,7 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   State& state = *server->state_;
 
   grpc::ServerBuilder builder;
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  limit_buffers(builder, options.max_request_size, state.runtime.capacity().of(Limit::memory));
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
   guard_transport(serving, builder);
   // Nothing reads these statistics, and they cost time for every message.
@@ -83,6 +97,8 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   server->address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
   return server;
 }
+
+Runtime& Server::runtime() { return state_->runtime; }
 
 std::shared_ptr<grpc::Channel> Server::channel() { return state_->server->InProcessChannel({}); }
 

@@ -14,6 +14,8 @@ class Channel;
 
 namespace prowl {
 
+class Runtime;
+
 /// A runtime behind the gRPC API, with health checks, and with reflection unless it has keys.
 class Server {
  public:
@@ -27,6 +29,8 @@ class Server {
 
   /// Where it listens, with the real port.
   const std::string& address() const { return address_; }
+
+  Runtime& runtime();
 
   /// A connection from this process, through the same API.
   std::shared_ptr<grpc::Channel> channel();

@@ -48,6 +48,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
     auto found = PROWL_TRY(runtime_->find(request.world_id()));
     if (!request.omit_grid()) PROWL_TRY(this->pass().meter_grid(found->info().bounds));
     world_ = std::move(found);
+    monitor().note_subscribers(1);
     omit_grid_ = request.omit_grid();
     if (const v1::ResumePoint& resume = request.resume(); request.has_resume()) {
       cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area()))};
@@ -79,7 +80,10 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
   }
 
   void release() override {
-    if (world_ != nullptr) std::exchange(world_, nullptr)->forget(this);
+    if (world_ != nullptr) {
+      monitor().note_subscribers(-1);
+      std::exchange(world_, nullptr)->forget(this);
+    }
     parts_.reset();
   }
 
@@ -95,10 +99,13 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
   }
 
  private:
+  Monitor& monitor() const { return runtime_->capacity().monitor(); }
+
   void take(const Result<Delivery>& next) {
     this->update([&] {
       asked_ = false;
       if (next) {
+        monitor().note_delivery(next->reason);
         parts_.emplace(*next, world_->epoch(), omit_grid_);
       } else {
         this->end(next.error());

@@ -2,6 +2,7 @@
 
 #include "prowl/v1/input.pb.h"
 #include "rpc/wire.h"
+#include "runtime/capacity.h"
 #include "runtime/command.h"
 
 namespace prowl {
@@ -17,5 +18,11 @@ Result<Cue> decode_cue(const v1::Cue& message);
 
 /// An input that cannot be read becomes `Malformed`, so that it fails alone.
 Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages);
+
+/// The same, for a batch within the server's limit.
+inline Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages, const Capacity& capacity) {
+  PROWL_TRY(capacity.check(Limit::batch_inputs, messages.size()).at("inputs"));
+  return decode_inputs(messages);
+}
 
 }  // namespace prowl

@@ -1,15 +1,18 @@
 #include "rpc/wire_worlds.h"
 
 #include "base/text.h"
+#include "maps/size_check.h"
 #include "rpc/wire_grid.h"
 #include "rpc/wire_inputs.h"
 
 namespace prowl {
 namespace {
 
-Result<Map> decode_map(const v1::CreateWorldRequest& message) {
-  if (message.has_map_files()) return load_map(PROWL_TRY(decode_source(message.map_files())));
+Result<Map> decode_map(const v1::CreateWorldRequest& message, const SizeCheck& check) {
+  if (message.has_map_files())
+    return load_map(PROWL_TRY(decode_source(message.map_files())), check);
   if (!message.has_grid()) return invalid("map: give `map_files` or `grid`");
+  PROWL_TRY(check(std::ssize(message.grid().cells())));
   Map map;
   map.grid = PROWL_TRY(decode_grid(message.grid()).at("grid"));
   return map;
@@ -43,7 +46,18 @@ void encode(const WorldInfo& info, v1::World& message) {
   }
 }
 
-Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {
+Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& runtime,
+                               Reservation& room) {
+  Capacity& capacity = runtime.capacity();
+  // A world that exists may have been made by this very request.
+  if (!runtime.find(message.world_id())) PROWL_TRY(capacity.check_vacancy(runtime.world_count()));
+  const auto admit = [&, bytes = message.ByteSizeLong()](std::int64_t cells) -> Status {
+    room.reset();
+    room = PROWL_TRY(capacity.admit_world(cells, message.spawns_size(), bytes));
+    return {};
+  };
+  PROWL_TRY(admit(0));
+
   WorldSpec spec;
   spec.id = message.world_id();
   spec.clock = PROWL_TRY(decode_enum<Clock>(message.clock(), "clock")).value_or(spec.clock);
@@ -57,7 +71,7 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message) {
   PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
   PROWL_TRY(check_count(message.script_size(), kMaxCues).at("script"));
   PROWL_TRY(decode_all(message.script(), "script", decode_cue, spec.script));
-  spec.map = PROWL_TRY(decode_map(message));
+  spec.map = PROWL_TRY(decode_map(message, admit));
   return spec;
 }
 

@@ -5,6 +5,7 @@
 #include "prowl/v1/world_service.pb.h"
 #include "rpc/access/player_view.h"
 #include "rpc/gated_service.h"
+#include "rpc/on_worker.h"
 #include "rpc/request_key.h"
 #include "rpc/services.h"
 #include "rpc/stream.h"
@@ -108,8 +109,14 @@ class WorldService final : public GatedService {
   Unary* create_world(const Call& call, const v1::CreateWorldRequest* request,
                       v1::CreateWorldResponse* response) {
     return call.start([&]() -> Status {
-      runtime_.queries().post([=, this] { call.finish(make_world(*request, *response)); });
-      return {};
+      return finish_on_worker(runtime_, call, [=, this] {
+        Status status = make_world(call, *request, *response);
+        if (!status) {
+          spdlog::debug("did not create world {}: {}", request->world_id().substr(0, kMaxNameBytes),
+                        status.error().message);
+        }
+        return status;
+      });
     });
   }
 
@@ -198,9 +205,8 @@ class WorldService final : public GatedService {
   Unary* load_brain(const Call& call, const v1::LoadBrainRequest* request,
                     v1::LoadBrainResponse* response) {
     return call.start([&]() -> Status {
-      runtime_.queries().post(
-          [=, this] { call.start([&] { return compile_and_load(call, *request, response); }); });
-      return {};
+      return start_on_worker(runtime_, call,
+                             [=, this] { return compile_and_load(call, *request, response); });
     });
   }
 
@@ -208,7 +214,7 @@ class WorldService final : public GatedService {
                      v1::SendInputsResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
-      Inputs inputs = PROWL_TRY(decode_inputs(request->inputs()));
+      Inputs inputs = PROWL_TRY(decode_inputs(request->inputs(), runtime_.capacity()));
       submit_for(call.pass(), *world, std::move(inputs), key_of(*request),
                  call.then([=](const Outcome& outcome) -> Status {
                    encode(outcome, *response->mutable_outcome());
@@ -260,8 +266,11 @@ class WorldService final : public GatedService {
   }
 
  private:
-  Status make_world(const v1::CreateWorldRequest& request, v1::CreateWorldResponse& response) {
-    const WorldSpec spec = PROWL_TRY(decode_world(request));
+  Status make_world(const Call& call, const v1::CreateWorldRequest& request,
+                      v1::CreateWorldResponse& response) {
+    Reservation room;
+    const WorldSpec spec = PROWL_TRY(decode_world(request, runtime_, room));
+    if (call.is_cancelled()) return Error{Code::cancelled};
     const CreatedWorld info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
     spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
                  info.bounds.height, info.npcs);
