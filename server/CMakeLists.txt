@@ -25,5 +25,8 @@ if(PROWL_TRANSPORT)
   prowl_layer(rpc USES prowl_runtime prowl_proto
               HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
                     OpenSSL::Crypto)
-  prowl_layer(app USES prowl_rpc prowl_scenario HIDES Boost::headers spdlog::spdlog)
+  pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL
+                    prometheus-cpp-core prometheus-cpp-pull)
+  prowl_layer(app USES prowl_rpc prowl_scenario
+              HIDES Boost::headers spdlog::spdlog PkgConfig::prometheus)
 endif()

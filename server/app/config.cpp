@@ -11,6 +11,7 @@
 #include "base/document.h"
 #include "base/duration.h"
 #include "base/text.h"
+#include "grid/spec.h"
 
 namespace prowl {
 namespace {
@@ -46,6 +47,26 @@ Status assign(T& field, Result<Value> value) {
   return {};
 }
 
+/// Reads a size such as `512MiB`, from `min_mib` to `max_mib`, or `auto` as 0.
+Result<std::int64_t> parse_size(std::string_view text, std::int64_t min_mib, std::int64_t max_mib) {
+  text = trim(text);
+  if (text == "auto") return 0;
+  const int unit = text.ends_with("GiB") ? 1024 : 1;
+  if (text.ends_with("GiB") || text.ends_with("MiB")) {
+    const auto count = parse_integer(text.substr(0, text.size() - 3), 1, max_mib / unit);
+    if (count && *count * unit >= min_mib) return *count * unit << 20U;
+  }
+  return invalid("{} is not auto, or a size from {}MiB to {}GiB", quote(text), min_mib,
+                 max_mib / 1024);
+}
+
+template <std::size_t RuntimeOptions::* Field, std::int64_t Most = INT32_MAX>
+Status set_limit(Config& config, std::string_view text) {
+  return assign(config.runtime.*Field, parse_integer(text, 1, Most));
+}
+
+constexpr std::int64_t kMaxWork = 1'000'000'000'000'000;
+
 constexpr std::array kSettings = {
     Setting{"listen", "ADDR", "Where to serve gRPC; port 0 takes any (127.0.0.1:50051)",
             [](Config& config, std::string_view text) {
@@ -64,6 +85,22 @@ constexpr std::array kSettings = {
               config.log_level = kLogLevels[PROWL_TRY(parse_choice(text, kLogLevels))];
               return {};
             }},
+    Setting{"log_format", "FORMAT", "text or json (text)",
+            [](Config& config, std::string_view text) {
+              return assign(config.log_format, parse_enum<LogFormat>(text, kLogFormatNames));
+            }},
+    Setting{"metrics", "ADDR", "Where to serve Prometheus metrics over HTTP (off)",
+            [](Config& config, std::string_view text) {
+              return assign(config.metrics, text == "off" ? std::string() : parse_address(text));
+            }},
+    Setting{"public_metrics", "", "Allow metrics on an address other than loopback",
+            [](Config& config, std::string_view text) {
+              return assign(config.public_metrics, parse_boolean(text));
+            }},
+    Setting{"query_niceness", "N", "How far query threads yield to ticks, from 0 to 19 (10)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.query_niceness, parse_integer(text, 0, 19));
+            }},
     Setting{"shutdown_grace", "TIME", "How long calls get to finish after SIGTERM (5s)",
             [](Config& config, std::string_view text) {
               return assign(config.shutdown_grace, parse_seconds(text));
@@ -72,13 +109,30 @@ constexpr std::array kSettings = {
             [](Config& config, std::string_view text) {
               return assign(config.runtime.history_ticks, parse_integer(text, 32, 1'000'000));
             }},
-    Setting{"max_worlds", "N", "The most worlds (10000)",
-            [](Config& config, std::string_view text) {
-              return assign(config.runtime.max_worlds, parse_integer(text, 1, INT32_MAX));
-            }},
+    Setting{"max_worlds", "N", "The most worlds (10000)", set_limit<&RuntimeOptions::max_worlds>},
     Setting{"max_entities", "N", "The most entities in one world (1000000)",
+            set_limit<&RuntimeOptions::max_entities>},
+    Setting{"max_cells", "N", "The most cells in one world (16777216)",
+            set_limit<&RuntimeOptions::max_cells, kMaxCells>},
+    Setting{"max_batch_inputs", "N", "The most inputs in one call (100000)",
+            set_limit<&RuntimeOptions::max_batch_inputs, kMaxInputs>},
+    Setting{"max_batch_queries", "N", "The most queries in one call (10000)",
+            set_limit<&RuntimeOptions::max_batch_queries, kMaxQueries>},
+    Setting{"max_query_work", "N", "The most steps of search for one query (100000000)",
+            set_limit<&RuntimeOptions::max_query_work, kMaxWork>},
+    Setting{"max_batch_work", "N", "The most steps of search for one batch (1000000000)",
+            set_limit<&RuntimeOptions::max_batch_work, kMaxWork>},
+    Setting{"max_queued_queries", "N", "The most calls that query threads have in hand (10000)",
+            set_limit<&RuntimeOptions::max_queued_queries>},
+    Setting{"max_queued_commands", "N", "The most calls that one world has in hand (10000)",
+            set_limit<&RuntimeOptions::max_queued_commands>},
+    Setting{"max_memory", "SIZE", "The most memory, as in 4GiB (auto: the cgroup's or machine's)",
             [](Config& config, std::string_view text) {
-              return assign(config.runtime.max_entities, parse_integer(text, 1, INT32_MAX));
+              return assign(config.runtime.max_memory, parse_size(text, 64, 1 << 26));
+            }},
+    Setting{"max_request_size", "SIZE", "The largest request (auto: max_memory/32, up to 288MiB)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.max_request_size, parse_size(text, 1, 1024));
             }},
 };
 
@@ -137,6 +191,12 @@ Result<Config> load_config(const ConfigSources& sources) {
         "it keys (keys_file or PROWL_ADMIN_KEY), or if the network is private, pass --insecure or "
         "set PROWL_INSECURE=true",
         printable(config.listen));
+  }
+  if (!config.metrics.empty() && !config.public_metrics && !is_loopback(config.metrics)) {
+    return invalid(
+        "metrics: {} is not loopback, and metrics need no key; to let the network read them, pass "
+        "--public-metrics or set PROWL_PUBLIC_METRICS=true",
+        printable(config.metrics));
   }
   return config;
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "app/log.h"
 #include "base/file.h"
 #include "base/result.h"
 #include "rpc/access/options.h"
@@ -26,8 +27,11 @@ struct Config {
   std::string listen = "127.0.0.1:50051";
   bool insecure = false;
   std::string log_level = "info";
+  LogFormat log_format = LogFormat::text;
+  std::string metrics;  ///< An address, or empty for none.
+  bool public_metrics = false;
   double shutdown_grace = 5;  ///< Seconds.
-  RuntimeOptions runtime;
+  RuntimeOptions runtime{.query_niceness = 10};
   CredentialFiles credential_files;
   ServerOptions server;
 

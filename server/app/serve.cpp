@@ -2,28 +2,32 @@
 
 #include <latch>
 
-#include <spdlog/sinks/stdout_color_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "app/metrics.h"
 #include "app/stop_signal.h"
 #include "rpc/server.h"
 
 namespace prowl {
 
-void set_up_log(const std::string& level) {
-  auto logger = std::make_shared<spdlog::logger>(
-      "prowl", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
-  logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v", spdlog::pattern_time_type::utc);
-  logger->set_level(spdlog::level::from_str(level));
-  spdlog::set_default_logger(std::move(logger));
-}
-
 Status serve(const Config& config) {
-  set_up_log(config.log_level);
+  set_up_log(config.log_level, config.log_format);
   std::latch stopping(1);
   const StopSignal signal([&] { stopping.count_down(); });
 
-  const auto server = PROWL_TRY(Server::start(config.runtime, config.listen, config.server));
+  const auto metrics = config.metrics.empty() ? nullptr : Metrics::create();
+  RuntimeOptions runtime = config.runtime;
+  runtime.monitor = metrics.get();
+  ServerOptions serving = config.server;
+  if (metrics) {
+    serving.on_call = [&](const CallReport& call) { metrics->note_call(call.method, call.code); };
+  }
+  const auto server = PROWL_TRY(Server::start(runtime, config.listen, serving));
+  std::unique_ptr<MetricsEndpoint> endpoint;
+  if (metrics) {
+    endpoint = PROWL_TRY(metrics->expose(config.metrics, server->runtime()));
+    spdlog::info("metrics are at http://{}/metrics", endpoint->address());
+  }
   spdlog::info("listening on {}", server->address());
   spdlog::info("worlds live in memory, and end with this process");
   if (config.insecure && !config.has_credentials()) {
