@@ -6,10 +6,24 @@ listen: 127.0.0.1:50051
 insecure: false         # true allows an address other than loopback, with no authentication
 workers: 0              # threads for each of ticks, queries and deliveries; 0 is one per core
 log_level: info         # debug, info, warn, error or off
+log_format: text        # or json
+metrics: off            # or where to serve Prometheus metrics, as in 127.0.0.1:9464
+public_metrics: false   # true allows that address to be other than loopback
+query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
 history_ticks: 256      # how far back a subscriber can resume
+
 max_worlds: 10000
-max_entities: 1000000   # in each world
+max_cells: 16777216         # in each world
+max_entities: 1000000       # in each world
+max_batch_inputs: 100000
+max_batch_queries: 10000
+max_query_work: 100000000   # in steps of search
+max_batch_work: 1000000000
+max_queued_queries: 10000
+max_queued_commands: 10000  # in each world
+max_memory: auto            # the cgroup's or the machine's; or as in 4GiB
+max_request_size: auto      # a 32nd of max_memory, up to 288MiB
 
 # Access: see docs/security.md. Keys themselves are never settings.
 tls_cert: ""            # a PEM file; with tls_key, it turns TLS on

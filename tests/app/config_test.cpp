@@ -35,9 +35,28 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
   }
   const auto fields = [](const Config& c) {
     return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
-                      c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities);
+                      c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities,
+                      c.log_format, c.metrics, c.public_metrics, c.runtime.query_niceness,
+                      c.runtime.max_cells, c.runtime.max_batch_inputs, c.runtime.max_batch_queries,
+                      c.runtime.max_query_work, c.runtime.max_batch_work,
+                      c.runtime.max_queued_queries, c.runtime.max_queued_commands,
+                      c.runtime.max_memory, c.runtime.max_request_size);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
+}
+
+TEST(Config, ASizeHasAUnit) {
+  EXPECT_EQ(must(configure("max_memory: 3GiB")).runtime.max_memory, 3UL << 30U);
+  EXPECT_EQ(must(configure("max_memory: 64MiB")).runtime.max_memory, 64UL << 20U);
+  for (const std::string size : {"63MiB", "4096", "4GB", "-1GiB", "MiB", "99999999999GiB"}) {
+    EXPECT_THAT(message_of(configure("max_memory: " + size)), HasSubstr("a size from 64MiB"));
+  }
+}
+
+TEST(Config, MetricsLeaveLoopbackOnlyWhenTold) {
+  EXPECT_TRUE(configure("metrics: 127.0.0.1:1"));
+  EXPECT_THAT(message_of(configure("metrics: 0.0.0.0:1")), HasSubstr("--public-metrics"));
+  EXPECT_TRUE(configure("metrics: 0.0.0.0:1\npublic_metrics: true"));
 }
 
 TEST(Config, AnErrorNamesWhereTheValueCameFrom) {

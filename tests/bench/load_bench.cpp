@@ -1,6 +1,7 @@
 // Loads a real `prowl serve` over loopback, for a fixed time. Run it from the repository's root.
 //
 //   load_bench [SECONDS [SUBSCRIBERS [CONNECTIONS [RADIUS]]]]
+//   load_bench fairness [SECONDS]
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -21,7 +22,7 @@ namespace prowl {
 namespace {
 
 using Wall = std::chrono::system_clock;
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 constexpr auto kPeriod = 50ms;
 constexpr std::uint64_t kFirstPlayer = 1'000'000;
@@ -266,11 +267,77 @@ void run_stepped(const Client& client, int ticks) {
   });
 }
 
+/// How late the ticks of a small world begin, while `load(client, stop)` runs on `threads` threads.
+template <class Load>
+void time_lateness(std::string_view name, const Words& flags, int seconds, unsigned threads,
+                   Load load) {
+  Words words = {"serve", "--listen", "127.0.0.1:0"};
+  words.insert(words.end(), flags.begin(), flags.end());
+  Program server(words);
+  const std::string address = server.await("listening on ");
+  const Client client(address);
+  must(client.call(crowd("small", 96, 1'000, 10)));
+  std::vector<std::jthread> loaders;
+  loaders.reserve(threads);
+  for (unsigned i = 0; i < threads; ++i) {
+    loaders.emplace_back([&, i](const std::stop_token& stop) {
+      load(Client(address), fmt::format("load{}", i), stop);
+    });
+  }
+  std::this_thread::sleep_for(3s);
+
+  v1::SubscribeRequest request;
+  request.set_world_id("small");
+  const auto frames = client.subscribe(request);
+  std::vector<std::int64_t> lateness;
+  std::vector<std::int64_t> published;
+  const auto end = Wall::now() + std::chrono::seconds(seconds);
+  for (v1::SubscribeResponse message; Wall::now() < end && frames->read(message);) {
+    if (!message.frame().has_timing()) continue;
+    const v1::Timing& timing = message.frame().timing();
+    lateness.push_back(timing.started_us() - timing.due_us());
+    published.push_back(timing.published_us() - timing.due_us());
+  }
+  fmt::print("{}: {} ticks of {}\n", name, lateness.size(), seconds * 20);
+  report("tick lateness (due to start)", lateness);
+  report("due to published", published);
+}
+
+void run_fairness(int seconds) {
+  const unsigned threads = 2 * std::max(1U, std::thread::hardware_concurrency());
+  const auto flood = [](const Client& client, const std::string& id, const std::stop_token& stop) {
+    must(client.call(crowd(id, 512, 0, 0)));
+    v1::FindPathsRequest batch;
+    batch.set_world_id(id);
+    for (int i = 0; i < 16; ++i) {
+      v1::PathQuery& query = *batch.add_queries();
+      set(*query.mutable_start(), 0, 0);
+      set(*query.add_goals()->mutable_cell(), 504, 504);
+      query.set_algorithm(v1::ALGORITHM_DIJKSTRA);
+    }
+    while (!stop.stop_requested()) must(client.call(batch));
+  };
+  const auto heavy = [](const Client& client, const std::string& id, const std::stop_token&) {
+    v1::CreateWorldRequest request = crowd(id, 720, 50'000, 150);
+    request.set_tick_rate(1'000);
+    must(client.call(request));
+  };
+  fmt::print("A world of 1000 NPCs at 20 Hz, for {} s each\n", seconds);
+  time_lateness("Alone", {}, seconds, 0, flood);
+  time_lateness("Under a flood of path queries", {}, seconds, threads, flood);
+  time_lateness("The same with query_niceness 0", {"--query-niceness", "0"}, seconds, threads,
+                flood);
+  time_lateness("Beside one world of 50000 NPCs that is always behind", {}, seconds, 1, heavy);
+  time_lateness(fmt::format("Beside {} such worlds", threads), {}, seconds, threads, heavy);
+}
+
 void run_all(std::span<char*> arguments) {
   const auto argument = [&](std::size_t i, int fallback, int most) {
     return i < arguments.size() ? static_cast<int>(must(parse_integer(arguments[i], 1, most)))
                                 : fallback;
   };
+  if (arguments.size() > 1 && arguments[1] == "fairness"sv)
+    return run_fairness(argument(2, 10, 60));
   const int seconds = argument(1, 20, 300);
   const int subscribers = argument(2, 1'000, 5'000);
   const int connections = argument(3, subscribers, subscribers);

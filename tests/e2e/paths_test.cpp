@@ -65,7 +65,8 @@ TEST_F(Paths, AFullReplyFailsOnlyTheAnswersThatDoNotFit) {
   EXPECT_GT(answered, 1'000);
   EXPECT_THAT(batch.results(9'999).error().message(), HasSubstr("the reply is full"));
   request.add_queries();
-  EXPECT_EQ(message_of(client.call(request)), "queries: 10001 are past the limit of 10000");
+  EXPECT_EQ(message_of(client.call(request)),
+            "queries: 10001 are past the limit of 10000 (max_batch_queries)");
 }
 
 TEST_F(Paths, AStreamAnswersPipelinedBatchesInOrderWhateverTheirSize) {
