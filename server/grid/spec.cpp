@@ -22,8 +22,8 @@ Status check_size(std::int64_t width, std::int64_t height) {
   if (width < 1 || height < 1) return invalid("a grid of {}x{} has no cells", width, height);
   if (width > kMaxSide || height > kMaxSide || width * height > kMaxCells) {
     return failure(Code::resource_exhausted,
-                   "a grid of {}x{} is past the limit of {} cells, and {} on a side", width, height,
-                   kMaxCells, kMaxSide);
+                   "a grid of {}x{} is past the limit of {} on a side, and {} cells (max_cells)",
+                   width, height, kMaxSide, kMaxCells);
   }
   return {};
 }

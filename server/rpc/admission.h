@@ -5,6 +5,7 @@
 #include <grpcpp/support/byte_buffer.h>
 
 #include "rpc/access/gate.h"
+#include "rpc/request_size.h"
 
 namespace prowl {
 
@@ -63,6 +64,8 @@ class Admission {
  private:
   template <class Request>
   Status parse(grpc::ByteBuffer bytes, Request& request) const {
+    const Reservation room =
+        PROWL_TRY(admit_request(gate_.capacity(), bytes, *Request::descriptor()));
     if (!grpc::SerializationTraits<Request>::Deserialize(&bytes, &request).ok()) {
       return invalid("the request is not a valid {}", request.GetTypeName());
     }

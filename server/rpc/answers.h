@@ -24,9 +24,10 @@ void answer(const WorldView& world, SearchBudget& budget, const v1::GridQuery& q
 
 /// The same, within the caller's share of the server's time.
 template <class Query, class Answer>
-void answer_for(const Pass& pass, const WorldView& world, const Query& query, Answer& result) {
+void answer_for(const Pass& pass, const WorldView& world, SearchBudget& budget, const Query& query,
+                Answer& result) {
   const Status status = pass.metered([&]() -> Status {
-    answer(world, query, result);
+    answer(world, budget, query, result);
     return {};
   });
   if (!status) encode(status.error(), *result.mutable_error());

@@ -30,8 +30,9 @@ class PathService final : public GatedService {
   Unary* find_path(const Call& call, const v1::FindPathRequest* request,
                    v1::FindPathResponse* response) {
     return on_worker(call, request, response, 1, [=](const WorldView& world, SearchBudget& budget) {
-      return call.pass().metered(
-          [&] { return answer(world, budget, request->query(), *response->mutable_path()).at("query"); });
+      return call.pass().metered([&] {
+        return answer(world, budget, request->query(), *response->mutable_path()).at("query");
+      });
     });
   }
 

@@ -23,12 +23,14 @@ namespace {
 /// Room for the largest map, and for the brains and spawns beside it.
 constexpr std::size_t kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
 
-void limit_buffers(grpc::ServerBuilder& builder, std::size_t max_request_size,
-                   std::size_t max_memory) {
+/// Keeps gRPC's buffers to a small part of `max_memory`.
+void limit_transport(ServerOptions serving, std::size_t max_request_size, std::size_t max_memory,
+                     grpc::ServerBuilder& builder) {
   if (max_request_size == 0) max_request_size = std::min(kMaxRequestBytes, max_memory / 32);
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_size));
-  builder.SetResourceQuota(
-      grpc::ResourceQuota().Resize(std::max(max_memory / 8, 4 * max_request_size)));
+  serving.max_network_memory =
+      std::min(serving.max_network_memory, std::max(max_memory / 8, 4 * max_request_size));
+  guard_transport(serving, builder);
 }
 
 void set_up_grpc() {
@@ -49,7 +51,9 @@ void set_up_grpc() {
 
 struct Server::State {
   State(const RuntimeOptions& options, const ServerOptions& serving)
-      : gate(serving), runtime(options) {}
+      : gate(serving), runtime(options) {
+    gate.set_capacity(runtime.capacity());
+  }
 
   Gate gate;  // first, since work in the runtime's queues holds passes
   Runtime runtime;
@@ -71,9 +75,9 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   State& state = *server->state_;
 
   grpc::ServerBuilder builder;
-  limit_buffers(builder, options.max_request_size, state.runtime.capacity().of(Limit::memory));
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
-  guard_transport(serving, builder);
+  limit_transport(serving, options.max_request_size, state.runtime.capacity().of(Limit::memory),
+                  builder);
   // Nothing reads these statistics, and they cost time for every message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;

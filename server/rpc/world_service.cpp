@@ -267,7 +267,7 @@ class WorldService final : public GatedService {
 
  private:
   Status make_world(const Call& call, const v1::CreateWorldRequest& request,
-                      v1::CreateWorldResponse& response) {
+                    v1::CreateWorldResponse& response) {
     Reservation room;
     const WorldSpec spec = PROWL_TRY(decode_world(request, runtime_, room));
     if (call.is_cancelled()) return Error{Code::cancelled};

@@ -55,9 +55,8 @@ Status Capacity::check_vacancy(std::size_t worlds) const {
 }
 
 void Capacity::note(const Error& error) const {
-  if (error.code == Code::resource_exhausted && error.message.ends_with("(max_entities)")) {
-    monitor_->note_refusal(Limit::entities);
-  }
+  if (error.code != Code::resource_exhausted) return;
+  if (error.message.ends_with("(max_entities)")) monitor_->note_refusal(Limit::entities);
 }
 
 Result<Reservation> Capacity::admit_world(std::size_t cells, std::size_t entities,
@@ -68,16 +67,19 @@ Result<Reservation> Capacity::admit_world(std::size_t cells, std::size_t entitie
                  (bytes * kBytesPerSourceByte));
 }
 
-Result<Reservation> Capacity::reserve(std::size_t bytes) {
+Result<Reservation> Capacity::reserve(std::size_t bytes) { return set_aside(bytes, tight_bytes()); }
+Result<Reservation> Capacity::borrow(std::size_t bytes) { return set_aside(bytes, full_bytes()); }
+
+Result<Reservation> Capacity::set_aside(std::size_t bytes, std::size_t ceiling) {
   if (bytes == 0) return Reservation();
   const std::size_t promised = reserved_ += bytes;
   Reservation reservation(this, [bytes](Capacity* self) { self->reserved_ -= bytes; });
   const std::size_t used = measure(promised) + promised - bytes;
-  if (used + bytes <= tight_bytes()) return reservation;
+  if (used + bytes <= ceiling) return reservation;
   return refuse(Limit::memory,
-                fmt::format("this needs about {} MiB, and {} are in use; worlds may grow until the "
-                            "server takes {} of its {} MiB",
-                            mebibytes(bytes), mebibytes(used), mebibytes(tight_bytes()),
+                fmt::format("this needs about {} MiB, and {} are in use; such calls are refused "
+                            "past {} of the server's {} MiB",
+                            mebibytes(bytes), mebibytes(used), mebibytes(ceiling),
                             mebibytes(of(Limit::memory))));
 }
 
@@ -100,7 +102,7 @@ bool Capacity::is_memory_tight() { return recent_bytes() > tight_bytes(); }
 
 Status Capacity::check_memory() {
   const std::size_t used = recent_bytes();
-  if (used <= of(Limit::memory) / 10 * 9) return {};
+  if (used <= full_bytes()) return {};
   return refuse(Limit::memory, fmt::format("the server takes {} of its {} MiB", mebibytes(used),
                                            mebibytes(of(Limit::memory))));
 }

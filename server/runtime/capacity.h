@@ -23,7 +23,7 @@ using QueueLength = std::atomic<std::size_t>;
 ///
 /// Memory is the whole process's resident size. Worlds may be added to until it is *tight*, at
 /// three quarters of `max_memory`. The rest is for running them and answering calls, and at nine
-/// tenths long searches and long queues are refused too.
+/// tenths large requests, long searches and long queues are refused too.
 class Capacity {
  public:
   explicit Capacity(const RuntimeOptions& options);
@@ -43,6 +43,8 @@ class Capacity {
   Result<Reservation> admit_world(std::size_t cells, std::size_t entities, std::size_t bytes);
   /// For work that will keep about `bytes` more in a world. None is always granted.
   Result<Reservation> reserve(std::size_t bytes);
+  /// For `bytes` that are needed only while a call lasts.
+  Result<Reservation> borrow(std::size_t bytes);
   /// For a call to the query pool.
   Result<Reservation> admit_query() { return join(Limit::queued_queries, queries_, nullptr); }
   /// For a call to the strand of a world, which it may make grow by `bytes`.
@@ -61,6 +63,8 @@ class Capacity {
 
   Result<Reservation> join(Limit limit, QueueLength& queue, Reservation memory);
   std::size_t tight_bytes() const { return of(Limit::memory) / 4 * 3; }
+  std::size_t full_bytes() const { return of(Limit::memory) / 10 * 9; }
+  Result<Reservation> set_aside(std::size_t bytes, std::size_t ceiling);
   std::size_t measure(std::size_t wanted);
   std::size_t recent_bytes();
 

@@ -129,9 +129,13 @@ class PendingCalls {
   /// `method` is as in `PathService/FindPath`.
   grpc::ClientContext& send(const std::string& method, const google::protobuf::Message& request,
                             std::chrono::milliseconds deadline = std::chrono::minutes(3)) {
+    return send(method, request.SerializeAsString(), deadline);
+  }
+  grpc::ClientContext& send(const std::string& method, const std::string& request,
+                            std::chrono::milliseconds deadline = std::chrono::minutes(3)) {
     Pending& call = calls_.emplace_back();
     call.method = "/prowl.v1." + method;
-    const grpc::Slice bytes(request.SerializeAsString());
+    const grpc::Slice bytes(request);
     call.request = grpc::ByteBuffer(&bytes, 1);
     call.context.set_deadline(std::chrono::system_clock::now() + deadline);
     stub_.UnaryCall(&call.context, call.method, {}, &call.request, &call.response,

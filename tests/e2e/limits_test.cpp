@@ -243,6 +243,20 @@ TEST_F(Limits, SizeOfARequest) {
   EXPECT_EQ(client->call(request).error().code, Code::resource_exhausted);
 }
 
+TEST_F(Limits, ASmallRequestThatWouldParseIntoTooMuchIsRefusedUnparsed) {
+  mebibytes = 512;
+  start({});
+  v1::CreateWorldRequest one_spawn;
+  one_spawn.add_spawns();
+  // Each is two bytes here, and over two hundred once it is parsed.
+  const std::string spawn = one_spawn.SerializeAsString();
+  std::string bytes;
+  for (int i = 0; i < 4'000'000; ++i) bytes += spawn;
+  PendingCalls calls(address);
+  calls.send("WorldService/CreateWorld", bytes);
+  expect_refusal(calls.errors_after(1).at(0), "max_memory");
+}
+
 TEST_F(Limits, AFullServerStillReadsStepsAndDeletesAndThenHasRoomAgain) {
   mebibytes = at_defaults() ? 2'048 : (kHasAsan ? 640 : 192);
   start({});

@@ -11,6 +11,8 @@
 
 namespace prowl {
 
+class Capacity;
+
 /// One call that has been let in: who makes it, and what it may still ask. Thread-safe.
 class Pass {
  public:
@@ -59,6 +61,10 @@ class Gate {
  public:
   explicit Gate(ServerOptions options) : options_(std::move(options)), accounts_(options_.limits) {}
 
+  /// Call it before the first request.
+  void set_capacity(Capacity& capacity) { capacity_ = &capacity; }
+  Capacity& capacity() const { return *capacity_; }
+
   /// Who sends this `authorization` header, which is empty if there is none.
   Result<Caller> authenticate(std::string_view header) const;
 
@@ -70,6 +76,7 @@ class Gate {
  private:
   const ServerOptions options_;
   Accounts accounts_;
+  Capacity* capacity_ = nullptr;
 };
 
 }  // namespace prowl
