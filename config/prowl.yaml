@@ -6,7 +6,41 @@ listen: 127.0.0.1:50051
 insecure: false         # true allows an address other than loopback, with no authentication
 workers: 0              # threads for each of ticks, queries and deliveries; 0 is one per core
 log_level: info         # debug, info, warn, error or off
+log_format: text        # or json
+metrics: off            # or where to serve Prometheus metrics, as in 127.0.0.1:9464
+public_metrics: false   # true allows that address to be other than loopback
+query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
 history_ticks: 256      # how far back a subscriber can resume
+
 max_worlds: 10000
-max_entities: 1000000   # in each world
+max_cells: 16777216         # in each world
+max_entities: 1000000       # in each world
+max_batch_inputs: 100000
+max_batch_queries: 10000
+max_query_work: 100000000   # in steps of search
+max_batch_work: 1000000000
+max_queued_queries: 10000
+max_queued_commands: 10000  # in each world
+max_memory: auto            # the cgroup's or the machine's; or as in 4GiB
+max_request_size: auto      # a 32nd of max_memory, up to 288MiB
+
+# Access: see docs/security.md. Keys themselves are never settings.
+tls_cert: ""            # a PEM file; with tls_key, it turns TLS on
+tls_key: ""
+tls_client_ca: ""       # a PEM file; every client then needs a certificate signed by it
+keys_file: ""           # keys and token secrets; with none, every caller is an admin
+keepalive_time: 30s     # a connection that is silent so long is pinged,
+keepalive_timeout: 20s  # and dropped if it does not answer in this time
+max_network_mib: 1024   # for gRPC's buffers
+max_request_rate: 200000/s  # for each key
+max_streams: 20000          # for each key
+max_players: 100000         # with tokens that have not expired
+max_player_request_rate: 200/s
+max_player_streams: 8
+max_player_calls: 16        # unanswered at once
+max_player_batch: 64
+max_player_request_bytes: 16384
+max_player_work: 100ms      # of CPU time in each second
+player_move_slack: 500ms    # how much standing still a player can make up for
+max_token_lifetime: 60min

@@ -18,10 +18,16 @@ prowl_layer(scenario USES prowl_sim prowl_maps)
 prowl_ship_files(prowl_scenario)
 add_subdirectory(store/schema)
 prowl_layer(store USES prowl_sim HIDES prowl_schema SQLiteCpp PkgConfig::zstd Boost::headers)
-prowl_layer(runtime USES prowl_store prowl_maps HIDES Boost::headers Threads::Threads spdlog::spdlog)
+prowl_layer(runtime USES prowl_store prowl_maps
+            HIDES Boost::headers Threads::Threads spdlog::spdlog)
 
 if(PROWL_TRANSPORT)
+  find_package(OpenSSL REQUIRED)
   prowl_layer(rpc USES prowl_runtime prowl_proto
-              HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog)
-  prowl_layer(app USES prowl_rpc prowl_scenario HIDES Boost::headers spdlog::spdlog)
+              HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
+                    OpenSSL::Crypto)
+  pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL
+                    prometheus-cpp-core prometheus-cpp-pull)
+  prowl_layer(app USES prowl_rpc prowl_scenario
+              HIDES Boost::headers spdlog::spdlog PkgConfig::prometheus)
 endif()

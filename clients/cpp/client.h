@@ -5,6 +5,8 @@
 #include <string>
 
 #include "base/result.h"
+#include "cpp/credentials.h"
+#include "prowl/v1/archive_service.pb.h"
 #include "prowl/v1/frame_service.pb.h"
 #include "prowl/v1/path_service.pb.h"
 #include "prowl/v1/world_service.pb.h"
@@ -37,12 +39,23 @@ class Duplex : public Reader<Response> {
   virtual void close_writes() = 0;
 };
 
+/// A call that takes many requests and gives one response. Destroying it cancels the call.
+template <class Request, class Response>
+class Writer {
+ public:
+  virtual ~Writer() = default;
+
+  /// False means that the call has ended, and `finish` says why.
+  virtual bool write(const Request& request) = 0;
+  virtual Result<Response> finish() = 0;
+};
+
 /// Prowl's API as blocking calls. It is cheap to copy, and thread-safe.
 class Client {
  public:
   /// Connects on first use, to HOST:PORT. Each such client has a connection of its own.
-  explicit Client(const std::string& address);
-  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+  explicit Client(const std::string& address, const Credentials& credentials = {});
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key = "");
 
   /// Succeeds once the server says that it is serving, and fails if it has not within `timeout`.
   Status await_health(std::chrono::milliseconds timeout) const;
@@ -70,6 +83,8 @@ class Client {
       const v1::SubscribeRequest& request) const;
   std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> drive() const;
   std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> stream_paths() const;
+std::unique_ptr<Reader<v1::ExportWorldResponse>> export_world(const v1::ExportWorldRequest& request) const;
+std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> import_world() const;
 
  private:
   struct Stubs;

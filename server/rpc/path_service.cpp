@@ -1,61 +1,75 @@
 #include <atomic>
 
-#include "prowl/v1/path_service.grpc.pb.h"
+#include "prowl/v1/path_service.pb.h"
+#include "rpc/access/player_view.h"
 #include "rpc/answers.h"
-#include "rpc/calls.h"
+#include "rpc/gated_service.h"
+#include "rpc/on_worker.h"
 #include "rpc/path_stream.h"
 #include "rpc/services.h"
 
 namespace prowl {
 namespace {
 
-using Context = grpc::CallbackServerContext;
 using Unary = grpc::ServerUnaryReactor;
 
 constexpr std::size_t kQueriesPerTask = 4;
 
-class PathService final : public v1::PathService::CallbackService {
+class PathService final : public GatedService {
  public:
-  PathService(Runtime& runtime, OpenStreams& streams) : runtime_(runtime), streams_(streams) {}
+  explicit PathService(const ServiceParts& parts)
+      : GatedService("prowl.v1.PathService", parts.gate),
+        runtime_(parts.runtime),
+        streams_(parts.streams) {
+    serve("FindPath", &PathService::find_path);
+    serve("FindPaths", &PathService::find_paths);
+    serve("QueryGrid", &PathService::query_grid);
+    serve("StreamPaths", &PathService::stream_paths);
+  }
 
-  Unary* FindPath(Context* context, const v1::FindPathRequest* request,
-                  v1::FindPathResponse* response) override {
-    return on_worker(Call(context), request, response, [=](const WorldView& world) {
-      return answer(world, request->query(), *response->mutable_path()).at("query");
+  Unary* find_path(const Call& call, const v1::FindPathRequest* request,
+                   v1::FindPathResponse* response) {
+    return on_worker(call, request, response, 1, [=](const WorldView& world, SearchBudget& budget) {
+      return call.pass().metered([&] {
+        return answer(world, budget, request->query(), *response->mutable_path()).at("query");
+      });
     });
   }
 
-  Unary* FindPaths(Context* context, const v1::FindPathsRequest* request,
-                   v1::FindPathsResponse* response) override {
-    return answer_batch(Call(context), request, response);
+  Unary* find_paths(const Call& call, const v1::FindPathsRequest* request,
+                    v1::FindPathsResponse* response) {
+    return answer_batch(call, request, response);
   }
 
-  Unary* QueryGrid(Context* context, const v1::QueryGridRequest* request,
-                   v1::QueryGridResponse* response) override {
-    return answer_batch(Call(context), request, response);
+  Unary* query_grid(const Call& call, const v1::QueryGridRequest* request,
+                    v1::QueryGridResponse* response) {
+    return answer_batch(call, request, response);
   }
 
-  PathReactor* StreamPaths(Context* /*context*/) override {
-    return open_path_stream(runtime_, streams_);
+  PathReactor* stream_paths(const AdmissionPtr& admission) {
+    return open_path_stream(admission, runtime_, streams_);
   }
 
  private:
   /// Takes the world as it stands now, and hands it to `work` on a worker.
   template <class Request, class Response, class Work>
-  Unary* on_worker(const Call& call, const Request* request, Response* response, const Work& work) {
+  Unary* on_worker(const Call& call, const Request* request, Response* response, int queries,
+                   const Work& work) {
     return call.start([&]() -> Status {
-      const auto world = PROWL_TRY(runtime_.find(request->world_id()))->view();
+      const auto world = view_for(call.caller(), *PROWL_TRY(runtime_.find(request->world_id())));
+      PROWL_TRY(runtime_.capacity().check(Limit::batch_queries, queries).at("queries"));
       response->set_revision(world->grid()->revision());
-      runtime_.queries().post([=] { call.finish(call.is_cancelled() ? Status() : work(*world)); });
-      return {};
+      return finish_on_worker(runtime_, call, [=, this] {
+        SearchBudget budget(runtime_.capacity(), [&] { return call.is_cancelled(); });
+        return work(*world, budget);
+      });
     });
   }
 
   /// Answers a batch on all the workers. Once the reply is full, the rest fail without being run.
   template <class Request, class Response>
   Unary* answer_batch(const Call& call, const Request* request, Response* response) {
-    return on_worker(call, request, response, [=, this](const WorldView& world) -> Status {
-      PROWL_TRY(check_count(request->queries_size(), kMaxQueries).at("queries"));
+    const auto answer_all = [=, this](const WorldView& world, SearchBudget& budget) -> Status {
       auto& results = *response->mutable_results();
       while (results.size() < request->queries_size()) results.Add();
 
@@ -64,14 +78,16 @@ class PathService final : public v1::PathService::CallbackService {
       const auto answer_range = [&](std::size_t begin, std::size_t end) {
         for (auto i = static_cast<int>(begin); i < static_cast<int>(end); ++i) {
           if (call.is_cancelled()) return;
-          if (bytes <= kMaxAnswerBytes) answer(world, request->queries(i), results[i]);
+          if (bytes <= kMaxAnswerBytes)
+            answer_for(call.pass(), world, budget, request->queries(i), results[i]);
           const std::size_t used = bytes += results[i].ByteSizeLong();
           if (used > kMaxAnswerBytes) encode(full, *results[i].mutable_error());
         }
       };
       runtime_.queries().run(results.size(), kQueriesPerTask, answer_range);
       return {};
-    });
+    };
+    return on_worker(call, request, response, request->queries_size(), answer_all);
   }
 
   Runtime& runtime_;
@@ -80,8 +96,8 @@ class PathService final : public v1::PathService::CallbackService {
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> make_path_service(Runtime& runtime, OpenStreams& streams) {
-  return std::make_unique<PathService>(runtime, streams);
+std::unique_ptr<grpc::Service> make_path_service(const ServiceParts& parts) {
+  return std::make_unique<PathService>(parts);
 }
 
 }  // namespace prowl

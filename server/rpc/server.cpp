@@ -1,6 +1,7 @@
 #include "rpc/server.h"
 
 #include <absl/synchronization/mutex.h>
+#include <google/protobuf/stubs/logging.h>
 #include <grpc/support/log.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/grpcpp.h>
@@ -10,6 +11,8 @@
 #include "base/text.h"
 #include "grpc/health/v1/health.pb.h"
 #include "maps/map.h"
+#include "rpc/access/gate.h"
+#include "rpc/access/transport.h"
 #include "rpc/open_streams.h"
 #include "rpc/services.h"
 #include "runtime/runtime.h"
@@ -18,12 +21,27 @@ namespace prowl {
 namespace {
 
 /// Room for the largest map, and for the brains and spawns beside it.
-constexpr int kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
+constexpr std::size_t kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
+
+/// Keeps gRPC's buffers to a small part of `max_memory`.
+void limit_transport(ServerOptions serving, std::size_t max_request_size, std::size_t max_memory,
+                     grpc::ServerBuilder& builder) {
+  if (max_request_size == 0) max_request_size = std::min(kMaxRequestBytes, max_memory / 32);
+  builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_size));
+  serving.max_network_memory =
+      std::min(serving.max_network_memory, std::max(max_memory / 8, 4 * max_request_size));
+  guard_transport(serving, builder);
+}
 
 void set_up_grpc() {
   // Debian builds Abseil with its deadlock detector on, which slows every call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   gpr_set_log_function([](gpr_log_func_args* args) { spdlog::debug("gRPC: {:?}", args->message); });
+  google::protobuf::SetLogHandler(
+      [](google::protobuf::LogLevel level, const char*, int, const std::string& message) {
+        const bool is_fatal = level == google::protobuf::LOGLEVEL_FATAL;
+        spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::debug, "protobuf: {}", message);
+      });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   grpc::health::v1::HealthCheckRequest::descriptor();  // links the messages in, for reflection
@@ -32,37 +50,42 @@ void set_up_grpc() {
 }  // namespace
 
 struct Server::State {
-  explicit State(const RuntimeOptions& options) : runtime(options) {}
+  State(const RuntimeOptions& options, const ServerOptions& serving)
+      : gate(serving), runtime(options) {
+    gate.set_capacity(runtime.capacity());
+  }
 
+  Gate gate;  // first, since work in the runtime's queues holds passes
   Runtime runtime;
   OpenStreams streams;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<grpc::Server> server;
 };
 
-Server::Server(const RuntimeOptions& options) : state_(std::make_unique<State>(options)) {}
+Server::Server(const RuntimeOptions& options, const ServerOptions& serving)
+    : state_(std::make_unique<State>(options, serving)) {}
 
 Server::~Server() { stop(std::chrono::milliseconds(0)); }
 
 Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
-                                              const std::string& address) {
+                                              const std::string& address,
+                                              const ServerOptions& serving) {
   set_up_grpc();
-  std::unique_ptr<Server> server(new Server(options));
+  std::unique_ptr<Server> server(new Server(options, serving));
   State& state = *server->state_;
+PROWL_TRY(state.runtime.recover().at("data"));
 
   grpc::ServerBuilder builder;
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
-  // By default gRPC drops a client that pings a quiet connection more often than every five
-  // minutes.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
-  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+  limit_transport(serving, options.max_request_size, state.runtime.capacity().of(Limit::memory),
+                  builder);
   // Nothing reads these statistics, and they cost time for every message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;
-  if (!address.empty()) builder.AddListeningPort(address, grpc::InsecureServerCredentials(), &port);
-  for (const auto make : {make_world_service, make_frame_service, make_path_service}) {
-    builder.RegisterService(state.services.emplace_back(make(state.runtime, state.streams)).get());
+  if (!address.empty()) builder.AddListeningPort(address, credentials_of(serving), &port);
+  for (const auto make : {make_world_service, make_frame_service, make_path_service, make_archive_service}) {
+    builder.RegisterService(
+        state.services.emplace_back(make({state.runtime, state.streams, state.gate})).get());
   }
   state.server = builder.BuildAndStart();
   if (state.server == nullptr) {
@@ -72,13 +95,15 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
         "machine's",
         printable(address));
   }
-  for (const char* service : {"WorldService", "FrameService", "PathService"}) {
+  for (const char* service : {"WorldService", "FrameService", "PathService", "ArchiveService"}) {
     state.server->GetHealthCheckService()->SetServingStatus(fmt::format("prowl.v1.{}", service),
                                                             true);
   }
   server->address_ = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
   return server;
 }
+
+Runtime& Server::runtime() { return state_->runtime; }
 
 std::shared_ptr<grpc::Channel> Server::channel() { return state_->server->InProcessChannel({}); }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "runtime/area_feed.h"
+#include "runtime/growth.h"
+#include "runtime/timed_tick.h"
 
 namespace prowl {
 namespace {
@@ -25,10 +27,11 @@ class WorkTimer {
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries)
+HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries, Capacity& capacity)
     : epoch_(std::move(epoch)),
       first_grid_(state.world.grid()),
       pool_(ticks),
+capacity_(capacity),
       strand_(ticks),
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
       state_(std::move(state)),
@@ -100,12 +103,18 @@ std::shared_ptr<const WorldView> HostedWorld::view() const {
   return view_;
 }
 
+// `work` takes the reply. The call keeps its place in the queue until it is answered.
 template <class T, class Work>
-void HostedWorld::on_strand(Reply<T> reply, Work work) {
-  strand_.post(
-      [self = shared_from_this(), reply = std::move(reply), work = std::move(work)]() mutable {
-        reply(self->closed_ ? Result<T>(*self->closed_) : work());
-      });
+void HostedWorld::on_strand(Reply<T> reply, std::size_t growth, Work work) {
+  Result<Reservation> turn = capacity_.admit_command(queued_, growth);
+  if (!turn) return reply(turn.error());
+  Reply<T> done = [self = shared_from_this(), turn = *std::move(turn), reply = std::move(reply)](Result<T> result) mutable {
+    turn.reset();
+    reply(std::move(result));
+  };
+  strand_.post([self = shared_from_this(), done = std::move(done), work = std::move(work)]() mutable {
+    self->closed_ ? done(*self->closed_) : work(std::move(done));
+  });
 }
 
 template <class T>
@@ -121,18 +130,17 @@ void HostedWorld::answer(Reply<T> reply, Result<T> result, bool waits) {
 }
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
-  strand_.post([this, self = shared_from_this(), command = std::move(command), key = std::move(key),
-                reply = std::move(reply), screen = std::move(screen)]() mutable {
-    if (closed_) return reply(*closed_);
+  const std::size_t growth = growth_of(command, first_grid_->bounds());
+  on_strand(std::move(reply), growth, [this, command = std::move(command), key = std::move(key), screen = std::move(screen)](Reply<Outcome> done) mutable {
     const bool waits = !schedule_ || !only_reports_positions(command);
-    answer(std::move(reply), perform_once(std::move(command), key, screen, waits), waits);
+    answer(std::move(done), perform_once(std::move(command), key, screen, waits), waits);
   });
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  strand_.post([this, self = shared_from_this(), command = std::move(command), reply = std::move(reply)]() mutable {
-    if (closed_) return reply(*closed_);
-    answer(std::move(reply), perform(std::move(command)), true);
+  const std::size_t growth = growth_of(command.inputs, first_grid_->bounds());
+  on_strand(std::move(reply), growth, [this, command = std::move(command)](Reply<Stepped> done) mutable {
+    answer(std::move(done), perform(std::move(command)), true);
   });
 }
 
@@ -145,11 +153,11 @@ void HostedWorld::record(const std::shared_ptr<ArchiveFeed>& feed) {
 }
 
 void HostedWorld::keyframe(Reply<FramePtr> reply) {
-  on_strand(std::move(reply), [this] { return Result(current_keyframe()); });
+  on_strand(std::move(reply), 0, [this](const Reply<FramePtr>& done) { done(current_keyframe()); });
 }
 
 void HostedWorld::explain(EntityId id, Reply<Explanation> reply) {
-  on_strand(std::move(reply), [this, id] { return world_.explain(id); });
+  on_strand(std::move(reply), 0, [this, id](const Reply<Explanation>& done) { done(world_.explain(id)); });
 }
 
 void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor,
@@ -272,7 +280,8 @@ Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
       if (is_logged()) accepted.push_back(std::move(inputs[i]));
       continue;
     }
-    outcome.rejections.push_back({i, status.error().code});
+    capacity_.note(status.error());
+outcome.rejections.push_back({i, status.error().code});
     if (outcome.messages.size() < kMaxExplainedRejections) {
       outcome.messages.push_back(status.error().message);
     }
@@ -308,7 +317,9 @@ void HostedWorld::await_tick() {
     const TimePoint now = TimePoint::clock::now();
     const Wall::time_point started = Wall::now();
     const auto lateness = std::chrono::duration_cast<Wall::duration>(now - schedule_->due());
-    if (schedule_->begin_tick(now)) ++late_ticks_;
+    const bool is_late = schedule_->begin_tick(now);
+if (is_late) ++late_ticks_;
+capacity_.monitor().note_lateness(lateness, is_late);
     const WorkTimer timer(scribe_);
 const FramePtr frame = run_tick(Timing{started - lateness, started});
 state_.step_frame = nullptr;
@@ -319,8 +330,8 @@ if (scribe_) scribe_->keep_up();
 }
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
-  const auto frame = std::make_shared<PublishedFrame>(world_.tick(pool_));
-  history_.push(frame);
+  const auto frame = std::make_shared<PublishedFrame>(timed_tick(world_, pool_, capacity_.monitor()));
+  history_.push(frame, capacity_.is_memory_tight());
   views_.note_upheaval();
   publish_state();
   if (timing) timing->published = std::chrono::system_clock::now();

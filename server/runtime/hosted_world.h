@@ -9,6 +9,7 @@
 
 #include "runtime/archive_feed.h"
 #include "runtime/area.h"
+#include "runtime/capacity.h"
 #include "runtime/command.h"
 #include "runtime/delivery.h"
 #include "runtime/executors.h"
@@ -58,14 +59,14 @@ struct Stepped {
 ///
 /// Every function may be called from any thread, and none waits for a tick. Replies are called on
 /// a strand, so they must be brief. With storage, the reply to a change waits until that is stored,
-/// unless it only reports players' positions to a world whose timer runs.
+/// unless it only reports players' positions to a world whose timer runs. A call that is past a limit is refused at once, on the calling thread.
 ///
 /// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   /// Call `start` next, and `close` or `stop` last.
-HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries);
+HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries, Capacity& capacity);
 
 /// With `stored`, the store has the world as it stands, and gets all that happens from now on.
 void start(std::optional<ScribeStart> stored);
@@ -100,7 +101,7 @@ void record(const std::shared_ptr<ArchiveFeed>& feed);
 
  private:
   template <class T, class Work>
-  void on_strand(Reply<T> reply, Work work);
+  void on_strand(Reply<T> reply, std::size_t growth, Work work);
 
   template <class T>
 void answer(Reply<T> reply, Result<T> result, bool waits);
@@ -125,6 +126,8 @@ void await_tick();
   // Held so that other worlds made from the same map can share it, even after edits here.
   const std::shared_ptr<const Grid> first_grid_;
   Pool& pool_;
+Capacity& capacity_;
+QueueLength queued_ = 0;
   Strand strand_;
   std::shared_ptr<AreaFeed> areas_;
 

@@ -1,36 +1,53 @@
 #include "runtime/import.h"
 
+#include "runtime/growth.h"
+#include "sim/snapshot.h"
+
 namespace prowl {
 
-Import::Import(ImportSpec spec, const ReplayHost& host) : spec_(std::move(spec)), host_(host) {
+Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity) : spec_(std::move(spec)), host_(host), capacity_(capacity) {
   fingerprint_.add(spec_.until_tick.value_or(UINT64_MAX));
   fingerprint_.add(spec_.paused ? 1U + unsigned{*spec_.paused} : 0U);
 }
 
 Status Import::add(std::string_view bytes, const std::function<bool()>& is_cancelled) {
-  if (!has_arrived()) reader_.add(bytes);
+  if (has_arrived()) return {};
+PROWL_TRY(capacity_.reserve(reader_.unread() + bytes.size()));
+reader_.add(bytes);
   while (!has_arrived()) {
     const auto record = PROWL_TRY(reader_.next());
     if (!record) break;
     fingerprint_.add(*record);
-    PROWL_TRY(read_record(*record, is_cancelled));
+    PROWL_TRY(replay_ ? read_page(*record, is_cancelled) : read_world(*record).at("the archive"));
   }
   return {};
 }
 
-Status Import::read_record(std::string_view record, const std::function<bool()>& is_cancelled) {
-  if (!replay_) {
-    replay_ = PROWL_TRY(Replay::begin(record, host_).at("the archive's world"));
-    first_tick_ = replay_->state().world.current_tick();
-    if (spec_.until_tick.value_or(first_tick_) >= first_tick_) return {};
-    return invalid("until_tick: the archive begins at tick {}", first_tick_);
+Status Import::read_world(std::string_view record) {
+  Reservation room = PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record))));
+  SavedWorld saved = PROWL_TRY(unpack_world(record));
+  room.reset();
+  first_tick_ = saved.snapshot->tick;
+  if (spec_.until_tick.value_or(first_tick_) < first_tick_) {
+    return invalid("it begins at tick {}, after `until_tick`", first_tick_);
   }
-  const Tick tick = replay_->state().world.current_tick();
-  const auto page = PROWL_TRY(unpack_page(record).at(fmt::format("the archive after tick {}", tick)));
+  room = PROWL_TRY(capacity_.admit_world(saved.snapshot->grid->bounds().area(), saved.snapshot->entities.size(), 0));
+  replay_ = PROWL_TRY(Replay::begin(std::move(saved), host_));
+  return {};
+}
+
+Status Import::read_page(std::string_view record, const std::function<bool()>& is_cancelled) {
+  const World& world = replay_->state().world;
+  const std::string place = fmt::format("the archive after tick {}", world.current_tick());
+  const Reservation room = PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record).at(place))));
+  const auto page = PROWL_TRY(unpack_page(record).at(place));
   for (const LogEntry& entry : page) {
     if (has_arrived()) break;
     if (is_cancelled()) return failure(Code::cancelled, "the import was cancelled");
-    PROWL_TRY(replay_->apply(entry).at("the archive"));
+    if (const auto* inputs = std::get_if<Inputs>(&entry)) {
+PROWL_TRY(capacity_.reserve(growth_of(*inputs, world.grid()->bounds())));
+}
+PROWL_TRY(replay_->apply(entry).at("the archive"));
     if (const auto& divergence = replay_->divergence()) return divergence->at("the replay differs");
   }
   return {};
@@ -53,7 +70,7 @@ Result<Replay> Import::finish() {
                    tick);
   }
   if (!has_arrived() && spec_.until_tick) {
-    return invalid("until_tick: the archive ends at tick {}", tick);
+    return invalid("the archive ends at tick {}, before `until_tick`", tick);
   }
   if (state.clock == Clock::real_time) state.paused = spec_.paused.value_or(state.paused);
   return *std::move(replay_);

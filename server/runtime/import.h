@@ -5,6 +5,7 @@
 #include <string>
 
 #include "base/hash.h"
+#include "runtime/capacity.h"
 #include "runtime/replay.h"
 #include "store/archive.h"
 
@@ -21,7 +22,7 @@ struct ImportSpec {
 /// recording is. Not thread-safe.
 class Import {
  public:
-  Import(ImportSpec spec, const ReplayHost& host);
+  Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity);
 
   /// Takes as long as the ticks in these bytes, unless it is cancelled.
   Status add(std::string_view bytes, const std::function<bool()>& is_cancelled);
@@ -33,11 +34,13 @@ class Import {
   Tick first_tick() const { return first_tick_; }
 
  private:
-  Status read_record(std::string_view record, const std::function<bool()>& is_cancelled);
+  Status read_world(std::string_view record);
+Status read_page(std::string_view record, const std::function<bool()>& is_cancelled);
   bool has_arrived();
 
   const ImportSpec spec_;
   const ReplayHost host_;
+Capacity& capacity_;
   ArchiveReader reader_;
   Hasher fingerprint_;
   std::optional<Replay> replay_;

@@ -8,7 +8,8 @@ namespace prowl {
 namespace {
 
 Result<Replay> replay(const StoredWorld& stored, const ReplayHost& host) {
-  Replay world = PROWL_TRY(Replay::begin(stored.snapshot.bytes, host).at("its snapshot"));
+  SavedWorld saved = PROWL_TRY(unpack_world(stored.snapshot.bytes).at("its snapshot"));
+Replay world = PROWL_TRY(Replay::begin(std::move(saved), host).at("its snapshot"));
   std::uint64_t sequence = stored.snapshot.sequence;
   for (const StoredPage& page : stored.log) {
     const std::string place = fmt::format("page {} of its log", ++sequence);

@@ -4,8 +4,8 @@
 
 namespace prowl {
 
-Result<Replay> Replay::begin(std::string_view packed_world, const ReplayHost& host) {
-  SavedWorld saved = PROWL_TRY(unpack_world(packed_world));
+Result<Replay> Replay::begin(SavedWorld saved, const ReplayHost& host) {
+  
   Snapshot& snapshot = *saved.snapshot;
   const bool is_same_version = snapshot.simulation_version == kSimulationVersion;
   if (snapshot.grid->revision() == 1) snapshot.grid = host.grids.share(snapshot.grid);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
+
 
 #include "runtime/grid_cache.h"
 #include "runtime/world_state.h"
@@ -21,7 +21,7 @@ struct ReplayHost {
 /// it has diverged, every command still applies, and an NPC that is in the way is put nearby.
 class Replay {
  public:
-  static Result<Replay> begin(std::string_view packed_world, const ReplayHost& host);
+  static Result<Replay> begin(SavedWorld saved, const ReplayHost& host);
 
   Status apply(const LogEntry& entry);
 

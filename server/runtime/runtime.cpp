@@ -45,9 +45,10 @@ void trim_warnings(std::vector<std::string>& warnings) {
 
 Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
+capacity_(options),
       deliveries_(thread_count(options)),
-      ticks_(thread_count(options)),
-      queries_(thread_count(options)),
+      ticks_(thread_count(options), {.has_slow_lane = true}),
+queries_(thread_count(options), {.niceness = options.query_niceness}),
 packers_(thread_count(options)) {
   if (options.store != nullptr) storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
 }
@@ -109,11 +110,7 @@ const std::scoped_lock lock(mutex_);
   if (worlds_.contains(id)) {
     return failure(Code::already_exists, "world_id: a world named {} already exists", quote(id));
   }
-  if (worlds_.size() >= options_.max_worlds) {
-    return failure(Code::resource_exhausted, "the server is at its limit of {} (max_worlds)",
-                   options_.max_worlds);
-  }
-  return {};
+  return capacity_.check_vacancy(worlds_.size());
 }
 
 Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestKey& key) {
@@ -127,7 +124,7 @@ Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestK
 Result<std::unique_ptr<Import>> Runtime::begin_import(const ImportSpec& spec) {
   PROWL_TRY(check_name(spec.id).at("world_id"));
   if (spec.request_id.empty()) PROWL_TRY(check_vacancy(spec.id));
-  return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities});
+  return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities}, capacity_);
 }
 
 Result<ImportedWorld> Runtime::import_world(Import& import) {
@@ -183,7 +180,7 @@ Status Runtime::commit(StoreWrite write, const Receipt& receipt) {
 }
 
 std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState state) {
-  return std::make_shared<HostedWorld>(id, new_epoch(), std::move(state), options_.history_ticks, ticks_, deliveries_);
+  return std::make_shared<HostedWorld>(id, new_epoch(), std::move(state), options_.history_ticks, ticks_, deliveries_, capacity_);
 }
 
 void Runtime::install(const std::string& id, Entry entry) {
@@ -193,7 +190,9 @@ void Runtime::install(const std::string& id, Entry entry) {
 
 Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id, std::uint64_t ticks) {
   auto feed = std::make_shared<ArchiveFeed>(packers_, ticks);
-  PROWL_TRY(find(id))->record(feed);
+  const auto world = PROWL_TRY(find(id));
+PROWL_TRY(capacity_.check_memory());
+world->record(feed);
   return feed;
 }
 
@@ -221,12 +220,17 @@ Result<std::shared_ptr<HostedWorld>> Runtime::find(const std::string& id) const 
   return entry->second;
 }
 
-std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit) const {
+std::size_t Runtime::world_count() const {
+  const std::scoped_lock lock(mutex_);
+  return worlds_.size();
+}
+
+std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit, const std::function<bool(const std::string& id)>& filter) const {
   const std::scoped_lock lock(mutex_);
   std::vector<WorldInfo> page;
   for (auto entry = worlds_.upper_bound(after); entry != worlds_.end() && page.size() < limit;
        ++entry) {
-    page.push_back(info_of(entry->first, entry->second));
+    if (!filter || filter(entry->first)) page.push_back(info_of(entry->first, entry->second));
   }
   return page;
 }

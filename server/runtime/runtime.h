@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "maps/map.h"
+#include "runtime/capacity.h"
 #include "runtime/executors.h"
 #include "runtime/grid_cache.h"
 #include "runtime/hosted_world.h"
@@ -49,7 +50,7 @@ void trim_warnings(std::vector<std::string>& warnings);
 
 /// The worlds of one server, and the threads that they run on. Thread-safe.
 ///
-/// Ticks, queries and deliveries each have a pool, so that a queue of one never holds up another.
+/// Ticks, queries, deliveries and snapshots each have a pool, so that a queue of one never holds up another.
 /// Whoever holds one of its worlds must let go before the runtime is destroyed.
 class Runtime {
  public:
@@ -75,10 +76,12 @@ Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::ui
 /// Unlike `find`, it answers for a world that could not be restored.
 Result<WorldInfo> describe(const std::string& id) const;
 Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
-  /// Up to `limit` worlds whose ids sort after `after`.
-  std::vector<WorldInfo> list(const std::string& after, std::size_t limit) const;
+  /// Up to `limit` worlds whose ids sort after `after`, and pass `filter` if there is one.
+  std::vector<WorldInfo> list(const std::string& after, std::size_t limit, const std::function<bool(const std::string& id)>& filter = {}) const;
+  std::size_t world_count() const;
 
-  StorageStats storage_stats() const;
+  Capacity& capacity() { return capacity_; }
+StorageStats storage_stats() const;
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
@@ -115,6 +118,7 @@ ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::strin
 void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
 
   RuntimeOptions options_;
+Capacity capacity_;
   Pool deliveries_;  // first, since a world that a task of `ticks_` holds has a strand here too
   Pool ticks_;
   Pool queries_;
