@@ -47,8 +47,9 @@ class ArchiveFile {
 
   std::string report(const Options& options) const {
     if (options.json) {
-      return fmt::format("{{\"id\": {}, \"file\": {}, \"first_tick\": {}, \"tick\": {}, \"bytes\": {}}}\n",
-                         json_string(options.world), json_string(path_), first_tick_, tick_, bytes_);
+      return fmt::format(
+          "{{\"id\": {}, \"file\": {}, \"first_tick\": {}, \"tick\": {}, \"bytes\": {}}}\n",
+          json_string(options.world), json_string(path_), first_tick_, tick_, bytes_);
     }
     return fmt::format("{}: saved {} as {}, {} bytes\n", options.world,
                        tick_ == first_tick_ ? fmt::format("tick {}", tick_)
@@ -107,8 +108,9 @@ Result<v1::ImportWorldResponse> upload(const Client& client, const Options& opti
   }
   auto imported = stream->finish();
   if (imported && imported->checked_ticks() < imported->world().tick() - imported->first_tick()) {
-    fmt::print(stderr, "prowl: warning: it was recorded by another version of the simulation, so "
-                       "its NPCs may have acted otherwise, and no hash was checked\n");
+    fmt::print(stderr,
+               "prowl: warning: it was recorded by another version of the simulation, so "
+               "its NPCs may have acted otherwise, and no hash was checked\n");
   }
   return std::move(imported).at(printable(options.file));
 }
@@ -144,7 +146,8 @@ Status run_replay(const Options& options) {
   const v1::ImportWorldResponse replayed = PROWL_TRY(upload(connection->client(), options, how));
 
   show(options.json
-           ? fmt::format("{{\"first_tick\": {}, \"tick\": {}, \"hash\": \"{:016x}\", \"checked_ticks\": {}}}\n",
+           ? fmt::format("{{\"first_tick\": {}, \"tick\": {}, \"hash\": \"{:016x}\", "
+                         "\"checked_ticks\": {}}}\n",
                          replayed.first_tick(), replayed.world().tick(), replayed.hash(),
                          replayed.checked_ticks())
            : fmt::format("replayed from tick {} to {}: {} hashes match, and the last is {:016x}\n",

@@ -38,7 +38,6 @@ Status run_demo(const Options& options);
 Status run_brain_check(const Options& options);
 Status run_brain_graph(const Options& options);
 
-
 // One file each.
 Status run_bench_brains(const Options& options);
 Status run_bench_crowd(const Options& options);

@@ -41,13 +41,15 @@ Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
 }
 
 const std::string& Connection::claim_scratch_name(const std::string& name) {
-scratch_world_ = embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()());
-return scratch_world_;
+  scratch_world_ =
+      embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()());
+  return scratch_world_;
 }
 
-Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name, v1::CreateWorldRequest request) {
-request.set_world_id(claim_scratch_name(name));
-return client_.call(request);
+Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name,
+                                                                 v1::CreateWorldRequest request) {
+  request.set_world_id(claim_scratch_name(name));
+  return client_.call(request);
 }
 
 }  // namespace prowl::cli

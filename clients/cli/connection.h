@@ -22,7 +22,7 @@ class Connection {
   const std::string& address() const { return address_; }
 
   /// Names a world that lasts as long as this connection, apart from others on a shared server.
-const std::string& claim_scratch_name(const std::string& name);
+  const std::string& claim_scratch_name(const std::string& name);
   Result<v1::CreateWorldResponse> create_scratch_world(const std::string& name,
                                                        v1::CreateWorldRequest request);
 

@@ -25,7 +25,7 @@ class Grammar {
     add_map_commands();
     add_simulation_commands();
     add_world_commands();
-add_recording_commands();
+    add_recording_commands();
     add_brain_commands();
     add_bench_commands();
   }
@@ -284,29 +284,33 @@ add_recording_commands();
         world_command(world, "export-map", "Save a world's grid", run_world_export_map);
     option(save, "FILE", options_.file, "", "Ending in .tmj, .txt, .map, .csv or .png").required();
     CLI::App& pack = world_command(world, "export", "Save a whole world", run_world_export);
-option(pack, "FILE", options_.file, "", "The archive to write").required();
-CLI::App& unpack = world_command(world, "import", "Make a world from an export or a recording", run_world_import);
-add_archive(unpack);
-unpack.add_flag("--paused", options_.paused, "Start paused");
-world_command(world, "delete", "Delete a world", run_world_delete);
+    option(pack, "FILE", options_.file, "", "The archive to write").required();
+    CLI::App& unpack = world_command(world, "import", "Make a world from an export or a recording",
+                                     run_world_import);
+    add_archive(unpack);
+    unpack.add_flag("--paused", options_.paused, "Start paused");
+    world_command(world, "delete", "Delete a world", run_world_delete);
   }
 
-void add_archive(CLI::App& to) {
-option(to, "FILE", options_.file, "", "From `prowl world export` or `prowl record`").required();
-option(to, "--until", options_.until, "TICK", "Stop a recording at this tick");
-}
+  void add_archive(CLI::App& to) {
+    option(to, "FILE", options_.file, "", "From `prowl world export` or `prowl record`").required();
+    option(to, "--until", options_.until, "TICK", "Stop a recording at this tick");
+  }
 
-void add_recording_commands() {
-CLI::App& record = world_command(app_, "record", "Save a world and all that happens to it", run_record);
-option(record, "FILE", options_.file, "", "The recording to write").required();
-option(record, "--ticks", options_.ticks, "N", "Stop after this many ticks, and not at Ctrl-C");
+  void add_recording_commands() {
+    CLI::App& record =
+        world_command(app_, "record", "Save a world and all that happens to it", run_record);
+    option(record, "FILE", options_.file, "", "The recording to write").required();
+    option(record, "--ticks", options_.ticks, "N", "Stop after this many ticks, and not at Ctrl-C");
 
-CLI::App& replay = command(app_, "replay", "Run a recording again, and check its hashes", run_replay);
-add_archive(replay);
-option(replay, "--explain", options_.npc, "NPC", "Say why this NPC did what it did, where the replay stops");
-add_json(replay);
-add_any_server(replay);
-}
+    CLI::App& replay =
+        command(app_, "replay", "Run a recording again, and check its hashes", run_replay);
+    add_archive(replay);
+    option(replay, "--explain", options_.npc, "NPC",
+           "Say why this NPC did what it did, where the replay stops");
+    add_json(replay);
+    add_any_server(replay);
+  }
 
   CLI::App app_{"Prowl: paths and NPCs for tile-based games, over gRPC", "prowl"};
   Options options_;
@@ -318,7 +322,7 @@ add_any_server(replay);
 
 int main(int argc, char** argv) try {
   std::signal(SIGPIPE, SIG_IGN);  // a closed pipe then unwinds the command, which tidies up
-std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit then fails as a full disk does
+  std::signal(SIGXFSZ, SIG_IGN);  // a file at its size limit then fails as a full disk does
   prowl::set_up_log("warn");
   return prowl::cli::Grammar().run(argc, argv);
 } catch (const std::exception& error) {

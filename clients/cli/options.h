@@ -87,7 +87,7 @@ struct Options {
 
   // Of `health`, `world`, `record` and `replay`.
   std::string file;
-Text until;
+  Text until;
   std::string timeout = "5s";
   bool stepped = false;
   bool paused = false;

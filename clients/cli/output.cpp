@@ -9,7 +9,6 @@
 
 #include <fmt/compile.h>
 #include <nlohmann/json.hpp>
-
 #include <unistd.h>
 
 #include "base/text.h"
@@ -42,18 +41,19 @@ void show(std::string_view text) {
 
 Status save(const std::string& path, std::string_view content) {
   namespace fs = std::filesystem;
-std::error_code error;
-// A device, a pipe or a link is written through.
-const bool is_plain = !fs::exists(fs::symlink_status(path, error)) || fs::is_regular_file(fs::symlink_status(path, error));
-const std::string draft = is_plain ? fmt::format("{}.{}.part", path, getpid()) : path;
-std::ofstream file(draft, std::ios::binary);
-file << content;
-file.close();
-error = {file ? 0 : errno, std::generic_category()};
-if (!error) fs::rename(draft, path, error);
-if (!error) return {};
-if (is_plain) std::remove(draft.c_str());
-return failure(Code::failed_precondition, "cannot write {}: {}", quote(path), error.message());
+  std::error_code error;
+  // A device, a pipe or a link is written through.
+  const bool is_plain = !fs::exists(fs::symlink_status(path, error)) ||
+                        fs::is_regular_file(fs::symlink_status(path, error));
+  const std::string draft = is_plain ? fmt::format("{}.{}.part", path, getpid()) : path;
+  std::ofstream file(draft, std::ios::binary);
+  file << content;
+  file.close();
+  error = {file ? 0 : errno, std::generic_category()};
+  if (!error) fs::rename(draft, path, error);
+  if (!error) return {};
+  if (is_plain) std::remove(draft.c_str());
+  return failure(Code::failed_precondition, "cannot write {}: {}", quote(path), error.message());
 }
 
 }  // namespace prowl::cli

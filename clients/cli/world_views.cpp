@@ -18,8 +18,8 @@ std::string world_line(const v1::World& world, bool json) {
         world.npcs(), world.players(), world.has_fault() ? json_string(fault) : "null");
   }
   if (world.epoch().empty()) return fmt::format("{}: FAULT: {}\n", world.id(), fault);
-  return fmt::format("{}: tick {}, {}{}, {}x{} {}, NPCs {}, players {}{}\n", world.id(), world.tick(),
-                     clock, world.paused() ? " (paused)" : "", world.bounds().width(),
+  return fmt::format("{}: tick {}, {}{}, {}x{} {}, NPCs {}, players {}{}\n", world.id(),
+                     world.tick(), clock, world.paused() ? " (paused)" : "", world.bounds().width(),
                      world.bounds().height(), wire_name(world.geometry().topology(), kShapeNames),
                      world.npcs(), world.players(),
                      world.has_fault() ? "; FAULT: it takes no change: " + fault : "");

@@ -126,7 +126,7 @@ struct Client::Stubs {
   std::unique_ptr<Worlds> worlds = v1::WorldService::NewStub(channel);
   std::unique_ptr<Frames> frames = v1::FrameService::NewStub(channel);
   std::unique_ptr<Paths> paths = v1::PathService::NewStub(channel);
-std::unique_ptr<Archives> archives = v1::ArchiveService::NewStub(channel);
+  std::unique_ptr<Archives> archives = v1::ArchiveService::NewStub(channel);
 };
 
 Client::Client(const std::string& address, const Credentials& credentials)
@@ -242,12 +242,16 @@ std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> Client:
       stubs_->authorization, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
 }
 
-std::unique_ptr<Reader<v1::ExportWorldResponse>> Client::export_world(const v1::ExportWorldRequest& request) const {
-return std::make_unique<ReaderCall<v1::ExportWorldResponse>>(stubs_->authorization, [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
+std::unique_ptr<Reader<v1::ExportWorldResponse>> Client::export_world(
+    const v1::ExportWorldRequest& request) const {
+  return std::make_unique<ReaderCall<v1::ExportWorldResponse>>(
+      stubs_->authorization,
+      [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
 }
 
-std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> Client::import_world() const {
-return std::make_unique<Upload>(stubs_->authorization, *stubs_->archives);
+std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> Client::import_world()
+    const {
+  return std::make_unique<Upload>(stubs_->authorization, *stubs_->archives);
 }
 
 }  // namespace prowl

@@ -83,8 +83,9 @@ class Client {
       const v1::SubscribeRequest& request) const;
   std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> drive() const;
   std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> stream_paths() const;
-std::unique_ptr<Reader<v1::ExportWorldResponse>> export_world(const v1::ExportWorldRequest& request) const;
-std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> import_world() const;
+  std::unique_ptr<Reader<v1::ExportWorldResponse>> export_world(
+      const v1::ExportWorldRequest& request) const;
+  std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> import_world() const;
 
  private:
   struct Stubs;

@@ -77,15 +77,18 @@ constexpr std::array kSettings = {
               return assign(config.insecure, parse_boolean(text));
             }},
     Setting{"data", "DIR", "The folder to keep worlds in (none: they live in memory)",
-[](Config& config, std::string_view text) -> Status {
-if (text.empty()) return invalid("name a folder");
-config.data = text;
-return {};
-}},
-Setting{"fsync", "BOOL", "Wait for the disk, so that changes survive a power cut too (true)",
-[](Config& config, std::string_view text) { return assign(config.fsync, parse_boolean(text)); }},
-Setting{"snapshot_interval", "N", "How many entries of a world's log bring a snapshot (1000)", set_limit<&RuntimeOptions::snapshot_interval>},
-Setting{"workers", "N", "Threads for each of ticks, queries and deliveries (0: one per core)",
+            [](Config& config, std::string_view text) -> Status {
+              if (text.empty()) return invalid("name a folder");
+              config.data = text;
+              return {};
+            }},
+    Setting{"fsync", "BOOL", "Wait for the disk, so that changes survive a power cut too (true)",
+            [](Config& config, std::string_view text) {
+              return assign(config.fsync, parse_boolean(text));
+            }},
+    Setting{"snapshot_interval", "N", "How many entries of a world's log bring a snapshot (1000)",
+            set_limit<&RuntimeOptions::snapshot_interval>},
+    Setting{"workers", "N", "Threads for each of ticks, queries and deliveries (0: one per core)",
             [](Config& config, std::string_view text) {
               return assign(config.runtime.workers, parse_integer(text, 0, kMaxWorkers));
             }},

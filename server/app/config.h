@@ -31,8 +31,8 @@ struct Config {
   std::string metrics;  ///< An address, or empty for none.
   bool public_metrics = false;
   std::string data;  ///< A folder, or empty for none.
-bool fsync = true;
-double shutdown_grace = 5;  ///< Seconds.
+  bool fsync = true;
+  double shutdown_grace = 5;  ///< Seconds.
   RuntimeOptions runtime{.query_niceness = 10};
   CredentialFiles credential_files;
   ServerOptions server;

@@ -21,7 +21,7 @@ Status serve(const Config& config) {
   RuntimeOptions runtime = config.runtime;
   runtime.monitor = metrics.get();
   if (!config.data.empty()) runtime.store = PROWL_TRY(open_sqlite_store(config.data, config.fsync));
-ServerOptions serving = config.server;
+  ServerOptions serving = config.server;
   if (metrics) {
     serving.on_call = [&](const CallReport& call) { metrics->note_call(call.method, call.code); };
   }
@@ -33,10 +33,10 @@ ServerOptions serving = config.server;
   }
   spdlog::info("listening on {}", server->address());
   if (config.data.empty()) {
-spdlog::info("worlds live in memory, and end with this process; --data keeps them");
-} else {
-spdlog::info("worlds are kept in {}", quote(config.data));
-}
+    spdlog::info("worlds live in memory, and end with this process; --data keeps them");
+  } else {
+    spdlog::info("worlds are kept in {}", quote(config.data));
+  }
   if (config.insecure && !config.has_credentials()) {
     spdlog::warn("anyone who can reach this address can change every world");
   }
@@ -48,8 +48,8 @@ spdlog::info("worlds are kept in {}", quote(config.data));
   spdlog::info("draining");
   server->stop(std::chrono::milliseconds(static_cast<std::int64_t>(config.shutdown_grace * 1000)));
   endpoint.reset();
-server.reset();  // which saves the worlds
-spdlog::info("stopped");
+  server.reset();  // which saves the worlds
+  spdlog::info("stopped");
   return {};
 }
 

@@ -73,7 +73,7 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   set_up_grpc();
   std::unique_ptr<Server> server(new Server(options, serving));
   State& state = *server->state_;
-PROWL_TRY(state.runtime.recover().at("data"));
+  PROWL_TRY(state.runtime.recover().at("data"));
 
   grpc::ServerBuilder builder;
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
@@ -83,7 +83,8 @@ PROWL_TRY(state.runtime.recover().at("data"));
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;
   if (!address.empty()) builder.AddListeningPort(address, credentials_of(serving), &port);
-  for (const auto make : {make_world_service, make_frame_service, make_path_service, make_archive_service}) {
+  for (const auto make :
+       {make_world_service, make_frame_service, make_path_service, make_archive_service}) {
     builder.RegisterService(
         state.services.emplace_back(make({state.runtime, state.streams, state.gate})).get());
   }

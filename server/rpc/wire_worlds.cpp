@@ -22,8 +22,8 @@ Result<Map> decode_map(const v1::CreateWorldRequest& message, const SizeCheck& c
 
 void encode(const WorldInfo& info, v1::World& message) {
   message.set_id(info.id);
-if (info.fault) encode(*info.fault, *message.mutable_fault());
-if (info.epoch.empty()) return;  // it could not be restored
+  if (info.fault) encode(*info.fault, *message.mutable_fault());
+  if (info.epoch.empty()) return;  // it could not be restored
   message.set_epoch(info.epoch);
   message.set_tick(info.tick);
   message.set_clock(encode_enum<v1::Clock>(info.clock));
@@ -52,7 +52,8 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& r
                                Reservation& room) {
   Capacity& capacity = runtime.capacity();
   // A world that exists may have been made by this very request.
-  if (!runtime.describe(message.world_id())) PROWL_TRY(capacity.check_vacancy(runtime.world_count()));
+  if (!runtime.describe(message.world_id()))
+    PROWL_TRY(capacity.check_vacancy(runtime.world_count()));
   const auto admit = [&, bytes = message.ByteSizeLong()](std::int64_t cells) -> Status {
     room.reset();
     room = PROWL_TRY(capacity.admit_world(cells, message.spawns_size(), bytes));

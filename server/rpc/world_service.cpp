@@ -143,7 +143,7 @@ class WorldService final : public GatedService {
                    v1::GetWorldResponse* response) {
     return call.run([&]() -> Status {
       WorldInfo info = PROWL_TRY(runtime_.describe(request->world_id()));
-encode(info_for(call.caller(), std::move(info)), *response->mutable_world());
+      encode(info_for(call.caller(), std::move(info)), *response->mutable_world());
       return {};
     });
   }
@@ -164,11 +164,13 @@ encode(info_for(call.caller(), std::move(info)), *response->mutable_world());
 
   Unary* delete_world(const Call& call, const v1::DeleteWorldRequest* request,
                       v1::DeleteWorldResponse* /*response*/) {
-    return call.start([&] { return finish_on_worker(runtime_, call, [=, this]() -> Status {
-      PROWL_TRY(runtime_.delete_world(request->world_id(), key_of(*request)));
-      spdlog::info("deleted world {}", quote(request->world_id()));
-      return {};
-    }); });
+    return call.start([&] {
+      return finish_on_worker(runtime_, call, [=, this]() -> Status {
+        PROWL_TRY(runtime_.delete_world(request->world_id(), key_of(*request)));
+        spdlog::info("deleted world {}", quote(request->world_id()));
+        return {};
+      });
+    });
   }
 
   grpc::ServerWriteReactor<v1::GetGridResponse>* get_grid(const AdmissionPtr& admission,

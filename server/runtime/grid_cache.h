@@ -14,8 +14,8 @@ namespace prowl {
 class GridCache {
  public:
   Result<std::shared_ptr<const Grid>> get(const GridSpec& spec);
-/// A known grid that is equal to this one, or else this one. It must be at its first revision.
-std::shared_ptr<const Grid> share(std::shared_ptr<const Grid> grid);
+  /// A known grid that is equal to this one, or else this one. It must be at its first revision.
+  std::shared_ptr<const Grid> share(std::shared_ptr<const Grid> grid);
 
  private:
   std::mutex mutex_;

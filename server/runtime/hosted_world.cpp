@@ -11,14 +11,18 @@ namespace {
 
 bool only_reports_positions(const Command& command) {
   const auto* inputs = std::get_if<Inputs>(&command);
-  return inputs != nullptr && !inputs->empty() && std::ranges::all_of(*inputs, [](const Input& input) { return std::holds_alternative<MovePlayer>(input); });
+  return inputs != nullptr && !inputs->empty() &&
+         std::ranges::all_of(
+             *inputs, [](const Input& input) { return std::holds_alternative<MovePlayer>(input); });
 }
 
 /// Tells the scribe, if there is one, how long the work in its scope took.
 class WorkTimer {
  public:
   explicit WorkTimer(std::optional<Scribe>& scribe) : scribe_(scribe) {}
-  ~WorkTimer() { if (scribe_) scribe_->add_work(TimePoint::clock::now() - began_); }
+  ~WorkTimer() {
+    if (scribe_) scribe_->add_work(TimePoint::clock::now() - began_);
+  }
 
  private:
   std::optional<Scribe>& scribe_;
@@ -27,18 +31,20 @@ class WorkTimer {
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries, Capacity& capacity)
+HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state,
+                         std::size_t history_ticks, Pool& ticks, Pool& deliveries,
+                         Capacity& capacity)
     : epoch_(std::move(epoch)),
       first_grid_(state.world.grid()),
       pool_(ticks),
-capacity_(capacity),
+      capacity_(capacity),
       strand_(ticks),
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
       state_(std::move(state)),
       history_(history_ticks),
       info_{std::move(id), epoch_, state_.clock, state_.paused} {
   info_.cues = world_.cue_count();
-info_.settings = world_.settings();
+  info_.settings = world_.settings();
   info_.bounds = first_grid_->bounds();
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
@@ -49,7 +55,8 @@ info_.settings = world_.settings();
 
 void HostedWorld::start(std::optional<ScribeStart> stored) {
   const auto post = [weak = weak_from_this()](Task task) {
-    if (const auto self = weak.lock()) self->strand_.post([self, task = std::move(task)] { task(); });
+    if (const auto self = weak.lock())
+      self->strand_.post([self, task = std::move(task)] { task(); });
   };
   areas_->connect([this, post] {
     post([this] {
@@ -57,12 +64,12 @@ void HostedWorld::start(std::optional<ScribeStart> stored) {
     });
   });
   if (stored) info_.fault = stored->fault;  // nobody else has the world yet
-post([this, post, stored = std::move(stored)] {
+  post([this, post, stored = std::move(stored)] {
     if (stored) {
       scribe_.emplace(*stored, Scribe::Host{.post = post,
-                                           .save = [this] { return state_.save(); },
-                                           .on_fault_change = [this] { publish_state(); },
-                                           .shut = [this](const Error& reason) { shut(reason); }});
+                                            .save = [this] { return state_.save(); },
+                                            .on_fault_change = [this] { publish_state(); },
+                                            .shut = [this](const Error& reason) { shut(reason); }});
       scribe_->keep_up();
     }
     if (state_.clock == Clock::real_time) set_paused(state_.paused);
@@ -108,21 +115,22 @@ template <class T, class Work>
 void HostedWorld::on_strand(Reply<T> reply, std::size_t growth, Work work) {
   Result<Reservation> turn = capacity_.admit_command(queued_, growth);
   if (!turn) return reply(turn.error());
-  Reply<T> done = [self = shared_from_this(), turn = *std::move(turn), reply = std::move(reply)](Result<T> result) mutable {
+  Reply<T> done = [self = shared_from_this(), turn = *std::move(turn),
+                   reply = std::move(reply)](Result<T> result) mutable {
     turn.reset();
     reply(std::move(result));
   };
-  strand_.post([self = shared_from_this(), done = std::move(done), work = std::move(work)]() mutable {
-    self->closed_ ? done(*self->closed_) : work(std::move(done));
-  });
+  strand_.post(
+      [self = shared_from_this(), done = std::move(done), work = std::move(work)]() mutable {
+        self->closed_ ? done(*self->closed_) : work(std::move(done));
+      });
 }
 
 template <class T>
 void HostedWorld::answer(Reply<T> reply, Result<T> result, bool waits) {
   if (scribe_ && waits) {
-    scribe_->when_stored([reply = std::move(reply), result = std::move(result)](const Status& stored) {
-      reply(stored ? result : stored.error());
-    });
+    scribe_->when_stored([reply = std::move(reply), result = std::move(result)](
+                             const Status& stored) { reply(stored ? result : stored.error()); });
   } else {
     reply(std::move(result));
   }
@@ -131,17 +139,20 @@ void HostedWorld::answer(Reply<T> reply, Result<T> result, bool waits) {
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
   const std::size_t growth = growth_of(command, first_grid_->bounds());
-  on_strand(std::move(reply), growth, [this, command = std::move(command), key = std::move(key), screen = std::move(screen)](Reply<Outcome> done) mutable {
-    const bool waits = !schedule_ || !only_reports_positions(command);
-    answer(std::move(done), perform_once(std::move(command), key, screen, waits), waits);
-  });
+  on_strand(std::move(reply), growth,
+            [this, command = std::move(command), key = std::move(key),
+             screen = std::move(screen)](Reply<Outcome> done) mutable {
+              const bool waits = !schedule_ || !only_reports_positions(command);
+              answer(std::move(done), perform_once(std::move(command), key, screen, waits), waits);
+            });
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
   const std::size_t growth = growth_of(command.inputs, first_grid_->bounds());
-  on_strand(std::move(reply), growth, [this, command = std::move(command)](Reply<Stepped> done) mutable {
-    answer(std::move(done), perform(std::move(command)), true);
-  });
+  on_strand(std::move(reply), growth,
+            [this, command = std::move(command)](Reply<Stepped> done) mutable {
+              answer(std::move(done), perform(std::move(command)), true);
+            });
 }
 
 void HostedWorld::record(const std::shared_ptr<ArchiveFeed>& feed) {
@@ -157,7 +168,8 @@ void HostedWorld::keyframe(Reply<FramePtr> reply) {
 }
 
 void HostedWorld::explain(EntityId id, Reply<Explanation> reply) {
-  on_strand(std::move(reply), 0, [this, id](const Reply<Explanation>& done) { done(world_.explain(id)); });
+  on_strand(std::move(reply), 0,
+            [this, id](const Reply<Explanation>& done) { done(world_.explain(id)); });
 }
 
 void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor,
@@ -208,7 +220,8 @@ Result<KeyframeReason> HostedWorld::check_cursor(const std::optional<Cursor>& cu
   return cursor->area.has_value() == has_area ? none : new_scope;
 }
 
-Result<Outcome> HostedWorld::perform_once(Command command, const RequestKey& key, const Screen& screen, bool waits) {
+Result<Outcome> HostedWorld::perform_once(Command command, const RequestKey& key,
+                                          const Screen& screen, bool waits) {
   if (const ReceiptPtr known = PROWL_TRY(state_.requests.find(0, key))) return known->outcome;
   if (scribe_) PROWL_TRY(scribe_->check_room(waits));
   Result<Outcome> outcome = perform(std::move(command), screen);
@@ -235,7 +248,8 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
     const std::scoped_lock lock(mutex_);
     info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
   } else if (state_.clock == Clock::stepped) {
-    return failure(Code::failed_precondition, "paused: a stepped world has no timer to stop or start");
+    return failure(Code::failed_precondition,
+                   "paused: a stepped world has no timer to stop or start");
   } else {
     set_paused(std::get<SetPaused>(command).paused);
     note(std::get<SetPaused>(command));
@@ -247,15 +261,18 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
 Result<Stepped> HostedWorld::perform(StepCommand command) {
   const Tick latest = world_.current_tick();
   if (state_.step_frame != nullptr && command.tick == latest) {
-    if (command.fingerprint == state_.step.fingerprint) return Stepped{state_.step.outcome, state_.step_frame};
-    return failure(Code::failed_precondition, "tick: {} has already run, with other inputs", latest);
+    if (command.fingerprint == state_.step.fingerprint)
+      return Stepped{state_.step.outcome, state_.step_frame};
+    return failure(Code::failed_precondition, "tick: {} has already run, with other inputs",
+                   latest);
   }
   if (schedule_) {
     return failure(Code::failed_precondition,
                    "the world runs in real time; pause it, or create it with the stepped clock");
   }
   if (command.tick != 0 && command.tick != latest + 1) {
-    return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1, command.tick);
+    return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1,
+                   command.tick);
   }
   if (scribe_) PROWL_TRY(scribe_->check_room(true));
 
@@ -281,7 +298,7 @@ Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
       continue;
     }
     capacity_.note(status.error());
-outcome.rejections.push_back({i, status.error().code});
+    outcome.rejections.push_back({i, status.error().code});
     if (outcome.messages.size() < kMaxExplainedRejections) {
       outcome.messages.push_back(status.error().message);
     }
@@ -318,19 +335,20 @@ void HostedWorld::await_tick() {
     const Wall::time_point started = Wall::now();
     const auto lateness = std::chrono::duration_cast<Wall::duration>(now - schedule_->due());
     const bool is_late = schedule_->begin_tick(now);
-if (is_late) ++late_ticks_;
-capacity_.monitor().note_lateness(lateness, is_late);
+    if (is_late) ++late_ticks_;
+    capacity_.monitor().note_lateness(lateness, is_late);
     const WorkTimer timer(scribe_);
-const FramePtr frame = run_tick(Timing{started - lateness, started});
-state_.step_frame = nullptr;
-note(Ticked{frame->tick, frame->hash});
-if (scribe_) scribe_->keep_up();
+    const FramePtr frame = run_tick(Timing{started - lateness, started});
+    state_.step_frame = nullptr;
+    note(Ticked{frame->tick, frame->hash});
+    if (scribe_) scribe_->keep_up();
     await_tick();
   });
 }
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
-  const auto frame = std::make_shared<PublishedFrame>(timed_tick(world_, pool_, capacity_.monitor()));
+  const auto frame =
+      std::make_shared<PublishedFrame>(timed_tick(world_, pool_, capacity_.monitor()));
   history_.push(frame, capacity_.is_memory_tight());
   views_.note_upheaval();
   publish_state();
@@ -354,8 +372,8 @@ void HostedWorld::publish_state() {
   const std::scoped_lock lock(mutex_);
   view_.swap(view);
   info_.tick = world_.current_tick();
-info_.paused = state_.paused;
-if (scribe_) info_.fault = scribe_->fault();
+  info_.paused = state_.paused;
+  if (scribe_) info_.fault = scribe_->fault();
   info_.revision = grid.revision();
   info_.blocked_cells = grid.blocked_cells();
   info_.regions = grid.region_count();

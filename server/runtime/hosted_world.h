@@ -14,18 +14,14 @@
 #include "runtime/delivery.h"
 #include "runtime/executors.h"
 #include "runtime/history.h"
-
 #include "runtime/schedule.h"
 #include "runtime/scribe.h"
 #include "runtime/world_state.h"
 #include "runtime/world_view.h"
 
-
 namespace prowl {
 
 class AreaFeed;
-
-
 
 /// A world's settings and counts at one moment.
 struct WorldInfo {
@@ -47,7 +43,7 @@ struct WorldInfo {
   std::size_t places = 0;
   std::size_t cues = 0;
   std::shared_ptr<const std::vector<std::string>> brains;
-std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
+  std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
 };
 
 struct Stepped {
@@ -59,23 +55,25 @@ struct Stepped {
 ///
 /// Every function may be called from any thread, and none waits for a tick. Replies are called on
 /// a strand, so they must be brief. With storage, the reply to a change waits until that is stored,
-/// unless it only reports players' positions to a world whose timer runs. A call that is past a limit is refused at once, on the calling thread.
+/// unless it only reports players' positions to a world whose timer runs. A call that is past a
+/// limit is refused at once, on the calling thread.
 ///
 /// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   /// Call `start` next, and `close` or `stop` last.
-HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks, Pool& ticks, Pool& deliveries, Capacity& capacity);
+  HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks,
+              Pool& ticks, Pool& deliveries, Capacity& capacity);
 
-/// With `stored`, the store has the world as it stands, and gets all that happens from now on.
-void start(std::optional<ScribeStart> stored);
-/// Stops the clock, and fails with `reason` every reader and every call not yet answered.
-void close(Error reason);
-/// Closes it, but first stores it and answers the calls in hand.
-void stop(Error reason, Task done);
+  /// With `stored`, the store has the world as it stands, and gets all that happens from now on.
+  void start(std::optional<ScribeStart> stored);
+  /// Stops the clock, and fails with `reason` every reader and every call not yet answered.
+  void close(Error reason);
+  /// Closes it, but first stores it and answers the calls in hand.
+  void stop(Error reason, Task done);
 
-const std::string& epoch() const { return epoch_; }
+  const std::string& epoch() const { return epoch_; }
   /// These two reflect every command that has been answered.
   WorldInfo info() const;
   std::shared_ptr<const WorldView> view() const;
@@ -84,8 +82,8 @@ const std::string& epoch() const { return epoch_; }
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
   void explain(EntityId id, Reply<Explanation> reply);
-/// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
-void record(const std::shared_ptr<ArchiveFeed>& feed);
+  /// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
+  void record(const std::shared_ptr<ArchiveFeed>& feed);
 
   /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
   /// cursor or no such frame. `reader` is any address that tells this reader from the others.
@@ -104,36 +102,37 @@ void record(const std::shared_ptr<ArchiveFeed>& feed);
   void on_strand(Reply<T> reply, std::size_t growth, Work work);
 
   template <class T>
-void answer(Reply<T> reply, Result<T> result, bool waits);
+  void answer(Reply<T> reply, Result<T> result, bool waits);
 
-void shut(const Error& reason);
-Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen, bool waits);
-Result<Outcome> perform(Command command, const Screen& screen);
-Result<Stepped> perform(StepCommand command);
-Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
-Outcome apply(Inputs inputs, const Screen& screen = {});
-void set_paused(bool paused);
-bool is_logged() const { return scribe_ || !recordings_.empty(); }
-void note(LogEntry entry);
-void await_tick();
+  void shut(const Error& reason);
+  Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen,
+                               bool waits);
+  Result<Outcome> perform(Command command, const Screen& screen);
+  Result<Stepped> perform(StepCommand command);
+  Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
+  Outcome apply(Inputs inputs, const Screen& screen = {});
+  void set_paused(bool paused);
+  bool is_logged() const { return scribe_ || !recordings_.empty(); }
+  void note(LogEntry entry);
+  void await_tick();
   FramePtr run_tick(std::optional<Timing> timing = {});
   FramePtr current_keyframe();
   void publish_state();
   Outcome stamped(Outcome outcome) const;
 
   const std::string epoch_;
-  
+
   // Held so that other worlds made from the same map can share it, even after edits here.
   const std::shared_ptr<const Grid> first_grid_;
   Pool& pool_;
-Capacity& capacity_;
-QueueLength queued_ = 0;
+  Capacity& capacity_;
+  QueueLength queued_ = 0;
   Strand strand_;
   std::shared_ptr<AreaFeed> areas_;
 
   // The strand's own.
   WorldState state_;
-World& world_ = state_.world;
+  World& world_ = state_.world;
   History history_;
   ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
@@ -141,7 +140,7 @@ World& world_ = state_.world;
   FramePtr keyframe_;  // shared by all who need one, until the world changes
   std::map<const void*, Reply<Delivery>> waiting_;
   std::optional<Scribe> scribe_;
-std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
+  std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
   std::optional<Error> closed_;
 
   // What other threads read.

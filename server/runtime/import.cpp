@@ -5,15 +5,16 @@
 
 namespace prowl {
 
-Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity) : spec_(std::move(spec)), host_(host), capacity_(capacity) {
+Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity)
+    : spec_(std::move(spec)), host_(host), capacity_(capacity) {
   fingerprint_.add(spec_.until_tick.value_or(UINT64_MAX));
   fingerprint_.add(spec_.paused ? 1U + unsigned{*spec_.paused} : 0U);
 }
 
 Status Import::add(std::string_view bytes, const std::function<bool()>& is_cancelled) {
   if (has_arrived()) return {};
-PROWL_TRY(capacity_.reserve(reader_.unread() + bytes.size()));
-reader_.add(bytes);
+  PROWL_TRY(capacity_.reserve(reader_.unread() + bytes.size()));
+  reader_.add(bytes);
   while (!has_arrived()) {
     const auto record = PROWL_TRY(reader_.next());
     if (!record) break;
@@ -31,7 +32,8 @@ Status Import::read_world(std::string_view record) {
   if (spec_.until_tick.value_or(first_tick_) < first_tick_) {
     return invalid("it begins at tick {}, after `until_tick`", first_tick_);
   }
-  room = PROWL_TRY(capacity_.admit_world(saved.snapshot->grid->bounds().area(), saved.snapshot->entities.size(), 0));
+  room = PROWL_TRY(capacity_.admit_world(saved.snapshot->grid->bounds().area(),
+                                         saved.snapshot->entities.size(), 0));
   replay_ = PROWL_TRY(Replay::begin(std::move(saved), host_));
   return {};
 }
@@ -39,15 +41,16 @@ Status Import::read_world(std::string_view record) {
 Status Import::read_page(std::string_view record, const std::function<bool()>& is_cancelled) {
   const World& world = replay_->state().world;
   const std::string place = fmt::format("the archive after tick {}", world.current_tick());
-  const Reservation room = PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record).at(place))));
+  const Reservation room =
+      PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record).at(place))));
   const auto page = PROWL_TRY(unpack_page(record).at(place));
   for (const LogEntry& entry : page) {
     if (has_arrived()) break;
     if (is_cancelled()) return failure(Code::cancelled, "the import was cancelled");
     if (const auto* inputs = std::get_if<Inputs>(&entry)) {
-PROWL_TRY(capacity_.reserve(growth_of(*inputs, world.grid()->bounds())));
-}
-PROWL_TRY(replay_->apply(entry).at("the archive"));
+      PROWL_TRY(capacity_.reserve(growth_of(*inputs, world.grid()->bounds())));
+    }
+    PROWL_TRY(replay_->apply(entry).at("the archive"));
     if (const auto& divergence = replay_->divergence()) return divergence->at("the replay differs");
   }
   return {};

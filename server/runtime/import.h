@@ -35,12 +35,12 @@ class Import {
 
  private:
   Status read_world(std::string_view record);
-Status read_page(std::string_view record, const std::function<bool()>& is_cancelled);
+  Status read_page(std::string_view record, const std::function<bool()>& is_cancelled);
   bool has_arrived();
 
   const ImportSpec spec_;
   const ReplayHost host_;
-Capacity& capacity_;
+  Capacity& capacity_;
   ArchiveReader reader_;
   Hasher fingerprint_;
   std::optional<Replay> replay_;

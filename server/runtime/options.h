@@ -32,9 +32,9 @@ struct RuntimeOptions {
   int query_niceness = 0;                    ///< How far the query threads yield to the others.
   Monitor* monitor = nullptr;                ///< If given, it must outlive the runtime.
 
-std::shared_ptr<Store> store;  ///< Without one, worlds live in memory.
-std::size_t snapshot_interval = 1'000;  ///< In entries of a world's log.
-std::chrono::milliseconds storage_retry{1'000};  ///< After a write that failed.
+  std::shared_ptr<Store> store;                    ///< Without one, worlds live in memory.
+  std::size_t snapshot_interval = 1'000;           ///< In entries of a world's log.
+  std::chrono::milliseconds storage_retry{1'000};  ///< After a write that failed.
 };
 
 }  // namespace prowl

@@ -9,7 +9,7 @@ namespace {
 
 Result<Replay> replay(const StoredWorld& stored, const ReplayHost& host) {
   SavedWorld saved = PROWL_TRY(unpack_world(stored.snapshot.bytes).at("its snapshot"));
-Replay world = PROWL_TRY(Replay::begin(std::move(saved), host).at("its snapshot"));
+  Replay world = PROWL_TRY(Replay::begin(std::move(saved), host).at("its snapshot"));
   std::uint64_t sequence = stored.snapshot.sequence;
   for (const StoredPage& page : stored.log) {
     const std::string place = fmt::format("page {} of its log", ++sequence);
@@ -43,10 +43,12 @@ Status Runtime::recover() {
 }
 
 Result<Runtime::Restored> Runtime::restore(const std::string& id) {
-  const StoredWorld stored = PROWL_TRY(storage_->read([&](Store& store) { return store.load(id); }));
+  const StoredWorld stored =
+      PROWL_TRY(storage_->read([&](Store& store) { return store.load(id); }));
   Replay replayed = PROWL_TRY(replay(stored, {grids_, packers_, options_.max_entities}));
   if (const auto& divergence = replayed.divergence()) {
-    spdlog::warn("world {} has all its commands, but did not go as before: {}", quote(id), divergence->message);
+    spdlog::warn("world {} has all its commands, but did not go as before: {}", quote(id),
+                 divergence->message);
   }
   auto world = host(id, std::move(replayed.state()));
   ScribeStart start = place_in_store(world, stored.incarnation);
@@ -60,12 +62,14 @@ void Runtime::start_restored(const std::string& id, Result<Restored> restored) {
     restored->world->start(std::move(restored->stored));
     return install(id, restored->world);
   }
-  const Error fault = restored.error().at(fmt::format("the world {} cannot be restored", quote(id)));
+  const Error fault =
+      restored.error().at(fmt::format("the world {} cannot be restored", quote(id)));
   spdlog::error("{}", fault.message);
   install(id, fault);
 }
 
-ScribeStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation) {
+ScribeStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world,
+                                    std::string incarnation) {
   const std::string id = world->info().id;
   return {.storage = storage_.get(),
           .packers = &packers_,
@@ -78,7 +82,8 @@ ScribeStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world, s
 }
 
 // While the store cannot be read either, the closed world stays in place, with its fault.
-void Runtime::undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then) {
+void Runtime::undo(const std::string& id, const std::string& epoch, const Error& cause,
+                   const Task& then) {
   packers_.post([=, this] {
     Result<Restored> restored = restore(id);
     {

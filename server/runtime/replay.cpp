@@ -5,7 +5,6 @@
 namespace prowl {
 
 Result<Replay> Replay::begin(SavedWorld saved, const ReplayHost& host) {
-  
   Snapshot& snapshot = *saved.snapshot;
   const bool is_same_version = snapshot.simulation_version == kSimulationVersion;
   if (snapshot.grid->revision() == 1) snapshot.grid = host.grids.share(snapshot.grid);

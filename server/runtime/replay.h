@@ -2,7 +2,6 @@
 
 #include <optional>
 
-
 #include "runtime/grid_cache.h"
 #include "runtime/world_state.h"
 

@@ -45,29 +45,30 @@ void trim_warnings(std::vector<std::string>& warnings) {
 
 Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
-capacity_(options),
+      capacity_(options),
       deliveries_(thread_count(options)),
       ticks_(thread_count(options), {.has_slow_lane = true}),
-queries_(thread_count(options), {.niceness = options.query_niceness}),
-packers_(thread_count(options)) {
-  if (options.store != nullptr) storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
+      queries_(thread_count(options), {.niceness = options.query_niceness}),
+      packers_(thread_count(options)) {
+  if (options.store != nullptr)
+    storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
 }
 
 Runtime::~Runtime() {
   queries_.join();
   {
-  const std::scoped_lock changing(change_mutex_);
-  is_stopping_ = true;
-}
-const auto running = std::make_shared<std::latch>(std::ssize(worlds_));
-const Task done = [running] { running->count_down(); };
-for (const auto& [id, world] : worlds_) {
-  world ? (*world)->stop(failure(Code::unavailable, "the server is stopping"), done) : done();
-}
-running->wait();
-if (storage_ != nullptr) storage_->stop();
-packers_.join();
-ticks_.join();
+    const std::scoped_lock changing(change_mutex_);
+    is_stopping_ = true;
+  }
+  const auto running = std::make_shared<std::latch>(std::ssize(worlds_));
+  const Task done = [running] { running->count_down(); };
+  for (const auto& [id, world] : worlds_) {
+    world ? (*world)->stop(failure(Code::unavailable, "the server is stopping"), done) : done();
+  }
+  running->wait();
+  if (storage_ != nullptr) storage_->stop();
+  packers_.join();
+  ticks_.join();
   deliveries_.join();
 }
 
@@ -106,7 +107,7 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
 }
 
 Status Runtime::check_vacancy(const std::string& id) const {
-const std::scoped_lock lock(mutex_);
+  const std::scoped_lock lock(mutex_);
   if (worlds_.contains(id)) {
     return failure(Code::already_exists, "world_id: a world named {} already exists", quote(id));
   }
@@ -124,7 +125,8 @@ Result<CreatedWorld> Runtime::create_world(const WorldSpec& spec, const RequestK
 Result<std::unique_ptr<Import>> Runtime::begin_import(const ImportSpec& spec) {
   PROWL_TRY(check_name(spec.id).at("world_id"));
   if (spec.request_id.empty()) PROWL_TRY(check_vacancy(spec.id));
-  return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities}, capacity_);
+  return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities},
+                                  capacity_);
 }
 
 Result<ImportedWorld> Runtime::import_world(Import& import) {
@@ -135,7 +137,8 @@ Result<ImportedWorld> Runtime::import_world(Import& import) {
 }
 
 // A retry builds the same world again, so all that its receipt needs is the first one's epoch.
-Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state, const RequestKey& key) {
+Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state,
+                                     const RequestKey& key) {
   StoreWrite write{.kind = StoreWrite::Kind::create, .world = id};
   if (storage_ != nullptr) write.snapshot = {0, pack(state.save())};
   const auto world = host(id, std::move(state));
@@ -150,7 +153,8 @@ Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state, co
   PROWL_TRY(check_vacancy(id));
   write.incarnation = info.epoch;
   PROWL_TRY(commit(std::move(write), receipt).at("the world could not be stored"));
-  world->start(storage_ != nullptr ? std::optional(place_in_store(world, info.epoch)) : std::nullopt);
+  world->start(storage_ != nullptr ? std::optional(place_in_store(world, info.epoch))
+                                   : std::nullopt);
   install(id, world);
   return info;
 }
@@ -160,7 +164,8 @@ Status Runtime::delete_world(const std::string& id, const RequestKey& key) {
   const Receipt receipt{.scope = scope_of("delete", id), .key = key};
   if (PROWL_TRY(requests_.find(receipt.scope, key)) != nullptr) return {};
   PROWL_TRY(describe(id));
-  PROWL_TRY(commit({.kind = StoreWrite::Kind::erase, .world = id}, receipt).at("the deletion could not be stored"));
+  PROWL_TRY(commit({.kind = StoreWrite::Kind::erase, .world = id}, receipt)
+                .at("the deletion could not be stored"));
   std::unique_lock lock(mutex_);
   const auto entry = worlds_.extract(id);
   lock.unlock();
@@ -180,7 +185,8 @@ Status Runtime::commit(StoreWrite write, const Receipt& receipt) {
 }
 
 std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState state) {
-  return std::make_shared<HostedWorld>(id, new_epoch(), std::move(state), options_.history_ticks, ticks_, deliveries_, capacity_);
+  return std::make_shared<HostedWorld>(id, new_epoch(), std::move(state), options_.history_ticks,
+                                       ticks_, deliveries_, capacity_);
 }
 
 void Runtime::install(const std::string& id, Entry entry) {
@@ -188,11 +194,12 @@ void Runtime::install(const std::string& id, Entry entry) {
   worlds_.insert_or_assign(id, std::move(entry));
 }
 
-Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id, std::uint64_t ticks) {
+Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id,
+                                                           std::uint64_t ticks) {
   auto feed = std::make_shared<ArchiveFeed>(packers_, ticks);
   const auto world = PROWL_TRY(find(id));
-PROWL_TRY(capacity_.check_memory());
-world->record(feed);
+  PROWL_TRY(capacity_.check_memory());
+  world->record(feed);
   return feed;
 }
 
@@ -225,7 +232,9 @@ std::size_t Runtime::world_count() const {
   return worlds_.size();
 }
 
-std::vector<WorldInfo> Runtime::list(const std::string& after, std::size_t limit, const std::function<bool(const std::string& id)>& filter) const {
+std::vector<WorldInfo> Runtime::list(
+    const std::string& after, std::size_t limit,
+    const std::function<bool(const std::string& id)>& filter) const {
   const std::scoped_lock lock(mutex_);
   std::vector<WorldInfo> page;
   for (auto entry = worlds_.upper_bound(after); entry != worlds_.end() && page.size() < limit;

@@ -38,9 +38,9 @@ struct CreatedWorld : WorldInfo {
 };
 
 struct ImportedWorld : WorldInfo {
-Tick first_tick = 0;
-std::uint64_t checked_ticks = 0;
-std::uint64_t hash = 0;
+  Tick first_tick = 0;
+  std::uint64_t checked_ticks = 0;
+  std::uint64_t hash = 0;
 };
 
 inline constexpr std::size_t kMaxWarnings = 100;
@@ -50,8 +50,8 @@ void trim_warnings(std::vector<std::string>& warnings);
 
 /// The worlds of one server, and the threads that they run on. Thread-safe.
 ///
-/// Ticks, queries, deliveries and snapshots each have a pool, so that a queue of one never holds up another.
-/// Whoever holds one of its worlds must let go before the runtime is destroyed.
+/// Ticks, queries, deliveries and snapshots each have a pool, so that a queue of one never holds up
+/// another. Whoever holds one of its worlds must let go before the runtime is destroyed.
 class Runtime {
  public:
   explicit Runtime(const RuntimeOptions& options);
@@ -59,29 +59,31 @@ class Runtime {
   ~Runtime();
 
   /// Brings back what the store has. Call it first. A world that cannot be restored is left in the
-/// store, and listed with its fault.
-Status recover();
+  /// store, and listed with its fault.
+  Status recover();
 
-// These wait for the store, and take as long as the world is large, so call them from `queries()`.
+  // These wait for the store, and take as long as the world is large, so call them from
+  // `queries()`.
 
-Result<CreatedWorld> create_world(const WorldSpec& spec, const RequestKey& key = {});
-/// Takes an import from `begin_import`, once it has had all its bytes.
-Result<ImportedWorld> import_world(Import& import);
-Status delete_world(const std::string& id, const RequestKey& key = {});
+  Result<CreatedWorld> create_world(const WorldSpec& spec, const RequestKey& key = {});
+  /// Takes an import from `begin_import`, once it has had all its bytes.
+  Result<ImportedWorld> import_world(Import& import);
+  Status delete_world(const std::string& id, const RequestKey& key = {});
 
-Result<std::unique_ptr<Import>> begin_import(const ImportSpec& spec);
-/// A snapshot of a world, and what happens in its next `ticks` ticks.
-Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::uint64_t ticks);
+  Result<std::unique_ptr<Import>> begin_import(const ImportSpec& spec);
+  /// A snapshot of a world, and what happens in its next `ticks` ticks.
+  Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::uint64_t ticks);
 
-/// Unlike `find`, it answers for a world that could not be restored.
-Result<WorldInfo> describe(const std::string& id) const;
-Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
+  /// Unlike `find`, it answers for a world that could not be restored.
+  Result<WorldInfo> describe(const std::string& id) const;
+  Result<std::shared_ptr<HostedWorld>> find(const std::string& id) const;
   /// Up to `limit` worlds whose ids sort after `after`, and pass `filter` if there is one.
-  std::vector<WorldInfo> list(const std::string& after, std::size_t limit, const std::function<bool(const std::string& id)>& filter = {}) const;
+  std::vector<WorldInfo> list(const std::string& after, std::size_t limit,
+                              const std::function<bool(const std::string& id)>& filter = {}) const;
   std::size_t world_count() const;
 
   Capacity& capacity() { return capacity_; }
-StorageStats storage_stats() const;
+  StorageStats storage_stats() const;
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
@@ -97,42 +99,42 @@ StorageStats storage_stats() const;
 
  private:
   /// A world that runs, or why it could not be restored.
-using Entry = Result<std::shared_ptr<HostedWorld>>;
-struct Restored {
-  std::shared_ptr<HostedWorld> world;
-  ScribeStart stored;
-};
+  using Entry = Result<std::shared_ptr<HostedWorld>>;
+  struct Restored {
+    std::shared_ptr<HostedWorld> world;
+    ScribeStart stored;
+  };
 
-// Making and deleting worlds: runtime.cpp.
-Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
+  // Making and deleting worlds: runtime.cpp.
+  Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
   Status check_vacancy(const std::string& id) const;
-Result<WorldInfo> add_world(const std::string& id, WorldState state, const RequestKey& key);
-Status commit(StoreWrite write, const Receipt& receipt);
-std::shared_ptr<HostedWorld> host(const std::string& id, WorldState state);
-void install(const std::string& id, Entry entry);
+  Result<WorldInfo> add_world(const std::string& id, WorldState state, const RequestKey& key);
+  Status commit(StoreWrite write, const Receipt& receipt);
+  std::shared_ptr<HostedWorld> host(const std::string& id, WorldState state);
+  void install(const std::string& id, Entry entry);
 
-// Bringing them back: recovery.cpp.
-Result<Restored> restore(const std::string& id);
-void start_restored(const std::string& id, Result<Restored> restored);
-ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
-void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
+  // Bringing them back: recovery.cpp.
+  Result<Restored> restore(const std::string& id);
+  void start_restored(const std::string& id, Result<Restored> restored);
+  ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
+  void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
 
   RuntimeOptions options_;
-Capacity capacity_;
+  Capacity capacity_;
   Pool deliveries_;  // first, since a world that a task of `ticks_` holds has a strand here too
   Pool ticks_;
   Pool queries_;
-Pool packers_;  // for snapshots
-std::unique_ptr<Storage> storage_;
+  Pool packers_;  // for snapshots
+  std::unique_ptr<Storage> storage_;
   GridCache grids_;
 
   // Held, first, by whoever changes `worlds_`, and for as long as the store takes to agree.
-std::mutex change_mutex_;
-RequestWindow requests_;
-bool is_stopping_ = false;
+  std::mutex change_mutex_;
+  RequestWindow requests_;
+  bool is_stopping_ = false;
 
-mutable std::mutex mutex_;
-std::map<std::string, Entry> worlds_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Entry> worlds_;
 };
 
 }  // namespace prowl

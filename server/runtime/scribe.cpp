@@ -102,19 +102,19 @@ void Scribe::take_snapshot() {
   saving_ = Saving::packing;
   needs_snapshot_ = false;
   unsaved_ = {};
-  start_.packers->post([this, post = host_.post, saved = host_.save(), sequence = sequence_,
-                        failures = failures_] {
-    const TimePoint began = TimePoint::clock::now();
-    const auto bytes = std::make_shared<std::string>(pack(saved));
-    const TimePoint ended = TimePoint::clock::now();
-    post([=, this] {
-      if (failures != failures_) return;
-      snapshot_ = {sequence, std::move(*bytes)};
-      saving_ = Saving::packed;
-      rested_at_ = ended + kRestFactor * (ended - began);
-      keep_up();
-    });
-  });
+  start_.packers->post(
+      [this, post = host_.post, saved = host_.save(), sequence = sequence_, failures = failures_] {
+        const TimePoint began = TimePoint::clock::now();
+        const auto bytes = std::make_shared<std::string>(pack(saved));
+        const TimePoint ended = TimePoint::clock::now();
+        post([=, this] {
+          if (failures != failures_) return;
+          snapshot_ = {sequence, std::move(*bytes)};
+          saving_ = Saving::packed;
+          rested_at_ = ended + kRestFactor * (ended - began);
+          keep_up();
+        });
+      });
 }
 
 void Scribe::write() {
@@ -172,7 +172,8 @@ void Scribe::on_failure(const Error& cause) {
     return keep_up();
   }
   is_over_ = true;
-  host_.shut(failure(Code::unavailable, "the world is going back to what is stored: {}", cause.message));
+  host_.shut(
+      failure(Code::unavailable, "the world is going back to what is stored: {}", cause.message));
   start_.undo(cause, [refused, cause] {
     for (const Storage::Done& done : refused) done(cause.at("the change could not be stored"));
   });

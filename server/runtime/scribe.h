@@ -27,8 +27,8 @@ struct ScribeStart {
 /// Keeps one world's log and snapshots. It lives on the world's strand, which it never blocks, and
 /// has one write on its way at a time.
 ///
-/// When a write fails, the world has a fault until a whole snapshot of it can be stored. If a caller
-/// was waiting for that write, its command must not stand, so the world is undone.
+/// When a write fails, the world has a fault until a whole snapshot of it can be stored. If a
+/// caller was waiting for that write, its command must not stand, so the world is undone.
 class Scribe {
  public:
   struct Host {

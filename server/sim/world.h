@@ -96,7 +96,7 @@ class World {
 
   Tick current_tick() const { return tick_; }
   std::uint64_t latest_hash() const { return frame_.hash; }
-std::uint64_t accepted_inputs() const { return accepted_inputs_; }
+  std::uint64_t accepted_inputs() const { return accepted_inputs_; }
   const WorldSettings& settings() const { return settings_; }
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
@@ -105,7 +105,7 @@ std::uint64_t accepted_inputs() const { return accepted_inputs_; }
   const std::vector<Cell>& cells() const { return motion_.cells(); }
   std::vector<std::string> brain_names() const;
   std::size_t cue_count() const { return script_.size(); }
-std::size_t player_count() const { return player_count_; }
+  std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_; }
   /// As of the latest tick.
   std::size_t npcs_with_a_target() const;

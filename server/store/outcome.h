@@ -41,12 +41,13 @@ struct Receipt {
   Result<Outcome> outcome = Outcome();
   std::string epoch;  ///< Of the world that it made, if any.
 
-/// About how much memory it takes.
-std::size_t bytes() const {
-  constexpr std::size_t kPerMessage = 200;
-  if (!outcome) return sizeof(Receipt) + kPerMessage;
-  return sizeof(Receipt) + (outcome->rejections.size() * sizeof(Rejection)) + (outcome->messages.size() * kPerMessage);
-}
+  /// About how much memory it takes.
+  std::size_t bytes() const {
+    constexpr std::size_t kPerMessage = 200;
+    if (!outcome) return sizeof(Receipt) + kPerMessage;
+    return sizeof(Receipt) + (outcome->rejections.size() * sizeof(Rejection)) +
+           (outcome->messages.size() * kPerMessage);
+  }
 };
 
 using ReceiptPtr = std::shared_ptr<const Receipt>;

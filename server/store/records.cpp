@@ -116,18 +116,20 @@ void encode(const LogEntry& entry, stored::LoggedChange& message) {
     message.mutable_tick()->set_tick(ticked->tick);
     message.mutable_tick()->set_hash(ticked->hash);
     if (ticked->step) encode(*ticked->step, *message.mutable_tick()->mutable_step());
-  } else { encode(*std::get<ReceiptPtr>(entry), *message.mutable_receipt()); }
+  } else {
+    encode(*std::get<ReceiptPtr>(entry), *message.mutable_receipt());
+  }
 }
 
 Result<LogEntry> decode(const stored::LoggedChange& message) {
   if (message.has_inputs()) return LogEntry(PROWL_TRY(read_inputs(message.inputs())));
-if (message.has_brain()) return LogEntry(File{message.brain().name(), message.brain().source()});
-if (message.has_paused()) return LogEntry(SetPaused{message.paused()});
-if (message.has_receipt()) return LogEntry(PROWL_TRY(decode(message.receipt())));
-if (!message.has_tick()) return nonsense("an entry of its log");
-Ticked ticked{message.tick().tick(), message.tick().hash()};
-if (message.tick().has_step()) ticked.step = PROWL_TRY(decode_step(message.tick().step()));
-return LogEntry(std::move(ticked));
+  if (message.has_brain()) return LogEntry(File{message.brain().name(), message.brain().source()});
+  if (message.has_paused()) return LogEntry(SetPaused{message.paused()});
+  if (message.has_receipt()) return LogEntry(PROWL_TRY(decode(message.receipt())));
+  if (!message.has_tick()) return nonsense("an entry of its log");
+  Ticked ticked{message.tick().tick(), message.tick().hash()};
+  if (message.tick().has_step()) ticked.step = PROWL_TRY(decode_step(message.tick().step()));
+  return LogEntry(std::move(ticked));
 }
 
 std::size_t bytes_of(const Input& input) {

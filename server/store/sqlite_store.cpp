@@ -25,7 +25,8 @@ constexpr const char* kSchema = R"(
 
 Error translate(const SQLite::Exception& error, int system_error) {
   const int code = error.getErrorCode();
-  const bool has_no_room = system_error == ENOSPC || system_error == EDQUOT || system_error == EFBIG;
+  const bool has_no_room =
+      system_error == ENOSPC || system_error == EDQUOT || system_error == EFBIG;
   if (code == SQLITE_FULL || (code == SQLITE_IOERR && has_no_room)) {
     return failure(Code::resource_exhausted, "the disk is full");
   }

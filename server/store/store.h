@@ -47,8 +47,8 @@ struct StoreWrite {
 /// A database of worlds. It knows nothing of what the bytes mean, so it needs only tables of blobs
 /// and transactions. Calls block, and come one at a time.
 ///
-/// It fails with `resource_exhausted` when it is full, `data_loss` when it is damaged, and otherwise
-/// `unavailable`.
+/// It fails with `resource_exhausted` when it is full, `data_loss` when it is damaged, and
+/// otherwise `unavailable`.
 class Store {
  public:
   virtual ~Store() = default;

@@ -201,7 +201,8 @@ TEST(Kills, NoAcknowledgedChangeIsLostOrDoubled) {
 
     std::vector<std::jthread> threads;
     threads.reserve(customers.size());
-    for (Customer* customer : customers) threads.emplace_back([&, customer] { customer->work(client); });
+    for (Customer* customer : customers)
+      threads.emplace_back([&, customer] { customer->work(client); });
     std::this_thread::sleep_for(between(random, 0, 400'000) * 1us);
     server.signal(kill < kills ? SIGKILL : SIGTERM);
     const Exit exit = server.wait();

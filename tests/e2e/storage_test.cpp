@@ -178,7 +178,8 @@ TEST_F(Kept, AnInterruptedRecordingOfARealTimeWorldReplays) {
   Program recorder(at_server({"record", "w", file, "--json"}));
   recorder.await("recording from tick");
   const auto size = std::filesystem::file_size(file);
-  while (std::filesystem::file_size(file) < size + 200) run(at_server({"watch", "w", "--ticks", "3"}));
+  while (std::filesystem::file_size(file) < size + 200)
+    run(at_server({"watch", "w", "--ticks", "3"}));
   recorder.signal(SIGINT);
   const Exit exit = recorder.wait();
   EXPECT_EQ(exit.code, 0);

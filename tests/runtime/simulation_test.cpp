@@ -1,5 +1,6 @@
-// Games and readers use a runtime whose writes fail and which crashes, all as a seed says. Each game
-// has a twin of its world that nothing disturbs, and every outcome and replica must match that.
+// Games and readers use a runtime whose writes fail and which crashes, all as a seed says. Each
+// game has a twin of its world that nothing disturbs, and every outcome and replica must match
+// that.
 #include <deque>
 #include <thread>
 
@@ -43,11 +44,11 @@ class Game {
   const std::pair<std::uint64_t, Positions>& at(Tick tick) const { return ticks_.at(tick); }
   bool is_settled() const { return is_acknowledged_; }
 
-Positions positions() const {
-Positions all;
-for (const EntityState& entity : twin_.keyframe().entered) all[entity.id] = entity.cell;
-return all;
-}
+  Positions positions() const {
+    Positions all;
+    for (const EntityState& entity : twin_.keyframe().entered) all[entity.id] = entity.cell;
+    return all;
+  }
 
   void send(Random& random) {
     if (is_acknowledged_ && (commands_ == 0 || !one_in(random, 6))) choose(random);
@@ -60,7 +61,8 @@ return all;
     for (auto& future : std::exchange(sent_, {})) {
       const Result<Outcome> outcome = future.get();
       if (!outcome) {
-        ASSERT_THAT(outcome.error().code, testing::AnyOf(Code::unavailable, Code::resource_exhausted))
+        ASSERT_THAT(outcome.error().code,
+                    testing::AnyOf(Code::unavailable, Code::resource_exhausted))
             << outcome.error().message;
         ++tally.refusals;
         continue;
@@ -84,14 +86,15 @@ return all;
   static Input any_input(Random& random) {
     const EntityId npc{random.below(10)};
     const Cell cell{between(random, 0, 7), between(random, 0, 4)};
-    const Inputs choices = {Spawn{npc, EntityKind::npc, cell, one_in(random, 2) ? "lion" : "easy"},
-                            Spawn{npc, EntityKind::npc, cell, "lion"},
-                            Remove{npc},
-                            player(100, cell),
-                            MovePlayer{EntityId{100}, cell},
-                            Order{npc, one_in(random, 2) ? OrderKind::move : OrderKind::release, cell},
-                            Hit{npc, EntityId{100}},
-                            paint({cell}, one_in(random, 4) ? "wall" : "floor")};
+    const Inputs choices = {
+        Spawn{npc, EntityKind::npc, cell, one_in(random, 2) ? "lion" : "easy"},
+        Spawn{npc, EntityKind::npc, cell, "lion"},
+        Remove{npc},
+        player(100, cell),
+        MovePlayer{EntityId{100}, cell},
+        Order{npc, one_in(random, 2) ? OrderKind::move : OrderKind::release, cell},
+        Hit{npc, EntityId{100}},
+        paint({cell}, one_in(random, 4) ? "wall" : "floor")};
     return choices[random.below(choices.size())];
   }
 
@@ -100,7 +103,8 @@ return all;
     is_step_ = false;
     expected_ = {};
     if (++commands_ == 1 || one_in(random, 15)) {
-      const File file = load(one_in(random, 2) ? "config/brains/easy.yaml" : "config/brains/lion.yaml");
+      const File file =
+          load(one_in(random, 2) ? "config/brains/easy.yaml" : "config/brains/lion.yaml");
       const auto brain = must(compile_brain(file, twin_.settings().tick_rate));
       must(twin_.load_brain(brain));
       command_ = LoadBrain{brain};
@@ -126,9 +130,9 @@ return all;
     SerialFor serial;
     const std::uint64_t hash = twin_.tick(serial).hash;
     ticks_[tick()] = {hash, positions()};
-}
+  }
 
-Site& site_;
+  Site& site_;
   WorldSpec spec_;
   World twin_;
   std::map<Tick, std::pair<std::uint64_t, Positions>> ticks_;

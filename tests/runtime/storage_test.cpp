@@ -104,7 +104,9 @@ TEST_F(Stored, TheLogIsCutBySnapshotsAndACleanStopLeavesNone) {
   options.snapshot_interval = 10;
   start();
   create();
-  await([&] { return must(step().get()).frame->tick > 50 && must(store->load("w")).log.size() < 10; });
+  await([&] {
+    return must(step().get()).frame->tick > 50 && must(store->load("w")).log.size() < 10;
+  });
   const Tick tick = must(step().get()).frame->tick;
   stop();
   EXPECT_TRUE(must(store->load("w")).log.empty());
@@ -155,7 +157,8 @@ TEST_F(Stored, AChangeThatCannotBeStoredIsUndoneAndOtherWorldsGoOn) {
   EXPECT_THAT(message_of(runtime->delete_world("w")), HasSubstr("the disk is full"));
 
   store->plan(refusing("new"));
-  EXPECT_THAT(message_of(runtime->create_world(spec("new"), {"make"})), HasSubstr("the disk is full"));
+  EXPECT_THAT(message_of(runtime->create_world(spec("new"), {"make"})),
+              HasSubstr("the disk is full"));
   EXPECT_FALSE(runtime->describe("new"));
   await([&] { return !world()->info().fault; });
   EXPECT_EQ(must(send(paint({{3, 1}}, "wall"), "edit").get()).revision, 2U);
@@ -188,7 +191,8 @@ TEST_F(Stored, ADamagedWorldIsReportedKeptAndLeavesTheOthersRunning) {
   crash();
   const StoredWorld whole = must(store->load("w"));
   const std::vector<std::pair<std::function<void(StoredWorld&)>, std::string>> damages = {
-      {[](auto& stored) { stored.snapshot.bytes[200] ^= 1; }, "its snapshot: its bytes have changed"},
+      {[](auto& stored) { stored.snapshot.bytes[200] ^= 1; },
+       "its snapshot: its bytes have changed"},
       {[](auto& stored) { stored.log[1].bytes.pop_back(); }, "page 2 of its log: its bytes"},
       {[](auto& stored) { stored.log.erase(stored.log.begin()); }, "page 1 of its log is missing"}};
   for (const auto& [damage, report] : damages) {

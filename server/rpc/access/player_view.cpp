@@ -25,7 +25,7 @@ WorldInfo info_for(const Caller& caller, WorldInfo info) {
   info.late_ticks = 0;
   info.settings.seed = 0;
   info.brains = nullptr;
-if (info.fault) info.fault->message = "the world has a fault";
+  if (info.fault) info.fault->message = "the world has a fault";
   return info;
 }
 
