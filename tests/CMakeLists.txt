@@ -20,6 +20,7 @@ prowl_suite(path)
 prowl_suite(brain prowl_reference)
 prowl_suite(sim prowl_sim)
 prowl_suite(scenario prowl_scenario)
+prowl_suite(store prowl_store prowl_schema prowl_scenario)
 prowl_suite(runtime prowl_runtime)
 prowl_suite(architecture)
 

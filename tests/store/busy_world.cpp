@@ -1,0 +1,289 @@
+#include "store/busy_world.h"
+
+#include <cstring>
+
+#include <fmt/ranges.h>
+
+#include "scenario/files.h"
+#include "store/world_bytes.h"
+#include "support/property.h"
+#include "support/random_grids.h"
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kIds = 48;
+
+constexpr auto kShipped = std::to_array<std::string_view>(
+    {"aircraft", "archer", "commander", "deer", "easy", "guard", "hard", "harrier", "hunter",
+     "lion-nested", "prey", "sheep", "trooper", "villager", "watchman", "wolf"});
+
+/// What the shipped brains leave out.
+constexpr auto kOwn = std::to_array<std::string_view>({R"(
+name: moody
+senses: {sight: 5, dormant_beyond: 6, choose: last_attacker, enemies: [players, wolves]}
+parameters: {spot: [0, 0], pause: 300ms}
+variables: {mood: [calm, cross, tired], seen: [0, 0], heat: {value: 1, rate: 0.7/s, max: 9}}
+events: [bell, horn]
+behavior:
+  machine:
+    history: deep
+    transitions: [{on: horn, to: end}]
+    states:
+      duty:
+        history: shallow
+        exit: [set: {mood: cross, seen: last_known}, call_allies: 9]
+        transitions: [{on: [hit, bell, noise], to: fuss}]
+        states:
+          walk: {do: {repeat: 3, sequence: [wait: pause, {timeout: 1s, patrol: }]}, transitions: {after: 2s, to: work}}
+          work: {do: {retry: 2, act: work}, transitions: {on: done, to: walk}}
+      fuss:
+        do:
+          parallel:
+            needs: 2
+            do:
+              - {until_fail: {random: [wait: 200ms, {check: heat > 3}, act: {name: shout, takes: 300ms}]}}
+              - [set: {heat: 0, mood: tired}, search: {for: 1s}]
+              - {evade: {style: line, distance: 4}}
+        transitions: {after: 3s, to: duty}
+      end: {result: success}
+)",
+                                                       R"(
+name: pack
+faction: wolves
+behavior: {chase: {cut_off: true}}
+)",
+                                                       R"(
+name: marcher
+behavior: {reactive_selector: [dodge, go_to: gate, act: work]}
+)",
+                                                       R"(
+name: coward
+behavior:
+  reactive_selector:
+    - dodge
+    - {while: cornered, chase: {style: line, lead: 1s}}
+    - {evade: {distance: 12}}
+    - {wander: {radius: 3}}
+)"});
+
+std::string_view brain_name(std::size_t which) {
+  if (which < kShipped.size()) return kShipped[which];
+  const std::string_view text = kOwn[which - kShipped.size()].substr(std::strlen("\nname: "));
+  return text.substr(0, text.find('\n'));
+}
+
+std::string brain_text(std::size_t which) {
+  if (which >= kShipped.size()) return std::string(kOwn[which - kShipped.size()]);
+  const std::string suffix = fmt::format("brains/{}.yaml", kShipped[which]);
+  for (const ShippedFile& file : shipped_files()) {
+    if (file.path.ends_with(suffix)) return std::string(file.content);
+  }
+  throw std::runtime_error("nothing ships as " + suffix);
+}
+
+std::size_t any_brain(Random& random) {
+  return one_in(random, 2) ? random.below(kShipped.size())
+                           : kShipped.size() + random.below(kOwn.size());
+}
+
+File brain_file(std::size_t name, std::size_t behavior) {
+  std::string text = brain_text(behavior);
+  const std::size_t line = text.find("\nname: ") + 1;
+  text.replace(line, text.find('\n', line) - line, fmt::format("name: {}", brain_name(name)));
+  return {"brain.yaml", text};
+}
+
+EntityId any_id(Random& random) { return EntityId{random.below(kIds)}; }
+
+Vec2 point_in(Random& random, Cell cell) {
+  const double x = cell.x + random.fraction();
+  return {x, cell.y + random.fraction()};
+}
+
+Spawn random_spawn(Random& random, const Grid& grid, EntityId id) {
+  Spawn spawn{.id = id, .cell = random_open_cell(random, grid)};
+  if (number(id) % 8 == 0) {
+    spawn.kind = EntityKind::player;
+  } else {
+    spawn.brain = brain_name(any_brain(random));
+  }
+  if (one_in(random, 2))
+    spawn.route = {random_open_cell(random, grid), random_open_cell(random, grid)};
+  if (one_in(random, 3)) spawn.speed = between(random, 1, 25);
+  if (one_in(random, 8)) spawn.faction = "players";
+  if (one_in(random, 4)) spawn.mover = random_mover(random, grid);
+  if (one_in(random, 4)) spawn.position = point_in(random, spawn.cell);
+  if (one_in(random, 4)) spawn.radius = random.fraction();
+  if (one_in(random, 4)) spawn.turn_rate = between(random, 90, 720);
+  if (spawn.brain == "villager") {
+    spawn.parameters = {{"forest", random_open_cell(random, grid)}, {"shed", spawn.cell}};
+  }
+  spawn.facing = static_cast<Heading>(random.below(8));
+  return spawn;
+}
+
+Hazard random_hazard(Random& random, Cell cell) {
+  Hazard hazard{random.below(6), Rect{cell, 2, 3}, random.below(30)};
+  if (one_in(random, 2)) {
+    hazard.shape = Projectile{point_in(random, cell), {}, any_id(random), 6, 0.3};
+  } else if (one_in(random, 2)) {
+    hazard.shape = Circle{point_in(random, cell), 1.5};
+  }
+  return hazard;
+}
+
+std::string text_of(const Decision& decision) {
+  const Label& label = *decision.label;
+  return fmt::format("{}/{}/{} at {}", label.brain, label.action, label.reason,
+                     decision.target ? std::to_string(number(*decision.target)) : "none");
+}
+
+std::string text_of(const EntityState& state) {
+  return fmt::format("{} {} {} {} {} {} {}\n", number(state.id), static_cast<int>(state.kind),
+                     state.cell, state.offset.x, state.offset.y, state.size,
+                     text_of(state.decision));
+}
+
+std::string text_of(std::span<const NamedValue> values) {
+  std::string text;
+  for (const auto& [name, value] : values) {
+    text += name + std::visit([](const auto& held) { return fmt::format("={} ", held); }, value);
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+File random_brain(Random& random) {
+  const std::size_t name = any_brain(random);
+  return brain_file(name, one_in(random, 4) ? any_brain(random) : name);
+}
+
+void load_source(World& world, const File& brain) {
+  must(world.load_brain(must(compile_brain(brain, world.settings().tick_rate, world.places()))));
+}
+
+World busy_world(Random& random, int size, bool is_continuous) {
+  const auto grid = std::make_shared<const Grid>(must(Grid::create(
+      random_spec(random, 20 + (size / 2), {.shifted = !is_continuous, .links = true}))));
+  const Cell gate = random_open_cell(random, *grid);
+  const Cell post = random_open_cell(random, *grid);
+  World world(grid,
+              {.seed = random.next(),
+               .tick_rate = between(random, 5, 20),
+               .continuous = is_continuous,
+               .stacking = one_in(random, 4) ? 2 : 1,
+               .path_budget = one_in(random, 2) ? 30U : 20'000U},
+              {{"gate", "", PlaceKind::point, {gate}, {{gate}}},
+               {"pen", "yard", PlaceKind::region, {gate}, {grid->bounds()}},
+               {"watch", "", PlaceKind::route, {gate, post}, {{gate}, {post}}}});
+  for (std::size_t i = 0; i < kShipped.size() + kOwn.size(); ++i)
+    load_source(world, brain_file(i, i));
+  // Enough with one goal share a field.
+  const bool has_rally = one_in(random, 4);
+  for (std::uint64_t id = 0; id < kIds; ++id) {
+    Spawn spawn = random_spawn(random, *grid, EntityId{id});
+    if (has_rally && id % 2 == 1) spawn = {.id = spawn.id, .cell = spawn.cell, .brain = "marcher"};
+    static_cast<void>(world.apply(spawn));
+  }
+  must(world.set_script({{3, 97, random_hazard(random, post)}, {5, 41, Noise{gate, 6}}}));
+  return world;
+}
+
+Input random_input(Random& random, const World& world) {
+  const Grid& grid = *world.grid();
+  const EntityId id = any_id(random);
+  const Cell cell = random_open_cell(random, grid);
+  const std::optional<Vec2> position =
+      one_in(random, 2) ? std::optional(point_in(random, cell)) : std::nullopt;
+  switch (random.below(20)) {
+    case 0: return Remove{id};
+    case 1:
+    case 2: return MovePlayer{EntityId{number(id) / 8 * 8}, cell, random.below(3), position};
+    case 3: return SetBrain{id, std::string(brain_name(any_brain(random)))};
+    case 4:
+      return one_in(random, 4) ? Input(random_edit(random, grid, {.links = true}))
+                               : Malformed{"no"};
+    case 5:
+      return SetVariables{id, {{"pause", "1s"}, {"mood", "cross"}, {"spot", cell}, {"heat", 2.5}}};
+    case 6: return SetHealth{id, random.fraction()};
+    case 7: return Hit{id, any_id(random), random.fraction()};
+    case 8: return Noise{cell, random.below(12), any_id(random)};
+    case 9: return Signal{id, one_in(random, 3) ? "horn" : "bell"};
+    case 10: return FinishAct{id, "work", one_in(random, 2)};
+    case 11: return Order{id, static_cast<OrderKind>(random.below(4)), cell, any_id(random)};
+    case 12:
+    case 13: return Order{id, OrderKind::release};
+    case 14: return Teleport{id, cell, position};
+    case 15: return KnockBack{id, cell, 2, random.below(3)};
+    case 16: return Afflict{id, static_cast<Effect>(random.below(3)), random.below(20), 0.5};
+    case 17: return Veto{id, world.current_tick()};
+    case 18: return random_hazard(random, cell);
+    default: return random_spawn(random, grid, id);
+  }
+}
+
+std::string text_of(const Frame& frame) {
+  std::string text =
+      fmt::format("tick {} hash {} revision {} inputs {} continuous {}\n", frame.tick, frame.hash,
+                  frame.revision, frame.inputs, frame.continuous);
+  if (frame.grid != nullptr) text += describe(*frame.grid);
+  for (const auto& [revision, edit] : frame.edits) {
+    const Input input = edit;
+    text += fmt::format("edit {} {}\n", revision, Hasher().add(to_bytes({&input, 1})).value());
+  }
+  for (const EntityId id : frame.left) text += fmt::format("left {}\n", number(id));
+  for (const EntityState& state : frame.entered) text += "entered " + text_of(state);
+  for (const auto& [id, to, ticks, offset] : frame.moves) {
+    text += fmt::format("move {} {} {} {} {}\n", number(id), to, ticks, offset.x, offset.y);
+  }
+  for (const auto& [id, decision] : frame.decisions) {
+    text += fmt::format("decision {} {}\n", number(id), text_of(decision));
+  }
+  for (const EntityId id : frame.stopped) text += fmt::format("stopped {}\n", number(id));
+  for (const auto& [id, kind, cell, name, target] : frame.events) {
+    text += fmt::format("event {} {} {} {} {}\n", number(id), static_cast<int>(kind), cell, name,
+                        target ? std::to_string(number(*target)) : "none");
+  }
+  return text;
+}
+
+std::string text_of(const Explanation& explanation) {
+  const auto& [tick, entity, notes, reasoning, candidates, last_known, path, changes] = explanation;
+  std::string text = fmt::format("{} {}notes {}\npath {}\n", tick, text_of(entity),
+                                 fmt::join(notes, "; "), fmt::join(path, " "));
+  if (last_known) text += fmt::format("last known {}\n", *last_known);
+  for (const auto& node : reasoning.active) text += fmt::format("active {}\n", node.node);
+  for (const auto& condition : reasoning.conditions) {
+    text += fmt::format("{}: {} {}", condition.text, condition.holds, text_of(condition.terms));
+  }
+  for (const auto& score : reasoning.scores) {
+    text += fmt::format("{} {} {} {}\n", score.option, score.score, score.allowed, score.chosen);
+  }
+  for (const auto& plan : reasoning.plans) {
+    text += fmt::format("{} {} {}\n", plan.goal, plan.verdict, fmt::join(plan.actions, " "));
+  }
+  for (const auto& [id, distance, chosen, verdict] : candidates) {
+    text += fmt::format("candidate {} {} {} {}\n", number(id), distance, chosen, verdict);
+  }
+  for (const auto& change : changes)
+    text += fmt::format("{} {}\n", change.tick, text_of(change.decision));
+  return text + text_of(reasoning.variables);
+}
+
+std::string text_of(const World& world) {
+  std::string text = text_of(world.keyframe());
+  for (const EntityId id : world.ids()) {
+    if (const auto explanation = world.explain(id)) text += text_of(*explanation);
+  }
+  return text;
+}
+
+Result<World> restore_bytes(std::string_view bytes) {
+  constexpr std::size_t kAmple = std::size_t{1} << 26U;
+  return World::restore(PROWL_TRY(read_snapshot(bytes, kAmple)), WorldSettings().max_entities);
+}
+
+}  // namespace prowl
