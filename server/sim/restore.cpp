@@ -283,11 +283,12 @@ Status World::take_up_backlog(Snapshot& snapshot) {
   const Rect& bounds = grid_->bounds();
   for (const Noise& noise : snapshot.noises) PROWL_TRY(handle(noise).at("noise"));
   PROWL_TRY(check_count(snapshot.calls.size(), kMaxCalls).at("calls"));
-  for (const AllyCall& call : snapshot.calls) {
-    if (!bounds.contains(call.cell) || !is_between(call.radius, 0, kMaxSight) ||
-        !fits(bounds, call.about)) {
-      return invalid("a call for allies makes no sense");
-    }
+  const std::size_t dropped = std::erase_if(snapshot.calls, [&](const AllyCall& call) {
+    return !bounds.contains(call.cell) || !is_between(call.radius, 0, kMaxSight) ||
+           !fits(bounds, call.about);
+  });
+  if (dropped > 0 && snapshot.simulation_version == kSimulationVersion) {
+    return invalid("a call for allies makes no sense");
   }
   std::size_t items = snapshot.left.size() + snapshot.events.size();
   for (const AppliedEdit& edit : snapshot.edits) {

@@ -37,7 +37,7 @@ bool is_in_cell(Offset offset) {
 Result<Frame> parse_frame(std::string_view bytes) {
   stored::Frame message;
   PROWL_TRY(parse_stored(bytes, message));
-  if (message.revision() == 0) return invalid("it has no revision");
+  if (!message.is_whole()) return invalid("it is cut short");
   Frame frame{.tick = message.tick(),
               .hash = message.hash(),
               .revision = message.revision(),
@@ -108,6 +108,7 @@ std::string to_bytes(const Frame& frame) {
   write_table(frame.moves, describe_move, message.mutable_moves(), labels);
   write_table(frame.decisions, describe_change, message.mutable_decisions(), labels);
   for (const auto& label : labels.all) put(*label, message.add_labels());
+  message.set_is_whole(true);
   return message.SerializeAsString();
 }
 

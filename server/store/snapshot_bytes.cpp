@@ -90,7 +90,7 @@ class SnapshotReader {
       : message_(message), room_(max_bytes) {}
 
   Result<Snapshot> read() && {
-    if (message_.simulation_version() == 0) return invalid("it has no simulation version");
+    if (!message_.is_whole()) return invalid("it is cut short");
     saved_.simulation_version = message_.simulation_version();
     saved_.tick = message_.tick();
     saved_.accepted_inputs = message_.accepted_inputs();
@@ -241,6 +241,7 @@ std::string to_bytes(const Snapshot& snapshot) {
   write_table(snapshot.journal.entries(), kDescribe, out.mutable_journal(), labels);
   out.set_journal_next(snapshot.journal.next());
   put_brains(snapshot, labels, out);
+  out.set_is_whole(true);
   return out.SerializeAsString();
 }
 

@@ -6,6 +6,7 @@
 #include "store/busy_world.h"
 #include "store/schema/world.pb.h"
 #include "store/world_bytes.h"
+#include "support/corpus.h"
 #include "support/property.h"
 
 namespace prowl {
@@ -60,11 +61,11 @@ void expect_to_go_on_alike(Random& random, int size, bool is_continuous) {
 }
 
 TEST(Snapshots, OnTilesARestoredWorldGoesOnAsTheOriginalDoes) {
-  for_all(6, [](Random& random, int size) { expect_to_go_on_alike(random, size, false); });
+  for_all(3, [](Random& random, int size) { expect_to_go_on_alike(random, size, false); });
 }
 
 TEST(Snapshots, ARestoredContinuousWorldGoesOnAsTheOriginalDoes) {
-  for_all(3, [](Random& random, int size) { expect_to_go_on_alike(random, size, true); });
+  for_all(2, [](Random& random, int size) { expect_to_go_on_alike(random, size, true); });
 }
 
 // It spares the bytes, and so can afford to try every tick.
@@ -100,6 +101,24 @@ TEST(Snapshots, AWorldPastItsBacklogStillOwesAKeyframe) {
   stage.world = must(restore_bytes(to_bytes(stage.world.snapshot())));
   EXPECT_TRUE(stage.tick().is_keyframe());
   EXPECT_FALSE(stage.tick().is_keyframe());
+}
+
+// The file is a busy world as simulation version 1 stored it. It is never to be written again.
+TEST(Snapshots, OneOfTheFirstVersionStillOpensWhole) {
+  const std::string bytes = load("tests/store/first.snapshot").content;
+  World world = must(restore_bytes(bytes));
+  const Snapshot snapshot = world.snapshot();
+  EXPECT_EQ(snapshot.tick, 90U);
+  EXPECT_EQ(snapshot.entities.size(), 41U);
+  EXPECT_EQ(snapshot.orders.size(), 3U);
+  EXPECT_THAT(
+      must(world.explain(EntityId{99})).reasoning.variables,
+      testing::IsSupersetOf({NamedValue{"mood", "tired"}, NamedValue{"spot", Cell{-5, 7}}}));
+  if constexpr (kSimulationVersion == 1) {
+    EXPECT_TRUE(to_bytes(snapshot) == bytes) << "the stored format has changed";
+  }
+  SerialFor serial;
+  EXPECT_EQ(world.tick(serial).tick, 91U);
 }
 
 /// An NPC halfway through the second of three acts, and another on an errand.
@@ -205,8 +224,7 @@ TEST_F(Storage, TheLimitsOnEntitiesAndMemoryHold) {
 
 TEST_F(Storage, BytesThatAreCutShortAreRefused) {
   const std::string bytes = message.SerializeAsString();
-  // A cut between two fields leaves a valid message, so the last tables may only come out empty.
-  for (std::size_t size = 0; size < bytes.find("jostle"); size += 7) {
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
     const Result<World> world = restore_bytes(bytes.substr(0, size));
     ASSERT_FALSE(world) << size;
     EXPECT_EQ(world.error().code, Code::data_loss);

@@ -29,7 +29,7 @@ class Motion {
   /// Between ticks.
   SavedMotion save() const;
   /// Into a motion with no bodies yet, which is of no use if this fails. With `may_start_afresh`, a
-  /// body whose way makes no sense only loses that.
+  /// body whose way makes no sense only loses that, and such a hazard ends.
   Status restore(SavedMotion saved, Tick tick, bool may_start_afresh);
 
   // Between ticks. One that `insists` puts an NPC on the nearest free cell, even beyond walls,

@@ -251,7 +251,8 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
 
   for (const Hazards::Live& live : saved.hazards) {
     const Status status = parts.dodging.hazards().restore(*bodies.grid, live);
-    if (!status) return status.error().at(fmt::format("hazard {}", live.hazard.id));
+    if (!status && !may_start_afresh)
+      return status.error().at(fmt::format("hazard {}", live.hazard.id));
   }
   for (const SavedBody& body : saved.bodies)
     PROWL_TRY(append(body, saved.movers[body.mover], bodies));
