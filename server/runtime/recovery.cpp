@@ -33,10 +33,12 @@ Status Runtime::recover() {
       spdlog::warn("the receipt of a creation or deletion is lost: {}", receipt.error().message);
     }
   }
-  for_each_index(queries_, ids.size(), 1, [&](std::size_t i) {
-    Result<Restored> restored = restore(ids[i]);
-    const std::scoped_lock changing(change_mutex_);
-    start_restored(ids[i], std::move(restored));
+  queries_.run(ids.size(), 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      Result<Restored> restored = restore(ids[i]);
+      const std::scoped_lock changing(change_mutex_);
+      start_restored(ids[i], std::move(restored));
+    }
   });
   spdlog::info("worlds in the store: {}", ids.size());
   return {};

@@ -100,26 +100,24 @@ TEST_F(Gatekeeping, EveryRpcTreatsEveryCallerAsItsRowSays) {
       EXPECT_NE(name_world(*request, world), method->name() == "ListWorlds");
       return send(address, path, header, request->SerializeAsString()).error_code();
     };
-    // One that is not served at all must be so for everyone.
-    const bool is_served = code(bearer + kAdminKey, "w") != grpc::UNIMPLEMENTED;
-    const auto denied = is_served ? grpc::PERMISSION_DENIED : grpc::UNIMPLEMENTED;
     for (const std::string& wrong :
          {std::string(), bearer + "x", std::string(kAdminKey), bearer + kAdminKey + "0",
           bearer + kSecret, bearer + token_of(1, 3, -1), bearer + token_of(1) + "A"}) {
-      EXPECT_EQ(code(wrong, "w"), is_served ? grpc::UNAUTHENTICATED : denied) << wrong;
+      EXPECT_EQ(code(wrong, "w"), grpc::UNAUTHENTICATED) << wrong;
     }
     for (const auto& [role, key] : keys) {
       SCOPED_TRACE(name_of(role, kRoleNames));
       const grpc::StatusCode own = code(bearer + key, "w");
-      if (is_served && is_meant_for(role, method->name())) {
-        EXPECT_THAT(own, testing::AnyOf(grpc::OK, grpc::INVALID_ARGUMENT, grpc::NOT_FOUND));
+      if (is_meant_for(role, method->name())) {
+        EXPECT_THAT(own, testing::AnyOf(grpc::OK, grpc::INVALID_ARGUMENT, grpc::NOT_FOUND,
+                                        grpc::ALREADY_EXISTS));
       } else {
-        EXPECT_EQ(own, denied);
+        EXPECT_EQ(own, grpc::PERMISSION_DENIED);
       }
       if (method->name() == "ListWorlds") continue;
-      EXPECT_EQ(code(bearer + key, "absent"), denied);
+      EXPECT_EQ(code(bearer + key, "absent"), grpc::PERMISSION_DENIED);
       if (role == Role::admin) continue;
-      EXPECT_EQ(code(bearer + key, "arena-1"), denied);
+      EXPECT_EQ(code(bearer + key, "arena-1"), grpc::PERMISSION_DENIED);
     }
   }
 }

@@ -31,7 +31,7 @@ class Customer {
       status = change(client, done_ + 1);
       if (status) ++done_;
     }
-    if (!status) EXPECT_EQ(status.error().code, Code::unavailable) << status.error().message;
+    EXPECT_TRUE(status || status.error().code == Code::unavailable) << message_of(status);
   }
 
   /// The server has all that it acknowledged, and at most the one change that it had yet to. Says

@@ -52,7 +52,8 @@ TEST_F(Recorded, AReplayStopsAtAnyTickAndGoesOnAsTheOriginalDid) {
     EXPECT_EQ(std::tuple(copy.first_tick, copy.tick, copy.checked_ticks, copy.hash),
               std::tuple(5UL, tick, tick - 5, hashes[tick]));
     if (tick >= 10) must(send(Inputs{player(100)}, "join", "copy").get());
-    if (tick != 9) EXPECT_EQ(must(step({}, "copy").get()).frame->hash, hashes[tick + 1]);
+    const std::uint64_t next = must(step({}, "copy").get()).frame->hash;
+    EXPECT_EQ(next == hashes[tick + 1], tick != 9) << tick;  // the player joined after tick 9
     must(runtime->delete_world("copy"));
   }
   EXPECT_THAT(message_of(load_archive(archive, {"copy", 4})), HasSubstr("begins at tick 5"));

@@ -9,7 +9,7 @@
 
 #include "runtime/runtime.h"
 #include "store/sqlite_store.h"
-#include "support/program.h"
+#include "support/scratch_folder.h"
 #include "support/results.h"
 
 namespace prowl {

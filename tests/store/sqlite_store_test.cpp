@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "support/corpus.h"
-#include "support/program.h"
+#include "support/scratch_folder.h"
 #include "support/results.h"
 
 namespace prowl {

@@ -2,7 +2,7 @@
 
 #include <array>
 #include <csignal>
-#include <fstream>
+#include <stdexcept>
 #include <utility>
 
 #include <fcntl.h>
@@ -30,22 +30,6 @@ std::vector<char*> pointers_to(Words& words) {
 }
 
 }  // namespace
-
-ScratchFolder::ScratchFolder() {
-  std::string name = std::filesystem::temp_directory_path() / "prowl-XXXXXX";
-  check(mkdtemp(name.data()) != nullptr, "mkdtemp");
-  root_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  remove_all(root_, ignored);
-}
-
-std::string ScratchFolder::write(const std::string& name, const std::string& content) const {
-  std::ofstream(path(name), std::ios::binary) << content;
-  return path(name);
-}
 
 Program::Program(const Words& arguments, const Words& environment, bool terminal) {
   const char* executable = std::getenv("PROWL_EXECUTABLE");

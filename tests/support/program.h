@@ -1,30 +1,15 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include <sys/types.h>
 
+#include "support/scratch_folder.h"
+
 namespace prowl {
 
 using Words = std::vector<std::string>;
-
-/// A folder that is removed with this object.
-class ScratchFolder {
- public:
-  ScratchFolder();
-  ~ScratchFolder();
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  std::string path(const std::string& name) const { return root_ / name; }
-  /// Makes a file, and gives its path.
-  std::string write(const std::string& name, const std::string& content) const;
-
- private:
-  std::filesystem::path root_;
-};
 
 struct Exit {
   int code = -1;  ///< 128 plus the signal, if one killed it.
