@@ -8,6 +8,7 @@
 #include "cli/path_views.h"
 #include "cli/requests.h"
 #include "maps/moving_ai.h"
+#include "rpc/wire.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
