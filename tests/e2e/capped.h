@@ -64,6 +64,7 @@ class Capped : public testing::Test {
     if (!kHasAsan) {
       EXPECT_LE(status_bytes("VmHWM:"), mebibytes << 20U);
     }
+    client.reset();  // or the server would wait out its grace for this connection
     server->signal(SIGTERM);
     const Exit exit = server->wait();
     EXPECT_EQ(exit.code, 0) << exit.err;

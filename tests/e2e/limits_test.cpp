@@ -212,18 +212,18 @@ TEST_F(Limits, QueuedQueries) {
 
 TEST_F(Limits, QueuedCommands) {
   const auto most = limit("--max-queued-commands", 8, 10'000);
-  must(client->call(ground(256, 256)));
+  const int side = at_defaults() ? 4'096 : 512;
+  must(client->call(ground(side, side)));
   must(client->call(ground(1, 1, "other")));
-  const auto paint = [](const char* terrain) {
-    return fmt::format(
-        "inputs {{edit {{paints {{area {{width: 256 height: 256}} terrain: '{}'}}}}}} ", terrain);
-  };
-  // The first call keeps the world busy, for longer each time, until the others find it so.
+  // A large edit keeps the world busy. It is tried again until all the other calls find it so.
   std::vector<Error> errors;
-  for (std::string edits = paint("wall") + paint("floor"); errors.empty(); edits += edits) {
-    ASSERT_LT(edits.size(), 1'000'000U);
+  for (int tries = 0; errors.empty(); ++tries) {
+    ASSERT_LT(tries, 50);
     PendingCalls calls(address);
-    calls.send("WorldService/SendInputs", about_w<v1::SendInputsRequest>(edits));
+    calls.send("WorldService/EditGrid",
+               about_w<v1::EditGridRequest>(
+                   fmt::format("edit {{paints {{area {{width: {0} height: {0}}} terrain: '{1}'}}}}",
+                               side, tries % 2 == 0 ? "wall" : "floor")));
     const auto nothing = about_w<v1::SendInputsRequest>();
     for (int i = 0; i < most; ++i) calls.send("WorldService/SendInputs", nothing);
     must(client->call(parse<v1::StepRequest>("world_id: 'other'")));

@@ -30,7 +30,8 @@ class Observed : public testing::Test {
     EXPECT_EQ(exit.code, 0) << exit.err;
   }
 
-  Program server{{"serve", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0"}};
+  Program server{{"serve", "--listen", "127.0.0.1:0", "--metrics", "127.0.0.1:0",
+                  "--shutdown-grace", "100ms"}};
   Client client{server.await("listening on ")};
   Scraper metrics{server};
 };
@@ -102,8 +103,8 @@ const std::string hostile_id =
 
 /// The lines that a server logs when it is asked for worlds with hostile ids.
 std::vector<std::string> log_of_hostile_ids(const std::string& format) {
-  Program server(
-      {"serve", "--listen", "127.0.0.1:0", "--log-level", "debug", "--log-format", format});
+  Program server({"serve", "--listen", "127.0.0.1:0", "--log-level", "debug", "--log-format",
+                  format, "--shutdown-grace", "100ms"});
   const std::string line = server.await("listening on ");
   const Client client(line.substr(0, line.find('"')));
   // The log has the first 128 bytes of an id, which here is half a character.
