@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "base/text.h"
 #include "prowl/v1/world_service.pb.h"
 #include "rpc/access/player_view.h"
 #include "rpc/gated_service.h"

@@ -9,8 +9,8 @@
 
 #include "runtime/runtime.h"
 #include "store/sqlite_store.h"
-#include "support/scratch_folder.h"
 #include "support/results.h"
+#include "support/scratch_folder.h"
 
 namespace prowl {
 
@@ -79,6 +79,7 @@ class Site {
   void crash() {
     store->plan([](auto) { return Mishap::refusal; });
     stop();
+    store->plan(nullptr);
   }
 
   std::shared_ptr<HostedWorld> world(const std::string& id = "w") const {

@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 
 #include "support/corpus.h"
-#include "support/scratch_folder.h"
 #include "support/results.h"
+#include "support/scratch_folder.h"
 
 namespace prowl {
 namespace {
