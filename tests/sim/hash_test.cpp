@@ -27,7 +27,7 @@ TEST(FrameHash, CoversADormantBrain) {
 
 TEST(FrameHash, CoversHealthGrudgesAndOrders) {
   expect_told_apart("idle", SetHealth{kNpc, 1}, SetHealth{kNpc, 2});
-  expect_told_apart("act: stare", Hit{kNpc, kPlayer, 1}, Hit{kNpc, kPlayer, 2});
+  expect_told_apart("{act: stare}", Hit{kNpc, kPlayer, 1}, Hit{kNpc, kPlayer, 2});
   expect_told_apart("idle", Order{kNpc, OrderKind::move, {}, {}, 1},
                     Order{kNpc, OrderKind::move, {}, {}, 2});
 }
