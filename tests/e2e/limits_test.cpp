@@ -27,7 +27,10 @@ void add_players(int first, int count, Request& request) {
 
 TEST_F(Limits, Worlds) {
   const auto most = limit("--max-worlds", 3, 10'000);
-  for (int i = 0; i < most; ++i) must(client->call(ground(2, 2, std::to_string(i))));
+  for (int i = 0; i < most; ++i) {
+    must(client->call(ground(2, 2, std::to_string(i))));
+    if (i % 100 == 0) server->await(fmt::format("world \"{}\"", i));  // or the log fills its pipe
+  }
   expect_refusal(client->call(ground(2, 2)), "max_worlds");
   must(client->call(parse<v1::DeleteWorldRequest>("world_id: '0'")));
   must(client->call(ground(2, 2)));
