@@ -119,8 +119,7 @@ class Capped : public testing::Test {
 /// Unary calls that are all under way at once. Destroying it cancels them.
 class PendingCalls {
  public:
-  explicit PendingCalls(const std::string& address)
-      : stub_(grpc::CreateChannel(address, grpc::InsecureChannelCredentials())) {}
+  explicit PendingCalls(const std::string& address) : stub_(connected(address)) {}
 
   ~PendingCalls() {
     for (Pending& call : calls_) call.context.TryCancel();
@@ -166,6 +165,14 @@ class PendingCalls {
     grpc::ByteBuffer request;
     grpc::ByteBuffer response;
   };
+
+  // Calls that wait for a connection are not sent in order.
+  static std::shared_ptr<grpc::Channel> connected(const std::string& address) {
+    auto channel = grpc::CreateChannel(address, grpc::InsecureChannelCredentials());
+    EXPECT_TRUE(
+        channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::minutes(1)));
+    return channel;
+  }
 
   std::vector<Status> ended() {
     const std::scoped_lock lock(mutex_);

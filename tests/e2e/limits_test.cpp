@@ -261,7 +261,7 @@ TEST_F(Limits, ASmallRequestThatWouldParseIntoTooMuchIsRefusedUnparsed) {
 }
 
 TEST_F(Limits, AFullServerStillReadsStepsAndDeletesAndThenHasRoomAgain) {
-  mebibytes = at_defaults() ? 2'048 : (kHasAsan ? 640 : 192);
+  mebibytes = at_defaults() || kHasAsan ? 640 : 192;
   start({});
   must(client->call(ground(1'000, 1'000)));
   const auto create_another = [&](int number) {
