@@ -53,6 +53,33 @@ YAML::Node load_only_document(std::string text) {
   return YAML::Load(text);
 }
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+constexpr std::string_view kNoBreakRemedy = "a no-break space (U+00A0); type an ordinary space";
+
+/// The nearest blank, at or before a syntax error, that looks like a space and is none to YAML.
+std::string false_space(std::string_view text, int error_line) {
+  std::string cause;
+  bool is_json = false;  // where tabs are fine
+  for (Lines lines(text); const auto line = lines.next_filled();) {
+    if (lines.number() > error_line) break;
+    const std::string_view code = line->substr(0, line->find('#'));
+    const std::size_t indent = code.find_first_not_of(" \t");
+    if (indent == std::string_view::npos) continue;
+    is_json = is_json || code.starts_with('{');
+    if (code.find(kNoBreakSpace) != std::string_view::npos) {
+      cause = fmt::format("; line {} has {}", lines.number(), kNoBreakRemedy);
+    } else if (!is_json && code.find('\t') < indent) {
+      cause = fmt::format("; line {} is indented with a tab; use spaces", lines.number());
+    }
+  }
+  return cause;
+}
+
+/// Unquoted, one is nearly always indentation or a separator that came from a web page.
+bool has_bare_no_break_space(const YAML::Node& yaml) {
+  return yaml.Scalar().find(kNoBreakSpace) != std::string::npos && yaml.Tag() == "?";
+}
+
 }  // namespace
 
 /// Copies yaml-cpp's graph into a tree, within limits that aliases cannot get round.
@@ -76,6 +103,7 @@ class NodeBuilder {
     if (values_ > max_values_) {
       return node.error(fmt::format("the file is past the limit of {} values", max_values_));
     }
+    if (has_bare_no_break_space(yaml)) return no_break_error(node);
     if (yaml.IsScalar()) {
       node.kind_ = Node::Kind::scalar;
       node.scalar_ = yaml.Scalar();
@@ -89,6 +117,7 @@ class NodeBuilder {
       std::set<std::string> keys;
       for (const auto& entry : yaml) {
         Node child = blank(entry.first.Mark(), lower_case(entry.first.Scalar()));
+        if (has_bare_no_break_space(entry.first)) return no_break_error(child);
         if (!keys.insert(child.key_).second) return child.error("this key is given twice");
         node.children_.push_back(PROWL_TRY(build(entry.second, std::move(child), depth + 1)));
       }
@@ -99,6 +128,10 @@ class NodeBuilder {
  private:
   static constexpr int kMaxDepth = 64;
   static constexpr std::size_t kBytesPerValue = 128;
+
+  static Error no_break_error(const Node& node) {
+    return node.error(fmt::format("this has {}", kNoBreakRemedy));
+  }
 
   std::shared_ptr<const std::string> file_;
   std::size_t max_values_;
@@ -115,7 +148,9 @@ Result<Node> Node::parse(const File& file, std::size_t max_bytes) {
   try {
     top.reset(load_only_document(file.content));
   } catch (const YAML::Exception& exception) {
-    return builder.blank(exception.mark, "").error("not valid YAML: " + printable(exception.msg));
+    const Node place = builder.blank(exception.mark, "");
+    return place.error("not valid YAML: " + printable(exception.msg) +
+                       false_space(file.content, place.line()));
   }
   Node root = PROWL_TRY(builder.build(top, builder.blank(top.Mark(), ""), 0));
   if (!root.is_map() && !root.is_null()) return root.error("expected lines of `key: value`");

@@ -41,6 +41,24 @@ TEST(Document, AStrayCommaIsAnError) {
   }
 }
 
+TEST(Document, ATabInTheIndentationIsNamedAsTheCause) {
+  for (const char* text : {"a:\n\tb: 1\n", "a:\n\t- b\n", "a:\n  \tb: 1\n\n"}) {
+    EXPECT_THAT(message_of(parse(text)), HasSubstr("line 2 is indented with a tab")) << text;
+  }
+  EXPECT_TRUE(parse("{\n\t\"a\":\t1\n}"));
+  for (const char* text : {"{\n\t\"a\": 1\n\t\"b\": 2\n}", "\t# why\na:\t[1,\n"}) {
+    EXPECT_THAT(message_of(parse(text)), testing::Not(HasSubstr("a tab"))) << text;
+  }
+}
+
+TEST(Document, ANoBreakSpaceIsNamedAsTheCause) {
+  for (const char* text : {"a:\n\u00A0\u00A0b: 1\n", "a:\u00A01\nb: 2\n", "a:\u00A01", "a: 1\u00A0",
+                           "a:\n  b:\u00A01\n", "a: {b: 1,\u00A0c: 2}", "a:\n-\u00A0b\n- c\n"}) {
+    EXPECT_THAT(message_of(parse(text)), HasSubstr("has a no-break space")) << text;
+  }
+  EXPECT_TRUE(parse("# a\u00A0comment\na: 'in\u00A0quotes'\n"));
+}
+
 TEST(Document, ANewerVersionIsRefused) {
   EXPECT_EQ(message_of(parse("version: 2")), "doc.yaml:1:1: version: this Prowl reads version 1");
 }
