@@ -24,7 +24,8 @@ Status run_bench_paths(const Options& options) {
   query.algorithm =
       PROWL_TRY(parse_enum<Algorithm>(options.algorithm, kAlgorithmNames).at("--algorithm"));
   const Map map = PROWL_TRY(load_map(PROWL_TRY(map_source(options))));
-  const auto rows = PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries))));
+  const auto rows =
+      PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries)), map.grid.bounds));
   if (rows.empty()) return invalid("{}: there are no queries", printable(*options.queries));
 
   const double began = cpu_seconds();

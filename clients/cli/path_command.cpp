@@ -39,17 +39,18 @@ Status show_row(const v1::PathResult& result, const v1::PathQuery& query, const 
   return decode(result.error());
 }
 
-Status find_rows(const Client& client, const std::string& world, const Options& options) {
+Status find_rows(const Client& client, const v1::World& world, const Options& options) {
   constexpr std::size_t kRowsPerBatch = 500;  // even as floods, within a batch's limit of work
   const v1::PathQuery shared = PROWL_TRY(query_template(options));
-  const auto rows = PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries))));
+  const File file = PROWL_TRY(load_file(*options.queries));
+  const auto rows = PROWL_TRY(read_moving_ai_queries(file, decode(world.bounds())));
   const auto stream = client.stream_paths();
   const StopSignal signal([&] { stream->cancel(); });
   Status outcome;
   for (std::size_t done = 0; done < rows.size();) {
     const std::size_t end = std::min(done + kRowsPerBatch, rows.size());
     v1::StreamPathsRequest batch;
-    batch.set_world_id(world);
+    batch.set_world_id(world.id());
     for (std::size_t i = done; i < end; ++i) {
       v1::PathQuery& query = *batch.add_queries() = shared;
       encode(rows[i].start, *query.mutable_start());
@@ -81,7 +82,8 @@ Status run_path(const Options& options) {
   const auto connection = PROWL_TRY(Connection::open(options));
   const v1::World world =
       warned(PROWL_TRY(connection->create_scratch_world("path", std::move(request))));
-  return (options.queries ? find_rows : find_one)(connection->client(), world.id(), options);
+  return options.queries ? find_rows(connection->client(), world, options)
+                         : find_one(connection->client(), world.id(), options);
 }
 
 }  // namespace prowl::cli

@@ -31,12 +31,19 @@ Result<Rect> read_header(const File& file, Lines& lines) {
   return invalid("{}: the line `map` and the rows are missing", printable(file.name));
 }
 
-Result<BenchmarkQuery> read_query(std::string_view line) {
+Result<BenchmarkQuery> read_query(std::string_view line, const Rect& map) {
   // Counted from the end, since the map's name may hold spaces.
   const auto words = split(line, " \t");
   if (words.size() < 9) {
     return invalid("expected 9 fields (bucket, map, width, height, x, y, x, y, length), not {}",
                    words.size());
+  }
+  const auto size = std::span(words).last(7);
+  const auto width = PROWL_TRY(parse_integer(size[0], 0, INT32_MAX).at("width"));
+  const auto height = PROWL_TRY(parse_integer(size[1], 0, INT32_MAX).at("height"));
+  if (width != map.width || height != map.height) {
+    return invalid("this row is for a map of {}x{}, but the map is {}x{}", width, height, map.width,
+                   map.height);
   }
   const auto fields = std::span(words).last(5);
   std::array<std::int32_t, 4> xy{};
@@ -66,12 +73,12 @@ Result<GridSpec> read_moving_ai_map(const File& file) {
   return grid;
 }
 
-Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file) {
+Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file, const Rect& map) {
   std::vector<BenchmarkQuery> queries;
   Lines lines(file.content);
   while (const auto line = lines.next_filled()) {
     if (queries.empty() && lower_case(trim(*line)).starts_with("version")) continue;
-    queries.push_back(PROWL_TRY(read_query(*line).at(line_of(file, lines))));
+    queries.push_back(PROWL_TRY(read_query(*line, map).at(line_of(file, lines))));
     queries.back().line = lines.number();
   }
   return queries;

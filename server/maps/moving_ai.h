@@ -20,6 +20,7 @@ struct BenchmarkQuery {
   int line = 0;
 };
 
-Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file);
+/// Refuses a row that was made for a map of another size than `map`.
+Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file, const Rect& map);
 
 }  // namespace prowl

@@ -40,7 +40,7 @@ double time_queries(const std::vector<BenchmarkQuery>& rows, int passes, Find fi
 
 double compare_on(const std::filesystem::path& map) {
   const Grid grid = must(Grid::create(must(read_moving_ai_map(load(map)))));
-  const auto all = must(read_moving_ai_queries(load(map.string() + ".scen")));
+  const auto all = must(read_moving_ai_queries(load(map.string() + ".scen"), grid.bounds()));
   std::vector<BenchmarkQuery> rows(std::min(kRows, all.size()));
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = all[i * all.size() / rows.size()];
 

@@ -52,9 +52,10 @@ void check_every_row(const std::string& map) {
   const Exit exit = run({"path", map, "--queries", map + ".scen", "--json"});
   ASSERT_EQ(exit.code, 0) << exit.err;
   const auto answers = split(exit.out, "\n");
-  const auto queries = must(read_moving_ai_queries(load(map + ".scen")));
-  ASSERT_EQ(answers.size(), queries.size());
   const File file = load(map);
+  const Rect bounds = must(read_moving_ai_map(file)).bounds;
+  const auto queries = must(read_moving_ai_queries(load(map + ".scen"), bounds));
+  ASSERT_EQ(answers.size(), queries.size());
   const auto lines = split(file.content, "\r\n");
 
   for (std::size_t i = 0; i < queries.size(); ++i) {

@@ -63,13 +63,24 @@ TEST(MovingAi, TheRowsMustMatchTheHeader) {
 TEST(MovingAi, QueriesSplitByTabsOrSpaces) {
   const auto queries = must(read_moving_ai_queries(
       {"a.scen",
-       "version 1\r\n0\tmy map.map\t9\t9\t1\t2\t3\t4\t2.82843\r\n\r\n1 a.map 9 9 5 6 7 8 0"}));
+       "version 1\r\n0\tmy map.map\t9\t9\t1\t2\t3\t4\t2.82843\r\n\r\n1 a.map 9 9 5 6 7 8 0"},
+      {{}, 9, 9}));
   ASSERT_EQ(queries.size(), 2U);
   EXPECT_EQ(std::tuple(queries[0].start, queries[0].goal, queries[0].length),
             std::tuple(Cell{1, 2}, Cell{3, 4}, 2.82843));
   EXPECT_EQ(queries[1].line, 4);
-  EXPECT_THAT(message_of(read_moving_ai_queries({"a.scen", "version 1\n0 a.map 9 9 1 2\n"})),
-              HasSubstr("a.scen:2: expected 9 fields"));
+  EXPECT_THAT(
+      message_of(read_moving_ai_queries({"a.scen", "version 1\n0 a.map 9 9 1 2\n"}, {{}, 9, 9})),
+      HasSubstr("a.scen:2: expected 9 fields"));
+}
+
+TEST(MovingAi, QueriesForAMapOfAnotherSizeAreRefused) {
+  const File file{"a.scen", "version 1\n0 a.map 9 7 1 2 3 4 2.8\n"};
+  EXPECT_TRUE(read_moving_ai_queries(file, {{}, 9, 7}));
+  EXPECT_EQ(message_of(read_moving_ai_queries(file, {{}, 7, 9})),
+            "a.scen:2: this row is for a map of 9x7, but the map is 7x9");
+  EXPECT_FALSE(read_moving_ai_queries(file, {{}, 9, 8}));
+  EXPECT_FALSE(read_moving_ai_queries(file, {{}, 8, 7}));
 }
 
 }  // namespace
