@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <csignal>
-#include <ctime>
 #include <thread>
 
 #include <sys/resource.h>
@@ -30,15 +29,6 @@ constexpr std::uint64_t kFirstPlayer = 1'000'000;
 std::int64_t micros_now() {
   return std::chrono::duration_cast<std::chrono::microseconds>(Wall::now().time_since_epoch())
       .count();
-}
-
-double cpu_seconds(pid_t process) {
-  clockid_t clock{};
-  timespec time{};
-  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) {
-    throw std::runtime_error("cannot read a process's CPU time");
-  }
-  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
 }
 
 void report(std::string_view name, std::vector<std::int64_t> micros) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <csignal>
+#include <ctime>
 #include <stdexcept>
 #include <utility>
 
@@ -30,6 +31,15 @@ std::vector<char*> pointers_to(Words& words) {
 }
 
 }  // namespace
+
+double cpu_seconds(pid_t process) {
+  clockid_t clock{};
+  timespec time{};
+  if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &time) != 0) {
+    throw std::runtime_error("cannot read a process's CPU time");
+  }
+  return static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_nsec) / 1e9);
+}
 
 Program::Program(const Words& arguments, const Words& environment, bool terminal) {
   const char* executable = std::getenv("PROWL_EXECUTABLE");
@@ -96,6 +106,11 @@ std::string Program::await(const std::string& marker) {
     }
   } while (read_some());
   throw std::runtime_error("the program ended without `" + marker + "`: " + exit_.err);
+}
+
+void Program::catch_up() {
+  std::array<pollfd, 2> polled = {{{out_, POLLIN}, {err_, POLLIN}}};
+  if (poll(polled.data(), polled.size(), 0) > 0) read_some();
 }
 
 void Program::signal(int number) const { check(is_running() && kill(pid_, number) == 0, "kill"); }

@@ -11,6 +11,9 @@ namespace prowl {
 
 using Words = std::vector<std::string>;
 
+/// What a process has used, or with 0 this one.
+double cpu_seconds(pid_t process);
+
 struct Exit {
   int code = -1;  ///< 128 plus the signal, if one killed it.
   std::string out;
@@ -28,6 +31,8 @@ class Program {
 
   /// Waits until the program has printed `marker`, and gives the rest of that line.
   std::string await(const std::string& marker);
+  /// Takes what it has printed so far, so that it never waits on a full pipe.
+  void catch_up();
   void signal(int number) const;
   Exit wait();
   pid_t pid() const { return pid_; }
