@@ -1,0 +1,379 @@
+// Each test is a way in which a player might cheat.
+#include "access/guarded.h"
+#include "cpp/replica.h"
+
+namespace prowl {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using Points = std::vector<Vec2>;
+
+/// The player is entity 1, and sees three steps. At its speed a step takes four ticks.
+class Cheat : public Guarded {
+ protected:
+  void begin(const std::string& rows, const std::string& more = "", const char* slack = "0s") {
+    start({"--player-move-slack", slack, "--max-player-work", "10s"});
+    create(rows, "spawns {id: 1 kind: ENTITY_KIND_PLAYER cell {} speed: 5} " + more);
+  }
+
+  /// Tries the moves in one batch, on a new connection and with a new token. Gives how many pass.
+  int move(const Points& points, const std::string& more = "") {
+    std::string inputs;
+    for (const auto [x, y] : points) {
+      inputs +=
+          fmt::format("inputs {{move_player {{id: 1 position {{x: {} y: {}}} {}}}}} ", x, y, more);
+    }
+    const auto outcome =
+        must(ask<v1::SendInputsRequest>(as(token_of(1, ++tokens_)), inputs)).outcome();
+    refusal = outcome.rejections().empty() ? "" : outcome.rejections(0).error().message();
+    return static_cast<int>(points.size()) - outcome.rejections_size();
+  }
+
+  static Points eastward(int first, int count) {
+    Points points(count);
+    for (Vec2& point : points) point = {first++ + 0.5, 0.5};
+    return points;
+  }
+
+  static std::string npc(int id, int x) {
+    return fmt::format("spawns {{id: {} cell {{x: {}}} brain: 'idle'}} ", id, x);
+  }
+
+  static v1::Frame next(Reader<v1::SubscribeResponse>& stream) {
+    v1::SubscribeResponse response;
+    while (!response.has_frame()) {
+      if (!stream.read(response)) throw std::runtime_error(message_of(stream.finish()));
+    }
+    return response.frame();
+  }
+
+  auto subscribe(const std::string& more = "", std::uint64_t entity = 1) const {
+    return as(token_of(entity)).subscribe(parse<v1::SubscribeRequest>("world_id: 'w' " + more));
+  }
+
+  static std::vector<std::uint64_t> ids(const google::protobuf::RepeatedPtrField<v1::Entity>& all) {
+    std::vector<std::uint64_t> found;
+    found.reserve(all.size());
+    for (const v1::Entity& entity : all) found.push_back(entity.id());
+    return found;
+  }
+
+  const std::string corridor = std::string(60, '.');
+  const std::string idle = "brains {text: '{name: idle, behavior: idle}'} ";
+  std::string refusal;
+
+ private:
+  std::uint32_t tokens_ = 0;
+};
+
+TEST_F(Cheat, ManyConnectionsTokensAndBatchesGainNoSpeed) {
+  begin(corridor);
+  int x = 0;
+  for (int tick = 0; tick <= 20; ++tick) {
+    for (int again = 0; again < 2; ++again) x += move(eastward(x + 1, 8));
+    ASSERT_EQ(x, 1 + (tick / 4));
+    step();
+  }
+  EXPECT_THAT(refusal, HasSubstr("too fast"));
+}
+
+TEST_F(Cheat, StandingStillBanksOnlyTheSlack) {
+  begin(corridor, "", "400ms");
+  EXPECT_EQ(move(eastward(1, 20)), 3);
+  step(100);
+  EXPECT_EQ(move(eastward(4, 20)), 3);
+}
+
+TEST_F(Cheat, DearGroundAndDiagonalsTakeTheirTime) {
+  begin(".3../....");
+  EXPECT_EQ(move({{1, 0}}), 1);
+  step(11);
+  EXPECT_EQ(move({{2, 0}}), 0);
+  step();
+  EXPECT_EQ(move({{2, 1}}), 1);
+  step(5);
+  EXPECT_EQ(move({{3, 1}}), 0);
+  step();
+  EXPECT_EQ(move({{3, 1}}), 1);
+}
+
+TEST_F(Cheat, NoStepGoesThroughAWallRoundACornerOrFar) {
+  begin(".#../..../....", "", "1min");
+  must(ask<v1::EditGridRequest>(*admin, R"(edit {
+      edges {from {y: 1} to {y: 2} kind: EDGE_KIND_WALL}
+      links {name: 'stair' from {y: 1} to {x: 3} one_way: true}})"));
+  for (const Vec2 to : Points{{1, 0}, {2, 0}, {1, 1}, {0, 2}, {-1, 0}, {1e300, 0}, {NAN, 0}}) {
+    EXPECT_EQ(move({to}), 0) << to.x << "," << to.y;
+  }
+  EXPECT_EQ(move({{0, 1}, {0, 2}}), 1);
+  EXPECT_THAT(refusal, HasSubstr("no step or link"));
+  EXPECT_EQ(move({{3, 0}, {0, 1}}), 1);
+  EXPECT_EQ(move({{3, 1}}, "ticks: 25"), 0);
+  EXPECT_EQ(move({{3, 1}}, "ticks: 24"), 1);
+}
+
+TEST_F(Cheat, InAContinuousWorldNeitherLongLinesNorShortOnesAreFaster) {
+  begin(corridor, "continuous: true");
+  EXPECT_EQ(move({{10.5, 0.5}}), 0);
+  EXPECT_THAT(refusal, HasSubstr("too fast"));
+  double x = 0.5;
+  for (int tick = 0; tick < 20; ++tick) {
+    Points points(32);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      points[i] = {x + (static_cast<double>(i + 1) / 32), 0.5};
+    }
+    x += move(points) / 32.0;
+    step();
+  }
+  EXPECT_NEAR(x - 0.5, 19 * 0.25, 0.04);
+}
+
+TEST_F(Cheat, InAContinuousWorldNoLineCrossesAWallOrSkimsDearGround) {
+  begin("..#./.#../.9..", "continuous: true", "1s");
+  EXPECT_EQ(move({{3.5, 0.5}}), 0);
+  EXPECT_EQ(move({{1.99, 0.99}, {2.01, 1.01}}), 1);
+  EXPECT_THAT(refusal, HasSubstr("no clear line"));
+  EXPECT_EQ(move({{0.5, 0.5}, {0.5, 2.5}}), 2);
+  step(40);
+  EXPECT_EQ(move({{3.5, 2.5}}), 0);
+  EXPECT_THAT(refusal, HasSubstr("too fast"));
+}
+
+TEST_F(Cheat, OnlyItsOwnMovesApplyAndTheRefusalTellsNothing) {
+  begin(corridor, idle + npc(2, 2) + "spawns {id: 3 kind: ENTITY_KIND_PLAYER cell {x: 30}}");
+  const auto outcome = must(ask<v1::SendInputsRequest>(as(token_of(1)), R"(
+      inputs {move_player {id: 3 cell {x: 31}}} inputs {move_player {id: 99 cell {x: 31}}}
+      inputs {remove {id: 2}} inputs {remove {id: 99}} inputs {teleport {id: 1 cell {x: 9}}}
+      inputs {spawn {id: 3 kind: ENTITY_KIND_PLAYER cell {}}} inputs {edit_grid {}}
+      inputs {set_health {id: 1 health: 9}})"))
+                           .outcome();
+  ASSERT_EQ(outcome.rejections_size(), 8);
+  for (const v1::Rejection& rejection : outcome.rejections()) {
+    EXPECT_EQ(rejection.error().message(), "this token allows only `move_player` of entity 1");
+  }
+  EXPECT_EQ(
+      must(ask<v1::SendInputsRequest>(as(token_of(2)), "inputs {move_player {id: 2 cell {x: 3}}}"))
+          .outcome()
+          .rejections_size(),
+      1);
+}
+
+TEST_F(Cheat, ADriveStreamHasTheSameRulesAndCannotStep) {
+  begin(corridor);
+  const auto drive = as(token_of(1)).drive();
+  drive->write(parse<v1::DriveRequest>("subscribe {world_id: 'w'}"));
+  drive->write(
+      parse<v1::DriveRequest>("inputs {inputs {move_player {id: 1 cell {x: 1}}} inputs "
+                              "{move_player {id: 1 cell {x: 2}}}}"));
+  v1::DriveResponse response;
+  while (!response.has_outcome()) ASSERT_TRUE(drive->read(response));
+  EXPECT_EQ(response.outcome().rejections_size(), 1);
+  EXPECT_EQ(response.outcome().accepted_inputs(), 0U);
+  drive->write(parse<v1::DriveRequest>("step {}"));
+  EXPECT_EQ(code_of(end_of(*drive)), Code::permission_denied);
+  EXPECT_EQ(must(ask<v1::GetWorldRequest>(*admin)).world().tick(), 0U);
+
+  const auto wide = as(token_of(1)).drive();
+  wide->write(parse<v1::DriveRequest>("subscribe {world_id: 'w'}"));
+  wide->write(parse<v1::DriveRequest>("move_area {rect {width: 60 height: 1}}"));
+  EXPECT_EQ(code_of(end_of(*wide)), Code::permission_denied);
+}
+
+TEST_F(Cheat, ItsRequestIdsNeverMeetTheGameServers) {
+  begin(corridor);
+  const auto send = [&](const Client& client, const char* id, const char* input) {
+    return must(ask<v1::SendInputsRequest>(
+                    client, fmt::format("request_id: '{}' inputs {{{}}}", id, input)))
+        .outcome();
+  };
+  const char* spawn = "spawn {id: 5 kind: ENTITY_KIND_PLAYER cell {}}";
+  send(as(token_of(1)), "a", "move_player {id: 1 cell {}}");
+  EXPECT_EQ(send(*admin, "a", spawn).rejections_size(), 0);
+  EXPECT_EQ(send(as(token_of(1)), "a", spawn).rejections_size(), 1);
+  EXPECT_EQ(send(*admin, "a", spawn).rejections_size(), 0);
+}
+
+// Whatever a player asks, the answer is the same once everything out of its sight is removed.
+TEST_F(Cheat, WhatIsOutOfSightMightAsWellNotExist) {
+  begin(corridor, "seed: 77 " + idle + npc(2, 3) + npc(3, 4) + npc(4, 50));
+  step();
+  const Client player = as(token_of(1));
+  const auto everything = [&] {
+    const auto text = [](const auto& result) {
+      return result ? result->DebugString() : message_of(result);
+    };
+    std::string all;
+    for (const int id : {2, 3, 4}) {
+      const std::string goals = fmt::format("goals {{entity_id: {}}}", id);
+      all += text(ask<v1::FindPathRequest>(player, "query {start {} " + goals + "}"));
+      all += text(ask<v1::FindPathsRequest>(
+          player, fmt::format("queries {{start {{}} flee {{entity_ids: {} distance: 9}}}}", id)));
+      all += text(ask<v1::QueryGridRequest>(player, "queries {field {" + goals + "}}"));
+      all += message_of(end_of(*subscribe(fmt::format("area {{around {{entity_id: {}}}}}", id))));
+      const auto stream = player.stream_paths();
+      stream->write(
+          parse<v1::StreamPathsRequest>("world_id: 'w' queries {start {} " + goals + "}"));
+      v1::StreamPathsResponse response;
+      EXPECT_TRUE(stream->read(response));
+      all += response.DebugString();
+    }
+    auto world = must(ask<v1::GetWorldRequest>(player)).world();
+    auto listed = must(player.call(v1::ListWorldsRequest())).worlds(0);
+    auto page = must(ask<v1::ListEntitiesRequest>(player, "page_size: 2"));
+    auto frame = next(*subscribe("area {around {entity_id: 1 radius: 100}}"));
+    EXPECT_THAT(ids(page.entities()), ElementsAre(1, 2));
+    EXPECT_THAT(ids(frame.entered()), ElementsAre(1, 2));
+    EXPECT_EQ(world.seed(), 0U);
+    world.clear_tick();
+    listed.clear_tick();
+    page.clear_tick();
+    frame.clear_tick();
+    return all + world.DebugString() + listed.DebugString() + page.DebugString() +
+           frame.DebugString();
+  };
+  const std::string before = everything();
+  EXPECT_THAT(before, testing::AllOf(HasSubstr("PATH_STATUS_FOUND"), HasSubstr("no entity 3")));
+  step(1, "inputs {remove {id: 3}} inputs {remove {id: 4}}");
+  EXPECT_EQ(everything(), before);
+}
+
+TEST_F(Cheat, ATargetIsNamedOnlyWhileItIsInSight) {
+  begin(corridor, idle + npc(2, 1) + npc(3, 4));
+  step(1, "inputs {order {id: 2 follow_id: 3 range: 20}}");
+  const auto stream = subscribe();
+  Replica replica;
+  const auto target = [&] {
+    must(replica.apply(next(*stream)));
+    return replica.entities().at(2).target_id;
+  };
+  EXPECT_EQ(target(), std::nullopt);
+  step(1, "inputs {teleport {id: 3 cell {x: 3}}}");
+  EXPECT_EQ(target(), 3U);
+  step(1, "inputs {teleport {id: 3 cell {x: 9}}}");
+  EXPECT_EQ(target(), std::nullopt);
+  EXPECT_THAT(replica.latest().events(), IsEmpty()) << "that would say where it went";
+}
+
+TEST_F(Cheat, AForgedResumePointGetsAKeyframeAndATrueOneADelta) {
+  begin(corridor, idle + npc(2, 2) + npc(3, 30));
+  step();
+  const auto open = subscribe();
+  const v1::Frame first = next(*open);
+  step();
+  const auto resume = [&](const std::string& area, std::uint64_t entity) {
+    return next(*subscribe(fmt::format("resume {{epoch: '{}' tick: {} area {{{}}}}}", first.epoch(),
+                                       first.tick(), area),
+                           entity));
+  };
+  EXPECT_EQ(resume(first.area().DebugString(), 1).keyframe(), v1::KEYFRAME_UNSPECIFIED);
+  const v1::Frame forged = resume("width: 60 height: 1", 1);
+  EXPECT_EQ(forged.keyframe(), v1::KEYFRAME_BEHIND);
+  EXPECT_THAT(ids(forged.entered()), ElementsAre(1, 2));
+  EXPECT_THAT(forged.out_of_area(), IsEmpty());
+  const v1::Frame ghost = resume("width: 60 height: 1", 99);
+  EXPECT_THAT(ghost.entered(), IsEmpty());
+  EXPECT_EQ(ghost.area().width(), 0);
+}
+
+TEST_F(Cheat, WithoutItsEntityItSeesNobody) {
+  begin(corridor, idle + npc(2, 2));
+  step();
+  const auto stream = subscribe();
+  Replica replica;
+  must(replica.apply(next(*stream)));
+  step(1, "inputs {remove {id: 1}}");
+  must(replica.apply(next(*stream)));
+  EXPECT_THAT(replica.entities(), IsEmpty());
+  EXPECT_EQ(
+      code_of(ask<v1::FindPathRequest>(as(token_of(1)), "query {start {} goals {entity_id: 2}}")),
+      Code::not_found);
+}
+
+TEST_F(Cheat, MovingAnAreaReachesNeitherFurtherNorAnothers) {
+  begin(corridor, idle + npc(2, 30));
+  const auto own = subscribe("area {around {entity_id: 1}}");
+  const auto others = subscribe("area {around {entity_id: 2}}", 2);
+  const auto id_of = [](Reader<v1::SubscribeResponse>& stream) {
+    v1::SubscribeResponse first;
+    EXPECT_TRUE(stream.read(first));
+    return first.subscription_id();
+  };
+  const auto try_move = [&](const Client& client, const std::string& id, const char* area) {
+    const auto reply = must(ask<v1::MoveAreasRequest>(
+        client, fmt::format("moves {{subscription_id: '{}' area {{{}}}}}", id, area)));
+    return reply.rejections().empty() ? 0 : reply.rejections(0).error().code();
+  };
+  const std::string id = id_of(*own);
+  const Client player = as(token_of(1));
+  EXPECT_EQ(next(*own).area().width(), 1);
+  EXPECT_EQ(try_move(player, id_of(*others), "around {entity_id: 2}"), 5);
+  EXPECT_EQ(try_move(player, id, "rect {width: 60 height: 1}"), 7);
+  EXPECT_EQ(try_move(as(kObserverKey), id, "around {entity_id: 2}"), 7);
+  EXPECT_EQ(try_move(player, id, "around {entity_id: 1 radius: 60}"), 0);
+  step();
+  EXPECT_EQ(next(*own).area().width(), 4);
+}
+
+TEST_F(Cheat, InACrowdItsReplicaIsExactlyWhatItMaySee) {
+  std::string rows;
+  std::string crowd = R"(brains {text: '{name: a, faction: a, senses: {enemies: [b], sight: 9}, '
+      'behavior: {selector: [{if: target.distance <= 6, act: {name: shout, takes: 100ms}}, wander]}}'}
+      brains {text: '{name: b, faction: b, behavior: wander}'})";
+  for (int y = 0; y < 40; ++y) {
+    rows += std::string(40, '.') + "/";
+    for (int x = 1 + (y % 3); x < 40; x += 8) {
+      crowd += fmt::format("spawns {{id: {} cell {{x: {} y: {}}} brain: '{}'}}", 100 + (40 * y) + x,
+                           x, y, y % 4 == 0 ? "b" : "a");
+    }
+  }
+  begin(rows, crowd);
+  const auto stream = as(token_of(1, 17)).subscribe(parse<v1::SubscribeRequest>("world_id: 'w'"));
+  Replica replica;
+  must(replica.apply(next(*stream)));
+  int hidden = 0;
+  int events = 0;
+  for (int tick = 0; tick < 60; ++tick) {
+    const int at = tick / 4;
+    step(1, fmt::format("inputs {{move_player {{id: 1 cell {{x: {0} y: {0}}}}}}}", at));
+    must(replica.apply(next(*stream)));
+    const auto all = must(ask<v1::ListEntitiesRequest>(*admin));
+    std::map<std::uint64_t, v1::Decision> seen;
+    for (const v1::Entity& entity : all.entities()) {
+      if (std::max(entity.cell().x(), entity.cell().y()) > at + 17) continue;
+      seen[entity.id()] = entity.decision();
+      EXPECT_EQ(replica.entities().at(entity.id()).cell.x, entity.cell().x());
+    }
+    ASSERT_EQ(replica.entities().size(), seen.size());
+    for (const auto& [id, decision] : seen) {
+      const bool is_named = decision.has_target_id() && seen.contains(decision.target_id());
+      hidden += static_cast<int>(decision.has_target_id() && !is_named);
+      EXPECT_EQ(replica.entities().at(id).label->action(), decision.action());
+      EXPECT_EQ(replica.entities().at(id).target_id,
+                is_named ? std::optional(decision.target_id()) : std::nullopt);
+    }
+    for (const v1::Event& event : replica.latest().events()) {
+      ++events;
+      EXPECT_TRUE(!event.has_target_id() || seen.contains(event.target_id()));
+    }
+  }
+  EXPECT_GT(hidden, 0);
+  EXPECT_GT(events, 0);
+}
+
+TEST_F(Cheat, ItsStreamsEndWithItsToken) {
+  begin(corridor);
+  const Client player = as(token_of(1, 3, 4));
+  const auto frames = player.subscribe(parse<v1::SubscribeRequest>("world_id: 'w'"));
+  const auto drive = player.drive();
+  const auto paths = player.stream_paths();
+  next(*frames);
+  for (const Status& status : {end_of(*frames), end_of(*drive), end_of(*paths)}) {
+    EXPECT_EQ(code_of(status), Code::unauthenticated);
+    EXPECT_THAT(message_of(status), HasSubstr("expired"));
+  }
+}
+
+}  // namespace
+}  // namespace prowl
