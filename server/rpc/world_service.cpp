@@ -122,7 +122,7 @@ class WorldService final : public GatedService {
 
   Unary* list_worlds(const Call& call, const v1::ListWorldsRequest* request,
                      v1::ListWorldsResponse* response) {
-    return call.run([&]() -> Status {
+    const auto list = [&]() -> Status {
       const std::size_t size = page_size(request->page_size(), kWorldsPerPage);
       const auto may_use = [&](const std::string& id) { return call.caller().may_use(id); };
       std::vector<WorldInfo> page = runtime_.list(request->page_token(), size + 1, may_use);
@@ -135,7 +135,8 @@ class WorldService final : public GatedService {
         encode(info_for(call.caller(), std::move(info)), *response->add_worlds());
       }
       return {};
-    });
+    };
+    return call.run([&] { return call.pass().metered(list); });
   }
 
   Unary* get_world(const Call& call, const v1::GetWorldRequest* request,
