@@ -23,6 +23,23 @@ Result<std::string> read_secret(const std::string& path) {
   return invalid("{} should hold one line and nothing else", quote(path));
 }
 
+// Not left to CLI11, where a variable of any other subcommand would overwrite this one's flag.
+Result<AccessFlags> with_environment(AccessFlags flags) {
+  const auto fill = [](Text& flag, const char* name) {
+    const char* value = std::getenv(name);
+    if (!flag && value != nullptr && *value != '\0') flag = value;
+  };
+  fill(flags.key_file, "PROWL_KEY_FILE");
+  fill(flags.ca, "PROWL_CA");
+  fill(flags.server_name, "PROWL_SERVER_NAME");
+  fill(flags.client_cert, "PROWL_CLIENT_CERT");
+  fill(flags.client_key, "PROWL_CLIENT_KEY");
+  Text tls;
+  fill(tls, "PROWL_TLS");
+  if (tls && !flags.tls) flags.tls = PROWL_TRY(parse_boolean(*tls).at("PROWL_TLS"));
+  return flags;
+}
+
 Result<ClientTls> load_tls(const AccessFlags& flags) {
   ClientTls tls{.server_name = flags.server_name.value_or("")};
   if (flags.ca) {
@@ -63,7 +80,7 @@ Result<std::string> signing_secret(const Options& options) {
 }  // namespace
 
 Result<Credentials> load_client_credentials(const Options& options) {
-  const AccessFlags& flags = options.access;
+  const AccessFlags flags = PROWL_TRY(with_environment(options.access));
   Credentials credentials;
   if (flags.key_file) {
     credentials.key = PROWL_TRY(read_secret(*flags.key_file).at("--key-file"));

@@ -71,18 +71,13 @@ class Grammar {
 
   void add_credentials(CLI::App& to) {
     AccessFlags& access = options_.access;
-    option(to, "--key-file", access.key_file, "FILE", "Holds a key or token; or set PROWL_KEY")
-        .envname("PROWL_KEY_FILE");
-    to.add_flag("--tls", access.tls, "Use TLS, as each of the next four implies")
-        ->envname("PROWL_TLS");
-    option(to, "--ca", access.ca, "FILE", "Trust this CA, and not the system's")
-        .envname("PROWL_CA");
-    option(to, "--server-name", access.server_name, "NAME", "The name in the server's certificate")
-        .envname("PROWL_SERVER_NAME");
-    option(to, "--client-cert", access.client_cert, "FILE", "For mutual TLS")
-        .envname("PROWL_CLIENT_CERT");
-    option(to, "--client-key", access.client_key, "FILE", "Its private key")
-        .envname("PROWL_CLIENT_KEY");
+    option(to, "--key-file", access.key_file, "FILE", "Holds a key or token; or set PROWL_KEY");
+    to.add_flag("--tls", access.tls, "Use TLS, as each of the next four implies");
+    option(to, "--ca", access.ca, "FILE", "Trust this CA, and not the system's");
+    option(to, "--server-name", access.server_name, "NAME", "The name in the server's certificate");
+    option(to, "--client-cert", access.client_cert, "FILE", "For mutual TLS");
+    option(to, "--client-key", access.client_key, "FILE", "Its private key");
+    to.footer("Each flag for keys and TLS is also a variable, as --key-file is PROWL_KEY_FILE.");
   }
 
   void add_access_commands() {

@@ -97,7 +97,7 @@ Status PlayerPace::admit(const World& world, const MovePlayer& move, double slac
   }
   const auto now = static_cast<double>(world.current_tick());
   const double start = std::max(busy_until_, now - (slack_seconds * tick_rate));
-  if (start + (effort.before_last_step * ticks_per_step) > now + kRounding) {
+  if (start + (effort.before_last_step * ticks_per_step) > now + 1 - kRounding) {
     return failure(Code::failed_precondition,
                    "too fast: at {:g} cells a second, entity {} cannot be at {} yet", from.speed,
                    number(move.id), to.cell);

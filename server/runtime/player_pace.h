@@ -11,8 +11,8 @@ class World;
 
 /// Holds the moves that one player makes for itself to the grid's rules and to its speed.
 ///
-/// Time is the world's ticks. As for an NPC, a step begins once the one before is over, so a player
-/// is never more than one step ahead of its speed.
+/// Time is the world's ticks. As for an NPC, a step can begin in the tick in which the one before
+/// ends, so a player is never more than one step and one tick ahead of its speed.
 class PlayerPace {
  public:
   /// Checks a move that is about to apply, and counts its time. A player that has stood still may

@@ -93,7 +93,7 @@ TEST_F(Cheat, DearGroundAndDiagonalsTakeTheirTime) {
   EXPECT_EQ(move({{2, 0}}), 0);
   step();
   EXPECT_EQ(move({{2, 1}}), 1);
-  step(5);
+  step(4);
   EXPECT_EQ(move({{3, 1}}), 0);
   step();
   EXPECT_EQ(move({{3, 1}}), 1);
@@ -127,7 +127,7 @@ TEST_F(Cheat, InAContinuousWorldNeitherLongLinesNorShortOnesAreFaster) {
     x += move(points) / 32.0;
     step();
   }
-  EXPECT_NEAR(x - 0.5, 19 * 0.25, 0.04);
+  EXPECT_NEAR(x - 0.5, 20 * 0.25, 1e-9);
 }
 
 TEST_F(Cheat, InAContinuousWorldNoLineCrossesAWallOrSkimsDearGround) {

@@ -57,8 +57,8 @@ class KeysReader {
     if (error.code == Code::resource_exhausted) return error;
     const std::size_t end = error.message.find(": ", name_.size());
     return invalid(
-        "{}: expected YAML of version 1, with `keys:` or `token_secrets:` and no field twice; a * "
-        "on its own needs quotes",
+        "{}: expected YAML of version 1, with `keys:` or `token_secrets:` and no field twice; "
+        "indent with plain spaces, and a * on its own needs quotes",
         error.message.substr(0, end));
   }
 
