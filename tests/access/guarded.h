@@ -66,6 +66,7 @@ class Guarded : public testing::Test {
 
   void TearDown() override {
     if (!server) return;
+    admin.reset();
     server->signal(SIGTERM);
     const Exit exit = server->wait();
     EXPECT_EQ(exit.code, 0) << exit.err;
