@@ -4,7 +4,7 @@ version: 1
 
 listen: 127.0.0.1:50051
 insecure: false         # true allows an address other than loopback, with no authentication
-workers: 0              # threads for each of ticks, queries and deliveries; 0 is one per core
+workers: 0              # threads in each pool; 0 is one per core
 log_level: info         # debug, info, warn, error or off
 log_format: text        # or json
 metrics: off            # or where to serve Prometheus metrics, as in 127.0.0.1:9464
@@ -13,12 +13,18 @@ query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
 history_ticks: 256      # how far back a subscriber can resume
 
+# Storage: see docs/storage.md. With no `data`, worlds live in memory.
+# data: /var/lib/prowl
+fsync: true             # false is quicker, and a power cut may then lose the latest changes
+snapshot_interval: 1000 # in entries of a world's log
+
 max_worlds: 10000
 max_cells: 16777216         # in each world
 max_entities: 1000000       # in each world
 max_batch_inputs: 100000
 max_batch_queries: 10000
 max_query_work: 100000000   # in steps of search
+max_player_query_work: 2000000
 max_batch_work: 1000000000
 max_queued_queries: 10000
 max_queued_commands: 10000  # in each world

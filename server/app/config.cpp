@@ -88,7 +88,7 @@ constexpr std::array kSettings = {
             }},
     Setting{"snapshot_interval", "N", "How many entries of a world's log bring a snapshot (1000)",
             set_limit<&RuntimeOptions::snapshot_interval>},
-    Setting{"workers", "N", "Threads for each of ticks, queries and deliveries (0: one per core)",
+    Setting{"workers", "N", "Threads in each pool (0: one per core)",
             [](Config& config, std::string_view text) {
               return assign(config.runtime.workers, parse_integer(text, 0, kMaxWorkers));
             }},
@@ -132,7 +132,8 @@ constexpr std::array kSettings = {
             set_limit<&RuntimeOptions::max_batch_queries, kMaxQueries>},
     Setting{"max_query_work", "N", "The most steps of search for one query (100000000)",
             set_limit<&RuntimeOptions::max_query_work, kMaxWork>},
-    Setting{"max_batch_work", "N", "The most steps of search for one batch (1000000000)",
+    Setting{"max_player_query_work", "N", "The same for a player's query (2000000)", set_limit<&RuntimeOptions::max_player_query_work, kMaxWork>},
+Setting{"max_batch_work", "N", "The most steps of search for one batch (1000000000)",
             set_limit<&RuntimeOptions::max_batch_work, kMaxWork>},
     Setting{"max_queued_queries", "N", "The most calls that query threads have in hand (10000)",
             set_limit<&RuntimeOptions::max_queued_queries>},

@@ -26,7 +26,12 @@ Status Import::add(std::string_view bytes, const std::function<bool()>& is_cance
 
 Status Import::read_world(std::string_view record) {
   Reservation room = PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record))));
-  SavedWorld saved = PROWL_TRY(unpack_world(record));
+  // A quarter of the memory is always free of worlds.
+Result<SavedWorld> unpacked = unpack_world(record, capacity_.of(Limit::memory) / 4);
+if (!unpacked && unpacked.error().code == Code::resource_exhausted) {
+return capacity_.refuse(Limit::memory, unpacked.error().message);
+}
+SavedWorld saved = PROWL_TRY(std::move(unpacked));
   room.reset();
   first_tick_ = saved.snapshot->tick;
   if (spec_.until_tick.value_or(first_tick_) < first_tick_) {

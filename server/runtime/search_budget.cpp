@@ -15,6 +15,11 @@ constexpr std::int64_t kLongSearch = 1'000'000;
 
 }  // namespace
 
+SearchBudget::SearchBudget(Capacity& capacity, bool is_for_player, std::function<bool()> is_cancelled)
+ : capacity_(capacity), is_cancelled_(std::move(is_cancelled)) {
+ if (is_for_player && capacity.of(Limit::player_query_work) < capacity.of(per_query_)) { per_query_ = Limit::player_query_work; }
+}
+
 Status SearchBudget::run(QueryKind kind, const std::function<Status(Pathfinder&)>& query) {
   thread_local Pathfinder pathfinder;
   const auto began = std::chrono::steady_clock::now();
@@ -37,11 +42,11 @@ Status SearchBudget::run(QueryKind kind, const std::function<Status(Pathfinder&)
 Result<std::int64_t> SearchBudget::allow(std::int64_t steps, std::int64_t new_steps) {
   if (new_steps > 0) capacity_.monitor().note_search_steps(new_steps);
   const std::size_t in_batch = spent_ += new_steps;
-  const std::size_t query_limit = capacity_.of(Limit::query_work);
+  const std::size_t query_limit = capacity_.of(per_query_);
   const std::size_t batch_limit = capacity_.of(Limit::batch_work);
   if (is_cancelled_()) return failure(Code::cancelled, "the call was cancelled");
   if (std::cmp_greater(steps, query_limit)) {
-    return capacity_.refuse(Limit::query_work,
+    return capacity_.refuse(per_query_,
                             fmt::format("the search is past the limit of {} steps", query_limit));
   }
   if (in_batch > batch_limit) {

@@ -13,8 +13,7 @@ class Pathfinder;
 class SearchBudget {
  public:
   /// `is_cancelled` is asked before each query, and every few thousand steps of one.
-  SearchBudget(Capacity& capacity, std::function<bool()> is_cancelled)
-      : capacity_(capacity), is_cancelled_(std::move(is_cancelled)) {}
+  SearchBudget(Capacity& capacity, bool is_for_player, std::function<bool()> is_cancelled);
 
   /// Runs one query on the calling thread, with that thread's own scratch memory.
   Status run(QueryKind kind, const std::function<Status(Pathfinder&)>& query);
@@ -23,6 +22,7 @@ class SearchBudget {
   Result<std::int64_t> allow(std::int64_t steps, std::int64_t new_steps);
 
   Capacity& capacity_;
+Limit per_query_ = Limit::query_work;
   std::function<bool()> is_cancelled_;
   std::atomic<std::size_t> spent_ = 0;
 };

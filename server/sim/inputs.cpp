@@ -137,7 +137,6 @@ Status World::handle(const Spawn& spawn, bool insists) {
   entities_.kind[i] = spawn.kind;
   entities_.body_size[i] = spawn.mover.size;
   entities_.speed[i] = spawn.speed;
-  waypoint_count_ += route.size();
   entities_.route[i] = std::move(route);
   entities_.breed[i] = &breed;
   entities_.has_own_faction[i] = !spawn.faction.empty();
@@ -162,7 +161,6 @@ Status World::handle(const Remove& remove) {
     halt_actions(i, *order->brain, Memory(order->memory), true);
   halt_actions(i, *entities_.breed[i]->brain, entities_.memory(i), true);
   if (entities_.kind[i] == EntityKind::player) --player_count_;
-  waypoint_count_ -= entities_.route[i].size();
   motion_.remove(i);
   entities_.remove(i);
   has_renumbered_ = true;

@@ -169,7 +169,6 @@ Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const>
       return invalid("a route has no entity of its own");
     PROWL_TRY(check_count(route.size(), kMaxWaypoints).at("route"));
     for (const Cell cell : route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
-    waypoint_count_ += route.size();
     entities_.senses[i].route = entities_.route[i] = std::move(route);
   }
   for (const auto& [i, order] : snapshot.orders) {

@@ -204,14 +204,6 @@ Result<Footing> World::footing(EntityId id) const {
       entities_.body_size[i], motion_.mover(i)};
 }
 
-std::size_t World::memory_bytes() const {
-  constexpr std::size_t kPerEntity = 1'400;  // with its share of the journal, frames and searches
-  constexpr std::size_t kPerBacklogItem = 64;
-  return sizeof(World) + (entities_.size() * kPerEntity) +
-         (entities_.word_count() * sizeof(std::uint32_t)) + (waypoint_count_ * sizeof(Cell)) +
-         (std::min(backlog_, kMaxBacklog) * kPerBacklogItem);
-}
-
 std::vector<std::string> World::brain_names() const {
   std::vector<std::string> names;
   names.reserve(breeds_.size());

@@ -109,8 +109,6 @@ class World {
   std::size_t npc_count() const { return entities_.size() - player_count_; }
   /// As of the latest tick.
   std::size_t npcs_with_a_target() const;
-  /// An estimate, in constant time. It leaves out the grid and the brains, which worlds share.
-  std::size_t memory_bytes() const;
 
  private:
   /// What the brains of some entities leave for the world. Each thread has its own.
@@ -195,7 +193,6 @@ class World {
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;
-  std::size_t waypoint_count_ = 0;  // of all routes
   Tick tick_ = 0;
   std::uint64_t accepted_inputs_ = 0;
   bool has_renumbered_ = false;  // since the last tick, so that the indices in motives are stale

@@ -184,10 +184,10 @@ Result<std::size_t> unpacked_size(std::string_view bytes) {
   return static_cast<std::size_t>(size);
 }
 
-Result<SavedWorld> unpack_world(std::string_view bytes) {
+Result<SavedWorld> unpack_world(std::string_view bytes, std::size_t max_bytes) {
   const auto message = PROWL_TRY(decompress<stored::HostedSnapshot>(bytes));
   SavedWorld world;
-  world.snapshot = std::make_shared<Snapshot>(PROWL_TRY(read_snapshot(message.world())));
+  world.snapshot = std::make_shared<Snapshot>(PROWL_TRY(read_snapshot(message.world(), max_bytes)));
   world.clock = message.stepped() ? Clock::stepped : Clock::real_time;
   world.paused = message.paused() && !message.stepped();
   for (const auto& receipt : message.receipts()) {

@@ -64,7 +64,8 @@ std::string pack(const Receipt& receipt);
 
 /// How much memory unpacking will take, at the least.
 Result<std::size_t> unpacked_size(std::string_view bytes);
-Result<SavedWorld> unpack_world(std::string_view bytes);
+/// Fails with `resource_exhausted` if its entities would take more than `max_bytes`.
+Result<SavedWorld> unpack_world(std::string_view bytes, std::size_t max_bytes = SIZE_MAX);
 Result<std::vector<LogEntry>> unpack_page(std::string_view bytes);
 Result<ReceiptPtr> unpack_receipt(std::string_view bytes);
 
