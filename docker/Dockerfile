@@ -10,7 +10,7 @@ FROM ${BASE} AS server
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       libgrpc++1.51 libprotobuf32 libspdlog1.10 libyaml-cpp0.7 libxxhash0 \
-      libpugixml1v5 libpng16-16 libzstd1 libssl3 \
+      libpugixml1v5 libpng16-16 libzstd1 libssl3 libsqlite3-0 \
       libprometheus-cpp-core1.0 libprometheus-cpp-pull1.0 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/release/prowl /usr/local/bin/prowl

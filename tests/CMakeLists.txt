@@ -24,6 +24,8 @@ prowl_suite(sim prowl_sim)
 prowl_suite(scenario prowl_scenario)
 prowl_suite(runtime prowl_runtime spdlog::spdlog)
 prowl_suite(store prowl_store prowl_schema prowl_scenario SQLiteCpp)
+prowl_suite(golden prowl_scenario)
+target_sources(golden_test PRIVATE store/busy_world.cpp)
 prowl_suite(architecture)
 add_subdirectory(fuzz)
 
