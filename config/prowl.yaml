@@ -32,10 +32,10 @@ max_memory: auto            # the cgroup's or the machine's; or as in 4GiB
 max_request_size: auto      # a 32nd of max_memory, up to 288MiB
 
 # Access: see docs/security.md. Keys themselves are never settings.
-tls_cert: ""            # a PEM file; with tls_key, it turns TLS on
-tls_key: ""
-tls_client_ca: ""       # a PEM file; every client then needs a certificate signed by it
-keys_file: ""           # keys and token secrets; with none, every caller is an admin
+# tls_cert: server.crt  # a PEM file; with tls_key, it turns TLS on
+# tls_key: server.key
+# tls_client_ca: ca.crt # a PEM file; every client then needs a certificate signed by it
+# keys_file: keys.yaml  # keys and token secrets; with none, every caller is an admin
 keepalive_time: 30s     # a connection that is silent so long is pinged,
 keepalive_timeout: 20s  # and dropped if it does not answer in this time
 max_network_mib: 1024   # for gRPC's buffers

@@ -31,12 +31,15 @@ class ArchiveFile {
     unwritten_ += part.data();
     if (!part.has_tick()) return {};
     if (!file_.is_open()) {
-      PROWL_TRY(save(path_, unwritten_));
-      file_.open(path_, std::ios::binary | std::ios::app);
       first_tick_ = part.tick();
-    } else {
-      file_ << unwritten_;
+      // A pipe must be opened only once.
+      if (!std::filesystem::is_other(path_)) {
+        PROWL_TRY(save(path_, unwritten_));
+        bytes_ = std::exchange(unwritten_, {}).size();
+      }
+      file_.open(path_, std::ios::binary | std::ios::app);
     }
+    file_ << unwritten_;
     if (!file_.flush()) return file_error("write", path_);
     bytes_ += std::exchange(unwritten_, {}).size();
     tick_ = part.tick();

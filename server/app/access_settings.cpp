@@ -11,6 +11,7 @@ namespace {
 
 template <std::string CredentialFiles::* Field>
 Status set_path(Config& config, std::string_view text) {
+  if (trim(text).empty()) return invalid("name a file, or leave the setting out");
   config.credential_files.*Field = trim(text);
   return {};
 }
@@ -123,7 +124,7 @@ Result<File> load_private_file(const std::string& path) {
   Result<File> file = load_file(path);
   const bool could_be_secret =
       path.find_first_of("\n{") != std::string::npos || path.find("-----") != std::string::npos ||
-      (check_secret(path) && path.find_first_of("/.") == std::string::npos);
+      path.ends_with('=') || (check_secret(path) && path.find_first_of("/.") == std::string::npos);
   if (file || !could_be_secret) return file;
   return invalid("expected the name of a file, not what is in it");
 }

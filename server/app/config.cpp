@@ -78,7 +78,7 @@ constexpr std::array kSettings = {
             }},
     Setting{"data", "DIR", "The folder to keep worlds in (none: they live in memory)",
             [](Config& config, std::string_view text) -> Status {
-              if (text.empty()) return invalid("name a folder");
+              if (text.empty()) return invalid("name a folder, or leave the setting out");
               config.data = text;
               return {};
             }},
@@ -132,8 +132,9 @@ constexpr std::array kSettings = {
             set_limit<&RuntimeOptions::max_batch_queries, kMaxQueries>},
     Setting{"max_query_work", "N", "The most steps of search for one query (100000000)",
             set_limit<&RuntimeOptions::max_query_work, kMaxWork>},
-    Setting{"max_player_query_work", "N", "The same for a player's query (2000000)", set_limit<&RuntimeOptions::max_player_query_work, kMaxWork>},
-Setting{"max_batch_work", "N", "The most steps of search for one batch (1000000000)",
+    Setting{"max_player_query_work", "N", "The same for a player's query (2000000)",
+            set_limit<&RuntimeOptions::max_player_query_work, kMaxWork>},
+    Setting{"max_batch_work", "N", "The most steps of search for one batch (1000000000)",
             set_limit<&RuntimeOptions::max_batch_work, kMaxWork>},
     Setting{"max_queued_queries", "N", "The most calls that query threads have in hand (10000)",
             set_limit<&RuntimeOptions::max_queued_queries>},
@@ -191,9 +192,11 @@ Result<Config> load_config(const ConfigSources& sources) {
   for (const Setting& setting : settings()) {
     const auto flag = sources.flags.find(std::string(setting.key));
     const char* variable = sources.environment(setting.variable().c_str());
+    // To pass over an empty path would leave the server open, or its worlds unsaved.
+    const bool is_path = setting.value_name == "FILE" || setting.value_name == "DIR";
     if (flag != sources.flags.end()) {
       PROWL_TRY(setting.set(config, flag->second).at(setting.flag()));
-    } else if (variable != nullptr && *variable != '\0') {
+    } else if (variable != nullptr && (is_path || *variable != '\0')) {
       PROWL_TRY(setting.set(config, variable).at(setting.variable()));
     }
   }

@@ -54,7 +54,10 @@ class Admission {
       gate_.leave(pass_ ? &*pass_ : nullptr, {right_.short_name(), status.error_code(),
                                               SteadyTime::clock::now() - began_, is_stream_});
     }
-    return status;
+    // What is wrong with a damaged world may name its entities.
+    const bool is_private =
+        status.error_code() == grpc::DATA_LOSS && pass_ && pass_->caller().sight;
+    return is_private ? grpc::Status(grpc::DATA_LOSS, "the world has a fault") : status;
   }
 
   const Pass& pass() const { return *pass_; }

@@ -60,7 +60,8 @@ class PathService final : public GatedService {
       PROWL_TRY(runtime_.capacity().check(Limit::batch_queries, queries).at("queries"));
       response->set_revision(world->grid()->revision());
       return finish_on_worker(runtime_, call, [=, this] {
-        SearchBudget budget(runtime_.capacity(), call.caller().role == Role::player, [&] { return call.is_cancelled(); });
+        SearchBudget budget(runtime_.capacity(), call.caller().role == Role::player,
+                            [&] { return call.is_cancelled(); });
         return work(*world, budget);
       });
     });

@@ -67,8 +67,8 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
     Capacity& capacity = runtime_->capacity();
     PROWL_TRY(capacity.check(Limit::batch_queries, count).at("queries"));
     if (!slices_.empty()) PROWL_TRY(capacity.check_memory());
-    const auto budget =
-        std::make_shared<SearchBudget>(capacity, pass().caller().role == Role::player, [this] { return abandoned_.load(); });
+    const auto budget = std::make_shared<SearchBudget>(
+        capacity, pass().caller().role == Role::player, [this] { return abandoned_.load(); });
     const auto batch = std::make_shared<const v1::StreamPathsRequest>(std::move(request));
     for (int first = 0; first < count; first += kQueriesPerSlice) {
       slices_.push_back(std::make_shared<Slice>(

@@ -46,7 +46,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
     if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area()).at("area"));
     area_ = PROWL_TRY(area_for(this->pass().caller(), area_).at("area"));
     auto found = PROWL_TRY(runtime_->find(request.world_id()));
-    if (!request.omit_grid()) PROWL_TRY(this->pass().meter_grid(found->info().bounds));
+    PROWL_TRY(this->pass().meter_grid(request.omit_grid() ? Rect() : found->info().bounds));
     world_ = std::move(found);
     monitor().note_subscribers(1);
     omit_grid_ = request.omit_grid();
@@ -106,7 +106,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
       asked_ = false;
       if (next) {
         monitor().note_delivery(next->reason);
-        parts_.emplace(*next, world_->epoch(), omit_grid_);
+        this->pass().charged([&] { parts_.emplace(*next, world_->epoch(), omit_grid_); });
       } else {
         this->end(next.error());
         release();

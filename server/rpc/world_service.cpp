@@ -165,12 +165,14 @@ class WorldService final : public GatedService {
 
   Unary* delete_world(const Call& call, const v1::DeleteWorldRequest* request,
                       v1::DeleteWorldResponse* /*response*/) {
-    return call.start([&] {
-      return finish_on_worker(runtime_, call, [=, this]() -> Status {
-        PROWL_TRY(runtime_.delete_world(request->world_id(), key_of(*request)));
-        spdlog::info("deleted world {}", quote(request->world_id()));
-        return {};
+    // It takes no place in the queue, since it is the remedy for a full server.
+    return call.start([&]() -> Status {
+      runtime_.queries().post([=, this] {
+        const Status status = runtime_.delete_world(request->world_id(), key_of(*request));
+        if (status) spdlog::info("deleted world {}", quote(request->world_id()));
+        call.finish(status);
       });
+      return {};
     });
   }
 

@@ -63,7 +63,8 @@ Result<ArchivePart> ArchiveFeed::make_part() {
     packed_ = saved_ ? archive_header() : "";
     if (const auto saved = std::exchange(saved_, std::nullopt)) {
       lock.unlock();
-      append_record(pack(*saved), packed_);
+      append_record(PROWL_TRY(pack(*saved)), packed_);
+      room_.reset();
     } else if (const auto entries = std::exchange(entries_, {}); !entries.empty()) {
       lag_bytes_ = 0;
       packed_tick_ = tick_;

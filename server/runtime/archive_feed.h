@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/capacity.h"
 #include "runtime/command.h"
 #include "runtime/executors.h"
 #include "store/records.h"
@@ -23,8 +24,9 @@ class ArchiveFeed : public std::enable_shared_from_this<ArchiveFeed> {
  public:
   static constexpr std::size_t kMaxLagBytes = std::size_t{64} << 20U;
 
-  /// It ends after the snapshot and so many ticks.
-  ArchiveFeed(Pool& packers, std::uint64_t ticks) : packers_(packers), ticks_left_(ticks) {}
+  /// It ends after the snapshot and so many ticks. It keeps `room` until the snapshot is packed.
+  ArchiveFeed(Pool& packers, std::uint64_t ticks, Reservation room)
+      : packers_(packers), ticks_left_(ticks), room_(std::move(room)) {}
 
   // The world calls these. The first two say whether the feed wants more.
 
@@ -51,6 +53,7 @@ class ArchiveFeed : public std::enable_shared_from_this<ArchiveFeed> {
   Reply<ArchivePart> waiting_;
 
   // These change only while a part is being made, and so while no reply is waiting.
+  Reservation room_;
   std::string packed_;
   std::size_t sent_ = 0;
   Tick packed_tick_ = 0;

@@ -34,7 +34,7 @@ Capacity::Capacity(const RuntimeOptions& options)
               options.max_batch_inputs,
               options.max_batch_queries,
               options.max_query_work,
-options.max_player_query_work,
+              options.max_player_query_work,
               options.max_batch_work,
               options.max_queued_queries,
               options.max_queued_commands,

@@ -126,11 +126,20 @@ void HostedWorld::on_strand(Reply<T> reply, std::size_t growth, Work work) {
       });
 }
 
-template <class T>
-void HostedWorld::answer(Reply<T> reply, Result<T> result, bool waits) {
-  if (scribe_ && waits) {
-    scribe_->when_stored([reply = std::move(reply), result = std::move(result)](
-                             const Status& stored) { reply(stored ? result : stored.error()); });
+// A retry logs nothing, but waits in case its first try is not stored yet.
+template <class T, class Work>
+void HostedWorld::answer(Reply<T> reply, bool waits, Work work) {
+  const std::uint64_t entries_before = entries_;
+  Result<T> result = work();
+  const bool has_logged = entries_ != entries_before;
+  if (scribe_ && waits && (result || has_logged)) {
+    scribe_->when_stored(
+        [reply = std::move(reply), result = std::move(result), has_logged](const Status& stored) {
+          if (stored) return reply(result);
+          reply(has_logged ? stored.error()
+                           : failure(Code::unavailable,
+                                     "the store failed before it could confirm this; retry"));
+        });
   } else {
     reply(std::move(result));
   }
@@ -143,7 +152,8 @@ void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, 
             [this, command = std::move(command), key = std::move(key),
              screen = std::move(screen)](Reply<Outcome> done) mutable {
               const bool waits = !schedule_ || !only_reports_positions(command);
-              answer(std::move(done), perform_once(std::move(command), key, screen, waits), waits);
+              answer(std::move(done), waits,
+                     [&] { return perform_once(std::move(command), key, screen, waits); });
             });
 }
 
@@ -151,7 +161,7 @@ void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
   const std::size_t growth = growth_of(command.inputs, first_grid_->bounds());
   on_strand(std::move(reply), growth,
             [this, command = std::move(command)](Reply<Stepped> done) mutable {
-              answer(std::move(done), perform(std::move(command)), true);
+              answer(std::move(done), true, [&] { return perform(std::move(command)); });
             });
 }
 
@@ -321,6 +331,7 @@ void HostedWorld::set_paused(bool paused) {
 void HostedWorld::note(LogEntry entry) {
   if (!is_logged()) return;
   const auto shared = std::make_shared<const LogEntry>(std::move(entry));
+  ++entries_;
   if (scribe_) scribe_->add(shared);
   std::erase_if(recordings_, [&](const auto& recording) {
     const auto feed = recording.lock();

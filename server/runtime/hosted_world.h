@@ -101,8 +101,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   template <class T, class Work>
   void on_strand(Reply<T> reply, std::size_t growth, Work work);
 
-  template <class T>
-  void answer(Reply<T> reply, Result<T> result, bool waits);
+  template <class T, class Work>
+  void answer(Reply<T> reply, bool waits, Work work);
 
   void shut(const Error& reason);
   Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen,
@@ -140,6 +140,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   FramePtr keyframe_;  // shared by all who need one, until the world changes
   std::map<const void*, Reply<Delivery>> waiting_;
   std::optional<Scribe> scribe_;
+  std::uint64_t entries_ = 0;  // that have been logged
   std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
   std::optional<Error> closed_;
 

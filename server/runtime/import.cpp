@@ -13,8 +13,9 @@ Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity)
 
 Status Import::add(std::string_view bytes, const std::function<bool()>& is_cancelled) {
   if (has_arrived()) return {};
-  PROWL_TRY(capacity_.reserve(reader_.unread() + bytes.size()));
+  Reservation room = PROWL_TRY(capacity_.reserve(reader_.unread() + bytes.size()));
   reader_.add(bytes);
+  room.reset();
   while (!has_arrived()) {
     const auto record = PROWL_TRY(reader_.next());
     if (!record) break;
@@ -27,11 +28,11 @@ Status Import::add(std::string_view bytes, const std::function<bool()>& is_cance
 Status Import::read_world(std::string_view record) {
   Reservation room = PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record))));
   // A quarter of the memory is always free of worlds.
-Result<SavedWorld> unpacked = unpack_world(record, capacity_.of(Limit::memory) / 4);
-if (!unpacked && unpacked.error().code == Code::resource_exhausted) {
-return capacity_.refuse(Limit::memory, unpacked.error().message);
-}
-SavedWorld saved = PROWL_TRY(std::move(unpacked));
+  Result<SavedWorld> unpacked = unpack_world(record, capacity_.of(Limit::memory) / 4);
+  if (!unpacked && unpacked.error().code == Code::resource_exhausted) {
+    return capacity_.refuse(Limit::memory, unpacked.error().message);
+  }
+  SavedWorld saved = PROWL_TRY(std::move(unpacked));
   room.reset();
   first_tick_ = saved.snapshot->tick;
   if (spec_.until_tick.value_or(first_tick_) < first_tick_) {
@@ -52,9 +53,9 @@ Status Import::read_page(std::string_view record, const std::function<bool()>& i
   for (const LogEntry& entry : page) {
     if (has_arrived()) break;
     if (is_cancelled()) return failure(Code::cancelled, "the import was cancelled");
-    if (const auto* inputs = std::get_if<Inputs>(&entry)) {
-      PROWL_TRY(capacity_.reserve(growth_of(*inputs, world.grid()->bounds())));
-    }
+    const auto* inputs = std::get_if<Inputs>(&entry);
+    const Reservation growth = PROWL_TRY(
+        capacity_.reserve(inputs == nullptr ? 0 : growth_of(*inputs, world.grid()->bounds())));
     PROWL_TRY(replay_->apply(entry).at("the archive"));
     if (const auto& divergence = replay_->divergence()) return divergence->at("the replay differs");
   }

@@ -16,7 +16,7 @@ enum class Limit : std::uint8_t {
   batch_inputs,
   batch_queries,
   query_work,
-player_query_work,
+  player_query_work,
   batch_work,
   queued_queries,
   queued_commands,
@@ -24,10 +24,17 @@ player_query_work,
 };
 
 /// The setting of each.
-inline constexpr std::array<std::string_view, 11> kLimitNames = {
-    "max_worlds",          "max_cells",      "max_entities",   "max_batch_inputs",
-    "max_batch_queries",   "max_query_work", "max_player_query_work", "max_batch_work", "max_queued_queries",
-    "max_queued_commands", "max_memory"};
+inline constexpr std::array<std::string_view, 11> kLimitNames = {"max_worlds",
+                                                                 "max_cells",
+                                                                 "max_entities",
+                                                                 "max_batch_inputs",
+                                                                 "max_batch_queries",
+                                                                 "max_query_work",
+                                                                 "max_player_query_work",
+                                                                 "max_batch_work",
+                                                                 "max_queued_queries",
+                                                                 "max_queued_commands",
+                                                                 "max_memory"};
 
 enum class QueryKind : std::uint8_t { path, grid };
 

@@ -25,7 +25,7 @@ struct RuntimeOptions {
   std::size_t max_batch_queries = kMaxQueries;
   std::size_t max_query_work = 100'000'000;  ///< In a `SearchMeter`'s steps.
   std::size_t max_player_query_work = 2'000'000;
-std::size_t max_batch_work = 1'000'000'000;
+  std::size_t max_batch_work = 1'000'000'000;
   std::size_t max_queued_queries = 10'000;
   std::size_t max_queued_commands = 10'000;  ///< In each world.
   std::size_t max_memory = 0;                ///< Bytes, or 0 for all that the process may have.

@@ -96,6 +96,12 @@ Status PlayerPace::admit(const World& world, const MovePlayer& move, double slac
     return invalid("ticks: this move may be shown for at most {}, not {}", most, move.ticks);
   }
   const auto now = static_cast<double>(world.current_tick());
+  if (effort.before_last_step * ticks_per_step > (slack_seconds * tick_rate) + 1 - kRounding) {
+    return failure(Code::failed_precondition,
+                   "too fast: at {:g} cells a second, the line to {} takes longer than "
+                   "player_move_slack; report more often",
+                   from.speed, to.cell);
+  }
   const double start = std::max(busy_until_, now - (slack_seconds * tick_rate));
   if (start + (effort.before_last_step * ticks_per_step) > now + 1 - kRounding) {
     return failure(Code::failed_precondition,

@@ -140,7 +140,7 @@ Result<ImportedWorld> Runtime::import_world(Import& import) {
 Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state,
                                      const RequestKey& key) {
   StoreWrite write{.kind = StoreWrite::Kind::create, .world = id};
-  if (storage_ != nullptr) write.snapshot = {0, pack(state.save())};
+  if (storage_ != nullptr) write.snapshot.emplace().bytes = PROWL_TRY(pack(state.save()));
   const auto world = host(id, std::move(state));
   WorldInfo info = world->info();
 
@@ -196,9 +196,13 @@ void Runtime::install(const std::string& id, Entry entry) {
 
 Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id,
                                                            std::uint64_t ticks) {
-  auto feed = std::make_shared<ArchiveFeed>(packers_, ticks);
+  constexpr std::size_t kCopiedPerEntity = 1'000;
+  constexpr std::size_t kCopiedPerCell = 4;
   const auto world = PROWL_TRY(find(id));
-  PROWL_TRY(capacity_.check_memory());
+  const WorldInfo info = world->info();
+  Reservation room = PROWL_TRY(capacity_.borrow(((info.npcs + info.players) * kCopiedPerEntity) +
+                                                (info.bounds.area() * kCopiedPerCell)));
+  auto feed = std::make_shared<ArchiveFeed>(packers_, ticks, std::move(room));
   world->record(feed);
   return feed;
 }

@@ -105,24 +105,26 @@ void Scribe::take_snapshot() {
   start_.packers->post(
       [this, post = host_.post, saved = host_.save(), sequence = sequence_, failures = failures_] {
         const TimePoint began = TimePoint::clock::now();
-        const auto bytes = std::make_shared<std::string>(pack(saved));
+        const auto bytes = std::make_shared<Result<std::string>>(pack(saved));
         const TimePoint ended = TimePoint::clock::now();
         post([=, this] {
           if (failures != failures_) return;
-          snapshot_ = {sequence, std::move(*bytes)};
-          saving_ = Saving::packed;
           rested_at_ = ended + kRestFactor * (ended - began);
+          snapshot_sequence_ = sequence;
+          snapshot_ = std::move(*bytes);
+          saving_ = Saving::packed;
           keep_up();
         });
       });
 }
 
 void Scribe::write() {
+  if (saving_ == Saving::packed && !snapshot_) return on_failure(snapshot_.error());
   turn_page();
   StoreWrite change{.world = start_.world, .incarnation = start_.incarnation};
   if (saving_ == Saving::packed) {
     saving_ = Saving::writing;
-    change.snapshot = std::move(snapshot_);
+    change.snapshot = {snapshot_sequence_, *std::move(snapshot_)};
   }
   is_writing_ = true;
   wrote_at_ = TimePoint::clock::now();

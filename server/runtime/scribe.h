@@ -98,7 +98,8 @@ class Scribe {
   Unsaved unsaved_;
   bool needs_snapshot_;
   Saving saving_ = Saving::none;
-  StoredPage snapshot_;
+  Result<std::string> snapshot_ = std::string();
+  std::uint64_t snapshot_sequence_ = 0;
   TimePoint rested_at_;
   std::uint64_t failures_ = 0;  // a snapshot from before the latest has lost the pages after it
 

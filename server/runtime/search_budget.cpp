@@ -15,9 +15,12 @@ constexpr std::int64_t kLongSearch = 1'000'000;
 
 }  // namespace
 
-SearchBudget::SearchBudget(Capacity& capacity, bool is_for_player, std::function<bool()> is_cancelled)
- : capacity_(capacity), is_cancelled_(std::move(is_cancelled)) {
- if (is_for_player && capacity.of(Limit::player_query_work) < capacity.of(per_query_)) { per_query_ = Limit::player_query_work; }
+SearchBudget::SearchBudget(Capacity& capacity, bool is_for_player,
+                           std::function<bool()> is_cancelled)
+    : capacity_(capacity), is_cancelled_(std::move(is_cancelled)) {
+  if (is_for_player && capacity.of(Limit::player_query_work) < capacity.of(per_query_)) {
+    per_query_ = Limit::player_query_work;
+  }
 }
 
 Status SearchBudget::run(QueryKind kind, const std::function<Status(Pathfinder&)>& query) {

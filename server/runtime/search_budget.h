@@ -22,7 +22,7 @@ class SearchBudget {
   Result<std::int64_t> allow(std::int64_t steps, std::int64_t new_steps);
 
   Capacity& capacity_;
-Limit per_query_ = Limit::query_work;
+  Limit per_query_ = Limit::query_work;
   std::function<bool()> is_cancelled_;
   std::atomic<std::size_t> spent_ = 0;
 };

@@ -9,6 +9,8 @@ namespace {
 
 static_assert(stored::Event::KIND_BRAIN_FAULT == 1 + static_cast<int>(EventKind::brain_fault));
 
+constexpr std::size_t kMaxLabelBytes = 4'200;
+
 void describe_state(Columns& io, EntityState& state) {
   io("id", state.id);
   io("kind", state.kind);
@@ -34,10 +36,14 @@ bool is_in_cell(Offset offset) {
   return offset.x >= 0 && offset.x < 1 && offset.y >= 0 && offset.y < 1;
 }
 
-Result<Frame> parse_frame(std::string_view bytes) {
+Result<Frame> parse_frame(std::string_view bytes, std::size_t max_bytes) {
   stored::Frame message;
   PROWL_TRY(parse_stored(bytes, message));
   if (!message.is_whole()) return invalid("it is cut short");
+  for (const stored::Table* table : {&message.entered(), &message.moves(), &message.decisions()}) {
+    const std::size_t rows = std::min<std::uint64_t>(table->rows(), UINT32_MAX);
+    PROWL_TRY(check_room(rows * sizeof(EntityState), max_bytes / 3));
+  }
   Frame frame{.tick = message.tick(),
               .hash = message.hash(),
               .revision = message.revision(),
@@ -48,6 +54,8 @@ Result<Frame> parse_frame(std::string_view bytes) {
   if (message.has_grid()) frame.grid = PROWL_TRY(take(message.grid()).at("grid"));
   LabelList labels;
   for (const stored::Label& label : message.labels()) {
+    // Each entity that has it is sent its whole text.
+    PROWL_TRY(check_count(label.ByteSizeLong(), kMaxLabelBytes).at("a label's bytes"));
     labels.all.push_back(std::make_shared<const Label>(take(label)));
   }
   PROWL_TRY(take_all(message.edits(), frame.edits).at("edits"));
@@ -112,8 +120,8 @@ std::string to_bytes(const Frame& frame) {
   return message.SerializeAsString();
 }
 
-Result<Frame> read_frame(std::string_view bytes) {
-  return or_damaged(parse_frame(bytes), "a frame");
+Result<Frame> read_frame(std::string_view bytes, std::size_t max_bytes) {
+  return or_damaged(parse_frame(bytes, max_bytes), "a frame");
 }
 
 }  // namespace prowl

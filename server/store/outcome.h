@@ -43,10 +43,10 @@ struct Receipt {
 
   /// About how much memory it takes.
   std::size_t bytes() const {
-    constexpr std::size_t kPerMessage = 200;
-    if (!outcome) return sizeof(Receipt) + kPerMessage;
-    return sizeof(Receipt) + (outcome->rejections.size() * sizeof(Rejection)) +
-           (outcome->messages.size() * kPerMessage);
+    std::size_t total = sizeof(Receipt) + epoch.size();
+    if (!outcome) return total + outcome.error().message.size();
+    for (const std::string& message : outcome->messages) total += sizeof(message) + message.size();
+    return total + (outcome->rejections.size() * sizeof(Rejection));
   }
 };
 

@@ -152,7 +152,7 @@ std::size_t memory_of(const LogEntry& entry) {
   return total;
 }
 
-std::string pack(const SavedWorld& world) {
+Result<std::string> pack(const SavedWorld& world) {
   stored::HostedSnapshot message;
   message.set_world(to_bytes(*world.snapshot));
   message.set_stepped(world.clock == Clock::stepped);
@@ -161,6 +161,11 @@ std::string pack(const SavedWorld& world) {
   if (world.step_frame != nullptr) {
     encode(world.step, *message.mutable_step());
     message.set_step_frame(to_bytes(*world.step_frame));
+  }
+  // Protobuf gives no bytes at all for a message past 2 GiB.
+  if (message.world().empty() || message.ByteSizeLong() > kMaxRecordBytes) {
+    return failure(Code::resource_exhausted, "its snapshot is past the limit of {} bytes",
+                   kMaxRecordBytes);
   }
   return compress(message);
 }
@@ -195,7 +200,8 @@ Result<SavedWorld> unpack_world(std::string_view bytes, std::size_t max_bytes) {
   }
   if (message.has_step()) {
     world.step = PROWL_TRY(decode_step(message.step()));
-    world.step_frame = std::make_shared<const Frame>(PROWL_TRY(read_frame(message.step_frame())));
+    world.step_frame =
+        std::make_shared<const Frame>(PROWL_TRY(read_frame(message.step_frame(), max_bytes)));
   }
   return world;
 }

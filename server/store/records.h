@@ -56,7 +56,8 @@ using LogEntryPtr = std::shared_ptr<const LogEntry>;
 /// About how many bytes it takes.
 std::size_t memory_of(const LogEntry& entry);
 
-std::string pack(const SavedWorld& world);
+/// Fails for a world that would be too large to read back.
+Result<std::string> pack(const SavedWorld& world);
 std::string pack(std::span<const LogEntryPtr> page);
 std::string pack(const Receipt& receipt);
 

@@ -26,6 +26,6 @@ std::string to_bytes(std::span<const Input> inputs);
 Result<std::vector<Input>> read_inputs(std::string_view bytes);
 
 std::string to_bytes(const Frame& frame);
-Result<Frame> read_frame(std::string_view bytes);
+Result<Frame> read_frame(std::string_view bytes, std::size_t max_bytes = SIZE_MAX);
 
 }  // namespace prowl

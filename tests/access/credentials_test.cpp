@@ -176,6 +176,9 @@ TEST(AccessSettings, AKeyThatIsEmptyOrMisplacedStopsTheServer) {
   for (const char* name : {"PROWL_ADMIN_KEY", "PROWL_TOKEN_SECRET", "PROWL_KEYS"}) {
     EXPECT_THAT(message_of(configure("", {{name, ""}})), HasSubstr(name));
   }
+  for (const char* name : {"PROWL_KEYS_FILE", "PROWL_TLS_CLIENT_CA", "PROWL_DATA"}) {
+    EXPECT_THAT(message_of(configure("", {{name, ""}})), HasSubstr("leave the setting out"));
+  }
   EXPECT_EQ(message_of(configure("", {{"PROWL_KEYS_FILE", kFirst}})),
             "keys_file: expected the name of a file, not what is in it");
 }

@@ -257,12 +257,15 @@ TEST_F(CallerLimit, APlayerThatSpendsItsShareOfWorkLeavesOthersTheirs) {
 }
 
 TEST_F(CallerLimit, APlayersSearchIsStoppedLongBeforeAnothersWouldBe) {
-start({"--max-player-query-work", "100"});
-create(std::string(200, '.'));
-const auto query = [](int x) { return fmt::format("query {{start {{}} goals {{cell {{x: {}}}}} algorithm: ALGORITHM_DIJKSTRA}}", x); };
-must(ask<v1::FindPathRequest>(as(token_of(1)), query(20)));
-expect_limit(ask<v1::FindPathRequest>(as(token_of(1)), query(199)), "max_player_query_work");
-must(ask<v1::FindPathRequest>(as(kGameKey), query(199)));
+  start({"--max-player-query-work", "100"});
+  create(std::string(200, '.'));
+  const auto query = [](int x) {
+    return fmt::format(
+        "query {{start {{}} goals {{cell {{x: {}}}}} algorithm: ALGORITHM_DIJKSTRA}}", x);
+  };
+  must(ask<v1::FindPathRequest>(as(token_of(1)), query(20)));
+  expect_limit(ask<v1::FindPathRequest>(as(token_of(1)), query(199)), "max_player_query_work");
+  must(ask<v1::FindPathRequest>(as(kGameKey), query(199)));
 }
 
 TEST_F(CallerLimit, APeerThatStopsAnsweringIsDropped) {

@@ -166,6 +166,24 @@ TEST_F(Stored, AChangeThatCannotBeStoredIsUndoneAndOtherWorldsGoOn) {
   must(runtime->create_world(spec("new"), {"make"}));
 }
 
+TEST_F(Stored, ARetryIsNotToldThatAStoredChangeFailed) {
+  create();
+  must(send(Inputs{player(101)}, "first").get());
+  std::latch both_sent(1);
+  store->plan([&](auto) {
+    both_sent.wait();
+    return Mishap::refusal;
+  });
+  auto other = send(Inputs{player(102)});
+  auto retry = send(Inputs{player(101)}, "first");
+  EXPECT_THAT(message_of(step({9}).get()), HasSubstr("the next is 1"));  // a refusal does not wait
+  both_sent.count_down();
+  EXPECT_EQ(other.get().error().code, Code::resource_exhausted);
+  EXPECT_EQ(retry.get().error().code, Code::unavailable);
+  EXPECT_TRUE(must(send(Inputs{player(101)}, "first").get()).rejections.empty());
+  stop();
+}
+
 TEST_F(Stored, ARealTimeWorldTicksThroughAFullDiskAndIsWholeAfterwards) {
   create("w", Clock::real_time);
   const std::string epoch = world()->epoch();
@@ -236,7 +254,7 @@ TEST_F(Stored, AfterAnUpgradeEveryCommandAppliesThoughNpcsActOtherwise) {
     rewrite([&](StoredWorld& stored) {
       const SavedWorld saved = must(unpack_world(stored.snapshot.bytes));
       saved.snapshot->simulation_version = version;
-      stored.snapshot.bytes = pack(saved);
+      stored.snapshot.bytes = must(pack(saved));
       const Inputs inputs = {Spawn{EntityId{2}, EntityKind::npc, {7, 2}, "hard"},
                              Veto{EntityId{1}, 0}, paint({{3, 1}}, "wall")};
       const std::vector page = {std::make_shared<const LogEntry>(inputs),

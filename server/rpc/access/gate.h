@@ -33,14 +33,20 @@ class Pass {
   /// Runs `work` on this thread, unless the caller is a player that has had its share of time.
   template <class Work>
   Status metered(Work work) const {
-    if (!caller_.sight) return work();
-    PROWL_TRY(account_->check_work(SteadyTime::clock::now()));
-    const auto start = thread_time();
-    Status status = work();
-    account_->count_work(thread_time() - start);
+    if (caller_.sight) PROWL_TRY(account_->check_work(SteadyTime::clock::now()));
+    Status status;
+    charged([&] { status = work(); });
     return status;
   }
-  /// The same for sending a grid, which is paid for in advance.
+  /// Runs `work` in any case, and counts its time against a player's share.
+  template <class Work>
+  void charged(Work work) const {
+    if (!caller_.sight) return work();
+    const auto start = thread_time();
+    work();
+    account_->count_work(thread_time() - start);
+  }
+  /// As `metered`, for sending a grid, which is paid for in advance.
   Status meter_grid(const Rect& bounds) const;
 
   /// What holds a player's inputs to legal moves of its own entity. Empty for other callers.

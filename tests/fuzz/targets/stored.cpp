@@ -99,7 +99,7 @@ bool run_inputs(std::string_view bytes) {
 }
 
 bool run_frame(std::string_view bytes) {
-  const Result<Frame> frame = read_frame(bytes);
+  const Result<Frame> frame = read_frame(bytes, 100'000'000);
   if (!accepted(frame)) return false;
   const std::string written = to_bytes(*frame);
   claim(to_bytes(sure(read_frame(written))) == written, "a frame reads back the same");
@@ -119,7 +119,7 @@ std::string expanded(std::string_view bytes) {
 }
 
 bool run_world_record(std::string_view plain) {
-  const Result<SavedWorld> saved = unpack_world(compressed(plain));
+  const Result<SavedWorld> saved = unpack_world(compressed(plain), 100'000'000);
   return accepted(saved) && accepted(World::restore(*saved->snapshot, kMostEntities));
 }
 
@@ -140,7 +140,7 @@ std::vector<std::string> sample_records() {
   const auto entry = [](auto value) { return std::make_shared<const LogEntry>(std::move(value)); };
   const std::array page = {entry(sample_inputs()), entry(File{"a.yaml", "name: a"}),
                            entry(SetPaused{true}), entry(Ticked{9, 1, saved.step}), entry(receipt)};
-  return {'w' + expanded(pack(saved)), 'p' + expanded(pack(page))};
+  return {'w' + expanded(sure(pack(saved))), 'p' + expanded(pack(page))};
 }
 
 bool run(std::string_view input) {
