@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text.h"
 #include "store/columns.h"
 #include "store/messages.h"
 #include "store/world_bytes.h"

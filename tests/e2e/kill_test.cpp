@@ -31,7 +31,9 @@ class Customer {
       status = change(client, done_ + 1);
       if (status) ++done_;
     }
-    EXPECT_TRUE(status || status.error().code == Code::unavailable) << message_of(status);
+    // gRPC cancels a call that arrives while the server is stopping.
+    const Code code = status ? Code::unavailable : status.error().code;
+    EXPECT_THAT(code, testing::AnyOf(Code::unavailable, Code::cancelled)) << message_of(status);
   }
 
   /// The server has all that it acknowledged, and at most the one change that it had yet to. Says

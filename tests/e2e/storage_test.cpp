@@ -110,9 +110,11 @@ TEST_F(Kept, AWorldWhoseBytesChangedOnDiskIsListedWithItsFault) {
   ask({"world", "export", "w", file});
   stop();
   std::string database = load(folder.path("data/prowl.db")).content;
-  const std::size_t snapshot = database.find(load(file).content.substr(16, 100));
-  ASSERT_NE(snapshot, std::string::npos);
-  database[snapshot + 90] ^= 1;
+  // SQLite may have left a stale copy where it split a page.
+  const std::string snapshot = load(file).content.substr(16, 100);
+  for (auto at = database.find(snapshot); at != std::string::npos; at = database.find(snapshot)) {
+    database[at + 90] ^= 1;
+  }
   folder.write("data/prowl.db", database);
 
   start();
