@@ -40,6 +40,11 @@ if(PROWL_TRANSPORT)
   add_dependencies(access_test prowl)
   add_dependencies(corpus_test prowl)
   set_tests_properties(e2e access corpus PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
+  # The longest suite runs as two halves.
+  add_test(NAME e2e_rest COMMAND e2e_test --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_property(TEST e2e APPEND PROPERTY ENVIRONMENT GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=0)
+  set_property(TEST e2e_rest PROPERTY ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>
+                                                  GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1)
   set_tests_properties(corpus PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 
   add_executable(load_bench bench/load_bench.cpp bench/audience.cpp)

@@ -88,10 +88,10 @@ TEST_F(Tls, WithAClientCaOnlyItsCertificatesGetIn) {
 TEST_F(Tls, FilesThatCannotWorkAreNamedBeforeTheServerStarts) {
   const auto error = [](const std::string& certificate, const std::string& key,
                         const std::string& client_ca = "") {
-    const Exit exit = Program({"serve", "--listen", "127.0.0.1:0"},
-                              {"PROWL_TLS_CERT=" + certificate, "PROWL_TLS_KEY=" + key,
-                               "PROWL_TLS_CLIENT_CA=" + client_ca})
-                          .wait();
+    Words environment = {"PROWL_TLS_CERT=" + certificate, "PROWL_TLS_KEY=" + key,
+                         "PROWL_TLS_CLIENT_CA=" + client_ca};
+    std::erase_if(environment, [](const std::string& variable) { return variable.ends_with('='); });
+    const Exit exit = Program({"serve", "--listen", "127.0.0.1:0"}, environment).wait();
     EXPECT_EQ(exit.code, 1);
     return exit.err;
   };

@@ -31,7 +31,9 @@ TEST(Config, AFlagBeatsAVariableWhichBeatsTheFile) {
 TEST(Config, TheSampleHasEverySettingAtItsDefault) {
   const std::string sample = load("config/prowl.yaml").content;
   for (const Setting& setting : settings()) {
-    EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}:", setting.key)));
+    // A path has no default, so it is there as a comment.
+    const bool is_path = setting.value_name == "FILE" || setting.value_name == "DIR";
+    EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}{}:", is_path ? "# " : "", setting.key)));
   }
   const auto fields = [](const Config& c) {
     return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
