@@ -48,6 +48,16 @@ need_packages() {
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs Node, and the npm packages of clients/ if its lock file has changed.
+need_node_modules() {
+  command -v npm >/dev/null || need_packages nodejs npm
+  local installed=clients/node_modules/.installed-lock.json
+  ! cmp -s clients/package-lock.json "$installed" || return 0
+  say "Installing the npm packages of clients/"
+  (cd clients && npm ci --no-audit --no-fund --loglevel=error >&2)
+  cp clients/package-lock.json "$installed"
+}
+
 # build PRESET [TARGET...] builds everything, or only those targets.
 build() {
   local preset=$1

@@ -1,0 +1,119 @@
+import { create, type MessageInitShape } from "@bufbuild/protobuf";
+import { type Client as ServiceClient, Code, ConnectError } from "@connectrpc/connect";
+
+import { checkEncodable } from "./encodable.js";
+import * as v1 from "./gen/v1.js";
+import { type Key, renewing } from "./key.js";
+import { Replica } from "./replica.js";
+import { backOff, isOutage } from "./retry.js";
+
+export type Input = MessageInitShape<typeof v1.InputSchema>;
+
+export interface StepperOptions {
+  /** For how long to try again while the server is out of reach. The default is 30,000. */
+  retryForMs?: number;
+}
+
+type Frames = ServiceClient<typeof v1.FrameService>;
+
+/** Runs a stepped or paused world a tick at a time, and keeps a replica of it. */
+export class Stepper {
+  readonly replica = new Replica();
+  readonly #frames: Frames;
+  readonly #key: Key | undefined;
+  readonly #worldId: string;
+  readonly #retryForMs: number;
+  #previous: Promise<unknown> = Promise.resolve();
+
+  private constructor(
+    frames: Frames,
+    key: Key | undefined,
+    worldId: string,
+    options: StepperOptions,
+  ) {
+    this.#frames = frames;
+    this.#key = key;
+    this.#worldId = worldId;
+    this.#retryForMs = options.retryForMs ?? 30_000;
+  }
+
+  static async open(
+    frames: Frames,
+    key: Key | undefined,
+    worldId: string,
+    options: StepperOptions,
+  ): Promise<Stepper> {
+    const stepper = new Stepper(frames, key, worldId, options);
+    for (const part of await stepper.#retrying(() => stepper.#keyframe()))
+      stepper.replica.apply(part);
+    return stepper;
+  }
+
+  /**
+   * Applies the inputs, runs a tick and updates the replica. Calls that overlap run in order. If it
+   * throws for want of a server, the tick may have run: call it again with the same inputs.
+   */
+  step(inputs: Input[] = []): Promise<v1.Outcome> {
+    const outcome = this.#previous.then(() => this.#step(inputs));
+    this.#previous = outcome.catch(() => undefined);
+    return outcome;
+  }
+
+  async #step(inputs: Input[]): Promise<v1.Outcome> {
+    const request = create(v1.StepRequestSchema, {
+      worldId: this.#worldId,
+      tick: this.replica.tick + 1n,
+      inputs,
+    });
+    checkEncodable(v1.StepRequestSchema, request);
+    const replies = await this.#retrying(() => this.#replies(request));
+    let parts = replies.flatMap((reply) => reply.frame ?? []);
+    if (parts.some((part) => part.epoch !== this.replica.epoch)) {
+      // The world was restored. A keyframe has no events, so it takes over those of the tick.
+      const events = parts.flatMap((part) => part.events);
+      parts = await this.#retrying(() => this.#keyframe());
+      parts = parts.map((part) =>
+        part.more ? part : { ...part, keyframe: v1.Keyframe.NEW_EPOCH, events },
+      );
+    }
+    for (const part of parts) this.replica.apply(part);
+    return replies[0]?.outcome ?? create(v1.OutcomeSchema);
+  }
+
+  async #replies(request: v1.StepRequest): Promise<v1.StepResponse[]> {
+    const replies = [];
+    do replies.push(await this.#frames.step({ ...request, part: replies.length }));
+    while (replies.at(-1)?.frame?.more);
+    return replies;
+  }
+
+  async #keyframe(): Promise<v1.Frame[]> {
+    const call = new AbortController();
+    const parts = [];
+    try {
+      for await (const { kind } of this.#frames.subscribe(
+        { worldId: this.#worldId },
+        { signal: call.signal },
+      )) {
+        if (kind.case !== "frame") continue;
+        parts.push(kind.value);
+        if (!kind.value.more) return parts;
+      }
+      throw new ConnectError("the server ended the subscription", Code.Unavailable);
+    } finally {
+      call.abort();
+    }
+  }
+
+  async #retrying<T>(call: () => Promise<T>): Promise<T> {
+    const deadline = performance.now() + this.#retryForMs;
+    for (let failures = 0; ; failures++) {
+      try {
+        return await renewing(this.#key, call);
+      } catch (error) {
+        if (!isOutage(error) || performance.now() >= deadline) throw error;
+        await backOff(failures);
+      }
+    }
+  }
+}
