@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+
+import type { Shot } from "./map/camera.js";
+
+const fragment = (): URLSearchParams => new URLSearchParams(location.hash.slice(1));
+const worldInAddress = (): string | undefined => fragment().get("world") ?? undefined;
+
+/** The world that the URL's fragment names, as in `#world=demo&view=12.5,4,30`. */
+export const shownWorld = signal(worldInAddress());
+addEventListener("hashchange", () => (shownWorld.value = worldInAddress()));
+
+export function linkTo(world: string): string {
+  return `#${new URLSearchParams({ world }).toString()}`;
+}
+
+export function shotInAddress(): Shot | undefined {
+  const [x = NaN, y = NaN, scale = NaN] = fragment().get("view")?.split(",").map(Number) ?? [];
+  return Number.isFinite(x + y + scale) && scale > 0 ? { center: { x, y }, scale } : undefined;
+}
+
+export function putShotInAddress(world: string, shot: Shot | undefined): void {
+  const numbers =
+    shot && [shot.center.x, shot.center.y, shot.scale].map((value) => Number(value.toFixed(2)));
+  const address = linkTo(world) + (numbers ? `&view=${numbers.join(",")}` : "");
+  if (world === worldInAddress() && address !== location.hash)
+    history.replaceState(null, "", address);
+}

@@ -1,0 +1,129 @@
+import { progress } from "@prowl/client";
+import type { Entity, Replica } from "@prowl/client";
+import { EntityKind } from "@prowl/client/v1";
+
+import type { Board } from "../map/board.js";
+import { between, grown, middleOf, minus, overlap, plus, times, unit } from "../map/point.js";
+import type { Point } from "../map/point.js";
+import { actionColor, INK } from "./colors.js";
+import { DETAILED_SCALE } from "./pen.js";
+import type { Pen } from "./pen.js";
+
+/** With more in view than these, NPCs lose their labels, and then become dots. */
+const MOST_LABELLED = 40;
+const MOST_DETAILED = 1000;
+const LABEL_SCALE = 16;
+const LETTER = { width: 6.5, height: 12 };
+const BODY_RADIUS = 0.36;
+
+/** Where an entity is on the plane at a time in ticks. */
+export function spotAt(board: Board, entity: Entity, time: number): Point {
+  const { move } = entity;
+  if (!move || !entity.moving) return board.spotOf(entity);
+  return between(
+    board.spotOf(entity, move.from),
+    board.spotOf(entity, move.to),
+    progress(move, time),
+  );
+}
+
+/** In pixels. */
+export function radiusOf(pen: Pen, { size }: Entity): number {
+  const span = size > 1 ? pen.board.layout.body(size).span : 1;
+  return Math.max(1, pen.scale * span * BODY_RADIUS);
+}
+
+interface Figure {
+  entity: Entity;
+  at: Point;
+}
+
+function drawBody(pen: Pen, { entity, at }: Figure, color: string): void {
+  const radius = radiusOf(pen, entity);
+  pen.disc(at, radius + 1.5, `${INK.night}b0`);
+  pen.disc(at, radius, color);
+  const { move } = entity;
+  if (!move?.ticks) return;
+  const way = unit(minus(pen.board.spotOf(entity, move.to), pen.board.spotOf(entity, move.from)));
+  pen.chevron(
+    plus(at, times(way, radius * 0.5)),
+    way,
+    radius * 0.4,
+    `${INK.night}c0`,
+    radius * 0.22,
+  );
+}
+
+function drawDots(pen: Pen, figures: Figure[], color: string): void {
+  const { context } = pen;
+  context.fillStyle = color;
+  for (const { entity, at } of figures) {
+    const radius = radiusOf(pen, entity);
+    context.fillRect(at.x - radius, at.y - radius, 2 * radius, 2 * radius);
+  }
+}
+
+function drawPlayer(pen: Pen, { entity, at }: Figure, isYou: boolean): void {
+  const radius = Math.max(3, radiusOf(pen, entity));
+  if (isYou) pen.disc(at, radius * 1.7, `${INK.you}22`);
+  pen.disc(at, radius + 1, INK.night);
+  pen.ring(at, radius * 0.85, isYou ? INK.you : INK.player, Math.max(1.5, radius * 0.28));
+  pen.disc(at, radius * (isYou ? 0.5 : 0.25), isYou ? INK.accent : INK.player);
+}
+
+/** Each goes above its body, or below if there is no room, or else is left out. */
+function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
+  const taken = [...labelled, ...others].map(({ entity, at }) =>
+    grown({ ...at, width: 0, height: 0 }, radiusOf(pen, entity)),
+  );
+  for (const { entity, at } of labelled) {
+    const isYou = entity.kind === EntityKind.PLAYER;
+    const words = isYou ? "you" : entity.action;
+    const width = words.length * LETTER.width;
+    const away = radiusOf(pen, entity) + LETTER.height;
+    const room = [-away, away]
+      .map((down) => ({
+        x: at.x - width / 2,
+        y: at.y + down - LETTER.height / 2,
+        width,
+        height: LETTER.height,
+      }))
+      .find((box) =>
+        taken.map((other) => overlap(box, other)).every((part) => part.width * part.height === 0),
+      );
+    if (!room) continue;
+    taken.push(room);
+    pen.label(words, middleOf(room), isYou ? INK.you : actionColor(words));
+  }
+}
+
+/** Everyone in view: NPCs in the colour of what they do, and players as rings over them. */
+export function drawFigures(
+  pen: Pen,
+  replica: Replica,
+  time: number,
+  you: bigint | undefined,
+): void {
+  const players: Figure[] = [];
+  const byAction = new Map<string, Figure[]>();
+  let count = 0;
+  for (const entity of replica.entities.values()) {
+    const at = pen.view.toPixel(spotAt(pen.board, entity, time));
+    if (!pen.shows(at, pen.scale * entity.size)) continue;
+    count++;
+    const group = entity.kind === EntityKind.PLAYER ? players : byAction.get(entity.action);
+    if (group) group.push({ entity, at });
+    else byAction.set(entity.action, [{ entity, at }]);
+  }
+
+  const isDetailed = pen.scale >= DETAILED_SCALE && count <= MOST_DETAILED;
+  for (const [action, figures] of byAction) {
+    if (isDetailed) for (const figure of figures) drawBody(pen, figure, actionColor(action));
+    else drawDots(pen, figures, actionColor(action));
+  }
+  for (const figure of players) drawPlayer(pen, figure, figure.entity.id === you);
+
+  const isLabelled = pen.scale >= LABEL_SCALE && count <= MOST_LABELLED;
+  const yours = players.filter(({ entity }) => entity.id === you);
+  drawLabels(pen, isLabelled ? [...yours, ...[...byAction.values()].flat()] : yours, players);
+}

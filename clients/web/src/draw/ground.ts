@@ -1,0 +1,98 @@
+import { EdgeKind, PlaceKind } from "@prowl/client/v1";
+import type { Edge, Link, Place, Terrain } from "@prowl/client/v1";
+
+import { best, between, cellsOf, contains, dot, minus, nameOf, overlap } from "../map/point.js";
+import { plus, times, unpacked } from "../map/point.js";
+import type { Point } from "../map/point.js";
+import { css, INK, mix, terrainColor } from "./colors.js";
+import { DETAILED_SCALE } from "./pen.js";
+import type { Pen } from "./pen.js";
+import type { Thumbnails } from "./thumbnails.js";
+
+const COST_SCALE = 22;
+const NAME_SCALE = 14;
+const EDGE_SCALE = 3;
+
+function drawCells(pen: Pen): void {
+  const { grid } = pen.board;
+  const byTerrain = new Map<Terrain | undefined, Point[]>(grid.terrains.map((each) => [each, []]));
+  for (const cell of cellsOf(pen.cells)) byTerrain.get(grid.terrainAt(cell))?.push(cell);
+
+  // Open ground leaves a hairline between its cells. Whatever blocks is one piece, drawn over that.
+  for (const terrain of grid.terrains.filter((each) => !each.blocksMovement)) {
+    const cells = byTerrain.get(terrain) ?? [];
+    const color = terrainColor(terrain);
+    pen.fillCells(cells, css(color), pen.scale < 16 ? 0.5 : 1);
+    if ((terrain.cost ?? 1) === 1 || pen.scale < COST_SCALE) continue;
+    const ink = css(mix(color, [255, 255, 255], 0.25));
+    for (const cell of cells) pen.text(String(terrain.cost), pen.pixelOf(cell), ink, 10);
+  }
+  for (const terrain of grid.terrains.filter((each) => each.blocksMovement)) {
+    const cells = byTerrain.get(terrain) ?? [];
+    const color = terrainColor(terrain);
+    pen.fillCells(cells, css(color), -1);
+    pen.border(
+      cells,
+      (cell) => grid.terrainAt(cell) !== terrain,
+      css(mix(color, [220, 235, 255], 0.2)),
+      1,
+    );
+  }
+}
+
+function drawEdge(pen: Pen, { from, to, kind }: Edge): void {
+  if (!from || !to || !contains(pen.cells, from)) return;
+  const { layout } = pen.board;
+  const center = pen.pixelOf(from);
+  const way = minus(pen.pixelOf(to), center);
+  const side = best(layout.sides, ({ across }) => dot(layout.upright(across), layout.upright(way)));
+  if (!side) return;
+  const ends = [side.from, side.to].map((corner) => plus(center, times(corner, pen.scale)));
+  const width = Math.max(1, pen.scale / 12);
+  if (kind === EdgeKind.ONE_WAY) {
+    pen.line(ends, `${INK.oneWay}90`, width / 2);
+    pen.chevron(plus(center, times(way, 0.58)), way, pen.scale * 0.14, INK.oneWay, width * 0.7);
+  } else {
+    pen.line(ends, INK.fence, width);
+  }
+}
+
+function drawLink(pen: Pen, { name, from, to, oneWay, enabled = true }: Link): void {
+  if (!from || !to || !(contains(pen.cells, from) || contains(pen.cells, to))) return;
+  const [start, end] = [pen.pixelOf(from), pen.pixelOf(to)];
+  const color = enabled ? INK.link : INK.quiet;
+  const radius = Math.max(2, pen.scale * 0.3);
+  pen.line([start, end], `${color}70`, 1.25, [2, 5]);
+  for (const each of [start, end]) pen.ring(each, radius, color, 1.5, enabled ? [] : [2, 4]);
+  if (oneWay) pen.chevron(between(start, end, 0.5), minus(end, start), 5, color, 1.5);
+  if (pen.scale >= NAME_SCALE) pen.label(name, { x: start.x, y: start.y - radius - 8 }, color);
+}
+
+function drawPlace(pen: Pen, { name, kind, points, area }: Place): void {
+  const pixels = unpacked(points).map((cell) => pen.pixelOf(cell));
+  if (kind === PlaceKind.REGION) {
+    const cells = area.flatMap((rect) => [...cellsOf(overlap(rect, pen.cells))]);
+    const inside = new Set(cells.map(nameOf));
+    pen.border(cells, (cell) => !inside.has(nameOf(cell)), `${INK.place}70`, 1.25);
+  } else {
+    pen.line(pixels, `${INK.place}70`, 1.25, [4, 4]);
+    for (const pixel of pixels) pen.disc(pixel, 2.5, INK.place);
+  }
+  const [first] = pixels;
+  if (first && pen.scale >= NAME_SCALE && pen.shows(first, 100)) {
+    pen.label(name, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, INK.place);
+  }
+}
+
+/** What changes only with an edit: terrain, edges, links and places. */
+export function drawGround(pen: Pen, thumbnails: Thumbnails, places: readonly Place[]): void {
+  const { grid } = pen.board;
+  if (pen.scale >= DETAILED_SCALE) {
+    drawCells(pen);
+    for (const place of places) drawPlace(pen, place);
+  } else {
+    thumbnails.draw(pen);
+  }
+  if (pen.scale >= EDGE_SCALE) for (const edge of grid.edges) drawEdge(pen, edge);
+  for (const link of grid.links) drawLink(pen, link);
+}

@@ -1,0 +1,54 @@
+import type { Desk } from "../desk.js";
+import { nameOf } from "../map/point.js";
+import type { Rect } from "../map/point.js";
+import { INK } from "./colors.js";
+import { drawFigures, spotAt } from "./figures.js";
+import { drawGround } from "./ground.js";
+import type { Drawing } from "./layer.js";
+import type { Pen } from "./pen.js";
+
+/** Dims the map where entities are not followed, so that it is not taken for empty. */
+function drawVeil(pen: Pen, area: Rect): void {
+  const { context, view, board } = pen;
+  context.beginPath();
+  context.rect(0, 0, view.width, view.height);
+  pen.trace(board.layout.outline(area).map((corner) => view.toPixel(corner)));
+  context.fillStyle = `${INK.night}90`;
+  context.fill("evenodd");
+}
+
+function drawCursor(pen: Pen, { cursor, tool }: Desk): void {
+  if (!cursor.value) return;
+  const cells = tool.footprint?.(cursor.value) ?? [cursor.value];
+  const inside = new Set(cells.map(nameOf));
+  pen.border(cells, (cell) => !inside.has(nameOf(cell)), `${INK.text}90`, 1.25);
+}
+
+/** The picture in three layers, from the one that changes least to the one that changes most. */
+export function layersOf(desk: Desk): Drawing[] {
+  const { session, camera } = desk;
+  const { inspect, play } = desk.tools;
+
+  const ground: Drawing = (pen) => drawGround(pen, session.thumbnails, session.places.value);
+
+  const marks: Drawing = (pen) => {
+    inspect.drawSight(pen);
+    desk.tool.draw?.(pen);
+  };
+
+  const figures: Drawing = (pen) => {
+    if (session.frames.value === 0) return false;
+    const { replica, clock } = session;
+    const now = performance.now();
+    const time = clock.time(now);
+    if (replica.area) drawVeil(pen, replica.area);
+    drawCursor(pen, desk);
+    play.drawDanger(pen, time);
+    inspect.drawIntent(pen, time);
+    drawFigures(pen, replica, time, play.id.value);
+    if (play.entity?.moving) camera.keepInView(spotAt(pen.board, play.entity, time));
+    return clock.isRunning(now) && [...replica.entities.values()].some(({ moving }) => moving);
+  };
+
+  return [ground, marks, figures];
+}

@@ -1,0 +1,97 @@
+import type { Entity, Grid } from "@prowl/client";
+import { DiagonalRule, EdgeKind } from "@prowl/client/v1";
+
+import type { Layout } from "./layout.js";
+import { cellsOf, grown, length, minus, nameOf, overlap, plus } from "./point.js";
+import type { Point } from "./point.js";
+
+/** A way out of a cell: to which neighbour, and how far that is on the plane. */
+export interface Step {
+  to: Point;
+  way: Point;
+  /** For a step through a corner, the two cells beside it. */
+  beside?: [Point, Point];
+}
+
+const HALF_CELL = { x: 0.5, y: 0.5 };
+
+const crossing = (from: Point, to: Point): string => `${nameOf(from)} ${nameOf(to)}`;
+
+/** One revision of a grid as it lies on the plane, with the rules for walking on it. */
+export class Board {
+  #closed: Set<string> | undefined;
+
+  constructor(
+    readonly grid: Grid,
+    readonly layout: Layout,
+  ) {}
+
+  isOpen(cell: Point): boolean {
+    return this.grid.terrainAt(cell)?.blocksMovement === false;
+  }
+
+  /** To every neighbour, legal or not. */
+  steps(from: Point): Step[] {
+    const { layout } = this;
+    const edges = layout.sides.map(({ across }) => ({
+      to: layout.beyond(from, across),
+      way: across,
+    }));
+    if (layout.isHex) return edges;
+    const corners = edges.map((edge, index): Step => {
+      const next = edges[(index + 1) % edges.length] ?? edge;
+      const way = plus(edge.way, next.way);
+      return { to: layout.beyond(from, way), way, beside: [edge.to, next.to] };
+    });
+    return [...edges, ...corners];
+  }
+
+  /** For one cell of feet. The server checks only terrain when a key, not a token, moves a player. */
+  allows(from: Point, { to, beside }: Step): boolean {
+    if (!this.isOpen(to)) return false;
+    if (!beside) return this.#canCross(from, to);
+    const rule = this.grid.geometry.diagonal;
+    const isWayRound = (via: Point): boolean =>
+      (rule === DiagonalRule.ALWAYS || this.isOpen(via)) &&
+      this.#canCross(from, via) &&
+      this.#canCross(via, to);
+    if (rule === DiagonalRule.NEVER) return false;
+    const needsOne = rule === DiagonalRule.ONE_WALL || rule === DiagonalRule.ALWAYS;
+    return needsOne ? beside.some(isWayRound) : beside.every(isWayRound);
+  }
+
+  costOf({ to, beside }: Step): number {
+    const stepLength = beside ? (this.grid.geometry.diagonalCost ?? Math.SQRT2) : 1;
+    return stepLength * (this.grid.terrainAt(to)?.cost ?? 1);
+  }
+
+  /** Up to `count` open cells that nobody holds, nearest to `near` first. */
+  freeCells(near: Point, count: number, entities: Iterable<Entity>): Point[] {
+    const { layout, grid } = this;
+    const taken = new Set(Array.from(entities, ({ cell }) => nameOf(cell)));
+    const around = grown({ ...near, width: 1, height: 1 }, 32 + Math.ceil(Math.sqrt(count)));
+    const origin = layout.center(near);
+    return [...cellsOf(overlap(around, grid.bounds))]
+      .filter((cell) => this.isOpen(cell) && !taken.has(nameOf(cell)))
+      .map((cell) => ({ cell, away: length(layout.upright(minus(layout.center(cell), origin))) }))
+      .sort((a, b) => a.away - b.away)
+      .slice(0, count)
+      .map(({ cell }) => cell);
+  }
+
+  /** Where on the plane a body is that stands on a cell, or in a continuous world at a position. */
+  spotOf(entity: Entity, at: Point = entity.position ?? entity.cell): Point {
+    const spot = this.layout.center(entity.position ? minus(at, HALF_CELL) : at);
+    return entity.size > 1 ? plus(spot, this.layout.body(entity.size).offset) : spot;
+  }
+
+  #canCross(from: Point, to: Point): boolean {
+    this.#closed ??= new Set(
+      this.grid.edges.flatMap(({ from: a, to: b, kind }) => {
+        if (!a || !b) return [];
+        return kind === EdgeKind.ONE_WAY ? [crossing(b, a)] : [crossing(a, b), crossing(b, a)];
+      }),
+    );
+    return !this.#closed.has(crossing(from, to));
+  }
+}

@@ -1,0 +1,98 @@
+import { DiagonalRule, EntityKind, Stagger, Topology } from "@prowl/client/v1";
+import type { World } from "@prowl/client/v1";
+import type { JSX } from "preact";
+
+import type { Desk } from "../desk.js";
+import { actionColor } from "../draw/colors.js";
+import { Action, count, Row, Section } from "../ui/controls.js";
+
+const MOST_ACTIONS = 16;
+const MOST_LISTED = 12;
+
+const wordsOf = (constant: string): string => constant.toLowerCase().replaceAll("_", " ");
+
+export function shapeOf({ bounds, geometry, continuous }: World): string {
+  if (!bounds || !geometry) return "damaged";
+  const shape = wordsOf(Topology[geometry.topology]);
+  return `${bounds.width} × ${bounds.height} ${shape}${continuous ? ", continuous" : ""}`;
+}
+
+function MapFacts({ world }: { world: World }): JSX.Element {
+  const {
+    topology,
+    stagger = Stagger.UNSPECIFIED,
+    diagonal = DiagonalRule.STRICT,
+  } = world.geometry ?? {};
+  const isShifted = topology === Topology.HEX || topology === Topology.STAGGERED;
+  return (
+    <Section title="World">
+      <Row name="Map">{shapeOf(world)}</Row>
+      {isShifted && <Row name="Shifted">{wordsOf(Stagger[stagger])}</Row>}
+      {topology !== Topology.HEX && <Row name="Diagonals">{wordsOf(DiagonalRule[diagonal])}</Row>}
+      <Row name="Regions">{count(world.regions)}</Row>
+      <Row name="Tick rate">{world.tickRate} a second</Row>
+    </Section>
+  );
+}
+
+/** What the whole world is doing, which is also the key to the map's colours. */
+export function Overview({ desk }: { desk: Desk }): JSX.Element {
+  const { replica, world } = desk.session.glance();
+  const npcs = [...replica.entities.values()].filter(({ kind }) => kind !== EntityKind.PLAYER);
+  const tally = new Map<string, number>();
+  for (const { action } of npcs) tally.set(action, (tally.get(action) ?? 0) + 1);
+  const actions = [...tally].sort(([a], [b]) => a.localeCompare(b));
+
+  return (
+    <>
+      <p class="hint">
+        {npcs.length > 0 ? (
+          <>
+            Click an NPC, or press <kbd>N</kbd>, to see its path, its sight and its brain.
+          </>
+        ) : (
+          <>
+            No NPCs {replica.area ? "are in sight" : "live here yet"}.{" "}
+            {desk.allows("spawn") && (
+              <>
+                Press <kbd>4</kbd> to spawn some.
+              </>
+            )}
+          </>
+        )}
+      </p>
+      {npcs.length > MOST_LISTED && (
+        <Section
+          title={replica.area ? `Doing now, of the ${count(npcs.length)} followed` : "Doing now"}
+        >
+          <div class="shares" aria-hidden>
+            {actions.map(([action, number]) => (
+              <i style={{ flexGrow: number, background: actionColor(action) }} />
+            ))}
+          </div>
+          {actions.slice(0, MOST_ACTIONS).map(([action, number]) => (
+            <Row name={<Action name={action} />}>{count(number)}</Row>
+          ))}
+        </Section>
+      )}
+      {npcs.length > 0 && npcs.length <= MOST_LISTED && (
+        <Section title="Doing now">
+          {npcs.map(({ id, brain, action }) => (
+            <button key={id} class="item" onClick={() => desk.tools.inspect.choose(id)}>
+              <Row
+                name={
+                  <>
+                    {brain} <small>{String(id)}</small>
+                  </>
+                }
+              >
+                <Action name={action} />
+              </Row>
+            </button>
+          ))}
+        </Section>
+      )}
+      {world && <MapFacts world={world} />}
+    </>
+  );
+}

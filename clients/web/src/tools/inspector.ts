@@ -1,0 +1,139 @@
+import { Code, ConnectError } from "@prowl/client";
+import type { Entity } from "@prowl/client";
+import { EntityKind } from "@prowl/client/v1";
+import type { Explanation } from "@prowl/client/v1";
+import { batch, effect, signal } from "@preact/signals";
+
+import { actionColor, INK } from "../draw/colors.js";
+import { radiusOf, spotAt } from "../draw/figures.js";
+import { DETAILED_SCALE } from "../draw/pen.js";
+import type { Pen } from "../draw/pen.js";
+import { best, length, minus, nameOf, unpacked } from "../map/point.js";
+import type { Point } from "../map/point.js";
+import { coalesced } from "../world/repeat.js";
+import type { Session } from "../world/session.js";
+import type { Tool } from "./tool.js";
+
+/** A click may miss a body by this many pixels. */
+const SLACK = 14;
+
+/** The chosen entity, and why it does what it does. */
+export class Inspector implements Tool {
+  readonly chosen = signal<bigint | undefined>(undefined);
+  readonly explanation = signal<Explanation | undefined>(undefined);
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+    const stop = effect(() => {
+      if (session.glances.value > 0 && this.chosen.value !== undefined) void this.explain();
+    });
+    session.closed.addEventListener("abort", stop);
+  }
+
+  get entity(): Entity | undefined {
+    const id = this.chosen.value;
+    return id === undefined ? undefined : this.#session.replica.entities.get(id);
+  }
+
+  choose(id: bigint | undefined): void {
+    if (id === this.chosen.peek()) return;
+    batch(() => {
+      this.chosen.value = id;
+      this.explanation.value = undefined;
+    });
+  }
+
+  click(_: Point, spot: Point): void {
+    const { board, replica, clock, camera } = this.#session;
+    const time = clock.time(performance.now());
+    const nearness = (entity: Entity): number => {
+      if (!board.value) return -Infinity;
+      const gap = length(minus(spotAt(board.value, entity, time), spot));
+      const reach = board.value.layout.body(entity.size).span / 2 + SLACK / camera.view.scale;
+      return gap <= reach ? -gap : -Infinity;
+    };
+    this.choose(best(replica.entities.values(), nearness)?.id);
+  }
+
+  cancel(): void {
+    this.choose(undefined);
+  }
+
+  /** Goes to the NPC with the next id, or the one before, and brings it into view. */
+  cycle(direction: 1 | -1): void {
+    const { replica, board, camera } = this.#session;
+    const npcs = [...replica.entities.values()]
+      .filter(({ kind }) => kind !== EntityKind.PLAYER)
+      .sort((a, b) => (a.id < b.id ? -direction : direction));
+    const next = npcs[(npcs.findIndex(({ id }) => id === this.chosen.peek()) + 1) % npcs.length];
+    if (!next || !board.value) return;
+    this.choose(next.id);
+    camera.keepInView(board.value.spotOf(next));
+  }
+
+  async remove(): Promise<void> {
+    const id = this.chosen.peek();
+    if (id === undefined) return;
+    await this.#session.send([{ kind: { case: "remove", value: { id } } }]);
+    this.choose(undefined);
+    await this.#session.refresh();
+  }
+
+  readonly explain = coalesced(async () => {
+    const { client, worldId, role } = this.#session;
+    const entityId = this.chosen.peek();
+    const isNpc = this.entity?.kind !== EntityKind.PLAYER;
+    if (entityId === undefined || !isNpc || role.peek()?.name === "player") return;
+    try {
+      const { explanation } = await client.worlds.explainEntity({
+        worldId,
+        entityId,
+        withSight: true,
+      });
+      if (entityId === this.chosen.peek()) this.explanation.value = explanation;
+    } catch (error) {
+      // The session reports every other failure, since its own calls meet it too.
+      const isGone = ConnectError.from(error).code === Code.NotFound;
+      if (isGone && entityId === this.chosen.peek()) this.choose(undefined);
+    }
+  });
+
+  drawSight(pen: Pen): void {
+    const isWall = (cell: Point): boolean =>
+      pen.board.grid.terrainAt(cell)?.blocksSight === true && !pen.board.isOpen(cell);
+    const cells = unpacked(this.explanation.value?.sight).filter((cell) => !isWall(cell));
+    pen.fillCells(cells, `${INK.light}14`);
+    if (pen.scale < DETAILED_SCALE) return;
+    const seen = new Set(cells.map(nameOf));
+    pen.border(cells, (cell) => !seen.has(nameOf(cell)), `${INK.light}50`, 1);
+  }
+
+  /** Its way ahead, its target, and a ring round it. */
+  drawIntent(pen: Pen, time: number): void {
+    const { entity } = this;
+    if (!entity) return;
+    const pixelOf = (each: Entity): Point => pen.view.toPixel(spotAt(pen.board, each, time));
+    const at = pixelOf(entity);
+    const explanation = this.explanation.value;
+    const color = actionColor(entity.action);
+
+    // The explanation is a moment old, so the NPC may have walked the start of its path.
+    const path = unpacked(explanation?.path);
+    const ahead = path.slice(path.map(nameOf).indexOf(nameOf(entity.cell)) + 1);
+    const stops = [entity.position ? [] : entity.cell, ahead]
+      .flat()
+      .map((cell) => pen.pixelOf(cell));
+    pen.line([at, ...stops], color, Math.min(3, Math.max(1.5, pen.scale / 10)));
+    for (const end of ahead.slice(-1))
+      pen.disc(pen.pixelOf(end), Math.max(2, pen.scale / 8), color);
+
+    const target = this.#session.replica.entities.get(entity.targetId ?? -1n);
+    if (target) pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
+    if (explanation?.lastKnown && !target) {
+      pen.label("?", pen.pixelOf(explanation.lastKnown), color);
+      pen.ring(pen.pixelOf(explanation.lastKnown), 9, color, 1, [2, 4]);
+    }
+    pen.ring(at, radiusOf(pen, entity) + 4.5, INK.text, 1.5);
+  }
+}

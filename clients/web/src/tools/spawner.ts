@@ -1,0 +1,74 @@
+import type { Input, Replica } from "@prowl/client";
+import { signal } from "@preact/signals";
+
+import type { Point } from "../map/point.js";
+import { attempt, notify } from "../notices.js";
+import { SHIPPED_BRAINS, shippedFile } from "../world/shipped.js";
+import type { Session } from "../world/session.js";
+import type { Tool } from "./tool.js";
+
+/** Far from the low ids that games and scenarios count up through. */
+let nextId = 9_000_000n + BigInt(Math.floor(Math.random() * 900)) * 1000n;
+
+export function freshIds({ entities }: Replica, count: number): bigint[] {
+  const ids = [];
+  while (ids.length < count) if (!entities.has(++nextId)) ids.push(nextId);
+  return ids;
+}
+
+/** Adds NPCs, with one of the world's brains or a shipped one. */
+export class Spawner implements Tool {
+  readonly count = signal(1);
+  readonly #brain = signal<string | undefined>(undefined);
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  get loaded(): string[] {
+    return this.#session.world.value?.brains ?? [];
+  }
+
+  /** The shipped brains that the world does not have yet. */
+  get spare(): string[] {
+    return SHIPPED_BRAINS.filter((name) => !this.loaded.includes(name));
+  }
+
+  get brain(): string {
+    return this.#brain.value ?? this.loaded[0] ?? "lion";
+  }
+
+  set brain(name: string) {
+    this.#brain.value = name;
+  }
+
+  click(cell: Point): void {
+    attempt(this.#spawn(cell));
+  }
+
+  async #spawn(near: Point): Promise<void> {
+    const session = this.#session;
+    const { client, worldId, replica } = session;
+    const { brain } = this;
+    if (!this.loaded.includes(brain)) {
+      await client.worlds.loadBrain({ worldId, brain: shippedFile(`brains/${brain}.yaml`) });
+    }
+    const cells =
+      session.board.value?.freeCells(near, this.count.value, replica.entities.values()) ?? [];
+    const inputs = freshIds(replica, cells.length).map((id, index): Input => ({
+      kind: {
+        case: "spawn",
+        value: { id, brain, at: { case: "cell", value: cells[index] ?? near } },
+      },
+    }));
+    const { outcome } = await client.worlds.sendInputs({ worldId, inputs });
+    const refused = outcome?.rejections ?? [];
+    const made = cells.length - refused.length;
+    if (made < this.count.value) {
+      const reason = refused[0]?.error?.message ?? "there is no more free ground near there";
+      notify(made > 0 ? "news" : "error", `Spawned ${made} of ${this.count.value}: ${reason}`);
+    }
+    await session.refresh();
+  }
+}

@@ -1,0 +1,93 @@
+import type { Signal } from "@preact/signals";
+import type { ComponentChildren, JSX } from "preact";
+
+import { actionColor } from "../draw/colors.js";
+import { Icon } from "./Icon.js";
+import type { IconName } from "./Icon.js";
+
+export const count = (value: number | bigint): string => value.toLocaleString("en-US");
+
+export function counted(value: number, noun: string): string {
+  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+interface IconButtonProps {
+  icon: IconName;
+  label: string;
+  shortcut?: string;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+export function IconButton({ icon, label, shortcut, ...rest }: IconButtonProps): JSX.Element {
+  return (
+    <button
+      class="plain round"
+      aria-label={label}
+      title={shortcut ? `${label} (${shortcut})` : label}
+      {...rest}
+    >
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+export function Section({
+  title,
+  children,
+}: {
+  title: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <section aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+interface ChoiceProps {
+  title: string;
+  options: number[];
+  chosen: Signal<number>;
+}
+
+/** One of a few numbers, side by side. */
+export function Choice({ title, options, chosen }: ChoiceProps): JSX.Element {
+  return (
+    <Section title={title}>
+      <div class="choice">
+        {options.map((option) => (
+          <button aria-pressed={option === chosen.value} onClick={() => (chosen.value = option)}>
+            {count(option)}
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+/** An action's name, after a dot of its colour on the map. */
+export function Action({ name }: { name: string }): JSX.Element {
+  return (
+    <span class="action" style={{ "--color": actionColor(name) }}>
+      {name}
+    </span>
+  );
+}
+
+export function Row({
+  name,
+  children,
+}: {
+  name: ComponentChildren;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <div class="row">
+      <span>{name}</span>
+      <span class="value">{children}</span>
+    </div>
+  );
+}

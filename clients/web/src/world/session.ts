@@ -1,0 +1,233 @@
+import { Code, ConnectError, Replica } from "@prowl/client";
+import type { Client, Input, Subscription } from "@prowl/client";
+import { Clock, Stagger, Topology } from "@prowl/client/v1";
+import type { GridEdit, Outcome, Place, World } from "@prowl/client/v1";
+import { batch, computed, signal } from "@preact/signals";
+
+import { Thumbnails } from "../draw/thumbnails.js";
+import { Board } from "../map/board.js";
+import type { Camera } from "../map/camera.js";
+import { Layout } from "../map/layout.js";
+import { boxAround, middleOf } from "../map/point.js";
+import type { Rect } from "../map/point.js";
+import { roleIn } from "./access.js";
+import type { Role } from "./access.js";
+import { DrawingClock } from "./clock.js";
+import { affordableCells, areaToFollow, isCrowded } from "./crowd.js";
+import { coalesced, repeat } from "./repeat.js";
+
+const POLL_MS = 1000;
+const GLANCE_MS = 200;
+const TICK_TIMES_KEPT = 80;
+
+interface Following {
+  subscription: Subscription;
+  stop: AbortController;
+  area: Rect | undefined;
+  /** The world when it began. */
+  since: World;
+}
+
+/** One world, kept up to date for as long as it is on show. */
+export class Session {
+  readonly world = signal<World | undefined>(undefined);
+  readonly role = signal<Role | undefined>(undefined);
+  readonly places = signal<readonly Place[]>([]);
+  /** A new one comes with each change to the grid. */
+  readonly board = signal<Board | undefined>(undefined);
+  readonly thumbnails = new Thumbnails();
+  /** Counts the changes to the replica. */
+  readonly frames = signal(0);
+  /** Follows `frames` a few times a second, which is enough for text. */
+  readonly glances = signal(0);
+  readonly clock = new DrawingClock();
+  /** Of the latest ticks that the timer ran, in milliseconds. */
+  readonly tickTimes: number[] = [];
+  replica = new Replica();
+
+  readonly #callFailure = signal<ConnectError | undefined>(undefined);
+  readonly #streamFailure = signal<ConnectError | undefined>(undefined);
+  readonly failure = computed(() => this.#callFailure.value ?? this.#streamFailure.value);
+  readonly canEdit = computed(() => this.role.value?.name === "editor");
+
+  #following: Following | undefined;
+  #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
+
+  constructor(
+    readonly client: Client,
+    readonly worldId: string,
+    readonly camera: Camera,
+    readonly closed: AbortSignal,
+  ) {
+    repeat(POLL_MS, closed, this.refresh);
+    repeat(GLANCE_MS, closed, async () => {
+      this.glances.value = this.frames.peek();
+      await this.#followCamera().catch((error: unknown) => this.#fail(error));
+    });
+    closed.addEventListener("abort", () => this.#unfollow());
+  }
+
+  /** Asks for the world's settings and counts, and follows it if nothing does yet. */
+  readonly refresh = coalesced(async () => {
+    try {
+      const { world } = await this.client.worlds.getWorld({ worldId: this.worldId });
+      if (world && !this.closed.aborted) await this.#take(world);
+      this.#callFailure.value = undefined;
+    } catch (error) {
+      this.#fail(error);
+    }
+  });
+
+  /** For a component, which then renders again at each glance. */
+  glance(): { replica: Replica; world: World | undefined; count: number } {
+    return { replica: this.replica, world: this.world.value, count: this.glances.value };
+  }
+
+  get isTicking(): boolean {
+    const world = this.world.value;
+    return world !== undefined && world.clock !== Clock.STEPPED && !world.paused;
+  }
+
+  /** Throws if the world refuses any of them. */
+  async send(inputs: Input[]): Promise<Outcome | undefined> {
+    const { outcome } = await this.client.worlds.sendInputs({ worldId: this.worldId, inputs });
+    const refusal = outcome?.rejections[0]?.error;
+    if (refusal) throw new ConnectError(refusal.message, refusal.code);
+    return outcome;
+  }
+
+  /** Shows the edit as soon as it is made, since a world that is not ticking sends no frame. */
+  async edit(edit: GridEdit): Promise<void> {
+    const { revision } = await this.client.worlds.editGrid({ worldId: this.worldId, edit });
+    if (revision <= this.replica.revision) return;
+    this.replica.grid?.apply(edit);
+    this.#showGrid([edit]);
+  }
+
+  async update(settings: { paused?: boolean; timeScale?: number }): Promise<void> {
+    await this.client.worlds.updateWorld({ worldId: this.worldId, ...settings });
+    await this.refresh();
+  }
+
+  async step(): Promise<void> {
+    if (this.isTicking) await this.update({ paused: true });
+    await this.client.frames.step({ worldId: this.worldId });
+  }
+
+  async #take(world: World): Promise<void> {
+    const { bounds, geometry, fault } = world;
+    if (!bounds || !geometry) throw new ConnectError(fault?.message ?? "", Code.DataLoss);
+    if (world.epoch !== this.world.peek()?.epoch) {
+      this.#unfollow();
+      this.role.value = await roleIn(this.client, this.worldId);
+      this.places.value = await this.#listPlaces();
+      this.#layout = new Layout(geometry.topology, geometry.stagger);
+      this.#frame(world, bounds);
+    }
+    this.world.value = world;
+    if (!this.#following || this.#isStale(this.#following, world)) this.#follow(world);
+  }
+
+  async #listPlaces(): Promise<Place[]> {
+    const places = [];
+    let pageToken = "";
+    do {
+      const page = await this.client.worlds.listPlaces({ worldId: this.worldId, pageToken });
+      places.push(...page.places);
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return places;
+  }
+
+  /** Shows the whole map, or of a crowded one as much as can be followed. */
+  #frame(world: World, bounds: Rect): void {
+    const extent = boxAround(this.#layout.outline(bounds));
+    this.camera.extent.value = extent;
+    if (!isCrowded(world) || this.camera.chosen.peek()) return;
+    const { width, height } = this.camera.view;
+    const scale = Math.sqrt((width * height) / affordableCells(world, bounds));
+    this.camera.lookAt(middleOf(extent), scale * 1.05);
+  }
+
+  /** Changes between ticks come in no frame, so in a world that stands still only a keyframe shows them. */
+  #isStale({ since, area }: Following, world: World): boolean {
+    if (isCrowded(world) !== (area !== undefined)) return true;
+    const { tick, revision, entities } = this.replica;
+    if (this.isTicking || world.tick !== tick) return false;
+    const count = world.npcs + world.players;
+    const isRecounted = count !== since.npcs + since.players || tick !== since.tick;
+    return (
+      (world.revision > revision && world.revision !== since.revision) ||
+      (!this.replica.area && count !== entities.size && isRecounted)
+    );
+  }
+
+  #areaOf(world: World): Rect | undefined {
+    if (!world.bounds || !isCrowded(world)) return undefined;
+    return areaToFollow(world, world.bounds, this.#layout, this.camera.view);
+  }
+
+  async #followCamera(): Promise<void> {
+    const world = this.world.peek();
+    const following = this.#following;
+    const area = world && this.#areaOf(world);
+    if (!following?.area || !area || JSON.stringify(area) === JSON.stringify(following.area))
+      return;
+    if (this.isTicking) await following.subscription.moveArea((following.area = area));
+    else if (following.subscription.replica.grid) this.#follow(world);
+  }
+
+  #follow(since: World): void {
+    this.#unfollow();
+    if (this.closed.aborted) return;
+    const stop = new AbortController();
+    const area = this.#areaOf(since);
+    const subscription = this.client.follow(this.worldId, {
+      area,
+      signal: stop.signal,
+      onReconnecting: (error) => (this.#streamFailure.value = error),
+      onReconnected: () => (this.#streamFailure.value = undefined),
+    });
+    this.#following = { subscription, stop, area, since };
+    void (async () => {
+      try {
+        for await (const replica of subscription) this.#show(replica);
+      } catch (error) {
+        // The next poll that finds the world follows it anew.
+        this.#unfollow();
+        this.#streamFailure.value = ConnectError.from(error);
+      }
+    })();
+  }
+
+  #unfollow(): void {
+    this.#following?.stop.abort();
+    this.#following = undefined;
+  }
+
+  #show(replica: Replica): void {
+    this.replica = replica;
+    const { tickRate = 1, timeScale = 1 } = this.world.peek() ?? {};
+    this.clock.arrive(Number(replica.tick), 1000 / tickRate / (timeScale || 1), performance.now());
+    if (replica.timing?.publishedUs) {
+      this.tickTimes.push(Number(replica.timing.publishedUs - replica.timing.startedUs) / 1000);
+      this.tickTimes.splice(0, this.tickTimes.length - TICK_TIMES_KEPT);
+    }
+    batch(() => {
+      const { keyframe, edits } = replica.changes;
+      if (keyframe !== undefined || edits.length > 0) this.#showGrid(edits);
+      this.#streamFailure.value = undefined;
+      this.frames.value++;
+    });
+  }
+
+  #showGrid(edits: readonly GridEdit[]): void {
+    const { grid } = this.replica;
+    for (const edit of edits) this.thumbnails.forget(edit);
+    this.board.value = grid && new Board(grid, this.#layout);
+  }
+
+  #fail(error: unknown): void {
+    this.#callFailure.value = ConnectError.from(error);
+  }
+}

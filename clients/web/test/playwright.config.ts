@@ -1,0 +1,21 @@
+import { execFileSync } from "node:child_process";
+
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  outputDir: "../../../build/viewer-tests",
+  // Tests wait for conditions. These limits only end those that would wait for ever.
+  timeout: 180_000,
+  expect: { timeout: 60_000 },
+  use: {
+    viewport: { width: 1200, height: 800 },
+    screenshot: "only-on-failure",
+    launchOptions: {
+      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      args: ["--disable-gpu", "--disable-quic"],
+    },
+  },
+});
