@@ -8,7 +8,7 @@ export default defineConfig(
   globalIgnores(["**/build/", "**/dist/", "typescript/src/gen/"]),
   js.configs.recommended,
   {
-    files: ["**/*.ts"],
+    files: ["**/*.ts", "**/*.tsx"],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],
     languageOptions: {
       parserOptions: {

@@ -17,7 +17,7 @@ export interface Move {
   readonly ticks: number;
 }
 
-/** An NPC or a player. A replica changes it in place, until it leaves or a keyframe comes. */
+/** An NPC or a player. A replica changes it in place, until it leaves or enters anew. */
 export interface Entity {
   readonly id: bigint;
   readonly kind: v1.EntityKind;

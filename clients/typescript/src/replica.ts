@@ -14,7 +14,7 @@ export interface Changes {
   readonly left: readonly Entity[];
   /** Still in the world, but no longer in the area. */
   readonly outOfArea: readonly Entity[];
-  /** New to the world or the area. After a keyframe, all. */
+  /** New to the world or the area. A keyframe has all, and the next tick may replace some again. */
   readonly entered: readonly Entity[];
   readonly moved: readonly Entity[];
   /** With a new action, target or reason. */

@@ -18,7 +18,10 @@ export interface FollowOptions {
   omitGrid?: boolean;
   /** Ends the loop, without an error. */
   signal?: AbortSignal;
-  /** Told of each failure after which it will try again. */
+  /**
+   * Told of each failure after which it will try again. Without it, a server that has never
+   * answered is an error, so that a wrong address does not hang.
+   */
   onReconnecting?: (error: ConnectError) => void;
   /** Told when the server answers again. A world that is not ticking may send no frame then. */
   onReconnected?: () => void;
@@ -39,6 +42,7 @@ export class Subscription implements AsyncIterable<Replica> {
   #area: Area | undefined;
   /** The server's name for the open stream, if that has an area. */
   #id: string | undefined;
+  #answered = false;
   #looping = false;
 
   constructor(services: Services, key: Key | undefined, worldId: string, options: FollowOptions) {
@@ -95,12 +99,17 @@ export class Subscription implements AsyncIterable<Replica> {
         }
       } catch (error) {
         if (signal?.aborted) return;
-        // The probe has already tried a new key, so if that is refused too, it is for good.
-        if (!isOutage(error) && (probing || !isRenewable(this.#key, error))) throw error;
+        if (!this.#mayPass(error, probing)) throw error;
         onReconnecting?.(ConnectError.from(error));
         await backOff(failures++, signal);
       }
     }
+  }
+
+  #mayPass(error: unknown, probing: boolean): boolean {
+    if (isOutage(error)) return this.#answered || this.#options.onReconnecting !== undefined;
+    // The probe has already tried a new key, so if that is refused too, it is for good.
+    return !probing && isRenewable(this.#key, error);
   }
 
   async *#stream(): AsyncGenerator<Replica, never> {
@@ -121,6 +130,7 @@ export class Subscription implements AsyncIterable<Replica> {
         signal: call.signal,
       })) {
         signal?.throwIfAborted();
+        this.#answered = true;
         if (kind.case === "frame" && this.replica.apply(kind.value)) yield this.replica;
         if (kind.case === "subscriptionId") {
           this.#id = kind.value;
