@@ -7,25 +7,6 @@
 namespace prowl {
 namespace {
 
-enum class Figure : std::uint8_t { branch, condition, action, state };
-
-struct Graph {
-  struct Box {
-    NodeId id;
-    Figure figure;
-    std::string text;
-  };
-  struct Arrow {
-    NodeId from;
-    NodeId to;
-    std::string text;
-    bool is_transition;
-  };
-
-  std::vector<Box> boxes;
-  std::vector<Arrow> arrows;
-};
-
 std::string title_of(const Behavior& node) {
   if (node.kind == Kind::state) return node.detail;
   return fmt::format("{}{}{}", name_of(node.kind, kKindNames), node.detail.empty() ? "" : " ",
@@ -38,9 +19,9 @@ Figure figure_of(Kind kind) {
   return is_instant(kind) || is_action(kind) ? Figure::action : Figure::branch;
 }
 
-void add_transitions(const Machine& machine, Graph& graph) {
+void add_transitions(const Machine& machine, BrainGraph& graph) {
   for (const Machine::State& state : machine.states) {
-    for (Graph::Arrow& arrow : graph.arrows) {
+    for (BrainGraph::Arrow& arrow : graph.arrows) {
       if (state.initial != 0 && arrow.to == machine.states[state.initial].node &&
           !arrow.is_transition) {
         arrow.text = "initial";
@@ -51,21 +32,6 @@ void add_transitions(const Machine& machine, Graph& graph) {
           {state.node, machine.states[transition.to].node, transition.text, true});
     }
   }
-}
-
-Graph graph_of(const Brain& brain) {
-  Graph graph;
-  for (const Behavior& node : std::span(brain.nodes).subspan(kRootNode)) {
-    const Behavior& parent = brain.nodes[node.parent];
-    if (is_guard(parent.kind) && parent.children.front() == node.id)
-      continue;  // the guard shows it
-    graph.boxes.push_back({node.id, figure_of(node.kind), title_of(node)});
-    if (node.parent != 0) graph.arrows.push_back({node.parent, node.id, node.role, false});
-  }
-  for (const Behavior& node : brain.nodes) {
-    if (node.kind == Kind::machine) add_transitions(node.as<Machine>(), graph);
-  }
-  return graph;
 }
 
 /// Whatever could be markup becomes Mermaid's code for that character.
@@ -95,16 +61,31 @@ std::string jump_text(OpId op) {
 
 }  // namespace
 
+BrainGraph graph_of(const Brain& brain) {
+  BrainGraph graph;
+  for (const Behavior& node : std::span(brain.nodes).subspan(kRootNode)) {
+    const Behavior& parent = brain.nodes[node.parent];
+    if (is_guard(parent.kind) && parent.children.front() == node.id)
+      continue;  // the guard shows it
+    graph.boxes.push_back({node.id, figure_of(node.kind), title_of(node), node.line});
+    if (node.parent != 0) graph.arrows.push_back({node.parent, node.id, node.role, false});
+  }
+  for (const Behavior& node : brain.nodes) {
+    if (node.kind == Kind::machine) add_transitions(node.as<Machine>(), graph);
+  }
+  return graph;
+}
+
 std::string draw_mermaid(const Brain& brain) {
   constexpr std::array<std::string_view, 4> kOpenings = {"[", "{{", "(", "(["};
   constexpr std::array<std::string_view, 4> kClosings = {"]", "}}", ")", "])"};
-  const Graph graph = graph_of(brain);
+  const BrainGraph graph = graph_of(brain);
   std::string text = "flowchart TD\n";
-  for (const auto& [id, figure, title] : graph.boxes) {
+  for (const auto& [id, figure, title, line] : graph.boxes) {
     text += fmt::format("  n{}{}{}{}\n", id, name_of(figure, kOpenings), mermaid_text(title),
                         name_of(figure, kClosings));
   }
-  for (const Graph::Arrow& arrow : graph.arrows) {
+  for (const BrainGraph::Arrow& arrow : graph.arrows) {
     const std::string label = arrow.text.empty() ? "" : '|' + mermaid_text(arrow.text) + '|';
     text += fmt::format("  n{} {}{} n{}\n", arrow.from, arrow.is_transition ? "-.->" : "-->", label,
                         arrow.to);
@@ -115,13 +96,13 @@ std::string draw_mermaid(const Brain& brain) {
 std::string draw_dot(const Brain& brain) {
   constexpr std::array<std::string_view, 4> kShapes = {"box", "hexagon", "box, style=rounded",
                                                        "ellipse"};
-  const Graph graph = graph_of(brain);
+  const BrainGraph graph = graph_of(brain);
   std::string text = fmt::format("digraph {} {{\n  ordering=out\n", dot_text(brain.name));
-  for (const auto& [id, figure, title] : graph.boxes) {
+  for (const auto& [id, figure, title, line] : graph.boxes) {
     text +=
         fmt::format("  n{} [label={}, shape={}]\n", id, dot_text(title), name_of(figure, kShapes));
   }
-  for (const Graph::Arrow& arrow : graph.arrows) {
+  for (const BrainGraph::Arrow& arrow : graph.arrows) {
     text += fmt::format(
         "  n{} -> n{} [label={}{}]\n", arrow.from, arrow.to, dot_text(arrow.text),
         arrow.is_transition ? ", style=dashed, color=blue, fontcolor=blue, constraint=false" : "");

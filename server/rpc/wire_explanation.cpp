@@ -61,19 +61,26 @@ void put(const Explanation::Change& change, Wire::Change& message) {
   encode(change.decision, *message.mutable_decision());
 }
 
+void put(const BrainGraph::Box& box, v1::BrainGraph::Node& message) {
+  message.set_id(box.id);
+  message.set_figure(static_cast<v1::BrainGraph::Figure>(static_cast<int>(box.figure) + 1));
+  message.set_text(box.text);
+  message.set_line(box.line);
+}
+
+void put(const BrainGraph::Arrow& arrow, v1::BrainGraph::Arrow& message) {
+  message.set_from(arrow.from);
+  message.set_to(arrow.to);
+  message.set_text(arrow.text);
+  message.set_transition(arrow.is_transition);
+}
+
 std::size_t bytes_of(const std::string& text) { return text.size(); }
 std::size_t bytes_of(const google::protobuf::Message& message) { return message.ByteSizeLong(); }
 
-}  // namespace
-
-void encode(const Explanation& explanation, bool continuous, v1::Explanation& message) {
-  message.set_tick(explanation.tick);
-  encode(explanation.entity, continuous, *message.mutable_entity());
-  if (explanation.last_known) encode(*explanation.last_known, *message.mutable_last_known());
-  encode(explanation.path, *message.mutable_path());
-
-  std::size_t bytes = message.ByteSizeLong();
-  const auto fill = [&](const auto& items, auto* messages) {
+/// A function that adds items to a list of `message`, for as long as the whole fits.
+auto list_filler(auto& message) {
+  return [&message, bytes = message.ByteSizeLong()](const auto& items, auto* messages) mutable {
     for (const auto& item : items) {
       put(item, *messages->Add());
       const std::size_t size = bytes_of(*messages->rbegin());
@@ -87,6 +94,22 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
       bytes += more;
     }
   };
+}
+
+}  // namespace
+
+void encode(const Explanation& explanation, bool continuous, v1::Explanation& message,
+            bool with_sight) {
+  message.set_tick(explanation.tick);
+  encode(explanation.entity, continuous, *message.mutable_entity());
+  if (explanation.last_known) encode(*explanation.last_known, *message.mutable_last_known());
+  encode(explanation.path, *message.mutable_path());
+
+  if (const auto seen = with_sight ? explanation.viewpoint.seen_cells() : std::nullopt) {
+    encode(*seen, *message.mutable_sight());
+  }
+
+  auto fill = list_filler(message);
   // The lists that can be long come last.
   const Reasoning& reasoning = explanation.reasoning;
   fill(explanation.notes, message.mutable_notes());
@@ -97,6 +120,12 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
   fill(reasoning.scores, message.mutable_scores());
   fill(reasoning.plans, message.mutable_plans());
   fill(reasoning.conditions, message.mutable_conditions());
+}
+
+void encode(const BrainGraph& graph, v1::BrainGraph& message) {
+  auto fill = list_filler(message);
+  fill(graph.boxes, message.mutable_nodes());
+  fill(graph.arrows, message.mutable_arrows());
 }
 
 }  // namespace prowl

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "brain/graph.h"
+#include "prowl/v1/brain_graph.pb.h"
 #include "prowl/v1/explanation.pb.h"
 #include "rpc/wire.h"
 #include "sim/explanation.h"
@@ -8,7 +10,9 @@ namespace prowl {
 
 inline constexpr std::size_t kMaxExplanationBytes = 3 * kPartBytes;
 
-/// Leaves out the items that do not fit in `kMaxExplanationBytes`, and says so.
-void encode(const Explanation& explanation, bool continuous, v1::Explanation& message);
+// These leave out the items that do not fit in `kMaxExplanationBytes`, and say so.
+void encode(const Explanation& explanation, bool continuous, v1::Explanation& message,
+            bool with_sight = false);
+void encode(const BrainGraph& graph, v1::BrainGraph& message);
 
 }  // namespace prowl

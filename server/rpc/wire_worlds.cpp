@@ -29,6 +29,7 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_clock(encode_enum<v1::Clock>(info.clock));
   message.set_tick_rate(info.settings.tick_rate);
   message.set_paused(info.paused);
+  message.set_time_scale(info.time_scale);
   message.set_seed(info.settings.seed);
   message.set_late_ticks(info.late_ticks);
   encode(info.bounds, *message.mutable_bounds());

@@ -102,6 +102,7 @@ class WorldService final : public GatedService {
     serve("ListPlaces", &WorldService::list_places);
     serve("EditGrid", &WorldService::edit_grid);
     serve("LoadBrain", &WorldService::load_brain);
+    serve("GetBrain", &WorldService::get_brain);
     serve("SendInputs", &WorldService::send_inputs);
     serve("ListEntities", &WorldService::list_entities);
     serve("ExplainEntity", &WorldService::explain_entity);
@@ -153,12 +154,14 @@ class WorldService final : public GatedService {
                       v1::UpdateWorldResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
-      if (!request->has_paused()) return invalid("no setting is given; set `paused`");
-      world->submit(SetPaused{request->paused()}, key_of(*request),
-                    call.then([=](const Outcome&) -> Status {
-                      encode(world->info(), *response->mutable_world());
-                      return {};
-                    }));
+      const SetTimer timer{if_set(request->has_paused(), request->paused()),
+                           if_set(request->has_time_scale(), request->time_scale())};
+      if (!timer.paused && !timer.time_scale)
+        return invalid("no setting is given; set `paused` or `time_scale`");
+      world->submit(timer, key_of(*request), call.then([=](const Outcome&) -> Status {
+        encode(world->info(), *response->mutable_world());
+        return {};
+      }));
       return {};
     });
   }
@@ -216,6 +219,20 @@ class WorldService final : public GatedService {
     });
   }
 
+  Unary* get_brain(const Call& call, const v1::GetBrainRequest* request,
+                   v1::GetBrainResponse* response) {
+    return call.start([&]() -> Status {
+      const auto respond = [=](const std::shared_ptr<const Brain>& brain) -> Status {
+        encode(brain->source, *response->mutable_brain());
+        encode(graph_of(*brain), *response->mutable_graph());
+        return {};
+      };
+      PROWL_TRY(runtime_.find(request->world_id()))
+          ->brain(request->name(), runtime_.off_strand(call.then(respond)));
+      return {};
+    });
+  }
+
   Unary* send_inputs(const Call& call, const v1::SendInputsRequest* request,
                      v1::SendInputsResponse* response) {
     return call.start([&]() -> Status {
@@ -264,7 +281,8 @@ class WorldService final : public GatedService {
       const bool continuous = world->info().settings.continuous;
       world->explain(EntityId{request->entity_id()},
                      runtime_.off_strand(call.then([=](const Explanation& explanation) -> Status {
-                       encode(explanation, continuous, *response->mutable_explanation());
+                       encode(explanation, continuous, *response->mutable_explanation(),
+                              request->with_sight());
                        return {};
                      })));
       return {};

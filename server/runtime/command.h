@@ -25,7 +25,7 @@ struct LoadBrain {
 };
 
 /// A change to a hosted world.
-using Command = std::variant<Inputs, GridEdit, LoadBrain, SetPaused>;
+using Command = std::variant<Inputs, GridEdit, LoadBrain, SetTimer>;
 
 /// Inputs, and then one tick.
 struct StepCommand {

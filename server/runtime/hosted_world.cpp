@@ -1,6 +1,7 @@
 #include "runtime/hosted_world.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "runtime/area_feed.h"
 #include "runtime/growth.h"
@@ -72,7 +73,7 @@ void HostedWorld::start(std::optional<ScribeStart> stored) {
                                             .shut = [this](const Error& reason) { shut(reason); }});
       scribe_->keep_up();
     }
-    if (state_.clock == Clock::real_time) set_paused(state_.paused);
+    if (state_.clock == Clock::real_time && !state_.paused) start_timer();
   });
 }
 
@@ -177,6 +178,11 @@ void HostedWorld::keyframe(Reply<FramePtr> reply) {
   on_strand(std::move(reply), 0, [this](const Reply<FramePtr>& done) { done(current_keyframe()); });
 }
 
+void HostedWorld::brain(std::string name, Reply<std::shared_ptr<const Brain>> reply) {
+  on_strand(std::move(reply), 0,
+            [this, name = std::move(name)](const auto& done) { done(world_.brain(name)); });
+}
+
 void HostedWorld::explain(EntityId id, Reply<Explanation> reply) {
   on_strand(std::move(reply), 0,
             [this, id](const Reply<Explanation>& done) { done(world_.explain(id)); });
@@ -257,12 +263,9 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
     note(load->brain->source);
     const std::scoped_lock lock(mutex_);
     info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
-  } else if (state_.clock == Clock::stepped) {
-    return failure(Code::failed_precondition,
-                   "paused: a stepped world has no timer to stop or start");
   } else {
-    set_paused(std::get<SetPaused>(command).paused);
-    note(std::get<SetPaused>(command));
+    PROWL_TRY(set_timer(std::get<SetTimer>(command)));
+    note(std::get<SetTimer>(command));
   }
   publish_state();
   return stamped(std::move(outcome));
@@ -317,15 +320,28 @@ Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
   return outcome;
 }
 
-void HostedWorld::set_paused(bool paused) {
-  state_.paused = paused;
-  if (paused) {
-    schedule_.reset();
-    strand_.cancel_alarm();
-  } else if (!schedule_) {
-    schedule_.emplace(world_.settings().tick_rate, TimePoint::clock::now());
-    await_tick();
+Status HostedWorld::set_timer(const SetTimer& timer) {
+  if (state_.clock == Clock::stepped) {
+    return failure(Code::failed_precondition, "{}: a stepped world has no timer to stop or start",
+                   timer.paused ? "paused" : "time_scale");
   }
+  const double scale = timer.time_scale.value_or(state_.time_scale);
+  const double most = std::min(kMaxTimeScale, double{kMaxTickRate} / world_.settings().tick_rate);
+  if (std::isnan(scale) || scale < kMinTimeScale || scale > most) {
+    return invalid("time_scale: {} is not from {} to {}", scale, kMinTimeScale, most);
+  }
+  const bool keeps_time = schedule_ && scale == state_.time_scale;
+  state_.set(timer);
+  if (keeps_time && !state_.paused) return {};
+  schedule_.reset();
+  strand_.cancel_alarm();
+  if (!state_.paused) start_timer();
+  return {};
+}
+
+void HostedWorld::start_timer() {
+  schedule_.emplace(world_.settings().tick_rate, TimePoint::clock::now(), state_.time_scale);
+  await_tick();
 }
 
 void HostedWorld::note(LogEntry entry) {
@@ -384,6 +400,7 @@ void HostedWorld::publish_state() {
   view_.swap(view);
   info_.tick = world_.current_tick();
   info_.paused = state_.paused;
+  info_.time_scale = state_.time_scale;
   if (scribe_) info_.fault = scribe_->fault();
   info_.revision = grid.revision();
   info_.blocked_cells = grid.blocked_cells();

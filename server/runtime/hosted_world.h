@@ -29,6 +29,7 @@ struct WorldInfo {
   std::string epoch;
   Clock clock = Clock::real_time;
   bool paused = false;
+  double time_scale = 1;
   WorldSettings settings;
   Tick tick = 0;
   std::uint64_t late_ticks = 0;
@@ -81,6 +82,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen = {});
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
+  void brain(std::string name, Reply<std::shared_ptr<const Brain>> reply);
   void explain(EntityId id, Reply<Explanation> reply);
   /// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
   void record(const std::shared_ptr<ArchiveFeed>& feed);
@@ -111,7 +113,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Result<Stepped> perform(StepCommand command);
   Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
   Outcome apply(Inputs inputs, const Screen& screen = {});
-  void set_paused(bool paused);
+  Status set_timer(const SetTimer& timer);
+  void start_timer();
   bool is_logged() const { return scribe_ || !recordings_.empty(); }
   void note(LogEntry entry);
   void await_tick();

@@ -10,7 +10,8 @@ Result<Replay> Replay::begin(SavedWorld saved, const ReplayHost& host) {
   if (snapshot.grid->revision() == 1) snapshot.grid = host.grids.share(snapshot.grid);
 
   World world = PROWL_TRY(World::restore(std::move(snapshot), host.max_entities));
-  WorldState state{std::move(world), saved.clock, saved.paused};
+  WorldState state{std::move(world), saved.clock};
+  state.set({saved.paused, saved.time_scale});
   for (const ReceiptPtr& receipt : saved.receipts) state.requests.add(receipt);
   if (saved.step_frame != nullptr && saved.step_frame->tick == state.world.current_tick()) {
     state.step = std::move(saved.step);
@@ -46,8 +47,8 @@ Status Replay::redo(const File& brain) {
       PROWL_TRY(compile_brain(brain, world.settings().tick_rate, world.places())));
 }
 
-Status Replay::redo(const SetPaused& pause) {
-  state_.paused = pause.paused && state_.clock == Clock::real_time;
+Status Replay::redo(const SetTimer& timer) {
+  state_.set(timer);
   return {};
 }
 

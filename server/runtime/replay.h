@@ -38,7 +38,7 @@ class Replay {
 
   Status redo(const std::vector<Input>& inputs);
   Status redo(const File& brain);
-  Status redo(const SetPaused& pause);
+  Status redo(const SetTimer& timer);
   Status redo(const Ticked& ticked);
   Status redo(const ReceiptPtr& receipt);
 

@@ -13,7 +13,8 @@ class Schedule {
   /// A world that is further behind than this gives up the lost time.
   static constexpr int kMaxCatchUp = 4;
 
-  Schedule(int tick_rate, TimePoint start) : tick_rate_(tick_rate), start_(start) {}
+  Schedule(int tick_rate, TimePoint start, double time_scale = 1)
+      : tick_rate_(tick_rate), time_scale_(time_scale), start_(start) {}
 
   TimePoint due() const { return time_of(next_); }
 
@@ -32,11 +33,13 @@ class Schedule {
   TimePoint time_of(std::int64_t tick) const {
     using std::chrono::nanoseconds;
     using std::chrono::seconds;
-    return start_ + seconds(tick / tick_rate_) +
-           nanoseconds(seconds(tick % tick_rate_)) / tick_rate_;
+    const nanoseconds game_time =
+        seconds(tick / tick_rate_) + nanoseconds(seconds(tick % tick_rate_)) / tick_rate_;
+    return start_ + std::chrono::round<nanoseconds>(game_time / time_scale_);
   }
 
   int tick_rate_;
+  double time_scale_;
   TimePoint start_;
   std::int64_t next_ = 1;
 };

@@ -17,7 +17,9 @@ struct WorldState {
   RequestWindow requests;
   StepReceipt step;
   FramePtr step_frame;  ///< Null unless a step ran the latest tick.
+  double time_scale = 1;
 
+  void set(const SetTimer& timer);
   /// A copy that another thread can pack.
   SavedWorld save() const;
 };

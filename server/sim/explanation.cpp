@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "brain/explain.h"
+#include "grid/sight.h"
 #include "sim/perception.h"
 #include "sim/world.h"
 
@@ -83,6 +84,15 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
 
 }  // namespace
 
+std::optional<std::vector<Cell>> Viewpoint::seen_cells() const {
+  if (perception.sight == 0) return std::nullopt;
+  std::vector<Cell> seen = *field_of_view(*grid, cell, std::min(perception.sight, kMaxViewRange));
+  std::erase_if(seen, [&](Cell to) {
+    return sight_of(*grid, perception, cell, facing, to, false) != Sighting::seen;
+  });
+  return seen;
+}
+
 Result<Explanation> World::explain(EntityId id) const {
   const std::size_t index = PROWL_TRY(find_npc(id));
   const Surroundings around = surroundings();
@@ -100,7 +110,8 @@ Result<Explanation> World::explain(EntityId id) const {
       candidates_of(*grid_, entities_, index, motion_.facing(index)),
       senses.last_known,
       motion_.way_ahead(index, motive, kMaxExplainedCells),
-      journal_.of(id)};
+      journal_.of(id),
+      {grid_, entities_.breed[index]->brain->perception, cells()[index], motion_.facing(index)}};
 }
 
 }  // namespace prowl

@@ -1,10 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "brain/explanation.h"
+#include "brain/senses.h"
+#include "grid/grid.h"
 #include "sim/frame.h"
 
 namespace prowl {
@@ -12,6 +15,17 @@ namespace prowl {
 inline constexpr std::size_t kMaxExplainedCandidates = 64;
 inline constexpr std::size_t kMaxExplainedCells = 1'000;
 inline constexpr std::size_t kMaxExplainedChanges = 16;
+
+/// What it takes to work out, on any thread, the cells in which an NPC would notice an enemy.
+struct Viewpoint {
+  std::shared_ptr<const Grid> grid;
+  Perception perception;
+  Cell cell;
+  Vec2 facing;
+
+  /// Row by row, up to `kMaxViewRange` away. Absent if the NPC knows where every enemy is.
+  std::optional<std::vector<Cell>> seen_cells() const;
+};
 
 /// Why an NPC did what it did in the latest tick.
 struct Explanation {
@@ -34,6 +48,7 @@ struct Explanation {
   std::optional<Cell> last_known;
   std::vector<Cell> path;       ///< The way ahead, next cell first.
   std::vector<Change> changes;  ///< Oldest first.
+  Viewpoint viewpoint;
 };
 
 }  // namespace prowl

@@ -248,6 +248,11 @@ Result<std::size_t> World::find_npc(EntityId id) const {
                  number(id));
 }
 
+Result<std::shared_ptr<const Brain>> World::brain(const std::string& name) const {
+  if (name.empty()) return invalid("name: no brain is named");
+  return PROWL_TRY(find_breed(name))->brain;
+}
+
 Result<const Breed*> World::find_breed(const std::string& name) const {
   if (name.empty()) return invalid("brain: an NPC needs one");
   const auto found = breeds_.find(name);

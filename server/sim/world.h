@@ -104,6 +104,7 @@ class World {
   const std::vector<EntityId>& ids() const { return entities_.id; }
   const std::vector<Cell>& cells() const { return motion_.cells(); }
   std::vector<std::string> brain_names() const;
+  Result<std::shared_ptr<const Brain>> brain(const std::string& name) const;
   std::size_t cue_count() const { return script_.size(); }
   std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_; }

@@ -110,8 +110,10 @@ void encode(const LogEntry& entry, stored::LoggedChange& message) {
   } else if (const auto* brain = std::get_if<File>(&entry)) {
     message.mutable_brain()->set_name(brain->name);
     message.mutable_brain()->set_source(brain->content);
-  } else if (const auto* pause = std::get_if<SetPaused>(&entry)) {
-    message.set_paused(pause->paused);
+  } else if (const auto* timer = std::get_if<SetTimer>(&entry)) {
+    stored::LoggedTimer& logged = *message.mutable_timer();
+    if (timer->paused) logged.set_paused(*timer->paused);
+    if (timer->time_scale) logged.set_time_scale(*timer->time_scale);
   } else if (const auto* ticked = std::get_if<Ticked>(&entry)) {
     message.mutable_tick()->set_tick(ticked->tick);
     message.mutable_tick()->set_hash(ticked->hash);
@@ -121,10 +123,20 @@ void encode(const LogEntry& entry, stored::LoggedChange& message) {
   }
 }
 
+template <class Message>
+Result<SetTimer> decode_timer(const Message& message) {
+  SetTimer timer;
+  if (message.has_paused()) timer.paused = message.paused();
+  if (!message.has_time_scale()) return timer;
+  timer.time_scale = message.time_scale();
+  if (*timer.time_scale >= kMinTimeScale && *timer.time_scale <= kMaxTimeScale) return timer;
+  return nonsense("its time scale");
+}
+
 Result<LogEntry> decode(const stored::LoggedChange& message) {
   if (message.has_inputs()) return LogEntry(PROWL_TRY(read_inputs(message.inputs())));
   if (message.has_brain()) return LogEntry(File{message.brain().name(), message.brain().source()});
-  if (message.has_paused()) return LogEntry(SetPaused{message.paused()});
+  if (message.has_timer()) return LogEntry(PROWL_TRY(decode_timer(message.timer())));
   if (message.has_receipt()) return LogEntry(PROWL_TRY(decode(message.receipt())));
   if (!message.has_tick()) return nonsense("an entry of its log");
   Ticked ticked{message.tick().tick(), message.tick().hash()};
@@ -157,6 +169,7 @@ Result<std::string> pack(const SavedWorld& world) {
   message.set_world(to_bytes(*world.snapshot));
   message.set_stepped(world.clock == Clock::stepped);
   message.set_paused(world.paused);
+  message.set_time_scale(world.time_scale);
   for (const ReceiptPtr& receipt : world.receipts) encode(*receipt, *message.add_receipts());
   if (world.step_frame != nullptr) {
     encode(world.step, *message.mutable_step());
@@ -195,6 +208,7 @@ Result<SavedWorld> unpack_world(std::string_view bytes, std::size_t max_bytes) {
   world.snapshot = std::make_shared<Snapshot>(PROWL_TRY(read_snapshot(message.world(), max_bytes)));
   world.clock = message.stepped() ? Clock::stepped : Clock::real_time;
   world.paused = message.paused() && !message.stepped();
+  world.time_scale = PROWL_TRY(decode_timer(message)).time_scale.value_or(1);
   for (const auto& receipt : message.receipts()) {
     world.receipts.push_back(PROWL_TRY(decode(receipt)));
   }

@@ -36,10 +36,16 @@ struct SavedWorld {
   std::vector<ReceiptPtr> receipts;  ///< Oldest first.
   StepReceipt step;
   std::shared_ptr<const Frame> step_frame;  ///< Null unless a step ran the latest tick.
+  double time_scale = 1;
 };
 
-struct SetPaused {
-  bool paused = false;
+inline constexpr double kMinTimeScale = 0.01;
+inline constexpr double kMaxTimeScale = 100;
+
+/// Changes those of a real-time world's settings that it has.
+struct SetTimer {
+  std::optional<bool> paused;
+  std::optional<double> time_scale;
 };
 
 struct Ticked {
@@ -48,9 +54,9 @@ struct Ticked {
   std::optional<StepReceipt> step;
 };
 
-/// One thing that happened to a world: inputs that it accepted, a brain that it loaded, a pause, a
-/// tick, or the answer to a request.
-using LogEntry = std::variant<std::vector<Input>, File, SetPaused, Ticked, ReceiptPtr>;
+/// One thing that happened to a world: inputs that it accepted, a brain that it loaded, a change
+/// to its timer, a tick, or the answer to a request.
+using LogEntry = std::variant<std::vector<Input>, File, SetTimer, Ticked, ReceiptPtr>;
 using LogEntryPtr = std::shared_ptr<const LogEntry>;
 
 /// About how many bytes it takes.

@@ -72,7 +72,8 @@ bool is_meant_for(Role role, const std::string& rpc) {
   switch (role) {
     case Role::admin: return true;
     case Role::game_server: return rpc != "DeleteWorld";
-    case Role::observer: return everyone.contains(rpc) || rpc == "ExplainEntity";
+    case Role::observer:
+      return everyone.contains(rpc) || rpc == "ExplainEntity" || rpc == "GetBrain";
     default: return everyone.contains(rpc) || rpc == "SendInputs" || rpc == "Drive";
   }
 }

@@ -146,10 +146,10 @@ TEST_F(Hosting, AViewHasEveryCellAsOfTheLatestCommandAndNeverChanges) {
 TEST_F(Hosting, ARealTimeWorldTicksUntilPausedAndCanThenBeStepped) {
   create(Clock::real_time, true);
   auto first = after(Cursor{world->epoch(), 0});
-  EXPECT_EQ(must(submit(SetPaused{false})).tick, 0U);
+  EXPECT_EQ(must(submit(SetTimer{false})).tick, 0U);
   EXPECT_EQ(must(first.get()).frame->tick, 1U);
   EXPECT_THAT(message_of(step()), HasSubstr("pause it"));
-  const Tick paused_at = must(submit(SetPaused{true})).tick;
+  const Tick paused_at = must(submit(SetTimer{true})).tick;
 
   // A slower world's first tick shows that several of this one's periods have passed.
   must(runtime.create_world({.id = "clock", .map = {Drawing(".").spec}, .tick_rate = 100}));

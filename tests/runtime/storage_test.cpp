@@ -88,14 +88,16 @@ TEST_F(Stored, BrainsEditsAndPausesComeBack) {
   create("w", Clock::real_time);
   must(send(LoadBrain{must(compile_brain(load("config/brains/easy.yaml"), 200))}).get());
   must(send(paint({{3, 1}}, "wall")).get());
-  const Tick paused_at = must(send(SetPaused{true}).get()).tick;
+  must(send(SetTimer{.time_scale = 2}).get());
+  const Tick paused_at = must(send(SetTimer{true}).get()).tick;
   crash();
   start();
   EXPECT_THAT(*world()->info().brains, testing::ElementsAre("easy", "hard"));
   EXPECT_FALSE(world()->view()->grid()->is_open({3, 1}));
-  EXPECT_EQ(must(send(SetPaused{false}).get()).tick, paused_at);
+  EXPECT_EQ(must(send(SetTimer{false}).get()).tick, paused_at);
   crash();
   start();
+  EXPECT_EQ(world()->info().time_scale, 2);
   await([&] { return tick_of("w") > paused_at + 5; });
 }
 
@@ -195,7 +197,7 @@ TEST_F(Stored, ARealTimeWorldTicksThroughAFullDiskAndIsWholeAfterwards) {
   await([&] { return !world()->info().fault; });
   EXPECT_EQ(world()->epoch(), epoch);
 
-  const Tick paused_at = must(send(SetPaused{true}).get()).tick;
+  const Tick paused_at = must(send(SetTimer{true}).get()).tick;
   crash();
   start();
   EXPECT_EQ(tick_of("w"), paused_at);

@@ -28,6 +28,7 @@ inline constexpr std::array kRights = {
     Right{"/prowl.v1.WorldService/ListPlaces",     {true,  true,  true,    true}},
     Right{"/prowl.v1.WorldService/EditGrid",       {true,  true,  false,   false}},
     Right{"/prowl.v1.WorldService/LoadBrain",      {true,  true,  false,   false}},
+    Right{"/prowl.v1.WorldService/GetBrain",       {true,  true,  true,    false}},
     Right{"/prowl.v1.WorldService/SendInputs",     {true,  true,  false,   true}},
     Right{"/prowl.v1.WorldService/ListEntities",   {true,  true,  true,    true}},
     Right{"/prowl.v1.WorldService/ExplainEntity",  {true,  true,  true,    false}},

@@ -139,7 +139,7 @@ std::vector<std::string> sample_records() {
                          frame};
   const auto entry = [](auto value) { return std::make_shared<const LogEntry>(std::move(value)); };
   const std::array page = {entry(sample_inputs()), entry(File{"a.yaml", "name: a"}),
-                           entry(SetPaused{true}), entry(Ticked{9, 1, saved.step}), entry(receipt)};
+                           entry(SetTimer{true}), entry(Ticked{9, 1, saved.step}), entry(receipt)};
   return {'w' + expanded(sure(pack(saved))), 'p' + expanded(pack(page))};
 }
 
