@@ -3,6 +3,9 @@
 version: 1
 
 listen: 127.0.0.1:50051
+http: auto              # the gateway and viewer: an address, or off; auto is 127.0.0.1:8080 if it is free
+allowed_origins: []     # sites whose pages may use the gateway, as in https://game.example
+allowed_hosts: []       # the gateway's names, beside localhost and IP addresses
 insecure: false         # true allows an address other than loopback, with no authentication
 workers: 0              # threads in each pool; 0 is one per core
 log_level: info         # debug, info, warn, error or off
@@ -18,6 +21,7 @@ history_ticks: 256      # how far back a subscriber can resume
 fsync: true             # false is quicker, and a power cut may then lose the latest changes
 snapshot_interval: 1000 # in entries of a world's log
 
+max_http_connections: 10000
 max_worlds: 10000
 max_cells: 16777216         # in each world
 max_entities: 1000000       # in each world

@@ -63,6 +63,7 @@ build() {
   local preset=$1
   shift
   need_packages "${build_packages[@]}"
+  [[ $preset != release ]] || need_node_modules # for the viewer
   say "Building ${*:-everything} in build/$preset"
   cmake --preset "$preset" --log-level=WARNING \
     ${PROWL_WERROR:+"-DPROWL_WERROR=$PROWL_WERROR"} >/dev/null

@@ -26,8 +26,11 @@ if(PROWL_TRANSPORT)
   prowl_layer(rpc USES prowl_runtime prowl_proto
               HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
                     OpenSSL::Crypto)
+  prowl_layer(web USES prowl_base
+              HIDES prowl_proto gRPC::grpc++ Boost::headers OpenSSL::SSL absl::strings)
+  prowl_embed_viewer(prowl_web)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL
                     prometheus-cpp-core prometheus-cpp-pull)
-  prowl_layer(app USES prowl_rpc prowl_scenario
+  prowl_layer(app USES prowl_rpc prowl_web prowl_scenario
               HIDES Boost::headers spdlog::spdlog PkgConfig::prometheus)
 endif()

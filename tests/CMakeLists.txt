@@ -47,6 +47,11 @@ if(PROWL_TRANSPORT)
                                                   GTEST_TOTAL_SHARDS=2 GTEST_SHARD_INDEX=1)
   set_tests_properties(corpus PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests")
 
+  # With Debian's Python, whose HTTP and WebSocket clients owe nothing to the server's.
+  add_test(NAME web COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/web
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(web PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
+
   add_executable(load_bench bench/load_bench.cpp bench/audience.cpp)
   target_compile_options(load_bench PRIVATE ${PROWL_WARNINGS})
   target_link_libraries(load_bench PRIVATE prowl_support prowl_cpp)

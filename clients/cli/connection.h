@@ -21,6 +21,9 @@ class Connection {
   const Client& client() const { return client_; }
   const std::string& address() const { return address_; }
 
+  /// Null with `--server`.
+  Server* embedded() const { return embedded_.get(); }
+
   /// Names a world that lasts as long as this connection, apart from others on a shared server.
   const std::string& claim_scratch_name(const std::string& name);
   Result<v1::CreateWorldResponse> create_scratch_world(const std::string& name,

@@ -96,7 +96,7 @@ Result<std::string> Scene::draw(const Replica& replica, const std::string& title
     version_ = version;
   }
   Terminal room = terminal;
-  room.rows -= 3;
+  room.rows -= 3 + static_cast<int>(std::ranges::count(title, '\n'));
   if (const Rect area = decode(replica.latest().area()); area.width > 0) {
     room.columns = std::min(room.columns, (2 * area.width) + 1);
     room.rows = std::min(room.rows, area.height * (grid_.topology.shifts_columns() ? 2 : 1));

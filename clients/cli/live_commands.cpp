@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "app/gateway_wiring.h"
 #include "app/stop_signal.h"
 #include "cli/commands.h"
 #include "cli/connection.h"
@@ -7,6 +8,7 @@
 #include "cli/map_views.h"
 #include "cli/output.h"
 #include "cli/requests.h"
+#include "web/viewer_files.h"
 
 namespace prowl::cli {
 namespace {
@@ -78,7 +80,13 @@ Status run_demo(const Options& options) {
   const auto connection = PROWL_TRY(Connection::open(options, "127.0.0.1:0"));
   const v1::World world =
       warned(PROWL_TRY(connection->create_scratch_world("demo", std::move(request))));
-  const std::string title = fmt::format("Prowl: world {} on {}", world.id(), connection->address());
+  std::string title = fmt::format("Prowl: world {} on {}", world.id(), connection->address());
+  std::unique_ptr<Gateway> gateway;
+  if (Server* server = connection->embedded(); server != nullptr && !viewer_files().empty()) {
+    gateway = PROWL_TRY(open_gateway(*server, "127.0.0.1:0", {}));
+    title =
+        fmt::format("Play in your browser at {}#world={}\n{}", gateway->url(), world.id(), title);
+  }
 
   const Client& client = connection->client();
   if (Terminal::measure().is_live) {

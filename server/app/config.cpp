@@ -12,6 +12,7 @@
 #include "base/duration.h"
 #include "base/text.h"
 #include "grid/spec.h"
+#include "web/sites.h"
 
 namespace prowl {
 namespace {
@@ -71,6 +72,29 @@ constexpr std::array kSettings = {
     Setting{"listen", "ADDR", "Where to serve gRPC; port 0 takes any (127.0.0.1:50051)",
             [](Config& config, std::string_view text) {
               return assign(config.listen, parse_address(text));
+            }},
+    Setting{
+        "http", "ADDR",
+        "Where to serve the gateway and the viewer, or off (auto: 127.0.0.1:8080 if it is free)",
+        [](Config& config, std::string_view text) -> Status {
+          config.http.reset();
+          if (text != "auto") config.http = text == "off" ? "" : PROWL_TRY(parse_address(text));
+          return {};
+        }},
+    Setting{"allowed_origins", "LIST", "The sites whose pages may use the gateway (none)",
+            [](Config& config, std::string_view text) {
+              return assign(config.gateway.allowed_origins, parse_origins(text));
+            },
+            true},
+    Setting{"allowed_hosts", "LIST",
+            "The gateway's names, beside localhost and IP addresses (none)",
+            [](Config& config, std::string_view text) {
+              return assign(config.gateway.allowed_hosts, parse_hosts(text));
+            },
+            true},
+    Setting{"max_http_connections", "N", "The most connections to the gateway (10000)",
+            [](Config& config, std::string_view text) {
+              return assign(config.gateway.max_connections, parse_integer(text, 1, INT32_MAX));
             }},
     Setting{"insecure", "", "Allow an address other than loopback, with no authentication",
             [](Config& config, std::string_view text) {
@@ -150,15 +174,31 @@ constexpr std::array kSettings = {
             }},
 };
 
+Status check_exposure(const Config& config, std::string_view address) {
+  if (address.empty() || config.insecure || config.has_credentials() || is_loopback(address))
+    return {};
+  return invalid(
+      "{} is not loopback, and anyone who can reach it could change every world; give it keys "
+      "(keys_file or PROWL_ADMIN_KEY), or if the network is private, pass --insecure or set "
+      "PROWL_INSECURE=true",
+      printable(address));
+}
+
 Status read_file(const File& file, Config& config) {
   const Node root = PROWL_TRY(Node::parse(file, kMaxConfigBytes));
   std::vector<std::string_view> keys = {"version"};
   for (const Setting& setting : settings()) keys.push_back(setting.key);
   PROWL_TRY(root.allow_keys(keys));
   for (const Setting& setting : settings()) {
-    if (const Node* node = root.find(setting.key)) {
+    const Node* node = root.find(setting.key);
+    if (node == nullptr) continue;
+    if (!setting.is_list || node->is_scalar()) {
       PROWL_TRY(node->read([&](std::string_view text) { return setting.set(config, text); }));
+      continue;
     }
+    std::string list;
+    for (const Node& item : PROWL_TRY(node->items())) list += PROWL_TRY(item.text()) + ',';
+    PROWL_TRY(setting.set(config, list).at(node->place()));
   }
   return {};
 }
@@ -201,13 +241,8 @@ Result<Config> load_config(const ConfigSources& sources) {
     }
   }
   PROWL_TRY(load_credentials(sources.environment, config));
-  if (!config.insecure && !config.has_credentials() && !is_loopback(config.listen)) {
-    return invalid(
-        "listen: {} is not loopback, and anyone who can reach it could change every world; give "
-        "it keys (keys_file or PROWL_ADMIN_KEY), or if the network is private, pass --insecure or "
-        "set PROWL_INSECURE=true",
-        printable(config.listen));
-  }
+  PROWL_TRY(check_exposure(config, config.listen).at("listen"));
+  PROWL_TRY(check_exposure(config, config.http.value_or("")).at("http"));
   if (!config.metrics.empty() && !config.public_metrics && !is_loopback(config.metrics)) {
     return invalid(
         "metrics: {} is not loopback, and metrics need no key; to let the network read them, pass "

@@ -12,8 +12,11 @@
 #include "base/result.h"
 #include "rpc/access/options.h"
 #include "runtime/options.h"
+#include "web/options.h"
 
 namespace prowl {
+
+inline constexpr std::string_view kDefaultHttp = "127.0.0.1:8080";
 
 /// Paths, which are empty if they are not given.
 struct CredentialFiles {
@@ -25,6 +28,8 @@ struct CredentialFiles {
 
 struct Config {
   std::string listen = "127.0.0.1:50051";
+  /// An address, or empty for none. By default it is `kDefaultHttp`, if that is free.
+  std::optional<std::string> http;
   bool insecure = false;
   std::string log_level = "info";
   LogFormat log_format = LogFormat::text;
@@ -36,6 +41,7 @@ struct Config {
   RuntimeOptions runtime{.query_niceness = 10};
   CredentialFiles credential_files;
   ServerOptions server;
+  GatewayOptions gateway;  ///< But for what follows from the other settings.
 
   /// Whether a caller needs a key, a token or a client certificate.
   bool has_credentials() const {
@@ -50,6 +56,7 @@ struct Setting {
   std::string_view value_name;  ///< Empty for a switch.
   std::string_view help;
   Status (*set)(Config& config, std::string_view text);
+  bool is_list = false;  ///< Its items are separated by commas, or in a file may be a list.
 
   std::string flag() const;
   std::string variable() const;

@@ -4,6 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "app/gateway_wiring.h"
 #include "app/metrics.h"
 #include "app/stop_signal.h"
 #include "base/text.h"
@@ -11,6 +12,23 @@
 #include "store/sqlite_store.h"
 
 namespace prowl {
+namespace {
+
+/// Null if there is to be none.
+Result<std::unique_ptr<Gateway>> start_gateway(Server& server, const Config& config) {
+  if (config.http == "") return std::unique_ptr<Gateway>();
+  auto gateway = open_gateway(server, config.http.value_or(std::string(kDefaultHttp)), config);
+  if (gateway) {
+    spdlog::info("the viewer and the gateway are at {}", (*gateway)->url());
+  } else if (!config.http) {
+    spdlog::warn("there is no viewer or gateway, until --http names another address: {}",
+                 gateway.error().message);
+    return std::unique_ptr<Gateway>();
+  }
+  return std::move(gateway).at("http");
+}
+
+}  // namespace
 
 Status serve(const Config& config) {
   set_up_log(config.log_level, config.log_format);
@@ -31,6 +49,7 @@ Status serve(const Config& config) {
     endpoint = PROWL_TRY(metrics->expose(config.metrics, server->runtime()));
     spdlog::info("metrics are at http://{}/metrics", endpoint->address());
   }
+  auto gateway = PROWL_TRY(start_gateway(*server, config));
   spdlog::info("listening on {}", server->address());
   if (config.data.empty()) {
     spdlog::info("worlds live in memory, and end with this process; --data keeps them");
@@ -46,7 +65,9 @@ Status serve(const Config& config) {
 
   stopping.wait();
   spdlog::info("draining");
+  if (gateway) gateway->refuse_new_calls();
   server->stop(std::chrono::milliseconds(static_cast<std::int64_t>(config.shutdown_grace * 1000)));
+  gateway.reset();
   endpoint.reset();
   server.reset();  // which saves the worlds
   spdlog::info("stopped");

@@ -23,16 +23,6 @@ namespace {
 /// Room for the largest map, and for the brains and spawns beside it.
 constexpr std::size_t kMaxRequestBytes = kMaxMapBytes + (32U << 20U);
 
-/// Keeps gRPC's buffers to a small part of `max_memory`.
-void limit_transport(ServerOptions serving, std::size_t max_request_size, std::size_t max_memory,
-                     grpc::ServerBuilder& builder) {
-  if (max_request_size == 0) max_request_size = std::min(kMaxRequestBytes, max_memory / 32);
-  builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_size));
-  serving.max_network_memory =
-      std::min(serving.max_network_memory, std::max(max_memory / 8, 4 * max_request_size));
-  guard_transport(serving, builder);
-}
-
 void set_up_grpc() {
   // Debian builds Abseil with its deadlock detector on, which slows every call.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
@@ -63,7 +53,14 @@ struct Server::State {
 };
 
 Server::Server(const RuntimeOptions& options, const ServerOptions& serving)
-    : state_(std::make_unique<State>(options, serving)) {}
+    : state_(std::make_unique<State>(options, serving)) {
+  // Buffers take a small part of `max_memory`.
+  const std::size_t memory = state_->runtime.capacity().of(Limit::memory);
+  max_request_size_ = options.max_request_size != 0 ? options.max_request_size
+                                                    : std::min(kMaxRequestBytes, memory / 32);
+  max_network_memory_ =
+      std::min(serving.max_network_memory, std::max(memory / 8, 4 * max_request_size_));
+}
 
 Server::~Server() { stop(std::chrono::milliseconds(0)); }
 
@@ -77,8 +74,8 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
 
   grpc::ServerBuilder builder;
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
-  limit_transport(serving, options.max_request_size, state.runtime.capacity().of(Limit::memory),
-                  builder);
+  builder.SetMaxReceiveMessageSize(static_cast<int>(server->max_request_size_));
+  guard_transport(serving, server->max_network_memory_, builder);
   // Nothing reads these statistics, and they cost time for every message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   int port = 0;
@@ -107,6 +104,10 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
 Runtime& Server::runtime() { return state_->runtime; }
 
 std::shared_ptr<grpc::Channel> Server::channel() { return state_->server->InProcessChannel({}); }
+
+Result<Caller> Server::authenticate(std::string_view header) const {
+  return state_->gate.authenticate(header);
+}
 
 void Server::stop(std::chrono::milliseconds grace) {
   if (state_->server == nullptr) return;

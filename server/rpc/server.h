@@ -35,6 +35,12 @@ class Server {
   /// A connection from this process, through the same API.
   std::shared_ptr<grpc::Channel> channel();
 
+  /// Who sends this `authorization` header.
+  Result<Caller> authenticate(std::string_view header) const;
+  /// As they stand once `max_memory` is taken into account.
+  std::size_t max_request_size() const { return max_request_size_; }
+  std::size_t max_network_memory() const { return max_network_memory_; }
+
   /// Reports itself unhealthy, takes no new call, lets those in progress finish and ends the
   /// streams. Whatever is left after `grace` is cancelled.
   void stop(std::chrono::milliseconds grace);
@@ -45,6 +51,8 @@ class Server {
 
   std::unique_ptr<State> state_;
   std::string address_;
+  std::size_t max_request_size_;
+  std::size_t max_network_memory_;
 };
 
 }  // namespace prowl

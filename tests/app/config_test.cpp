@@ -42,7 +42,7 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
                       c.runtime.max_cells, c.runtime.max_batch_inputs, c.runtime.max_batch_queries,
                       c.runtime.max_query_work, c.runtime.max_batch_work,
                       c.runtime.max_queued_queries, c.runtime.max_queued_commands,
-                      c.runtime.max_memory, c.runtime.max_request_size);
+                      c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins, c.gateway.allowed_hosts, c.gateway.max_connections);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
 }
@@ -59,6 +59,24 @@ TEST(Config, MetricsLeaveLoopbackOnlyWhenTold) {
   EXPECT_TRUE(configure("metrics: 127.0.0.1:1"));
   EXPECT_THAT(message_of(configure("metrics: 0.0.0.0:1")), HasSubstr("--public-metrics"));
   EXPECT_TRUE(configure("metrics: 0.0.0.0:1\npublic_metrics: true"));
+}
+
+TEST(Config, TheGatewayLeavesLoopbackOnlyAsGrpcDoes) {
+  EXPECT_EQ(must(configure("http: auto")).http, std::nullopt);
+  EXPECT_EQ(must(configure("http: off")).http, "");
+  EXPECT_THAT(message_of(configure("http: 0.0.0.0:1")), testing::StartsWith("http: 0.0.0.0:1 is not loopback"));
+  EXPECT_TRUE(configure("http: 0.0.0.0:1\ninsecure: true"));
+}
+
+TEST(Config, OriginsAreAListOrALineAndAreKeptAsABrowserSendsThem) {
+  for (const std::string origins : {"[HTTPS://A.example:443/, 'http://[::1]:5173']", "https://a.example, http://[::1]:5173"}) {
+    EXPECT_THAT(must(configure("allowed_origins: " + origins)).gateway.allowed_origins,
+                testing::ElementsAre("https://a.example", "http://[::1]:5173"));
+  }
+  for (const std::string origin : {"a.example", "null", "https://a.example/play", "https://*.example"}) {
+    EXPECT_THAT(message_of(configure("", {}, {{"allowed_origins", origin}})), HasSubstr("is not an origin"));
+  }
+  EXPECT_THAT(message_of(configure("allowed_hosts: [a, 'b:80']")), HasSubstr("no scheme or port"));
 }
 
 TEST(Config, AnErrorNamesWhereTheValueCameFrom) {

@@ -24,7 +24,8 @@ const std::map<std::string, Names> may_use = {
     {"store", {"sim"}},
     {"runtime", {"store", "maps"}},
     {"rpc", {"runtime"}},
-    {"app", {"rpc", "scenario"}},
+    {"web", {"base"}},
+    {"app", {"rpc", "scenario", "web"}},
 };
 
 bool can_reach(const std::string& from, const std::string& to) {

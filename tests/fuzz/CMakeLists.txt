@@ -32,6 +32,7 @@ if(PROWL_TRANSPORT)
   find_package(spdlog CONFIG REQUIRED)
   find_package(OpenSSL REQUIRED)
   prowl_fuzz_target(settings prowl_app OpenSSL::Crypto PkgConfig::map_formats)
+  prowl_fuzz_target(gateway prowl_web prowl_proto)
   prowl_fuzz_target(requests prowl_rpc gRPC::grpc++ spdlog::spdlog)
   target_sources(fuzz_requests PRIVATE message_mutator.cpp raw_call.cpp request_lines.cpp)
   # It looks the services up by name, so nothing else would pull them all in.

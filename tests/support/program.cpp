@@ -46,6 +46,7 @@ Program::Program(const Words& arguments, const Words& environment, bool terminal
   Words words = {executable == nullptr ? "build/release/prowl" : executable};
   words.insert(words.end(), arguments.begin(), arguments.end());
   Words variables = environment;
+  variables.emplace_back("PROWL_HTTP=off");  // so that no test takes the default port
 
   std::array<int, 2> out{};
   std::array<int, 2> err{};

@@ -29,7 +29,8 @@ class WithoutReflection final : public grpc::ServerBuilderOption {
   }
 };
 
-inline void guard_transport(const ServerOptions& options, grpc::ServerBuilder& builder) {
+inline void guard_transport(const ServerOptions& options, std::size_t max_memory,
+                            grpc::ServerBuilder& builder) {
   const auto millis = [](std::chrono::duration<double> time) {
     return static_cast<int>(std::chrono::ceil<std::chrono::milliseconds>(time).count());
   };
@@ -44,7 +45,7 @@ inline void guard_transport(const ServerOptions& options, grpc::ServerBuilder& b
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 500);
 
   // gRPC takes in a whole request, and would inflate it, before the gate sees who sent it.
-  builder.SetResourceQuota(grpc::ResourceQuota().Resize(options.max_network_memory));
+  builder.SetResourceQuota(grpc::ResourceQuota().Resize(max_memory));
   if (options.keyring.empty()) return;
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);

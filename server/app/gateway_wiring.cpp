@@ -1,0 +1,26 @@
+#include "app/gateway_wiring.h"
+
+namespace prowl {
+
+Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string& address,
+                                              const Config& config) {
+  const ServerOptions& serving = config.server;
+  GatewayOptions options = config.gateway;
+  options.threads = config.runtime.workers;
+  options.max_network_memory = server.max_network_memory();
+  options.patience = std::chrono::ceil<std::chrono::milliseconds>(serving.keepalive_time +
+                                                                  serving.keepalive_timeout);
+  if (const auto& tls = serving.tls) {
+    options.tls = {tls->certificate.content, tls->key.content,
+                   tls->client_ca ? tls->client_ca->content : ""};
+  }
+  options.ceiling_of = [&server, players = serving.limits.max_player_request_bytes](
+                           std::string_view authorization) -> Result<RequestCeiling> {
+    const bool is_player = PROWL_TRY(server.authenticate(authorization)).role == Role::player;
+    if (is_player) return RequestCeiling{players, "max_player_request_bytes"};
+    return RequestCeiling{server.max_request_size(), "max_request_size"};
+  };
+  return Gateway::start(server.channel(), address, std::move(options));
+}
+
+}  // namespace prowl

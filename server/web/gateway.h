@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "web/options.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace prowl {
+
+/// Serves the viewer, and every RPC behind `channel` over the Connect protocol and WebSocket. It
+/// has no rights of its own: each call carries its caller's `authorization`.
+class Gateway {
+ public:
+  /// Listens on `address`, as HOST:PORT, where port 0 takes any free one.
+  static Result<std::unique_ptr<Gateway>> start(const std::shared_ptr<grpc::Channel>& channel,
+                                                const std::string& address, GatewayOptions options);
+  /// Gives the answers in hand a moment to go out, and closes every connection.
+  ~Gateway();
+
+  /// Such as `http://127.0.0.1:8080/`, with the real port.
+  const std::string& url() const { return url_; }
+
+  /// Call it before the server behind the channel stops. The calls in progress go on.
+  void refuse_new_calls();
+
+ private:
+  struct State;
+  explicit Gateway(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+  std::string url_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace prowl {
+
+/// The largest request that a caller may send, and the setting that says so.
+struct RequestCeiling {
+  std::size_t bytes = 0;
+  std::string_view setting;
+};
+
+struct GatewayOptions {
+  /// In PEM. With no certificate there is no TLS, and with no CA a client needs no certificate.
+  struct Tls {
+    std::string certificate;
+    std::string key;
+    std::string client_ca;
+  };
+
+  std::vector<std::string> allowed_origins;  ///< As `parse_origins` gives them.
+  std::vector<std::string> allowed_hosts;    ///< As `parse_hosts` gives them.
+  std::size_t max_connections = 10'000;
+  std::size_t max_network_memory = std::size_t{1} << 30U;  ///< For all requests in hand.
+  /// How long a peer may stall, or leave a ping unanswered.
+  std::chrono::milliseconds patience{50'000};
+  int threads = 0;  ///< 0 is one per core.
+  Tls tls;
+  /// Takes an `authorization` header, on any thread. The gateway asks so that it need not take in
+  /// what the server would refuse; the server still decides on every call.
+  std::function<Result<RequestCeiling>(std::string_view authorization)> ceiling_of;
+};
+
+}  // namespace prowl
