@@ -251,7 +251,8 @@ std::string text_of(const Frame& frame) {
 }
 
 std::string text_of(const Explanation& explanation) {
-  const auto& [tick, entity, notes, reasoning, candidates, last_known, path, changes] = explanation;
+  const auto& [tick, entity, notes, reasoning, candidates, last_known, path, changes, viewpoint] =
+      explanation;
   std::string text = fmt::format("{} {}notes {}\npath {}\n", tick, text_of(entity),
                                  fmt::join(notes, "; "), fmt::join(path, " "));
   if (last_known) text += fmt::format("last known {}\n", *last_known);
