@@ -71,7 +71,8 @@ export class Desk {
     this.toolName.value = name;
     const middle = this.#middleCell;
     const { play } = this.tools;
-    if (name === "play" && middle && play.id.value === undefined) attempt(play.enter(middle));
+    if (name === "play" && middle && !play.entity && this.session.canEdit.value)
+      attempt(play.enter(middle));
   }
 
   /** The same one each time, so that changes outlast a look at another NPC. */

@@ -3,6 +3,10 @@ import { execFileSync } from "node:child_process";
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
+  projects: [
+    { name: "test", testMatch: "*.spec.ts" },
+    { name: "bench", testMatch: "*.bench.ts" },
+  ],
   workers: 1,
   forbidOnly: true,
   reporter: "list",

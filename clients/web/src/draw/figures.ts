@@ -6,6 +6,7 @@ import type { Board } from "../map/board.js";
 import { between, grown, middleOf, minus, overlap, plus, times, unit } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { actionColor, INK } from "./colors.js";
+import { Dots, packed } from "./dots.js";
 import { DETAILED_SCALE } from "./pen.js";
 import type { Pen } from "./pen.js";
 
@@ -39,11 +40,11 @@ interface Figure {
 }
 
 function drawBody(pen: Pen, { entity, at }: Figure, color: string): void {
-  const radius = radiusOf(pen, entity);
+  const radius = Math.max(2.5, radiusOf(pen, entity));
   pen.disc(at, radius + 1.5, `${INK.night}b0`);
   pen.disc(at, radius, color);
   const { move } = entity;
-  if (!move?.ticks) return;
+  if (!move?.ticks || pen.scale < DETAILED_SCALE) return;
   const way = unit(minus(pen.board.spotOf(entity, move.to), pen.board.spotOf(entity, move.from)));
   pen.chevron(
     plus(at, times(way, radius * 0.5)),
@@ -54,13 +55,15 @@ function drawBody(pen: Pen, { entity, at }: Figure, color: string): void {
   );
 }
 
-function drawDots(pen: Pen, figures: Figure[], color: string): void {
-  const { context } = pen;
-  context.fillStyle = color;
-  for (const { entity, at } of figures) {
-    const radius = radiusOf(pen, entity);
-    context.fillRect(at.x - radius, at.y - radius, 2 * radius, 2 * radius);
+const dots = new Dots();
+
+function drawDots(pen: Pen, byAction: Map<string, Figure[]>): void {
+  dots.clear(pen.context.canvas);
+  for (const [action, figures] of byAction) {
+    const color = packed(actionColor(action));
+    for (const { entity, at } of figures) dots.add(at, radiusOf(pen, entity), color);
   }
+  dots.show(pen.context);
 }
 
 function drawPlayer(pen: Pen, { entity, at }: Figure, isYou: boolean): void {
@@ -97,12 +100,16 @@ function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
   }
 }
 
-/** Everyone in view: NPCs in the colour of what they do, and players as rings over them. */
+/**
+ * Everyone in view: NPCs in the colour of what they do, and players as rings over them. The marks
+ * go under bodies, but over a crowd's dots.
+ */
 export function drawFigures(
   pen: Pen,
   replica: Replica,
   time: number,
   you: bigint | undefined,
+  drawMarks: () => void,
 ): void {
   const players: Figure[] = [];
   const byAction = new Map<string, Figure[]>();
@@ -116,10 +123,11 @@ export function drawFigures(
     else byAction.set(entity.action, [{ entity, at }]);
   }
 
-  const isDetailed = pen.scale >= DETAILED_SCALE && count <= MOST_DETAILED;
-  for (const [action, figures] of byAction) {
-    if (isDetailed) for (const figure of figures) drawBody(pen, figure, actionColor(action));
-    else drawDots(pen, figures, actionColor(action));
+  const isCrowd = count > MOST_DETAILED;
+  if (isCrowd) drawDots(pen, byAction);
+  drawMarks();
+  for (const [action, figures] of isCrowd ? [] : byAction) {
+    for (const figure of figures) drawBody(pen, figure, actionColor(action));
   }
   for (const figure of players) drawPlayer(pen, figure, figure.entity.id === you);
 

@@ -3,44 +3,75 @@ import { effect } from "@preact/signals";
 import type { Session } from "../world/session.js";
 import { Pen } from "./pen.js";
 
-/** It returns true if it is in motion, and so wants the next frame too. */
-export type Drawing = (pen: Pen) => unknown;
+/** `now` is in milliseconds. It returns true if it is in motion, and so wants the next frame too. */
+export type Drawing = (pen: Pen, now: number) => unknown;
 
-/** Keeps a canvas drawn: in the frame after any signal that the drawing read has changed, and only then. */
-export function keepDrawn(
-  canvas: HTMLCanvasElement,
-  session: Session,
-  drawing: Drawing,
-): () => void {
-  let request = requestAnimationFrame(redraw);
-  let forget: (() => void) | undefined;
+export interface Scene {
+  /** Moves the camera, before each frame that is drawn. */
+  aim: (now: number) => void;
+  /** From the bottom up. */
+  layers: Drawing[];
+}
 
-  function draw(): unknown {
+/** A canvas that is stale once any signal that its drawing read has changed. */
+class Layer {
+  readonly canvas = document.createElement("canvas");
+  #isStale = true;
+  #forget: (() => void) | undefined;
+
+  constructor(
+    private readonly session: Session,
+    private readonly drawing: Drawing,
+    private readonly onStale: () => void,
+  ) {}
+
+  refresh(now: number): void {
+    if (!this.#isStale) return;
+    this.#isStale = false;
+    this.close();
+    let runs = 0;
+    this.#forget = effect(() => {
+      if (runs++ === 0 && this.#draw(now) !== true) return;
+      this.#isStale = true;
+      this.onStale();
+    });
+  }
+
+  close(): void {
+    this.#forget?.();
+  }
+
+  #draw(now: number): unknown {
+    const { canvas, session } = this;
     const { view } = session.camera;
     const board = session.board.value;
-    const context = canvas.getContext("2d");
     const width = Math.round(view.width * devicePixelRatio);
     const height = Math.round(view.height * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height)
       Object.assign(canvas, { width, height });
+    const context = canvas.getContext("2d");
     context?.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     context?.clearRect(0, 0, view.width + 1, view.height + 1);
-    return context && board && drawing(new Pen(context, view, board));
+    return context && board && this.drawing(new Pen(context, view, board), now);
   }
+}
 
-  function redraw(): void {
-    forget?.();
-    let runs = 0;
-    forget = effect(() => {
-      if (runs++ > 0 || draw() === true) {
-        cancelAnimationFrame(request);
-        request = requestAnimationFrame(redraw);
-      }
+/** Fills an element with a scene's layers, and draws those that are stale until the session ends. */
+export function keepDrawn(element: HTMLElement, session: Session, scene: Scene): void {
+  let request: number | undefined;
+  const wake = (): void => {
+    request ??= requestAnimationFrame(() => {
+      const now = performance.now();
+      scene.aim(now);
+      request = undefined;
+      for (const layer of layers) layer.refresh(now);
     });
-  }
-
-  return () => {
-    cancelAnimationFrame(request);
-    forget?.();
   };
+  const layers = scene.layers.map((drawing) => new Layer(session, drawing, wake));
+  element.append(...layers.map(({ canvas }) => canvas));
+  wake();
+  session.closed.addEventListener("abort", () => {
+    cancelAnimationFrame(request ?? 0);
+    for (const layer of layers) layer.close();
+  });
 }

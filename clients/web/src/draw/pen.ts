@@ -1,6 +1,6 @@
 import type { Board } from "../map/board.js";
 import type { View } from "../map/camera.js";
-import { contains, grown, minus, overlap, plus, times, unit } from "../map/point.js";
+import { contains, minus, overlap, plus, times, unit } from "../map/point.js";
 import type { Point, Rect } from "../map/point.js";
 import { INK } from "./colors.js";
 
@@ -31,11 +31,9 @@ export class Pen {
     return this.view.toPixel(this.board.layout.center(cell));
   }
 
-  shows(pixel: Point, margin: number): boolean {
-    return contains(
-      grown({ x: 0, y: 0, width: this.view.width, height: this.view.height }, margin),
-      pixel,
-    );
+  shows({ x, y }: Point, margin: number): boolean {
+    const { width, height } = this.view;
+    return x > -margin && y > -margin && x < width + margin && y < height + margin;
   }
 
   /** Adds to the current path. */

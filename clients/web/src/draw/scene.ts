@@ -4,7 +4,7 @@ import type { Rect } from "../map/point.js";
 import { INK } from "./colors.js";
 import { drawFigures, spotAt } from "./figures.js";
 import { drawGround } from "./ground.js";
-import type { Drawing } from "./layer.js";
+import type { Drawing, Scene } from "./layer.js";
 import type { Pen } from "./pen.js";
 
 /** Dims the map where entities are not followed, so that it is not taken for empty. */
@@ -25,7 +25,7 @@ function drawCursor(pen: Pen, { cursor, tool }: Desk): void {
 }
 
 /** The picture in three layers, from the one that changes least to the one that changes most. */
-export function layersOf(desk: Desk): Drawing[] {
+export function sceneOf(desk: Desk): Scene {
   const { session, camera } = desk;
   const { inspect, play } = desk.tools;
 
@@ -36,19 +36,24 @@ export function layersOf(desk: Desk): Drawing[] {
     desk.tool.draw?.(pen);
   };
 
-  const figures: Drawing = (pen) => {
+  const figures: Drawing = (pen, now) => {
     if (session.frames.value === 0) return false;
     const { replica, clock } = session;
-    const now = performance.now();
     const time = clock.time(now);
-    if (replica.area) drawVeil(pen, replica.area);
-    drawCursor(pen, desk);
-    play.drawDanger(pen, time);
-    inspect.drawIntent(pen, time);
-    drawFigures(pen, replica, time, play.id.value);
-    if (play.entity?.moving) camera.keepInView(spotAt(pen.board, play.entity, time));
+    drawFigures(pen, replica, time, play.id.value, () => {
+      if (replica.area) drawVeil(pen, replica.area);
+      drawCursor(pen, desk);
+      play.drawDanger(pen, time);
+      inspect.drawIntent(pen, time);
+    });
     return clock.isRunning(now) && [...replica.entities.values()].some(({ moving }) => moving);
   };
 
-  return [ground, marks, figures];
+  const aim = (now: number): void => {
+    const board = session.board.value;
+    if (!board || !play.entity?.moving || !session.clock.isRunning(now)) return;
+    camera.keepInView(spotAt(board, play.entity, session.clock.time(now)));
+  };
+
+  return { aim, layers: [ground, marks, figures] };
 }

@@ -68,6 +68,9 @@ export function PaintPanel({ desk }: { desk: Desk }): JSX.Element {
         Drag on the map to paint, and with the right button to pan. NPCs adapt in the next tick.
       </p>
       <Choice title="Brush" options={[1, 3, 5, 9, 25]} chosen={brush.size} />
+      <button disabled={brush.undos.value.length === 0} title="Ctrl+Z" onClick={() => brush.undo()}>
+        Undo the last stroke
+      </button>
       <Section title="Terrain">
         {desk.session.board.value?.grid.terrains.map((terrain) => (
           <button
@@ -81,9 +84,6 @@ export function PaintPanel({ desk }: { desk: Desk }): JSX.Element {
         ))}
       </Section>
       <NewTerrain brush={brush} />
-      <button disabled={brush.undos.value.length === 0} title="Ctrl+Z" onClick={() => brush.undo()}>
-        Undo the last stroke
-      </button>
     </>
   );
 }

@@ -13,6 +13,7 @@ import type { Point } from "../map/point.js";
 import { glide, Steering } from "../map/steering.js";
 import { attempt } from "../notices.js";
 import { key } from "../world/access.js";
+import { coalesced } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
 import { freshIds } from "./spawner.js";
 import type { Tool } from "./tool.js";
@@ -36,6 +37,9 @@ export class Player implements Tool {
   readonly #held = new Map<string, Point>();
   /** Keys that went down since the last move. A tap between two ticks still takes a step. */
   readonly #tapped = new Map<string, Point>();
+  /** The one that spawns the player, which may be signed out by the time that it leaves. */
+  readonly #key = key.peek();
+  #entrance: Point = STILL;
   #freeAt = 0n;
   #isSending = false;
   #lastBlow: { name: string; tick: number } | undefined;
@@ -60,8 +64,8 @@ export class Player implements Tool {
 
   get hunters(): Entity[] {
     const id = this.id.value;
-    const entities = [...this.#session.replica.entities.values()];
-    return id === undefined ? [] : entities.filter(({ targetId }) => targetId === id);
+    if (id === undefined) return [];
+    return [...this.#session.replica.entities.values()].filter(({ targetId }) => targetId === id);
   }
 
   /** One that it can take from where it stands. */
@@ -79,11 +83,19 @@ export class Player implements Tool {
   }
 
   /** Puts the player on the free cell nearest to one, and spawns it if need be. */
-  async enter(near: Point): Promise<void> {
+  enter(near: Point): Promise<void> {
+    this.#entrance = near;
+    return this.#enter();
+  }
+
+  readonly #enter = coalesced(async () => {
     const session = this.#session;
+    const near = this.#entrance;
     const [cell] = session.board.value?.freeCells(near, 1, session.replica.entities.values()) ?? [];
     if (!cell) throw new Error("There is no open ground near there. Click on some to start.");
-    if (this.id.value !== undefined) return this.#move({ case: "cell", value: cell }, 0);
+    // The move forgets a player that the world no longer has.
+    if (this.id.value !== undefined) await this.#move({ case: "cell", value: cell }, 0);
+    if (this.id.value !== undefined) return;
     const [id = 0n] = freshIds(session.replica, 1);
     this.id.value = id;
     this.suffered.value = new Map();
@@ -95,7 +107,7 @@ export class Player implements Tool {
       throw error;
     }
     await session.refresh();
-  }
+  });
 
   async leave(): Promise<void> {
     const id = this.id.value;
@@ -211,7 +223,7 @@ export class Player implements Tool {
       // Too soon for a token's speed, or into a wall that has just been built: the next tick tries again.
       const { code } = ConnectError.from(error);
       if (code === Code.NotFound && session.canEdit.value) this.id.value = undefined;
-      if (code !== Code.FailedPrecondition && code !== Code.Unavailable) throw error;
+      else if (code !== Code.FailedPrecondition && code !== Code.Unavailable) throw error;
     } finally {
       this.#isSending = false;
     }
@@ -235,7 +247,4 @@ export class Player implements Tool {
       }),
     }).catch(() => undefined);
   }
-
-  /** The one that spawned the player, which may since have been signed out. */
-  readonly #key = key.peek();
 }

@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Desk } from "../desk.js";
 import { keepDrawn } from "../draw/layer.js";
-import { layersOf } from "../draw/scene.js";
+import { sceneOf } from "../draw/scene.js";
 import { ZOOM_STEP } from "../keys.js";
 import { nameOf } from "../map/point.js";
 import { listenToPointer } from "../pointer.js";
@@ -36,13 +36,8 @@ export function Stage({ desk }: { desk: Desk }): JSX.Element {
     sizes.observe(element);
     measure();
     listenToPointer(element, desk);
-    const stops = layersOf(desk).map((drawing) =>
-      keepDrawn(element.appendChild(document.createElement("canvas")), session, drawing),
-    );
-    return () => {
-      sizes.disconnect();
-      for (const stop of stops) stop();
-    };
+    keepDrawn(element, session, sceneOf(desk));
+    return () => sizes.disconnect();
   }, [desk]);
 
   return (

@@ -17,7 +17,7 @@ export type Role = { name: "editor" | "observer" } | { name: "player"; entityId:
 
 /** The entity that a player's token names. A key is no JWT, and names none. */
 export function playerOf(token: string | undefined): bigint | undefined {
-  const claims = /^ey[\w-]+\.([\w-]+)\.[\w-]+$/.exec(token ?? "")?.[1];
+  const claims = /^eyJ[\w-]+\.([\w-]+)\.[\w-]+$/.exec(token ?? "")?.[1];
   if (claims === undefined) return undefined;
   const json = atob(claims.replaceAll("-", "+").replaceAll("_", "/"));
   return BigInt((JSON.parse(json) as { sub: string }).sub);

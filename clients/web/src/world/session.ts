@@ -8,7 +8,7 @@ import { Thumbnails } from "../draw/thumbnails.js";
 import { Board } from "../map/board.js";
 import type { Camera } from "../map/camera.js";
 import { Layout } from "../map/layout.js";
-import { boxAround, middleOf } from "../map/point.js";
+import { boxAround, contains, grown, middleOf } from "../map/point.js";
 import type { Rect } from "../map/point.js";
 import { roleIn } from "./access.js";
 import type { Role } from "./access.js";
@@ -139,11 +139,14 @@ export class Session {
     return places;
   }
 
-  /** Shows the whole map, or of a crowded one as much as can be followed. */
+  /** Unless the camera is on this map already, shows all of it, or as much as can be followed. */
   #frame(world: World, bounds: Rect): void {
     const extent = boxAround(this.#layout.outline(bounds));
     this.camera.extent.value = extent;
-    if (!isCrowded(world) || this.camera.chosen.peek()) return;
+    const chosen = this.camera.chosen.peek();
+    if (chosen && contains(grown(extent, 1), chosen.center)) return;
+    this.camera.fit();
+    if (!isCrowded(world)) return;
     const { width, height } = this.camera.view;
     const scale = Math.sqrt((width * height) / affordableCells(world, bounds));
     this.camera.lookAt(middleOf(extent), scale * 1.05);

@@ -1,0 +1,69 @@
+import { expect, test } from "./viewer.js";
+import { brainFile, COLORS, makeWorld, npc, ROOM } from "./worlds.js";
+
+test("it says that it is reconnecting, and carries on after a restart", async ({
+  viewer,
+  server,
+  page,
+}, info) => {
+  const storage = ["--data", info.outputPath("data")];
+  await server.stop();
+  await server.start(...storage);
+  await makeWorld(server, ROOM);
+  await viewer.open("w");
+  await viewer.press("2");
+  await expect(viewer.output("Your cell")).toHaveText("4, 2");
+
+  await server.stop();
+  await expect(page.getByRole("alert")).toContainText("Reconnecting");
+  await expect(viewer.output("State")).toHaveText("Offline");
+  expect(await viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor);
+
+  await server.start(...storage);
+  await expect(viewer.output("State")).toHaveText("Live");
+  await expect(page.getByRole("alert")).toBeHidden();
+  await page.keyboard.down("d");
+  await expect(viewer.output("Your cell")).toHaveText("8, 2");
+});
+
+test("it says that a world is missing, and shows one that takes its name", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const missing = page.getByRole("heading", { name: "There is no such world" });
+  await page.goto(`${server.url}#world=w`);
+  await expect(missing).toBeVisible();
+  await makeWorld(server, ROOM);
+  await expect(viewer.section("World")).toContainText("9 × 5");
+  await viewer.press("2");
+  await expect(viewer.output("Your cell")).toBeVisible();
+  await server.client.worlds.deleteWorld({ worldId: "w" });
+  await expect(missing).toBeVisible();
+  await makeWorld(server, ["..", ".."]);
+  await expect(missing).toBeHidden();
+  await expect(viewer.panel).toContainText("Click the map to drop in");
+  await viewer.press("2");
+  await expect(viewer.output("Players")).toHaveText("1");
+});
+
+test("a crowded world is followed only where the camera looks", async ({ viewer, server }) => {
+  const spawns = Array.from({ length: 25_000 }, (_, index) =>
+    npc(BigInt(index), "rock", { x: (index % 250) * 2, y: Math.floor(index / 250) * 2 }),
+  );
+  const brains = [brainFile("{name: rock, behavior: idle}")];
+  await makeWorld(server, Array<string>(200).fill(".".repeat(500)), {
+    brains,
+    spawns,
+    tickRate: 5,
+  });
+  await viewer.open("w", { x: 100, y: 100 });
+  await expect(viewer.output("NPCs")).toHaveText("25,000");
+  await expect(viewer.panel).toContainText(/of the \d{3} followed/);
+  await viewer.press("f");
+  await expect(viewer.panel).toContainText(/of the 1[12],\d{3} followed/);
+  await viewer.press(" ");
+  await expect(viewer.output("State")).toHaveText("Paused");
+  await viewer.press(...Array<string>(9).fill("+"));
+  await expect(viewer.panel).toContainText(/of the \d{3} followed/);
+});

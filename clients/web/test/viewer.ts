@@ -1,0 +1,138 @@
+import assert from "node:assert/strict";
+
+import { test as base, expect } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
+import type { Point } from "@prowl/client";
+
+import { Server } from "./server.js";
+
+export { expect };
+
+/** Pixels to a cell, in the view that `open` asks for. */
+export const SCALE = 32;
+
+/** The viewer, as its user works it. Spots are on the plane, where a square cell's is the cell itself. */
+export class Viewer {
+  readonly map: Locator;
+  readonly panel: Locator;
+  #center = { x: 0, y: 0 };
+
+  constructor(
+    readonly page: Page,
+    readonly server: Server,
+  ) {
+    this.map = page.getByRole("application", { name: "Map" });
+    this.panel = page.getByRole("region", { name: /panel$/ });
+  }
+
+  async open(world: string, center = { x: 4, y: 2 }): Promise<void> {
+    this.#center = center;
+    const view = `${center.x},${center.y},${SCALE}`;
+    await this.page.goto(`${this.server.url}#world=${encodeURIComponent(world)}&view=${view}`);
+    await expect(this.output("Tick")).toBeVisible();
+  }
+
+  output(name: string): Locator {
+    return this.page.getByRole("status", { name, exact: true });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  section(name: string): Locator {
+    return this.page.getByRole("region", { name, exact: true });
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  async pixelOf({ x, y }: Point): Promise<[number, number]> {
+    const box = (await this.map.boundingBox()) ?? assert.fail("there is no map");
+    return [
+      box.x + box.width / 2 + (x - this.#center.x) * SCALE,
+      box.y + box.height / 2 + (y - this.#center.y) * SCALE,
+    ];
+  }
+
+  async hover(spot: Point): Promise<void> {
+    await this.page.mouse.move(...(await this.pixelOf(spot)));
+  }
+
+  async click(spot: Point): Promise<void> {
+    await this.page.mouse.click(...(await this.pixelOf(spot)));
+  }
+
+  async drag(from: Point, to: Point, button: "left" | "right" = "left"): Promise<void> {
+    await this.hover(from);
+    await this.page.mouse.down({ button });
+    await this.hover(to);
+    await this.page.mouse.up({ button });
+  }
+
+  /** What is drawn at a spot, by all the map's layers together, as `#rrggbb`. */
+  async colorAt(spot: Point): Promise<string> {
+    return this.map.evaluate(
+      (map, [x, y]) => {
+        const { left, top } = map.getBoundingClientRect();
+        const context = new OffscreenCanvas(1, 1).getContext("2d");
+        for (const layer of map.querySelectorAll("canvas")) {
+          context?.drawImage(layer, Math.round(left - x), Math.round(top - y));
+        }
+        const rgb = [...(context?.getImageData(0, 0, 1, 1).data.slice(0, 3) ?? [])];
+        return `#${rgb.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+      },
+      await this.pixelOf(spot),
+    );
+  }
+
+  /** Drops files on the page, as from a file manager. */
+  async drop(files: Record<string, string | Uint8Array>): Promise<void> {
+    const contents = Object.entries(files).map(([name, data]) => ({
+      name,
+      bytes: [...Buffer.from(data)],
+    }));
+    const dataTransfer = await this.page.evaluateHandle((each) => {
+      const transfer = new DataTransfer();
+      for (const { name, bytes } of each)
+        transfer.items.add(new File([Uint8Array.from(bytes)], name));
+      return transfer;
+    }, contents);
+    await this.page.dispatchEvent("main", "dragover", { dataTransfer });
+    await expect(this.page.getByText("Drop a map to make a world of it")).toBeVisible();
+    await this.page.dispatchEvent("main", "drop", { dataTransfer });
+  }
+}
+
+interface Fixtures {
+  /** Of the server's environment. */
+  variables: Record<string, string>;
+  server: Server;
+  viewer: Viewer;
+}
+
+/** Each test has a server of its own. It fails if the page throws, or reaches for any other origin. */
+export const test = base.extend<Fixtures>({
+  variables: [{}, { option: true }],
+  server: async ({ variables }, use) => {
+    const server = new Server(variables);
+    await server.start();
+    await use(server);
+    await server.stop();
+  },
+  viewer: async ({ page, server }, use) => {
+    const faults: string[] = [];
+    const check = (url: string): void => {
+      if (new URL(url).host !== server.http) faults.push(`a request to ${url}`);
+    };
+    page.on("request", (request) => check(request.url()));
+    page.on("websocket", (socket) => check(socket.url()));
+    page.on("pageerror", (error) => faults.push(error.stack ?? error.message));
+    page.on("console", (message) => {
+      if (message.text().includes("Content Security Policy")) faults.push(message.text());
+    });
+    await use(new Viewer(page, server));
+    expect(faults).toEqual([]);
+  },
+});

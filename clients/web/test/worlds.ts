@@ -1,0 +1,61 @@
+import { readFileSync } from "node:fs";
+
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import type { Point } from "@prowl/client";
+import { EntityKind } from "@prowl/client/v1";
+import type { CreateWorldRequestSchema, GridSchema, SpawnSchema } from "@prowl/client/v1";
+
+import { CONFIG } from "./server.js";
+import type { Server } from "./server.js";
+
+type Plain<Shape> = Exclude<Shape, { $typeName: string }>;
+type Spawn = Plain<MessageInitShape<typeof SpawnSchema>>;
+
+export type Settings = Plain<MessageInitShape<typeof CreateWorldRequestSchema>> & {
+  origin?: Point;
+  grid?: Plain<MessageInitShape<typeof GridSchema>>;
+};
+
+export const COLORS = { floor: "#1e242e", wall: "#4c576a", water: "#1c4a74" };
+
+export const ROOM = [".........", ".........", ".........", ".........", "........."];
+
+export const shipped = (path: string): string => readFileSync(CONFIG + path, "utf8");
+
+export const brainFile = (value: string, name = "brain.yaml") => ({
+  name,
+  content: { case: "text" as const, value },
+});
+
+export const npc = (id: bigint, brain: string, value: Point): Spawn => ({
+  id,
+  brain,
+  at: { case: "cell", value },
+});
+
+export const player = (id: bigint, value: Point): Spawn => ({
+  ...npc(id, "", value),
+  kind: EntityKind.PLAYER,
+});
+
+/** Makes the world `w`, unless the settings name another, from rows of `.`, `#` and `~`. */
+export async function makeWorld(
+  server: Server,
+  rows: string[],
+  { origin, grid, ...settings }: Settings = {},
+): Promise<void> {
+  const bounds = { ...origin, width: rows[0]?.length, height: rows.length };
+  const cells = Uint8Array.from(rows.join(""), (letter) => ".#~".indexOf(letter));
+  await server.client.worlds.createWorld({
+    worldId: "w",
+    map: { case: "grid", value: { ...grid, bounds, cells } },
+    ...settings,
+  });
+}
+
+/** The server's grid of `w`, as such rows. Any other terrain is `?`. */
+export async function rowsOf(server: Server): Promise<string[]> {
+  const { cells, bounds } = (await server.look("w")).grid;
+  const letters = Array.from(cells, (terrain) => ".#~"[terrain] ?? "?").join("");
+  return letters.match(new RegExp(`.{${bounds.width}}`, "g")) ?? [];
+}
