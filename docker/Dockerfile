@@ -15,9 +15,9 @@ RUN apt-get update \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /src/build/release/prowl /usr/local/bin/prowl
 USER 10001:10001
-# The server refuses this address until it is also given keys, or PROWL_INSECURE=true.
-ENV PROWL_LISTEN=0.0.0.0:50051
-EXPOSE 50051
+# The server refuses these addresses until it is also given keys, or PROWL_INSECURE=true.
+ENV PROWL_LISTEN=0.0.0.0:50051 PROWL_HTTP=0.0.0.0:8080
+EXPOSE 50051 8080
 HEALTHCHECK CMD ["prowl", "health", "--server", "127.0.0.1:50051"]
 ENTRYPOINT ["prowl"]
 CMD ["serve"]
