@@ -1,0 +1,43 @@
+"""The client library of Prowl, a server of grid paths and NPC brains."""
+
+from prowl import inputs, v1
+from prowl._channel import Tls
+from prowl._client import AsyncClient, Client
+from prowl._errors import Code, ProwlError
+from prowl._follower import Around, AsyncFollower, Follower
+from prowl._geometry import Cell, Point, Rect
+from prowl._grid import Edge, Grid, Link, Terrain
+from prowl._paths import FoundPath, path_query
+from prowl._replica import Changes, Entity, Move, Replica
+from prowl._stepper import AsyncStepper, Stepper
+from prowl._stream import AsyncStream, Stream
+
+__all__ = [
+    "Around",
+    "AsyncClient",
+    "AsyncFollower",
+    "AsyncStepper",
+    "AsyncStream",
+    "Cell",
+    "Changes",
+    "Client",
+    "Code",
+    "Edge",
+    "Entity",
+    "Follower",
+    "FoundPath",
+    "Grid",
+    "Link",
+    "Move",
+    "Point",
+    "ProwlError",
+    "Rect",
+    "Replica",
+    "Stepper",
+    "Stream",
+    "Terrain",
+    "Tls",
+    "inputs",
+    "path_query",
+    "v1",
+]

@@ -1,0 +1,20 @@
+import random
+from collections.abc import Callable, Iterator
+
+from prowl._errors import Code, ProwlError
+
+OnRetry = Callable[[ProwlError], object]
+
+# A lost connection, or a server that is stopping. gRPC reports some broken streams as UNKNOWN, and
+# those that a shutdown ends as CANCELLED.
+INTERRUPTIONS = {Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.CANCELLED, Code.UNKNOWN}
+
+_chance = random.SystemRandom()  # leaves the game's own seeded stream alone
+
+
+def delays() -> Iterator[float]:
+    """Seconds to wait between attempts. Chance spreads out clients that lost a server together."""
+    ceiling = 0.05
+    while True:
+        yield _chance.uniform(ceiling / 2, ceiling)
+        ceiling = min(2 * ceiling, 2)

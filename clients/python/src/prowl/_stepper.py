@@ -1,0 +1,92 @@
+import time
+from collections.abc import Iterable
+from typing import Self
+
+from prowl import v1
+from prowl._channel import Channel, run
+from prowl._errors import Code, ProwlError
+from prowl._replica import Replica
+from prowl._retry import INTERRUPTIONS, OnRetry, delays
+from prowl._rpc import Awaiting
+from prowl._services import FrameService
+
+
+class AsyncStepper:
+    """Runs a world tick by tick, and keeps a replica of it. Nothing else may step that world."""
+
+    def __init__(
+        self, channel: Channel, world_id: str, patience: float, on_retry: OnRetry | None
+    ) -> None:
+        self.replica = Replica()
+        self._channel = channel
+        self._frames = FrameService(channel, Awaiting)
+        self._world_id = world_id
+        self._patience = patience
+        self._on_retry = on_retry
+        self._turn = channel.new_lock()
+
+    async def step(self, inputs: Iterable[v1.Input] = ()) -> v1.Outcome:
+        """Applies the inputs and runs the next tick, exactly once. Calls that overlap take turns.
+
+        If it is cancelled, or its patience runs out, the tick may have run: call it again with the
+        same inputs.
+        """
+        request = v1.StepRequest(world_id=self._world_id, inputs=inputs)
+        async with self._turn:
+            request.tick = self.replica.tick + 1
+            deadline = time.monotonic() + self._patience
+            pauses = delays()
+            while True:
+                try:
+                    return await self._attempt(request)
+                except ProwlError as error:
+                    if error.code not in INTERRUPTIONS or time.monotonic() >= deadline:
+                        raise
+                    if self._on_retry is not None:
+                        self._on_retry(error)
+                await self._channel.sleep(next(pauses))
+
+    async def _begin(self) -> Self:
+        for part in await self._read_keyframe():
+            self.replica.apply(part)
+        return self
+
+    async def _attempt(self, request: v1.StepRequest) -> v1.Outcome:
+        replies: list[v1.StepResponse] = []
+        while not replies or replies[-1].frame.more:
+            request.part = len(replies)
+            replies.append(await self._frames.step(request))
+        parts = [reply.frame for reply in replies]
+        if any(part.epoch != self.replica.epoch for part in parts):
+            # The world was restored. A keyframe has no events, and the game must get this tick's.
+            events = [event for part in parts for event in part.events]
+            parts = await self._read_keyframe()
+            parts[-1].events.extend(events)
+        for part in parts:
+            self.replica.apply(part)
+        return replies[-1].outcome
+
+    async def _read_keyframe(self) -> list[v1.Frame]:
+        parts = []
+        async with self._frames.subscribe(world_id=self._world_id) as stream:
+            async for response in stream:
+                if response.HasField("frame"):
+                    parts.append(response.frame)
+                    if not response.frame.more:
+                        return parts
+        raise ProwlError(Code.UNAVAILABLE, "the server ended the subscription")
+
+
+class Stepper:
+    """Runs a world tick by tick, and keeps a replica of it. Nothing else may step that world."""
+
+    def __init__(self, stepper: AsyncStepper) -> None:
+        self.replica = stepper.replica
+        self._stepper = stepper
+
+    def step(self, inputs: Iterable[v1.Input] = ()) -> v1.Outcome:
+        """Applies the inputs and runs the next tick, exactly once.
+
+        If its patience runs out, the tick may have run: call it again with the same inputs.
+        """
+        return run(self._stepper.step(inputs))
