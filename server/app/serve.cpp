@@ -3,6 +3,7 @@
 #include <latch>
 
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include "app/gateway_wiring.h"
 #include "app/metrics.h"
@@ -28,10 +29,28 @@ Result<std::unique_ptr<Gateway>> start_gateway(Server& server, const Config& con
   return std::move(gateway).at("http");
 }
 
+void stop_serving(Server& server, Gateway* gateway, double grace_seconds) {
+  using std::chrono::milliseconds;
+  const milliseconds grace(static_cast<std::int64_t>(grace_seconds * 1000));
+  const auto end = std::chrono::steady_clock::now() + grace;
+  server.drain();
+  if (gateway != nullptr) gateway->drain(grace);
+  server.stop(std::chrono::ceil<milliseconds>(end - std::chrono::steady_clock::now()));
+}
+
+/// The usual soft limit is 1,024, and each connection takes one.
+void allow_all_file_descriptors() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
 }  // namespace
 
 Status serve(const Config& config) {
   set_up_log(config.log_level, config.log_format);
+  allow_all_file_descriptors();
   std::latch stopping(1);
   const StopSignal signal([&] { stopping.count_down(); });
 
@@ -65,8 +84,7 @@ Status serve(const Config& config) {
 
   stopping.wait();
   spdlog::info("draining");
-  if (gateway) gateway->refuse_new_calls();
-  server->stop(std::chrono::milliseconds(static_cast<std::int64_t>(config.shutdown_grace * 1000)));
+  stop_serving(*server, gateway.get(), config.shutdown_grace);
   gateway.reset();
   endpoint.reset();
   server.reset();  // which saves the worlds

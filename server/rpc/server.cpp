@@ -109,10 +109,14 @@ Result<Caller> Server::authenticate(std::string_view header) const {
   return state_->gate.authenticate(header);
 }
 
-void Server::stop(std::chrono::milliseconds grace) {
-  if (state_->server == nullptr) return;
+void Server::drain() {
   state_->server->GetHealthCheckService()->Shutdown();
   state_->streams.drain();
+}
+
+void Server::stop(std::chrono::milliseconds grace) {
+  if (state_->server == nullptr) return;
+  drain();
   state_->server->Shutdown(std::chrono::system_clock::now() + grace);
   state_->server.reset();
 }

@@ -41,8 +41,10 @@ class Server {
   std::size_t max_request_size() const { return max_request_size_; }
   std::size_t max_network_memory() const { return max_network_memory_; }
 
-  /// Reports itself unhealthy, takes no new call, lets those in progress finish and ends the
-  /// streams. Whatever is left after `grace` is cancelled.
+  /// Reports itself unhealthy, and ends the streams once they have sent what they owe.
+  void drain();
+  /// Drains, takes no new call, and lets those in progress finish, but for those on `channel()`.
+  /// Whatever is left after `grace` is cancelled.
   void stop(std::chrono::milliseconds grace);
 
  private:

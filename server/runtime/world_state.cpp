@@ -1,5 +1,7 @@
 #include "runtime/world_state.h"
 
+#include <algorithm>
+
 #include "sim/snapshot.h"
 
 namespace prowl {
@@ -7,7 +9,8 @@ namespace prowl {
 void WorldState::set(const SetTimer& timer) {
   if (clock != Clock::real_time) return;
   paused = timer.paused.value_or(paused);
-  time_scale = timer.time_scale.value_or(time_scale);
+  time_scale = std::min(timer.time_scale.value_or(time_scale),  // an import may ask for more
+                        double{kMaxTickRate} / world.settings().tick_rate);
 }
 
 SavedWorld WorldState::save() const {

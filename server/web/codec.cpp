@@ -17,6 +17,7 @@ namespace {
 namespace pb = google::protobuf;
 
 constexpr std::size_t kPrefixBytes = 5;
+constexpr int kMaxJsonDepth = 64;
 constexpr std::size_t kMaxEnvelopes = 100'000;
 constexpr std::size_t kMaxComplaintBytes = 300;  // protobuf's may repeat the whole input
 
@@ -48,6 +49,26 @@ const ConnectCode& connect_code(Code code) {
   return kConnectCodes.at(static_cast<std::size_t>(code));
 }
 
+/// Protobuf's parser limits only objects, and takes quadratic time over nested arrays.
+Status check_depth(std::string_view json) {
+  int depth = 0;
+  char open_quote = 0;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    const char letter = json[i];
+    if (open_quote != 0) {
+      if (letter == '\\') ++i;
+      if (letter == open_quote) open_quote = 0;
+    } else if (letter == '"' || letter == '\'') {
+      open_quote = letter;
+    } else if (letter == ']' || letter == '}') {
+      --depth;
+    } else if ((letter == '[' || letter == '{') && ++depth > kMaxJsonDepth) {
+      return invalid("the request's JSON is nested more than {} deep", kMaxJsonDepth);
+    }
+  }
+  return {};
+}
+
 std::unique_ptr<pb::Message> new_message(const pb::Descriptor* type) {
   return std::unique_ptr<pb::Message>(
       pb::MessageFactory::generated_factory()->GetPrototype(type)->New());
@@ -73,12 +94,15 @@ std::string Procedure::path() const {
   return fmt::format("/{}/{}", method_->service()->full_name(), method_->name());
 }
 
+bool Procedure::needs_key() const { return method_->file()->package() == "prowl.v1"; }
+
 bool Procedure::takes_many() const { return method_->client_streaming(); }
 
 bool Procedure::is_stream() const { return takes_many() || method_->server_streaming(); }
 
 Result<std::string> Procedure::read_request(std::string body, Encoding encoding) const {
   if (encoding == Encoding::binary) return body;
+  PROWL_TRY(check_depth(body));
   const auto request = new_message(method_->input_type());
   const auto status = pb::util::JsonStringToMessage(body, request.get());
   if (status.ok()) return request->SerializeAsString();

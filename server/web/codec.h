@@ -28,6 +28,7 @@ class Procedure {
   std::string path() const;
   bool takes_many() const;
   bool is_stream() const;
+  bool needs_key() const;
 
   /// Gives the request as gRPC takes it.
   Result<std::string> read_request(std::string body, Encoding encoding) const;

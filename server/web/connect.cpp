@@ -19,15 +19,15 @@ namespace asio = boost::asio;
 using asio::use_awaitable;
 using CallPtr = std::shared_ptr<RelayedCall>;
 
-constexpr std::size_t kReadBytes = 65'536;
-constexpr std::size_t kMaxUnparsedBytes = 2 * kReadBytes;  // such as the header of a chunk
+/// A large body is read in such pieces, and each has its own deadline.
+constexpr std::size_t kPieceBytes = 32'768;
 
 /// Cancels a call when its caller hangs up, or its answer is given up.
 class Watch {
  public:
-  Watch(Peer& peer, const CallPtr& call)
+  Watch(Peer& peer, const CallPtr& call, bool is_stream)
       : peer_(peer), cancel_([call] { call->cancel({Code::cancelled, "the caller hung up"}); }) {
-    peer.watch(cancel_);
+    peer.watch(cancel_, is_stream);
   }
   ~Watch() {
     peer_.stop_watching();
@@ -86,11 +86,12 @@ class ConnectCall {
     const auto intake =
         std::make_shared<Intake>(gateway.options, gateway.bytes_in_hand,
                                  gateway.options.ceiling_of(exchange_.header("Authorization")));
-    const Status read = co_await read_body(*intake);
+    Status read = co_await read_body(*intake);
+    if (read && encoding_ == Encoding::json) read = intake->add_json(exchange_.parser.get().body());
     if (!read) co_return read;
     auto requests = open_call();
     if (!requests) co_return requests.error();
-    watch_.emplace(exchange_.peer, call_);
+    watch_.emplace(exchange_.peer, call_, procedure_.is_stream());
     co_await call_->start();
     asio::co_spawn(exchange_.peer.get_executor(),
                    write_requests(call_, *std::move(requests), intake), asio::detached);
@@ -104,12 +105,14 @@ class ConnectCall {
       constexpr std::string_view kGoOn = "HTTP/1.1 100 Continue\r\n\r\n";
       co_await asio::async_write(exchange_.peer, asio::buffer(kGoOn), use_awaitable);
     }
-    if (status && parser.content_length().value_or(0) > kReadBytes)
-      exchange_.buffer.reserve(kReadBytes);
-    exchange_.buffer.max_size(kMaxUnparsedBytes);
-    while (status && !parser.is_done()) {
+    if (status && parser.content_length().value_or(0) > kPieceBytes)
+      exchange_.buffer.reserve(kPieceBytes);  // Beast reads as much as its buffer holds
+    for (std::size_t next_piece = 0; status && !parser.is_done();) {
+      if (const std::size_t size = parser.get().body().size(); size >= next_piece) {
+        exchange_.peer.start_deadline();
+        next_piece = size + kPieceBytes;
+      }
       Peer::Failure failure;
-      exchange_.peer.start_deadline();
       co_await http::async_read_some(exchange_.peer, exchange_.buffer, parser,
                                      asio::redirect_error(use_awaitable, failure));
       status = failure ? invalid("the body cannot be read: {}", failure.message())

@@ -1,7 +1,6 @@
 #include "web/exchange.h"
 
 #include <boost/asio/redirect_error.hpp>
-#include <boost/beast/http/read.hpp>
 #include <boost/beast/http/write.hpp>
 
 #include "base/text.h"
@@ -14,7 +13,28 @@ namespace {
 using boost::asio::use_awaitable;
 
 constexpr std::size_t kMaxHeaderBytes = 32'768;
-constexpr std::size_t kReadBytes = 4'096;  // Beast reads as much as its buffer holds
+constexpr std::size_t kReadBytes = 4'096;
+/// Such as the trailer of a chunked body. Beast throws on a field of 64 KiB.
+constexpr std::size_t kMaxUnparsedBytes = 60'000;
+
+/// Beast's own limit counts only what it has yet to parse, which a slow sender keeps small.
+Async<Peer::Failure> read_header(Exchange& exchange) {
+  boost::beast::flat_buffer& buffer = exchange.buffer;
+  for (std::size_t parsed = 0;;) {
+    Peer::Failure failure;
+    if (buffer.size() > 0) {
+      const std::size_t size = exchange.parser.put(buffer.data(), failure);
+      buffer.consume(size);
+      parsed += size;
+      if (parsed > kMaxHeaderBytes) co_return http::error::header_limit;
+      if (failure != http::error::need_more) co_return failure;
+    }
+    const std::size_t size = co_await exchange.peer.async_read_some(
+        buffer.prepare(kReadBytes), boost::asio::redirect_error(use_awaitable, failure));
+    if (failure) co_return failure;
+    buffer.commit(size);
+  }
+}
 
 std::string_view content_type_of(std::string_view name) {
   if (name.ends_with(".html")) return "text/html; charset=utf-8";
@@ -110,17 +130,14 @@ Async<> Exchange::refuse(const Error& error, unsigned status) {
 Async<> serve_connection(GatewayParts& gateway, Peer& peer, Status refusal) {
   peer.start_deadline();
   co_await peer.async_handshake(use_awaitable);
-  boost::beast::flat_buffer buffer;
-  buffer.reserve(kReadBytes);
+  boost::beast::flat_buffer buffer(kMaxUnparsedBytes);
   for (bool is_last = false; !is_last;) {
     Exchange exchange{.gateway = gateway, .peer = peer, .buffer = buffer, .is_last = !refusal};
     exchange.parser.header_limit(kMaxHeaderBytes);
     exchange.parser.body_limit(UINT64_MAX);  // an `Intake` has the say
 
-    Peer::Failure failure;
     peer.start_deadline();
-    co_await http::async_read_header(peer, buffer, exchange.parser,
-                                     boost::asio::redirect_error(use_awaitable, failure));
+    const Peer::Failure failure = co_await read_header(exchange);
     peer.stop_deadline();
     if (!failure) {
       co_await route(exchange, refusal);

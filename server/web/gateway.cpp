@@ -82,8 +82,7 @@ struct Gateway::State {
 Gateway::Gateway(std::unique_ptr<State> state) : state_(std::move(state)) {}
 
 Gateway::~Gateway() {
-  refuse_new_calls();
-  state_->parts.relay.await_calls(kLastAnswers);
+  drain(kLastAnswers);
   state_->io.stop();
   state_->threads.clear();
   state_->parts.relay.shut_down();
@@ -109,6 +108,6 @@ Result<std::unique_ptr<Gateway>> Gateway::start(const std::shared_ptr<grpc::Chan
   return gateway;
 }
 
-void Gateway::refuse_new_calls() { state_->parts.relay.refuse_new_calls(); }
+void Gateway::drain(std::chrono::milliseconds grace) { state_->parts.relay.drain(grace); }
 
 }  // namespace prowl

@@ -24,8 +24,9 @@ class Gateway {
   /// Such as `http://127.0.0.1:8080/`, with the real port.
   const std::string& url() const { return url_; }
 
-  /// Call it before the server behind the channel stops. The calls in progress go on.
-  void refuse_new_calls();
+  /// Refuses new calls, and waits up to `grace` for those in progress. Call it before the server
+  /// behind the channel stops, which cuts them off.
+  void drain(std::chrono::milliseconds grace);
 
  private:
   struct State;

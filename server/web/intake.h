@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <utility>
 
@@ -32,15 +33,27 @@ class Intake {
 
   /// Notes that the request now takes `bytes`.
   Status grow_to(std::size_t bytes) {
-    const std::size_t total = in_hand_ += bytes - std::exchange(bytes_, bytes);
     PROWL_TRY(check(bytes));
+    return hold(bytes);
+  }
+
+  /// Adds the memory that parsing the whole request, as JSON, may take.
+  Status add_json(std::string_view json) {
+    constexpr std::size_t kBytesPerValue = 300;
+    const auto values =
+        std::ranges::count_if(json, [](char c) { return c == ',' || c == '{' || c == '['; });
+    return hold(bytes_ + (values * kBytesPerValue));
+  }
+
+ private:
+  Status hold(std::size_t bytes) {
+    const std::size_t total = in_hand_ += bytes - std::exchange(bytes_, bytes);
     if (total <= most_in_hand_) return {};
     return failure(Code::resource_exhausted,
                    "the requests in hand are past the limit of {} MiB (max_network_mib)",
                    most_in_hand_ >> 20U);
   }
 
- private:
   std::size_t most_in_hand_;
   std::atomic<std::size_t>& in_hand_;
   Result<RequestCeiling> ceiling_;

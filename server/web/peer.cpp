@@ -92,12 +92,13 @@ void Peer::stop_deadline() {
   state_->timer.expires_at(std::chrono::steady_clock::time_point::max());
 }
 
-void Peer::watch(std::function<void()> on_hangup) {
+void Peer::watch(std::function<void()> on_hangup, bool may_last) {
   state_->socket.async_receive(
       asio::buffer(state_->unwanted), Socket::message_peek,
-      [state = state_, on_hangup = std::move(on_hangup)](Failure failure, std::size_t) {
+      [state = state_, on_hangup = std::move(on_hangup), may_last](Failure failure, std::size_t) {
         // What comes under TLS before the answer is a goodbye.
-        if (failure != asio::error::operation_aborted && (failure || state->tls)) on_hangup();
+        if (failure != asio::error::operation_aborted && (failure || state->tls || may_last))
+          on_hangup();
       });
 }
 

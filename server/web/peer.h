@@ -41,7 +41,8 @@ class Peer {
   void stop_deadline();
 
   /// Calls `on_hangup` if the other side leaves before `stop_watching`. Read nothing meanwhile.
-  void watch(std::function<void()> on_hangup);
+  /// A byte from it hides a later hangup, so a watch that may last takes one as a hangup.
+  void watch(std::function<void()> on_hangup, bool may_last);
   void stop_watching();
 
   template <class Token>

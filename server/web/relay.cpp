@@ -102,7 +102,8 @@ class Relay::GrpcCall final : public RelayedCall {
 
   Async<Status> finish() override {
     co_await completion_of([this](Tag* tag) { stream_->Finish(&status_, tag); });
-    if (reason_) co_return *reason_;
+    // A call that took effect says so, unless its answer was lost here.
+    if (reason_ && (!status_.ok() || reason_->code == Code::internal)) co_return *reason_;
     if (status_.ok()) co_return Status();
     co_return failure(static_cast<Code>(status_.error_code()), "{}", status_.error_message());
   }
@@ -148,13 +149,9 @@ Result<std::shared_ptr<RelayedCall>> Relay::open(const std::string& path,
       std::make_shared<GrpcCall>(*state_, path, authorization, timeout));
 }
 
-void Relay::refuse_new_calls() {
-  const std::scoped_lock lock(state_->mutex);
-  state_->is_open = false;
-}
-
-void Relay::await_calls(std::chrono::milliseconds most) {
+void Relay::drain(std::chrono::milliseconds most) {
   std::unique_lock lock(state_->mutex);
+  state_->is_open = false;
   state_->has_fewer.wait_for(lock, most, [this] { return state_->calls.empty(); });
 }
 

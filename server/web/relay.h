@@ -33,7 +33,7 @@ class RelayedCall {
   /// The next response. After the last there is none, and `finish` says why.
   virtual Async<std::optional<std::string>> read() = 0;
   virtual Async<Status> finish() = 0;
-  /// Ends the call, if it has not ended. `finish` then gives `reason`.
+  /// Ends the call, if it has not ended. `finish` then gives `reason`, unless the call succeeded.
   virtual void cancel(Error reason) = 0;
 };
 
@@ -47,10 +47,9 @@ class Relay {
   Result<std::shared_ptr<RelayedCall>> open(const std::string& path, std::string_view authorization,
                                             std::optional<std::chrono::milliseconds> timeout = {});
 
-  /// From now on `open` fails, and leaves the channel alone.
-  void refuse_new_calls();
-  /// Waits until no call is left, or the time is up.
-  void await_calls(std::chrono::milliseconds most);
+  /// From now on `open` fails, and leaves the channel alone. Waits until no call is left, or the
+  /// time is up.
+  void drain(std::chrono::milliseconds most);
   /// Cancels the calls, and hands back every coroutine that waits on one. None may run afterwards.
   void shut_down();
 

@@ -30,12 +30,16 @@ class SocketCall {
   Async<> run() {
     configure();
     co_await socket_.async_accept(exchange_.parser.get(), use_awaitable);
+    // The server sees a call that takes one request only once it has that request.
+    const Result<RequestCeiling> ceiling = exchange_.gateway.options.ceiling_of(authorization_);
+    if (!ceiling && procedure_.needs_key()) co_return co_await end(ceiling.error());
+    if (!procedure_.takes_many()) exchange_.peer.start_deadline();
     auto call = exchange_.gateway.relay.open(procedure_.path(), authorization_);
     if (!call) co_return co_await end(call.error());
     call_ = *call;
     co_await call_->start();
     using asio::experimental::awaitable_operators::operator&&;
-    co_await (until_hangup(relay_requests()) && until_hangup(relay_responses()));
+    co_await (until_hangup(relay_requests(ceiling)) && until_hangup(relay_responses()));
   }
 
  private:
@@ -69,9 +73,8 @@ class SocketCall {
   }
 
   /// It reads until the socket closes, since that also answers pings.
-  Async<> relay_requests() {
+  Async<> relay_requests(Result<RequestCeiling> ceiling) {
     GatewayParts& gateway = exchange_.gateway;
-    const Result<RequestCeiling> ceiling = gateway.options.ceiling_of(authorization_);
     while (true) {
       Intake intake(gateway.options, gateway.bytes_in_hand, ceiling);
       Result<std::string> message = co_await read_message(intake);
@@ -97,7 +100,11 @@ class SocketCall {
       const Status status = intake.grow_to(message.size());
       if (!status) co_return status.error();
     } while (!socket_.is_message_done());
-    co_return std::string(static_cast<const char*>(message.data().data()), message.size());
+    exchange_.peer.stop_deadline();
+    std::string whole(static_cast<const char*>(message.data().data()), message.size());
+    const Status status = socket_.got_text() ? intake.add_json(whole) : Status();
+    if (!status) co_return status.error();
+    co_return whole;
   }
 
   Result<std::string> request_of(Result<std::string> message) {

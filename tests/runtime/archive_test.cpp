@@ -71,6 +71,17 @@ TEST_F(Recorded, AnImportIsStoredAndCanBeRetriedInOtherPieces) {
   EXPECT_EQ(must(step({}, "copy").get()).frame->hash, hashes[26]);
 }
 
+TEST_F(Recorded, AnArchiveCannotAskForMoreTicksASecondThanACallCan) {
+  must(runtime->create_world({.id = "live", .map = {Drawing("..").spec}}));
+  const auto feed = must(runtime->export_world("live", 0));
+  archive.clear();
+  for (ArchivePart part; !(part = must(next_part(*feed))).data.empty();) archive += part.data;
+  const std::vector page = {std::make_shared<const LogEntry>(SetTimer{true, kMaxTimeScale})};
+  append_record(pack(page), archive);
+  must(load_archive(archive));
+  EXPECT_EQ(world("copy")->info().time_scale, 50);  // times 20 a second
+}
+
 TEST_F(Recorded, AWrongHashFailsTheReplay) {
   const std::vector page = {std::make_shared<const LogEntry>(Ticked{26, hashes[26] + 1})};
   append_record(pack(page), archive);

@@ -1,7 +1,9 @@
 import json
+import resource
 import socket
 import ssl
 import subprocess
+import time
 
 import pytest
 import websocket
@@ -9,6 +11,7 @@ from served import KEY, PROWL, ending, envelope, subprotocols, until
 
 LIST = "WorldService/ListWorlds"
 GAME = "https://game.example"
+HEAD = f"POST /prowl.v1.{LIST} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
 
 
 def test_a_page_from_elsewhere_changes_nothing(server):
@@ -80,11 +83,86 @@ def test_requests_in_hand_share_a_limit(serve):
     server = serve("--max-network-mib", "16")
     half = b"{}".ljust(9 << 20)
     with socket.create_connection(("127.0.0.1", server.port)) as slow:
-        head = f"POST /prowl.v1.{LIST} HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-        slow.sendall(f"{head}Content-Length: {len(half) * 2}\r\n\r\n".encode() + half + half[: 6 << 20])
+        slow.sendall(f"{HEAD}Content-Length: {len(half) * 2}\r\n\r\n".encode() + half + half[: 6 << 20])
         small = b"{}".ljust(2 << 20)
         until(lambda: "max_network_mib" in server.ask(LIST, small)[1].get("message", ""))
     until(lambda: server.ask(LIST, small)[0] == 200)
+
+
+def test_json_counts_as_the_memory_that_parsing_it_takes(serve):
+    server = serve("--max-network-mib", "16")
+    request = json.dumps({"worldId": "w", "inputs": [{}] * 50_000})
+    status, error = server.ask("FrameService/Step", request.encode())
+    assert (status, "max_network_mib" in error["message"]) == (429, True)
+    call = server.socket("FrameService/Step")
+    call.send(request)
+    assert ending(call)[1] == 4008
+
+
+def test_json_may_not_nest_without_end(server):
+    status, error = server.ask("FrameService/Step", b'{"inputs":' + b"[" * 8_000)
+    assert (status, "64 deep" in error["message"]) == (400, True)
+    assert server.ask("WorldService/GetWorld", {"worldId": '"' + "[" * 100})[1]["code"] == "not_found"
+
+
+def status_of(server, *pieces):
+    """Sends the pieces in packets of their own, and gives the HTTP status."""
+    with socket.create_connection(("127.0.0.1", server.port), timeout=120) as peer:
+        peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        for piece in pieces:
+            peer.sendall(piece.encode())
+            time.sleep(0.002)
+        return int(peer.makefile().readline().split()[1])
+
+
+def test_a_header_has_its_limit_however_it_comes(server):
+    field = "X-Note: " + "x" * 990 + "\r\n"
+    for count, status in ((32, 200), (33, 400)):
+        pieces = [HEAD, *[field] * count, "Content-Length: 2\r\n\r\n{}"]
+        assert (status_of(server, *pieces), status_of(server, "".join(pieces))) == (status, status)
+
+
+def test_a_huge_trailer_is_refused(server):
+    start = HEAD + "Transfer-Encoding: chunked\r\n\r\n2\r\n{}\r\n0\r\nX-Note: "
+    assert status_of(server, start, "x" * 1_000 + "\r\n\r\n") == 200
+    assert status_of(server, start, "x" * 70_000 + "\r\n\r\n") == 400
+
+
+def test_a_body_that_trickles_is_dropped(serve):
+    server = serve("--keepalive-time", "1s", "--keepalive-timeout", "1s")
+    with socket.create_connection(("127.0.0.1", server.port)) as slow:
+        slow.sendall(f"{HEAD}Content-Length: 1000000\r\n\r\n".encode())
+        with pytest.raises(ConnectionError):
+            until(lambda: slow.sendall(b" "))
+
+
+def test_a_stranger_cannot_hold_a_websocket(serve):
+    server = serve(key=KEY)
+    assert ending(server.socket(LIST))[1] == 4016
+
+
+def test_a_websocket_that_asks_nothing_is_dropped_though_it_answers_pings(serve):
+    server = serve("--keepalive-time", "1s", "--keepalive-timeout", "1s")
+    with pytest.raises((websocket.WebSocketConnectionClosedException, ConnectionError)):
+        server.socket(LIST).recv()
+
+
+def test_a_stray_byte_does_not_hide_a_hangup(metered):
+    frames = metered.stream("FrameService/Subscribe", envelope({"worldId": "w"}))
+    next(frames)
+    metered.sockets[-1].sock.sendall(b"x")
+    metered.sockets[-1].sock.shutdown(socket.SHUT_RDWR)
+    until(lambda: metered.metric("prowl_subscribers") == 0)
+
+
+def test_the_server_takes_all_the_file_descriptors_that_it_may(serve):
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (256, hard))
+    try:
+        server = serve()
+    finally:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+    assert resource.prlimit(server.process.pid, resource.RLIMIT_NOFILE) == (hard, hard)
 
 
 def test_connections_are_limited(serve):

@@ -101,3 +101,15 @@ def test_a_stop_tells_every_stream(server):
     server.stop()
     assert ending(call)[1] == 4014
     assert next(frames)[1]["error"]["code"] == "unavailable"
+
+
+def test_a_stop_waits_for_a_call_in_progress(serve):
+    server = serve("--shutdown-grace", "60s")
+    call = server.socket("WorldService/ListWorlds")
+    call.ping()
+    call.recv_data(control_frame=True)
+    server.process.terminate()
+    until(lambda: server.ask("WorldService/ListWorlds", {})[0] == 503)
+    call.send("{}")
+    assert ending(call) == ([{}], 1000)
+    server.process.wait(120)

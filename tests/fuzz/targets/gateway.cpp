@@ -24,7 +24,8 @@ bool run(std::string_view input) {
   }
   accepted(parse_hosts(host));
   if (const auto origins = parse_origins(origin); accepted(origins)) {
-    for (const std::string& one : *origins) claim(one == "*" || one.find("://") != std::string::npos, "an origin has a scheme");
+    for (const std::string& one : *origins)
+      claim(one == "*" || one.find("://") != std::string::npos, "an origin has a scheme");
   }
 
   const auto messages = open_envelopes(input);
@@ -47,10 +48,13 @@ FuzzTarget fuzz_target() {
   v1::DriveRequest::descriptor();  // links its service in
   const std::string drive = "/prowl.v1.FrameService/Drive\n";
   const std::string subscribe = enveloped(R"({"subscribe": {"worldId": "w", "omitGrid": true}})");
-  const std::string step = enveloped(R"({"step": {"tick": "2", "inputs": [{"spawn": {"id": 1, "kind": "ENTITY_KIND_PLAYER", "cell": {"x": -3}}}]}})");
+  const std::string step = enveloped(
+      R"({"step": {"tick": "2", "inputs": [{"spawn": {"id": 1, "kind": "ENTITY_KIND_PLAYER", "cell": {"x": -3}}}]}})");
   return {"gateway",
-          {drive + "localhost:80\nhttp://localhost:80\n" + subscribe + step, drive + "[::1]\nhttps://a.example:443/, *\n" + step},
-          "none null 127.0.0.1 /grpc.health.v1.Health/Check", run};
+          {drive + "localhost:80\nhttp://localhost:80\n" + subscribe + step,
+           drive + "[::1]\nhttps://a.example:443/, *\n" + step},
+          "none null 127.0.0.1 /grpc.health.v1.Health/Check",
+          run};
 }
 
 }  // namespace prowl
