@@ -4,6 +4,7 @@
 
 #include <grpcpp/grpcpp.h>
 
+#include "cpp/key_cache.h"
 #include "cpp/replica.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "prowl/v1/archive_service.grpc.pb.h"
@@ -24,26 +25,62 @@ Status from_grpc(const grpc::Status& status) {
   return Error{static_cast<Code>(status.error_code()), status.error_message()};
 }
 
-/// gRPC aborts on a header that is not printable, so such a key is sent as a wrong one.
-std::string authorization_of(std::string key) {
-  std::ranges::replace_if(key, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return key.empty() ? "" : "Bearer " + key;
-}
+/// The context of one call, with the key that it carries.
+class KeyedContext {
+ public:
+  explicit KeyedContext(std::shared_ptr<KeyCache> keys)
+      : keys_(std::move(keys)), key_(keys_->current()) {
+    if (!key_) {
+      context_.TryCancel();
+    } else if (!key_->empty()) {
+      // gRPC aborts on a header that is not printable, so such a key is sent as a wrong one.
+      std::string header = "Bearer " + *key_;
+      std::ranges::replace_if(header, [](char c) { return c < ' ' || c > '~'; }, '?');
+      context_.AddMetadata("authorization", header);
+    }
+  }
 
-grpc::ClientContext* authorized(grpc::ClientContext& context, const std::string& authorization) {
-  if (!authorization.empty()) context.AddMetadata("authorization", authorization);
-  return &context;
+  grpc::ClientContext* get() { return &context_; }
+
+  /// Takes the status that ended the call, and gives what came of it.
+  Status end(const grpc::Status& status) {
+    if (!key_) return key_.error();
+    awaits_new_key_ = status.error_code() == grpc::UNAUTHENTICATED && keys_->refuse(*key_);
+    return from_grpc(status);
+  }
+
+  bool awaits_new_key() const { return awaits_new_key_; }
+
+ private:
+  std::shared_ptr<KeyCache> keys_;
+  Result<std::string> key_;
+  grpc::ClientContext context_;
+  bool awaits_new_key_ = false;
+};
+
+using Timeout = std::optional<std::chrono::milliseconds>;
+
+/// Makes a call that ends by itself, and once more if its key was refused and there is another.
+template <class Response, class Call>
+Result<Response> complete(const std::shared_ptr<KeyCache>& keys, Timeout timeout, Call call) {
+  for (bool is_first = true;; is_first = false) {
+    KeyedContext context(keys);
+    if (timeout) context.get()->set_deadline(std::chrono::system_clock::now() + *timeout);
+    Response response;
+    const Status status = context.end(call(context.get(), response));
+    if (status) return response;
+    if (!is_first || !context.awaits_new_key()) return status.error();
+  }
 }
 
 template <class Stub, class Request, class Response>
-Result<Response> unary(const std::string& authorization, Stub& stub,
+Result<Response> unary(const std::shared_ptr<KeyCache>& keys, Timeout timeout, Stub& stub,
                        grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                     Response*),
                        const Request& request) {
-  grpc::ClientContext context;
-  Response response;
-  PROWL_TRY(from_grpc((stub.*method)(authorized(context, authorization), request, &response)));
-  return response;
+  return complete<Response>(keys, timeout, [&](auto* context, Response& response) {
+    return (stub.*method)(context, request, &response);
+  });
 }
 
 /// What both kinds of streaming call have in common.
@@ -51,19 +88,19 @@ template <class Interface, class GrpcStream, class Response>
 class StreamingCall : public Interface {
  public:
   template <class Open>
-  StreamingCall(const std::string& authorization, Open open)
-      : stream_(open(authorized(context_, authorization))) {}
-  ~StreamingCall() override { context_.TryCancel(); }
+  StreamingCall(const std::shared_ptr<KeyCache>& keys, Open open)
+      : context_(keys), stream_(open(context_.get())) {}
+  ~StreamingCall() override { context_.get()->TryCancel(); }
 
   bool read(Response& response) override { return stream_->Read(&response); }
-  Status finish() override { return from_grpc(stream_->Finish()); }
-  void cancel() override { context_.TryCancel(); }
+  Status finish() override { return context_.end(stream_->Finish()); }
+  void cancel() override { context_.get()->TryCancel(); }
 
  protected:
   GrpcStream& stream() { return *stream_; }
 
  private:
-  grpc::ClientContext context_;
+  KeyedContext context_;
   std::unique_ptr<GrpcStream> stream_;
 };
 
@@ -83,20 +120,20 @@ class DuplexCall final
 
 class Upload final : public Writer<v1::ImportWorldRequest, v1::ImportWorldResponse> {
  public:
-  Upload(const std::string& authorization, Archives& stub)
-      : stream_(stub.ImportWorld(authorized(context_, authorization), &response_)) {}
-  ~Upload() override { context_.TryCancel(); }
+  Upload(const std::shared_ptr<KeyCache>& keys, Archives& stub)
+      : context_(keys), stream_(stub.ImportWorld(context_.get(), &response_)) {}
+  ~Upload() override { context_.get()->TryCancel(); }
 
   bool write(const v1::ImportWorldRequest& request) override { return stream_->Write(request); }
 
   Result<v1::ImportWorldResponse> finish() override {
     stream_->WritesDone();
-    PROWL_TRY(from_grpc(stream_->Finish()));
+    PROWL_TRY(context_.end(stream_->Finish()));
     return response_;
   }
 
  private:
-  grpc::ClientContext context_;
+  KeyedContext context_;
   v1::ImportWorldResponse response_;
   std::unique_ptr<grpc::ClientWriter<v1::ImportWorldRequest>> stream_;
 };
@@ -106,6 +143,10 @@ std::shared_ptr<grpc::Channel> connect(const std::string& address,
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2'000);
+  // Pings find a connection that died in silence, on which a stream would wait for ever.
+  arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
+  arguments.SetInt(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
   if (address.starts_with("127.") || address.starts_with("localhost:") ||
       address.starts_with("[::1]:")) {
     arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY,
@@ -122,7 +163,7 @@ std::shared_ptr<grpc::Channel> connect(const std::string& address,
 
 struct Client::Stubs {
   std::shared_ptr<grpc::Channel> channel;
-  std::string authorization;
+  std::shared_ptr<KeyCache> keys;
   std::unique_ptr<Worlds> worlds = v1::WorldService::NewStub(channel);
   std::unique_ptr<Frames> frames = v1::FrameService::NewStub(channel);
   std::unique_ptr<Paths> paths = v1::PathService::NewStub(channel);
@@ -130,10 +171,18 @@ struct Client::Stubs {
 };
 
 Client::Client(const std::string& address, const Credentials& credentials)
-    : Client(connect(address, credentials.tls), credentials.key) {}
+    : stubs_(std::make_shared<Stubs>(
+          Stubs{connect(address, credentials.tls),
+                std::make_shared<KeyCache>(credentials.key, credentials.renew_key)})) {}
 
 Client::Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key)
-    : stubs_(std::make_shared<const Stubs>(Stubs{channel, authorization_of(key)})) {}
+    : stubs_(std::make_shared<Stubs>(Stubs{channel, std::make_shared<KeyCache>(key, nullptr)})) {}
+
+Client Client::with_timeout(std::chrono::milliseconds timeout) const {
+  Client copy = *this;
+  copy.timeout_ = timeout;
+  return copy;
+}
 
 Status Client::await_health(std::chrono::milliseconds timeout) const {
   using grpc::health::v1::HealthCheckResponse;
@@ -148,110 +197,110 @@ Status Client::await_health(std::chrono::milliseconds timeout) const {
 }
 
 Result<v1::CreateWorldResponse> Client::call(const v1::CreateWorldRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::CreateWorld, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::CreateWorld, request);
 }
 
 Result<v1::ListWorldsResponse> Client::call(const v1::ListWorldsRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListWorlds, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListWorlds, request);
 }
 
 Result<v1::GetWorldResponse> Client::call(const v1::GetWorldRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::GetWorld, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::GetWorld, request);
 }
 
 Result<v1::UpdateWorldResponse> Client::call(const v1::UpdateWorldRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::UpdateWorld, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::UpdateWorld, request);
 }
 
 Result<v1::DeleteWorldResponse> Client::call(const v1::DeleteWorldRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::DeleteWorld, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::DeleteWorld, request);
 }
 
 Result<v1::ListPlacesResponse> Client::call(const v1::ListPlacesRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListPlaces, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListPlaces, request);
 }
 
 Result<v1::EditGridResponse> Client::call(const v1::EditGridRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::EditGrid, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::EditGrid, request);
 }
 
 Result<v1::LoadBrainResponse> Client::call(const v1::LoadBrainRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::LoadBrain, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::LoadBrain, request);
+}
+
+Result<v1::GetBrainResponse> Client::call(const v1::GetBrainRequest& request) const {
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::GetBrain, request);
 }
 
 Result<v1::SendInputsResponse> Client::call(const v1::SendInputsRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::SendInputs, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::SendInputs, request);
 }
 
 Result<v1::ListEntitiesResponse> Client::call(const v1::ListEntitiesRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ListEntities, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListEntities, request);
 }
 
 Result<v1::ExplainEntityResponse> Client::call(const v1::ExplainEntityRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->worlds, &Worlds::ExplainEntity, request);
+  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ExplainEntity, request);
 }
 
 Result<v1::MoveAreasResponse> Client::call(const v1::MoveAreasRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->frames, &Frames::MoveAreas, request);
+  return unary(stubs_->keys, timeout_, *stubs_->frames, &Frames::MoveAreas, request);
 }
 
 Result<v1::StepResponse> Client::call(const v1::StepRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->frames, &Frames::Step, request);
+  return unary(stubs_->keys, timeout_, *stubs_->frames, &Frames::Step, request);
 }
 
 Result<v1::FindPathResponse> Client::call(const v1::FindPathRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->paths, &Paths::FindPath, request);
+  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::FindPath, request);
 }
 
 Result<v1::FindPathsResponse> Client::call(const v1::FindPathsRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->paths, &Paths::FindPaths, request);
+  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::FindPaths, request);
 }
 
 Result<v1::QueryGridResponse> Client::call(const v1::QueryGridRequest& request) const {
-  return unary(stubs_->authorization, *stubs_->paths, &Paths::QueryGrid, request);
+  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::QueryGrid, request);
 }
 
 Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) const {
-  ReaderCall<v1::GetGridResponse> parts(stubs_->authorization, [&](auto* context) {
-    return stubs_->worlds->GetGrid(context, request);
+  return complete<v1::GetGridResponse>(stubs_->keys, timeout_, [&](auto* context, auto& whole) {
+    const auto parts = stubs_->worlds->GetGrid(context, request);
+    for (v1::GetGridResponse part; parts->Read(&part);) {
+      whole.set_revision(part.revision());
+      append_part(std::move(*part.mutable_grid()), *whole.mutable_grid());
+    }
+    return parts->Finish();
   });
-  v1::GetGridResponse whole;
-  for (v1::GetGridResponse part; parts.read(part);) {
-    whole.set_revision(part.revision());
-    append_part(std::move(*part.mutable_grid()), *whole.mutable_grid());
-  }
-  PROWL_TRY(parts.finish());
-  return whole;
 }
 
 std::unique_ptr<Reader<v1::SubscribeResponse>> Client::subscribe(
     const v1::SubscribeRequest& request) const {
   return std::make_unique<ReaderCall<v1::SubscribeResponse>>(
-      stubs_->authorization,
-      [&](auto* context) { return stubs_->frames->Subscribe(context, request); });
+      stubs_->keys, [&](auto* context) { return stubs_->frames->Subscribe(context, request); });
 }
 
 std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> Client::drive() const {
   return std::make_unique<DuplexCall<v1::DriveRequest, v1::DriveResponse>>(
-      stubs_->authorization, [&](auto* context) { return stubs_->frames->Drive(context); });
+      stubs_->keys, [&](auto* context) { return stubs_->frames->Drive(context); });
 }
 
 std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> Client::stream_paths()
     const {
   return std::make_unique<DuplexCall<v1::StreamPathsRequest, v1::StreamPathsResponse>>(
-      stubs_->authorization, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
+      stubs_->keys, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
 }
 
 std::unique_ptr<Reader<v1::ExportWorldResponse>> Client::export_world(
     const v1::ExportWorldRequest& request) const {
   return std::make_unique<ReaderCall<v1::ExportWorldResponse>>(
-      stubs_->authorization,
-      [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
+      stubs_->keys, [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
 }
 
 std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> Client::import_world()
     const {
-  return std::make_unique<Upload>(stubs_->authorization, *stubs_->archives);
+  return std::make_unique<Upload>(stubs_->keys, *stubs_->archives);
 }
 
 }  // namespace prowl

@@ -2,8 +2,12 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
+#include <vector>
 
+#include "base/cell.h"
 #include "base/result.h"
 #include "cpp/credentials.h"
 #include "prowl/v1/archive_service.pb.h"
@@ -16,6 +20,13 @@ class Channel;
 }
 
 namespace prowl {
+
+// prowl.h brings these in.
+class WorldFollower;
+class WorldStepper;
+struct FollowOptions;
+struct FoundPath;
+struct RetryOptions;
 
 /// The messages that a streaming call brings. Destroying it cancels the call.
 template <class Response>
@@ -57,8 +68,26 @@ class Client {
   explicit Client(const std::string& address, const Credentials& credentials = {});
   explicit Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key = "");
 
+  /// The same client, but each `call` fails with `deadline_exceeded` after this long, as does each
+  /// batch of paths and each attempt at a step. Streams have no deadline.
+  Client with_timeout(std::chrono::milliseconds timeout) const;
+
   /// Succeeds once the server says that it is serving, and fails if it has not within `timeout`.
   Status await_health(std::chrono::milliseconds timeout) const;
+
+  /// Keeps a replica of a world, or of an area of it, through lost connections and restarts.
+  WorldFollower follow(std::string world_id) const;
+  WorldFollower follow(std::string world_id, FollowOptions options) const;
+
+  /// Runs the ticks of a stepped or paused world, from the one that it is at now.
+  Result<WorldStepper> stepper(std::string world_id) const;
+  Result<WorldStepper> stepper(std::string world_id, RetryOptions retry) const;
+
+  Result<FoundPath> find_path(const std::string& world_id, Cell start, Cell goal) const;
+  Result<FoundPath> find_path(const std::string& world_id, const v1::PathQuery& query) const;
+  /// Answers any number of queries, in order. A bad one fails alone.
+  Result<std::vector<Result<FoundPath>>> find_paths(const std::string& world_id,
+                                                    std::span<const v1::PathQuery> queries) const;
 
   Result<v1::CreateWorldResponse> call(const v1::CreateWorldRequest& request) const;
   Result<v1::ListWorldsResponse> call(const v1::ListWorldsRequest& request) const;
@@ -68,6 +97,7 @@ class Client {
   Result<v1::ListPlacesResponse> call(const v1::ListPlacesRequest& request) const;
   Result<v1::EditGridResponse> call(const v1::EditGridRequest& request) const;
   Result<v1::LoadBrainResponse> call(const v1::LoadBrainRequest& request) const;
+  Result<v1::GetBrainResponse> call(const v1::GetBrainRequest& request) const;
   Result<v1::SendInputsResponse> call(const v1::SendInputsRequest& request) const;
   Result<v1::ListEntitiesResponse> call(const v1::ListEntitiesRequest& request) const;
   Result<v1::ExplainEntityResponse> call(const v1::ExplainEntityRequest& request) const;
@@ -89,7 +119,9 @@ class Client {
 
  private:
   struct Stubs;
-  std::shared_ptr<const Stubs> stubs_;
+
+  std::shared_ptr<Stubs> stubs_;
+  std::optional<std::chrono::milliseconds> timeout_;
 };
 
 }  // namespace prowl

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+
+#include "base/result.h"
 
 namespace prowl {
 
@@ -16,6 +19,10 @@ struct ClientTls {
 struct Credentials {
   std::string key;  ///< A key or a player's token, if the server needs one.
   std::optional<ClientTls> tls;
+  /// Gives a key when there is none, and a new one whenever the server has refused the last, as it
+  /// does an expired token. It runs on the calling thread, one at a time, and its error is the
+  /// call's.
+  std::function<Result<std::string>()> renew_key;
 };
 
 }  // namespace prowl

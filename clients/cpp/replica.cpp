@@ -60,6 +60,26 @@ v1::MoveAreasRequest Replica::move_area(const std::string& world_id, v1::Area ar
   return request;
 }
 
+const v1::Terrain* Replica::terrain_at(Cell cell) const {
+  const v1::Rect& bounds = grid_.bounds();
+  const Rect cells{{bounds.x(), bounds.y()}, bounds.width(), bounds.height()};
+  if (!cells.contains(cell)) return nullptr;
+  const Cell within = cell - cells.origin;
+  const char terrain = grid_.cells()[(static_cast<std::size_t>(within.y) * cells.width) + within.x];
+  return &grid_.terrains(static_cast<std::uint8_t>(terrain));
+}
+
+std::vector<ReplicaMove> Replica::moves() const {
+  const v1::Moves& packed = latest_.moves();
+  std::vector<ReplicaMove> moves;
+  moves.reserve(packed.id_size());
+  for (int i = 0; i < packed.id_size(); ++i) {
+    const ReplicaEntity& entity = entities_.at(packed.id(i));
+    moves.push_back({packed.id(i), entity.cell, entity.position, packed.ticks(i)});
+  }
+  return moves;
+}
+
 void Replica::take_entered(const v1::Entity& entity) {
   const v1::Decision& decision = entity.decision();
   const auto words = std::tie(decision.action(), decision.reason(), decision.brain());

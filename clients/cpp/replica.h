@@ -28,6 +28,14 @@ struct ReplicaEntity {
   std::optional<std::uint64_t> target_id;
 };
 
+/// A move that began in a tick.
+struct ReplicaMove {
+  std::uint64_t id = 0;
+  Cell cell;                     ///< Where it ends.
+  std::optional<Vec2> position;  ///< In a continuous world.
+  std::uint32_t ticks = 0;       ///< How long it takes. 0 is a jump.
+};
+
 /// A client's copy of a world, or of an area of it, kept up by the frames of a subscription.
 class Replica {
  public:
@@ -55,13 +63,19 @@ class Replica {
   std::uint64_t revision() const { return latest_.revision(); }
   /// Empty if the subscription omits it. The edges are in no particular order.
   const v1::Grid& grid() const { return grid_; }
+  /// Null off the map, or without a grid.
+  const v1::Terrain* terrain_at(Cell cell) const;
   const Entities& entities() const { return entities_; }
+  /// Empty until a subscription with an area has named itself.
+  const std::string& subscription_id() const { return subscription_id_; }
 
   /// The latest whole frame, without its `grid` and its `entered`.
   const v1::Frame& latest() const { return latest_; }
   const google::protobuf::RepeatedPtrField<v1::Event>& events() const { return latest_.events(); }
   /// Who entered in the latest frame.
   const std::vector<std::uint64_t>& entered() const { return entered_; }
+  /// The moves of the others in it.
+  std::vector<ReplicaMove> moves() const;
 
  private:
   using Words = std::tuple<std::string, std::string, std::string>;

@@ -1,0 +1,36 @@
+#include "cpp/backoff.h"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+namespace prowl {
+namespace {
+
+constexpr std::chrono::milliseconds kLongestDelay{2'000};
+
+}  // namespace
+
+bool is_interruption(Code code) {
+  // gRPC reports some broken streams as `unknown`, and those that a shutdown ends as `cancelled`.
+  return code == Code::unavailable || code == Code::deadline_exceeded || code == Code::cancelled ||
+         code == Code::unknown;
+}
+
+std::optional<std::chrono::milliseconds> Backoff::after(Code code) {
+  const bool is_refused = code == Code::unauthenticated;
+  const bool was_refused = std::exchange(was_refused_, is_refused);
+  if (is_refused && !was_refused) return std::chrono::milliseconds(0);  // with a renewed key
+  if (is_interruption(code)) return next_delay();
+  return std::nullopt;
+}
+
+std::chrono::milliseconds Backoff::next_delay() {
+  // The chance spreads out the clients that lost one server at the same moment.
+  std::random_device chance;
+  std::uniform_int_distribution delay(ceiling_.count() / 2, ceiling_.count());
+  ceiling_ = std::min(2 * ceiling_, kLongestDelay);
+  return std::chrono::milliseconds(delay(chance));
+}
+
+}  // namespace prowl

@@ -1,0 +1,10 @@
+#pragma once
+
+// The whole client library. Installed, this is <prowl/prowl.h>.
+
+#include "cpp/client.h"
+#include "cpp/found_path.h"
+#include "cpp/make.h"
+#include "cpp/replica.h"
+#include "cpp/world_follower.h"
+#include "cpp/world_stepper.h"

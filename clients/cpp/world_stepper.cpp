@@ -1,0 +1,91 @@
+#include "cpp/world_stepper.h"
+
+#include <algorithm>
+#include <thread>
+#include <utility>
+
+#include "cpp/backoff.h"
+
+namespace prowl {
+namespace {
+
+template <class Attempt>
+auto persist(const RetryOptions& retry, Attempt attempt) {
+  using std::chrono::steady_clock;
+  const auto start = steady_clock::now();
+  for (Backoff backoff;;) {
+    auto result = attempt();
+    if (result) return result;
+    const auto delay = backoff.after(result.error().code);
+    const auto spent = duration_cast<std::chrono::milliseconds>(steady_clock::now() - start);
+    if (!delay || (is_interruption(result.error().code) && spent >= retry.patience)) return result;
+    if (retry.on_retry) retry.on_retry(result.error());
+    std::this_thread::sleep_for(*delay);
+  }
+}
+
+}  // namespace
+
+WorldStepper::WorldStepper(Client client, std::string world_id, RetryOptions retry)
+    : client_(std::move(client)), world_id_(std::move(world_id)), retry_(std::move(retry)) {}
+
+Result<v1::Outcome> WorldStepper::step(std::vector<v1::Input> inputs) {
+  v1::StepRequest request;
+  request.set_world_id(world_id_);
+  request.set_tick(replica_.tick() + 1);
+  for (v1::Input& input : inputs) *request.add_inputs() = std::move(input);
+  return persist(retry_, [&] { return attempt(request); });
+}
+
+Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request) {
+  v1::StepResponse response;
+  std::vector<v1::Frame> parts;
+  do {
+    request.set_part(parts.size());
+    response = PROWL_TRY(client_.call(request));
+    parts.push_back(std::move(*response.mutable_frame()));
+  } while (parts.back().more());
+
+  const auto follows_on = [&](const v1::Frame& part) { return part.epoch() == replica_.epoch(); };
+  if (!std::ranges::all_of(parts, follows_on)) {
+    // The world was restored. A keyframe has no events, and the game must not miss this tick's.
+    std::vector<v1::Frame> keyframe = PROWL_TRY(read_keyframe());
+    for (const v1::Frame& part : parts) keyframe.back().mutable_events()->MergeFrom(part.events());
+    parts = std::move(keyframe);
+  }
+  PROWL_TRY(apply(std::move(parts)));
+  return std::move(*response.mutable_outcome());
+}
+
+Result<std::vector<v1::Frame>> WorldStepper::read_keyframe() const {
+  v1::SubscribeRequest request;
+  request.set_world_id(world_id_);
+  const auto stream = client_.subscribe(request);
+  std::vector<v1::Frame> parts;
+  for (v1::SubscribeResponse response; stream->read(response);) {
+    if (!response.has_frame()) continue;
+    parts.push_back(std::move(*response.mutable_frame()));
+    if (!parts.back().more()) return parts;
+  }
+  PROWL_TRY(stream->finish());
+  return failure(Code::unavailable, "the server ended the subscription");
+}
+
+Status WorldStepper::apply(std::vector<v1::Frame> parts) {
+  for (v1::Frame& part : parts) PROWL_TRY(replica_.apply(std::move(part)));
+  return {};
+}
+
+Result<WorldStepper> Client::stepper(std::string world_id) const {
+  return stepper(std::move(world_id), {});
+}
+
+Result<WorldStepper> Client::stepper(std::string world_id, RetryOptions retry) const {
+  WorldStepper made(*this, std::move(world_id), std::move(retry));
+  // Without patience, so that a wrong address is noticed.
+  auto keyframe = PROWL_TRY(persist({.patience = {}}, [&] { return made.read_keyframe(); }));
+  PROWL_TRY(made.apply(std::move(keyframe)));
+  return made;
+}
+
+}  // namespace prowl

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "cpp/client.h"
+#include "cpp/replica.h"
+
+namespace prowl {
+
+struct RetryOptions {
+  /// How long a step goes on trying to reach the server.
+  std::chrono::milliseconds patience = std::chrono::minutes(1);
+  /// Hears of each failure that is about to be retried.
+  std::function<void(const Error&)> on_retry;
+};
+
+/// Runs a world tick by tick, and keeps a replica of it. Nothing else may step that world.
+class WorldStepper {
+ public:
+  /// Applies the inputs and runs the next tick, exactly once, through lost connections and
+  /// restarts. If patience runs out, the tick may have run: call again with the same inputs.
+  Result<v1::Outcome> step(std::vector<v1::Input> inputs = {});
+  const Replica& replica() const { return replica_; }
+
+ private:
+  friend class Client;
+
+  WorldStepper(Client client, std::string world_id, RetryOptions retry);
+
+  Result<v1::Outcome> attempt(v1::StepRequest& request);
+  Result<std::vector<v1::Frame>> read_keyframe() const;
+  Status apply(std::vector<v1::Frame> parts);
+
+  Client client_;
+  std::string world_id_;
+  RetryOptions retry_;
+  Replica replica_;
+};
+
+}  // namespace prowl
