@@ -36,13 +36,14 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
     EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}{}:", is_path ? "# " : "", setting.key)));
   }
   const auto fields = [](const Config& c) {
-    return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
-                      c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities,
-                      c.log_format, c.metrics, c.public_metrics, c.runtime.query_niceness,
-                      c.runtime.max_cells, c.runtime.max_batch_inputs, c.runtime.max_batch_queries,
-                      c.runtime.max_query_work, c.runtime.max_batch_work,
-                      c.runtime.max_queued_queries, c.runtime.max_queued_commands,
-                      c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins, c.gateway.allowed_hosts, c.gateway.max_connections);
+    return std::tuple(
+        c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
+        c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities, c.log_format,
+        c.metrics, c.public_metrics, c.runtime.query_niceness, c.runtime.max_cells,
+        c.runtime.max_batch_inputs, c.runtime.max_batch_queries, c.runtime.max_query_work,
+        c.runtime.max_batch_work, c.runtime.max_queued_queries, c.runtime.max_queued_commands,
+        c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins,
+        c.gateway.allowed_hosts, c.gateway.max_connections);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
 }
@@ -64,17 +65,21 @@ TEST(Config, MetricsLeaveLoopbackOnlyWhenTold) {
 TEST(Config, TheGatewayLeavesLoopbackOnlyAsGrpcDoes) {
   EXPECT_EQ(must(configure("http: auto")).http, std::nullopt);
   EXPECT_EQ(must(configure("http: off")).http, "");
-  EXPECT_THAT(message_of(configure("http: 0.0.0.0:1")), testing::StartsWith("http: 0.0.0.0:1 is not loopback"));
+  EXPECT_THAT(message_of(configure("http: 0.0.0.0:1")),
+              testing::StartsWith("http: 0.0.0.0:1 is not loopback"));
   EXPECT_TRUE(configure("http: 0.0.0.0:1\ninsecure: true"));
 }
 
 TEST(Config, OriginsAreAListOrALineAndAreKeptAsABrowserSendsThem) {
-  for (const std::string origins : {"[HTTPS://A.example:443/, 'http://[::1]:5173']", "https://a.example, http://[::1]:5173"}) {
+  for (const std::string origins :
+       {"[HTTPS://A.example:443/, 'http://[::1]:5173']", "https://a.example, http://[::1]:5173"}) {
     EXPECT_THAT(must(configure("allowed_origins: " + origins)).gateway.allowed_origins,
                 testing::ElementsAre("https://a.example", "http://[::1]:5173"));
   }
-  for (const std::string origin : {"a.example", "null", "https://a.example/play", "https://*.example"}) {
-    EXPECT_THAT(message_of(configure("", {}, {{"allowed_origins", origin}})), HasSubstr("is not an origin"));
+  for (const std::string origin :
+       {"a.example", "null", "https://a.example/play", "https://*.example"}) {
+    EXPECT_THAT(message_of(configure("", {}, {{"allowed_origins", origin}})),
+                HasSubstr("is not an origin"));
   }
   EXPECT_THAT(message_of(configure("allowed_hosts: [a, 'b:80']")), HasSubstr("no scheme or port"));
 }
