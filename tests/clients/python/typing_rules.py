@@ -2,7 +2,7 @@
 
 from typing import assert_type
 
-from prowl import AsyncClient, Client, Replica, v1
+from prowl import AsyncClient, Client, Replica, inputs, v1
 
 
 def blocking_calls_give_their_results(client: Client) -> None:
@@ -28,3 +28,4 @@ def mistakes_are_caught(client: Client) -> None:
     client.worlds.get_world(wolrd_id="w")  # type: ignore[call-overload]
     client.worlds.get_world(world_id=1)  # type: ignore[call-overload]
     client.worlds.get_world(v1.StepRequest())  # type: ignore[call-overload]
+    inputs.spawn_npc(1, "bat", (0, 0), sped=2)  # type: ignore[call-arg]

@@ -4,15 +4,16 @@ from prowl import inputs, v1
 from prowl._channel import Tls
 from prowl._client import AsyncClient, Client
 from prowl._errors import Code, ProwlError
-from prowl._follower import Around, AsyncFollower, Follower
-from prowl._geometry import Cell, Point, Rect
+from prowl._follower import Area, Around, AsyncFollower, Follower
+from prowl._geometry import Cell, Point, Rect, unpack_cells
 from prowl._grid import Edge, Grid, Link, Terrain
-from prowl._paths import FoundPath, path_query
+from prowl._paths import FoundPath, Goal, Query, path_query
 from prowl._replica import Changes, Entity, Move, Replica
 from prowl._stepper import AsyncStepper, Stepper
 from prowl._stream import AsyncStream, Stream
 
 __all__ = [
+    "Area",
     "Around",
     "AsyncClient",
     "AsyncFollower",
@@ -26,11 +27,13 @@ __all__ = [
     "Entity",
     "Follower",
     "FoundPath",
+    "Goal",
     "Grid",
     "Link",
     "Move",
     "Point",
     "ProwlError",
+    "Query",
     "Rect",
     "Replica",
     "Stepper",
@@ -39,5 +42,6 @@ __all__ = [
     "Tls",
     "inputs",
     "path_query",
+    "unpack_cells",
     "v1",
 ]

@@ -15,6 +15,7 @@ from contextlib import AbstractAsyncContextManager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
+from weakref import WeakSet
 
 import grpc
 from google.protobuf.message import Message
@@ -68,12 +69,13 @@ class Channel(ABC):
 
     def __init__(self, address: str, key: Key | None, tls: Tls | None, timeout: float | None):
         self.closed = False
+        self.timeout = timeout
         self._address = address
-        self._key, self._renew_key = (None, key) if callable(key) else (key, None)
+        self._key = None if callable(key) else key
+        self._renew_key = key if callable(key) else None
         self._renewal = self.new_lock()
         self._options = _options_for(address, tls)
         self._credentials = None if tls is None else _credentials_of(tls)
-        self._timeout = timeout
         self._connection: Any = None
         self._connecting = threading.Lock()
 
@@ -96,7 +98,7 @@ class Channel(ABC):
 
     async def call(self, method: Method, request: object) -> Any:
         """Makes a call that has one response."""
-        timeout = self._timeout if method.shape == "unary_unary" else None
+        timeout = self.timeout if method.shape == "unary_unary" else None
         return await self.with_key(
             method, lambda key: self._result_of(self.start(method, request, key, timeout))
         )
@@ -145,7 +147,7 @@ class Channel(ABC):
             key = self._key
             if key is None and self._renew_key is not None:
                 renewed = self._renew_key()
-                key = await renewed if inspect.isawaitable(renewed) else cast(str, renewed)
+                key = await renewed if inspect.isawaitable(renewed) else renewed
             self._key = key = (key or "").strip()
         if not (key.isascii() and key.isprintable()):
             self._key = None if self.renews_key else key
@@ -171,7 +173,7 @@ class BlockingChannel(Channel):
         return _ThreadLock()
 
     async def sleep(self, seconds: float) -> None:
-        time.sleep(seconds)
+        time.sleep(seconds)  # noqa: ASYNC251 (there is no loop to hold up)
 
     async def read(self, call: Any) -> Any:
         return next(call, None)
@@ -182,6 +184,20 @@ class BlockingChannel(Channel):
 
 class AsyncioChannel(Channel):
     _grpc = grpc.aio
+
+    def __init__(self, address: str, key: Key | None, tls: Tls | None, timeout: float | None):
+        super().__init__(address, key, tls, timeout)
+        self._calls: WeakSet[Any] = WeakSet()
+
+    def start(self, method: Method, request: object, key: str, timeout: float | None = None) -> Any:
+        call = super().start(method, request, key, timeout)
+        self._calls.add(call)
+        return call
+
+    async def close(self) -> None:
+        for call in list(self._calls):  # gRPC leaves them running
+            call.cancel()
+        await super().close()
 
     def new_lock(self) -> AbstractAsyncContextManager[Any]:
         return asyncio.Lock()
@@ -194,14 +210,19 @@ class AsyncioChannel(Channel):
         return None if message is grpc.aio.EOF else message
 
     async def _result_of(self, started: Any) -> Any:
+        # gRPC confuses a cancelled call with a cancelled task, in both directions.
+        task = cast("asyncio.Task[Any]", asyncio.current_task())
+        cancellations = task.cancelling()
         try:
             return await started
         except asyncio.CancelledError:
-            # gRPC raises this for a cancelled call too, which must not cancel the caller's task.
-            task = asyncio.current_task()
-            if task is None or task.cancelling():
+            if task.cancelling():
                 raise
             raise ProwlError(Code.CANCELLED, "the call was cancelled") from None
+        except Exception:
+            if task.cancelling() > cancellations:
+                raise asyncio.CancelledError from None
+            raise
 
 
 class _ThreadLock(AbstractAsyncContextManager[None]):

@@ -13,7 +13,8 @@ from prowl._services import ArchiveService, FrameService, PathService, WorldServ
 from prowl._stepper import AsyncStepper, Stepper
 
 _ADDRESS = "127.0.0.1:50051"
-_PATIENCE = 60.0
+_PATIENCE = 30.0
+_BATCH_SIZE = 64  # what a player's token allows
 
 
 class _Services(Generic[Style]):
@@ -23,7 +24,6 @@ class _Services(Generic[Style]):
         self.paths: PathService[Style] = PathService(channel, style)
         self.archives: ArchiveService[Style] = ArchiveService(channel, style)
         self._channel = channel
-        self._paths = PathService(channel, Awaiting)
 
 
 class Client(_Services[Blocking]):
@@ -40,7 +40,8 @@ class Client(_Services[Blocking]):
         """Connects on first use, to HOST:PORT.
 
         `key` is a key or a player's token. If it is a function, it is asked for the first and again
-        whenever the server refuses the last. `timeout` is in seconds, for each call but a stream.
+        whenever the server refuses the last. `timeout` is in seconds, for each call that has
+        one request and one response, and for `find_paths`.
         """
         super().__init__(BlockingChannel(address, key, tls, timeout), Blocking)
 
@@ -70,11 +71,13 @@ class Client(_Services[Blocking]):
 
     def find_path(self, world_id: str, start: CellLike | v1.PathQuery, *goals: Goal) -> FoundPath:
         """Takes a start and goals, or else a whole query, such as `path_query` makes."""
-        return run(find_path(self._paths, world_id, start, goals))
+        return run(find_path(self._channel, world_id, start, goals))
 
-    def find_paths(self, world_id: str, queries: Iterable[Query]) -> list[FoundPath | ProwlError]:
+    def find_paths(
+        self, world_id: str, queries: Iterable[Query], *, batch_size: int = _BATCH_SIZE
+    ) -> list[FoundPath | ProwlError]:
         """Answers any number of queries or (start, goal) pairs, in order. A bad one fails alone."""
-        return run(find_paths(self._paths, world_id, queries))
+        return run(find_paths(self._channel, world_id, queries, batch_size))
 
     def close(self) -> None:
         """Ends the connection, with its calls and followers."""
@@ -118,12 +121,12 @@ class AsyncClient(_Services[Awaiting]):
     async def find_path(
         self, world_id: str, start: CellLike | v1.PathQuery, *goals: Goal
     ) -> FoundPath:
-        return await find_path(self._paths, world_id, start, goals)
+        return await find_path(self._channel, world_id, start, goals)
 
     async def find_paths(
-        self, world_id: str, queries: Iterable[Query]
+        self, world_id: str, queries: Iterable[Query], *, batch_size: int = _BATCH_SIZE
     ) -> list[FoundPath | ProwlError]:
-        return await find_paths(self._paths, world_id, queries)
+        return await find_paths(self._channel, world_id, queries, batch_size)
 
     async def close(self) -> None:
         await self._channel.close()

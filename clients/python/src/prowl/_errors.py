@@ -34,8 +34,9 @@ class ProwlError(Exception):
         self.message = message
 
     def __str__(self) -> str:
-        return f"{self.code.name}: {self.message}"
+        return f"{self.code.name.lower()}: {self.message}"
 
     @classmethod
     def from_message(cls, error: v1.Error) -> Self:
+        """Makes one from an item of a batch, such as a rejection's `error`."""
         return cls(Code(error.code), error.message)

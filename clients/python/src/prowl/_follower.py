@@ -8,7 +8,7 @@ from prowl._geometry import RectLike, pack_rect
 from prowl._replica import Replica
 from prowl._retry import INTERRUPTIONS, OnRetry, delays
 from prowl._rpc import Awaiting
-from prowl._services import FrameService
+from prowl._services import FrameService, WorldService
 from prowl._stream import AsyncStream, Stream
 
 
@@ -20,6 +20,7 @@ class Around(NamedTuple):
 
 
 Area = Around | RectLike | v1.Area
+"""The part of a world to follow."""
 
 
 def _pack_area(area: Area) -> v1.Area:
@@ -44,11 +45,12 @@ class AsyncFollower(AsyncStream[Replica]):
         self.replica = Replica()
         self._channel = channel
         self._frames = FrameService(channel, Awaiting)
+        self._worlds = WorldService(channel, Awaiting)
         self._world_id = world_id
         self._omit_grid = omit_grid
         self._on_retry = on_retry
         self._delays = delays()
-        self._has_heard = False  # on the present stream
+        self._doubts_key = False
 
         self._lock = threading.Lock()  # for those below, and never held over an await
         self._area = None if area is None else _pack_area(area)
@@ -59,19 +61,23 @@ class AsyncFollower(AsyncStream[Replica]):
     async def __anext__(self) -> Replica:
         while (stream := self._open()) is not None:
             try:
+                await self._check_key()
                 if await self._read_frame(stream):
                     return self.replica
             except BaseException as error:
                 self._drop()
+                if isinstance(error, Exception) and self._is_closed():
+                    break
                 if not (isinstance(error, ProwlError) and self._is_passing(error)):
                     raise
+                self._doubts_key |= error.code == Code.UNAUTHENTICATED
                 if self._on_retry is not None:
                     self._on_retry(error)
                 await self._channel.sleep(next(self._delays))
         raise StopAsyncIteration
 
     async def move_area(self, area: Area) -> None:
-        """Follows this area from a coming frame on. If the server refuses it, the old one stays."""
+        """Follows this area from a coming frame on. If this raises, the old one stays."""
         move = v1.AreaMove(subscription_id=self._subscription_id, area=_pack_area(area))
         is_moved = bool(move.subscription_id) and await self._send(move)
         with self._lock:
@@ -83,12 +89,14 @@ class AsyncFollower(AsyncStream[Replica]):
         self._closed = True
         self._drop()
 
+    def _is_closed(self) -> bool:
+        return self._closed or self._channel.closed
+
     def _open(self) -> AsyncStream[v1.SubscribeResponse] | None:
         with self._lock:
-            if self._closed or self._channel.closed:
+            if self._is_closed():
                 return None
             if self._stream is None:
-                self._has_heard = False
                 self._stream = self._frames.subscribe(
                     world_id=self._world_id,
                     resume=self.replica.resume(),
@@ -103,13 +111,20 @@ class AsyncFollower(AsyncStream[Replica]):
         if stream is not None:
             stream.close()
 
+    async def _check_key(self) -> None:
+        """A quiet stream cannot tell a token that ran out from one that is refused. A call can."""
+        if self._doubts_key:
+            await self._worlds.get_world(world_id=self._world_id)
+            self._doubts_key = False
+
     async def _read_frame(self, stream: AsyncStream[v1.SubscribeResponse]) -> bool:
         """False means that this side ended the stream."""
         async for response in stream:
-            self._has_heard = True
             self._delays = delays()
             if response.subscription_id:
-                self._subscription_id = response.subscription_id
+                with self._lock:
+                    if stream is self._stream:
+                        self._subscription_id = response.subscription_id
             elif response.HasField("frame") and self.replica.apply(response.frame):
                 return True
         if stream is self._stream:
@@ -118,7 +133,7 @@ class AsyncFollower(AsyncStream[Replica]):
 
     def _is_passing(self, error: ProwlError) -> bool:
         if error.code == Code.UNAUTHENTICATED:
-            return self._has_heard and self._channel.renews_key
+            return self._channel.renews_key and not self._doubts_key
         # The server counts a lost stream against the caller's limits until it notices the loss.
         is_passing = error.code in INTERRUPTIONS or error.code == Code.RESOURCE_EXHAUSTED
         return is_passing and bool(self.replica.epoch)

@@ -50,5 +50,10 @@ def unpack_cell(cell: v1.Cell) -> Cell:
     return Cell(cell.x, cell.y)
 
 
+def unpack_cells(cells: v1.Cells) -> list[Cell]:
+    """Lists the cells of a message, such as a reachable area's or a place's."""
+    return list(map(Cell, cells.x, cells.y))
+
+
 def unpack_rect(rect: v1.Rect) -> Rect:
     return Rect(rect.x, rect.y, rect.width, rect.height)

@@ -1,19 +1,17 @@
-from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import cast
 
 from prowl import v1
+from prowl._channel import Channel
 from prowl._errors import Code, ProwlError
-from prowl._geometry import Cell, CellLike, RectLike, pack_cell, pack_rect
+from prowl._geometry import Cell, CellLike, RectLike, pack_cell, pack_rect, unpack_cells
 from prowl._rpc import Awaiting
 from prowl._services import PathService
 
 Goal = CellLike | RectLike | str | int | v1.Goal
 """A cell, a rectangle, the name of a place, or the id of an entity."""
 Query = v1.PathQuery | tuple[CellLike, Goal]
-
-_LARGEST_BATCH = 1_000
+"""A whole query, or a start and a goal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,46 +71,42 @@ def path_query(
 
 
 async def find_path(
-    paths: PathService[Awaiting],
-    world_id: str,
-    start: CellLike | v1.PathQuery,
-    goals: tuple[Goal, ...],
+    channel: Channel, world_id: str, start: CellLike | v1.PathQuery, goals: tuple[Goal, ...]
 ) -> FoundPath:
     if isinstance(start, v1.PathQuery) and goals:
         raise TypeError("give either a query, or a start and goals")
     query = start if isinstance(start, v1.PathQuery) else path_query(start, *goals)
-    reply = await paths.find_path(world_id=world_id, query=query)
+    reply = await PathService(channel, Awaiting).find_path(world_id=world_id, query=query)
     return _unpack_path(reply.path, reply.revision)
 
 
 async def find_paths(
-    paths: PathService[Awaiting], world_id: str, queries: Iterable[Query]
+    channel: Channel, world_id: str, queries: Iterable[Query], batch_size: int
 ) -> list[FoundPath | ProwlError]:
-    # The server's limits are settings, so the size of a batch is learnt from its refusals.
+    if batch_size < 1:
+        raise ValueError(f"batch_size is {batch_size}, but must be at least 1")
+    paths = PathService(channel, Awaiting, channel.timeout)
     packed = [query if isinstance(query, v1.PathQuery) else path_query(*query) for query in queries]
-    waiting = deque(range(len(packed)))
-    answers: dict[int, FoundPath | ProwlError] = {}
-    size = largest = _LARGEST_BATCH
-    while waiting:
-        batch = [waiting.popleft() for _ in range(min(size, len(waiting)))]
+    answers: list[FoundPath | ProwlError] = []
+    refused_at = None
+    while len(answers) < len(packed):
+        batches = [
+            v1.StreamPathsRequest(world_id=world_id, queries=packed[first : first + batch_size])
+            for first in range(len(answers), len(packed), batch_size)
+        ]
         try:
-            reply = await paths.find_paths(world_id=world_id, queries=[packed[i] for i in batch])
+            async with paths.stream_paths(batches) as replies:
+                async for reply in replies:
+                    answers += (_unpack_result(result, reply.revision) for result in reply.results)
+            if len(answers) < len(packed):
+                raise ProwlError(Code.UNAVAILABLE, "the server did not answer every query")
         except ProwlError as error:
-            if error.code != Code.RESOURCE_EXHAUSTED or len(batch) == 1:
+            # A new token goes on from where the last ran out.
+            may_renew = channel.renews_key and refused_at != len(answers)
+            if error.code != Code.UNAUTHENTICATED or not may_renew:
                 raise
-            waiting.extendleft(reversed(batch))
-            size = largest = len(batch) // 2
-            continue
-        for index, result in zip(batch, reply.results, strict=True):
-            if not result.HasField("error"):
-                answers[index] = _unpack_path(result.path, reply.revision)
-            elif result.error.code == Code.RESOURCE_EXHAUSTED and index != batch[0]:
-                waiting.append(index)  # others may have used up the reply's room, or the work
-            else:
-                answers[index] = ProwlError.from_message(result.error)
-        settled = sum(index in answers for index in batch)
-        size = min(2 * size, largest) if settled == len(batch) else settled
-    return [answers[index] for index in range(len(packed))]
+            refused_at = len(answers)
+    return answers
 
 
 def _pack_goal(goal: Goal) -> v1.Goal:
@@ -123,11 +117,17 @@ def _pack_goal(goal: Goal) -> v1.Goal:
     if isinstance(goal, int):
         return v1.Goal(entity_id=goal)
     if len(goal) == 4:
-        return v1.Goal(rect=pack_rect(cast(RectLike, goal)))
-    return v1.Goal(cell=pack_cell(cast(CellLike, goal)))
+        return v1.Goal(rect=pack_rect(goal))
+    return v1.Goal(cell=pack_cell(goal))
+
+
+def _unpack_result(result: v1.PathResult, revision: int) -> FoundPath | ProwlError:
+    if result.HasField("error"):
+        return ProwlError.from_message(result.error)
+    return _unpack_path(result.path, revision)
 
 
 def _unpack_path(path: v1.Path, revision: int) -> FoundPath:
-    cells = list(map(Cell, path.cells.x, path.cells.y))
+    cells = unpack_cells(path.cells)
     path.ClearField("cells")
     return FoundPath(path.status, path.cost, cells, revision, path)

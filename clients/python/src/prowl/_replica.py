@@ -17,6 +17,10 @@ class Move(NamedTuple):
     ticks: int
     """0 is a jump."""
 
+    def progress(self, time: float) -> float:
+        """How much of it is done, from 0 to 1, at a time in ticks such as 41.25."""
+        return min(max((time - self.start_tick) / self.ticks, 0), 1) if self.ticks else 1
+
 
 @dataclass(slots=True)
 class Entity:

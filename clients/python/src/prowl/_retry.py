@@ -5,9 +5,14 @@ from prowl._errors import Code, ProwlError
 
 OnRetry = Callable[[ProwlError], object]
 
-# A lost connection, or a server that is stopping. gRPC reports some broken streams as UNKNOWN, and
-# those that a shutdown ends as CANCELLED.
-INTERRUPTIONS = {Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.CANCELLED, Code.UNKNOWN}
+# Prowl itself gives only the first. gRPC gives the others for a connection that broke or stalled.
+INTERRUPTIONS = {
+    Code.UNAVAILABLE,
+    Code.DEADLINE_EXCEEDED,
+    Code.CANCELLED,
+    Code.INTERNAL,
+    Code.UNKNOWN,
+}
 
 _chance = random.SystemRandom()  # leaves the game's own seeded stream alone
 

@@ -31,13 +31,16 @@ Style = TypeVar("Style", Blocking, Awaiting)
 
 
 class Service(Generic[Style]):
-    def __init__(self, channel: Channel, style: type[Style]) -> None:
+    def __init__(
+        self, channel: Channel, style: type[Style], stream_timeout: float | None = None
+    ) -> None:
         self._channel = channel
         self._blocks = style is Blocking
+        self._stream_timeout = stream_timeout
 
     def _invoke(self, method: Method, request: object) -> object:
         if method.shape.endswith("stream"):
-            stream = Responses[Message](self._channel, method, request)
+            stream = Responses[Message](self._channel, method, request, self._stream_timeout)
             return Stream(stream) if self._blocks else stream
         call = self._channel.call(method, request)
         return run(call) if self._blocks else call
@@ -85,7 +88,9 @@ class Unary(Rpc[Fields, Request, Response]):
     @overload
     def __get__(self, service: Service[Blocking], _: object) -> Call[Fields, Request, Response]: ...
     @overload
-    def __get__(self, service: Service[Awaiting], _: object) -> Call[Fields, Request, Coroutine[Any, Any, Response]]: ...
+    def __get__(
+        self, service: Service[Awaiting], _: object
+    ) -> Call[Fields, Request, Coroutine[Any, Any, Response]]: ...
     def __get__(self, service: Any, _: object) -> Any:
         return self._bind(service)
 
@@ -94,9 +99,13 @@ class Download(Rpc[Fields, Request, Response]):
     shape = "unary_stream"
 
     @overload
-    def __get__(self, service: Service[Blocking], _: object) -> Call[Fields, Request, Stream[Response]]: ...
+    def __get__(
+        self, service: Service[Blocking], _: object
+    ) -> Call[Fields, Request, Stream[Response]]: ...
     @overload
-    def __get__(self, service: Service[Awaiting], _: object) -> Call[Fields, Request, AsyncStream[Response]]: ...
+    def __get__(
+        self, service: Service[Awaiting], _: object
+    ) -> Call[Fields, Request, AsyncStream[Response]]: ...
     def __get__(self, service: Any, _: object) -> Any:
         return self._bind(service)
 
@@ -105,9 +114,13 @@ class Upload(Rpc[Fields, Request, Response]):
     shape = "stream_unary"
 
     @overload
-    def __get__(self, service: Service[Blocking], _: object) -> Callable[[Iterable[Request]], Response]: ...
+    def __get__(
+        self, service: Service[Blocking], _: object
+    ) -> Callable[[Iterable[Request]], Response]: ...
     @overload
-    def __get__(self, service: Service[Awaiting], _: object) -> Callable[[Iterable[Request] | AsyncIterable[Request]], Coroutine[Any, Any, Response]]: ...
+    def __get__(
+        self, service: Service[Awaiting], _: object
+    ) -> Callable[[Iterable[Request] | AsyncIterable[Request]], Coroutine[Any, Any, Response]]: ...
     def __get__(self, service: Any, _: object) -> Any:
         return self._bind(service)
 
@@ -116,8 +129,12 @@ class Duplex(Rpc[Fields, Request, Response]):
     shape = "stream_stream"
 
     @overload
-    def __get__(self, service: Service[Blocking], _: object) -> Callable[[Iterable[Request]], Stream[Response]]: ...
+    def __get__(
+        self, service: Service[Blocking], _: object
+    ) -> Callable[[Iterable[Request]], Stream[Response]]: ...
     @overload
-    def __get__(self, service: Service[Awaiting], _: object) -> Callable[[Iterable[Request] | AsyncIterable[Request]], AsyncStream[Response]]: ...
+    def __get__(
+        self, service: Service[Awaiting], _: object
+    ) -> Callable[[Iterable[Request] | AsyncIterable[Request]], AsyncStream[Response]]: ...
     def __get__(self, service: Any, _: object) -> Any:
         return self._bind(service)

@@ -62,6 +62,8 @@ class AsyncStepper:
             events = [event for part in parts for event in part.events]
             parts = await self._read_keyframe()
             parts[-1].events.extend(events)
+            for part in parts:
+                part.keyframe = v1.KEYFRAME_NEW_EPOCH
         for part in parts:
             self.replica.apply(part)
         return replies[-1].outcome

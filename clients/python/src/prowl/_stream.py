@@ -28,11 +28,14 @@ class AsyncStream(AsyncIterator[Item]):
 class Responses(AsyncStream[Item]):
     """The messages of one call."""
 
-    def __init__(self, channel: Channel, method: Method, request: object) -> None:
+    def __init__(
+        self, channel: Channel, method: Method, request: object, timeout: float | None
+    ) -> None:
         self.closed = False
         self._channel = channel
         self._method = method
         self._request = request
+        self._timeout = timeout
         self._call: Any = None
         self._key = ""
 
@@ -60,7 +63,7 @@ class Responses(AsyncStream[Item]):
 
     async def _start(self, key: str) -> Any:
         self._key = key
-        self._call = self._channel.start(self._method, self._request, key)
+        self._call = self._channel.start(self._method, self._request, key, self._timeout)
         if self.closed:
             self._call.cancel()
         return await self._channel.read(self._call)

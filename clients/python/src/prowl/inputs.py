@@ -5,7 +5,7 @@ Where either is taken, a pair of ints is a cell, and a `Point` or a pair with a 
 
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from prowl import v1
 from prowl._geometry import (
@@ -22,21 +22,35 @@ from prowl._grid import Edge, Link, Terrain
 Value = bool | float | str | CellLike
 
 
+class SpawnOptions(TypedDict, total=False):
+    """The other fields of `v1.Spawn`."""
+
+    speed: float
+    route: Iterable[CellLike]
+    route_place: str
+    faction: str
+    health: float
+    facing: "v1.Heading.ValueType"
+    mover: v1.Mover
+    radius: float
+    turn_rate: float
+
+
 def spawn_npc(
     id: int,
     brain: str,
     at: PointLike | str,
     *,
     parameters: Mapping[str, Value] | None = None,
-    **fields: Any,
+    **options: Unpack[SpawnOptions],
 ) -> v1.Input:
-    """`at` may be the name of a place. `fields` are others of `v1.Spawn`, such as `speed`."""
-    return _spawn(at, id=id, brain=brain, parameters=_pack_values(parameters or {}), **fields)
+    """`at` may be the name of a place."""
+    return _spawn(at, id=id, brain=brain, parameters=_pack_values(parameters or {}), **options)
 
 
-def spawn_player(id: int, at: PointLike | str, **fields: Any) -> v1.Input:
-    """`at` may be the name of a place. `fields` are others of `v1.Spawn`, such as `route`."""
-    return _spawn(at, id=id, kind=v1.ENTITY_KIND_PLAYER, **fields)
+def spawn_player(id: int, at: PointLike | str, **options: Unpack[SpawnOptions]) -> v1.Input:
+    """`at` may be the name of a place."""
+    return _spawn(at, id=id, kind=v1.ENTITY_KIND_PLAYER, **options)
 
 
 def remove(id: int) -> v1.Input:
