@@ -32,9 +32,9 @@ test("a click on an NPC shows its path, its sight and its active nodes", async (
   await expect(viewer.section("On the map")).toContainText(/Path\d cells ahead/);
   await expect(viewer.section("Conditions")).toContainText("target.distance is 6");
   await expect.poll(() => viewer.colorAt({ x: 3, y: 1 })).toBe(CHARGE);
-  expect(await viewer.colorAt({ x: 0.8, y: 1.1 })).toBe(CHARGE);
-  expect(await viewer.colorAt({ x: 8, y: 0 })).not.toBe(COLORS.floor);
-  expect(await viewer.colorAt({ x: 8, y: 4 })).toBe(COLORS.floor);
+  await expect.poll(() => viewer.colorAt({ x: 0.8, y: 1.1 })).toBe(CHARGE);
+  await expect.poll(() => viewer.colorAt({ x: 8, y: 0 })).not.toBe(COLORS.floor);
+  await expect.poll(() => viewer.colorAt({ x: 8, y: 4 })).toBe(COLORS.floor);
 
   await viewer.press(" ");
   await expect(lit(viewer).last()).toHaveText(/act swipe/);
@@ -80,16 +80,15 @@ test("a brain's error shows on its line, and a mended brain reloads", async ({
   await viewer.press("Control+Enter");
   const error = viewer.section("Brain").getByRole("alert");
   await expect(error).toHaveText(/^Line 3 stile: unknown key/);
-  const before = await source.evaluate((field: HTMLTextAreaElement) =>
-    field.value.slice(0, field.selectionStart),
-  );
-  expect(before).toBe("name: lion\nbehavior:\n  chase: {");
+  const beforeCaret = () =>
+    source.evaluate((field: HTMLTextAreaElement) => field.value.slice(0, field.selectionStart));
+  await expect.poll(beforeCaret).toBe("name: lion\nbehavior:\n  chase: {");
   await expect(lit(viewer).last()).toHaveText(/chase charge/);
 
   await source.fill("name: lion\nbehavior:\n  act: {name: roar, takes: 60s}\n");
   await expect(error).toBeHidden();
   await viewer.button("Reload").click();
-  await expect(page.getByText("Reloaded lion")).toBeVisible();
+  await expect.poll(() => viewer.notices).toContain("Reloaded lion");
   await viewer.button("Step").click();
   await expect(lit(viewer)).toHaveText([/act roar/]);
   expect((await server.look("w")).entities[0]?.action).toBe("roar");

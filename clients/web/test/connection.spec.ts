@@ -17,7 +17,7 @@ test("it says that it is reconnecting, and carries on after a restart", async ({
   await server.stop();
   await expect(page.getByRole("alert")).toContainText("Reconnecting");
   await expect(viewer.output("State")).toHaveText("Offline");
-  expect(await viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor);
+  await expect.poll(() => viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor);
 
   await server.start(...storage);
   await expect(viewer.output("State")).toHaveText("Live");

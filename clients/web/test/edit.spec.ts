@@ -10,6 +10,7 @@ for (const paused of [false, true]) {
     await viewer.open("w");
     await viewer.button("Paint").click();
     await viewer.drag({ x: 1, y: 1 }, { x: 7, y: 1 });
+    await expect.poll(() => viewer.colorAt({ x: 7, y: 1 })).toBe(COLORS.wall);
     await viewer.button(/^water/).click();
     await viewer.section("Brush").getByRole("button", { name: "3" }).click();
     await viewer.click({ x: 7, y: 2 });
@@ -17,7 +18,7 @@ for (const paused of [false, true]) {
       .poll(() => rowsOf(server))
       .toEqual([".........", ".#####~~~", "......~~~", "......~~~", "........."]);
     await expect.poll(() => viewer.colorAt({ x: 8, y: 3 })).toBe(COLORS.water);
-    expect(await viewer.colorAt({ x: 4, y: 1 })).toBe(COLORS.wall);
+    await expect.poll(() => viewer.colorAt({ x: 4, y: 1 })).toBe(COLORS.wall);
 
     await viewer.press("Control+z");
     await expect
@@ -55,7 +56,6 @@ test("a paused world shows what others change", async ({ viewer, server }) => {
 test("NPCs spawn with a shipped or a dropped brain, and can be removed", async ({
   viewer,
   server,
-  page,
 }) => {
   await makeWorld(server, ROOM, { paused: true });
   await viewer.open("w");
@@ -69,7 +69,7 @@ test("NPCs spawn with a shipped or a dropped brain, and can be removed", async (
   await expect(viewer.button("rock")).toHaveAttribute("aria-pressed", "true");
   await viewer.button("100").click();
   await viewer.click({ x: 8, y: 4 });
-  await expect(page.getByText("Spawned 35 of 100")).toBeVisible();
+  await expect.poll(() => viewer.notices.at(-1)).toMatch(/^Spawned 35 of 100/);
   await expect(viewer.output("NPCs")).toHaveText("45");
 
   await viewer.press("1");

@@ -8,7 +8,7 @@ test("two cells give every algorithm's path, and a search to step through", asyn
   server,
   page,
 }) => {
-  await makeWorld(server, ROWS);
+  await makeWorld(server, ROWS, { paused: true });
   await viewer.open("w");
   await viewer.button("Path").click();
   await viewer.click({ x: 1, y: 2 });

@@ -64,10 +64,13 @@ test("in a continuous world a player glides, and slides along a wall", async ({
 }) => {
   await makeWorld(server, ["....#.", "....#.", "....#."], { continuous: true });
   await play(viewer, 0, 0);
-  await run(viewer, ["d", "s"], "3, 2");
-  const position = (await server.look("w")).entities[0]?.position;
-  expect(position?.x).toBeLessThanOrEqual(3.7);
-  expect(position?.y).toBeGreaterThan(2.5);
+  const position = async () => (await server.look("w")).entities[0]?.position;
+  await viewer.page.keyboard.down("d");
+  await expect.poll(async () => (await position())?.x).toBeGreaterThan(3.5);
+  await viewer.page.keyboard.down("s");
+  await expect.poll(async () => (await position())?.y).toBeGreaterThan(2.5);
+  await expect(viewer.output("Your cell")).toHaveText("3, 2");
+  expect((await position())?.x).toBeLessThanOrEqual(3.7);
 });
 
 test("the player leaves the world with its page", async ({ viewer, server, page }) => {

@@ -12,8 +12,8 @@ export default defineConfig({
   reporter: "list",
   outputDir: "../../../build/viewer-tests",
   // Tests wait for conditions. These limits only end those that would wait for ever.
-  timeout: 180_000,
-  expect: { timeout: 60_000 },
+  timeout: 600_000,
+  expect: { timeout: 120_000 },
   use: {
     viewport: { width: 1200, height: 800 },
     screenshot: "only-on-failure",

@@ -89,7 +89,7 @@ for (const [name, { topology, stagger, spot, walk }] of Object.entries(CASES)) {
     await viewer.click(spot);
     await expect(viewer.output("Your cell")).toHaveText("-3, -1");
     for (const [index, cell] of walk.entries()) {
-      await viewer.press(index < 2 ? "ArrowUp" : "ArrowRight");
+      await viewer.tap(index < 2 ? "ArrowUp" : "ArrowRight");
       await expect(viewer.output("Your cell")).toHaveText(cell);
     }
   });

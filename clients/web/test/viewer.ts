@@ -15,6 +15,8 @@ export const SCALE = 32;
 export class Viewer {
   readonly map: Locator;
   readonly panel: Locator;
+  /** The text of every notice so far. News leaves the page by itself, so a test could miss it there. */
+  readonly notices: string[] = [];
   #center = { x: 0, y: 0 };
 
   constructor(
@@ -46,6 +48,14 @@ export class Viewer {
 
   async press(...keys: string[]): Promise<void> {
     for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Presses and releases a key in one task of the page, so that no tick finds it held. */
+  async tap(code: string): Promise<void> {
+    await this.page.evaluate((key) => {
+      for (const type of ["keydown", "keyup"])
+        document.body.dispatchEvent(new KeyboardEvent(type, { key, code: key, bubbles: true }));
+    }, code);
   }
 
   async pixelOf({ x, y }: Point): Promise<[number, number]> {
@@ -105,6 +115,17 @@ export class Viewer {
   }
 }
 
+declare function onNotice(text: string): void;
+
+/** In the page: reports each notice as it appears. */
+function watchNotices(): void {
+  new MutationObserver((changes) => {
+    for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes])) {
+      if (node instanceof Element && node.matches(".notice")) onNotice(node.textContent);
+    }
+  }).observe(document, { childList: true, subtree: true });
+}
+
 interface Fixtures {
   /** Of the server's environment. */
   variables: Record<string, string>;
@@ -132,7 +153,10 @@ export const test = base.extend<Fixtures>({
     page.on("console", (message) => {
       if (message.text().includes("Content Security Policy")) faults.push(message.text());
     });
-    await use(new Viewer(page, server));
+    const viewer = new Viewer(page, server);
+    await page.exposeFunction("onNotice", (text: string) => viewer.notices.push(text));
+    await page.addInitScript(watchNotices);
+    await use(viewer);
     expect(faults).toEqual([]);
   },
 });

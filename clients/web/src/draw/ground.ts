@@ -9,14 +9,20 @@ import { DETAILED_SCALE } from "./pen.js";
 import type { Pen } from "./pen.js";
 import type { Thumbnails } from "./thumbnails.js";
 
+/** So many cells are quick to draw one by one at any scale. */
+const FEW_CELLS = 5000;
+/** The least pixels to a cell at which each thing is drawn. */
 const COST_SCALE = 22;
+const CELL_SCALE = 13;
 const NAME_SCALE = 14;
 const EDGE_SCALE = 3;
 
 function drawCells(pen: Pen): void {
   const { grid } = pen.board;
   const byTerrain = new Map<Terrain | undefined, Point[]>(grid.terrains.map((each) => [each, []]));
-  for (const cell of cellsOf(pen.cells)) byTerrain.get(grid.terrainAt(cell))?.push(cell);
+  for (const cell of cellsOf(pen.cells)) {
+    if (pen.shows(pen.pixelOf(cell), pen.scale)) byTerrain.get(grid.terrainAt(cell))?.push(cell);
+  }
 
   // Open ground leaves a hairline between its cells. Whatever blocks is one piece, drawn over that.
   for (const terrain of grid.terrains.filter((each) => !each.blocksMovement)) {
@@ -87,12 +93,10 @@ function drawPlace(pen: Pen, { name, kind, points, area }: Place): void {
 /** What changes only with an edit: terrain, edges, links and places. */
 export function drawGround(pen: Pen, thumbnails: Thumbnails, places: readonly Place[]): void {
   const { grid } = pen.board;
-  if (pen.scale >= DETAILED_SCALE) {
-    drawCells(pen);
-    for (const place of places) drawPlace(pen, place);
-  } else {
-    thumbnails.draw(pen);
-  }
+  const isFew = pen.scale >= DETAILED_SCALE && pen.cells.width * pen.cells.height <= FEW_CELLS;
+  if (pen.scale >= CELL_SCALE || isFew) drawCells(pen);
+  else thumbnails.draw(pen);
+  if (pen.scale >= DETAILED_SCALE) for (const place of places) drawPlace(pen, place);
   if (pen.scale >= EDGE_SCALE) for (const edge of grid.edges) drawEdge(pen, edge);
   for (const link of grid.links) drawLink(pen, link);
 }

@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import type { Desk } from "../desk.js";
 import { actionColor } from "../draw/colors.js";
 import { Action, count, Row, Section } from "../ui/controls.js";
+import { isCrowded } from "../world/crowd.js";
 
 const MOST_ACTIONS = 16;
 const MOST_LISTED = 12;
@@ -61,6 +62,9 @@ export function Overview({ desk }: { desk: Desk }): JSX.Element {
           </>
         )}
       </p>
+      {world && isCrowded(world) && (
+        <p class="note">Only the NPCs where you look are followed. The map is dimmed elsewhere.</p>
+      )}
       {npcs.length > MOST_LISTED && (
         <Section
           title={replica.area ? `Doing now, of the ${count(npcs.length)} followed` : "Doing now"}

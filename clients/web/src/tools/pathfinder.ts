@@ -111,7 +111,7 @@ export class Pathfinder implements Tool {
       trace: algorithm === query.algorithm,
     }));
     const results = await this.#session.client.findPaths(this.#session.worldId, queries);
-    if (!this.#query) return;
+    if (!this.goal.value) return;
     const answers = new Map(algorithms.map((algorithm, index) => [algorithm, results[index]]));
     const answer = answers.get(query.algorithm ?? Algorithm.ASTAR);
     const path = answer instanceof ConnectError ? undefined : answer;

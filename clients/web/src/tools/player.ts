@@ -22,7 +22,10 @@ const GLIDE_SECONDS = 0.1;
 const FLASH_SECONDS = 0.5;
 const STILL = { x: 0, y: 0 };
 
-type Destination = { case: "cell" | "position"; value: Point };
+interface Destination {
+  case: "cell" | "position";
+  value: Point;
+}
 
 /** The user's own player. Its moves keep the world's time, so a pause holds it too. */
 export class Player implements Tool {

@@ -16,11 +16,8 @@ export interface Shape {
 /** A JSON file may be a map, a tileset, a template or a brain. */
 async function isTiledMap(file: File): Promise<boolean> {
   if (/\.tm[xj]$/i.test(file.name)) return true;
-  return (
-    /\.json$/i.test(file.name) &&
-    /"orientation"/.test(await file.text()) &&
-    /"layers"/.test(await file.text())
-  );
+  const text = /\.json$/i.test(file.name) ? await file.text() : "";
+  return text.includes('"orientation"') && text.includes('"layers"');
 }
 
 export async function isBrain(file: File): Promise<boolean> {

@@ -51,6 +51,8 @@ export class Session {
   readonly canEdit = computed(() => this.role.value?.name === "editor");
 
   #following: Following | undefined;
+  /** The user's edits that are on show, but that no frame has brought yet. */
+  #earlyEdits: { revision: bigint; edit: GridEdit }[] = [];
   #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
 
   constructor(
@@ -100,6 +102,7 @@ export class Session {
   async edit(edit: GridEdit): Promise<void> {
     const { revision } = await this.client.worlds.editGrid({ worldId: this.worldId, edit });
     if (revision <= this.replica.revision) return;
+    this.#earlyEdits.push({ revision, edit });
     this.replica.grid?.apply(edit);
     this.#showGrid([edit]);
   }
@@ -119,6 +122,7 @@ export class Session {
     if (!bounds || !geometry) throw new ConnectError(fault?.message ?? "", Code.DataLoss);
     if (world.epoch !== this.world.peek()?.epoch) {
       this.#unfollow();
+      this.#earlyEdits = [];
       this.role.value = await roleIn(this.client, this.worldId);
       this.places.value = await this.#listPlaces();
       this.#layout = new Layout(geometry.topology, geometry.stagger);
@@ -216,9 +220,13 @@ export class Session {
       this.tickTimes.push(Number(replica.timing.publishedUs - replica.timing.startedUs) / 1000);
       this.tickTimes.splice(0, this.tickTimes.length - TICK_TIMES_KEPT);
     }
+    this.#earlyEdits = this.#earlyEdits.filter(({ revision }) => revision > replica.revision);
     batch(() => {
       const { keyframe, edits } = replica.changes;
-      if (keyframe !== undefined || edits.length > 0) this.#showGrid(edits);
+      if (keyframe !== undefined || edits.length > 0) {
+        for (const { edit } of this.#earlyEdits) replica.grid?.apply(edit);
+        this.#showGrid(edits);
+      }
       this.#streamFailure.value = undefined;
       this.frames.value++;
     });
