@@ -5,6 +5,7 @@ import socket
 import subprocess
 
 import pytest
+
 from served import JSON, PROWL, envelope, until
 
 QUERY = {"start": {"x": 0, "y": 0}, "goals": [{"cell": {"x": 2, "y": 0}}]}
@@ -38,7 +39,9 @@ def test_every_rpc_of_the_proto_files_is_there(metered):
 def test_one_connection_carries_many_calls_in_binary_and_in_chunks(server):
     connection = server.connect()
     for body in (WORLD_W, iter([WORLD_W[:1], WORLD_W[1:]]), WORLD_W):
-        connection.request("POST", "/prowl.v1.WorldService/GetWorld", body, {"Content-Type": "application/proto"})
+        connection.request(
+            "POST", "/prowl.v1.WorldService/GetWorld", body, {"Content-Type": "application/proto"}
+        )
         response = connection.getresponse()
         assert (response.status, response.will_close) == (200, False)
         assert response.getheader("Content-Type") == "application/proto"

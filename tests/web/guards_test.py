@@ -7,6 +7,7 @@ import time
 
 import pytest
 import websocket
+
 from served import KEY, PROWL, ending, envelope, subprotocols, until
 
 LIST = "WorldService/ListWorlds"
@@ -25,7 +26,16 @@ def test_a_page_from_elsewhere_changes_nothing(server):
 
 def test_a_name_that_was_pointed_here_gets_nothing(serve):
     server = serve("--allowed-hosts", "Prowl, game.example")
-    for host, status in {"localhost:1": 200, "[::1]:80": 200, "prowl:8080": 200, "game.example": 200, "other.example": 403, "localhost.example": 403, "127.0.0.1.example:80": 403, "": 403}.items():
+    for host, status in {
+        "localhost:1": 200,
+        "[::1]:80": 200,
+        "prowl:8080": 200,
+        "game.example": 200,
+        "other.example": 403,
+        "localhost.example": 403,
+        "127.0.0.1.example:80": 403,
+        "": 403,
+    }.items():
         assert server.ask(LIST, {}, {"Host": host, "Origin": f"http://{host}"})[0] == status, host
     assert server.send("GET", "/", headers={"Host": "other.example"}).status == 403
 
@@ -53,7 +63,10 @@ def test_a_call_has_its_callers_rights(serve):
         call.send('{"worldId": "w"}')
         assert ending(call)[1] == code
 
-    for options in ({"subprotocols": subprotocols(token)}, {"header": [f"Authorization: Bearer {KEY}"]}):
+    for options in (
+        {"subprotocols": subprotocols(token)},
+        {"header": [f"Authorization: Bearer {KEY}"]},
+    ):
         call = server.socket("WorldService/GetWorld", **options)
         call.send('{"worldId": "w"}')
         assert ending(call)[1] == 1000
@@ -71,7 +84,9 @@ def test_a_request_may_reach_its_limit_and_not_pass_it(serve):
     assert server.ask(LIST, most)[0] == 200
     status, error = server.ask(LIST, most + b" ")
     assert (status, "max_request_size" in error["message"]) == (429, True)
-    chunked = server.send("POST", f"/prowl.v1.{LIST}", iter([most, b" "]), {"Content-Type": "application/json"})
+    chunked = server.send(
+        "POST", f"/prowl.v1.{LIST}", iter([most, b" "]), {"Content-Type": "application/json"}
+    )
     assert chunked.status == 429
     for body, code in ((most, 1000), (most + b" ", 4008)):
         call = server.socket(LIST)
@@ -83,7 +98,9 @@ def test_requests_in_hand_share_a_limit(serve):
     server = serve("--max-network-mib", "16")
     half = b"{}".ljust(9 << 20)
     with socket.create_connection(("127.0.0.1", server.port)) as slow:
-        slow.sendall(f"{HEAD}Content-Length: {len(half) * 2}\r\n\r\n".encode() + half + half[: 6 << 20])
+        slow.sendall(
+            f"{HEAD}Content-Length: {len(half) * 2}\r\n\r\n".encode() + half + half[: 6 << 20]
+        )
         small = b"{}".ljust(2 << 20)
         until(lambda: "max_network_mib" in server.ask(LIST, small)[1].get("message", ""))
     until(lambda: server.ask(LIST, small)[0] == 200)
@@ -102,7 +119,9 @@ def test_json_counts_as_the_memory_that_parsing_it_takes(serve):
 def test_json_may_not_nest_without_end(server):
     status, error = server.ask("FrameService/Step", b'{"inputs":' + b"[" * 8_000)
     assert (status, "64 deep" in error["message"]) == (400, True)
-    assert server.ask("WorldService/GetWorld", {"worldId": '"' + "[" * 100})[1]["code"] == "not_found"
+    assert (
+        server.ask("WorldService/GetWorld", {"worldId": '"' + "[" * 100})[1]["code"] == "not_found"
+    )
 
 
 def status_of(server, *pieces):
@@ -182,10 +201,10 @@ def test_the_gateway_has_the_servers_mutual_tls(serve, tmp_path):
     subprocess.run([*words, "-out", pem, "-keyout", key], check=True, capture_output=True)
     server = serve("--tls-cert", pem, "--tls-key", key, "--tls-client-ca", pem)
     assert server.url.startswith("https://")
-    with pytest.raises(OSError):
+    with pytest.raises(ssl.SSLCertVerificationError):
         server.ask(LIST, {})
     server.tls = ssl.create_default_context(cafile=pem)
-    with pytest.raises(OSError):
+    with pytest.raises((ssl.SSLError, ConnectionError)):
         server.ask(LIST, {})
 
     server.tls.load_cert_chain(pem, key)

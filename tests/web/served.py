@@ -112,7 +112,9 @@ class Server:
     def socket(self, method, **options):
         url = f"{self.url.replace('http', 'ws')}prowl.v1.{method}"
         secure = {"context": self.tls} if self.tls else {}
-        socket = websocket.create_connection(url, HANG_SECONDS, sslopt=secure, skip_utf8_validation=True, **options)
+        socket = websocket.create_connection(
+            url, HANG_SECONDS, sslopt=secure, skip_utf8_validation=True, **options
+        )
         self.sockets.append(socket)
         return socket
 

@@ -4,6 +4,7 @@ import base64
 import itertools
 
 import pytest
+
 from served import envelope
 
 SENTRY = """name: sentry
@@ -19,7 +20,10 @@ def test_a_brain_comes_back_with_a_graph_that_explanations_refer_to(server):
     server.call("WorldService/LoadBrain", brain={"name": "s.yaml", "text": SENTRY})
     server.call("FrameService/Step", inputs=[{"spawn": {"id": 1, "brain": "sentry", "cell": {}}}])
     got = server.call("WorldService/GetBrain", name="sentry")
-    assert (got["brain"]["name"], base64.b64decode(got["brain"]["data"]).decode()) == ("s.yaml", SENTRY)
+    assert (got["brain"]["name"], base64.b64decode(got["brain"]["data"]).decode()) == (
+        "s.yaml",
+        SENTRY,
+    )
     nodes = {node["id"]: (node["text"], node["line"]) for node in got["graph"]["nodes"]}
     assert len(got["graph"]["arrows"]) == len(nodes) - 1
     active = server.call("WorldService/ExplainEntity", entityId=1)["explanation"]["active"]
@@ -29,12 +33,18 @@ def test_a_brain_comes_back_with_a_graph_that_explanations_refer_to(server):
 
 def test_sight_is_cut_by_range_walls_and_the_cone(server):
     rows = ["." * 7] * 3 + ["....#.."] + ["." * 7] * 3
-    brains = [{"name": "s.yaml", "text": SENTRY}, {"name": "b.yaml", "text": "{name: blind, behavior: idle}"}, {"name": "r.yaml", "text": "{name: round, senses: {sight: 2}, behavior: chase}"}]
+    brains = [
+        {"name": "s.yaml", "text": SENTRY},
+        {"name": "b.yaml", "text": "{name: blind, behavior: idle}"},
+        {"name": "r.yaml", "text": "{name: round, senses: {sight: 2}, behavior: chase}"},
+    ]
     server.create("\n".join(rows), worldId="yard", brains=brains)
 
     def sight(brain, **more):
         spawn = {"spawn": {"id": 1, "brain": brain, "cell": {"x": 3, "y": 3}}}
-        server.call("WorldService/SendInputs", worldId="yard", inputs=[{"remove": {"id": 1}}, spawn])
+        server.call(
+            "WorldService/SendInputs", worldId="yard", inputs=[{"remove": {"id": 1}}, spawn]
+        )
         told = server.call("WorldService/ExplainEntity", worldId="yard", entityId=1, **more)
         cells = told["explanation"].get("sight")
         return cells and set(zip(cells["x"], cells["y"], strict=True))

@@ -3,6 +3,7 @@ import json
 import socket
 
 import pytest
+
 from served import ending, envelope, until
 
 SUBSCRIBE = json.dumps({"worldId": "w"})
@@ -56,7 +57,9 @@ def test_leaving_ends_the_call(metered, leave):
 
 
 def test_a_peer_that_answers_no_ping_is_dropped(serve):
-    server = serve("--keepalive-time", "1s", "--keepalive-timeout", "1s", "--metrics", "127.0.0.1:0")
+    server = serve(
+        "--keepalive-time", "1s", "--keepalive-timeout", "1s", "--metrics", "127.0.0.1:0"
+    )
     server.create()
     call = server.socket("FrameService/Subscribe")
     call.send(SUBSCRIBE)
@@ -79,7 +82,16 @@ def test_a_slow_reader_delays_no_tick_and_gets_a_keyframe(serve, way):
         frames = (message["frame"] for _, message in messages)
     next(frames)
     # Each frame has some 30 kB of JSON, and the sockets between take a few hundred.
-    players = [{"spawn": {"id": i + 1, "kind": "ENTITY_KIND_PLAYER", "cell": {"x": i % 100, "y": i // 100}}} for i in range(300)]
+    players = [
+        {
+            "spawn": {
+                "id": i + 1,
+                "kind": "ENTITY_KIND_PLAYER",
+                "cell": {"x": i % 100, "y": i // 100},
+            }
+        }
+        for i in range(300)
+    ]
     server.call("FrameService/Step", inputs=players)
     again = [{"remove": {"id": i + 1}} for i in range(300)] + players
     for _ in range(99):

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from prowl import AsyncClient, Code, v1
+
 from server import ADMIN_KEY
 from worlds import WORLD, create_world, fails_with
 

@@ -5,6 +5,7 @@ import pytest
 
 import prowl
 from prowl import Code, ProwlError, Replica, inputs, v1
+
 from worlds import BAT, WORLD, assert_mirrors, create_world, fails_with, step
 
 

@@ -6,6 +6,7 @@ from queue import SimpleQueue
 import pytest
 
 from prowl import Code, Tls, inputs
+
 from server import ADMIN_KEY, token
 from worlds import PLAYER, WORLD, create_world, fails_with, step
 

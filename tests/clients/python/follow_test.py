@@ -6,6 +6,7 @@ from itertools import islice
 import pytest
 
 from prowl import Around, Code, ProwlError, inputs, v1
+
 from worlds import BAT, PLAYER, WORLD, assert_mirrors, create_world, fails_with, step
 
 AREAS = pytest.mark.parametrize("area", [None, Around(PLAYER, 2)], ids=["whole", "area"])

@@ -1,6 +1,7 @@
 import pytest
 
 from prowl import Code, Rect, inputs, path_query, unpack_cells, v1
+
 from worlds import PLAYER, WORLD, create_world, fails_with, field, step
 
 

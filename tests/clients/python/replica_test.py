@@ -5,6 +5,7 @@ from dataclasses import fields
 import pytest
 
 from prowl import Around, Code, Edge, Link, Move, Replica, Terrain, inputs, v1
+
 from worlds import BAT, PLAYER, WORLD, assert_mirrors, create_world, fails_with, field, step
 
 

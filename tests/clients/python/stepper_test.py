@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from prowl import Code, Point, ProwlError, inputs, v1
+
 from worlds import BAT, PLAYER, WORLD, assert_mirrors, create_world, fails_with, field
 
 SPAWN = inputs.spawn_npc(2, "rock", (0, 2))
