@@ -18,7 +18,7 @@ def test_a_goal_is_a_cell_a_rectangle_an_entity_or_a_place(client):
     assert client.find_path(WORLD, (0, 0), Rect(3, 0, 2, 3)).cells[-1] == (3, 0)
     assert client.find_path(WORLD, (0, 0), PLAYER).cells[-1] == (4, 2)
     assert client.find_path(WORLD, (0, 0), (4, 0), (0, 2)).details.goal_index == 1
-    with fails_with(Code.NOT_FOUND, "exit"):
+    with fails_with(Code.INVALID_ARGUMENT, "exit"):
         client.find_path(WORLD, (0, 0), "exit")
 
 

@@ -99,12 +99,13 @@ def test_a_delta_that_does_not_follow_changes_nothing(client):
 def test_a_move_says_where_from_and_how_far_along(client):
     create_world(client)
     stepper = client.stepper(WORLD)
+    stepper.step()  # in its first tick, an entity only enters
     stepper.step([inputs.move_player(PLAYER, (4, 1), ticks=4)])
     player = stepper.replica.entities[PLAYER]
-    assert (player.move, player.moving) == (Move((4, 2), (4, 1), start_tick=1, ticks=4), True)
-    assert [player.move.progress(time) for time in (0, 2, 9)] == [0, 0.25, 1]
+    assert (player.move, player.moving) == (Move((4, 2), (4, 1), start_tick=2, ticks=4), True)
+    assert [player.move.progress(time) for time in (0, 3, 9)] == [0, 0.25, 1]
     stepper.step([inputs.move_player(PLAYER, (4, 0))])
-    assert (player.move.progress(2), player.moving) == (1, False)
+    assert (player.move.progress(3), player.moving) == (1, False)
 
 
 def test_the_grid_gives_terrains_by_cell(client):

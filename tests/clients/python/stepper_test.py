@@ -12,10 +12,11 @@ SPAWN = inputs.spawn_npc(2, "rock", (0, 2))
 def test_a_bad_input_fails_alone(client):
     create_world(client)
     stepper = client.stepper(WORLD)
+    stepper.step()  # the first tick lists those that the world began with
     outcome = stepper.step([inputs.remove(99), SPAWN])
     [rejection] = outcome.rejections
     assert (rejection.index, ProwlError.from_message(rejection.error).code) == (0, Code.NOT_FOUND)
-    assert (outcome.tick, outcome.accepted_inputs) == (1, stepper.replica.accepted_inputs)
+    assert (outcome.tick, outcome.accepted_inputs) == (2, stepper.replica.accepted_inputs)
     assert [each.id for each in stepper.replica.changes.entered] == [2]
 
 
