@@ -54,7 +54,7 @@ def test_one_connection_carries_many_calls_in_binary_and_in_chunks(server):
         ({"worldId": "x", "query": QUERY}, {}, 404, "not_found", '"x"'),
         ({"wrldId": "w"}, {}, 400, "invalid_argument", "wrldId"),
         (b'{"worldId": "\xff', {}, 400, "invalid_argument", "not a FindPathRequest"),
-        (b"[" * 100_000, {}, 400, "invalid_argument", "not a FindPathRequest"),
+        (b"[" * 100_000, {}, 400, "invalid_argument", "nested more than 64 deep"),
         ({}, {"Content-Type": "text/plain"}, 415, "invalid_argument", "application/json"),
         ({}, {"Content-Encoding": "gzip"}, 501, "unimplemented", "identity"),
         ({}, {"Connect-Timeout-Ms": "soon"}, 400, "invalid_argument", "Connect-Timeout-Ms"),

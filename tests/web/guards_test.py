@@ -1,5 +1,7 @@
+import http.client
 import json
 import resource
+import select
 import socket
 import ssl
 import subprocess
@@ -8,7 +10,7 @@ import time
 import pytest
 import websocket
 
-from served import KEY, PROWL, ending, envelope, subprotocols, until
+from served import HANG_SECONDS, KEY, PROWL, ending, envelope, subprotocols, until
 
 LIST = "WorldService/ListWorlds"
 GAME = "https://game.example"
@@ -96,14 +98,17 @@ def test_a_request_may_reach_its_limit_and_not_pass_it(serve):
 
 def test_requests_in_hand_share_a_limit(serve):
     server = serve("--max-network-mib", "16")
-    half = b"{}".ljust(9 << 20)
-    with socket.create_connection(("127.0.0.1", server.port)) as slow:
-        slow.sendall(
-            f"{HEAD}Content-Length: {len(half) * 2}\r\n\r\n".encode() + half + half[: 6 << 20]
-        )
-        small = b"{}".ljust(2 << 20)
-        until(lambda: "max_network_mib" in server.ask(LIST, small)[1].get("message", ""))
-    until(lambda: server.ask(LIST, small)[0] == 200)
+    body = b"{}".ljust(9 << 20)
+    address = ("127.0.0.1", server.port)
+    with socket.create_connection(address) as one, socket.create_connection(address) as other:
+        for peer in (one, other):
+            peer.sendall(f"{HEAD}Content-Length: {len(body)}\r\n\r\n".encode())
+            peer.sendall(body[: (8 << 20) + 1])
+        refused = select.select([one, other], [], [], HANG_SECONDS)[0][0]
+        with http.client.HTTPResponse(refused) as response:
+            response.begin()
+            assert (response.status, b"max_network_mib" in response.read()) == (429, True)
+    until(lambda: server.ask(LIST, body)[0] == 200)
 
 
 def test_json_counts_as_the_memory_that_parsing_it_takes(serve):
@@ -201,7 +206,7 @@ def test_the_gateway_has_the_servers_mutual_tls(serve, tmp_path):
     subprocess.run([*words, "-out", pem, "-keyout", key], check=True, capture_output=True)
     server = serve("--tls-cert", pem, "--tls-key", key, "--tls-client-ca", pem)
     assert server.url.startswith("https://")
-    with pytest.raises(ssl.SSLCertVerificationError):
+    with pytest.raises(ConnectionError):
         server.ask(LIST, {})
     server.tls = ssl.create_default_context(cafile=pem)
     with pytest.raises((ssl.SSLError, ConnectionError)):
