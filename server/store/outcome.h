@@ -45,7 +45,7 @@ struct Receipt {
   std::size_t bytes() const {
     std::size_t total = sizeof(Receipt) + epoch.size();
     if (!outcome) return total + outcome.error().message.size();
-    for (const std::string& message : outcome->messages) total += sizeof(message) + message.size();
+    for (const std::string& text : outcome->messages) total += sizeof(std::string) + text.size();
     return total + (outcome->rejections.size() * sizeof(Rejection));
   }
 };
