@@ -20,8 +20,8 @@ long peak_megabytes() {
 
 std::string as_json(const CrowdTiming& timing, int workers) {
   std::string phases;
-  for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
-    phases += fmt::format(R"("{}_ms": {:.3f}, )", kPhaseNames[i], timing.phase_ms[i]);
+  for (std::size_t i = 0; i < kCrowdPhases.size(); ++i) {
+    phases += fmt::format(R"("{}_ms": {:.3f}, )", kCrowdPhases[i], timing.phase_ms[i]);
   }
   return fmt::format(
       R"({{"npcs": {}, "players": {}, "workers": {}, {}"tick_ms": {:.3f}, "worst_tick_ms": {:.3f}, )"
@@ -36,8 +36,8 @@ std::string as_json(const CrowdTiming& timing, int workers) {
 std::string as_text(const CrowdTiming& timing, int workers) {
   std::string text =
       fmt::format("{} NPCs and {} players, on {} workers\n", timing.npcs, timing.players, workers);
-  for (std::size_t i = 0; i < kPhaseNames.size(); ++i) {
-    text += fmt::format("  {:<8}{:8.2f} ms\n", kPhaseNames[i], timing.phase_ms[i]);
+  for (std::size_t i = 0; i < kCrowdPhases.size(); ++i) {
+    text += fmt::format("  {:<8}{:8.2f} ms\n", kCrowdPhases[i], timing.phase_ms[i]);
   }
   text += fmt::format(
       "  {:<8}{:8.2f} ms: {:.3f} µs for each NPC; at worst {:.2f} ms; {:.2f} ms of CPU\n", "tick",

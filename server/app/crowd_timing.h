@@ -8,14 +8,14 @@
 
 namespace prowl {
 
-inline constexpr std::array<std::string_view, 5> kPhaseNames = {"sense", "decide", "move",
-                                                                "publish", "encode"};
+inline constexpr std::array<std::string_view, 5> kCrowdPhases = {"sense", "decide", "move",
+                                                                 "publish", "encode"};
 
 /// Means over the ticks that were timed.
 struct CrowdTiming {
   std::size_t npcs = 0;
   std::size_t players = 0;
-  std::array<double, kPhaseNames.size()> phase_ms{};  ///< By the wall clock.
+  std::array<double, kCrowdPhases.size()> phase_ms{};  ///< By the wall clock.
   double tick_ms = 0;
   double worst_tick_ms = 0;
   double cpu_ms = 0;  ///< Of all threads.

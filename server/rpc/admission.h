@@ -49,7 +49,7 @@ class Admission {
   }
 
   /// Call it just before finishing, and give gRPC what it returns.
-  grpc::Status end(grpc::Status status) {
+  grpc::Status end(const grpc::Status& status) {
     if (!std::exchange(has_ended_, true)) {
       gate_.leave(pass_ ? &*pass_ : nullptr, {right_.short_name(), status.error_code(),
                                               SteadyTime::clock::now() - began_, is_stream_});

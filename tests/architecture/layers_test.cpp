@@ -71,6 +71,16 @@ TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
   });
 }
 
+// It would keep only one of their values.
+TEST(Layers, NoTwoHeadersDefineAConstantOfOneName) {
+  Names defined;
+  for_each_line([&](const std::string& file, const std::string&, std::string_view line) {
+    if (!line.starts_with("inline const")) return;
+    const auto words = split(line.substr(0, line.find_first_of("={")), " ");
+    EXPECT_TRUE(defined.emplace(words.back()).second) << file << ": " << line;
+  });
+}
+
 TEST(Layers, TheCoreHasNoTransportThreadsClockFilesOrChance) {
   const Names core = {"base", "grid", "maps", "path", "brain", "sim"};
   const Names banned = {"<grpc",     "<google/", "<boost/asio", "<spdlog",  "<thread>",
