@@ -54,6 +54,7 @@ Runtime::Runtime(const RuntimeOptions& options)
     storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a Result throws only if it is read unchecked
 Runtime::~Runtime() {
   queries_.join();
   {

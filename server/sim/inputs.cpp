@@ -73,7 +73,7 @@ Status World::apply(const Input& input) {
 }
 
 Status World::insist(const Input& input) {
-  const Status status = std::visit(
+  Status status = std::visit(
       [this](const auto& kind) {
         if constexpr (requires { this->handle(kind, true); }) {
           return this->handle(kind, true);
