@@ -13,7 +13,7 @@
 #include "web/options.h"
 
 namespace boost::asio::ssl {
-class context;
+class context;  // NOLINT(readability-identifier-naming)
 }
 
 namespace prowl {

@@ -240,6 +240,7 @@ bool fits_schema(const std::vector<File>& brains) {
     std::ofstream(path) << as_json(must(Node::parse(brain, kMaxBrainBytes)));
     command += fmt::format(" -i '{}'", path.string());
   }
+  // NOLINTNEXTLINE(bugprone-command-processor): the test names every file itself
   const bool fits = std::system(command.c_str()) == 0;
   remove_all(folder);
   return fits;

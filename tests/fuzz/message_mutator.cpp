@@ -81,7 +81,7 @@ void MessageMutator::set_scalar(Message& message, const Field& field, int index,
                                 std::uint32_t edge_odds) {
   using R = Reflection;
   const R& access = *message.GetReflection();
-  const auto put = [&](auto set, auto set_item, auto append, auto value) {
+  const auto put = [&](auto set, auto set_item, auto append, const auto& value) {
     if (!field.is_repeated()) return (access.*set)(&message, &field, value);
     if (index < 0) return (access.*append)(&message, &field, value);
     return (access.*set_item)(&message, &field, index, value);

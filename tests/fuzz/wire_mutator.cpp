@@ -72,7 +72,8 @@ int pick_field(const UnknownFieldSet& fields, Random& random) {
   std::uint32_t total = 0;
   for (int i = 0; i < fields.field_count(); ++i) {
     const std::uint32_t weight = weight_of(fields.field(i), 0);
-    if (random.below(total += weight) < weight) picked = i;
+    total += weight;
+    if (random.below(total) < weight) picked = i;
   }
   return picked;
 }

@@ -124,8 +124,8 @@ FuzzTarget fuzz_target() {
                {"PROWL_SHUTDOWN_GRACE", "400ms"},
                {"PROWL_ADMIN_KEY", std::string(kKey)}}),
        bundle({{"keys", keys}}), bundle({{"token", genuine_token()}}),
-       "==claims\n{\"alg\": \"HS256\", \"typ\": \"JWT\"}\n{\"aud\": [\"prowl\"], \"sub\": \"7\",\n"
-       "\"world\": \"arena-1\", \"radius\": 9,\n\"iat\": 999990, \"nbf\": 0, \"exp\": 1000060}"},
+       ("==claims\n{\"alg\": \"HS256\", \"typ\": \"JWT\"}\n{\"aud\": [\"prowl\"], \"sub\": \"7\",\n"
+        "\"world\": \"arena-1\", \"radius\": 9,\n\"iat\": 999990, \"nbf\": 0, \"exp\": 1000060}")},
       "0.0.0.0 true false null none RS256 crit observer player",
       run};
   for (const Setting& setting : settings()) {
