@@ -41,6 +41,53 @@ Async<bool> completion_of(Begin begin) {
       asio::use_awaitable);
 }
 
+/// An operation that starts before anyone waits for it.
+class EarlyOperation {
+ public:
+  /// The tag to start it with, which keeps `owner` alive until it is done.
+  Tag* tag(std::shared_ptr<void> owner) { return new Done(*this, std::move(owner)); }
+
+  Async<bool> completion() {
+    return completion_of([this](Tag* waiter) {
+      const std::scoped_lock lock(mutex_);
+      waiter_.reset(waiter);
+      resume_if_done();
+    });
+  }
+
+ private:
+  struct Done final : Tag {
+    Done(EarlyOperation& early, std::shared_ptr<void> kept)
+        : operation(early), owner(std::move(kept)) {}
+    void complete(bool ok) override {
+      const std::scoped_lock lock(operation.mutex_);
+      operation.ok_ = ok;
+      operation.resume_if_done();
+    }
+
+    EarlyOperation& operation;
+    std::shared_ptr<void> owner;
+  };
+
+  void resume_if_done() {
+    if (ok_ && waiter_ != nullptr) std::exchange(waiter_, nullptr)->complete(*ok_);
+  }
+
+  std::mutex mutex_;
+  std::optional<bool> ok_;
+  std::unique_ptr<Tag> waiter_;
+};
+
+/// What gRPC may still use after a call is dropped.
+struct CallParts {
+  grpc::ClientContext context;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream;
+  grpc::ByteBuffer response;
+  grpc::Status status;
+  EarlyOperation first_read;
+  EarlyOperation finish;
+};
+
 }  // namespace
 
 struct Relay::State {
@@ -56,71 +103,84 @@ struct Relay::State {
   bool is_open = true;
 };
 
+/// gRPC's in-process transport never frees a call whose requests end after the server has finished
+/// it, unless the status was asked for before that, and the call is then cancelled. So every call
+/// asks at its start, and is cancelled at its end. The first read comes earlier still, or a
+/// response that is sent with the status would be dropped.
 class Relay::GrpcCall final : public RelayedCall {
  public:
   /// Call it with the relay's mutex held.
   GrpcCall(State& relay, const std::string& path, std::string_view authorization,
            std::optional<std::chrono::milliseconds> timeout)
       : relay_(relay) {
-    if (!authorization.empty()) context_.AddMetadata("authorization", std::string(authorization));
-    if (timeout) context_.set_deadline(std::chrono::system_clock::now() + *timeout);
-    stream_ = relay.stub.PrepareCall(&context_, path, &relay.queue);
-    relay.calls.insert(&context_);
+    grpc::ClientContext& context = parts_->context;
+    if (!authorization.empty()) context.AddMetadata("authorization", std::string(authorization));
+    if (timeout) context.set_deadline(std::chrono::system_clock::now() + *timeout);
+    parts_->stream = relay.stub.PrepareCall(&context, path, &relay.queue);
+    relay.calls.insert(&context);
   }
 
   ~GrpcCall() override {
+    parts_->context.TryCancel();
     const std::scoped_lock lock(relay_.mutex);
-    relay_.calls.erase(&context_);
+    relay_.calls.erase(&parts_->context);
     relay_.has_fewer.notify_all();
   }
 
   Async<bool> start() override {
-    return completion_of([this](Tag* tag) { stream_->StartCall(tag); });
+    return completion_of([this](Tag* tag) {
+      parts_->stream->StartCall(tag);
+      parts_->stream->Read(&parts_->response, parts_->first_read.tag(parts_));
+      parts_->stream->Finish(&parts_->status, parts_->finish.tag(parts_));
+    });
   }
 
   Async<bool> write(std::string request) override {
     const grpc::Slice slice(request);
     request_ = grpc::ByteBuffer(&slice, 1);
     return completion_of([this](Tag* tag) {
-      stream_->Write(request_, tag);
+      parts_->stream->Write(request_, tag);
       request_.Clear();
     });
   }
 
   Async<bool> end_writes() override {
-    return completion_of([this](Tag* tag) { stream_->WritesDone(tag); });
+    return completion_of([this](Tag* tag) { parts_->stream->WritesDone(tag); });
   }
 
   Async<std::optional<std::string>> read() override {
-    const bool has_come =
-        co_await completion_of([this](Tag* tag) { stream_->Read(&response_, tag); });
+    const bool has_come = co_await next_read();
     grpc::Slice whole;
-    if (!has_come || !response_.DumpToSingleSlice(&whole).ok()) co_return std::nullopt;
-    response_.Clear();
+    if (!has_come || !parts_->response.DumpToSingleSlice(&whole).ok()) co_return std::nullopt;
+    parts_->response.Clear();
     co_return std::string(whole.begin(), whole.end());
   }
 
   Async<Status> finish() override {
-    co_await completion_of([this](Tag* tag) { stream_->Finish(&status_, tag); });
+    co_await parts_->finish.completion();
+    const grpc::Status& status = parts_->status;
     // A call that took effect says so, unless its answer was lost here.
-    if (reason_ && (!status_.ok() || reason_->code == Code::internal)) co_return *reason_;
-    if (status_.ok()) co_return Status();
-    co_return failure(static_cast<Code>(status_.error_code()), "{}", status_.error_message());
+    if (reason_ && (!status.ok() || reason_->code == Code::internal)) co_return *reason_;
+    if (status.ok()) co_return Status();
+    co_return failure(static_cast<Code>(status.error_code()), "{}", status.error_message());
   }
 
   void cancel(Error reason) override {
     if (!reason_) reason_ = std::move(reason);
-    context_.TryCancel();
+    parts_->context.TryCancel();
   }
 
  private:
+  Async<bool> next_read() {
+    if (!std::exchange(has_read_, true)) return parts_->first_read.completion();
+    return completion_of([this](Tag* tag) { parts_->stream->Read(&parts_->response, tag); });
+  }
+
   State& relay_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
+  std::shared_ptr<CallParts> parts_ = std::make_shared<CallParts>();
   grpc::ByteBuffer request_;
-  grpc::ByteBuffer response_;
-  grpc::Status status_;
   std::optional<Error> reason_;
+  bool has_read_ = false;
 };
 
 Relay::Relay(const std::shared_ptr<grpc::Channel>& channel)

@@ -24,6 +24,9 @@ class RawCall::Reactor final : public grpc::ClientBidiReactor<grpc::ByteBuffer, 
     StartCall();
   }
 
+  /// The in-process transport would otherwise keep the call, as web/relay.cpp explains.
+  ~Reactor() override { context_.TryCancel(); }
+
   bool await(std::chrono::milliseconds time, bool or_response) {
     std::unique_lock lock(mutex_);
     return changed_.wait_for(lock, time,
