@@ -4,8 +4,8 @@
 # need, and HIDES what only its sources need.
 function(prowl_layer folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_library(prowl_${folder} STATIC ${sources})
+  prowl_folder_units(units ${folder})
+  add_library(prowl_${folder} STATIC ${units})
   target_include_directories(prowl_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(prowl_${folder} PRIVATE ${PROWL_WARNINGS})
   target_link_libraries(prowl_${folder} PUBLIC ${arg_USES} PRIVATE ${arg_HIDES})

@@ -15,6 +15,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 misfires inside std::string and std::variant, and warns about Asio's fences under TSan.
   list(APPEND PROWL_WARNINGS -Wno-restrict -Wno-maybe-uninitialized -Wno-tsan)
+  # It also takes each source of a unit for a header, where a private type would be a fault.
+  list(APPEND PROWL_WARNINGS -Wno-subobject-linkage)
 else()
   # Clang names one of fmt 9's templates differently from the GCC that built the library, so each file
   # needs its definition.

@@ -24,9 +24,12 @@ add_custom_command(
   DEPENDS ${protos}
   COMMENT "Generating the API's messages and services")
 
-add_library(prowl_proto STATIC ${message_sources})
+prowl_units(message_units messages ${message_sources})
+add_library(prowl_proto STATIC ${message_units} ${headers})
 target_include_directories(prowl_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(prowl_proto PUBLIC protobuf::libprotobuf)
 
-add_library(prowl_grpc STATIC ${service_sources})
+prowl_units(service_units services ${service_sources})
+add_library(prowl_grpc STATIC ${service_units})
 target_link_libraries(prowl_grpc PUBLIC prowl_proto gRPC::grpc++)
+prowl_optimize(1 prowl_grpc)

@@ -37,4 +37,5 @@ if(PROWL_TRANSPORT)
                     prometheus-cpp-core prometheus-cpp-pull)
   prowl_layer(app USES prowl_rpc prowl_cluster prowl_web prowl_scenario
               HIDES Boost::headers spdlog::spdlog PkgConfig::prometheus)
+  prowl_optimize(1 prowl_app)
 endif()

@@ -44,7 +44,7 @@ Status set_time(std::chrono::duration<double>& field, std::string_view text, dou
   return {};
 }
 
-constexpr std::array kSettings = {
+constexpr std::array kAccessSettings = {
     Setting{"tls_cert", "FILE", "Serve TLS with this certificate chain, in PEM",
             set_path<&CredentialFiles::tls_cert>},
     Setting{"tls_key", "FILE", "Its private key, in PEM", set_path<&CredentialFiles::tls_key>},
@@ -123,7 +123,7 @@ Result<std::optional<TlsFiles>> load_tls(const CredentialFiles& paths) {
 
 }  // namespace
 
-std::span<const Setting> access_settings() { return kSettings; }
+std::span<const Setting> access_settings() { return kAccessSettings; }
 
 Result<File> load_private_file(const std::string& path) {
   Result<File> file = load_file(path);

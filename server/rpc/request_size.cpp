@@ -12,7 +12,7 @@ namespace {
 
 using google::protobuf::Descriptor;
 using google::protobuf::FieldDescriptor;
-using Wire = google::protobuf::internal::WireFormatLite;
+using WireFormat = google::protobuf::internal::WireFormatLite;
 
 constexpr std::size_t kSmallRequest = 16'384;
 constexpr std::size_t kBytesPerItem = 32;  // the allocator's header, and a place in a list
@@ -30,23 +30,23 @@ class ParsedSize {
   bool add_message(const Descriptor& type) {
     bytes_ += size_of(type);
     while (const std::uint32_t tag = wire_.ReadTag()) {
-      if (!add_field(type.FindFieldByNumber(Wire::GetTagFieldNumber(tag)), tag)) return false;
+      if (!add_field(type.FindFieldByNumber(WireFormat::GetTagFieldNumber(tag)), tag)) return false;
     }
     return wire_.ConsumedEntireMessage();
   }
 
  private:
   bool add_field(const FieldDescriptor* field, std::uint32_t tag) {
-    const Wire::WireType form = Wire::GetTagWireType(tag);
+    const WireFormat::WireType form = WireFormat::GetTagWireType(tag);
     const bool is_message = field != nullptr && field->message_type() != nullptr;
     const bool is_text = field != nullptr && field->cpp_type() == FieldDescriptor::CPPTYPE_STRING;
-    if (form != Wire::WIRETYPE_LENGTH_DELIMITED) {
+    if (form != WireFormat::WIRETYPE_LENGTH_DELIMITED) {
       // One that the schema does not expect is kept as an unknown field.
-      const bool is_expected =
-          field != nullptr && !field->is_repeated() &&
-          form == Wire::WireTypeForFieldType(static_cast<Wire::FieldType>(field->type()));
+      const bool is_expected = field != nullptr && !field->is_repeated() &&
+                               form == WireFormat::WireTypeForFieldType(
+                                           static_cast<WireFormat::FieldType>(field->type()));
       if (!is_expected) bytes_ += kBytesPerItem;
-      return form != Wire::WIRETYPE_START_GROUP && Wire::SkipField(&wire_, tag);
+      return form != WireFormat::WIRETYPE_START_GROUP && WireFormat::SkipField(&wire_, tag);
     }
     int length = 0;
     if (!wire_.ReadVarintSizeAsInt(&length)) return false;

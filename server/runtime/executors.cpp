@@ -26,8 +26,8 @@ std::chrono::nanoseconds thread_cpu_time() {
 
 namespace {
 
-struct Lanes {
-  Lanes(int threads, bool has_slow_lane) : quick(threads) {
+struct PoolLanes {
+  PoolLanes(int threads, bool has_slow_lane) : quick(threads) {
     if (has_slow_lane) slow.emplace(threads);
   }
 
@@ -70,7 +70,7 @@ class Pace {
 
 /// The executor beneath a strand: it sends each turn to the lane that suits the strand's pace.
 struct LaneExecutor {
-  Lanes* lanes;
+  PoolLanes* lanes;
   std::shared_ptr<Pace> pace;
 
   asio::execution_context& query(asio::execution::context_t /*property*/) const noexcept {
@@ -98,7 +98,7 @@ struct LaneExecutor {
 }  // namespace
 
 struct Pool::State {
-  Lanes lanes;
+  PoolLanes lanes;
   std::atomic<int> waiting_helpers = 0;
 };
 
@@ -129,12 +129,12 @@ void Pool::run(std::size_t count, std::size_t grain, const Body& body) {
   if (ranges <= 1 || threads_ == 1) return body(0, count);
 
   // A helper that starts late finds no range left, and so never touches `body`.
-  struct Progress {
-    explicit Progress(std::size_t total) : done(static_cast<std::ptrdiff_t>(total)) {}
+  struct Tally {
+    explicit Tally(std::size_t total) : done(static_cast<std::ptrdiff_t>(total)) {}
     std::atomic<std::size_t> next = 0;
     std::latch done;
   };
-  const auto progress = std::make_shared<Progress>(ranges);
+  const auto progress = std::make_shared<Tally>(ranges);
   const auto work = [progress, ranges, count, grain, &body] {
     for (std::size_t range = progress->next++; range < ranges; range = progress->next++) {
       body(range * grain, std::min(count, (range + 1) * grain));
@@ -157,7 +157,7 @@ void Pool::run(std::size_t count, std::size_t grain, const Body& body) {
 }
 
 struct Strand::State {
-  explicit State(Lanes& lanes) : strand(LaneExecutor{&lanes, pace}), timer(lanes.quick) {}
+  explicit State(PoolLanes& lanes) : strand(LaneExecutor{&lanes, pace}), timer(lanes.quick) {}
 
   std::shared_ptr<Pace> pace = std::make_shared<Pace>();
   asio::strand<LaneExecutor> strand;

@@ -9,7 +9,7 @@ namespace prowl {
 namespace {
 
 /// Under a millisecond. A search this short is never refused for memory.
-constexpr std::int64_t kStride = 4'096;
+constexpr std::int64_t kStepsBetweenLooks = 4'096;
 /// The nodes of a search this long are worth giving back.
 constexpr std::int64_t kLongSearch = 1'000'000;
 
@@ -61,9 +61,9 @@ Result<std::int64_t> SearchBudget::allow(std::int64_t steps, std::int64_t new_st
     return capacity_.refuse(Limit::batch_work,
                             fmt::format("the batch is past the limit of {} steps", batch_limit));
   }
-  if (steps > kStride) PROWL_TRY(capacity_.check_memory());
+  if (steps > kStepsBetweenLooks) PROWL_TRY(capacity_.check_memory());
   const std::size_t left = std::min(query_limit - steps, batch_limit - in_batch);
-  return std::min(brief_steps_.value_or(kStride), static_cast<std::int64_t>(left));
+  return std::min(brief_steps_.value_or(kStepsBetweenLooks), static_cast<std::int64_t>(left));
 }
 
 }  // namespace prowl

@@ -12,7 +12,7 @@ namespace prowl {
 namespace {
 
 constexpr std::size_t kMaxScenarioBytes = std::size_t{16} << 20U;
-constexpr int kMaxSide = 4'096;
+constexpr int kMaxGeneratedSide = 4'096;
 
 Result<std::span<const Node>> list_under(const Node& root, std::string_view key) {
   const Node* node = root.find(key);
@@ -63,9 +63,9 @@ Result<File> generate_map(const Node& node, std::uint64_t seed) {
   PROWL_TRY(PROWL_TRY(node.require("generate"))
                 ->read(parse_choice, std::array<std::string_view, 1>{"rooms"}));
   RoomsSpec spec{.seed = seed};
-  PROWL_TRY(node.read_into(spec.width, "width", parse_integer, kMinRoom, kMaxSide));
-  PROWL_TRY(node.read_into(spec.height, "height", parse_integer, kMinRoom, kMaxSide));
-  PROWL_TRY(node.read_into(spec.room, "room", parse_integer, kMinRoom, kMaxSide));
+  PROWL_TRY(node.read_into(spec.width, "width", parse_integer, kMinRoom, kMaxGeneratedSide));
+  PROWL_TRY(node.read_into(spec.height, "height", parse_integer, kMinRoom, kMaxGeneratedSide));
+  PROWL_TRY(node.read_into(spec.room, "room", parse_integer, kMinRoom, kMaxGeneratedSide));
   return File{"rooms.txt", draw_rooms(spec)};
 }
 

@@ -6,7 +6,7 @@
 namespace prowl {
 namespace {
 
-constexpr double kMaxAmount = 1e15;
+constexpr double kMaxCueAmount = 1e15;
 constexpr int kDefaultHazardSeconds = 3;
 
 Result<EntityId> parse_id(std::string_view text) {
@@ -27,7 +27,7 @@ Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate) {
     PROWL_TRY(node.allow_keys({"at", "radius", "for"}));
     Circle circle;
     circle.center = PROWL_TRY(read_center(node, "at"));
-    PROWL_TRY(node.read_into(circle.radius, "radius", parse_number, 0, kMaxAmount));
+    PROWL_TRY(node.read_into(circle.radius, "radius", parse_number, 0, kMaxCueAmount));
     hazard.shape = circle;
     return Input(hazard);
   }
@@ -36,8 +36,8 @@ Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate) {
   projectile.from = PROWL_TRY(read_center(node, "from"));
   PROWL_TRY(node.read_into(projectile.aimed_at, "aimed_at_id", parse_id));
   if (!projectile.aimed_at) projectile.toward = PROWL_TRY(read_center(node, "toward"));
-  PROWL_TRY(node.read_into(projectile.speed, "speed", parse_number, 0, kMaxAmount));
-  PROWL_TRY(node.read_into(projectile.radius, "radius", parse_number, 0, kMaxAmount));
+  PROWL_TRY(node.read_into(projectile.speed, "speed", parse_number, 0, kMaxCueAmount));
+  PROWL_TRY(node.read_into(projectile.radius, "radius", parse_number, 0, kMaxCueAmount));
   hazard.shape = projectile;
   return Input(hazard);
 }
@@ -56,13 +56,13 @@ Result<Input> read_report(const Node& node) {
     PROWL_TRY(node.allow_keys({"id", "attacker_id", "threat"}));
     Hit hit{id};
     PROWL_TRY(node.read_into(hit.attacker, "attacker_id", parse_id));
-    PROWL_TRY(node.read_into(hit.threat, "threat", parse_number, 0, kMaxAmount));
+    PROWL_TRY(node.read_into(hit.threat, "threat", parse_number, 0, kMaxCueAmount));
     return Input(hit);
   }
   if (node.key() == "set_health") {
     PROWL_TRY(node.allow_keys({"id", "health"}));
-    const double health =
-        PROWL_TRY(PROWL_TRY(node.require("health"))->read(parse_number, -kMaxAmount, kMaxAmount));
+    const double health = PROWL_TRY(
+        PROWL_TRY(node.require("health"))->read(parse_number, -kMaxCueAmount, kMaxCueAmount));
     return Input(SetHealth{id, health});
   }
   if (node.key() == "signal") {

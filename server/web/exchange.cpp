@@ -13,7 +13,7 @@ namespace {
 using boost::asio::use_awaitable;
 
 constexpr std::size_t kMaxHeaderBytes = 32'768;
-constexpr std::size_t kReadBytes = 4'096;
+constexpr std::size_t kRequestReadBytes = 4'096;
 /// Such as the trailer of a chunked body. Beast throws on a field of 64 KiB.
 constexpr std::size_t kMaxUnparsedBytes = 60'000;
 
@@ -30,7 +30,7 @@ Async<Peer::Failure> read_header(Exchange& exchange) {
       if (failure != http::error::need_more) co_return failure;
     }
     const std::size_t size = co_await exchange.peer.async_read_some(
-        buffer.prepare(kReadBytes), boost::asio::redirect_error(use_awaitable, failure));
+        buffer.prepare(kRequestReadBytes), boost::asio::redirect_error(use_awaitable, failure));
     if (failure) co_return failure;
     buffer.commit(size);
   }

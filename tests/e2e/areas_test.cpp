@@ -128,7 +128,7 @@ class Rover {
   bool is_disconnected_ = false;
 };
 
-std::string random_inputs(Random& random) {
+std::string random_area_inputs(Random& random) {
   std::string text;
   for (int count = between(random, 0, 6); count > 0; --count) {
     const int id = between(random, 0, 9);
@@ -152,8 +152,8 @@ TEST_F(Areas, EachReplicaIsTheWholeStateFilteredThroughMovesResumesAndStalls) {
     for (int i = 0; i < 6; ++i) rovers.emplace_back(address, random).catch_up(states, kinds);
     for (std::uint64_t tick = 1; tick <= 200 && !HasFatalFailure(); ++tick) {
       for (Rover& rover : rovers) rover.act(tick);
-      must(ask<v1::SendInputsRequest>(random_inputs(random)));
-      step(random_inputs(random));
+      must(ask<v1::SendInputsRequest>(random_area_inputs(random)));
+      step(random_area_inputs(random));
       states[tick] = entities();
       for (Rover& rover : rovers) rover.catch_up(states, kinds);
     }

@@ -17,7 +17,7 @@ using google::protobuf::UnknownField;
 using google::protobuf::UnknownFieldSet;
 namespace io = google::protobuf::io;
 
-constexpr int kMaxDepth = 8;
+constexpr int kMaxWireDepth = 8;
 
 bool is_text(std::string_view bytes) {
   return bytes.size() > 2 &&
@@ -30,7 +30,7 @@ std::uint32_t weight_of(const UnknownField& field, int depth) {
   if (field.type() != UnknownField::TYPE_LENGTH_DELIMITED) return kValue;
   if (is_text(field.length_delimited())) return 1;
   UnknownFieldSet inner;
-  if (depth == kMaxDepth || !inner.ParseFromString(field.length_delimited())) return 3 * kValue;
+  if (depth == kMaxWireDepth || !inner.ParseFromString(field.length_delimited())) return 3 * kValue;
   std::uint32_t weight = kValue;
   for (int i = 0; i < inner.field_count(); ++i) weight += weight_of(inner.field(i), depth + 1);
   return weight;

@@ -22,8 +22,8 @@ std::shared_ptr<const PathIndex> index_of(const Grid& grid, std::size_t max_byte
 }
 
 /// Gives how many of the answers the index had a part in.
-int expect_optimal(const Grid& grid, const PlainGrid& plain, const FittedIndex& index,
-                   Random& random) {
+int count_indexed_answers(const Grid& grid, const PlainGrid& plain, const FittedIndex& index,
+                          Random& random) {
   static Pathfinder pathfinder;  // shared on purpose: no search may see the one before
   const Cell start = random_open_cell(random, grid);
   if (!grid.is_open(start)) return 0;
@@ -55,7 +55,7 @@ void check_against_dijkstra(int cases, Variety variety,
     const auto index = index_of(grid);
     for (int edits = 0; edits < 3; ++edits) {
       SCOPED_TRACE(describe(grid));
-      indexed[edits] += expect_optimal(grid, plain, {index, grid}, random);
+      indexed[edits] += count_indexed_answers(grid, plain, {index, grid}, random);
       GridEdit edit = random_edit(random, grid, variety);
       if (edits == 0) {
         edit = {};

@@ -6,7 +6,7 @@
 namespace prowl {
 namespace {
 
-constexpr EntityId kOther{2};
+constexpr EntityId kSecond{2};
 
 /// The input is refused when applied, and counts when insisted on.
 void insist(Stage& stage, const Input& input) {
@@ -19,16 +19,16 @@ void insist(Stage& stage, const Input& input) {
 TEST(Insisting, ASpawnOnATakenCellGoesToTheNearestFreeOne) {
   Stage stage("an..");
   stage.npc('a', "idle");
-  insist(stage, Spawn{kOther, EntityKind::npc, stage.drawing['a'], "brain1"});
-  EXPECT_EQ(stage.state(kOther).cell, stage.drawing['n']);
+  insist(stage, Spawn{kSecond, EntityKind::npc, stage.drawing['a'], "brain1"});
+  EXPECT_EQ(stage.state(kSecond).cell, stage.drawing['n']);
 }
 
 TEST(Insisting, ATeleportIntoAFullRoomEndsBeyondItsWall) {
   Stage stage("a#n..b");
   stage.npc('a', "idle");
-  stage.npc('b', "idle", kOther);
-  insist(stage, Teleport{kOther, stage.drawing['a']});
-  EXPECT_EQ(stage.state(kOther).cell, stage.drawing['n']);
+  stage.npc('b', "idle", kSecond);
+  insist(stage, Teleport{kSecond, stage.drawing['a']});
+  EXPECT_EQ(stage.state(kSecond).cell, stage.drawing['n']);
 }
 
 TEST(Insisting, AnEditThatBuriesAnNpcWithNoWayOutIsMade) {

@@ -9,13 +9,13 @@
 namespace prowl {
 
 /// A move out of a known cell: a direction, or `kByLink` plus a place among that cell's links.
-using Exit = std::uint16_t;
+using CellExit = std::uint16_t;
 
-inline Cell cell_beyond(const Grid& grid, Cell from, Exit exit) {
+inline Cell cell_beyond(const Grid& grid, Cell from, CellExit exit) {
   return exit < kByLink ? grid.neighbor(from, exit) : grid.links_from(from)[exit - kByLink].to;
 }
 
-inline Leg leg_by(const MoverGrid& ground, Cell from, Exit exit) {
+inline Leg leg_by(const MoverGrid& ground, Cell from, CellExit exit) {
   if (exit < kByLink) return leg_toward(ground, from, exit);
   const LinkStep& link = ground.grid().links_from(from)[exit - kByLink];
   return {link.to, link.cost};
@@ -26,9 +26,9 @@ template <class Visit>
 void for_each_exit(const MoverGrid& ground, Cell from, Visit visit) {
   const Grid& grid = ground.grid();
   for (const Direction direction : ground.moves(from)) {
-    visit(static_cast<Exit>(direction), grid.neighbor(from, direction));
+    visit(static_cast<CellExit>(direction), grid.neighbor(from, direction));
   }
-  Exit exit = kByLink;
+  CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
     if (ground.fits(link.to)) visit(exit, link.to);
     ++exit;
@@ -41,22 +41,22 @@ class Choices {
   static constexpr std::size_t kMax = 7;
 
   void add(unsigned exit) {
-    if (size_ < kMax) exits_[size_++] = static_cast<Exit>(exit);
+    if (size_ < kMax) exits_[size_++] = static_cast<CellExit>(exit);
   }
   bool empty() const { return size_ == 0; }
-  const Exit* begin() const { return exits_.data(); }
-  const Exit* end() const { return exits_.data() + size_; }
-  Exit front() const { return exits_[0]; }
+  const CellExit* begin() const { return exits_.data(); }
+  const CellExit* end() const { return exits_.data() + size_; }
+  CellExit front() const { return exits_[0]; }
 
  private:
-  std::array<Exit, kMax> exits_{};
+  std::array<CellExit, kMax> exits_{};
   std::uint16_t size_ = 0;
 };
 
 /// Sorts moves by a score, least first. Equal ones stay in the order in which they came.
 class Ranking {
  public:
-  void add(Exit exit, std::uint32_t score) {
+  void add(CellExit exit, std::uint32_t score) {
     const std::uint64_t key = (std::uint64_t{score} << 16U) | exit;
     std::size_t place = size_;
     for (; place > 0 && (keys_[place - 1] >> 16U) > score; --place) keys_[place] = keys_[place - 1];
@@ -66,7 +66,7 @@ class Ranking {
 
   Choices choices() const {
     Choices sorted;
-    for (std::size_t i = 0; i < size_; ++i) sorted.add(static_cast<Exit>(keys_[i]));
+    for (std::size_t i = 0; i < size_; ++i) sorted.add(static_cast<CellExit>(keys_[i]));
     return sorted;
   }
 

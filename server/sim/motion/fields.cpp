@@ -7,7 +7,7 @@
 namespace prowl {
 namespace {
 
-using Kind = FieldKey::Kind;
+using FieldKind = FieldKey::Kind;
 
 /// The room in a tick, in cells: for fields about players, about anything else, and for rallies.
 constexpr std::array<std::int64_t, 3> kRoom = {24 << 20, 8 << 20, 8 << 20};
@@ -24,15 +24,15 @@ Rect box_on_map(const Grid& grid, Cell center, int steps) {
 }
 
 Rect area_of(const Grid& grid, const FieldKey& key) {
-  if (key.kind == Kind::flee) {
+  if (key.kind == FieldKind::flee) {
     return FleeField::area_for(grid, {std::span(key.cells).first(key.count), key.steps});
   }
-  const int radius = key.kind == Kind::chase ? Fields::kChaseRadius : Fields::kRallyRadius;
+  const int radius = key.kind == FieldKind::chase ? Fields::kChaseRadius : Fields::kRallyRadius;
   return *overlap(grown({key.cells[0]}, radius), grid.bounds());
 }
 
 Aim aim_of(const Bodies& bodies, const FieldKey& key) {
-  if (key.kind == Kind::rally) return {{key.cells[0]}, key.steps};
+  if (key.kind == FieldKind::rally) return {{key.cells[0]}, key.steps};
   const MoverGrid& ground = bodies.movers.ground(key.other_mover);
   Cell ahead = key.cells[0];
   for (int step = 0; step < key.steps && ground.moves(ahead).has(key.direction); ++step) {
@@ -79,7 +79,7 @@ void shun_leaders(const MoverGrid& ground, Field& field) {
 
 // Looking here, field by field, spares each reader a cache miss.
 void refresh(const Bodies& bodies, Field& field, Fields::Workspace& workspace) {
-  const bool flees = field.key.kind == Kind::flee;
+  const bool flees = field.key.kind == FieldKind::flee;
   const auto is_known = [&](Cell cell) { return field.chase.knows(cell); };
   if (!field.is_built || (!flees && !std::ranges::all_of(field.wanted, is_known))) {
     Fields::build(bodies, field, workspace);
@@ -126,9 +126,9 @@ Field*& Fields::place_of(const FieldKey& key) {
 }
 
 bool Fields::take_room(const FieldKey& key, bool is_about_player) {
-  std::int64_t& room = room_[key.kind == Kind::rally ? 2 : (is_about_player ? 0 : 1)];
+  std::int64_t& room = room_[key.kind == FieldKind::rally ? 2 : (is_about_player ? 0 : 1)];
   if (room <= 0) return false;
-  room -= area_of(*bodies_.grid, key).area() * (key.kind == Kind::flee ? kFleeWeight : 1);
+  room -= area_of(*bodies_.grid, key).area() * (key.kind == FieldKind::flee ? kFleeWeight : 1);
   return true;
 }
 
@@ -169,7 +169,7 @@ void Fields::build(const Bodies& bodies, Field& field, Workspace& workspace) {
   const FieldKey& key = field.key;
   field.is_built = true;
   workspace.cells.clear();
-  if (key.kind == Kind::flee) return build_flee(bodies, field, workspace);
+  if (key.kind == FieldKind::flee) return build_flee(bodies, field, workspace);
   const MoverGrid& ground = bodies.movers.ground(key.mover);
   list_ends(ground, bodies.movers.size(key.mover), aim_of(bodies, key), workspace.cells);
   shun_leaders(ground, field);

@@ -14,7 +14,7 @@ constexpr double kAlarmMargin = 0.05;
 constexpr double kGlideMargin = 0.25;
 constexpr double kStepMargin = 0.1;
 
-constexpr double kMaxLookAhead = 12;
+constexpr double kMaxSidestepLookAhead = 12;
 constexpr int kBearings = 16;
 constexpr double kBearingAngle = 2 * std::numbers::pi / kBearings;
 constexpr Vec2 kBearingTurn = at_angle(kBearingAngle);
@@ -53,8 +53,8 @@ Sidestep::Sidestep(const Hazards& hazards, const Dodger& body)
     : hazards_(hazards),
       body_(body),
       shots_(hazards.shots_near(
-          body.centre,
-          body.radius + kGlideMargin + std::min(kMaxLookAhead, body.pace * hazards.horizon()))),
+          body.centre, body.radius + kGlideMargin +
+                           std::min(kMaxSidestepLookAhead, body.pace * hazards.horizon()))),
       depth_(hazards.depth_in_zones(body.centre, body.radius)) {}
 
 Sidestep::Track Sidestep::standing() const {
@@ -183,7 +183,7 @@ double Sidestep::cost_of(const Track& track) const {
            (kWorthOfProgress * std::min({progress, length(ahead), kMaxProgress}));
   }
   // One that has to turn would sooner keep up its speed.
-  const double run = std::min(kMaxLookAhead, body_.pace * hazards_.horizon());
+  const double run = std::min(kMaxSidestepLookAhead, body_.pace * hazards_.horizon());
   return cost + (kCostOfStalling * (2 - ((track.distance + progress) / run)));
 }
 
@@ -192,7 +192,7 @@ double Sidestep::least_cost_of(double distance) const {
 }
 
 std::optional<Swerve> Sidestep::glide(std::optional<Vec2> wish) const {
-  const double run = std::min(kMaxLookAhead, body_.pace * hazards_.horizon());
+  const double run = std::min(kMaxSidestepLookAhead, body_.pace * hazards_.horizon());
   if (wish) {
     const Vec2 way = no_longer_than(*wish - body_.centre, run);
     if (harm_on(gliding(unit(way), length(way), false), kGlideMargin).amount == 0) {
@@ -256,7 +256,7 @@ Choices Sidestep::step(Direction wish, int steps) const {
   Ranking ranking;
   for (const Direction direction : moves) {
     if (costs[direction] >= to_stand) continue;
-    ranking.add(static_cast<Exit>(direction),
+    ranking.add(static_cast<CellExit>(direction),
                 static_cast<std::uint32_t>(100 * (costs[direction] - least)));
   }
   return ranking.choices();

@@ -43,10 +43,10 @@ Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cel
     const Rise rise = field.rise_into(ground, to);
     const unsigned total =
         levels.at(to) + (grid.is_diagonal(direction) ? rise.diagonal : rise.straight);
-    ranking.add(static_cast<Exit>(direction),
+    ranking.add(static_cast<CellExit>(direction),
                 score(total - here, remoteness(grid, rest - kLatticeSteps[direction])));
   }
-  Exit exit = kByLink;
+  CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned level = levels[link.to];
     if (level < here) ranking.add(exit, score(level + field.rise_by(link) - here, kMaxPart));
@@ -63,11 +63,11 @@ Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell
   Ranking ranking;
   for (const Direction direction : downhill) {
     const Leg leg{grid.neighbor(from, direction), 0, direction};
-    ranking.add(static_cast<Exit>(direction),
+    ranking.add(static_cast<CellExit>(direction),
                 score(field.danger(leg.to) + field.rise(grid, leg),
                       kMaxPart - remoteness(grid, away + kLatticeSteps[direction])));
   }
-  Exit exit = kByLink;
+  CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned danger = field.danger(link.to);
     if (danger < field.danger(from) && ground.fits(link.to)) {
@@ -111,7 +111,7 @@ Choices step_away(const MoverGrid& ground, Cell from, const Retreat& retreat) {
   }
   const std::uint32_t here = remoteness(grid, topology.delta(from, threat));
   Ranking ranking;
-  for_each_exit(ground, from, [&](Exit exit, Cell to) {
+  for_each_exit(ground, from, [&](CellExit exit, Cell to) {
     const std::uint32_t there = remoteness(grid, topology.delta(to, threat));
     if (there > here && (retreat.manner != in_sight || line_of_sight(grid, to, threat))) {
       ranking.add(exit, kMaxPart - there);

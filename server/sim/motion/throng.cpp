@@ -7,24 +7,24 @@
 namespace prowl {
 namespace {
 
-constexpr double kSquareSide = 2;
+constexpr double kNeighborSquareSide = 2;
 /// A disc of up to this radius is listed only in the square of its centre.
 constexpr double kSmallRadius = 0.5;
-constexpr double kMaxLookAhead = 2;
+constexpr double kMaxAvoidanceLookAhead = 2;
 
 // These two keep the work on a body bounded, however dense the mob.
 constexpr std::size_t kMaxPerRow = 16;  // of two squares
 constexpr std::size_t kMaxContacts = 8;
 
 // As shares of the distance at which two bodies touch.
-constexpr double kLean = 0.3;
+constexpr double kPassingLean = 0.3;
 constexpr double kSlack = 0.02;
 
 constexpr double kSwerveSpeed = 0.8;
 
 Rect squares_around(Vec2 centre, double reach) {
-  const Cell first = cell_under((centre - Vec2{reach, reach}) * (1 / kSquareSide));
-  const Cell last = cell_under((centre + Vec2{reach, reach}) * (1 / kSquareSide));
+  const Cell first = cell_under((centre - Vec2{reach, reach}) * (1 / kNeighborSquareSide));
+  const Cell last = cell_under((centre + Vec2{reach, reach}) * (1 / kNeighborSquareSide));
   return {first, last.x - first.x + 1, last.y - first.y + 1};
 }
 
@@ -87,7 +87,7 @@ struct Throng::Contacts {
     }
     const Vec2 away =
         distance > 1e-9 ? apart * (1 / distance) : parting_way(self.index, other.index);
-    const double room = other.stance == Stance::idle ? gap + (kLean * touch) : gap;
+    const double room = other.stance == Stance::idle ? gap + (kPassingLean * touch) : gap;
     *place = {&other, away.x, away.y, gap, std::max(0.0, head_on ? room / 2 : room)};
   }
 
@@ -129,7 +129,7 @@ void Throng::sort(Tick tick) {
           add(square, disc);
         });
       } else if (disc.radius > 0) {
-        add(cell_under(disc.centre * (1 / kSquareSide)), disc);
+        add(cell_under(disc.centre * (1 / kNeighborSquareSide)), disc);
       }
     }
   });
@@ -139,7 +139,7 @@ void Throng::sort(Tick tick) {
   constexpr std::size_t kLead = 4;
   if (index + (2 * kLead) >= discs_.size()) return;
   const auto first_square = [&](std::size_t i) {
-    return cell_under((discs_[i].centre - Vec2{1, 1}) * (1 / kSquareSide));
+    return cell_under((discs_[i].centre - Vec2{1, 1}) * (1 / kNeighborSquareSide));
   };
   const Cell far = first_square(index + (2 * kLead));
   const Cell near = first_square(index + kLead);
@@ -151,7 +151,7 @@ void Throng::sort(Tick tick) {
 
 void Throng::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored,
                            Contacts& contacts) const {
-  const Vec2 ahead = no_longer_than(wish, kMaxLookAhead);
+  const Vec2 ahead = no_longer_than(wish, kMaxAvoidanceLookAhead);
   const Vec2 middle = self.centre + (ahead * 0.5);
   const double reach = self.radius + (0.5 * length(ahead));
   const Rect squares = squares_around(middle, reach + kSmallRadius);

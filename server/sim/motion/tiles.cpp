@@ -28,7 +28,7 @@ bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
 /// One that waits for a link stays awake.
 void note_wishes(Jostle& jostle, const Choices& choices) {
   if (std::ranges::max(choices) >= kByLink) return;
-  for (const Exit exit : choices) jostle.wishes.add(exit);
+  for (const CellExit exit : choices) jostle.wishes.add(exit);
   jostle.first_wish = static_cast<std::uint8_t>(choices.front());
 }
 
@@ -173,10 +173,10 @@ Choices Tiles::choose(std::size_t index, std::span<const Motive> motives) {
   Jostle& jostle = traffic_.jostles[index];
   Choices choices = guidance_.choices(index, motive);
   if (dodging_.is_active()) choices = dodging_.amend(index, motive, guidance_, choices);
-  const auto is_free = [&](Exit exit) {
+  const auto is_free = [&](CellExit exit) {
     return traffic_.has_room(index, cell_beyond(grid, cell, exit));
   };
-  const auto next_of_detour = [&] { return static_cast<Exit>(jostle.detour & 7U); };
+  const auto next_of_detour = [&] { return static_cast<CellExit>(jostle.detour & 7U); };
 
   if (jostle.detour != 0 &&
       (choices.empty() || jostle.detour_goal != motive.intent.goal ||
@@ -238,7 +238,7 @@ void Tiles::plan(std::size_t index, std::span<const Motive> motives) {
 
 void Tiles::begin_step(std::size_t index, const Motive& motive) {
   Stride& stride = bodies_.stride[index];
-  const Exit exit = traffic_.choices[index].front();
+  const CellExit exit = traffic_.choices[index].front();
   const StepCosts& cheapest = bodies_.grid->cheapest_steps();
   const Leg leg =
       exit < kByLink && bodies_.movers.is_even(bodies_.mover[index])

@@ -79,7 +79,7 @@ void Traffic::for_each_holder(std::uint32_t index, Cell anchor, Visit visit) {
 
 // Whether the move would pass through one that is under way: the other diagonal, or, where bodies
 // stack, the same move backward.
-bool Traffic::is_crossed(std::uint32_t index, Exit exit, Cell to) const {
+bool Traffic::is_crossed(std::uint32_t index, CellExit exit, Cell to) const {
   const Grid& grid = *bodies_.grid;
   const auto is_walked = [&](Cell from, Cell onto) {
     return occupancy_.any_holder(onto, [&](std::uint32_t other) {
@@ -98,7 +98,7 @@ bool Traffic::is_crossed(std::uint32_t index, Exit exit, Cell to) const {
           (occupancy_.may_be_slanted(left) && is_walked(right, left)));
 }
 
-bool Traffic::try_step(std::uint32_t index, Exit exit, Cell to, State as) {
+bool Traffic::try_step(std::uint32_t index, CellExit exit, Cell to, State as) {
   if (!has_room(index, to) || is_crossed(index, exit, to)) return false;
   const Cell from = bodies_.cell[index];
   lift(index, index);
@@ -141,7 +141,7 @@ void Traffic::advance(std::uint32_t index, int depth) {
   turn.is_due = false;
   const Choices own = choices[index];
   const Cell from = bodies_.cell[index];
-  for (const Exit exit : own) {
+  for (const CellExit exit : own) {
     const Cell to = cell_beyond(*bodies_.grid, from, exit);
     if (try_step(index, exit, to, State::stepped)) return;
     if (depth == kMaxQueue) continue;
@@ -159,7 +159,7 @@ void Traffic::advance(std::uint32_t index, int depth) {
   const bool was_pushing = turn.is_pushing;
   turn.is_pushing = true;
   if (luck_of(bodies_, index) % 4 == 0) push_into(index, *(own.end() - 1));
-  for (const Exit exit : own) {
+  for (const CellExit exit : own) {
     if (turn.state == State::going) push_into(index, exit);
   }
   turn.is_pushing = was_pushing;
@@ -197,7 +197,7 @@ bool Traffic::has_right_of_way(std::uint32_t index, std::uint32_t other) const {
   return (cuts_across || is_head_on(index, other)) && outranks(index, other);
 }
 
-void Traffic::push_into(std::uint32_t index, Exit exit) {
+void Traffic::push_into(std::uint32_t index, CellExit exit) {
   const Cell to = cell_beyond(*bodies_.grid, bodies_.cell[index], exit);
   Jostle& own = jostles[index];
   for_each_holder(index, to, [&](std::uint32_t holder) {
@@ -246,8 +246,9 @@ Choices Traffic::ways_aside(std::uint32_t index, std::uint32_t root, std::uint32
     const int in_line = std::abs((step.x * sign(shove.x)) + (step.y * sign(shove.y)));
     const bool is_own = is_going && std::ranges::count(wishes_of(index), direction) > 0;
     const bool is_ahead = guidance_.is_further(root, motives_[root], to);
-    ranking.add(static_cast<Exit>(direction), (is_own ? 0 : 64) + (is_ahead ? 32 : 0) +
-                                                  (4 * in_line) + ((luck >> (3 * direction)) & 7U));
+    ranking.add(
+        static_cast<CellExit>(direction),
+        (is_own ? 0 : 64) + (is_ahead ? 32 : 0) + (4 * in_line) + ((luck >> (3 * direction)) & 7U));
   }
   return ranking.choices();
 }
@@ -273,7 +274,7 @@ Traffic::Outcome Traffic::push(std::uint32_t index, std::uint32_t root, std::uin
 
   const Cell from = bodies_.cell[index];
   const Choices ways = ways_aside(index, root, pusher, taken);
-  const auto try_way = [&](Exit exit) {
+  const auto try_way = [&](CellExit exit) {
     const bool is_own =
         turn.state == State::going && std::ranges::count(wishes_of(index), exit) > 0;
     return try_step(index, exit, bodies_.grid->neighbor(from, exit),
@@ -281,7 +282,7 @@ Traffic::Outcome Traffic::push(std::uint32_t index, std::uint32_t root, std::uin
   };
   if (std::ranges::any_of(ways, try_way)) return Outcome::moved;
   Outcome outcome = Outcome::never;
-  for (const Exit exit : ways) {
+  for (const CellExit exit : ways) {
     const Cell to = bodies_.grid->neighbor(from, exit);
     for_each_holder(index, to, [&](std::uint32_t holder) {
       const Outcome next = push(holder, root, index, to, depth + 1);

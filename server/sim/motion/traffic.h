@@ -78,10 +78,10 @@ class Traffic {
 
   template <class Visit>
   void for_each_holder(std::uint32_t index, Cell anchor, Visit visit);
-  bool is_crossed(std::uint32_t index, Exit exit, Cell to) const;
-  bool try_step(std::uint32_t index, Exit exit, Cell to, Turn::State as);
+  bool is_crossed(std::uint32_t index, CellExit exit, Cell to) const;
+  bool try_step(std::uint32_t index, CellExit exit, Cell to, Turn::State as);
   void advance(std::uint32_t index, int depth);
-  void push_into(std::uint32_t index, Exit exit);
+  void push_into(std::uint32_t index, CellExit exit);
   Choices wishes_of(std::uint32_t index) const;
   bool outranks(std::uint32_t index, std::uint32_t other) const;
   bool has_right_of_way(std::uint32_t index, std::uint32_t other) const;

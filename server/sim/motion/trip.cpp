@@ -202,13 +202,13 @@ Choices Trip::choices(const MoverGrid& ground, Cell from) const {
     for (const Direction direction : ground.moves(from)) {
       const unsigned turn = std::min((direction - next) & 7U, (next - direction) & 7U);
       if (turn <= 2 && grid.steps_between(grid.neighbor(from, direction), goal) < steps) {
-        ranking.add(static_cast<Exit>(direction), turn);
+        ranking.add(static_cast<CellExit>(direction), turn);
       }
     }
   } else if (kind == Kind::path && !cells.empty()) {
     const Cell next = ahead(grid, 0);
     const Cell after = ahead(grid, cells.size() > 1 ? 1 : 0);
-    for_each_exit(ground, from, [&](Exit exit, Cell to) {
+    for_each_exit(ground, from, [&](CellExit exit, Cell to) {
       if (to == next) {
         ranking.add(exit, static_cast<std::uint32_t>(leg_by(ground, from, exit).cost >> 16));
       } else if (after != next && exit < kByLink && grid.steps_between(to, after) == 1 &&

@@ -2,6 +2,7 @@
 
 file(GLOB protos CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/server *.proto)
 list(TRANSFORM protos REPLACE "\\.proto$" ".pb.cc" OUTPUT_VARIABLE sources)
+prowl_units(units schema ${sources})
 list(TRANSFORM sources PREPEND ${PROJECT_BINARY_DIR}/server/)
 list(TRANSFORM sources REPLACE "\\.cc$" ".h" OUTPUT_VARIABLE headers)
 list(TRANSFORM protos PREPEND ${PROJECT_SOURCE_DIR}/server/)
@@ -13,6 +14,6 @@ add_custom_command(
   DEPENDS ${protos}
   COMMENT "Generating the stored messages")
 
-add_library(prowl_schema STATIC ${sources})
+add_library(prowl_schema STATIC ${units} ${headers})
 target_include_directories(prowl_schema SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/server)
 target_link_libraries(prowl_schema PUBLIC protobuf::libprotobuf)

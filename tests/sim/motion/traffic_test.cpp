@@ -15,7 +15,6 @@ namespace {
 using testing::IsEmpty;
 using Cells = std::vector<Cell>;
 using Body = Yard::Body;
-constexpr DiagonalRule kStrict = DiagonalRule::strict;
 
 /// How many of twelve chasers end on each cell beside their target.
 std::map<Cell, int> surround(const Topology& topology, DiagonalRule rule, int stacking) {

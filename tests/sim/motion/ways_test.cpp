@@ -14,7 +14,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using Cells = std::vector<Cell>;
 using Body = Yard::Body;
-constexpr DiagonalRule kStrict = DiagonalRule::strict;
 
 Cells chase_trail(std::string_view rows, const Gait& gait, DiagonalRule rule = kStrict) {
   Yard yard(rows, rule);

@@ -8,6 +8,7 @@
 
 namespace prowl {
 
+inline constexpr DiagonalRule kStrict = DiagonalRule::strict;
 inline constexpr Gait kSmartly;
 inline constexpr Gait kDirectly{.style = Style::direct};
 inline constexpr Gait kOnLine{.style = Style::line};

@@ -1,0 +1,59 @@
+# Most of a file's compile time goes on its headers and their templates. So the sources of a folder
+# are compiled a few at a time, as one unit (a unity build), and pay for those once. The price is
+# that two sources of one folder must not use the same private name.
+
+set(PROWL_UNIT_SIZE 10 CACHE STRING "The most sources in a unit. With 1, each is compiled alone.")
+
+# prowl_units(<variable> <name> <source>...) writes the units, and lists them in the variable. Each
+# source is a path as an #include of the target would spell it.
+function(prowl_units variable name)
+  list(TRANSFORM ARGN REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
+  list(REMOVE_DUPLICATES folders)
+  set(units "")
+  foreach(folder IN LISTS folders)
+    set(sources ${ARGN})
+    list(FILTER sources INCLUDE REGEX "^${folder}/[^/]*$")
+    list(LENGTH sources left)
+    math(EXPR parts "(${left} + ${PROWL_UNIT_SIZE} - 1) / ${PROWL_UNIT_SIZE}")
+    foreach(part RANGE 1 ${parts})
+      math(EXPR size "${left} / (${parts} - ${part} + 1)")
+      math(EXPR left "${left} - ${size}")
+      set(text "")
+      foreach(unused RANGE 1 ${size})
+        list(POP_FRONT sources source)
+        prowl_unit_entry(entry ${source})
+        string(APPEND text "${entry}")
+      endforeach()
+      string(REPLACE "/" "_" unit "${folder}_${part}.cpp")
+      set(unit ${CMAKE_CURRENT_BINARY_DIR}/units/${name}/${unit})
+      file(CONFIGURE OUTPUT ${unit} CONTENT "@text@" @ONLY)
+      list(APPEND units ${unit})
+    endforeach()
+  endforeach()
+  set(${variable} ${units} PARENT_SCOPE)
+endfunction()
+
+function(prowl_unit_entry variable source)
+  set(entry "#include \"${source}\"  // NOLINT(bugprone-suspicious-include)\n")
+  if(source MATCHES "\\.pb\\.cc$") # protoc gives two tables the same names in every file
+    string(MAKE_C_IDENTIFIER ${source} suffix)
+    foreach(table IN ITEMS schemas file_default_instances)
+      set(entry "#define ${table} ${table}_${suffix}\n${entry}#undef ${table}\n")
+    endforeach()
+  endif()
+  set(${variable} "${entry}" PARENT_SCOPE)
+endfunction()
+
+# prowl_folder_units(<variable> <folder>) does so for every source in a folder and below it.
+function(prowl_folder_units variable folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  prowl_units(units ${folder} ${sources})
+  set(${variable} ${units} PARENT_SCOPE)
+endfunction()
+
+# prowl_optimize(<level> <target>...) spends less of a release build on code that is not hot.
+function(prowl_optimize level)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+  endforeach()
+endfunction()
