@@ -149,15 +149,7 @@ class Grammar {
     add_json(health);
   }
 
-  void add_path_command() {
-    CLI::App& path = command(app_, "path", "Find a path on a map", run_path);
-    add_map(path);
-    option(path, "--from", options_.from, "X,Y|PLACE", "The start");
-    option(path, "--to", options_.to, "X,Y[,W,H]|PLACE", "A goal; several are alternatives");
-    option(path, "--flee", options_.flee, "X,Y", "A threat to run from, in place of goals");
-    option(path, "--distance", options_.distance, "N", "How far to flee").needs("--flee");
-    option(path, "--queries", options_.queries, "FILE", "Answer each row of a Moving AI .scen file")
-        .excludes("--from", "--to", "--flee");
+  void add_query_options(CLI::App& path, const char* forms) {
     option(path, "--range", options_.range, "N", "End within N steps of a goal");
     path.add_flag("--line-of-sight", options_.line_of_sight, "End where the goal can be seen");
     path.add_flag("--partial", options_.partial, "If no goal is reached, go as near as can be");
@@ -169,10 +161,21 @@ class Grammar {
     option(path, "--max-expansions", options_.max_expansions, "N", "Close no more cells");
     option(path, "--algorithm", options_.algorithm, "NAME",
            "auto (default), astar, dijkstra, jps, classic, direct or line");
-    option(path, "--output", options_.output, "FORM",
-           "every-cell (default), turning-points or smoothed");
+    option(path, "--output", options_.output, "FORM", forms);
     path.add_flag("--fewest-turns", options_.fewest_turns, "Among the cheapest paths");
     path.add_flag("--trace", options_.trace, "List the cells that the search opened and closed");
+  }
+
+  void add_path_command() {
+    CLI::App& path = command(app_, "path", "Find a path on a map", run_path);
+    add_map(path);
+    option(path, "--from", options_.from, "X,Y|PLACE", "The start");
+    option(path, "--to", options_.to, "X,Y[,W,H]|PLACE", "A goal; several are alternatives");
+    option(path, "--flee", options_.flee, "X,Y", "A threat to run from, in place of goals");
+    option(path, "--distance", options_.distance, "N", "How far to flee").needs("--flee");
+    option(path, "--queries", options_.queries, "FILE", "Answer each row of a Moving AI .scen file")
+        .excludes("--from", "--to", "--flee");
+    add_query_options(path, "every-cell (default), turning-points or smoothed");
     add_png(path);
     path.get_option("--png")->excludes("--queries");
     add_any_server(path);
@@ -192,7 +195,13 @@ class Grammar {
     CLI::App& paths = command(bench, "paths", "Time path queries on one thread", run_bench_paths);
     add_map(paths);
     option(paths, "QUERIES", options_.queries, "", "A Moving AI .scen file").required();
-    option(paths, "--algorithm", options_.algorithm, "NAME", "As for `prowl path`");
+    paths.preparse_callback([this](std::size_t) { options_.output = "turning-points"; });
+    option(paths, "--from", options_.from, "X,Y|PLACE", "A start in place of each row's");
+    option(paths, "--to", options_.to, "X,Y[,W,H]|PLACE", "A goal beside each row's");
+    option(paths, "--flee", options_.flee, "X,Y",
+           "A threat to run from, in place of each row's goal");
+    option(paths, "--distance", options_.distance, "N", "How far to flee").needs("--flee");
+    add_query_options(paths, "every-cell, turning-points (default) or smoothed");
     option(paths, "--index", options_.index, "on|off",
            "Build the map's index first, as a server would (off)");
 

@@ -187,7 +187,7 @@ constexpr std::array kSettings = {
               return assign(config.runtime.max_index_memory,
                             parse_size(text, kMiB, 64 * kGiB, "off"));
             }},
-    Setting{"max_index_time", "TIME", "The most CPU time for building it (15s)",
+    Setting{"max_index_time", "TIME", "The most CPU time for building it (60s)",
             [](Config& config, std::string_view text) {
               return assign(config.runtime.max_index_time, parse_seconds(text));
             }},

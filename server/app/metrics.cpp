@@ -62,7 +62,7 @@ class Readings final : public prometheus::Collectable {
     constexpr MetricType kGauge = MetricType::Gauge;
     constexpr MetricType kCounter = MetricType::Counter;
 
-    const auto [worlds, npcs, players] = runtime_.counts();
+    const auto [worlds, npcs, players, navigation_bytes] = runtime_.counts();
     const Capacity& capacity = runtime_.capacity();
     add(kGauge, "prowl_worlds", "Worlds", worlds);
     add(kGauge, "prowl_npcs", "NPCs in all worlds", npcs);
@@ -71,7 +71,10 @@ class Readings final : public prometheus::Collectable {
         capacity.queued_queries());
     add(kGauge, "prowl_memory_bytes", "The process's resident memory", resident_bytes());
     add(kGauge, "prowl_memory_limit_bytes", "max_memory", capacity.of(Limit::memory));
-    add(kGauge, "prowl_index_bytes", "What the path indexes take", runtime_.index_bytes());
+    add(kGauge, "prowl_index_bytes", "What the layers and indexes of path queries take",
+        runtime_.index_bytes());
+    add(kGauge, "prowl_navigation_bytes", "What the NPCs' layers, fields, paths and searches take",
+        navigation_bytes);
 
     const StorageStats storage = runtime_.storage_stats();
     add(kCounter, "prowl_storage_commits_total", "Group commits", storage.commits);

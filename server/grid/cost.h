@@ -22,6 +22,14 @@ inline constexpr Cost kInfiniteCost = std::numeric_limits<Cost>::max();
 /// Leaves room for one more step with every penalty on it (1e8), and for a heuristic (4e7).
 inline constexpr Cost kMaxPathCost = 8'000'000'000 * kUnitCost;
 
+/// What a step across an edge and a step through a corner cost.
+struct StepCosts {
+  Cost straight = kUnitCost;
+  Cost diagonal = kUnitCost;
+
+  friend bool operator==(const StepCosts&, const StepCosts&) = default;
+};
+
 inline Cost to_cost(double steps) { return std::llround(steps * kUnitCost); }
 constexpr double to_steps(Cost cost) { return static_cast<double>(cost) / kUnitCost; }
 

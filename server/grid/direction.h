@@ -30,6 +30,8 @@ constexpr Direction direction_of(Cell delta) {
 struct Directions {
   std::uint8_t bits = 0;
 
+  static constexpr Directions of(unsigned set) { return {static_cast<std::uint8_t>(set)}; }
+
   constexpr bool empty() const { return bits == 0; }
   constexpr int size() const { return std::popcount(bits); }
   constexpr bool has(Direction direction) const { return ((bits >> direction) & 1U) != 0; }
@@ -39,6 +41,9 @@ struct Directions {
   }
 
   friend constexpr bool operator==(Directions, Directions) = default;
+  friend constexpr Directions operator|(Directions a, Directions b) { return of(a.bits | b.bits); }
+  friend constexpr Directions operator&(Directions a, Directions b) { return of(a.bits & b.bits); }
+  friend constexpr Directions operator-(Directions a, Directions b) { return of(a.bits & ~b.bits); }
 
   // A set is its own iterator: it yields its lowest member, and advances by dropping it.
   constexpr Directions begin() const { return *this; }

@@ -1,24 +1,8 @@
 #include "grid/grid.h"
 
-#include <set>
-
-#include "grid/moves.h"
-#include "grid/rects.h"
+#include "grid/mover.h"
 
 namespace prowl {
-namespace {
-
-/// Quick to add to while the chunk stays the same.
-struct ChunkSet {
-  void add(Cell chunk) {
-    if (std::exchange(latest, chunk) != chunk) chunks.insert(chunk);
-  }
-
-  std::set<Cell> chunks;
-  Cell latest{-1, -1};
-};
-
-}  // namespace
 
 Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   PROWL_TRY(check_spec(spec));
@@ -35,8 +19,7 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   grid.chunks_ = ChunkTable<Chunk>(spec.bounds);
   grid.open_rows_ = BitRows(spec.bounds.width, spec.bounds.height);
   grid.open_columns_ = BitRows(spec.bounds.height, spec.bounds.width);
-  if (!spec.topology.is_shifted()) grid.sweep_tables_ = ChunkTable<SweepTables>(spec.bounds);
-  grid.regions_ = Regions(spec.bounds);
+  grid.jump_rules_ = &JumpRules::of(spec.topology, spec.diagonals.rule);
   grid.cell_counts_[0] = static_cast<std::int32_t>(spec.bounds.area());
 
   grid.set_terrains(spec.terrains);
@@ -44,7 +27,10 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   spec.bounds.for_each([&](Cell cell) { grid.set_terrain(cell, *next++); });
   for (const Edge& edge : spec.edges) grid.set_edge(edge);
   grid.links_ = std::make_shared<LinkTable>(spec.links);
-  grid.derive({&spec.bounds, 1}, {});
+  grid.derive_costs();
+  grid.derive_open_bits(spec.bounds);
+  const MoverGrid feet(grid);
+  grid.layer_ = LayerBuilder(feet).finish(feet);
   return grid;
 }
 
@@ -55,10 +41,8 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
   }
   PROWL_TRY(check_terrains(edit.terrains));
   std::vector<Terrain> merged = palette_->terrains;
-  bool reopens = false;
   for (const Terrain& terrain : edit.terrains) {
     if (const auto id = find_terrain(merged, terrain.name)) {
-      reopens |= merged[*id].blocks_movement != terrain.blocks_movement;
       merged[*id] = terrain;
     } else {
       merged.push_back(terrain);
@@ -68,25 +52,21 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 
   Grid next = *this;
   ++next.revision_;
-  std::vector<Cell> relinked;
   if (edit.link_changes() > 0) {
-    std::vector<Link> edited = PROWL_TRY(edit_links(bounds_, links(), edit));
-    next.links_ = std::make_shared<LinkTable>(std::move(edited));
-    relinked = next.links_->changed_ends(*links_);
+    next.links_ = std::make_shared<LinkTable>(PROWL_TRY(edit_links(bounds_, links(), edit)));
   }
   if (!edit.terrains.empty()) next.set_terrains(std::move(merged));
-  std::vector<Rect> changed;
   for (const Paint& paint : edit.paints) {
     const TerrainId id = *find_terrain(next.terrains(), paint.terrain);
     paint.area.for_each([&](Cell cell) { next.set_terrain(cell, id); });
-    changed.push_back(paint.area);
   }
-  for (const Edge& edge : edit.edges) {
-    next.set_edge(edge);
-    changed.insert(changed.end(), {Rect{edge.from}, Rect{edge.to}});
-  }
-  if (reopens) changed = {bounds_};
-  next.derive(changed, relinked);
+  for (const Edge& edge : edit.edges) next.set_edge(edge);
+
+  next.derive_costs();
+  const std::vector<GridChange> changes = next.changes_since(*this);
+  for (const GridChange& change : changes) next.derive_open_bits(change.area);
+  const MoverGrid feet(next);
+  next.layer_ = LayerBuilder(feet, layer_, changes).finish(feet);
   return next;
 }
 
@@ -135,10 +115,7 @@ std::vector<Edge> Grid::edges() const {
 
 void Grid::set_terrains(std::vector<Terrain> terrains) {
   auto palette = std::make_shared<Palette>();
-  for (const Terrain& terrain : terrains) {
-    const Cost cost = to_cost(terrain.cost);
-    palette->costs.push_back({cost, multiply(cost, lengths_.diagonal)});
-  }
+  for (const Terrain& terrain : terrains) palette->costs.push_back(costs_at_rate(terrain.cost));
   palette->terrains = std::move(terrains);
   palette_ = std::move(palette);
 }
@@ -167,45 +144,14 @@ void Grid::set_edge(const Edge& edge) {
   close(edge.to, edge.from, edge.kind != EdgeKind::open);
 }
 
-void Grid::derive(std::span<const Rect> changed, std::span<const Cell> relinked) {
-  derive_costs();
-  ChunkSet stale_sweeps;
-  ChunkSet stale_regions;
-  const auto mark_stale = [&](Cell cell) { stale_regions.add(chunk_of(local(cell))); };
-  for (const Cell cell : relinked) mark_stale(cell);
-  for (const Rect& area : changed) {
-    area.for_each([&](Cell cell) {
-      const bool open = !terrain(cell).blocks_movement;
-      if (open == is_open(cell)) return;
-      const auto [x, y] = local(cell);
-      open_rows_.set(y, x, open);
-      open_columns_.set(x, y, open);
-      mark_stale(cell);
-      // A table also depends on the cells around its chunk.
-      for (const Direction corner : topology_.corners()) {
-        stale_sweeps.add(chunk_of(local(clamped(cell + kLatticeSteps[corner], bounds_))));
-      }
-    });
-  }
-  for (const Rect& area : changed) {
-    overlap(grown(area, topology_.step_reach()), bounds_)->for_each([&](Cell cell) {
-      const Directions found = find_moves(cell);
-      const Directions differing(found.bits ^ moves(cell).bits);
-      if (differing.empty()) return;
-      write_chunk(cell).moves[slot(cell)] = found;
-      mark_stale(cell);
-      for (const Direction direction : differing) mark_stale(neighbor(cell, direction));
-    });
-  }
-  regions_.repair(*this, stale_regions.chunks);
-  if (!topology_.is_shifted()) derive_sweeps(stale_sweeps.chunks);
-}
-
-void Grid::derive_sweeps(const std::set<Cell>& chunks) {
-  for (const Cell chunk : chunks) {
-    fill_sweep_tables(open_rows_, open_columns_, {bounds_.width, bounds_.height}, diagonals_.rule,
-                      chunk, sweep_tables_.write(chunk));
-  }
+void Grid::derive_open_bits(const Rect& area) {
+  area.for_each([&](Cell cell) {
+    const bool open = !terrain(cell).blocks_movement;
+    if (open == is_open(cell)) return;
+    const auto [x, y] = local(cell);
+    open_rows_.set(y, x, open);
+    open_columns_.set(x, y, open);
+  });
 }
 
 void Grid::derive_costs() {
@@ -222,25 +168,6 @@ void Grid::derive_costs() {
     }
   }
   cheapest_ = cheapest == nullptr ? lengths_ : *cheapest;
-}
-
-Directions Grid::find_moves_into(Cell cell) const {
-  Directions found;
-  for (const Direction direction : directions_) {
-    const Cell other = neighbor(cell, direction);
-    found.set(direction, bounds_.contains(other) && moves(other).has(opposite(direction)));
-  }
-  return found;
-}
-
-Directions Grid::find_moves(Cell cell) const {
-  if (!is_open(cell)) return {};
-  return legal_moves(
-      topology_, diagonals_.rule, cell, [this](Cell other) { return is_open(other); },
-      [this](Cell other) {
-        return closed_edge_count_ > 0 && bounds_.contains(other) ? closed_edges(other)
-                                                                 : Directions{};
-      });
 }
 
 }  // namespace prowl

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -12,17 +13,17 @@
 #include "grid/bit_rows.h"
 #include "grid/chunks.h"
 #include "grid/cost.h"
+#include "grid/layer/layer.h"
 #include "grid/links.h"
-#include "grid/regions.h"
 #include "grid/spec.h"
-#include "grid/sweep_tables.h"
 
 namespace prowl {
 
-/// What a step across an edge and a step through a corner cost.
-struct StepCosts {
-  Cost straight = kUnitCost;
-  Cost diagonal = kUnitCost;
+/// A part of the map that differs between two revisions.
+struct GridChange {
+  Rect area;
+  TerrainSet terrains;       ///< Those that were painted there, or that mean something else now.
+  bool opens_a_way = false;  ///< An edge there was opened, or a link that ends there is new.
 };
 
 /// One revision of a world's map, and the last word on which moves are legal.
@@ -36,10 +37,12 @@ class Grid {
   /// The next revision. The whole edit is checked before any of it is made.
   Result<Grid> edited(const GridEdit& edit) const;
 
-  /// How many cells have lost a step or grown dearer, against another revision of the same map.
-  /// Nothing if that is over `most`, if any step is new or cheaper, or if a terrain has been
-  /// changed.
-  std::optional<std::int64_t> cells_hardened_since(const Grid& other, std::int64_t most) const;
+  // These take an earlier revision of the same map, and cost what the two do not share.
+
+  std::vector<GridChange> changes_since(const Grid& earlier) const;
+  /// Those with another terrain or other closed edges, chunk by chunk.
+  void for_each_changed_cell(const Grid& earlier, const std::function<void(Cell)>& visit) const;
+  TerrainSet terrains_redefined_since(const Grid& earlier) const;
 
   /// Plain data that `create` turns into an equal grid.
   GridSpec spec() const;
@@ -67,11 +70,7 @@ class Grid {
   /// The directions that a step can ever take on this grid.
   Directions directions() const { return directions_; }
   /// The legal steps out of a cell. A blocked cell has none.
-  Directions moves(Cell cell) const { return chunk(cell).moves[slot(cell)]; }
-  /// The directions in which a neighbour has a legal step to this cell.
-  Directions moves_into(Cell cell) const {
-    return has_one_way_edges() ? find_moves_into(cell) : moves(cell);
-  }
+  Directions moves(Cell cell) const { return layer_.moves(local(cell)); }
   /// The edges of a cell that cannot be crossed outward.
   Directions closed_edges(Cell cell) const { return chunk(cell).closed[slot(cell)]; }
   bool has_closed_edges() const { return closed_edge_count_ > 0; }
@@ -87,17 +86,24 @@ class Grid {
   std::span<const LinkStep> link_steps() const { return links_->steps(); }
   std::span<const LinkStep> links_from(Cell cell) const { return links_->from(cell); }
   std::span<const LinkStep> links_into(Cell cell) const { return links_->into(cell); }
+  /// Revisions share it until an edit changes a link.
+  const std::shared_ptr<const LinkTable>& link_table() const { return links_; }
+  template <class Visit>
+  void for_each_link_end(const Rect& area, Visit visit) const {
+    links_->for_each_end(area, visit);
+  }
 
   bool is_diagonal(Direction direction) const { return topology_.corners().has(direction); }
 
   /// The lengths of steps, which are their costs on terrain of cost 1.
   const StepCosts& step_lengths() const { return lengths_; }
   Cost step_length(Direction direction) const { return pick(lengths_, direction); }
-  /// The diagonal's length, nudged to lie strictly between one step and two, as pruning needs. The
-  /// nudge is too small to add up to a step, so it only chooses among paths that are truly equal.
-  Cost decisive_diagonal() const {
-    return std::clamp(lengths_.diagonal, kUnitCost + 1, (2 * kUnitCost) - 1);
+  /// What steps cost on a terrain of this cost.
+  StepCosts costs_at_rate(double rate) const {
+    return {to_cost(rate), multiply(to_cost(rate), lengths_.diagonal)};
   }
+  /// By terrain.
+  std::span<const StepCosts> terrain_costs() const { return palette_->costs; }
   /// The cost of stepping into a cell.
   const StepCosts& step_costs(Cell to) const { return palette_->costs[terrain_id(to)]; }
   Cost step_cost(Cell to, Direction direction) const { return pick(step_costs(to), direction); }
@@ -121,31 +127,39 @@ class Grid {
     return static_cast<int>(open_cost(from, to, {1, 1}));
   }
 
-  /// Whether every open cell costs the same.
-  bool has_even_costs() const { return same_costs_; }
   /// Whether every open cell costs the same and every edge is open.
   bool is_uniform() const { return same_costs_ && closed_edge_count_ == 0; }
   std::int64_t blocked_cells() const { return blocked_cells_; }
   std::int64_t cells_of(TerrainId terrain) const { return cell_counts_[terrain]; }
 
-  RegionId region(Cell cell) const { return regions_.of(local(cell)); }
-  std::uint32_t region_count() const { return regions_.count(); }
-  /// The regions that reach into a cell's chunk, with repeats.
-  std::span<const RegionId> regions_around(Cell cell) const {
-    return regions_.in_chunk(chunk_of(local(cell)));
-  }
+  /// The layer of feet, and its regions.
+  const Layer& layer() const { return layer_; }
+  RegionId region(Cell cell) const { return layer_.regions().of(local(cell)); }
+  std::uint32_t region_count() const { return layer_.regions().count(); }
+  const JumpRules& jump_rules() const { return *jump_rules_; }
 
   /// `is_open` as bits, relative to the origin: `open_rows()[y][x]` and `open_columns()[x][y]`.
   const BitRows& open_rows() const { return open_rows_; }
   const BitRows& open_columns() const { return open_columns_; }
-  /// Only for a grid whose lines are not shifted.
-  const SweepTables& sweep_tables(Cell chunk) const { return sweep_tables_[chunk]; }
+
+  /// Calls `visit(first, terrains, closed_edges)` for each part of a row of an area that lies in
+  /// one chunk.
+  template <class Visit>
+  void for_each_row(const Rect& area, Visit visit) const {
+    chunks_under(bounds_, area).for_each([&](Cell place) {
+      const Rect part = *overlap(area, cells_in_chunk(bounds_, place));
+      const Chunk& cells = chunks_[place];
+      for (Cell first = part.origin; part.contains(first); ++first.y) {
+        visit(first, std::span(cells.terrain).subspan(slot(first), part.width),
+              std::span(cells.closed).subspan(slot(first), part.width));
+      }
+    });
+  }
 
  private:
   struct Chunk {
     ChunkArray<TerrainId> terrain{};
     ChunkArray<Directions> closed{};
-    ChunkArray<Directions> moves{};
   };
   struct Palette {
     std::vector<Terrain> terrains;
@@ -166,11 +180,8 @@ class Grid {
   void set_terrains(std::vector<Terrain> terrains);
   void set_terrain(Cell cell, TerrainId id);
   void set_edge(const Edge& edge);
-  void derive(std::span<const Rect> changed, std::span<const Cell> relinked);
   void derive_costs();
-  void derive_sweeps(const std::set<Cell>& chunks);
-  Directions find_moves(Cell cell) const;
-  Directions find_moves_into(Cell cell) const;
+  void derive_open_bits(const Rect& area);
 
   Revision revision_ = 1;
   Rect bounds_;
@@ -191,8 +202,8 @@ class Grid {
   std::int64_t one_way_count_ = 0;
   BitRows open_rows_;
   BitRows open_columns_;
-  ChunkTable<SweepTables> sweep_tables_;
-  Regions regions_;
+  const JumpRules* jump_rules_ = nullptr;
+  Layer layer_;
 };
 
 }  // namespace prowl

@@ -1,47 +1,65 @@
 // Comparing two revisions of a grid.
-#include <algorithm>
 #include <cstring>
 
 #include "grid/grid.h"
 
 namespace prowl {
 
-std::optional<std::int64_t> Grid::cells_hardened_since(const Grid& other, std::int64_t most) const {
-  std::int64_t hardened = 0;
-  if (links_ != other.links_) {
-    const auto is_no_easier = [&](const LinkStep& step) {
-      return std::ranges::any_of(other.links_from(step.from), [&](const LinkStep& old) {
-        return old.to == step.to && old.cost <= step.cost;
-      });
-    };
-    if (!std::ranges::all_of(link_steps(), is_no_easier)) return std::nullopt;
-    hardened += std::ssize(links_->changed_ends(*other.links_));
-  }
-
-  const auto price = [](const Grid& grid, TerrainId id) {
-    return grid.terrains()[id].blocks_movement ? kInfiniteCost : grid.palette_->costs[id].straight;
-  };
-  for (std::size_t id = 0; id < std::min(terrains().size(), other.terrains().size()); ++id) {
-    if (price(*this, id) != price(other, id)) return std::nullopt;
-  }
-
-  const auto is_no_easier = [&](const Chunk& now, const Chunk& then) {
-    for (std::size_t row = 0; row < now.moves.size(); row += kChunkSide) {
+void Grid::for_each_changed_cell(const Grid& earlier,
+                                 const std::function<void(Cell)>& visit) const {
+  chunks_.for_each_unshared(earlier.chunks_, [&](Cell chunk) {
+    const Chunk& now = chunks_[chunk];
+    const Chunk& then = earlier.chunks_[chunk];
+    for (int y = 0; y < kChunkSide; ++y) {
+      const int row = slot_of({0, y});
       if (std::memcmp(&now.terrain[row], &then.terrain[row], kChunkSide) == 0 &&
-          std::memcmp(&now.moves[row], &then.moves[row], kChunkSide) == 0) {
+          std::memcmp(&now.closed[row], &then.closed[row], kChunkSide) == 0) {
         continue;
       }
-      for (std::size_t slot = row; slot < row + kChunkSide; ++slot) {
-        if (now.terrain[slot] == then.terrain[slot] && now.moves[slot] == then.moves[slot])
-          continue;
-        const Cost rise = price(*this, now.terrain[slot]) - price(other, then.terrain[slot]);
-        if (rise < 0 || (now.moves[slot].bits & ~then.moves[slot].bits) != 0) return false;
-        hardened += static_cast<int>(rise > 0 || now.moves[slot] != then.moves[slot]);
+      for (int x = 0; x < kChunkSide; ++x) {
+        if (now.terrain[row + x] != then.terrain[row + x] ||
+            now.closed[row + x] != then.closed[row + x]) {
+          visit(corner_of(bounds_, chunk) + Cell{x, y});
+        }
       }
     }
-    return hardened <= most;
-  };
-  return chunks_.all_unshared(other.chunks_, is_no_easier) ? std::optional(hardened) : std::nullopt;
+  });
+}
+
+TerrainSet Grid::terrains_redefined_since(const Grid& earlier) const {
+  TerrainSet redefined;
+  if (palette_ == earlier.palette_) return redefined;
+  for (std::size_t id = 0; id < std::min(terrains().size(), earlier.terrains().size()); ++id) {
+    redefined[id] = terrains()[id] != earlier.terrains()[id];
+  }
+  return redefined;
+}
+
+std::vector<GridChange> Grid::changes_since(const Grid& earlier) const {
+  std::vector<GridChange> changes;
+  for_each_changed_cell(earlier, [&](Cell cell) {
+    if (changes.empty() || chunk_of(local(changes.back().area.origin)) != chunk_of(local(cell))) {
+      changes.push_back({Rect{cell}});
+    }
+    GridChange& change = changes.back();
+    change.area = hull(change.area, Rect{cell});
+    if (terrain_id(cell) != earlier.terrain_id(cell)) change.terrains[terrain_id(cell)] = true;
+    change.opens_a_way |= !(earlier.closed_edges(cell) - closed_edges(cell)).empty();
+  });
+  if (const TerrainSet redefined = terrains_redefined_since(earlier); redefined.any()) {
+    chunks_.extent().for_each([&](Cell chunk) {
+      const TerrainSet there = earlier.layer_.chunk(chunk).terrains & redefined;
+      if (there.any()) changes.push_back({cells_in_chunk(bounds_, chunk), there});
+    });
+  }
+  if (links_ == earlier.links_) return changes;
+  for (const bool is_new : {true, false}) {
+    for (const LinkStep& link :
+         is_new ? links_->steps_not_in(*earlier.links_) : earlier.links_->steps_not_in(*links_)) {
+      for (const Cell end : {link.from, link.to}) changes.push_back({Rect{end}, {}, is_new});
+    }
+  }
+  return changes;
 }
 
 }  // namespace prowl

@@ -5,6 +5,11 @@
 #include "base/text.h"
 
 namespace prowl {
+namespace {
+
+auto way_into(const LinkStep& step) { return std::tuple(step.to, step.from, step.cost); }
+
+}  // namespace
 
 LinkTable::LinkTable(std::vector<Link> links) : links_(std::move(links)) {
   constexpr std::size_t kBucketsPerLink = 64;
@@ -20,23 +25,14 @@ LinkTable::LinkTable(std::vector<Link> links) : links_(std::move(links)) {
   by_to_ = by_from_;
   std::ranges::sort(by_from_, {},
                     [](const LinkStep& step) { return std::pair(step.from, step.link); });
-  std::ranges::sort(by_to_, {}, [](const LinkStep& step) { return std::pair(step.to, step.link); });
+  std::ranges::stable_sort(by_to_, {}, way_into);
 }
 
-std::vector<Cell> LinkTable::changed_ends(const LinkTable& other) const {
-  const auto sorted = [](std::span<const LinkStep> steps) {
-    std::vector<std::tuple<Cell, Cell, Cost>> ways;
-    ways.reserve(steps.size());
-    for (const LinkStep& step : steps) ways.emplace_back(step.from, step.to, step.cost);
-    std::ranges::sort(ways);
-    return ways;
-  };
-  std::vector<std::tuple<Cell, Cell, Cost>> changed;
-  std::ranges::set_symmetric_difference(sorted(steps()), sorted(other.steps()),
-                                        std::back_inserter(changed));
-  std::vector<Cell> ends;
-  for (const auto& [from, to, cost] : changed) ends.insert(ends.end(), {from, to});
-  return ends;
+std::vector<LinkStep> LinkTable::steps_not_in(const LinkTable& other) const {
+  std::vector<LinkStep> steps;
+  std::ranges::set_difference(by_to_, other.by_to_, std::back_inserter(steps), {}, way_into,
+                              way_into);
+  return steps;
 }
 
 Result<std::vector<Link>> edit_links(const Rect& bounds, std::span<const Link> links,

@@ -27,12 +27,26 @@ class LinkTable {
   std::span<const Link> all() const { return links_; }
   std::span<const LinkStep> steps() const { return by_from_; }
 
-  /// Both are in the order of `all()`.
+  /// In the order of `all()`.
   std::span<const LinkStep> from(Cell cell) const { return find(by_from_, cell, &LinkStep::from); }
+  /// By where they come from, and then by cost.
   std::span<const LinkStep> into(Cell cell) const { return find(by_to_, cell, &LinkStep::to); }
 
-  /// Both ends of each step that is in one table and not, at the same cost, in the other.
-  std::vector<Cell> changed_ends(const LinkTable& other) const;
+  /// Calls `visit(cell)` for each end of a step that is in an area, with repeats.
+  template <class Visit>
+  void for_each_end(const Rect& area, Visit visit) const {
+    const auto look = [&](std::span<const LinkStep> steps, Cell LinkStep::* end) {
+      for (auto step = std::ranges::lower_bound(steps, area.origin, {}, end);
+           step != steps.end() && ((*step).*end).x <= area.last().x; ++step) {
+        if (area.contains((*step).*end)) visit((*step).*end);
+      }
+    };
+    look(by_from_, &LinkStep::from);
+    look(by_to_, &LinkStep::to);
+  }
+
+  /// The steps that the other table does not have at the same cost.
+  std::vector<LinkStep> steps_not_in(const LinkTable& other) const;
 
  private:
   std::size_t bucket_of(Cell cell) const {

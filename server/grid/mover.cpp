@@ -1,14 +1,18 @@
 #include "grid/mover.h"
 
-#include <bitset>
-
 #include "base/text.h"
 #include "grid/moves.h"
 
 namespace prowl {
 
 MoverGrid::MoverGrid(const Grid& grid, int size)
-    : grid_(&grid), size_(size), cheapest_(grid.cheapest_steps()), moves_like_feet_(size == 1) {}
+    : grid_(&grid),
+      size_(size),
+      moves_like_feet_(size == 1),
+      layer_(size == 1 ? &grid.layer() : nullptr),
+      steps_(layer_),
+      costs_(grid.terrain_costs().data()),
+      cheapest_(grid.cheapest_steps()) {}
 
 Result<MoverGrid> MoverGrid::create(const Grid& grid, const Mover& mover) {
   PROWL_TRY(check_range(mover.size, 1, kMaxMoverSize).at("size"));
@@ -17,46 +21,57 @@ Result<MoverGrid> MoverGrid::create(const Grid& grid, const Mover& mover) {
   return made;
 }
 
-Status MoverGrid::set_terrains(std::span<const MoverTerrain> own) {
-  const auto footing = [&](const auto& terrain) {
-    const Cost cost = to_cost(terrain.cost);
-    return Footing{{cost, multiply(cost, grid_->step_lengths().diagonal)}, terrain.blocks_movement};
-  };
-  for (const Terrain& terrain : grid_->terrains()) terrains_.push_back(footing(terrain));
-  std::bitset<kMaxTerrains> named;
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    const std::string place = fmt::format("terrains[{}]", i);
-    const TerrainId id = PROWL_TRY(find_terrain(grid_->terrains(), own[i].name).at(place));
-    PROWL_TRY(check_range(own[i].cost, kMinTerrainCost, kMaxTerrainCost).at(place + ": cost"));
-    if (named[id]) return invalid("{}: {} is given twice", place, quote(own[i].name));
-    named[id] = true;
-    terrains_[id] = footing(own[i]);
+MoverGrid MoverGrid::with(const Layer& layer) const {
+  MoverGrid made = *this;
+  made.layer_ = made.steps_ = &layer;
+  return made;
+}
+
+Mover MoverGrid::essentials() const {
+  return {own_ ? own_->essentials : std::vector<MoverTerrain>(), size_};
+}
+
+Status MoverGrid::set_terrains(std::span<const MoverTerrain> named) {
+  const std::span<const Terrain> terrains = grid_->terrains();
+  std::vector<const MoverTerrain*> by_id(terrains.size());
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    const auto place = [i] { return fmt::format("terrains[{}]", i); };
+    const Result<TerrainId> id = find_terrain(terrains, named[i].name);
+    if (!id) return id.error().at(place());
+    const Status cost = check_range(named[i].cost, kMinTerrainCost, kMaxTerrainCost);
+    if (!cost) return cost.error().at("cost").at(place());
+    if (std::exchange(by_id[*id], &named[i]) != nullptr) {
+      return invalid("{}: {} is given twice", place(), quote(named[i].name));
+    }
   }
 
-  const StepCosts* cheapest = nullptr;
-  for (std::size_t id = 0; id < terrains_.size(); ++id) {
+  OwnTerrains own{{costs_, costs_ + terrains.size()}};
+  std::optional<StepCosts> cheapest;
+  for (std::size_t id = 0; id < terrains.size(); ++id) {
+    const bool stops_feet = terrains[id].blocks_movement;
+    own.blocked[id] = by_id[id] != nullptr ? by_id[id]->blocks_movement : stops_feet;
+    if (by_id[id] != nullptr) own.costs[id] = grid_->costs_at_rate(by_id[id]->cost);
     if (grid_->cells_of(static_cast<TerrainId>(id)) == 0) continue;
-    const auto& [costs, blocked] = terrains_[id];
-    const bool stops_feet = grid_->terrains()[id].blocks_movement;
-    moves_like_feet_ &= blocked == stops_feet;
-    if (blocked) continue;
+    moves_like_feet_ &= own.blocked[id] == stops_feet;
+    own.differing[id] =
+        own.blocked[id] != stops_feet || (!stops_feet && own.costs[id] != costs_[id]);
+    if (own.differing[id]) own.essentials.push_back(*by_id[id]);
+    if (own.blocked[id]) continue;
     keeps_to_regions_ &= !stops_feet;
-    if (cheapest == nullptr || costs.straight < cheapest->straight) cheapest = &costs;
+    if (!cheapest || own.costs[id].straight < cheapest->straight) cheapest = own.costs[id];
   }
-  if (cheapest != nullptr) cheapest_ = *cheapest;
+  if (own.differing.none()) return {};
+  cheapest_ = cheapest.value_or(cheapest_);
+  own_ = std::make_shared<OwnTerrains>(std::move(own));
+  costs_ = own_->costs.data();
+  layer_ = nullptr;
+  if (!moves_like_feet_) steps_ = nullptr;
   return {};
 }
 
-bool MoverGrid::can_enter(Cell cell) const {
-  if (terrains_.empty()) return grid_->is_open(cell);
-  return grid_->bounds().contains(cell) && !terrains_[grid_->terrain_id(cell)].blocked;
-}
-
 bool MoverGrid::find_fit(Cell anchor) const {
-  if (!can_enter(anchor)) return false;
-  if (size_ == 1) return true;
   return !any_body_cell(anchor, [&](Cell cell) {
-    if (!can_enter(cell)) return true;
+    if (!grid_->bounds().contains(cell) || !can_enter(grid_->terrain_id(cell))) return true;
     if (!grid_->has_closed_edges()) return false;
     for (const Direction edge : grid_->closed_edges(cell)) {
       const Cell beyond = grid_->topology().delta(anchor, cell) + kLatticeSteps[edge];
@@ -70,16 +85,34 @@ Directions MoverGrid::closed_edges(Cell anchor) const {
   Directions closed;
   if (!grid_->has_closed_edges()) return closed;
   any_body_cell(anchor, [&](Cell cell) {
-    if (grid_->bounds().contains(cell)) closed.bits |= grid_->closed_edges(cell).bits;
+    if (grid_->bounds().contains(cell)) closed = closed | grid_->closed_edges(cell);
     return false;
   });
   return closed;
 }
 
-Directions MoverGrid::find_moves(Cell anchor) const {
-  return legal_moves(
-      grid_->topology(), grid_->diagonals().rule, anchor, [this](Cell cell) { return fits(cell); },
-      [this](Cell cell) { return closed_edges(cell); });
+Directions MoverGrid::moves_among(Cell anchor, const std::function<bool(Cell)>& fits_at) const {
+  const Directions closed = closed_edges(anchor);
+  const auto steps = legal_steps<unsigned>(
+      grid_->topology(), grid_->diagonals().rule,
+      [&](Direction d) { return unsigned{fits_at(grid_->neighbor(anchor, d))}; },
+      [&](Direction edge) { return unsigned{closed.has(edge)}; },
+      [&](Direction d, Direction edge) {
+        return unsigned{closed_edges(grid_->neighbor(anchor, d)).has(edge)};
+      });
+  Directions moves;
+  for (Direction d = 0; d < 8; ++d) moves.set(d, steps[d] != 0);
+  return moves;
+}
+
+Directions MoverGrid::find_moves_into(Cell anchor) const {
+  if (!grid_->has_one_way_edges()) return fits(anchor) ? moves(anchor) : Directions{};
+  Directions into;
+  for (const Direction direction : grid_->directions()) {
+    const Cell from = grid_->neighbor(anchor, direction);
+    into.set(direction, fits(from) && moves(from).has(opposite(direction)));
+  }
+  return into;
 }
 
 }  // namespace prowl

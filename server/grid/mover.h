@@ -7,6 +7,7 @@
 #pragma once
 
 #include <cstdlib>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -35,37 +36,67 @@ struct Mover {
 };
 
 /// A grid as one mover finds it. It points to the grid, never changes, and is cheap to make.
+///
+/// With the mover's layer it looks its answers up. Without, it works out the same answers from the
+/// cells around, which takes several times as long.
 class MoverGrid {
  public:
+  /// For feet.
+  explicit MoverGrid(const Grid& grid) : MoverGrid(grid, 1) {}
   static Result<MoverGrid> create(const Grid& grid, const Mover& mover);
+  /// Takes the layer of this mover on this revision, which must outlive the result.
+  MoverGrid with(const Layer& layer) const;
 
   const Grid& grid() const { return *grid_; }
+  int size() const { return size_; }
+  /// Null unless it was given one, or is on foot.
+  const Layer* layer() const { return layer_; }
+  /// A layer, perhaps that of feet, whose steps and regions are this mover's. It may be null.
+  const Layer* steps() const { return steps_; }
 
+  /// The terrains on the map that are not to it what they are to feet.
+  TerrainSet own_terrains() const { return own_ ? own_->differing : TerrainSet(); }
+  /// The plainest mover that finds this revision the same. Equal ones can share a layer.
+  Mover essentials() const;
+  bool is_on_foot() const { return size_ == 1 && own_ == nullptr; }
   /// Whether the mover stands and steps exactly where the grid says, whatever it pays.
   bool moves_like_feet() const { return moves_like_feet_; }
-  /// Whether it enters nothing that stops feet, so that it cannot leave one of the grid's regions.
-  bool keeps_to_regions() const { return keeps_to_regions_; }
+  /// Cells in different regions of these have no path between them. Null if none are known.
+  const Regions* regions() const {
+    if (steps_ != nullptr) return &steps_->regions();
+    return keeps_to_regions_ ? &grid_->layer().regions() : nullptr;
+  }
 
   /// Whether its whole body is on terrain that it can enter, and astride no walled edge. Takes any
   /// cell. It can take a link when it fits at both ends.
   bool fits(Cell anchor) const {
-    return moves_like_feet_ ? grid_->is_open(anchor) : find_fit(anchor);
+    if (moves_like_feet_) return grid_->is_open(anchor);
+    if (steps_ == nullptr) return find_fit(anchor);
+    return grid_->bounds().contains(anchor) && steps_->fits(anchor - grid_->bounds().origin);
   }
-
-  /// The directions in which an edge stops some cell of its body. Takes any cell.
-  Directions closed_edges(Cell anchor) const;
 
   /// The legal steps to where it fits. It need not fit at `anchor`, so that it can escape.
   Directions moves(Cell anchor) const {
-    const Directions known = moves_like_feet_ ? grid_->moves(anchor) : Directions{};
-    return known.empty() ? find_moves(anchor) : known;
+    const Directions known =
+        steps_ != nullptr ? steps_->moves(anchor - grid_->bounds().origin) : Directions{};
+    return known.empty() ? moves_among(anchor, [this](Cell cell) { return fits(cell); }) : known;
+  }
+  /// The same, if it fitted just where `fits_at` says.
+  Directions moves_among(Cell anchor, const std::function<bool(Cell)>& fits_at) const;
+  /// The directions in which it fits on a neighbour that has a legal step to `anchor`.
+  Directions moves_into(Cell anchor) const {
+    return steps_ != nullptr ? steps_->moves_into(anchor - grid_->bounds().origin)
+                             : find_moves_into(anchor);
   }
 
+  bool can_enter(TerrainId terrain) const {
+    return own_ ? !own_->blocked[terrain] : !grid_->terrains()[terrain].blocks_movement;
+  }
+  const StepCosts& costs_of(TerrainId terrain) const { return costs_[terrain]; }
   /// The terrain that the anchor enters sets the cost.
+  const StepCosts& step_costs(Cell to) const { return costs_[grid_->terrain_id(to)]; }
   Cost step_cost(Cell to, Direction direction) const {
-    if (terrains_.empty()) return grid_->step_cost(to, direction);
-    const StepCosts& costs = terrains_[grid_->terrain_id(to)].costs;
-    return grid_->is_diagonal(direction) ? costs.diagonal : costs.straight;
+    return grid_->is_diagonal(direction) ? step_costs(to).diagonal : step_costs(to).straight;
   }
   /// What steps cost on the cheapest terrain that the grid has and the mover can enter.
   const StepCosts& cheapest_steps() const { return cheapest_; }
@@ -86,9 +117,11 @@ class MoverGrid {
   }
 
  private:
-  struct Footing {
-    StepCosts costs;
-    bool blocked = false;
+  struct OwnTerrains {
+    std::vector<StepCosts> costs;  // by id
+    TerrainSet blocked;
+    TerrainSet differing;
+    std::vector<MoverTerrain> essentials;
   };
 
   MoverGrid(const Grid& grid, int size);
@@ -98,17 +131,21 @@ class MoverGrid {
     if (grid_->topology().shape() != Shape::hex) return Rect{{}, size_, size_}.contains(offset);
     return std::abs(offset.x) + std::abs(offset.y) + std::abs(offset.x + offset.y) < 2 * size_;
   }
-  Status set_terrains(std::span<const MoverTerrain> own);
-  bool can_enter(Cell cell) const;
+  Status set_terrains(std::span<const MoverTerrain> named);
   bool find_fit(Cell anchor) const;
-  Directions find_moves(Cell anchor) const;
+  /// The directions in which an edge stops some cell of its body. Takes any cell.
+  Directions closed_edges(Cell anchor) const;
+  Directions find_moves_into(Cell anchor) const;
 
   const Grid* grid_;
   int size_;
-  std::vector<Footing> terrains_;  // by id; empty if the grid's own will do
-  StepCosts cheapest_;
   bool moves_like_feet_;
-  bool keeps_to_regions_ = true;
+  bool keeps_to_regions_ = true;  // it enters nothing that stops feet
+  const Layer* layer_;
+  const Layer* steps_;
+  const StepCosts* costs_;                  // by terrain
+  std::shared_ptr<const OwnTerrains> own_;  // null if the grid's will do
+  StepCosts cheapest_;
 };
 
 }  // namespace prowl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -13,6 +14,8 @@ namespace prowl {
 using TerrainId = std::uint8_t;
 
 inline constexpr std::size_t kMaxTerrains = 256;
+using TerrainSet = std::bitset<kMaxTerrains>;
+
 inline constexpr double kMinTerrainCost = 0.01;
 inline constexpr double kMaxTerrainCost = 255;
 

@@ -44,6 +44,7 @@ class Topology {
   /// The directions that cross an edge, and those that pass through a corner.
   Directions edges() const { return {shape_ == Shape::hex ? kHexEdges : kSquareEdges}; }
   Directions corners() const { return {shape_ == Shape::hex ? std::uint8_t{0} : kSquareCorners}; }
+  Directions neighbors() const { return edges() | corners(); }
 
   /// Cells of the same parity, 0 or 1, have their neighbours at the same offsets.
   int parity_of(Cell cell) const { return (shifts_columns() ? cell.x : cell.y) & 1; }
@@ -85,5 +86,29 @@ class Topology {
   Stagger stagger_;
   std::array<std::array<Cell, 8>, 2> offsets_;  // by the parity of the line, then by direction
 };
+
+// Even lines count as unshifted, so that cell (0,0) is the lattice's origin in every layout.
+inline int Topology::shift_of(int line) const {
+  const bool odd_shifted = stagger_ == Stagger::odd_rows || stagger_ == Stagger::odd_columns;
+  return odd_shifted ? (line & 1) : -(line & 1);
+}
+
+inline Cell Topology::doubled(Cell cell) const {
+  if (!is_shifted()) return cell;
+  const auto [along, line] = as_rows(cell);
+  return as_rows({(2 * along) + shift_of(line), line});
+}
+
+inline Cell Topology::unshift(Cell cell) const {
+  const auto [halves, line] = as_rows(doubled(cell));
+  if (shape_ == Shape::hex) return {(halves - line) / 2, line};
+  return {(line + halves) / 2, (line - halves) / 2};
+}
+
+inline Cell Topology::shift(Cell point) const {
+  const int line = shape_ == Shape::hex ? point.y : point.x + point.y;
+  const int halves = shape_ == Shape::hex ? (2 * point.x) + point.y : point.x - point.y;
+  return as_rows({(halves - shift_of(line)) / 2, line});
+}
 
 }  // namespace prowl

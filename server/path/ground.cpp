@@ -1,8 +1,6 @@
 #include "path/ground.h"
 
-#include "grid/moves.h"
-#include "grid/rects.h"
-#include "path/checks.h"
+#include <algorithm>
 
 namespace prowl {
 namespace {
@@ -32,72 +30,67 @@ void add_up(ChunkArray<Cost>& values) {
 
 }  // namespace
 
-QueryGround::QueryGround(MoverGrid mover, int size, SearchMeter& meter)
+Ground::Ground(MoverGrid mover, std::span<const Avoid> avoid, Use use, SearchMeter& meter)
     : mover_(std::move(mover)),
       meter_(&meter),
-      body_cells_(size * size * (grid().topology().shape() == Shape::hex ? 3 : 1)),
-      direct_(mover_.moves_like_feet()),
-      surcharges_(grid().bounds()),
-      notes_(grid().bounds()) {}
-
-Result<QueryGround> QueryGround::create(const Grid& grid, const Mover& mover,
-                                        std::span<const Avoid> avoid, SearchMeter& meter) {
-  MoverGrid steps = PROWL_TRY(MoverGrid::create(grid, mover).at("mover"));
-  PROWL_TRY(check_avoid(grid, avoid));
-  QueryGround ground(std::move(steps), mover.size, meter);
-  for (const Avoid& item : avoid) ground.add(item);
-  return ground;
+      use_(use),
+      layer_(use == Use::jumps ? mover_.layer() : mover_.steps()),
+      whole_(layer_),
+      surcharges_(grid().bounds()) {
+  for (const auto& [area, penalty] : avoid) {
+    (penalty ? tolls_ : walls_).push_back(area);
+    if (!penalty || use == Use::jumps) whole_ = nullptr;
+    if (!penalty) continue;
+    penalties_.push_back(to_cost(*penalty));
+    tolled_ = hull(tolled_.value_or(area), area);
+  }
 }
 
-void QueryGround::add(const Avoid& avoid) {
-  avoid_.push_back(avoid);
-  avoided_ = hull(avoided_.value_or(avoid.area), avoid.area);
-  direct_ &= avoid.penalty.has_value();
+const CostFloor& Ground::cost_floor() {
+  if (mover_.layer() != nullptr) return mover_.layer()->cost_floor();
+  if (!floor_) {
+    meter_->glance(std::ssize(grid().link_steps()));
+    floor_.emplace(mover_, CostFloor());
+  }
+  return *floor_;
 }
 
-QueryGround::Note& QueryGround::note(Cell cell) {
-  Note& noted = notes_[cell];
-  if (noted.known) return noted;
-  meter_->glance(body_cells_);
-  const auto is_forbidden = [this](Cell part) { return penalty(part) == kForbidden; };
-  noted.known = true;
-  noted.fits = mover_.fits(cell) && !(avoided_ && mover_.any_body_cell(cell, is_forbidden));
-  noted.closed = mover_.closed_edges(cell);
-  return noted;
+const LayerChunk& Ground::own_chunk(Cell chunk) {
+  const Rect& bounds = grid().bounds();
+  const Rect extent = chunks_under(bounds, bounds);
+  if (chunks_.empty()) chunks_.resize(extent.area());
+  const LayerChunk*& known = chunks_[extent.number_of(chunk)];
+  if (known != nullptr) return *known;
+
+  meter_->glance(std::ssize(walls_) + std::ssize(tolls_));
+  const Rect near =
+      grown(cells_in_chunk(bounds, chunk), layer_margin(grid().topology(), mover_.size()));
+  const auto is_near = [&](const Rect& area) { return overlap(area, near).has_value(); };
+  if (layer_ != nullptr && std::ranges::none_of(walls_, is_near) &&
+      std::ranges::none_of(tolls_, is_near)) {
+    return *(known = &layer_->chunk(chunk));
+  }
+  meter_->step(kStepsPerChunk);
+  LayerChunk& made = *derived_.emplace_back(std::make_unique<LayerChunk>());
+  derive_chunk(mover_, chunk, {walls_, tolls_}, use_ == Use::jumps, made);
+  return *(known = &made);
 }
 
-Directions QueryGround::noted_moves(Cell cell) {
-  std::optional<Directions>& moves = note(cell).moves;
-  if (moves) return *moves;
-  const auto closed_edges = [this](Cell other) {
-    if (!grid().has_closed_edges()) return Directions{};
-    return grid().bounds().contains(other) ? note(other).closed : mover_.closed_edges(other);
-  };
-  moves = legal_moves(
-      grid().topology(), grid().diagonals().rule, cell, [this](Cell other) { return fits(other); },
-      closed_edges);
-  return *moves;
+Directions Ground::ways_out(Cell cell) {
+  return fits(cell) ? Directions{}
+                    : mover_.moves_among(cell, [this](Cell next) { return fits(next); });
 }
 
-Cost QueryGround::surcharge(Cell cell) {
+Cost Ground::surcharge(Cell cell) {
   return surcharges_.at(cell, [this](const Rect& chunk, ChunkArray<Cost>& penalties) {
-    meter_->glance(std::ssize(avoid_) + std::ssize(penalties));
-    ChunkArray<Cost> bans{};
-    for (const Avoid& avoid : avoid_) {
-      auto part = overlap(avoid.area, chunk);
+    meter_->glance(std::ssize(tolls_) + std::ssize(penalties));
+    for (std::size_t i = 0; i < tolls_.size(); ++i) {
+      auto part = overlap(tolls_[i], chunk);
       if (!part) continue;
       part->origin = part->origin - chunk.origin;
-      if (avoid.penalty) {
-        mark_corners(*part, to_cost(*avoid.penalty), penalties);
-      } else {
-        mark_corners(*part, 1, bans);
-      }
+      mark_corners(*part, penalties_[i], penalties);
     }
     add_up(penalties);
-    add_up(bans);
-    for (std::size_t slot = 0; slot < bans.size(); ++slot) {
-      if (bans[slot] > 0) penalties[slot] = kForbidden;
-    }
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -11,31 +12,44 @@
 
 namespace prowl {
 
-/// The steps that one query may take: its mover's, less what it avoids, plus its penalties.
+/// The steps that one search may take: its mover's, less what it avoids, plus its penalties.
 ///
-/// It works cells out as they are asked about and remembers them, so a large mover or a large area
-/// to avoid costs nothing where the search does not go.
-class QueryGround {
+/// It reads the mover's layer wherever that holds. Any other chunk is worked out when the search
+/// first comes to it, so an area to avoid or a mover with no layer costs nothing elsewhere.
+class Ground {
  public:
-  /// Checks the mover and the areas. The work that is done on this ground goes on `meter`.
-  static Result<QueryGround> create(const Grid& grid, const Mover& mover,
-                                    std::span<const Avoid> avoid, SearchMeter& meter);
+  /// A search that only steps needs no jump tables.
+  enum class Use : std::uint8_t { steps, jumps };
 
-  /// Makes one more cell as good as a wall. Call it before asking anything.
-  void forbid(Cell cell) { add({Rect{cell}}); }
+  /// The areas must have been checked. The work that is done on this ground goes on `meter`.
+  Ground(MoverGrid mover, std::span<const Avoid> avoid, Use use, SearchMeter& meter);
 
   const Grid& grid() const { return mover_.grid(); }
   const MoverGrid& mover() const { return mover_; }
   SearchMeter& meter() const { return *meter_; }
 
-  /// As in `MoverGrid`.
-  bool fits(Cell cell) {
-    return direct_ ? mover_.fits(cell) : grid().bounds().contains(cell) && note(cell).fits;
+  /// Takes the coordinates of a chunk.
+  const LayerChunk& chunk(Cell chunk) {
+    return whole_ != nullptr ? whole_->chunk(chunk) : own_chunk(chunk);
   }
-  Directions moves(Cell cell) { return direct_ ? mover_.moves(cell) : noted_moves(cell); }
+  /// Takes a cell relative to the grid's origin.
+  const LayerChunk& chunk_at(Cell local) { return chunk(chunk_of(local)); }
+  const CostFloor& cost_floor();
+  /// Whether every path on it is as cheap both ways, and nothing but walls is in its way.
+  bool is_smooth() const { return whole_ != nullptr && whole_->is_smooth(); }
+
+  // As in `MoverGrid`.
+
+  bool fits(Cell cell) {
+    return grid().bounds().contains(cell) && has_cell(chunk_at(local(cell)).fits, local(cell));
+  }
+  Directions moves(Cell cell) {
+    const Directions known = chunk_at(local(cell)).moves[slot_of(local(cell))];
+    return known.empty() ? ways_out(cell) : known;
+  }
 
   /// Takes a cell where the mover fits.
-  Cost penalty(Cell cell) { return avoided_ && avoided_->contains(cell) ? surcharge(cell) : 0; }
+  Cost penalty(Cell cell) { return tolled_ && tolled_->contains(cell) ? surcharge(cell) : 0; }
   Cost step_cost(Cell to, Direction direction) {
     return mover_.step_cost(to, direction) + penalty(to);
   }
@@ -68,29 +82,27 @@ class QueryGround {
   }
 
  private:
-  struct Note {
-    bool known = false;
-    bool fits = false;
-    Directions closed;
-    std::optional<Directions> moves;
-  };
-  static constexpr Cost kForbidden = -1;
-
-  QueryGround(MoverGrid mover, int size, SearchMeter& meter);
-
-  void add(const Avoid& avoid);
-  Note& note(Cell cell);
-  Directions noted_moves(Cell cell);
+  Cell local(Cell cell) const { return cell - grid().bounds().origin; }
+  const LayerChunk& own_chunk(Cell chunk);
+  Directions ways_out(Cell cell);
   Cost surcharge(Cell cell);
 
   MoverGrid mover_;
   SearchMeter* meter_;
-  int body_cells_;  // about
-  bool direct_;     // whether the grid's own move masks hold
-  std::vector<Avoid> avoid_;
-  std::optional<Rect> avoided_;  // around all of them
+  Use use_;
+  const Layer* layer_;  // null if the mover has none that will do
+  const Layer* whole_;  // the same, if nothing is avoided
+  std::vector<Rect> walls_;
+  std::vector<Rect> tolls_;
+  std::vector<Cost> penalties_;  // of the tolls
+  std::optional<Rect> tolled_;   // around them all
   CellNotes<Cost> surcharges_;
-  CellNotes<Note> notes_;
+  std::vector<const LayerChunk*> chunks_;  // row by row; null until it is looked at
+  std::vector<std::unique_ptr<LayerChunk>> derived_;
+  std::optional<CostFloor> floor_;
 };
+
+/// What working out one chunk of a layer counts as, on a meter.
+inline constexpr std::int64_t kStepsPerChunk = 256;
 
 }  // namespace prowl

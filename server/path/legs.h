@@ -17,14 +17,14 @@ struct Leg {
   Direction direction = kByLink;
 };
 
-template <class Ground>
-[[gnu::always_inline]] inline Leg leg_toward(Ground& ground, Cell from, Direction direction) {
+template <class Steps>
+[[gnu::always_inline]] inline Leg leg_toward(Steps& ground, Cell from, Direction direction) {
   const Cell to = ground.grid().neighbor(from, direction);
   return {to, ground.step_cost(to, direction), direction};
 }
 
-template <class Ground, class Visit>
-void for_each_leg_from(Ground& ground, Cell from, Visit visit) {
+template <class Steps, class Visit>
+void for_each_leg_from(Steps& ground, Cell from, Visit visit) {
   for (const Direction direction : ground.moves(from)) visit(leg_toward(ground, from, direction));
   for (const LinkStep& link : ground.grid().links_from(from)) {
     if (ground.fits(link.to)) visit(Leg{link.to, link.cost});
@@ -32,8 +32,8 @@ void for_each_leg_from(Ground& ground, Cell from, Visit visit) {
 }
 
 /// The cheapest single move between two cells, if there is one.
-template <class Ground>
-std::optional<Leg> leg_between(Ground& ground, Cell from, Cell to) {
+template <class Steps>
+std::optional<Leg> leg_between(Steps& ground, Cell from, Cell to) {
   std::optional<Leg> best;
   for_each_leg_from(ground, from, [&](const Leg& leg) {
     if (leg.to == to && (!best || leg.cost < best->cost)) best = leg;

@@ -5,11 +5,8 @@
 
 #include "base/result.h"
 #include "grid/grid.h"
-#include "path/area_query.h"
-#include "path/frontier.h"
-#include "path/plain.h"
-#include "path/query.h"
-#include "path/search_meter.h"
+#include "path/query/area_query.h"
+#include "path/query/journey.h"
 
 namespace prowl {
 
@@ -19,8 +16,13 @@ namespace prowl {
 /// Each call fails only for a query that is malformed or past a limit. "No path" is an answer.
 class Pathfinder {
  public:
-  /// `index` must have been fitted to this grid. It may change the route, but never its cost.
-  Result<Path> find(const Grid& grid, const PathQuery& query, const FittedIndex& index = {});
+  /// For a mover that is not on foot, it works out the chunks that it comes to, and knows no
+  /// regions but those of feet.
+  Result<Path> find(const Grid& grid, const PathQuery& query);
+  /// `mover` is the query's own, with its layer. An `index` must have been fitted to it, and may
+  /// change the route but never its cost.
+  Result<Path> find(const MoverGrid& mover, const PathQuery& query,
+                    const FittedIndex* index = nullptr);
 
   Result<ReachableArea> reachable_area(const Grid& grid, const ReachQuery& query);
   /// Any cell of the reachable area, however large, with equal chances. None if it is empty.
@@ -38,9 +40,7 @@ class Pathfinder {
 
  private:
   SearchMeter meter_;
-  Frontier frontier_;
-  Frontier threat_frontier_;
-  PlainScratch plain_;
+  JourneyScratch scratch_;
 };
 
 }  // namespace prowl

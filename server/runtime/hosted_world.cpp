@@ -5,8 +5,8 @@
 
 #include "runtime/area_feed.h"
 #include "runtime/growth.h"
-#include "runtime/indexer.h"
 #include "runtime/timed_tick.h"
+#include "runtime/world_layers.h"
 
 namespace prowl {
 namespace {
@@ -45,7 +45,7 @@ HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state,
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
       state_(std::move(state)),
       history_(history_ticks),
-      views_(std::make_shared<WorldIndex>(indexer)),
+      views_(std::make_shared<WorldLayers>(indexer)),
       info_{std::move(id), epoch_, state_.clock, state_.paused} {
   info_.cues = world_.cue_count();
   info_.settings = world_.settings();
@@ -216,8 +216,9 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
     outcome = apply(std::move(*inputs), screen);
   } else if (auto* edit = std::get_if<GridEdit>(&command)) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
-    views_.note_upheaval();
-    note(Inputs{std::move(*edit)});
+    Inputs edits{std::move(*edit)};
+    views_.note(edits[0], world_);
+    note(std::move(edits));
   } else if (const auto* load = std::get_if<LoadBrain>(&command)) {
     PROWL_TRY(world_.load_brain(load->brain));
     note(load->brain->source);
@@ -359,6 +360,10 @@ void HostedWorld::publish_state() {
   const Grid& grid = *world_.grid();
   const std::scoped_lock lock(mutex_);
   view_.swap(view);
+  if (info_.tick != world_.current_tick() &&
+      world_.current_tick() % world_.settings().tick_rate == 0) {
+    info_.navigation_bytes = world_.navigation_bytes();
+  }
   info_.tick = world_.current_tick();
   info_.paused = state_.paused;
   info_.time_scale = state_.time_scale;

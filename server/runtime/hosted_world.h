@@ -43,6 +43,7 @@ struct WorldInfo {
   Revision revision = 0;
   std::int64_t blocked_cells = 0;
   std::uint32_t regions = 0;
+  std::size_t navigation_bytes = 0;  ///< Counted once in a second of game time.
   std::size_t places = 0;
   std::size_t cues = 0;
   std::shared_ptr<const std::vector<std::string>> brains;

@@ -1,9 +1,3 @@
-// Path indexes are built on demand, one at a time, on a thread of the lowest priority.
-//
-// A world asks for one when a query that an index could have answered had to search. Its first is
-// built at once. A later one waits until the map has been left alone for a while, and until the
-// thread has rested from the last such build, so edits can keep it busy for only a tenth of the
-// time.
 #pragma once
 
 #include <atomic>
@@ -17,79 +11,65 @@
 
 namespace prowl {
 
-class WorldIndex;
+class WorldLayers;
 
-/// Thread-safe. It must outlive its worlds' calls.
+/// Builds the path indexes of all worlds, one at a time, on a thread of the lowest priority, and
+/// counts the memory of their layers and indexes. Thread-safe. It must outlive its worlds' calls.
 class Indexer {
  public:
   /// On a map of no more cells than this, a search is as quick.
   static constexpr std::int64_t kSmallMap = std::int64_t{64} * 64;
+  /// After it has built an index again, it rests so many times as long.
   static constexpr int kRestPerWork = 9;
 
   Indexer(const RuntimeOptions& options, Capacity& capacity);
   /// Stops the build in hand.
   ~Indexer();
 
-  /// Of all the indexes that are in use.
+  /// Of all the layers and indexes that are in use.
   std::size_t bytes() const { return *bytes_; }
 
  private:
-  friend class WorldIndex;
+  friend class WorldLayers;
   using IndexPtr = std::shared_ptr<const PathIndex>;
 
-  IndexPtr find(const Grid& grid);
-  void request(std::weak_ptr<WorldIndex> world);
-  void serve_next();
-  void serve(const std::weak_ptr<WorldIndex>& world, const std::shared_ptr<const Grid>& grid);
-  IndexPtr build(const std::shared_ptr<const Grid>& grid, const std::weak_ptr<WorldIndex>& world);
+  /// The same, counted for as long as it lives.
+  template <class T>
+  std::shared_ptr<const T> counted(std::unique_ptr<T> made) {
+    const std::size_t size = made->bytes();
+    *bytes_ += size;
+    return {made.release(), [total = bytes_, size](const T* unused) {
+              *total -= size;
+              delete unused;
+            }};
+  }
+  /// Null if there is no room for so many more bytes.
+  Reservation make_room(std::size_t bytes);
 
-  const std::size_t max_bytes_;
-  const std::chrono::duration<double> max_time_;
-  const std::chrono::milliseconds delay_;
+  IndexPtr find(const Grid& grid, const Mover& mover);
+  /// Has a world's `attend` called on the thread, no sooner than then.
+  void call_on(std::weak_ptr<WorldLayers> world, TimePoint when);
+  void serve_next();
+  /// Null if the server has no room for it now. One that is past its own budget holds nothing.
+  IndexPtr build(const std::shared_ptr<const MoverLayer>& layer,
+                 const std::weak_ptr<WorldLayers>& world);
+
+  const RuntimeOptions options_;
   Capacity& capacity_;
   const std::shared_ptr<std::atomic<std::size_t>> bytes_ =
       std::make_shared<std::atomic<std::size_t>>();
   std::atomic<bool> is_stopping_ = false;
 
   std::mutex mutex_;
-  std::map<const Grid*, std::weak_ptr<const PathIndex>> shared_;  // an index keeps its grid alive
+  std::multimap<const Grid*, std::weak_ptr<const PathIndex>>
+      shared_;  // an index keeps its grid alive
 
   // The strand's own.
-  std::multimap<TimePoint, std::weak_ptr<WorldIndex>> waiting_;
+  std::multimap<TimePoint, std::weak_ptr<WorldLayers>> waiting_;
   TimePoint rested_;
 
   Pool thread_;
   Strand strand_;
-};
-
-/// The index of one world, as its queries see it. Thread-safe.
-class WorldIndex : public std::enable_shared_from_this<WorldIndex> {
- public:
-  explicit WorldIndex(Indexer& indexer) : indexer_(indexer) {}
-
-  /// Call it with the world's grid after every change to the world.
-  void note_grid(const std::shared_ptr<const Grid>& grid);
-
-  /// The latest index, if it fits this revision of the world's grid.
-  FittedIndex fit(const Grid& grid);
-  /// Call it when a query that an index could have answered had to search.
-  void note_miss(const Grid& grid, const FittedIndex& fitted);
-
- private:
-  friend class Indexer;
-
-  /// With null, keeps the index that it has.
-  void receive(std::shared_ptr<const PathIndex> index);
-
-  Indexer& indexer_;
-  std::atomic<bool> has_asked_ = false;
-
-  std::mutex mutex_;
-  std::shared_ptr<const Grid> grid_;
-  TimePoint edited_;
-  bool has_been_served_ = false;
-  std::shared_ptr<const PathIndex> index_;
-  std::optional<std::pair<Revision, FittedIndex>> latest_fit_;
 };
 
 }  // namespace prowl

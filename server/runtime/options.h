@@ -36,8 +36,10 @@ struct RuntimeOptions {
   Monitor* monitor = nullptr;                ///< If given, it must outlive the runtime.
 
   std::size_t max_index_memory = std::size_t{140} << 20U;  ///< Of each path index; 0 for none.
-  std::chrono::duration<double> max_index_time{15};        ///< Of CPU, to build one.
+  std::chrono::duration<double> max_index_time{60};        ///< Of CPU, to build one.
   std::chrono::milliseconds index_delay{1'000};  ///< From a map's last edit to its next index.
+  /// A mover's layer and index last at least this long with no query, and at most twice that.
+  std::chrono::milliseconds layer_lifetime{60'000};
 
   std::shared_ptr<Store> store;                    ///< Without one, worlds live in memory.
   std::size_t snapshot_interval = 1'000;           ///< In entries of a world's log.

@@ -273,6 +273,7 @@ WorldCounts Runtime::counts() const {
     const WorldInfo info = info_of(id, entry);
     counts.npcs += info.npcs;
     counts.players += info.players;
+    counts.navigation_bytes += info.navigation_bytes;
   }
   return counts;
 }

@@ -47,6 +47,7 @@ struct WorldCounts {
   std::size_t worlds = 0;
   std::size_t npcs = 0;
   std::size_t players = 0;
+  std::size_t navigation_bytes = 0;
 };
 
 /// A world that a node has stopped running.

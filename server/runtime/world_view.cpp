@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "grid/distance.h"
-#include "path/pathfinder.h"
 #include "runtime/area.h"
-#include "runtime/indexer.h"
+#include "runtime/world_layers.h"
 #include "sim/motion/plane.h"
 
 namespace prowl {
@@ -21,8 +20,8 @@ bool is_any_of(const Input& input) {
 
 }  // namespace
 
-WorldView::WorldView(const World& world, std::shared_ptr<WorldIndex> index)
-    : grid_(world.grid()), index_(std::move(index)), places_(world.places()) {
+WorldView::WorldView(const World& world, std::shared_ptr<WorldLayers> layers)
+    : grid_(world.grid()), layers_(std::move(layers)), places_(world.places()) {
   auto positions = std::make_shared<Positions>();
   positions->ids = world.ids();
   positions->cells = world.cells();
@@ -30,13 +29,7 @@ WorldView::WorldView(const World& world, std::shared_ptr<WorldIndex> index)
 }
 
 Result<Path> WorldView::find_path(Pathfinder& pathfinder, const PathQuery& query) const {
-  const FittedIndex fitted = index_->fit(*grid_);
-  Result<Path> path = pathfinder.find(*grid_, query, fitted);
-  if (path && path->algorithm != Algorithm::index && path->expansions > 0 &&
-      may_use_index(*grid_, query)) {
-    index_->note_miss(*grid_, fitted);
-  }
-  return path;
+  return layers_->find_path(pathfinder, grid_, query);
 }
 
 Result<Cell> WorldView::cell_of(EntityId id) const {
@@ -86,6 +79,9 @@ void ViewKeeper::note(const Input& input, const World& world) {
     changes[remove->id] = std::nullopt;
   } else if (const auto* move = std::get_if<MovePlayer>(&input)) {
     changes[move->id] = move->position ? cell_under(*move->position) : move->cell;
+  } else if (is_any_of<GridEdit>(input) && world.displacements() == displacements_) {
+    view_->grid_ = world.grid();
+    layers_->note_grid(world.grid());
   } else {
     return note_upheaval();
   }
@@ -94,8 +90,9 @@ void ViewKeeper::note(const Input& input, const World& world) {
 
 std::shared_ptr<const WorldView> ViewKeeper::view(const World& world) {
   if (!view_) {
-    index_->note_grid(world.grid());
-    view_.emplace(world, index_);
+    layers_->note_grid(world.grid());
+    view_.emplace(world, layers_);
+    displacements_ = world.displacements();
   }
   return std::make_shared<const WorldView>(*view_);
 }

@@ -15,19 +15,19 @@
 namespace prowl {
 
 class Pathfinder;
-class WorldIndex;
+class WorldLayers;
 
 /// What queries may know of a world, as it stood after one command or tick. It never changes, so
 /// any thread may read it while the world moves on.
 class WorldView {
  public:
   /// Copies every entity's cell.
-  WorldView(const World& world, std::shared_ptr<WorldIndex> index);
+  WorldView(const World& world, std::shared_ptr<WorldLayers> layers);
 
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
 
-  /// Uses the world's index if that fits, and asks for one if it was missed.
+  /// Uses the layers and indexes that the world's queries share.
   Result<Path> find_path(Pathfinder& pathfinder, const PathQuery& query) const;
 
   /// The first call sorts the entities, so that a world pays for an index only if it is asked.
@@ -50,7 +50,7 @@ class WorldView {
 
   std::optional<PlayerSight> sight_;
   std::shared_ptr<const Grid> grid_;
-  std::shared_ptr<WorldIndex> index_;
+  std::shared_ptr<WorldLayers> layers_;
   Places places_;
   std::shared_ptr<const Positions> positions_;
   std::map<EntityId, std::optional<Cell>> changes_;  // since `positions_`; no cell if it is gone
@@ -60,7 +60,7 @@ class WorldView {
 /// one's copy of them, so that a small command costs little in a large world.
 class ViewKeeper {
  public:
-  explicit ViewKeeper(std::shared_ptr<WorldIndex> index) : index_(std::move(index)) {}
+  explicit ViewKeeper(std::shared_ptr<WorldLayers> layers) : layers_(std::move(layers)) {}
 
   /// Call it after each input that the world has accepted.
   void note(const Input& input, const World& world);
@@ -70,8 +70,9 @@ class ViewKeeper {
   std::shared_ptr<const WorldView> view(const World& world);
 
  private:
-  std::shared_ptr<WorldIndex> index_;
+  std::shared_ptr<WorldLayers> layers_;
   std::optional<WorldView> view_;
+  std::uint64_t displacements_ = 0;  // of the world, when the view was made
 };
 
 }  // namespace prowl

@@ -137,6 +137,11 @@ void Perceiver::sense(std::size_t index) const {
   senses.headway = motion.headway(index);
   if (wakefulness.state != State::stunned) senses.events = 0;
   senses.events |= std::exchange(wakefulness.events, 0);
+  if (order != nullptr) {
+    // Signals are for its own brain, so they wait until that runs again.
+    wakefulness.events = senses.events & ~((2 * kDoneEvent) - 1);
+    senses.events &= ~wakefulness.events;
+  }
   describe_target(index);
 }
 
@@ -188,9 +193,10 @@ void Perceiver::track(std::size_t index, const Perception& perception) const {
   const Cell from = cells[index];
   const Cell to = cells[attention.index];
   const bool stands = attention.sees_target && attention.last_known == to;
-  const bool may_differ = attention.sees_target
-                              ? !stands || is_grid_new || from != entities.senses[index].cell
-                              : is_turn_to_look(perception, entities.id[index], tick);
+  const bool may_differ =
+      attention.sees_target ? !stands || from != entities.senses[index].cell ||
+                                  (is_grid_new && motion.has_changed(grown(hull({from}, {to}), 2)))
+                            : is_turn_to_look(perception, entities.id[index], tick);
   if (may_differ) {
     attention.sees_target = sight_of(grid, perception, from, {}, to, true) == Sighting::seen;
   }

@@ -110,6 +110,9 @@ class World {
   std::size_t npc_count() const { return entities_.size() - player_count_; }
   /// As of the latest tick.
   std::size_t npcs_with_a_target() const;
+  /// Changes whenever an edit puts somebody elsewhere.
+  std::uint64_t displacements() const { return motion_.displacements(); }
+  std::size_t navigation_bytes() const { return motion_.navigation_bytes(); }
 
  private:
   /// What the brains of some entities leave for the world. Each thread has its own.

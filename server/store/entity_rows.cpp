@@ -233,6 +233,10 @@ void describe(Columns& io, Trip& trip) {
   io("goal", trip.goal);
   io("start", trip.start);
   io("revision", trip.revision);
+  io("wait", trip.wait);
+  io("is_dated", trip.is_dated);
+  io("patience", trip.patience);
+  io("cost_per_cell", trip.cost_per_cell);
 }
 
 void describe(Columns& io, OfEntity<Corners::Corner>& corner) {

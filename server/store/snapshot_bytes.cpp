@@ -2,6 +2,7 @@
 #include "store/brain_bytes.h"
 #include "store/entity_rows.h"
 #include "store/messages.h"
+#include "store/navigation_bytes.h"
 #include "store/world_bytes.h"
 
 namespace prowl {
@@ -40,7 +41,8 @@ void put_ways(const Snapshot& snapshot, stored::Snapshot& out, LabelList& labels
   for (const auto& [index, trip] : snapshot.motion.trips) {
     trips.push_back({index,
                      static_cast<std::uint32_t>(trip.cells.size()),
-                     {trip.kind, trip.goal, trip.start, trip.revision}});
+                     {trip.kind, trip.wait, trip.is_dated, trip.patience, trip.goal, trip.start,
+                      trip.revision, trip.cost_per_cell}});
     for (std::size_t i = 0; i < trip.cells.size(); ++i)
       cells.push_back(trip.ahead(*snapshot.grid, i));
   }
@@ -61,8 +63,6 @@ void put_motion(const SavedMotion& motion, stored::Snapshot& out, LabelList& lab
     added->set_begun(live.begun);
     added->set_range(live.range);
   }
-  out.set_search_credit(motion.search_credit);
-  out.set_search_cursor(motion.search_cursor);
 }
 
 void put_setting(const Snapshot& snapshot, stored::Snapshot& out) {
@@ -186,9 +186,7 @@ class SnapshotReader {
       const Hazard hazard = PROWL_TRY(take(live.hazard()));
       motion.hazards.push_back({hazard, live.begun(), live.range()});
     }
-    motion.search_credit = message_.search_credit();
-    motion.search_cursor = message_.search_cursor();
-    return {};
+    return take_navigation(message_, saved_, labels_);
   }
 
   Status read_backlog() {
@@ -231,6 +229,7 @@ std::string to_bytes(const Snapshot& snapshot) {
   write_table(snapshot.entities, kDescribe, out.mutable_entities(), labels);
   write_table(snapshot.grudges, kDescribe, out.mutable_grudges(), labels);
   put_motion(snapshot.motion, out, labels);
+  put_navigation(snapshot, out, labels);
   put_ways(snapshot, out, labels);
   put_all(snapshot.noises, out.mutable_noises());
   write_table(snapshot.calls, kDescribe, out.mutable_calls(), labels);

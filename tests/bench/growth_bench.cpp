@@ -7,7 +7,6 @@
 #include "base/random.h"
 #include "bench/path_cases.h"
 #include "maps/text_map.h"
-#include "path/pathfinder.h"
 #include "scenario/rooms.h"
 #include "support/random_grids.h"
 #include "support/results.h"
@@ -23,20 +22,11 @@ double heap_megabytes() {
   return static_cast<double>(heap.uordblks + heap.hblkhd) / 1e6;
 }
 
-/// CPU microseconds per query, as the median of three passes.
-double time_queries(const Grid& grid, std::span<const BenchmarkQuery> rows,
-                    const FittedIndex& index = {}) {
-  Pathfinder pathfinder;
-  std::vector<double> passes(3);
-  for (double& pass : passes) {
-    pass = cpu_seconds_of([&] {
-      for (const BenchmarkQuery& row : rows) {
-        must(pathfinder.find(
-            grid, {row.start, {{row.goal}}, Algorithm::automatic, Output::turning_points}, index));
-      }
-    });
-  }
-  return 1e6 * median_of(passes) / static_cast<double>(rows.size());
+double time_rows(const Grid& grid, std::span<const BenchmarkQuery> rows,
+                 std::shared_ptr<const PathIndex> index = {}) {
+  const FittedIndex fitted(std::move(index), MoverGrid(grid));
+  std::vector<Cost> costs;
+  return time_queries(MoverGrid(grid), plain_queries(rows), &fitted, costs);
 }
 
 /// CPU microseconds for the next revision, when a random open cell is walled or opened again.
@@ -79,8 +69,8 @@ void measure_sizes() {
     std::shared_ptr<const PathIndex> index;
     const double built = cpu_seconds_of([&] { index = index_of(grid); });
     fmt::print("| {} | {:.2f} | {:.1f} | {:.0f} | {:.1f} | {:.1f} | {} | {:.2f} | {:.1f} |\n", side,
-               made, megabytes, time_edits(*grid), time_queries(*grid, rows),
-               time_queries(*grid, rows, {index, *grid}), kind_of(*index), built,
+               made, megabytes, time_edits(*grid), time_rows(*grid, rows),
+               time_rows(*grid, rows, index), kind_of(*index), built,
                static_cast<double>(index->bytes()) / 1e6);
     std::fflush(stdout);
   }
@@ -103,7 +93,7 @@ void measure_edits(std::span<const std::filesystem::path> maps) {
   for (const auto& file : maps) {
     const PathCase map = load_case(file, "uniform", kRows);
     if (std::max(map.grid->bounds().width, map.grid->bounds().height) > 1024) continue;
-    const double query = time_queries(*map.grid, map.rows);
+    const double query = time_rows(*map.grid, map.rows);
     const double edit = time_edits(*map.grid);
     fmt::print("| {} | {:.1f} | {:.0f} | {:.1f} | {:.0f} |\n", map.name, query, edit, edit / query,
                time_edits(tiled(*map.grid)));

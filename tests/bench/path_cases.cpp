@@ -3,7 +3,9 @@
 #include <ctime>
 
 #include "base/random.h"
+#include "base/text.h"
 #include "grid/rects.h"
+#include "path/pathfinder.h"
 #include "support/corpus.h"
 #include "support/results.h"
 
@@ -53,14 +55,36 @@ PathCase load_case(const std::filesystem::path& map, std::string_view variant, s
           variant == "uniform"};
 }
 
-std::shared_ptr<const PathIndex> index_of(std::shared_ptr<const Grid> grid, std::size_t max_bytes) {
+std::shared_ptr<const PathIndex> index_of(std::shared_ptr<const Grid> grid, const Mover& mover) {
   SearchMeter meter;
-  return std::make_shared<PathIndex>(PathIndex::build(std::move(grid), max_bytes, meter));
+  return std::make_shared<PathIndex>(
+      PathIndex::build(std::make_shared<MoverLayer>(std::move(grid), mover),
+                       RuntimeOptions().max_index_memory, meter));
 }
 
-std::string_view kind_of(const PathIndex& index) {
-  if (index.hubs() != nullptr) return "hub labels";
-  return index.landmarks() != nullptr ? "landmarks" : "nothing";
+std::string_view kind_of(const PathIndex& index) { return name_of(index.kind(), kIndexKindNames); }
+
+double time_queries(const MoverGrid& mover, std::span<const PathQuery> queries,
+                    const FittedIndex* index, std::vector<Cost>& costs) {
+  Pathfinder pathfinder;
+  std::vector<double> passes(3);
+  for (double& pass : passes) {
+    costs.clear();
+    pass = cpu_seconds_of([&] {
+      for (const PathQuery& query : queries)
+        costs.push_back(must(pathfinder.find(mover, query, index)).cost);
+    });
+  }
+  return 1e6 * median_of(passes) / static_cast<double>(queries.size());
+}
+
+std::vector<PathQuery> plain_queries(std::span<const BenchmarkQuery> rows) {
+  std::vector<PathQuery> queries;
+  for (const BenchmarkQuery& row : rows) {
+    queries.push_back(
+        {.start = row.start, .goals = {{row.goal}}, .output = Output::turning_points});
+  }
+  return queries;
 }
 
 double median_of(std::vector<double> values) {

@@ -32,9 +32,15 @@ std::vector<std::filesystem::path> maps_or_corpus(std::vector<std::filesystem::p
 ///   hex       with its cells read as hexagons
 PathCase load_case(const std::filesystem::path& map, std::string_view variant, std::size_t rows);
 
-std::shared_ptr<const PathIndex> index_of(
-    std::shared_ptr<const Grid> grid, std::size_t max_bytes = RuntimeOptions().max_index_memory);
+std::shared_ptr<const PathIndex> index_of(std::shared_ptr<const Grid> grid,
+                                          const Mover& mover = {});
 std::string_view kind_of(const PathIndex& index);
+
+/// CPU microseconds for each query, as the median of three passes. Each pass leaves its `costs`.
+double time_queries(const MoverGrid& mover, std::span<const PathQuery> queries,
+                    const FittedIndex* index, std::vector<Cost>& costs);
+/// From each row's start to its goal, for turning points.
+std::vector<PathQuery> plain_queries(std::span<const BenchmarkQuery> rows);
 
 /// What this process spends on it.
 double cpu_seconds_of(const std::function<void()>& work);

@@ -12,7 +12,6 @@
 
 #include "bench/boost_astar.h"
 #include "bench/path_cases.h"
-#include "path/pathfinder.h"
 #include "support/corpus.h"
 #include "support/results.h"
 
@@ -22,29 +21,6 @@ namespace {
 constexpr std::size_t kRows = 400;
 constexpr std::size_t kRowsPerPeerRow = 5;
 
-/// CPU microseconds per query: the median of three passes. Each leaves its costs in `costs`.
-template <class Find>
-double time_queries(std::span<const BenchmarkQuery> rows, std::vector<double>& costs, Find find) {
-  std::vector<double> passes(3);
-  for (double& pass : passes) {
-    costs.clear();
-    pass = cpu_seconds_of([&] {
-      for (const BenchmarkQuery& row : rows) costs.push_back(find(row));
-    });
-  }
-  return 1e6 * median_of(passes) / static_cast<double>(rows.size());
-}
-
-double time_prowl(const PathCase& map, const FittedIndex& index, std::vector<double>& costs) {
-  Pathfinder pathfinder;
-  PathQuery query{.goals = {{}}, .output = Output::turning_points};
-  return time_queries(map.rows, costs, [&](const BenchmarkQuery& row) {
-    query.start = row.start;
-    query.goals[0].cell = row.goal;
-    return to_steps(must(pathfinder.find(*map.grid, query, index)).cost);
-  });
-}
-
 /// How many times as fast as Boost, without the index and with it.
 std::array<double, 2> compare_on(const PathCase& map) {
   std::vector<BenchmarkQuery> peer_rows;
@@ -52,22 +28,27 @@ std::array<double, 2> compare_on(const PathCase& map) {
     peer_rows.push_back(map.rows[i]);
   std::vector<double> peer_costs;
   BoostAstar peer(*map.grid);
-  const double theirs = time_queries(peer_rows, peer_costs, [&](const BenchmarkQuery& row) {
-    return peer.find(row.start, row.goal).value_or(0);
-  });
+  const double theirs = 1e6 / static_cast<double>(peer_rows.size()) * cpu_seconds_of([&] {
+                          for (const BenchmarkQuery& row : peer_rows)
+                            peer_costs.push_back(peer.find(row.start, row.goal).value_or(0));
+                        });
 
-  std::vector<double> costs;
-  const double off = time_prowl(map, {}, costs);
+  const MoverGrid feet(*map.grid);
+  const std::vector<PathQuery> queries = plain_queries(map.rows);
+  std::vector<Cost> costs;
+  const double off = time_queries(feet, queries, nullptr, costs);
   std::shared_ptr<const PathIndex> index;
   const double build = cpu_seconds_of([&] { index = index_of(map.grid); });
-  std::vector<double> indexed_costs;
-  const double on = time_prowl(map, {index, *map.grid}, indexed_costs);
+  const FittedIndex fitted(index, feet);
+  std::vector<Cost> indexed_costs;
+  const double on = time_queries(feet, queries, &fitted, indexed_costs);
 
   for (std::size_t i = 0; i < costs.size(); ++i) {
     const bool is_right =
         costs[i] == indexed_costs[i] &&
-        (i % kRowsPerPeerRow != 0 || std::abs(costs[i] - peer_costs[i / kRowsPerPeerRow]) < 1e-5) &&
-        (!map.has_lengths || matches_stated_length(costs[i], map.rows[i].length));
+        (i % kRowsPerPeerRow != 0 ||
+         std::abs(to_steps(costs[i]) - peer_costs[i / kRowsPerPeerRow]) < 1e-5) &&
+        (!map.has_lengths || matches_stated_length(to_steps(costs[i]), map.rows[i].length));
     if (!is_right)
       throw std::runtime_error(fmt::format("wrong cost for line {}", map.rows[i].line));
   }

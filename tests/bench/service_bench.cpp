@@ -83,13 +83,14 @@ struct Host {
 /// Gives two workers' rate over one's, and gRPC's over two workers'.
 std::array<double, 2> compare_batches(const std::filesystem::path& file, bool has_index) {
   const PathCase map = load_case(file, "uniform", kRows);
-  const FittedIndex index(has_index ? index_of(map.grid) : nullptr, *map.grid);
+  const MoverLayer feet(map.grid, {});
+  const FittedIndex index(has_index ? index_of(map.grid) : nullptr, feet.mover());
   const auto answer = [&](std::size_t begin, std::size_t end) {
     thread_local Pathfinder pathfinder;
     for (const BenchmarkQuery& row : std::span(map.rows).subspan(begin, end - begin)) {
-      must(pathfinder.find(*map.grid,
+      must(pathfinder.find(feet.mover(),
                            {row.start, {{row.goal}}, Algorithm::automatic, Output::turning_points},
-                           index));
+                           &index));
     }
   };
   Pool pool(2);

@@ -92,15 +92,20 @@ TEST(RealMaps, TheIndexGivesTheSameLengths) {
     const File file = load(map);
     const auto grid = std::make_shared<Grid>(must(Grid::create(must(read_moving_ai_map(file)))));
     if (grid->bounds().area() > kMostCells) continue;
+    const auto feet = std::make_shared<const MoverLayer>(grid, Mover());
     const FittedIndex index(
-        std::make_shared<PathIndex>(PathIndex::build(grid, 20U << 20U, pathfinder.meter())), *grid);
+        std::make_shared<PathIndex>(PathIndex::build(feet, 20U << 20U, pathfinder.meter())),
+        feet->mover());
     const auto lines = split(file.content, "\r\n");
     const auto rows = must(read_moving_ai_queries(load(map.string() + ".scen"), grid->bounds()));
     for (std::size_t i = 0; i < rows.size(); i += 5) {
-      const Path path = must(pathfinder.find(*grid, {rows[i].start, {{rows[i].goal}}}, index));
+      const Path path =
+          must(pathfinder.find(feet->mover(), {rows[i].start, {{rows[i].goal}}}, &index));
       if (rows[i].length == 0) continue;
       SCOPED_TRACE(fmt::format("{}.scen:{}", map.string(), rows[i].line));
-      ASSERT_EQ(path.algorithm, Algorithm::index);
+      constexpr int kNear = 48;  // a search may be tried first
+      ASSERT_TRUE(path.algorithm == Algorithm::index ||
+                  grid->steps_between(rows[i].start, rows[i].goal) <= kNear);
       ASSERT_NEAR(legal_length(std::span(lines).subspan(4), path.cells).value_or(-1),
                   to_steps(path.cost), 1e-6);
       ASSERT_TRUE(matches_stated_length(to_steps(path.cost), rows[i].length));

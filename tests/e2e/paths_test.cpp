@@ -31,20 +31,20 @@ TEST_F(Paths, AQueryAfterAnEditSeesItAndNamesItsRevision) {
 TEST_F(Paths, TheIndexComesByItselfAndGivesWayToAnEdit) {
   create(open_ground(100, 100));
   const auto wall = [&](const std::string& terrain) {
-    must(ask<v1::EditGridRequest>("edit {paints {area {x: 1 width: 1 height: 99} terrain: '" +
+    must(ask<v1::EditGridRequest>("edit {paints {area {x: 1 width: 98 height: 99} terrain: '" +
                                   terrain + "'}}"));
   };
   const auto across = [&](const std::string& more = "") {
-    const v1::Path path = must(ask<v1::FindPathRequest>("query " + query(0, 2, more))).path();
+    const v1::Path path = must(ask<v1::FindPathRequest>("query " + query(0, 99, more))).path();
     return std::pair(path.algorithm(), path.cost());
   };
   wall("wall");
-  EXPECT_EQ(across(), std::pair(v1::ALGORITHM_JPS, 200.0));
-  eventually([&] { return across() == std::pair(v1::ALGORITHM_INDEX, 200.0); });
-  EXPECT_EQ(across("algorithm: ALGORITHM_JPS"), std::pair(v1::ALGORITHM_JPS, 200.0));
-  EXPECT_EQ(across("algorithm: ALGORITHM_DIJKSTRA"), std::pair(v1::ALGORITHM_DIJKSTRA, 200.0));
+  EXPECT_EQ(across(), std::pair(v1::ALGORITHM_JPS, 297.0));
+  eventually([&] { return across() == std::pair(v1::ALGORITHM_INDEX, 297.0); });
+  EXPECT_EQ(across("algorithm: ALGORITHM_JPS"), std::pair(v1::ALGORITHM_JPS, 297.0));
+  EXPECT_EQ(across("algorithm: ALGORITHM_DIJKSTRA"), std::pair(v1::ALGORITHM_DIJKSTRA, 297.0));
   wall("floor");
-  EXPECT_EQ(across(), std::pair(v1::ALGORITHM_JPS, 2.0));
+  EXPECT_EQ(across(), std::pair(v1::ALGORITHM_JPS, 99.0));
 }
 
 TEST_F(Paths, RawCellsKeepTheirOwnCoordinatesTerrainsAndEdges) {

@@ -1,4 +1,4 @@
-#include "path/estimate.h"
+#include "path/search/estimate.h"
 
 #include <gtest/gtest.h>
 

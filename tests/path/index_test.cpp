@@ -1,30 +1,22 @@
 #include <gmock/gmock.h>
 
-#include "base/text.h"
-#include "path/pathfinder.h"
-#include "path/route.h"
 #include "support/drawing.h"
-#include "support/plain_grid.h"
-#include "support/property.h"
-#include "support/random_grids.h"
+#include "twin.h"
 
 namespace prowl {
 namespace {
 
-constexpr std::size_t kAmple = std::size_t{64} << 20U;
+using Kind = PathIndex::Kind;
+
 constexpr Variety kUniform{.shifted = false, .weights = false, .edges = false};
 constexpr Variety kEven{.weights = false, .edges = false};
 
-std::shared_ptr<const PathIndex> index_of(const Grid& grid, std::size_t max_bytes = kAmple) {
-  SearchMeter meter;
-  return std::make_shared<PathIndex>(
-      PathIndex::build(std::make_shared<Grid>(grid), max_bytes, meter));
-}
-
 /// Gives how many of the answers the index had a part in.
-int count_indexed_answers(const Grid& grid, const PlainGrid& plain, const FittedIndex& index,
-                          Random& random) {
+int count_indexed_answers(const Grid& grid, const PlainGrid& plain,
+                          const std::shared_ptr<const PathIndex>& index, Random& random) {
   static Pathfinder pathfinder;  // shared on purpose: no search may see the one before
+  const MoverGrid feet(grid);
+  const FittedIndex fitted(index, feet);
   const Cell start = random_open_cell(random, grid);
   if (!grid.is_open(start)) return 0;
   const auto costs = plain.costs_from(start);
@@ -32,8 +24,10 @@ int count_indexed_answers(const Grid& grid, const PlainGrid& plain, const Fitted
   for (int round = 0; round < 24 && !testing::Test::HasFailure(); ++round) {
     const Cell goal = random_open_cell(random, grid);
     SCOPED_TRACE(fmt::format("from {} to {}", start, goal));
+    // As an area, even a near goal is looked up.
+    const Goal wanted{goal, std::vector<Rect>(round % 2, {goal})};
     const Path path =
-        must(pathfinder.find(grid, {start, {{goal}}}, round % 4 == 0 ? FittedIndex() : index));
+        must(pathfinder.find(feet, {start, {wanted}}, round % 4 == 0 ? nullptr : &fitted));
     EXPECT_EQ(path.status == PathStatus::found, costs.contains(goal));
     if (path.status != PathStatus::found) continue;
     indexed += static_cast<int>(path.algorithm == Algorithm::index);
@@ -45,24 +39,20 @@ int count_indexed_answers(const Grid& grid, const PlainGrid& plain, const Fitted
 }
 
 /// One index is asked about its own grid, about that with a few more walls, and after any edit.
-void check_against_dijkstra(int cases, Variety variety,
-                            const std::function<GridSpec(Random&, int)>& make) {
+void check_index(int cases, Variety variety, Kind kind,
+                 const std::function<GridSpec(Random&, int)>& make) {
   std::array<int, 3> indexed{};
   for_all(cases, [&](Random& random, int size) {
     const GridSpec spec = make(random, size);
     Grid grid = must(Grid::create(spec));
     PlainGrid plain(spec);
-    const auto index = index_of(grid);
+    const auto index = index_of(grid, {}, kind);
     for (int edits = 0; edits < 3; ++edits) {
       SCOPED_TRACE(describe(grid));
-      indexed[edits] += count_indexed_answers(grid, plain, {index, grid}, random);
-      GridEdit edit = random_edit(random, grid, variety);
-      if (edits == 0) {
-        edit = {};
-        for (auto walls = grid.bounds().area() / 600; walls > 0; --walls) {
-          edit.paints.push_back({{random_cell(random, grid.bounds())}, "wall"});
-        }
-      }
+      const int count = count_indexed_answers(grid, plain, index, random);
+      if (index->kind() == kind) indexed[edits] += count;
+      const GridEdit edit =
+          edits == 0 ? few_walls(random, grid) : random_edit(random, grid, variety);
       grid = must(grid.edited(edit));
       plain.apply(edit);
     }
@@ -71,37 +61,38 @@ void check_against_dijkstra(int cases, Variety variety,
   EXPECT_GT(indexed[1], cases);
 }
 
-void check_small(int cases, Variety variety) {
-  check_against_dijkstra(
-      cases, variety, [&](Random& random, int size) { return random_spec(random, size, variety); });
+void check_small(int cases, Variety variety, Kind kind) {
+  check_index(cases, variety, kind,
+              [&](Random& random, int size) { return random_spec(random, size, variety); });
 }
 
-void check_roomy(int cases, Variety variety) {
-  check_against_dijkstra(cases, variety,
-                         [&](Random& random, int) { return roomy_spec(random, variety); });
+void check_roomy(int cases, Variety variety, Kind kind) {
+  check_index(cases, variety, kind,
+              [&](Random& random, int) { return roomy_spec(random, variety); });
 }
 
-TEST(Index, HubLabelsEqualDijkstraOnUniformGrids) {
-  check_small(150, kUniform);
-  check_roomy(8, kUniform);
+class Tables : public testing::TestWithParam<Kind> {};
+
+INSTANTIATE_TEST_SUITE_P(Index, Tables, testing::Values(Kind::hub_labels, Kind::hierarchy));
+
+TEST_P(Tables, EqualDijkstraOnUniformGrids) {
+  check_small(150, kUniform, GetParam());
+  check_roomy(8, kUniform, GetParam());
 }
 
-TEST(Index, HubLabelsEqualDijkstraOnEveryTopology) {
-  check_small(150, kEven);
-  check_roomy(6, kEven);
+TEST_P(Tables, EqualDijkstraOnEveryTopology) {
+  check_small(150, kEven, GetParam());
+  check_roomy(6, kEven, GetParam());
 }
 
-TEST(Index, HubLabelsEqualDijkstraAmongWalledEdges) {
-  check_against_dijkstra(150, {.weights = false}, [](Random& random, int size) {
-    GridSpec spec = random_spec(random, size, {.weights = false});
-    for (Edge& edge : spec.edges) edge.kind = EdgeKind::wall;
-    return spec;
-  });
+TEST_P(Tables, EqualDijkstraWithWeightsEdgesAndLinks) {
+  check_small(150, {.links = true}, GetParam());
+  check_roomy(4, {.links = true}, GetParam());
 }
 
 TEST(Index, LandmarksEqualDijkstraWithWeightsEdgesAndLinks) {
-  check_small(150, {.links = true});
-  check_roomy(4, {.links = true});
+  check_small(150, {.links = true}, Kind::landmarks);
+  check_roomy(4, {.links = true}, Kind::landmarks);
 }
 
 Grid yard() {
@@ -114,8 +105,9 @@ TEST(Index, ItFitsOnlyWhereNoStepIsNewOrCheaper) {
   const Grid grid = yard();
   const auto index = index_of(grid);
   const auto fit = [&](const GridEdit& edit) {
-    const FittedIndex fitted(index, must(grid.edited(edit)));
-    return fitted.get() == nullptr ? "no" : fitted.is_exact() ? "exact" : "loose";
+    const Grid edited = must(grid.edited(edit));
+    const FittedIndex fitted(index, MoverGrid(edited));
+    return fitted.get() == nullptr ? "no" : fitted.spoiled().empty() ? "exact" : "loose";
   };
   EXPECT_STREQ(fit({}), "exact");
   EXPECT_STREQ(fit(paint({{50, 5}}, "water")), "exact");
@@ -132,29 +124,35 @@ TEST(Index, ItSurvivesADoorThatClosesAndOpensAgain) {
   const Grid grid = yard();
   const auto index = index_of(grid);
   const auto across = [&](const Grid& now, Cell goal) {
-    const Path path = must(Pathfinder().find(now, {{49, 95}, {{goal}}}, {index, now}));
-    return std::pair(path.algorithm, to_steps(path.cost));
+    const FittedIndex fitted(index, MoverGrid(now));
+    const Path path = must(Pathfinder().find(MoverGrid(now), {{30, 95}, {{goal}}}, &fitted));
+    EXPECT_EQ(path.algorithm, Algorithm::index);
+    return std::pair(path.expansions > 0, to_steps(path.cost));
   };
   const Grid closed = must(grid.edited(paint({{50, 95}}, "wall")));
-  EXPECT_EQ(across(closed, {51, 95}), std::pair(Algorithm::jps, 4.0));
-  EXPECT_EQ(across(closed, {40, 95}), std::pair(Algorithm::index, 9.0));
-  EXPECT_EQ(across(must(closed.edited(paint({{50, 95}}, "floor"))), {51, 95}),
-            std::pair(Algorithm::index, 2.0));
+  EXPECT_THAT(across(closed, {70, 95}),
+              testing::Pair(true, testing::DoubleNear(38 + (2 * std::numbers::sqrt2), 1e-6)));
+  EXPECT_EQ(across(closed, {0, 95}), std::pair(false, 30.0));
+  EXPECT_EQ(across(must(closed.edited(paint({{50, 95}}, "floor"))), {70, 95}),
+            std::pair(false, 40.0));
 }
 
 TEST(Index, PastItsMemoryItHoldsLessAndThenNothing) {
   Random random(1);
-  GridSpec spec{.bounds = {{}, 160, 160}};
-  spec.bounds.for_each([&](Cell) { spec.cells.push_back(one_in(random, 5) ? kWall : kFloor); });
-  const Grid cluttered = must(Grid::create(spec));
-  constexpr std::size_t kTight = 2'000'000;
-  EXPECT_NE(index_of(cluttered, kTight)->landmarks(), nullptr);
-  EXPECT_LE(index_of(cluttered, kTight)->bytes(), kTight);
-  EXPECT_TRUE(index_of(cluttered, 10'000)->empty());
+  GridSpec spec{.bounds = {{}, 96, 96}};
+  spec.bounds.for_each([&](Cell) { spec.cells.push_back(floor_of_cost(between(random, 1, 9))); });
+  const Grid rough = must(Grid::create(spec));
+  for (const auto& [bytes, kind] :
+       {std::pair(8'000'000U, Kind::hierarchy), std::pair(700'000U, Kind::landmarks),
+        std::pair(10'000U, Kind::nothing)}) {
+    const auto index = index_of(rough, {}, Kind::hub_labels, bytes);
+    EXPECT_EQ(index->kind(), kind);
+    EXPECT_LE(index->bytes(), bytes);
+  }
 }
 
 TEST(Index, ABuildStopsWhenItsMeterSays) {
-  const auto grid = std::make_shared<Grid>(yard());
+  const auto layer = std::make_shared<MoverLayer>(std::make_shared<Grid>(yard()), Mover());
   SearchMeter meter;
   const Status status = meter.run(
       [](std::int64_t steps) -> Result<std::int64_t> {
@@ -162,7 +160,7 @@ TEST(Index, ABuildStopsWhenItsMeterSays) {
         return 1;
       },
       [&] {
-        PathIndex::build(grid, kAmple, meter);
+        PathIndex::build(layer, 1'000'000, meter);
         return failure(Code::internal, "it was built");
       });
   EXPECT_EQ(message_of(status), "enough");

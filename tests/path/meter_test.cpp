@@ -39,7 +39,7 @@ std::vector<Question> every_kind_of_query() {
       path({.goals = far, .mover = {.size = 16}}),
       path({.goals = far, .avoid = {{{{1, 1}, 150, 150}, 2}}}),
       path({.goals = {{.cell = {150, 0}, .range = 200, .line_of_sight = true}}}),
-      path({.goals = {{{100, 0}}}, .partial = true}),
+      path({.goals = {{{100, 90}}}, .avoid = {{{{50, 0}, 1, 150}}}, .partial = true}),
       path({.flee = Threats{{{5, 5}}, 90}}),
       [](Pathfinder& finder) { return status_of(finder.reachable_area(divided(), {})); },
       [](Pathfinder& finder) {
@@ -90,10 +90,14 @@ TEST(Meter, ASearchStopsWhereItIsAndTheNextIsUnharmed) {
             must(Pathfinder().find(divided(), flood)).cells);
 }
 
-TEST(Meter, ALargeMoverPaysForItsBody) {
-  Pathfinder finder;
-  const Path found = must(finder.find(divided(), {.goals = {{{150, 0}}}, .mover = {.size = 16}}));
-  EXPECT_GT(finder.meter().steps(), 16 * static_cast<std::int64_t>(found.expansions));
+TEST(Meter, AMoverWithNoLayerPaysForEachChunkThatItComesTo) {
+  const auto steps_to = [](Cell goal) {
+    Pathfinder finder;
+    must(finder.find(divided(), {.goals = {{goal}}, .mover = {.size = 16}}));
+    return finder.meter().steps();
+  };
+  EXPECT_GT(steps_to({20, 0}), kStepsPerChunk);
+  EXPECT_GT(steps_to({150, 0}), 9 * kStepsPerChunk);
 }
 
 }  // namespace

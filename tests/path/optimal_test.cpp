@@ -108,15 +108,15 @@ TEST(Optimal, AnEditIsSeenAtOnce) {
   EXPECT_EQ(cost_of(must(blocked.edited(paint({{1, 0}}, "floor"))), {0, 0}, {2, 0}), 2);
 }
 
-TEST(Optimal, AutoJumpsOnlyWhereThatIsRight) {
+TEST(Optimal, AutoJumpsOnEveryKindOfGrid) {
   const auto chosen = [](const Drawing& drawing) {
     return must(Pathfinder().find(drawing.grid(), {{0, 0}, {{{2, 0}}}})).algorithm;
   };
   for (int rule = 0; rule < 4; ++rule) {
     EXPECT_EQ(chosen(Drawing("...", DiagonalRule(rule))), Algorithm::jps);
   }
-  EXPECT_EQ(chosen(Drawing(".2.")), Algorithm::astar);
-  EXPECT_EQ(chosen(Drawing("...", DiagonalRule::never, Topology(Shape::hex))), Algorithm::astar);
+  EXPECT_EQ(chosen(Drawing(".2.")), Algorithm::jps);
+  EXPECT_EQ(chosen(Drawing("...", DiagonalRule::never, Topology(Shape::hex))), Algorithm::jps);
 }
 
 TEST(Optimal, AGoalWalledInByAnEditIsAnsweredWithoutASearch) {

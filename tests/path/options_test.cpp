@@ -170,6 +170,15 @@ void expect_budget_kept(Random& random, const Grid& grid, PathQuery query, const
   if (whole.expansions < 2) return;
   query.max_expansions = 1 + random.below(whole.expansions - 1);
   const Path cut = find(grid, query);
+  SCOPED_TRACE(fmt::format("{} of {} expansions: status {}, by {}", cut.expansions,
+                           whole.expansions, static_cast<int>(cut.status),
+                           static_cast<int>(cut.algorithm)));
+  ASSERT_LE(cut.expansions, query.max_expansions);
+  // Jumps that run out hand over to A*, which may need fewer expansions than they do.
+  const bool is_cut =
+      cut.partial_reason == PartialReason::search_limit ||
+      (cut.status == PathStatus::budget_exceeded && cut.expansions == query.max_expansions);
+  if (may_jump(query) && !is_cut) return expect_best(query, truth, cut);
   ASSERT_EQ(cut.expansions, query.max_expansions);
   expect_sound(query, truth, cut);
   if (query.fewest_turns && cut.cost == whole.cost && cut.status == whole.status) return;
@@ -227,7 +236,7 @@ void expect_same_route(const Grid& grid, PathQuery query, const PlainGrid& groun
 }
 
 void expect_right(Random& random, const Grid& grid, const PathQuery& query, const Truth& truth) {
-  SCOPED_TRACE(fmt::format("size {} from {}", query.mover.size, query.start));
+  SCOPED_TRACE(describe(query));
   const Path path = find(grid, query);
   expect_best(query, truth, path);
   expect_same_route(grid, query, truth.ground, path);

@@ -33,6 +33,38 @@ void for_all_grids(int cases,
   });
 }
 
+std::shared_ptr<const PathIndex> index_of(const Grid& grid, const Mover& mover,
+                                          PathIndex::Kind best, std::size_t max_bytes) {
+  SearchMeter meter;
+  const auto layer = std::make_shared<MoverLayer>(std::make_shared<Grid>(grid), mover);
+  return std::make_shared<PathIndex>(PathIndex::build(layer, max_bytes, meter, best));
+}
+
+GridEdit few_walls(Random& random, const Grid& grid) {
+  GridEdit edit;
+  for (auto walls = grid.bounds().area() / 600; walls > 0; --walls) {
+    edit.paints.push_back({{random_cell(random, grid.bounds())}, "wall"});
+  }
+  return edit;
+}
+
+std::string describe(const PathQuery& query) {
+  const auto of_rect = [](const Rect& area) {
+    return fmt::format(" {}x{} at {}", area.width, area.height, area.origin);
+  };
+  std::string text = fmt::format(
+      "algorithm {}, size {}, from {}, partial {}, escape {}, fewest turns {}, max cost {}",
+      static_cast<int>(query.algorithm), query.mover.size, query.start, query.partial, query.escape,
+      query.fewest_turns, query.max_cost.value_or(-1));
+  for (const Goal& goal : query.goals) {
+    text += fmt::format("\nto {}, range {}, sight {}", goal.cell, goal.range, goal.line_of_sight);
+    for (const Rect& area : goal.area) text += of_rect(area);
+  }
+  for (const Avoid& avoid : query.avoid)
+    text += fmt::format("\navoid{} for {}", of_rect(avoid.area), avoid.penalty.value_or(-1));
+  return text;
+}
+
 std::vector<Goal> random_goals(Random& random, const Grid& grid) {
   std::vector<Goal> goals(one_in(random, 2) ? 1 : between(random, 2, 6));
   for (Goal& goal : goals) {

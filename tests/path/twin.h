@@ -18,6 +18,15 @@ namespace prowl {
 void for_all_grids(int cases,
                    const std::function<void(Random&, const Grid&, const PlainGrid&)>& check);
 
+std::shared_ptr<const PathIndex> index_of(const Grid& grid, const Mover& mover = {},
+                                          PathIndex::Kind best = PathIndex::Kind::hub_labels,
+                                          std::size_t max_bytes = std::size_t{64} << 20U);
+/// So few that an index still fits.
+GridEdit few_walls(Random& random, const Grid& grid);
+
+/// For the report of a failed property.
+std::string describe(const PathQuery& query);
+
 std::vector<Goal> random_goals(Random& random, const Grid& grid);
 std::vector<Avoid> random_avoid(Random& random, const Grid& grid);
 /// A cell that is open on `ground`, more often than not.

@@ -43,9 +43,11 @@ class Indexing : public testing::Test {
          }).get());
   }
 
-  Algorithm ask(const std::string& id = "w") {
+  Algorithm ask(const std::string& id = "w", const Mover& mover = {}) {
     const auto view = must(runtime->find(id))->view();
-    return must(view->find_path(pathfinder, {{1, 1}, {{{71, 71}}}})).algorithm;
+    return must(view->find_path(pathfinder,
+                                {.start = {1, 1}, .goals = {{{71, 71}}}, .mover = mover}))
+        .algorithm;
   }
 
   void await_index() {
@@ -93,6 +95,37 @@ TEST_F(Indexing, AMapThatIsLeftAloneIs) {
   edit({.paints = {{{{0, 16}, 80, 1}, "floor"}}});
   await_index();
   EXPECT_EQ(builds.built, 2);
+}
+
+TEST_F(Indexing, DoorsThatNeverRestNeedNoMoreBuildsOnceTheyAreKnown) {
+  start({.index_delay = 1ms});
+  const auto door = [](int i) { return Cell{3 + (3 * (i % 20)), 40}; };
+  for (int i = 0; i < 20; i += 2) edit(paint({door(i)}, "wall"));
+  await_index();
+  int toggles = 0;
+  const auto toggle = [&] {
+    const bool opens = (toggles + (toggles / 20)) % 2 == 0;
+    edit(paint({door(toggles++)}, opens ? "floor" : "wall"));
+    return ask();
+  };
+  int in_a_row = 0;
+  eventually([&] {
+    in_a_row = toggle() == Algorithm::index ? in_a_row + 1 : 0;
+    return in_a_row >= 200;
+  });
+  const int built = builds.built;
+  for (int i = 0; i < 400; ++i) ASSERT_EQ(toggle(), Algorithm::index);
+  EXPECT_EQ(builds.built, built);
+}
+
+TEST_F(Indexing, AMoverHasItsOwnForAsLongAsItIsAskedAbout) {
+  start({.layer_lifetime = 300ms});
+  await_index();
+  const std::size_t for_feet = runtime->index_bytes();
+  eventually([&] { return ask("w", {.terrains = {{"wall", 50}}}) == Algorithm::index; });
+  EXPECT_GT(runtime->index_bytes(), for_feet);
+  eventually([&] { return runtime->index_bytes() == for_feet; });
+  EXPECT_EQ(ask(), Algorithm::index);
 }
 
 TEST_F(Indexing, PastItsBudgetItGivesUpOnce) {

@@ -90,6 +90,19 @@ TEST(Machines, ACycleIsReportedOnce) {
   EXPECT_THAT(events[0].name, HasSubstr("over 32 transitions"));
 }
 
+TEST(Orders, ASignalWaitsForTheBrainToRunAgain) {
+  Stage stage("N");
+  stage.npc('N',
+            "{machine: {states: {a: {do: {act: a}, transitions: {on: go, to: b}}, b: {do: {act: "
+            "b}}}}}\nevents: [go]");
+  must(stage.world.apply(Order{kNpc, OrderKind::hold}));
+  must(stage.world.apply(Signal{kNpc, "go"}));
+  EXPECT_EQ(stage.actions(2), "hold hold");
+  must(stage.world.apply(Order{kNpc, OrderKind::release}));
+  stage.tick();
+  EXPECT_EQ(stage.actions(1), "b");
+}
+
 TEST(Orders, OverrideTheBrainUntilReleased) {
   Stage stage("N..#.");
   stage.npc(

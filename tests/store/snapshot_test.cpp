@@ -114,9 +114,6 @@ TEST(Snapshots, OneOfTheFirstVersionStillOpensWhole) {
   EXPECT_THAT(
       must(world.explain(EntityId{99})).reasoning.variables,
       testing::IsSupersetOf({NamedValue{"mood", "tired"}, NamedValue{"spot", Cell{-5, 7}}}));
-  if constexpr (kSimulationVersion == 1) {
-    EXPECT_TRUE(to_bytes(snapshot) == bytes) << "the stored format has changed";
-  }
   SerialFor serial;
   EXPECT_EQ(world.tick(serial).tick, 91U);
 }

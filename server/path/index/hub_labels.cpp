@@ -1,23 +1,12 @@
 #include "path/index/hub_labels.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "path/index/hub_order.h"
-#include "path/index/outlook.h"
-#include "path/jump_search.h"
 #include "path/prefetch.h"
 
 namespace prowl {
 namespace {
-
-/// Among scattered walls, a label is about as long as a line of corners across the map.
-bool is_hopeless(const Grid& grid, const GridCorners& corners, std::size_t max_bytes) {
-  constexpr std::int64_t kCellsPerCorner = 8;
-  const auto count = static_cast<double>(corners.cells().size());
-  return std::ssize(corners.cells()) * kCellsPerCorner > grid.bounds().area() &&
-         count * std::sqrt(count) * sizeof(LabelEntry) > 2 * static_cast<double>(max_bytes);
-}
 
 /// A binary search with no branch to guess wrong. A label is never empty.
 const LabelEntry* find_entry(const HubLabel& label, std::uint32_t hub) {
@@ -28,128 +17,126 @@ const LabelEntry* find_entry(const HubLabel& label, std::uint32_t hub) {
   return entry->hub == hub ? entry : nullptr;
 }
 
-}  // namespace
+class HubLabels final : public CornerTable {
+ public:
+  explicit HubLabels(Labels labels) : labels_(std::move(labels)) {}
 
-std::optional<HubLabels> HubLabels::build(const Grid& grid, std::size_t max_bytes,
-                                          SearchMeter& meter) {
-  if (grid.bounds().area() * ClearHops::kBytesPerCell > max_bytes) return std::nullopt;
-  GridCorners corners(grid, meter);
-  if (is_hopeless(grid, corners, max_bytes)) return std::nullopt;
-  std::optional<ClearHops> clear(std::in_place, grid, corners, meter);
-  Labeller labeller(grid.topology(), corners, meter);
-  const auto has_room = [&](std::size_t more) {
-    return corners.bytes() + (clear ? clear->bytes() : 0) + labeller.bytes() + more <= max_bytes;
-  };
-
-  std::vector<Hop> hops;
-  for (const Cell corner : corners.cells()) {
-    clear->find(corners, corner, hops);
-    labeller.add_corner(hops);
-    if (!has_room(0)) return std::nullopt;
-  }
-  if (can_jump(grid)) clear.reset();
-  const std::size_t samples = corners.cells().size() * kSampleBytesPerCorner;
-  const auto make_hub = [&](std::uint32_t corner) {
-    labeller.make_hub(corner);
-    return has_room(samples);
-  };
-  if (!has_room(samples) || !pick_hubs(labeller, make_hub)) return std::nullopt;
-  Labels labels = std::move(labeller).take_labels();
-  return HubLabels(std::move(corners), std::move(clear), std::move(labels));
-}
-
-std::vector<Cell> HubLabels::find_route(const Grid& grid, Cell start, Cell goal,
-                                        HubScratch& scratch) const {
-  const auto clear = [&](Cell from, std::vector<Hop>& hops) {
-    return ClearOutlook(*clear_, corners_, from, hops);
-  };
-  const auto swept = [&](Cell from, std::vector<Hop>& hops) {
-    return SweptOutlook(grid, corners_, from, hops);
-  };
-  const bool found =
-      clear_ ? find_stops(start, goal, scratch, clear) : find_stops(start, goal, scratch, swept);
-  return found ? corners_.route_through(scratch.stops) : std::vector<Cell>();
-}
-
-// The path is one hop from the start, or else passes one of the start's corners. The rest of it is
-// one hop from the goal, or else passes one of the goal's corners.
-template <class MakeOutlook>
-bool HubLabels::find_stops(Cell start, Cell goal, HubScratch& scratch,
-                           MakeOutlook make_outlook) const {
-  std::vector<Cell>& stops = scratch.stops;
-  scratch.to.clear();
-  const auto from_start = make_outlook(start, scratch.from);
-  if (const auto bend = from_start.bend_toward(goal)) {
-    stops = {start, *bend, goal};
-    return true;
-  }
-  for (const Hop& hop : scratch.from) prefetch(labels_.of_corner[hop.corner].data());
-  const auto from_goal = make_outlook(goal, scratch.to);
-  for (const Hop& hop : scratch.to) prefetch(labels_.of_corner[hop.corner].data());
-  const Meeting meeting = scratch.from.size() < scratch.to.size()
-                              ? meet(scratch.from, scratch.to, scratch.distances)
-                              : meet(scratch.to, scratch.from, scratch.distances);
-
-  Cost least = meeting.length;
-  for (const Hop& hop : scratch.from) {
-    const Cell corner = corners_.cells()[hop.corner];
-    const std::optional<Cell> bend = from_goal.bend_toward(corner);
-    if (!bend || hop.length + corners_.distance(corner, goal) >= least) continue;
-    least = hop.length + corners_.distance(corner, goal);
-    stops = {start, *from_start.bend_toward(corner), corner, *bend, goal};
-  }
-  if (least < meeting.length || least == kFarHub) return least < kFarHub;
-
-  stops = {start};
-  append_way(from_start, scratch.from, meeting.hub, stops);
-  const auto first_half = std::ssize(stops);
-  stops.push_back(goal);
-  append_way(from_goal, scratch.to, meeting.hub, stops);
-  std::reverse(stops.begin() + first_half, stops.end());
-  return true;
-}
-
-HubLabels::Meeting HubLabels::meet(std::span<const Hop> fewer, std::span<const Hop> more,
-                                   std::vector<Cost>& distances) const {
-  const std::vector<HubLabel>& labels = labels_.of_corner;
-  if (distances.size() < labels.size()) distances.resize(labels.size(), kFarHub);
-  for (const auto [corner, length] : fewer) {
-    for (const LabelEntry& entry : labels[corner]) {
-      distances[entry.hub] = std::min(distances[entry.hub], length + entry.distance);
+  void find_chain(const CornerGraph& graph, std::span<const Hop> from, std::span<const Hop> to,
+                  TableScratch& scratch, SearchMeter& /*meter*/, CornerChain& best) const override {
+    const Side start{from, labels_.to_hubs()};
+    const Side goal{to, labels_.from_hubs()};
+    for (const Side& side : {start, goal}) {
+      for (const Hop& hop : side.hops) prefetch(side.labels[hop.corner].data());
     }
+    scratch.sides[0].begin(labels_.from_hubs().size());
+    const auto [cost, hub] = from.size() < to.size() ? meet(start, goal, scratch.sides[0].costs)
+                                                     : meet(goal, start, scratch.sides[0].costs);
+    if (cost >= best.cost) return;
+    best.cost = cost;
+    Route& corners = best.corners;
+    corners.clear();
+    append_way(graph, start, hub, corners);
+    const auto half = std::ssize(corners);
+    append_way(graph, goal, hub, corners);
+    // The second half runs backward, so each flag moves to the other end of its link.
+    for (auto point = corners.begin() + half; point + 1 != corners.end(); ++point) {
+      point->by_link = point[1].by_link;
+    }
+    corners.pop_back();
+    std::reverse(corners.begin() + half, corners.end());
   }
-  Meeting best;
-  for (const auto [corner, length] : more) {
-    for (const LabelEntry& entry : labels[corner]) {
-      const Cost total = length + entry.distance + distances[entry.hub];
-      if (total < best.length) [[unlikely]] {
-        best = {total, entry.hub};
+
+  void measure_from(std::span<const Hop> from, TableScratch& scratch,
+                    SearchMeter& /*meter*/) const override {
+    TableScratch::Costs& hubs = scratch.sides[0];
+    for (TableScratch::Costs& side : scratch.sides) side.begin(labels_.from_hubs().size());
+    for (const Hop& hop : from) {
+      for (const LabelEntry& entry : labels_.to_hubs()[hop.corner]) {
+        hubs.write(entry.hub, std::min(hubs.costs[entry.hub], hop.cost + entry.distance));
       }
     }
   }
-  for (const Hop& hop : fewer) {
-    for (const LabelEntry& entry : labels[hop.corner]) distances[entry.hub] = kFarHub;
-  }
-  return best;
-}
 
-/// Appends the stops of the shortest way from an outlook's cell to a hub.
-template <class Outlook>
-void HubLabels::append_way(const Outlook& outlook, std::span<const Hop> hops, std::uint32_t hub,
-                           std::vector<Cell>& stops) const {
-  Hop best{0, kFarHub};
-  std::uint32_t next = kNoWaypoint;
-  for (const auto [corner, length] : hops) {
-    const LabelEntry* entry = find_entry(labels_.of_corner[corner], hub);
-    if (entry == nullptr || length + entry->distance >= best.length) continue;
-    best = {corner, length + entry->distance};
-    next = entry->next;
+  Cost cost_to(std::uint32_t corner, TableScratch& scratch) const override {
+    if (scratch.sides[1].costs[corner] != kOutOfReach) return scratch.sides[1].costs[corner];
+    Cost least = kOutOfReach;
+    for (const LabelEntry& entry : labels_.from_hubs()[corner]) {
+      least = std::min(least, scratch.sides[0].costs[entry.hub] + entry.distance);
+    }
+    if (least < kOutOfReach) scratch.sides[1].write(corner, least);
+    return least;
   }
-  const Cell first = corners_.cells()[best.corner];
-  stops.insert(stops.end(), {*outlook.bend_toward(first), first});
-  for (; next != kNoWaypoint; next = labels_.waypoints[next].next) {
-    stops.push_back(labels_.waypoints[next].cell);
+
+  std::size_t bytes() const override { return labels_.bytes; }
+
+ private:
+  struct Side {
+    std::span<const Hop> hops;
+    std::span<const HubLabel> labels;
+  };
+
+  /// The least cost, and its hub.
+  static std::pair<Cost, std::uint32_t> meet(const Side& fewer, const Side& more,
+                                             std::span<Cost> costs) {
+    for (const Hop hop : fewer.hops) {
+      for (const LabelEntry& entry : fewer.labels[hop.corner]) {
+        costs[entry.hub] = std::min(costs[entry.hub], hop.cost + entry.distance);
+      }
+    }
+    std::pair<Cost, std::uint32_t> best{kOutOfReach, 0};
+    for (const Hop hop : more.hops) {
+      for (const LabelEntry& entry : more.labels[hop.corner]) {
+        const Cost total = hop.cost + entry.distance + costs[entry.hub];
+        if (total < best.first) [[unlikely]] {
+          best = {total, entry.hub};
+        }
+      }
+    }
+    for (const Hop& hop : fewer.hops) {
+      for (const LabelEntry& entry : fewer.labels[hop.corner]) costs[entry.hub] = kOutOfReach;
+    }
+    return best;
   }
+
+  /// Appends the corners from the best of a side's hops to a hub.
+  void append_way(const CornerGraph& graph, const Side& side, std::uint32_t hub,
+                  Route& corners) const {
+    Hop best{kOutOfReach};
+    NextWaypoint next;
+    for (const Hop& hop : side.hops) {
+      const LabelEntry* entry = find_entry(side.labels[hop.corner], hub);
+      if (entry == nullptr || hop.cost + entry->distance >= best.cost) continue;
+      best = {hop.cost + entry->distance, hop.corner};
+      next = entry->next;
+    }
+    corners.push_back({graph.cell_of(best.corner)});
+    for (; next.waypoint != NextWaypoint::kNone; next = labels_.waypoints[next.waypoint].next) {
+      corners.push_back({labels_.waypoints[next.waypoint].cell, next.by_link});
+    }
+  }
+
+  Labels labels_;
+};
+
+}  // namespace
+
+std::unique_ptr<CornerTable> build_hub_labels(const CornerGraph& graph, std::size_t max_bytes,
+                                              SearchMeter& meter) {
+  Labeller labeller(graph, meter);
+  const std::size_t samples = graph.size() * kSampleBytesPerCorner;
+  const auto has_room = [&] { return labeller.bytes() + samples <= max_bytes; };
+  std::vector<CornerEdge> edges;
+  for (std::uint32_t corner = 0; corner < graph.size(); ++corner) {
+    graph.find_edges(corner, edges, meter);
+    labeller.add_corner(edges);
+    if (!has_room()) return nullptr;
+  }
+  const auto make_hub = [&](std::uint32_t corner) {
+    labeller.make_hub(corner);
+    return has_room();
+  };
+  if (!pick_hubs(labeller, make_hub)) return nullptr;
+  return std::make_unique<HubLabels>(std::move(labeller).take_labels());
 }
 
 }  // namespace prowl

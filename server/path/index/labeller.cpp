@@ -4,89 +4,108 @@
 
 namespace prowl {
 
-void Labeller::add_corner(std::span<const Hop> hops) {
-  constexpr std::size_t kAllocatorBytes = 16;
-  constexpr std::size_t kBytesPerCorner = 160;  // in all the lists here
-  meter_.step(1 + std::ssize(hops));
-  hops_.emplace_back(hops.begin(), hops.end());
-  labels_.of_corner.emplace_back();
+void Labeller::add_corner(std::span<const CornerEdge> edges) {
+  constexpr std::size_t kBytesPerLabel = sizeof(HubLabel) + 16;  // with the allocator's own
+  constexpr std::size_t kBytesPerCorner = 160;                   // in all the lists here
+  meter_.step(1 + std::ssize(edges));
+  edges_.emplace_back(edges.begin(), edges.end());
+  labels_.by_way[0].emplace_back();
   notes_.emplace_back();
-  root_to_hub_.push_back(kFarHub);
-  labels_.bytes += sizeof(HubLabel) + kAllocatorBytes;
-  own_bytes_ += kBytesPerCorner + hops.size_bytes();
+  root_to_hub_.push_back(kOutOfReach);
+  labels_.bytes += kBytesPerLabel;
+  own_bytes_ += kBytesPerCorner + edges.size_bytes();
+  const auto is_lopsided = [](const CornerEdge& edge) {
+    return edge.costs[0] != edge.costs[1] || edge.by_link[0] != edge.by_link[1];
+  };
+  if (labels_.by_way[1].empty() && std::ranges::any_of(edges, is_lopsided)) {
+    labels_.by_way[1].resize(graph_.size());
+    labels_.bytes += graph_.size() * kBytesPerLabel;
+  }
 }
 
 // The latest hubs are the nearest, and so the likeliest to cover.
-bool Labeller::is_covered(std::uint32_t corner, Cost distance) const {
-  const HubLabel& label = labels_.of_corner[corner];
+bool Labeller::is_covered(const HubLabel& label, Cost distance) const {
   return std::any_of(label.rbegin(), label.rend(), [&](const LabelEntry& entry) {
     return root_to_hub_[entry.hub] + entry.distance <= distance;
   });
 }
 
-std::span<const Labeller::Branch> Labeller::find_uncovered(std::uint32_t root) {
-  for (const LabelEntry& entry : labels_.of_corner[root]) root_to_hub_[entry.hub] = entry.distance;
-  const auto offer = [&](std::uint32_t corner, Cost distance, std::uint32_t parent) {
+std::span<const Labeller::Branch> Labeller::find_uncovered(std::uint32_t root, std::size_t way) {
+  const HubLabel& own = (way == 0 ? labels_.to_hubs() : labels_.from_hubs())[root];
+  for (const LabelEntry& entry : own) root_to_hub_[entry.hub] = entry.distance;
+  const auto offer = [&](std::uint32_t corner, const Note& offered) {
     Note& note = notes_[corner];
-    if (distance >= note.distance) return;
-    if (note.distance == kFarHub) noted_.push_back(corner);
-    note = {distance, parent};
-    open_.push(distance, 0, corner);
+    if (offered.distance >= note.distance) return;
+    if (note.distance == kOutOfReach) noted_.push_back(corner);
+    note = offered;
+    open_.push(offered.distance, 0, corner);
   };
   tree_.clear();
-  offer(root, 0, 0);
+  offer(root, {0});
   while (!open_.empty()) {
     const auto [distance, corner] = open_.pop();
     if (distance != notes_[corner].distance) continue;
     meter_.step();
-    if (is_covered(corner, distance)) continue;
+    if (is_covered(labels_.by_way[way][corner], distance)) continue;
     const std::uint32_t place = tree_.size();
-    tree_.push_back({corner, notes_[corner].parent, distance});
-    for (const Hop& hop : hops_[corner]) offer(hop.corner, distance + hop.length, place);
+    tree_.push_back({corner, notes_[corner].parent, notes_[corner].by_link, distance});
+    for (const CornerEdge& edge : edges_[corner]) {
+      offer(edge.other, {distance + edge.costs[way], place, edge.by_link[way]});
+    }
   }
   for (const std::uint32_t corner : noted_) notes_[corner] = {};
   noted_.clear();
-  for (const LabelEntry& entry : labels_.of_corner[root]) root_to_hub_[entry.hub] = kFarHub;
+  for (const LabelEntry& entry : own) root_to_hub_[entry.hub] = kOutOfReach;
   return tree_;
 }
 
+/// Whether two hops make one line of steps that all cost the same.
 bool Labeller::is_straight(Cell from, Cell through, Cell to) const {
-  const Cell delta = topology_.delta(from, to);
-  const auto [first, second] = corners_.stretches_of(delta);
-  const Cell part = topology_.delta(from, through);
-  return (first.steps == 0 || second.steps == 0) &&
-         std::int64_t{part.x} * delta.y == std::int64_t{part.y} * delta.x;
+  const MoverGrid& mover = graph_.mover();
+  const Cell delta = mover.grid().topology().delta(from, to);
+  const JumpRules::Split way = mover.grid().jump_rules().split(delta);
+  const Cell part = mover.grid().topology().delta(from, through);
+  return (way.swept == 0 || way.scanned == 0) &&
+         std::int64_t{part.x} * delta.y == std::int64_t{part.y} * delta.x &&
+         mover.step_costs(from) == mover.step_costs(through) &&
+         mover.step_costs(to) == mover.step_costs(through);
 }
 
-void Labeller::make_hub(std::uint32_t corner) {
+void Labeller::add_entries(std::span<const Branch> tree, std::vector<HubLabel>& labels) {
   constexpr std::size_t kGrowth = 8;  // doubling would waste a quarter of the memory
-  const std::span<const Branch> tree = find_uncovered(corner);
-  const auto cell_of = [&](std::size_t place) { return corners_.cells()[tree[place].corner]; };
-  std::deque<Waypoint>& waypoints = labels_.waypoints;
+  const auto cell_of = [&](std::size_t place) { return graph_.cell_of(tree[place].corner); };
+  std::deque<HubWaypoint>& waypoints = labels_.waypoints;
   // By place in the tree: the waypoint that follows a corner, and its own, if any other needs it.
-  std::vector<std::uint32_t> next(tree.size(), kNoWaypoint);
-  std::vector<std::uint32_t> own(tree.size(), kNoWaypoint);
+  std::vector<NextWaypoint> next(tree.size());
+  std::vector<std::uint32_t> own(tree.size(), NextWaypoint::kNone);
   for (std::size_t place = 1; place < tree.size(); ++place) {
     const std::uint32_t parent = tree[place].parent;
-    if (parent != 0 && is_straight(cell_of(place), cell_of(parent), waypoints[next[parent]].cell)) {
+    if (parent != 0 && !tree[place].by_link && !next[parent].by_link &&
+        is_straight(cell_of(place), cell_of(parent), waypoints[next[parent].waypoint].cell)) {
       next[place] = next[parent];
       continue;
     }
-    if (own[parent] == kNoWaypoint) {
+    if (own[parent] == NextWaypoint::kNone) {
       own[parent] = waypoints.size();
       waypoints.push_back({cell_of(parent), next[parent]});
-      labels_.bytes += sizeof(Waypoint);
+      labels_.bytes += sizeof(HubWaypoint);
     }
-    next[place] = own[parent];
+    next[place] = {own[parent], tree[place].by_link};
   }
   for (std::size_t place = 0; place < tree.size(); ++place) {
-    HubLabel& label = labels_.of_corner[tree[place].corner];
+    HubLabel& label = labels[tree[place].corner];
     if (label.size() == label.capacity()) {
       const std::size_t more = std::max(kGrowth, label.size() / kGrowth);
       label.reserve(label.size() + more);
       labels_.bytes += more * sizeof(LabelEntry);
     }
     label.push_back({tree[place].distance, hub_count_, next[place]});
+  }
+}
+
+void Labeller::make_hub(std::uint32_t corner) {
+  for (const std::size_t way : {0U, 1U}) {
+    if (!labels_.by_way[way].empty()) add_entries(find_uncovered(corner, way), labels_.by_way[way]);
   }
   ++hub_count_;
   notes_[corner].distance = -1;

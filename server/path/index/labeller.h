@@ -7,56 +7,65 @@
 #include <span>
 #include <vector>
 
-#include "path/index/corners.h"
-#include "path/open_list.h"
+#include "path/index/corner_graph.h"
+#include "path/search/open_list.h"
 
 namespace prowl {
 
-/// Further than any path, and safe to add a path to.
-inline constexpr Cost kFarHub = kInfiniteCost / 2;
-inline constexpr std::uint32_t kNoWaypoint = UINT32_MAX;
+/// The next waypoint on the way between a corner and a hub.
+struct NextWaypoint {
+  static constexpr std::uint32_t kNone = INT32_MAX;
+
+  std::uint32_t waypoint : 31 = kNone;
+  bool by_link : 1 = false;
+};
 
 struct LabelEntry {
   Cost distance = 0;
-  std::uint32_t hub = 0;   ///< Its turn in the order of hubs. A label is sorted by this.
-  std::uint32_t next = 0;  ///< The first waypoint on the way there.
+  std::uint32_t hub = 0;  ///< Its turn in the order of hubs. A label is sorted by this.
+  NextWaypoint next;
 };
 using HubLabel = std::vector<LabelEntry>;
 
-/// A corner on the way to one hub. It is one clear or straight hop from those that lead to it.
-struct Waypoint {
+/// A corner on the way to one hub. It is a link, or a clear or straight hop, from those before it.
+struct HubWaypoint {
   Cell cell;
-  std::uint32_t next = kNoWaypoint;
+  NextWaypoint next;
 };
 
 struct Labels {
-  std::vector<HubLabel> of_corner;
-  std::deque<Waypoint> waypoints;
+  /// By corner: the costs from its hubs, and those to them. If those are the same, only the first.
+  std::array<std::vector<HubLabel>, 2> by_way;
+  std::deque<HubWaypoint> waypoints;
   std::size_t bytes = 0;
+
+  const std::vector<HubLabel>& from_hubs() const { return by_way[0]; }
+  const std::vector<HubLabel>& to_hubs() const { return by_way[by_way[1].empty() ? 0 : 1]; }
 };
 
-/// The graph of a grid's corners, and their labels as they grow.
+/// The labels of a graph's corners, as they grow.
 class Labeller {
  public:
-  /// A corner in a tree of shortest paths.
+  /// A corner in a tree of cheapest paths.
   struct Branch {
     std::uint32_t corner = 0;
-    std::uint32_t parent = 0;  ///< Its place in the tree. The root is first, and its own parent.
+    std::uint32_t parent : 31 =
+        0;  ///< Its place in the tree. The root is first, and its own parent.
+    bool by_link : 1 = false;
     Cost distance = 0;
   };
 
-  Labeller(const Topology& topology, const GridCorners& corners, SearchMeter& meter)
-      : topology_(topology), corners_(corners), meter_(meter) {}
+  Labeller(const CornerGraph& graph, SearchMeter& meter) : graph_(graph), meter_(meter) {}
 
   /// Add them all, in order, before anything else.
-  void add_corner(std::span<const Hop> hops);
+  void add_corner(std::span<const CornerEdge> edges);
 
-  std::uint32_t corner_count() const { return hops_.size(); }
+  std::uint32_t corner_count() const { return edges_.size(); }
   bool is_hub(std::uint32_t corner) const { return notes_[corner].distance < 0; }
 
-  /// The shortest paths from a corner to those that no hub yet joins it to, parents first.
-  /// The tree lasts until the next call.
-  std::span<const Branch> find_uncovered(std::uint32_t root);
+  /// The cheapest paths from a corner to those that no hub yet joins it to, parents first. With a
+  /// `way` of 1, those to the corner. The tree lasts until the next call.
+  std::span<const Branch> find_uncovered(std::uint32_t root, std::size_t way = 0);
   void make_hub(std::uint32_t corner);
 
   std::size_t bytes() const { return labels_.bytes + own_bytes_; }
@@ -64,17 +73,18 @@ class Labeller {
 
  private:
   struct Note {
-    Cost distance = kFarHub;  // from the root, during a search; negative for a hub
+    Cost distance = kOutOfReach;  // from the root, during a search; negative for a hub
     std::uint32_t parent = 0;
+    bool by_link = false;
   };
 
-  bool is_covered(std::uint32_t corner, Cost distance) const;
+  bool is_covered(const HubLabel& label, Cost distance) const;
   bool is_straight(Cell from, Cell through, Cell to) const;
+  void add_entries(std::span<const Branch> tree, std::vector<HubLabel>& labels);
 
-  const Topology& topology_;
-  const GridCorners& corners_;
+  const CornerGraph& graph_;
   SearchMeter& meter_;
-  std::vector<std::vector<Hop>> hops_;
+  std::vector<std::vector<CornerEdge>> edges_;
   Labels labels_;
   std::uint32_t hub_count_ = 0;
   std::size_t own_bytes_ = 0;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "path/bucket_queue.h"
+#include "path/search/bucket_queue.h"
 
 namespace prowl {
 namespace {
@@ -13,12 +13,13 @@ constexpr std::size_t kTablesPerGroup = 8;
 /// The cell of each region that scores highest. Regions lie apart, so each has landmarks of its own
 /// in the same tables.
 template <class Score>
-std::vector<Cell> best_of_each_region(const Grid& grid, Score score) {
+std::vector<Cell> best_of_each_region(const MoverGrid& mover, Score score) {
+  const Rect& bounds = mover.grid().bounds();
   std::map<RegionId, std::pair<Cost, Cell>> best;
   auto latest = best.end();
-  grid.bounds().for_each([&](Cell cell) {
-    if (grid.moves(cell).empty()) return;
-    const RegionId region = grid.region(cell);
+  bounds.for_each([&](Cell cell) {
+    if (mover.layer()->moves(cell - bounds.origin).empty()) return;
+    const RegionId region = mover.regions()->of(cell - bounds.origin);
     if (latest == best.end() || latest->first != region)
       latest = best.try_emplace(region, -1, cell).first;
     latest->second = std::max(latest->second, {score(cell), cell});
@@ -30,29 +31,30 @@ std::vector<Cell> best_of_each_region(const Grid& grid, Score score) {
 }
 
 /// Finds the cost of every cell, row by row, from the nearest of some or to it.
-class Flood {
+class WholeFlood {
  public:
-  Flood(const Grid& grid, SearchMeter& meter) : grid_(grid), meter_(meter) {}
+  WholeFlood(const MoverGrid& mover, SearchMeter& meter)
+      : mover_(mover), grid_(mover.grid()), meter_(meter) {}
 
   std::span<const Cost> from(std::span<const Cell> sources) {
     return run(sources, [this](Cell cell, Cost g) {
-      for (const Direction direction : grid_.moves(cell)) {
+      for (const Direction direction : mover_.moves(cell)) {
         const Cell next = grid_.neighbor(cell, direction);
-        offer(next, g + grid_.step_cost(next, direction));
+        offer(next, g + mover_.step_cost(next, direction));
       }
       for (const LinkStep& link : grid_.links_from(cell)) {
-        if (grid_.is_open(link.to)) offer(link.to, g + link.cost);
+        if (mover_.fits(link.to)) offer(link.to, g + link.cost);
       }
     });
   }
 
   std::span<const Cost> to(std::span<const Cell> sinks) {
     return run(sinks, [this](Cell cell, Cost g) {
-      for (const Direction direction : grid_.moves_into(cell)) {
-        offer(grid_.neighbor(cell, direction), g + grid_.step_cost(cell, direction));
+      for (const Direction direction : mover_.moves_into(cell)) {
+        offer(grid_.neighbor(cell, direction), g + mover_.step_cost(cell, direction));
       }
       for (const LinkStep& link : grid_.links_into(cell)) {
-        if (grid_.is_open(link.from)) offer(link.from, g + link.cost);
+        if (mover_.fits(link.from)) offer(link.from, g + link.cost);
       }
     });
   }
@@ -69,7 +71,7 @@ class Flood {
   template <class Expand>
   std::span<const Cost> run(std::span<const Cell> seeds, Expand expand) {
     costs_.assign(grid_.bounds().area(), kMaxPathCost);
-    queue_.begin(whole_bits_of(grid_.cheapest_steps().straight), 0);
+    queue_.begin(whole_bits_of(mover_.cheapest_steps().straight), 0);
     for (const Cell seed : seeds) offer(seed, 0);
     while (queue_.has_item()) {
       const auto [g, cell] = queue_.pop();
@@ -88,6 +90,7 @@ class Flood {
     queue_.push(g, {g, cell});
   }
 
+  const MoverGrid& mover_;
   const Grid& grid_;
   SearchMeter& meter_;
   std::vector<Cost> costs_;
@@ -98,24 +101,24 @@ class Flood {
 }  // namespace
 
 // Each landmark is the cell that is furthest from those before it.
-std::optional<Landmarks> Landmarks::build(const Grid& grid, std::size_t max_bytes,
+std::optional<Landmarks> Landmarks::build(const MoverGrid& mover, std::size_t max_bytes,
                                           SearchMeter& meter) {
-  const Rect& bounds = grid.bounds();
+  const Rect& bounds = mover.grid().bounds();
   const std::size_t per_cell = max_bytes / bounds.area();
   if (per_cell < sizeof(Cost) + sizeof(Heights)) return std::nullopt;
   Landmarks made(bounds, std::min(kMaxGroups, (per_cell - sizeof(Cost)) / sizeof(Heights)));
 
-  Flood flood(grid, meter);
+  WholeFlood flood(mover, meter);
   const std::span<const Cost> first =
-      flood.from(best_of_each_region(grid, [](Cell) { return Cost{0}; }));
+      flood.from(best_of_each_region(mover, [](Cell) { return Cost{0}; }));
   std::vector<Cell> cells =
-      best_of_each_region(grid, [&](Cell cell) { return first[bounds.number_of(cell)]; });
+      best_of_each_region(mover, [&](Cell cell) { return first[bounds.number_of(cell)]; });
   for (std::size_t table = 0; table < made.groups_ * kTablesPerGroup; table += 2) {
     const std::span<const Cost> outward = flood.from(cells);
     if (table == 0) made.unit_bits_ = whole_bits_of((flood.furthest() / UINT16_MAX) + 1) + 1;
     made.set_heights(table, outward);
     made.set_heights(table + 1, flood.to(cells));
-    cells = best_of_each_region(grid, [&](Cell cell) {
+    cells = best_of_each_region(mover, [&](Cell cell) {
       const Heights* const heights = made.heights_of(bounds.number_of(cell));
       Cost nearest = UINT16_MAX;
       for (std::size_t i = 0; i <= table; i += 2) {

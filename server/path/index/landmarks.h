@@ -10,7 +10,7 @@
 #include <optional>
 #include <vector>
 
-#include "grid/grid.h"
+#include "grid/mover.h"
 #include "path/search_meter.h"
 
 namespace prowl {
@@ -25,15 +25,15 @@ class Landmarks {
   class Bounds {
    public:
     Bounds(const Landmarks& landmarks, Cell from)
-        : landmarks_(landmarks), from_(landmarks.heights_of(landmarks.bounds_.number_of(from))) {}
+        : landmarks_(&landmarks), from_(landmarks.heights_of(landmarks.bounds_.number_of(from))) {}
 
     /// Takes a cell of the same region, by its number row by row.
     Cost to(std::size_t number) const {
       // Every processor has a vector instruction for the greater of signed numbers.
       std::array<std::int16_t, 8> climbs;
       climbs.fill(INT16_MIN);
-      const Heights* const to = landmarks_.heights_of(number);
-      for (std::size_t group = 0; group < landmarks_.groups_; ++group) {
+      const Heights* const to = landmarks_->heights_of(number);
+      for (std::size_t group = 0; group < landmarks_->groups_; ++group) {
         for (std::size_t i = 0; i < climbs.size(); ++i) {
           const std::uint16_t climb = std::max(to[group][i], from_[group][i]) - from_[group][i];
           climbs[i] = std::max(climbs[i], static_cast<std::int16_t>(climb + INT16_MIN));
@@ -41,17 +41,17 @@ class Landmarks {
       }
       std::int16_t most = INT16_MIN;
       for (const std::int16_t climb : climbs) most = std::max(most, climb);
-      return Cost{most - INT16_MIN - landmarks_.rounding_} << landmarks_.unit_bits_;
+      return Cost{most - INT16_MIN - landmarks_->rounding_} << landmarks_->unit_bits_;
     }
 
    private:
-    const Landmarks& landmarks_;
+    const Landmarks* landmarks_;
     const Heights* from_;
   };
 
-  /// Has 16 landmarks, or as many as fit in that much memory while it is built. Nothing if 4 do
-  /// not.
-  static std::optional<Landmarks> build(const Grid& grid, std::size_t max_bytes,
+  /// The mover must have its layer. It has 16 landmarks, or as many as fit in that much memory
+  /// while it is built. Nothing if 4 do not.
+  static std::optional<Landmarks> build(const MoverGrid& mover, std::size_t max_bytes,
                                         SearchMeter& meter);
 
   std::size_t bytes() const { return heights_.size() * sizeof(Heights); }

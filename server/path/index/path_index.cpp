@@ -1,25 +1,110 @@
 #include "path/index/path_index.h"
 
-namespace prowl {
+#include <cmath>
 
-PathIndex PathIndex::build(std::shared_ptr<const Grid> grid, std::size_t max_bytes,
-                           SearchMeter& meter) {
-  PathIndex index(std::move(grid));
-  const Grid& map = index.grid();
-  if (GridCorners::suits(map)) index.hubs_ = HubLabels::build(map, max_bytes, meter);
-  if (!index.hubs_) index.landmarks_ = Landmarks::build(map, max_bytes, meter);
+#include "path/index/contraction.h"
+#include "path/index/hub_labels.h"
+#include "path/index/labeller.h"
+
+namespace prowl {
+namespace {
+
+/// A label is at worst about as long as a line of corners across the map, as it is among scattered
+/// walls and on rough ground.
+bool may_have_room_for_labels(const CornerGraph& graph, std::size_t max_bytes) {
+  constexpr std::size_t kMaxRoughCells = 6'000;
+  constexpr std::int64_t kCellsPerScatteredCorner = 8;
+  const bool is_cluttered =
+      graph.size() * kCellsPerScatteredCorner > graph.mover().grid().bounds().area();
+  const double worst = std::pow(graph.size(), 1.5) * sizeof(LabelEntry);
+  return graph.rough_count() <= kMaxRoughCells &&
+         worst <= (is_cluttered ? 1.5 : 6) * static_cast<double>(max_bytes);
+}
+
+Cost price_of(const MoverGrid& mover, TerrainId terrain) {
+  return mover.can_enter(terrain) ? mover.costs_of(terrain).straight : kInfiniteCost;
+}
+
+bool has_same_prices(const MoverGrid& now, const MoverGrid& then) {
+  const std::size_t count = std::min(now.grid().terrains().size(), then.grid().terrains().size());
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto id = static_cast<TerrainId>(i);
+    const bool is_on_both = now.grid().cells_of(id) > 0 && then.grid().cells_of(id) > 0;
+    if (is_on_both && price_of(now, id) != price_of(then, id)) return false;
+  }
+  return now.size() == then.size();
+}
+
+}  // namespace
+
+PathIndex PathIndex::build(std::shared_ptr<const MoverLayer> layer, std::size_t max_bytes,
+                           SearchMeter& meter, Kind best) {
+  PathIndex index(std::move(layer));
+  const MoverGrid& mover = index.layer().mover();
+  std::size_t rough_count = 0;
+  for (const Kind kind : {Kind::hub_labels, Kind::hierarchy}) {
+    auto graph = std::make_unique<CornerGraph>(mover, kind == Kind::hierarchy, meter);
+    rough_count = graph->rough_count();
+    if (kind < best || graph->bytes() > max_bytes) continue;
+    const std::size_t room = max_bytes - graph->bytes();
+    if (kind == Kind::hierarchy) {
+      index.table_ = build_hierarchy(*graph, room, meter);
+    } else if (may_have_room_for_labels(*graph, room)) {
+      index.table_ = build_hub_labels(*graph, room, meter);
+    }
+    if (index.table_ == nullptr) continue;
+    index.graph_ = std::move(graph);
+    index.kind_ = kind;
+    return index;
+  }
+  // They only slow a search that can jump.
+  constexpr std::int64_t kCellsPerRoughCell = 32;
+  if (std::cmp_greater(rough_count * kCellsPerRoughCell, mover.grid().bounds().area())) {
+    index.landmarks_ = Landmarks::build(mover, max_bytes, meter);
+  }
+  if (index.landmarks_) index.kind_ = Kind::landmarks;
   return index;
 }
 
-FittedIndex::FittedIndex(std::shared_ptr<const PathIndex> index, const Grid& grid) {
+std::size_t PathIndex::bytes() const {
+  return (table_ ? graph_->bytes() + table_->bytes() : 0) + (landmarks_ ? landmarks_->bytes() : 0);
+}
+
+FittedIndex::FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover) {
   // Past this share of changed cells, an index is true but of little use.
   constexpr std::int64_t kCellsPerChange = 50;
-  if (index == nullptr) return;
-  const auto changed =
-      grid.cells_hardened_since(index->grid(), grid.bounds().area() / kCellsPerChange);
-  if (!changed) return;
-  index_ = std::move(index);
-  is_exact_ = *changed == 0;
+  constexpr std::size_t kMaxSpoiledAreas = 64;
+  if (index == nullptr || !has_same_prices(mover, index->layer().mover())) return;
+  const MoverGrid& indexed = index->layer().mover();
+  const Grid& now = mover.grid();
+  const Grid& then = indexed.grid();
+  bool is_no_easier = true;
+  std::int64_t changed = 0;
+  const auto spoil = [&](Cell cell) {
+    const auto chunk = [&](Cell of) { return chunk_of(of - now.bounds().origin); };
+    if (spoiled_.empty() ||
+        (chunk(spoiled_.back().origin) != chunk(cell) && spoiled_.size() < kMaxSpoiledAreas)) {
+      spoiled_.push_back({cell});
+    }
+    spoiled_.back() = hull(spoiled_.back(), {cell});
+  };
+  now.for_each_changed_cell(then, [&](Cell cell) {
+    const Cost rise =
+        price_of(mover, now.terrain_id(cell)) - price_of(indexed, then.terrain_id(cell));
+    is_no_easier &= rise >= 0 && (then.closed_edges(cell) - now.closed_edges(cell)).empty();
+    if (rise == 0 && then.closed_edges(cell) == now.closed_edges(cell)) return;
+    ++changed;
+    spoil(cell);
+  });
+  if (now.link_table() != then.link_table()) {
+    for (const LinkStep& link : now.link_table()->steps_not_in(*then.link_table())) {
+      const LinkStep* old = cheapest_link(then, link.from, link.to);
+      is_no_easier &= old != nullptr && old->cost <= link.cost;
+    }
+    for (const LinkStep& link : then.link_table()->steps_not_in(*now.link_table()))
+      spoil(link.from);
+  }
+  if (is_no_easier && changed <= now.bounds().area() / kCellsPerChange) index_ = std::move(index);
 }
 
 }  // namespace prowl

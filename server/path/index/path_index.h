@@ -3,38 +3,45 @@
 #include <memory>
 #include <optional>
 
-#include "grid/grid.h"
-#include "path/index/hub_labels.h"
+#include "grid/layer/mover_layer.h"
+#include "path/index/corner_table.h"
 #include "path/index/landmarks.h"
-#include "path/search_meter.h"
 
 namespace prowl {
 
-/// What was worked out ahead about one grid, to answer plain queries sooner. It never changes, so
+/// What was worked out ahead about one layer, to answer its queries sooner. It never changes, so
 /// any thread may read it.
 class PathIndex {
  public:
+  /// From the quickest to ask to the least that helps.
+  enum class Kind : std::uint8_t { hub_labels, hierarchy, landmarks, nothing };
+
   /// An index that holds nothing.
-  explicit PathIndex(std::shared_ptr<const Grid> grid) : grid_(std::move(grid)) {}
+  explicit PathIndex(std::shared_ptr<const MoverLayer> layer) : layer_(std::move(layer)) {}
 
-  /// Holds hub labels if the grid suits them and they fit in `max_bytes`, or else landmarks if
-  /// those fit, or else nothing. Bound its time by calling it inside the meter's `run`.
-  static PathIndex build(std::shared_ptr<const Grid> grid, std::size_t max_bytes,
-                         SearchMeter& meter);
+  /// Holds the best kind, from `best` on, that fits in `max_bytes` even while it is built. Bound
+  /// its time by calling it inside the meter's `run`.
+  static PathIndex build(std::shared_ptr<const MoverLayer> layer, std::size_t max_bytes,
+                         SearchMeter& meter, Kind best = Kind::hub_labels);
 
-  const Grid& grid() const { return *grid_; }
-  const HubLabels* hubs() const { return hubs_ ? &*hubs_ : nullptr; }
+  const MoverLayer& layer() const { return *layer_; }
+  Kind kind() const { return kind_; }
+  /// These two are null together.
+  const CornerGraph* graph() const { return graph_.get(); }
+  const CornerTable* table() const { return table_.get(); }
   const Landmarks* landmarks() const { return landmarks_ ? &*landmarks_ : nullptr; }
-  bool empty() const { return !hubs_ && !landmarks_; }
-  std::size_t bytes() const {
-    return (hubs_ ? hubs_->bytes() : 0) + (landmarks_ ? landmarks_->bytes() : 0);
-  }
+  std::size_t bytes() const;
 
  private:
-  std::shared_ptr<const Grid> grid_;
-  std::optional<HubLabels> hubs_;
+  std::shared_ptr<const MoverLayer> layer_;
+  Kind kind_ = Kind::nothing;
+  std::unique_ptr<const CornerGraph> graph_;
+  std::unique_ptr<const CornerTable> table_;
   std::optional<Landmarks> landmarks_;
 };
+
+inline constexpr std::array<std::string_view, 4> kIndexKindNames = {"hub labels", "hierarchy",
+                                                                    "landmarks", "nothing"};
 
 /// An index, checked against one revision of the same map.
 ///
@@ -42,18 +49,17 @@ class PathIndex {
 /// says, so its bounds still hold, and a route of its own that costs no more is still the best.
 class FittedIndex {
  public:
-  FittedIndex() = default;
   /// Holds no index unless it fits. It takes as long as the grids have chunks that they do not
   /// share.
-  FittedIndex(std::shared_ptr<const PathIndex> index, const Grid& grid);
+  FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover);
 
   const PathIndex* get() const { return index_.get(); }
-  /// Whether every step is as the index knows it.
-  bool is_exact() const { return is_exact_; }
+  /// They hold every cell that is not as the index knows it.
+  std::span<const Rect> spoiled() const { return spoiled_; }
 
  private:
   std::shared_ptr<const PathIndex> index_;
-  bool is_exact_ = false;
+  std::vector<Rect> spoiled_;
 };
 
 }  // namespace prowl

@@ -25,33 +25,6 @@ Vec2 facing_of(const Topology& topology, Heading heading) {
 
 }  // namespace
 
-Result<Movers::Id> Movers::share(const Grid& grid, const Mover& mover) {
-  auto kind = std::ranges::find(kinds_, mover, &Kind::mover);
-  if (kind == kinds_.end()) {
-    kind = std::ranges::find(kinds_, std::size_t{0}, &Kind::users);
-    Kind made{mover, *MoverGrid::create(grid, mover)};
-    if (kind != kinds_.end()) {
-      *kind = std::move(made);
-      ++epoch_;
-    } else if (kinds_.size() < kMaxMovers) {
-      kind = kinds_.insert(kind, std::move(made));
-    } else {
-      return failure(Code::resource_exhausted,
-                     "mover: the world is at its limit of {} different ones", kMaxMovers);
-    }
-  }
-  ++kind->users;
-  return static_cast<Id>(kind - kinds_.begin());
-}
-
-// An edit removes no terrain, so every mover stays valid.
-Movers Movers::on(const Grid& grid) const {
-  Movers moved = *this;
-  for (Kind& kind : moved.kinds_) kind.ground = *MoverGrid::create(grid, kind.mover);
-  ++moved.epoch_;
-  return moved;
-}
-
 void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at) {
   constexpr std::uint64_t kOwnStream = 0x6d6f'7469'6f6eU;  // apart from its brain's
   for_each_array(*this, [](auto& array) { array.emplace_back(); });
@@ -81,6 +54,10 @@ void Bodies::displace(std::size_t i, Cell where, Vec2 at) {
 
 void Bodies::begin_tick(Tick next) {
   tick = next;
+  movers.begin_tick(*grid, tick);
+  if (changes.eases_since(last_revision)) {
+    for (Headway& way : headway) way.hopeless.reset();
+  }
   for (std::size_t i = 0; i < count(); ++i) {
     if (!hindrance[i].pending) continue;
     const bool stunned = headway[i].stunned = tick <= effects[i].stunned_until;

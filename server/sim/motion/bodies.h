@@ -13,6 +13,8 @@
 #include "base/random.h"
 #include "sim/frame.h"
 #include "sim/motion/motive.h"
+#include "sim/navigation/change_log.h"
+#include "sim/navigation/movers.h"
 
 namespace prowl {
 
@@ -21,7 +23,6 @@ using Moment = std::uint64_t;
 inline constexpr int kMomentBits = 16;
 constexpr Moment moment_of(Tick tick) { return tick << kMomentBits; }
 
-inline constexpr std::size_t kMaxMovers = 256;
 inline constexpr std::size_t kBodiesPerTask = 2'048;
 
 /// Where in its cell a point is. Rounding to a float must not reach the next cell.
@@ -128,46 +129,14 @@ struct News {
   bool cornered : 1 = false;
 };
 
-/// The distinct movers of a world, each with the grid as it finds it.
-class Movers {
- public:
-  using Id = std::uint8_t;
-
-  /// The mover must be valid on this grid. Fails if there are too many.
-  Result<Id> share(const Grid& grid, const Mover& mover);
-  void release(Id id) { --kinds_[id].users; }
-  /// The same movers on another revision.
-  Movers on(const Grid& grid) const;
-
-  /// One more than the highest id. An id with no users keeps its last mover.
-  std::size_t count() const { return kinds_.size(); }
-  const Mover& mover(Id id) const { return kinds_[id].mover; }
-  const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
-  int size(Id id) const { return kinds_[id].mover.size; }
-  /// Whether every step costs it what the cheapest terrain does.
-  bool is_even(Id id) const {
-    return kinds_[id].mover.terrains.empty() && ground(id).grid().is_uniform();
-  }
-  bool is_on_foot(Id id) const { return kinds_[id].mover == Mover(); }
-  /// Changes whenever an id's ground does, which spoils what was worked out from it.
-  std::uint64_t epoch() const { return epoch_; }
-
- private:
-  struct Kind {
-    Mover mover;
-    MoverGrid ground;
-    std::size_t users = 0;
-  };
-  std::vector<Kind> kinds_;
-  std::uint64_t epoch_ = 1;
-};
-
 /// What bodies have in worlds of both kinds, an array for each field.
 struct Bodies {
   std::shared_ptr<const Grid> grid;
   MotionSettings settings;
   Tick tick = 0;  ///< The one under way, or else the last.
   Movers movers;
+  ChangeLog changes;
+  Revision last_revision = 0;  ///< Of the grid, when bodies last moved.
 
   std::vector<EntityId> id;
   std::vector<Driver> driver;
@@ -187,6 +156,11 @@ struct Bodies {
   std::size_t count() const { return id.size(); }
   const MoverGrid& ground(std::size_t i) const { return movers.ground(mover[i]); }
   int size(std::size_t i) const { return movers.size(mover[i]); }
+
+  /// Whether an edit has changed some of an area since bodies last moved.
+  bool has_changed(const Rect& area) const {
+    return last_revision != grid->revision() && changes.touches(area, last_revision);
+  }
 
   /// Whether it can start a move in this tick.
   bool is_ready(std::size_t i) const {

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/motion/guidance.h"
 #include "sim/motion/sidestep.h"
+#include "sim/navigation/guidance.h"
 
 namespace prowl {
 

@@ -46,10 +46,6 @@ void Glide::forget_way(std::size_t index) {
   glider.busy_until = bodies_.tick + 1;
 }
 
-void Glide::note_edit() {
-  for (Glider& glider : gliders_) glider.aim.in_doubt = true;
-}
-
 Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
   const Glider& glider = gliders_[i];
   const bool is_idle = motive.intent.movement == Movement::idle;
@@ -69,7 +65,12 @@ Stance Glide::stance_of(std::size_t i, const Motive& motive) const {
 void Glide::prepare(std::span<const Motive> motives, ParallelFor& parallel) {
   std::vector<Disc>& discs = throng_.discs();
   discs.resize(motives.size());
+  const bool is_edited = bodies_.last_revision != bodies_.grid->revision();
   for_each_index(parallel, motives.size(), kBodiesPerTask, [&](std::size_t i) {
+    if (Beacon& aim = gliders_[i].aim; is_edited && aim.is_set()) {
+      aim.in_doubt |= bodies_.has_changed(
+          grown(hull({bodies_.cell[i]}, {cell_under(aim.point)}), bodies_.size(i) + 1));
+    }
     pilot_.review(i, motives[i]);
     const Vec2 facing = bodies_.facing[i] * 100;
     discs[i] = {centre_of(bodies_, i),

@@ -31,7 +31,6 @@ class Glide {
   void remove(std::size_t index) { swap_out(gliders_, index); }
   /// The body was put somewhere.
   void forget_way(std::size_t index);
-  void note_edit();
   /// One for each body.
   void restore(Gliders gliders) { gliders_ = std::move(gliders); }
 

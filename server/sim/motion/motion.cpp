@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "sim/motion/parts.h"
-#include "sim/motion/reach.h"
+#include "sim/navigation/reach.h"
 
 namespace prowl {
 namespace {
@@ -16,6 +16,21 @@ std::optional<Cell> find_refuge(const MoverGrid& before, const MoverGrid& after,
                                 const HasRoom& has_room, bool passes_walls) {
   const auto near = nearest_refuge(before, after, from, has_room);
   return near || !passes_walls ? near : nearest_room(after, from, has_room);
+}
+
+/// A link rests on both its ends, so a change at one is logged at the other too.
+void log_change(Bodies& bodies, const GridChange& change) {
+  const Grid& grid = *bodies.grid;
+  const bool eases = change.opens_a_way || bodies.movers.can_enter_any(change.terrains);
+  bodies.changes.add({grid.revision(), change.area, eases});
+  std::optional<Rect> far_ends;
+  const Rect near =
+      grown(change.area, layer_margin(grid.topology(), bodies.movers.largest_size() - 1));
+  grid.for_each_link_end(near, [&](Cell end) {
+    for (const LinkStep& link : grid.links_into(end))
+      far_ends = hull(far_ends.value_or(Rect{link.from}), {link.from});
+  });
+  if (far_ends) bodies.changes.add({grid.revision(), *far_ends, eases});
 }
 
 }  // namespace
@@ -50,7 +65,7 @@ Status Motion::add(const BodySpec& spec, bool insists) {
     if (!near) return taken(spot.cell);
     spot = {*near, middle_of(*near)};
   }
-  const Movers::Id mover = PROWL_TRY(bodies.movers.share(*bodies.grid, spec.mover));
+  const Movers::Id mover = PROWL_TRY(bodies.movers.share(bodies.grid, spec.mover, bodies.tick));
   bodies.add(spec, mover, spot.cell, spot.position);
   parts_->guidance.add();
   parts_->dodging.add();
@@ -67,12 +82,37 @@ void Motion::remove(std::size_t index) {
   if (parts_->glide) parts_->glide->remove(index);
 }
 
+// Only a world of tiles knows who is on a cell.
+std::vector<std::uint32_t> Motion::Parts::bodies_at(std::span<const GridChange> changes) const {
+  std::vector<std::uint32_t> found;
+  if (changes.empty()) return found;
+  std::int64_t cells = 0;
+  Rect whole = changes[0].area;
+  for (const GridChange& change : changes) {
+    cells += change.area.area();
+    whole = hull(whole, change.area);
+  }
+  if (!tiles || std::cmp_greater(cells, bodies.count())) {
+    whole = grown(whole, layer_margin(bodies.grid->topology(), bodies.movers.largest_size()));
+    for (std::uint32_t i = 0; i < bodies.count(); ++i) {
+      if (whole.contains(bodies.cell[i])) found.push_back(i);
+    }
+    return found;
+  }
+  for (const GridChange& change : changes)
+    change.area.for_each([&](Cell cell) { tiles->list_holders(cell, found); });
+  std::ranges::sort(found);
+  found.erase(std::ranges::unique(found).begin(), found.end());
+  return found;
+}
+
 // A player that the game moves stays where the game put it.
 Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   Bodies& bodies = parts_->bodies;
-  Movers movers = bodies.movers.on(*edited);
+  const std::vector<GridChange> changes = edited->changes_since(*bodies.grid);
+  Movers movers = bodies.movers.on(*edited, changes);
   std::vector<std::pair<std::size_t, Cell>> evicted;  // and from where
-  for (std::size_t i = 0; i < bodies.count(); ++i) {
+  for (const std::size_t i : parts_->bodies_at(changes)) {
     const MoverGrid& after = movers.ground(bodies.mover[i]);
     const Cell cell = bodies.cell[i];
     if (bodies.driver[i] == Driver::game || after.fits(cell)) continue;
@@ -92,9 +132,9 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   for (const auto& [i, from] : evicted) {
     parts_->displace(i, {bodies.cell[i], middle_of(bodies.cell[i])});
   }
-  for (Headway& headway : bodies.headway) headway.hopeless.reset();
+  for (const GridChange& change : changes) log_change(bodies, change);
+  displacements_ += evicted.size();
   parts_->dodging.hazards().set_grid(*bodies.grid);
-  if (parts_->glide) parts_->glide->note_edit();
   return {};
 }
 
@@ -188,6 +228,7 @@ void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
   if (parts_->dodging.is_active()) parts_->dodging.note_motives(motives, parallel);
   if (parts_->tiles) parts_->tiles->move(motives, parallel);
   if (parts_->glide) parts_->glide->move(motives, parallel);
+  parts_->bodies.last_revision = parts_->bodies.grid->revision();
 }
 
 void Motion::publish(Frame& frame) { parts_->bodies.publish(frame); }
@@ -229,7 +270,19 @@ const Mover& Motion::mover(std::size_t index) const {
   return parts_->bodies.movers.mover(parts_->bodies.mover[index]);
 }
 
-const Headway& Motion::headway(std::size_t index) const { return parts_->bodies.headway[index]; }
+Headway Motion::headway(std::size_t index) const {
+  const Bodies& bodies = parts_->bodies;
+  Headway headway = bodies.headway[index];
+  if (headway.hopeless && bodies.changes.eases_since(bodies.last_revision))
+    headway.hopeless.reset();
+  return headway;
+}
+
+bool Motion::has_changed(const Rect& area) const { return parts_->bodies.has_changed(area); }
+
+std::size_t Motion::navigation_bytes() const {
+  return parts_->bodies.movers.bytes() + parts_->guidance.bytes();
+}
 
 int Motion::steps_between(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;

@@ -67,7 +67,13 @@ class Motion {
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
-  const Headway& headway(std::size_t index) const;
+  Headway headway(std::size_t index) const;
+  /// Whether an edit has changed some of an area since bodies last moved.
+  bool has_changed(const Rect& area) const;
+  /// How many bodies edits have put elsewhere, since this was made.
+  std::uint64_t displacements() const { return displacements_; }
+  /// Of layers, fields, paths and searches. It takes a look at each.
+  std::size_t navigation_bytes() const;
   /// Steps between the nearest cells of two bodies, as if there were no walls.
   int steps_between(std::size_t from, std::size_t to) const;
   /// Whether a chaser has no nearer to go: the bodies touch, or are one legal move apart.
@@ -78,6 +84,7 @@ class Motion {
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
+  std::uint64_t displacements_ = 0;
 };
 
 }  // namespace prowl

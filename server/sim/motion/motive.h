@@ -20,7 +20,7 @@ struct MotionSettings {
   int tick_rate = 20;
   bool continuous = false;
   int stacking = 1;                    ///< How many NPCs may share a cell.
-  std::uint64_t path_budget = 20'000;  ///< Expansions in a tick, for all the lone trips.
+  std::uint64_t path_budget = 20'000;  ///< The work in a tick on routes and on fields from afar.
 };
 
 Status check_motion(const Grid& grid, const MotionSettings& settings);

@@ -13,6 +13,7 @@ namespace prowl {
 struct Motion::Parts {
   Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
       : bodies{std::move(grid), settings}, guidance(bodies), dodging(bodies) {
+    bodies.last_revision = bodies.grid->revision();
     if (settings.continuous) {
       glide.emplace(bodies, guidance, dodging);
     } else {
@@ -25,6 +26,9 @@ struct Motion::Parts {
       return !tiles || tiles->has_room(ground, cell, static_cast<std::uint32_t>(but));
     };
   }
+
+  /// In order, those that stand on or beside a change.
+  std::vector<std::uint32_t> bodies_at(std::span<const GridChange> changes) const;
 
   /// Changes a body's cell, and nothing else of it.
   void shift(std::size_t index, Cell cell) {

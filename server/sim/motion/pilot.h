@@ -4,8 +4,8 @@
 #include <span>
 
 #include "sim/motion/gliders.h"
-#include "sim/motion/guidance.h"
 #include "sim/motion/throng.h"
+#include "sim/navigation/guidance.h"
 
 namespace prowl {
 

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "path/steering.h"
 #include "sim/motion/plane.h"
-#include "sim/motion/steers.h"
+#include "sim/navigation/steers.h"
 
 namespace prowl {
 namespace {

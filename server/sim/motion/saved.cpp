@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "sim/motion/parts.h"
+#include "sim/navigation/saved_navigation.h"
 
 namespace prowl {
 namespace {
@@ -14,8 +15,6 @@ namespace {
 constexpr double kMaxSpan = 4.0 * kMaxSide;
 /// Longer than any step, hop or effect lasts.
 constexpr Tick kMaxWait = Tick{1} << 31U;
-/// More than the dearest search costs.
-constexpr std::int64_t kMaxDebt = 16 * kMaxCells;
 
 /// Judges one saved body and its parts.
 struct Inspection {
@@ -103,7 +102,9 @@ struct Inspection {
       return bounds().contains(bounds().origin + unpack(packed));
     };
     return body.errand.has_trip && trip.kind <= Trip::Kind::hopeless &&
-           bounds().contains(trip.goal) && bounds().contains(trip.start) &&
+           trip.wait <= Trip::Wait::queued &&
+           is_usable(bounds(), trip.goal, trip.kind != Trip::Kind::none) &&
+           is_usable(bounds(), trip.start, trip.kind != Trip::Kind::none) &&
            (trip.kind != Trip::Kind::straight ||
             ground.grid().steps_between(trip.start, trip.goal) <= Trip::kMaxLineSteps) &&
            std::ranges::all_of(trip.cells, is_inside);
@@ -200,7 +201,7 @@ Status set_down_all(const Bodies& bodies, Tiles& tiles) {
 }
 
 Status append(const SavedBody& body, const Mover& mover, Bodies& bodies) {
-  const Movers::Id kind = PROWL_TRY(bodies.movers.share(*bodies.grid, mover));
+  const Movers::Id kind = PROWL_TRY(bodies.movers.share(bodies.grid, mover, bodies.tick));
   bodies.add({body.id, body.driver}, kind, body.cell, body.position);
   bodies.facing.back() = body.facing;
   bodies.ready_at.back() = body.ready_at;
@@ -222,6 +223,7 @@ SavedMotion Motion::save() const {
   saved.movers.reserve(bodies.movers.count());
   for (std::size_t id = 0; id < bodies.movers.count(); ++id) {
     saved.movers.push_back(bodies.movers.mover(static_cast<Movers::Id>(id)));
+    saved.layers.push_back(bodies.movers.schedule(static_cast<Movers::Id>(id)));
   }
   saved.bodies.reserve(bodies.count());
   for (std::size_t i = 0; i < bodies.count(); ++i) {
@@ -231,6 +233,8 @@ SavedMotion Motion::save() const {
                             bodies.effects[i], bodies.random[i], bodies.headway[i], bodies.news[i],
                             Errand{}, parts.tiles ? parts.tiles->jostles()[i] : Jostle{}});
   }
+  saved.changes.assign(bodies.changes.all().begin(), bodies.changes.all().end());
+  saved.last_revision = bodies.last_revision;
   if (parts.glide) saved.gliders = parts.glide->gliders();
   parts.guidance.save(saved);
   return saved;
@@ -247,7 +251,6 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
   }
   PROWL_TRY(check_count(saved.movers.size(), kMaxMovers).at("movers"));
   PROWL_TRY(review(saved, bodies, may_start_afresh));
-  saved.search_credit = std::max(saved.search_credit, -kMaxDebt);
 
   for (const Hazards::Live& live : saved.hazards) {
     const Status status = parts.dodging.hazards().restore(*bodies.grid, live);
@@ -256,6 +259,7 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
   }
   for (const SavedBody& body : saved.bodies)
     PROWL_TRY(append(body, saved.movers[body.mover], bodies));
+  PROWL_TRY(take_up_navigation(saved, bodies, may_start_afresh));
   parts.guidance.restore(saved);
   parts.dodging.restore(std::move(saved.wariness));
   if (parts.glide) {

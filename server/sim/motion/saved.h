@@ -6,8 +6,9 @@
 
 #include "sim/motion/dodging.h"
 #include "sim/motion/gliders.h"
-#include "sim/motion/sharing.h"
 #include "sim/motion/traffic.h"
+#include "sim/navigation/sharing.h"
+#include "sim/navigation/trip_planner.h"
 
 namespace prowl {
 
@@ -45,8 +46,11 @@ struct SavedMotion {
   std::vector<OfEntity<Corners::Corner>> corners;
   std::vector<Wing> wings;
   std::vector<Hazards::Live> hazards;
-  std::int64_t search_credit = 0;
-  std::uint64_t search_cursor = 0;
+  std::vector<Movers::Schedule> layers;  ///< One for each mover, unless the snapshot is older.
+  std::vector<MapChange> changes;
+  Revision last_revision = 0;
+  TripPlanner::Saved planner;
+  std::vector<Rallies::Saved> rallies;
 };
 
 /// Whether a number lies between two bounds, which NaN never does.

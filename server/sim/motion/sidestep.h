@@ -3,8 +3,8 @@
 
 #include <optional>
 
-#include "sim/motion/choices.h"
 #include "sim/motion/hazards.h"
+#include "sim/navigation/choices.h"
 
 namespace prowl {
 

@@ -67,6 +67,13 @@ bool Tiles::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) co
   return traffic_.has_room(ground, anchor, Driver::brain, but);
 }
 
+void Tiles::list_holders(Cell cell, std::vector<std::uint32_t>& holders) const {
+  traffic_.occupancy().any_holder(cell, [&](std::uint32_t holder) {
+    holders.push_back(holder);
+    return false;
+  });
+}
+
 bool Tiles::may_doze(std::size_t index, const Motive& motive) const {
   const Jostle& jostle = traffic_.jostles[index];
   if (bodies_.hindrance[index].held) return false;

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "sim/motion/dodging.h"
-#include "sim/motion/guidance.h"
 #include "sim/motion/traffic.h"
+#include "sim/navigation/guidance.h"
 
 namespace prowl {
 
@@ -28,6 +28,8 @@ class Tiles {
   void restore(std::vector<Jostle> jostles) { traffic_.jostles = std::move(jostles); }
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
+  /// Appends those that have some of their body on a cell.
+  void list_holders(Cell cell, std::vector<std::uint32_t>& holders) const;
 
   // In a tick, before and after `Guidance::prepare`.
 

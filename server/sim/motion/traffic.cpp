@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "sim/motion/reach.h"
+#include "sim/navigation/reach.h"
 
 namespace prowl {
 namespace {

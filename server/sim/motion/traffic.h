@@ -11,8 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "sim/motion/guidance.h"
 #include "sim/motion/occupancy.h"
+#include "sim/navigation/guidance.h"
 
 namespace prowl {
 

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
-#include "path/chase_field.h"
-#include "path/flee_field.h"
+#include "path/fields/chase_field.h"
+#include "path/fields/flee_field.h"
 #include "sim/motion/yard.h"
 #include "support/plain_grid.h"
 #include "support/property.h"

@@ -1,0 +1,136 @@
+#include "path/index/lookup.h"
+
+#include <algorithm>
+
+namespace prowl {
+
+template <class Jumps>
+void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends, Side& side) {
+  const Grid& grid = ground_->grid();
+  const CornerGraph& graph = *index_->graph();
+  side.hops.clear();
+  side.fans.clear();
+  for (const PathEnd& end : ends) {
+    const Cell cell = end.cell - grid.bounds().origin;
+    if (const auto corner = graph.at(cell)) {
+      side.hops.push_back({0, *corner, pack(cell)});
+      continue;
+    }
+    const auto found = [&](Cell point, Cost cost, Direction) {
+      if (const auto corner = graph.at(point)) side.hops.push_back({cost, *corner, pack(cell)});
+    };
+    const LayerChunk& chunk = ground_->chunk_at(cell);
+    const StepCosts& costs =
+        chunk.has_even_costs ? chunk.costs : ground_->mover().step_costs(end.cell);
+    side.fans.push_back(jump_from(jumps, grid.jump_rules(), cell,
+                                  ways_outward(grid, end, chunk.moves[slot_of(cell)]),
+                                  decisive(costs), found));
+  }
+  if (ends.size() > 1) {
+    std::ranges::sort(side.hops, {},
+                      [](const Hop& hop) { return std::tuple(hop.corner, hop.cost, hop.end); });
+    side.hops.erase(std::ranges::unique(side.hops, {}, &Hop::corner).begin(), side.hops.end());
+  }
+  ground_->meter().step(std::ssize(side.hops) + std::ssize(ends));
+}
+
+template <class Jumps>
+Cost IndexLookup::cost_by(const Jumps& jumps, const Fan& fan, Cell cell) const {
+  const Grid& grid = ground_->grid();
+  if (!passes_over(jumps, *ground_, fan, cell)) return kOutOfReach;
+  const Cell from = grid.bounds().origin + fan.from;
+  return grid.open_cost(from, grid.bounds().origin + cell,
+                        decisive(ground_->mover().step_costs(from)));
+}
+
+/// Appends a jump that was made from one cell to another, or else the way back.
+void IndexLookup::append_jump(Cell from, Cell to, bool is_backward, Route& route) const {
+  const Topology& topology = ground_->grid().topology();
+  const JumpRules::Split way = ground_->grid().jump_rules().split(topology.delta(from, to));
+  if (way.swept > 0 && way.scanned > 0) {
+    route.push_back({topology.from_lattice(
+        SquareJumps::advance(topology.to_lattice(from), way.sweep, way.swept))});
+  }
+  if (from != to) route.push_back({is_backward ? from : to});
+}
+
+// A cheapest route is one of the goal's jumps, or else comes to the goal from a corner. It gets to
+// that corner by one of the start's jumps, or else by way of another corner.
+template <class Jumps>
+Route IndexLookup::find_with(const Jumps& jumps, Cell start, std::span<const PathEnd> ends) {
+  const Cell origin = ground_->grid().bounds().origin;
+  const CornerGraph& graph = *index_->graph();
+  look_around(jumps, ends, goal_);
+  chain_.cost = kOutOfReach;
+  chain_.corners.clear();
+  Cell end;
+  for (const Fan& fan : goal_.fans) {
+    if (const Cost cost = cost_by(jumps, fan, start - origin); cost < chain_.cost) {
+      chain_.cost = cost;
+      end = origin + fan.from;
+    }
+  }
+  if (chain_.cost == kOutOfReach || !RouteSearch::runs_forward(*ground_, ends)) {
+    const PathEnd from{start};
+    look_around(jumps, {&from, 1}, start_);
+    for (const Hop& hop : start_.fans.empty() ? std::span<Hop>() : goal_.hops) {
+      const Cell corner = graph.cell_of(hop.corner);
+      const Cost cost = hop.cost + cost_by(jumps, start_.fans[0], corner - origin);
+      if (cost >= chain_.cost) continue;
+      chain_.cost = cost;
+      chain_.corners.assign(1, {corner});
+    }
+    index_->table()->find_chain(graph, start_.hops, goal_.hops, scratch_, ground_->meter(), chain_);
+  }
+  if (chain_.cost >= kOutOfReach) return {};
+
+  Route route;
+  route.reserve((2 * chain_.corners.size()) + 4);
+  route.push_back({start});
+  if (!chain_.corners.empty()) {
+    append_jump(start, chain_.corners[0].cell, false, route);
+    graph.append_chain(chain_.corners, route);
+    const std::uint32_t last = *graph.at(route.back().cell - origin);
+    end = origin + unpack(std::ranges::find(goal_.hops, last, &Hop::corner)->end);
+  }
+  append_jump(end, route.back().cell, true, route);
+  ground_->meter().glance(std::ssize(route));
+  return route;
+}
+
+Route IndexLookup::find(const PathIndex& index, Ground& ground, Cell start,
+                        std::span<const PathEnd> ends) {
+  index_ = &index;
+  ground_ = &ground;
+  return with_jumps(ground, [&](const auto& jumps) { return find_with(jumps, start, ends); });
+}
+
+void IndexLookup::guide_from(const PathIndex& index, Ground& ground, Cell start) {
+  index_ = &index;
+  ground_ = &ground;
+  landmarks_.reset();
+  if (index.landmarks() != nullptr) {
+    landmarks_.emplace(*index.landmarks(), start);
+    return;
+  }
+  const PathEnd from{start};
+  with_jumps(ground, [&](const auto& jumps) { look_around(jumps, {&from, 1}, start_); });
+  index.table()->measure_from(start_.hops, scratch_, ground.meter());
+}
+
+Cost IndexLookup::least_to(Cell cell) {
+  const Rect& bounds = ground_->grid().bounds();
+  if (landmarks_) return landmarks_->to(bounds.number_of(cell));
+  const auto corner = index_->graph()->at(cell - bounds.origin);
+  if (!corner) return 0;
+  ground_->meter().glance(4);
+  Cost least = index_->table()->cost_to(*corner, scratch_);
+  for (const Fan& fan : start_.fans) {
+    least = std::min(least, with_jumps(*ground_, [&](const auto& jumps) {
+                       return cost_by(jumps, fan, cell - bounds.origin);
+                     }));
+  }
+  return least < kOutOfReach ? least : kInfiniteCost;
+}
+
+}  // namespace prowl
