@@ -8,7 +8,7 @@ install(FILES config/prowl.service DESTINATION lib/systemd/system COMPONENT serv
 install(DIRECTORY config/ DESTINATION ${shared} COMPONENT server PATTERN prowl.service EXCLUDE)
 install(DIRECTORY proto/prowl DESTINATION ${shared}/proto COMPONENT server)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/prowl COMPONENT server)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/prowl COMPONENT server)
+install(FILES README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/prowl COMPONENT server)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Prowl project")

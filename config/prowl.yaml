@@ -16,8 +16,8 @@ query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
 history_ticks: 256      # how far back a subscriber can resume
 
-# Storage: see docs/storage.md. With no `data`, worlds live in memory.
-# data: /var/lib/prowl
+# Storage: see docs/storage.md.
+data: prowl-data        # the folder to keep worlds in, or off for memory alone
 fsync: true             # false is quicker, and a power cut may then lose the latest changes
 snapshot_interval: 1000 # in entries of a world's log
 

@@ -67,7 +67,9 @@ if(PROWL_TRANSPORT)
   # With Debian's Python, whose HTTP and WebSocket clients owe nothing to the server's.
   add_test(NAME web COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/web
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(web PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
+  add_test(NAME serving COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider tests/serving
+           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(web serving PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
 
   prowl_bench(soak soak_load USES prowl_cpp)
   prowl_optimize(1 soak)

@@ -89,10 +89,12 @@ constexpr std::array kSettings = {
             [](Config& config, std::string_view text) {
               return assign(config.insecure, parse_boolean(text));
             }},
-    Setting{"data", "DIR", "The folder to keep worlds in (none: they live in memory)",
+    Setting{"data", "DIR", "The folder to keep worlds in, or off for memory alone (./prowl-data)",
             [](Config& config, std::string_view text) -> Status {
-              if (text.empty()) return invalid("name a folder, or leave the setting out");
-              config.data = text;
+              if (text.empty())
+                return invalid(
+                    "name a folder, give off for memory alone, or leave the setting out");
+              config.data = text == "off" ? "" : text;
               return {};
             }},
     Setting{"fsync", "BOOL", "Wait for the disk, so that changes survive a power cut too (true)",
@@ -264,7 +266,7 @@ Result<Config> load_config(const ConfigSources& sources) {
       PROWL_TRY(setting.set(config, variable).at(setting.variable()));
     }
   }
-  if (!config.node.store.empty()) config.data.clear();  // which the image and the unit always set
+  if (!config.node.store.empty()) config.data.clear();
   PROWL_TRY(load_credentials(sources.environment, config));
   PROWL_TRY(check_exposure(config, config.listen).at("listen"));
   PROWL_TRY(check_exposure(config, config.http.value_or("")).at("http"));

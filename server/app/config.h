@@ -36,7 +36,7 @@ struct Config {
   LogFormat log_format = LogFormat::text;
   std::string metrics;  ///< An address, or empty for none.
   bool public_metrics = false;
-  std::string data;  ///< A folder, or empty for none.
+  std::string data = "prowl-data";  ///< A folder, or empty for none.
   bool fsync = true;
   NodeOptions node;           ///< It is one if it has a store.
   double shutdown_grace = 5;  ///< Seconds.

@@ -1,5 +1,6 @@
 #include "app/serve.h"
 
+#include <filesystem>
 #include <latch>
 
 #include <spdlog/spdlog.h>
@@ -15,6 +16,13 @@
 
 namespace prowl {
 namespace {
+
+Result<std::shared_ptr<Store>> open_data_folder(const Config& config) {
+  auto store = open_sqlite_store(config.data, config.fsync);
+  if (store) return store;
+  return failure(store.error().code, "{} (--data names another folder, or off for memory alone)",
+                 store.error().message);
+}
 
 /// Null if there is to be none.
 Result<std::unique_ptr<Gateway>> start_gateway(Server& server, const Config& config) {
@@ -59,7 +67,7 @@ Status serve(const Config& config) {
   const auto metrics = config.metrics.empty() ? nullptr : Metrics::create();
   RuntimeOptions runtime = config.runtime;
   runtime.monitor = metrics.get();
-  if (!config.data.empty()) runtime.store = PROWL_TRY(open_sqlite_store(config.data, config.fsync));
+  if (!config.data.empty()) runtime.store = PROWL_TRY(open_data_folder(config));
   ServerOptions serving = config.server;
   if (metrics) {
     serving.on_call = [&](const CallReport& call) { metrics->note_call(call.method, call.code); };
@@ -83,9 +91,9 @@ Status serve(const Config& config) {
     spdlog::info("worlds are kept in PostgreSQL; this is node {}, which its peers reach at {}",
                  node->id(), node->address());
   } else if (config.data.empty()) {
-    spdlog::info("worlds live in memory, and end with this process; --data keeps them");
+    spdlog::info("worlds live in memory, and end with this process, since `data` is off");
   } else {
-    spdlog::info("worlds are kept in {}", quote(config.data));
+    spdlog::info("worlds are kept in {}", quote(std::filesystem::absolute(config.data).string()));
   }
   if (config.insecure && !config.has_credentials()) {
     spdlog::warn("anyone who can reach this address can change every world");

@@ -31,9 +31,8 @@ TEST(Config, AFlagBeatsAVariableWhichBeatsTheFile) {
 TEST(Config, TheSampleHasEverySettingAtItsDefault) {
   const std::string sample = load("config/prowl.yaml").content;
   for (const Setting& setting : settings()) {
-    // A path or a URL has no default, so it is there as a comment.
-    const bool is_path =
-        setting.value_name == "FILE" || setting.value_name == "DIR" || setting.value_name == "URL";
+    // A file or a URL has no default, so it is there as a comment.
+    const bool is_path = setting.value_name == "FILE" || setting.value_name == "URL";
     EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}{}:", is_path ? "# " : "", setting.key)));
   }
   const auto fields = [](const Config& c) {
@@ -44,7 +43,7 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
         c.runtime.max_batch_inputs, c.runtime.max_batch_queries, c.runtime.max_query_work,
         c.runtime.max_batch_work, c.runtime.max_queued_queries, c.runtime.max_queued_commands,
         c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins,
-        c.gateway.allowed_hosts, c.gateway.max_connections);
+        c.gateway.allowed_hosts, c.gateway.max_connections, c.data);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
 }

@@ -14,7 +14,8 @@ start_server() {
   local key log=$scratch/server.log
   key=$("$PROWL_EXECUTABLE" key)
   touch "$log"
-  PROWL_ADMIN_KEY=$key "$PROWL_EXECUTABLE" serve --listen 127.0.0.1:0 --http 127.0.0.1:0 2>"$log" &
+  PROWL_ADMIN_KEY=$key "$PROWL_EXECUTABLE" serve --data off \
+    --listen 127.0.0.1:0 --http 127.0.0.1:0 2>"$log" &
   server_pid=$!
   until grep -q 'listening on' "$log"; do
     kill -0 "$server_pid" || die "the server did not start: $(cat "$log")"

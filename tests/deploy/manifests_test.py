@@ -99,7 +99,7 @@ def test_the_generated_key_stays_and_opens_the_server_of_compose(tmp_path):
 
     given = compose_services()["prowl"]["environment"]
     env = {name: value.replace("/etc/prowl", str(tmp_path)) for name, value in given.items()}
-    env["PATH"] = os.environ["PATH"]
+    env |= {"PATH": os.environ["PATH"], "PROWL_DATA": str(tmp_path / "worlds")}
     serve = ["prowl", "serve", "--listen=127.0.0.1:0", "--http=off", "--metrics=127.0.0.1:0"]
     with subprocess.Popen(serve, env=env, stderr=subprocess.PIPE, text=True) as server:
         try:

@@ -52,8 +52,9 @@ double cpu_seconds(pid_t process) {
 }
 
 Program::Program(const Words& arguments, const Words& environment, bool terminal) {
-  // The variable keeps every test off the default port.
-  start(joined({prowl_executable()}, arguments), joined(environment, {"PROWL_HTTP=off"}), terminal);
+  // The variables keep every test off the default port, and out of the default folder.
+  start(joined({prowl_executable()}, arguments),
+        joined(environment, {"PROWL_HTTP=off", "PROWL_DATA=off"}), terminal);
 }
 
 Program::Program(const Tool& tool) { start(tool.command, {}, false); }

@@ -148,7 +148,7 @@ def test_hanging_up_on_a_quiet_stream_ends_the_call(metered):
 
 def test_an_address_that_is_taken_stops_the_server(server):
     words = [PROWL, "serve", "--listen", "127.0.0.1:0", "--http", f"127.0.0.1:{server.port}"]
-    second = subprocess.run(words, capture_output=True, text=True, check=False)
+    second = subprocess.run([*words, "--data", "off"], capture_output=True, text=True, check=False)
     assert second.returncode != 0
     assert f"http: cannot listen on 127.0.0.1:{server.port}" in second.stderr
 

@@ -9,10 +9,11 @@ import signal
 import struct
 import subprocess
 import time
+from pathlib import Path
 
 import websocket
 
-PROWL = os.environ.get("PROWL_EXECUTABLE", "build/release/prowl")
+PROWL = Path(os.environ.get("PROWL_EXECUTABLE", "build/release/prowl")).absolute()
 HANG_SECONDS = 120
 KEY = "0123456789abcdefghijklmnopqrstuvwxyz"
 JSON = {"Content-Type": "application/json"}
@@ -55,18 +56,22 @@ def subprotocols(key):
 
 
 class Server:
-    def __init__(self, log, flags, key):
+    """It runs in the folder of its log. By default its worlds live in memory."""
+
+    def __init__(self, log, flags, key, variables=None):
         loopback = "127.0.0.1:0"
         self.log = log
         self.key = key
         self.tls = None
         secrets = {"PROWL_ADMIN_KEY": key, "PROWL_TOKEN_SECRET": key[::-1]} if key else {}
         words = ["serve", "--listen", loopback, "--http", loopback, *flags]
+        env = secrets | ({"PROWL_DATA": "off"} if variables is None else variables)
         with log.open("w") as out:
-            self.process = subprocess.Popen([PROWL, *words], stderr=out, env=secrets)
+            self.process = subprocess.Popen([PROWL, *words], stderr=out, env=env, cwd=log.parent)
         until(lambda: "listening on" in log.read_text() or self.process.poll() is not None)
         self.url = self.said(r"gateway are at (\S+)")
         self.port = int(self.said(r"gateway are at \S+:(\d+)/"))
+        self.address = until(lambda: re.search(r"listening on (\S+)\n", log.read_text()))[1]
         self.sockets = []
 
     def said(self, pattern):

@@ -1,4 +1,4 @@
-"""The game server. With `prowl serve --data DIR` running: python serve.py --bots 2"""
+"""The game server. With `prowl serve` running: python serve.py --bots 2"""
 
 import argparse
 import contextlib

@@ -40,7 +40,7 @@ export class Server implements Ports {
   async run(): Promise<void> {
     const addresses = ["--listen", `127.0.0.1:${this.grpc}`, "--http", `127.0.0.1:${this.http}`];
     const child = spawn(executable, ["serve", ...addresses, ...this.flags], {
-      env: { ...process.env, ...this.variables },
+      env: { ...process.env, PROWL_DATA: "off", ...this.variables },
       stdio: ["ignore", "ignore", "pipe"],
     });
     this.#process = child;

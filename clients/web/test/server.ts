@@ -30,7 +30,8 @@ export class Server {
   /** A second start takes the same addresses. */
   async start(...flags: string[]): Promise<void> {
     const words = ["serve", "--listen", this.grpc, "--http", this.http, ...flags];
-    const child = spawn(executable, words, { env: { ...process.env, ...this.variables } });
+    const env = { ...process.env, PROWL_DATA: "off", ...this.variables };
+    const child = spawn(executable, words, { env });
     this.#process = child;
     let log = "";
     await new Promise<void>((resolve, reject) => {

@@ -33,8 +33,9 @@ class Server:
         """The second time, it takes the same port."""
         executable = os.environ["PROWL_EXECUTABLE"]
         words = ["serve", "--listen", self.address, "--http", "off", "--workers", "2", *self._flags]
+        variables = {"PROWL_DATA": "off"} | self._keys
         with self._log.open("w") as log:
-            self._process = subprocess.Popen([executable, *words], stderr=log, env=self._keys)
+            self._process = subprocess.Popen([executable, *words], stderr=log, env=variables)
         while not (found := re.search(r"listening on ([\d.]+:\d+)", self._log.read_text())):
             assert self._process.poll() is None, self._log.read_text()
             time.sleep(0.005)
