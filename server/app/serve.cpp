@@ -12,6 +12,7 @@
 #include "app/stop_signal.h"
 #include "base/text.h"
 #include "rpc/server.h"
+#include "runtime/runtime.h"
 #include "store/sqlite_store.h"
 
 namespace prowl {
@@ -38,10 +39,9 @@ Result<std::unique_ptr<Gateway>> start_gateway(Server& server, const Config& con
   return std::move(gateway).at("http");
 }
 
-void stop_serving(Server& server, ClusterNode* node, Gateway* gateway, double grace_seconds) {
+void stop_serving(Server& server, Gateway* gateway, double grace_seconds) {
   using std::chrono::milliseconds;
   const milliseconds grace(static_cast<std::int64_t>(grace_seconds * 1000));
-  if (node != nullptr) node->leave();
   const auto end = std::chrono::steady_clock::now() + grace;
   server.drain();
   if (gateway != nullptr) gateway->drain(grace);
@@ -104,12 +104,13 @@ Status serve(const Config& config) {
 
   stopping.wait();
   spdlog::info("draining");
-  stop_serving(*server, node.get(), gateway.get(), config.shutdown_grace);
+  Status handed_over = node ? node->leave() : Status();
+  stop_serving(*server, gateway.get(), config.shutdown_grace);
   gateway.reset();
   endpoint.reset();
-  server.reset();  // which saves the worlds
+  PROWL_TRY(server->runtime().stop());
   spdlog::info("stopped");
-  return {};
+  return handed_over;
 }
 
 }  // namespace prowl

@@ -5,7 +5,7 @@
 
 namespace prowl {
 
-/// Serves until SIGINT or SIGTERM, and then drains.
+/// Serves until SIGINT or SIGTERM, and then drains. It fails if a world could not be saved.
 Status serve(const Config& config);
 
 }  // namespace prowl

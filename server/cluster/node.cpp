@@ -44,9 +44,10 @@ Status ClusterNode::join(Runtime& runtime, std::function<void(bool)> on_health) 
   return {};
 }
 
-void ClusterNode::leave() {
-  std::exchange(tenure_, nullptr)->end();
+Status ClusterNode::leave() {
+  Status saved = std::exchange(tenure_, nullptr)->end();
   front_->drain();
+  return saved;
 }
 
 }  // namespace prowl

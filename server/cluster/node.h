@@ -43,8 +43,9 @@ class ClusterNode {
 
   /// From now on it owns worlds. `on_health` hears whether it has a lease.
   Status join(Runtime& runtime, std::function<void(bool)> on_health);
-  /// Hands over its worlds, and ends its callers' streams. Other calls are still forwarded.
-  void leave();
+  /// Hands over its worlds, and ends its callers' streams. Other calls are still forwarded. It
+  /// fails if a world could not be stored.
+  Status leave();
 
  private:
   explicit ClusterNode(NodeOptions options);

@@ -106,15 +106,21 @@ Status Tenure::hand_over(std::span<const ReleasedWorld> worlds) {
 }
 
 // Whatever is not handed over here has no owner once this node has resigned, or its lease ends.
-void Tenure::end() {
+Status Tenure::end() {
+  const std::size_t held = runtime_.world_count();
   is_leaving_ = true;
   watch();
   renewer_->wake();
   keeper_.reset();
   Status status;
   std::size_t count = 0;
+  std::size_t released = 0;
+  std::size_t unsaved = 0;
   for (auto worlds = runtime_.release(kWorldsPerHandover); !worlds.empty();
        worlds = runtime_.release(kWorldsPerHandover)) {
+    released += worlds.size();
+    unsaved += std::ranges::count_if(
+        worlds, [](const ReleasedWorld& world) { return world.has_run && world.epoch.empty(); });
     if (status) status = hand_over(worlds);
     if (status) count += worlds.size();
   }
@@ -124,6 +130,9 @@ void Tenure::end() {
   spdlog::info("handed over {} worlds", count);
   if (!status)
     spdlog::error("the rest wait for this node's lease to end: {}", status.error().message);
+  // The worlds that were dropped when the lease ended never came to be released.
+  if (!lease_->is_held() && !status) unsaved += held - std::min(held, released);
+  return check_saved(unsaved);
 }
 
 }  // namespace prowl

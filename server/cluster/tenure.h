@@ -25,8 +25,9 @@ class Tenure {
 
   /// Takes a lease, and from then on keeps it.
   Status begin();
-  /// Hands its worlds to the other nodes, a few at a time, and leaves.
-  void end();
+  /// Hands its worlds to the other nodes, a few at a time, and leaves. It fails if a world
+  /// could not be stored.
+  Status end();
 
  private:
   Status renew();

@@ -37,6 +37,13 @@ Error no_such_world(const std::string& id) {
   return failure(Code::not_found, "world_id: there is no world {}", quote(id));
 }
 
+Status check_saved(std::size_t unsaved_worlds) {
+  if (unsaved_worlds == 0) return {};
+  return failure(Code::data_loss,
+                 "{} of the worlds could not be saved, and will go back to what was last stored",
+                 unsaved_worlds);
+}
+
 void trim_warnings(std::vector<std::string>& warnings) {
   if (warnings.size() <= kMaxWarnings) return;
   const std::size_t more = warnings.size() - kMaxWarnings;
@@ -57,7 +64,10 @@ Runtime::Runtime(const RuntimeOptions& options)
     storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
 }
 
-Runtime::~Runtime() {
+Runtime::~Runtime() { std::ignore = stop(); }
+
+Status Runtime::stop() {
+  if (std::exchange(has_stopped_, true)) return {};
   queries_.join();
   {
     const std::scoped_lock changing(change_mutex_);
@@ -73,6 +83,8 @@ Runtime::~Runtime() {
   packers_.join();
   ticks_.join();
   deliveries_.join();
+  return check_saved(std::ranges::count_if(
+      worlds_, [](const auto& entry) { return entry.second && (*entry.second)->info().fault; }));
 }
 
 Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::string>& warnings) {

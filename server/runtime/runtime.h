@@ -53,10 +53,13 @@ struct WorldCounts {
 /// A world that a node has stopped running.
 struct ReleasedWorld {
   std::string id;
-  std::string epoch;  ///< Empty unless all of it is stored.
+  std::string epoch;     ///< Empty unless all of it is stored.
+  bool has_run = false;  ///< False if it could not be restored here.
 };
 
 Error no_such_world(const std::string& id);
+/// What a stop comes to.
+Status check_saved(std::size_t unsaved_worlds);
 
 inline constexpr std::size_t kMaxWarnings = 100;
 
@@ -70,8 +73,11 @@ void trim_warnings(std::vector<std::string>& warnings);
 class Runtime {
  public:
   explicit Runtime(const RuntimeOptions& options);
-  /// Closes and stores every world, and waits for the work in hand.
   ~Runtime();
+
+  /// Closes and stores every world, and waits for the work in hand. It fails if a world could not
+  /// be stored. Only the destructor may follow, which stops the runtime if nobody has.
+  Status stop();
 
   /// Brings back what the store has. Call it first. A world that cannot be restored is left in the
   /// store, and listed with its fault.
@@ -178,6 +184,7 @@ class Runtime {
   std::mutex change_mutex_;
   RequestWindow requests_;
   bool is_stopping_ = false;
+  bool has_stopped_ = false;
 
   mutable std::mutex mutex_;
   std::map<std::string, Entry> worlds_;

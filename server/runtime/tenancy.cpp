@@ -84,7 +84,7 @@ std::vector<ReleasedWorld> Runtime::release(std::size_t most) {
   released.reserve(leaving.size());
   for (const auto& [id, world] : leaving) {
     const bool is_whole = world && (*world)->has_lease() && !(*world)->info().fault;
-    released.push_back({id, is_whole ? (*world)->epoch() : ""});
+    released.push_back({id, is_whole ? (*world)->epoch() : "", world.ok()});
   }
   return released;
 }

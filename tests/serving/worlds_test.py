@@ -1,6 +1,9 @@
 """Where worlds are kept, and what commands leave behind."""
 
+import resource
 from pathlib import Path
+
+from served import HANG_SECONDS
 
 ARENA = Path("config/maps/arena.txt").absolute()
 
@@ -37,3 +40,16 @@ def test_commands_with_a_server_of_their_own_write_nothing(prowl, tmp_path):
     ):
         assert prowl(*words).returncode == 0
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_stop_that_could_not_save_fails(serve):
+    server = serve("--data", "worlds")
+    server.create()
+    server.call("FrameService/Step")
+    # The log stays below this size, and the database's journal is already past it.
+    limit = (4096, resource.RLIM_INFINITY)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limit)
+    server.process.terminate()
+    assert server.process.wait(HANG_SECONDS) == 1
+    assert "1 of the worlds could not be saved" in server.log.read_text()
+    assert serve("--data", "worlds").call("WorldService/GetWorld")["world"]["tick"] == "1"
