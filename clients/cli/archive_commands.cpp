@@ -147,6 +147,7 @@ Status run_replay(const Options& options) {
   how.set_world_id(connection->claim_scratch_name("replay"));
   how.set_paused(true);
   const v1::ImportWorldResponse replayed = PROWL_TRY(upload(connection->client(), options, how));
+  PROWL_TRY(connection->hold_scratch_world());
 
   show(options.json
            ? fmt::format("{{\"first_tick\": {}, \"tick\": {}, \"hash\": \"{:016x}\", "

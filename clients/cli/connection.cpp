@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/credentials.h"
+#include "runtime/temporary_worlds.h"
 
 namespace prowl::cli {
 namespace {
@@ -56,15 +57,30 @@ Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
 }
 
 const std::string& Connection::claim_scratch_name(const std::string& name) {
-  scratch_world_ =
-      embedded_ != nullptr ? name : fmt::format("{}-{:08x}", name, std::random_device()());
+  scratch_world_ = embedded_ != nullptr
+                       ? name
+                       : fmt::format("{}-{:08x}{}", name, std::random_device()(), kTemporarySuffix);
   return scratch_world_;
+}
+
+// The query is empty, and fails alone. What counts is that the stream has named the world.
+Status Connection::hold_scratch_world() {
+  if (embedded_ != nullptr) return {};
+  v1::StreamPathsRequest request;
+  request.set_world_id(scratch_world_);
+  request.add_queries();
+  hold_ = client_.stream_paths();
+  hold_->write(request);
+  v1::StreamPathsResponse response;
+  return hold_->read(response) ? Status() : cut_short(*hold_);
 }
 
 Result<v1::CreateWorldResponse> Connection::create_scratch_world(const std::string& name,
                                                                  v1::CreateWorldRequest request) {
   request.set_world_id(claim_scratch_name(name));
-  return client_.call(request);
+  v1::CreateWorldResponse created = PROWL_TRY(client_.call(request));
+  PROWL_TRY(hold_scratch_world());
+  return created;
 }
 
 }  // namespace prowl::cli

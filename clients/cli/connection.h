@@ -26,6 +26,9 @@ class Connection {
 
   /// Names a world that lasts as long as this connection, apart from others on a shared server.
   const std::string& claim_scratch_name(const std::string& name);
+  /// Call it once that world exists. The server deletes the world if this process is then killed.
+  Status hold_scratch_world();
+  /// Names, makes and holds one.
   Result<v1::CreateWorldResponse> create_scratch_world(const std::string& name,
                                                        v1::CreateWorldRequest request);
 
@@ -36,6 +39,7 @@ class Connection {
   Client client_;
   std::string address_;
   std::string scratch_world_;
+  std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> hold_;
 };
 
 /// Why a stream ended before it should have.

@@ -12,11 +12,14 @@
 #include "app/stop_signal.h"
 #include "base/text.h"
 #include "rpc/server.h"
+#include "runtime/repeater.h"
 #include "runtime/runtime.h"
 #include "store/sqlite_store.h"
 
 namespace prowl {
 namespace {
+
+constexpr std::chrono::milliseconds kSweepPause{250};
 
 Result<std::shared_ptr<Store>> open_data_folder(const Config& config) {
   auto store = open_sqlite_store(config.data, config.fsync);
@@ -102,7 +105,11 @@ Status serve(const Config& config) {
     spdlog::warn("keys and tokens travel unencrypted; set tls_cert and tls_key");
   }
 
-  stopping.wait();
+  {
+    Runtime& worlds = server->runtime();
+    const Repeater sweeper(kSweepPause, [&] { worlds.temporary_worlds().sweep(worlds); });
+    stopping.wait();
+  }
   spdlog::info("draining");
   Status handed_over = node ? node->leave() : Status();
   stop_serving(*server, gateway.get(), config.shutdown_grace);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cluster/options.h"
-#include "cluster/repeater.h"
+#include "runtime/repeater.h"
 #include "store/postgres/roster.h"
 
 namespace grpc {

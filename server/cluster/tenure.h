@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "cluster/options.h"
-#include "cluster/repeater.h"
+#include "runtime/repeater.h"
 #include "runtime/runtime.h"
 #include "store/postgres/roster.h"
 

@@ -62,6 +62,7 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
     auto request = PROWL_TRY(admission().take<v1::StreamPathsRequest>(request_));
     request_.Clear();
     const auto world = view_for(pass().caller(), *PROWL_TRY(runtime_->find(request.world_id())));
+    hold_ = runtime_->temporary_worlds().hold(request.world_id());
     const int count = request.queries_size();
     if (count == 0) return invalid("queries: a batch needs at least one");
     Capacity& capacity = runtime_->capacity();
@@ -113,6 +114,7 @@ class PathStream final : public Stream<PathReactor, v1::StreamPathsResponse> {
   void release() override { abandoned_ = true; }
 
   Runtime* runtime_ = nullptr;
+  TemporaryWorlds::Hold hold_;
   std::size_t window_ = 0;
   grpc::ByteBuffer request_;
   bool reading_ = false;

@@ -14,6 +14,7 @@
 #include "runtime/import.h"
 #include "runtime/options.h"
 #include "runtime/storage.h"
+#include "runtime/temporary_worlds.h"
 
 namespace prowl {
 
@@ -124,6 +125,7 @@ class Runtime {
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
+  TemporaryWorlds& temporary_worlds() { return temporary_worlds_; }
 
   /// Wraps a reply that has real work to do, such as encoding a frame, so that it runs on the pool
   /// for deliveries and not on the world's strand.
@@ -179,6 +181,7 @@ class Runtime {
   Pool packers_;  // for snapshots
   std::unique_ptr<Storage> storage_;
   GridCache grids_;
+  TemporaryWorlds temporary_worlds_;
 
   // Held, first, by whoever changes `worlds_`, and for as long as the store takes to agree.
   std::mutex change_mutex_;
