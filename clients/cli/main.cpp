@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include "app/config.h"
+#include "app/log_queue.h"
 #include "app/serve.h"
 #include "cli/commands.h"
 
@@ -43,7 +44,11 @@ class Grammar {
     }
     const Status status = chosen_(options_);
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "output");
-    if (!status) fmt::print(stderr, "prowl: {}\n", status.error().message);
+    // A server must end though nobody reads its log. Other commands wait for their reader.
+    const std::string complaint = status ? "" : fmt::format("prowl: {}\n", status.error().message);
+    if (!status && chosen_ == run_serve) LogQueue::instance().push(complaint);
+    LogQueue::instance().flush();
+    if (!status && chosen_ != run_serve) fmt::print(stderr, "{}", complaint);
     return status ? 0 : 1;
   }
 
@@ -339,6 +344,7 @@ int main(int argc, char** argv) try {
 } catch (const std::exception& error) {
   const auto* system = dynamic_cast<const std::system_error*>(&error);
   if (system != nullptr && system->code() == std::errc::broken_pipe) return 0;
+  prowl::LogQueue::instance().flush();
   std::fprintf(stderr, "prowl: %s\n", error.what());
   return 1;
 }

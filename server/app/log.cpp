@@ -4,8 +4,11 @@
 
 #include <nlohmann/json.hpp>
 #include <spdlog/pattern_formatter.h>
-#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/sinks/base_sink.h>
 #include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "app/log_queue.h"
 
 namespace prowl {
 namespace {
@@ -48,17 +51,50 @@ class EscapedMessage final : public spdlog::custom_flag_formatter {
   LogFormat format_;
 };
 
-}  // namespace
-
-void set_up_log(const std::string& level, LogFormat format) {
+std::unique_ptr<spdlog::formatter> make_log_formatter(LogFormat format) {
   auto formatter = std::make_unique<spdlog::pattern_formatter>(spdlog::pattern_time_type::utc);
   formatter->add_flag<EscapedMessage>('*', format)
       .set_pattern(format == LogFormat::json
                        ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%*})"
                        : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %*");
+  return formatter;
+}
+
+/// In a terminal, the level of a warning is yellow and that of an error is red.
+std::string log_line_of(spdlog::formatter& formatter, const spdlog::details::log_msg& entry) {
+  static const bool is_terminal = isatty(STDERR_FILENO) == 1;
+  spdlog::memory_buf_t buffer;
+  formatter.format(entry, buffer);
+  std::string line = fmt::to_string(buffer);
+  if (is_terminal && entry.level >= spdlog::level::warn && entry.color_range_end > 0) {
+    line.insert(entry.color_range_end, "\x1b[m");
+    line.insert(entry.color_range_start,
+                entry.level == spdlog::level::warn ? "\x1b[1;33m" : "\x1b[1;31m");
+  }
+  return line;
+}
+
+class QueueSink final : public spdlog::sinks::base_sink<std::mutex> {
+ public:
+  using base_sink::base_sink;
+
+ private:
+  void sink_it_(const spdlog::details::log_msg& entry) override {
+    LogQueue::instance().push(log_line_of(*formatter_, entry));
+  }
+  void flush_() override { LogQueue::instance().flush(); }
+};
+
+}  // namespace
+
+void set_up_log(const std::string& level, LogFormat format) {
+  LogQueue::instance().describe_gaps_with([format](std::uint64_t lines) {
+    const std::string message =
+        fmt::format("dropped {} lines of the log, since standard error took no more", lines);
+    return log_line_of(*make_log_formatter(format), {"prowl", spdlog::level::warn, message});
+  });
   auto logger = std::make_shared<spdlog::logger>(
-      "prowl", std::make_shared<spdlog::sinks::stderr_color_sink_mt>());
-  logger->set_formatter(std::move(formatter));
+      "prowl", std::make_shared<QueueSink>(make_log_formatter(format)));
   logger->set_level(spdlog::level::from_str(level));
   spdlog::set_default_logger(std::move(logger));
 }

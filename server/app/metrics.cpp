@@ -8,6 +8,7 @@
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
+#include "app/log_queue.h"
 #include "base/text.h"
 #include "runtime/process_memory.h"
 #include "runtime/runtime.h"
@@ -89,6 +90,8 @@ class Readings final : public prometheus::Collectable {
     add(kGauge, "prowl_storage_waiting_writes", "Writes that wait for a commit",
         storage.waiting_writes);
     add(kGauge, "prowl_storage_faulty_worlds", "Worlds that refuse writes", storage.faulty_worlds);
+    add(kCounter, "prowl_log_dropped_lines_total", "Lines that standard error did not take",
+        LogQueue::instance().dropped());
     return families;
   }
 

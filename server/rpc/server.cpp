@@ -33,6 +33,7 @@ void set_up_grpc() {
       [](google::protobuf::LogLevel level, const char*, int, const std::string& message) {
         const bool is_fatal = level == google::protobuf::LOGLEVEL_FATAL;
         spdlog::log(is_fatal ? spdlog::level::err : spdlog::level::debug, "protobuf: {}", message);
+        if (is_fatal) spdlog::default_logger()->flush();
       });
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
