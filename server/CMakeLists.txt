@@ -27,7 +27,7 @@ if(PROWL_TRANSPORT)
   find_package(OpenSSL REQUIRED)
   prowl_layer(rpc USES prowl_runtime prowl_proto
               HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
-                    OpenSSL::Crypto)
+                    OpenSSL::Crypto Boost::headers)
   prowl_layer(cluster USES prowl_runtime prowl_proto
               HIDES gRPC::grpc++ spdlog::spdlog OpenSSL::Crypto)
   prowl_layer(web USES prowl_base

@@ -1,5 +1,7 @@
 #include "app/gateway_wiring.h"
 
+#include "runtime/descriptors.h"
+
 namespace prowl {
 
 Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string& address,
@@ -19,6 +21,11 @@ Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string&
     const bool is_player = PROWL_TRY(server.authenticate(authorization)).role == Role::player;
     if (is_player) return RequestCeiling{players, "max_player_request_size"};
     return RequestCeiling{server.max_request_size(), "max_request_size"};
+  };
+  options.welcome = [](int descriptor) {
+    const DescriptorRoom room = room_at(descriptor);
+    if (room == DescriptorRoom::enough) return Welcome::serve;
+    return room == DescriptorRoom::little ? Welcome::refuse : Welcome::close;
   };
   options.is_healthy = [&server] { return server.is_healthy(); };
   return Gateway::start(server.channel(), address, std::move(options));

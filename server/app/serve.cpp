@@ -4,7 +4,6 @@
 #include <latch>
 
 #include <spdlog/spdlog.h>
-#include <sys/resource.h>
 
 #include "app/gateway_wiring.h"
 #include "app/metrics.h"
@@ -12,6 +11,7 @@
 #include "app/stop_signal.h"
 #include "base/text.h"
 #include "rpc/server.h"
+#include "runtime/descriptors.h"
 #include "runtime/repeater.h"
 #include "runtime/runtime.h"
 #include "store/sqlite_store.h"
@@ -49,14 +49,6 @@ void stop_serving(Server& server, Gateway* gateway, double grace_seconds) {
   server.drain();
   if (gateway != nullptr) gateway->drain(grace);
   server.stop(std::chrono::ceil<milliseconds>(end - std::chrono::steady_clock::now()));
-}
-
-/// The usual soft limit is 1,024, and each connection takes one.
-void allow_all_file_descriptors() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  limit.rlim_cur = limit.rlim_max;
-  setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 }  // namespace

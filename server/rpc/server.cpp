@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "grpc/health/v1/health.pb.h"
 #include "maps/map.h"
+#include "rpc/acceptor.h"
 #include "rpc/access/gate.h"
 #include "rpc/access/transport.h"
 #include "rpc/services.h"
@@ -53,6 +54,7 @@ struct Server::State {
   OpenStreams streams;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::vector<std::unique_ptr<grpc::Server>> listeners;  // the last is the callers'
+  std::vector<std::unique_ptr<Acceptor>> acceptors;      // which feed them
   std::string address;
   std::atomic<bool> is_healthy = true;
   std::atomic<bool> is_draining = false;
@@ -96,27 +98,38 @@ Status Server::open_front(const std::string& address, const ServerOptions& servi
 Status Server::listen(const std::string& address, const ServerOptions& serving,
                       std::span<grpc::Service* const> services) {
   grpc::ServerBuilder builder;
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);  // or two servers would share a port
   builder.SetMaxReceiveMessageSize(static_cast<int>(max_request_size_));
   guard_transport(serving, max_network_memory_, builder);
   // Nothing reads these statistics, and they cost time for every message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
-  int port = 0;
-  if (!address.empty()) builder.AddListeningPort(address, credentials_of(serving), &port);
+  std::unique_ptr<Acceptor> acceptor;
+  std::shared_ptr<grpc::experimental::ExternalConnectionAcceptor> intake;
+  if (!address.empty()) {
+    acceptor = PROWL_TRY(Acceptor::open(
+        address, std::chrono::ceil<std::chrono::milliseconds>(serving.keepalive_timeout)));
+    intake = builder.experimental().AddExternalConnectionAcceptor(
+        grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
+        credentials_of(serving));
+  }
   for (grpc::Service* service : services) builder.RegisterService(service);
   std::unique_ptr<grpc::Server> listener = builder.BuildAndStart();
   if (listener == nullptr) {
-    return failure(
-        Code::unavailable,
-        "cannot listen on {}: the port is in use or reserved, or the address is not this "
-        "machine's",
-        printable(address));
+    return failure(Code::unavailable, "gRPC cannot serve on {}; log_level debug shows why",
+                   printable(address));
   }
   for (const char* service : {"WorldService", "FrameService", "PathService", "ArchiveService"}) {
     listener->GetHealthCheckService()->SetServingStatus(fmt::format("prowl.v1.{}", service), true);
   }
   state_->listeners.push_back(std::move(listener));
-  state_->address = fmt::format("{}:{}", address.substr(0, address.rfind(':')), port);
+  if (acceptor == nullptr) return {};
+  state_->address = fmt::format("{}:{}", address.substr(0, address.rfind(':')), acceptor->port());
+  acceptor->start([intake](int listening, int socket) {
+    grpc::experimental::ExternalConnectionAcceptor::NewConnectionParameters connection;
+    connection.listener_fd = listening;
+    connection.fd = socket;
+    intake->HandleNewConnection(&connection);
+  });
+  state_->acceptors.push_back(std::move(acceptor));
   return {};
 }
 
@@ -147,6 +160,7 @@ void Server::drain() {
 
 void Server::stop(std::chrono::milliseconds grace) {
   drain();
+  state_->acceptors.clear();
   const auto deadline = std::chrono::system_clock::now() + grace;
   for (; !state_->listeners.empty(); state_->listeners.pop_back()) {
     state_->listeners.back()->Shutdown(deadline);

@@ -52,19 +52,24 @@ struct Gateway::State {
       if (failure) {  // as when the process has no file descriptor left
         pause.expires_after(kPauseAfterFailure);
         co_await pause.async_wait(asio::use_awaitable);
-      } else if (connections < parts.options.max_connections + kMaxRefused) {
-        asio::co_spawn(strand, serve(std::move(socket), ++connections),
+        continue;
+      }
+      const Welcome welcome = parts.options.welcome(socket.native_handle());
+      if (welcome != Welcome::close && connections < parts.options.max_connections + kMaxRefused) {
+        asio::co_spawn(strand, serve(std::move(socket), ++connections, welcome),
                        [this](const std::exception_ptr&) { --connections; });
       }
     }
   }
 
-  Async<> serve(tcp::socket socket, std::size_t number) {
+  Async<> serve(tcp::socket socket, std::size_t number, Welcome welcome) {
     Status refusal;
     if (number > parts.options.max_connections) {
       refusal = failure(Code::resource_exhausted,
                         "the gateway has its limit of {} connections (max_http_connections)",
                         parts.options.max_connections);
+    } else if (welcome == Welcome::refuse) {
+      refusal = failure(Code::resource_exhausted, "the server is near its limit of open files");
     }
     Peer peer(std::move(socket), tls.get(), parts.options.patience);
     co_await serve_connection(parts, peer, std::move(refusal));

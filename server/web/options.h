@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ struct RequestCeiling {
   std::size_t bytes = 0;
   std::string_view setting;
 };
+
+/// What becomes of a new connection.
+enum class Welcome : std::uint8_t { serve, refuse, close };
 
 struct GatewayOptions {
   /// In PEM. With no certificate there is no TLS, and with no CA a client needs no certificate.
@@ -35,6 +39,9 @@ struct GatewayOptions {
   /// Takes an `authorization` header, on any thread. The gateway asks so that it need not take in
   /// what the server would refuse; the server still decides on every call.
   std::function<Result<RequestCeiling>(std::string_view authorization)> ceiling_of;
+  /// Says whether the process can spare a new connection's file descriptor. One that is refused
+  /// can still check health.
+  std::function<Welcome(int descriptor)> welcome;
   std::function<bool()> is_healthy;  ///< For `/healthz`, on any thread.
 };
 
