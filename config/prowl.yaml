@@ -14,6 +14,7 @@ metrics: off            # or where to serve Prometheus metrics, as in 127.0.0.1:
 public_metrics: false   # true allows that address to be other than loopback
 query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
+health_timeout: 10s     # how long threads may not answer before health checks fail
 history_ticks: 256      # how far back a subscriber can resume
 
 # Storage: see docs/storage.md.

@@ -193,7 +193,7 @@ Status Client::await_health(std::chrono::milliseconds timeout) const {
   const auto stub = grpc::health::v1::Health::NewStub(stubs_->channel);
   PROWL_TRY(from_grpc(stub->Check(&context, {}, &response)));
   if (response.status() == HealthCheckResponse::SERVING) return {};
-  return failure(Code::unavailable, "the server is stopping, or has lost its database");
+  return failure(Code::unavailable, "the server is stopping or unhealthy; its log says why");
 }
 
 Result<v1::CreateWorldResponse> Client::call(const v1::CreateWorldRequest& request) const {

@@ -156,6 +156,13 @@ constexpr std::array kSettings = {
             [](Config& config, std::string_view text) {
               return assign(config.shutdown_grace, parse_seconds(text));
             }},
+    Setting{"health_timeout", "TIME", "How long threads may not answer before health fails (10s)",
+            [](Config& config, std::string_view text) -> Status {
+              const std::chrono::duration<double> time(PROWL_TRY(parse_seconds(text)));
+              if (time.count() < 0.1) return invalid("{} is under the least, 100ms", quote(text));
+              config.health_timeout = time;
+              return {};
+            }},
     Setting{"history_ticks", "N", "How far back a subscriber can resume (256)",
             [](Config& config, std::string_view text) {
               return assign(config.runtime.history_ticks, parse_integer(text, 32, 1'000'000));

@@ -40,6 +40,7 @@ struct Config {
   bool fsync = true;
   NodeOptions node;           ///< It is one if it has a store.
   double shutdown_grace = 5;  ///< Seconds.
+  std::chrono::duration<double> health_timeout{10};
   RuntimeOptions runtime{.query_niceness = 10};
   CredentialFiles credential_files;
   ServerOptions server;

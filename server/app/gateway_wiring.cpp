@@ -27,6 +27,7 @@ Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string&
     if (room == DescriptorRoom::enough) return Welcome::serve;
     return room == DescriptorRoom::little ? Welcome::refuse : Welcome::close;
   };
+  options.is_stuck = [&server] { return server.is_stuck(); };
   options.is_healthy = [&server] { return server.is_healthy(); };
   return Gateway::start(server.channel(), address, std::move(options));
 }

@@ -22,7 +22,7 @@ Result<std::unique_ptr<Server>> start_node(ClusterNode& node, RuntimeOptions run
   };
   PROWL_TRY(server->open_front(
       address, serving, node.open_front(server->address(), server->channel(), authenticate)));
-  server->set_healthy(false);
+  server->set_ready(false);
   return server;
 }
 

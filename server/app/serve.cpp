@@ -71,6 +71,7 @@ Status serve(const Config& config) {
   if (!config.node.store.empty()) node = PROWL_TRY(ClusterNode::connect(config.node).at("store"));
   auto server = PROWL_TRY(node ? start_node(*node, runtime, config.listen, serving)
                                : Server::start(runtime, config.listen, serving));
+  server->watch_health(config.health_timeout);
   std::unique_ptr<MetricsEndpoint> endpoint;
   if (metrics) {
     endpoint = PROWL_TRY(metrics->expose(config.metrics, server->runtime()));
@@ -78,7 +79,7 @@ Status serve(const Config& config) {
   }
   auto gateway = PROWL_TRY(start_gateway(*server, config));
   if (node) {
-    PROWL_TRY(node->join(server->runtime(), [&](bool is_ready) { server->set_healthy(is_ready); })
+    PROWL_TRY(node->join(server->runtime(), [&](bool is_ready) { server->set_ready(is_ready); })
                   .at("store"));
   }
   spdlog::info("listening on {}", server->address());

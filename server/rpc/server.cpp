@@ -1,6 +1,7 @@
 #include "rpc/server.h"
 
 #include <atomic>
+#include <mutex>
 
 #include <absl/synchronization/mutex.h>
 #include <google/protobuf/stubs/logging.h>
@@ -11,12 +12,13 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
-#include "grpc/health/v1/health.pb.h"
+#include "grpc/health/v1/health.grpc.pb.h"
 #include "maps/map.h"
 #include "rpc/acceptor.h"
 #include "rpc/access/gate.h"
 #include "rpc/access/transport.h"
 #include "rpc/services.h"
+#include "rpc/watchdog.h"
 #include "runtime/open_streams.h"
 #include "runtime/runtime.h"
 
@@ -41,6 +43,16 @@ void set_up_grpc() {
   grpc::health::v1::HealthCheckRequest::descriptor();  // links the messages in, for reflection
 }
 
+/// Any reply will do, since it shows that gRPC's threads take calls. The caller waits for it.
+std::function<void(Task)> health_check_on(const std::shared_ptr<grpc::Channel>& channel) {
+  return [stub = std::shared_ptr(grpc::health::v1::Health::NewStub(channel))](const Task& answer) {
+    grpc::ClientContext context;
+    grpc::health::v1::HealthCheckResponse response;
+    std::ignore = stub->Check(&context, {}, &response);
+    answer();
+  };
+}
+
 }  // namespace
 
 struct Server::State {
@@ -56,8 +68,10 @@ struct Server::State {
   std::vector<std::unique_ptr<grpc::Server>> listeners;  // the last is the callers'
   std::vector<std::unique_ptr<Acceptor>> acceptors;      // which feed them
   std::string address;
-  std::atomic<bool> is_healthy = true;
+  std::atomic<bool> is_ready = true;
   std::atomic<bool> is_draining = false;
+  std::mutex health_mutex;  // so that the latest verdict is the one that stands
+  std::optional<Watchdog> watchdog;
 };
 
 Server::Server(const RuntimeOptions& options, const ServerOptions& serving)
@@ -135,11 +149,36 @@ Status Server::listen(const std::string& address, const ServerOptions& serving,
 
 const std::string& Server::address() const { return state_->address; }
 
-bool Server::is_healthy() const { return state_->is_healthy && !state_->is_draining; }
+void Server::watch_health(std::chrono::duration<double> patience) {
+  State& state = *state_;
+  std::vector<Watchdog::Part> parts = {
+      {"the tick threads", std::bind_front(&Pool::post_through_lanes, &state.runtime.ticks())},
+      {"the query threads", std::bind_front(&Pool::post, &state.runtime.queries()), true},
+      {"gRPC's threads", health_check_on(channel())}};
+  for (const auto& acceptor : state.acceptors) {
+    parts.push_back({"the gRPC listener", std::bind_front(&Acceptor::post, acceptor.get())});
+  }
+  const std::scoped_lock lock(state.health_mutex);
+  state.watchdog.emplace(std::move(parts), patience, [this] { publish_health(); });
+}
 
-void Server::set_healthy(bool is_healthy) {
-  state_->is_healthy = is_healthy;
-  state_->listeners.back()->GetHealthCheckService()->SetServingStatus(is_healthy);
+void Server::set_ready(bool is_ready) {
+  state_->is_ready = is_ready;
+  publish_health();
+}
+
+bool Server::is_healthy() const {
+  return state_->is_ready && !state_->is_draining &&
+         (!state_->watchdog || state_->watchdog->trouble().empty());
+}
+
+bool Server::is_stuck() const {
+  return !state_->is_draining && state_->watchdog && state_->watchdog->is_stuck();
+}
+
+void Server::publish_health() {
+  const std::scoped_lock lock(state_->health_mutex);
+  state_->listeners.back()->GetHealthCheckService()->SetServingStatus(is_healthy());
 }
 
 Runtime& Server::runtime() { return state_->runtime; }
@@ -154,6 +193,7 @@ Result<Caller> Server::authenticate(std::string_view header) const {
 
 void Server::drain() {
   state_->is_draining = true;
+  if (state_->watchdog) state_->watchdog->stop();
   for (const auto& listener : state_->listeners) listener->GetHealthCheckService()->Shutdown();
   state_->streams.drain();
 }

@@ -37,9 +37,15 @@ class Server {
   /// Where it listens, with the real port.
   const std::string& address() const;
 
+  /// From now on it is unhealthy while its listeners, its tick threads or its query threads have
+  /// not answered for `patience`. Call it once, after `open_front` and before any health check.
+  void watch_health(std::chrono::duration<double> patience);
+  /// A node is ready only while it has a lease.
+  void set_ready(bool is_ready);
   /// What health checks say. Once it drains, that is always no.
   bool is_healthy() const;
-  void set_healthy(bool is_healthy);
+  /// Whether it has been silent for so long that it had better be restarted.
+  bool is_stuck() const;
 
   Runtime& runtime();
 
@@ -63,6 +69,7 @@ class Server {
   Server(const RuntimeOptions& options, const ServerOptions& serving);
   Status listen(const std::string& address, const ServerOptions& serving,
                 std::span<grpc::Service* const> services);
+  void publish_health();
 
   std::unique_ptr<State> state_;
   std::size_t max_request_size_;

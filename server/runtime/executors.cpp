@@ -11,6 +11,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/strand.hpp>
 #include <boost/asio/thread_pool.hpp>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -104,12 +105,13 @@ struct Pool::State {
 
 Pool::Pool(int threads, const PoolOptions& options)
     : threads_(threads), state_(new State{{threads, options.has_slow_lane}}) {
-  if (options.niceness == 0) return;
+  if (options.niceness == 0 && options.name == nullptr) return;
   // On Linux each thread has a priority of its own. The latch gives each thread one of these tasks.
   const auto all = std::make_shared<std::latch>(threads);
   for (int i = 0; i < threads; ++i) {
-    post([all, niceness = options.niceness] {
-      setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+    post([all, options] {
+      setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + options.niceness);
+      if (options.name != nullptr) pthread_setname_np(pthread_self(), options.name);
       all->arrive_and_wait();
     });
   }
@@ -118,6 +120,10 @@ Pool::Pool(int threads, const PoolOptions& options)
 Pool::~Pool() { join(); }
 
 void Pool::post(Task task) { asio::post(state_->lanes.quick, std::move(task)); }
+
+void Pool::post_through_lanes(Task task) {
+  post([this, task = std::move(task)] { state_->lanes.post_slow(task); });
+}
 
 void Pool::join() {
   state_->lanes.quick.join();

@@ -20,6 +20,7 @@ struct PoolOptions {
   /// Gives strands that have lately been slow a second set of threads to share. However many of
   /// them there are, the quick strands then wait only for the system's scheduler.
   bool has_slow_lane = false;
+  const char* name = nullptr;  ///< A literal of up to 15 letters, which `top -H` shows.
 };
 
 /// Threads that run tasks in the order posted.
@@ -30,6 +31,8 @@ class Pool final : public ParallelFor {
 
   int threads() const { return threads_; }
   void post(Task task);
+  /// Runs the task once it has had a turn in each lane.
+  void post_through_lanes(Task task);
 
   /// The caller works through the loop too, so this is safe from one of the pool's own tasks, and
   /// waits only for ranges that another thread has begun.

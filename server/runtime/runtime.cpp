@@ -56,8 +56,8 @@ Runtime::Runtime(const RuntimeOptions& options)
       capacity_(options),
       indexer_(std::make_unique<Indexer>(options, capacity_)),
       deliveries_(thread_count(options)),
-      ticks_(thread_count(options), {.has_slow_lane = true}),
-      queries_(thread_count(options), {.niceness = options.query_niceness}),
+      ticks_(thread_count(options), {.has_slow_lane = true, .name = "prowl-tick"}),
+      queries_(thread_count(options), {.niceness = options.query_niceness, .name = "prowl-query"}),
       packers_(thread_count(options)),
       lease_(std::make_shared<Lease>(options.is_node ? TimePoint::min() : TimePoint::max())) {
   if (options.store != nullptr)

@@ -125,6 +125,8 @@ class Runtime {
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
+  /// For health checks.
+  Pool& ticks() { return ticks_; }
   TemporaryWorlds& temporary_worlds() { return temporary_worlds_; }
 
   /// Wraps a reply that has real work to do, such as encoding a frame, so that it runs on the pool

@@ -74,8 +74,11 @@ Async<> send_preflight(Exchange& exchange) {
 
 Async<> route(Exchange& exchange, const Status& refusal) {
   // A load balancer's check names any host, or none.
-  if (exchange.path() == "/livez")
-    return exchange.send(exchange.response(200, "text/plain", "alive\n"));
+  if (exchange.path() == "/livez") {
+    const bool is_stuck = exchange.gateway.options.is_stuck();
+    return exchange.send(
+        exchange.response(is_stuck ? 503 : 200, "text/plain", is_stuck ? "stuck\n" : "alive\n"));
+  }
   if (exchange.path() == "/healthz") {
     const bool is_healthy = exchange.gateway.options.is_healthy();
     return exchange.send(exchange.response(is_healthy ? 200 : 503, "text/plain",

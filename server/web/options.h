@@ -42,6 +42,7 @@ struct GatewayOptions {
   /// Says whether the process can spare a new connection's file descriptor. One that is refused
   /// can still check health.
   std::function<Welcome(int descriptor)> welcome;
+  std::function<bool()> is_stuck;    ///< For `/livez`, on any thread.
   std::function<bool()> is_healthy;  ///< For `/healthz`, on any thread.
 };
 

@@ -43,7 +43,7 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
         c.runtime.max_batch_inputs, c.runtime.max_batch_queries, c.runtime.max_query_work,
         c.runtime.max_batch_work, c.runtime.max_queued_queries, c.runtime.max_queued_commands,
         c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins,
-        c.gateway.allowed_hosts, c.gateway.max_connections, c.data);
+        c.gateway.allowed_hosts, c.gateway.max_connections, c.data, c.health_timeout);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
 }
