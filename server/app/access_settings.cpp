@@ -103,6 +103,8 @@ constexpr std::array kAccessSettings = {
             }},
 };
 
+}  // namespace
+
 Result<std::optional<TlsFiles>> load_tls(const CredentialFiles& paths) {
   if (paths.tls_cert.empty() && paths.tls_key.empty() && paths.tls_client_ca.empty()) {
     return std::optional<TlsFiles>();
@@ -120,8 +122,6 @@ Result<std::optional<TlsFiles>> load_tls(const CredentialFiles& paths) {
   }
   return std::optional(std::move(files));
 }
-
-}  // namespace
 
 std::span<const Setting> access_settings() { return kAccessSettings; }
 

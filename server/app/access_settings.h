@@ -12,6 +12,9 @@ std::span<const Setting> access_settings();
 /// Reads the files that the settings name, and the keys in the environment, into `config.server`.
 Status load_credentials(const Environment& environment, Config& config);
 
+/// Nothing if no TLS file is named.
+Result<std::optional<TlsFiles>> load_tls(const CredentialFiles& paths);
+
 /// Its error does not repeat a key that was given in place of the name.
 Result<File> load_private_file(const std::string& path);
 

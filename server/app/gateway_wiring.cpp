@@ -4,6 +4,11 @@
 
 namespace prowl {
 
+GatewayOptions::Tls gateway_tls_of(const TlsFiles& files) {
+  return {files.certificate.content, files.key.content,
+          files.client_ca ? files.client_ca->content : ""};
+}
+
 Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string& address,
                                               const Config& config) {
   const ServerOptions& serving = config.server;
@@ -12,10 +17,7 @@ Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string&
   options.max_network_memory = server.max_network_memory();
   options.patience = std::chrono::ceil<std::chrono::milliseconds>(serving.keepalive_time +
                                                                   serving.keepalive_timeout);
-  if (const auto& tls = serving.tls) {
-    options.tls = {tls->certificate.content, tls->key.content,
-                   tls->client_ca ? tls->client_ca->content : ""};
-  }
+  if (serving.tls) options.tls = gateway_tls_of(*serving.tls);
   options.ceiling_of = [&server, players = serving.limits.max_player_request_size](
                            std::string_view authorization) -> Result<RequestCeiling> {
     const bool is_player = PROWL_TRY(server.authenticate(authorization)).role == Role::player;

@@ -6,6 +6,8 @@
 
 namespace prowl {
 
+GatewayOptions::Tls gateway_tls_of(const TlsFiles& files);
+
 /// A gateway to `server`, which must outlive it, with the same TLS, keepalive and limits.
 Result<std::unique_ptr<Gateway>> open_gateway(Server& server, const std::string& address,
                                               const Config& config);

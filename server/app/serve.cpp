@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "app/credential_reloader.h"
 #include "app/gateway_wiring.h"
 #include "app/metrics.h"
 #include "app/node_wiring.h"
@@ -40,6 +41,24 @@ Result<std::unique_ptr<Gateway>> start_gateway(Server& server, const Config& con
     return std::unique_ptr<Gateway>();
   }
   return std::move(gateway).at("http");
+}
+
+void announce(const Config& config, const Server& server, const ClusterNode* node) {
+  spdlog::info("listening on {}", server.address());
+  if (node != nullptr) {
+    spdlog::info("worlds are kept in PostgreSQL; this is node {}, which its peers reach at {}",
+                 node->id(), node->address());
+  } else if (config.data.empty()) {
+    spdlog::info("worlds live in memory, and end with this process, since `data` is off");
+  } else {
+    spdlog::info("worlds are kept in {}", quote(std::filesystem::absolute(config.data).string()));
+  }
+  if (config.insecure && !config.has_credentials()) {
+    spdlog::warn("anyone who can reach this address can change every world");
+  }
+  if (!config.server.keyring.empty() && !config.server.tls) {
+    spdlog::warn("keys and tokens travel unencrypted; set tls_cert and tls_key");
+  }
 }
 
 void stop_serving(Server& server, Gateway* gateway, double grace_seconds) {
@@ -82,25 +101,11 @@ Status serve(const Config& config) {
     PROWL_TRY(node->join(server->runtime(), [&](bool is_ready) { server->set_ready(is_ready); })
                   .at("store"));
   }
-  spdlog::info("listening on {}", server->address());
-  if (node) {
-    spdlog::info("worlds are kept in PostgreSQL; this is node {}, which its peers reach at {}",
-                 node->id(), node->address());
-  } else if (config.data.empty()) {
-    spdlog::info("worlds live in memory, and end with this process, since `data` is off");
-  } else {
-    spdlog::info("worlds are kept in {}", quote(std::filesystem::absolute(config.data).string()));
-  }
-  if (config.insecure && !config.has_credentials()) {
-    spdlog::warn("anyone who can reach this address can change every world");
-  }
-  if (!config.server.keyring.empty() && !config.server.tls) {
-    spdlog::warn("keys and tokens travel unencrypted; set tls_cert and tls_key");
-  }
-
   {
+    const CredentialReloader reloader(config.credential_files, *server, gateway.get());
     Runtime& worlds = server->runtime();
     const Repeater sweeper(kSweepPause, [&] { worlds.temporary_worlds().sweep(worlds); });
+    announce(config, *server, node.get());
     stopping.wait();
   }
   spdlog::info("draining");

@@ -19,12 +19,16 @@ class Admission {
   Admission& operator=(const Admission&) = delete;
 
   Status enter() {
-    const auto& headers = context_->client_metadata();
-    const auto found = headers.find("authorization");
-    const grpc::string_ref header = found == headers.end() ? "" : found->second;
-    Caller caller = PROWL_TRY(gate_.authenticate({header.data(), header.size()}));
+    Caller caller = PROWL_TRY(authenticate());
     pass_.emplace(PROWL_TRY(gate_.enter(right_, is_stream_, std::move(caller))));
     return {};
+  }
+
+  /// Fails if the server's keys no longer give the caller the rights that it came in with.
+  Status check_caller() const {
+    const Caller now = PROWL_TRY(authenticate());
+    if (now.role == pass_->caller().role && now.worlds == pass_->caller().worlds) return {};
+    return failure(Code::unavailable, "this key's rights have changed; open the stream again");
   }
 
   /// Lets in a call that has one request, and gives that. It lives as long as this object.
@@ -65,6 +69,13 @@ class Admission {
   grpc::CallbackServerContext* context() const { return context_; }
 
  private:
+  Result<Caller> authenticate() const {
+    const auto& headers = context_->client_metadata();
+    const auto found = headers.find("authorization");
+    const grpc::string_ref header = found == headers.end() ? "" : found->second;
+    return gate_.authenticate({header.data(), header.size()});
+  }
+
   template <class Request>
   Status parse(grpc::ByteBuffer bytes, Request& request) const {
     const Reservation room =

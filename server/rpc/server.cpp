@@ -16,6 +16,7 @@
 #include "maps/map.h"
 #include "rpc/acceptor.h"
 #include "rpc/access/gate.h"
+#include "rpc/access/tls_credentials.h"
 #include "rpc/access/transport.h"
 #include "rpc/services.h"
 #include "rpc/watchdog.h"
@@ -67,6 +68,7 @@ struct Server::State {
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::vector<std::unique_ptr<grpc::Server>> listeners;  // the last is the callers'
   std::vector<std::unique_ptr<Acceptor>> acceptors;      // which feed them
+  std::shared_ptr<TlsCredentials> tls;                   // the callers', or null
   std::string address;
   std::atomic<bool> is_ready = true;
   std::atomic<bool> is_draining = false;
@@ -121,9 +123,10 @@ Status Server::listen(const std::string& address, const ServerOptions& serving,
   if (!address.empty()) {
     acceptor = PROWL_TRY(Acceptor::open(
         address, std::chrono::ceil<std::chrono::milliseconds>(serving.keepalive_timeout)));
+    state_->tls = serving.tls ? std::make_shared<TlsCredentials>(*serving.tls) : nullptr;
     intake = builder.experimental().AddExternalConnectionAcceptor(
         grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD,
-        credentials_of(serving));
+        state_->tls ? state_->tls : grpc::InsecureServerCredentials());
   }
   for (grpc::Service* service : services) builder.RegisterService(service);
   std::unique_ptr<grpc::Server> listener = builder.BuildAndStart();
@@ -190,6 +193,13 @@ std::shared_ptr<grpc::Channel> Server::channel() {
 Result<Caller> Server::authenticate(std::string_view header) const {
   return state_->gate.authenticate(header);
 }
+
+void Server::replace_keyring(Keyring keyring) {
+  state_->gate.replace_keyring(std::move(keyring));
+  state_->streams.check_callers();
+}
+
+void Server::replace_tls(TlsFiles files) { state_->tls->replace(std::move(files)); }
 
 void Server::drain() {
   state_->is_draining = true;

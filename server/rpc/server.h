@@ -54,6 +54,12 @@ class Server {
 
   /// Who sends this `authorization` header.
   Result<Caller> authenticate(std::string_view header) const;
+  /// Ends the streams of callers that the new one refuses, or gives other rights. Neither the old
+  /// keyring nor the new may be empty.
+  void replace_keyring(Keyring keyring);
+  /// For the callers' new connections, which must have had TLS from the start.
+  void replace_tls(TlsFiles files);
+
   /// As they stand once `max_memory` is taken into account.
   std::size_t max_request_size() const { return max_request_size_; }
   std::size_t max_network_memory() const { return max_network_memory_; }

@@ -29,6 +29,7 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
     streams.add(stream);
     if (const auto& expires = admission->pass().caller().expires) stream->expire_at(*expires);
     stream->update([&] { stream->end_on_error(stream->begin(std::forward<Args>(args)...)); });
+    stream->check_caller();  // the keys may have changed before it was among the open streams
     return stream.get();
   }
 
@@ -36,6 +37,10 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
     update([this] {
       if (!is_ending()) end(failure(Code::unavailable, "the server is stopping"));
     });
+  }
+
+  void check_caller() final {
+    update([this] { end_on_error(admission_->check_caller()); });
   }
 
   void OnWriteDone(bool ok) final {

@@ -23,4 +23,11 @@ void OpenStreams::drain() {
   for (const auto& stream : streams) stream->drain();
 }
 
+void OpenStreams::check_callers() {
+  std::unique_lock lock(mutex_);
+  const auto streams = streams_;
+  lock.unlock();
+  for (const auto& stream : streams) stream->check_caller();
+}
+
 }  // namespace prowl

@@ -11,6 +11,8 @@ class Drainable {
  public:
   virtual ~Drainable() = default;
   virtual void drain() = 0;
+  /// Ends it if its caller may no longer have it.
+  virtual void check_caller() {}
 };
 
 /// Owns the streams in progress, so that a server that is stopping can end them. Thread-safe.
@@ -21,6 +23,8 @@ class OpenStreams {
 
   /// Drains every stream, and each one that is added later.
   void drain();
+  /// Call it when the server's keys have changed.
+  void check_callers();
 
  private:
   std::mutex mutex_;

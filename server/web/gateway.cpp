@@ -1,5 +1,6 @@
 #include "web/gateway.h"
 
+#include <mutex>
 #include <thread>
 #include <utility>
 
@@ -71,12 +72,19 @@ struct Gateway::State {
     } else if (welcome == Welcome::refuse) {
       refusal = failure(Code::resource_exhausted, "the server is near its limit of open files");
     }
-    Peer peer(std::move(socket), tls.get(), parts.options.patience);
+    const std::shared_ptr<asio::ssl::context> context = current_tls();
+    Peer peer(std::move(socket), context.get(), parts.options.patience);
     co_await serve_connection(parts, peer, std::move(refusal));
+  }
+
+  std::shared_ptr<asio::ssl::context> current_tls() {
+    const std::scoped_lock lock(tls_mutex);
+    return tls;
   }
 
   // The coroutines that `io` still holds at the end use all that stands above it.
   GatewayParts parts;
+  std::mutex tls_mutex;
   std::shared_ptr<asio::ssl::context> tls;
   std::atomic<std::size_t> connections = 0;
   asio::io_context io;
@@ -111,6 +119,18 @@ Result<std::unique_ptr<Gateway>> Gateway::start(const std::shared_ptr<grpc::Chan
   while (state.threads.size() < std::max(threads, 1U))
     state.threads.emplace_back([&state] { state.io.run(); });
   return gateway;
+}
+
+Status Gateway::check_tls(const GatewayOptions::Tls& tls) {
+  PROWL_TRY(make_tls_context(tls));
+  return {};
+}
+
+Status Gateway::replace_tls(const GatewayOptions::Tls& tls) {
+  auto context = PROWL_TRY(make_tls_context(tls));
+  const std::scoped_lock lock(state_->tls_mutex);
+  state_->tls = std::move(context);
+  return {};
 }
 
 void Gateway::drain(std::chrono::milliseconds grace) { state_->parts.relay.drain(grace); }

@@ -24,6 +24,11 @@ class Gateway {
   /// Such as `http://127.0.0.1:8080/`, with the real port.
   const std::string& url() const { return url_; }
 
+  /// Whether OpenSSL takes these files.
+  static Status check_tls(const GatewayOptions::Tls& tls);
+  /// For the connections that come from now on. It must have had TLS from the start.
+  Status replace_tls(const GatewayOptions::Tls& tls);
+
   /// Refuses new calls, and waits up to `grace` for those in progress. Call it before the server
   /// behind the channel stops, which cuts them off.
   void drain(std::chrono::milliseconds grace);

@@ -49,7 +49,7 @@ Result<std::shared_ptr<asio::ssl::context>> make_tls_context(const GatewayOption
   }
   return context;
 } catch (const boost::system::system_error& error) {
-  return invalid("the gateway cannot use the TLS files: {}", error.what());
+  return invalid("OpenSSL refuses the TLS files: {}", error.what());
 }
 
 struct Peer::State : std::enable_shared_from_this<State> {

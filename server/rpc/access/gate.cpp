@@ -64,9 +64,17 @@ Screen Pass::screen(const std::string& epoch) const {
   };
 }
 
+void Gate::replace_keyring(Keyring keyring) {
+  const std::scoped_lock lock(keyring_mutex_);
+  keyring_ = std::make_shared<Keyring>(std::move(keyring));
+}
+
 Result<Caller> Gate::authenticate(std::string_view header) const {
-  const Keyring& keyring = options_.keyring;
-  if (keyring.empty()) return Caller{.role = Role::admin, .worlds = {"*"}};
+  if (options_.keyring.empty()) return Caller{.role = Role::admin, .worlds = {"*"}};
+  std::unique_lock lock(keyring_mutex_);
+  const std::shared_ptr<const Keyring> current = keyring_;
+  lock.unlock();
+  const Keyring& keyring = *current;
   constexpr std::string_view kScheme = "bearer ";
   if (lower_case(header.substr(0, kScheme.size())) != kScheme) {
     return failure(Code::unauthenticated,

@@ -77,6 +77,8 @@ class Gate {
   /// Who sends this `authorization` header, which is empty if there is none.
   Result<Caller> authenticate(std::string_view header) const;
 
+  void replace_keyring(Keyring keyring);
+
   /// Lets a call in. Give its pass to `leave` when it ends.
   Result<Pass> enter(const Right& right, bool is_stream, Caller caller);
   /// Takes every call that ends, with a null pass if it was refused.
@@ -84,6 +86,8 @@ class Gate {
 
  private:
   const ServerOptions options_;
+  mutable std::mutex keyring_mutex_;
+  std::shared_ptr<const Keyring> keyring_ = std::make_shared<Keyring>(options_.keyring);
   Accounts accounts_;
   Capacity* capacity_ = nullptr;
 };

@@ -9,17 +9,6 @@
 
 namespace prowl {
 
-inline std::shared_ptr<grpc::ServerCredentials> credentials_of(const ServerOptions& options) {
-  if (!options.tls) return grpc::InsecureServerCredentials();
-  const TlsFiles& files = *options.tls;
-  grpc::SslServerCredentialsOptions tls(
-      files.client_ca ? GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY
-                      : GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE);
-  if (files.client_ca) tls.pem_root_certs = files.client_ca->content;
-  tls.pem_key_cert_pairs.push_back({files.key.content, files.certificate.content});
-  return grpc::SslServerCredentials(tls);
-}
-
 /// Reflection cannot be put behind the gate, and each of its streams holds a thread.
 class WithoutReflection final : public grpc::ServerBuilderOption {
   void UpdateArguments(grpc::ChannelArguments* /*arguments*/) override {}
