@@ -138,3 +138,11 @@ def test_new_connections_get_the_new_certificate_and_client_ca(serve, prowl, tmp
     assert ways_in("new", "new") == (True, True)
     server.call("FrameService/Step")
     assert next(stream)[0] == 0
+
+
+def test_a_token_may_have_any_type_that_means_a_jwt(server):
+    for kind in ("JWT", "at+jwt", "application/jwt", "Application/AT+JWT"):
+        assert status_with(server, token_of(OLD_SECRET, typ=kind)) == 200, kind
+    for kind in ("dpop+jwt", "", 7):
+        status, error = server.ask(GET, WORLD, bearing(token_of(OLD_SECRET, typ=kind)))
+        assert (status, "typ: expected" in error["message"]) == (401, True), kind

@@ -40,16 +40,32 @@ bool is_signed_by(std::string_view token, const std::string& secret) {
          CRYPTO_memcmp(given.data(), expected.data(), given.size()) == 0;
 }
 
-Result<Json> claims_of(std::string_view token) try {
-  const jwt::jwt_object decoded =
-      jwt::decode(token, jwt::params::algorithms({"HS256"}), jwt::params::verify(false));
-  if (decoded.header().algo() != jwt::algorithm::HS256) return refusal("alg: only HS256 is taken");
-  if (decoded.header().create_json_obj().contains("crit")) {
-    return refusal("crit: no extension is known");
+Json json_of(std::string_view part) {
+  constexpr bool kThrows = false;
+  return Json::parse(jwt::base64_uri_decode(part.data(), part.size()), nullptr, kThrows);
+}
+
+// The library's own reader takes no `typ` but JWT. A `typ` is a media type, so its case does not
+// count, and `application/` may be left out.
+Result<Json> claims_of(std::string_view token) {
+  const std::size_t dot = token.find('.');
+  const Json header = json_of(token.substr(0, dot));
+  Json claims = json_of(token.substr(dot + 1, token.rfind('.') - dot - 1));
+  if (!header.is_object() || !claims.is_object()) {
+    return refusal("its header or its claims are not those of a JWT");
   }
-  return decoded.payload().create_json_obj();
-} catch (const std::exception&) {
-  return refusal("its header or its claims are not those of a JWT");
+  const auto text = [&](const char* name) {
+    const auto found = header.find(name);
+    return found != header.end() && found->is_string() ? lower_case(found->get<std::string>()) : "";
+  };
+  if (text("alg") != "hs256") return refusal("alg: only HS256 is taken");
+  if (header.contains("crit")) return refusal("crit: no extension is known");
+  constexpr std::array<std::string_view, 4> kTypes = {"jwt", "application/jwt", "at+jwt",
+                                                      "application/at+jwt"};
+  if (header.contains("typ") && std::ranges::count(kTypes, text("typ")) == 0) {
+    return refusal("typ: expected JWT, at+jwt or application/jwt, or none");
+  }
+  return claims;
 }
 
 /// The claim, or null. Claims are not copied, since that recurses as deep as they nest.
