@@ -64,9 +64,9 @@ Async<> send_viewer(Exchange& exchange) {
 Async<> send_preflight(Exchange& exchange) {
   auto response = exchange.response(204);
   response.set("Access-Control-Allow-Methods", "POST");
-  response.set(
-      "Access-Control-Allow-Headers",
-      "Authorization, Content-Type, Connect-Protocol-Version, Connect-Timeout-Ms, X-User-Agent");
+  response.set("Access-Control-Allow-Headers",
+               allowed_headers(exchange.header("Access-Control-Request-Headers")));
+  response.set("Vary", "Origin, Access-Control-Request-Headers");
   response.set("Access-Control-Allow-Private-Network", "true");
   response.set("Access-Control-Max-Age", "7200");
   return exchange.send(std::move(response));

@@ -94,4 +94,16 @@ Status check_site(const GatewayOptions& options, std::string_view host, std::str
                  quote(page));
 }
 
+// Each tracing library has headers of its own, and the gateway passes over those it does not know.
+std::string allowed_headers(std::string_view asked) {
+  std::string allowed =
+      "Authorization, Content-Type, Connect-Protocol-Version, Connect-Timeout-Ms, X-User-Agent, "
+      "traceparent, tracestate, baggage";
+  for (const std::string_view word : split(asked, ", \t")) {
+    const std::string name = lower_case(word);
+    if (is_made_of(name, "abcdefghijklmnopqrstuvwxyz0123456789.-_")) allowed += ", " + name;
+  }
+  return allowed;
+}
+
 }  // namespace prowl

@@ -17,4 +17,7 @@ Result<std::vector<std::string>> parse_hosts(std::string_view text);
 /// `origin` is empty if the request has none, as from a program that is not a browser.
 Status check_site(const GatewayOptions& options, std::string_view host, std::string_view origin);
 
+/// The headers that a page may send once its site has passed, given the list that it asks for.
+std::string allowed_headers(std::string_view asked);
+
 }  // namespace prowl

@@ -53,6 +53,18 @@ def test_an_allowed_origin_may_call_and_read_errors(serve):
     assert (other.status, other.getheader("Access-Control-Allow-Origin")) == (403, None)
 
 
+def test_an_allowed_origin_may_send_tracing_headers(serve):
+    server = serve("--allowed-origins", GAME)
+    asked = {"Access-Control-Request-Headers": "traceparent,X-B3-TraceId, sentry-trace,a;b"}
+    preflight = server.send("OPTIONS", f"/prowl.v1.{LIST}", headers=asked | {"Origin": GAME})
+    allowed = set(preflight.getheader("Access-Control-Allow-Headers").split(", "))
+    assert allowed >= {"traceparent", "tracestate", "baggage", "x-b3-traceid", "sentry-trace"}
+    assert "a;b" not in allowed
+    assert server.ask(LIST, {}, {"Origin": GAME, "traceparent": "00-1-2-01"})[0] == 200
+    other = server.send("OPTIONS", "/", headers=asked | {"Origin": "https://other.example"})
+    assert (other.status, other.getheader("Access-Control-Allow-Headers")) == (403, None)
+
+
 def test_a_call_has_its_callers_rights(serve):
     server = serve(key=KEY)
     server.create(spawns=[{"id": 7, "kind": "ENTITY_KIND_PLAYER", "cell": {}}])
