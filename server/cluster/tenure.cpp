@@ -31,7 +31,13 @@ Tenure::Tenure(const NodeOptions& options, Member self, Runtime& runtime,
 Status Tenure::begin() {
   PROWL_TRY(renew());
   watch();
-  renewer_.emplace(kRenewPause, [this] { std::ignore = renew(); });
+  renewer_.emplace(kRenewPause, [this] {
+    const Status status = renew();
+    const std::string cause = status ? "" : status.error().message;
+    if (std::exchange(renewal_failure_, cause) == cause) return;
+    status ? spdlog::info("this node renews its lease again")
+           : spdlog::error("this node cannot renew its lease: {}", cause);
+  });
   watcher_.emplace(kWatchPause, [this] { watch(); });
   keeper_.emplace(kKeepPause, [this] {
     const Status status = keep();

@@ -45,6 +45,7 @@ class Tenure {
   // The renewer's own.
   Member self_;
   Roster renewals_;
+  std::string renewal_failure_;  // the latest that was logged, or empty
 
   // The keeper's own.
   Roster roster_;

@@ -38,6 +38,14 @@ Database::Database() {
   start();
 }
 
+Database::Database(const std::string& primary) {
+  std::filesystem::permissions(folder_.path(""), std::filesystem::perms::all);
+  run_to_end(tool("pg_basebackup",
+                  {"--no-sync", "--checkpoint=fast", "--write-recovery-conf",
+                   "--dbname=postgresql://prowl@" + primary, "--pgdata=" + folder_.path("data")}));
+  start();
+}
+
 Database::~Database() {
   if (server_) stop(true);
 }
@@ -68,6 +76,16 @@ void Database::start() {
                .wait()
                .code == 0;
   });
+}
+
+void Database::promote() {
+  run_to_end(tool("pg_ctl", {"promote", "--wait", "--timeout=200", "-D", folder_.path("data")}));
+}
+
+void Database::start_as_standby() {
+  std::filesystem::permissions(folder_.write("data/standby.signal", ""),
+                               std::filesystem::perms::all);
+  start();
 }
 
 void Database::stop(bool crashes) {

@@ -14,13 +14,21 @@ int free_port();
 class Database {
  public:
   Database();
+  /// A streaming standby of the one at `primary`, as HOST:PORT.
+  explicit Database(const std::string& primary);
   ~Database();
+
+  std::string address() const { return "127.0.0.1:" + port_; }
 
   /// Makes an empty database, and gives its URL.
   std::string add();
   void start();
   /// Ends every session, as for maintenance; or, if `crashes`, at once and with no checkpoint.
   void stop(bool crashes = false);
+  /// Makes a standby the primary.
+  void promote();
+  /// Starts a primary that has stopped as a standby.
+  void start_as_standby();
 
  private:
   Tool tool(const std::string& name, const Words& arguments) const;

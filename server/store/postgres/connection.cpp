@@ -15,11 +15,20 @@ namespace {
 constexpr int kBinary = 1;
 constexpr std::chrono::milliseconds kReconnectPause{100};
 
-// A session that this end has given up on must not keep its locks, or go on waiting for one.
+// A session that this end has given up on must not keep its locks, or go on waiting for one. A
+// commit waits for the disk and any synchronous standby; only `remote_apply` waits for more.
 constexpr const char* kSetUpSession = R"(
   SELECT set_config('idle_in_transaction_session_timeout', $1, false),
          set_config('lock_timeout', $1, false),
-         set_config('default_transaction_isolation', 'read committed', false))";
+         set_config('default_transaction_isolation', 'read committed', false),
+         set_config('synchronous_commit', CASE current_setting('synchronous_commit')
+                      WHEN 'remote_apply' THEN 'remote_apply' ELSE 'on' END, false))";
+
+/// As the server last reported. A primary that is about to hand over may be made so in mid-session.
+bool has_turned_read_only(const PGconn* connection) {
+  const char* const value = PQparameterStatus(connection, "default_transaction_read_only");
+  return value != nullptr && std::string_view(value) == "on";
+}
 
 SqlRows rows_of(const PGresult* reply) {
   SqlRows rows(PQntuples(reply));
@@ -92,13 +101,18 @@ std::string Postgres::own_host() const {
 Status Postgres::connect() {
   // An idle connection has nothing to read, unless the server has ended it.
   pollfd idle{PQsocket(connection_.get()), POLLIN};
-  if (connection_ != nullptr && poll(&idle, 1, 0) == 0) return {};
+  if (connection_ != nullptr && poll(&idle, 1, 0) == 0 &&
+      !has_turned_read_only(connection_.get())) {
+    return {};
+  }
   if (Time::clock::now() < retry_at_) return refusal_;
 
-  // The URL overrides what comes before it.
-  const std::array<const char*, 5> keys = {"connect_timeout", "dbname", "application_name",
-                                           "client_encoding"};
-  const std::array<const char*, 5> values = {"3", url_.c_str(), name_.c_str(), "UTF8"};
+  // The URL overrides what comes before it. Of its hosts, libpq takes the first that can be
+  // written.
+  const std::array<const char*, 6> keys = {"connect_timeout", "target_session_attrs", "dbname",
+                                           "application_name", "client_encoding"};
+  const std::array<const char*, 6> values = {"3", "read-write", url_.c_str(), name_.c_str(),
+                                             "UTF8"};
   prepared_.clear();
   connection_.reset(PQconnectdbParams(keys.data(), values.data(), 1));
   PGconn* const connection = connection_.get();
