@@ -16,6 +16,8 @@ namespace prowl::cli {
 namespace {
 
 constexpr std::size_t kUploadBytes = std::size_t{512} << 10U;
+/// The server replays a recording before it answers.
+constexpr std::chrono::minutes kUsualUploadTimeout{10};
 
 Error file_error(std::string_view verb, const std::string& path) {
   return failure(Code::failed_precondition, "cannot {} {}: {}", verb, quote(path),
@@ -72,22 +74,24 @@ class ArchiveFile {
 Status download(const Options& options, v1::ExportWorldRequest request) {
   request.set_world_id(options.world);
   const auto connection = PROWL_TRY(Connection::open(options));
-  const auto stream = connection->client().export_world(request);
+  auto parts = connection->client().export_world(request);
+  auto stream = request.record() ? connection->timed_feed(std::move(parts))
+                                 : connection->timed(std::move(parts));
   std::atomic<bool> interrupted = false;
   const StopSignal signal([&] {
     interrupted = true;
-    stream->cancel();
+    stream.cancel();
   });
 
   ArchiveFile file(options.file);
-  for (v1::ExportWorldResponse part; stream->read(part);) {
+  for (v1::ExportWorldResponse part; stream.read(part);) {
     const bool had_world = file.has_world();
     PROWL_TRY(file.add(part));
     if (request.record() && !had_world && file.has_world()) {
       fmt::print(stderr, "recording from tick {}; Ctrl-C stops\n", part.tick());
     }
   }
-  Status status = stream->finish();
+  Status status = stream.finish();
   if (!file.has_world()) return status;
   show(file.report(options));
   return interrupted ? Status() : status;
@@ -99,7 +103,8 @@ Result<v1::ImportWorldResponse> upload(const Client& client, const Options& opti
   std::ifstream file(options.file, std::ios::binary);
   if (!file) return file_error("read", options.file);
 
-  const auto stream = client.import_world();
+  const Timeout timeout = PROWL_TRY(timeout_of(options, kUsualUploadTimeout));
+  Timed stream(client.import_world(), options.server ? timeout : Timeout());
   v1::ImportWorldRequest request;
   *request.mutable_options() = std::move(how);
   for (bool is_open = true; is_open && file; request.clear_options()) {
@@ -107,9 +112,9 @@ Result<v1::ImportWorldResponse> upload(const Client& client, const Options& opti
     data.resize(kUploadBytes);
     data.resize(file.read(data.data(), std::ssize(data)).gcount());
     if (file.bad()) return file_error("read", options.file);
-    is_open = stream->write(request);
+    is_open = stream.write(request);
   }
-  auto imported = stream->finish();
+  auto imported = stream.finish();
   if (imported && imported->checked_ticks() < imported->world().tick() - imported->first_tick()) {
     fmt::print(stderr,
                "prowl: warning: it was recorded by another version of the simulation, so "

@@ -4,10 +4,14 @@
 #include <string>
 
 #include "cli/options.h"
+#include "cli/stream_timer.h"
 #include "cpp/client.h"
 #include "rpc/server.h"
 
 namespace prowl::cli {
+
+/// What `--timeout` or PROWL_TIMEOUT says, or else `usual`.
+Result<std::chrono::milliseconds> timeout_of(const Options& options, std::chrono::seconds usual);
 
 /// A client of `--server`, or else of a server in this process.
 class Connection {
@@ -18,8 +22,20 @@ class Connection {
   /// Deletes the scratch world.
   ~Connection();
 
+  /// Its calls have the timeout. Its streams need `timed` or `timed_feed`.
   const Client& client() const { return client_; }
   const std::string& address() const { return address_; }
+
+  template <class Stream>
+  Timed<Stream> timed(std::unique_ptr<Stream> stream) const {
+    return {std::move(stream), timeout_};
+  }
+  /// For a stream of a world's ticks, which is rightly quiet while the world is paused. After its
+  /// first message, it goes on for as long as the server answers other calls.
+  template <class Stream>
+  Timed<Stream> timed_feed(std::unique_ptr<Stream> stream) const {
+    return {std::move(stream), timeout_, [this] { return is_answering(); }};
+  }
 
   /// Null with `--server`.
   Server* embedded() const { return embedded_.get(); }
@@ -33,20 +49,16 @@ class Connection {
                                                        v1::CreateWorldRequest request);
 
  private:
-  Connection(std::unique_ptr<Server> embedded, Client client, std::string address);
+  Connection(std::unique_ptr<Server> embedded, Client client, std::string address,
+             Timeout timeout = {});
+  bool is_answering() const;
 
   std::unique_ptr<Server> embedded_;
   Client client_;
   std::string address_;
+  Timeout timeout_;
   std::string scratch_world_;
-  std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> hold_;
+  std::optional<Timed<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>>> hold_;
 };
-
-/// Why a stream ended before it should have.
-template <class Response>
-Error cut_short(Reader<Response>& stream) {
-  const Status status = stream.finish();
-  return status ? failure(Code::unavailable, "the server ended the stream early") : status.error();
-}
 
 }  // namespace prowl::cli

@@ -17,17 +17,17 @@ constexpr int kSummarySeconds = 3;
 
 /// Calls `on_frame` for each whole frame, until `count` are done or the user interrupts.
 template <class OnFrame>
-Status follow(const Client& client, const std::string& world, std::int64_t count, Replica& replica,
-              OnFrame on_frame) {
-  const auto stream = client.subscribe(replica.resume(world));
+Status follow(const Connection& connection, const std::string& world, std::int64_t count,
+              Replica& replica, OnFrame on_frame) {
+  auto stream = connection.timed_feed(connection.client().subscribe(replica.resume(world)));
   std::atomic<bool> interrupted = false;
   const StopSignal signal([&] {
     interrupted = true;
-    stream->cancel();
+    stream.cancel();
   });
   while (count > 0) {
     v1::SubscribeResponse response;
-    if (!stream->read(response)) return interrupted ? Status() : cut_short(*stream);
+    if (!stream.read(response)) return interrupted ? Status() : stream.cut_short();
     if (!PROWL_TRY(replica.apply(std::move(response)))) continue;
     PROWL_TRY(on_frame());
     --count;
@@ -37,12 +37,12 @@ Status follow(const Client& client, const std::string& world, std::int64_t count
 
 /// Shows the frames as they come: as JSON, redrawn in a terminal, or else one picture after
 /// another.
-Status show_frames(const Client& client, const std::string& world, const std::string& title,
+Status show_frames(const Connection& connection, const std::string& world, const std::string& title,
                    std::int64_t count, bool json, Replica replica = {}) {
   std::optional<FullScreen> screen;
   if (!json && Terminal::measure().is_live) screen.emplace();
   Scene scene;
-  return follow(client, world, count, replica, [&]() -> Status {
+  return follow(connection, world, count, replica, [&]() -> Status {
     const std::string text =
         json ? frame_json(replica) : PROWL_TRY(scene.draw(replica, title, Terminal::measure()));
     screen ? FullScreen::redraw(text) : show(text);
@@ -50,12 +50,12 @@ Status show_frames(const Client& client, const std::string& world, const std::st
   });
 }
 
-Status show_summary(const Client& client, const std::string& world, const std::string& title,
-                    std::int64_t count) {
+Status show_summary(const Connection& connection, const std::string& world,
+                    const std::string& title, std::int64_t count) {
   Replica replica;
   Summary summary;
   bool is_keyframe = true;
-  PROWL_TRY(follow(client, world, count + 1, replica, [&]() -> Status {
+  PROWL_TRY(follow(connection, world, count + 1, replica, [&]() -> Status {
     if (!std::exchange(is_keyframe, false)) summary.add(replica);
     return {};
   }));
@@ -71,7 +71,7 @@ Status run_watch(const Options& options) {
   const std::int64_t count = PROWL_TRY(tick_count(options, INT64_MAX));
   const auto area = PROWL_TRY(area_of_interest(options));
   const auto connection = PROWL_TRY(Connection::open(options));
-  return show_frames(connection->client(), options.world, options.world, count, options.json,
+  return show_frames(*connection, options.world, options.world, count, options.json,
                      area ? Replica(*area) : Replica());
 }
 
@@ -88,13 +88,12 @@ Status run_demo(const Options& options) {
         fmt::format("Play in your browser at {}#world={}\n{}", gateway->url(), world.id(), title);
   }
 
-  const Client& client = connection->client();
   if (Terminal::measure().is_live) {
-    return show_frames(client, world.id(), title + " (Ctrl-C stops)", INT64_MAX, options.json);
+    return show_frames(*connection, world.id(), title + " (Ctrl-C stops)", INT64_MAX, options.json);
   }
   const std::int64_t count = std::int64_t{kSummarySeconds} * world.tick_rate();
-  return options.json ? show_frames(client, world.id(), title, count, true)
-                      : show_summary(client, world.id(), title, count);
+  return options.json ? show_frames(*connection, world.id(), title, count, true)
+                      : show_summary(*connection, world.id(), title, count);
 }
 
 }  // namespace prowl::cli

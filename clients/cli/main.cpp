@@ -10,6 +10,7 @@
 #include "app/log_queue.h"
 #include "app/serve.h"
 #include "cli/commands.h"
+#include "cli/stream_timer.h"
 
 namespace prowl::cli {
 namespace {
@@ -45,7 +46,8 @@ class Grammar {
     const Status status = chosen_(options_);
     if (std::fflush(stdout) != 0) throw std::system_error(errno, std::generic_category(), "output");
     // A server must end though nobody reads its log. Other commands wait for their reader.
-    const std::string complaint = status ? "" : fmt::format("prowl: {}\n", status.error().message);
+    const std::string complaint =
+        status ? "" : fmt::format("prowl: {}\n", explain_timeout(status.error()).message);
     if (!status && chosen_ == run_serve) LogQueue::instance().push(complaint);
     LogQueue::instance().flush();
     if (!status && chosen_ != run_serve) fmt::print(stderr, "{}", complaint);
@@ -68,6 +70,7 @@ class Grammar {
 
   void add_any_server(CLI::App& to) {
     option(to, "--server", options_.server, "ADDR", "Use this server, not one in this process");
+    add_timeout(to);
     add_credentials(to);
   }
 
@@ -78,7 +81,13 @@ class Grammar {
     });
     option(to, "--server", options_.server, "ADDR",
            "As HOST:PORT (PROWL_SERVER, or 127.0.0.1:50051)");
+    add_timeout(to);
     add_credentials(to);
+  }
+
+  void add_timeout(CLI::App& to) {
+    option(to, "--timeout", options_.timeout, "TIME",
+           "How long to wait for each answer of that server (PROWL_TIMEOUT, or 30s)");
   }
 
   void add_credentials(CLI::App& to) {
@@ -150,7 +159,7 @@ class Grammar {
 
     CLI::App& health = command(app_, "health", "Exit 0 once a server is ready", run_health);
     add_running_server(health);
-    option(health, "--timeout", options_.timeout, "TIME", "How long to wait (5s)");
+    health.get_option("--timeout")->description("How long to wait (PROWL_TIMEOUT, or 5s)");
     add_json(health);
   }
 
@@ -311,6 +320,10 @@ class Grammar {
   void add_archive(CLI::App& to) {
     option(to, "FILE", options_.file, "", "From `prowl world export` or `prowl record`").required();
     option(to, "--until", options_.until, "TICK", "Stop a recording at this tick");
+    to.get_option("--timeout")
+        ->description(
+            "How long to wait for each answer of that server (PROWL_TIMEOUT, or 30s, and 10min for "
+            "the file)");
   }
 
   void add_recording_commands() {
@@ -321,11 +334,11 @@ class Grammar {
 
     CLI::App& replay =
         command(app_, "replay", "Run a recording again, and check its hashes", run_replay);
+    add_any_server(replay);
     add_archive(replay);
     option(replay, "--explain", options_.npc, "NPC",
            "Say why this NPC did what it did, where the replay stops");
     add_json(replay);
-    add_any_server(replay);
   }
 
   CLI::App app_{"Prowl: paths and NPCs for tile-based games, over gRPC", "prowl"};

@@ -32,6 +32,7 @@ struct AccessFlags {
 struct Options {
   // Of most commands.
   Text server;
+  Text timeout;
   AccessFlags access;
   bool json = false;
   Text workers;
@@ -85,10 +86,9 @@ struct Options {
   Text config;
   std::map<std::string, std::string> settings;
 
-  // Of `health`, `world`, `record` and `replay`.
+  // Of `world`, `record` and `replay`.
   std::string file;
   Text until;
-  std::string timeout = "5s";
   bool stepped = false;
   bool paused = false;
 };

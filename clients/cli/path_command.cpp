@@ -39,13 +39,13 @@ Status show_row(const v1::PathResult& result, const v1::PathQuery& query, const 
   return decode(result.error());
 }
 
-Status find_rows(const Client& client, const v1::World& world, const Options& options) {
+Status find_rows(const Connection& connection, const v1::World& world, const Options& options) {
   constexpr std::size_t kRowsPerBatch = 500;  // even as floods, within a batch's limit of work
   const v1::PathQuery shared = PROWL_TRY(query_template(options));
   const File file = PROWL_TRY(load_file(*options.queries));
   const auto rows = PROWL_TRY(read_moving_ai_queries(file, decode(world.bounds())));
-  const auto stream = client.stream_paths();
-  const StopSignal signal([&] { stream->cancel(); });
+  auto stream = connection.timed(connection.client().stream_paths());
+  const StopSignal signal([&] { stream.cancel(); });
   Status outcome;
   for (std::size_t done = 0; done < rows.size();) {
     const std::size_t end = std::min(done + kRowsPerBatch, rows.size());
@@ -56,9 +56,9 @@ Status find_rows(const Client& client, const v1::World& world, const Options& op
       encode(rows[i].start, *query.mutable_start());
       encode(rows[i].goal, *query.mutable_goals(0)->mutable_cell());
     }
-    stream->write(batch);
+    stream.write(batch);
     for (v1::StreamPathsResponse response; done < end;) {
-      if (!stream->read(response)) return cut_short(*stream);
+      if (!stream.read(response)) return stream.cut_short();
       for (const v1::PathResult& result : response.results()) {
         const Status shown = show_row(result, shared, options);
         if (!shown && outcome) {
@@ -82,7 +82,7 @@ Status run_path(const Options& options) {
   const auto connection = PROWL_TRY(Connection::open(options));
   const v1::World world =
       warned(PROWL_TRY(connection->create_scratch_world("path", std::move(request))));
-  return options.queries ? find_rows(connection->client(), world, options)
+  return options.queries ? find_rows(*connection, world, options)
                          : find_one(connection->client(), world.id(), options);
 }
 

@@ -1,9 +1,9 @@
 #include <cstdlib>
 
 #include "app/serve.h"
-#include "base/duration.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/connection.h"
 #include "cli/credentials.h"
 #include "cli/output.h"
 #include "cpp/client.h"
@@ -18,8 +18,7 @@ Status run_serve(const Options& options) {
 }
 
 Status run_health(const Options& options) {
-  const double seconds = PROWL_TRY(parse_seconds(options.timeout).at("--timeout"));
-  const std::chrono::milliseconds timeout(static_cast<std::int64_t>(seconds * 1000));
+  const auto timeout = PROWL_TRY(timeout_of(options, std::chrono::seconds(5)));
   const Credentials credentials = PROWL_TRY(load_client_credentials(options));
   PROWL_TRY(Client(*options.server, credentials)
                 .await_health(timeout)

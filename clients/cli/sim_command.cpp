@@ -13,7 +13,7 @@
 namespace prowl::cli {
 namespace {
 
-using Drive = Duplex<v1::DriveRequest, v1::DriveResponse>;
+using Drive = Timed<Duplex<v1::DriveRequest, v1::DriveResponse>>;
 
 /// Sends a request, and reads until the frame that it brings is whole.
 Status exchange(Drive& stream, const v1::DriveRequest& request, Replica& replica) {
@@ -23,7 +23,7 @@ Status exchange(Drive& stream, const v1::DriveRequest& request, Replica& replica
       return {};
     }
   }
-  return cut_short(stream);
+  return stream.cut_short();
 }
 
 }  // namespace
@@ -40,18 +40,18 @@ Status run_sim(const Options& options) {
   std::atomic<bool> interrupted = false;
   const StopSignal signal([&] { interrupted = true; });
 
-  const auto stream = connection->client().drive();
+  Drive stream = connection->timed(connection->client().drive());
   Replica replica;
   v1::DriveRequest request;
   request.mutable_subscribe()->set_world_id(world.id());
   request.mutable_subscribe()->set_omit_grid(true);
-  PROWL_TRY(exchange(*stream, request, replica));
+  PROWL_TRY(exchange(stream, request, replica));
 
   Summary summary;
   for (std::int64_t tick = 1; tick <= ticks; ++tick) {
     if (interrupted) return failure(Code::cancelled, "interrupted after {} ticks", tick - 1);
     request.mutable_step()->set_tick(tick);
-    PROWL_TRY(exchange(*stream, request, replica));
+    PROWL_TRY(exchange(stream, request, replica));
     options.json ? show(frame_json(replica)) : summary.add(replica);
   }
   if (!options.json) show(summary.text(replica));

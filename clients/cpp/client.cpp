@@ -125,6 +125,7 @@ class Upload final : public Writer<v1::ImportWorldRequest, v1::ImportWorldRespon
   ~Upload() override { context_.get()->TryCancel(); }
 
   bool write(const v1::ImportWorldRequest& request) override { return stream_->Write(request); }
+  void cancel() override { context_.get()->TryCancel(); }
 
   Result<v1::ImportWorldResponse> finish() override {
     stream_->WritesDone();

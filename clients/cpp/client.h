@@ -59,6 +59,8 @@ class Writer {
   /// False means that the call has ended, and `finish` says why.
   virtual bool write(const Request& request) = 0;
   virtual Result<Response> finish() = 0;
+  /// Ends the call from any thread.
+  virtual void cancel() = 0;
 };
 
 /// Prowl's API as blocking calls. It is cheap to copy, and thread-safe.
