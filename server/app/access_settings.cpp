@@ -1,6 +1,7 @@
 #include "app/access_settings.h"
 
 #include <array>
+#include <filesystem>
 
 #include "app/sizes.h"
 #include "base/duration.h"
@@ -103,6 +104,20 @@ constexpr std::array kAccessSettings = {
             }},
 };
 
+/// systemd copies files that only root can read into this folder, for the service's own user.
+void take_systemd_credentials(const std::filesystem::path& folder, CredentialFiles& paths) {
+  const auto take = [&](const char* name, std::string& path) {
+    std::error_code
+        ignored;  // one that cannot be looked at must stop the server, not leave it open
+    const auto type = std::filesystem::status(folder / name, ignored).type();
+    if (path.empty() && type != std::filesystem::file_type::not_found) path = folder / name;
+  };
+  take("prowl.keys_file", paths.keys_file);
+  take("prowl.tls_cert", paths.tls_cert);
+  take("prowl.tls_key", paths.tls_key);
+  take("prowl.tls_client_ca", paths.tls_client_ca);
+}
+
 }  // namespace
 
 Result<std::optional<TlsFiles>> load_tls(const CredentialFiles& paths) {
@@ -152,6 +167,9 @@ Result<Keyring> load_keyring(const std::string& keys_file, const Environment& en
 }
 
 Status load_credentials(const Environment& environment, Config& config) {
+  if (const char* folder = environment("CREDENTIALS_DIRECTORY")) {
+    take_systemd_credentials(folder, config.credential_files);
+  }
   config.server.tls = PROWL_TRY(load_tls(config.credential_files));
   config.server.keyring = PROWL_TRY(load_keyring(config.credential_files.keys_file, environment));
   return {};

@@ -9,7 +9,8 @@ namespace prowl {
 /// Of TLS, keys, keepalive and what each caller may use.
 std::span<const Setting> access_settings();
 
-/// Reads the files that the settings name, and the keys in the environment, into `config.server`.
+/// Reads the files that the settings name or systemd gives, and the keys in the environment, into
+/// `config.server`.
 Status load_credentials(const Environment& environment, Config& config);
 
 /// Nothing if no TLS file is named.

@@ -4,10 +4,12 @@ import base64
 import hmac
 import json
 import os
+import re
 import ssl
 import subprocess
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -98,6 +100,14 @@ def test_keys_from_a_pipe_are_read_once(serve, tmp_path):
     os.mkfifo(pipe := tmp_path / "keys.pipe")
     threading.Thread(target=pipe.write_text, args=[keys_of(OLD, OLD_SECRET)], daemon=True).start()
     assert status_with(serve("--keys-file", pipe), OLD) == 404
+
+
+def test_the_keys_that_the_systemd_unit_hands_over_are_used(serve, tmp_path):
+    unit = Path("config/prowl.service").read_text()
+    [name] = re.findall(r"^LoadCredential=(\S*keys\S*)$", unit, re.MULTILINE)
+    (tmp_path / name).write_text(keys_of(OLD, OLD_SECRET))
+    server = serve(variables={"CREDENTIALS_DIRECTORY": str(tmp_path)})
+    assert [status_with(server, each) for each in (OLD, NEW)] == [404, 401]
 
 
 def test_new_connections_get_the_new_certificate_and_client_ca(serve, prowl, tmp_path):
