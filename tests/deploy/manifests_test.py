@@ -9,6 +9,7 @@ import pytest
 
 CHART = "docker/helm/prowl"
 URL = "store.url=postgresql://prowl@127.0.0.1:1/prowl"
+KEYED = f"{URL},keys.existingSecret=keys"
 VALIDATE = ("kubectl", "apply", "--dry-run=server", "--warnings-as-errors", "--output=json", "-f")
 
 
@@ -29,7 +30,7 @@ def check_names(variables):
 @pytest.mark.parametrize(
     "values",
     [
-        URL,
+        KEYED,
         "store.existingSecret=db,keys.existingSecret=keys,tls.existingSecret=tls,settings.workers=3",
     ],
 )
@@ -40,14 +41,23 @@ def test_the_chart_is_valid_and_restricted(kube, values):
         item["kind"]: item for item in json.loads(kube(*VALIDATE, "-", text=manifests))["items"]
     }
     assert objects.keys() >= {"Deployment", "Service", "PodDisruptionBudget"}
-    assert ("Secret" in objects) == (values == URL)
+    assert ("Secret" in objects) == (values == KEYED)
     container = objects["Deployment"]["spec"]["template"]["spec"]["containers"][0]
     assert container["resources"]["limits"].keys() == {"cpu", "memory"}
     check_names(variable["name"] for variable in container["env"])
+    [keys] = (mount["mountPath"] for mount in container["volumeMounts"] if mount["name"] == "keys")
+    assert {"name": "PROWL_KEYS_FILE", "value": f"{keys}/keys.yaml"} in container["env"]
+
+
+def test_a_template_never_makes_up_a_key(kube):
+    with pytest.raises(RuntimeError, match=r"set keys\.existingSecret"):
+        kube("helm", "template", "big", CHART, "--set", URL)
+    first, second = (kube("helm", "template", "big", CHART, "--set", KEYED) for _ in range(2))
+    assert first == second
 
 
 def test_the_server_refuses_what_is_not(kube):
-    manifests = kube("helm", "template", "big", CHART, "--set", URL)
+    manifests = kube("helm", "template", "big", CHART, "--set", KEYED)
     with pytest.raises(RuntimeError, match="unknown field"):
         kube(*VALIDATE, "-", text=manifests.replace("readinessProbe", "readyProbe"))
     with pytest.raises(RuntimeError, match="restricted"):
@@ -61,7 +71,9 @@ def test_an_upgrade_keeps_the_generated_key(kube):
         secret = json.loads(kube("kubectl", "get", "secret", "prowl", "--output=json"))
         return base64.b64decode(secret["data"]["admin-key"])
 
+    kube("helm", "lint", "--strict", CHART, "--set", URL)
     kube("helm", "install", "prowl", CHART, "--set", URL)
+    kube(*VALIDATE, "-", text=kube("helm", "get", "manifest", "prowl").replace("prowl", "copy"))
     first = admin_key()
     more = "settings: {max_entities: 2000000}"
     kube("helm", "upgrade", "prowl", CHART, "--set", URL, "--values=-", text=more)

@@ -12,8 +12,8 @@ store:
   existingSecret: "" # with that under the key `url`
 
 keys:
-  # With a keys file under the key `keys.yaml`. Without one, the chart generates an admin key and a
-  # token secret, and keeps them through upgrades.
+  # With a keys file under the key `keys.yaml`. Without one, `helm install` generates an admin key
+  # and a token secret, and keeps them through upgrades. `helm template` needs one.
   existingSecret: ""
 
 tls:

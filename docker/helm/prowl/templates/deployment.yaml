@@ -5,6 +5,9 @@
 {{- if .Values.tls.existingSecret }}
 {{- $_ := merge $settings (dict "tls_cert" "/etc/prowl/tls.crt" "tls_key" "/etc/prowl/tls.key") }}
 {{- end }}
+{{- if .Values.keys.existingSecret }}
+{{- $_ := set $settings "keys_file" "/etc/prowl-keys/keys.yaml" }}
+{{- end }}
 {{- range $key, $value := .Values.settings }}{{ $_ := set $settings $key $value }}{{ end }}
 apiVersion: apps/v1
 kind: Deployment
@@ -65,10 +68,7 @@ spec:
             {{- end }}
             - name: PROWL_STORE
               valueFrom: {secretKeyRef: {name: {{ .Values.store.existingSecret | default $name | quote }}, key: url}}
-            {{- if .Values.keys.existingSecret }}
-            - name: PROWL_KEYS
-              valueFrom: {secretKeyRef: {name: {{ .Values.keys.existingSecret | quote }}, key: keys.yaml}}
-            {{- else }}
+            {{- if not .Values.keys.existingSecret }}
             - name: PROWL_ADMIN_KEY
               valueFrom: {secretKeyRef: {name: {{ $name }}, key: admin-key}}
             - name: PROWL_TOKEN_SECRET
@@ -99,10 +99,20 @@ spec:
             allowPrivilegeEscalation: false
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
-          {{- if .Values.tls.existingSecret }}
+          # As files, which a node reloads when their secret changes.
           volumeMounts:
+            {{- if .Values.tls.existingSecret }}
             - {name: tls, mountPath: /etc/prowl, readOnly: true}
+            {{- end }}
+            {{- if .Values.keys.existingSecret }}
+            - {name: keys, mountPath: /etc/prowl-keys, readOnly: true}
+            {{- end }}
       volumes:
+        {{- if .Values.tls.existingSecret }}
         - name: tls
           secret: {secretName: {{ .Values.tls.existingSecret | quote }}, defaultMode: 0440}
-          {{- end }}
+        {{- end }}
+        {{- if .Values.keys.existingSecret }}
+        - name: keys
+          secret: {secretName: {{ .Values.keys.existingSecret | quote }}, defaultMode: 0440}
+        {{- end }}
