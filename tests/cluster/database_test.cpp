@@ -70,6 +70,16 @@ TEST_F(OnDatabase, CommitsAreSynchronousWhateverTheDefault) {
   EXPECT_THAT(create_world(), exits_with(0));
 }
 
+TEST_F(OnDatabase, AKilledCommandLeavesNoWorld) {
+  start_node(url);
+  const auto worlds = [&] { return must(sql.column({"SELECT id FROM prowl_worlds"})).size(); };
+  Program command({"sim", "chase", "--ticks", "1000000", "--json", "--server", address});
+  command.await("\"tick\": 1,");
+  EXPECT_EQ(worlds(), 1U);
+  command.signal(SIGKILL);
+  eventually([&] { return worlds() == 0; });
+}
+
 TEST_F(OnDatabase, AStopWithoutTheDatabaseFails) {
   start_node(url);
   ASSERT_THAT(create_world(), exits_with(0));
