@@ -1,6 +1,7 @@
 #include "support/database.h"
 
 #include <csignal>
+#include <cstdio>
 #include <random>
 
 #include <netinet/in.h>
@@ -47,7 +48,11 @@ Database::Database(const std::string& primary) {
 }
 
 Database::~Database() {
-  if (server_) stop(true);
+  try {
+    stop(true);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "PostgreSQL did not stop: %s\n", error.what());
+  }
 }
 
 // PostgreSQL refuses to run as root.
