@@ -102,15 +102,16 @@ Status run_token(const Options& options) {
   const AccessFlags& flags = options.access;
   PROWL_TRY(check_name(options.world).at("WORLD"));
   const std::uint64_t entity = PROWL_TRY(parse_unsigned(flags.entity).at("ENTITY"));
-  PlayerSight sight{EntityId{entity}, kDefaultPlayerRadius};
+  PlayerSight sight{EntityId{entity}, kDefaultPlayerRadius, flags.sees_all};
   if (flags.radius) {
     sight.radius = PROWL_TRY(parse_integer(*flags.radius, 0, kMaxStepsApart).at("--radius"));
   }
   const std::chrono::duration<double> lifetime(
       PROWL_TRY(parse_seconds(flags.lifetime).at("--lifetime")));
   const std::string secret = PROWL_TRY(signing_secret(options));
+  const std::string id = PROWL_TRY(generate_secret()).substr(0, 16);
   show(mint_token(options.world, sight, WallTime::clock::now(),
-                  std::chrono::ceil<std::chrono::seconds>(lifetime), secret) +
+                  std::chrono::ceil<std::chrono::seconds>(lifetime), secret, id) +
        "\n");
   return {};
 }

@@ -36,11 +36,12 @@ std::string events_json(const Replica& replica) {
     const std::string kind = v1::EventKind_IsValid(event.kind())
                                  ? lower_case(v1::EventKind_Name(event.kind()).substr(kPrefix))
                                  : "unknown";
-    list +=
-        fmt::format(R"({}{{"id": {}, "kind": "{}", "x": {}, "y": {}, "name": {}, "target": {}}})",
-                    list.empty() ? "" : ", ", event.id(), kind, event.cell().x(), event.cell().y(),
-                    json_string(event.name()),
-                    text_of(if_set(event.has_target_id(), event.target_id()), "null"));
+    list += fmt::format(R"({}{{"id": {}, "kind": "{}", "x": {}, "y": {}, "name": {}, "target": {})",
+                        list.empty() ? "" : ", ", event.id(), kind, event.cell().x(),
+                        event.cell().y(), json_string(event.name()),
+                        text_of(if_set(event.has_target_id(), event.target_id()), "null"));
+    if (event.tick() != 0) list += fmt::format(R"(, "tick": {})", event.tick());
+    list += event.inferred() ? R"(, "inferred": true})" : "}";
   }
   return "[" + list + "]";
 }
@@ -81,6 +82,9 @@ std::string frame_json(const Replica& replica) {
                    text_of(entity.target_id, "null"), reason);
   }
   fmt::format_to(out, R"(], "events": {})", events_json(replica));
+  if (const auto lost = replica.lost_events()) {
+    fmt::format_to(out, R"(, "lost_events": [{},{}])", lost->first(), lost->last());
+  }
   if (const v1::Rect& area = replica.latest().area(); replica.latest().has_area()) {
     fmt::format_to(out, R"(, "area": [{},{},{},{}])", area.x(), area.y(), area.width(),
                    area.height());

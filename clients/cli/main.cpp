@@ -108,6 +108,7 @@ class Grammar {
     option(token, "WORLD", options_.world, "", "The world").required();
     option(token, "ENTITY", access.entity, "", "The player's id").required();
     option(token, "--radius", access.radius, "N", "How many steps it sees (16)");
+    token.add_flag("--see-all", access.sees_all, "It sees through walls, and why NPCs act");
     option(token, "--lifetime", access.lifetime, "TIME", "How long the token holds (15min)");
     option(token, "--secret-file", access.secret_file, "FILE",
            "Holds the secret; or set PROWL_TOKEN_SECRET");

@@ -24,6 +24,7 @@ struct AccessFlags {
   // Of `token`.
   std::string entity;
   Text radius;
+  bool sees_all = false;
   std::string lifetime = "15min";
   Text secret_file;
   Text keys_file;

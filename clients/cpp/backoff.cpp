@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <random>
-#include <utility>
 
 namespace prowl {
 namespace {
@@ -19,9 +18,6 @@ bool is_interruption(Code code) {
 }
 
 std::optional<std::chrono::milliseconds> Backoff::after(Code code) {
-  const bool is_refused = code == Code::unauthenticated;
-  const bool was_refused = std::exchange(was_refused_, is_refused);
-  if (is_refused && !was_refused) return std::chrono::milliseconds(0);  // with a renewed key
   if (is_interruption(code)) return next_delay();
   return std::nullopt;
 }

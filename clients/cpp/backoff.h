@@ -20,7 +20,6 @@ class Backoff {
 
  private:
   std::chrono::milliseconds ceiling_{50};
-  bool was_refused_ = false;
 };
 
 }  // namespace prowl

@@ -179,6 +179,8 @@ Client::Client(const std::string& address, const Credentials& credentials)
 Client::Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key)
     : stubs_(std::make_shared<Stubs>(Stubs{channel, std::make_shared<KeyCache>(key, nullptr)})) {}
 
+bool Client::renews_key() const { return stubs_->keys->can_renew(); }
+
 Client Client::with_timeout(std::chrono::milliseconds timeout) const {
   Client copy = *this;
   copy.timeout_ = timeout;

@@ -74,6 +74,9 @@ class Client {
   /// batch of paths and each attempt at a step. Streams have no deadline.
   Client with_timeout(std::chrono::milliseconds timeout) const;
 
+  /// Whether it has a `renew_key`.
+  bool renews_key() const;
+
   /// Succeeds once the server says that it is serving, and fails if it has not within `timeout`.
   Status await_health(std::chrono::milliseconds timeout) const;
 

@@ -15,6 +15,7 @@ class KeyCache {
 
   KeyCache(std::string key, Renew renew);
 
+  bool can_renew() const { return renew_ != nullptr; }
   /// The key, renewed first if there is none or it was refused.
   Result<std::string> current();
   /// Notes that the server refused `key`, and says whether another can be had.

@@ -1,6 +1,7 @@
 #include "cpp/replica.h"
 
 #include "cpp/grid_edits.h"
+#include "cpp/open_acts.h"
 
 namespace prowl {
 
@@ -131,6 +132,7 @@ void Replica::apply_whole(v1::Frame frame, Entities entered) {
     entity.label = labels.at(change.label());
     entity.target_id = change.has_target_id() ? std::optional(change.target_id()) : std::nullopt;
   }
+  track_acts(frame, epoch().empty(), acts_);
   latest_ = std::move(frame);
 }
 

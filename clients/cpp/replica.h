@@ -36,6 +36,9 @@ struct ReplicaMove {
   std::uint32_t ticks = 0;       ///< How long it takes. 0 is a jump.
 };
 
+/// The acts under way, by entity, each as the event that started it, with its `tick`.
+using OpenActs = std::multimap<std::uint64_t, v1::Event>;
+
 /// A client's copy of a world, or of an area of it, kept up by the frames of a subscription.
 class Replica {
  public:
@@ -71,7 +74,13 @@ class Replica {
 
   /// The latest whole frame, without its `grid` and its `entered`.
   const v1::Frame& latest() const { return latest_; }
+  /// What happened since the frame before it, also if ticks were skipped.
   const google::protobuf::RepeatedPtrField<v1::Event>& events() const { return latest_.events(); }
+  /// The ticks whose events are missing from those, if any.
+  std::optional<v1::TickRange> lost_events() const {
+    return latest_.has_lost_events() ? std::optional(latest_.lost_events()) : std::nullopt;
+  }
+  const OpenActs& acts() const { return acts_; }
   /// Who entered in the latest frame.
   const std::vector<std::uint64_t>& entered() const { return entered_; }
   /// The moves of the others in it.
@@ -96,6 +105,7 @@ class Replica {
   std::string subscription_id_;
   v1::Grid grid_;
   Entities entities_;
+  OpenActs acts_;
   v1::Frame latest_;
   std::vector<std::uint64_t> entered_;
   Unfinished unfinished_;

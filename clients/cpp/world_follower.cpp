@@ -53,7 +53,18 @@ class WorldFollower::Subscription {
   }
 
  private:
+  // A quiet stream cannot tell a token that ran out from one that is refused. A call can.
+  Status check_key() {
+    if (!doubts_key_) return {};
+    v1::GetWorldRequest request;
+    request.set_world_id(world_id_);
+    PROWL_TRY(client_.call(request));
+    doubts_key_ = false;
+    return {};
+  }
+
   Status read_frame() {
+    PROWL_TRY(check_key());
     PROWL_TRY(open());
     for (v1::SubscribeResponse response; stream_->read(response);) {
       backoff_ = {};
@@ -98,8 +109,11 @@ class WorldFollower::Subscription {
   }
 
   std::optional<std::chrono::milliseconds> delay_after(Code code) {
-    const bool has_begun = !replica_.epoch().empty();
-    if (!has_begun && code != Code::unauthenticated) return std::nullopt;
+    if (code == Code::unauthenticated) {
+      if (!client_.renews_key() || std::exchange(doubts_key_, true)) return std::nullopt;
+      return backoff_.next_delay();
+    }
+    if (replica_.epoch().empty()) return std::nullopt;
     // The server counts a lost stream against the caller's limits until it notices the loss.
     return code == Code::resource_exhausted ? backoff_.next_delay() : backoff_.after(code);
   }
@@ -126,6 +140,7 @@ class WorldFollower::Subscription {
   const std::string world_id_;
   Replica replica_;
   Backoff backoff_;
+  bool doubts_key_ = false;
 
   std::mutex mutex_;  // for all below; only the reading thread replaces `stream_`
   std::condition_variable stopping_;

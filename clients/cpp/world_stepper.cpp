@@ -18,7 +18,7 @@ auto persist(const RetryOptions& retry, Attempt attempt) {
     if (result) return result;
     const auto delay = backoff.after(result.error().code);
     const auto spent = duration_cast<std::chrono::milliseconds>(steady_clock::now() - start);
-    if (!delay || (is_interruption(result.error().code) && spent >= retry.patience)) return result;
+    if (!delay || spent >= retry.patience) return result;
     if (retry.on_retry) retry.on_retry(result.error());
     std::this_thread::sleep_for(*delay);
   }
@@ -48,9 +48,11 @@ Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request) {
 
   const auto follows_on = [&](const v1::Frame& part) { return part.epoch() == replica_.epoch(); };
   if (!std::ranges::all_of(parts, follows_on)) {
-    // The world was restored. A keyframe has no events, and the game must not miss this tick's.
+    // The world was restored. A new subscription gets no events, and the game must have this
+    // tick's.
     std::vector<v1::Frame> keyframe = PROWL_TRY(read_keyframe());
     for (const v1::Frame& part : parts) keyframe.back().mutable_events()->MergeFrom(part.events());
+    for (v1::Frame& part : keyframe) part.set_keyframe(v1::KEYFRAME_NEW_EPOCH);
     parts = std::move(keyframe);
   }
   PROWL_TRY(apply(std::move(parts)));
@@ -58,6 +60,13 @@ Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request) {
 }
 
 Result<std::vector<v1::Frame>> WorldStepper::read_keyframe() const {
+  auto parts = subscribe_once();
+  const bool awaits_key =
+      !parts && parts.error().code == Code::unauthenticated && client_.renews_key();
+  return awaits_key ? subscribe_once() : std::move(parts);
+}
+
+Result<std::vector<v1::Frame>> WorldStepper::subscribe_once() const {
   v1::SubscribeRequest request;
   request.set_world_id(world_id_);
   const auto stream = client_.subscribe(request);

@@ -32,6 +32,7 @@ class WorldStepper {
 
   Result<v1::Outcome> attempt(v1::StepRequest& request);
   Result<std::vector<v1::Frame>> read_keyframe() const;
+  Result<std::vector<v1::Frame>> subscribe_once() const;
   Status apply(std::vector<v1::Frame> parts);
 
   Client client_;

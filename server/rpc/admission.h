@@ -5,15 +5,18 @@
 #include <grpcpp/support/byte_buffer.h>
 
 #include "rpc/access/gate.h"
+#include "rpc/access/player_view.h"
 #include "rpc/request_size.h"
+#include "runtime/runtime.h"
 
 namespace prowl {
 
 /// One call of any kind, from the gate to its end.
 class Admission {
  public:
-  Admission(Gate& gate, const Right& right, bool is_stream, grpc::CallbackServerContext* context)
-      : gate_(gate), right_(right), is_stream_(is_stream), context_(context) {}
+  Admission(Gate& gate, Runtime& runtime, const Right& right, bool is_stream,
+            grpc::CallbackServerContext* context)
+      : gate_(gate), runtime_(runtime), right_(right), is_stream_(is_stream), context_(context) {}
   ~Admission() { end(grpc::Status::CANCELLED); }
   Admission(const Admission&) = delete;
   Admission& operator=(const Admission&) = delete;
@@ -43,13 +46,36 @@ class Admission {
   }
 
   /// Lets in one request of a stream. If it names a world anywhere but in a `world_id` of its own,
-  /// the stream must call `pass().check_world`.
+  /// the stream must call `check_world`.
   template <class Request>
   Result<Request> take(const grpc::ByteBuffer& bytes) const {
     PROWL_TRY(pass_->count_message(bytes.Length()));
     Request request;
     PROWL_TRY(parse(bytes, request));
     return request;
+  }
+
+  /// Whether the caller may use that world, if there is one.
+  Status check_world(const std::string& id) const {
+    PROWL_TRY(pass_->check_world(id));
+    if (!pass_->caller().sight) return {};
+    const auto world = runtime_.find(id);
+    return world ? admit_to(pass_->caller(), **world) : Status();
+  }
+
+  /// For a player's stream: has `end(error)` called, on another thread, when its entity is removed.
+  template <class End>
+  Status watch_entity(const End& end) {
+    const Caller& caller = pass_->caller();
+    const auto world = runtime_.find(caller.worlds.front());
+    if (!world) return {};
+    on_removal_ =
+        std::make_shared<const Task>([later = runtime_.off_strand(end), id = caller.sight->entity] {
+          later(entity_was_removed(id));
+        });
+    PROWL_TRY(admit_to(caller, **world));
+    (*world)->tokens().watch(caller.sight->entity, on_removal_);
+    return admit_to(caller, **world);  // it may have been removed just before the watch began
   }
 
   /// Call it just before finishing, and give gRPC what it returns.
@@ -84,7 +110,7 @@ class Admission {
       return invalid("the request is not a valid {}", request.GetTypeName());
     }
     if constexpr (requires { request.world_id(); }) {
-      PROWL_TRY(pass_->check_world(request.world_id()));
+      PROWL_TRY(check_world(request.world_id()));
     }
     if constexpr (requires { request.inputs_size(); }) {
       PROWL_TRY(pass_->check_batch(request.inputs_size()).at("inputs"));
@@ -97,12 +123,14 @@ class Admission {
   }
 
   Gate& gate_;
+  Runtime& runtime_;
   const Right& right_;
   const bool is_stream_;
   grpc::CallbackServerContext* context_;
   const SteadyTime began_ = SteadyTime::clock::now();
   std::optional<Pass> pass_;
   std::shared_ptr<const void> request_;
+  std::shared_ptr<const Task> on_removal_;
   bool has_ended_ = false;
 };
 

@@ -113,7 +113,7 @@ class ImportCall final : public grpc::ServerReadReactor<grpc::ByteBuffer> {
 class ArchiveService final : public GatedService {
  public:
   explicit ArchiveService(const ServiceParts& parts)
-      : GatedService("prowl.v1.ArchiveService", parts.gate),
+      : GatedService("prowl.v1.ArchiveService", parts),
         runtime_(parts.runtime),
         streams_(parts.streams) {
     serve("ExportWorld", &ArchiveService::export_world);

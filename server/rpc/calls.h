@@ -25,6 +25,7 @@ class Call {
 
   const Pass& pass() const { return admission_->pass(); }
   const Caller& caller() const { return pass().caller(); }
+  bool may_open(const std::string& world) const { return admission_->check_world(world).ok(); }
   bool is_cancelled() const { return context_->IsCancelled(); }
   void finish(const Status& status) const { reactor_->Finish(admission_->end(to_grpc(status))); }
 

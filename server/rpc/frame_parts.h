@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,11 +10,14 @@
 #include "rpc/rope.h"
 #include "rpc/wire.h"
 #include "runtime/delivery.h"
+#include "runtime/held_frames.h"
+#include "runtime/recap_reader.h"
 
 namespace prowl {
 
 /// One reader's frame, as messages of about `kPartBytes`. What other readers get too is encoded by
 /// the first and shared, so a reader that stalls holds one message and a share in those pieces.
+/// The events that a keyframe makes up for come last, and are encoded as their parts are asked for.
 class FrameParts {
  public:
   FrameParts(const Delivery& delivery, const std::string& epoch, bool omit_grid);
@@ -21,6 +25,8 @@ class FrameParts {
   FrameParts(const Frame& frame, const std::string& epoch);
 
   bool done() const { return done_; }
+  /// What it keeps alive before its first part, if that is enough to count. Otherwise nothing.
+  std::vector<HeldFrames::Block> blocks() const;
   /// Where the reader stands once it has every part.
   Cursor cursor() const;
   /// Appends the next part to a message, as the field of that number.
@@ -30,13 +36,14 @@ class FrameParts {
   void describe(const Frame& frame, const std::string& epoch, KeyframeReason reason);
   void add(const std::shared_ptr<const Pieces>& pieces);
   void add_window(const Window& window, bool is_keyframe);
-  void add_player_window(const Window& window, bool is_keyframe);
+  std::vector<EntityId> add_player_window(const Window& window, bool is_keyframe);
+  bool has_piece(std::size_t& unpacked);
 
   v1::Frame head_;
   std::shared_ptr<const LabelBook> book_;
   std::vector<bool> is_label_sent_;
-  std::vector<std::shared_ptr<const Piece>> pieces_;
-  std::size_t pieces_sent_ = 0;
+  std::deque<std::shared_ptr<const Piece>> pieces_;  // that are yet to be sent
+  std::optional<RecapReader> recap_;
   bool done_ = false;
 };
 

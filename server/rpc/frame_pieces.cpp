@@ -155,6 +155,26 @@ Pieces encode_edits(const Frame& frame) {
   return std::move(writer).finish();
 }
 
+Pieces encode_acts(const std::vector<Act>& acts) {
+  PieceWriter writer;
+  writer.add_messages<v1::Event>(v1::Frame::kActsFieldNumber, acts,
+                                 [](const Act& act, v1::Event& message) {
+                                   encode(act.start, message);
+                                   message.set_tick(act.started_at);
+                                 });
+  return std::move(writer).finish();
+}
+
+Pieces encode_past_events(Tick tick, const std::vector<Event>& events) {
+  PieceWriter writer;
+  writer.add_messages<v1::Event>(v1::Frame::kEventsFieldNumber, events,
+                                 [tick](const Event& event, v1::Event& message) {
+                                   encode(event, message);
+                                   message.set_tick(tick);
+                                 });
+  return std::move(writer).finish();
+}
+
 Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, bool continuous,
                     const LabelBook& book) {
   using Wire = v1::Frame;

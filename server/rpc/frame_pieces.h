@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sim/frame.h"
+#include "store/event_records.h"
 
 namespace prowl {
 
@@ -41,6 +42,9 @@ using Pieces = std::vector<Piece>;
 /// Each but the last fills a message, as it must: `cells` is not a list, and two would not join.
 Pieces encode_grid(const std::shared_ptr<const Grid>& grid);
 Pieces encode_edits(const Frame& frame);
+Pieces encode_acts(const std::vector<Act>& acts);
+/// For a keyframe of a later tick.
+Pieces encode_past_events(Tick tick, const std::vector<Event>& events);
 
 /// Every list but the edits. The book is of the whole frame that `lists` are taken from.
 Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, bool continuous,

@@ -170,7 +170,7 @@ class DriveStream final
 class FrameService final : public GatedService {
  public:
   explicit FrameService(const ServiceParts& parts)
-      : GatedService("prowl.v1.FrameService", parts.gate),
+      : GatedService("prowl.v1.FrameService", parts),
         runtime_(parts.runtime),
         streams_(parts.streams) {
     serve("Subscribe", &FrameService::subscribe);

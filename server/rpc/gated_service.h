@@ -6,6 +6,7 @@
 #include <grpcpp/impl/service_type.h>
 
 #include "rpc/calls.h"
+#include "rpc/services.h"
 
 namespace prowl {
 
@@ -19,7 +20,8 @@ class GatedService : public grpc::Service {
   using Bytes = grpc::ByteBuffer;
 
   /// `name` is such as `prowl.v1.WorldService`.
-  GatedService(std::string_view name, Gate& gate) : name_(name), gate_(gate) {}
+  GatedService(std::string_view name, const ServiceParts& parts)
+      : name_(name), gate_(parts.gate), worlds_(parts.runtime) {}
 
   template <class Self, class Request, class Response>
   void serve(std::string_view rpc,
@@ -28,7 +30,7 @@ class GatedService : public grpc::Service {
     add<grpc::internal::CallbackUnaryHandler<Bytes, Response>>(
         right, Method::NORMAL_RPC,
         [=, this, &right](Context* context, const Bytes* bytes, Response* response) {
-          const auto admission = std::make_shared<Admission>(gate_, right, false, context);
+          const auto admission = std::make_shared<Admission>(gate_, worlds_, right, false, context);
           const Call call(admission);
           const auto request = admission->enter_with<Request>(*bytes);
           if (!request) return call.run([&] { return Status(request.error()); });
@@ -43,7 +45,7 @@ class GatedService : public grpc::Service {
     const Right& right = right_of(rpc);
     add<grpc::internal::CallbackServerStreamingHandler<Bytes, Response>>(
         right, Method::SERVER_STREAMING, [=, this, &right](Context* context, const Bytes* bytes) {
-          const auto admission = std::make_shared<Admission>(gate_, right, true, context);
+          const auto admission = std::make_shared<Admission>(gate_, worlds_, right, true, context);
           const auto request = admission->enter_with<Request>(*bytes);
           return request ? (static_cast<Self*>(this)->*handle)(admission, **request)
                          : refuse<grpc::ServerWriteReactor<Response>>(*admission, request.error());
@@ -58,7 +60,7 @@ class GatedService : public grpc::Service {
     const Right& right = right_of(rpc);
     add<grpc::internal::CallbackBidiHandler<Bytes, Response>>(
         right, Method::BIDI_STREAMING, [=, this, &right](Context* context) {
-          const auto admission = std::make_shared<Admission>(gate_, right, true, context);
+          const auto admission = std::make_shared<Admission>(gate_, worlds_, right, true, context);
           const Status status = admission->enter();
           return status ? (static_cast<Self*>(this)->*handle)(admission)
                         : refuse<grpc::ServerBidiReactor<Bytes, Response>>(*admission, status);
@@ -71,7 +73,7 @@ class GatedService : public grpc::Service {
     const Right& right = right_of(rpc);
     add<grpc::internal::CallbackClientStreamingHandler<Bytes, Response>>(
         right, Method::CLIENT_STREAMING, [=, this, &right](Context* context, Response* response) {
-          const auto admission = std::make_shared<Admission>(gate_, right, true, context);
+          const auto admission = std::make_shared<Admission>(gate_, worlds_, right, true, context);
           const Status status = admission->enter();
           return status ? (static_cast<Self*>(this)->*handle)(admission, response)
                         : refuse<grpc::ServerReadReactor<Bytes>>(*admission, status);
@@ -107,6 +109,7 @@ class GatedService : public grpc::Service {
 
   std::string_view name_;
   Gate& gate_;
+  Runtime& worlds_;
 };
 
 }  // namespace prowl

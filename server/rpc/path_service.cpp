@@ -27,7 +27,7 @@ bool may_be_brief(const Grid& grid, const v1::PathQuery& query) {
 class PathService final : public GatedService {
  public:
   explicit PathService(const ServiceParts& parts)
-      : GatedService("prowl.v1.PathService", parts.gate),
+      : GatedService("prowl.v1.PathService", parts),
         runtime_(parts.runtime),
         streams_(parts.streams) {
     serve("FindPath", &PathService::find_path);

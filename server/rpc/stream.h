@@ -28,7 +28,11 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
     const auto stream = std::make_shared<Subclass>(admission, streams);
     streams.add(stream);
     if (const auto& expires = admission->pass().caller().expires) stream->expire_at(*expires);
-    stream->update([&] { stream->end_on_error(stream->begin(std::forward<Args>(args)...)); });
+    stream->update([&] {
+      Status status = admission->pass().caller().sight ? stream->end_with_entity() : Status();
+      if (status) status = stream->begin(std::forward<Args>(args)...);
+      stream->end_on_error(status);
+    });
     stream->check_caller();  // the keys may have changed before it was among the open streams
     return stream.get();
   }
@@ -102,6 +106,8 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
   void end_on_error(const Status& status) {
     if (!status) end(status);
   }
+  /// Ends the call at once, for a client that has stopped reading and so cannot be told why.
+  void cut_off() { admission_->context()->TryCancel(); }
   bool is_ending() const { return status_ || aborted_; }
 
   template <class Subclass>
@@ -110,6 +116,12 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
   }
 
  private:
+  Status end_with_entity() {
+    return admission_->watch_entity([weak = std::weak_ptr(share(this))](const Error& error) {
+      if (const auto self = weak.lock()) self->update([&] { self->end(error); });
+    });
+  }
+
   /// A client that has stopped reading cannot be told why, and is cut off a little later.
   void expire_at(WallTime time) {
     const auto then = [weak = std::weak_ptr(share(this))](auto change) {
@@ -121,7 +133,7 @@ class Stream : public Reactor, public Drainable, public std::enable_shared_from_
                             self.end(failure(Code::unauthenticated, "token: it has expired"));
                           }));
     cut_off_.emplace().Set(time + std::chrono::seconds(2),
-                           then([](Stream& self) { self.admission_->context()->TryCancel(); }));
+                           then([](Stream& self) { self.cut_off(); }));
   }
 
   AdmissionPtr admission_;

@@ -42,7 +42,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
 
  protected:
   Status subscribe(const v1::SubscribeRequest& request) {
-    PROWL_TRY(this->pass().check_world(request.world_id()));
+    PROWL_TRY(this->admission().check_world(request.world_id()));
     if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area()).at("area"));
     area_ = PROWL_TRY(area_for(this->pass().caller(), area_).at("area"));
     auto found = PROWL_TRY(runtime_->find(request.world_id()));
@@ -51,7 +51,8 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
     monitor().note_subscribers(1);
     omit_grid_ = request.omit_grid();
     if (const v1::ResumePoint& resume = request.resume(); request.has_resume()) {
-      cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area()))};
+      cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area())),
+                 true};
     }
     return {};
   }
@@ -66,10 +67,12 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
   /// Appends the next part of a frame, if there is one.
   bool fill_frame(Rope& message) {
     if (parts_) {
-      parts_->next(Response::kFrameFieldNumber, message);
+      if (hold_) runtime_->capacity().held_frames().note_progress(hold_, TimePoint::clock::now());
+      this->pass().charged([&] { parts_->next(Response::kFrameFieldNumber, message); });
       if (parts_->done()) cursor_ = std::exchange(parts_, std::nullopt)->cursor();
       return true;
     }
+    hold_.reset();
     if (world_ == nullptr || asked_ || (this->is_ending() && !this->owes())) return false;
     asked_ = true;
     auto reply = runtime_->off_strand(
@@ -85,6 +88,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
       std::exchange(world_, nullptr)->forget(this);
     }
     parts_.reset();
+    hold_.reset();
   }
 
   Runtime* runtime_ = nullptr;
@@ -104,14 +108,33 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
   void take(const Result<Delivery>& next) {
     this->update([&] {
       asked_ = false;
-      if (next) {
-        monitor().note_delivery(next->reason);
-        this->pass().charged([&] { parts_.emplace(*next, world_->epoch(), omit_grid_); });
-      } else {
-        this->end(next.error());
+      if (const Status status = next ? begin_frame(*next) : next.error(); !status) {
+        this->end(status);
         release();
       }
     });
+  }
+
+  Status begin_frame(const Delivery& next) {
+    monitor().note_delivery(next.reason);
+    this->pass().charged([&] { parts_.emplace(next, world_->epoch(), omit_grid_); });
+    std::vector<HeldFrames::Block> blocks = parts_->blocks();
+    if (blocks.empty()) return {};
+    const auto later = runtime_->off_strand([weak = std::weak_ptr(this->share(this))](Limit limit) {
+      const auto self = weak.lock();
+      if (self == nullptr) return;
+      self->update([&] {
+        self->monitor().note_refusal(limit);
+        self->cut_off();
+      });
+    });
+    Capacity& capacity = runtime_->capacity();
+    hold_ = capacity.held_frames().hold(
+        std::move(blocks), [later] { later(Limit::memory); }, TimePoint::clock::now());
+    if (hold_) return {};
+    return capacity.refuse(Limit::memory,
+                           "the frames on their way to other subscribers take a quarter of the "
+                           "server's memory; try again");
   }
 
   std::shared_ptr<HostedWorld> world_;
@@ -119,6 +142,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
   std::optional<Area> area_;
   std::optional<Cursor> cursor_;
   std::optional<FrameParts> parts_;
+  HeldFrames::Hold hold_;  // until the frame's last part is written
   bool asked_ = false;
 };
 

@@ -89,7 +89,7 @@ class GridStream final
 class WorldService final : public GatedService {
  public:
   explicit WorldService(const ServiceParts& parts)
-      : GatedService("prowl.v1.WorldService", parts.gate),
+      : GatedService("prowl.v1.WorldService", parts),
         runtime_(parts.runtime),
         streams_(parts.streams) {
     serve("CreateWorld", &WorldService::create_world);
@@ -132,6 +132,7 @@ class WorldService final : public GatedService {
         response->set_next_page_token(page.back().id);
       }
       for (WorldInfo& info : page) {
+        if (!call.may_open(info.id)) continue;
         info.brains = nullptr;
         encode(info_for(call.caller(), std::move(info)), *response->add_worlds());
       }

@@ -7,6 +7,7 @@
 #include "base/cell.h"
 #include "base/ids.h"
 #include "base/result.h"
+#include "runtime/player_sight.h"
 
 namespace prowl {
 
@@ -15,9 +16,9 @@ namespace prowl {
 struct Around {
   EntityId id{};
   std::uint32_t radius = 0;
-  /// For a player, the radius that it may never see past. Its area is empty without its entity, and
+  /// For a player, what it may never see past. Its area is empty without its entity, and
   /// the area of its cursor is not taken on trust.
-  std::optional<std::uint32_t> sight;
+  std::optional<PlayerSight> sight;
 };
 
 /// The part of a world that a reader follows.

@@ -1,6 +1,6 @@
 #include "runtime/area_feed.h"
 
-#include "grid/distance.h"
+#include <algorithm>
 
 namespace prowl {
 namespace {
@@ -15,12 +15,14 @@ void AreaFeed::on_strand(Work work) {
   strand_.post([self = shared_from_this(), work = std::move(work)]() mutable { work(); });
 }
 
-void AreaFeed::start(FramePtr keyframe) {
+void AreaFeed::start(FramePtr keyframe, bool differs) {
   is_fed_ = true;
-  on_strand([this, keyframe = std::move(keyframe)] {
+  on_strand([this, keyframe = std::move(keyframe), differs] {
     awaits_keyframe_ = false;
     idle_ticks_ = 0;
     index_.emplace(keyframe, history_ticks_);
+    acts_ = Acts(keyframe->acts);
+    if (differs) unresumable_ = keyframe->tick;
     take_grid(keyframe->grid);
     serve_waiting();
   });
@@ -75,8 +77,9 @@ void AreaFeed::take(const FramePtr& frame, const std::shared_ptr<const Grid>& gr
   if (frame->is_keyframe()) {
     index_.emplace(frame, history_ticks_);
   } else {
-    index_->push(frame);
+    index_->push(frame, grid);
   }
+  acts_.note(*frame);
   take_grid(grid);
   serve_waiting();
 }
@@ -94,6 +97,7 @@ void AreaFeed::drop_index() {
   is_fed_ = false;
   index_.reset();
   map_.reset();
+  acts_ = {};
   if (!waiting_.empty()) need_index();
 }
 
@@ -107,36 +111,66 @@ void AreaFeed::serve_waiting() {
 
 // Replies, unless the frame is yet to come.
 bool AreaFeed::serve(const Ask& ask) {
-  std::shared_ptr<const SectorFrame> frame;
-  KeyframeReason reason = ask.reason;
-  Rect before = kNoCells;
-  const auto* around = std::get_if<Around>(&ask.area);
-  const bool is_for_player = around != nullptr && around->sight;
-  if (ask.cursor) {
-    if (ask.cursor->tick >= index_->latest()->whole->tick) return false;
-    before = cut_to(map_->grid->bounds(), *ask.cursor->area);
-    frame = index_->find_delta(ask.cursor->tick + 1);
-    if (frame != nullptr && is_for_player) {
-      const Rect seen = cover(Around{around->id, *around->sight}, kNoCells, ask.cursor->tick);
-      if (cut_to(seen, before) != before) frame = nullptr;
+  using enum KeyframeReason;
+  const Tick latest = index_->latest()->whole->tick;
+  if (ask.reason == new_scope && ask.cursor->tick > latest) return false;
+  if (ask.reason == none) {
+    const bool may_follow = !ask.cursor->is_resumed || ask.cursor->tick != unresumable_;
+    if (may_follow && ask.cursor->tick >= latest) return false;
+    if (std::optional<Window> window = may_follow ? delta_window(ask) : std::nullopt) {
+      const FramePtr frame = window->sectors->whole;
+      ask.reply(Delivery{frame, none, std::move(window)});
+      return true;
     }
-    reason = frame == nullptr ? KeyframeReason::behind : KeyframeReason::none;
   }
-  const bool is_keyframe = frame == nullptr;
-  if (is_keyframe) frame = index_->latest();
-  const Rect after = cover(ask.area, is_for_player ? kNoCells : before, frame->whole->tick);
-  ask.reply(Delivery{frame->whole, reason,
-                     Window{frame, before, after, is_keyframe ? map_ : nullptr, is_for_player}});
+  ask.reply(Delivery{
+      index_->latest()->whole, ask.reason == none ? behind : ask.reason, keyframe_window(ask),
+      ask.cursor ? events_->recap(*ask.cursor, latest, std::get_if<Around>(&ask.area)) : Recap()});
   return true;
 }
 
-Rect AreaFeed::cover(const Area& area, const Rect& before, Tick tick) {
-  if (const auto* rect = std::get_if<Rect>(&area)) return cut_to(map_->grid->bounds(), *rect);
-  const auto& around = std::get<Around>(area);
-  const std::optional<Cell> center = index_->locate(around.id, tick);
-  if (!center) return before;
-  return cut_to(map_->grid->bounds(),
-                box_around(map_->grid->topology(), Rect{*center}, static_cast<int>(around.radius)));
+std::optional<Window> AreaFeed::delta_window(const Ask& ask) {
+  const Tick tick = ask.cursor->tick + 1;
+  auto frame = index_->find_delta(tick);
+  if (frame == nullptr) return std::nullopt;
+  Window window = window_of(ask, std::move(frame));
+  if (!window.is_for_player()) return window;
+
+  Around widest = *window.around;
+  widest.radius = widest.sight->radius;
+  window.earlier = index_->find_earlier(tick);
+  window.seen_before = seen_from(widest, *window.earlier);
+  if (cut_to(window.seen_before.area, window.before) != window.before) return std::nullopt;
+  window.seen_before.area = window.before;
+  return window;
+}
+
+Window AreaFeed::keyframe_window(const Ask& ask) {
+  Window window = window_of(ask, index_->latest());
+  window.map = map_;
+  for (const EntityState& entity : keyframe_of(*window.sectors, window.after).own.entered) {
+    std::ranges::copy(acts_.of(entity.id), std::back_inserter(window.acts));
+  }
+  return window;
+}
+
+Window AreaFeed::window_of(const Ask& ask, std::shared_ptr<const SectorFrame> frame) {
+  const Rect& bounds = frame->grid->bounds();
+  Window window{.sectors = std::move(frame), .before = kNoCells};
+  if (ask.reason == KeyframeReason::none) window.before = cut_to(bounds, *ask.cursor->area);
+  if (const auto* rect = std::get_if<Rect>(&ask.area)) {
+    window.after = cut_to(bounds, *rect);
+    return window;
+  }
+  window.around = std::get<Around>(ask.area);
+  window.seen_after = seen_from(*window.around, *window.sectors);
+  const bool stays = window.seen_after.area == kNoCells && !window.is_for_player();
+  window.after = stays ? window.before : window.seen_after.area;
+  return window;
+}
+
+SeenCells AreaFeed::seen_from(const Around& around, const SectorFrame& frame) {
+  return SeenCells::of(*frame.grid, around, index_->locate(around.id, frame.whole->tick));
 }
 
 }  // namespace prowl

@@ -5,9 +5,11 @@
 #include <memory>
 #include <optional>
 
+#include "runtime/acts.h"
 #include "runtime/area.h"
 #include "runtime/command.h"
 #include "runtime/delivery.h"
+#include "runtime/event_log.h"
 #include "runtime/executors.h"
 #include "runtime/sector_index.h"
 
@@ -22,19 +24,21 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   /// A reader's wish for its next frame.
   struct Ask {
     Area area;
-    std::optional<Cursor> cursor;                  ///< Of this epoch, and with an area.
-    KeyframeReason reason = KeyframeReason::none;  ///< Why there is no cursor.
+    std::optional<Cursor> cursor;
+    KeyframeReason reason = KeyframeReason::none;  ///< Why no delta can follow the cursor.
     Reply<Delivery> reply;
   };
 
-  AreaFeed(Pool& pool, std::size_t history_ticks) : history_ticks_(history_ticks), strand_(pool) {}
+  AreaFeed(Pool& pool, std::size_t history_ticks, std::shared_ptr<const EventLog> events)
+      : history_ticks_(history_ticks), events_(std::move(events)), strand_(pool) {}
 
   /// Call it first. `request_keyframe` must see to it that the world calls `start` or `close`.
   void connect(Task request_keyframe) { request_keyframe_ = std::move(request_keyframe); }
 
   // The world calls these from its strand.
 
-  void start(FramePtr keyframe);
+  /// With `differs`, readers that resume at the keyframe's tick may hold another state of it.
+  void start(FramePtr keyframe, bool differs);
   /// Takes each tick's frame and grid. It costs nothing while there is no index.
   void push(const FramePtr& frame, const std::shared_ptr<const Grid>& grid);
   void close(Error reason);
@@ -55,9 +59,13 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   void need_index();
   void serve_waiting();
   bool serve(const Ask& ask);
-  Rect cover(const Area& area, const Rect& before, Tick tick);
+  std::optional<Window> delta_window(const Ask& ask);
+  Window keyframe_window(const Ask& ask);
+  Window window_of(const Ask& ask, std::shared_ptr<const SectorFrame> frame);
+  SeenCells seen_from(const Around& around, const SectorFrame& frame);
 
   const std::size_t history_ticks_;
+  const std::shared_ptr<const EventLog> events_;
   Task request_keyframe_;
   Strand strand_;
   std::atomic<bool> is_fed_ = false;
@@ -66,6 +74,8 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   // The strand's own.
   std::optional<SectorIndex> index_;
   std::shared_ptr<const SharedGrid> map_;  // at the index's latest tick
+  Acts acts_;                              // likewise
+  std::optional<Tick> unresumable_;
   bool awaits_keyframe_ = false;
   std::size_t idle_ticks_ = 0;
   std::map<const void*, Ask> waiting_;

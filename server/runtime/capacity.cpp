@@ -109,6 +109,14 @@ Result<Reservation> Capacity::join(Limit limit, QueueLength& queue, Reservation 
   return Reservation(&queue, [memory = std::move(memory)](QueueLength* joined) { --*joined; });
 }
 
+void Capacity::note_freed_world(std::size_t cells, std::size_t entities) {
+  constexpr std::size_t kWorthReturning = std::size_t{8} << 20U;
+  freed_ += kBytesPerWorld + (cells * kBytesPerCell) + (entities * kBytesPerEntity);
+  if (freed_ < kWorthReturning) return;
+  freed_ = 0;
+  return_free_memory();
+}
+
 bool Capacity::is_memory_tight() { return recent_bytes() > tight_bytes(); }
 
 Status Capacity::check_memory() {

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/result.h"
+#include "runtime/held_frames.h"
 #include "runtime/monitor.h"
 #include "runtime/options.h"
 
@@ -52,11 +53,17 @@ class Capacity {
   /// For a call to the strand of a world, which it may make grow by `bytes`.
   Result<Reservation> admit_command(QueueLength& queue, std::size_t bytes);
 
+  /// Its budget is an eighth of `max_memory`.
+  HeldFrames& held_frames() { return held_frames_; }
+  /// Call it once a world is gone. When enough have, their memory goes back to the system.
+  void note_freed_world(std::size_t cells, std::size_t entities);
+
   std::size_t queued_queries() const { return queries_; }
 
-  // These two are cheap, since they go by a measurement that may be a few milliseconds old.
+  // These three are cheap, since they go by a measurement that may be a few milliseconds old.
 
   bool is_memory_tight();
+  bool is_memory_full() { return recent_bytes() > full_bytes(); }
   /// Fails once passing needs, too, must be refused.
   Status check_memory();
 
@@ -74,6 +81,8 @@ class Capacity {
   Monitor nobody_;
   Monitor* monitor_;
   std::array<std::size_t, kLimitNames.size()> limits_;
+  HeldFrames held_frames_{of(Limit::memory) / 8};
+  std::atomic<std::size_t> freed_ = 0;
   QueueLength queries_ = 0;
   std::atomic<std::size_t> reserved_ = 0;
   std::atomic<std::size_t> resident_ = 0;

@@ -16,12 +16,13 @@ void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor,
     }
     if (!is_open()) return reply(*closed_);
     if (!reason) return reply(reason.error());
-    if (*reason != KeyframeReason::none) return reply(Delivery{current_keyframe(), *reason});
-    if (cursor->tick == world_.current_tick()) {
+    const Tick tick = world_.current_tick();
+    if (can_follow && cursor->tick == tick) {
       waiting_[reader] = std::move(reply);
       return;
     }
-    reply(Delivery::of(current_keyframe()));
+    reply(Delivery{current_keyframe(), can_follow ? KeyframeReason::behind : *reason, std::nullopt,
+                   cursor ? events_->recap(*cursor, tick) : Recap()});
   });
 }
 
@@ -29,7 +30,7 @@ void HostedWorld::next_frame(const void* reader, std::optional<Cursor> cursor, c
                              Reply<Delivery> reply) {
   const Result<KeyframeReason> reason = check_cursor(cursor, true);
   if (!reason) return reply(reason.error());
-  if (*reason != KeyframeReason::none) cursor.reset();
+  if (const auto* around = std::get_if<Around>(&area)) events_->follow(*around);
   areas_->next_frame(reader, {area, std::move(cursor), *reason, std::move(reply)});
 }
 
@@ -40,6 +41,14 @@ void HostedWorld::move_area(const void* reader, const Area& area) {
 void HostedWorld::forget(const void* reader) {
   strand_.post([self = shared_from_this(), reader] { self->waiting_.erase(reader); });
   areas_->forget(reader);
+}
+
+void HostedWorld::log_events(const Frame& frame) {
+  const double per_second = world_.settings().tick_rate * std::max(state_.time_scale, 1.0);
+  const std::size_t max_bytes =
+      capacity_.is_memory_full() ? EventLog::kMaxBytesWhenFull
+                                 : std::min(EventLog::kMaxBytes, capacity_.of(Limit::memory) / 8);
+  events_->add(frame, world_, static_cast<Tick>(EventLog::kSeconds * per_second), max_bytes);
 }
 
 // Why no delta can follow the cursor, however long the history.

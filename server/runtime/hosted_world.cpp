@@ -33,16 +33,17 @@ class WorkTimer {
 
 }  // namespace
 
-HostedWorld::HostedWorld(std::string id, std::string epoch, WorldState state,
+HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
                          std::size_t history_ticks, Pool& ticks, Pool& deliveries,
                          Capacity& capacity, Indexer& indexer, std::shared_ptr<Lease> lease)
-    : epoch_(std::move(epoch)),
+    : epoch_(handover.epoch),
       lease_(std::move(lease)),
       first_grid_(state.world.grid()),
       pool_(ticks),
       capacity_(capacity),
       strand_(ticks),
-      areas_(std::make_shared<AreaFeed>(deliveries, history_ticks)),
+      events_(std::make_shared<EventLog>(std::move(handover), state.world.current_tick())),
+      areas_(std::make_shared<AreaFeed>(deliveries, history_ticks, events_)),
       state_(std::move(state)),
       history_(history_ticks),
       views_(std::make_shared<WorldLayers>(indexer)),
@@ -64,14 +65,19 @@ void HostedWorld::start(std::optional<ScribeStart> stored) {
   };
   areas_->connect([this, post] {
     post([this] {
-      if (!closed_) areas_->start(current_keyframe());
+      if (closed_) return;
+      const FramePtr keyframe = current_keyframe();
+      areas_->start(keyframe,
+                    keyframe->tick == handed_at_ && keyframe->inputs != events_->inputs_at_tick());
     });
   });
-  if (stored) info_.fault = stored->fault;  // nobody else has the world yet
+  // Nobody else has the world yet.
+  if (stored) info_.fault = stored->fault;
+  if (stored && stored->keeps_epoch) handed_at_ = world_.current_tick();
   post([this, post, stored = std::move(stored)] {
     if (stored) {
       scribe_.emplace(*stored, Scribe::Host{.post = post,
-                                            .save = [this] { return state_.save(); },
+                                            .save = [this] { return save(); },
                                             .on_fault_change = [this] { publish_state(); },
                                             .shut = [this](const Error& reason) { shut(reason); }});
       scribe_->keep_up();
@@ -90,6 +96,7 @@ void HostedWorld::close(Error reason) {
 void HostedWorld::stop(Error reason, Task done) {
   strand_.post([self = shared_from_this(), reason = std::move(reason), done = std::move(done)] {
     self->shut(reason);
+    self->is_handing_over_ = true;
     self->scribe_ ? self->scribe_->finish(done) : done();
   });
 }
@@ -117,6 +124,16 @@ WorldInfo HostedWorld::info() const {
 std::shared_ptr<const WorldView> HostedWorld::view() const {
   const std::scoped_lock lock(mutex_);
   return view_;
+}
+
+Status HostedWorld::admit(const TokenUse& use) {
+  if (!PROWL_TRY(tokens().admit(use))) return {};
+  strand_.post([this, self = shared_from_this(), use] {
+    if (!scribe_ || !is_open()) return;
+    scribe_->add(std::make_shared<const LogEntry>(use));
+    scribe_->keep_up();
+  });
+  return {};
 }
 
 // `work` takes the reply. The call keeps its place in the queue until it is answered.
@@ -268,6 +285,7 @@ Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
     if (status) status = world_.apply(inputs[i]);
     if (status) {
       views_.note(inputs[i], world_);
+      state_.note(inputs[i]);
       if (is_logged()) accepted.push_back(std::move(inputs[i]));
       continue;
     }
@@ -336,8 +354,10 @@ void HostedWorld::await_tick() {
 }
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
-  const auto frame =
-      std::make_shared<PublishedFrame>(timed_tick(world_, pool_, capacity_.monitor()));
+  const Frame& ticked = timed_tick(world_, pool_, capacity_.monitor());
+  state_.note(ticked);
+  log_events(ticked);
+  const auto frame = state_.publish(ticked);
   history_.push(frame, capacity_.is_memory_tight());
   views_.note_upheaval();
   publish_state();
@@ -348,8 +368,14 @@ FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
   return frame;
 }
 
+SavedWorld HostedWorld::save() const {
+  SavedWorld saved = state_.save();
+  if (is_handing_over_) saved.handover = events_->save();
+  return saved;
+}
+
 FramePtr HostedWorld::current_keyframe() {
-  if (keyframe_ == nullptr) keyframe_ = std::make_shared<const PublishedFrame>(world_.keyframe());
+  if (keyframe_ == nullptr) keyframe_ = state_.publish(world_.keyframe());
   return keyframe_;
 }
 

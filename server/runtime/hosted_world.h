@@ -12,6 +12,7 @@
 #include "runtime/capacity.h"
 #include "runtime/command.h"
 #include "runtime/delivery.h"
+#include "runtime/event_log.h"
 #include "runtime/executors.h"
 #include "runtime/history.h"
 #include "runtime/lease.h"
@@ -67,7 +68,7 @@ struct Stepped {
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
   /// Call `start` next, and `close` or `stop` last.
-  HostedWorld(std::string id, std::string epoch, WorldState state, std::size_t history_ticks,
+  HostedWorld(std::string id, Handover handover, WorldState state, std::size_t history_ticks,
               Pool& ticks, Pool& deliveries, Capacity& capacity, Indexer& indexer,
               std::shared_ptr<Lease> lease);
 
@@ -75,7 +76,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void start(std::optional<ScribeStart> stored);
   /// Stops the clock, and fails with `reason` every reader and every call not yet answered.
   void close(Error reason);
-  /// Closes it, but first stores it and answers the calls in hand.
+  /// Closes it, but first answers the calls in hand, and stores it with a `Handover`.
   void stop(Error reason, Task done);
 
   const std::string& epoch() const { return epoch_; }
@@ -84,6 +85,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   /// These two reflect every command that has been answered.
   WorldInfo info() const;
   std::shared_ptr<const WorldView> view() const;
+
+  /// Whether a player's token opens this world. Its first use is logged, but not waited for.
+  Status admit(const TokenUse& use);
+  TokenLedger& tokens() const { return *state_.tokens; }
 
   void submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen = {});
   void step(StepCommand command, Reply<Stepped> reply);
@@ -94,7 +99,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void record(const std::shared_ptr<ArchiveFeed>& feed);
 
   /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
-  /// cursor or no such frame. `reader` is any address that tells this reader from the others.
+  /// cursor or no such frame; that comes with the events since the cursor. `reader` is any address
+  /// that tells this reader from the others.
   void next_frame(const void* reader, std::optional<Cursor> cursor, Reply<Delivery> reply);
   /// The same for a reader with an area, which must pass `check_area`. Its keyframes are of the end
   /// of a tick, and need not hold the inputs since.
@@ -126,6 +132,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void note(LogEntry entry);
   void await_tick();
   FramePtr run_tick(std::optional<Timing> timing = {});
+  void log_events(const Frame& frame);
+  SavedWorld save() const;
   FramePtr current_keyframe();
   void publish_state();
   Outcome stamped(Outcome outcome) const;
@@ -139,6 +147,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Capacity& capacity_;
   QueueLength queued_ = 0;
   Strand strand_;
+  const std::shared_ptr<EventLog> events_;
   std::shared_ptr<AreaFeed> areas_;
 
   // The strand's own.
@@ -154,6 +163,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   std::uint64_t entries_ = 0;  // that have been logged
   std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
   std::optional<Error> closed_;
+  bool is_handing_over_ = false;
+  std::optional<Tick> handed_at_;  // if it goes on in an epoch that began elsewhere
 
   // What other threads read.
   mutable std::mutex mutex_;

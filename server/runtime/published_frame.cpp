@@ -7,7 +7,8 @@ namespace prowl {
 std::size_t PublishedFrame::bytes() const {
   std::size_t held = std::span(left).size_bytes() + std::span(entered).size_bytes() +
                      std::span(moves).size_bytes() + std::span(decisions).size_bytes() +
-                     std::span(stopped).size_bytes() + std::span(events).size_bytes();
+                     std::span(stopped).size_bytes() + std::span(events).size_bytes() +
+                     std::span(acts).size_bytes();
   for (const AppliedEdit& applied : edits) {
     held += sizeof applied + (applied.edit.size() * sizeof(Terrain));
   }

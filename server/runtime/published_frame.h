@@ -6,6 +6,7 @@
 
 #include "runtime/memo.h"
 #include "sim/frame.h"
+#include "store/event_records.h"
 
 namespace prowl {
 
@@ -24,7 +25,9 @@ struct PublishedFrame : Frame {
   std::size_t bytes() const;
 
   std::optional<Timing> timing;  ///< If the timer ran it.
+  std::vector<Act> acts;         ///< In a keyframe, those under way.
   Memo encoded_grid;
+  Memo encoded_acts;
   Memo encoded_lists;
   Memo encoded_edits;
   Memo encoded_labels;

@@ -7,8 +7,7 @@
 namespace prowl {
 namespace {
 
-Result<Replay> replay(const StoredWorld& stored, const ReplayHost& host) {
-  SavedWorld saved = PROWL_TRY(unpack_world(stored.snapshot.bytes).at("its snapshot"));
+Result<Replay> replay(SavedWorld saved, const StoredWorld& stored, const ReplayHost& host) {
   Replay world = PROWL_TRY(Replay::begin(std::move(saved), host).at("its snapshot"));
   std::uint64_t sequence = stored.snapshot.sequence;
   for (const StoredPage& page : stored.log) {
@@ -22,52 +21,119 @@ Result<Replay> replay(const StoredWorld& stored, const ReplayHost& host) {
 
 }  // namespace
 
+struct Runtime::Loaded {
+  Replay replay;
+  std::shared_ptr<Lease> lease;
+  std::string incarnation;
+  std::uint64_t lease_epoch = 0;
+  std::uint64_t sequence = 0;
+  bool has_log = false;
+  std::string handed_epoch;
+  std::optional<Handover> handover;  ///< If it may go on in the epoch that it stopped in.
+};
+
 Status Runtime::recover() {
   if (storage_ == nullptr || options_.is_node) return {};
   const auto ids = PROWL_TRY(storage_->read([](Store& store) { return store.world_ids(); }));
   add_receipts(PROWL_TRY(storage_->read([](Store& store) { return store.receipts(); })));
+  std::vector<std::optional<Result<Loaded>>> worlds(ids.size());
   queries_.run(ids.size(), 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) {
-      Result<Restored> restored = restore(ids[i]);
-      const std::scoped_lock changing(change_mutex_);
-      start_restored(ids[i], std::move(restored));
-    }
+    for (std::size_t i = begin; i < end; ++i) worlds[i].emplace(load(ids[i]));
   });
+  // These writes are all begun first, so that they share their commits.
+  std::vector<std::future<Status>> voided(ids.size());
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    const Result<Loaded>& world = *worlds[i];
+    if (world && world->handover) voided[i] = void_handover(ids[i], *world);
+  }
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    Result<Loaded> world = *std::move(worlds[i]);
+    if (voided[i].valid() && voided[i].get()) {
+      ++world->sequence;
+    } else if (world) {
+      world->handover.reset();
+    }
+    const std::scoped_lock changing(change_mutex_);
+    start_restored(ids[i], world ? Result(host_loaded(ids[i], *std::move(world))) : world.error());
+  }
   spdlog::info("worlds in the store: {}", ids.size());
   return {};
+}
+
+// Readers are about to see ticks that are not stored yet. If a crash loses those, the world must
+// not come back in this epoch again, so an empty page is put after its snapshot first.
+std::future<Status> Runtime::void_handover(const std::string& id, const Loaded& loaded) {
+  const StoreWrite write{.world = id,
+                         .incarnation = loaded.incarnation,
+                         .log = {{loaded.sequence + 1, pack(std::span<const LogEntryPtr>())}}};
+  const auto written = std::make_shared<std::promise<Status>>();
+  std::future<Status> outcome = written->get_future();
+  storage_->write([write] { return write; },
+                  [written](const Status& status) { written->set_value(status); });
+  return outcome;
 }
 
 void Runtime::add_receipts(const std::vector<std::string>& packed) {
   for (const std::string& bytes : packed) {
     if (const Result<ReceiptPtr> receipt = unpack_receipt(bytes)) {
-      requests_.add(*receipt);
+      remember(*receipt);
     } else {
       spdlog::warn("the receipt of a creation or deletion is lost: {}", receipt.error().message);
     }
   }
 }
 
-Result<Runtime::Restored> Runtime::restore(const std::string& id) {
+Result<Runtime::Loaded> Runtime::load(const std::string& id) {
   // A lease that began after the load would not prove that the world is still this node's.
   std::shared_ptr<Lease> held = lease();
   const StoredWorld stored =
       PROWL_TRY(storage_->read([&](Store& store) { return store.load(id); }));
-  Replay replayed = PROWL_TRY(replay(stored, {grids_, packers_, options_.max_entities}));
+  SavedWorld saved = PROWL_TRY(unpack_world(stored.snapshot.bytes).at("its snapshot"));
+  std::optional<Handover> handover = std::move(saved.handover);
+  Replay replayed =
+      PROWL_TRY(replay(std::move(saved), stored, {grids_, packers_, options_.max_entities}));
   if (const auto& divergence = replayed.divergence()) {
     spdlog::warn("world {} has all its commands, but did not go as before: {}", quote(id),
                  divergence->message);
   }
-  auto world = host(id, std::move(replayed.state()), std::move(held),
-                    replayed.is_same_version() ? stored.handed_epoch : "");
-  ScribeStart start = place_in_store(world, stored.incarnation);
-  start.lease_epoch = stored.lease_epoch;
-  start.sequence = stored.snapshot.sequence + stored.log.size();
-  start.needs_snapshot = !stored.log.empty() || !replayed.is_same_version();
-  return Restored{std::move(world), std::move(start)};
+  if (!stored.log.empty() || !replayed.is_same_version()) handover.reset();
+  return Loaded{.replay = std::move(replayed),
+                .lease = std::move(held),
+                .incarnation = stored.incarnation,
+                .lease_epoch = stored.lease_epoch,
+                .sequence = stored.snapshot.sequence + stored.log.size(),
+                .has_log = !stored.log.empty(),
+                .handed_epoch = stored.handed_epoch,
+                .handover = std::move(handover)};
+}
+
+Runtime::Restored Runtime::host_loaded(const std::string& id, Loaded loaded) {
+  const bool keeps_epoch = loaded.handover.has_value();
+  auto world = host(id, std::move(loaded.replay.state()), std::move(loaded.lease),
+                    std::move(loaded.handover));
+  ScribeStart start = place_in_store(world, loaded.incarnation);
+  start.lease_epoch = loaded.lease_epoch;
+  start.sequence = loaded.sequence;
+  start.needs_snapshot = loaded.has_log || !loaded.replay.is_same_version();
+  start.keeps_epoch = keeps_epoch;
+  return {std::move(world), std::move(start)};
+}
+
+// Here a handover holds only if the store vouches for it, which a shared one does for one load.
+Result<Runtime::Restored> Runtime::restore(const std::string& id) {
+  auto receipts =
+      PROWL_TRY(storage_->read([&](Store& store) { return store.others_receipts(id); }));
+  Loaded loaded = PROWL_TRY(load(id));
+  if (loaded.handover && loaded.handover->epoch != loaded.handed_epoch) loaded.handover.reset();
+  Restored restored = host_loaded(id, std::move(loaded));
+  restored.receipts = std::move(receipts);
+  return restored;
 }
 
 void Runtime::start_restored(const std::string& id, Result<Restored> restored) {
   if (restored) {
+    add_receipts(restored->receipts);
+    bar_earlier_tokens(id, *restored->world);
     restored->world->start(std::move(restored->stored));
     return install(id, restored->world);
   }

@@ -12,10 +12,13 @@ Result<Replay> Replay::begin(SavedWorld saved, const ReplayHost& host) {
   World world = PROWL_TRY(World::restore(std::move(snapshot), host.max_entities));
   WorldState state{std::move(world), saved.clock};
   state.set({saved.paused, saved.time_scale});
+  state.acts = Acts(saved.acts);
+  state.tokens->restore(saved);
+  state.requests.spent().restore(saved.spent_requests, TimePoint::clock::now());
   for (const ReceiptPtr& receipt : saved.receipts) state.requests.add(receipt);
   if (saved.step_frame != nullptr && saved.step_frame->tick == state.world.current_tick()) {
     state.step = std::move(saved.step);
-    state.step_frame = std::make_shared<const PublishedFrame>(*saved.step_frame);
+    state.step_frame = state.publish(*saved.step_frame);
   }
   return Replay(std::move(state), host.parallel, is_same_version);
 }
@@ -28,17 +31,22 @@ Status Replay::apply(const LogEntry& entry) {
 }
 
 Status Replay::redo(const std::vector<Input>& inputs) {
-  World& world = state_.world;
   for (const Input& input : inputs) {
-    if (is_exact()) {
-      const Status status = world.apply(input);
-      if (status) continue;
-      divergence_ = failure(Code::data_loss, "an input after tick {} is now refused: {}",
-                            world.current_tick(), status.error().message);
-    }
-    PROWL_TRY(world.insist(input));
+    PROWL_TRY(redo_input(input));
+    state_.note(input);
   }
   return {};
+}
+
+Status Replay::redo_input(const Input& input) {
+  World& world = state_.world;
+  if (is_exact()) {
+    const Status status = world.apply(input);
+    if (status) return {};
+    divergence_ = failure(Code::data_loss, "an input after tick {} is now refused: {}",
+                          world.current_tick(), status.error().message);
+  }
+  return world.insist(input);
 }
 
 Status Replay::redo(const File& brain) {
@@ -62,13 +70,19 @@ Status Replay::redo(const Ticked& ticked) {
                           frame.tick, frame.hash, ticked.hash);
   }
   if (is_exact()) ++checked_ticks_;
+  state_.note(frame);
   state_.step = ticked.step.value_or(StepReceipt());
-  state_.step_frame = ticked.step ? std::make_shared<const PublishedFrame>(frame) : nullptr;
+  state_.step_frame = ticked.step ? state_.publish(frame) : nullptr;
   return {};
 }
 
 Status Replay::redo(const ReceiptPtr& receipt) {
   state_.requests.add(receipt);
+  return {};
+}
+
+Status Replay::redo(const TokenUse& use) const {
+  state_.tokens->restore(use);
   return {};
 }
 

@@ -41,6 +41,8 @@ class Replay {
   Status redo(const SetTimer& timer);
   Status redo(const Ticked& ticked);
   Status redo(const ReceiptPtr& receipt);
+  Status redo(const TokenUse& use) const;
+  Status redo_input(const Input& input);
 
   WorldState state_;
   ParallelFor* parallel_;

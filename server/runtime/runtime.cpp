@@ -168,6 +168,7 @@ Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state,
   if (is_stopping_ || !world->has_lease())
     return failure(Code::aborted, "this node takes no worlds");
   PROWL_TRY(check_vacancy(id));
+  bar_earlier_tokens(id, *world);
   write.incarnation = info.epoch;
   Status stored = commit(std::move(write), receipt);
   // In a cluster, the first try may have just succeeded on another node.
@@ -186,9 +187,12 @@ Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state,
 
 Status Runtime::delete_world(const std::string& id, const RequestKey& key) {
   const std::scoped_lock changing(change_mutex_);
-  const Receipt receipt{.scope = scope_of("delete", id), .key = key};
+  Receipt receipt{.scope = scope_of("delete", id), .key = key, .world = id};
   if (PROWL_TRY(find_receipt(id, receipt)) != nullptr) return {};
   PROWL_TRY(describe(id));
+  if (const auto world = find(id)) receipt.tokens = (*world)->tokens().uses();
+  for (auto& [name, tokens] : deleted_tokens_) forget_expired(tokens);
+  std::erase_if(deleted_tokens_, [](const auto& entry) { return entry.second.empty(); });
   PROWL_TRY(commit({.kind = StoreWrite::Kind::erase, .world = id}, receipt)
                 .at("the deletion could not be stored"));
   std::unique_lock lock(mutex_);
@@ -201,7 +205,7 @@ Status Runtime::delete_world(const std::string& id, const RequestKey& key) {
 }
 
 Result<ReceiptPtr> Runtime::find_receipt(const std::string& id, const Receipt& receipt) {
-  if (storage_ != nullptr && !receipt.key.id.empty() && check_name(id)) {
+  if (options_.is_node && check_name(id)) {
     add_receipts(
         PROWL_TRY(storage_->read([&](Store& store) { return store.others_receipts(id); })));
   }
@@ -210,18 +214,43 @@ Result<ReceiptPtr> Runtime::find_receipt(const std::string& id, const Receipt& r
 
 Status Runtime::commit(StoreWrite write, const Receipt& receipt) {
   if (storage_ != nullptr) {
-    if (!receipt.key.id.empty()) write.receipt = pack(receipt);
+    if (!receipt.key.id.empty() || !receipt.tokens.empty()) write.receipt = pack(receipt);
+    std::int64_t seconds = std::chrono::seconds(kRequestMemory).count();
+    const std::int64_t now = seconds_since_1970();
+    for (const TokenUse& use : receipt.tokens) {
+      if (use.expires > now) seconds = std::max(seconds, use.expires - now);
+    }
+    write.receipt_seconds = std::min<std::int64_t>(seconds, INT32_MAX) + 1;
     PROWL_TRY(storage_->write_and_wait(std::move(write)));
   }
-  requests_.add(std::make_shared<const Receipt>(receipt));
+  remember(std::make_shared<const Receipt>(receipt));
   return {};
 }
 
+void Runtime::remember(const ReceiptPtr& receipt) {
+  requests_.add(receipt);
+  for (const TokenUse& use : receipt->tokens) {
+    deleted_tokens_[receipt->world][use.digest] = use.expires;
+  }
+}
+
+void Runtime::bar_earlier_tokens(const std::string& id, const HostedWorld& world) {
+  const auto tokens = deleted_tokens_.find(id);
+  if (tokens != deleted_tokens_.end()) world.tokens().bar(tokens->second);
+}
+
 std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState state,
-                                           std::shared_ptr<Lease> lease, std::string epoch) {
-  return std::make_shared<HostedWorld>(id, epoch.empty() ? new_epoch() : std::move(epoch),
-                                       std::move(state), options_.history_ticks, ticks_,
-                                       deliveries_, capacity_, *indexer_, std::move(lease));
+                                           std::shared_ptr<Lease> lease,
+                                           std::optional<Handover> handover) {
+  const Tick tick = state.world.current_tick();
+  if (!handover) handover = {.epoch = new_epoch(), .began_at = tick, .first_kept = tick + 1};
+  return {new HostedWorld(id, *std::move(handover), std::move(state), options_.history_ticks,
+                          ticks_, deliveries_, capacity_, *indexer_, std::move(lease)),
+          [this](const HostedWorld* world) {
+            const WorldInfo info = world->info();
+            delete world;
+            capacity_.note_freed_world(info.bounds.area(), info.npcs + info.players);
+          }};
 }
 
 Error Runtime::absence_of(const std::string& id) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -144,7 +145,10 @@ class Runtime {
   struct Restored {
     std::shared_ptr<HostedWorld> world;
     ScribeStart stored;
+    std::vector<std::string> receipts;  ///< Of its name, from other nodes.
   };
+  /// A world as the store has it, which does not run yet.
+  struct Loaded;
 
   // Making and deleting worlds: runtime.cpp.
   Result<World> build_world(const WorldSpec& spec, std::vector<std::string>& warnings);
@@ -153,7 +157,10 @@ class Runtime {
   Status commit(StoreWrite write, const Receipt& receipt);
   Result<ReceiptPtr> find_receipt(const std::string& id, const Receipt& receipt);
   std::shared_ptr<HostedWorld> host(const std::string& id, WorldState state,
-                                    std::shared_ptr<Lease> lease, std::string epoch = "");
+                                    std::shared_ptr<Lease> lease,
+                                    std::optional<Handover> handover = std::nullopt);
+  void remember(const ReceiptPtr& receipt);
+  void bar_earlier_tokens(const std::string& id, const HostedWorld& world);
   Error absence_of(const std::string& id) const;
   void install(const std::string& id, Entry entry);
 
@@ -162,6 +169,9 @@ class Runtime {
     return error.code == Code::unavailable || error.code == Code::aborted;
   }
   void add_receipts(const std::vector<std::string>& packed);
+  Result<Loaded> load(const std::string& id);
+  std::future<Status> void_handover(const std::string& id, const Loaded& loaded);
+  Restored host_loaded(const std::string& id, Loaded loaded);
   Result<Restored> restore(const std::string& id);
   void start_restored(const std::string& id, Result<Restored> restored);
   ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
@@ -188,6 +198,7 @@ class Runtime {
   // Held, first, by whoever changes `worlds_`, and for as long as the store takes to agree.
   std::mutex change_mutex_;
   RequestWindow requests_;
+  std::map<std::string, TokenExpiries> deleted_tokens_;  // by the world that they had opened
   bool is_stopping_ = false;
   bool has_stopped_ = false;
 

@@ -18,6 +18,8 @@ constexpr std::size_t kMaxUnwrittenBytes = std::size_t{64} << 20U;
 // Beside the count of its entries, these make a log long enough for a snapshot.
 constexpr std::size_t kMaxUnsavedBytes = std::size_t{16} << 20U;
 constexpr auto kMaxUnsavedWork = 2s;
+/// A snapshot has every spent request, so the log gains an entry for this many of them first.
+constexpr std::size_t kSpentPerEntry = 16;
 /// After packing a snapshot, the next waits this many times as long as that took.
 constexpr int kRestFactor = 9;
 
@@ -69,7 +71,7 @@ void Scribe::keep_up() {
 void Scribe::finish(Task done) {
   if (is_over_) return done();
   on_finish_ = std::move(done);
-  needs_snapshot_ |= fault_.has_value();
+  needs_snapshot_ = true;
   keep_up();
 }
 
@@ -79,10 +81,10 @@ void Scribe::abandon(const Error& reason) {
 }
 
 bool Scribe::wants_snapshot() const {
-  if (needs_snapshot_ || fault_) return needs_snapshot_;
-  if (on_finish_) return unsaved_.entries > 0;
-  const bool is_long = unsaved_.entries >= start_.snapshot_interval ||
-                       unsaved_.bytes >= kMaxUnsavedBytes || unsaved_.work >= kMaxUnsavedWork;
+  if (needs_snapshot_ || fault_ || on_finish_) return needs_snapshot_;
+  const bool is_long =
+      unsaved_.entries >= std::max(start_.snapshot_interval, spent_requests_ / kSpentPerEntry) ||
+      unsaved_.bytes >= kMaxUnsavedBytes || unsaved_.work >= kMaxUnsavedWork;
   return is_long && unsaved_.entries > 0 && TimePoint::clock::now() >= rested_at_;
 }
 
@@ -102,20 +104,23 @@ void Scribe::take_snapshot() {
   saving_ = Saving::packing;
   needs_snapshot_ = false;
   unsaved_ = {};
-  start_.packers->post(
-      [this, post = host_.post, saved = host_.save(), sequence = sequence_, failures = failures_] {
-        const TimePoint began = TimePoint::clock::now();
-        const auto bytes = std::make_shared<Result<std::string>>(pack(saved));
-        const TimePoint ended = TimePoint::clock::now();
-        post([=, this] {
-          if (failures != failures_) return;
-          rested_at_ = ended + kRestFactor * (ended - began);
-          snapshot_sequence_ = sequence;
-          snapshot_ = std::move(*bytes);
-          saving_ = Saving::packed;
-          keep_up();
-        });
-      });
+  SavedWorld saved = host_.save();
+  spent_requests_ = 0;
+  for (const SpentRun& run : saved.spent_requests) spent_requests_ += run.digests->size();
+  start_.packers->post([this, post = host_.post, saved = std::move(saved), sequence = sequence_,
+                        failures = failures_] {
+    const TimePoint began = TimePoint::clock::now();
+    const auto bytes = std::make_shared<Result<std::string>>(pack(saved));
+    const TimePoint ended = TimePoint::clock::now();
+    post([=, this] {
+      if (failures != failures_) return;
+      rested_at_ = ended + kRestFactor * (ended - began);
+      snapshot_sequence_ = sequence;
+      snapshot_ = std::move(*bytes);
+      saving_ = Saving::packed;
+      keep_up();
+    });
+  });
 }
 
 void Scribe::write() {

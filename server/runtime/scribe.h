@@ -20,6 +20,7 @@ struct ScribeStart {
   std::uint64_t lease_epoch = 0;
   std::uint64_t sequence = 0;   ///< Of its latest page.
   bool needs_snapshot = false;  ///< Whether it came back from more than a snapshot.
+  bool keeps_epoch = false;     ///< Whether it goes on from a clean stop.
   std::optional<Error> fault;
   /// Puts the world as it is stored in place of this one, and then calls `then`.
   std::function<void(const Error& cause, Task then)> undo;
@@ -98,6 +99,7 @@ class Scribe {
   std::vector<Storage::Done> waiting_on_write_;
 
   Unsaved unsaved_;
+  std::size_t spent_requests_ = 0;  // in the latest snapshot
   bool needs_snapshot_;
   Saving saving_ = Saving::none;
   Result<std::string> snapshot_ = std::string();

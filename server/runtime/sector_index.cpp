@@ -4,20 +4,29 @@
 #include <span>
 
 namespace prowl {
+namespace {
+
+/// About what an edit adds to the grid before it, which older frames keep alive.
+constexpr std::size_t kBytesPerRevision = std::size_t{64} << 10U;
+
+}  // namespace
 
 SectorIndex::SectorIndex(const FramePtr& keyframe, std::size_t max_ticks)
     : max_ticks_(max_ticks), layout_(keyframe->grid->bounds()), members_(layout_.count()) {
   records_.reserve(keyframe->entered.size());
-  push(keyframe);
+  push(keyframe, keyframe->grid);
 }
 
-void SectorIndex::push(const FramePtr& delta) {
+void SectorIndex::push(const FramePtr& delta, std::shared_ptr<const Grid> grid) {
   auto frame = std::make_shared<SectorFrame>(SectorFrame{delta, layout_});
   if (!entries_.empty()) frame->sectors = latest()->sectors;
   frame->sectors.resize(layout_.count());
+  frame->grid = grid != nullptr ? std::move(grid) : latest()->grid;
   apply(*delta, frame->next_event);
 
   Entry entry{frame, delta->bytes() + std::span(frame->sectors).size_bytes()};
+  if (!entries_.empty()) entry.earlier = latest();
+  if (!delta->edits.empty()) entry.bytes += kBytesPerRevision;
   for (const std::uint32_t index : rehouse()) {
     const Sector& sector = *(frame->sectors[index] = build_sector(index, delta->tick));
     entry.bytes += sizeof sector + std::span(sector.residents).size_bytes() +
@@ -47,6 +56,10 @@ std::shared_ptr<const SectorFrame> SectorIndex::find_delta(Tick tick) const {
   if (tick < first || tick - first >= entries_.size()) return nullptr;
   const auto& frame = entries_[tick - first].frame;
   return frame->whole->is_keyframe() ? nullptr : frame;
+}
+
+std::shared_ptr<const SectorFrame> SectorIndex::find_earlier(Tick tick) const {
+  return entries_[tick - entries_.front().frame->whole->tick].earlier;
 }
 
 // The first later frame that touched the entity says where it had been.

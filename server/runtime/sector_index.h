@@ -18,12 +18,15 @@ class SectorIndex {
   SectorIndex(const FramePtr& keyframe, std::size_t max_ticks);
 
   /// Takes the delta that follows the latest frame. It costs as much as the sectors that changed.
-  void push(const FramePtr& delta);
+  /// `grid` may be null if the delta has no edits.
+  void push(const FramePtr& delta, std::shared_ptr<const Grid> grid = nullptr);
 
   const std::shared_ptr<const SectorFrame>& latest() const { return entries_.back().frame; }
   /// Null if the delta of that tick is gone, yet to come, or from before the keyframe.
   std::shared_ptr<const SectorFrame> find_delta(Tick tick) const;
-  /// Where an entity was at the latest tick, or at one that `find_delta` finds.
+  /// The frame before one that `find_delta` finds.
+  std::shared_ptr<const SectorFrame> find_earlier(Tick tick) const;
+  /// Where an entity was at the tick of any frame that these give.
   std::optional<Cell> locate(EntityId id, Tick tick);
 
  private:
@@ -42,6 +45,7 @@ class SectorIndex {
     std::size_t bytes = 0;
     std::vector<Origin> origins;  // of all that it touched
     bool is_sorted = false;
+    std::shared_ptr<const SectorFrame> earlier;
   };
 
   Record& touch(EntityId id);

@@ -83,6 +83,7 @@ struct SectorFrame {
   std::vector<std::shared_ptr<const Sector>> sectors;  ///< Null where nobody has been.
   /// For each event of `whole`, the index of the same entity's next, or `kNoEvent`.
   std::vector<std::uint32_t> next_event;
+  std::shared_ptr<const Grid> grid;  ///< At the end of the tick.
 };
 
 /// The lists of a frame for one reader.

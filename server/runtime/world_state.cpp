@@ -13,14 +13,29 @@ void WorldState::set(const SetTimer& timer) {
                         double{kMaxTickRate} / world.settings().tick_rate);
 }
 
+void WorldState::note(const Frame& frame) {
+  acts.note(frame);
+  if (world.cue_count() > 0) tokens->note_scripted(frame);
+}
+
+std::shared_ptr<PublishedFrame> WorldState::publish(Frame frame) const {
+  auto published = std::make_shared<PublishedFrame>(std::move(frame));
+  if (published->is_keyframe()) published->acts = acts.all();
+  return published;
+}
+
 SavedWorld WorldState::save() const {
-  return {std::make_shared<Snapshot>(world.snapshot()),
-          clock,
-          paused,
-          {requests.receipts().begin(), requests.receipts().end()},
-          step,
-          step_frame,
-          time_scale};
+  SavedWorld saved{std::make_shared<Snapshot>(world.snapshot()),
+                   clock,
+                   paused,
+                   {requests.receipts().begin(), requests.receipts().end()},
+                   step,
+                   step_frame,
+                   time_scale,
+                   acts.all(),
+                   requests.spent().save(TimePoint::clock::now())};
+  tokens->save(saved);
+  return saved;
 }
 
 }  // namespace prowl

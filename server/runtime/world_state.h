@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include "runtime/acts.h"
 #include "runtime/published_frame.h"
 #include "runtime/request_window.h"
+#include "runtime/token_ledger.h"
 #include "sim/world.h"
 #include "store/records.h"
 
@@ -18,8 +20,16 @@ struct WorldState {
   StepReceipt step;
   FramePtr step_frame;  ///< Null unless a step ran the latest tick.
   double time_scale = 1;
+  Acts acts;
+  std::unique_ptr<TokenLedger> tokens = std::make_unique<TokenLedger>();
 
   void set(const SetTimer& timer);
+  /// Call it with each input that the world has accepted.
+  void note(const Input& input) const { tokens->note(input, world.cue_count() > 0); }
+  /// Call it with the frame of each tick.
+  void note(const Frame& frame);
+  /// Makes a frame of the latest tick ready for readers.
+  std::shared_ptr<PublishedFrame> publish(Frame frame) const;
   /// A copy that another thread can pack.
   SavedWorld save() const;
 };

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "grid/distance.h"
-#include "runtime/area.h"
+#include "runtime/seen_cells.h"
 #include "runtime/world_layers.h"
 #include "sim/motion/plane.h"
 
@@ -34,13 +33,11 @@ Result<Path> WorldView::find_path(Pathfinder& pathfinder, const PathQuery& query
 
 Result<Cell> WorldView::cell_of(EntityId id) const {
   const std::optional<Cell> cell = find(id);
-  Rect seen = grid_->bounds();
-  if (sight_) {
-    const std::optional<Cell> own = find(sight_->entity);
-    seen = own ? box_around(grid_->topology(), Rect{*own}, static_cast<int>(sight_->radius))
-               : kNoCells;
-  }
-  if (cell && seen.contains(*cell)) return *cell;
+  const auto is_seen = [&] {
+    const Around around{sight_->entity, sight_->radius, sight_};
+    return SeenCells::of(*grid_, around, find(around.id)).sees(*cell);
+  };
+  if (cell && (!sight_ || is_seen())) return *cell;
   return failure(Code::not_found, "there is no entity {}", number(id));
 }
 

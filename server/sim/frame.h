@@ -89,7 +89,7 @@ struct Frame {
   std::vector<Move> moves;
   std::vector<DecisionChange> decisions;
   std::vector<EntityId> stopped;  ///< Those whose move ended in this tick, with no other begun.
-  std::vector<Event> events;      ///< In order for each entity. A keyframe has none.
+  std::vector<Event> events;      ///< In order for each entity.
   std::uint64_t inputs = 0;       ///< How many inputs the world had accepted, since it was made.
   bool continuous = false;        ///< Whether offsets mean anything.
 

@@ -205,7 +205,6 @@ void World::note_backlog(std::size_t items) {
   if (backlog_ <= kMaxBacklog) return;
   edits_.clear();
   left_.clear();
-  events_.clear();
 }
 
 void World::change_brain(std::size_t index, const Brain& old, const Breed& breed) {

@@ -289,7 +289,7 @@ Status World::take_up_backlog(Snapshot& snapshot) {
   if (dropped > 0 && snapshot.simulation_version == kSimulationVersion) {
     return invalid("a call for allies makes no sense");
   }
-  std::size_t items = snapshot.left.size() + snapshot.events.size();
+  std::size_t items = snapshot.left.size();
   for (const AppliedEdit& edit : snapshot.edits) {
     PROWL_TRY(check_past_edit(*grid_, edit).at("edit"));
     items += 1 + edit.edit.size();

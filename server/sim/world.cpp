@@ -150,7 +150,11 @@ const Frame& World::publish(ParallelFor& parallel) {
   hasher.add(tick_).add(frame_.revision).add(motion_.hash(parallel));
   for (const Outbox& outbox : outboxes_) hasher.add(outbox.hash);
   frame_.hash = hasher.value();
-  if (std::exchange(backlog_, 0) > kMaxBacklog) frame_ = keyframe();
+  if (std::exchange(backlog_, 0) > kMaxBacklog) {
+    Frame whole = keyframe();
+    whole.events = std::move(frame_.events);
+    frame_ = std::move(whole);
+  }
   return frame_;
 }
 

@@ -29,7 +29,7 @@ inline constexpr std::size_t kMaxNoises = 10'000;
 inline constexpr std::size_t kMaxCalls = 1'000;
 
 /// A world that is not ticking collects edits, removals and events for its next frame. Past this
-/// many it forgets them, and that frame is a keyframe.
+/// many it keeps only the events, and that frame is a keyframe.
 inline constexpr std::size_t kMaxBacklog = 200'000;
 
 struct WorldSettings {

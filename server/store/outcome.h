@@ -34,16 +34,25 @@ struct RequestKey {
   std::uint64_t fingerprint = 0;  ///< Of what is asked.
 };
 
-/// How a request with an id was answered.
+/// A player's token that has opened a world.
+struct TokenUse {
+  std::uint64_t digest = 0;
+  EntityId entity{};
+  std::int64_t expires = 0;  ///< In seconds since 1970.
+};
+
+/// How a request with an id was answered, or what a deletion leaves behind.
 struct Receipt {
   std::uint64_t scope = 0;  ///< Requests of different scopes may use the same id.
   RequestKey key;
   Result<Outcome> outcome = Outcome();
   std::string epoch;  ///< Of the world that it made, if any.
+  std::string world;  ///< The world that it deleted, if `tokens` had opened that.
+  std::vector<TokenUse> tokens;
 
   /// About how much memory it takes.
   std::size_t bytes() const {
-    std::size_t total = sizeof(Receipt) + epoch.size();
+    std::size_t total = sizeof(Receipt) + epoch.size() + (tokens.size() * sizeof(TokenUse));
     if (!outcome) return total + outcome.error().message.size();
     for (const std::string& text : outcome->messages) total += sizeof(std::string) + text.size();
     return total + (outcome->rejections.size() * sizeof(Rejection));

@@ -1,9 +1,12 @@
 #include "store/records.h"
 
+#include <algorithm>
+
 #include <zstd.h>
 
 #include "base/text.h"
 #include "sim/snapshot.h"
+#include "store/handover_message.h"
 #include "store/schema/log.pb.h"
 #include "store/world_bytes.h"
 
@@ -80,7 +83,19 @@ Result<StepReceipt> decode_step(const stored::RequestReceipt& message) {
   return StepReceipt{message.fingerprint(), std::move(outcome)};
 }
 
+void encode(const TokenUse& use, stored::UsedToken& message) {
+  message.set_digest(use.digest);
+  message.set_entity(number(use.entity));
+  message.set_expires(use.expires);
+}
+
+TokenUse decode(const stored::UsedToken& message) {
+  return {message.digest(), EntityId{message.entity()}, message.expires()};
+}
+
 void encode(const Receipt& receipt, stored::RequestReceipt& message) {
+  message.set_world(receipt.world);
+  for (const TokenUse& use : receipt.tokens) encode(use, *message.add_tokens());
   message.set_scope(receipt.scope);
   message.set_request_id(receipt.key.id);
   message.set_fingerprint(receipt.key.fingerprint);
@@ -91,10 +106,13 @@ void encode(const Receipt& receipt, stored::RequestReceipt& message) {
 }
 
 Result<ReceiptPtr> decode(const stored::RequestReceipt& message) {
-  if (!check_name(message.request_id())) return nonsense("a request's id");
+  const bool needs_id = message.tokens().empty() || !message.request_id().empty();
+  if (needs_id && !check_name(message.request_id())) return nonsense("a request's id");
   Receipt receipt{.scope = message.scope(),
                   .key = {message.request_id(), message.fingerprint()},
-                  .epoch = message.epoch()};
+                  .epoch = message.epoch(),
+                  .world = message.world()};
+  for (const stored::UsedToken& use : message.tokens()) receipt.tokens.push_back(decode(use));
   if (message.error_code() == 0) {
     receipt.outcome = PROWL_TRY(decode(message.outcome()));
   } else {
@@ -118,6 +136,8 @@ void encode(const LogEntry& entry, stored::LoggedChange& message) {
     message.mutable_tick()->set_tick(ticked->tick);
     message.mutable_tick()->set_hash(ticked->hash);
     if (ticked->step) encode(*ticked->step, *message.mutable_tick()->mutable_step());
+  } else if (const auto* use = std::get_if<TokenUse>(&entry)) {
+    encode(*use, *message.mutable_token());
   } else {
     encode(*std::get<ReceiptPtr>(entry), *message.mutable_receipt());
   }
@@ -138,10 +158,38 @@ Result<LogEntry> decode(const stored::LoggedChange& message) {
   if (message.has_brain()) return LogEntry(File{message.brain().name(), message.brain().source()});
   if (message.has_timer()) return LogEntry(PROWL_TRY(decode_timer(message.timer())));
   if (message.has_receipt()) return LogEntry(PROWL_TRY(decode(message.receipt())));
+  if (message.has_token()) return LogEntry(decode(message.token()));
   if (!message.has_tick()) return nonsense("an entry of its log");
   Ticked ticked{message.tick().tick(), message.tick().hash()};
   if (message.tick().has_step()) ticked.step = PROWL_TRY(decode_step(message.tick().step()));
   return LogEntry(std::move(ticked));
+}
+
+void encode_acts(const std::vector<Act>& acts, stored::HostedSnapshot& message) {
+  std::vector<Event> starts;
+  starts.reserve(acts.size());
+  for (const Act& act : acts) {
+    starts.push_back(act.start);
+    message.add_act_ticks(act.started_at);
+  }
+  message.set_acts(pack_events(starts));
+}
+
+Result<std::vector<Act>> decode_acts(const stored::HostedSnapshot& message, std::size_t max_bytes) {
+  std::vector<Event> starts = PROWL_TRY(unpack_events(message.acts(), max_bytes));
+  if (std::ssize(starts) != message.act_ticks_size()) return nonsense("its list of acts");
+  std::vector<Act> acts;
+  acts.reserve(starts.size());
+  for (const Tick tick : message.act_ticks())
+    acts.push_back({tick, std::move(starts[acts.size()])});
+  return acts;
+}
+
+Result<SpentRun> decode(const stored::SpentRequestRun& message) {
+  if (!std::ranges::is_sorted(message.digests())) return nonsense("its list of past requests");
+  return SpentRun{std::chrono::seconds(message.seconds_left()),
+                  std::make_shared<std::vector<std::uint64_t>>(message.digests().begin(),
+                                                               message.digests().end())};
 }
 
 std::size_t bytes_of(const Input& input) {
@@ -175,6 +223,15 @@ Result<std::string> pack(const SavedWorld& world) {
     encode(world.step, *message.mutable_step());
     message.set_step_frame(to_bytes(*world.step_frame));
   }
+  encode_acts(world.acts, message);
+  for (const auto& [left, digests] : world.spent_requests) {
+    stored::SpentRequestRun& run = *message.add_spent_requests();
+    run.set_seconds_left(left.count());
+    run.mutable_digests()->Add(digests->begin(), digests->end());
+  }
+  for (const TokenUse& use : world.tokens) encode(use, *message.add_tokens());
+  for (const EntityId id : world.removed_entities) message.add_removed_entities(number(id));
+  if (world.handover) put(*world.handover, message.mutable_handover());
   // Protobuf gives no bytes at all for a message past 2 GiB.
   if (message.world().empty() || message.ByteSizeLong() > kMaxRecordBytes) {
     return failure(Code::resource_exhausted, "its snapshot is past the limit of {} bytes",
@@ -217,6 +274,15 @@ Result<SavedWorld> unpack_world(std::string_view bytes, std::size_t max_bytes) {
     world.step_frame =
         std::make_shared<const Frame>(PROWL_TRY(read_frame(message.step_frame(), max_bytes)));
   }
+  world.acts = PROWL_TRY(decode_acts(message, max_bytes));
+  for (const auto& run : message.spent_requests()) {
+    world.spent_requests.push_back(PROWL_TRY(decode(run)));
+  }
+  for (const stored::UsedToken& use : message.tokens()) world.tokens.push_back(decode(use));
+  for (const std::uint64_t id : message.removed_entities()) {
+    world.removed_entities.push_back(EntityId{id});
+  }
+  if (message.has_handover()) world.handover = PROWL_TRY(take(message.handover(), max_bytes));
   return world;
 }
 

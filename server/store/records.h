@@ -2,6 +2,7 @@
 // the log that follows it. Each is one zstd frame with a checksum, around a message of log.proto.
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <optional>
 #include <span>
@@ -12,6 +13,7 @@
 
 #include "base/file.h"
 #include "sim/frame.h"
+#include "store/event_records.h"
 #include "store/outcome.h"
 
 namespace prowl {
@@ -29,6 +31,12 @@ struct StepReceipt {
   Outcome outcome;
 };
 
+/// Requests whose receipts are gone, and which must still not apply again.
+struct SpentRun {
+  std::chrono::seconds left{};
+  std::shared_ptr<const std::vector<std::uint64_t>> digests;  ///< Sorted.
+};
+
 struct SavedWorld {
   std::shared_ptr<Snapshot> snapshot;
   Clock clock = Clock::real_time;
@@ -37,6 +45,11 @@ struct SavedWorld {
   StepReceipt step;
   std::shared_ptr<const Frame> step_frame;  ///< Null unless a step ran the latest tick.
   double time_scale = 1;
+  std::vector<Act> acts;
+  std::vector<SpentRun> spent_requests;
+  std::vector<TokenUse> tokens;
+  std::vector<EntityId> removed_entities;  ///< Of those that `tokens` are for.
+  std::optional<Handover> handover;        ///< Only after a clean stop.
 };
 
 inline constexpr double kMinTimeScale = 0.01;
@@ -55,8 +68,8 @@ struct Ticked {
 };
 
 /// One thing that happened to a world: inputs that it accepted, a brain that it loaded, a change
-/// to its timer, a tick, or the answer to a request.
-using LogEntry = std::variant<std::vector<Input>, File, SetTimer, Ticked, ReceiptPtr>;
+/// to its timer, a tick, the answer to a request, or the first use of a token.
+using LogEntry = std::variant<std::vector<Input>, File, SetTimer, Ticked, ReceiptPtr, TokenUse>;
 using LogEntryPtr = std::shared_ptr<const LogEntry>;
 
 /// About how many bytes it takes.

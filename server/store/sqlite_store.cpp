@@ -23,6 +23,12 @@ constexpr const char* kSchema = R"(
   CREATE TABLE receipts (number INTEGER PRIMARY KEY, data BLOB NOT NULL) STRICT;
 )";
 
+// Every database gets this, since those of release 0.1.0 lack it.
+constexpr const char* kReceiptLifetimes = R"(
+  ALTER TABLE receipts ADD COLUMN kept_until INTEGER NOT NULL DEFAULT 0;
+  CREATE INDEX receipts_by_end ON receipts (kept_until);
+)";
+
 Error translate(const SQLite::Exception& error, int system_error) {
   const int code = error.getErrorCode();
   const bool has_no_room =
@@ -66,6 +72,9 @@ class SqliteStore final : public Store {
       if (is_new) {
         database_.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
                                    kSchema, kApplicationId, kStorageFormat));
+      }
+      if (number("SELECT count(*) FROM sqlite_schema WHERE name = 'receipts_by_end'") == 0) {
+        database_.exec(kReceiptLifetimes);
       }
       database_.exec("COMMIT");
       return {};
@@ -176,9 +185,13 @@ class SqliteStore final : public Store {
       put("INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)", write.world, *write.snapshot);
     }
     if (!write.receipt.empty()) {
-      run_with_blob(query("INSERT INTO receipts (data) VALUES (?)"), write.receipt);
-      query("DELETE FROM receipts WHERE number <= last_insert_rowid() - ?",
-            std::int64_t{kStoredReceipts})
+      run_with_blob(query("INSERT INTO receipts (kept_until, data) VALUES (unixepoch() + ?, ?)",
+                          static_cast<std::int64_t>(write.receipt_seconds)),
+                    write.receipt);
+      query(
+          "DELETE FROM receipts INDEXED BY receipts_by_end "
+          "WHERE kept_until <= unixepoch() AND number <= last_insert_rowid() - ?",
+          std::int64_t{kStoredReceipts})
           .exec();
     }
     return {};

@@ -13,7 +13,8 @@ namespace prowl {
 /// Of the database and of archives. A reader refuses a higher one, and opens every lower one.
 inline constexpr std::uint32_t kStorageFormat = 1;
 
-/// How many receipts of creations and deletions a store keeps.
+/// A store keeps so many receipts of creations and deletions, and any older one until its time is
+/// up.
 inline constexpr std::size_t kStoredReceipts = 4'096;
 
 /// A page of a world's log, numbered from 1; or a snapshot, with the number of the last page in it.
@@ -47,6 +48,7 @@ struct StoreWrite {
   std::optional<StoredPage> snapshot;  ///< Replaces the last, and the pages that it holds.
   std::string receipt;                 ///< Of a creation or deletion. It outlives the world.
   std::uint64_t lease_epoch = 0;  ///< A shared store fails with `aborted` unless it is the latest.
+  std::uint64_t receipt_seconds = 0;  ///< The least time for which the receipt is kept.
 };
 
 /// A database of worlds. It knows nothing of what the bytes mean, so it needs only tables of blobs

@@ -84,10 +84,7 @@ TEST_F(Gatekeeping, EveryRpcTreatsEveryCallerAsItsRowSays) {
   start({"--max-player-streams", "100"});
   create("..", "", "arena-1");
   const std::string bearer = "Bearer ";
-  const std::map<Role, std::string> keys = {{Role::admin, kAdminKey},
-                                            {Role::game_server, kGameKey},
-                                            {Role::observer, kObserverKey},
-                                            {Role::player, token_of(1)}};
+  std::uint32_t tokens = 0;
   const auto methods = every_rpc();
   EXPECT_EQ(methods.size(), kRights.size());
   for (const pb::MethodDescriptor* method : methods) {
@@ -106,6 +103,11 @@ TEST_F(Gatekeeping, EveryRpcTreatsEveryCallerAsItsRowSays) {
           bearer + kSecret, bearer + token_of(1, 3, -1), bearer + token_of(1) + "A"}) {
       EXPECT_EQ(code(wrong, "w"), grpc::UNAUTHENTICATED) << wrong;
     }
+    // The token is a new one, since the world may have been deleted and made again.
+    const std::map<Role, std::string> keys = {{Role::admin, kAdminKey},
+                                              {Role::game_server, kGameKey},
+                                              {Role::observer, kObserverKey},
+                                              {Role::player, token_of(1, ++tokens)}};
     for (const auto& [role, key] : keys) {
       SCOPED_TRACE(name_of(role, kRoleNames));
       const grpc::StatusCode own = code(bearer + key, "w");

@@ -277,18 +277,19 @@ TEST_F(Cheat, AForgedResumePointGetsAKeyframeAndATrueOneADelta) {
   EXPECT_EQ(ghost.area().width(), 0);
 }
 
-TEST_F(Cheat, WithoutItsEntityItSeesNobody) {
+TEST_F(Cheat, BeforeItsEntityIsSpawnedItSeesNobody) {
   begin(corridor, idle + npc(2, 2));
   step();
-  const auto stream = subscribe();
+  const auto stream = subscribe("", 5);
   Replica replica;
-  must(replica.apply(next(*stream)));
-  step(1, "inputs {remove {id: 1}}");
   must(replica.apply(next(*stream)));
   EXPECT_THAT(replica.entities(), IsEmpty());
   EXPECT_EQ(
-      code_of(ask<v1::FindPathRequest>(as(token_of(1)), "query {start {} goals {entity_id: 2}}")),
+      code_of(ask<v1::FindPathRequest>(as(token_of(5)), "query {start {} goals {entity_id: 2}}")),
       Code::not_found);
+  step(1, "inputs {spawn {id: 5 kind: ENTITY_KIND_PLAYER cell {}}}");
+  must(replica.apply(next(*stream)));
+  EXPECT_EQ(replica.entities().size(), 3U);
 }
 
 TEST_F(Cheat, MovingAnAreaReachesNeitherFurtherNorAnothers) {

@@ -22,8 +22,8 @@ using Steady = std::chrono::steady_clock;
 
 constexpr std::int64_t kRoundsPerSecond = 10;
 constexpr std::int64_t kBriefSeconds = 6;
-/// The windows of request ids take 410 s to fill, and until then memory and the folder must grow.
-constexpr std::int64_t kSettledSeconds = 1'500;
+/// Request ids are kept for ten minutes, and until then memory and the folder must grow.
+constexpr std::int64_t kSettledSeconds = 1'800;
 constexpr double kMiB = 1 << 20;
 
 /// Something about the server that must not grow.

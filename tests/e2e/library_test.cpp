@@ -72,6 +72,8 @@ TEST_F(Library, AStepperAndAFollowerGoOnThroughAKill) {
     EXPECT_EQ(outcome.rejections_size(), 0);
     ASSERT_EQ(message_of(follower.next()), "(no error)");
     ASSERT_EQ(game.replica().tick(), tick);
+    EXPECT_EQ(game.replica().latest().keyframe(),
+              tick == 20 ? v1::KEYFRAME_NEW_EPOCH : v1::KEYFRAME_UNSPECIFIED);
     ASSERT_EQ(follower.replica().tick(), tick);
     expect_whole(game.replica());
     expect_whole(follower.replica());

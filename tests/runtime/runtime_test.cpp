@@ -84,7 +84,8 @@ TEST_F(Hosting, ARetryGetsTheFirstOutcomeWhileItIsInTheWindow) {
   for (std::size_t i = 1; i < kRequestWindow; ++i) must(submit(Inputs(), std::to_string(i)));
   EXPECT_EQ(must(submit(edit, "first")).revision, 2U);
   must(submit(Inputs(), "one more"));
-  EXPECT_EQ(must(submit(edit, "first")).revision, 3U);
+  EXPECT_THAT(message_of(submit(edit, "first")), HasSubstr("too old to retry"));
+  EXPECT_EQ(world->info().revision, 2U);
 }
 
 TEST_F(Hosting, AReaderResumesWhereItCanAndIsToldWhereItCannot) {

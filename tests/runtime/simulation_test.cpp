@@ -1,12 +1,13 @@
 // Games and readers use a runtime whose writes fail and which crashes, all as a seed says. Each
-// game has a twin of its world that nothing disturbs, and every outcome and replica must match
-// that.
+// game has a twin of its world that nothing disturbs, and every outcome, replica and event must
+// match that.
 #include <deque>
 #include <thread>
 
 #include <gmock/gmock.h>
 
 #include "runtime/hosting.h"
+#include "runtime/recap_reader.h"
 #include "support/corpus.h"
 #include "support/drawing.h"
 #include "support/property.h"
@@ -24,7 +25,35 @@ struct Tally {
   int new_epochs = 0;
   int fell_behind = 0;
   int ticks_compared = 0;
+  int events_compared = 0;
+  int events_made_up_for = 0;
+  int acts_compared = 0;
+  int ticks_lost = 0;
 };
+
+/// Events or acts, each as a line that is equal when it is.
+using EventLines = std::vector<std::string>;
+
+std::string event_line(Tick tick, const Event& event) {
+  return fmt::format("{}: {} {} {} {} {}", tick, number(event.id), static_cast<int>(event.kind),
+                     event.cell, event.name, event.target ? number(*event.target) + 1 : 0);
+}
+
+void add_event_lines(Tick tick, const std::vector<Event>& events, EventLines& lines) {
+  for (const Event& event : events) lines.push_back(event_line(tick, event));
+}
+
+/// It acts all the time, in two ways at once.
+const File& restless_brain() {
+  static const File file{"lion.yaml", R"(
+name: lion
+behavior:
+  parallel:
+    - act: {name: roar, takes: 3 ticks}
+    - act: {name: stretch, takes: 7 ticks}
+)"};
+  return file;
+}
 
 /// Sends one command at a time, until it is acknowledged.
 class Game {
@@ -42,6 +71,31 @@ class Game {
   const std::string& id() const { return spec_.id; }
   Tick tick() const { return twin_.current_tick(); }
   const std::pair<std::uint64_t, Positions>& at(Tick tick) const { return ticks_.at(tick); }
+  EventLines events_after(Tick first, Tick last) const {
+    EventLines lines;
+    for (Tick tick = first + 1; tick <= last; ++tick)
+      add_event_lines(tick, events_.at(tick), lines);
+    return lines;
+  }
+
+  /// Found by going through every event since the world was made.
+  EventLines acts_at(Tick last) const {
+    std::map<std::pair<EntityId, std::string>, std::deque<std::string>> open;
+    for (Tick tick = 1; tick <= last; ++tick) {
+      for (const Event& event : events_.at(tick)) {
+        auto& starts = open[{event.id, event.name}];
+        if (event.kind == EventKind::act_started) {
+          starts.push_back(event_line(tick, event));
+        } else if (event.kind <= EventKind::act_halted) {
+          starts.pop_front();
+        }
+      }
+    }
+    EventLines lines;
+    for (const auto& [act, starts] : open) lines.insert(lines.end(), starts.begin(), starts.end());
+    return lines;
+  }
+
   bool is_settled() const { return is_acknowledged_; }
 
   Positions positions() const {
@@ -103,8 +157,8 @@ class Game {
     is_step_ = false;
     expected_ = {};
     if (++commands_ == 1 || one_in(random, 15)) {
-      const File file =
-          load(one_in(random, 2) ? "config/brains/easy.yaml" : "config/brains/lion.yaml");
+      const File file = std::array{load("config/brains/easy.yaml"), load("config/brains/lion.yaml"),
+                                   restless_brain()}[random.below(3)];
       const auto brain = must(compile_brain(file, twin_.settings().tick_rate));
       must(twin_.load_brain(brain));
       command_ = LoadBrain{brain};
@@ -128,14 +182,16 @@ class Game {
 
   void step_twin() {
     SerialFor serial;
-    const std::uint64_t hash = twin_.tick(serial).hash;
-    ticks_[tick()] = {hash, positions()};
+    const Frame& frame = twin_.tick(serial);
+    ticks_[tick()] = {frame.hash, positions()};
+    events_[tick()] = frame.events;
   }
 
   Site& site_;
   WorldSpec spec_;
   World twin_;
   std::map<Tick, std::pair<std::uint64_t, Positions>> ticks_;
+  std::map<Tick, std::vector<Event>> events_;
 
   int commands_ = 0;
   Command command_;
@@ -182,10 +238,40 @@ class Watcher {
     for (const EntityId id : frame.left) positions_.erase(id);
     for (const EntityState& entity : frame.entered) positions_[entity.id] = entity.cell;
     for (const Move& move : frame.moves) positions_.at(move.id) = move.to;
+    check_events(next, tally);
     if (frame.is_keyframe()) return;
     ASSERT_EQ(frame.tick, cursor_.value_or(Cursor()).tick + 1);
     ASSERT_EQ(std::pair(frame.hash, positions_), game_->at(frame.tick)) << "tick " << frame.tick;
     ++tally.ticks_compared;
+  }
+
+  /// Every tick's events come once and in order, unless the keyframe of a new epoch owns up to
+  /// them.
+  void check_events(const Delivery& next, Tally& tally) const {
+    const PublishedFrame& frame = *next.frame;
+    if (frame.is_keyframe()) {
+      EventLines acts;
+      for (const Act& act : frame.acts) acts.push_back(event_line(act.started_at, act.start));
+      ASSERT_THAT(acts, testing::UnorderedElementsAreArray(game_->acts_at(frame.tick)));
+      tally.acts_compared += static_cast<int>(acts.size());
+    }
+    if (!cursor_) return;
+    Tick told = cursor_->tick;
+    if (const auto& lost = next.recap.lost) {
+      ASSERT_EQ(next.reason, KeyframeReason::new_epoch);
+      ASSERT_LE(lost->first, told + 1);
+      told = lost->last;
+      tally.ticks_lost += static_cast<int>(lost->last - lost->first + 1);
+    }
+    EventLines lines;
+    for (RecapReader recap(next, {}); !recap.done();) {
+      const Tick tick = recap.pages().front()->tick;
+      add_event_lines(tick, recap.next(), lines);
+    }
+    tally.events_made_up_for += static_cast<int>(lines.size());
+    add_event_lines(frame.tick, frame.events, lines);
+    ASSERT_EQ(lines, game_->events_after(told, frame.tick));
+    tally.events_compared += static_cast<int>(lines.size());
   }
 
   const Game* game_;
@@ -240,14 +326,18 @@ void simulate(Random& random, Tally& tally) {
   }
 }
 
-TEST(Simulation, EveryOutcomeAndReplicaMatchesThroughFailedWritesCrashesStallsAndRetries) {
+TEST(Simulation, EveryOutcomeReplicaAndEventMatchesThroughFailedWritesCrashesStallsAndRetries) {
   Tally tally;
   for_all(10, [&](Random& random, int /*size*/) { simulate(random, tally); });
   fmt::print("{} ticks compared; {} refusals, {} repeats, {} restarts, {} new epochs, {} resyncs\n",
              tally.ticks_compared, tally.refusals, tally.repeats, tally.crashes, tally.new_epochs,
              tally.fell_behind);
-  for (const int count : {tally.ticks_compared, tally.refusals, tally.repeats, tally.crashes,
-                          tally.new_epochs, tally.fell_behind}) {
+  fmt::print("{} events compared, {} of them in keyframes; {} acts; {} ticks told as lost\n",
+             tally.events_compared, tally.events_made_up_for, tally.acts_compared,
+             tally.ticks_lost);
+  for (const int count : {tally.events_compared, tally.events_made_up_for, tally.acts_compared,
+                          tally.ticks_lost, tally.ticks_compared, tally.refusals, tally.repeats,
+                          tally.crashes, tally.new_epochs, tally.fell_behind}) {
     EXPECT_GT(count, 0);
   }
 }

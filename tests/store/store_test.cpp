@@ -113,6 +113,16 @@ TEST_P(AnyStore, OnlyTheLatestReceiptsAreKept) {
   EXPECT_EQ(receipts.front(), "1");
 }
 
+TEST_P(AnyStore, AnOlderReceiptIsKeptUntilItsTimeIsUp) {
+  std::vector<StoreWrite> writes(kStoredReceipts + 2, {Kind::erase, "w"});
+  for (std::size_t i = 0; i < writes.size(); ++i) writes[i].receipt = std::to_string(i);
+  writes[0].receipt_seconds = 600;
+  must(commit(*store, writes));
+  const std::vector<std::string> receipts = must(store->receipts());
+  ASSERT_EQ(receipts.size(), kStoredReceipts + 1);
+  EXPECT_EQ(receipts[0] + " " + receipts[1], "0 2");
+}
+
 class SharedStore : public testing::Test {
  protected:
   static StoreWrite page(std::uint64_t lease_epoch, const std::string& bytes) {

@@ -34,6 +34,7 @@ struct Caller {
   std::vector<std::string> worlds;   ///< Patterns; for a player, the id of its one world.
   std::optional<PlayerSight> sight;  ///< Set for a player, and only then.
   std::optional<WallTime> expires;
+  std::uint64_t token_digest = 0;  ///< Tells a player's token from any other.
 
   bool may_use(std::string_view world) const {
     return sight ? worlds.front() == world : matches_any(worlds, world);

@@ -5,6 +5,7 @@
 #include <jwt/jwt.hpp>
 #include <openssl/crypto.h>
 
+#include "base/hash.h"
 #include "base/text.h"
 #include "grid/distance.h"
 
@@ -101,11 +102,15 @@ Result<PlayerSight> sight_of(const Json& claims) {
   const auto id = parse_unsigned(subject.is_string() ? subject.get<std::string>() : "");
   if (!id) return refusal("sub: expected the entity's id as a string of digits, as in \"17\"");
   const Json& radius = claim(claims, "radius");
-  if (radius.is_null()) return PlayerSight{EntityId{*id}, kDefaultPlayerRadius};
+  const Json& see_all = claim(claims, "see_all");
+  if (!see_all.is_null() && !see_all.is_boolean())
+    return refusal("see_all: expected true or false");
+  const bool sees_all = see_all.is_boolean() && see_all.get<bool>();
+  if (radius.is_null()) return PlayerSight{EntityId{*id}, kDefaultPlayerRadius, sees_all};
   if (!radius.is_number() || !check_range(radius.get<double>(), 0, kMaxStepsApart)) {
     return refusal(fmt::format("radius: expected a number from 0 to {}", kMaxStepsApart));
   }
-  return PlayerSight{EntityId{*id}, radius.get<std::uint32_t>()};
+  return PlayerSight{EntityId{*id}, radius.get<std::uint32_t>(), sees_all};
 }
 
 bool is_for_prowl(const Json& audience) {
@@ -116,7 +121,8 @@ bool is_for_prowl(const Json& audience) {
 }  // namespace
 
 std::string mint_token(const std::string& world, const PlayerSight& sight, WallTime now,
-                       std::chrono::seconds lifetime, const std::string& secret) {
+                       std::chrono::seconds lifetime, const std::string& secret,
+                       const std::string& id) {
   jwt::jwt_object token{jwt::params::algorithm("HS256"), jwt::params::secret(secret)};
   token.add_claim("aud", kAudience)
       .add_claim("world", world)
@@ -124,6 +130,8 @@ std::string mint_token(const std::string& world, const PlayerSight& sight, WallT
       .add_claim("radius", sight.radius)
       .add_claim("iat", now)
       .add_claim("exp", now + lifetime);
+  if (sight.sees_all) token.add_claim("see_all", true);
+  if (!id.empty()) token.add_claim("jti", id);
   return token.signature();
 }
 
@@ -138,6 +146,7 @@ Result<Caller> verify_token(std::string_view token, std::span<const TokenSecret>
   Caller caller{.role = Role::player, .name = signer->name};
   caller.expires = PROWL_TRY(expiry_of(claims, now, max_lifetime));
   caller.sight = PROWL_TRY(sight_of(claims));
+  caller.token_digest = Hasher().add(token).value();
   if (!is_for_prowl(claim(claims, "aud"))) return refusal("aud: expected \"prowl\", or none");
   const Json& world = claim(claims, "world");
   if (!world.is_string() || !check_name(world.get<std::string>())) {

@@ -2,16 +2,23 @@
 
 namespace prowl {
 
+Status admit_to(const Caller& caller, HostedWorld& world) {
+  if (!caller.sight) return {};
+  const auto expires = std::chrono::ceil<std::chrono::seconds>(caller.expires->time_since_epoch());
+  return world.admit({caller.token_digest, caller.sight->entity, expires.count()});
+}
+
 Result<std::optional<Area>> area_for(const Caller& caller, const std::optional<Area>& asked) {
   if (!caller.sight) return asked;
-  const auto [own, radius] = *caller.sight;
+  const EntityId own = caller.sight->entity;
+  const std::uint32_t radius = caller.sight->radius;
   const Area wish = asked.value_or(Around{own, radius});
   const auto* around = std::get_if<Around>(&wish);
   if (around == nullptr || around->id != own) {
     return failure(Code::permission_denied, "this token allows only the area `around` entity {}",
                    number(own));
   }
-  return std::optional<Area>(Around{own, std::min(around->radius, radius), radius});
+  return std::optional<Area>(Around{own, std::min(around->radius, radius), caller.sight});
 }
 
 std::shared_ptr<const WorldView> view_for(const Caller& caller, const HostedWorld& world) {

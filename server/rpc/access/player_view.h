@@ -6,6 +6,9 @@
 
 namespace prowl {
 
+/// Fails for a token of an earlier world of this one's name, or whose entity has been removed.
+Status admit_to(const Caller& caller, HostedWorld& world);
+
 /// The area that a caller gets when it asks for this one, or for none.
 Result<std::optional<Area>> area_for(const Caller& caller, const std::optional<Area>& asked);
 

@@ -33,9 +33,10 @@ constexpr const char* kErase = R"(
   SELECT id FROM erased UNION ALL SELECT '' WHERE NOT EXISTS (SELECT FROM prowl_worlds WHERE id = $1))";
 
 constexpr const char* kPutReceipt = R"(
-  WITH added AS (INSERT INTO prowl_receipts (world, data) VALUES ($1, $2) RETURNING number)
+  WITH added AS (INSERT INTO prowl_receipts (world, data, kept_until)
+    VALUES ($1, $2, now() + $4::bigint * interval '1 second') RETURNING number)
   DELETE FROM prowl_receipts WHERE number IN (SELECT number FROM prowl_receipts
-    WHERE number <= (SELECT number FROM added) - $3 FOR UPDATE SKIP LOCKED))";
+    WHERE kept_until <= now() AND number <= (SELECT number FROM added) - $3 FOR UPDATE SKIP LOCKED))";
 
 // Loading begins a new epoch of the lease, so no write that is still on its way can land later. A
 // handed epoch is good for one load, since a second may follow a crash.
@@ -123,7 +124,8 @@ class PostgresStore final : public Store {
     for (const StoredPage& page : write.log) put(kPutPage, page);
     if (write.snapshot) put(kPutSnapshot, *write.snapshot);
     if (!write.receipt.empty())
-      statements.push_back({kPutReceipt, {write.world, write.receipt, kStoredReceipts}});
+      statements.push_back(
+          {kPutReceipt, {write.world, write.receipt, kStoredReceipts, write.receipt_seconds}});
   }
 
   std::string node_;

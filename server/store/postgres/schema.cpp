@@ -30,6 +30,9 @@ constexpr const char* kSchema = R"(DO $$ BEGIN IF to_regclass('prowl_cluster') I
   CREATE INDEX ON prowl_receipts (world);
   ALTER TABLE prowl_snapshots ALTER data SET STORAGE EXTERNAL;
   ALTER TABLE prowl_log ALTER data SET STORAGE EXTERNAL;
+END IF; IF to_regclass('prowl_receipts_by_end') IS NULL THEN
+  ALTER TABLE prowl_receipts ADD kept_until timestamptz NOT NULL DEFAULT '-infinity';
+  CREATE INDEX prowl_receipts_by_end ON prowl_receipts (kept_until);
 END IF; END $$)";
 
 }  // namespace
