@@ -57,9 +57,10 @@ def test_it_outlasts_a_restart(stored_server, connect, area, ending):
     getattr(stored_server, ending)()
     stored_server.start()
     game = connect(stored_server)
+    step(game)
     replica = next(follower)
-    assert (replica.changes.keyframe, replica.tick) == (v1.KEYFRAME_NEW_EPOCH, 1)
-    assert replica.epoch != epoch
+    assert (replica.tick, replica.epoch == epoch) == (2, ending == "stop")
+    assert (replica.changes.keyframe == v1.KEYFRAME_NEW_EPOCH) == (ending == "kill")
     assert replica.grid[2, 1].name == "floor"
     for _ in range(10):
         step(game)

@@ -66,7 +66,7 @@ def test_replicas_agree_with_the_server_through_random_play(client, continuous):
             assert replica.hash == stepper.replica.hash
             changes = replica.changes
             seen.update(each.name for each in fields(changes) if getattr(changes, each.name))
-    assert set(seen) == {each.name for each in fields(changes)} - {"keyframe"}
+    assert set(seen) == {each.name for each in fields(changes)} - {"keyframe", "lost_events"}
 
 
 def test_frames_in_parts_are_applied_whole(client):

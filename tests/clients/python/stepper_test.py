@@ -75,7 +75,7 @@ def test_a_restart_changes_no_tick_and_loses_no_event(stored_server, connect, en
                 stored_server.start()
             stepper.step()
             replica = stepper.replica
-            restored = v1.KEYFRAME_NEW_EPOCH if tick == restart_before else 0
+            restored = v1.KEYFRAME_NEW_EPOCH if (tick, ending) == (restart_before, "kill") else 0
             assert replica.changes.keyframe == restored
             history.append((replica.hash, replica.entities[BAT].cell, replica.changes.events))
         return replica, history

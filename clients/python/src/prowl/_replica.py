@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from prowl import v1
+from prowl._acts import Acts, follow_acts, replace_acts
 from prowl._errors import Code, ProwlError
 from prowl._geometry import Cell, Point, Rect, pack_rect, unpack_cell, unpack_rect
 from prowl._grid import Grid
@@ -59,6 +60,9 @@ class Changes:
     """With a new action, target or reason."""
     stopped: Sequence[Entity] = ()
     events: Sequence[v1.Event] = ()
+    """What happened since the frame before, also if ticks were skipped."""
+    lost_events: range = range(0)
+    """The ticks whose events are missing from those."""
 
 
 class Replica:
@@ -77,6 +81,8 @@ class Replica:
         self.timing: v1.Timing | None = None
         """When the latest tick ran, if the world's timer ran it."""
         self.entities: dict[int, Entity] = {}
+        self.acts: Acts = {}
+        """The acts under way, by entity, each as the event that started it, with its `tick`."""
         self.changes = Changes()
         self._grid: Grid | None = None
         self._unfinished: list[v1.Frame] = []
@@ -130,6 +136,7 @@ class Replica:
     def _apply_lists(self, parts: list[v1.Frame]) -> Changes:
         # Each field is applied from all the parts before the next, in the order of the message.
         labels = {key: label for part in parts for key, label in part.labels.items()}
+        lost = parts[0].lost_events
         return Changes(
             keyframe=parts[0].keyframe,
             edits=list(self._edit(edit for part in parts for edit in part.edits)),
@@ -139,8 +146,19 @@ class Replica:
             moved=[entity for part in parts for entity in self._move(part.moves, part.tick)],
             decided=[self._decide(change, labels) for part in parts for change in part.decisions],
             stopped=[self._stop(id) for part in parts for id in part.stopped],
-            events=[event for part in parts for event in part.events],
+            events=self._take_events(parts),
+            lost_events=range(lost.first, lost.last + 1) if lost.last else range(0),
         )
+
+    def _take_events(self, parts: list[v1.Frame]) -> list[v1.Event]:
+        events = [event for part in parts for event in part.events]
+        follow_acts(self.acts, events, parts[0].tick)
+        for id in (id for part in parts for id in part.out_of_area):
+            self.acts.pop(id, None)
+        if not parts[0].keyframe:
+            return events
+        inferred = replace_acts(self.acts, [act for part in parts for act in part.acts])
+        return events + inferred if self.epoch else events
 
     def _edit(self, edits: Iterable[v1.AppliedEdit]) -> Iterator[v1.GridEdit]:
         for applied in edits:

@@ -49,7 +49,7 @@ class AsyncStepper:
             replies.append(await self._frames.step(request))
         parts = [reply.frame for reply in replies]
         if any(part.epoch != self.replica.epoch for part in parts):
-            # The world was restored. A keyframe has no events, and the game must get this tick's.
+            # The world was restored. A new subscription lacks the events of this tick.
             events = [event for part in parts for event in part.events]
             parts = await self._read_keyframe()
             parts[-1].events.extend(events)
