@@ -63,7 +63,7 @@ export function isRenewable(key: Key | undefined, error: unknown): boolean {
   return typeof key === "function" && hasCode(error, Code.Unauthenticated);
 }
 
-async function* catching<T>(messages: AsyncIterable<T>, fail: (error: unknown) => never) {
+export async function* catching<T>(messages: AsyncIterable<T>, fail: (error: unknown) => never) {
   try {
     yield* messages;
   } catch (error) {

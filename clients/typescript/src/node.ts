@@ -1,8 +1,9 @@
-import { Code, ConnectError } from "@connectrpc/connect";
+import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 
 import { BaseClient } from "./client.js";
-import type { Key } from "./key.js";
+import { catching, type Key } from "./key.js";
+import { hasCode } from "./retry.js";
 
 export * from "./exports.js";
 
@@ -25,6 +26,16 @@ export interface ClientOptions {
 /** Finds a connection that has died in silence, as under a world that is not ticking. */
 const KEEPALIVE = { pingIntervalMs: 10_000, pingTimeoutMs: 20_000 };
 
+/** Connect calls a connection that was reset ABORTED. In gRPC that is UNAVAILABLE. */
+const resetsAreUnavailable: Interceptor = (next) => async (request) => {
+  const fail = (error: unknown): never => {
+    if (!hasCode(error, Code.Aborted) || error.cause === undefined) throw error;
+    throw new ConnectError(error.rawMessage, Code.Unavailable, error.metadata, [], error.cause);
+  };
+  const response = await next(request).catch(fail);
+  return response.stream ? { ...response, message: catching(response.message, fail) } : response;
+};
+
 /** Prowl's API over gRPC. */
 export class Client extends BaseClient {
   readonly #connection: Http2SessionManager;
@@ -41,7 +52,8 @@ export class Client extends BaseClient {
       key: tls?.privateKey,
       servername: tls?.serverName,
     });
-    super(createGrpcTransport({ baseUrl, sessionManager: connection }), key);
+    const interceptors = [resetsAreUnavailable];
+    super(createGrpcTransport({ baseUrl, sessionManager: connection, interceptors }), key);
     this.#connection = connection;
   }
 

@@ -1,6 +1,7 @@
 import { create } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 
+import { Acts } from "./acts.js";
 import { type Entity, unpackEntity } from "./entity.js";
 import * as v1 from "./gen/v1.js";
 import { Grid, type Rect } from "./grid.js";
@@ -20,12 +21,16 @@ export interface Changes {
   /** With a new action, target or reason. */
   readonly decided: readonly Entity[];
   readonly stopped: readonly Entity[];
+  /** What happened since the frame before, also if ticks were skipped. */
   readonly events: readonly v1.Event[];
+  /** The ticks whose events are missing from those, if any. */
+  readonly lostEvents: v1.TickRange | undefined;
 }
 
 /** A client's copy of a world, or of an area of it, kept up by frames. */
 export class Replica {
   readonly #entities = new Map<bigint, Entity>();
+  readonly #acts = new Acts();
   #grid: Grid | undefined;
   #latest = create(v1.FrameSchema);
   #unfinished: v1.Frame[] = [];
@@ -72,6 +77,11 @@ export class Replica {
     return this.#entities;
   }
 
+  /** The acts under way, by entity, each as the event that started it, with its `tick`. */
+  get acts(): ReadonlyMap<bigint, readonly v1.Event[]> {
+    return this.#acts.byEntity;
+  }
+
   /** What the latest tick changed. */
   get changes(): Changes {
     return this.#changes;
@@ -105,7 +115,8 @@ export class Replica {
     throw new ConnectError(`the delta of tick ${tick} ${problem}`, Code.FailedPrecondition);
   }
 
-  #applyWhole(parts: v1.Frame[], { keyframe, tick }: v1.Frame): Changes {
+  #applyWhole(parts: v1.Frame[], last: v1.Frame): Changes {
+    const { keyframe, tick, lostEvents } = last;
     if (keyframe !== v1.Keyframe.UNSPECIFIED) {
       const grid = parts.flatMap((part) => part.grid ?? []);
       this.#grid = grid.length > 0 ? new Grid(grid) : undefined;
@@ -124,8 +135,18 @@ export class Replica {
         part.decisions.map((change) => this.#decide(change, labels)),
       ),
       stopped: parts.flatMap((part) => part.stopped.map((id) => this.#stop(id))),
-      events: parts.flatMap((part) => part.events),
+      events: this.#takeEvents(parts, last),
+      lostEvents,
     };
+  }
+
+  #takeEvents(parts: v1.Frame[], { keyframe, tick }: v1.Frame): v1.Event[] {
+    const events = parts.flatMap((part) => part.events);
+    this.#acts.follow(events, tick);
+    for (const id of parts.flatMap((part) => part.outOfArea)) this.#acts.byEntity.delete(id);
+    if (keyframe === v1.Keyframe.UNSPECIFIED) return events;
+    const inferred = this.#acts.replace(parts.flatMap((part) => part.acts));
+    return this.epoch === "" ? events : events.concat(inferred);
   }
 
   #edit(edits: v1.AppliedEdit[]): v1.GridEdit[] {

@@ -1,7 +1,7 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 
 /** Prowl itself answers only with the first. Transports give the others for a broken connection. */
-const OUTAGES = [Code.Unavailable, Code.Aborted, Code.Canceled, Code.Internal, Code.Unknown];
+const OUTAGES = [Code.Unavailable, Code.DeadlineExceeded, Code.Canceled, Code.Internal, Code.Unknown];
 
 const FIRST_DELAY_MS = 50;
 const LONGEST_DELAY_MS = 2000;

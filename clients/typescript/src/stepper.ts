@@ -69,7 +69,7 @@ export class Stepper {
     const replies = await this.#retrying(() => this.#replies(request));
     let parts = replies.flatMap((reply) => reply.frame ?? []);
     if (parts.some((part) => part.epoch !== this.replica.epoch)) {
-      // The world was restored. A keyframe has no events, so it takes over those of the tick.
+      // The world was restored. A new subscription gets no events, so it takes those of the tick.
       const events = parts.flatMap((part) => part.events);
       parts = await this.#retrying(() => this.#keyframe());
       parts = parts.map((part) =>

@@ -108,6 +108,8 @@ export class Subscription implements AsyncIterable<Replica> {
 
   #mayPass(error: unknown, probing: boolean): boolean {
     if (isOutage(error)) return this.#answered || this.#options.onReconnecting !== undefined;
+    // The server counts a lost stream against the caller's limits until it notices the loss.
+    if (hasCode(error, Code.ResourceExhausted)) return this.replica.epoch !== "";
     // The probe has already tried a new key, so if that is refused too, it is for good.
     return !probing && isRenewable(this.#key, error);
   }

@@ -3,6 +3,7 @@ import { base64Encode } from "@bufbuild/protobuf/wire";
 import { Code, ConnectError, type Transport } from "@connectrpc/connect";
 
 const NORMAL_CLOSE = 1000;
+const ABNORMAL_CLOSE = 1006;
 /** A call that fails closes with this plus its gRPC code. */
 const FAILURE_CLOSE = 4000;
 const END_OF_REQUESTS = "";
@@ -57,7 +58,8 @@ class SocketCall {
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }: MessageEvent<string | ArrayBuffer>) => this.#take(data);
     socket.onclose = ({ code }) => this.#end(this.#errorOf(code));
-    socket.onerror = () => undefined; // It says nothing of the cause, and a close follows.
+    // An error says nothing of its cause. In Node 22, no close follows one of a failed connection.
+    socket.onerror = () => this.#end(this.#errorOf(ABNORMAL_CLOSE));
     this.#opened = new Promise((resolve) => {
       socket.onopen = resolve;
       this.#ended.signal.addEventListener("abort", resolve);

@@ -62,23 +62,29 @@ testBoth(
   },
 );
 
-testBoth("after a restart it takes a keyframe of the restored world", async (t, connect) => {
-  const server = await Server.start(t, ["--data", temporaryFolder(t)]);
-  const client = connect(server);
-  await createWorld(client);
-  await client.frames.step({ worldId });
-  const { news, ...options } = listener();
-  const ticks = ticksOf(client.follow(worldId, options));
-  await ticks.next();
+for (const [signal, keyframe] of [
+  ["SIGTERM", undefined],
+  ["SIGKILL", Keyframe.NEW_EPOCH],
+] as const) {
+  testBoth(`after ${signal} it goes on, in a new epoch only if it must`, async (t, connect) => {
+    const server = await Server.start(t, ["--data", temporaryFolder(t)]);
+    const client = connect(server);
+    await createWorld(client);
+    await client.frames.step({ worldId });
+    const { news, ...options } = listener();
+    const ticks = ticksOf(client.follow(worldId, options));
+    await ticks.next();
 
-  const resumed = ticks.next();
-  await Promise.all([once(news, "reconnecting"), server.stop("SIGTERM")]);
-  await server.run();
-  const replica = await resumed;
-  assert.deepEqual([replica.tick, replica.changes.keyframe], [1n, Keyframe.NEW_EPOCH]);
-  await assertMirrors(replica, client);
-  await ticks.stop();
-});
+    const resumed = ticks.next();
+    await Promise.all([once(news, "reconnecting"), server.stop(signal)]);
+    await Promise.all([once(news, "reconnected"), server.run()]);
+    if (signal === "SIGTERM") await client.frames.step({ worldId });
+    const replica = await resumed;
+    assert.equal(replica.changes.keyframe, keyframe);
+    await assertMirrors(replica, client);
+    await ticks.stop();
+  });
+}
 
 testBoth("an area that is moved during an outage holds afterwards", async (t, connect) => {
   const server = await Server.start(t);

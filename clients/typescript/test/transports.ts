@@ -6,7 +6,8 @@ import { WebSocket } from "ws";
 
 import type { Ports } from "./server.js";
 
-Object.assign(globalThis, { WebSocket }); // Node has its own only from version 22.
+// Node has its own only from version 22.
+if (!("WebSocket" in globalThis)) Object.assign(globalThis, { WebSocket });
 
 export type Client = NodeClient | BrowserClient;
 export type Connect = (ports: Ports, key?: Key) => Client;
