@@ -75,8 +75,7 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
     hold_.reset();
     if (world_ == nullptr || asked_ || (this->is_ending() && !this->owes())) return false;
     asked_ = true;
-    auto reply = runtime_->off_strand(
-        [self = this->share(this)](const Result<Delivery>& next) { self->take(next); });
+    auto reply = [self = this->share(this)](const Result<Delivery>& next) { self->enqueue(next); };
     area_ ? world_->next_frame(this, cursor_, *area_, std::move(reply))
           : world_->next_frame(this, cursor_, std::move(reply));
     return false;
@@ -105,6 +104,26 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
  private:
   Monitor& monitor() const { return runtime_->capacity().monitor(); }
 
+  Error lack_of_room() const {
+    return runtime_->capacity().refuse(Limit::memory,
+                                       "the frames on their way to other subscribers take a "
+                                       "quarter of the server's memory; try again");
+  }
+
+  // On the world's strand. A keyframe counts while it waits to be encoded, or they could pile up.
+  void enqueue(const Result<Delivery>& next) {
+    HeldFrames::Hold hold;
+    const bool is_counted = next && !next->window && next->frame->is_keyframe();
+    if (is_counted) {
+      const HeldFrames::Block block{next->frame.get(),
+                                    std::span(next->frame->entered).size_bytes()};
+      hold = runtime_->capacity().held_frames().hold({block}, nullptr, TimePoint::clock::now());
+    }
+    const auto later = runtime_->off_strand(
+        [self = this->share(this), hold](const Result<Delivery>& taken) { self->take(taken); });
+    later(is_counted && !hold ? lack_of_room() : next);
+  }
+
   void take(const Result<Delivery>& next) {
     this->update([&] {
       asked_ = false;
@@ -128,13 +147,9 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
         self->cut_off();
       });
     });
-    Capacity& capacity = runtime_->capacity();
-    hold_ = capacity.held_frames().hold(
+    hold_ = runtime_->capacity().held_frames().hold(
         std::move(blocks), [later] { later(Limit::memory); }, TimePoint::clock::now());
-    if (hold_) return {};
-    return capacity.refuse(Limit::memory,
-                           "the frames on their way to other subscribers take a quarter of the "
-                           "server's memory; try again");
+    return hold_ ? Status() : lack_of_room();
   }
 
   std::shared_ptr<HostedWorld> world_;

@@ -9,9 +9,9 @@ HeldFrames::Hold HeldFrames::hold(std::vector<Block> blocks, Task cut_off, TimeP
   const std::scoped_lock lock(mutex_);
   for (Reader& reader : readers_) {
     if (bytes_ <= budget_) break;
-    if (reader.blocks.empty() || now - reader.active_at < kPatience) continue;
+    if (!reader.cut_off || now - reader.active_at < kPatience) continue;
     release(reader);
-    reader.cut_off();
+    std::exchange(reader.cut_off, nullptr)();
   }
   const auto is_held = [this](const Block& block) { return counts_.contains(block.address); };
   if (bytes_ > 2 * budget_ && !std::ranges::all_of(blocks, is_held)) return nullptr;

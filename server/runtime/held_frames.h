@@ -30,7 +30,8 @@ class HeldFrames {
   explicit HeldFrames(std::size_t budget) : budget_(budget) {}
 
   /// `cut_off` must be brief, and see to it that the hold is dropped. It is called at most once,
-  /// from another reader's `hold`. Null means that those who are still reading leave no room.
+  /// from another reader's `hold`; without one the reader is never cut off. A null result means
+  /// that the others leave no room.
   Hold hold(std::vector<Block> blocks, Task cut_off, TimePoint now);
   /// Notes that the reader has taken a message.
   void note_progress(const Hold& hold, TimePoint now);

@@ -176,8 +176,11 @@ class ConnectCall {
     http::response_serializer<http::string_body> serializer(header);
     co_await http::async_write_header(exchange_.peer, serializer, use_awaitable);
     if (status) {
-      while (const auto response = co_await next_response())
-        co_await write_chunk(enveloped(*response));
+      while (auto response = co_await next_response()) {
+        std::string message = enveloped(*std::exchange(response, std::nullopt));
+        const auto counted = exchange_.count_unsent(message.size());
+        co_await write_chunk(std::move(message));
+      }
       status = co_await call_->finish();
     }
     watch_.reset();

@@ -11,6 +11,7 @@
 #include "web/codec.h"
 #include "web/peer.h"
 #include "web/relay.h"
+#include "web/unsent.h"
 
 namespace prowl {
 
@@ -21,6 +22,7 @@ struct GatewayParts {
   GatewayOptions options;
   Relay relay;
   std::atomic<std::size_t> bytes_in_hand = 0;
+  Unsent unsent;
 };
 
 /// One HTTP request whose header has been read, and the means to answer it. These functions throw
@@ -37,6 +39,13 @@ struct Exchange {
 
   std::string_view header(std::string_view name) const { return parser.get()[name]; }
   std::string_view path() const;
+
+  /// Hold the result while a stream's message is being written.
+  std::shared_ptr<void> count_unsent(std::size_t bytes) const {
+    constexpr std::size_t kWorthCounting = std::size_t{64} << 10U;
+    if (bytes < kWorthCounting) return nullptr;
+    return gateway.unsent.add(bytes, gateway.options.max_network_memory / 4, peer.closer());
+  }
 
   Response response(unsigned status, std::string_view content_type = {}, std::string body = {});
   Async<> send(Response message);

@@ -92,6 +92,14 @@ void Peer::stop_deadline() {
   state_->timer.expires_at(std::chrono::steady_clock::time_point::max());
 }
 
+std::function<void()> Peer::closer() {
+  return [executor = get_executor(), weak = std::weak_ptr(state_)] {
+    asio::post(executor, [weak] {
+      if (const auto state = weak.lock()) state->close();
+    });
+  };
+}
+
 void Peer::watch(std::function<void()> on_hangup, bool may_last) {
   state_->socket.async_receive(
       asio::buffer(state_->unwanted), Socket::message_peek,

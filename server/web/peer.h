@@ -40,6 +40,9 @@ class Peer {
   void start_deadline();
   void stop_deadline();
 
+  /// Gives a function that closes the connection, from any thread, if it is still there.
+  std::function<void()> closer();
+
   /// Calls `on_hangup` if the other side leaves before `stop_watching`. Read nothing meanwhile.
   /// A byte from it hides a later hangup, so a watch that may last takes one as a hangup.
   void watch(std::function<void()> on_hangup, bool may_last);

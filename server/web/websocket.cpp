@@ -129,6 +129,7 @@ class SocketCall {
         call_->cancel(response.error());
         break;
       }
+      const auto counted = exchange_.count_unsent(response->size());
       co_await write(*response, encoding);
     }
     const Status status = co_await call_->finish();
