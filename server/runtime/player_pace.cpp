@@ -88,6 +88,11 @@ Status PlayerPace::admit(const World& world, const MovePlayer& move, double slac
       PROWL_TRY(world.settings().continuous ? glide_effort(ground, from, to)
                                             : tile_effort(ground, from.cell, to.cell));
 
+  if (PROWL_TRY(world.is_barred(move.id, to.cell, to.position))) {
+    return failure(Code::failed_precondition, "an NPC that stands firm is in the way to {}",
+                   to.cell);
+  }
+
   const double tick_rate = world.settings().tick_rate;
   const double ticks_per_step = tick_rate / from.speed;
   const double duration = effort.whole * ticks_per_step;

@@ -208,6 +208,13 @@ Result<Footing> World::footing(EntityId id) const {
       entities_.body_size[i], motion_.mover(i)};
 }
 
+Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
+  const std::size_t mover = PROWL_TRY(find_entity(id));
+  return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
+    return entities_.kind[i] == EntityKind::npc && entities_.motive[i].intent.stands_firm;
+  });
+}
+
 std::vector<std::string> World::brain_names() const {
   std::vector<std::string> names;
   names.reserve(breeds_.size());

@@ -93,6 +93,8 @@ class World {
   Snapshot snapshot() const;
   Result<Explanation> explain(EntityId id) const;
   Result<Footing> footing(EntityId id) const;
+  /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
+  Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
 
   Tick current_tick() const { return tick_; }
   std::uint64_t latest_hash() const { return frame_.hash; }

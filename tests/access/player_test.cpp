@@ -114,6 +114,21 @@ TEST_F(Cheat, NoStepGoesThroughAWallRoundACornerOrFar) {
   EXPECT_EQ(move({{3, 1}}, "ticks: 24"), 1);
 }
 
+TEST_F(Cheat, NoMoveGoesThroughAnNpcThatStandsFirm) {
+  for (const std::string kind : {"", "continuous: true "}) {
+    begin(corridor, kind + idle + npc(2, 2), "1min");
+    must(ask<v1::SendInputsRequest>(*admin, "inputs {order {id: 2 hold {}}}"));
+    step();
+    EXPECT_EQ(move(eastward(1, 3)), 1);
+    EXPECT_EQ(move(eastward(2, 1)), 0);
+    EXPECT_THAT(refusal, HasSubstr("stands firm"));
+    must(ask<v1::SendInputsRequest>(*admin, "inputs {order {id: 2 release {}}}"));
+    step();
+    EXPECT_EQ(move(eastward(2, 2)), 2);
+    must(ask<v1::DeleteWorldRequest>(*admin, ""));
+  }
+}
+
 TEST_F(Cheat, InAContinuousWorldNeitherLongLinesNorShortOnesAreFaster) {
   begin(corridor, "continuous: true");
   EXPECT_EQ(move({{10.5, 0.5}}), 0);

@@ -78,6 +78,8 @@ class Motion {
   int steps_between(std::size_t from, std::size_t to) const;
   /// Whether a chaser has no nearer to go: the bodies touch, or are one legal move apart.
   bool can_reach(std::size_t from, std::size_t to) const;
+  /// Those that a body would run into, or further into, if it went straight there or took a link.
+  std::vector<std::uint32_t> bodies_in_way(std::size_t index, Cell cell, Vec2 position) const;
   /// The way that it means to go, next cell first.
   std::vector<Cell> way_ahead(std::size_t index, const Motive& motive, std::size_t max_cells) const;
 
