@@ -63,12 +63,12 @@ Status Runtime::recover() {
 // Readers are about to see ticks that are not stored yet. If a crash loses those, the world must
 // not come back in this epoch again, so an empty page is put after its snapshot first.
 std::future<Status> Runtime::void_handover(const std::string& id, const Loaded& loaded) {
-  const StoreWrite write{.world = id,
-                         .incarnation = loaded.incarnation,
-                         .log = {{loaded.sequence + 1, pack(std::span<const LogEntryPtr>())}}};
+  StoreWrite write{.world = id,
+                   .incarnation = loaded.incarnation,
+                   .log = {{loaded.sequence + 1, pack(std::span<const LogEntryPtr>())}}};
   const auto written = std::make_shared<std::promise<Status>>();
   std::future<Status> outcome = written->get_future();
-  storage_->write([write] { return write; },
+  storage_->write([write = std::move(write)]() mutable { return std::move(write); },
                   [written](const Status& status) { written->set_value(status); });
   return outcome;
 }

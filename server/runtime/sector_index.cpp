@@ -17,11 +17,11 @@ SectorIndex::SectorIndex(const FramePtr& keyframe, std::size_t max_ticks)
   push(keyframe, keyframe->grid);
 }
 
-void SectorIndex::push(const FramePtr& delta, std::shared_ptr<const Grid> grid) {
+void SectorIndex::push(const FramePtr& delta, const std::shared_ptr<const Grid>& grid) {
   auto frame = std::make_shared<SectorFrame>(SectorFrame{delta, layout_});
   if (!entries_.empty()) frame->sectors = latest()->sectors;
   frame->sectors.resize(layout_.count());
-  frame->grid = grid != nullptr ? std::move(grid) : latest()->grid;
+  frame->grid = grid != nullptr ? grid : latest()->grid;
   apply(*delta, frame->next_event);
 
   Entry entry{frame, delta->bytes() + std::span(frame->sectors).size_bytes()};

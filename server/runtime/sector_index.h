@@ -19,7 +19,7 @@ class SectorIndex {
 
   /// Takes the delta that follows the latest frame. It costs as much as the sectors that changed.
   /// `grid` may be null if the delta has no edits.
-  void push(const FramePtr& delta, std::shared_ptr<const Grid> grid = nullptr);
+  void push(const FramePtr& delta, const std::shared_ptr<const Grid>& grid = nullptr);
 
   const std::shared_ptr<const SectorFrame>& latest() const { return entries_.back().frame; }
   /// Null if the delta of that tick is gone, yet to come, or from before the keyframe.

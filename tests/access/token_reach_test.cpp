@@ -142,7 +142,7 @@ TEST_F(TokenReach, ItDoesNotOpenALaterWorldOfTheSameNameThoughTheServerRestarts)
   must(ask<v1::DeleteWorldRequest>(*admin));
   make_world();
   for (int round = 0; round < 2; ++round) {
-    EXPECT_THAT(message_of(path_to(token, 2)), HasSubstr("an earlier world of this name"));
+    ASSERT_THAT(message_of(path_to(token, 2)), HasSubstr("an earlier world of this name"));
     EXPECT_EQ(code_of(ask<v1::GetGridRequest>(as(token))), Code::unauthenticated);
     EXPECT_EQ(code_of(end_of(*as(token).drive())), Code::unauthenticated);
     EXPECT_THAT(must(as(token).call(v1::ListWorldsRequest())).worlds(), IsEmpty());

@@ -22,6 +22,8 @@ class Cluster : public testing::Test {
  protected:
   static constexpr const char* kKey = "an-admin-key-for-the-cluster-0123456789";
   static constexpr const char* kObserverKey = "an-observer-key-for-worlds-a-0123456789";
+  static constexpr const char* kTokenSecret =
+      "PROWL_TOKEN_SECRET=a-secret-for-the-cluster-0123456789";
 
   struct Site {
     std::string grpc = fmt::format("127.0.0.1:{}", free_port());
@@ -46,7 +48,7 @@ class Cluster : public testing::Test {
         "PROWL_KEYS=keys: [{{name: o, role: observer, worlds: [a*], key: {}}}]", kObserverKey);
     node.program.emplace(Words{"serve", "--store", url, "--listen", node.grpc, "--http", node.http,
                                "--lease", kIsSlowBuild ? "6s" : "3s"},
-                         Words{fmt::format("PROWL_ADMIN_KEY={}", kKey), observer});
+                         Words{fmt::format("PROWL_ADMIN_KEY={}", kKey), observer, kTokenSecret});
     const std::string line = node.program->await("this is node ");
     node.id = line.substr(0, line.find(','));
   }

@@ -110,9 +110,10 @@ TEST_F(Kept, AWorldWhoseBytesChangedOnDiskIsListedWithItsFault) {
   ask({"world", "export", "w", file});
   stop();
   std::string database = load(folder.path("data/prowl.db")).content;
-  // SQLite may have left a stale copy where it split a page.
-  const std::string snapshot = load(file).content.substr(16, 100);
-  for (auto at = database.find(snapshot); at != std::string::npos; at = database.find(snapshot)) {
+  // Its row has its name and then zstd's magic number. SQLite may have left stale copies too.
+  const std::string snapshot = "w\x28\xb5\x2f\xfd";
+  for (auto at = database.find(snapshot); at != std::string::npos;
+       at = database.find(snapshot, at + 1)) {
     database[at + 90] ^= 1;
   }
   folder.write("data/prowl.db", database);
