@@ -54,7 +54,7 @@ class Importer {
       grid.links = PROWL_TRY(read_links(*links).at(kLinksProperty).at(model_.file));
     }
     PROWL_TRY(read_listed_terrains().at(model_.file));
-    for (const Layer& layer : model_.layers) {
+    for (const MapLayer& layer : model_.layers) {
       for (const Chunk& chunk : layer.chunks) {
         PROWL_TRY(effort_.spend(chunk.area.area()).at(model_.file));
       }
@@ -62,7 +62,7 @@ class Importer {
 
     surface_.emplace(grid);
     std::vector<Traits> layers;
-    for (const Layer& layer : model_.layers) {
+    for (const MapLayer& layer : model_.layers) {
       const Traits own = traits_.of_layer(layer);
       layers.push_back(layer.group ? own.over(layers[*layer.group]) : own);
       PROWL_TRY(paint_tiles(layer, layers.back()));
@@ -143,7 +143,7 @@ class Importer {
     return brush;
   }
 
-  Status paint_tiles(const Layer& layer, const Traits& traits) {
+  Status paint_tiles(const MapLayer& layer, const Traits& traits) {
     std::map<std::uint32_t, Brush> brushes;
     std::array<std::pair<std::uint32_t, Brush>, 256> recent{};  // spares most cells the search
     const auto paint_chunk = [&](const Chunk& chunk) -> Status {
@@ -198,7 +198,7 @@ class Importer {
     return true;
   }
 
-  Status paint_object(const Object& object, const Layer& layer, const Traits& layer_traits) {
+  Status paint_object(const Object& object, const MapLayer& layer, const Traits& layer_traits) {
     const Traits own = traits_.of_object(object);
     // A marker on a collision layer is there to be found, and not to be in the way.
     const bool is_marker = object.form == Form::point || (object.form == Form::rectangle &&
@@ -273,7 +273,7 @@ class Importer {
     std::vector<std::string> others = std::exchange(map_.warnings, {});
     if (blocked == 0 && grid.edges.empty()) {
       Listing layers;
-      for (const Layer& layer : model_.layers) layers.add(quote(layer.path));
+      for (const MapLayer& layer : model_.layers) layers.add(quote(layer.path));
       map_.warn(
           "nothing is blocked; state a collision rule such as layer:NAME, where the layers are: " +
           layers.text());

@@ -159,7 +159,7 @@ class Loader {
     return check_size(bounds.width, bounds.height);
   }
 
-  Status add_chunk(const Element& sized, Element& data, Encoding encoding, Layer& layer) {
+  Status add_chunk(const Element& sized, Element& data, Encoding encoding, MapLayer& layer) {
     Rect area = infinite_ || sized.find("width") ? PROWL_TRY(read_size(sized)) : model_.bounds;
     if (sized.tag == "chunk") {
       constexpr std::int64_t kFar = kMaxOrigin + kMaxSide;
@@ -172,7 +172,7 @@ class Loader {
     return {};
   }
 
-  Status load_chunks(Element& element, Layer& layer) {
+  Status load_chunks(Element& element, MapLayer& layer) {
     const auto place = [&](const Element& part) {
       return model_.place_of(part.line) + ": layer " + quote(layer.name);
     };
@@ -189,11 +189,11 @@ class Loader {
     return add_chunk(element, *data, encoding, layer).at(place(*data));
   }
 
-  Result<Layer> load_layer(Element& element, std::optional<std::size_t> group) {
-    Layer layer{.name = std::string(element.get("name").substr(0, kMaxPathBytes)),
-                .type = std::string(class_of(element)),
-                .group = group,
-                .properties = std::move(element.properties)};
+  Result<MapLayer> load_layer(Element& element, std::optional<std::size_t> group) {
+    MapLayer layer{.name = std::string(element.get("name").substr(0, kMaxPathBytes)),
+                   .type = std::string(class_of(element)),
+                   .group = group,
+                   .properties = std::move(element.properties)};
     layer.path = layer.name;
     layer.offset =
         PROWL_TRY(read_point(element, "offsetx", "offsety").at(place_of(file_, element)));

@@ -80,7 +80,7 @@ struct Object {
 };
 
 /// A layer of tiles, a layer of objects, or a group, which has neither.
-struct Layer {
+struct MapLayer {
   std::string name;
   std::string path;  ///< Its name after those of its groups: `town/walls`.
   std::string type;
@@ -97,7 +97,7 @@ struct Model {
   Layout layout{Topology(), {1, 1}, 0};
   Properties properties;
   Tilesets tilesets;
-  std::vector<Layer> layers;                   ///< From the bottom up.
+  std::vector<MapLayer> layers;                ///< From the bottom up.
   std::vector<std::unique_ptr<Tileset>> kept;  ///< The map's tilesets, and its templates'.
 
   std::string place_of(int line) const { return fmt::format("{}:{}", file, line); }

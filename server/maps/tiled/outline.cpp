@@ -110,7 +110,7 @@ std::vector<double> cuts_at(std::span<const Point> points, double y) {
 
 }  // namespace
 
-Result<Outline> outline_of(const Object& object, const Layer& layer, const Layout& layout,
+Result<Outline> outline_of(const Object& object, const MapLayer& layer, const Layout& layout,
                            Effort& effort) {
   const bool is_round = object.form == Form::ellipse || object.form == Form::capsule;
   PROWL_TRY(effort.spend(is_round ? 1024 : 32 + (4 * std::ssize(object.points))));

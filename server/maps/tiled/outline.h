@@ -17,7 +17,7 @@ struct Outline {
   std::vector<Cell> corners;  ///< Under each point of a polygon or a polyline.
 };
 
-Result<Outline> outline_of(const Object& object, const Layer& layer, const Layout& layout,
+Result<Outline> outline_of(const Object& object, const MapLayer& layer, const Layout& layout,
                            Effort& effort);
 
 /// The cells of the map whose centres are inside a closed outline, without overlap.

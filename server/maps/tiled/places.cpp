@@ -33,7 +33,7 @@ class PlaceReader {
       : model_(model), effort_(effort), map_(map) {}
 
   Status read() {
-    for (const Layer& layer : model_.layers) {
+    for (const MapLayer& layer : model_.layers) {
       const std::string name = plain_name(layer.name);
       if (name == "start" || name == "spawn" || name == "spawns") PROWL_TRY(add_tiles(layer));
       for (const Object& object : layer.objects) {
@@ -110,7 +110,7 @@ class PlaceReader {
     return {};
   }
 
-  Status add_object(const Object& object, const Layer& layer) {
+  Status add_object(const Object& object, const MapLayer& layer) {
     const Tile* tile = object.tile.tile();
     const std::string& type = object.type.empty() && tile != nullptr ? tile->type : object.type;
     Place place{as_name(object.name), as_name(type.substr(0, 2 * kMaxNameBytes))};
@@ -135,7 +135,7 @@ class PlaceReader {
     return add(std::move(place), may_be_solid);
   }
 
-  Status add_tiles(const Layer& layer) {
+  Status add_tiles(const MapLayer& layer) {
     Place place{as_name(layer.name), "spawn", PlaceKind::region};
     for (const Chunk& chunk : layer.chunks) {
       PROWL_TRY(effort_.spend(chunk.area.area()).at(model_.file));

@@ -202,7 +202,7 @@ void TraitReader::read_class(std::string_view type, Holder holder, Traits& trait
   traits.why = fmt::format("{}s of type {}", name_of(holder, kHolderNames), quote(type));
 }
 
-Traits TraitReader::of_layer(const Layer& layer) {
+Traits TraitReader::of_layer(const MapLayer& layer) {
   Traits traits;
   const std::string place = "layer " + quote(layer.path);
   read_class(layer.type, Holder::layer, traits);

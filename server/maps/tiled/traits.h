@@ -54,7 +54,7 @@ class TraitReader {
   /// Warns in `map` of values that it cannot use. All three must outlive it.
   TraitReader(const Model& model, const CollisionRule& rule, Map& map);
 
-  Traits of_layer(const Layer& layer);
+  Traits of_layer(const MapLayer& layer);
   /// Of a tile on a layer that has the traits `layer`.
   Traits of_placed_tile(std::uint32_t gid, const Traits& layer);
   /// With those of its tile, and without those of its layer.

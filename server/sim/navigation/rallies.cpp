@@ -91,8 +91,17 @@ std::int64_t Rallies::begin(const Plan& plan, const MoverGrid& mover,
 std::int64_t Rallies::consider(std::size_t index, const Intent& intent, std::int64_t work,
                                std::uint32_t crowd) {
   const Offer offer = offer_for(index, intent);
-  if (live_.size() == kMaxRallies || offer.field != nullptr || offer.is_coming) return 0;
+  if (live_.size() == kMaxRallies || offer.is_coming) return 0;
   const Grid& grid = *bodies_.grid;
+  if (offer.field != nullptr) {
+    // It has had to search although it has a field, so an edit may have blocked that for them all.
+    Plan plan = std::ranges::find(live_, offer.field, &Rally::field)->plan;
+    if (is_spreading() || !bodies_.changes.touches(window_of(plan), plan.grid->revision()))
+      return 0;
+    plan.grid = bodies_.grid;
+    plan.began = bodies_.tick;
+    return begin(plan, bodies_.movers.ground(plan.mover), bodies_.movers.layer(plan.mover));
+  }
   const Cell apart = intent.goal - bodies_.cell[index];
   const int distance = std::max(std::abs(apart.x), std::abs(apart.y));
   const Movers::Id mover = bodies_.mover[index];

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/motion/yard.h"
+#include "sim/navigation/trip_search.h"
 
 namespace prowl {
 namespace {
@@ -269,7 +270,7 @@ TEST(Errands, AWandererWalksHomeAndVisitsEveryCellOfItsRadius) {
 
 TEST(Errands, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
   Yard yard(Drawing("a#./.#./.../###/b#./.#./.../###/c#./.#./..."),
-            {.tick_rate = 10, .path_budget = 2});
+            {.tick_rate = 10, .path_budget = 1});
   std::array<int, 3> trips{};
   for (const char letter : {'a', 'b', 'c'}) yard.go_to(yard.npc(letter), yard[letter] + Cell{2, 0});
   EXPECT_EQ(yard.tick().moves.size(), 0U);  // nobody has a move in the frame that adds it
@@ -285,7 +286,12 @@ TEST(Errands, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
   const auto [fewest, most] = std::ranges::minmax(trips);
   EXPECT_GE(fewest, 10);
   EXPECT_LE(most - fewest, 1);
-  EXPECT_LE(3 * fewest * 7, 2 * 201);  // each search closes all 7 cells
+
+  TripSearch search;
+  search.begin({yard.grid, yard['a'], {{yard['a'] + Cell{2, 0}}}}, MoverGrid(*yard.grid), nullptr);
+  const std::int64_t work = search.run(100);
+  EXPECT_GT(work, 1);
+  EXPECT_LE(3 * fewest * work, 201);
 }
 
 TEST(Errands, TroopsWithOneGoalNeedNoBudget) {
