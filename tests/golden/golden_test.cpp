@@ -11,7 +11,7 @@
 namespace prowl {
 namespace {
 
-constexpr std::uint32_t kGoldenVersion = 1;
+constexpr std::uint32_t kGoldenVersion = 2;
 constexpr std::string_view kAdvice =
     "What a world does has changed. If that is meant, raise kSimulationVersion in sim/snapshot.h, "
     "unless this change has already done so, and write the new version and hashes here.";
@@ -45,12 +45,12 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0xdcecd1ebabea4cd1},  {"archers", 0xb26b95c325cd1269},
-      {"assault", 0x5e5e2bcd5ed1e1c8},   {"chase", 0x55347813f19e2e4d},
-      {"commander", 0xfb2079cbf880856b}, {"guards", 0x9c6b38da75db09cb},
-      {"hexes", 0x73ffd4994a64322d},     {"horde", 0xf985a16aedfb8676},
-      {"lion", 0xf616f2556d6397f3},      {"village", 0x6073df2ecdd87169},
-      {"villagers", 0x499d5c2814ca6498}, {"wolves", 0x6dd2b1d082eea5bd},
+      {"aircraft", 0x7988a1ee24b9691a},  {"archers", 0x2524c351cc0755a0},
+      {"assault", 0x3b63cf1abba7adac},   {"chase", 0xe34ed30fa2c0bd81},
+      {"commander", 0xcea7946bdb70c188}, {"guards", 0x4a24a06266addf0e},
+      {"hexes", 0x84a4d64ae5247b2e},     {"horde", 0x521f332669cbf378},
+      {"lion", 0xc65d086731ad584d},      {"village", 0xef3e5383740a9308},
+      {"villagers", 0xedf7d89cb1992aa4}, {"wolves", 0x763ad82bcf8267bb},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -64,9 +64,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x5cd6e4644d231071, 0x44605925b9dcad37,
-                                             0xa99ca02a584e32eb, 0x1f1867be29315896,
-                                             0x2f6c9fd587d37143, 0x9e6082ad7bae8907};
+  const std::vector<std::uint64_t> golden = {0x3e13766254a3afb0, 0x256211da330d20e4,
+                                             0x040ca60a4c667179, 0x2828f9553f434f96,
+                                             0xc424ee11b889cfb6, 0xe770491d56a24100};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
