@@ -64,7 +64,9 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 
   next.derive_costs();
   const std::vector<GridChange> changes = next.changes_since(*this);
-  for (const GridChange& change : changes) next.derive_open_bits(change.area);
+  for (const GridChange& change : changes) {
+    if (!change.is_repricing) next.derive_open_bits(change.area);
+  }
   const MoverGrid feet(next);
   next.layer_ = LayerBuilder(feet, layer_, changes).finish(feet);
   return next;

@@ -22,8 +22,9 @@ namespace prowl {
 /// A part of the map that differs between two revisions.
 struct GridChange {
   Rect area;
-  TerrainSet terrains;       ///< Those that were painted there, or that mean something else now.
-  bool opens_a_way = false;  ///< An edge there was opened, or a link that ends there is new.
+  TerrainSet terrains;        ///< Those that were painted there, or that mean something else now.
+  bool opens_a_way = false;   ///< An edge there was opened, or a link that ends there is new.
+  bool is_repricing = false;  ///< Nothing is new but the costs of those terrains.
 };
 
 /// One revision of a world's map, and the last word on which moves are legal.

@@ -47,9 +47,17 @@ std::vector<GridChange> Grid::changes_since(const Grid& earlier) const {
     change.opens_a_way |= !(earlier.closed_edges(cell) - closed_edges(cell)).empty();
   });
   if (const TerrainSet redefined = terrains_redefined_since(earlier); redefined.any()) {
+    TerrainSet remade;
+    for (std::size_t id = 0; id < earlier.terrains().size(); ++id) {
+      if (!redefined[id]) continue;
+      Terrain repriced = earlier.terrains()[id];
+      repriced.cost = terrains()[id].cost;
+      remade[id] = repriced != terrains()[id];
+    }
     chunks_.extent().for_each([&](Cell chunk) {
       const TerrainSet there = earlier.layer_.chunk(chunk).terrains & redefined;
-      if (there.any()) changes.push_back({cells_in_chunk(bounds_, chunk), there});
+      if (there.any())
+        changes.push_back({cells_in_chunk(bounds_, chunk), there, false, (there & remade).none()});
     });
   }
   if (links_ == earlier.links_) return changes;

@@ -25,7 +25,8 @@ LinkTable::LinkTable(std::vector<Link> links) : links_(std::move(links)) {
   by_to_ = by_from_;
   std::ranges::sort(by_from_, {},
                     [](const LinkStep& step) { return std::pair(step.from, step.link); });
-  std::ranges::stable_sort(by_to_, {}, way_into);
+  std::ranges::sort(by_to_, {},
+                    [](const LinkStep& step) { return std::pair(way_into(step), step.link); });
 }
 
 std::vector<LinkStep> LinkTable::steps_not_in(const LinkTable& other) const {

@@ -44,7 +44,7 @@ class Indexer {
             }};
   }
   /// Null if there is no room for so many more bytes.
-  Reservation make_room(std::size_t bytes);
+  Reservation make_room(std::size_t more);
 
   IndexPtr find(const Grid& grid, const Mover& mover);
   /// Has a world's `attend` called on the thread, no sooner than then.

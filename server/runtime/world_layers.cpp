@@ -66,7 +66,7 @@ std::shared_ptr<const WorldLayers::Prepared> WorldLayers::prepare(
     return nullptr;
   }
   const Entry& known = entry_for(mover);
-  const std::shared_ptr<const Prepared> earlier = known.prepared;
+  std::shared_ptr<const Prepared> earlier = known.prepared;
   const bool is_current = earlier != nullptr && earlier->layer->grid() == grid;
   if (is_current && known.is_fitted) return earlier;
   const std::shared_ptr<const PathIndex> index = known.index;
@@ -127,7 +127,11 @@ void WorldLayers::note_miss(const Grid& grid, const Mover& mover) {
   if (indexer_.options_.max_index_memory == 0 || grid.bounds().area() <= Indexer::kSmallMap) return;
   const std::scoped_lock lock(mutex_);
   Entry& entry = entry_for(mover);
-  if (entry.wants_index || entry.served_in == era_) return;
+  // Doors begin no new era, but enough of them can spoil an index.
+  const bool is_outgrown = entry.index != nullptr && entry.is_fitted &&
+                           entry.prepared->layer->grid() == grid_ &&
+                           entry.prepared->index.get() == nullptr;
+  if (entry.wants_index || (entry.served_in == era_ && !is_outgrown)) return;
   if (auto shared = indexer_.find(*grid_, mover); shared != nullptr && entry.index == nullptr) {
     entry.index = std::move(shared);
     entry.is_fitted = false;

@@ -118,6 +118,15 @@ TEST_F(Indexing, DoorsThatNeverRestNeedNoMoreBuildsOnceTheyAreKnown) {
   EXPECT_EQ(builds.built, built);
 }
 
+TEST_F(Indexing, AGateTooLargeToLeaveOpenGetsAnIndexEitherWay) {
+  start({.index_delay = 1ms});
+  for (const char* terrain : {"wall", "floor", "wall", "floor"}) {
+    edit({.paints = {{{{20, 36}, 40, 10}, terrain}}});
+    await_index();
+  }
+  EXPECT_GE(builds.built, 3);
+}
+
 TEST_F(Indexing, AMoverHasItsOwnForAsLongAsItIsAskedAbout) {
   start({.layer_lifetime = 300ms});
   await_index();

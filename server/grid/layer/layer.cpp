@@ -13,6 +13,25 @@ bool finds_as_feet_do(const MoverGrid& mover, Cell chunk) {
          (grid.layer().chunk(chunk).terrains & mover.own_terrains()).none();
 }
 
+/// A chunk holds no cost, and knows only which of its terrains cost the same. These are the pairs
+/// that cost the same either then or now, but not both.
+std::vector<std::pair<TerrainId, TerrainId>> regrouped(const MoverGrid& mover,
+                                                       std::span<const Cost> then) {
+  std::vector<std::pair<TerrainId, TerrainId>> pairs;
+  then = then.first(std::min(then.size(), mover.grid().terrains().size()));
+  const auto now = [&](std::size_t id) {
+    return mover.costs_of(static_cast<TerrainId>(id)).straight;
+  };
+  for (std::size_t a = 0; a < then.size(); ++a) {
+    if (now(a) == then[a] || !mover.can_enter(static_cast<TerrainId>(a))) continue;
+    for (std::size_t b = 0; b < then.size(); ++b) {
+      if (mover.can_enter(static_cast<TerrainId>(b)) && (now(a) == now(b)) != (then[a] == then[b]))
+        pairs.emplace_back(a, b);
+    }
+  }
+  return pairs;
+}
+
 }  // namespace
 
 std::size_t Layer::chunks_apart_from(const Layer& other) const {
@@ -41,9 +60,14 @@ LayerBuilder::LayerBuilder(const MoverGrid& mover, const Layer& earlier,
     : layer_(earlier), regions_(earlier.regions_) {
   const Grid& grid = mover.grid();
   const int margin = layer_margin(grid.topology(), mover.size());
+  const auto pairs = regrouped(mover, earlier.prices_);
   for (const GridChange& change : changes) {
     chunks_under(grid.bounds(), grown(change.area, margin)).for_each([&](Cell chunk) {
-      pending_.push_back(chunk);
+      const TerrainSet& there = earlier.chunk(chunk).terrains;
+      const auto are_there = [&](const auto& pair) {
+        return there[pair.first] && there[pair.second];
+      };
+      if (!change.is_repricing || std::ranges::any_of(pairs, are_there)) pending_.push_back(chunk);
     });
   }
   std::ranges::sort(pending_);
@@ -69,6 +93,9 @@ Layer LayerBuilder::finish(const MoverGrid& mover) && {
   advance(mover, pending_.size());
   layer_.regions_ = std::move(regions_).finish();
   layer_.floor_ = CostFloor(mover, layer_.floor_);
+  layer_.prices_.resize(mover.grid().terrains().size());
+  for (std::size_t id = 0; id < layer_.prices_.size(); ++id)
+    layer_.prices_[id] = mover.costs_of(static_cast<TerrainId>(id)).straight;
   return std::move(layer_);
 }
 

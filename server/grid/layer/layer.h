@@ -43,6 +43,7 @@ class Layer {
   ChunkTable<LayerChunk> chunks_;
   Regions regions_;
   CostFloor floor_;
+  std::vector<Cost> prices_;  // of a straight step into each terrain
   int chunks_with_stops_ = 0;
 };
 

@@ -105,8 +105,9 @@ class ChunkDeriver {
           const Cell at = first - corner;
           for_each_run(terrain, [&](TerrainId id, int x, int length) {
             made_.terrains[id] = true;
-            if (mover_.can_enter(id))
-              cells_costing(mover_.costs_of(id)).add_run(at.y, at.x + x, length);
+            if (!mover_.can_enter(id)) return;
+            made_.sample = id;
+            cells_costing(mover_.costs_of(id)).add_run(at.y, at.x + x, length);
           });
           if (!grid_.has_closed_edges()) return;
           for_each_run(closed, [&](Directions edges, int x, int length) {
@@ -116,7 +117,6 @@ class ChunkDeriver {
         });
     for (const Priced& priced : prices_) fits_ |= priced.cells;
     made_.has_even_costs = prices_.size() <= 1;
-    if (!prices_.empty()) made_.costs = prices_[0].costs;
   }
 
   /// Applies `join` to the masks seen from each cell of a body of size 2. A body one size larger is

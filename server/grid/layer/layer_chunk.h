@@ -20,8 +20,9 @@ struct LayerChunk {
 
   bool has_stops = false;
   bool has_links = false;
-  bool has_even_costs = true;  ///< Then a step into any of its cells costs `costs`.
-  StepCosts costs;
+  bool has_even_costs =
+      true;  ///< Then a step into any of its cells costs what one into `sample` does.
+  TerrainId sample = 0;
   /// Null unless an edge is closed nearby, since until then they are the `moves`.
   std::shared_ptr<const ChunkArray<Directions>> entries;
   TerrainSet terrains;  ///< Those within the margin.

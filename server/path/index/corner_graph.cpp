@@ -146,7 +146,10 @@ void CornerGraph::add_links(Cell from, std::vector<CornerEdge>& edges) const {
     }
   }
   if (edges.size() == walks) return;
-  std::ranges::stable_sort(edges, {}, &CornerEdge::other);
+  // Of those to one corner, a walk comes first.
+  std::ranges::sort(edges, {}, [](const CornerEdge& edge) {
+    return std::tuple(edge.other, edge.by_link, edge.costs);
+  });
   std::size_t last = 0;
   for (const CornerEdge& edge : std::span(edges).subspan(1)) {
     if (edge.other != edges[last].other) edges[++last] = edge;

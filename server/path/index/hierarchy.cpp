@@ -45,12 +45,13 @@ class Hierarchy::Climb {
     const std::span<const UpwardArc> arcs = hierarchy_.arcs_of(rank);
     const Cost* const costs = costs_.costs.data();
     for (const UpwardArc& arc : arcs) {
-      if ((costs[arc.to()] + arc.cost() < cost) & arc.leads(1 - way_)) return rank;
+      const bool is_beaten = costs[arc.to()] + arc.cost() < cost;
+      if (is_beaten & arc.leads(1 - way_)) return rank;
     }
     for (const UpwardArc& arc : arcs) {
       const Cost total = cost + arc.cost();
-      if ((total < std::min(costs[arc.to()], limit)) & arc.leads(way_))
-        offer(arc.to(), total, rank);
+      const bool is_better = total < std::min(costs[arc.to()], limit);
+      if (is_better & arc.leads(way_)) offer(arc.to(), total, rank);
     }
     return rank;
   }

@@ -20,8 +20,8 @@ void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends,
       if (const auto corner = graph.at(point)) side.hops.push_back({cost, *corner, pack(cell)});
     };
     const LayerChunk& chunk = ground_->chunk_at(cell);
-    const StepCosts& costs =
-        chunk.has_even_costs ? chunk.costs : ground_->mover().step_costs(end.cell);
+    const StepCosts& costs = chunk.has_even_costs ? ground_->mover().costs_of(chunk.sample)
+                                                  : ground_->mover().step_costs(end.cell);
     side.fans.push_back(jump_from(jumps, grid.jump_rules(), cell,
                                   ways_outward(grid, end, chunk.moves[slot_of(cell)]),
                                   decisive(costs), found));

@@ -57,7 +57,7 @@ std::int64_t cells_to_list(const Grid& grid, std::span<const Goal> goals) {
     for_each_area(goal, [&](const Rect& area, int range, bool needs_sight) {
       const Rect box = *overlap(box_around(grid.topology(), area, range), grid.bounds());
       cells += needs_sight ? box.area()
-                           : std::min<std::int64_t>(box.area(), 2 * (box.width + box.height));
+                           : std::min(box.area(), std::int64_t{2} * (box.width + box.height));
     });
   }
   return cells;

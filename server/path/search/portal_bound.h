@@ -16,7 +16,7 @@ class PortalBound {
 
   /// Takes a point of the lattice. A path that takes no portal may be cheaper.
   Cost to(Cell point) const {
-    constexpr float kRoundedDown = 0.9999F * kUnitCost;
+    constexpr float kRoundedDown = 0.9999F * static_cast<float>(kUnitCost);
     const auto [x, y] = point - origin_;
     return static_cast<Cost>(least_to(static_cast<float>(x), static_cast<float>(y)) * kRoundedDown);
   }

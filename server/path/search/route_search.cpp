@@ -174,7 +174,7 @@ class RouteSearch::Run {
 
   [[gnu::always_inline]] StepCosts costs_at(const LayerChunk& chunk, Cell cell) const {
     if (is_even_) return usual_;
-    return decisive(chunk.has_even_costs ? chunk.costs
+    return decisive(chunk.has_even_costs ? ground_.mover().costs_of(chunk.sample)
                                          : ground_.mover().step_costs(origin_ + cell));
   }
 

@@ -130,8 +130,7 @@ bool Traveller::take_route(TripSearch& search) {
   trip.take(ground(), bodies.cell[index], route, search.cost_of(route),
             search.question().aim.goal.anchor, search.question().grid->revision());
   if (std::exchange(errand.wants_search, false)) take_trip_or_else();
-  return trip.kind == Trip::Kind::hopeless && trip.goal == motive.intent.goal &&
-         motive.intent.movement != Movement::wander;
+  return is_hopeless();
 }
 
 Choices Traveller::choices(Cell from) const {

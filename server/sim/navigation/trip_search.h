@@ -31,7 +31,7 @@ class TripSearch {
   /// `mover` is on the question's grid, and `layer` keeps its layer alive.
   void begin(Question question, const MoverGrid& mover, std::shared_ptr<const Layer> layer);
   /// Goes on until it is over, or has done about so much more work. Gives the work that it did.
-  std::int64_t run(std::int64_t work);
+  std::int64_t run(std::int64_t more);
   /// Goes on until it has expanded so many nodes in all.
   void catch_up(std::uint64_t expansions);
   /// Lets go of the revision, and of the memory of a long search.

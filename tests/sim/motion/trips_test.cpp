@@ -34,6 +34,20 @@ TEST(Trips, ALongSearchHoldsNobodyElseUp) {
   EXPECT_EQ(yard.progress(traveller), Progress::arrived);
 }
 
+TEST(Trips, AWayThatOpensDuringASearchIsFound) {
+  const GridEdit pocket{.paints = {{{{1, 0}, 1, 2}, "wall"}},
+                        .edges = {{{0, 1}, {0, 0}, EdgeKind::one_way}}};
+  Yard yard(must(swamp(200).edited(pocket)), {.tick_rate = 10, .path_budget = 2'000});
+  const auto npc = yard.go_to(yard.add({0, 0}), {150, 150});
+  yard.tick();
+  must(yard.edit({.edges = {{{0, 1}, {0, 0}, EdgeKind::open}}}));
+  for (int tick = 0; tick < 600; ++tick) {
+    yard.tick();
+    ASSERT_NE(yard.progress(npc), Progress::unreachable) << tick;
+  }
+  EXPECT_EQ(yard.progress(npc), Progress::arrived);
+}
+
 TEST(Trips, ARouteCostsAtMostATwentiethMoreThanTheBest) {
   int walked = 0;
   for_all(60, [&](Random& random, int) {

@@ -291,7 +291,7 @@ TEST(Errands, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
   search.begin({yard.grid, yard['a'], {{yard['a'] + Cell{2, 0}}}}, MoverGrid(*yard.grid), nullptr);
   const std::int64_t work = search.run(100);
   EXPECT_GT(work, 1);
-  EXPECT_LE(3 * fewest * work, 201);
+  EXPECT_LE(work * 3 * fewest, 201);
 }
 
 TEST(Errands, TroopsWithOneGoalNeedNoBudget) {
