@@ -1,6 +1,7 @@
 #include "path/route.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace prowl {
 
@@ -12,7 +13,7 @@ const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to) {
   return cheapest;
 }
 
-Cost route_cost(Ground& ground, const Route& route) {
+[[gnu::flatten]] Cost route_cost(Ground& ground, const Route& route) {
   const Grid& grid = ground.grid();
   const bool is_even = ground.mover().is_on_foot() && grid.is_uniform();
   Cost cost = 0;
@@ -88,17 +89,20 @@ std::vector<Cell> every_cell(const Topology& topology, std::span<const Cell> poi
   return cells;
 }
 
-std::vector<Cell> turning_points(const Topology& topology, std::span<const Cell> points) {
-  const auto direction_into = [&](std::size_t i) {
-    return direction_of(topology.delta(points[i - 1], points[i]));
-  };
-  std::vector<Cell> turns;
-  turns.reserve(points.size());
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    if (i == 0 || i + 1 == points.size() || direction_into(i) != direction_into(i + 1)) {
-      turns.push_back(points[i]);
-    }
+// Whether a route turns at a point is too random to branch on.
+[[gnu::flatten]] std::vector<Cell> turning_points(const Topology& topology,
+                                                  std::span<const Cell> points) {
+  if (points.empty()) return {};
+  std::vector<Cell> turns(points.size());
+  std::size_t count = 0;
+  Direction heading = kByLink;
+  for (std::size_t i = 1; i < points.size(); ++i) {
+    const Direction onward = direction_of(topology.delta(points[i - 1], points[i]));
+    turns[count] = points[i - 1];
+    count += static_cast<std::size_t>(std::exchange(heading, onward) != onward);
   }
+  turns[count] = points.back();
+  turns.resize(count + 1);
   return turns;
 }
 
