@@ -21,6 +21,13 @@ bool has_same_goal(const Rallies::Plan& a, const Rallies::Plan& b) {
   return a.goal == b.goal && a.near == b.near && a.mover == b.mover;
 }
 
+/// The same field, to begin now on the map as it is.
+Rallies::Plan renewed(Rallies::Plan plan, const Bodies& bodies) {
+  plan.grid = bodies.grid;
+  plan.began = bodies.tick;
+  return plan;
+}
+
 int near_of(const Intent& intent) { return std::clamp(intent.near, 0, Rallies::kMaxRadius); }
 
 }  // namespace
@@ -95,12 +102,11 @@ std::int64_t Rallies::consider(std::size_t index, const Intent& intent, std::int
   const Grid& grid = *bodies_.grid;
   if (offer.field != nullptr) {
     // It has had to search although it has a field, so an edit may have blocked that for them all.
-    Plan plan = std::ranges::find(live_, offer.field, &Rally::field)->plan;
+    const Plan& plan = std::ranges::find(live_, offer.field, &Rally::field)->plan;
     if (is_spreading() || !bodies_.changes.touches(window_of(plan), plan.grid->revision()))
       return 0;
-    plan.grid = bodies_.grid;
-    plan.began = bodies_.tick;
-    return begin(plan, bodies_.movers.ground(plan.mover), bodies_.movers.layer(plan.mover));
+    return begin(renewed(plan, bodies_), bodies_.movers.ground(plan.mover),
+                 bodies_.movers.layer(plan.mover));
   }
   const Cell apart = intent.goal - bodies_.cell[index];
   const int distance = std::max(std::abs(apart.x), std::abs(apart.y));
@@ -135,10 +141,9 @@ std::int64_t Rallies::renew() {
     if (bodies_.tick < rally.plan.began + age ||
         std::ranges::none_of(bodies_.changes.since(rally.plan.grid->revision()), eases))
       continue;
-    Plan plan = rally.plan;
-    plan.grid = bodies_.grid;
-    plan.began = bodies_.tick;
-    return begin(plan, bodies_.movers.ground(plan.mover), bodies_.movers.layer(plan.mover));
+    const Plan& plan = rally.plan;
+    return begin(renewed(plan, bodies_), bodies_.movers.ground(plan.mover),
+                 bodies_.movers.layer(plan.mover));
   }
   return 0;
 }
