@@ -10,7 +10,7 @@
 #include "app/log_queue.h"
 #include "app/serve.h"
 #include "cli/commands.h"
-#include "cli/stream_timer.h"
+#include "cli/connection/stream_timer.h"
 
 namespace prowl::cli {
 namespace {

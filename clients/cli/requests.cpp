@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "cli/values.h"
 #include "grid/distance.h"
-#include "rpc/wire_grid.h"
-#include "rpc/wire_inputs.h"
+#include "rpc/codec/wire_grid.h"
+#include "rpc/codec/wire_inputs.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {

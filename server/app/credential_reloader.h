@@ -7,7 +7,7 @@
 
 #include "app/config.h"
 #include "rpc/server.h"
-#include "runtime/repeater.h"
+#include "runtime/threads/repeater.h"
 #include "web/gateway.h"
 
 namespace prowl {

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <ctime>
 
-#include "rpc/frame_size.h"
-#include "runtime/executors.h"
+#include "rpc/codec/frame_size.h"
+#include "runtime/threads/executors.h"
 
 namespace prowl {
 

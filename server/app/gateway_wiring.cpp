@@ -1,6 +1,6 @@
 #include "app/gateway_wiring.h"
 
-#include "runtime/descriptors.h"
+#include "runtime/limits/descriptors.h"
 
 namespace prowl {
 

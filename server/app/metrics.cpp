@@ -10,7 +10,7 @@
 
 #include "app/log_queue.h"
 #include "base/text.h"
-#include "runtime/process_memory.h"
+#include "runtime/limits/process_memory.h"
 #include "runtime/runtime.h"
 
 namespace prowl {

@@ -12,15 +12,15 @@
 #include "app/stop_signal.h"
 #include "base/text.h"
 #include "rpc/server.h"
-#include "runtime/descriptors.h"
-#include "runtime/repeater.h"
+#include "runtime/limits/descriptors.h"
 #include "runtime/runtime.h"
+#include "runtime/threads/repeater.h"
 #include "store/sqlite_store.h"
 
 namespace prowl {
 namespace {
 
-constexpr std::chrono::milliseconds kSweepPause{250};
+constexpr std::chrono::milliseconds kPurgePause{250};
 
 Result<std::shared_ptr<Store>> open_data_folder(const Config& config) {
   auto store = open_sqlite_store(config.data, config.fsync);
@@ -104,7 +104,7 @@ Status serve(const Config& config) {
   {
     const CredentialReloader reloader(config.credential_files, *server, gateway.get());
     Runtime& worlds = server->runtime();
-    const Repeater sweeper(kSweepPause, [&] { worlds.temporary_worlds().sweep(worlds); });
+    const Repeater purger(kPurgePause, [&] { worlds.temporary_worlds().purge(worlds); });
     announce(config, *server, node.get());
     stopping.wait();
   }

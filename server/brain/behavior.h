@@ -37,7 +37,7 @@ enum class Kind : std::uint8_t {
   dodge,
   wait,
   act,
-  // Those that run their children on threads of their own.
+  // Those that run their children on fibers of their own.
   parallel,
   mix,
   utility,
@@ -103,7 +103,7 @@ inline constexpr std::array<std::string_view, 37> kKindNames = {"check",
 
 constexpr bool is_instant(Kind kind) { return kind < Kind::idle; }
 constexpr bool is_action(Kind kind) { return kind >= Kind::idle && kind <= Kind::act; }
-constexpr bool has_threads(Kind kind) { return kind >= Kind::parallel && kind <= Kind::goap; }
+constexpr bool has_fibers(Kind kind) { return kind >= Kind::parallel && kind <= Kind::goap; }
 constexpr bool is_guard(Kind kind) { return kind == Kind::guard_if || kind == Kind::guard_while; }
 constexpr bool is_loop(Kind kind) {
   return kind == Kind::until_fail || kind == Kind::repeat || kind == Kind::retry;
@@ -112,13 +112,13 @@ constexpr bool is_loop(Kind kind) {
 /// A behaviour's place in its brain, from 1. Parents come before their children.
 using NodeId = std::uint16_t;
 
-/// Holds the op that is running, or 0. Branches that never run together share a thread.
-using Thread = Slot<std::uint32_t>;
+/// Holds the op that is running, or 0. Branches that never run together share a fiber.
+using Fiber = Slot<std::uint32_t>;
 
 /// A time, in the 32 bits of `Scope::now`.
 using Deadline = Slot<std::uint32_t>;
 
-/// The actions of a thread share one.
+/// The actions of a fiber share one.
 struct Timer {
   static constexpr std::int32_t kOpenEnded = -1;
   static constexpr std::int32_t kReportedSuccess = -2;
@@ -165,7 +165,7 @@ struct Parallel {
   };
 
   int needs = 0;
-  std::vector<Thread> threads;
+  std::vector<Fiber> fibers;
   Slot<Tally> tally;
 };
 
@@ -179,7 +179,7 @@ struct Options {
   };
 
   std::vector<Option> options;  ///< One for each child.
-  Thread thread;
+  Fiber fiber;
   Slot<std::uint32_t> choice;  ///< From 1.
   Deadline due;                ///< To choose again, after the node's `amount`.
   bool draws = false;
@@ -219,7 +219,7 @@ struct Machine {
 
   std::vector<State> states;
   Slot<std::uint32_t> current;  ///< The innermost.
-  Thread thread;
+  Fiber fiber;
 
   bool contains(std::uint32_t outer, std::uint32_t inner) const {
     return inner >= outer && inner < states[outer].end;
@@ -264,7 +264,7 @@ struct Planner {
   std::vector<Fact> facts;
   std::vector<Goal> goals;
   std::vector<Step> steps;  ///< One for each child.
-  Thread thread;
+  Fiber fiber;
   Slot<Agenda> agenda;
   Label content;
   Label baffled;

@@ -58,7 +58,7 @@ struct Brain : std::enable_shared_from_this<Brain> {
 
   std::vector<Behavior> nodes;  ///< By id. The first is a blank.
   JumpTables tables;
-  Thread thread;
+  Fiber fiber;
   std::vector<std::uint32_t> first_memory;
 
   std::vector<MapUse> map_uses;

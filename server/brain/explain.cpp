@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "brain/run/brain_runner.h"
 #include "brain/run/choices.h"
-#include "brain/run/mind.h"
 #include "brain/variables.h"
 
 namespace prowl {
@@ -18,7 +18,7 @@ class Explainer {
       : brain_(brain), scope_(scope), is_active_(brain.nodes.size()), depths_(brain.nodes.size()) {}
 
   Reasoning explain() && {
-    for_each_running(brain_, scope_.memory, brain_.thread, [&](const Behavior& node) {
+    for_each_running(brain_, scope_.memory, brain_.fiber, [&](const Behavior& node) {
       activate(node.id);
       if (node.kind != Kind::machine) return;
       const auto& machine = node.as<Machine>();
@@ -48,7 +48,7 @@ class Explainer {
     if (parent.kind == Kind::state)
       return is_active_[parent.id] && node.kind != Kind::state && node.role.empty();
     if (parent.kind == Kind::parallel) return is_active_[parent.id];
-    return !has_threads(parent.kind) && is_in_play(parent);
+    return !has_fibers(parent.kind) && is_in_play(parent);
   }
 
   void add_active(const Behavior& node) {

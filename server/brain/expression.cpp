@@ -31,9 +31,9 @@ double Scope::load(const Instruction& instruction) const {
     case Opcode::last_known_exists: return truth(senses.last_known.has_value());
     case Opcode::enemies: return senses.enemies;
     case Opcode::allies: return senses.allies;
-    case Opcode::stuck: return truth(senses.headway.stuck);
-    case Opcode::cornered: return truth(senses.headway.cornered);
-    case Opcode::in_danger: return truth(senses.headway.in_danger);
+    case Opcode::stuck: return truth(senses.move_status.stuck);
+    case Opcode::cornered: return truth(senses.move_status.cornered);
+    case Opcode::in_danger: return truth(senses.move_status.in_danger);
     default: return instruction.constant;
   }
 }

@@ -22,7 +22,7 @@ class Layout {
   explicit Layout(std::span<const Behavior> nodes) : nodes_(nodes), sizes_(nodes.size()) {
     for (std::size_t id = nodes.size() - 1; id > 0; --id) {
       sizes_[id] += own_ops(nodes[id].kind);
-      if (!starts_thread(nodes[id])) sizes_[nodes[id].parent] += sizes_[id];
+      if (!starts_fiber(nodes[id])) sizes_[nodes[id].parent] += sizes_[id];
     }
     tables_.ops.resize(1);
     tables_.resumptions.resize(1);
@@ -31,8 +31,7 @@ class Layout {
 
   JumpTables finish() && {
     for (const Behavior& node : nodes_.subspan(1)) {
-      if (node.kind != Kind::state && starts_thread(node))
-        place(node, kFailureEnd, kSuccessEnd, {});
+      if (node.kind != Kind::state && starts_fiber(node)) place(node, kFailureEnd, kSuccessEnd, {});
     }
     return std::move(tables_);
   }
@@ -40,9 +39,9 @@ class Layout {
  private:
   using Resumption = JumpTables::Resumption;
 
-  bool starts_thread(const Behavior& node) const {
+  bool starts_fiber(const Behavior& node) const {
     const Kind outer = nodes_[node.parent].kind;
-    return node.parent == 0 || has_threads(outer) || outer == Kind::state;
+    return node.parent == 0 || has_fibers(outer) || outer == Kind::state;
   }
 
   OpId here() const { return static_cast<OpId>(tables_.ops.size()); }

@@ -2,7 +2,7 @@
 // becomes a row of ops, in the order written, with those two jumps; selectors, sequences and `not`
 // leave no op at all. Every jump goes forward, except that of a loop.
 //
-// A thread remembers only which op is running. The next pass still starts from the top, so that
+// A fiber remembers only which op is running. The next pass still starts from the top, so that
 // reactive nodes test their earlier children, and takes that op's shortcuts past all that is done.
 // A pass that jumps over the running op has abandoned it.
 #pragma once
@@ -26,7 +26,7 @@ enum class Operation : std::uint8_t {
   test,  ///< A check that is simple enough to copy into the op.
   check,
   instant,
-  lasting,  ///< An action, or a node with threads.
+  lasting,  ///< An action, or a node with fibers.
   draw,     ///< Jumps into the child that it draws.
   reset_count,
   loop,  ///< Succeeds to leave the loop, and fails to go round.
@@ -54,7 +54,7 @@ struct Shortcut {
 };
 
 struct JumpTables {
-  /// The ops of a node, apart from those on threads of its own.
+  /// The ops of a node, apart from those on fibers of its own.
   struct Range {
     OpId begin = 0;
     OpId end = 0;

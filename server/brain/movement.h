@@ -66,7 +66,7 @@ enum class Progress : std::uint8_t {
 };
 
 /// What a body tells its brain.
-struct Headway {
+struct MoveStatus {
   Progress progress = Progress::underway;
   bool stuck = false;      ///< Others have kept it from getting on for a second.
   bool cornered = false;   ///< Holds until there is a way out, even once it has stopped evading.

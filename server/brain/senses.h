@@ -75,8 +75,8 @@ struct Senses {
   double health = 1;
   Target target;
   std::optional<Cell> last_known;  ///< Of its target, or of one that it lost, or of a noise.
-  Headway headway;
-  std::uint16_t moved_by = 0;  ///< The node whose intent the headway is about.
+  MoveStatus move_status;
+  std::uint16_t moved_by = 0;  ///< The node whose intent the move status is about.
   std::uint16_t enemies = 0;   ///< In view.
   std::uint16_t allies = 0;    ///< Within the range of its sight.
   Events events = 0;           ///< Since it last decided,

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "brain/compile.h"
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 #include "brain/state.h"
 
 namespace prowl {
@@ -23,7 +23,7 @@ struct Audit {
   const Brain& brain;
   Memory memory;
   std::size_t route_size;
-  std::size_t reached = 0;  ///< Busy threads that lie under the root's.
+  std::size_t reached = 0;  ///< Busy fibers that lie under the root's.
 
   std::size_t stops_of(const Action& patrol) const {
     const std::size_t own = patrol.steps.size() + patrol.waypoints.size();
@@ -65,9 +65,9 @@ struct Audit {
     return memory.get(machine.current) < machine.states.size();
   }
 
-  /// Whether a thread is idle, or can resume something under one of these nodes.
-  bool can_resume(Thread thread, std::span<const NodeId> roots) {
-    const std::uint32_t op = memory.get(thread);
+  /// Whether a fiber is idle, or can resume something under one of these nodes.
+  bool can_resume(Fiber fiber, std::span<const NodeId> roots) {
+    const std::uint32_t op = memory.get(fiber);
     if (op == 0) return true;
     ++reached;
     const JumpTables& tables = brain.tables;
@@ -82,17 +82,17 @@ struct Audit {
       case Kind::mix:
       case Kind::utility:
         return memory.get(node.as<Options>().choice) != 0 &&
-               can_resume(node.as<Options>().thread, node.children);
-      case Kind::goap: return can_resume(node.as<Planner>().thread, node.children);
+               can_resume(node.as<Options>().fiber, node.children);
+      case Kind::goap: return can_resume(node.as<Planner>().fiber, node.children);
       case Kind::machine: {
         const auto& machine = node.as<Machine>();
         const std::uint32_t current = memory.get(machine.current);
         return is_leaf_within(machine, 0, current) &&
-               can_resume(machine.thread, {&machine.states[current].body, 1});
+               can_resume(machine.fiber, {&machine.states[current].body, 1});
       }
       case Kind::parallel:
         for (std::size_t i = 0; i < node.children.size(); ++i) {
-          if (!can_resume(node.as<Parallel>().threads[i], {&node.children[i], 1})) return false;
+          if (!can_resume(node.as<Parallel>().fibers[i], {&node.children[i], 1})) return false;
         }
         return true;
       default: return true;
@@ -107,12 +107,12 @@ bool is_sound(const Brain& brain, Memory memory, std::size_t route_size) {
     if (!allows(variable, memory.get(variable.slot))) return false;
   }
   Audit audit{brain, memory, route_size};
-  std::size_t busy = memory.get(brain.thread) == 0 ? 0 : 1;
+  std::size_t busy = memory.get(brain.fiber) == 0 ? 0 : 1;
   for (const Behavior& node : std::span(brain.nodes).subspan(kRootNode)) {
     if (!audit.is_sound_at_rest(node)) return false;
-    for (const Thread thread : threads_of(node)) busy += memory.get(thread) == 0 ? 0 : 1;
+    for (const Fiber fiber : fibers_of(node)) busy += memory.get(fiber) == 0 ? 0 : 1;
   }
-  return audit.can_resume(brain.thread, {&kRootNode, 1}) && audit.reached == busy;
+  return audit.can_resume(brain.fiber, {&kRootNode, 1}) && audit.reached == busy;
 }
 
 void restart(const Brain& brain, Memory memory) {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/text.h"
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 
 namespace prowl {
 namespace {
@@ -40,13 +40,13 @@ std::uint32_t place_among(std::span<const NodeId> nodes, std::uint64_t node) {
   return found == nodes.end() ? kUnfit : static_cast<std::uint32_t>(found - nodes.begin()) + 1;
 }
 
-/// The op that a thread holds while a node runs.
+/// The op that a fiber holds while a node runs.
 std::uint32_t op_of(const Brain& brain, std::uint64_t node) {
   if (node == 0) return 0;
   if (node >= brain.nodes.size()) return kUnfit;
   const Kind kind = brain.nodes[node].kind;
   if (is_loop(kind)) return brain.tables.ranges[node].end - 1;
-  return is_action(kind) || has_threads(kind) ? brain.tables.ranges[node].begin : kUnfit;
+  return is_action(kind) || has_fibers(kind) ? brain.tables.ranges[node].begin : kUnfit;
 }
 
 class FieldList {
@@ -54,7 +54,7 @@ class FieldList {
   explicit FieldList(const Brain& brain) : brain_(brain), names_(node_names(brain)) {}
 
   std::vector<StateField> list() && {
-    add_thread("running", brain_.thread);
+    add_fiber("running", brain_.fiber);
     for (std::size_t i = 0; i < brain_.variables.size(); ++i) add_variable(i);
     for (const Behavior& node : std::span(brain_.nodes).subspan(kRootNode)) {
       std::visit([&](const auto& settings) { this->add_node(node, settings); }, node.settings);
@@ -104,15 +104,15 @@ class FieldList {
     };
   }
 
-  void add_thread(std::string name, Thread thread) {
+  void add_fiber(std::string name, Fiber fiber) {
     fields_.push_back({std::move(name), Form::node,
-                       [&brain = brain_, thread](Memory memory) -> std::uint64_t {
-                         const std::uint32_t op = memory.get(thread);
+                       [&brain = brain_, fiber](Memory memory) -> std::uint64_t {
+                         const std::uint32_t op = memory.get(fiber);
                          const auto& ops = brain.tables.ops;
                          return op == 0 || op >= ops.size() ? 0 : ops[op].node->id;
                        },
-                       [&brain = brain_, thread](Memory memory, std::uint64_t node) {
-                         memory.set(thread, op_of(brain, node));
+                       [&brain = brain_, fiber](Memory memory, std::uint64_t node) {
+                         memory.set(fiber, op_of(brain, node));
                        }});
   }
 
@@ -172,14 +172,14 @@ class FieldList {
   void add_node(const Behavior& node, const Parallel& parallel) {
     add(name(node.id, "succeeded"), parallel.tally, &Parallel::Tally::succeeded);
     add(name(node.id, "failed"), parallel.tally, &Parallel::Tally::failed);
-    for (std::size_t i = 0; i < parallel.threads.size(); ++i) {
-      add_thread(name(node.id, fmt::format("running {}", i)), parallel.threads[i]);
+    for (std::size_t i = 0; i < parallel.fibers.size(); ++i) {
+      add_fiber(name(node.id, fmt::format("running {}", i)), parallel.fibers[i]);
     }
   }
 
   void add_node(const Behavior& node, const Options& options) {
     if (node.kind == Kind::random) return;
-    add_thread(name(node.id, "running"), options.thread);
+    add_fiber(name(node.id, "running"), options.fiber);
     add(name(node.id, "choice"), options.choice);
     name_nodes(node.children);
     add(name(node.id, "due"), options.due);
@@ -193,7 +193,7 @@ class FieldList {
     std::vector<NodeId> states(machine.states.size() - 1);
     std::ranges::transform(std::span(machine.states).subspan(1), states.begin(),
                            &Machine::State::node);
-    add_thread(name(node.id, "running"), machine.thread);
+    add_fiber(name(node.id, "running"), machine.fiber);
     add(name(node.id, "state"), machine.current);
     name_nodes(states);
     for (const Machine::State& state : machine.states) {
@@ -213,7 +213,7 @@ class FieldList {
   // them.
   void add_node(const Behavior& node, const Planner& planner) {
     using Agenda = Planner::Agenda;
-    add_thread(name(node.id, "running"), planner.thread);
+    add_fiber(name(node.id, "running"), planner.fiber);
     add(name(node.id, "facts"), planner.agenda, &Agenda::facts);
     add(name(node.id, "banned"), planner.agenda, &Agenda::banned);
     add(name(node.id, "banned until"), planner.agenda, &Agenda::banned_until);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "cluster/options.h"
-#include "runtime/repeater.h"
+#include "runtime/threads/repeater.h"
 #include "store/postgres/roster.h"
 
 namespace grpc {

@@ -8,7 +8,7 @@
 #include "cluster/front.h"
 #include "cluster/onward.h"
 #include "cluster/world_field.h"
-#include "runtime/open_streams.h"
+#include "runtime/streaming/open_streams.h"
 
 namespace prowl {
 

@@ -4,7 +4,7 @@
 
 #include "cluster/directory.h"
 #include "cluster/identity.h"
-#include "cluster/tenure.h"
+#include "cluster/lease_keeper.h"
 #include "store/postgres/postgres_store.h"
 
 namespace prowl {
@@ -38,14 +38,14 @@ std::vector<grpc::Service*> ClusterNode::open_front(const std::string& bound,
 }
 
 Status ClusterNode::join(Runtime& runtime, std::function<void(bool)> on_health) {
-  auto tenure = std::make_unique<Tenure>(options_, self_, runtime, std::move(on_health));
-  PROWL_TRY(tenure->begin());
-  tenure_ = std::move(tenure);
+  auto lease_keeper = std::make_unique<LeaseKeeper>(options_, self_, runtime, std::move(on_health));
+  PROWL_TRY(lease_keeper->begin());
+  lease_keeper_ = std::move(lease_keeper);
   return {};
 }
 
 Status ClusterNode::leave() {
-  Status saved = std::exchange(tenure_, nullptr)->end();
+  Status saved = std::exchange(lease_keeper_, nullptr)->end();
   front_->drain();
   return saved;
 }

@@ -17,7 +17,7 @@ class Channel;
 namespace prowl {
 
 class Runtime;
-class Tenure;
+class LeaseKeeper;
 
 /// What makes a server one of a cluster. Call `connect`, `open_front`, `join` and `leave`, in that
 /// order. It must outlive the server.
@@ -57,7 +57,7 @@ class ClusterNode {
   ClusterIdentity identity_;
   std::unique_ptr<Directory> directory_;
   std::unique_ptr<Front> front_;
-  std::unique_ptr<Tenure> tenure_;
+  std::unique_ptr<LeaseKeeper> lease_keeper_;
 };
 
 }  // namespace prowl

@@ -39,7 +39,11 @@ class Topology {
 
   /// Whether every other line is shifted. If not, the map is its own lattice.
   bool is_shifted() const { return shape_ == Shape::staggered || shape_ == Shape::hex; }
-  bool shifts_columns() const { return stagger_ >= Stagger::odd_columns; }
+  bool shifts_columns() const {
+    return stagger_ == Stagger::odd_columns || stagger_ == Stagger::even_columns;
+  }
+  /// Whether this row, or this column if it `shifts_columns`, is drawn half a cell along.
+  bool is_shifted_line(int line) const { return is_shifted() && ((line & 1) != 0) == shifts_odd(); }
 
   /// The directions that cross an edge, and those that pass through a corner.
   Directions edges() const { return {shape_ == Shape::hex ? kHexEdges : kSquareEdges}; }
@@ -77,6 +81,9 @@ class Topology {
   static constexpr std::uint8_t kSquareCorners = 0b1010'1010;
   static constexpr std::uint8_t kHexEdges = 0b1101'1101;
 
+  bool shifts_odd() const {
+    return stagger_ == Stagger::odd_rows || stagger_ == Stagger::odd_columns;
+  }
   Cell unshift(Cell cell) const;
   Cell shift(Cell point) const;
   Cell as_rows(Cell cell) const { return shifts_columns() ? Cell{cell.y, cell.x} : cell; }
@@ -88,10 +95,7 @@ class Topology {
 };
 
 // Even lines count as unshifted, so that cell (0,0) is the lattice's origin in every layout.
-inline int Topology::shift_of(int line) const {
-  const bool odd_shifted = stagger_ == Stagger::odd_rows || stagger_ == Stagger::odd_columns;
-  return odd_shifted ? (line & 1) : -(line & 1);
-}
+inline int Topology::shift_of(int line) const { return shifts_odd() ? (line & 1) : -(line & 1); }
 
 inline Cell Topology::doubled(Cell cell) const {
   if (!is_shifted()) return cell;

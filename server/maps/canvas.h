@@ -13,7 +13,7 @@ Color mix(Color from, Color to, double share);
 // These draw with smooth edges, and leave out what is off the image.
 
 /// A line with round ends. With both ends the same, it is a disc.
-void draw_line(Image& image, Point from, Point to, double width, Color color);
-void draw_lines(Image& image, std::span<const Point> points, double width, Color color);
+void draw_line(Image& image, Vec2 from, Vec2 to, double width, Color color);
+void draw_lines(Image& image, std::span<const Vec2> points, double width, Color color);
 
 }  // namespace prowl

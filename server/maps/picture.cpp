@@ -47,18 +47,17 @@ Layout layout_for(const Topology& topology, double size) {
   if (topology.shape() == Shape::square) return {topology, {size, size}, 0};
   if (topology.shape() != Shape::hex) return {topology, {2 * size, size}, 0};
   const double side = size / std::numbers::sqrt3;
-  return {topology, topology.shifts_columns() ? Point{2 * side, size} : Point{size, 2 * side},
-          side};
+  return {topology, topology.shifts_columns() ? Vec2{2 * side, size} : Vec2{size, 2 * side}, side};
 }
 
 /// Where a grid is in the picture.
 struct Frame {
   double cell = 1;  ///< In pixels.
   Layout layout;
-  Point corner;  ///< The layout's point at the picture's top left.
-  Point size;
+  Vec2 corner;  ///< The layout's point at the picture's top left.
+  Vec2 size;
 
-  Point center(Cell at) const { return layout.center(at) - corner; }
+  Vec2 center(Cell at) const { return layout.center(at) - corner; }
 };
 
 Frame frame_for(const GridSpec& grid) {
@@ -66,21 +65,21 @@ Frame frame_for(const GridSpec& grid) {
   const Layout unit = layout_for(grid.topology, 1);
   const Cell first = grid.bounds.origin;
   const Cell last = grid.bounds.last();
-  Point low = unit.center(first);
-  Point high = low;
+  Vec2 low = unit.center(first);
+  Vec2 high = low;
   for (const std::int32_t x : {first.x, std::min(first.x + 1, last.x), last.x}) {
     for (const std::int32_t y : {first.y, std::min(first.y + 1, last.y), last.y}) {
-      for (const Point point : unit.corners({x, y})) {
+      for (const Vec2 point : unit.corners({x, y})) {
         low = {std::min(low.x, point.x), std::min(low.y, point.y)};
         high = {std::max(high.x, point.x), std::max(high.y, point.y)};
       }
     }
   }
-  const Point span = high - low;
+  const Vec2 span = high - low;
   double cell =
       std::min(kLargestCell, (kMaxPictureSide - (2 * kMargin)) / std::max(span.x, span.y));
   if (cell > 1) cell = std::floor(cell);  // Whole pixels keep the cells alike.
-  const Point margin{kMargin, kMargin};
+  const Vec2 margin{kMargin, kMargin};
   return {cell, layout_for(grid.topology, cell), (low * cell) - margin,
           (span * cell) + (margin * 2)};
 }
@@ -107,15 +106,15 @@ Image draw_cells(const GridSpec& grid, const Frame& frame, const std::vector<boo
   for (const Terrain& terrain : grid.terrains) {
     colors.push_back({color_of(terrain), mix(color_of(terrain), kPlaceColor, 0.22)});
   }
-  constexpr std::array<Point, 4> kSamples = {
+  constexpr std::array<Vec2, 4> kSamples = {
       {{0.375, 0.125}, {0.875, 0.375}, {0.625, 0.875}, {0.125, 0.625}}};
   Image image{std::min(floor_to_cell(frame.size.x + 0.5), kMaxPictureSide),
               std::min(floor_to_cell(frame.size.y + 0.5), kMaxPictureSide)};
   Rect{{}, image.width, image.height}.for_each([&](Cell pixel) {
     std::array<int, 3> sum{};
-    for (const Point sample : kSamples) {
+    for (const Vec2 sample : kSamples) {
       const Cell cell =
-          frame.layout.cell_at(frame.corner + Point{pixel.x + sample.x, pixel.y + sample.y});
+          frame.layout.cell_at(frame.corner + Vec2{pixel.x + sample.x, pixel.y + sample.y});
       Color color = kPaper;
       if (grid.bounds.contains(cell)) {
         const std::size_t index = index_in(grid.bounds, cell);
@@ -130,11 +129,11 @@ Image draw_cells(const GridSpec& grid, const Frame& frame, const std::vector<boo
 }
 
 /// The two corners that a cell shares with its neighbour: those nearest to the neighbour's centre.
-std::array<Point, 2> border(const Frame& frame, Cell cell, Cell neighbor) {
-  std::vector<Point> corners = frame.layout.corners(cell);
-  const Point target = frame.layout.flat_center(neighbor);
-  std::ranges::sort(corners, {}, [&](Point corner) {
-    const Point off = frame.layout.to_flat(corner) - target;
+std::array<Vec2, 2> border(const Frame& frame, Cell cell, Cell neighbor) {
+  std::vector<Vec2> corners = frame.layout.corners(cell);
+  const Vec2 target = frame.layout.flat_center(neighbor);
+  std::ranges::sort(corners, {}, [&](Vec2 corner) {
+    const Vec2 off = frame.layout.to_flat(corner) - target;
     return (off.x * off.x) + (off.y * off.y);
   });
   return {corners[0] - frame.corner, corners[1] - frame.corner};
@@ -143,8 +142,8 @@ std::array<Point, 2> border(const Frame& frame, Cell cell, Cell neighbor) {
 void draw_outlines(const GridSpec& grid, const Frame& frame, const std::vector<bool>& in_region,
                    Image& image) {
   grid.bounds.for_each([&](Cell cell) {
-    std::vector<Point> corners = frame.layout.corners(cell);
-    for (Point& corner : corners) corner = corner - frame.corner;
+    std::vector<Vec2> corners = frame.layout.corners(cell);
+    for (Vec2& corner : corners) corner = corner - frame.corner;
     corners.push_back(corners.front());
     const Color color = color_of(grid.terrains[grid.cells[index_in(grid.bounds, cell)]]);
     draw_lines(image, corners, 0.6, mix(color, kInk, 0.16));
@@ -168,20 +167,20 @@ void draw_edge(const Edge& edge, const Frame& frame, Image& image) {
   const double width = std::max(0.5, frame.cell / 16);
   draw_lines(image, ends, width, kOneWayColor);
   if (frame.cell < kDetailedCell) return;
-  const Point middle = (ends[0] + ends[1]) * 0.5;
-  const Point wing = (ends[1] - ends[0]) * 0.22;
-  const Point tip = middle + ((frame.center(edge.to) - middle) * 0.5);
+  const Vec2 middle = (ends[0] + ends[1]) * 0.5;
+  const Vec2 wing = (ends[1] - ends[0]) * 0.22;
+  const Vec2 tip = middle + ((frame.center(edge.to) - middle) * 0.5);
   draw_lines(image, std::array{middle - wing, tip, middle + wing}, width, kOneWayColor);
 }
 
-void draw_dot(Image& image, Point at, double size, Color color) {
+void draw_dot(Image& image, Vec2 at, double size, Color color) {
   draw_line(image, at, at, size + 3, kPaper);
   draw_line(image, at, at, size, color);
 }
 
 void draw_overlay(const Overlay& overlay, const Frame& frame, Image& image) {
   const auto centers = [&](std::span<const Cell> cells) {
-    std::vector<Point> points;
+    std::vector<Vec2> points;
     points.reserve(cells.size());
     for (const Cell cell : cells) points.push_back(frame.center(cell));
     return points;
@@ -189,13 +188,13 @@ void draw_overlay(const Overlay& overlay, const Frame& frame, Image& image) {
   const double width = std::max(3.0, frame.cell / 6);
   for (const Place& place : overlay.places) {
     if (place.kind == PlaceKind::region) continue;
-    const std::vector<Point> points = centers(place.points);
+    const std::vector<Vec2> points = centers(place.points);
     draw_lines(image, points, width / 2.5, kPlaceColor);
     const double size = width * (place.kind == PlaceKind::point ? 2.4 : 1.3);
-    for (const Point point : points) draw_dot(image, point, size, kPlaceColor);
+    for (const Vec2 point : points) draw_dot(image, point, size, kPlaceColor);
   }
   if (overlay.route.empty()) return;
-  const std::vector<Point> route = centers(overlay.route);
+  const std::vector<Vec2> route = centers(overlay.route);
   draw_lines(image, route, width + 2, kPaper);
   draw_lines(image, route, width, kRouteColor);
   draw_dot(image, route.front(), width * 3.2, kStartColor);

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "grid/mover.h"
+#include "path/arcs.h"
 #include "path/cell_notes.h"
-#include "path/legs.h"
 #include "path/query.h"
 #include "path/search_meter.h"
 
@@ -59,8 +59,8 @@ class Ground {
   template <class Visit>
   void for_each_step(Cell cell, Visit visit) {
     meter_->step();
-    for_each_leg_from(*this, cell, [&](const Leg& leg) {
-      visit(leg.to, leg.cost + (leg.direction == kByLink ? penalty(leg.to) : 0), leg.direction);
+    for_each_arc_from(*this, cell, [&](const Arc& arc) {
+      visit(arc.to, arc.cost + (arc.direction == kByLink ? penalty(arc.to) : 0), arc.direction);
     });
   }
 

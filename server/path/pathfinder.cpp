@@ -11,7 +11,7 @@ Result<Path> Pathfinder::find(const Grid& grid, const PathQuery& query) {
 Result<Path> Pathfinder::find(const MoverGrid& mover, const PathQuery& query,
                               const FittedIndex* index) {
   PROWL_TRY(check_query(mover.grid(), query));
-  Result<Path> answer = plan_journey(mover, query, index, scratch_, meter_);
+  Result<Path> answer = search_path(mover, query, index, scratch_, meter_);
   if (!answer) return answer;
   Path& path = *answer;
   if (path.cells.size() > kMaxPathCells) {

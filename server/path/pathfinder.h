@@ -6,7 +6,7 @@
 #include "base/result.h"
 #include "grid/grid.h"
 #include "path/query/area_query.h"
-#include "path/query/journey.h"
+#include "path/query/query_search.h"
 
 namespace prowl {
 
@@ -40,7 +40,7 @@ class Pathfinder {
 
  private:
   SearchMeter meter_;
-  JourneyScratch scratch_;
+  QueryScratch scratch_;
 };
 
 }  // namespace prowl

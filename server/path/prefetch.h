@@ -5,7 +5,7 @@ namespace prowl {
 // GCC drops a call to a function that only prefetches, unless it also has a statement like these.
 
 /// Starts to bring memory into the cache.
-inline void prefetch(const void* address) {
+inline void prefetch_memory(const void* address) {
   __builtin_prefetch(address);
   asm volatile("");
 }

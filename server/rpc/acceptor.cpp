@@ -13,7 +13,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
-#include "runtime/descriptors.h"
+#include "runtime/limits/descriptors.h"
 
 namespace prowl {
 

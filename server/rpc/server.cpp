@@ -18,10 +18,10 @@
 #include "rpc/access/gate.h"
 #include "rpc/access/tls_credentials.h"
 #include "rpc/access/transport.h"
-#include "rpc/services.h"
+#include "rpc/services/services.h"
 #include "rpc/watchdog.h"
-#include "runtime/open_streams.h"
 #include "runtime/runtime.h"
+#include "runtime/streaming/open_streams.h"
 
 namespace prowl {
 namespace {

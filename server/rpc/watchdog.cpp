@@ -4,7 +4,7 @@
 
 #include <spdlog/spdlog.h>
 
-#include "runtime/descriptors.h"
+#include "runtime/limits/descriptors.h"
 
 namespace prowl {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/repeater.h"
+#include "runtime/threads/repeater.h"
 
 namespace prowl {
 

@@ -111,7 +111,7 @@ Runtime::Restored Runtime::host_loaded(const std::string& id, Loaded loaded) {
   const bool keeps_epoch = loaded.handover.has_value();
   auto world = host(id, std::move(loaded.replay.state()), std::move(loaded.lease),
                     std::move(loaded.handover));
-  ScribeStart start = place_in_store(world, loaded.incarnation);
+  LogWriterStart start = place_in_store(world, loaded.incarnation);
   start.lease_epoch = loaded.lease_epoch;
   start.sequence = loaded.sequence;
   start.needs_snapshot = loaded.has_log || !loaded.replay.is_same_version();
@@ -143,8 +143,8 @@ void Runtime::start_restored(const std::string& id, Result<Restored> restored) {
   install(id, fault);
 }
 
-ScribeStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world,
-                                    std::string incarnation) {
+LogWriterStart Runtime::place_in_store(const std::shared_ptr<HostedWorld>& world,
+                                       std::string incarnation) {
   const std::string id = world->info().id;
   return {.storage = storage_.get(),
           .packers = &packers_,

@@ -7,7 +7,7 @@
 #include <thread>
 
 #include "base/text.h"
-#include "runtime/indexer.h"
+#include "runtime/queries/indexer.h"
 
 namespace prowl {
 namespace {

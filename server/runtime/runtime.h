@@ -8,14 +8,14 @@
 #include <vector>
 
 #include "maps/map.h"
-#include "runtime/capacity.h"
-#include "runtime/executors.h"
-#include "runtime/grid_cache.h"
-#include "runtime/hosted_world.h"
-#include "runtime/import.h"
+#include "runtime/host/grid_cache.h"
+#include "runtime/host/hosted_world.h"
+#include "runtime/limits/capacity.h"
 #include "runtime/options.h"
-#include "runtime/storage.h"
+#include "runtime/persistence/import.h"
+#include "runtime/persistence/storage.h"
 #include "runtime/temporary_worlds.h"
+#include "runtime/threads/executors.h"
 
 namespace prowl {
 
@@ -144,7 +144,7 @@ class Runtime {
   using Entry = Result<std::shared_ptr<HostedWorld>>;
   struct Restored {
     std::shared_ptr<HostedWorld> world;
-    ScribeStart stored;
+    LogWriterStart stored;
     std::vector<std::string> receipts;  ///< Of its name, from other nodes.
   };
   /// A world as the store has it, which does not run yet.
@@ -174,7 +174,7 @@ class Runtime {
   Restored host_loaded(const std::string& id, Loaded loaded);
   Result<Restored> restore(const std::string& id);
   void start_restored(const std::string& id, Result<Restored> restored);
-  ScribeStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
+  LogWriterStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
   void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
 
   // Coming and going in a cluster: tenancy.cpp.

@@ -23,7 +23,7 @@ TemporaryWorlds::Hold TemporaryWorlds::hold(const std::string& id) {
   return shared;
 }
 
-void TemporaryWorlds::sweep(Runtime& runtime) {
+void TemporaryWorlds::purge(Runtime& runtime) {
   const std::vector<WorldInfo> worlds = runtime.list("", SIZE_MAX, is_temporary);
   const TimePoint now = TimePoint::clock::now();
   std::vector<std::string> abandoned;

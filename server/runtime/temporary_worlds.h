@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/executors.h"
+#include "runtime/threads/executors.h"
 
 namespace prowl {
 
@@ -27,7 +27,7 @@ class TemporaryWorlds {
 
   /// Deletes those whose last hold has gone, and those that found no holder in their first seconds.
   /// It waits for the store.
-  void sweep(Runtime& runtime);
+  void purge(Runtime& runtime);
 
  private:
   struct Entry {

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/result.h"
 #include "maps/source.h"
-#include "sim/input.h"
+#include "sim/inputs/input.h"
 #include "sim/world.h"
 
 namespace prowl {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/document.h"
-#include "sim/input.h"
+#include "sim/inputs/input.h"
 
 namespace prowl {
 

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "brain/explain.h"
 #include "grid/sight.h"
-#include "sim/perception.h"
+#include "sim/perception/perception.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -27,15 +27,15 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
 /// Judges every enemy where it stood when the NPC last decided.
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
                                                   std::size_t index, Vec2 facing) {
-  const Perception& perception = entities.breed[index]->brain->perception;
-  const Attention& attention = entities.attention[index];
+  const Perception& perception = entities.loaded_brain[index]->brain->perception;
+  const TargetMemory& target_memory = entities.target_memory[index];
   const Cell from = entities.senses[index].cell;
   std::vector<Faction> enemies(perception.enemies.size());
   std::ranges::transform(perception.enemies, enemies.begin(), faction_named);
 
   std::vector<std::tuple<bool, int, std::size_t>> ranked;
   for (std::size_t other = 0; other < entities.size(); ++other) {
-    const bool is_target = attention.has_target && attention.target == entities.id[other];
+    const bool is_target = target_memory.has_target && target_memory.target == entities.id[other];
     if (!is_target && (other == index || std::ranges::count(enemies, entities.faction[other]) == 0))
       continue;
     ranked.emplace_back(!is_target, grid.steps_between(from, entities.senses[other].cell), other);
@@ -47,13 +47,13 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
   std::vector<Explanation::Candidate> candidates;
   for (const auto& [is_rejected, steps, other] : listed) {
     std::string verdict =
-        attention.sees_target ? "its target" : "its target, out of sight but remembered";
-    if (is_rejected && (attention.ignores_targets || !perception.needs_target)) {
+        target_memory.sees_target ? "its target" : "its target, out of sight but remembered";
+    if (is_rejected && (target_memory.ignores_targets || !perception.needs_target)) {
       verdict = "it takes no target now";
     } else if (is_rejected) {
       verdict =
           why_not(sight_of(grid, perception, from, facing, entities.senses[other].cell, false),
-                  perception, attention.has_target);
+                  perception, target_memory.has_target);
     }
     candidates.push_back({entities.id[other], steps, !is_rejected, std::move(verdict)});
   }
@@ -61,7 +61,7 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
 }
 
 std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
-                                  const Headway& headway) {
+                                  const MoveStatus& move_status) {
   std::vector<std::string> notes;
   const auto note_if = [&](bool holds, std::string_view note) {
     if (holds) notes.emplace_back(note);
@@ -70,15 +70,16 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
     notes.push_back(
         fmt::format("an order to {} overrides its brain", name_of(order->order.kind, kOrderNames)));
   }
-  const Wakefulness& wakefulness = entities.wakefulness[index];
-  note_if(wakefulness.state == Wakefulness::State::dormant, "dormant, far from every player");
-  note_if(wakefulness.is_faulty,
+  const SleepState& sleep = entities.sleep[index];
+  note_if(sleep.state == SleepState::State::dormant, "dormant, far from every player");
+  note_if(sleep.is_faulty,
           "its states go round in a circle, up to the limit of transitions in a tick");
-  note_if(headway.stunned, "stunned");
-  note_if(headway.stuck, "stuck behind others");
-  note_if(headway.cornered, "cornered");
-  note_if(headway.in_danger, "in the way of a hazard");
-  if (headway.hopeless) notes.push_back(fmt::format("it found no way to {}", *headway.hopeless));
+  note_if(move_status.stunned, "stunned");
+  note_if(move_status.stuck, "stuck behind others");
+  note_if(move_status.cornered, "cornered");
+  note_if(move_status.in_danger, "in the way of a hazard");
+  if (move_status.hopeless)
+    notes.push_back(fmt::format("it found no way to {}", *move_status.hopeless));
   return notes;
 }
 
@@ -99,19 +100,20 @@ Result<Explanation> World::explain(EntityId id) const {
   std::vector<std::uint32_t> words(entities_.words(index).begin(), entities_.words(index).end());
   Random random = entities_.random[index];
   const Senses& senses = entities_.senses[index];
-  Motive motive = entities_.motive[index];
+  MoveRequest request = entities_.move_request[index];
   if (has_renumbered_)
-    motive.target = motive.threats[0] = motive.threats[1] = motive.threats[2] = kNobody;
-  return Explanation{
-      tick_,
-      state_of(index),
-      notes_on(entities_, index, motion_.headway(index)),
-      prowl::explain(*entities_.breed[index]->brain, {around, senses, Memory(words), random}),
-      candidates_of(*grid_, entities_, index, motion_.facing(index)),
-      senses.last_known,
-      motion_.way_ahead(index, motive, kMaxExplainedCells),
-      journal_.of(id),
-      {grid_, entities_.breed[index]->brain->perception, cells()[index], motion_.facing(index)}};
+    request.target = request.threats[0] = request.threats[1] = request.threats[2] = kNobody;
+  return Explanation{tick_,
+                     state_of(index),
+                     notes_on(entities_, index, motion_.move_status(index)),
+                     prowl::explain(*entities_.loaded_brain[index]->brain,
+                                    {around, senses, Memory(words), random}),
+                     candidates_of(*grid_, entities_, index, motion_.facing(index)),
+                     senses.last_known,
+                     motion_.way_ahead(index, request, kMaxExplainedCells),
+                     decision_log_.of(id),
+                     {grid_, entities_.loaded_brain[index]->brain->perception, cells()[index],
+                      motion_.facing(index)}};
 }
 
 }  // namespace prowl

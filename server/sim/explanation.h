@@ -8,7 +8,7 @@
 #include "brain/explanation.h"
 #include "brain/senses.h"
 #include "grid/grid.h"
-#include "sim/frame.h"
+#include "sim/state/frame.h"
 
 namespace prowl {
 

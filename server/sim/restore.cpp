@@ -36,35 +36,37 @@ bool fits(const Decision& decision) {
          label->action.size() + label->reason.size() + label->brain.size() <= kMaxTextBytes;
 }
 
-bool fits(const Rect& bounds, const Attention& attention) {
-  return is_usable(bounds, attention.last_known,
-                   attention.has_target || attention.has_last_known) &&
-         (attention.has_target || !attention.sees_target);
+bool fits(const Rect& bounds, const TargetMemory& target_memory) {
+  return is_usable(bounds, target_memory.last_known,
+                   target_memory.has_target || target_memory.has_last_known) &&
+         (target_memory.has_target || !target_memory.sees_target);
 }
 
 bool fits(const Rect& bounds, const Senses& senses) {
   return bounds.contains(senses.cell) && is_between(senses.health, -kMaxNumber, kMaxNumber) &&
          is_between(senses.target.health, -kMaxNumber, kMaxNumber) &&
-         is_usable(bounds, senses.last_known) && is_usable(bounds, senses.headway);
+         is_usable(bounds, senses.last_known) && is_usable(bounds, senses.move_status);
 }
 
 /// Indices must be below `count`.
-bool fits(const Rect& bounds, const Motive& motive, std::size_t count) {
-  const Intent& intent = motive.intent;
+bool fits(const Rect& bounds, const MoveRequest& request, std::size_t count) {
+  const Intent& intent = request.intent;
   const auto is_entity = [&](std::uint32_t index) { return index < count || index == kNobody; };
   return intent.movement <= Movement::dodge && intent.heading <= Heading::northeast &&
          is_between(intent.near, 0, kMaxRange) && is_between(intent.far, 0, kMaxRange) &&
          is_usable(bounds, intent.goal, intent.movement != Movement::idle) &&
-         is_between(motive.speed, kMinSpeed, kMaxSpeed) && is_entity(motive.target) &&
-         std::ranges::all_of(motive.threats, is_entity);
+         is_between(request.speed, kMinSpeed, kMaxSpeed) && is_entity(request.target) &&
+         std::ranges::all_of(request.threats, is_entity);
 }
 
-/// A suspended NPC's motive is cleared only as its decision changes, and then nothing renumbers it.
-bool is_cleared_if_suspended(const Motive& motive, const Decision& decision, const Brain& own) {
+/// A suspended NPC's move request is cleared only as its decision changes, and then nothing
+/// renumbers it.
+bool is_cleared_if_suspended(const MoveRequest& request, const Decision& decision,
+                             const Brain& own) {
   const bool is_dormant = decision.label.get() == &own.dormant;
   if (!is_dormant && decision.label.get() != &own.stunned) return true;
-  return motive.intent.movement == Movement::idle && motive.target == kNobody &&
-         (!is_dormant || motive.threats == Motive().threats);
+  return request.intent.movement == Movement::idle && request.target == kNobody &&
+         (!is_dormant || request.threats == MoveRequest().threats);
 }
 
 Error about(EntityId id, const Error& error) {
@@ -111,11 +113,11 @@ Result<World> World::restore(Snapshot snapshot, std::size_t max_entities) {
     return damaged(status.error());
   }
   World world(snapshot.grid, snapshot.settings);
-  if (const Status status = world.take_up(snapshot); !status) return damaged(status.error());
+  if (const Status status = world.restore_from(snapshot); !status) return damaged(status.error());
   return world;
 }
 
-Status World::take_up(Snapshot& snapshot) {
+Status World::restore_from(Snapshot& snapshot) {
   if (snapshot.tick > kMaxTick) return invalid("tick: {} is past {}", snapshot.tick, kMaxTick);
   PROWL_TRY(check_places(grid_->bounds(), *snapshot.places).at("places"));
   places_ = snapshot.places;
@@ -126,20 +128,21 @@ Status World::take_up(Snapshot& snapshot) {
   frame_.revision = snapshot.published_revision;
   PROWL_TRY(set_script(std::move(snapshot.script)).at("script"));
 
-  std::vector<const Breed*> breeds;
-  breeds.reserve(snapshot.brains.size());
+  std::vector<const LoadedBrain*> loaded_brains;
+  loaded_brains.reserve(snapshot.brains.size());
   for (const auto& [brain, which] : snapshot.brains) {
-    if (which ? built_ins_.contains(*which) : breeds_.contains(brain->name)) {
+    if (which ? built_ins_.contains(*which) : loaded_brains_.contains(brain->name)) {
       return invalid("brains: {} is there twice", quote(brain->name));
     }
     if (!which) PROWL_TRY(load_brain(brain));
-    breeds.push_back(which ? &(built_ins_[*which] = {brain}) : &breeds_[brain->name]);
+    loaded_brains.push_back(which ? &(built_ins_[*which] = {brain}) : &loaded_brains_[brain->name]);
   }
-  PROWL_TRY(take_up_entities(snapshot, breeds));
-  return take_up_backlog(snapshot);
+  PROWL_TRY(restore_entities(snapshot, loaded_brains));
+  return restore_backlog(snapshot);
 }
 
-Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const> breeds) {
+Status World::restore_entities(Snapshot& snapshot,
+                               std::span<const LoadedBrain* const> loaded_brains) {
   const bool may_start_afresh = snapshot.simulation_version != kSimulationVersion;
   const std::size_t count = snapshot.entities.size();
   if (snapshot.motion.bodies.size() != count)
@@ -147,13 +150,13 @@ Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const>
   std::span<const std::uint32_t> memory = snapshot.memory;
   for (std::size_t i = 0; i < count; ++i) {
     SavedEntity& saved = snapshot.entities[i];
-    if (saved.brain >= breeds.size()) return about(saved.id, invalid("it has no brain"));
+    if (saved.brain >= loaded_brains.size()) return about(saved.id, invalid("it has no brain"));
     const auto which = snapshot.brains[saved.brain].built_in;
-    const std::size_t words = breeds[saved.brain]->brain->first_memory.size();
+    const std::size_t words = loaded_brains[saved.brain]->brain->first_memory.size();
     if ((which && *which < BuiltIn::scripted_player) || words > memory.size()) {
       return about(saved.id, invalid("its brain does not suit it"));
     }
-    const Status status = take_up_entity(saved, *breeds[saved.brain], which.has_value());
+    const Status status = restore_entity(saved, *loaded_brains[saved.brain], which.has_value());
     if (!status) return about(saved.id, status.error());
     entities_.set_memory(i, memory.first(words));
     memory = memory.subspan(words);
@@ -172,12 +175,13 @@ Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const>
     entities_.senses[i].route = entities_.route[i] = std::move(route);
   }
   for (const auto& [i, order] : snapshot.orders) {
-    PROWL_TRY(take_up_order(i, order, may_start_afresh).at("order"));
+    PROWL_TRY(restore_order(i, order, may_start_afresh).at("order"));
   }
-  for (const auto& [i, grudge] : snapshot.grudges) {
-    if (i >= count || !(grudge.threat >= 0)) return invalid("a grudge makes no sense");
-    if (entities_.grudges[i] == nullptr) entities_.grudges[i] = std::make_unique<Grudges>();
-    entities_.grudges[i]->add(grudge.attacker, grudge.threat);
+  for (const auto& [i, entry] : snapshot.threat_table) {
+    if (i >= count || !(entry.threat >= 0)) return invalid("a grudge makes no sense");
+    if (entities_.threat_table[i] == nullptr)
+      entities_.threat_table[i] = std::make_unique<ThreatTable>();
+    entities_.threat_table[i]->add(entry.attacker, entry.threat);
   }
   for (std::size_t i = 0; i < count; ++i) {
     entities_.body_size[i] = static_cast<std::uint8_t>(motion_.mover(i).size);
@@ -187,35 +191,35 @@ Status World::take_up_entities(Snapshot& snapshot, std::span<const Breed* const>
   return {};
 }
 
-Status World::take_up_entity(SavedEntity& saved, const Breed& breed, bool is_player) {
+Status World::restore_entity(SavedEntity& saved, const LoadedBrain& loaded_brain, bool is_player) {
   if (entities_.find(saved.id)) return invalid("it is there twice");
   if (saved.speed) PROWL_TRY(check_range(*saved.speed, kMinSpeed, kMaxSpeed).at("speed"));
   PROWL_TRY(check_range(saved.health, -kMaxNumber, kMaxNumber).at("health"));
   PROWL_TRY(check_inside(grid_->bounds(), saved.senses.home).at("home"));
-  if (!fits(saved.decision) || saved.novelty > Novelty::entered) {
+  if (!fits(saved.decision) || saved.dirty > Dirty::entered) {
     return invalid("its decision makes no sense");
   }
   const std::size_t i = entities_.add(saved.id);
   entities_.kind[i] = is_player ? EntityKind::player : EntityKind::npc;
   entities_.speed[i] = saved.speed;
-  entities_.breed[i] = &breed;
+  entities_.loaded_brain[i] = &loaded_brain;
   entities_.has_own_faction[i] = saved.own_faction.has_value();
-  entities_.faction[i] =
-      saved.own_faction.value_or(faction_named(is_player ? kPlayerFaction : breed.brain->faction));
+  entities_.faction[i] = saved.own_faction.value_or(
+      faction_named(is_player ? kPlayerFaction : loaded_brain.brain->faction));
   entities_.health[i] = saved.health;
   entities_.random[i] = saved.random;
-  entities_.attention[i] = saved.attention;
-  entities_.wakefulness[i] = saved.wakefulness;
+  entities_.target_memory[i] = saved.target_memory;
+  entities_.sleep[i] = saved.sleep;
   entities_.decision[i] = std::move(saved.decision);
-  entities_.novelty[i] = saved.novelty;
+  entities_.dirty[i] = saved.dirty;
   entities_.senses[i] = saved.senses;
-  entities_.motive[i] = saved.motive;
+  entities_.move_request[i] = saved.move_request;
   if (is_player) ++player_count_;
   return {};
 }
 
 // Its target may have left.
-Status World::take_up_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh) {
+Status World::restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh) {
   const Order& order = saved.order;
   if (order.kind >= OrderKind::release || PROWL_TRY(find_npc(order.id)) != index ||
       (saved.has_target() && order.target == order.id)) {
@@ -241,11 +245,11 @@ Status World::take_up_order(std::size_t index, const StandingOrder& saved, bool 
 
 Status World::review_mind(std::size_t index, bool may_start_afresh) {
   const Rect& bounds = grid_->bounds();
-  const Brain& own = *entities_.breed[index]->brain;
+  const Brain& own = *entities_.loaded_brain[index]->brain;
   const Brain& acting = entities_.order[index] == nullptr ? own : *entities_.order[index]->brain;
   Senses& senses = entities_.senses[index];
-  Motive& motive = entities_.motive[index];
-  Wakefulness& wakefulness = entities_.wakefulness[index];
+  MoveRequest& request = entities_.move_request[index];
+  SleepState& sleep = entities_.sleep[index];
 
   bool is_whole = true;
   const auto must_restart = [&](bool is_fit) {
@@ -255,30 +259,30 @@ Status World::review_mind(std::size_t index, bool may_start_afresh) {
   if (must_restart(is_sound(own, entities_.memory(index), senses.route.size()))) {
     restart(own, entities_.memory(index));
   }
-  if (must_restart(fits(bounds, entities_.attention[index]))) entities_.attention[index] = {};
-  if (must_restart(wakefulness.state <= Wakefulness::State::stunned &&
-                   wakefulness.decided_at <= tick_)) {
-    wakefulness = {.decided_at = tick_};
+  if (must_restart(fits(bounds, entities_.target_memory[index])))
+    entities_.target_memory[index] = {};
+  if (must_restart(sleep.state <= SleepState::State::stunned && sleep.decided_at <= tick_)) {
+    sleep = {.decided_at = tick_};
   }
   const bool has_mover = senses.moved_by >= kRootNode && senses.moved_by < acting.nodes.size() &&
                          is_action(acting.nodes[senses.moved_by].kind);
-  const bool is_idle = motive.intent.movement == Movement::idle;
+  const bool is_idle = request.intent.movement == Movement::idle;
   if (must_restart((has_mover || (is_idle && senses.moved_by == 0)) && fits(bounds, senses) &&
-                   fits(bounds, motive, has_renumbered_ ? kNobody : entities_.size()) &&
-                   is_cleared_if_suspended(motive, entities_.decision[index], own))) {
-    motive = {};
+                   fits(bounds, request, has_renumbered_ ? kNobody : entities_.size()) &&
+                   is_cleared_if_suspended(request, entities_.decision[index], own))) {
+    request = {};
     senses = {.cell = cells()[index],
               .home = senses.home,
               .health = entities_.health[index],
               .route = senses.route};
   } else if (!is_idle) {
-    motive.intent.gait = &acting.nodes[senses.moved_by].as<Action>().gait;
+    request.intent.gait = &acting.nodes[senses.moved_by].as<Action>().gait;
   }
   if (is_whole || may_start_afresh) return {};
   return invalid("the state of its mind makes no sense");
 }
 
-Status World::take_up_backlog(Snapshot& snapshot) {
+Status World::restore_backlog(Snapshot& snapshot) {
   const Rect& bounds = grid_->bounds();
   for (const Noise& noise : snapshot.noises) PROWL_TRY(handle(noise).at("noise"));
   PROWL_TRY(check_count(snapshot.calls.size(), kMaxCalls).at("calls"));
@@ -300,8 +304,8 @@ Status World::take_up_backlog(Snapshot& snapshot) {
     PROWL_TRY(check_inside(bounds, event.cell).at("event"));
     PROWL_TRY(check_count(event.name.size(), kMaxTextBytes).at("event"));
   }
-  const auto& entries = snapshot.journal.entries();
-  if (entries.size() > Journal::kMaxEntries || snapshot.journal.next() > entries.size() ||
+  const auto& entries = snapshot.decision_log.entries();
+  if (entries.size() > DecisionLog::kMaxEntries || snapshot.decision_log.next() > entries.size() ||
       !std::ranges::all_of(entries,
                            [](const auto& entry) { return fits(entry.change.decision); })) {
     return invalid("the journal makes no sense");
@@ -311,7 +315,7 @@ Status World::take_up_backlog(Snapshot& snapshot) {
   left_ = std::move(snapshot.left);
   events_ = std::move(snapshot.events);
   backlog_ = std::min<std::uint64_t>(snapshot.backlog, kMaxBacklog + 1);
-  journal_ = std::move(snapshot.journal);
+  decision_log_ = std::move(snapshot.decision_log);
   return {};
 }
 

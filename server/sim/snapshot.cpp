@@ -21,32 +21,32 @@ Snapshot World::snapshot() const {
                  .left = left_,
                  .events = events_,
                  .backlog = backlog_,
-                 .journal = journal_};
+                 .decision_log = decision_log_};
 
-  std::unordered_map<const Breed*, std::uint32_t> place_of;
-  const auto add = [&](const Breed& breed, std::optional<BuiltIn> which) {
-    place_of[&breed] = static_cast<std::uint32_t>(saved.brains.size());
-    saved.brains.push_back({breed.brain, which});
+  std::unordered_map<const LoadedBrain*, std::uint32_t> place_of;
+  const auto add = [&](const LoadedBrain& loaded_brain, std::optional<BuiltIn> which) {
+    place_of[&loaded_brain] = static_cast<std::uint32_t>(saved.brains.size());
+    saved.brains.push_back({loaded_brain.brain, which});
   };
-  for (const auto& [name, breed] : breeds_) add(breed, std::nullopt);
-  for (const auto& [which, breed] : built_ins_) add(breed, which);
+  for (const auto& [name, loaded_brain] : loaded_brains_) add(loaded_brain, std::nullopt);
+  for (const auto& [which, loaded_brain] : built_ins_) add(loaded_brain, which);
 
   const Entities& all = entities_;
   saved.entities.reserve(all.size());
   saved.memory.reserve(all.word_count());
   for (std::uint32_t i = 0; i < all.size(); ++i) {
-    saved.entities.push_back({all.id[i], place_of[all.breed[i]], all.novelty[i], all.speed[i],
+    saved.entities.push_back({all.id[i], place_of[all.loaded_brain[i]], all.dirty[i], all.speed[i],
                               all.has_own_faction[i] ? std::optional(all.faction[i]) : std::nullopt,
-                              all.health[i], all.random[i], all.attention[i], all.wakefulness[i],
-                              all.decision[i], all.senses[i], all.motive[i]});
+                              all.health[i], all.random[i], all.target_memory[i], all.sleep[i],
+                              all.decision[i], all.senses[i], all.move_request[i]});
     saved.entities.back().senses.route = {};
-    saved.entities.back().motive.intent.gait = nullptr;
+    saved.entities.back().move_request.intent.gait = nullptr;
     saved.memory.insert(saved.memory.end(), all.words(i).begin(), all.words(i).end());
     if (!all.route[i].empty()) saved.routes.push_back({i, all.route[i]});
     if (all.order[i] != nullptr) saved.orders.push_back({i, *all.order[i]});
-    if (all.grudges[i] == nullptr) continue;
-    for (const Grudges::Grudge& grudge : all.grudges[i]->all())
-      saved.grudges.push_back({i, grudge});
+    if (all.threat_table[i] == nullptr) continue;
+    for (const ThreatTable::Entry& entry : all.threat_table[i]->all())
+      saved.threat_table.push_back({i, entry});
   }
   return saved;
 }

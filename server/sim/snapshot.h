@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/motion/saved.h"
+#include "sim/motion/saved_motion.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -23,16 +23,16 @@ struct SavedBrain {
 struct SavedEntity {
   EntityId id{};
   std::uint32_t brain = 0;  ///< Its place among the saved brains, which tells a player from an NPC.
-  Novelty novelty = Novelty::none;
+  Dirty dirty = Dirty::none;
   std::optional<double> speed;
   std::optional<Faction> own_faction;
   double health = 1;
   Random random;
-  Attention attention;
-  Wakefulness wakefulness;
+  TargetMemory target_memory;
+  SleepState sleep;
   Decision decision;
-  Senses senses;  ///< Without the route.
-  Motive motive;  ///< Without the gait, which is that of the node that it is moved by.
+  Senses senses;             ///< Without the route.
+  MoveRequest move_request;  ///< Without the gait, which is that of the node that it is moved by.
 };
 
 /// All that a world carries from tick to tick, and all that its next frame has yet to tell. It
@@ -53,7 +53,7 @@ struct Snapshot {
   std::vector<std::uint32_t> memory;  ///< Of each entity's brain in turn.
   std::vector<OfEntity<std::vector<Cell>>> routes;
   std::vector<OfEntity<StandingOrder>> orders;
-  std::vector<OfEntity<Grudges::Grudge>> grudges;  ///< Each entity's from the oldest on.
+  std::vector<OfEntity<ThreatTable::Entry>> threat_table;  ///< Each entity's from the oldest on.
   SavedMotion motion;
   bool has_renumbered = false;
   std::vector<Noise> noises;
@@ -63,7 +63,7 @@ struct Snapshot {
   std::vector<EntityId> left;
   std::vector<Event> events;
   std::uint64_t backlog = 0;
-  Journal journal;
+  DecisionLog decision_log;
 };
 
 /// Whether these are as a map's places always are, which compiling a brain relies on.

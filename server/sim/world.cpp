@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "sim/motion/bodies.h"
-#include "sim/perception.h"
+#include "sim/perception/perception.h"
+#include "sim/state/bodies.h"
 
 namespace prowl {
 namespace {
@@ -43,7 +43,7 @@ const Frame& World::tick(ParallelFor& parallel) {
 void World::sense(ParallelFor& parallel) {
   play_script();
   motion_.begin_tick(++tick_, parallel);
-  take_census();
+  index_entities();
   spread_noises();
   for (const AllyCall& call : calls_) spread(call);
   noises_.clear();
@@ -70,14 +70,14 @@ void World::play_script() {
   }
 }
 
-void World::take_census() {
-  const bool needs_npcs =
-      !noises_.empty() || !calls_.empty() || std::ranges::any_of(breeds_, [](const auto& named) {
-        return named.second.brain->perception.counts_allies;
-      });
+void World::index_entities() {
+  const bool needs_npcs = !noises_.empty() || !calls_.empty() ||
+                          std::ranges::any_of(loaded_brains_, [](const auto& named) {
+                            return named.second.brain->perception.counts_allies;
+                          });
   players_.clear();
   npcs_.clear();
-  for (auto& [faction, census] : hunted_) census.clear();
+  for (auto& [faction, spatial_index] : hunted_) spatial_index.clear();
   const std::vector<Cell>& cells = motion_.cells();
   for (std::size_t i = 0; i < entities_.size(); ++i) {
     if (entities_.kind[i] == EntityKind::player) {
@@ -90,7 +90,7 @@ void World::take_census() {
   }
   players_.sort();
   npcs_.sort();
-  for (auto& [faction, census] : hunted_) census.sort();
+  for (auto& [faction, spatial_index] : hunted_) spatial_index.sort();
 }
 
 // Each outbox takes a fixed range, so that the events are in one order on any number of threads.
@@ -112,7 +112,7 @@ void World::decide(ParallelFor& parallel) {
   for (Outbox& outbox : outboxes_) collect(outbox);
 }
 
-void World::move(ParallelFor& parallel) { motion_.move(entities_.motive, parallel); }
+void World::move(ParallelFor& parallel) { motion_.move(entities_.move_request, parallel); }
 
 const Frame& World::publish(ParallelFor& parallel) {
   frame_.tick = tick_;
@@ -133,9 +133,9 @@ const Frame& World::publish(ParallelFor& parallel) {
 
   motion_.publish(frame_);
   for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (entities_.novelty[i] == Novelty::none) continue;
-    journal_.add(entities_.id[i], tick_, entities_.decision[i], entities_.size());
-    if (std::exchange(entities_.novelty[i], Novelty::none) == Novelty::entered) {
+    if (entities_.dirty[i] == Dirty::none) continue;
+    decision_log_.add(entities_.id[i], tick_, entities_.decision[i], entities_.size());
+    if (std::exchange(entities_.dirty[i], Dirty::none) == Dirty::entered) {
       frame_.entered.push_back(state_of(i));
     } else {
       frame_.decisions.push_back({entities_.id[i], entities_.decision[i]});
@@ -159,21 +159,23 @@ const Frame& World::publish(ParallelFor& parallel) {
 }
 
 std::uint64_t World::hash_of(std::size_t index) const {
-  const Attention& attention = entities_.attention[index];
-  const Wakefulness& wakefulness = entities_.wakefulness[index];
+  const TargetMemory& target_memory = entities_.target_memory[index];
+  const SleepState& sleep = entities_.sleep[index];
   Digest digest;
   digest.add(number(entities_.id[index])).add(entities_.random[index].state());
-  digest.add(number(attention.target)).add(attention.last_known).add(attention.known_at);
+  digest.add(number(target_memory.target))
+      .add(target_memory.last_known)
+      .add(target_memory.known_at);
   digest.add(std::bit_cast<std::uint64_t>(entities_.health[index]));
-  digest.add(wakefulness.awake_until).add(wakefulness.events);
+  digest.add(sleep.awake_until).add(sleep.events);
   for (const std::uint32_t word : entities_.words(index)) digest.add(word);
   if (const auto& standing = entities_.order[index]) {
     digest.add(static_cast<unsigned>(standing->order.kind)).add(number(standing->order.target));
     digest.add(standing->is_reported ? 1 : 0);
     for (const std::uint32_t word : standing->memory) digest.add(word);
   }
-  if (const auto& grudges = entities_.grudges[index]) {
-    for (const auto& [attacker, threat] : grudges->all()) {
+  if (const auto& threat_table = entities_.threat_table[index]) {
+    for (const auto& [attacker, threat] : threat_table->all()) {
       digest.add(number(attacker)).add(std::bit_cast<std::uint64_t>(threat));
     }
   }
@@ -200,30 +202,30 @@ Frame World::keyframe() const {
   return frame;
 }
 
-Result<Footing> World::footing(EntityId id) const {
+Result<BodyInfo> World::body_info(EntityId id) const {
   const std::size_t i = PROWL_TRY(find_entity(id));
-  return Footing{
+  return BodyInfo{
       entities_.kind[i],      cells()[i],
-      motion_.position(i),    entities_.speed[i].value_or(entities_.breed[i]->brain->speed),
+      motion_.position(i),    entities_.speed[i].value_or(entities_.loaded_brain[i]->brain->speed),
       entities_.body_size[i], motion_.mover(i)};
 }
 
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
   const std::size_t mover = PROWL_TRY(find_entity(id));
   return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
-    return entities_.kind[i] == EntityKind::npc && entities_.motive[i].intent.stands_firm;
+    return entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm;
   });
 }
 
 std::vector<std::string> World::brain_names() const {
   std::vector<std::string> names;
-  names.reserve(breeds_.size());
-  for (const auto& [name, breed] : breeds_) names.push_back(name);
+  names.reserve(loaded_brains_.size());
+  for (const auto& [name, loaded_brain] : loaded_brains_) names.push_back(name);
   return names;
 }
 
 std::size_t World::npcs_with_a_target() const {
-  return std::ranges::count_if(entities_.attention, &Attention::has_target);
+  return std::ranges::count_if(entities_.target_memory, &TargetMemory::has_target);
 }
 
 }  // namespace prowl

@@ -9,13 +9,13 @@
 #include "base/result.h"
 #include "brain/built_in.h"
 #include "brain/compile.h"
-#include "brain/run/mind.h"
-#include "sim/entities.h"
+#include "brain/run/brain_runner.h"
+#include "sim/decision_log.h"
 #include "sim/explanation.h"
-#include "sim/frame.h"
-#include "sim/input.h"
-#include "sim/journal.h"
+#include "sim/inputs/input.h"
 #include "sim/motion/motion.h"
+#include "sim/state/entities.h"
+#include "sim/state/frame.h"
 
 namespace prowl {
 
@@ -42,7 +42,7 @@ struct WorldSettings {
 };
 
 /// Where an entity stands, and how it gets about.
-struct Footing {
+struct BodyInfo {
   EntityKind kind = EntityKind::npc;
   Cell cell;
   Vec2 position;     ///< In a world of tiles, the centre of its cell.
@@ -92,7 +92,7 @@ class World {
   /// Between ticks. It only copies, and leaves the encoding to any other thread.
   Snapshot snapshot() const;
   Result<Explanation> explain(EntityId id) const;
-  Result<Footing> footing(EntityId id) const;
+  Result<BodyInfo> body_info(EntityId id) const;
   /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
   Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
 
@@ -119,14 +119,14 @@ class World {
  private:
   /// What the brains of some entities leave for the world. Each thread has its own.
   struct alignas(64) Outbox {
-    Deeds deeds;
+    BrainEvents brain_events;
     Plans plans;
     std::vector<Event> events;
     std::vector<AllyCall> calls;
     std::uint64_t hash = 0;
   };
 
-  // Who is in the world, and with which brain: inputs.cpp.
+  // Who is in the world, and with which brain: entity_inputs.cpp.
   Status perform(const Input& input);
   Status handle(const Spawn& spawn, bool insists = false);
   Status handle(const Remove& remove);
@@ -137,12 +137,12 @@ class World {
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;
   Result<std::size_t> find_npc(EntityId id) const;
-  Result<const Breed*> find_breed(const std::string& name) const;
-  const Breed& built_in(BuiltIn which);
-  void change_brain(std::size_t index, const Brain& old, const Breed& breed);
+  Result<const LoadedBrain*> find_loaded_brain(const std::string& name) const;
+  const LoadedBrain& built_in(BuiltIn which);
+  void change_brain(std::size_t index, const Brain& old, const LoadedBrain& loaded_brain);
   void note_backlog(std::size_t items);
 
-  // What a game reports and commands: control.cpp.
+  // What a game reports and commands: combat_inputs.cpp.
   Status handle(const SetHealth& set);
   Status handle(const Hit& hit);
   Status handle(const Noise& noise);
@@ -162,46 +162,47 @@ class World {
   void spread(const Noise& noise, double keenest);
   void spread(const AllyCall& call);
 
-  // Running brains: thinking.cpp.
+  // Running brains: decide.cpp.
   Surroundings surroundings() const;
   void think(std::size_t index, const Surroundings& around, Outbox& outbox);
   void suspend(std::size_t index, const Label& label);
   void adopt(std::size_t index, const Choice& choice);
   void set_decision(std::size_t index, const Brain& owner, const Label& label,
                     std::optional<EntityId> target);
-  void pass_on_deeds(std::size_t index, Outbox& outbox);
+  void pass_on_brain_events(std::size_t index, Outbox& outbox);
   void report_order(std::size_t index, Verdict verdict, Outbox& outbox);
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
 
   // Taking up a snapshot: restore.cpp.
-  Status take_up(Snapshot& snapshot);
-  Status take_up_entities(Snapshot& snapshot, std::span<const Breed* const> breeds);
-  Status take_up_entity(SavedEntity& saved, const Breed& breed, bool is_player);
-  Status take_up_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
+  Status restore_from(Snapshot& snapshot);
+  Status restore_entities(Snapshot& snapshot, std::span<const LoadedBrain* const> loaded_brains);
+  Status restore_entity(SavedEntity& saved, const LoadedBrain& loaded_brain, bool is_player);
+  Status restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
   Status review_mind(std::size_t index, bool may_start_afresh);
-  Status take_up_backlog(Snapshot& snapshot);
+  Status restore_backlog(Snapshot& snapshot);
 
   // The tick: world.cpp.
   template <class Work>
   void for_each_task(ParallelFor& parallel, Work work);
   void play_script();
-  void take_census();
+  void index_entities();
   std::uint64_t hash_of(std::size_t index) const;
   EntityState state_of(std::size_t index) const;
 
   WorldSettings settings_;
   std::shared_ptr<const Grid> grid_;
   Places places_;
-  std::map<std::string, Breed> breeds_;
-  std::map<BuiltIn, Breed> built_ins_;
+  std::map<std::string, LoadedBrain> loaded_brains_;
+  std::map<BuiltIn, LoadedBrain> built_ins_;
   std::vector<Cue> script_;
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;
   Tick tick_ = 0;
   std::uint64_t accepted_inputs_ = 0;
-  bool has_renumbered_ = false;  // since the last tick, so that the indices in motives are stale
+  bool has_renumbered_ =
+      false;  // since the last tick, so that the indices in move requests are stale
   std::vector<Noise> noises_;
   std::vector<AllyCall> calls_;
 
@@ -212,12 +213,12 @@ class World {
   std::size_t backlog_ = 0;
 
   // Scratch, caches and records.
-  std::map<Faction, Census> hunted_;
-  Census players_;
-  Census npcs_;
+  std::map<Faction, SpatialIndex> hunted_;
+  SpatialIndex players_;
+  SpatialIndex npcs_;
   Plans plans_;
   std::vector<Outbox> outboxes_;
-  Journal journal_;
+  DecisionLog decision_log_;
   Frame frame_;
 };
 

@@ -18,7 +18,7 @@
 #include <vector>
 
 #include "base/random.h"
-#include "sim/frame.h"
+#include "sim/state/frame.h"
 #include "store/schema/world.pb.h"
 
 namespace prowl {

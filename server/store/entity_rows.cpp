@@ -3,36 +3,36 @@
 namespace prowl {
 namespace {
 
-void describe(Columns& io, Attention& attention) {
+void describe(Columns& io, TargetMemory& target_memory) {
   io.group("attention.");
-  io("target", attention.target);
-  io("last_known", attention.last_known);
-  io("known_at", attention.known_at);
-  io("closest", attention.closest);
-  io("index", attention.index);
-  io("has_target", attention.has_target);
-  io("has_last_known", attention.has_last_known);
-  io("sees_target", attention.sees_target);
-  io("ignores_targets", attention.ignores_targets);
+  io("target", target_memory.target);
+  io("last_known", target_memory.last_known);
+  io("known_at", target_memory.known_at);
+  io("closest", target_memory.closest);
+  io("index", target_memory.index);
+  io("has_target", target_memory.has_target);
+  io("has_last_known", target_memory.has_last_known);
+  io("sees_target", target_memory.sees_target);
+  io("ignores_targets", target_memory.ignores_targets);
 }
 
-void describe(Columns& io, Wakefulness& wakefulness) {
+void describe(Columns& io, SleepState& sleep) {
   io.group("wakefulness.");
-  io("decided_at", wakefulness.decided_at);
-  io("awake_until", wakefulness.awake_until);
-  io("events", wakefulness.events);
-  io("state", wakefulness.state);
-  io("is_faulty", wakefulness.is_faulty);
+  io("decided_at", sleep.decided_at);
+  io("awake_until", sleep.awake_until);
+  io("events", sleep.events);
+  io("state", sleep.state);
+  io("is_faulty", sleep.is_faulty);
 }
 
-void describe(Columns& io, Headway& headway) {
+void describe(Columns& io, MoveStatus& move_status) {
   io.group("headway.");
-  io("progress", headway.progress);
-  io("stuck", headway.stuck);
-  io("cornered", headway.cornered);
-  io("in_danger", headway.in_danger);
-  io("stunned", headway.stunned);
-  io("hopeless", headway.hopeless);
+  io("progress", move_status.progress);
+  io("stuck", move_status.stuck);
+  io("cornered", move_status.cornered);
+  io("in_danger", move_status.in_danger);
+  io("stunned", move_status.stunned);
+  io("hopeless", move_status.hopeless);
 }
 
 void describe(Columns& io, Senses& senses) {
@@ -53,7 +53,7 @@ void describe(Columns& io, Senses& senses) {
   io("distance", senses.target.distance);
   io("unseen", senses.target.unseen);
   io("health", senses.target.health);
-  describe(io, senses.headway);
+  describe(io, senses.move_status);
 }
 
 /// An index is stored from 1, and nobody as 0.
@@ -70,69 +70,69 @@ void describe_threats(Columns& io, std::array<std::uint32_t, 3>& threats) {
   describe_index(io, "threats.2", threats[2]);
 }
 
-void describe(Columns& io, Motive& motive) {
+void describe(Columns& io, MoveRequest& request) {
   io.group("motive.");
-  io("movement", motive.intent.movement);
-  io("heading", motive.intent.heading);
-  io("stands_firm", motive.intent.stands_firm);
-  io("near", motive.intent.near);
-  io("far", motive.intent.far);
-  io("goal", motive.intent.goal);
-  io("is_new", motive.is_new);
-  io("speed", motive.speed);
-  describe_index(io, "target", motive.target);
-  describe_threats(io, motive.threats);
+  io("movement", request.intent.movement);
+  io("heading", request.intent.heading);
+  io("stands_firm", request.intent.stands_firm);
+  io("near", request.intent.near);
+  io("far", request.intent.far);
+  io("goal", request.intent.goal);
+  io("is_new", request.is_new);
+  io("speed", request.speed);
+  describe_index(io, "target", request.target);
+  describe_threats(io, request.threats);
 }
 
-void describe(Columns& io, Stride& stride) {
+void describe(Columns& io, LastMove& last_move) {
   io.group("stride.");
-  io("from", stride.from);
-  io("began", stride.began);
-  io("ends", stride.ends);
-  io("pace", stride.pace);
+  io("from", last_move.from);
+  io("began", last_move.began);
+  io("ends", last_move.ends);
+  io("pace", last_move.pace);
 }
 
-void describe(Columns& io, Effects& effects, Hindrance& hindrance) {
+void describe(Columns& io, Effects& effects, MoveFlags& move_flags) {
   io.group("effects.");
   io("stunned_until", effects.stunned_until);
   io("rooted_until", effects.rooted_until);
   io("slowed_until", effects.slowed_until);
   io("slow_factor", effects.slow_factor);
-  hindrance.held = io.flag("held", hindrance.held);
-  hindrance.slowed = io.flag("slowed", hindrance.slowed);
-  hindrance.pending = io.flag("pending", hindrance.pending);
-  hindrance.quiet = io.flag("quiet", hindrance.quiet);
+  move_flags.held = io.flag("held", move_flags.held);
+  move_flags.slowed = io.flag("slowed", move_flags.slowed);
+  move_flags.pending = io.flag("pending", move_flags.pending);
+  move_flags.quiet = io.flag("quiet", move_flags.quiet);
 }
 
-void describe(Columns& io, News& news) {
+void describe(Columns& io, BodyDirtyFlags& dirty) {
   io.group("news.");
-  io("move_ticks", news.move_ticks);
-  news.added = io.flag("added", news.added);
-  news.moved = io.flag("moved", news.moved);
-  news.stopped = io.flag("stopped", news.stopped);
-  news.displaced = io.flag("displaced", news.displaced);
-  news.stuck = io.flag("stuck", news.stuck);
-  news.cornered = io.flag("cornered", news.cornered);
+  io("move_ticks", dirty.move_ticks);
+  dirty.added = io.flag("added", dirty.added);
+  dirty.moved = io.flag("moved", dirty.moved);
+  dirty.stopped = io.flag("stopped", dirty.stopped);
+  dirty.displaced = io.flag("displaced", dirty.displaced);
+  dirty.stuck = io.flag("stuck", dirty.stuck);
+  dirty.cornered = io.flag("cornered", dirty.cornered);
 }
 
-void describe(Columns& io, Errand& errand) {
+void describe(Columns& io, MoveGoal& move_goal) {
   io.group("errand.");
-  io("goal", errand.goal);
-  io("line_start", errand.line_start);
-  io("movement", errand.movement);
-  io("has_trip", errand.has_trip);
-  io("is_fresh", errand.is_fresh);
+  io("goal", move_goal.goal);
+  io("line_start", move_goal.line_start);
+  io("movement", move_goal.movement);
+  io("has_trip", move_goal.has_corridor);
+  io("is_fresh", move_goal.is_fresh);
 }
 
-void describe(Columns& io, Jostle& jostle) {
+void describe(Columns& io, BlockedState& blocked_state) {
   io.group("jostle.");
-  io("claim", jostle.claim);
-  io("waited", jostle.waited);
-  io("setback", jostle.setback);
-  io("detour", jostle.detour);
-  io("detour_goal", jostle.detour_goal);
-  io("wishes", jostle.wishes.bits);
-  io("first_wish", jostle.first_wish);
+  io("claim", blocked_state.claim);
+  io("waited", blocked_state.waited);
+  io("setback", blocked_state.setback);
+  io("detour", blocked_state.detour);
+  io("detour_goal", blocked_state.detour_goal);
+  io("wishes", blocked_state.wishes.bits);
+  io("first_wish", blocked_state.first_wish);
 }
 
 }  // namespace
@@ -140,22 +140,22 @@ void describe(Columns& io, Jostle& jostle) {
 void describe(Columns& io, SavedEntity& entity) {
   io("id", entity.id);
   io("brain", entity.brain);
-  io("novelty", entity.novelty);
+  io("novelty", entity.dirty);
   io("speed", entity.speed);
   io("faction", entity.own_faction);
   io("health", entity.health);
   io("random", entity.random);
   io("decision", entity.decision);
-  describe(io, entity.attention);
-  describe(io, entity.wakefulness);
+  describe(io, entity.target_memory);
+  describe(io, entity.sleep);
   describe(io, entity.senses);
-  describe(io, entity.motive);
+  describe(io, entity.move_request);
 }
 
-void describe(Columns& io, OfEntity<Grudges::Grudge>& grudge) {
-  io("index", grudge.index);
-  io("attacker", grudge.value.attacker);
-  io("threat", grudge.value.threat);
+void describe(Columns& io, OfEntity<ThreatTable::Entry>& entry) {
+  io("index", entry.index);
+  io("attacker", entry.value.attacker);
+  io("threat", entry.value.threat);
 }
 
 void describe(Columns& io, AllyCall& call) {
@@ -166,7 +166,7 @@ void describe(Columns& io, AllyCall& call) {
   describe(io, call.about);
 }
 
-void describe(Columns& io, Journal::Entry& entry) {
+void describe(Columns& io, DecisionLog::Entry& entry) {
   io("id", entry.id);
   io("tick", entry.change.tick);
   io("decision", entry.change.decision);
@@ -181,24 +181,24 @@ void describe(Columns& io, SavedBody& body) {
   io("facing", body.facing);
   io("ready_at", body.ready_at);
   io("random", body.random);
-  describe(io, body.stride);
-  describe(io, body.effects, body.hindrance);
-  describe(io, body.headway);
-  describe(io, body.news);
-  describe(io, body.errand);
-  describe(io, body.jostle);
+  describe(io, body.last_move);
+  describe(io, body.effects, body.move_flags);
+  describe(io, body.move_status);
+  describe(io, body.dirty);
+  describe(io, body.move_goal);
+  describe(io, body.blocked_state);
 }
 
-void describe(Columns& io, Glider& glider) {
-  io("busy_until", glider.busy_until);
-  io("previous", glider.previous);
-  io("radius", glider.radius);
-  io("turn", glider.turn);
-  io("stint", glider.stint);
-  io("stands_out_stint", glider.stands_out_stint);
-  io("held_for", glider.held_for);
-  io("slips_for", glider.slips_for);
-  Beacon& aim = glider.aim;
+void describe(Columns& io, RoundBody& round_body) {
+  io("busy_until", round_body.busy_until);
+  io("previous", round_body.previous);
+  io("radius", round_body.radius);
+  io("turn", round_body.turn);
+  io("stint", round_body.stint);
+  io("stands_out_stint", round_body.stands_out_stint);
+  io("held_for", round_body.held_for);
+  io("slips_for", round_body.slips_for);
+  SteerTarget& aim = round_body.aim;
   io.group("aim.");
   io("point", aim.point);
   io("beyond", aim.beyond);
@@ -210,47 +210,47 @@ void describe(Columns& io, Glider& glider) {
   io("brushes_walls", aim.brushes_walls);
 }
 
-void describe(Columns& io, Dodging::Wariness& wary) {
-  io("dodges", wary.dodges);
-  io("bound_for", wary.bound_for);
-  io("pace", wary.pace);
-  io("goal_distance", wary.goal_distance);
-  io("alarmed_until", wary.alarmed_until);
-  io("may_stand_until", wary.may_stand_until);
-  io("waypoint", wary.waypoint);
-  io("searches_at", wary.searches_at);
-  const bool has_barrier = io.flag("barrier?", wary.barrier.has_value());
-  Dodging::Barrier barrier = wary.barrier.value_or(Dodging::Barrier{});
+void describe(Columns& io, Dodging::DodgeState& dodge_state) {
+  io("dodges", dodge_state.dodges);
+  io("bound_for", dodge_state.bound_for);
+  io("pace", dodge_state.pace);
+  io("goal_distance", dodge_state.goal_distance);
+  io("alarmed_until", dodge_state.alarmed_until);
+  io("may_stand_until", dodge_state.may_stand_until);
+  io("waypoint", dodge_state.waypoint);
+  io("searches_at", dodge_state.searches_at);
+  const bool has_barrier = io.flag("barrier?", dodge_state.barrier.has_value());
+  Dodging::Barrier barrier = dodge_state.barrier.value_or(Dodging::Barrier{});
   io.group("barrier.");
   io("at", barrier.at);
   io("rejoin", barrier.rejoin);
   io("holds_until", barrier.holds_until);
-  if (has_barrier) wary.barrier = barrier;
+  if (has_barrier) dodge_state.barrier = barrier;
 }
 
-void describe(Columns& io, Trip& trip) {
-  io("kind", trip.kind);
-  io("goal", trip.goal);
-  io("start", trip.start);
-  io("revision", trip.revision);
-  io("wait", trip.wait);
-  io("is_dated", trip.is_dated);
-  io("patience", trip.patience);
-  io("cost_per_cell", trip.cost_per_cell);
+void describe(Columns& io, PathCorridor& corridor) {
+  io("kind", corridor.kind);
+  io("goal", corridor.goal);
+  io("start", corridor.start);
+  io("revision", corridor.revision);
+  io("wait", corridor.wait);
+  io("is_dated", corridor.is_dated);
+  io("patience", corridor.patience);
+  io("cost_per_cell", corridor.cost_per_cell);
 }
 
-void describe(Columns& io, OfEntity<Corners::Corner>& corner) {
-  io("index", corner.index);
-  describe_index(io, "threat", corner.value.threat);
-  describe_threats(io, corner.value.others);
-  io("cell", corner.value.cell);
-  io("distance", corner.value.distance);
-  io("manner", corner.value.manner);
+void describe(Columns& io, OfEntity<Cornering::State>& state) {
+  io("index", state.index);
+  describe_index(io, "threat", state.value.threat);
+  describe_threats(io, state.value.others);
+  io("cell", state.value.cell);
+  io("distance", state.value.distance);
+  io("manner", state.value.manner);
 }
 
-void describe(Columns& io, Wing& wing) {
-  io("member", wing.member);
-  io("leader", wing.leader);
+void describe(Columns& io, Flanker& flanker) {
+  io("member", flanker.member);
+  io("leader", flanker.leader);
 }
 
 }  // namespace prowl

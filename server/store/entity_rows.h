@@ -9,18 +9,18 @@ namespace prowl {
 
 /// Its `moved_by` is a node of the brain that acts for it, as in a column of `FORM_NODE`.
 void describe(Columns& io, SavedEntity& entity);
-void describe(Columns& io, OfEntity<Grudges::Grudge>& grudge);
+void describe(Columns& io, OfEntity<ThreatTable::Entry>& entry);
 void describe(Columns& io, AllyCall& call);
-void describe(Columns& io, Journal::Entry& entry);
+void describe(Columns& io, DecisionLog::Entry& entry);
 void describe(Columns& io, Cell& cell);
 
 /// Without its id and its driver, which follow from its entity.
 void describe(Columns& io, SavedBody& body);
-void describe(Columns& io, Glider& glider);
-void describe(Columns& io, Dodging::Wariness& wary);
+void describe(Columns& io, RoundBody& round_body);
+void describe(Columns& io, Dodging::DodgeState& dodge_state);
 /// Without its cells.
-void describe(Columns& io, Trip& trip);
-void describe(Columns& io, OfEntity<Corners::Corner>& corner);
-void describe(Columns& io, Wing& wing);
+void describe(Columns& io, PathCorridor& corridor);
+void describe(Columns& io, OfEntity<Cornering::State>& state);
+void describe(Columns& io, Flanker& flanker);
 
 }  // namespace prowl

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/result.h"
-#include "sim/frame.h"
+#include "sim/state/frame.h"
 
 namespace prowl {
 

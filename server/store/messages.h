@@ -8,8 +8,8 @@
 
 #include "base/place.h"
 #include "base/result.h"
-#include "sim/frame.h"
-#include "sim/input.h"
+#include "sim/inputs/input.h"
+#include "sim/state/frame.h"
 #include "store/schema/world.pb.h"
 
 namespace prowl {

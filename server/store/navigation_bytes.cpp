@@ -30,7 +30,7 @@ struct NavigationRows {
     io("height", change.area.height);
     io("eases", change.eases);
   }
-  void operator()(Columns& io, TripPlanner::SavedSearch& search) const {
+  void operator()(Columns& io, PathScheduler::SavedSearch& search) const {
     Aim& aim = search.question.aim;
     io("index", search.index);
     pass_grid(io, search.question.grid);
@@ -41,14 +41,14 @@ struct NavigationRows {
     io("need", aim.need);
     io("expansions", search.expansions);
   }
-  void operator()(Columns& io, Rallies::Saved& rally) const {
-    pass_grid(io, rally.plan.grid);
-    io("goal", rally.plan.goal);
-    io("near", rally.plan.near);
-    io("radius", rally.plan.radius);
-    io("mover", rally.plan.mover);
-    io("began", rally.plan.began);
-    io("cells", rally.cells);
+  void operator()(Columns& io, FlowFields::Saved& flow) const {
+    pass_grid(io, flow.plan.grid);
+    io("goal", flow.plan.goal);
+    io("near", flow.plan.near);
+    io("radius", flow.plan.radius);
+    io("mover", flow.plan.mover);
+    io("began", flow.plan.began);
+    io("cells", flow.cells);
   }
 };
 
@@ -61,7 +61,7 @@ void put_navigation(const Snapshot& snapshot, stored::Snapshot& out, LabelList& 
   write_table(motion.layers, rows, out.mutable_layers(), labels);
   write_table(motion.changes, rows, out.mutable_map_changes(), labels);
   write_table(motion.planner.searches, rows, out.mutable_searches(), labels);
-  write_table(motion.rallies, rows, out.mutable_rallies(), labels);
+  write_table(motion.flow_fields, rows, out.mutable_flow_fields(), labels);
   grids.erase(snapshot.grid->revision());
   for (const auto& [revision, grid] : grids) put(*grid, out.add_earlier_grids());
   out.set_last_revision(motion.last_revision);
@@ -74,7 +74,7 @@ Status take_navigation(const stored::Snapshot& message, Snapshot& snapshot, Labe
   std::map<Revision, std::shared_ptr<const Grid>> grids = {
       {snapshot.grid->revision(), snapshot.grid}};
   PROWL_TRY(check_count(message.earlier_grids_size(),
-                        TripPlanner::kMaxLongSearches + Rallies::kMaxRallies)
+                        PathScheduler::kMaxLongSearches + FlowFields::kMaxFlowFields)
                 .at("earlier_grids"));
   for (const stored::Grid& earlier : message.earlier_grids()) {
     const std::shared_ptr<const Grid> grid = PROWL_TRY(take(earlier).at("earlier_grids"));
@@ -88,9 +88,10 @@ Status take_navigation(const stored::Snapshot& message, Snapshot& snapshot, Labe
   };
   PROWL_TRY(read(message.layers(), kMaxMovers, motion.layers).at("layers"));
   PROWL_TRY(read(message.map_changes(), ChangeLog::kMaxChanges, motion.changes).at("map_changes"));
-  PROWL_TRY(read(message.searches(), TripPlanner::kMaxLongSearches, motion.planner.searches)
+  PROWL_TRY(read(message.searches(), PathScheduler::kMaxLongSearches, motion.planner.searches)
                 .at("searches"));
-  PROWL_TRY(read(message.rallies(), Rallies::kMaxRallies, motion.rallies).at("rallies"));
+  PROWL_TRY(
+      read(message.flow_fields(), FlowFields::kMaxFlowFields, motion.flow_fields).at("rallies"));
   motion.last_revision = message.last_revision();
   motion.planner.credit = message.search_credit();
   motion.planner.cursor = message.search_cursor();

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "base/file.h"
-#include "sim/frame.h"
+#include "sim/state/frame.h"
 #include "store/event_records.h"
 #include "store/outcome.h"
 

@@ -36,27 +36,28 @@ void put_ways(const Snapshot& snapshot, stored::Snapshot& out, LabelList& labels
   write_table(cells, kDescribe, out.mutable_waypoints(), labels);
 
   cells.clear();
-  std::vector<Run<Trip>> trips;
-  trips.reserve(snapshot.motion.trips.size());
-  for (const auto& [index, trip] : snapshot.motion.trips) {
-    trips.push_back({index,
-                     static_cast<std::uint32_t>(trip.cells.size()),
-                     {trip.kind, trip.wait, trip.is_dated, trip.patience, trip.goal, trip.start,
-                      trip.revision, trip.cost_per_cell}});
-    for (std::size_t i = 0; i < trip.cells.size(); ++i)
-      cells.push_back(trip.ahead(*snapshot.grid, i));
+  std::vector<Run<PathCorridor>> corridors;
+  corridors.reserve(snapshot.motion.corridors.size());
+  for (const auto& [index, corridor] : snapshot.motion.corridors) {
+    corridors.push_back(
+        {index,
+         static_cast<std::uint32_t>(corridor.cells.size()),
+         {corridor.kind, corridor.wait, corridor.is_dated, corridor.patience, corridor.goal,
+          corridor.start, corridor.revision, corridor.cost_per_cell}});
+    for (std::size_t i = 0; i < corridor.cells.size(); ++i)
+      cells.push_back(corridor.ahead(*snapshot.grid, i));
   }
-  write_table(trips, kDescribeRun, out.mutable_trips(), labels);
-  write_table(cells, kDescribe, out.mutable_trip_cells(), labels);
+  write_table(corridors, kDescribeRun, out.mutable_corridors(), labels);
+  write_table(cells, kDescribe, out.mutable_corridor_cells(), labels);
 }
 
 void put_motion(const SavedMotion& motion, stored::Snapshot& out, LabelList& labels) {
   put_all(motion.movers, out.mutable_movers());
   write_table(motion.bodies, kDescribe, out.mutable_bodies(), labels);
-  write_table(motion.gliders, kDescribe, out.mutable_gliders(), labels);
-  write_table(motion.wariness, kDescribe, out.mutable_wariness(), labels);
-  write_table(motion.corners, kDescribe, out.mutable_corners(), labels);
-  write_table(motion.wings, kDescribe, out.mutable_wings(), labels);
+  write_table(motion.round_bodies, kDescribe, out.mutable_round_bodies(), labels);
+  write_table(motion.dodge_states, kDescribe, out.mutable_dodge_states(), labels);
+  write_table(motion.cornering, kDescribe, out.mutable_cornering(), labels);
+  write_table(motion.flankers, kDescribe, out.mutable_flankers(), labels);
   for (const Hazards::Live& live : motion.hazards) {
     auto* added = out.add_hazards();
     put(live.hazard, added->mutable_hazard());
@@ -100,10 +101,10 @@ class SnapshotReader {
     PROWL_TRY(read_setting());
     labels_ = PROWL_TRY(take_brains(message_, saved_).at("brains"));
     PROWL_TRY(read(message_.entities(), saved_.entities).at("entities"));
-    PROWL_TRY(read(message_.grudges(), saved_.grudges).at("grudges"));
+    PROWL_TRY(read(message_.threat_table(), saved_.threat_table).at("grudges"));
     PROWL_TRY(read_motion());
     PROWL_TRY(read_routes().at("routes"));
-    PROWL_TRY(read_trips().at("trips"));
+    PROWL_TRY(read_corridors().at("trips"));
     PROWL_TRY(read_backlog());
     PROWL_TRY(take_minds(message_, saved_, room_).at("brains"));
     return std::move(saved_);
@@ -143,15 +144,15 @@ class SnapshotReader {
     return read_runs<std::monostate>(message_.routes(), message_.waypoints(), keep);
   }
 
-  Status read_trips() {
-    const auto keep = [&](const Run<Trip>& run, std::span<const Cell> cells) {
-      saved_.motion.trips.push_back({run.index, run.rest});
-      std::vector<std::uint32_t>& packed = saved_.motion.trips.back().value.cells;
+  Status read_corridors() {
+    const auto keep = [&](const Run<PathCorridor>& run, std::span<const Cell> cells) {
+      saved_.motion.corridors.push_back({run.index, run.rest});
+      std::vector<std::uint32_t>& packed = saved_.motion.corridors.back().value.cells;
       packed.resize(cells.size());
       std::ranges::transform(cells, packed.rbegin(),
                              [&](Cell cell) { return pack(cell - saved_.grid->bounds().origin); });
     };
-    return read_runs<Trip>(message_.trips(), message_.trip_cells(), keep);
+    return read_runs<PathCorridor>(message_.corridors(), message_.corridor_cells(), keep);
   }
 
   Status read_setting() {
@@ -178,10 +179,10 @@ class SnapshotReader {
     SavedMotion& motion = saved_.motion;
     PROWL_TRY(take_all(message_.movers(), motion.movers));
     PROWL_TRY(read(message_.bodies(), motion.bodies).at("bodies"));
-    PROWL_TRY(read(message_.gliders(), motion.gliders).at("gliders"));
-    PROWL_TRY(read(message_.wariness(), motion.wariness).at("wariness"));
-    PROWL_TRY(read(message_.corners(), motion.corners).at("corners"));
-    PROWL_TRY(read(message_.wings(), motion.wings).at("wings"));
+    PROWL_TRY(read(message_.round_bodies(), motion.round_bodies).at("gliders"));
+    PROWL_TRY(read(message_.dodge_states(), motion.dodge_states).at("wariness"));
+    PROWL_TRY(read(message_.cornering(), motion.cornering).at("corners"));
+    PROWL_TRY(read(message_.flankers(), motion.flankers).at("wings"));
     for (const auto& live : message_.hazards()) {
       const Hazard hazard = PROWL_TRY(take(live.hazard()));
       motion.hazards.push_back({hazard, live.begun(), live.range()});
@@ -196,9 +197,9 @@ class SnapshotReader {
     PROWL_TRY(take_all(message_.events(), saved_.events).at("events"));
     saved_.left = take_ids(message_.left());
     saved_.backlog = message_.backlog();
-    std::vector<Journal::Entry> entries;
-    PROWL_TRY(read(message_.journal(), entries).at("journal"));
-    saved_.journal = Journal(std::move(entries), message_.journal_next());
+    std::vector<DecisionLog::Entry> entries;
+    PROWL_TRY(read(message_.decision_log(), entries).at("journal"));
+    saved_.decision_log = DecisionLog(std::move(entries), message_.decision_log_next());
     return {};
   }
 
@@ -227,7 +228,7 @@ std::string to_bytes(const Snapshot& snapshot) {
   out.set_has_renumbered(snapshot.has_renumbered);
   put_setting(snapshot, out);
   write_table(snapshot.entities, kDescribe, out.mutable_entities(), labels);
-  write_table(snapshot.grudges, kDescribe, out.mutable_grudges(), labels);
+  write_table(snapshot.threat_table, kDescribe, out.mutable_threat_table(), labels);
   put_motion(snapshot.motion, out, labels);
   put_navigation(snapshot, out, labels);
   put_ways(snapshot, out, labels);
@@ -237,8 +238,8 @@ std::string to_bytes(const Snapshot& snapshot) {
   put_all(snapshot.left, out.mutable_left());
   put_all(snapshot.events, out.mutable_events());
   out.set_backlog(snapshot.backlog);
-  write_table(snapshot.journal.entries(), kDescribe, out.mutable_journal(), labels);
-  out.set_journal_next(snapshot.journal.next());
+  write_table(snapshot.decision_log.entries(), kDescribe, out.mutable_decision_log(), labels);
+  out.set_decision_log_next(snapshot.decision_log.next());
   put_brains(snapshot, labels, out);
   out.set_is_whole(true);
   return out.SerializeAsString();

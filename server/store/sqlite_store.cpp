@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t kApplicationId = 0x5052574c;  // PRWL
 
 // The ids have a table of their own, so that a damaged snapshot cannot hide the other worlds.
-constexpr const char* kSchema = R"(
+constexpr const char* kSqliteSchema = R"(
   CREATE TABLE worlds (id TEXT PRIMARY KEY, incarnation TEXT NOT NULL) STRICT, WITHOUT ROWID;
   CREATE TABLE snapshots (world TEXT PRIMARY KEY, sequence INTEGER NOT NULL,
                           data BLOB NOT NULL) STRICT;
@@ -71,7 +71,7 @@ class SqliteStore final : public Store {
           fsync ? "FULL" : "NORMAL"));
       if (is_new) {
         database_.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                   kSchema, kApplicationId, kStorageFormat));
+                                   kSqliteSchema, kApplicationId, kStorageFormat));
       }
       if (number("SELECT count(*) FROM sqlite_schema WHERE name = 'receipts_by_end'") == 0) {
         database_.exec(kReceiptLifetimes);

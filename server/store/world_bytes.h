@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "base/result.h"
-#include "sim/frame.h"
-#include "sim/input.h"
+#include "sim/inputs/input.h"
+#include "sim/state/frame.h"
 
 namespace prowl {
 

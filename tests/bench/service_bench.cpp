@@ -17,7 +17,7 @@
 #include "maps/text_map.h"
 #include "path/pathfinder.h"
 #include "prowl/v1/path_service.grpc.pb.h"
-#include "runtime/executors.h"
+#include "runtime/threads/executors.h"
 #include "support/corpus.h"
 #include "support/program.h"
 #include "support/random_grids.h"

@@ -71,8 +71,8 @@ TEST(Machine, ACycleIsBoundedAndReported) {
       "a: {enter: {set: {n: n + 1}}, transitions: {to: b}}, b: {transitions: {to: a}}}}}");
   EXPECT_EQ(npc.tick(), "idle");
   EXPECT_EQ(npc.get("n"), Value(1 + (kMaxTransitions / 2.0)));
-  ASSERT_EQ(npc.deeds.list.size(), 1U);
-  EXPECT_EQ(npc.deeds.list[0].what, Deed::What::looped);
+  ASSERT_EQ(npc.brain_events.list.size(), 1U);
+  EXPECT_EQ(npc.brain_events.list[0].what, BrainEvent::What::looped);
 }
 
 TEST(Machine, HistoryReturnsToTheLastChildOrTheLastInnermostState) {
@@ -326,7 +326,7 @@ TEST(Restore, MemoryAloneCarriesAnyShippedBrainOnIntoAFreshCompile) {
       if (one_in(chance, 15))
         senses.target = {one_in(chance, 2), true, one_in(chance, 3), between(chance, 1, 12)};
       senses.cell = {between(chance, 0, 9), 0};
-      senses.headway.progress = one_in(chance, 4) ? Progress::arrived : Progress::underway;
+      senses.move_status.progress = one_in(chance, 4) ? Progress::arrived : Progress::underway;
       Subject restored(other);
       std::tie(restored.words, restored.random, restored.senses, restored.world) =
           std::tie(original.words, original.random, senses, original.world);

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "brain/compile.h"
 #include "brain/explain.h"
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 #include "brain/variables.h"
 #include "support/results.h"
 
@@ -30,8 +30,8 @@ class Subject {
   std::string tick(Events events = 0) {
     ++world.tick;
     senses.events = events;
-    deeds.list.clear();
-    choice = Mind(*brain, scope(), deeds, plans).decide();
+    brain_events.list.clear();
+    choice = BrainRunner(*brain, scope(), brain_events, plans).decide();
     senses.moved_by = choice.mover;
     return choice.label->action;
   }
@@ -46,10 +46,10 @@ class Subject {
   /// How acts started (+), succeeded (=), failed (!) and were halted (-) in the latest tick.
   std::string acts() const {
     std::string text;
-    for (const Deed& deed : deeds.list) {
-      if (deed.node->kind != Kind::act) continue;
-      text += fmt::format("{}{}{}", text.empty() ? "" : " ", "+=!-"[static_cast<int>(deed.what)],
-                          deed.node->detail);
+    for (const BrainEvent& brain_event : brain_events.list) {
+      if (brain_event.node->kind != Kind::act) continue;
+      text += fmt::format("{}{}{}", text.empty() ? "" : " ",
+                          "+=!-"[static_cast<int>(brain_event.what)], brain_event.node->detail);
     }
     return text;
   }
@@ -69,7 +69,7 @@ class Subject {
       0, {{}, 100, 100}, [](Cell a, Cell b) { return std::abs(a.x - b.x) + std::abs(a.y - b.y); }};
   Senses senses;
   Random random{1};
-  Deeds deeds;
+  BrainEvents brain_events;
   Plans plans;
   Choice choice;
 };

@@ -88,7 +88,7 @@ TEST(Tree, APatrolHaltedAsItArrivesMovesOnByOneStop) {
   Subject npc(
       "behavior: {parallel: {needs: 1, do: [patrol: [[1, 0], [2, 0], [3, 0]], wait: 1 tick]}}");
   npc.tick();
-  npc.senses.headway.progress = Progress::arrived;
+  npc.senses.move_status.progress = Progress::arrived;
   npc.tick();
   EXPECT_EQ(npc.choice.intent.goal, (Cell{2, 0}));
 }
@@ -163,64 +163,65 @@ std::string random_tree(Random& random, int& budget, int depth) {
          list + "]}";
 }
 
-std::string trace_of(const Deeds& deeds) {
+std::string trace_of(const BrainEvents& brain_events) {
   std::string text;
-  for (const Deed& deed : deeds.list)
-    text += fmt::format("{}{} ", "+=!-"[static_cast<int>(deed.what)], deed.node->id);
+  for (const BrainEvent& brain_event : brain_events.list)
+    text += fmt::format("{}{} ", "+=!-"[static_cast<int>(brain_event.what)], brain_event.node->id);
   return text;
 }
 
 TEST(Tree, TheTablesVisitHaltAndEndAsTheInterpreterDoes) {
-  std::map<Deed::What, int> seen;
+  std::map<BrainEvent::What, int> seen;
   for_all(3'000, [&](Random& random, int size) {
     int budget = 2 + (size / 4);
     const std::string tree = random_tree(random, budget, 0);
     Subject compiled("variables: {n: 0}\nbehavior: " + tree);
     Subject walked(compiled.brain);
-    compiled.deeds.of_every_leaf = walked.deeds.of_every_leaf = true;
+    compiled.brain_events.of_every_leaf = walked.brain_events.of_every_leaf = true;
     std::vector<NodeId> running(compiled.brain->nodes.size());
     std::vector<std::uint32_t> notes(running.size());
     const auto walker = [&] {
-      return TreeWalker(*walked.brain, walked.scope(), walked.deeds, {running, notes});
+      return TreeWalker(*walked.brain, walked.scope(), walked.brain_events, {running, notes});
     };
     int unended = 0;
     const auto compare = [&] {
-      ASSERT_EQ(compiled.deeds.list, walked.deeds.list) << tree << "\n"
-                                                        << trace_of(compiled.deeds) << "\n"
-                                                        << trace_of(walked.deeds);
-      for (const Deed& deed : compiled.deeds.list) {
-        ++seen[deed.what];
+      ASSERT_EQ(compiled.brain_events.list, walked.brain_events.list)
+          << tree << "\n"
+          << trace_of(compiled.brain_events) << "\n"
+          << trace_of(walked.brain_events);
+      for (const BrainEvent& brain_event : compiled.brain_events.list) {
+        ++seen[brain_event.what];
         // The root's own result is traced too.
-        if (deed.node->kind == Kind::act && deed.node->id != kRootNode)
-          unended += deed.what == Deed::What::started ? 1 : -1;
+        if (brain_event.node->kind == Kind::act && brain_event.node->id != kRootNode)
+          unended += brain_event.what == BrainEvent::What::started ? 1 : -1;
       }
     };
     for (int tick = 0; tick < 40 && !testing::Test::HasFailure(); ++tick) {
       Senses& senses = compiled.senses;
-      for (bool* fact : {&senses.target.exists, &senses.target.in_reach, &senses.headway.in_danger,
-                         &senses.headway.stuck}) {
+      for (bool* fact : {&senses.target.exists, &senses.target.in_reach,
+                         &senses.move_status.in_danger, &senses.move_status.stuck}) {
         *fact ^= one_in(random, 4);
       }
       senses.target.visible = true;
       walked.senses = senses;
       compiled.tick();
       walked.world.tick = compiled.world.tick;
-      walked.deeds.list.clear();
+      walked.brain_events.list.clear();
       const Choice choice = walker().decide();
       compare();
       ASSERT_EQ(std::tie(choice.verdict, choice.label, choice.mover),
                 std::tie(compiled.choice.verdict, compiled.choice.label, compiled.choice.mover))
           << tree;
     }
-    compiled.deeds.list.clear();
-    walked.deeds.list.clear();
-    Mind(*compiled.brain, compiled.scope(), compiled.deeds, compiled.plans).stop();
+    compiled.brain_events.list.clear();
+    walked.brain_events.list.clear();
+    BrainRunner(*compiled.brain, compiled.scope(), compiled.brain_events, compiled.plans).stop();
     walker().stop();
     compare();
     EXPECT_EQ(unended, 0) << tree;
   });
-  EXPECT_GT(seen[Deed::What::halted], 10'000);
-  EXPECT_GT(seen[Deed::What::failed], 10'000);
+  EXPECT_GT(seen[BrainEvent::What::halted], 10'000);
+  EXPECT_GT(seen[BrainEvent::What::failed], 10'000);
 }
 
 }  // namespace

@@ -20,13 +20,13 @@ TEST(Layout, CellsHoldTheirOwnInsidesAndTouchTheirNeighbours) {
   for (const Topology& topology : all_topologies()) {
     const Layout layout(topology, {64, 48}, 20);
     Rect{{-3, -3}, 6, 6}.for_each([&](Cell cell) {
-      const Point center = layout.center(cell);
-      const std::vector<Point> corners = layout.corners(cell);
+      const Vec2 center = layout.center(cell);
+      const std::vector<Vec2> corners = layout.corners(cell);
       Directions touched;
-      Point previous = corners.back();
-      for (const Point corner : corners) {
+      Vec2 previous = corners.back();
+      for (const Vec2 corner : corners) {
         EXPECT_EQ(layout.cell_at(center + ((corner - center) * 0.99)), cell);
-        const Point side = ((corner + std::exchange(previous, corner)) * 0.5) - center;
+        const Vec2 side = ((corner + std::exchange(previous, corner)) * 0.5) - center;
         EXPECT_EQ(layout.cell_at(center + (side * 0.99)), cell);
         touched.add(topology.direction_to(cell, layout.cell_at(center + (side * 1.01))).value());
       }

@@ -34,7 +34,7 @@ void expect_same_answer(const MoverGrid& mover, const PathQuery& query, const Fi
   SearchMeter meter;
   Ground ground(mover, query.avoid, Ground::Use::steps, meter);
   for (std::size_t i = 1; i < path.cells.size(); ++i) {
-    ASSERT_TRUE(leg_between(ground, path.cells[i - 1], path.cells[i])) << path.cells[i];
+    ASSERT_TRUE(arc_between(ground, path.cells[i - 1], path.cells[i])) << path.cells[i];
   }
 }
 

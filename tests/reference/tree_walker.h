@@ -20,8 +20,8 @@ class TreeWalker {
     std::span<std::uint32_t> notes;
   };
 
-  TreeWalker(const Brain& brain, const Scope& scope, Deeds& deeds, Marks marks)
-      : nodes_(brain.nodes), leaves_(brain, scope, deeds), marks_(marks) {}
+  TreeWalker(const Brain& brain, const Scope& scope, BrainEvents& brain_events, Marks marks)
+      : nodes_(brain.nodes), leaves_(brain, scope, brain_events), marks_(marks) {}
 
   const Choice& decide();
   void stop() { halt(kRootNode); }

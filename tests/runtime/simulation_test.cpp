@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "runtime/hosting.h"
-#include "runtime/recap_reader.h"
+#include "runtime/streaming/recap_reader.h"
 #include "support/corpus.h"
 #include "support/drawing.h"
 #include "support/property.h"

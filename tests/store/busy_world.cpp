@@ -182,10 +182,10 @@ World busy_world(Random& random, int size, bool is_continuous) {
   for (std::size_t i = 0; i < kShipped.size() + kOwn.size(); ++i)
     load_source(world, brain_file(i, i));
   // Enough with one goal share a field.
-  const bool has_rally = one_in(random, 4);
+  const bool has_flow = one_in(random, 4);
   for (std::uint64_t id = 0; id < kIds; ++id) {
     Spawn spawn = random_spawn(random, *grid, EntityId{id});
-    if (has_rally && id % 2 == 1) spawn = {.id = spawn.id, .cell = spawn.cell, .brain = "marcher"};
+    if (has_flow && id % 2 == 1) spawn = {.id = spawn.id, .cell = spawn.cell, .brain = "marcher"};
     static_cast<void>(world.apply(spawn));
   }
   must(world.set_script({{3, 97, random_hazard(random, post)}, {5, 41, Noise{gate, 6}}}));

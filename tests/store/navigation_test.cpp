@@ -10,7 +10,7 @@ namespace prowl {
 namespace {
 
 /// A crowd on its way to one far cell, and some of two sizes each to its own.
-World world_of_long_trips() {
+World world_of_long_corridors() {
   World world(std::make_shared<Grid>(swamp(200)),
               {.seed = 1, .tick_rate = 10, .path_budget = 3'000});
   load_source(world, {"idler.yaml", "name: idler\nbehavior: idle"});
@@ -31,8 +31,8 @@ World world_of_long_trips() {
 TEST(Snapshots, SearchesAndFieldsThatAreHalfDoneGoOnOnTheirOwnRevisions) {
   SerialFor serial;
   Random random(1);
-  World original = world_of_long_trips();
-  World relay = world_of_long_trips();
+  World original = world_of_long_corridors();
+  World relay = world_of_long_corridors();
   int with_both = 0;
   for (int tick = 0; tick < 60; ++tick) {
     const GridEdit edit =
@@ -41,7 +41,7 @@ TEST(Snapshots, SearchesAndFieldsThatAreHalfDoneGoOnOnTheirOwnRevisions) {
     if (tick % 3 == 0) {
       const Snapshot snapshot = relay.snapshot();
       with_both +=
-          !snapshot.motion.planner.searches.empty() && !snapshot.motion.rallies.empty() ? 1 : 0;
+          !snapshot.motion.planner.searches.empty() && !snapshot.motion.flow_fields.empty() ? 1 : 0;
       relay = must(restore_bytes(to_bytes(snapshot)));
     }
     ASSERT_EQ(text_of(relay.tick(serial)), text_of(original.tick(serial))) << tick;

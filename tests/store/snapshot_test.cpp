@@ -200,7 +200,7 @@ TEST_F(Storage, WhatCannotBeIsRefusedByName) {
               HasSubstr("off the map"));
   EXPECT_THAT(refusal([](Snapshot& s) { s.motion.bodies[1].cell = s.motion.bodies[0].cell; }),
               HasSubstr("is taken"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.entities[0].motive.threats[0] = 2; }),
+  EXPECT_THAT(refusal([](Snapshot& s) { s.entities[0].move_request.threats[0] = 2; }),
               HasSubstr("its mind"));
   EXPECT_THAT(refusal([](Snapshot& s) { s.memory[4] = 99; }), HasSubstr("its mind"));
   EXPECT_THAT(refusal([](Snapshot& s) { s.settings.tick_rate = 0; }), HasSubstr("tick_rate"));
@@ -231,10 +231,12 @@ TEST_F(Storage, BytesThatAreCutShortAreRefused) {
 /// Overwrites a few bytes that hold values, since most others are only text.
 void garble(Random& random, stored::Snapshot& message) {
   std::vector<stored::Table*> tables = {
-      message.mutable_entities(), message.mutable_bodies(),  message.mutable_gliders(),
-      message.mutable_wariness(), message.mutable_grudges(), message.mutable_corners(),
-      message.mutable_routes(),   message.mutable_trips(),   message.mutable_trip_cells(),
-      message.mutable_wings(),    message.mutable_calls(),   message.mutable_journal()};
+      message.mutable_entities(),       message.mutable_bodies(),
+      message.mutable_round_bodies(),   message.mutable_dodge_states(),
+      message.mutable_threat_table(),   message.mutable_cornering(),
+      message.mutable_routes(),         message.mutable_corridors(),
+      message.mutable_corridor_cells(), message.mutable_flankers(),
+      message.mutable_calls(),          message.mutable_decision_log()};
   for (stored::Brain& brain : *message.mutable_brains()) tables.push_back(brain.mutable_state());
   std::vector<std::string*> columns;
   for (stored::Table* table : tables) {

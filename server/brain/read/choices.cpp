@@ -44,7 +44,7 @@ Status BrainReader::read_mix(Behavior& node, const Node& settings, const Site& s
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   if (total == 0) return list.error("a mix needs an option with a share above 0");
 
-  Options mix{.thread = take_slot<std::uint32_t>(),
+  Options mix{.fiber = take_slot<std::uint32_t>(),
               .choice = take_slot<std::uint32_t>(),
               .due = take_slot<std::uint32_t>()};
   for (std::size_t i = 0; i < items.size(); ++i) {
@@ -62,7 +62,7 @@ Status BrainReader::read_mix(Behavior& node, const Node& settings, const Site& s
 Status BrainReader::read_utility(Behavior& node, const Node& settings, const Site& site) {
   constexpr std::array<std::string_view, 2> kPicks = {"best", "weighted"};
   PROWL_TRY(settings.allow_keys({"pick", "inertia", "every", "learn", "options"}));
-  Options utility{.thread = take_slot<std::uint32_t>(),
+  Options utility{.fiber = take_slot<std::uint32_t>(),
                   .choice = take_slot<std::uint32_t>(),
                   .due = take_slot<std::uint32_t>()};
   std::size_t pick = 0;

@@ -33,7 +33,7 @@ Status check_state_keys(const Node& settings, bool is_machine) {
 Status BrainReader::read_machine(Behavior& node, const Node& settings, const Site& site) {
   Machine machine{.states = {{.node = node.id}},
                   .current = take_slot<std::uint32_t>(),
-                  .thread = take_slot<std::uint32_t>()};
+                  .fiber = take_slot<std::uint32_t>()};
   Site within = site;
   within.is_in_machine = true;
   std::vector<const Node*> sources = {&settings};

@@ -17,7 +17,7 @@ constexpr int kDefaultBanSeconds = 2;
 
 Status BrainReader::read_planner(Behavior& node, const Node& settings, const Site& site) {
   PROWL_TRY(settings.allow_keys({"facts", "goals", "actions", "retry_after"}));
-  Planner planner{.thread = take_slot<std::uint32_t>(), .agenda = take_slot<Planner::Agenda>()};
+  Planner planner{.fiber = take_slot<std::uint32_t>(), .agenda = take_slot<Planner::Agenda>()};
   planner.content = label("idle", "every goal is met", site);
   planner.baffled = label("idle", "no plan reaches any goal that is not met", site);
   node.amount = constant(kDefaultBanSeconds * brain_.tick_rate, Type::duration);

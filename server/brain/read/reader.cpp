@@ -25,7 +25,7 @@ Status BrainReader::read(const Node& root) && {
   subtrees_ = root.find("subtrees");
   if (subtrees_ != nullptr) PROWL_TRY(named_entries(*subtrees_, kMaxBrainNodes));
 
-  brain_.thread = take_slot<std::uint32_t>();
+  brain_.fiber = take_slot<std::uint32_t>();
   std::optional<Slot<Timer>> timer;
   PROWL_TRY(behavior(*PROWL_TRY(root.require("behavior")), {.timer = &timer}));
   PROWL_TRY(check_size(root, 0));
@@ -60,7 +60,7 @@ Result<Behavior*> BrainReader::add_node(Kind kind, const Node& at, const Site& s
   if (nodes_.size() > kMaxBrainNodes) {
     return at.error(fmt::format("the brain is past the limit of {} nodes", kMaxBrainNodes));
   }
-  if (site.must_be_instant && (is_action(kind) || has_threads(kind) || is_loop(kind))) {
+  if (site.must_be_instant && (is_action(kind) || has_fibers(kind) || is_loop(kind))) {
     return at.error(fmt::format("`{}` can take time, so it belongs in a state's `do`",
                                 name_of(kind, kKindNames)));
   }

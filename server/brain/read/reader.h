@@ -26,7 +26,7 @@ class BrainReader {
   struct Site {
     NodeId parent = 0;
     int depth = 0;
-    std::optional<Slot<Timer>>* timer = nullptr;  ///< Of its thread, once some action needs it.
+    std::optional<Slot<Timer>>* timer = nullptr;  ///< Of its fiber, once some action needs it.
     std::string circumstance;                     ///< The end of its actions' reasons.
     double share = 1;                             ///< Of the time, by the mixes around it.
     bool is_in_machine = false;

@@ -9,7 +9,7 @@ namespace prowl {
 namespace {
 
 constexpr std::size_t kMaxParallel = 16;
-constexpr double kMaxTimes = 1e9;
+constexpr double kMaxWrittenTimes = 1e9;
 constexpr std::size_t kMaxReasonBytes = 120;
 
 constexpr auto kFirstWrapper = static_cast<std::size_t>(Kind::guard_if);
@@ -73,7 +73,7 @@ Result<NodeId> BrainReader::wrapped(const Node& node, Kind wrapper, const Node& 
   } else if (!is_loop(wrapper)) {
     added.amount = PROWL_TRY(expression(*value, Type::duration));
   } else if (lower_case(text) != "forever") {
-    PROWL_TRY(read_number(added.amount, *value, "", 1, kMaxTimes));
+    PROWL_TRY(read_number(added.amount, *value, "", 1, kMaxWrittenTimes));
   }
   if (wrapper == Kind::cooldown) {
     added.settings = take_slot<Tick>();
@@ -155,7 +155,7 @@ Status BrainReader::read_parallel(Behavior& node, const Node& settings, const Si
     std::optional<Slot<Timer>> timer;
     Site apart = site;
     apart.timer = &timer;
-    parallel.threads.push_back(take_slot<std::uint32_t>());
+    parallel.fibers.push_back(take_slot<std::uint32_t>());
     PROWL_TRY(behavior(item, apart));
   }
   node.detail = fmt::format("needs {} of {}", parallel.needs, items.size());

@@ -5,7 +5,7 @@
 #include <array>
 #include <numeric>
 
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 
 namespace prowl {
 namespace {
@@ -42,26 +42,26 @@ std::size_t draw_among(std::span<const double> weights, Random& random) {
   return drawn;
 }
 
-std::size_t Mind::draw(const Options& options) {
+std::size_t BrainRunner::draw(const Options& options) {
   Scores scores;
   return draw_among(score_all(options, scope(), scores), scope().random);
 }
 
 // Shares are of time, so a mix keeps to its option for the whole dwell, however often that ends.
-Verdict Mind::run_mix(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_mix(const Behavior& node, bool is_resumed) {
   const auto& mix = node.as<Options>();
   if (!is_resumed) claim(pass_);
   if (!is_resumed || scope().is_past(memory().get(mix.due))) {
     const std::size_t choice = draw(mix) + 1;
-    if (choice != memory().get(mix.choice)) halt(mix.thread);
+    if (choice != memory().get(mix.choice)) halt(mix.fiber);
     memory().set(mix.choice, choice);
     memory().set(mix.due, scope().now() + scope().ticks(node.amount));
   }
-  run_on(mix.thread, node.children[memory().get(mix.choice) - 1]);
+  run_on(mix.fiber, node.children[memory().get(mix.choice) - 1]);
   return Verdict::running;
 }
 
-Verdict Mind::run_utility(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_utility(const Behavior& node, bool is_resumed) {
   const auto& utility = node.as<Options>();
   std::optional<std::size_t> failed;
   if (is_resumed && (node.amount.empty() || !scope().is_past(memory().get(utility.due)))) {
@@ -83,13 +83,13 @@ Verdict Mind::run_utility(const Behavior& node, bool is_resumed) {
     scores[option] = 0;
     verdict = try_option(node, option);
   }
-  if (verdict != Verdict::running) halt(utility.thread);
+  if (verdict != Verdict::running) halt(utility.fiber);
   return verdict;
 }
 
-Verdict Mind::try_option(const Behavior& node, std::size_t option) {
+Verdict BrainRunner::try_option(const Behavior& node, std::size_t option) {
   const auto& utility = node.as<Options>();
-  const Verdict verdict = run(utility.thread, node.children[option]);
+  const Verdict verdict = run(utility.fiber, node.children[option]);
   if (verdict != Verdict::failure) memory().set(utility.choice, option + 1);
   if (verdict != Verdict::running && utility.learning_rate > 0) {
     const Slot<double> slot = utility.options[option].success_rate;

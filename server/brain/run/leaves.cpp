@@ -28,9 +28,10 @@ void Leaves::perform(const Behavior& node) {
   } else if (node.kind == Kind::raise) {
     raised |= node.as<Events>();
   } else if (node.kind == Kind::call_allies) {
-    deeds_.list.push_back({&node, Deed::What::called, scope.whole(node.amount, 0, kMaxSight)});
+    brain_events_.list.push_back(
+        {&node, BrainEvent::What::called, scope.whole(node.amount, 0, kMaxSight)});
   } else {
-    tell(node, Deed::What::forgot);
+    tell(node, BrainEvent::What::forgot);
   }
   trace(node, Verdict::success);
 }
@@ -52,7 +53,7 @@ void Leaves::start(const Behavior& node) {
         action.duration.empty() ? Timer::kOpenEnded : scope.ticks(action.duration);
     scope.memory.set(action.timer, {scope.now(), length});
   }
-  if (node.kind == Kind::act || is_tracing_) tell(node, Deed::What::started);
+  if (node.kind == Kind::act || is_tracing_) tell(node, BrainEvent::What::started);
   offer(node, true);
 }
 
@@ -69,7 +70,7 @@ Verdict Leaves::carry_on(const Behavior& node) {
 void Leaves::halt(const Behavior& node) {
   const bool has_run = choice.mover == node.id;
   if (node.kind == Kind::patrol && !has_run) advance_patrol(node);
-  if (node.kind == Kind::act || is_tracing_) tell(node, Deed::What::halted);
+  if (node.kind == Kind::act || is_tracing_) tell(node, BrainEvent::What::halted);
 }
 
 Verdict Leaves::verdict_at_once(const Behavior& node) const {
@@ -85,7 +86,7 @@ Verdict Leaves::verdict_at_once(const Behavior& node) const {
     }
     case Kind::evade:
       if (target.distance >= scope.whole(action.far, 1, kMaxSafeDistance)) return Verdict::success;
-      return runs_unless(senses.headway.cornered, Verdict::failure);
+      return runs_unless(senses.move_status.cornered, Verdict::failure);
     case Kind::patrol:
       return runs_unless(action.waypoints.empty() && action.steps.empty() && senses.route.empty(),
                          Verdict::failure);
@@ -94,11 +95,12 @@ Verdict Leaves::verdict_at_once(const Behavior& node) const {
       const Cell goal = goal_of(action);
       const int steps = scope.steps_between(senses.cell, goal);
       if (steps <= scope.whole(action.near, 0, kMaxRange)) return Verdict::success;
-      return runs_unless(steps == kFarAway || senses.headway.hopeless == goal, Verdict::failure);
+      return runs_unless(steps == kFarAway || senses.move_status.hopeless == goal,
+                         Verdict::failure);
     }
     case Kind::search:
       return target.visible ? Verdict::success : runs_unless(!senses.last_known, Verdict::failure);
-    case Kind::dodge: return runs_unless(!senses.headway.in_danger, Verdict::failure);
+    case Kind::dodge: return runs_unless(!senses.move_status.in_danger, Verdict::failure);
     default: return Verdict::running;
   }
 }
@@ -125,7 +127,7 @@ Verdict Leaves::verdict_of_running(const Behavior& node) {
           Verdict::failure);
     case Kind::patrol: advance_patrol(node); return Verdict::running;
     case Kind::search: return search_on(node);
-    case Kind::dodge: return runs_unless(!scope.senses.headway.in_danger, Verdict::success);
+    case Kind::dodge: return runs_unless(!scope.senses.move_status.in_danger, Verdict::success);
     default: return verdict_at_once(node);
   }
 }
@@ -139,11 +141,11 @@ Verdict Leaves::search_on(const Behavior& node) {
     scope.memory.set(action.searched, *scope.senses.last_known);
     scope.memory.set(action.timer, {});
   } else if (timer.length == Timer::kOpenEnded) {
-    if (progress(node) != Progress::underway || scope.senses.headway.stuck) {
+    if (progress(node) != Progress::underway || scope.senses.move_status.stuck) {
       scope.memory.set(action.timer, {scope.now(), scope.ticks(action.duration)});
     }
   } else if (scope.is_past(timer.started + timer.length)) {
-    tell(node, Deed::What::forgot);
+    tell(node, BrainEvent::What::forgot);
     return Verdict::failure;
   }
   return Verdict::running;
@@ -153,7 +155,7 @@ Verdict Leaves::search_on(const Behavior& node) {
 void Leaves::advance_patrol(const Behavior& node) const {
   const auto& action = node.as<Action>();
   const bool gives_up =
-      scope.senses.moved_by == node.id && scope.senses.headway.stuck && action.steps.empty();
+      scope.senses.moved_by == node.id && scope.senses.move_status.stuck && action.steps.empty();
   if (progress(node) == Progress::underway && !gives_up) return;
   const std::size_t stops = action.steps.size() + action.waypoints.size();
   scope.memory.set(action.stop, (scope.memory.get(action.stop) + 1) %
@@ -161,7 +163,7 @@ void Leaves::advance_patrol(const Behavior& node) const {
 }
 
 Progress Leaves::progress(const Behavior& node) const {
-  return scope.senses.moved_by == node.id ? scope.senses.headway.progress : Progress::underway;
+  return scope.senses.moved_by == node.id ? scope.senses.move_status.progress : Progress::underway;
 }
 
 Cell Leaves::goal_of(const Action& action) const {
@@ -254,7 +256,7 @@ const Choice& Leaves::conclude() {
 }
 
 void Leaves::tell_end(const Behavior& node, Verdict verdict) {
-  tell(node, verdict == Verdict::success ? Deed::What::succeeded : Deed::What::failed);
+  tell(node, verdict == Verdict::success ? BrainEvent::What::succeeded : BrainEvent::What::failed);
 }
 
 }  // namespace prowl

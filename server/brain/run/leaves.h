@@ -22,18 +22,18 @@ struct Choice {
 };
 
 /// Something that a brain did, for the world to pass on.
-struct Deed {
+struct BrainEvent {
   enum class What : std::uint8_t { started, succeeded, failed, halted, called, forgot, looped };
 
   const Behavior* node = nullptr;
   What what = What::started;
   std::int32_t radius = 0;  ///< Of a call.
 
-  friend bool operator==(const Deed&, const Deed&) = default;
+  friend bool operator==(const BrainEvent&, const BrainEvent&) = default;
 };
 
-struct Deeds {
-  std::vector<Deed> list;
+struct BrainEvents {
+  std::vector<BrainEvent> list;
   bool of_every_leaf = false;  ///< For tracing. Otherwise only acts tell how they start and end.
 };
 
@@ -43,8 +43,11 @@ struct Deeds {
 /// then carried on in each later tick until it ends or is halted.
 class Leaves {
  public:
-  Leaves(const Brain& brain, const Scope& within, Deeds& deeds)
-      : scope(within), brain_(brain), deeds_(deeds), is_tracing_(deeds.of_every_leaf) {}
+  Leaves(const Brain& brain, const Scope& within, BrainEvents& brain_events)
+      : scope(within),
+        brain_(brain),
+        brain_events_(brain_events),
+        is_tracing_(brain_events.of_every_leaf) {}
 
   bool check(const Behavior& node) {
     const bool holds = scope.holds(node.amount);
@@ -63,7 +66,9 @@ class Leaves {
     if (is_tracing_) [[unlikely]]
       tell_end(node, verdict);
   }
-  void tell(const Behavior& node, Deed::What what) { deeds_.list.push_back({&node, what}); }
+  void tell(const Behavior& node, BrainEvent::What what) {
+    brain_events_.list.push_back({&node, what});
+  }
 
   /// Names the tick, unless an action runs in it.
   void excuse(const Label& label);
@@ -87,7 +92,7 @@ class Leaves {
   void tell_end(const Behavior& node, Verdict verdict);
 
   const Brain& brain_;
-  Deeds& deeds_;
+  BrainEvents& brain_events_;
   bool is_tracing_;
   const Behavior* caught_up_ = nullptr;  // a chase that has just succeeded
 };

@@ -1,6 +1,6 @@
 // State machines. A transition always goes in one order: halt the state's behaviour, exit from the
 // inside out, run its own `do`, and enter from the outside in. Only then is another considered.
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 
 namespace prowl {
 namespace {
@@ -33,7 +33,7 @@ Events events_of(Verdict verdict) {
 }  // namespace
 
 // What its states raise and do not use goes on to the machine around it.
-Verdict Mind::run_machine(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_machine(const Behavior& node, bool is_resumed) {
   const auto& machine = node.as<Machine>();
   if (!is_resumed) claim(pass_);
   const Events outer = std::exchange(leaves_.raised, 0);
@@ -47,7 +47,7 @@ Verdict Mind::run_machine(const Behavior& node, bool is_resumed) {
   return verdict;
 }
 
-Verdict Mind::run_states(const Behavior& node) {
+Verdict BrainRunner::run_states(const Behavior& node) {
   const auto& machine = node.as<Machine>();
   const Choice before = leaves_.choice;
   Events sensed = scope().senses.events;
@@ -72,13 +72,13 @@ Verdict Mind::run_states(const Behavior& node) {
       continue;
     }
     if (transition != nullptr && transitions_ == kMaxTransitions + 1) {
-      leaves_.tell(brain_.nodes[state.node], Deed::What::looped);
+      leaves_.tell(brain_.nodes[state.node], BrainEvent::What::looped);
     }
     if (!may_run) return Verdict::running;
 
     // As in `run_on`, but a transition comes before starting again.
-    const bool was_running = memory().get(machine.thread) != 0;
-    ended = events_of(run(machine.thread, state.body));
+    const bool was_running = memory().get(machine.fiber) != 0;
+    ended = events_of(run(machine.fiber, state.body));
     has_run = true;
     may_run = was_running && ended != 0;
   }
@@ -86,8 +86,8 @@ Verdict Mind::run_states(const Behavior& node) {
 
 // Outer states come first. Within a state the first that applies wins, even one that only says to
 // be in a state that is already active; that is how a parent chooses among its children.
-const Machine::Transition* Mind::find_transition(const Machine& machine, std::uint32_t state,
-                                                 Events events, bool only_events) {
+const Machine::Transition* BrainRunner::find_transition(const Machine& machine, std::uint32_t state,
+                                                        Events events, bool only_events) {
   if (state != 0) {
     const auto* outer = find_transition(machine, machine.states[state].parent, events, only_events);
     if (outer != nullptr) return outer;
@@ -102,14 +102,14 @@ const Machine::Transition* Mind::find_transition(const Machine& machine, std::ui
   return nullptr;
 }
 
-void Mind::take(const Machine& machine, const Machine::Transition& transition) {
+void BrainRunner::take(const Machine& machine, const Machine::Transition& transition) {
   const std::uint32_t from = memory().get(machine.current);
   std::uint32_t kept = machine.states[transition.to].parent;
   while (!machine.contains(kept, from)) kept = machine.states[kept].parent;
 
-  halt(machine.thread);
+  halt(machine.fiber);
   leave(machine, child_toward(machine, kept, from));
-  if (transition.effect != 0) run(machine.thread, transition.effect);
+  if (transition.effect != 0) run(machine.fiber, transition.effect);
   if (!transition.after.empty()) {
     memory().set(transition.due, scope().now() + scope().ticks(transition.after));
   }
@@ -119,29 +119,29 @@ void Mind::take(const Machine& machine, const Machine::Transition& transition) {
   enter(machine, child_toward(machine, kept, target), target);
 }
 
-void Mind::enter(const Machine& machine, std::uint32_t outermost, std::uint32_t target) {
+void BrainRunner::enter(const Machine& machine, std::uint32_t outermost, std::uint32_t target) {
   const Machine::State& state = machine.states[target];
   if (target != outermost) enter(machine, outermost, state.parent);
-  if (state.enter != 0) run(machine.thread, state.enter);
+  if (state.enter != 0) run(machine.fiber, state.enter);
   for (const Machine::Transition& transition : state.transitions) {
     if (transition.after.empty()) continue;
     memory().set(transition.due, scope().now() + scope().ticks(transition.after));
   }
 }
 
-void Mind::leave(const Machine& machine, std::uint32_t outermost) {
+void BrainRunner::leave(const Machine& machine, std::uint32_t outermost) {
   const std::uint32_t innermost = memory().get(machine.current);
   const bool is_final = machine.states[innermost].result.has_value();
   for (std::uint32_t index = innermost;; index = machine.states[index].parent) {
     const Machine::State& state = machine.states[index];
     if (state.recall != Machine::Recall::none)
       memory().set(state.history, is_final ? 0 : innermost);
-    if (state.exit != 0) run(machine.thread, state.exit);
+    if (state.exit != 0) run(machine.fiber, state.exit);
     if (index == outermost) return;
   }
 }
 
-void Mind::halt_machine(const Machine& machine) {
+void BrainRunner::halt_machine(const Machine& machine) {
   const Events raised = leaves_.raised;
   leave(machine, 0);
   leaves_.raised = raised;

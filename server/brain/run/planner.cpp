@@ -1,6 +1,6 @@
 // Goal-oriented planning. An NPC keeps only the first step of its plan, and asks for the plan again
 // whenever a fact changes; the rest of it would be stale by then.
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 
 namespace prowl {
 namespace {
@@ -12,7 +12,7 @@ constexpr int kMaxEndedStepsPerTick = 8;
 }  // namespace
 
 // Gives `running` if there is a step to take, and otherwise how the planner ends.
-Verdict Mind::update_agenda(const Planner& planner, Planner::Agenda& agenda) {
+Verdict BrainRunner::update_agenda(const Planner& planner, Planner::Agenda& agenda) {
   const Planner::Agenda before = agenda;
   agenda.facts = facts_of(planner, scope());
   agenda.allowed_goals = allowed_goals_of(planner, scope());
@@ -37,7 +37,7 @@ Verdict Mind::update_agenda(const Planner& planner, Planner::Agenda& agenda) {
   return verdict;
 }
 
-Verdict Mind::run_planner(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_planner(const Behavior& node, bool is_resumed) {
   const auto& planner = node.as<Planner>();
   Planner::Agenda agenda = memory().get(planner.agenda);
   if (!is_resumed) agenda.step = 0;
@@ -46,8 +46,8 @@ Verdict Mind::run_planner(const Behavior& node, bool is_resumed) {
   for (int successes = 0; verdict == Verdict::running;) {
     const std::size_t step = agenda.step - 1;
     const NodeId child = node.children[step];
-    if (!brain_.tables.ranges[child].contains(memory().get(planner.thread))) halt(planner.thread);
-    const Verdict result = run(planner.thread, child);
+    if (!brain_.tables.ranges[child].contains(memory().get(planner.fiber))) halt(planner.fiber);
+    const Verdict result = run(planner.fiber, child);
     if (result == Verdict::running) break;
 
     if (result == Verdict::failure) {
@@ -67,7 +67,7 @@ Verdict Mind::run_planner(const Behavior& node, bool is_resumed) {
   }
   memory().set(planner.agenda, agenda);
   if (verdict != Verdict::running) {
-    halt(planner.thread);
+    halt(planner.fiber);
     leaves_.excuse(verdict == Verdict::success ? planner.content : planner.baffled);
   }
   return verdict;

@@ -1,7 +1,7 @@
 // The loop over the jump tables, and the rules by which one action gives way to another.
 #include <bit>
 
-#include "brain/run/mind.h"
+#include "brain/run/brain_runner.h"
 
 namespace prowl {
 namespace {
@@ -12,12 +12,12 @@ OpId after(const Op& op, bool success) { return op.next[success ? 1 : 0]; }
 
 }  // namespace
 
-// A thread may be running another root, as when a utility tries a better option. That goes on
+// A fiber may be running another root, as when a utility tries a better option. That goes on
 // running unless something here starts.
-Verdict Mind::run(Thread thread, NodeId root) {
+Verdict BrainRunner::run(Fiber fiber, NodeId root) {
   const JumpTables& tables = brain_.tables;
   const Op* const ops = tables.ops.data();
-  const std::uint32_t held = memory().get(thread);
+  const std::uint32_t held = memory().get(fiber);
   const OpId resumed = tables.ranges[root].contains(held) ? held : 0;
 
   // Only an op at or past `watch` needs more than its jump.
@@ -25,7 +25,7 @@ Verdict Mind::run(Thread thread, NodeId root) {
   OpId watch = resumed == 0 ? kFailureEnd : shortcut->from;
   OpId last_loop = 0;
   OpId ousted_by = kFailureEnd;  // an op that halted the resumed one, and then ended
-  Pass pass{pass_, thread, 0};
+  Pass pass{pass_, fiber, 0};
 
   for (OpId at = tables.ranges[root].begin;;) {
     while (at < watch && ops[at].operation == Operation::test) {
@@ -39,7 +39,7 @@ Verdict Mind::run(Thread thread, NodeId root) {
         at = shortcut->to;
         watch = (++shortcut)->from;
       } else {
-        halt(thread);
+        halt(fiber);
         watch = kFailureEnd;
       }
       continue;
@@ -73,8 +73,8 @@ Verdict Mind::run(Thread thread, NodeId root) {
       }
       return verdict;
     }
-    if (memory().get(thread) == at) {
-      memory().set(thread, 0);
+    if (memory().get(fiber) == at) {
+      memory().set(fiber, 0);
       watch = kFailureEnd;
       ousted_by = std::min(ousted_by, at);
     }
@@ -83,18 +83,18 @@ Verdict Mind::run(Thread thread, NodeId root) {
 }
 
 // What ends after running starts again at once, so that no tick is lost between two rounds.
-Verdict Mind::run_on(Thread thread, NodeId root) {
-  const bool was_running = brain_.tables.ranges[root].contains(memory().get(thread));
-  Verdict verdict = run(thread, root);
+Verdict BrainRunner::run_on(Fiber fiber, NodeId root) {
+  const bool was_running = brain_.tables.ranges[root].contains(memory().get(fiber));
+  Verdict verdict = run(fiber, root);
   if (verdict != Verdict::running && was_running) {
     leaves_.trace(brain_.nodes[root], verdict);
-    verdict = run(thread, root);
+    verdict = run(fiber, root);
   }
   if (verdict != Verdict::running) leaves_.trace(brain_.nodes[root], verdict);
   return verdict;
 }
 
-OpId Mind::follow(const Op& op) {
+OpId BrainRunner::follow(const Op& op) {
   const Behavior& node = *op.node;
   switch (op.operation) {
     case Operation::check: return after(op, leaves_.check(node));
@@ -119,14 +119,14 @@ OpId Mind::follow(const Op& op) {
   return after(op, true);
 }
 
-bool Mind::leaves_loop(const Behavior& node) {
+bool BrainRunner::leaves_loop(const Behavior& node) {
   if (node.amount.empty()) return false;
   const std::uint32_t rounds = memory().get(node.as<Counter>()) + 1;
   memory().set(node.as<Counter>(), rounds);
   return rounds >= static_cast<std::uint32_t>(scope().whole(node.amount, 1, kMaxTimes));
 }
 
-Verdict Mind::run_lasting(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_lasting(const Behavior& node, bool is_resumed) {
   switch (node.kind) {
     case Kind::parallel: return run_parallel(node, is_resumed);
     case Kind::mix: return run_mix(node, is_resumed);
@@ -144,20 +144,20 @@ Verdict Mind::run_lasting(const Behavior& node, bool is_resumed) {
   return verdict;
 }
 
-Verdict Mind::run_parallel(const Behavior& node, bool is_resumed) {
+Verdict BrainRunner::run_parallel(const Behavior& node, bool is_resumed) {
   const auto& parallel = node.as<Parallel>();
   const int spare = static_cast<int>(node.children.size()) - parallel.needs;
   const Choice before = leaves_.choice;
   Parallel::Tally tally = is_resumed ? memory().get(parallel.tally) : Parallel::Tally();
   for (std::size_t i = 0; i < node.children.size(); ++i) {
     if ((((tally.succeeded | tally.failed) >> i) & 1U) != 0) continue;
-    const Verdict verdict = run(parallel.threads[i], node.children[i]);
+    const Verdict verdict = run(parallel.fibers[i], node.children[i]);
     if (verdict == Verdict::running) continue;
     (verdict == Verdict::success ? tally.succeeded : tally.failed) |= 1U << i;
     if (std::popcount(tally.succeeded) < parallel.needs && std::popcount(tally.failed) <= spare) {
       continue;
     }
-    for (const Thread thread : parallel.threads) halt(thread);
+    for (const Fiber fiber : parallel.fibers) halt(fiber);
     if (leaves_.choice.rank > 0) leaves_.choice = before;
     return verdict;
   }
@@ -165,31 +165,31 @@ Verdict Mind::run_parallel(const Behavior& node, bool is_resumed) {
   return Verdict::running;
 }
 
-// Something is about to start. On each thread that leads to it, from the outermost in, it takes the
+// Something is about to start. On each fiber that leads to it, from the outermost in, it takes the
 // place of whatever else was running.
-void Mind::claim(const Pass* pass) {
+void BrainRunner::claim(const Pass* pass) {
   if (pass->outer != nullptr) claim(pass->outer);
-  if (memory().get(pass->thread) == pass->at) return;
-  halt(pass->thread);
-  memory().set(pass->thread, pass->at);
+  if (memory().get(pass->fiber) == pass->at) return;
+  halt(pass->fiber);
+  memory().set(pass->fiber, pass->at);
 }
 
-void Mind::halt(Thread thread) {
-  const std::uint32_t running = memory().get(thread);
+void BrainRunner::halt(Fiber fiber) {
+  const std::uint32_t running = memory().get(fiber);
   if (running == 0) return;
-  memory().set(thread, 0);
+  memory().set(fiber, 0);
   const Behavior& node = *brain_.tables.ops[running].node;
   if (is_action(node.kind)) return leaves_.halt(node);
-  for (const Thread inner : threads_of(node)) halt(inner);
+  for (const Fiber inner : fibers_of(node)) halt(inner);
   if (node.kind == Kind::machine) halt_machine(node.as<Machine>());
 }
 
-void Mind::interrupt(Thread thread) {
-  const std::uint32_t running = memory().get(thread);
+void BrainRunner::interrupt(Fiber fiber) {
+  const std::uint32_t running = memory().get(fiber);
   if (running == 0) return;
-  const auto threads = threads_of(*brain_.tables.ops[running].node);
-  if (threads.empty()) halt(thread);
-  for (const Thread inner : threads) interrupt(inner);
+  const auto fibers = fibers_of(*brain_.tables.ops[running].node);
+  if (fibers.empty()) halt(fiber);
+  for (const Fiber inner : fibers) interrupt(inner);
 }
 
 }  // namespace prowl

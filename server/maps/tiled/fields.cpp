@@ -27,8 +27,8 @@ Result<std::size_t> read_choice(const Element& element, std::string_view name,
   return parse_choice(element.get(name), choices).at(name);
 }
 
-Result<std::vector<Point>> read_points(std::string_view text) {
-  std::vector<Point> points;
+Result<std::vector<Vec2>> read_points(std::string_view text) {
+  std::vector<Vec2> points;
   for (text = trim(text); !text.empty();) {
     const std::string_view pair = text.substr(0, text.find_first_of(" \t\r\n"));
     text = trim(text.substr(pair.size()));
@@ -45,7 +45,7 @@ Result<std::vector<Point>> read_points(std::string_view text) {
   return points;
 }
 
-Result<std::optional<Point>> read_anchor(const Element& tileset) {
+Result<std::optional<Vec2>> read_anchor(const Element& tileset) {
   constexpr std::size_t kUnspecified = 9;
   constexpr std::array kFractions = {0.0, 0.5, 1.0};
   const std::size_t choice =
@@ -53,18 +53,18 @@ Result<std::optional<Point>> read_anchor(const Element& tileset) {
                             {"topleft", "top", "topright", "left", "center", "right", "bottomleft",
                              "bottom", "bottomright", "unspecified"},
                             kUnspecified));
-  if (choice == kUnspecified) return std::optional<Point>();
-  return std::optional(Point{kFractions[choice % 3], kFractions[choice / 3]});
+  if (choice == kUnspecified) return std::optional<Vec2>();
+  return std::optional(Vec2{kFractions[choice % 3], kFractions[choice / 3]});
 }
 
-Result<bool> has_one_tile(Element& tileset, Point tile_size) {
+Result<bool> has_one_tile(Element& tileset, Vec2 tile_size) {
   if (tileset.find("tilecount")) {
     return PROWL_TRY(read_integer(tileset, "tilecount", 0, UINT32_MAX)) == 1;
   }
   // Older files leave the count to the size of the image.
   const Element* image = tileset.child("image");
-  const Point size = PROWL_TRY(image != nullptr ? read_point(*image, "width", "height")
-                                                : read_point(tileset, "imagewidth", "imageheight"));
+  const Vec2 size = PROWL_TRY(image != nullptr ? read_point(*image, "width", "height")
+                                               : read_point(tileset, "imagewidth", "imageheight"));
   return size.x > 0 && size.x < 2 * tile_size.x && size.y < 2 * tile_size.y;
 }
 
@@ -77,9 +77,9 @@ Result<std::int64_t> read_integer(const Element& element, std::string_view name,
   return invalid("{} is missing", name);
 }
 
-Result<Point> read_point(const Element& element, std::string_view x, std::string_view y,
-                         Point fallback) {
-  Point point;
+Result<Vec2> read_point(const Element& element, std::string_view x, std::string_view y,
+                        Vec2 fallback) {
+  Vec2 point;
   point.x = PROWL_TRY(read_number(element, x, fallback.x));
   point.y = PROWL_TRY(read_number(element, y, fallback.y));
   return point;

@@ -10,8 +10,8 @@ Result<std::int64_t> read_integer(const Element& element, std::string_view name,
                                   std::int64_t max, std::optional<std::int64_t> fallback = {});
 
 /// Two attributes in pixels. Each is that of `fallback` if absent.
-Result<Point> read_point(const Element& element, std::string_view x, std::string_view y,
-                         Point fallback = {});
+Result<Vec2> read_point(const Element& element, std::string_view x, std::string_view y,
+                        Vec2 fallback = {});
 
 /// The `width` and `height` in cells, checked against the limits of a grid.
 Result<Rect> read_size(const Element& element);

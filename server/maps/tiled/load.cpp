@@ -20,7 +20,7 @@ bool ends_in(std::string_view name, std::initializer_list<std::string_view> endi
 
 std::size_t bytes_of(const Object& object) {
   std::size_t bytes =
-      object.name.size() + object.type.size() + (object.points.size() * sizeof(Point));
+      object.name.size() + object.type.size() + (object.points.size() * sizeof(Vec2));
   for (const Property& property : object.properties) {
     bytes += sizeof(Property) + property.name.size() + property.value.size();
   }

@@ -25,9 +25,9 @@ struct Tile {
 struct Tileset {
   std::string name;
   Properties properties;
-  Point tile_size;
+  Vec2 tile_size;
   bool has_one_tile = false;
-  std::optional<Point> anchor;          ///< Of its tile objects, from (0,0) top left to (1,1).
+  std::optional<Vec2> anchor;           ///< Of its tile objects, from (0,0) top left to (1,1).
   std::map<std::uint32_t, Tile> tiles;  ///< Those that the file describes.
 };
 
@@ -72,10 +72,10 @@ struct Object {
   std::string type;
   Properties properties;  ///< Its template's, then its own. The last of a name holds.
   Form form = Form::rectangle;
-  Point position;
-  Point size;
-  double rotation = 0;        ///< In degrees, clockwise about its position.
-  std::vector<Point> points;  ///< From its position. A polygon or a polyline has at least one.
+  Vec2 position;
+  Vec2 size;
+  double rotation = 0;       ///< In degrees, clockwise about its position.
+  std::vector<Vec2> points;  ///< From its position. A polygon or a polyline has at least one.
   TileRef tile;
 };
 
@@ -86,7 +86,7 @@ struct MapLayer {
   std::string type;
   std::optional<std::size_t> group;  ///< An earlier layer.
   Properties properties;
-  Point offset;  ///< In pixels, with that of its groups.
+  Vec2 offset;  ///< In pixels, with that of its groups.
   std::vector<Chunk> chunks;
   std::vector<Object> objects;
 };

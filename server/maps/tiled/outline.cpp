@@ -11,45 +11,45 @@ namespace prowl::tiled {
 namespace {
 
 /// Moves every outline a hair, so that one drawn through the centres of cells falls to one side.
-constexpr Point kNudge = {-1e-5, -1.618e-5};
+constexpr Vec2 kNudge = {-1e-5, -1.618e-5};
 
 /// The cosine and sine, by their series: libm's differ between machines, and a map must not.
-Point unit_vector(double degrees) {
+Vec2 unit_vector(double degrees) {
   degrees = std::fmod(std::fmod(degrees, 360) + 360, 360);
   const double angle = std::fmod(degrees, 90) * std::numbers::pi / 180;
-  Point sum;
-  Point term{1, 0};
+  Vec2 sum;
+  Vec2 term{1, 0};
   for (int power = 1; power <= 22; ++power) {
     sum = sum + term;
-    term = Point{-term.y, term.x} * (angle / power);
+    term = Vec2{-term.y, term.x} * (angle / power);
   }
   for (int quarter = 90; quarter <= degrees; quarter += 90) sum = {-sum.y, sum.x};
   return sum;
 }
 
-std::vector<Point> box(Point corner, Point size) {
-  return {corner, corner + Point{size.x, 0}, corner + size, corner + Point{0, size.y}};
+std::vector<Vec2> box(Vec2 corner, Vec2 size) {
+  return {corner, corner + Vec2{size.x, 0}, corner + size, corner + Vec2{0, size.y}};
 }
 
-std::vector<Point> rounded_box(Point size, Point radius) {
+std::vector<Vec2> rounded_box(Vec2 size, Vec2 radius) {
   constexpr int kStepsPerQuarter = 16;
-  const Point straight = (size * 0.5) - radius;
-  std::vector<Point> points;
+  const Vec2 straight = (size * 0.5) - radius;
+  std::vector<Vec2> points;
   for (int quarter = 0; quarter < 4; ++quarter) {
-    const Point pivot = (size * 0.5) + Point{quarter % 3 == 0 ? straight.x : -straight.x,
-                                             quarter < 2 ? straight.y : -straight.y};
+    const Vec2 pivot = (size * 0.5) + Vec2{quarter % 3 == 0 ? straight.x : -straight.x,
+                                           quarter < 2 ? straight.y : -straight.y};
     for (int step = 0; step <= kStepsPerQuarter; ++step) {
-      const Point unit = unit_vector((90.0 * quarter) + (90.0 * step / kStepsPerQuarter));
-      points.push_back(pivot + Point{unit.x * radius.x, unit.y * radius.y});
+      const Vec2 unit = unit_vector((90.0 * quarter) + (90.0 * step / kStepsPerQuarter));
+      points.push_back(pivot + Vec2{unit.x * radius.x, unit.y * radius.y});
     }
   }
   return points;
 }
 
 /// The points of anything but a tile, from its position and before it is turned.
-std::vector<Point> points_of(const Object& object) {
+std::vector<Vec2> points_of(const Object& object) {
   if (object.form == Form::polygon || object.form == Form::polyline) return object.points;
-  if (object.form == Form::point || (object.size.x == 0 && object.size.y == 0)) return {Point{}};
+  if (object.form == Form::point || (object.size.x == 0 && object.size.y == 0)) return {Vec2{}};
   if (object.form == Form::ellipse) return rounded_box(object.size, object.size * 0.5);
   const double radius = std::min(object.size.x, object.size.y) / 2;
   if (object.form == Form::capsule) return rounded_box(object.size, {radius, radius});
@@ -57,32 +57,32 @@ std::vector<Point> points_of(const Object& object) {
 }
 
 struct Box {
-  Point low;
-  Point high;
+  Vec2 low;
+  Vec2 high;
 };
 
-Box box_around(std::span<const Point> points) {
+Box box_around(std::span<const Vec2> points) {
   Box result{points.front(), points.front()};
-  for (const Point point : points) {
+  for (const Vec2 point : points) {
     result.low = {std::min(result.low.x, point.x), std::min(result.low.y, point.y)};
     result.high = {std::max(result.high.x, point.x), std::max(result.high.y, point.y)};
   }
   return result;
 }
 
-bool is_left_of(Point from, Point to, Point point) {
+bool is_left_of(Vec2 from, Vec2 to, Vec2 point) {
   return (to.x - from.x) * (point.y - from.y) < (to.y - from.y) * (point.x - from.x);
 }
 
-bool cross(Point a, Point b, Point c, Point d) {
+bool cross(Vec2 a, Vec2 b, Vec2 c, Vec2 d) {
   return is_left_of(a, b, c) != is_left_of(a, b, d) && is_left_of(c, d, a) != is_left_of(c, d, b);
 }
 
 /// The fractions of the way from `a` to `b` between which the segment is inside `area`.
-std::pair<double, double> clip(Point a, Point b, const Box& area) {
+std::pair<double, double> clip(Vec2 a, Vec2 b, const Box& area) {
   double enter = 0;
   double leave = 1;
-  for (const auto axis : {&Point::x, &Point::y}) {
+  for (const auto axis : {&Vec2::x, &Vec2::y}) {
     const double run = b.*axis - a.*axis;
     if (run == 0) {
       if (a.*axis < area.low.*axis || a.*axis > area.high.*axis) return {1, 0};
@@ -97,10 +97,10 @@ std::pair<double, double> clip(Point a, Point b, const Box& area) {
 }
 
 /// Where the sides of a polygon cut the level `y`, in order.
-std::vector<double> cuts_at(std::span<const Point> points, double y) {
+std::vector<double> cuts_at(std::span<const Vec2> points, double y) {
   std::vector<double> cuts;
-  Point a = points.back();
-  for (const Point b : points) {
+  Vec2 a = points.back();
+  for (const Vec2 b : points) {
     if ((a.y <= y) != (b.y <= y)) cuts.push_back(a.x + ((y - a.y) / (b.y - a.y) * (b.x - a.x)));
     a = b;
   }
@@ -116,42 +116,42 @@ Result<Outline> outline_of(const Object& object, const MapLayer& layer, const La
   PROWL_TRY(effort.spend(is_round ? 1024 : 32 + (4 * std::ssize(object.points))));
   // On an isometric map, objects are measured along the map's axes, both in tile heights.
   const Shape shape = layout.topology().shape();
-  const auto project = [&](Point point) {
+  const auto project = [&](Vec2 point) {
     return shape == Shape::isometric ? layout.from_flat(point * (1 / layout.tile().y)) : point;
   };
-  const Point position = project(object.position) + layer.offset;
-  const Point turn = unit_vector(object.rotation);
-  const auto place = [&](Point point) {
-    return layout.to_flat(position + (turn * point.x) + (Point{-turn.y, turn.x} * point.y));
+  const Vec2 position = project(object.position) + layer.offset;
+  const Vec2 turn = unit_vector(object.rotation);
+  const auto place = [&](Vec2 point) {
+    return layout.to_flat(position + (turn * point.x) + (Vec2{-turn.y, turn.x} * point.y));
   };
   // A point on a border belongs to the cell that starts there, whatever the rounding.
-  const auto cell_at = [&](Point flat) { return layout.flat_cell_at(flat - (kNudge * 0.01)); };
+  const auto cell_at = [&](Vec2 flat) { return layout.flat_cell_at(flat - (kNudge * 0.01)); };
 
   Outline outline;
   if (object.form != Form::tile) {
-    for (const Point point : points_of(object)) outline.points.push_back(place(project(point)));
+    for (const Vec2 point : points_of(object)) outline.points.push_back(place(project(point)));
     outline.closed = object.form != Form::polyline && outline.points.size() > 1;
     const Box around = box_around(outline.points);
     outline.cell = cell_at((around.low + around.high) * 0.5);
     if (object.form == Form::polygon || object.form == Form::polyline) {
-      for (const Point point : outline.points) outline.corners.push_back(cell_at(point));
+      for (const Vec2 point : outline.points) outline.corners.push_back(cell_at(point));
     }
     return outline;
   }
 
   // A tile is an upright picture in every orientation, and stands on the cell at its foot.
   const Tileset* tileset = object.tile.tileset;
-  Point size = object.size;
+  Vec2 size = object.size;
   if (size.x == 0 || size.y == 0) size = tileset != nullptr ? tileset->tile_size : layout.tile();
-  Point anchor{shape == Shape::isometric ? 0.5 : 0, 1};
+  Vec2 anchor{shape == Shape::isometric ? 0.5 : 0, 1};
   if (tileset != nullptr) anchor = tileset->anchor.value_or(anchor);
-  const Point corner{-anchor.x * size.x, -anchor.y * size.y};
-  const Point foot =
-      place(corner + Point{size.x / 2, size.y - (std::min(size.y, layout.tile().y) / 2)});
+  const Vec2 corner{-anchor.x * size.x, -anchor.y * size.y};
+  const Vec2 foot =
+      place(corner + Vec2{size.x / 2, size.y - (std::min(size.y, layout.tile().y) / 2)});
   outline.cell = cell_at(foot);
   outline.closed = shape == Shape::square;
   if (outline.closed) {
-    for (const Point point : box(corner, size)) outline.points.push_back(place(point));
+    for (const Vec2 point : box(corner, size)) outline.points.push_back(place(point));
   } else {
     outline.points = {foot};
   }
@@ -173,7 +173,7 @@ Result<std::vector<Rect>> cells_inside(const Outline& outline, const Model& mode
 
   std::vector<Rect> runs;  // in lines, until the end
   for (std::int32_t line = top; outline.closed && line <= bottom; ++line) {
-    const Point start = layout.flat_center(layout.as_lines(Cell{0, line})) - kNudge;
+    const Vec2 start = layout.flat_center(layout.as_lines(Cell{0, line})) - kNudge;
     const std::vector<double> cuts = cuts_at(outline.points, start.y);
     PROWL_TRY(effort.spend(std::ssize(outline.points) + (16 * std::ssize(cuts))));
     for (std::size_t i = 0; i + 1 < cuts.size(); i += 2) {
@@ -200,13 +200,13 @@ Result<std::vector<Edge>> edges_crossed(const Outline& outline, const Model& mod
                                         Effort& effort) {
   const Layout& layout = model.layout;
   const Topology& topology = layout.topology();
-  const Box map{layout.flat_center(model.bounds.origin) - Point{1, 1},
-                layout.flat_center(model.bounds.last()) + Point{1, 1}};
+  const Box map{layout.flat_center(model.bounds.origin) - Vec2{1, 1},
+                layout.flat_center(model.bounds.last()) + Vec2{1, 1}};
   std::vector<Edge> edges;
   const std::size_t count = outline.points.size();
   for (std::size_t i = 0; i + (outline.closed ? 0 : 1) < count; ++i) {
-    const Point a = outline.points[i] + kNudge;
-    const Point b = outline.points[(i + 1) % count] + kNudge;
+    const Vec2 a = outline.points[i] + kNudge;
+    const Vec2 b = outline.points[(i + 1) % count] + kNudge;
     const auto [enter, leave] = clip(a, b, map);
     if (enter > leave) continue;
     // At a quarter of a cell a step, one sample falls in a cell beside every crossing.

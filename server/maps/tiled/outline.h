@@ -11,7 +11,7 @@ namespace prowl::tiled {
 
 /// An object's shape, on the layout's flat plane.
 struct Outline {
-  std::vector<Point> points;  ///< At least one.
+  std::vector<Vec2> points;  ///< At least one.
   bool closed = false;
   Cell cell;                  ///< Where a point or a tile stands, or the middle of anything else.
   std::vector<Cell> corners;  ///< Under each point of a polygon or a polyline.

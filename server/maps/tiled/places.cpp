@@ -62,20 +62,20 @@ class PlaceReader {
   /// The cell nearest to the middle of an area. An open one is better, since things spawn there.
   Cell central_cell(std::span<const Rect> area) const {
     const Layout& layout = model_.layout;
-    const Point origin = layout.center(model_.bounds.origin);
-    Point sum;
+    const Vec2 origin = layout.center(model_.bounds.origin);
+    Vec2 sum;
     double count = 0;
     for (const Rect& rect : area) {
       const auto cells = static_cast<double>(rect.area());
-      const Point middle = (layout.center(rect.origin) + layout.center(rect.last())) * 0.5;
+      const Vec2 middle = (layout.center(rect.origin) + layout.center(rect.last())) * 0.5;
       sum = sum + ((middle - origin) * cells);
       count += cells;
     }
-    const Point middle = origin + Point{sum.x / count, sum.y / count};
+    const Vec2 middle = origin + Vec2{sum.x / count, sum.y / count};
     std::optional<std::tuple<bool, double, Cell>> best;
     for (const Rect& rect : area) {
       rect.for_each([&](Cell cell) {
-        const Point off = layout.center(cell) - middle;
+        const Vec2 off = layout.center(cell) - middle;
         const std::tuple rank(is_blocked(cell), (off.x * off.x) + (off.y * off.y), cell);
         if (!best || rank < *best) best = rank;
       });

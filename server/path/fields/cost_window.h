@@ -49,10 +49,10 @@ class CostWindow {
   Level& at(Cell cell) { return levels_[index_of(cell - area_.origin)]; }
 
   /// Starts to fetch the levels around any cell.
-  void expect(Cell cell) const {
+  void prefetch(Cell cell) const {
     if (!area_.contains(cell)) return;
     const Level* const here = &levels_[index_of(cell - area_.origin)];
-    for (const int row : {-1, 0, 1}) prefetch(here + (std::ptrdiff_t{row} * pitch()));
+    for (const int row : {-1, 0, 1}) prefetch_memory(here + (std::ptrdiff_t{row} * pitch()));
   }
   /// The directions in which a neighbour's level is less than this. Those outside count as
   /// `outside`.

@@ -48,9 +48,9 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
     if (walk == kBeyond || (has_own_ways && (!ground.fits(cell) || is_barred(cell)))) return;
     unsigned danger = walk < safe_ ? kBeyond : danger_of_staying(walk);
     if (has_own_ways && danger > 0) {
-      for_each_leg_from(ground, cell, [&](const Leg& leg) {
-        if (walk_[leg.to] == kBeyond && !is_barred(leg.to)) {
-          danger = std::min(danger, rise(grid, leg));
+      for_each_arc_from(ground, cell, [&](const Arc& arc) {
+        if (walk_[arc.to] == kBeyond && !is_barred(arc.to)) {
+          danger = std::min(danger, rise(grid, arc));
         }
       });
     }

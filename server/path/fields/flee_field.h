@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "path/arcs.h"
 #include "path/fields/cost_window.h"
-#include "path/legs.h"
 
 namespace prowl {
 
@@ -37,17 +37,17 @@ class FleeField {
   unsigned danger(Cell cell) const { return danger_.area().contains(cell) ? danger_.at(cell) : 0; }
   /// Whether some way leads from there to a safe cell, without passing through a threat.
   bool has_way_out(Cell cell) const { return danger(cell) < kUnsafe; }
-  void expect(Cell cell) const {
-    walk_.expect(cell);
-    danger_.expect(cell);
+  void prefetch(Cell cell) const {
+    walk_.prefetch(cell);
+    danger_.prefetch(cell);
   }
   Directions downhill(const Topology& topology, Cell cell) const {
     return danger_.below(topology, cell, danger(cell), 0);
   }
   /// What a move adds to the danger at its far end.
-  unsigned rise(const Grid& grid, const Leg& leg) const {
-    if (leg.direction == kByLink) return LevelScale()(leg.cost);
-    return (grid.is_diagonal(leg.direction) ? length_.diagonal : length_.straight) + toll(leg.to);
+  unsigned rise(const Grid& grid, const Arc& arc) const {
+    if (arc.direction == kByLink) return LevelScale()(arc.cost);
+    return (grid.is_diagonal(arc.direction) ? length_.diagonal : length_.straight) + toll(arc.to);
   }
 
  private:

@@ -1,9 +1,9 @@
-// Corners are taken out of the graph one by one, the least important first, and each leaves
+// Subgoals are taken out of the graph one by one, the least important first, and each leaves
 // shortcuts between those of its neighbours that have no other way as cheap.
 //
-// The other ways are looked for only among the neighbours, and through one more corner between any
+// The other ways are looked for only among the neighbours, and through one more subgoal between any
 // two. That is a small table and no search. The graph is read a few chunks ahead of the work, and
-// most corners go before the rest is read, so the whole of it is never in memory.
+// most subgoals go before the rest is read, so the whole of it is never in memory.
 #include "path/index/contraction.h"
 
 #include <algorithm>
@@ -16,11 +16,11 @@ namespace prowl {
 namespace {
 
 constexpr std::uint32_t kNoPlace = UINT32_MAX;
-/// Corners are first looked at in batches of this many, and go at once if they are no more
+/// Subgoals are first looked at in batches of this many, and go at once if they are no more
 /// important.
-constexpr std::uint32_t kBatchCorners = 4'096;
+constexpr std::uint32_t kBatchSubgoals = 4'096;
 constexpr float kEarlyImportance = 10;
-/// A corner with more neighbours than this has only the shortest of other ways looked for.
+/// A subgoal with more neighbours than this has only the shortest of other ways looked for.
 constexpr std::size_t kMaxNeighborsToClose = 64;
 
 /// Each is listed at both its ends.
@@ -31,7 +31,7 @@ struct LiveEdge {
   std::uint32_t hops;  // of the graph, that it stands for
 };
 
-struct LiveCorner {
+struct LiveSubgoal {
   std::vector<LiveEdge> edges;
   std::uint32_t place =
       kNoPlace;  // scratch: among the neighbours, or after them among the sightings
@@ -39,24 +39,24 @@ struct LiveCorner {
   bool is_gone = false;
 };
 
-/// The costs between the neighbours of one corner, by ways that do not pass it.
+/// The costs between the neighbours of one subgoal, by ways that do not pass it.
 class Bypasses {
  public:
-  void find(std::vector<LiveCorner>& corners, std::uint32_t centre, SearchMeter& meter) {
-    const std::vector<LiveEdge>& spokes = corners[centre].edges;
+  void find(std::vector<LiveSubgoal>& subgoals, std::uint32_t centre, SearchMeter& meter) {
+    const std::vector<LiveEdge>& spokes = subgoals[centre].edges;
     size_ = spokes.size();
     pitch_ = (size_ + 1) / 2;
     costs_.assign(size_ * pitch_, Two{} + static_cast<double>(kOutOfReach));
-    for (std::uint32_t i = 0; i < size_; ++i) corners[spokes[i].other].place = i;
+    for (std::uint32_t i = 0; i < size_; ++i) subgoals[spokes[i].other].place = i;
     for (std::uint32_t i = 0; i < size_; ++i) {
       lower(i, i, 0);
-      for (const LiveEdge& edge : corners[spokes[i].other].edges) {
-        if (edge.other != centre) note(i, edge, corners[edge.other].place);
+      for (const LiveEdge& edge : subgoals[spokes[i].other].edges) {
+        if (edge.other != centre) note(i, edge, subgoals[edge.other].place);
       }
     }
     meter.glance(std::ssize(sightings_) + static_cast<std::int64_t>(size_ * size_));
-    for (const LiveEdge& spoke : spokes) corners[spoke.other].place = kNoPlace;
-    for (const Sighting& sighting : sightings_) corners[sighting.corner].place = kNoPlace;
+    for (const LiveEdge& spoke : spokes) subgoals[spoke.other].place = kNoPlace;
+    for (const Sighting& sighting : sightings_) subgoals[sighting.subgoal].place = kNoPlace;
     sightings_.clear();
     if (size_ <= kMaxNeighborsToClose) close();
   }
@@ -68,12 +68,12 @@ class Bypasses {
  private:
   // A double holds any cost that an arc can, exactly.
   using Two = double __attribute__((vector_size(16)));
-  /// An edge from a neighbour to a corner that is none.
+  /// An edge from a neighbour to a subgoal that is none.
   struct Sighting {
     std::array<Cost, 2> costs;
     std::uint32_t neighbor;
-    std::uint32_t corner;
-    std::uint32_t earlier;  // the place of the last one of the same corner
+    std::uint32_t subgoal;
+    std::uint32_t earlier;  // the place of the last one of the same subgoal
   };
 
   void lower(std::size_t from, std::size_t to, Cost cost) {
@@ -115,16 +115,16 @@ class Bypasses {
 
 class Contraction {
  public:
-  Contraction(const CornerGraph& graph, std::size_t max_bytes, SearchMeter& meter)
-      : graph_(graph), max_bytes_(max_bytes), meter_(meter), corners_(graph.size()) {}
+  Contraction(const SubgoalGraph& graph, std::size_t max_bytes, SearchMeter& meter)
+      : graph_(graph), max_bytes_(max_bytes), meter_(meter), subgoals_(graph.size()) {}
 
-  std::unique_ptr<CornerTable> run() {
+  std::unique_ptr<SubgoalTable> run() {
     const int top = graph_.mover().grid().bounds().origin.y;
-    const auto chunk_row = [&](std::uint32_t corner) {
-      return (graph_.cell_of(corner).y - top) / kChunkSide;
+    const auto chunk_row = [&](std::uint32_t subgoal) {
+      return (graph_.cell_of(subgoal).y - top) / kChunkSide;
     };
-    for (std::uint32_t begin = 0; begin < graph_.size(); begin += kBatchCorners) {
-      const std::uint32_t end = std::min(graph_.size(), begin + kBatchCorners);
+    for (std::uint32_t begin = 0; begin < graph_.size(); begin += kBatchSubgoals) {
+      const std::uint32_t end = std::min(graph_.size(), begin + kBatchSubgoals);
       while (read_ < graph_.size() && chunk_row(read_) <= chunk_row(end - 1) + 1) {
         read_next();
         if (!has_room()) return nullptr;
@@ -137,14 +137,14 @@ class Contraction {
 
  private:
   bool has_room() const {
-    const std::size_t per_corner = sizeof(LiveCorner) + (2 * sizeof(std::uint32_t));
-    return !is_too_dear_ && (corners_.size() * per_corner) + (live_edges_ * sizeof(LiveEdge)) +
+    const std::size_t per_subgoal = sizeof(LiveSubgoal) + (2 * sizeof(std::uint32_t));
+    return !is_too_dear_ && (subgoals_.size() * per_subgoal) + (live_edges_ * sizeof(LiveEdge)) +
                                     (arcs_.size() * sizeof(UpwardArc)) <=
                                 max_bytes_;
   }
 
-  void add_edge(std::uint32_t corner, const LiveEdge& edge) {
-    std::vector<LiveEdge>& edges = corners_[corner].edges;
+  void add_edge(std::uint32_t subgoal, const LiveEdge& edge) {
+    std::vector<LiveEdge>& edges = subgoals_[subgoal].edges;
     if (edges.size() == edges.capacity()) {
       live_edges_ -= edges.capacity();
       edges.reserve(std::max<std::size_t>(edges.size() + (edges.size() / 2), 8));
@@ -154,9 +154,9 @@ class Contraction {
   }
 
   /// There may be a shortcut in its place already.
-  void merge_edge(std::uint32_t corner, const LiveEdge& edge) {
-    const auto known = std::ranges::find(corners_[corner].edges, edge.other, &LiveEdge::other);
-    if (known == corners_[corner].edges.end()) return add_edge(corner, edge);
+  void merge_edge(std::uint32_t subgoal, const LiveEdge& edge) {
+    const auto known = std::ranges::find(subgoals_[subgoal].edges, edge.other, &LiveEdge::other);
+    if (known == subgoals_[subgoal].edges.end()) return add_edge(subgoal, edge);
     for (const std::size_t way : {0U, 1U}) {
       if (edge.costs[way] > known->costs[way]) continue;
       known->costs[way] = edge.costs[way];
@@ -165,34 +165,34 @@ class Contraction {
   }
 
   void read_next() {
-    const std::uint32_t corner = read_++;
-    graph_.find_edges(corner, found_, meter_);
-    for (const CornerEdge& edge : found_) {
-      if (edge.other < corner) continue;
+    const std::uint32_t subgoal = read_++;
+    graph_.find_edges(subgoal, found_, meter_);
+    for (const SubgoalEdge& edge : found_) {
+      if (edge.other < subgoal) continue;
       const auto via = [&](std::size_t way) {
         return edge.by_link[way] ? UpwardArc::kLink : UpwardArc::kHop;
       };
-      merge_edge(corner, {edge.costs, {via(0), via(1)}, edge.other, 1});
-      merge_edge(edge.other, {{edge.costs[1], edge.costs[0]}, {via(1), via(0)}, corner, 1});
+      merge_edge(subgoal, {edge.costs, {via(0), via(1)}, edge.other, 1});
+      merge_edge(edge.other, {{edge.costs[1], edge.costs[0]}, {via(1), via(0)}, subgoal, 1});
     }
   }
 
-  /// Contracts those of these corners that are, or come to be, no more important than `most`.
+  /// Contracts those of these subgoals that are, or come to be, no more important than `most`.
   bool contract_among(std::uint32_t begin, std::uint32_t end, float most) {
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
-    for (std::uint32_t corner = begin; corner < end; ++corner) {
-      if (!corners_[corner].is_gone) queue.emplace(weigh(corner), corner);
+    for (std::uint32_t subgoal = begin; subgoal < end; ++subgoal) {
+      if (!subgoals_[subgoal].is_gone) queue.emplace(weigh(subgoal), subgoal);
     }
     while (!queue.empty() && queue.top().first <= most) {
-      const auto [was, corner] = queue.top();
+      const auto [was, subgoal] = queue.top();
       queue.pop();
-      const float importance = weigh(corner);
+      const float importance = weigh(subgoal);
       if (importance > was + kSlack) {
-        queue.emplace(importance, corner);
+        queue.emplace(importance, subgoal);
         continue;
       }
-      contract(corner);
+      contract(subgoal);
       if (!has_room()) return false;
     }
     return true;
@@ -204,10 +204,10 @@ class Contraction {
            spokes_[from].costs[1] + spokes_[to].costs[0] < bypasses_.between(from, to);
   }
 
-  /// Readies `contract`, and gives the corner's importance.
-  float weigh(std::uint32_t corner) {
-    bypasses_.find(corners_, corner, meter_);
-    const std::vector<LiveEdge>& edges = corners_[corner].edges;
+  /// Readies `contract`, and gives the subgoal's importance.
+  float weigh(std::uint32_t subgoal) {
+    bypasses_.find(subgoals_, subgoal, meter_);
+    const std::vector<LiveEdge>& edges = subgoals_[subgoal].edges;
     spokes_ = edges;
     // A spoke is of no use if the way along another is as cheap.
     for (std::size_t i = 0; i < edges.size(); ++i) {
@@ -233,7 +233,7 @@ class Contraction {
     const auto growth = [&](std::size_t k) {
       return static_cast<float>(added[k]) / static_cast<float>(removed[k]);
     };
-    return (kLevelWeight * static_cast<float>(corners_[corner].level)) + growth(0) + growth(1);
+    return (kLevelWeight * static_cast<float>(subgoals_[subgoal].level)) + growth(0) + growth(1);
   }
   static constexpr float kLevelWeight = 1;
 
@@ -263,11 +263,11 @@ class Contraction {
     const auto is_void = [&](const LiveEdge& edge) {
       return edge.other == centre || std::min(edge.costs[0], edge.costs[1]) == kOutOfReach;
     };
-    LiveCorner& neighbor = corners_[spokes_[own].other];
-    neighbor.level = std::max<int>(neighbor.level, corners_[centre].level + 1);
+    LiveSubgoal& neighbor = subgoals_[spokes_[own].other];
+    neighbor.level = std::max<int>(neighbor.level, subgoals_[centre].level + 1);
     is_joined_.assign(spokes_.size(), 0);
     for (LiveEdge& edge : neighbor.edges) {
-      const std::uint32_t place = corners_[edge.other].place;
+      const std::uint32_t place = subgoals_[edge.other].place;
       if (place == kNoPlace) continue;
       is_joined_[place] = 1;
       amend(edge, place);
@@ -282,21 +282,21 @@ class Contraction {
     }
   }
 
-  void contract(std::uint32_t corner) {
-    order_.push_back(corner);
+  void contract(std::uint32_t subgoal) {
+    order_.push_back(subgoal);
     firsts_.push_back(arcs_.size());
     for (std::uint32_t i = 0; i < spokes_.size(); ++i) {
       store(spokes_[i]);
-      corners_[spokes_[i].other].place = i;
+      subgoals_[spokes_[i].other].place = i;
     }
-    for (std::uint32_t i = 0; i < spokes_.size(); ++i) rejoin(corner, i);
-    for (const LiveEdge& spoke : spokes_) corners_[spoke.other].place = kNoPlace;
-    live_edges_ -= corners_[corner].edges.capacity();
-    corners_[corner] = {.is_gone = true};
+    for (std::uint32_t i = 0; i < spokes_.size(); ++i) rejoin(subgoal, i);
+    for (const LiveEdge& spoke : spokes_) subgoals_[spoke.other].place = kNoPlace;
+    live_edges_ -= subgoals_[subgoal].edges.capacity();
+    subgoals_[subgoal] = {.is_gone = true};
   }
 
-  std::unique_ptr<CornerTable> finish() {
-    corners_ = {};
+  std::unique_ptr<SubgoalTable> finish() {
+    subgoals_ = {};
     firsts_.push_back(arcs_.size());
     std::vector<std::uint32_t> ranks(order_.size());
     for (std::uint32_t rank = 0; rank < order_.size(); ++rank) ranks[order_[rank]] = rank;
@@ -312,10 +312,10 @@ class Contraction {
     return std::make_unique<Hierarchy>(graph_, order_, std::move(firsts_), std::move(arcs));
   }
 
-  const CornerGraph& graph_;
+  const SubgoalGraph& graph_;
   std::size_t max_bytes_;
   SearchMeter& meter_;
-  std::vector<LiveCorner> corners_;
+  std::vector<LiveSubgoal> subgoals_;
   std::uint32_t read_ = 0;
   std::size_t live_edges_ = 0;  // that there is memory for
 
@@ -324,19 +324,19 @@ class Contraction {
   std::deque<UpwardArc> arcs_;
   bool is_too_dear_ = false;
 
-  std::vector<CornerEdge> found_;
+  std::vector<SubgoalEdge> found_;
   Bypasses bypasses_;
-  std::vector<LiveEdge> spokes_;  // of the corner that was weighed last
+  std::vector<LiveEdge> spokes_;  // of the subgoal that was weighed last
   std::vector<std::uint8_t> is_joined_;
 };
 
 }  // namespace
 
-std::unique_ptr<CornerTable> build_hierarchy(const CornerGraph& graph, std::size_t max_bytes,
-                                             SearchMeter& meter) {
+std::unique_ptr<SubgoalTable> build_hierarchy(const SubgoalGraph& graph, std::size_t max_bytes,
+                                              SearchMeter& meter) {
   // No grid's hierarchy comes out smaller.
-  constexpr std::size_t kLeastBytesPerCorner = 96;
-  if (graph.size() >= UpwardArc::kLink || graph.size() * kLeastBytesPerCorner > max_bytes)
+  constexpr std::size_t kLeastBytesPerSubgoal = 96;
+  if (graph.size() >= UpwardArc::kLink || graph.size() * kLeastBytesPerSubgoal > max_bytes)
     return nullptr;
   return Contraction(graph, max_bytes, meter).run();
 }

@@ -2,13 +2,13 @@
 
 #include <memory>
 
-#include "path/index/corner_table.h"
+#include "path/index/subgoal_table.h"
 
 namespace prowl {
 
 /// A hierarchy (see hierarchy.h). Null if it would take more memory than that, even while it is
 /// being built, or if a shortcut would be too dear to store.
-std::unique_ptr<CornerTable> build_hierarchy(const CornerGraph& graph, std::size_t max_bytes,
-                                             SearchMeter& meter);
+std::unique_ptr<SubgoalTable> build_hierarchy(const SubgoalGraph& graph, std::size_t max_bytes,
+                                              SearchMeter& meter);
 
 }  // namespace prowl

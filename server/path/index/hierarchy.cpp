@@ -8,7 +8,7 @@
 namespace prowl {
 
 /// A search upward from one side of a query. Its heap orders by all but the last bits of a cost, so
-/// once in a long while it takes a corner twice.
+/// once in a long while it takes a subgoal twice.
 class Hierarchy::Climb {
  public:
   Climb(const Hierarchy& hierarchy, std::size_t way, std::span<const Hop> hops,
@@ -22,18 +22,18 @@ class Hierarchy::Climb {
     if (parents_.size() < hierarchy.ranks_.size()) parents_.resize(hierarchy.ranks_.size());
     heap_.clear();
     for (const Hop& hop : hops)
-      offer(hierarchy.ranks_[hop.corner], hop.cost, hierarchy.ranks_[hop.corner]);
+      offer(hierarchy.ranks_[hop.subgoal], hop.cost, hierarchy.ranks_[hop.subgoal]);
   }
 
-  /// No corner that is yet to be taken costs less.
+  /// No subgoal that is yet to be taken costs less.
   Cost floor() const {
     return heap_.empty() ? kOutOfReach
-                         : static_cast<Cost>(heap_[0] >> UpwardArc::kCornerBits) << kRoughBits;
+                         : static_cast<Cost>(heap_[0] >> UpwardArc::kSubgoalBits) << kRoughBits;
   }
   Cost cost_of(std::uint32_t rank) const { return costs_.costs[rank]; }
   std::uint32_t parent_of(std::uint32_t rank) const { return parents_[rank]; }
 
-  /// Takes the cheapest corner, and gives its rank. It goes no further if a higher one has a
+  /// Takes the cheapest subgoal, and gives its rank. It goes no further if a higher one has a
   /// cheaper way down to it.
   std::uint32_t step(Cost limit) {
     std::ranges::pop_heap(heap_, std::greater());
@@ -60,12 +60,12 @@ class Hierarchy::Climb {
   static constexpr int kRoughBits = 20;
 
   static std::uint64_t key_of(std::uint32_t rank, Cost cost) {
-    return static_cast<std::uint64_t>(cost >> kRoughBits) << UpwardArc::kCornerBits | rank;
+    return static_cast<std::uint64_t>(cost >> kRoughBits) << UpwardArc::kSubgoalBits | rank;
   }
 
   void offer(std::uint32_t rank, Cost cost, std::uint32_t parent) {
     if (cost >= cost_of(rank)) return;
-    prefetch(hierarchy_.arcs_of(rank).data());
+    prefetch_memory(hierarchy_.arcs_of(rank).data());
     costs_.write(rank, cost);
     parents_[rank] = parent;
     heap_.push_back(key_of(rank, cost));
@@ -79,7 +79,7 @@ class Hierarchy::Climb {
   std::vector<std::uint64_t>& heap_;
 };
 
-Hierarchy::Hierarchy(const CornerGraph& graph, std::span<const std::uint32_t> order,
+Hierarchy::Hierarchy(const SubgoalGraph& graph, std::span<const std::uint32_t> order,
                      std::vector<std::uint32_t> firsts, std::vector<UpwardArc> arcs)
     : ranks_(order.size()),
       cells_(order.size()),
@@ -91,9 +91,9 @@ Hierarchy::Hierarchy(const CornerGraph& graph, std::span<const std::uint32_t> or
   }
 }
 
-void Hierarchy::find_chain(const CornerGraph& /*graph*/, std::span<const Hop> from,
+void Hierarchy::find_chain(const SubgoalGraph& /*graph*/, std::span<const Hop> from,
                            std::span<const Hop> to, TableScratch& scratch, SearchMeter& meter,
-                           CornerChain& best) const {
+                           SubgoalChain& best) const {
   std::array climbs = {Climb(*this, 0, from, scratch), Climb(*this, 1, to, scratch)};
   std::optional<std::uint32_t> top;
   while (std::min(climbs[0].floor(), climbs[1].floor()) < best.cost) {
@@ -112,19 +112,19 @@ void Hierarchy::find_chain(const CornerGraph& /*graph*/, std::span<const Hop> fr
       ranks.push_back(climb.parent_of(ranks.back()));
     if (&climb == climbs.data()) std::ranges::reverse(ranks);
   }
-  best.corners = {{cells_[ranks[0]]}};
-  for (std::size_t i = 1; i < ranks.size(); ++i) append_arc(ranks[i - 1], ranks[i], best.corners);
+  best.subgoals = {{cells_[ranks[0]]}};
+  for (std::size_t i = 1; i < ranks.size(); ++i) append_arc(ranks[i - 1], ranks[i], best.subgoals);
 }
 
-void Hierarchy::append_arc(std::uint32_t from, std::uint32_t to, Route& corners) const {
+void Hierarchy::append_arc(std::uint32_t from, std::uint32_t to, Route& subgoals) const {
   const std::size_t way = from < to ? 0 : 1;
   const std::uint32_t via =
       std::ranges::find_if(arcs_of(std::min(from, to)), [&](const UpwardArc& arc) {
         return arc.to() == std::max(from, to) && arc.leads(way);
       })->via();
-  if (via >= UpwardArc::kLink) return corners.push_back({cells_[to], via == UpwardArc::kLink});
-  append_arc(from, via, corners);
-  append_arc(via, to, corners);
+  if (via >= UpwardArc::kLink) return subgoals.push_back({cells_[to], via == UpwardArc::kLink});
+  append_arc(from, via, subgoals);
+  append_arc(via, to, subgoals);
 }
 
 void Hierarchy::measure_from(std::span<const Hop> from, TableScratch& scratch,
@@ -134,7 +134,7 @@ void Hierarchy::measure_from(std::span<const Hop> from, TableScratch& scratch,
   scratch.sides[1].begin(ranks_.size());
 }
 
-// After Strasser and Zeitz. Each cost is worked out once, from those of the corners above.
+// After Strasser and Zeitz. Each cost is worked out once, from those of the subgoals above.
 Cost Hierarchy::cost_down_to(std::uint32_t rank, TableScratch& scratch) const {
   TableScratch::Costs& known = scratch.sides[1];
   if (known.costs[rank] != kOutOfReach) return known.costs[rank];
@@ -146,8 +146,8 @@ Cost Hierarchy::cost_down_to(std::uint32_t rank, TableScratch& scratch) const {
   return least;
 }
 
-Cost Hierarchy::cost_to(std::uint32_t corner, TableScratch& scratch) const {
-  const Cost cost = cost_down_to(ranks_[corner], scratch);
+Cost Hierarchy::cost_to(std::uint32_t subgoal, TableScratch& scratch) const {
+  const Cost cost = cost_down_to(ranks_[subgoal], scratch);
   return cost == kOutOfReach - 1 ? kOutOfReach : cost;
 }
 

@@ -1,4 +1,4 @@
-// A contraction hierarchy (Geisberger, Sanders, Schultes and Delling). The corners are ranked, and
+// A contraction hierarchy (Geisberger, Sanders, Schultes and Delling). The subgoals are ranked, and
 // shortcuts stand in for the ways through lower ones, so that some cheapest path between any two
 // only climbs and then only descends. A query searches upward from both ends. That takes longer
 // than hub labels do, and a small part of their memory.
@@ -7,17 +7,17 @@
 #include <cstdint>
 #include <vector>
 
-#include "path/index/corner_table.h"
+#include "path/index/subgoal_table.h"
 
 namespace prowl {
 
-/// From a corner to one of higher rank, in 12 bytes.
+/// From a subgoal to one of higher rank, in 12 bytes.
 class UpwardArc {
  public:
-  static constexpr int kCornerBits = 23;
+  static constexpr int kSubgoalBits = 23;
   static constexpr Cost kMaxCost = (Cost{1} << 48) - 1;
-  /// In place of the corner that a shortcut passes.
-  static constexpr std::uint32_t kHop = (1U << kCornerBits) - 1;
+  /// In place of the subgoal that a shortcut passes.
+  static constexpr std::uint32_t kHop = (1U << kSubgoalBits) - 1;
   static constexpr std::uint32_t kLink = kHop - 1;
 
   /// Bit 0 of `ways` says that it leads up, and bit 1 that it leads down.
@@ -36,18 +36,18 @@ class UpwardArc {
   std::uint32_t to_via_ways_;
 };
 
-class Hierarchy final : public CornerTable {
+class Hierarchy final : public SubgoalTable {
  public:
-  /// `order` has the corners from the lowest rank up, and `firsts` where each one's arcs begin and
-  /// the last one's end. Arcs name corners by rank.
-  Hierarchy(const CornerGraph& graph, std::span<const std::uint32_t> order,
+  /// `order` has the subgoals from the lowest rank up, and `firsts` where each one's arcs begin and
+  /// the last one's end. Arcs name subgoals by rank.
+  Hierarchy(const SubgoalGraph& graph, std::span<const std::uint32_t> order,
             std::vector<std::uint32_t> firsts, std::vector<UpwardArc> arcs);
 
-  void find_chain(const CornerGraph& graph, std::span<const Hop> from, std::span<const Hop> to,
-                  TableScratch& scratch, SearchMeter& meter, CornerChain& best) const override;
+  void find_chain(const SubgoalGraph& graph, std::span<const Hop> from, std::span<const Hop> to,
+                  TableScratch& scratch, SearchMeter& meter, SubgoalChain& best) const override;
   void measure_from(std::span<const Hop> from, TableScratch& scratch,
                     SearchMeter& meter) const override;
-  Cost cost_to(std::uint32_t corner, TableScratch& scratch) const override;
+  Cost cost_to(std::uint32_t subgoal, TableScratch& scratch) const override;
   std::size_t bytes() const override;
 
  private:
@@ -56,10 +56,10 @@ class Hierarchy final : public CornerTable {
   std::span<const UpwardArc> arcs_of(std::uint32_t rank) const {
     return {arcs_.data() + firsts_[rank], arcs_.data() + firsts_[rank + 1]};
   }
-  void append_arc(std::uint32_t from, std::uint32_t to, Route& corners) const;
+  void append_arc(std::uint32_t from, std::uint32_t to, Route& subgoals) const;
   Cost cost_down_to(std::uint32_t rank, TableScratch& scratch) const;
 
-  std::vector<std::uint32_t> ranks_;  // by corner
+  std::vector<std::uint32_t> ranks_;  // by subgoal
   std::vector<Cell> cells_;           // by rank
   std::vector<std::uint32_t> firsts_;
   std::vector<UpwardArc> arcs_;

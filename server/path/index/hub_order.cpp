@@ -10,19 +10,19 @@
 namespace prowl {
 namespace {
 
-constexpr std::size_t kBranchesPerCorner = 10;
+constexpr std::size_t kBranchesPerSubgoal = 10;
 /// A sample is used until this share of its paths is left.
 constexpr std::size_t kUsedUp = 4;
 
-/// Trees of shortest paths, and how many of their paths each corner lies on.
+/// Trees of shortest paths, and how many of their paths each subgoal lies on.
 class Sample {
  public:
-  explicit Sample(std::uint32_t corners) : tallies_(corners) {}
+  explicit Sample(std::uint32_t subgoals) : tallies_(subgoals) {}
 
   std::size_t paths() const { return paths_; }
-  /// The paths that a corner would cover, against the number of labels that it would be added to.
-  double merit(std::uint32_t corner) const {
-    return tallies_[corner].paths / std::sqrt(tallies_[corner].trees + 2.0);
+  /// The paths that a subgoal would cover, against the number of labels that it would be added to.
+  double merit(std::uint32_t subgoal) const {
+    return tallies_[subgoal].paths / std::sqrt(tallies_[subgoal].trees + 2.0);
   }
 
   /// Lays a tree out so that each branch is followed by all that hang from it.
@@ -35,8 +35,8 @@ class Sample {
     for (std::size_t i = 0; i < tree.size(); ++i) {
       const std::uint32_t parent = places[tree[i].parent];
       if (i > 0) places[i] = std::exchange(nodes_[parent].end, nodes_[parent].end + sizes[i]);
-      Tally& tally = tallies_[tree[i].corner];
-      nodes_[places[i]] = {tree[i].corner, parent, places[i] + 1, sizes[i], tally.latest};
+      Tally& tally = tallies_[tree[i].subgoal];
+      nodes_[places[i]] = {tree[i].subgoal, parent, places[i] + 1, sizes[i], tally.latest};
       tally.latest = places[i];
       if (i > 0) tally.paths += sizes[i];
       ++tally.trees;
@@ -44,9 +44,9 @@ class Sample {
     paths_ += tree.size();
   }
 
-  /// Drops the paths through a corner.
-  void cover(std::uint32_t corner) {
-    for (std::uint32_t at = tallies_[corner].latest; at != kNone; at = nodes_[at].earlier) {
+  /// Drops the paths through a subgoal.
+  void cover(std::uint32_t subgoal) {
+    for (std::uint32_t at = tallies_[subgoal].latest; at != kNone; at = nodes_[at].earlier) {
       const std::uint32_t covered = nodes_[at].paths;
       if (covered == 0) continue;
       paths_ -= covered;
@@ -69,14 +69,14 @@ class Sample {
   static constexpr std::uint32_t kNone = UINT32_MAX;
 
   struct Node {
-    std::uint32_t corner;
+    std::uint32_t subgoal;
     std::uint32_t parent;
     std::uint32_t end;      // of those that hang from it
     std::uint32_t paths;    // that end at it or below, and are not covered
-    std::uint32_t earlier;  // the same corner, in another tree
+    std::uint32_t earlier;  // the same subgoal, in another tree
   };
   struct Tally {
-    std::uint32_t paths = 0;  // not from the corner itself, or each root would seem busy
+    std::uint32_t paths = 0;  // not from the subgoal itself, or each root would seem busy
     std::uint32_t trees = 0;
     std::uint32_t latest = kNone;
   };
@@ -84,8 +84,8 @@ class Sample {
   void take(std::uint32_t place, std::uint32_t paths) {
     Node& node = nodes_[place];
     node.paths -= paths;
-    if (node.parent != place) tallies_[node.corner].paths -= paths;
-    if (node.paths == 0) --tallies_[node.corner].trees;
+    if (node.parent != place) tallies_[node.subgoal].paths -= paths;
+    if (node.paths == 0) --tallies_[node.subgoal].trees;
   }
 
   std::vector<Node> nodes_;
@@ -97,30 +97,30 @@ class Sample {
 
 bool pick_hubs(Labeller& labeller, const std::function<bool(std::uint32_t)>& make_hub) {
   Random random;
-  std::vector<std::uint32_t> left(labeller.corner_count());
+  std::vector<std::uint32_t> left(labeller.subgoal_count());
   std::iota(left.begin(), left.end(), 0);
   while (!left.empty()) {
-    Sample sample(labeller.corner_count());
-    const std::size_t enough = kBranchesPerCorner * labeller.corner_count();
+    Sample sample(labeller.subgoal_count());
+    const std::size_t enough = kBranchesPerSubgoal * labeller.subgoal_count();
     for (std::size_t i = 0; i < left.size() && sample.paths() < enough; ++i) {
       std::swap(left[i], left[i + random.below(left.size() - i)]);
       sample.add(labeller.find_uncovered(left[i]));
     }
 
     std::priority_queue<std::pair<double, std::uint32_t>> busiest;
-    for (const std::uint32_t corner : left) busiest.emplace(sample.merit(corner), corner);
+    for (const std::uint32_t subgoal : left) busiest.emplace(sample.merit(subgoal), subgoal);
     const std::size_t too_few = sample.paths() / kUsedUp;
     while (sample.paths() > too_few) {
-      const auto [merit, corner] = busiest.top();
+      const auto [merit, subgoal] = busiest.top();
       busiest.pop();
-      if (sample.merit(corner) < merit) {
-        busiest.emplace(sample.merit(corner), corner);
+      if (sample.merit(subgoal) < merit) {
+        busiest.emplace(sample.merit(subgoal), subgoal);
         continue;
       }
-      sample.cover(corner);
-      if (!make_hub(corner)) return false;
+      sample.cover(subgoal);
+      if (!make_hub(subgoal)) return false;
     }
-    std::erase_if(left, [&](std::uint32_t corner) { return labeller.is_hub(corner); });
+    std::erase_if(left, [&](std::uint32_t subgoal) { return labeller.is_hub(subgoal); });
   }
   return true;
 }

@@ -1,5 +1,5 @@
-// Pruned labelling (Akiba, Iwata and Yoshida). Each corner in turn becomes a hub to all that the
-// labels do not yet join it to. The sooner the busy corners come, the smaller the labels.
+// Pruned labelling (Akiba, Iwata and Yoshida). Each subgoal in turn becomes a hub to all that the
+// labels do not yet join it to. The sooner the busy subgoals come, the smaller the labels.
 #pragma once
 
 #include <cstdint>
@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
-#include "path/index/corner_graph.h"
+#include "path/index/subgoal_graph.h"
 #include "path/search/open_list.h"
 
 namespace prowl {
 
-/// The next waypoint on the way between a corner and a hub.
+/// The next waypoint on the way between a subgoal and a hub.
 struct NextWaypoint {
   static constexpr std::uint32_t kNone = INT32_MAX;
 
@@ -27,14 +27,14 @@ struct LabelEntry {
 };
 using HubLabel = std::vector<LabelEntry>;
 
-/// A corner on the way to one hub. It is a link, or a clear or straight hop, from those before it.
+/// A subgoal on the way to one hub. It is a link, or a clear or straight hop, from those before it.
 struct HubWaypoint {
   Cell cell;
   NextWaypoint next;
 };
 
 struct Labels {
-  /// By corner: the costs from its hubs, and those to them. If those are the same, only the first.
+  /// By subgoal: the costs from its hubs, and those to them. If those are the same, only the first.
   std::array<std::vector<HubLabel>, 2> by_way;
   std::deque<HubWaypoint> waypoints;
   std::size_t bytes = 0;
@@ -43,30 +43,30 @@ struct Labels {
   const std::vector<HubLabel>& to_hubs() const { return by_way[by_way[1].empty() ? 0 : 1]; }
 };
 
-/// The labels of a graph's corners, as they grow.
+/// The labels of a graph's subgoals, as they grow.
 class Labeller {
  public:
-  /// A corner in a tree of cheapest paths.
+  /// A subgoal in a tree of cheapest paths.
   struct Branch {
-    std::uint32_t corner = 0;
+    std::uint32_t subgoal = 0;
     std::uint32_t parent : 31 =
         0;  ///< Its place in the tree. The root is first, and its own parent.
     bool by_link : 1 = false;
     Cost distance = 0;
   };
 
-  Labeller(const CornerGraph& graph, SearchMeter& meter) : graph_(graph), meter_(meter) {}
+  Labeller(const SubgoalGraph& graph, SearchMeter& meter) : graph_(graph), meter_(meter) {}
 
   /// Add them all, in order, before anything else.
-  void add_corner(std::span<const CornerEdge> edges);
+  void add_subgoal(std::span<const SubgoalEdge> edges);
 
-  std::uint32_t corner_count() const { return edges_.size(); }
-  bool is_hub(std::uint32_t corner) const { return notes_[corner].distance < 0; }
+  std::uint32_t subgoal_count() const { return edges_.size(); }
+  bool is_hub(std::uint32_t subgoal) const { return notes_[subgoal].distance < 0; }
 
-  /// The cheapest paths from a corner to those that no hub yet joins it to, parents first. With a
-  /// `way` of 1, those to the corner. The tree lasts until the next call.
+  /// The cheapest paths from a subgoal to those that no hub yet joins it to, parents first. With a
+  /// `way` of 1, those to the subgoal. The tree lasts until the next call.
   std::span<const Branch> find_uncovered(std::uint32_t root, std::size_t way = 0);
-  void make_hub(std::uint32_t corner);
+  void make_hub(std::uint32_t subgoal);
 
   std::size_t bytes() const { return labels_.bytes + own_bytes_; }
   Labels take_labels() && { return std::move(labels_); }
@@ -82,9 +82,9 @@ class Labeller {
   bool is_straight(Cell from, Cell through, Cell to) const;
   void add_entries(std::span<const Branch> tree, std::vector<HubLabel>& labels);
 
-  const CornerGraph& graph_;
+  const SubgoalGraph& graph_;
   SearchMeter& meter_;
-  std::vector<std::vector<CornerEdge>> edges_;
+  std::vector<std::vector<SubgoalEdge>> edges_;
   Labels labels_;
   std::uint32_t hub_count_ = 0;
   std::size_t own_bytes_ = 0;

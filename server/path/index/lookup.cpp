@@ -7,17 +7,17 @@ namespace prowl {
 template <class Jumps>
 void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends, Side& side) {
   const Grid& grid = ground_->grid();
-  const CornerGraph& graph = *index_->graph();
+  const SubgoalGraph& graph = *index_->graph();
   side.hops.clear();
   side.fans.clear();
   for (const PathEnd& end : ends) {
     const Cell cell = end.cell - grid.bounds().origin;
-    if (const auto corner = graph.at(cell)) {
-      side.hops.push_back({0, *corner, pack(cell)});
+    if (const auto subgoal = graph.at(cell)) {
+      side.hops.push_back({0, *subgoal, pack(cell)});
       continue;
     }
     const auto found = [&](Cell point, Cost cost, Direction) {
-      if (const auto corner = graph.at(point)) side.hops.push_back({cost, *corner, pack(cell)});
+      if (const auto subgoal = graph.at(point)) side.hops.push_back({cost, *subgoal, pack(cell)});
     };
     const LayerChunk& chunk = ground_->chunk_at(cell);
     const StepCosts& costs = chunk.has_even_costs ? ground_->mover().costs_of(chunk.sample)
@@ -28,8 +28,8 @@ void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends,
   }
   if (ends.size() > 1) {
     std::ranges::sort(side.hops, {},
-                      [](const Hop& hop) { return std::tuple(hop.corner, hop.cost, hop.end); });
-    side.hops.erase(std::ranges::unique(side.hops, {}, &Hop::corner).begin(), side.hops.end());
+                      [](const Hop& hop) { return std::tuple(hop.subgoal, hop.cost, hop.end); });
+    side.hops.erase(std::ranges::unique(side.hops, {}, &Hop::subgoal).begin(), side.hops.end());
   }
   ground_->meter().step(std::ssize(side.hops) + std::ssize(ends));
 }
@@ -54,15 +54,15 @@ void IndexLookup::append_jump(Cell from, Cell to, bool is_backward, Route& route
   if (from != to) route.push_back({is_backward ? from : to});
 }
 
-// A cheapest route is one of the goal's jumps, or else comes to the goal from a corner. It gets to
-// that corner by one of the start's jumps, or else by way of another corner.
+// A cheapest route is one of the goal's jumps, or else comes to the goal from a subgoal. It gets to
+// that subgoal by one of the start's jumps, or else by way of another subgoal.
 template <class Jumps>
 Route IndexLookup::find_with(const Jumps& jumps, Cell start, std::span<const PathEnd> ends) {
   const Cell origin = ground_->grid().bounds().origin;
-  const CornerGraph& graph = *index_->graph();
+  const SubgoalGraph& graph = *index_->graph();
   look_around(jumps, ends, goal_);
   chain_.cost = kOutOfReach;
-  chain_.corners.clear();
+  chain_.subgoals.clear();
   Cell end;
   for (const Fan& fan : goal_.fans) {
     if (const Cost cost = cost_by(jumps, fan, start - origin); cost < chain_.cost) {
@@ -74,24 +74,24 @@ Route IndexLookup::find_with(const Jumps& jumps, Cell start, std::span<const Pat
     const PathEnd from{start};
     look_around(jumps, {&from, 1}, start_);
     for (const Hop& hop : start_.fans.empty() ? std::span<Hop>() : goal_.hops) {
-      const Cell corner = graph.cell_of(hop.corner);
-      const Cost cost = hop.cost + cost_by(jumps, start_.fans[0], corner - origin);
+      const Cell subgoal = graph.cell_of(hop.subgoal);
+      const Cost cost = hop.cost + cost_by(jumps, start_.fans[0], subgoal - origin);
       if (cost >= chain_.cost) continue;
       chain_.cost = cost;
-      chain_.corners.assign(1, {corner});
+      chain_.subgoals.assign(1, {subgoal});
     }
     index_->table()->find_chain(graph, start_.hops, goal_.hops, scratch_, ground_->meter(), chain_);
   }
   if (chain_.cost >= kOutOfReach) return {};
 
   Route route;
-  route.reserve((2 * chain_.corners.size()) + 4);
+  route.reserve((2 * chain_.subgoals.size()) + 4);
   route.push_back({start});
-  if (!chain_.corners.empty()) {
-    append_jump(start, chain_.corners[0].cell, false, route);
-    graph.append_chain(chain_.corners, route);
+  if (!chain_.subgoals.empty()) {
+    append_jump(start, chain_.subgoals[0].cell, false, route);
+    graph.append_chain(chain_.subgoals, route);
     const std::uint32_t last = *graph.at(route.back().cell - origin);
-    end = origin + unpack(std::ranges::find(goal_.hops, last, &Hop::corner)->end);
+    end = origin + unpack(std::ranges::find(goal_.hops, last, &Hop::subgoal)->end);
   }
   append_jump(end, route.back().cell, true, route);
   ground_->meter().glance(std::ssize(route));
@@ -121,10 +121,10 @@ void IndexLookup::guide_from(const PathIndex& index, Ground& ground, Cell start)
 Cost IndexLookup::least_to(Cell cell) {
   const Rect& bounds = ground_->grid().bounds();
   if (landmarks_) return landmarks_->to(bounds.number_of(cell));
-  const auto corner = index_->graph()->at(cell - bounds.origin);
-  if (!corner) return 0;
+  const auto subgoal = index_->graph()->at(cell - bounds.origin);
+  if (!subgoal) return 0;
   ground_->meter().glance(4);
-  Cost least = index_->table()->cost_to(*corner, scratch_);
+  Cost least = index_->table()->cost_to(*subgoal, scratch_);
   for (const Fan& fan : start_.fans) {
     least = std::min(least, with_jumps(*ground_, [&](const auto& jumps) {
                        return cost_by(jumps, fan, cell - bounds.origin);

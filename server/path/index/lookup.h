@@ -9,8 +9,9 @@
 
 namespace prowl {
 
-/// Asks an index. The ends of a query are joined to the corners by one round of jumps: a cheapest
-/// path from a cell is one jump, or else begins with one to a corner. It holds only scratch memory.
+/// Asks an index. The ends of a query are joined to the subgoals by one round of jumps: a cheapest
+/// path from a cell is one jump, or else begins with one to a subgoal. It holds only scratch
+/// memory.
 class IndexLookup final : public Guide {
  public:
   /// The cheapest route on the index's own ground, where the mover must fit at the start. It is
@@ -42,7 +43,7 @@ class IndexLookup final : public Guide {
   Ground* ground_ = nullptr;
   Side start_;
   Side goal_;
-  CornerChain chain_;
+  SubgoalChain chain_;
   TableScratch scratch_;
   std::optional<Landmarks::Bounds> landmarks_;
 };

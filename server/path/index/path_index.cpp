@@ -9,13 +9,13 @@
 namespace prowl {
 namespace {
 
-/// A label is at worst about as long as a line of corners across the map, as it is among scattered
+/// A label is at worst about as long as a line of subgoals across the map, as it is among scattered
 /// walls and on rough ground.
-bool may_have_room_for_labels(const CornerGraph& graph, std::size_t max_bytes) {
+bool may_have_room_for_labels(const SubgoalGraph& graph, std::size_t max_bytes) {
   constexpr std::size_t kMaxRoughCells = 6'000;
-  constexpr std::int64_t kCellsPerScatteredCorner = 8;
+  constexpr std::int64_t kCellsPerScatteredSubgoal = 8;
   const bool is_cluttered =
-      graph.size() * kCellsPerScatteredCorner > graph.mover().grid().bounds().area();
+      graph.size() * kCellsPerScatteredSubgoal > graph.mover().grid().bounds().area();
   const double worst = std::pow(graph.size(), 1.5) * sizeof(LabelEntry);
   return graph.rough_count() <= kMaxRoughCells &&
          worst <= (is_cluttered ? 1.5 : 6) * static_cast<double>(max_bytes);
@@ -43,7 +43,7 @@ PathIndex PathIndex::build(std::shared_ptr<const MoverLayer> layer, std::size_t 
   const MoverGrid& mover = index.layer().mover();
   std::size_t rough_count = 0;
   for (const Kind kind : {Kind::hub_labels, Kind::hierarchy}) {
-    auto graph = std::make_unique<CornerGraph>(mover, kind == Kind::hierarchy, meter);
+    auto graph = std::make_unique<SubgoalGraph>(mover, kind == Kind::hierarchy, meter);
     rough_count = graph->rough_count();
     if (kind < best || graph->bytes() > max_bytes) continue;
     const std::size_t room = max_bytes - graph->bytes();

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "grid/layer/mover_layer.h"
-#include "path/index/corner_table.h"
 #include "path/index/landmarks.h"
+#include "path/index/subgoal_table.h"
 
 namespace prowl {
 
@@ -27,16 +27,16 @@ class PathIndex {
   const MoverLayer& layer() const { return *layer_; }
   Kind kind() const { return kind_; }
   /// These two are null together.
-  const CornerGraph* graph() const { return graph_.get(); }
-  const CornerTable* table() const { return table_.get(); }
+  const SubgoalGraph* graph() const { return graph_.get(); }
+  const SubgoalTable* table() const { return table_.get(); }
   const Landmarks* landmarks() const { return landmarks_ ? &*landmarks_ : nullptr; }
   std::size_t bytes() const;
 
  private:
   std::shared_ptr<const MoverLayer> layer_;
   Kind kind_ = Kind::nothing;
-  std::unique_ptr<const CornerGraph> graph_;
-  std::unique_ptr<const CornerTable> table_;
+  std::unique_ptr<const SubgoalGraph> graph_;
+  std::unique_ptr<const SubgoalTable> table_;
   std::optional<Landmarks> landmarks_;
 };
 

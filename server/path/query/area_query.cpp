@@ -6,7 +6,7 @@
 #include "grid/sight.h"
 #include "path/pathfinder.h"
 #include "path/query/checks.h"
-#include "path/query/prospects.h"
+#include "path/query/reachability.h"
 #include "path/search/astar.h"
 
 namespace prowl {
@@ -41,12 +41,12 @@ void spread(Ground& ground, const ReachQuery& query, Frontier& frontier, Keep ke
 /// Any cell that the regions do not rule out, unless those are few.
 std::optional<Cell> draw_prospect(Ground& ground, Cell start, Random& random) {
   constexpr int kDraws = 100;
-  const Prospects prospects(ground, start);
+  const Reachability reachability(ground, start);
   const Rect& bounds = ground.grid().bounds();
   for (int draw = 0; draw < kDraws; ++draw) {
     const auto index = static_cast<int>(random.below(bounds.area()));
     const Cell cell = bounds.origin + Cell{index % bounds.width, index / bounds.width};
-    if (prospects.has(cell)) return cell;
+    if (reachability.has(cell)) return cell;
   }
   return std::nullopt;
 }
@@ -181,7 +181,7 @@ Result<std::optional<Cell>> Pathfinder::nearest_open(const Grid& grid, const Nea
   PROWL_TRY(check_inside(grid.bounds(), query.cell).at("cell"));
   Ground ground = PROWL_TRY(ground_for(grid, query.mover, query.avoid, meter_));
   const auto nearest =
-      Prospects(ground, {}).nearest_to(GoalSet(grid, {{Rect{query.cell}}}, &meter_));
+      Reachability(ground, {}).nearest_to(GoalSet(grid, {{Rect{query.cell}}}, &meter_));
   return nearest ? std::optional(nearest->cells[0]) : std::nullopt;
 }
 

@@ -309,7 +309,7 @@ class RouteSearch::Run {
         open(link.from - origin_, g + link.cost, {visit, 0, Way::linked});
       }
     }
-    for (const Leg& escape : s_.escapes_) {
+    for (const Arc& escape : s_.escapes_) {
       if (escape.to == origin_ + cell)
         open(target_, offers[escape.direction & 1U], {visit, 0, Way::jumped});
     }
@@ -382,7 +382,7 @@ void RouteSearch::begin(Ground& ground, const RouteRequest& request) {
   target_ = target_ - grid.bounds().origin;
   escapes_.clear();
   for (const Direction direction : escapes ? ground.moves(request.start) : Directions{}) {
-    escapes_.push_back(leg_toward(ground, request.start, direction));
+    escapes_.push_back(arc_toward(ground, request.start, direction));
   }
 
   max_f_ = request.max_cost + kNudges;

@@ -1,7 +1,7 @@
 // The search for a cheapest route, for any mover, goal and map.
 //
 // It jumps across uniform ground (see jumps.h) and steps from cell to cell only where that is
-// rough, so its work follows the corners, borders and links that it meets, and not the area. It
+// rough, so its work follows the subgoals, borders and links that it meets, and not the area. It
 // runs from all the ends at once back to the start. A goal of any shape is then only where it
 // begins, and a step's cost is that of the one cell that is being expanded.
 //
@@ -108,7 +108,7 @@ class RouteSearch {
   std::vector<PathEnd> seeds_;
   Cell target_;  // relative to the origin
   bool is_forward_ = false;
-  std::vector<Leg> escapes_;  // from a start where the mover does not fit
+  std::vector<Arc> escapes_;  // from a start where the mover does not fit
 
   const CostFloor* floor_ = nullptr;
   PortalBound portals_;

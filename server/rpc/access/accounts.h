@@ -8,7 +8,7 @@
 #include <string>
 
 #include "rpc/access/options.h"
-#include "runtime/player_pace.h"
+#include "runtime/limits/player_pace.h"
 
 namespace prowl {
 

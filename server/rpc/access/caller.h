@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/player_sight.h"
+#include "runtime/interest/player_sight.h"
 
 namespace prowl {
 

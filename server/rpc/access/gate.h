@@ -7,8 +7,8 @@
 
 #include "rpc/access/accounts.h"
 #include "rpc/access/rights.h"
-#include "runtime/command.h"
-#include "runtime/executors.h"
+#include "runtime/host/command.h"
+#include "runtime/threads/executors.h"
 
 namespace prowl {
 

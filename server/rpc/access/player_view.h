@@ -2,7 +2,7 @@
 #pragma once
 
 #include "rpc/access/gate.h"
-#include "runtime/hosted_world.h"
+#include "runtime/host/hosted_world.h"
 
 namespace prowl {
 

@@ -55,7 +55,7 @@ Motion::~Motion() = default;
 Status Motion::add(const BodySpec& spec, bool insists) {
   Bodies& bodies = parts_->bodies;
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*bodies.grid, spec.mover).at("mover"));
-  PROWL_TRY(check_glider(spec));
+  PROWL_TRY(check_round_body(spec));
   Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position));
   const HasRoom has_room = parts_->room_for(ground, kNobody);
   if (spec.driver == Driver::brain && !has_room(spot.cell)) {
@@ -67,19 +67,19 @@ Status Motion::add(const BodySpec& spec, bool insists) {
   }
   const Movers::Id mover = PROWL_TRY(bodies.movers.share(bodies.grid, spec.mover, bodies.tick));
   bodies.add(spec, mover, spot.cell, spot.position);
-  parts_->guidance.add();
+  parts_->navigator.add();
   parts_->dodging.add();
   if (parts_->tiles) parts_->tiles->add();
-  if (parts_->glide) parts_->glide->add(spec);
+  if (parts_->continuous) parts_->continuous->add(spec);
   return {};
 }
 
 void Motion::remove(std::size_t index) {
   if (parts_->tiles) parts_->tiles->remove(index);
   parts_->bodies.remove(index);
-  parts_->guidance.remove(index);
+  parts_->navigator.remove(index);
   parts_->dodging.remove(index);
-  if (parts_->glide) parts_->glide->remove(index);
+  if (parts_->continuous) parts_->continuous->remove(index);
 }
 
 // Only a world of tiles knows who is on a cell.
@@ -171,8 +171,8 @@ Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   PROWL_TRY(check_npc(bodies, index));
   PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
   const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
-  const Vec2 end = parts_->glide ? parts_->glide->knocked_to(index, knock_back)
-                                 : middle_of(knocked_to(bodies, index, knock_back, has_room));
+  const Vec2 end = parts_->continuous ? parts_->continuous->knocked_to(index, knock_back)
+                                      : middle_of(knocked_to(bodies, index, knock_back, has_room));
   parts_->displace(index, {cell_under(end), end});
   if (bodies.tick + knock_back.stun_ticks > bodies.effects[index].stunned_until) {
     afflict_body(bodies, index, {.effect = Effect::stun, .ticks = knock_back.stun_ticks});
@@ -194,7 +194,7 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
   PROWL_TRY(check_veto(bodies, index, veto));
   const MoverGrid& ground = bodies.ground(index);
   const HasRoom has_room = parts_->room_for(ground, index);
-  const Cell from = bodies.stride[index].from;
+  const Cell from = bodies.last_move[index].from;
   const auto back = nearest_refuge(ground, ground, from, [&](Cell cell) {
     return (cell == from || cell != bodies.cell[index]) && has_room(cell);
   });
@@ -202,8 +202,9 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
     return failure(Code::failed_precondition, "id: {} came from {}, and no cell near that is free",
                    number(bodies.id[index]), from);
   }
-  const bool is_exact = parts_->glide && *back == from;
-  parts_->displace(index, {*back, is_exact ? parts_->glide->previous(index) : middle_of(*back)});
+  const bool is_exact = parts_->continuous && *back == from;
+  parts_->displace(index,
+                   {*back, is_exact ? parts_->continuous->previous(index) : middle_of(*back)});
   return {};
 }
 
@@ -217,17 +218,17 @@ void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
   dodging.begin_tick();
   if (!dodging.is_active()) return;
   for_each_index(parallel, parts_->bodies.count(), kBodiesPerTask, [&](std::size_t i) {
-    dodging.watch(i, parts_->glide ? parts_->glide->dodger(i) : dodging.on_tiles(i));
+    dodging.watch(i, parts_->continuous ? parts_->continuous->dodger(i) : dodging.on_tiles(i));
   });
 }
 
-void Motion::move(std::span<const Motive> motives, ParallelFor& parallel) {
-  if (parts_->tiles) parts_->tiles->let_doze(motives, parallel);
-  if (parts_->glide) parts_->glide->prepare(motives, parallel);
-  parts_->guidance.prepare(motives, parallel);
-  if (parts_->dodging.is_active()) parts_->dodging.note_motives(motives, parallel);
-  if (parts_->tiles) parts_->tiles->move(motives, parallel);
-  if (parts_->glide) parts_->glide->move(motives, parallel);
+void Motion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  if (parts_->tiles) parts_->tiles->let_doze(requests, parallel);
+  if (parts_->continuous) parts_->continuous->prepare(requests, parallel);
+  parts_->navigator.prepare(requests, parallel);
+  if (parts_->dodging.is_active()) parts_->dodging.note_requests(requests, parallel);
+  if (parts_->tiles) parts_->tiles->move(requests, parallel);
+  if (parts_->continuous) parts_->continuous->move(requests, parallel);
   parts_->bodies.last_revision = parts_->bodies.grid->revision();
 }
 
@@ -243,9 +244,9 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
     std::uint64_t sum = 0;
     for (std::size_t i = count * share / shares; i < count * (share + 1) / shares; ++i) {
       Digest digest;
-      digest.add(parts.bodies.hash_of(i)).add(parts.guidance.hash_of(i));
+      digest.add(parts.bodies.hash_of(i)).add(parts.navigator.hash_of(i));
       if (parts.tiles) digest.add(parts.tiles->hash_of(i));
-      if (parts.glide) digest.add(parts.glide->hash_of(i));
+      if (parts.continuous) digest.add(parts.continuous->hash_of(i));
       if (parts.dodging.is_active()) digest.add(parts.dodging.hash_of(i));
       sum += scramble(digest.value());
     }
@@ -253,7 +254,7 @@ std::uint64_t Motion::hash(ParallelFor& parallel) const {
   });
   return Hasher()
       .add(std::reduce(sums.begin(), sums.end()))
-      .add(parts.guidance.hash())
+      .add(parts.navigator.hash())
       .add(parts.dodging.hash())
       .value();
 }
@@ -270,39 +271,40 @@ const Mover& Motion::mover(std::size_t index) const {
   return parts_->bodies.movers.mover(parts_->bodies.mover[index]);
 }
 
-Headway Motion::headway(std::size_t index) const {
+MoveStatus Motion::move_status(std::size_t index) const {
   const Bodies& bodies = parts_->bodies;
-  Headway headway = bodies.headway[index];
-  if (headway.hopeless && bodies.changes.eases_since(bodies.last_revision))
-    headway.hopeless.reset();
-  return headway;
+  MoveStatus move_status = bodies.move_status[index];
+  if (move_status.hopeless && bodies.changes.eases_since(bodies.last_revision))
+    move_status.hopeless.reset();
+  return move_status;
 }
 
 bool Motion::has_changed(const Rect& area) const { return parts_->bodies.has_changed(area); }
 
 std::size_t Motion::navigation_bytes() const {
-  return parts_->bodies.movers.bytes() + parts_->guidance.bytes();
+  return parts_->bodies.movers.bytes() + parts_->navigator.bytes();
 }
 
 int Motion::steps_between(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
   const int steps = steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
                                 {bodies.cell[to], bodies.size(to)});
-  return steps > 1 && parts_->glide && parts_->glide->pilot().touch(from, to) ? 1 : steps;
+  return steps > 1 && parts_->continuous && parts_->continuous->puller().touch(from, to) ? 1
+                                                                                         : steps;
 }
 
 bool Motion::can_reach(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
-  const Pilot* pilot = parts_->glide ? &parts_->glide->pilot() : nullptr;
-  if (pilot != nullptr && pilot->touch(from, to)) return true;
+  const StringPuller* puller = parts_->continuous ? &parts_->continuous->puller() : nullptr;
+  if (puller != nullptr && puller->touch(from, to)) return true;
   return is_in_reach(bodies.ground(from), {bodies.cell[from], bodies.size(from)},
                      {bodies.cell[to], bodies.size(to)}) &&
-         (pilot == nullptr || !pilot->can_close_on(from, to));
+         (puller == nullptr || !puller->can_close_on(from, to));
 }
 
-std::vector<Cell> Motion::way_ahead(std::size_t index, const Motive& motive,
+std::vector<Cell> Motion::way_ahead(std::size_t index, const MoveRequest& request,
                                     std::size_t max_cells) const {
-  return parts_->guidance.way_ahead(index, motive, max_cells);
+  return parts_->navigator.way_ahead(index, request, max_cells);
 }
 
 }  // namespace prowl

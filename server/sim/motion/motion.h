@@ -7,9 +7,9 @@
 
 #include "base/parallel.h"
 #include "base/result.h"
-#include "sim/frame.h"
-#include "sim/motion/control.h"
-#include "sim/motion/motive.h"
+#include "sim/inputs/body_inputs.h"
+#include "sim/state/frame.h"
+#include "sim/state/move_request.h"
 
 namespace prowl {
 
@@ -51,9 +51,9 @@ class Motion {
 
   // In a tick, in this order.
 
-  /// Brings effects, hazards and every headway up to this tick.
+  /// Brings effects, hazards and every move status up to this tick.
   void begin_tick(Tick tick, ParallelFor& parallel);
-  void move(std::span<const Motive> motives, ParallelFor& parallel);
+  void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
   /// Appends the moves, stops and events since the last frame. A body added since has no move.
   void publish(Frame& frame);
   /// Of all that is carried from tick to tick.
@@ -67,7 +67,7 @@ class Motion {
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
-  Headway headway(std::size_t index) const;
+  MoveStatus move_status(std::size_t index) const;
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const;
   /// How many bodies edits have put elsewhere, since this was made.
@@ -81,7 +81,8 @@ class Motion {
   /// Those that a body would run into, or further into, if it went straight there or took a link.
   std::vector<std::uint32_t> bodies_in_way(std::size_t index, Cell cell, Vec2 position) const;
   /// The way that it means to go, next cell first.
-  std::vector<Cell> way_ahead(std::size_t index, const Motive& motive, std::size_t max_cells) const;
+  std::vector<Cell> way_ahead(std::size_t index, const MoveRequest& request,
+                              std::size_t max_cells) const;
 
  private:
   struct Parts;

@@ -7,7 +7,8 @@ namespace {
 /// A game that keeps bodies apart by itself may round otherwise.
 constexpr double kAllowedOverlap = 0.05;
 
-std::vector<std::uint32_t> holders_under(const Tiles& tiles, const MoverGrid& ground, Cell anchor) {
+std::vector<std::uint32_t> holders_under(const TileMotion& tiles, const MoverGrid& ground,
+                                         Cell anchor) {
   std::vector<std::uint32_t> holders;
   ground.any_body_cell(anchor, [&](Cell cell) {
     if (ground.grid().bounds().contains(cell)) tiles.list_holders(cell, holders);
@@ -16,7 +17,7 @@ std::vector<std::uint32_t> holders_under(const Tiles& tiles, const MoverGrid& gr
   return holders;
 }
 
-std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const Gliders& gliders,
+std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const RoundBodies& round_bodies,
                                         std::size_t index, Cell cell, Vec2 position) {
   const auto leads_there = [&](const LinkStep& link) { return link.to == cell; };
   const bool is_by_link =
@@ -30,7 +31,7 @@ std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const Gliders& gli
     if (!near.contains(bodies.cell[i]) || i == index) continue;
     const Vec2 away = from - centre_of(bodies, i);
     const double share = nearest_share(away, to - from);
-    const double apart = gliders[i].radius + gliders[index].radius - kAllowedOverlap;
+    const double apart = round_bodies[i].radius + round_bodies[index].radius - kAllowedOverlap;
     if ((is_by_link || share > 0) && length(away + ((to - from) * share)) < apart) met.push_back(i);
   }
   return met;
@@ -41,7 +42,8 @@ std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const Gliders& gli
 std::vector<std::uint32_t> Motion::bodies_in_way(std::size_t index, Cell cell,
                                                  Vec2 position) const {
   const Bodies& bodies = parts_->bodies;
-  if (parts_->glide) return discs_in_way(bodies, parts_->glide->gliders(), index, cell, position);
+  if (parts_->continuous)
+    return discs_in_way(bodies, parts_->continuous->round_bodies(), index, cell, position);
   const auto under_it = holders_under(*parts_->tiles, bodies.ground(index), bodies.cell[index]);
   auto met = holders_under(*parts_->tiles, bodies.ground(index), cell);
   std::erase_if(met, [&](std::uint32_t i) { return std::ranges::count(under_it, i) > 0; });

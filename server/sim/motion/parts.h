@@ -3,21 +3,21 @@
 
 #include <optional>
 
-#include "sim/motion/glide.h"
+#include "sim/continuous/continuous_motion.h"
 #include "sim/motion/motion.h"
 #include "sim/motion/placement.h"
-#include "sim/motion/tiles.h"
+#include "sim/tiles/tile_motion.h"
 
 namespace prowl {
 
 struct Motion::Parts {
   Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
-      : bodies{std::move(grid), settings}, guidance(bodies), dodging(bodies) {
+      : bodies{std::move(grid), settings}, navigator(bodies), dodging(bodies) {
     bodies.last_revision = bodies.grid->revision();
     if (settings.continuous) {
-      glide.emplace(bodies, guidance, dodging);
+      continuous.emplace(bodies, navigator, dodging);
     } else {
-      tiles.emplace(bodies, guidance, dodging);
+      tiles.emplace(bodies, navigator, dodging);
     }
   }
 
@@ -44,17 +44,17 @@ struct Motion::Parts {
   }
 
   void forget_way(std::size_t index) {
-    guidance.forget_way(index);
+    navigator.forget_way(index);
     dodging.forget_way(index);
     if (tiles) tiles->forget_way(index);
-    if (glide) glide->forget_way(index);
+    if (continuous) continuous->forget_way(index);
   }
 
   Bodies bodies;
-  Guidance guidance;
+  Navigator navigator;
   Dodging dodging;
-  std::optional<Tiles> tiles;  ///< Unless the world is continuous.
-  std::optional<Glide> glide;  ///< If it is.
+  std::optional<TileMotion> tiles;             ///< Unless the world is continuous.
+  std::optional<ContinuousMotion> continuous;  ///< If it is.
 };
 
 }  // namespace prowl

@@ -6,8 +6,8 @@
 
 #include "base/text.h"
 #include "path/steering.h"
-#include "sim/motion/plane.h"
-#include "sim/navigation/steers.h"
+#include "sim/navigation/local_steps.h"
+#include "sim/spatial/plane.h"
 
 namespace prowl {
 namespace {
@@ -125,7 +125,7 @@ Status check_affliction(const Afflict& afflict) {
 }
 
 Status check_veto(const Bodies& bodies, std::size_t index, const Veto& veto) {
-  const Tick began = bodies.stride[index].began;
+  const Tick began = bodies.last_move[index].began;
   if (began == 0) {
     return failure(Code::failed_precondition, "tick: {} has no move of tick {} to take back",
                    number(bodies.id[index]), veto.tick);
@@ -145,7 +145,7 @@ void afflict_body(Bodies& bodies, std::size_t index, const Afflict& afflict) {
       effects.slowed_until = until;
       effects.slow_factor = afflict.ticks == 0 ? 1 : afflict.speed_factor;
   }
-  bodies.hindrance[index].pending = true;
+  bodies.move_flags[index].pending = true;
 }
 
 void report_move(Bodies& bodies, std::size_t index, const Spot& spot, std::uint32_t ticks) {
@@ -158,14 +158,14 @@ void report_move(Bodies& bodies, std::size_t index, const Spot& spot, std::uint3
   const double length = std::max(std::abs(way.x), std::abs(way.y));
   bodies.facing[index] = {way.x / length, way.y / length};
 
-  Stride& stride = bodies.stride[index];
+  LastMove& last_move = bodies.last_move[index];
   const Tick next = bodies.tick + 1;
-  const Tick taken = ticks > 0 ? ticks : std::max<Tick>(next - stride.began, 1);
-  stride = {bodies.cell[index], next, ticks > 0 ? next + ticks : 0,
-            static_cast<float>(length / static_cast<double>(taken))};
+  const Tick taken = ticks > 0 ? ticks : std::max<Tick>(next - last_move.began, 1);
+  last_move = {bodies.cell[index], next, ticks > 0 ? next + ticks : 0,
+               static_cast<float>(length / static_cast<double>(taken))};
   bodies.ready_at[index] = moment_of(next + 1);
-  bodies.news[index].moved = true;
-  bodies.news[index].move_ticks = ticks;
+  bodies.dirty[index].moved = true;
+  bodies.dirty[index].move_ticks = ticks;
 }
 
 }  // namespace prowl

@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "sim/motion/bodies.h"
-#include "sim/motion/control.h"
+#include "sim/inputs/body_inputs.h"
+#include "sim/state/bodies.h"
 
 namespace prowl {
 

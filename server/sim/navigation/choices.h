@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "grid/mover.h"
-#include "path/legs.h"
+#include "path/arcs.h"
 
 namespace prowl {
 
@@ -15,8 +15,8 @@ inline Cell cell_beyond(const Grid& grid, Cell from, CellExit exit) {
   return exit < kByLink ? grid.neighbor(from, exit) : grid.links_from(from)[exit - kByLink].to;
 }
 
-inline Leg leg_by(const MoverGrid& ground, Cell from, CellExit exit) {
-  if (exit < kByLink) return leg_toward(ground, from, exit);
+inline Arc arc_by(const MoverGrid& ground, Cell from, CellExit exit) {
+  if (exit < kByLink) return arc_toward(ground, from, exit);
   const LinkStep& link = ground.grid().links_from(from)[exit - kByLink];
   return {link.to, link.cost};
 }

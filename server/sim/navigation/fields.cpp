@@ -1,15 +1,16 @@
 #include "sim/navigation/fields.h"
 
 #include "grid/distance.h"
+#include "sim/navigation/local_steps.h"
 #include "sim/navigation/reach.h"
-#include "sim/navigation/steers.h"
 
 namespace prowl {
 namespace {
 
 using FieldKind = FieldKey::Kind;
 
-/// The room in a tick, in cells: for fields about players, about anything else, and for rallies.
+/// The room in a tick, in cells: for fields about players, about anything else, and for flow
+/// fields.
 constexpr std::array<std::int64_t, 3> kRoom = {24 << 20, 8 << 20, 8 << 20};
 /// A flee field has two windows, and fills both.
 constexpr int kFleeWeight = 4;
@@ -31,7 +32,7 @@ Rect area_of(const Grid& grid, const FieldKey& key) {
 }
 
 Aim aim_of(const Bodies& bodies, const FieldKey& key) {
-  if (key.kind == FieldKind::rally) return {{key.cells[0]}, key.steps};
+  if (key.kind == FieldKind::flow) return {{key.cells[0]}, key.steps};
   const MoverGrid& ground = bodies.movers.ground(key.other_mover);
   Cell ahead = key.cells[0];
   for (int step = 0; step < key.steps && ground.moves(ahead).has(key.direction); ++step) {
@@ -132,7 +133,7 @@ Field*& Fields::place_of(const FieldKey& key) {
 }
 
 bool Fields::take_room(const FieldKey& key, bool is_about_player) {
-  std::int64_t& room = room_[key.kind == FieldKind::rally ? 2 : (is_about_player ? 0 : 1)];
+  std::int64_t& room = room_[key.kind == FieldKind::flow ? 2 : (is_about_player ? 0 : 1)];
   if (room <= 0) return false;
   room -= area_of(*bodies_.grid, key).area() * (key.kind == FieldKind::flee ? kFleeWeight : 1);
   return true;

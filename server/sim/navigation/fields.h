@@ -7,7 +7,7 @@
 
 #include "path/fields/chase_field.h"
 #include "path/fields/flee_field.h"
-#include "sim/motion/bodies.h"
+#include "sim/state/bodies.h"
 
 namespace prowl {
 
@@ -16,11 +16,11 @@ struct FieldKey {
   enum class Kind : std::uint8_t {
     chase,  ///< To within reach of a body at the first cell. A pack's leaders are at the others.
     flee,   ///< From threats at the cells.
-    rally,  ///< To the first cell, for a crowd that is near it.
+    flow,   ///< To the first cell, for a crowd that is near it.
   };
 
   std::array<Cell, 4> cells{};
-  /// Chase: how many steps ahead of the body. Flee: the safe distance. Rally: how near.
+  /// Chase: how many steps ahead of the body. Flee: the safe distance. Flow field: how near.
   std::int32_t steps = 0;
   Kind kind = Kind::chase;
   std::uint8_t count = 1;  ///< Of the cells.
@@ -34,7 +34,7 @@ struct FieldKey {
 
 struct Field {
   FieldKey key;
-  ChaseField chase;  ///< For a rally too.
+  ChaseField chase;  ///< For a flow field too.
   FleeField flee;
   const Field* parent = nullptr;   ///< In a pack, the field of its last leader.
   std::vector<Cell> shunned;       ///< The ways of the leaders.
@@ -43,7 +43,7 @@ struct Field {
   Tick used = 0;
   Tick kept = 0;
   bool is_built = false;
-  bool is_from_afar = false;  ///< It is one of the `Rallies`.
+  bool is_from_afar = false;  ///< It is one of the `FlowFields`.
   bool is_busy = false;       ///< So many read it in the last tick that some will in this one.
   bool leads_all =
       false;  ///< A chase field has a way down from every wanted cell that is not there yet.
@@ -53,7 +53,7 @@ struct Field {
 /// every tick. Its memory is then used for another, so a pointer to it never dangles.
 class Fields {
  public:
-  /// How far a chase field goes from its target, and a rally field from its goal, on each axis.
+  /// How far a chase field goes from its target, and a flow field from its goal, on each axis.
   static constexpr int kChaseRadius = 47;
 
   /// Scratch memory for building.

@@ -41,7 +41,7 @@ class Postgres {
   /// silent for `patience`.
   Postgres(std::string url, std::string name, std::chrono::milliseconds patience);
 
-  /// Runs them as one transaction, in one round trip, and gives the rows of each.
+  /// Runs them as one transaction, in one round path corridor, and gives the rows of each.
   Result<std::vector<SqlRows>> run(std::span<const Sql> statements);
   Result<SqlRows> run(const Sql& statement);
   /// The first value of each row.

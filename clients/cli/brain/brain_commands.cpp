@@ -1,0 +1,91 @@
+// The commands that read a brain, with no server.
+#include <fmt/format.h>
+
+#include "brain/graph.h"
+#include "cli/commands.h"
+#include "cli/requests.h"
+#include "cli/terminal/output.h"
+#include "cli/values.h"
+#include "scenario/files.h"
+
+namespace prowl::cli {
+namespace {
+
+/// Compiles brains as a world would: one with the map, if the options name one.
+class Workbench {
+ public:
+  static Result<Workbench> create(const Options& options) {
+    Workbench bench;
+    PROWL_TRY(read_flag(bench.settings_.tick_rate, options.tick_rate, "--tick-rate", parse_integer,
+                        1, kMaxTickRate));
+    if (options.map.empty()) return bench;
+    Scenario scenario{.settings = bench.settings_};
+    scenario.map = PROWL_TRY(map_source(options));
+    bench.world_ = PROWL_TRY(make_world(scenario));
+    return bench;
+  }
+
+  Result<std::shared_ptr<const Brain>> compile(const std::string& path) {
+    const File file = PROWL_TRY(load_file(path));
+    auto brain =
+        PROWL_TRY(compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr));
+    if (world_) PROWL_TRY(world_->load_brain(brain));
+    return brain;
+  }
+
+ private:
+  WorldSettings settings_;
+  std::optional<World> world_;
+};
+
+std::size_t bytes_of(const Brain& brain) { return std::span(brain.first_memory).size_bytes(); }
+
+std::string check_json(const std::string& path,
+                       const Result<std::shared_ptr<const Brain>>& result) {
+  if (!result) {
+    return fmt::format("{{\"file\": {}, \"ok\": false, \"error\": {}}}\n", json_string(path),
+                       json_string(result.error().message));
+  }
+  const Brain& brain = **result;
+  std::vector<std::string> warnings(brain.warnings.size());
+  std::ranges::transform(brain.warnings, warnings.begin(), json_string);
+  return fmt::format(
+      R"({{"file": {}, "ok": true, "name": {}, "nodes": {}, "bytes": {}, "warnings": [{}]}})"
+      "\n",
+      json_string(path), json_string(brain.name), brain.nodes.size() - 1, bytes_of(brain),
+      fmt::join(warnings, ", "));
+}
+
+}  // namespace
+
+Status run_brain_check(const Options& options) {
+  Workbench bench = PROWL_TRY(Workbench::create(options));
+  std::size_t failures = 0;
+  for (const std::string& path : options.files) {
+    const auto result = bench.compile(path);
+    if (!result) ++failures;
+    if (options.json) {
+      show(check_json(path, result));
+    } else if (result) {
+      const Brain& brain = **result;
+      for (const std::string& warning : brain.warnings)
+        fmt::print(stderr, "warning: {}\n", warning);
+      show(fmt::format("{}: {} is fine: {} nodes, and {} bytes for each NPC\n", printable(path),
+                       quote(brain.name), brain.nodes.size() - 1, bytes_of(brain)));
+    } else {
+      fmt::print(stderr, "{}\n", result.error().message);
+    }
+  }
+  if (failures == 0) return {};
+  return invalid("{} of {} failed the check", failures, options.files.size());
+}
+
+Status run_brain_graph(const Options& options) {
+  constexpr std::array<std::string_view, 3> kFormats = {"mermaid", "dot", "tables"};
+  constexpr std::array kDrawers = {draw_mermaid, draw_dot, list_tables};
+  const std::size_t format = PROWL_TRY(parse_choice(options.format, kFormats).at("--format"));
+  show(kDrawers[format](*PROWL_TRY(PROWL_TRY(Workbench::create(options)).compile(options.file))));
+  return {};
+}
+
+}  // namespace prowl::cli

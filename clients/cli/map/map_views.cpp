@@ -1,0 +1,68 @@
+#include "cli/map/map_views.h"
+
+#include "cli/terminal/output.h"
+#include "cli/terminal/sketch.h"
+#include "rpc/codec/wire_grid.h"
+
+namespace prowl::cli {
+namespace {
+
+std::map<Cell, Mark> marks_of(const GridSpec& grid, const Overlay& overlay) {
+  std::map<Cell, Mark> marks;
+  for (const Link& link : grid.links) marks[link.from] = marks[link.to] = {'O', "1;36"};
+  for (const Place& place : overlay.places) marks[place.points.front()] = {'P', "1;97;45"};
+  for (const Cell cell : overlay.route) marks[cell] = {'*', "1;38;5;214"};
+  if (!overlay.route.empty()) {
+    marks[overlay.route.back()] = {'G', "1;97;41"};
+    marks[overlay.route.front()] = {'S', "1;30;102"};
+  }
+  return marks;
+}
+
+}  // namespace
+
+Result<GridSpec> fetch_grid(const Client& client, const std::string& world) {
+  v1::GetGridRequest request;
+  request.set_world_id(world);
+  return decode_grid(PROWL_TRY(client.call(request)).grid());
+}
+
+Result<std::vector<Place>> fetch_places(const Client& client, const std::string& world) {
+  std::vector<Place> places;
+  v1::ListPlacesRequest request;
+  request.set_world_id(world);
+  do {
+    const v1::ListPlacesResponse page = PROWL_TRY(client.call(request));
+    PROWL_TRY(decode_all(page.places(), "places", decode_place, places));
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return places;
+}
+
+v1::World warned(const v1::CreateWorldResponse& created) {
+  for (const std::string& warning : created.warnings()) {
+    fmt::print(stderr, "prowl: warning: {}\n", warning);
+  }
+  return created.world();
+}
+
+Status draw_map(const Client& client, const std::string& world, const Overlay& overlay,
+                const Options& options) {
+  if (options.json && !options.png) return {};
+  const GridSpec grid = PROWL_TRY(fetch_grid(client, world));
+  if (options.png) return save(*options.png, PROWL_TRY(draw_png(grid, overlay)));
+
+  constexpr int kRows = 100;  // a terminal scrolls down, though not across
+  const Terminal terminal = Terminal::measure();
+  const Rect& bounds = grid.bounds;
+  const Cell focus = overlay.route.empty()
+                         ? bounds.origin + Cell{bounds.width / 2, bounds.height / 2}
+                         : overlay.route[overlay.route.size() / 2];
+  show(sketch(grid, marks_of(grid, overlay), focus, terminal, kRows));
+  if (const Rect part = visible_part(grid, focus, terminal, kRows); part != bounds) {
+    show(fmt::format("That is {} to {}; --png draws it all.\n", part.origin, part.last()));
+  }
+  return {};
+}
+
+}  // namespace prowl::cli

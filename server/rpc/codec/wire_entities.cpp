@@ -1,0 +1,54 @@
+#include "rpc/codec/wire_entities.h"
+
+namespace prowl {
+
+void encode(const Decision& decision, v1::Decision& message) {
+  message.set_action(decision.label->action);
+  decision.target ? message.set_target_id(number(*decision.target)) : message.clear_target_id();
+  message.set_reason(decision.label->reason);
+  message.set_brain(decision.label->brain);
+}
+
+void encode(const EntityState& entity, bool continuous, v1::Entity& message) {
+  message.set_id(number(entity.id));
+  message.set_kind(encode_enum<v1::EntityKind>(entity.kind));
+  encode(entity.cell, *message.mutable_cell());
+  encode(entity.decision, *message.mutable_decision());
+  message.set_size(entity.size);
+  if (continuous) {
+    encode(Vec2{entity.cell.x + double{entity.offset.x}, entity.cell.y + double{entity.offset.y}},
+           *message.mutable_position());
+  }
+}
+
+void encode(const Event& event, v1::Event& message) {
+  message.set_id(number(event.id));
+  message.set_kind(encode_enum<v1::EventKind>(event.kind));
+  encode(event.cell, *message.mutable_cell());
+  message.set_name(event.name);
+  event.target ? message.set_target_id(number(*event.target)) : message.clear_target_id();
+}
+
+void encode(const Value& value, v1::Value& message) {
+  if (const auto* flag = std::get_if<bool>(&value)) {
+    message.set_flag(*flag);
+  } else if (const auto* amount = std::get_if<double>(&value)) {
+    message.set_number(*amount);
+  } else if (const auto* text = std::get_if<std::string>(&value)) {
+    message.set_text(*text);
+  } else {
+    encode(std::get<Cell>(value), *message.mutable_cell());
+  }
+}
+
+Result<Value> decode_value(const v1::Value& message) {
+  switch (message.kind_case()) {
+    case v1::Value::kFlag: return Value(message.flag());
+    case v1::Value::kNumber: return Value(message.number());
+    case v1::Value::kText: return Value(message.text());
+    case v1::Value::kCell: return Value(decode(message.cell()));
+    default: return invalid("give `flag`, `number`, `text` or `cell`");
+  }
+}
+
+}  // namespace prowl

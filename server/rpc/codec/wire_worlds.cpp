@@ -1,0 +1,82 @@
+#include "rpc/codec/wire_worlds.h"
+
+#include "base/text.h"
+#include "maps/size_check.h"
+#include "rpc/codec/wire_grid.h"
+#include "rpc/codec/wire_inputs.h"
+
+namespace prowl {
+namespace {
+
+Result<Map> decode_map(const v1::CreateWorldRequest& message, const SizeCheck& check) {
+  if (message.has_map_files())
+    return load_map(PROWL_TRY(decode_source(message.map_files())), check);
+  if (!message.has_grid()) return invalid("map: give `map_files` or `grid`");
+  PROWL_TRY(check(std::ssize(message.grid().cells())));
+  Map map;
+  map.grid = PROWL_TRY(decode_grid(message.grid()).at("grid"));
+  return map;
+}
+
+}  // namespace
+
+void encode(const WorldInfo& info, v1::World& message) {
+  message.set_id(info.id);
+  if (info.fault) encode(*info.fault, *message.mutable_fault());
+  if (info.epoch.empty()) return;  // it could not be restored
+  message.set_epoch(info.epoch);
+  message.set_tick(info.tick);
+  message.set_clock(encode_enum<v1::Clock>(info.clock));
+  message.set_tick_rate(info.settings.tick_rate);
+  message.set_paused(info.paused);
+  message.set_time_scale(info.time_scale);
+  message.set_seed(info.settings.seed);
+  message.set_late_ticks(info.late_ticks);
+  encode(info.bounds, *message.mutable_bounds());
+  encode(info.topology, info.diagonals, *message.mutable_geometry());
+  message.set_revision(info.revision);
+  message.set_blocked_cells(info.blocked_cells);
+  message.set_regions(info.regions);
+  message.set_places(info.places);
+  message.set_npcs(info.npcs);
+  message.set_players(info.players);
+  message.set_continuous(info.settings.continuous);
+  message.set_stacking(info.settings.stacking);
+  message.set_path_budget(info.settings.path_budget);
+  message.set_cues(info.cues);
+  if (info.brains != nullptr) {
+    message.mutable_brains()->Add(info.brains->begin(), info.brains->end());
+  }
+}
+
+Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& runtime,
+                               Reservation& room) {
+  Capacity& capacity = runtime.capacity();
+  // A world that exists may have been made by this very request.
+  if (!runtime.describe(message.world_id()))
+    PROWL_TRY(capacity.check_vacancy(runtime.world_count()));
+  const auto admit = [&, bytes = message.ByteSizeLong()](std::int64_t cells) -> Status {
+    room.reset();
+    room = PROWL_TRY(capacity.admit_world(cells, message.spawns_size(), bytes));
+    return {};
+  };
+  PROWL_TRY(admit(0));
+
+  WorldSpec spec;
+  spec.id = message.world_id();
+  spec.clock = PROWL_TRY(decode_enum<Clock>(message.clock(), "clock")).value_or(spec.clock);
+  spec.paused = message.paused();
+  spec.seed = message.seed();
+  if (message.has_tick_rate()) spec.tick_rate = message.tick_rate();
+  spec.continuous = message.continuous();
+  if (message.has_stacking()) spec.stacking = message.stacking();
+  if (message.has_path_budget()) spec.path_budget = message.path_budget();
+  spec.brains = decode(message.brains());
+  PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
+  PROWL_TRY(check_count(message.script_size(), kMaxCues).at("script"));
+  PROWL_TRY(decode_all(message.script(), "script", decode_cue, spec.script));
+  spec.map = PROWL_TRY(decode_map(message, admit));
+  return spec;
+}
+
+}  // namespace prowl

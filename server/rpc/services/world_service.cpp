@@ -1,0 +1,335 @@
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "base/text.h"
+#include "prowl/v1/world_service.pb.h"
+#include "rpc/access/player_view.h"
+#include "rpc/calls/gated_service.h"
+#include "rpc/codec/wire_entities.h"
+#include "rpc/codec/wire_explanation.h"
+#include "rpc/codec/wire_grid.h"
+#include "rpc/codec/wire_inputs.h"
+#include "rpc/codec/wire_worlds.h"
+#include "rpc/services/on_worker.h"
+#include "rpc/services/request_key.h"
+#include "rpc/services/services.h"
+#include "rpc/streams/stream.h"
+#include "runtime/interest/player_lists.h"
+
+namespace prowl {
+namespace {
+
+using Unary = grpc::ServerUnaryReactor;
+
+constexpr std::uint32_t kPlacesPerPage = 1'000;
+constexpr std::uint32_t kEntitiesPerPage = 5'000;
+
+std::size_t page_size(std::uint32_t asked, std::uint32_t most) {
+  return asked == 0 ? most : std::min(asked, most);
+}
+
+/// The token of a page is the id or the index that it starts from.
+Result<std::uint64_t> page_start(const std::string& token) {
+  if (auto start = parse_unsigned(token.empty() ? "0" : token)) return start;
+  return invalid("page_token: {} is not from this call", quote(token));
+}
+
+void fill_page(std::span<const Place> places, std::size_t first, std::size_t size,
+               v1::ListPlacesResponse& response) {
+  std::size_t next = first;
+  for (std::size_t bytes = 0; next < places.size() && next - first < size && bytes < kPartBytes;
+       ++next) {
+    encode(places[next], *response.add_places());
+    bytes += response.places().rbegin()->ByteSizeLong();
+  }
+  if (next < places.size()) response.set_next_page_token(std::to_string(next));
+}
+
+void fill_page(const Frame& keyframe, EntityId first, std::size_t size,
+               v1::ListEntitiesResponse& response) {
+  response.set_tick(keyframe.tick);
+  auto entity = std::ranges::lower_bound(keyframe.entered, first, {}, &EntityState::id);
+  for (std::size_t bytes = 0;
+       entity != keyframe.entered.end() && size > 0 && bytes < 3 * kPartBytes; ++entity, --size) {
+    encode(*entity, keyframe.continuous, *response.add_entities());
+    bytes += response.entities().rbegin()->ByteSizeLong();
+  }
+  if (entity != keyframe.entered.end()) {
+    response.set_next_page_token(std::to_string(number(entity->id)));
+  }
+}
+
+class GridStream final
+    : public Stream<grpc::ServerWriteReactor<v1::GetGridResponse>, v1::GetGridResponse> {
+ public:
+  using Stream::Stream;
+
+  Status begin(const Runtime& runtime, const v1::GetGridRequest& request) {
+    const auto grid = PROWL_TRY(runtime.find(request.world_id()))->view()->grid();
+    PROWL_TRY(pass().meter_grid(grid->bounds()));
+    revision_ = grid->revision();
+    parts_.emplace(grid);
+    end({});
+    return {};
+  }
+
+ private:
+  bool fill(v1::GetGridResponse& response) override {
+    if (!parts_ || parts_->done()) return false;
+    response.set_revision(revision_);
+    parts_->next(*response.mutable_grid());
+    return true;
+  }
+
+  Revision revision_ = 0;
+  std::optional<GridParts> parts_;
+};
+
+class WorldService final : public GatedService {
+ public:
+  explicit WorldService(const ServiceParts& parts)
+      : GatedService("prowl.v1.WorldService", parts),
+        runtime_(parts.runtime),
+        streams_(parts.streams) {
+    serve("CreateWorld", &WorldService::create_world);
+    serve("ListWorlds", &WorldService::list_worlds);
+    serve("GetWorld", &WorldService::get_world);
+    serve("UpdateWorld", &WorldService::update_world);
+    serve("DeleteWorld", &WorldService::delete_world);
+    serve("GetGrid", &WorldService::get_grid);
+    serve("ListPlaces", &WorldService::list_places);
+    serve("EditGrid", &WorldService::edit_grid);
+    serve("LoadBrain", &WorldService::load_brain);
+    serve("GetBrain", &WorldService::get_brain);
+    serve("SendInputs", &WorldService::send_inputs);
+    serve("ListEntities", &WorldService::list_entities);
+    serve("ExplainEntity", &WorldService::explain_entity);
+  }
+
+  Unary* create_world(const Call& call, const v1::CreateWorldRequest* request,
+                      v1::CreateWorldResponse* response) {
+    return call.start([&]() -> Status {
+      return finish_on_worker(runtime_, call, [=, this] {
+        Status status = make_world(call, *request, *response);
+        if (!status) {
+          spdlog::debug("did not create world {}: {}", request->world_id().substr(0, kMaxNameBytes),
+                        status.error().message);
+        }
+        return status;
+      });
+    });
+  }
+
+  Unary* list_worlds(const Call& call, const v1::ListWorldsRequest* request,
+                     v1::ListWorldsResponse* response) {
+    const auto list = [&]() -> Status {
+      const std::size_t size = page_size(request->page_size(), kWorldsPerPage);
+      const auto may_use = [&](const std::string& id) { return call.caller().may_use(id); };
+      std::vector<WorldInfo> page = runtime_.list(request->page_token(), size + 1, may_use);
+      if (page.size() > size) {
+        page.pop_back();
+        response->set_next_page_token(page.back().id);
+      }
+      for (WorldInfo& info : page) {
+        if (!call.may_open(info.id)) continue;
+        info.brains = nullptr;
+        encode(info_for(call.caller(), std::move(info)), *response->add_worlds());
+      }
+      return {};
+    };
+    return call.run([&] { return call.pass().metered(list); });
+  }
+
+  Unary* get_world(const Call& call, const v1::GetWorldRequest* request,
+                   v1::GetWorldResponse* response) {
+    return call.run([&]() -> Status {
+      WorldInfo info = PROWL_TRY(runtime_.describe(request->world_id()));
+      encode(info_for(call.caller(), std::move(info)), *response->mutable_world());
+      return {};
+    });
+  }
+
+  Unary* update_world(const Call& call, const v1::UpdateWorldRequest* request,
+                      v1::UpdateWorldResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const SetTimer timer{if_set(request->has_paused(), request->paused()),
+                           if_set(request->has_time_scale(), request->time_scale())};
+      if (!timer.paused && !timer.time_scale)
+        return invalid("no setting is given; set `paused` or `time_scale`");
+      world->submit(timer, key_of(*request), call.then([=](const Outcome&) -> Status {
+        encode(world->info(), *response->mutable_world());
+        return {};
+      }));
+      return {};
+    });
+  }
+
+  Unary* delete_world(const Call& call, const v1::DeleteWorldRequest* request,
+                      v1::DeleteWorldResponse* /*response*/) {
+    // It takes no place in the queue, since it is the remedy for a full server.
+    return call.start([&]() -> Status {
+      runtime_.queries().post([=, this] {
+        const Status status = runtime_.delete_world(request->world_id(), key_of(*request));
+        if (status) spdlog::info("deleted world {}", quote(request->world_id()));
+        call.finish(status);
+      });
+      return {};
+    });
+  }
+
+  grpc::ServerWriteReactor<v1::GetGridResponse>* get_grid(const AdmissionPtr& admission,
+                                                          const v1::GetGridRequest& request) {
+    return GridStream::open<GridStream>(admission, streams_, runtime_, request);
+  }
+
+  Unary* list_places(const Call& call, const v1::ListPlacesRequest* request,
+                     v1::ListPlacesResponse* response) {
+    return call.run([&]() -> Status {
+      const Places places = PROWL_TRY(runtime_.find(request->world_id()))->view()->places();
+      const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
+      return call.pass().metered([&]() -> Status {
+        fill_page(*places, first, page_size(request->page_size(), kPlacesPerPage), *response);
+        return {};
+      });
+    });
+  }
+
+  Unary* edit_grid(const Call& call, const v1::EditGridRequest* request,
+                   v1::EditGridResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      if (!request->has_edit()) return missing("edit");
+      GridEdit edit = PROWL_TRY(decode_edit(request->edit()).at("edit"));
+      world->submit(std::move(edit), key_of(*request),
+                    call.then([=](const Outcome& outcome) -> Status {
+                      response->set_revision(outcome.revision);
+                      return {};
+                    }));
+      return {};
+    });
+  }
+
+  Unary* load_brain(const Call& call, const v1::LoadBrainRequest* request,
+                    v1::LoadBrainResponse* response) {
+    return call.start([&]() -> Status {
+      return start_on_worker(runtime_, call,
+                             [=, this] { return compile_and_load(call, *request, response); });
+    });
+  }
+
+  Unary* get_brain(const Call& call, const v1::GetBrainRequest* request,
+                   v1::GetBrainResponse* response) {
+    return call.start([&]() -> Status {
+      const auto respond = [=](const std::shared_ptr<const Brain>& brain) -> Status {
+        encode(brain->source, *response->mutable_brain());
+        encode(graph_of(*brain), *response->mutable_graph());
+        return {};
+      };
+      PROWL_TRY(runtime_.find(request->world_id()))
+          ->brain(request->name(), runtime_.off_strand(call.then(respond)));
+      return {};
+    });
+  }
+
+  Unary* send_inputs(const Call& call, const v1::SendInputsRequest* request,
+                     v1::SendInputsResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      Inputs inputs = PROWL_TRY(decode_inputs(request->inputs(), runtime_.capacity()));
+      submit_for(call.pass(), *world, std::move(inputs), key_of(*request),
+                 call.then([=](const Outcome& outcome) -> Status {
+                   encode(outcome, *response->mutable_outcome());
+                   return {};
+                 }));
+      return {};
+    });
+  }
+
+  Unary* list_entities(const Call& call, const v1::ListEntitiesRequest* request,
+                       v1::ListEntitiesResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
+      const std::size_t size = page_size(request->page_size(), kEntitiesPerPage);
+      if (const auto area = PROWL_TRY(area_for(call.caller(), std::nullopt))) {
+        const auto respond = [=](const Delivery& seen) {
+          return call.pass().metered([&]() -> Status {
+            Frame keyframe = player_lists(*seen.window, true).own;
+            keyframe.tick = seen.frame->tick;
+            keyframe.continuous = seen.frame->continuous;
+            fill_page(keyframe, EntityId{first}, size, *response);
+            return {};
+          });
+        };
+        world->next_frame(response, std::nullopt, *area, runtime_.off_strand(call.then(respond)));
+        return {};
+      }
+      world->keyframe(runtime_.off_strand(call.then([=](const FramePtr& keyframe) -> Status {
+        fill_page(*keyframe, EntityId{first}, size, *response);
+        return {};
+      })));
+      return {};
+    });
+  }
+
+  Unary* explain_entity(const Call& call, const v1::ExplainEntityRequest* request,
+                        v1::ExplainEntityResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const bool continuous = world->info().settings.continuous;
+      world->explain(EntityId{request->entity_id()},
+                     runtime_.off_strand(call.then([=](const Explanation& explanation) -> Status {
+                       encode(explanation, continuous, *response->mutable_explanation(),
+                              request->with_sight());
+                       return {};
+                     })));
+      return {};
+    });
+  }
+
+ private:
+  Status make_world(const Call& call, const v1::CreateWorldRequest& request,
+                    v1::CreateWorldResponse& response) {
+    Reservation room;
+    const WorldSpec spec = PROWL_TRY(decode_world(request, runtime_, room));
+    if (call.is_cancelled()) return Error{Code::cancelled};
+    const CreatedWorld info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
+    spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
+                 info.bounds.height, info.npcs);
+    encode(info, *response.mutable_world());
+    response.set_collision_rule(spec.map.collision_rule);
+    for (const std::string& warning : spec.map.warnings) response.add_warnings(warning);
+    for (const std::string& warning : info.brain_warnings) response.add_warnings(warning);
+    return {};
+  }
+
+  Status compile_and_load(const Call& call, const v1::LoadBrainRequest& request,
+                          v1::LoadBrainResponse* response) {
+    const auto world = PROWL_TRY(runtime_.find(request.world_id()));
+    if (!request.has_brain()) return missing("brain");
+    const auto brain = PROWL_TRY(compile_brain(
+        decode(request.brain()), world->info().settings.tick_rate, world->view()->places()));
+    world->submit(prowl::LoadBrain{brain}, key_of(request),
+                  call.then([=](const Outcome&) -> Status {
+                    response->set_name(brain->name);
+                    std::vector<std::string> warnings = brain->warnings;
+                    trim_warnings(warnings);
+                    response->mutable_warnings()->Add(warnings.begin(), warnings.end());
+                    return {};
+                  }));
+    return {};
+  }
+
+  Runtime& runtime_;
+  OpenStreams& streams_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> make_world_service(const ServiceParts& parts) {
+  return std::make_unique<WorldService>(parts);
+}
+
+}  // namespace prowl

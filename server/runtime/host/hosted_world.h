@@ -1,0 +1,175 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runtime/host/command.h"
+#include "runtime/host/lease.h"
+#include "runtime/host/schedule.h"
+#include "runtime/interest/area.h"
+#include "runtime/limits/capacity.h"
+#include "runtime/persistence/archive_feed.h"
+#include "runtime/persistence/log_writer.h"
+#include "runtime/persistence/world_state.h"
+#include "runtime/queries/world_view.h"
+#include "runtime/streaming/delivery.h"
+#include "runtime/streaming/event_log.h"
+#include "runtime/streaming/history.h"
+#include "runtime/threads/executors.h"
+
+namespace prowl {
+
+class AreaFeed;
+class Indexer;
+
+/// A world's settings and counts at one moment.
+struct WorldInfo {
+  std::string id;
+  std::string epoch;
+  Clock clock = Clock::real_time;
+  bool paused = false;
+  double time_scale = 1;
+  WorldSettings settings;
+  Tick tick = 0;
+  std::uint64_t late_ticks = 0;
+  std::size_t npcs = 0;
+  std::size_t players = 0;
+  Rect bounds;
+  Topology topology;
+  Diagonals diagonals;
+  Revision revision = 0;
+  std::int64_t blocked_cells = 0;
+  std::uint32_t regions = 0;
+  std::size_t navigation_bytes = 0;  ///< Counted once in a second of game time.
+  std::size_t places = 0;
+  std::size_t cues = 0;
+  std::shared_ptr<const std::vector<std::string>> brains;
+  std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
+};
+
+struct Stepped {
+  Outcome outcome;
+  FramePtr frame;
+};
+
+/// A world on its strand, with its clock and its history.
+///
+/// Every function may be called from any thread, and none waits for a tick. Replies are called on
+/// a strand, so they must be brief. With storage, the reply to a change waits until that is stored,
+/// unless it only reports players' positions to a world whose timer runs. A call that is past a
+/// limit is refused at once, on the calling thread.
+///
+/// Readers pull their frames one at a time. The world keeps nothing for a reader but the reply that
+/// it is waiting on, so a slow one costs no memory and delays no tick.
+class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
+ public:
+  /// Call `start` next, and `close` or `stop` last.
+  HostedWorld(std::string id, Handover handover, WorldState state, std::size_t history_ticks,
+              Pool& ticks, Pool& deliveries, Capacity& capacity, Indexer& indexer,
+              std::shared_ptr<Lease> lease);
+
+  /// With `stored`, the store has the world as it stands, and gets all that happens from now on.
+  void start(std::optional<LogWriterStart> stored);
+  /// Stops the clock, and fails with `reason` every reader and every call not yet answered.
+  void close(Error reason);
+  /// Closes it, but first answers the calls in hand, and stores it with a `Handover`.
+  void stop(Error reason, Task done);
+
+  const std::string& epoch() const { return epoch_; }
+  /// Without its lease it runs no tick and takes no command, and never will again.
+  bool has_lease() const { return lease_->is_held(); }
+  /// These two reflect every command that has been answered.
+  WorldInfo info() const;
+  std::shared_ptr<const WorldView> view() const;
+
+  /// Whether a player's token opens this world. Its first use is logged, but not waited for.
+  Status admit(const TokenUse& use);
+  TokenLedger& tokens() const { return *state_.tokens; }
+
+  void submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen = {});
+  void step(StepCommand command, Reply<Stepped> reply);
+  void keyframe(Reply<FramePtr> reply);
+  void brain(std::string name, Reply<std::shared_ptr<const Brain>> reply);
+  void explain(EntityId id, Reply<Explanation> reply);
+  /// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
+  void record(const std::shared_ptr<ArchiveFeed>& feed);
+
+  /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
+  /// cursor or no such frame; that comes with the events since the cursor. `reader` is any address
+  /// that tells this reader from the others.
+  void next_frame(const void* reader, std::optional<Cursor> cursor, Reply<Delivery> reply);
+  /// The same for a reader with an area, which must pass `check_area`. Its keyframes are of the end
+  /// of a tick, and need not hold the inputs since.
+  void next_frame(const void* reader, std::optional<Cursor> cursor, const Area& area,
+                  Reply<Delivery> reply);
+  /// Changes the area of the frame that a reader is waiting for, if it is waiting.
+  void move_area(const void* reader, const Area& area);
+  /// Drops the reply that a reader is waiting on, uncalled.
+  void forget(const void* reader);
+
+ private:
+  template <class T, class Work>
+  void on_strand(Reply<T> reply, std::size_t growth, Work work);
+
+  template <class T, class Work>
+  void answer(Reply<T> reply, bool waits, Work work);
+
+  void shut(const Error& reason);
+  bool is_open();
+  Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen,
+                               bool waits);
+  Result<Outcome> perform(Command command, const Screen& screen);
+  Result<Stepped> perform(StepCommand command);
+  Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
+  Outcome apply(Inputs inputs, const Screen& screen = {});
+  Status set_timer(const SetTimer& timer);
+  void start_timer();
+  bool is_logged() const { return log_writer_ || !recordings_.empty(); }
+  void note(LogEntry entry);
+  void await_tick();
+  FramePtr run_tick(std::optional<Timing> timing = {});
+  void log_events(const Frame& frame);
+  SavedWorld save() const;
+  FramePtr current_keyframe();
+  void publish_state();
+  Outcome stamped(Outcome outcome) const;
+
+  const std::string epoch_;
+  const std::shared_ptr<Lease> lease_;
+
+  // Held so that other worlds made from the same map can share it, even after edits here.
+  const std::shared_ptr<const Grid> first_grid_;
+  Pool& pool_;
+  Capacity& capacity_;
+  QueueLength queued_ = 0;
+  Strand strand_;
+  const std::shared_ptr<EventLog> events_;
+  std::shared_ptr<AreaFeed> areas_;
+
+  // The strand's own.
+  WorldState state_;
+  World& world_ = state_.world;
+  History history_;
+  ViewKeeper views_;
+  std::optional<Schedule> schedule_;  // while the clock runs
+  std::uint64_t late_ticks_ = 0;
+  FramePtr keyframe_;  // shared by all who need one, until the world changes
+  std::map<const void*, Reply<Delivery>> waiting_;
+  std::optional<LogWriter> log_writer_;
+  std::uint64_t entries_ = 0;  // that have been logged
+  std::vector<std::weak_ptr<ArchiveFeed>> recordings_;
+  std::optional<Error> closed_;
+  bool is_handing_over_ = false;
+  std::optional<Tick> handed_at_;  // if it goes on in an epoch that began elsewhere
+
+  // What other threads read.
+  mutable std::mutex mutex_;
+  WorldInfo info_;
+  std::shared_ptr<const WorldView> view_;
+};
+
+}  // namespace prowl

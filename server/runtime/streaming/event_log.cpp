@@ -1,0 +1,132 @@
+#include "runtime/streaming/event_log.h"
+
+#include <algorithm>
+
+#include "grid/distance.h"
+#include "grid/rects.h"
+#include "sim/world.h"
+
+namespace prowl {
+namespace {
+
+std::size_t page_bytes(const EventPage& page) { return (2 * sizeof page) + page.bytes.size(); }
+
+bool may_change_sight(const GridEdit& edit, const Rect& area) {
+  return !edit.terrains.empty() || std::ranges::any_of(edit.paints, [&](const Paint& paint) {
+    return cut_to(area, paint.area).width > 0;
+  }) || std::ranges::any_of(edit.edges, [&](const Edge& edge) {
+    return area.contains(edge.from) || area.contains(edge.to);
+  });
+}
+
+// An edit far from the entity may still be where it was earlier.
+bool is_edited(const AreaTrail& trail, const Frame& frame, const Topology& topology) {
+  if (frame.is_keyframe()) return true;
+  if (frame.edits.empty()) return false;
+  std::optional<Rect> visited;
+  for (const auto& [tick, cell] : trail.points) {
+    if (cell) visited = hull(visited.value_or(Rect{*cell}), Rect{*cell});
+  }
+  if (!visited) return false;
+  const Rect seen = box_around(topology, *visited, static_cast<int>(trail.radius));
+  return std::ranges::any_of(frame.edits, [&](const AppliedEdit& applied) {
+    return may_change_sight(applied.edit, seen);
+  });
+}
+
+void extend_trail(AreaTrail& trail, const Frame& frame, const World& world, Tick first_kept) {
+  const Result<BodyInfo> body_info = world.body_info(trail.id);
+  const auto cell = body_info ? std::optional(body_info->cell) : std::nullopt;
+  std::vector<AreaTrail::Point>& points = trail.points;
+  if (points.empty() || points.back().cell != cell) points.push_back({frame.tick, cell});
+  while (points.size() > 1 && points[1].tick < first_kept) points.erase(points.begin());
+  if (is_edited(trail, frame, world.grid()->topology())) trail.edited_at = frame.tick;
+}
+
+}  // namespace
+
+EventLog::EventLog(Handover handover, Tick tick)
+    : epoch_(std::move(handover.epoch)),
+      began_at_(handover.began_at),
+      latest_(tick),
+      inputs_at_tick_(handover.inputs_at_tick),
+      first_kept_(handover.first_kept),
+      pages_(handover.pages.begin(), handover.pages.end()) {
+  for (const EventPagePtr& page : pages_) bytes_ += page_bytes(*page);
+  for (AreaTrail& trail : handover.trails) trails_[trail.id] = std::move(trail);
+}
+
+void EventLog::add(const Frame& frame, const World& world, Tick max_ticks, std::size_t max_bytes) {
+  EventPagePtr page;
+  if (!frame.events.empty()) {
+    page = std::make_shared<EventPage>(EventPage{frame.tick, pack_events(frame.events)});
+  }
+  const std::scoped_lock lock(mutex_);
+  latest_ = frame.tick;
+  inputs_at_tick_ = frame.inputs;
+  if (page != nullptr) {
+    bytes_ += page_bytes(*page);
+    pages_.push_back(std::move(page));
+  }
+  const Tick oldest = latest_ - std::min(latest_, max_ticks) + 1;
+  while (!pages_.empty() && (pages_.front()->tick < oldest || bytes_ > max_bytes)) {
+    first_kept_ = pages_.front()->tick + 1;
+    bytes_ -= page_bytes(*pages_.front());
+    pages_.pop_front();
+  }
+  std::erase_if(trails_, [&](const auto& entry) { return entry.second.followed_at + 1 < oldest; });
+  for (auto& [id, trail] : trails_) extend_trail(trail, frame, world, oldest);
+}
+
+void EventLog::follow(const Around& around) {
+  const std::scoped_lock lock(mutex_);
+  AreaTrail& trail = trails_[around.id];
+  trail.id = around.id;
+  trail.followed_at = latest_;
+  // Edits in the new part of the radius went unnoticed.
+  if (around.radius > trail.radius) trail.edited_at = latest_;
+  trail.radius = std::max(trail.radius, around.radius);
+}
+
+Recap EventLog::recap(const Cursor& cursor, Tick tick, const Around* around) const {
+  Recap recap;
+  if (cursor.epoch != epoch_) {
+    // Ticks that ran again after a crash may have gone otherwise than the reader saw.
+    const Tick shared = std::min(cursor.tick, began_at_);
+    if (shared < tick) recap.lost = {shared + 1, tick};
+    return recap;
+  }
+  if (cursor.tick >= tick) return recap;
+
+  const std::scoped_lock lock(mutex_);
+  Tick first = std::max(cursor.tick + 1, first_kept_);
+  if (around != nullptr) {
+    if (const auto trail = trails_.find(around->id); trail != trails_.end()) {
+      recap.trail = trail->second;
+    }
+    const auto& points = recap.trail.points;
+    first = std::max(first, points.empty() ? tick + 1 : points.front().tick);
+    // Lines of sight are drawn on the grid of the keyframe.
+    if (around->sight && !around->sight->sees_all) first = std::max(first, recap.trail.edited_at);
+  }
+  if (first > cursor.tick + 1) recap.lost = {cursor.tick + 1, std::min(first - 1, tick)};
+  const auto tick_of = [](const EventPagePtr& page) { return page->tick; };
+  auto page = std::ranges::lower_bound(pages_, first, {}, tick_of);
+  for (; page != pages_.end() && (*page)->tick <= tick; ++page) recap.pages.push_back(*page);
+  return recap;
+}
+
+std::uint64_t EventLog::inputs_at_tick() const {
+  const std::scoped_lock lock(mutex_);
+  return inputs_at_tick_;
+}
+
+Handover EventLog::save() const {
+  const std::scoped_lock lock(mutex_);
+  Handover handover{
+      epoch_, began_at_, inputs_at_tick_, first_kept_, {pages_.begin(), pages_.end()}};
+  for (const auto& [id, trail] : trails_) handover.trails.push_back(trail);
+  return handover;
+}
+
+}  // namespace prowl

@@ -1,0 +1,225 @@
+// What a game reports about its fights, and how it overrules an NPC.
+#include "base/text.h"
+#include "brain/variables.h"
+#include "grid/distance.h"
+#include "sim/perception/perception.h"
+#include "sim/world.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kAlertSeconds = 5;
+constexpr std::uint32_t kLoudRadius = 16;
+constexpr int kMaxLoudNoises = 100;
+
+Status check_amount(double amount, double min) {
+  return check_range(amount, min, Variable::kMaxNumber);
+}
+
+bool turns_to(EntityId attacker, const TargetMemory& target_memory, Preference preference,
+              const ThreatTable& threat_table) {
+  if (!target_memory.has_target || target_memory.target == attacker)
+    return !target_memory.sees_target;
+  if (preference != Preference::most_threat) {
+    return preference == Preference::last_attacker || !target_memory.sees_target;
+  }
+  return threat_table.threat_of(attacker) > threat_table.threat_of(target_memory.target);
+}
+
+}  // namespace
+
+void World::alert(std::size_t index, Events events) {
+  SleepState& sleep = entities_.sleep[index];
+  sleep.events |= events;
+  sleep.awake_until = tick_ + (Tick{kAlertSeconds} * settings_.tick_rate);
+}
+
+Status World::handle(const SetHealth& set) {
+  const std::size_t i = PROWL_TRY(find_entity(set.id));
+  PROWL_TRY(check_amount(set.health, -Variable::kMaxNumber).at("health"));
+  entities_.health[i] = set.health;
+  return {};
+}
+
+// The attacker may be gone by the time that its arrow lands.
+Status World::handle(const Hit& hit) {
+  const std::size_t i = PROWL_TRY(find_npc(hit.id));
+  PROWL_TRY(check_amount(hit.threat, 0).at("threat"));
+  alert(i, kHitEvent);
+  const auto attacker = hit.attacker ? entities_.find(*hit.attacker) : std::nullopt;
+  TargetMemory& target_memory = entities_.target_memory[i];
+  if (!attacker || entities_.faction[*attacker] == entities_.faction[i] ||
+      target_memory.ignores_targets) {
+    return {};
+  }
+  std::unique_ptr<ThreatTable>& threat_table = entities_.threat_table[i];
+  if (threat_table == nullptr) threat_table = std::make_unique<ThreatTable>();
+  threat_table->add(*hit.attacker, hit.threat);
+  if (turns_to(*hit.attacker, target_memory,
+               entities_.loaded_brain[i]->brain->perception.preference, *threat_table)) {
+    target_memory.learn(*hit.attacker, motion_.cells()[*attacker], tick_ + 1);
+  }
+  return {};
+}
+
+Status World::handle(const Noise& noise) {
+  PROWL_TRY(check_inside(grid_->bounds(), noise.cell).at("cell"));
+  PROWL_TRY(check_range(noise.radius, 0, kMaxSight).at("radius"));
+  if (noises_.size() == kMaxNoises) {
+    return failure(Code::resource_exhausted, "this tick is at its limit of {} noises", kMaxNoises);
+  }
+  const auto is_loud = [](const Noise& other) { return other.radius > kLoudRadius; };
+  if (is_loud(noise) && std::ranges::count_if(noises_, is_loud) == kMaxLoudNoises) {
+    return failure(Code::resource_exhausted,
+                   "radius: this tick is at its limit of {} noises that carry over {}",
+                   kMaxLoudNoises, kLoudRadius);
+  }
+  noises_.push_back(noise);
+  return {};
+}
+
+void World::spread_noises() {
+  if (noises_.empty()) return;
+  double keenest = 0;
+  for (const auto& [name, loaded_brain] : loaded_brains_)
+    keenest = std::max(keenest, loaded_brain.brain->perception.hearing);
+  for (const Noise& noise : noises_) spread(noise, keenest);
+}
+
+void World::spread(const Noise& noise, double keenest) {
+  const auto source = noise.source ? entities_.find(*noise.source) : std::nullopt;
+  const Rect area =
+      box_around(grid_->topology(), Rect{noise.cell}, static_cast<int>(noise.radius * keenest));
+  npcs_.for_each(area, [&](const SpatialIndex::Entry& npc) {
+    const double hearing = entities_.loaded_brain[npc.index]->brain->perception.hearing;
+    if (hearing == 0 || grid_->steps_between(npc.cell, noise.cell) > noise.radius * hearing)
+      return true;
+    if (source && entities_.faction[*source] == entities_.faction[npc.index]) return true;
+    alert(npc.index, kNoiseEvent);
+    TargetMemory& target_memory = entities_.target_memory[npc.index];
+    if (!target_memory.has_target) {
+      target_memory.suspect(noise.cell);
+    } else if (!target_memory.sees_target && noise.source == target_memory.target) {
+      target_memory.learn(target_memory.target, noise.cell, tick_);
+    }
+    return true;
+  });
+}
+
+void World::spread(const AllyCall& call) {
+  std::uint32_t reached = 0;
+  npcs_.for_each(
+      area_to_search(*grid_, npcs_, call.cell, call.radius), [&](const SpatialIndex::Entry& npc) {
+        TargetMemory& target_memory = entities_.target_memory[npc.index];
+        if (entities_.faction[npc.index] == call.faction &&
+            entities_.id[npc.index] != call.caller &&
+            grid_->steps_between(npc.cell, call.cell) <= call.radius) {
+          alert(npc.index, kCallEvent);
+          const TargetMemory& about = call.about;
+          const bool is_news =
+              !target_memory.has_target || (!target_memory.sees_target && about.sees_target &&
+                                            target_memory.target == about.target);
+          if (is_news && about.has_target && !target_memory.ignores_targets) {
+            // Old news stays old, or two allies would remind each other of a lost target for ever.
+            target_memory.learn(about.target, about.last_known, about.known_at + Tick{1});
+          } else if (is_news) {
+            target_memory.suspect(about.has_last_known ? about.last_known : call.cell);
+          }
+        }
+        return ++reached < kMaxNoticed;
+      });
+}
+
+Status World::handle(const Signal& signal) {
+  const std::size_t i = PROWL_TRY(find_npc(signal.id));
+  const Brain& brain = *entities_.loaded_brain[i]->brain;
+  const Events event = PROWL_TRY(find_event(brain, signal.event).at("event"));
+  if (event <= kDoneEvent) {
+    return invalid("event: {} is not among the `events` that the brain declares",
+                   quote(signal.event));
+  }
+  alert(i, event);
+  return {};
+}
+
+Status World::handle(const FinishAct& finish) {
+  const std::size_t i = PROWL_TRY(find_npc(finish.id));
+  const auto& order = entities_.order[i];
+  PROWL_TRY(finish_act(order ? *order->brain : *entities_.loaded_brain[i]->brain,
+                       order ? Memory(order->memory) : entities_.memory(i), finish.act,
+                       finish.success, finish.started));
+  alert(i, 0);
+  return {};
+}
+
+Result<StandingOrder> World::prepare(const Order& order) {
+  StandingOrder next{order};
+  if (order.kind == OrderKind::move)
+    PROWL_TRY(check_inside(grid_->bounds(), order.cell).at("cell"));
+  constexpr std::array<std::uint32_t, 4> kUsualRanges = {0, 2, 0, 1};
+  const double range = order.range.value_or(kUsualRanges[static_cast<std::size_t>(order.kind)]);
+  PROWL_TRY(check_range(range, next.has_target() ? 1 : 0, kMaxSight).at("range"));
+  next.brain = built_in(static_cast<BuiltIn>(order.kind)).brain.get();
+  next.memory = next.brain->first_memory;
+  const std::array<NamedValue, 2> values = {{{"goal", order.cell}, {"range", range}}};
+  PROWL_TRY(set_variables(*next.brain, Memory(next.memory), values));
+  return next;
+}
+
+Status World::handle(const Order& order) {
+  const std::size_t i = PROWL_TRY(find_npc(order.id));
+  std::unique_ptr<StandingOrder> next;
+  if (order.kind != OrderKind::release) {
+    next = std::make_unique<StandingOrder>(PROWL_TRY(prepare(order)));
+    if (next->has_target() && (order.target == order.id || !entities_.find(order.target))) {
+      return failure(Code::not_found, "target: there is no other entity {}", number(order.target));
+    }
+  }
+  std::unique_ptr<StandingOrder>& standing = entities_.order[i];
+  // A game may repeat an order in every tick.
+  if (standing == nullptr ? next == nullptr : standing->order == order) return {};
+  if (standing == nullptr) {
+    halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), false);
+  } else {
+    halt_actions(i, *standing->brain, Memory(standing->memory), true);
+    if (standing->has_target()) entities_.forget_target(i);
+  }
+  standing = std::move(next);
+  entities_.drop_move_request(i);
+  alert(i, 0);
+  return {};
+}
+
+Status World::handle(Hazard hazard) {
+  auto* projectile = std::get_if<Projectile>(&hazard.shape);
+  if (projectile != nullptr && projectile->aimed_at) {
+    const auto target = entities_.find(*projectile->aimed_at);
+    if (!target) {
+      return failure(Code::not_found, "aimed_at: there is no entity {}",
+                     number(*projectile->aimed_at));
+    }
+    projectile->toward = motion_.position(*target);
+    projectile->aimed_at.reset();
+  }
+  return motion_.apply(hazard);
+}
+
+Status World::handle(const MovePlayer& move) {
+  return motion_.apply(PROWL_TRY(find_entity(move.id)), move);
+}
+
+Status World::handle(const Teleport& teleport, bool insists) {
+  return motion_.apply(PROWL_TRY(find_npc(teleport.id)), teleport, insists);
+}
+
+Status World::handle(const KnockBack& knock_back) {
+  return motion_.apply(PROWL_TRY(find_npc(knock_back.id)), knock_back);
+}
+
+Status World::handle(const Afflict& afflict) {
+  return motion_.apply(PROWL_TRY(find_npc(afflict.id)), afflict);
+}
+
+Status World::handle(const Veto& veto) { return motion_.apply(PROWL_TRY(find_npc(veto.id)), veto); }
+
+}  // namespace prowl

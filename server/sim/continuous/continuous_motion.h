@@ -1,0 +1,95 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/continuous/local_avoidance.h"
+#include "sim/continuous/round_body.h"
+#include "sim/continuous/string_puller.h"
+#include "sim/hazards/dodging.h"
+
+namespace prowl {
+
+/// Checks what a body has for a continuous world.
+Status check_round_body(const BodySpec& spec);
+
+/// The last step of movement in a continuous world.
+///
+/// In a tick a body moves along one straight line, so what a client draws between two frames
+/// crosses no wall either. It sees the others as they stood before any of them moved.
+class ContinuousMotion {
+ public:
+  ContinuousMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging)
+      : bodies_(bodies),
+        navigator_(navigator),
+        dodging_(dodging),
+        puller_(bodies, round_bodies_, navigator) {}
+
+  // Between ticks, after the same change to the bodies.
+
+  void add(const BodySpec& spec);
+  void remove(std::size_t index) { swap_out(round_bodies_, index); }
+  /// The body was put somewhere.
+  void forget_way(std::size_t index);
+  /// One for each body.
+  void restore(RoundBodies round_bodies) { round_bodies_ = std::move(round_bodies); }
+
+  // In a tick.
+
+  /// Before `Navigator::prepare`.
+  void prepare(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+
+  // At any time.
+
+  const RoundBodies& round_bodies() const { return round_bodies_; }
+  const StringPuller& puller() const { return puller_; }
+  /// As it is moving now.
+  Dodger dodger(std::size_t i) const;
+  Vec2 knocked_to(std::size_t i, const KnockBack& knock_back) const;
+  /// Where its latest move began.
+  Vec2 previous(std::size_t i) const { return round_bodies_[i].previous; }
+  std::uint64_t hash_of(std::size_t i) const;
+
+ private:
+  /// The step that a body would take if it were alone.
+  struct Wish {
+    Vec2 to;
+    Vec2 direction;
+    double distance = 0;  ///< To `to`.
+    double step = 0;
+    bool is_bearing = false;
+  };
+
+  struct Outcome {
+    Vec2 to;
+    bool is_blocked = false;
+    bool is_walled = false;
+  };
+
+  Stance stance_of(std::size_t i, const MoveRequest& request) const;
+  void advance(std::size_t i, const MoveRequest& request);
+  double effort_by_chance(std::size_t i, double effort, double chance);
+  std::optional<Swerve> dodge(std::size_t i, double effort);
+  bool stands_for_zone(std::size_t i, const MoveRequest& request, double effort);
+  Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
+  Vec2 turn(std::size_t i, const Wish& wish, Vec2 step, double effort);
+  void take_step(std::size_t i, const MoveRequest& request, const Wish& wish, double effort);
+  void note_outcome(std::size_t i, const MoveRequest& request, const Wish& wish,
+                    const Outcome& outcome);
+  bool loses_target(std::size_t i, const MoveRequest& request, Vec2 to) const;
+  void hop(std::size_t i, const MoveRequest& request, const Arc& arc, double effort);
+  void commit(std::size_t i, const MoveRequest& request, Vec2 to, std::uint32_t ticks);
+  void note_hold(std::size_t i, bool is_held);
+
+  Bodies& bodies_;
+  Navigator& navigator_;
+  Dodging& dodging_;
+  RoundBodies round_bodies_;
+  StringPuller puller_;
+  // For this tick only.
+  LocalAvoidance avoidance_;
+  std::vector<std::uint8_t> is_in_the_open_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,200 @@
+#include "sim/continuous/local_avoidance.h"
+
+#include <array>
+
+#include "base/random.h"
+
+namespace prowl {
+namespace {
+
+constexpr double kNeighborSquareSide = 2;
+/// A disc of up to this radius is listed only in the square of its centre.
+constexpr double kSmallRadius = 0.5;
+constexpr double kMaxAvoidanceLookAhead = 2;
+
+// These two keep the work on a body bounded, however dense the mob.
+constexpr std::size_t kMaxPerRow = 16;  // of two squares
+constexpr std::size_t kMaxContacts = 8;
+
+// As shares of the distance at which two bodies touch.
+constexpr double kPassingLean = 0.3;
+constexpr double kSlack = 0.02;
+
+constexpr double kSwerveSpeed = 0.8;
+
+Rect squares_around(Vec2 centre, double reach) {
+  const Cell first = cell_under((centre - Vec2{reach, reach}) * (1 / kNeighborSquareSide));
+  const Cell last = cell_under((centre + Vec2{reach, reach}) * (1 / kNeighborSquareSide));
+  return {first, last.x - first.x + 1, last.y - first.y + 1};
+}
+
+bool is_underway(const Disc& disc) {
+  return disc.stance == Stance::going || disc.stance == Stance::slipping;
+}
+
+bool meet_head_on(const Disc& one, const Disc& other) {
+  return is_underway(one) && is_underway(other) &&
+         (one.facing_x * other.facing_x) + (one.facing_y * other.facing_y) < 0;
+}
+
+/// The part of an overlap that is `self`'s to undo.
+double share_of_overlap(const Disc& self, const Disc& other) {
+  if (other.stance == Stance::firm) return 1;
+  if ((self.stance == Stance::idle) == (other.stance == Stance::idle)) return 0.5;
+  return self.stance == Stance::idle ? 0.9 : 0.1;
+}
+
+/// Opposite ways for two bodies on the same spot.
+Vec2 parting_way(std::uint32_t self, std::uint32_t other) {
+  Random random(std::min(self, other), std::max(self, other));
+  const double x = random.fraction() - 0.5;
+  const double y = random.fraction() - 0.5;
+  return unit({x, y}, {1, 0}) * (self < other ? 1 : -1);
+}
+
+}  // namespace
+
+struct LocalAvoidance::Contacts {
+  struct Contact {
+    const Disc* other;
+    double away_x;  // with `away_y`, the unit vector from the other
+    double away_y;
+    double gap;
+    double room;  // how much closer the body may come
+
+    Vec2 away() const { return {away_x, away_y}; }
+    double excess(Vec2 step) const { return -dot(step, away()) - room; }
+  };
+
+  std::span<const Contact> all() const { return {nearest.data(), size}; }
+
+  void add(const Disc& self, const Disc& other) {
+    const bool head_on = meet_head_on(self, other);
+    if (head_on && (self.stance == Stance::slipping || other.stance == Stance::slipping)) return;
+    for (const Contact& contact : all()) {
+      if (contact.other->index == other.index) return;
+    }
+    const Vec2 apart = self.centre - other.centre;
+    const double distance = length(apart);
+    const double touch = double{self.radius} + other.radius;
+    const double gap = distance - touch;
+    Contact* place = nearest.data() + size;
+    if (size < kMaxContacts) {
+      ++size;
+    } else {
+      place = &*std::ranges::max_element(nearest, {}, &Contact::gap);
+      if (place->gap <= gap) return;
+    }
+    const Vec2 away =
+        distance > 1e-9 ? apart * (1 / distance) : parting_way(self.index, other.index);
+    const double room = other.stance == Stance::idle ? gap + (kPassingLean * touch) : gap;
+    *place = {&other, away.x, away.y, gap, std::max(0.0, head_on ? room / 2 : room)};
+  }
+
+  /// Turns a step along the side of the body that is most in its way.
+  Vec2 swerve(Vec2 step) const {
+    const Contact& worst = *std::ranges::max_element(
+        all(), {}, [&](const Contact& contact) { return contact.excess(step); });
+    if (worst.excess(step) <= 0) return step;
+    const Vec2 side = right_of(worst.away());
+    const double along = dot(step, side);
+    const double wanted = (kSwerveSpeed * kSwerveSpeed * squared(step)) - (worst.room * worst.room);
+    const double aside = std::sqrt(std::max(wanted, along * along));
+    // Head on, both keep to their right.
+    return (side * (along > 1e-9 ? aside : -aside)) - (worst.away() * worst.room);
+  }
+
+  /// Slides a step along the others, and shortens what is left until it runs into none.
+  Vec2 hold_back(Vec2 step) const {
+    for (const Contact& contact : all()) {
+      step = step + (contact.away() * std::max(0.0, contact.excess(step)));
+    }
+    for (const Contact& contact : all()) {
+      const double excess = contact.excess(step);
+      if (excess > 1e-9) step = step * (contact.room / (contact.room + excess));
+    }
+    return step;
+  }
+
+  std::array<Contact, kMaxContacts> nearest;
+  std::size_t size = 0;
+};
+
+void LocalAvoidance::sort(Tick tick) {
+  tick_ = tick;
+  by_square_.build(discs_.size(), [&](const auto& add) {
+    for (const Disc& disc : discs_) {
+      if (disc.radius > kSmallRadius) {
+        squares_around(disc.centre, disc.radius - kSmallRadius).for_each([&](Cell square) {
+          add(square, disc);
+        });
+      } else if (disc.radius > 0) {
+        add(cell_under(disc.centre * (1 / kNeighborSquareSide)), disc);
+      }
+    }
+  });
+}
+
+[[gnu::always_inline]] inline void LocalAvoidance::fetch_ahead(std::size_t index) const {
+  constexpr std::size_t kLead = 4;
+  if (index + (2 * kLead) >= discs_.size()) return;
+  const auto first_square = [&](std::size_t i) {
+    return cell_under((discs_[i].centre - Vec2{1, 1}) * (1 / kNeighborSquareSide));
+  };
+  const Cell far = first_square(index + (2 * kLead));
+  const Cell near = first_square(index + kLead);
+  for (const Cell row : {Cell{0, 0}, Cell{0, 1}}) {
+    by_square_.fetch_start(far + row);
+    by_square_.fetch_items(near + row);
+  }
+}
+
+void LocalAvoidance::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored,
+                                   Contacts& contacts) const {
+  const Vec2 ahead = no_longer_than(wish, kMaxAvoidanceLookAhead);
+  const Vec2 middle = self.centre + (ahead * 0.5);
+  const double reach = self.radius + (0.5 * length(ahead));
+  const Rect squares = squares_around(middle, reach + kSmallRadius);
+  const Cell last = squares.last();
+  for (int y = squares.origin.y; y <= last.y; ++y) {
+    for (Cell square{squares.origin.x, y}; square.x <= last.x;) {
+      const std::span<const Disc> row = by_square_.take_row(square, std::min(last.x, square.x + 1));
+      // In a mob, each tick looks at other ones, so that no overlap goes unseen for long.
+      const std::size_t count = std::min(row.size(), kMaxPerRow);
+      std::size_t at = count < row.size() ? (self.index + (tick_ * count)) % row.size() : 0;
+      // With no branch on the test, which is as good as random.
+      std::array<const Disc*, kMaxPerRow> close;
+      std::size_t found = 0;
+      for (std::size_t n = 0; n < count; ++n) {
+        const Disc& other = row[at];
+        const double touch = reach + other.radius;
+        close[found] = &other;
+        found += static_cast<std::size_t>(squared(other.centre - middle) < touch * touch) &
+                 static_cast<std::size_t>(other.index != self.index);
+        at = at + 1 == row.size() ? 0 : at + 1;
+      }
+      for (const Disc* other : std::span(close.data(), found)) {
+        if (other->index != ignored) contacts.add(self, *other);
+      }
+    }
+  }
+}
+
+Vec2 LocalAvoidance::step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
+                                std::uint32_t ignored) const {
+  fetch_ahead(self.index);
+  if (self.radius == 0) return wish;
+  Contacts contacts;
+  find_contacts(self, wish, ignored, contacts);
+  if (contacts.size == 0) return wish;
+
+  Vec2 step = wish;
+  if (wish != Vec2{}) step = contacts.hold_back(swerves ? contacts.swerve(wish) : wish);
+  for (const auto& contact : contacts.all()) {
+    if (contact.gap >= -kSlack * (double{self.radius} + contact.other->radius)) continue;
+    step = step - (contact.away() * (contact.gap * share_of_overlap(self, *contact.other)));
+  }
+  return no_longer_than(step, limit);
+}
+
+}  // namespace prowl

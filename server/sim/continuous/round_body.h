@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/spatial/wall_cast.h"
+#include "sim/state/bodies.h"
+
+namespace prowl {
+
+inline constexpr double kMaxRadius = 8;
+inline constexpr double kMinTurnRate = 1;
+inline constexpr double kMaxTurnRate = 100'000;
+
+/// The point that a body is making straight for.
+struct SteerTarget {
+  enum class Kind : std::uint8_t {
+    none,
+    course,  ///< A cell some way along its course. It asks for more on getting there.
+    corner,  ///< A cell beside a diagonal step that it cannot glide, on the way to `beyond`.
+    goal,    ///< All the rest of its way.
+    target,  ///< Where it would touch its target.
+    rest,    ///< Nothing: it has come to rest at its goal.
+  };
+
+  bool is_set() const { return kind != Kind::none && kind != Kind::rest; }
+
+  Vec2 point;
+  Cell beyond;
+  Cell goal;  ///< With `movement`, of the intent that this serves.
+  Movement movement = Movement::idle;
+  Kind kind = Kind::none;
+  bool in_doubt = false;  ///< A wall may have come between.
+  bool in_reach = false;  ///< Of its target.
+  /// Keeping off the walls has stalled it or led it astray, so it gives that up for now.
+  bool brushes_walls = false;
+};
+
+/// What a body has in a continuous world alone.
+struct RoundBody {
+  SteerTarget aim;
+  Vec2 previous;  ///< Where its latest move began.
+  float radius = 0;
+  float turn = 0;  ///< Radians per tick, or 0 for no limit.
+  /// The last tick of a move that takes several, or of the pause after it was put somewhere.
+  Tick busy_until = 0;
+  float stint = 0;  ///< How much is left of the step that it last drew its chance for.
+  bool stands_out_stint = false;
+  std::uint16_t held_for = 0;   ///< Ticks that others have kept it from getting on.
+  std::uint16_t slips_for = 0;  ///< Ticks more.
+
+  double clearance() const { return std::min<double>(radius, kMaxClearance); }
+};
+
+using RoundBodies = std::vector<RoundBody>;
+
+/// From a body's position to its centre.
+inline Vec2 centre_offset(const Bodies& bodies, std::size_t i) {
+  const double half = 0.5 * (bodies.size(i) - 1);
+  return {half, half};
+}
+
+inline Vec2 centre_of(const Bodies& bodies, std::size_t i) {
+  return bodies.position[i] + centre_offset(bodies, i);
+}
+
+/// Whether all the terrain that it can enter costs the same. Sure only when it says yes.
+inline bool has_even_costs(const Bodies& bodies, std::size_t i) {
+  return bodies.grid->is_uniform() && bodies.movers.is_on_foot(bodies.mover[i]);
+}
+
+inline Cost cost_under(const Bodies& bodies, std::size_t i, Cell cell) {
+  const MoverGrid& ground = bodies.ground(i);
+  return has_even_costs(bodies, i) ? ground.cheapest_steps().straight : cost_of_cell(ground, cell);
+}
+
+/// In cells per tick.
+inline Vec2 velocity_of(const Bodies& bodies, std::size_t i) {
+  const LastMove& last_move = bodies.last_move[i];
+  const bool moves = std::max(last_move.began + 1, last_move.ends) >= bodies.tick;
+  return bodies.facing[i] * (moves ? last_move.pace : 0);
+}
+
+}  // namespace prowl

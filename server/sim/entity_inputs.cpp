@@ -1,0 +1,264 @@
+// The inputs that say who is in a world, with which brain, and on what ground.
+#include "base/text.h"
+#include "brain/variables.h"
+#include "sim/world.h"
+
+namespace prowl {
+namespace {
+
+Status check_map_use(const Grid& grid, const MapUse& use) {
+  if (use.cell) return check_inside(grid.bounds(), *use.cell);
+  const auto direction = grid.topology().direction_of(*use.heading);
+  if (direction && grid.directions().has(*direction)) return {};
+  return invalid("no step goes {} on this world's grid", name_of(*use.heading, kHeadingNames));
+}
+
+Result<std::vector<Cell>> route_of(const Spawn& spawn, std::span<const Place> places) {
+  if (spawn.route_place.empty()) return spawn.route;
+  if (!spawn.route.empty()) return invalid("route_place: give this or `route`, not both");
+  return PROWL_TRY(find_place(places, spawn.route_place).at("route"))->points;
+}
+
+// Several NPCs may name the same place, and gather round it.
+Result<BodySpec> body_of(const Spawn& spawn, Driver driver, std::span<const Place> places) {
+  BodySpec body{spawn.id,    driver,       spawn.cell,      spawn.position, false,
+                spawn.mover, spawn.radius, spawn.turn_rate, spawn.facing};
+  if (!spawn.place.empty()) {
+    body.cell = PROWL_TRY(find_place(places, spawn.place))->points.front();
+    body.or_nearby = spawn.kind == EntityKind::npc;
+  }
+  return body;
+}
+
+// A script's own spawns and removals may have come out differently too.
+bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) {
+  if (std::holds_alternative<Spawn>(input))
+    return is_scripted && error.code == Code::already_exists;
+  if (error.code == Code::not_found) return is_scripted;
+  // A target may stand where the shot starts, and other shots may fly for longer.
+  if (const auto* hazard = std::get_if<Hazard>(&input)) {
+    const auto* shot = std::get_if<Projectile>(&hazard->shape);
+    return (shot != nullptr && shot->aimed_at) || error.code == Code::resource_exhausted;
+  }
+  return std::holds_alternative<Veto>(input) || std::holds_alternative<FinishAct>(input);
+}
+
+}  // namespace
+
+Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
+  for (const MapUse& use : brain->map_uses) PROWL_TRY(check_map_use(*grid_, use).at(use.place));
+  if (loaded_brains_.size() == kMaxBrains && !loaded_brains_.contains(brain->name)) {
+    return failure(Code::resource_exhausted, "the world is at its limit of {} brains", kMaxBrains);
+  }
+  LoadedBrain& loaded_brain = loaded_brains_[brain->name];
+  const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
+  for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
+    if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
+  }
+  plans_.clear();
+  hunted_.clear();
+  for (auto& [name, each] : loaded_brains_) {
+    each.enemies.clear();
+    for (const std::string& faction : each.brain->perception.enemies) {
+      each.enemies.push_back(&hunted_[faction_named(faction)]);
+    }
+  }
+  return {};
+}
+
+Status World::apply(const Input& input) {
+  PROWL_TRY(perform(input));
+  ++accepted_inputs_;
+  return {};
+}
+
+Status World::insist(const Input& input) {
+  Status status = std::visit(
+      [this](const auto& kind) {
+        if constexpr (requires { this->handle(kind, true); }) {
+          return this->handle(kind, true);
+        } else {
+          return this->handle(kind);
+        }
+      },
+      input);
+  if (!status && !has_lost_meaning(input, status.error(), !script_.empty())) return status;
+  ++accepted_inputs_;
+  return {};
+}
+
+Status World::perform(const Input& input) {
+  return std::visit([this](const auto& kind) { return this->handle(kind); }, input);
+}
+
+Status World::set_script(std::vector<Cue> script) {
+  PROWL_TRY(check_count(script.size(), kMaxCues));
+  script_ = std::move(script);
+  return {};
+}
+
+Status World::check_spawn(const Spawn& spawn) const {
+  if (entities_.find(spawn.id)) {
+    return failure(Code::already_exists, "id: entity {} already exists", number(spawn.id));
+  }
+  if (entities_.size() >= settings_.max_entities) {
+    return failure(Code::resource_exhausted, "the world is at its limit of {} (max_entities)",
+                   settings_.max_entities);
+  }
+  if (spawn.kind == EntityKind::player && !spawn.brain.empty()) {
+    return invalid("brain: a player has none; give it a route, or spawn an NPC");
+  }
+  if (spawn.kind == EntityKind::player && !spawn.parameters.empty()) {
+    return invalid("parameters: a player has no brain to take them");
+  }
+  if (spawn.speed) PROWL_TRY(check_range(*spawn.speed, kMinSpeed, kMaxSpeed).at("speed"));
+  if (!spawn.faction.empty()) PROWL_TRY(check_name(spawn.faction).at("faction"));
+  PROWL_TRY(check_range(spawn.health, -Variable::kMaxNumber, Variable::kMaxNumber).at("health"));
+  PROWL_TRY(check_count(spawn.route.size(), kMaxWaypoints).at("route"));
+  for (const Cell cell : spawn.route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
+  return {};
+}
+
+Status World::handle(const Spawn& spawn, bool insists) {
+  PROWL_TRY(check_spawn(spawn));
+  std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
+  const bool is_npc = spawn.kind == EntityKind::npc;
+  const Driver player_driver = route.empty() ? Driver::game : Driver::route;
+  const LoadedBrain& loaded_brain =
+      is_npc ? *PROWL_TRY(find_loaded_brain(spawn.brain))
+             : built_in(route.empty() ? BuiltIn::reported_player : BuiltIn::scripted_player);
+  const Brain& brain = *loaded_brain.brain;
+  std::vector<std::uint32_t> words = brain.first_memory;
+  PROWL_TRY(set_variables(brain, Memory(words), spawn.parameters).at("parameters"));
+  const BodySpec body = PROWL_TRY(body_of(spawn, is_npc ? Driver::brain : player_driver, *places_));
+  PROWL_TRY(motion_.add(body, insists));
+
+  const std::size_t i = entities_.add(spawn.id);
+  entities_.kind[i] = spawn.kind;
+  entities_.body_size[i] = spawn.mover.size;
+  entities_.speed[i] = spawn.speed;
+  entities_.route[i] = std::move(route);
+  entities_.loaded_brain[i] = &loaded_brain;
+  entities_.has_own_faction[i] = !spawn.faction.empty();
+  const std::string_view usual = is_npc ? brain.faction : kPlayerFaction;
+  entities_.faction[i] = faction_named(spawn.faction.empty() ? usual : spawn.faction);
+  entities_.health[i] = spawn.health;
+  entities_.random[i] = Random(settings_.seed, number(spawn.id));
+  entities_.sleep[i].decided_at = tick_;
+  const Cell cell = motion_.cells()[i];
+  entities_.senses[i] = {
+      .cell = cell, .home = cell, .health = spawn.health, .route = entities_.route[i]};
+  entities_.set_memory(i, words);
+  entities_.dirty[i] = Dirty::entered;
+  set_decision(i, brain, brain.undecided, std::nullopt);
+  if (!is_npc) ++player_count_;
+  return {};
+}
+
+Status World::handle(const Remove& remove) {
+  const std::size_t i = PROWL_TRY(find_entity(remove.id));
+  if (const auto& order = entities_.order[i])
+    halt_actions(i, *order->brain, Memory(order->memory), true);
+  halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), true);
+  if (entities_.kind[i] == EntityKind::player) --player_count_;
+  motion_.remove(i);
+  entities_.remove(i);
+  has_renumbered_ = true;
+  left_.push_back(remove.id);
+  note_backlog(1);
+  return {};
+}
+
+Status World::handle(const SetBrain& set) {
+  const std::size_t i = PROWL_TRY(find_npc(set.id));
+  const LoadedBrain* loaded_brain = PROWL_TRY(find_loaded_brain(set.brain));
+  if (loaded_brain != entities_.loaded_brain[i])
+    change_brain(i, *entities_.loaded_brain[i]->brain, *loaded_brain);
+  return {};
+}
+
+Status World::handle(const SetVariables& set) {
+  const std::size_t i = PROWL_TRY(find_npc(set.id));
+  const Brain& brain = *entities_.loaded_brain[i]->brain;
+  // Rates that a dormant or overridden brain has yet to catch up on belong to the old values.
+  Tick& decided_at = entities_.sleep[i].decided_at;
+  std::vector<std::uint32_t> words(entities_.words(i).begin(), entities_.words(i).end());
+  drift(brain, Memory(words), std::min<Tick>(tick_ - decided_at, UINT32_MAX));
+  PROWL_TRY(set_variables(brain, Memory(words), set.values).at("values"));
+  std::ranges::copy(words, entities_.memory(i).words().begin());
+  decided_at = tick_;
+  return {};
+}
+
+Status World::handle(const GridEdit& edit, bool insists) {
+  auto edited = std::make_shared<const Grid>(PROWL_TRY(grid_->edited(edit)));
+  PROWL_TRY(motion_.set_grid(edited, insists));
+  grid_ = std::move(edited);
+  edits_.push_back({grid_->revision(), edit});
+  note_backlog(1 + edit.size());
+  return {};
+}
+
+Status World::handle(const Malformed& malformed) { return invalid("{}", malformed.message); }
+
+void World::note_backlog(std::size_t items) {
+  backlog_ += items;
+  if (backlog_ <= kMaxBacklog) return;
+  edits_.clear();
+  left_.clear();
+}
+
+void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain& loaded_brain) {
+  const Brain& brain = *loaded_brain.brain;
+  halt_actions(index, old, entities_.memory(index), true);
+  std::vector<std::uint32_t> words = brain.first_memory;
+  carry_over(old, entities_.memory(index), brain, Memory(words));
+  entities_.set_memory(index, words);
+  entities_.loaded_brain[index] = &loaded_brain;
+  if (!entities_.has_own_faction[index]) entities_.faction[index] = faction_named(brain.faction);
+  // A brain's own events have their numbers from it.
+  entities_.sleep[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
+  entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
+
+  TargetMemory& target_memory = entities_.target_memory[index];
+  target_memory.ignores_targets = false;
+  target_memory.sees_target = false;  // the new senses may not reach so far
+  if (old.perception.enemies != brain.perception.enemies) entities_.forget_target(index);
+  if (entities_.order[index] != nullptr) return;
+
+  entities_.drop_move_request(index);
+  set_decision(index, brain, brain.undecided, std::nullopt);
+}
+
+const LoadedBrain& World::built_in(BuiltIn which) {
+  LoadedBrain& loaded_brain = built_ins_[which];
+  if (loaded_brain.brain == nullptr)
+    loaded_brain.brain = built_in_brain(which, settings_.tick_rate);
+  return loaded_brain;
+}
+
+Result<std::size_t> World::find_entity(EntityId id) const {
+  if (const auto index = entities_.find(id)) return *index;
+  return failure(Code::not_found, "id: there is no entity {}", number(id));
+}
+
+Result<std::size_t> World::find_npc(EntityId id) const {
+  const std::size_t index = PROWL_TRY(find_entity(id));
+  if (entities_.kind[index] == EntityKind::npc) return index;
+  return failure(Code::failed_precondition, "id: {} is a player, and this is only for an NPC",
+                 number(id));
+}
+
+Result<std::shared_ptr<const Brain>> World::brain(const std::string& name) const {
+  if (name.empty()) return invalid("name: no brain is named");
+  return PROWL_TRY(find_loaded_brain(name))->brain;
+}
+
+Result<const LoadedBrain*> World::find_loaded_brain(const std::string& name) const {
+  if (name.empty()) return invalid("brain: an NPC needs one");
+  const auto found = loaded_brains_.find(name);
+  if (found != loaded_brains_.end()) return &found->second;
+  return failure(Code::not_found, "brain: the world has none named {}; load it first", quote(name));
+}
+
+}  // namespace prowl

@@ -1,0 +1,299 @@
+#include "sim/hazards/dodging.h"
+
+#include "sim/hazards/zone_search.h"
+#include "sim/spatial/wall_cast.h"
+
+namespace prowl {
+namespace {
+
+/// A body on tiles does not touch what only reaches the edge of its cells.
+constexpr double kTileInset = 0.05;
+/// How much farther than it must a gliding body keeps from zones.
+constexpr double kZoneMargin = 0.05;
+/// One that goes round a zone may brush it this deep, and keep going.
+constexpr double kBrush = 0.3;
+/// How far along a route to look for the other side of a zone.
+constexpr std::size_t kMaxCrossing = 28;
+/// How long to wait at a zone before looking at the route again, if the goal does not move.
+constexpr Tick kPatienceSeconds = 5;
+constexpr double kMaxSkirtTicks = 1e9;
+/// Nearer than this to where it was bound, a body has no route left to hold to.
+constexpr double kAlmostThere = 1.5;
+
+double search_radius(const Dodger& body) { return body.radius + (body.glides ? kZoneMargin : 0); }
+
+Vec2 centre_at(const Dodger& body, Cell cell) {
+  return centre_on_plane(body.ground->grid().topology(), cell) + body.offset;
+}
+
+int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.y)); }
+
+}  // namespace
+
+void Dodging::begin_tick() {
+  hazards_.begin_tick(*bodies_.grid);
+  if (was_active_ && !is_active()) {
+    std::ranges::fill(dodge_state_, DodgeState{});
+    for (MoveStatus& move_status : bodies_.move_status) move_status.in_danger = false;
+  }
+  was_active_ = is_active();
+}
+
+Dodger Dodging::on_tiles(std::size_t index) const {
+  const Topology& topology = bodies_.grid->topology();
+  const int size = bodies_.size(index);
+  const bool hex = topology.shape() == Shape::hex;
+  const double half = hex ? 0 : 0.5 * (size - 1);
+  Dodger body{.ground = &bodies_.ground(index),
+              .cell = bodies_.cell[index],
+              .offset = {half, half},
+              .radius = (hex ? size - 0.5 : 0.5 * size) - kTileInset};
+  body.centre = centre_at(body, body.cell);
+  const Moment now = moment_of(bodies_.tick);
+  if (bodies_.ready_at[index] > now) {
+    body.delay = static_cast<double>(bodies_.ready_at[index] - now) / moment_of(1);
+  }
+  const LastMove& last_move = bodies_.last_move[index];
+  if (last_move.ends + 1 >= bodies_.tick && last_move.pace > 0) {
+    const Vec2 velocity = on_plane(topology, cell_under(bodies_.facing[index])) * last_move.pace;
+    body.pace = length(velocity);
+    body.bound_for = body.centre + (velocity * hazards_.horizon());
+  }
+  return body;
+}
+
+bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
+  DodgeState& dodge_state = dodge_state_[index];
+  const bool has_route = body.bound_for && !dodge_state.barrier;
+  const Sidestep sidestep(hazards_, body);
+  if (sidestep.is_under_fire()) {
+    std::optional<double> hit =
+        has_route && body.glides ? sidestep.hit_going(*body.bound_for) : sidestep.hit_standing();
+    if (hit) {
+      // Later shots do not prolong this, so that steady fire leaves chances to go on.
+      if (dodge_state.alarmed_until < bodies_.tick)
+        dodge_state.alarmed_until = bodies_.tick + round_down(*hit);
+      return true;
+    }
+    if (has_route && !body.glides && sidestep.hit_going(*body.bound_for)) return true;
+  }
+  if (!dodge_state.dodges || !has_route || length(*body.bound_for - body.centre) < kAlmostThere) {
+    dodge_state.alarmed_until = 0;
+  }
+  return dodge_state.alarmed_until >= bodies_.tick;
+}
+
+void Dodging::watch(std::size_t index, Dodger body) {
+  if (bodies_.driver[index] != Driver::brain) return;
+  DodgeState& dodge_state = dodge_state_[index];
+  if (dodge_state.dodges) {
+    body.bound_for = dodge_state.bound_for;
+    body.pace = dodge_state.pace;
+  } else {
+    dodge_state.bound_for = body.bound_for;
+    dodge_state.pace = body.pace;
+  }
+  if (dodge_state.barrier && (bodies_.tick > dodge_state.barrier->holds_until ||
+                              dodge_state.barrier->rejoin == body.cell ||
+                              hazards_.depth_in_zones(dodge_state.barrier->at, body.radius) == 0)) {
+    dodge_state.barrier.reset();
+    dodge_state.waypoint.reset();
+  }
+  const bool under_fire = is_under_fire(index, body);
+  bodies_.move_status[index].in_danger =
+      under_fire || dodge_state.barrier || hazards_.depth_in_zones(body.centre, body.radius) > 0;
+}
+
+void Dodging::note_requests(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
+    const Intent& intent = requests[i].intent;
+    DodgeState& dodge_state = dodge_state_[i];
+    dodge_state.dodges = intent.movement == Movement::dodge;
+    if (dodge_state.dodges) {
+      const Tick ready = bodies_.settings.continuous ? 0 : bodies_.ready_at[i] >> kMomentBits;
+      dodge_state.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
+      return;
+    }
+    dodge_state.waypoint.reset();
+    dodge_state.searches_at = 0;
+    if (intent.movement == Movement::idle || requests[i].is_new) dodge_state.barrier.reset();
+    const bool nears = intent.movement == Movement::go_to || intent.movement == Movement::chase;
+    dodge_state.goal_distance =
+        nears ? bodies_.grid->steps_between(bodies_.cell[i], intent.goal) - intent.near - 1 : 0;
+  });
+}
+
+Dodging::Barrier Dodging::barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
+                                     std::span<const Cell> way) const {
+  const Tick second = bodies_.settings.tick_rate;
+  const bool goal_stays = request.intent.movement == Movement::go_to;
+  Barrier barrier{at, std::nullopt, bodies_.tick + (second * (goal_stays ? kPatienceSeconds : 1))};
+  const auto is_safe = [&](Cell cell) {
+    return hazards_.depth_in_zones(centre_at(body, cell), search_radius(body)) == 0;
+  };
+  auto cell = std::ranges::min_element(
+      way, {}, [&](Cell on_way) { return squared(centre_at(body, on_way) - at); });
+  for (; cell != way.end() && !barrier.rejoin; ++cell) {
+    if (!is_safe(*cell)) continue;
+    if (cell + 1 != way.end()) ++cell;
+    if (is_safe(*cell)) barrier.rejoin = *cell;
+  }
+  if (barrier.rejoin && body.pace > 0) {
+    // Time enough for half a circle, in a crowd.
+    const double ticks = 3 * length(centre_at(body, *barrier.rejoin) - body.centre) / body.pace;
+    barrier.holds_until += static_cast<Tick>(std::min(ticks, kMaxSkirtTicks));
+  }
+  return barrier;
+}
+
+bool Dodging::mind_route(std::size_t index, const MoveRequest& request, const Dodger& body,
+                         std::span<const Vec2> ahead, const Trace& trace) {
+  DodgeState& dodge_state = dodge_state_[index];
+  const auto in_zone = [&](Vec2 at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
+  const auto barred = std::ranges::find_if(ahead, in_zone);
+  if (barred == ahead.end() || in_zone(body.centre)) {
+    dodge_state.barrier.reset();
+    return false;
+  }
+  if (!dodge_state.barrier) {
+    std::array<Cell, kMaxCrossing> way;
+    const std::size_t size = trace(way);
+    if (size == 0) return dodge_state.may_stand_until >= bodies_.tick;
+    dodge_state.barrier = barrier_at(*barred, request, body, {way.data(), size});
+  }
+  return std::exchange(dodge_state.may_stand_until, 0) >= bodies_.tick;
+}
+
+bool Dodging::holds_waypoint(const DodgeState& dodge_state, const Dodger& body) const {
+  if (!dodge_state.waypoint) return false;
+  if (body.glides) {
+    // The way is clear of zones only from centre to centre. One that turns slowly has to cut it.
+    const Vec2 position = body.centre - body.offset;
+    const Vec2 waypoint = middle_of(*dodge_state.waypoint);
+    return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) &&
+           is_passable(*body.ground, position, waypoint);
+  }
+  if (*dodge_state.waypoint == body.cell) return false;
+  const Cell delta = bodies_.grid->topology().delta(body.cell, *dodge_state.waypoint);
+  const bool in_line = delta.x == 0 || delta.y == 0 || std::abs(delta.x) == std::abs(delta.y);
+  return in_line && body.ground->moves(body.cell).has(direction_of(delta));
+}
+
+/// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
+bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
+  DodgeState& dodge_state = dodge_state_[index];
+  const double depth = hazards_.depth_in_zones(body.centre, body.radius);
+  const bool skirts = dodge_state.barrier && dodge_state.barrier->rejoin;
+  const bool escapes = depth > (skirts && dodge_state.waypoint && body.glides ? kBrush : 0);
+  if (!escapes && !skirts) {
+    dodge_state.waypoint.reset();
+    return dodge_state.barrier.has_value();
+  }
+  if (holds_waypoint(dodge_state, body) && bodies_.tick < dodge_state.searches_at) return true;
+  if (dodge_state.waypoint || bodies_.tick >= dodge_state.searches_at) {
+    const ZoneSearch search{hazards_,    *body.ground,        body.cell,
+                            body.offset, search_radius(body), body.glides};
+    dodge_state.waypoint =
+        escapes ? search.way_out() : search.way_round(*dodge_state.barrier->rejoin);
+    // Zones come and go, so a way is kept for only so long, and so is the lack of one.
+    dodge_state.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
+    // One that only sticks out of a safe cell keeps to its way round.
+    if (skirts && dodge_state.waypoint == body.cell && body.glides) {
+      dodge_state.waypoint = search.way_round(*dodge_state.barrier->rejoin).value_or(body.cell);
+    }
+  }
+  return true;
+}
+
+std::optional<Swerve> Dodging::swerve(std::size_t index, Dodger body) {
+  const DodgeState& dodge_state = dodge_state_[index];
+  body.bound_for = dodge_state.bound_for;
+  if (steer_by_zones(index, body)) {
+    body.bound_for.reset();
+    if (dodge_state.waypoint) body.bound_for = centre_at(body, *dodge_state.waypoint);
+  } else if (body.bound_for) {
+    const Vec2 way = no_longer_than(*body.bound_for - body.centre, kLookAhead);
+    const Vec2 position = body.centre - body.offset;
+    if (hazards_.depth_in_zones(body.centre + way, body.radius) > 0 ||
+        hazards_.depth_in_zones(body.centre + (way * 0.25), body.radius) > 0 ||
+        !is_passable(*body.ground, position, position + way)) {
+      body.bound_for.reset();
+    }
+  }
+  return Sidestep(hazards_, body).swerve(body.bound_for);
+}
+
+Choices Dodging::step(std::size_t index, Dodger body) {
+  DodgeState& dodge_state = dodge_state_[index];
+  const Topology& topology = bodies_.grid->topology();
+  body.bound_for = dodge_state.goal_distance >= 1 ? dodge_state.bound_for : std::nullopt;
+  Direction wish = 0;
+  int steps = 0;
+  if (steer_by_zones(index, body)) {
+    body.bound_for.reset();
+    if (dodge_state.waypoint && *dodge_state.waypoint != body.cell) {
+      const Cell delta = topology.delta(body.cell, *dodge_state.waypoint);
+      wish = direction_of(delta);
+      steps = steps_along(delta);
+    }
+  } else if (body.bound_for) {
+    const Vec2 way = *body.bound_for - body.centre;
+    double best = 0.8 * length(way);
+    for (const Direction direction : body.ground->moves(body.cell)) {
+      const double along = dot(unit(on_plane(topology, kLatticeSteps[direction])), way);
+      if (along <= best) continue;
+      best = along;
+      wish = direction;
+      steps = round_down(std::min(along, dodge_state.goal_distance));
+    }
+  }
+  const Choices choices = Sidestep(hazards_, body).step(wish, steps);
+  if (!choices.empty() && dodge_state.goal_distance >= 1) dodge_state.goal_distance -= 1;
+  return choices;
+}
+
+Choices Dodging::amend(std::size_t index, const MoveRequest& request, const Navigator& navigator,
+                       Choices choices) {
+  const bool dodges = request.intent.movement == Movement::dodge;
+  if (!dodges && !hazards_.has_zones()) return choices;
+  Dodger body = on_tiles(index);
+  const double pace = bodies_.speed(index, request) / bodies_.settings.tick_rate;
+  body.pace = std::min(1.0, pace / to_steps(cost_of_cell(*body.ground, body.cell)));
+  if (dodges) return step(index, body);
+
+  std::array<Cell, kLookAhead> cells;
+  std::array<Vec2, kLookAhead> ahead;
+  const auto trace = [&](std::span<Cell> way) { return navigator.trace(index, request, way); };
+  const bool is_near = hazards_.depth_in_zones(body.centre, body.radius + (1.5 * kLookAhead)) > 0;
+  const std::size_t size = is_near ? trace(cells) : 0;
+  for (std::size_t n = 0; n < size; ++n) ahead[n] = centre_at(body, cells[n]);
+  const bool stands = mind_route(index, request, body, {ahead.data(), size}, std::cref(trace));
+  return stands ? Choices() : choices;
+}
+
+std::uint64_t Dodging::hash_of(std::size_t index) const {
+  const DodgeState& dodge_state = dodge_state_[index];
+  Digest digest;
+  digest.add(dodge_state.dodges ? 1 : 0)
+      .add(bits_of(dodge_state.pace))
+      .add(bits_of(dodge_state.goal_distance));
+  digest.add(dodge_state.alarmed_until)
+      .add(dodge_state.may_stand_until)
+      .add(dodge_state.searches_at);
+  if (dodge_state.bound_for)
+    digest.add(bits_of(dodge_state.bound_for->x)).add(bits_of(dodge_state.bound_for->y));
+  if (dodge_state.waypoint) digest.add(*dodge_state.waypoint);
+  if (const auto& barrier = dodge_state.barrier) {
+    digest.add(bits_of(barrier->at.x)).add(bits_of(barrier->at.y)).add(barrier->holds_until);
+    if (barrier->rejoin) digest.add(*barrier->rejoin);
+  }
+  return digest.value();
+}
+
+std::uint64_t Dodging::hash() const {
+  Hasher hasher;
+  hazards_.add_to(hasher);
+  return hasher.value();
+}
+
+}  // namespace prowl

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/hazards/sidestep.h"
+#include "sim/navigation/navigator.h"
+
+namespace prowl {
+
+/// Tells bodies when they are in danger, and gives those that dodge a way to go.
+///
+/// A body that dodges remembers where its route was taking it, and stays in danger until it is safe
+/// to go on there. Without that it would step back into what it had just left.
+class Dodging {
+ public:
+  /// How many cells of its route a body minds.
+  static constexpr std::size_t kLookAhead = 2;
+  /// Fills in the next cells of a route and gives their number: 0 if they are not known yet.
+  using Trace = std::function<std::size_t(std::span<Cell>)>;
+
+  /// A zone lies across a body's route.
+  struct Barrier {
+    Vec2 at;
+    std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
+    Tick holds_until = 0;        ///< Then the route is looked at again.
+  };
+  struct DodgeState {
+    bool dodges = false;  ///< In its latest tick.
+    // Of its route, when it last followed that.
+    std::optional<Vec2> bound_for;
+    double pace = 0;
+    double goal_distance = 0;  ///< As far as it may go on along a straight line.
+
+    Tick alarmed_until = 0;
+    Tick may_stand_until = 0;
+    std::optional<Barrier> barrier;
+    std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
+    Tick searches_at = 0;
+  };
+
+  explicit Dodging(Bodies& bodies) : bodies_(bodies), hazards_(bodies.settings.tick_rate) {}
+
+  // Between ticks, after the same change to the bodies.
+
+  void add() { dodge_state_.emplace_back(); }
+  void remove(std::size_t index) { swap_out(dodge_state_, index); }
+  void forget_way(std::size_t index) { dodge_state_[index] = {}; }
+  Hazards& hazards() { return hazards_; }
+  const Hazards& hazards() const { return hazards_; }
+  /// Of every body, or of none if there was no hazard in the last tick.
+  std::vector<DodgeState> save() const {
+    return was_active_ ? dodge_state_ : std::vector<DodgeState>();
+  }
+  void restore(std::vector<DodgeState> dodge_state) {
+    was_active_ = !dodge_state.empty();
+    dodge_state_ = std::move(dodge_state);
+    dodge_state_.resize(bodies_.count());
+  }
+
+  // In a tick, in this order. Calls for different bodies may run at once.
+
+  void begin_tick();
+  /// With no hazard, no other call is needed in this tick.
+  bool is_active() const { return !hazards_.empty(); }
+  bool has_zones() const { return hazards_.has_zones(); }
+  /// Sets `in_danger`. The body's `pace` and `bound_for` are those that it has now.
+  void watch(std::size_t index, Dodger body);
+  void note_requests(std::span<const MoveRequest> requests, ParallelFor& parallel);
+
+  /// For a body that does not dodge: looks for zones at the next centres on its route. Returns
+  /// whether it should stand for this tick, since it has just dodged and its brain has yet to hear.
+  bool mind_route(std::size_t index, const MoveRequest& request, const Dodger& body,
+                  std::span<const Vec2> ahead, const Trace& trace);
+  /// For one that does, with the `pace` that it can make.
+  std::optional<Swerve> swerve(std::size_t index, Dodger body);
+  /// Does both for a body on tiles that is ready, given the choices that its route has.
+  Choices amend(std::size_t index, const MoveRequest& request, const Navigator& navigator,
+                Choices choices);
+
+  // At any time.
+
+  /// A body of a world of tiles, as it is moving now.
+  Dodger on_tiles(std::size_t index) const;
+  std::uint64_t hash_of(std::size_t index) const;
+  std::uint64_t hash() const;
+
+ private:
+  Choices step(std::size_t index, Dodger body);
+  bool is_under_fire(std::size_t index, const Dodger& body);
+  Barrier barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
+                     std::span<const Cell> way) const;
+  bool holds_waypoint(const DodgeState& dodge_state, const Dodger& body) const;
+  bool steer_by_zones(std::size_t index, const Dodger& body);
+
+  Bodies& bodies_;
+  Hazards hazards_;
+  std::vector<DodgeState> dodge_state_;
+  bool was_active_ = false;  // if not, all of `dodge_state_` is as new
+};
+
+}  // namespace prowl

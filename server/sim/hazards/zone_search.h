@@ -1,0 +1,31 @@
+// Short searches that take a body out of danger zones, or round them. They use no links.
+#pragma once
+
+#include <optional>
+
+#include "grid/mover.h"
+#include "sim/hazards/hazards.h"
+
+namespace prowl {
+
+struct ZoneSearch {
+  static constexpr int kMaxExpansions = 512;
+  /// In steps from the start, on each axis of the lattice.
+  static constexpr int kRange = 32;
+
+  const Hazards& hazards;
+  const MoverGrid& ground;
+  Cell from;
+  Vec2 offset;  ///< Of the body's centre from its anchor's.
+  double radius = 0;
+  bool glides = false;  ///< It may cut across any corner that is free, and no other.
+
+  // Each gives the end of the way's first straight run.
+
+  /// Toward the nearest cell outside all zones, or else the shallowest one found.
+  std::optional<Cell> way_out() const;
+  /// To a cell, through no zone.
+  std::optional<Cell> way_round(Cell to) const;
+};
+
+}  // namespace prowl

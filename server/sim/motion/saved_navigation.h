@@ -1,0 +1,12 @@
+#pragma once
+
+#include "sim/motion/saved_motion.h"
+
+namespace prowl {
+
+/// Checks the saved layers, changes, searches and flow fields, once the bodies are in place, and
+/// takes up the first two. With `may_start_afresh` it drops them all, and has every path looked at
+/// again.
+Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afresh);
+
+}  // namespace prowl

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "path/arcs.h"
+#include "sim/navigation/choices.h"
+#include "sim/state/bodies.h"
+
+namespace prowl {
+
+struct SavedMotion;
+
+/// The next few cells of a body's way. Each is one legal move from the one before, perhaps by a
+/// link. With none, the body has nowhere to go for now.
+struct Course {
+  static constexpr std::size_t kMaxCells = 8;
+
+  std::array<Cell, kMaxCells> cells;
+  std::uint8_t size = 0;
+  bool ends = false;  ///< The way goes no further than the last.
+};
+
+/// Turns move requests into ways to go, by the map alone: other bodies are for the last step to
+/// mind.
+///
+/// It keeps each move status's `progress`, `cornered` and `hopeless`, and what bodies remember of
+/// their path corridors. Its `Fields` are a cache, and change no answer. `dodge` and `idle` get no
+/// way from it.
+class Navigator {
+ public:
+  explicit Navigator(Bodies& bodies);
+  ~Navigator();
+
+  // Between ticks, after the same change to the bodies.
+
+  void add();
+  void remove(std::size_t index);
+  /// The body was put somewhere, so its way no longer holds.
+  void forget_way(std::size_t index);
+  /// Adds its part to the saved bodies.
+  void save(SavedMotion& saved) const;
+  /// Takes its part, which has been checked, in place of `add`.
+  void restore(SavedMotion& saved);
+
+  // In a tick.
+
+  /// Whether a move request is that of the last tick, but for a target's step.
+  bool is_much_the_same(std::size_t index, const MoveRequest& request) const;
+  /// Brings every progress up to date, and finds a way for each body that `is_ready`.
+  void prepare(std::span<const MoveRequest> requests, ParallelFor& parallel);
+
+  // After `prepare`, for a body that was ready then. Calls for different bodies may run at once.
+
+  /// Starts to fetch what the calls below will read.
+  void prefetch(std::size_t index) const;
+  /// The moves that would get it on, best first.
+  Choices choices(std::size_t index, const MoveRequest& request) const;
+  Course course(std::size_t index, const MoveRequest& request) const;
+  /// Fills as many of `cells`, at least one, as its way has, and gives that number.
+  std::size_t trace(std::size_t index, const MoveRequest& request, std::span<Cell> cells) const;
+  /// Whether `cell` is further along its way than where it stands.
+  bool is_further(std::size_t index, const MoveRequest& request, Cell cell) const;
+  /// Whether its intent would be met at `cell`.
+  bool is_there(std::size_t index, const MoveRequest& request, Cell cell) const;
+
+  // After `prepare`, for any body. Calls for different bodies may run at once.
+
+  /// If not, it has no choices in this tick.
+  bool has_way(std::size_t index) const;
+  /// Whether its intent began in this tick: another action, or another place to go to.
+  bool is_fresh(std::size_t index) const;
+  /// Call it when the body's cell has changed. It may have arrived.
+  void note_move(std::size_t index, const MoveRequest& request, Cell from);
+
+  // At any time.
+
+  std::vector<Cell> way_ahead(std::size_t index, const MoveRequest& request,
+                              std::size_t max_cells) const;
+  std::uint64_t hash_of(std::size_t index) const;
+  /// Of what belongs to no one body.
+  std::uint64_t hash() const;
+  /// Of its fields, paths and searches.
+  std::size_t bytes() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace prowl

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "path/route.h"
+#include "sim/navigation/choices.h"
+#include "sim/navigation/reach.h"
+#include "sim/state/change_log.h"
+
+namespace prowl {
+
+/// What one body remembers of its way to a place that no field leads to.
+struct PathCorridor {
+  /// Past this, it is cheaper to search than to look for a straight line first.
+  static constexpr int kMaxLineSteps = 128;
+
+  enum class Kind : std::uint8_t {
+    none,
+    straight,  ///< Along the line from `start`, which is clear.
+    path,
+    hopeless,
+  };
+
+  /// What has become of its request for a search.
+  enum class Wait : std::uint8_t {
+    none,
+    searching,  ///< It is under way.
+    queued,     ///< It is a long one, and too many of those are under way.
+  };
+
+  Kind kind = Kind::none;
+  Wait wait = Wait::none;
+  bool is_dated = false;  ///< An edit has broken its path, or may have made a better one.
+  /// How many more steps it takes before it looks for that. So doors that never rest cost it only a
+  /// few searches.
+  std::uint32_t patience = 0;
+  Cell goal;
+  Cell start;
+  Revision revision = 0;             ///< It has taken in every change up to this one.
+  Cost cost_per_cell = 0;            ///< Of a path, on average.
+  std::vector<std::uint32_t> cells;  ///< Of a path, packed, with the next one last.
+
+  void drop();
+  /// Sees whether it still holds, and tries what needs no search if not. A path to within `slack`
+  /// steps of the goal will do. If it returns false, an old path may be followed meanwhile.
+  bool review(const MoverGrid& ground, const ChangeLog& changes, Footprint body, const Aim& aim,
+              int slack);
+  /// Takes a route of this cost that was found on a revision, or none if there is no way. The body
+  /// may have moved since.
+  void take(const MoverGrid& ground, Cell cell, const Route& route, Cost cost, Cell to,
+            Revision found_on);
+
+  /// The next move, then those that would do as well if somebody is in the way.
+  Choices choices(const MoverGrid& ground, Cell from) const;
+  bool is_further(const Grid& grid, Cell from, Cell cell) const;
+  /// The cell of a path after `skipped` others.
+  Cell ahead(const Grid& grid, std::size_t skipped) const {
+    return grid.bounds().origin + unpack(cells[cells.size() - 1 - skipped]);
+  }
+  /// Keeps a path joined to a body that has moved: by way of `from` if it must, and `may_go_back`.
+  void note_move(const MoverGrid& ground, Cell from, Cell to, bool may_go_back);
+
+ private:
+  bool passes_through(const Grid& grid, Cell cell, const Rect& area) const;
+  bool is_legal(const MoverGrid& ground, Cell cell) const;
+  void take_in(const MoverGrid& ground, std::span<const MapChange> changes, Cell cell, int span);
+  bool join(const MoverGrid& ground, Cell cell, std::size_t within);
+};
+
+}  // namespace prowl

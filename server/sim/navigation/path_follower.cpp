@@ -1,0 +1,171 @@
+#include "sim/navigation/path_follower.h"
+
+#include "grid/distance.h"
+#include "grid/sight.h"
+#include "sim/navigation/sliced_search.h"
+
+namespace prowl {
+
+Aim PathFollower::aim() const {
+  const Intent& intent = request.intent;
+  const auto steps = [](std::int32_t given) { return std::clamp(given, 0, kMaxStepsApart); };
+  switch (intent.movement) {
+    case Movement::wander: return {{home_of(intent)}};
+    case Movement::keep_distance: return {goal(), steps(intent.far), Aim::Need::sight};
+    case Movement::chase:
+      if (request.target == kNobody && ground().fits(intent.goal)) return {goal()};
+      if (intent.near <= 1) return {goal(), 1, Aim::Need::reach};
+      return {goal(), steps(intent.near), Aim::Need::sight};
+    default: return {{intent.goal}, steps(intent.near)};
+  }
+}
+
+Retreat PathFollower::retreat() const {
+  using enum Retreat::Manner;
+  const Intent& intent = request.intent;
+  if (intent.movement == Movement::keep_distance) return {in_sight, intent.goal, {}, intent.near};
+  constexpr std::array kByStyle = {any_way, direct, line};
+  return {kByStyle[static_cast<std::size_t>(intent.gait->style)], intent.goal, move_goal.line_start,
+          safe_distance_of(intent)};
+}
+
+// Out of sight, it must come round to where it can see before it backs off.
+bool PathFollower::is_too_near(Cell cell) const {
+  return request.intent.movement == Movement::keep_distance &&
+         steps_apart(*bodies.grid, at(cell), goal()) < request.intent.near &&
+         line_of_sight(*bodies.grid, cell, request.intent.goal);
+}
+
+bool PathFollower::is_there(Cell cell) const {
+  switch (request.intent.movement) {
+    case Movement::chase:
+    case Movement::go_to: return aim().is_met(ground(), at(cell));
+    case Movement::keep_distance: return aim().is_met(ground(), at(cell)) && !is_too_near(cell);
+    case Movement::evade:
+      if (move_goal.reads_field) return move_goal.field->flee.is_safe(cell);
+      return bodies.grid->steps_between(cell, request.intent.goal) >=
+             safe_distance_of(request.intent);
+    default: return false;
+  }
+}
+
+bool PathFollower::is_hopeless() const {
+  return move_goal.has_corridor && corridor.kind == PathCorridor::Kind::hopeless &&
+         corridor.goal == request.intent.goal && !bodies.changes.eases_since(corridor.revision) &&
+         request.intent.movement != Movement::wander;
+}
+
+void PathFollower::choose_means() {
+  const Intent& intent = request.intent;
+  const Cell cell = bodies.cell[index];
+  switch (intent.movement) {
+    case Movement::step: move_goal.means = Means::step; break;
+    case Movement::evade:
+      move_goal.means = move_goal.reads_field ? Means::flee_field : Means::retreat;
+      break;
+    case Movement::wander:
+      if (!is_near_home(*bodies.grid, intent, cell)) return approach();
+      drop_corridor();
+      move_goal.means = Means::roam;
+      break;
+    default:
+      if (!is_too_near(cell)) return approach();
+      move_goal.means = Means::retreat;
+  }
+}
+
+bool PathFollower::is_led_by_field() const {
+  const Field& field = *move_goal.field;
+  if (field.leads_all) return true;
+  // At 0 it has come to where it aimed ahead of its target.
+  const Cell cell = bodies.cell[index];
+  const Level level = field.chase.levels()[cell];
+  if (level == kBeyond || level == 0) return false;
+  if (field.is_from_afar) {
+    // The field may be older than the map, so one that has had to find its own way keeps to that.
+    const bool has_own_way =
+        corridor.kind == PathCorridor::Kind::path || corridor.kind == PathCorridor::Kind::straight;
+    return !has_own_way && !descend(ground(), field.chase, cell, request.intent.goal).empty();
+  }
+  // A longer way than this might be beaten by one that leaves the field.
+  return field.key.kind != FieldKey::Kind::flow || level <= 3 * kStride * Fields::kChaseRadius / 2;
+}
+
+void PathFollower::approach() {
+  const Intent& intent = request.intent;
+  const bool is_pursuit =
+      intent.movement == Movement::chase || intent.movement == Movement::keep_distance;
+  if (is_pursuit && intent.gait->style != Style::smart) {
+    move_goal.means = intent.gait->style == Style::line ? Means::line : Means::direct;
+    return;
+  }
+  if (move_goal.reads_field && is_led_by_field()) {
+    drop_corridor();
+    move_goal.means = Means::chase_field;
+    return;
+  }
+  // From afar, a path to where the goal was a while ago is as good as a new one.
+  const int slack = static_cast<int>(corridor.cells.size() / 4);
+  const bool may_drift = is_pursuit || request.target != kNobody;
+  move_goal.has_corridor = true;
+  move_goal.wants_search =
+      !corridor.review(ground(), bodies.changes, here(), aim(), may_drift ? slack : 0) &&
+      !move_goal.awaits_field;
+  take_corridor_or_else();
+}
+
+void PathFollower::take_corridor_or_else() {
+  if (corridor.kind == PathCorridor::Kind::path || corridor.kind == PathCorridor::Kind::straight) {
+    move_goal.means = Means::corridor;
+  } else if (request.intent.movement == Movement::wander) {
+    move_goal.means = move_goal.wants_search ? Means::none : Means::roam;
+  } else {
+    // One whose search is under way stays where that began.
+    const bool stands = request.intent.movement == Movement::go_to ||
+                        corridor.wait == PathCorridor::Wait::searching;
+    move_goal.means = stands ? Means::none : Means::direct;
+  }
+}
+
+bool PathFollower::take_route(SlicedSearch& search) {
+  const Route route = search.route();
+  corridor.take(ground(), bodies.cell[index], route, search.cost_of(route),
+                search.question().aim.goal.anchor, search.question().grid->revision());
+  if (std::exchange(move_goal.wants_search, false)) take_corridor_or_else();
+  return is_hopeless();
+}
+
+Choices PathFollower::choices(Cell from) const {
+  const Intent& intent = request.intent;
+  const Topology& topology = bodies.grid->topology();
+  Choices one;
+  switch (move_goal.means) {
+    case Means::none: break;
+    case Means::chase_field: return descend(ground(), move_goal.field->chase, from, intent.goal);
+    case Means::flee_field: return descend(ground(), move_goal.field->flee, from, intent.goal);
+    case Means::corridor: return corridor.choices(ground(), from);
+    case Means::direct: return step_directly(ground(), from, topology.delta(from, intent.goal));
+    case Means::line: return step_on_line(ground(), from, move_goal.line_start, intent.goal);
+    case Means::retreat: return step_away(ground(), from, retreat());
+    case Means::roam:
+      return roam(ground(), from, intent, nearest_direction(bodies.facing[index]), move_goal.draw);
+    case Means::step:
+      const auto direction = topology.direction_of(intent.heading);
+      if (direction && ground().moves(from).has(*direction)) one.add(*direction);
+  }
+  return one;
+}
+
+bool PathFollower::is_further(Cell cell) const {
+  const Cell from = bodies.cell[index];
+  switch (move_goal.means) {
+    case Means::chase_field:
+      return move_goal.field->chase.levels()[cell] < move_goal.field->chase.levels()[from];
+    case Means::flee_field:
+      return move_goal.field->flee.danger(cell) < move_goal.field->flee.danger(from);
+    case Means::corridor: return corridor.is_further(*bodies.grid, from, cell);
+    default: return false;
+  }
+}
+
+}  // namespace prowl

@@ -1,0 +1,124 @@
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include "sim/navigation/fields.h"
+#include "sim/navigation/local_steps.h"
+#include "sim/navigation/path_corridor.h"
+
+namespace prowl {
+
+class SlicedSearch;
+
+/// How a body finds its next move in this tick.
+enum class Means : std::uint8_t {
+  none,
+  chase_field,
+  flee_field,
+  corridor,
+  direct,
+  line,
+  retreat,
+  roam,
+  step,
+};
+
+/// What a body is about.
+struct MoveGoal {
+  Cell goal;
+  Cell line_start;  ///< Where it stood when its goal last moved.
+  Movement movement = Movement::idle;
+  bool has_corridor = false;  ///< If not, there is no need to fetch it and look.
+
+  // For this tick only.
+  bool is_fresh = false;
+  bool wants_search = false;
+  bool reads_field = false;
+  Means means = Means::none;
+  bool awaits_field = false;  ///< One is on its way to it.
+  std::uint16_t draw = 0;
+  std::uint16_t crowd = 0;  ///< How many go to its goal, if they are enough for a flow field.
+  Field* field = nullptr;   ///< Unless it is read in this tick, only the last that it read.
+};
+
+/// Whether it goes by a chase field, if there is room for one.
+inline bool is_hunting(const MoveRequest& request) {
+  const Intent& intent = request.intent;
+  return (intent.movement == Movement::chase || intent.movement == Movement::keep_distance) &&
+         request.target != kNobody && intent.gait->style == Style::smart;
+}
+
+inline int safe_distance_of(const Intent& evade) {
+  return std::clamp(evade.far, 1, kMaxSafeDistance);
+}
+
+/// One body with its move request, as it finds its way.
+struct PathFollower {
+  const Bodies& bodies;
+  std::size_t index;
+  const MoveRequest& request;
+  MoveGoal& move_goal;
+  PathCorridor& corridor;
+
+  const MoverGrid& ground() const { return bodies.ground(index); }
+  Footprint at(Cell cell) const { return {cell, bodies.size(index)}; }
+  Footprint here() const { return at(bodies.cell[index]); }
+  Footprint goal() const {
+    return {request.intent.goal, request.target == kNobody ? 1 : bodies.size(request.target)};
+  }
+  /// Of any movement that is toward something.
+  Aim aim() const;
+  Retreat retreat() const;
+
+  bool is_there(Cell cell) const;
+  /// Whether it knows that the map has no way to its goal.
+  bool is_hopeless() const;
+
+  /// Sets the move goal's means, for a body that is not there yet, and whether it wants a search.
+  void choose_means();
+  void drop_corridor() {
+    if (std::exchange(move_goal.has_corridor, false)) corridor.drop();
+  }
+  /// Takes the answer of a search that is over, and says whether that is that there is no way.
+  bool take_route(SlicedSearch& search);
+  /// Sets the means of one that has or wants a path corridor.
+  void take_corridor_or_else();
+
+  /// From where it stands, or from a cell that its best choices lead to.
+  Choices choices(Cell from) const;
+  bool is_further(Cell cell) const;
+
+  /// Calls `visit(cell)` along its way until that returns false, and says whether the way ended.
+  template <class Visit>
+  bool follow(Visit visit) const {
+    Cell cell = bodies.cell[index];
+    const bool on_path =
+        move_goal.means == Means::corridor && corridor.kind == PathCorridor::Kind::path;
+    for (std::size_t taken = 0;; ++taken) {
+      if (on_path) {
+        if (taken == corridor.cells.size()) return true;
+        const Cell next = corridor.ahead(*bodies.grid, taken);
+        if ((corridor.is_dated || corridor.revision != bodies.grid->revision()) &&
+            !arc_between(ground(), cell, next)) {
+          return false;
+        }
+        cell = next;
+      } else {
+        const Choices next = choices(cell);
+        if (next.empty()) return true;
+        cell = cell_beyond(*bodies.grid, cell, next.front());
+      }
+      const bool has_room = visit(cell);
+      if (move_goal.means == Means::step || is_there(cell)) return true;
+      if (!has_room || move_goal.means == Means::roam) return false;
+    }
+  }
+
+ private:
+  bool is_too_near(Cell cell) const;
+  void approach();
+  bool is_led_by_field() const;
+};
+
+}  // namespace prowl

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "sim/navigation/flow_fields.h"
+#include "sim/navigation/path_follower.h"
+#include "sim/navigation/sliced_search.h"
+
+namespace prowl {
+
+/// Spends a world's `path_budget` on the searches that bodies ask for, and on the fields of
+/// flow fields.
+///
+/// Bodies take turns. Each first gets one slice of work, which is enough for most. A search that
+/// needs more goes on in later ticks, beside a few others and on half of the budget, so it holds
+/// nobody up.
+class PathScheduler {
+ public:
+  static constexpr std::int64_t kSlice = 2'048;
+  static constexpr std::size_t kMaxLongSearches = 4;
+
+  struct SavedSearch {
+    std::uint32_t index = 0;
+    SlicedSearch::Question question;
+    std::uint64_t expansions = 0;
+  };
+  struct Saved {
+    std::int64_t credit = 0;   ///< Work left over, or owed.
+    std::uint64_t cursor = 0;  ///< Who is next in line.
+    std::vector<SavedSearch> searches;
+  };
+
+  using PathFollowerOf = std::function<PathFollower(std::size_t)>;
+
+  PathScheduler(Bodies& bodies, FlowFields& flow_fields)
+      : bodies_(bodies), flow_fields_(flow_fields) {}
+
+  /// Serves the bodies whose flag in `is_in_line` is 1.
+  void run(std::span<const std::uint8_t> is_in_line, const PathFollowerOf& follower_of);
+  /// After the last body has taken the index of a removed one.
+  void remove(std::size_t index);
+
+  Saved save() const;
+  /// Takes what has been checked.
+  void restore(const Saved& saved);
+  std::uint64_t hash() const;
+  std::size_t bytes() const;
+
+ private:
+  struct LongSearch {
+    std::uint32_t index = 0;
+    std::unique_ptr<SlicedSearch> search;
+  };
+
+  void serve(PathFollower& follower);
+  void deliver(PathFollower& follower, SlicedSearch& search);
+  void go_on(const PathFollowerOf& follower_of);
+
+  Bodies& bodies_;
+  FlowFields& flow_fields_;
+  std::int64_t credit_ = 0;
+  std::size_t cursor_ = 0;
+  std::unique_ptr<SlicedSearch> spare_;
+  std::vector<LongSearch> long_;
+};
+
+/// Gives a body's mover on an earlier revision, and what keeps its layer alive.
+std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Movers& movers,
+                                                            Movers::Id id);
+
+}  // namespace prowl

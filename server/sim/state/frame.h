@@ -1,0 +1,99 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/ids.h"
+#include "brain/label.h"
+#include "grid/grid.h"
+#include "sim/inputs/input.h"
+
+namespace prowl {
+
+struct Decision {
+  std::shared_ptr<const Label> label;  ///< Keeps its brain alive.
+  std::optional<EntityId> target;
+};
+
+/// Where in its cell a body is, from 0 up to 1 on each axis.
+struct Offset {
+  float x = 0.5;
+  float y = 0.5;
+};
+
+struct EntityState {
+  EntityId id{};
+  EntityKind kind = EntityKind::npc;
+  Cell cell;
+  Decision decision;
+  Offset offset;
+  std::uint8_t size = 1;
+};
+
+struct Move {
+  EntityId id{};
+  Cell to;
+  std::uint32_t ticks = 0;  ///< 0 if the entity was put there.
+  Offset offset;
+};
+
+struct DecisionChange {
+  EntityId id{};
+  Decision decision;
+};
+
+/// Each act that starts has exactly one of the three ends.
+enum class EventKind : std::uint8_t {
+  act_started,
+  act_succeeded,
+  act_failed,
+  act_halted,
+  called_allies,
+  stuck,
+  cornered,
+  displaced,     ///< By a teleport, a knock-back, a veto or an edit.
+  order_done,    ///< It has arrived where it was sent, or its order's target is gone.
+  order_failed,  ///< There is no way to where it was sent.
+  brain_fault,   ///< Its brain ran into the limit on transitions in a tick.
+};
+
+/// Something that happened to an entity, which may have left since.
+struct Event {
+  EntityId id{};
+  EventKind kind = EventKind::act_started;
+  Cell cell;                       ///< Where the entity was: if displaced, where it was put.
+  std::string name;                ///< The act's, or what the fault was.
+  std::optional<EntityId> target;  ///< Of an act that starts or succeeds, or of a call.
+};
+
+struct AppliedEdit {
+  Revision revision = 0;
+  GridEdit edit;
+};
+
+/// What changed in one tick, with the inputs before it; or, as a keyframe, the whole world.
+///
+/// Everything in a delta states a result, so it can be applied to a keyframe that already holds
+/// some of those inputs.
+struct Frame {
+  Tick tick = 0;
+  std::uint64_t hash = 0;
+  Revision revision = 0;
+  std::shared_ptr<const Grid> grid;  ///< In a keyframe only.
+  std::vector<AppliedEdit> edits;
+  std::vector<EntityId> left;
+  std::vector<EntityState> entered;  ///< In a keyframe, everyone, by id.
+  std::vector<Move> moves;
+  std::vector<DecisionChange> decisions;
+  std::vector<EntityId> stopped;  ///< Those whose move ended in this tick, with no other begun.
+  std::vector<Event> events;      ///< In order for each entity.
+  std::uint64_t inputs = 0;       ///< How many inputs the world had accepted, since it was made.
+  bool continuous = false;        ///< Whether offsets mean anything.
+
+  bool is_keyframe() const { return grid != nullptr; }
+};
+
+}  // namespace prowl

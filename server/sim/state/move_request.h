@@ -1,0 +1,52 @@
+// What a world tells its bodies: its settings, what each body is, and what each wants.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "base/ids.h"
+#include "base/result.h"
+#include "base/vec2.h"
+#include "brain/movement.h"
+#include "grid/mover.h"
+
+namespace prowl {
+
+inline constexpr std::uint32_t kNobody = UINT32_MAX;
+
+struct MotionSettings {
+  std::uint64_t seed = 0;
+  int tick_rate = 20;
+  bool continuous = false;
+  int stacking = 1;                    ///< How many NPCs may share a cell.
+  std::uint64_t path_budget = 20'000;  ///< The work in a tick on routes and on fields from afar.
+};
+
+Status check_motion(const Grid& grid, const MotionSettings& settings);
+
+/// Who moves a body. Players block NPCs, and neither push nor are pushed.
+enum class Driver : std::uint8_t { brain, route, game };
+
+struct BodySpec {
+  EntityId id{};
+  Driver driver = Driver::brain;
+  Cell cell;
+  std::optional<Vec2> position;  ///< If given, in place of `cell`.
+  bool or_nearby = false;        ///< Take the nearest free cell, if that one is taken.
+  Mover mover;
+  std::optional<double> radius;     ///< In a continuous world, in cells.
+  std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
+  Heading facing = Heading::east;
+};
+
+/// An intent, with what the world adds to it. Others are named by their index in this tick.
+struct MoveRequest {
+  Intent intent;
+  bool is_new = false;  ///< It is of another action than in the last tick, so drop any old route.
+  double speed = kDefaultSpeed;    ///< The entity's own, before the gait.
+  std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
+  std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
+};
+
+}  // namespace prowl

@@ -1,0 +1,136 @@
+#include "sim/state/movers.h"
+
+#include <algorithm>
+
+namespace prowl {
+namespace {
+
+std::shared_ptr<const Layer> repaired(const MoverGrid& ground, const Layer& earlier,
+                                      std::span<const GridChange> changes) {
+  return std::make_shared<Layer>(ground.is_on_foot()
+                                     ? ground.grid().layer()
+                                     : LayerBuilder(ground, earlier, changes).finish(ground));
+}
+
+}  // namespace
+
+/// A layer in the making, on the revision on which it was begun.
+struct Movers::Work {
+  std::shared_ptr<const Grid> grid;
+  MoverGrid ground;
+  LayerBuilder builder;
+};
+
+Movers::Kind Movers::make_kind(const std::shared_ptr<const Grid>& grid, const Mover& mover,
+                               Tick tick) const {
+  Kind made{mover, *MoverGrid::create(*grid, mover)};
+  if (made.ground.is_on_foot()) {
+    if (mover != Mover()) made.layer = std::make_shared<Layer>(grid->layer());
+    return made;
+  }
+  made.work = std::make_shared<Work>(Work{grid, made.ground, LayerBuilder(made.ground)});
+  const auto chunks = static_cast<std::uint32_t>(made.work->builder.chunks_left());
+  std::uint64_t owed = chunks;
+  std::uint64_t all = chunks;
+  for (const Kind& kind : kinds_) {
+    all += kind.schedule.chunks;
+    if (kind.schedule.due <= tick || kind.schedule.chunks == 0) continue;
+    owed +=
+        std::min<std::uint64_t>(kind.schedule.chunks, (kind.schedule.due - tick) * kChunksPerTick);
+  }
+  made.schedule = {tick + ((owed + kChunksPerTick - 1) / kChunksPerTick), chunks};
+  if (all > kMaxChunks) made.schedule = {Schedule::kNever};
+  return made;
+}
+
+Result<Movers::Id> Movers::share(const std::shared_ptr<const Grid>& grid, const Mover& mover,
+                                 Tick tick) {
+  auto kind = std::ranges::find(kinds_, mover, &Kind::mover);
+  if (kind == kinds_.end()) {
+    kind = std::ranges::find(kinds_, std::size_t{0}, &Kind::users);
+    if (kind != kinds_.end()) ++epoch_;
+  }
+  if (kind == kinds_.end() && kinds_.size() == kMaxMovers) {
+    return failure(Code::resource_exhausted,
+                   "mover: the world is at its limit of {} different ones", kMaxMovers);
+  }
+  if (kind == kinds_.end()) {
+    kind = kinds_.insert(kind, make_kind(grid, mover, tick));
+  } else if (kind->users == 0) {
+    *kind = make_kind(grid, mover, tick);
+  }
+  ++kind->users;
+  return static_cast<Id>(kind - kinds_.begin());
+}
+
+void Movers::restore(Id id, const Schedule& schedule, const std::shared_ptr<const Grid>& grid,
+                     Tick tick) {
+  Kind& kind = kinds_[id];
+  kind.schedule = schedule;
+  if (schedule.due <= tick || kind.work != nullptr) return;
+  kind.layer = nullptr;
+  kind.work = std::make_shared<Work>(Work{grid, kind.ground, LayerBuilder(kind.ground)});
+}
+
+void Movers::release(Id id) {
+  Kind& kind = kinds_[id];
+  if (--kind.users == 0) kind = {kind.mover, *MoverGrid::create(kind.ground.grid(), kind.mover)};
+}
+
+// An edit removes no terrain, so every mover stays valid.
+Movers Movers::on(const Grid& grid, std::span<const GridChange> changes) const {
+  Movers moved = *this;
+  for (Kind& kind : moved.kinds_) {
+    MoverGrid ground = *MoverGrid::create(grid, kind.mover);
+    if (ground.cheapest_steps() != kind.ground.cheapest_steps() ||
+        grid.link_steps().empty() != kind.ground.grid().link_steps().empty()) {
+      ++moved.epoch_;
+    }
+    if (kind.layer != nullptr) kind.layer = repaired(ground, *kind.layer, changes);
+    kind.ground = kind.layer != nullptr ? ground.with(*kind.layer) : std::move(ground);
+  }
+  return moved;
+}
+
+void Movers::begin_tick(const Grid& grid, Tick tick) {
+  Kind* next = nullptr;
+  for (Kind& kind : kinds_) {
+    if (kind.schedule.due == Schedule::kNever) kind.work = nullptr;
+    if (kind.work == nullptr) continue;
+    if (kind.schedule.due > tick) {
+      if (next == nullptr || kind.schedule.due < next->schedule.due) next = &kind;
+      continue;
+    }
+    const std::shared_ptr<Work> work = std::exchange(kind.work, nullptr);
+    kind.layer = repaired(kind.ground, std::move(work->builder).finish(work->ground),
+                          grid.changes_since(*work->grid));
+    kind.ground = kind.ground.with(*kind.layer);
+  }
+  if (next != nullptr) next->work->builder.advance(next->work->ground, kChunksPerTick);
+}
+
+bool Movers::can_enter_any(const TerrainSet& terrains) const {
+  return std::ranges::any_of(kinds_, [&](const Kind& kind) {
+    for (std::size_t id = 0; id < kind.ground.grid().terrains().size(); ++id) {
+      if (kind.users > 0 && terrains[id] && kind.ground.can_enter(static_cast<TerrainId>(id)))
+        return true;
+    }
+    return false;
+  });
+}
+
+int Movers::largest_size() const {
+  int size = 1;
+  for (const Kind& kind : kinds_) size = std::max(size, kind.users > 0 ? kind.mover.size : 1);
+  return size;
+}
+
+std::size_t Movers::bytes() const {
+  std::size_t chunks = 0;
+  for (const Kind& kind : kinds_) {
+    if (kind.layer != nullptr) chunks += kind.layer->chunks_apart_from(kind.ground.grid().layer());
+  }
+  return chunks * Layer::kBytesPerChunk;
+}
+
+}  // namespace prowl

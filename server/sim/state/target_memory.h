@@ -1,0 +1,74 @@
+// What an NPC remembers of others.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "base/cell.h"
+#include "base/hash.h"
+#include "base/ids.h"
+
+namespace prowl {
+
+/// A faction is the hash of its name, so that a world needs no table of them.
+enum class Faction : std::uint64_t {};
+
+inline Faction faction_named(std::string_view name) { return Faction{Hasher().add(name).value()}; }
+
+struct TargetMemory {
+  EntityId target{};
+  Cell last_known;
+  std::uint32_t known_at = 0;  ///< The low bits of the tick.
+  std::int32_t closest =
+      0;                    ///< The fewest steps that it has been from the target since that moved.
+  std::uint32_t index = 0;  ///< Where the target was among the entities, as a hint.
+  bool has_target = false;
+  bool has_last_known = false;
+  bool sees_target = false;
+  bool ignores_targets = false;
+
+  /// Takes a target that it has been hit by or told of.
+  void learn(EntityId id, Cell cell, Tick tick) {
+    *this = {id, cell, static_cast<std::uint32_t>(tick), INT32_MAX, index, true, true};
+  }
+  void suspect(Cell cell) {
+    last_known = cell;
+    has_last_known = true;
+  }
+  void forget() { *this = {.ignores_targets = ignores_targets}; }
+};
+
+/// A call for allies, which they hear in the next tick.
+struct AllyCall {
+  EntityId caller{};
+  Faction faction{};
+  Cell cell;
+  int radius = 0;
+  TargetMemory about;
+};
+
+/// Who has hit an NPC, since it last had no target.
+class ThreatTable {
+ public:
+  static constexpr std::size_t kMaxAttackers = 8;
+
+  struct Entry {
+    EntityId attacker{};
+    double threat = 0;
+  };
+
+  /// When it is full, the least grudge makes room.
+  void add(EntityId attacker, double threat);
+
+  /// The latest attacker is last.
+  std::span<const Entry> all() const { return {entries_.data(), size_}; }
+  double threat_of(EntityId attacker) const;
+
+ private:
+  std::array<Entry, kMaxAttackers> entries_{};
+  std::size_t size_ = 0;
+};
+
+}  // namespace prowl

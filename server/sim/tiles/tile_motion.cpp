@@ -1,0 +1,327 @@
+#include "sim/tiles/tile_motion.h"
+
+#include <bitset>
+
+namespace prowl {
+namespace {
+
+using State = Turn::State;
+
+constexpr std::size_t kDetourCells = 48;
+constexpr int kDetourSteps = 8;
+/// One that is blocked tries everything at once, and after that only every so many ticks. That
+/// keeps a mob cheap, and two who meet from dodging in step.
+constexpr unsigned kRetryEvery = 4;
+constexpr unsigned kRetryEveryWhenStuck = 16;
+constexpr unsigned kDetourEvery = 8;
+
+/// A wanderer has nowhere to be, and a pattern of steps must never shift.
+bool is_pressing(Movement movement) {
+  return movement != Movement::wander && movement != Movement::step;
+}
+
+/// `every` is a power of two.
+bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
+  return ((bodies.tick + ((number(bodies.id[index]) * kGoldenGamma) >> 56U)) & (every - 1)) == 0;
+}
+
+/// One that waits for a link stays awake.
+void note_wishes(BlockedState& blocked_state, const Choices& choices) {
+  if (std::ranges::max(choices) >= kByLink) return;
+  for (const CellExit exit : choices) blocked_state.wishes.add(exit);
+  blocked_state.first_wish = static_cast<std::uint8_t>(choices.front());
+}
+
+}  // namespace
+
+TileMotion::TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging)
+    : bodies_(bodies), navigator_(navigator), dodging_(dodging), resolver_(bodies, navigator) {}
+
+void TileMotion::add() {
+  resolver_.blocked_states.emplace_back();
+  set_down(bodies_.count() - 1);
+}
+
+void TileMotion::remove(std::size_t index) {
+  const auto last = static_cast<std::uint32_t>(bodies_.count() - 1);
+  lift(index);
+  if (index != last) {
+    resolver_.lift(last, last);
+    resolver_.set_down(last, static_cast<std::uint32_t>(index));
+  }
+  swap_out(resolver_.blocked_states, index);
+}
+
+void TileMotion::lift(std::size_t index) {
+  resolver_.lift(index, static_cast<std::uint32_t>(index));
+}
+
+void TileMotion::set_down(std::size_t index) {
+  resolver_.set_down(index, static_cast<std::uint32_t>(index));
+}
+
+void TileMotion::forget_way(std::size_t index) {
+  resolver_.blocked_states[index].detour = 0;
+  resolver_.blocked_states[index].wishes = {};
+}
+
+bool TileMotion::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) const {
+  return resolver_.has_room(ground, anchor, Driver::brain, but);
+}
+
+void TileMotion::list_holders(Cell cell, std::vector<std::uint32_t>& holders) const {
+  resolver_.occupancy().any_holder(cell, [&](std::uint32_t holder) {
+    holders.push_back(holder);
+    return false;
+  });
+}
+
+bool TileMotion::may_doze(std::size_t index, const MoveRequest& request) const {
+  const BlockedState& blocked_state = resolver_.blocked_states[index];
+  if (bodies_.move_flags[index].held) return false;
+  const bool is_stuck =
+      blocked_state.waited >= std::max<int>(bodies_.settings.tick_rate, kRetryEveryWhenStuck);
+  if (is_turn_of(bodies_, index, is_stuck ? kRetryEveryWhenStuck : kRetryEvery) ||
+      !navigator_.is_much_the_same(index, request)) {
+    return false;
+  }
+  for (const Direction direction : blocked_state.wishes) {
+    if (resolver_.has_room(index, bodies_.grid->neighbor(bodies_.cell[index], direction)))
+      return false;
+  }
+  return true;
+}
+
+void TileMotion::let_doze(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  for_each_picked(
+      parallel, requests.size(),
+      [&](std::size_t i) {
+        bodies_.move_flags[i].dozing = false;
+        return !bodies_.move_flags[i].quiet && !resolver_.blocked_states[i].wishes.empty();
+      },
+      [&](std::size_t i) {
+        prefetch_memory(&requests[i].intent.goal);
+        prefetch_memory(&requests[i].target);
+        resolver_.occupancy().prefetch_around(bodies_.cell[i]);
+      },
+      [&](std::size_t i) { bodies_.move_flags[i].dozing = may_doze(i, requests[i]); });
+}
+
+void TileMotion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  resolver_.turns.resize(requests.size());
+  resolver_.choices.resize(requests.size());
+  for_each_picked(
+      parallel, requests.size(), [&](std::size_t i) { return begin_turn(i, requests[i]); },
+      [&](std::size_t i) {
+        navigator_.prefetch(i);
+        resolver_.occupancy().prefetch_around(bodies_.cell[i]);
+        preload(bodies_.grid->moves(bodies_.cell[i]).bits);
+      },
+      [&](std::size_t i) { plan(i, requests); });
+  resolver_.resolve(requests);
+  for_each_picked(
+      parallel, requests.size(),
+      [&](std::size_t i) { return resolver_.turns[i].state >= State::going; },
+      [&](std::size_t i) {
+        prefetch_memory(&requests[i]);
+        prefetch_memory(&requests[i].speed);
+        prefetch_memory(&bodies_.last_move[i]);
+        prefetch_memory(&bodies_.facing[i]);
+      },
+      [&](std::size_t i) { settle(i, requests[i]); });
+}
+
+// Breadth first, through the few free cells around it, to any that is further on.
+std::uint32_t TileMotion::find_detour(std::size_t index, const MoveRequest& request) const {
+  constexpr int kSide = (2 * kDetourSteps) + 1;
+  struct Node {
+    Cell cell;
+    int place;  // in a square of the lattice around the body
+    std::uint32_t steps;
+    int count;
+  };
+  std::array<Node, kDetourCells> nodes;
+  nodes[0] = {bodies_.cell[index], kSide * kSide / 2, 0, 0};
+  std::bitset<std::size_t{kSide} * kSide> seen;
+  seen[nodes[0].place] = true;
+  std::size_t size = 1;
+  for (std::size_t next = 0; next < size && nodes[next].count < kDetourSteps; ++next) {
+    const Node& node = nodes[next];
+    for (const Direction direction : bodies_.ground(index).moves(node.cell)) {
+      const int place =
+          node.place + (kLatticeSteps[direction].y * kSide) + kLatticeSteps[direction].x;
+      if (seen[place]) continue;
+      seen[place] = true;
+      const Cell cell = bodies_.grid->neighbor(node.cell, direction);
+      if (!resolver_.has_room(index, cell)) continue;
+      const std::uint32_t steps = node.steps | (direction << (3 * node.count));
+      if (navigator_.is_further(index, request, cell)) return steps | (8U << (3 * node.count));
+      if (size < kDetourCells) nodes[size++] = {cell, place, steps, node.count + 1};
+    }
+  }
+  return 0;
+}
+
+// Somebody who is going anywhere will most likely be gone soon.
+bool TileMotion::is_worth_a_detour(std::size_t index, Cell blocked,
+                                   std::span<const MoveRequest> requests) const {
+  const Intent& intent = requests[index].intent;
+  if (!is_pressing(intent.movement) || !navigator_.is_further(index, requests[index], blocked)) {
+    return false;
+  }
+  if (resolver_.blocked_states[index].waited > 0) return is_turn_of(bodies_, index, kDetourEvery);
+  return resolver_.occupancy().any_holder(blocked, [&](std::uint32_t holder) {
+    return requests[holder].intent.movement == Movement::idle;
+  });
+}
+
+Choices TileMotion::choose(std::size_t index, std::span<const MoveRequest> requests) {
+  const MoveRequest& request = requests[index];
+  const Cell cell = bodies_.cell[index];
+  const Grid& grid = *bodies_.grid;
+  BlockedState& blocked_state = resolver_.blocked_states[index];
+  Choices choices = navigator_.choices(index, request);
+  if (dodging_.is_active()) choices = dodging_.amend(index, request, navigator_, choices);
+  const auto is_free = [&](CellExit exit) {
+    return resolver_.has_room(index, cell_beyond(grid, cell, exit));
+  };
+  const auto next_of_detour = [&] { return static_cast<CellExit>(blocked_state.detour & 7U); };
+
+  if (blocked_state.detour != 0 &&
+      (choices.empty() || blocked_state.detour_goal != request.intent.goal ||
+       !bodies_.ground(index).moves(cell).has(next_of_detour()) || !is_free(next_of_detour()))) {
+    blocked_state.detour = 0;
+  }
+  if (blocked_state.detour == 0 && !choices.empty() && std::ranges::none_of(choices, is_free) &&
+      is_worth_a_detour(index, cell_beyond(grid, cell, choices.front()), requests)) {
+    blocked_state.detour = find_detour(index, request);
+    blocked_state.detour_goal = request.intent.goal;
+  }
+  if (blocked_state.detour == 0) return choices;
+  Choices detour;
+  detour.add(next_of_detour());
+  return detour;
+}
+
+// Says whether it has a move to choose.
+bool TileMotion::begin_turn(std::size_t index, const MoveRequest& request) {
+  const bool is_ready = bodies_.is_ready(index);
+  constexpr std::array kStates = {State::fixed, State::resting, State::going};
+  resolver_.turns[index] = {
+      kStates[unsigned{is_ready} + (2 * unsigned{bodies_.move_flags[index].dozing})]};
+  if (bodies_.move_flags[index].quiet) return false;
+  BlockedState& blocked_state = resolver_.blocked_states[index];
+  if (navigator_.is_fresh(index)) blocked_state = {};
+  const bool has_business =
+      navigator_.has_way(index) ||
+      blocked_state.waited + blocked_state.claim + blocked_state.detour != 0 ||
+      (dodging_.is_active() && request.intent.movement != Movement::idle);
+  return unsigned{is_ready} > unsigned{!has_business};
+}
+
+void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) {
+  const MoveRequest& request = requests[index];
+  const Movement movement = request.intent.movement;
+  Turn& turn = resolver_.turns[index];
+  BlockedState& blocked_state = resolver_.blocked_states[index];
+  blocked_state.wishes = {};
+
+  const Choices choices = resolver_.choices[index] = choose(index, requests);
+  if (choices.empty()) {
+    blocked_state = {};
+    bodies_.move_status[index].stuck = false;
+    return;
+  }
+  const double chance = request.intent.gait->chance;
+  if (chance < 1 && bodies_.random[index].fraction() >= chance) {
+    Moment& ready_at = bodies_.ready_at[index];
+    ready_at =
+        std::max(ready_at, moment_of(bodies_.tick)) + resolver_.duration(index, request, kUnitCost);
+    turn = {};
+    return;
+  }
+  turn.state = State::going;
+  turn.is_due = true;
+  turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
+  turn.has_waited = blocked_state.waited > 0;
+}
+
+void TileMotion::begin_step(std::size_t index, const MoveRequest& request) {
+  LastMove& last_move = bodies_.last_move[index];
+  const CellExit exit = resolver_.choices[index].front();
+  const StepCosts& cheapest = bodies_.grid->cheapest_steps();
+  const Arc arc =
+      exit < kByLink && bodies_.movers.is_even(bodies_.mover[index])
+          ? Arc{bodies_.cell[index],
+                bodies_.grid->is_diagonal(exit) ? cheapest.diagonal : cheapest.straight, exit}
+          : arc_by(bodies_.ground(index), last_move.from, exit);
+  const Moment duration = resolver_.duration(index, request, arc.cost);
+  Moment& ready_at = bodies_.ready_at[index];
+  ready_at = std::max(ready_at, moment_of(bodies_.tick)) + duration;
+
+  // Clients should not slide an entity across the map when it takes a link to a far cell.
+  const auto direction = arc.direction == kByLink
+                             ? bodies_.grid->topology().direction_to(last_move.from, arc.to)
+                             : arc.direction;
+  last_move.ends = direction ? ready_at >> kMomentBits : 0;
+  last_move.pace = direction ? static_cast<float>(moment_of(1)) / static_cast<float>(duration) : 0;
+  if (direction) {
+    const Cell step = kLatticeSteps[*direction];
+    bodies_.facing[index] = {static_cast<double>(step.x), static_cast<double>(step.y)};
+  }
+  BodyDirtyFlags& dirty = bodies_.dirty[index];
+  dirty.moved = true;
+  dirty.move_ticks = direction ? static_cast<std::uint32_t>(last_move.ends - bodies_.tick) : 0;
+}
+
+void TileMotion::settle(std::size_t index, const MoveRequest& request) {
+  const State state = resolver_.turns[index].state;
+  BlockedState& blocked_state = resolver_.blocked_states[index];
+  MoveStatus& move_status = bodies_.move_status[index];
+  if (state != State::going) {
+    blocked_state.wishes = {};
+    begin_step(index, request);
+    navigator_.note_move(index, request, bodies_.last_move[index].from);
+  }
+  const Movement movement = request.intent.movement;
+  const bool is_dozing = bodies_.move_flags[index].dozing;
+  if (!is_dozing && (movement == Movement::idle || !is_pressing(movement))) return;
+
+  const bool has_arrived = move_status.progress == Progress::arrived;
+  if (state == State::stepped && blocked_state.detour >= 64 && !has_arrived) {
+    blocked_state.detour >>= 3U;
+    return;
+  }
+  blocked_state.detour = 0;
+  if (state == State::stepped && blocked_state.setback > 0 && !has_arrived) {
+    --blocked_state.setback;
+  } else if (state == State::stepped || has_arrived) {
+    blocked_state.waited = blocked_state.setback = 0;
+    blocked_state.wishes = {};
+    move_status.stuck = false;
+  } else {
+    if (state == State::pushed && blocked_state.setback < UINT16_MAX) ++blocked_state.setback;
+    if (blocked_state.waited < UINT16_MAX) ++blocked_state.waited;
+    if (blocked_state.waited >= bodies_.settings.tick_rate && !move_status.stuck) {
+      move_status.stuck = bodies_.dirty[index].stuck = true;
+    }
+    if (state == State::going && blocked_state.setback == 0 && !is_dozing &&
+        movement != Movement::dodge) {
+      note_wishes(blocked_state, resolver_.choices[index]);
+    }
+  }
+}
+
+std::uint64_t TileMotion::hash_of(std::size_t index) const {
+  const BlockedState blocked_state =
+      bodies_.move_flags[index].quiet ? BlockedState() : resolver_.blocked_states[index];
+  Digest digest;
+  digest.add((std::uint64_t{blocked_state.claim} << 32U) |
+             (std::uint64_t{blocked_state.waited} << 16U) | blocked_state.setback);
+  if (!blocked_state.wishes.empty())
+    digest.add((blocked_state.wishes.bits * std::uint64_t{8}) + blocked_state.first_wish);
+  if (blocked_state.detour != 0) digest.add(blocked_state.detour).add(blocked_state.detour_goal);
+  return digest.value();
+}
+
+}  // namespace prowl
