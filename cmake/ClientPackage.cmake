@@ -23,7 +23,8 @@ endforeach()
 
 find_package(fmt CONFIG REQUIRED)
 add_library(prowl_client STATIC $<TARGET_OBJECTS:prowl_cpp> $<TARGET_OBJECTS:prowl_grpc>
-                                $<TARGET_OBJECTS:prowl_proto>)
+                                $<TARGET_OBJECTS:prowl_proto> ${PROJECT_SOURCE_DIR}/server/base/result.cpp)
+target_include_directories(prowl_client PRIVATE ${PROJECT_SOURCE_DIR}/server)
 add_library(Prowl::client ALIAS prowl_client)
 add_dependencies(prowl_client prowl_cpp)
 set_target_properties(prowl_client PROPERTIES EXPORT_NAME client LINKER_LANGUAGE CXX)

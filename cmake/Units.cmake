@@ -1,34 +1,28 @@
-# Most of a file's compile time goes on its headers and their templates. So the sources of a folder
+# Most of a file's compile time goes on its headers and their templates. So the sources of a layer
 # are compiled a few at a time, as one unit (a unity build), and pay for those once. The price is
-# that two sources of one folder must not use the same private name.
+# that two sources of one layer must not use the same private name.
 
-set(PROWL_UNIT_SIZE 10 CACHE STRING "The most sources in a unit. With 1, each is compiled alone.")
+set(PROWL_UNIT_SIZE 14 CACHE STRING "The most sources in a unit. With 1, each is compiled alone.")
 
 # prowl_units(<variable> <name> <source>...) writes the units, and lists them in the variable. Each
 # source is a path as an #include of the target would spell it.
 function(prowl_units variable name)
-  list(TRANSFORM ARGN REPLACE "/[^/]*$" "" OUTPUT_VARIABLE folders)
-  list(REMOVE_DUPLICATES folders)
+  set(sources ${ARGN})
+  list(LENGTH sources left)
+  math(EXPR parts "(${left} + ${PROWL_UNIT_SIZE} - 1) / ${PROWL_UNIT_SIZE}")
   set(units "")
-  foreach(folder IN LISTS folders)
-    set(sources ${ARGN})
-    list(FILTER sources INCLUDE REGEX "^${folder}/[^/]*$")
-    list(LENGTH sources left)
-    math(EXPR parts "(${left} + ${PROWL_UNIT_SIZE} - 1) / ${PROWL_UNIT_SIZE}")
-    foreach(part RANGE 1 ${parts})
-      math(EXPR size "${left} / (${parts} - ${part} + 1)")
-      math(EXPR left "${left} - ${size}")
-      set(text "")
-      foreach(unused RANGE 1 ${size})
-        list(POP_FRONT sources source)
-        prowl_unit_entry(entry ${source})
-        string(APPEND text "${entry}")
-      endforeach()
-      string(REPLACE "/" "_" unit "${folder}_${part}.cpp")
-      set(unit ${CMAKE_CURRENT_BINARY_DIR}/units/${name}/${unit})
-      file(CONFIGURE OUTPUT ${unit} CONTENT "@text@" @ONLY)
-      list(APPEND units ${unit})
+  foreach(part RANGE 1 ${parts})
+    math(EXPR size "${left} / (${parts} - ${part} + 1)")
+    math(EXPR left "${left} - ${size}")
+    set(text "")
+    foreach(unused RANGE 1 ${size})
+      list(POP_FRONT sources source)
+      prowl_unit_entry(entry ${source})
+      string(APPEND text "${entry}")
     endforeach()
+    set(unit ${CMAKE_CURRENT_BINARY_DIR}/units/${name}_${part}.cpp)
+    file(CONFIGURE OUTPUT ${unit} CONTENT "@text@" @ONLY)
+    list(APPEND units ${unit})
   endforeach()
   set(${variable} ${units} PARENT_SCOPE)
 endfunction()

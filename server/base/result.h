@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cassert>
 #include <concepts>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -36,18 +36,46 @@ struct [[nodiscard]] Error {
   std::string message;
 
   /// The same error, as seen from an enclosing file or field.
-  Error at(std::string_view place) const { return {code, fmt::format("{}: {}", place, message)}; }
+  [[gnu::cold]] Error at(std::string_view place) const;
 };
+
+[[gnu::cold]] Error format_error(Code code, fmt::string_view format, fmt::format_args args);
 
 template <class... Args>
 Error failure(Code code, fmt::format_string<Args...> format, Args&&... args) {
-  return {code, fmt::format(format, std::forward<Args>(args)...)};
+  return format_error(code, format, fmt::make_format_args(args...));
 }
 
 template <class... Args>
 Error invalid(fmt::format_string<Args...> format, Args&&... args) {
-  return failure(Code::invalid_argument, format, std::forward<Args>(args)...);
+  return format_error(Code::invalid_argument, format, fmt::make_format_args(args...));
 }
+
+/// An error on the heap, or none. Thousands of places pass an error on, so the code that copies one
+/// is kept out of line: with a `std::variant`, it is a large share of the build's time.
+class ErrorBox {
+ public:
+  ErrorBox() = default;
+  [[gnu::cold]] explicit ErrorBox(const Error& error);
+  ErrorBox(const ErrorBox& other);
+  ErrorBox(ErrorBox&& other) noexcept : error_(std::exchange(other.error_, nullptr)) {}
+  ErrorBox& operator=(ErrorBox other) noexcept {
+    std::swap(error_, other.error_);
+    return *this;
+  }
+  ~ErrorBox() {
+    if (error_ != nullptr) destroy();
+  }
+
+  const Error& operator*() const;
+  /// Puts `place` before the message, if there is an error.
+  void locate(std::string_view place);
+
+ private:
+  [[gnu::cold]] void destroy() noexcept;
+
+  Error* error_ = nullptr;
+};
 
 /// A value, or the error that stands in its place.
 template <class T>
@@ -55,25 +83,29 @@ class [[nodiscard]] Result {
  public:
   Result()
     requires std::same_as<T, std::monostate>
-  = default;
-  Result(T value) : state_(std::move(value)) {}
-  Result(Error error) : state_(std::move(error)) {}
+      : value_(T()) {}
+  Result(T value) : value_(std::move(value)) {}
+  Result(const Error& error) : error_(error) {}
 
-  bool ok() const { return state_.index() == 0; }
+  bool ok() const { return value_.has_value(); }
   explicit operator bool() const { return ok(); }
 
-  const T& operator*() const& { return std::get<0>(state_); }
-  T& operator*() & { return std::get<0>(state_); }
-  T&& operator*() && { return std::get<0>(std::move(state_)); }
+  const T& operator*() const& { return value_.value(); }
+  T& operator*() & { return value_.value(); }
+  T&& operator*() && { return std::move(value_).value(); }
   const T* operator->() const { return &**this; }
   T* operator->() { return &**this; }
-  const Error& error() const { return std::get<1>(state_); }
+  const Error& error() const { return *error_; }
 
   /// This result, with `place` put before the message if it is an error.
-  Result at(std::string_view place) && { return ok() ? std::move(*this) : error().at(place); }
+  Result at(std::string_view place) && {
+    if (!ok()) error_.locate(place);
+    return std::move(*this);
+  }
 
  private:
-  std::variant<T, Error> state_;
+  std::optional<T> value_;
+  ErrorBox error_;
 };
 
 /// Success, written `return {};`, or an error.
