@@ -7,7 +7,7 @@ import subprocess
 import time
 from pathlib import Path
 
-PAGES = sorted([*Path().glob("*.md"), *Path("docs").glob("*.md")])
+PAGES = sorted([*Path().glob("*.md"), *Path("docs").rglob("*.md")])
 
 
 def blocks(page, *languages):
