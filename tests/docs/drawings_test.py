@@ -1,4 +1,4 @@
-"""The drawn examples of docs/paths.md and docs/maps.md."""
+"""The drawn examples in the docs of paths and maps."""
 
 import json
 import re
@@ -9,7 +9,12 @@ from prowl import Client, unpack_cells, v1
 
 from examples import blocks
 
-DRAWINGS = [part for text in blocks("docs/paths.md", "") for part in text.split("\n\n")]
+DRAWINGS = [
+    part
+    for page in ("docs/paths.md", "docs/reference/paths.md")
+    for text in blocks(page, "")
+    for part in text.split("\n\n")
+]
 
 
 def columns(drawing):
@@ -73,7 +78,7 @@ def test_areas_and_sight_are_as_shown(desk):
 
 
 def test_each_drawn_map_loads(desk):
-    _, *drawn = blocks("docs/maps.md", "")
+    drawn = blocks("docs/reference/maps.md", "")
     for text, (name, blocked) in zip(
         drawn, [("a.txt", 4), ("a.map", 2), ("a.csv", 3)], strict=True
     ):
