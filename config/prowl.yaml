@@ -41,10 +41,11 @@ max_queued_queries: 10000
 max_queued_commands: 10000  # in each world
 max_memory: auto            # the cgroup's or the machine's; or as in 4GiB
 max_request_size: auto      # a 32nd of max_memory, up to 288MiB
-max_index_memory: 140MiB    # for one map's path index, or off: see docs/paths.md
+max_index_memory: 140MiB    # for one map's path index, or off: see docs/reference/paths.md
 max_index_time: 60s         # of CPU, to build it
 
-# Access: see docs/security.md. Keys themselves are never settings.
+# Access: see docs/security.md and docs/reference/security.md.
+# Keys themselves are never settings.
 # tls_cert: server.crt  # a PEM file; with tls_key, it turns TLS on
 # tls_key: server.key
 # tls_client_ca: ca.crt # a PEM file; every client then needs a certificate signed by it

@@ -18,7 +18,7 @@ struct RequestRate {
   friend bool operator==(const RequestRate&, const RequestRate&) = default;
 };
 
-/// Each is named as its setting is. docs/security.md says what they mean.
+/// Each is named as its setting is. docs/reference/security.md says what they mean.
 struct CallerLimits {
   RequestRate max_request_rate{200'000};
   std::size_t max_streams = 20'000;
