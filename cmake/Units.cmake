@@ -2,7 +2,9 @@
 # are compiled a few at a time, as one unit (a unity build), and pay for those once. The price is
 # that two sources of one layer must not use the same private name.
 
-set(PROWL_UNIT_SIZE 14 CACHE STRING "The most sources in a unit. With 1, each is compiled alone.")
+if(NOT DEFINED PROWL_UNIT_SIZE) # the most sources in a unit; with 1, each is compiled alone
+  set(PROWL_UNIT_SIZE 14)
+endif()
 
 # prowl_units(<variable> <name> <source>...) writes the units, and lists them in the variable. Each
 # source is a path as an #include of the target would spell it.

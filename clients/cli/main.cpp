@@ -64,6 +64,10 @@ class Grammar {
     return *to.add_option(name, value, help)->type_name(type)->allow_extra_args(false);
   }
 
+  void add_state(CLI::App& to) {
+    to.add_flag("--state", options_.state, "Also list each field that the world keeps of the NPC");
+  }
+
   void add_json(CLI::App& to) {
     to.add_flag("--json", options_.json, "Print JSON, a line per item");
   }
@@ -256,6 +260,7 @@ class Grammar {
     CLI::App& explain =
         world_command(app_, "explain", "Say why an NPC does what it does", run_explain);
     option(explain, "NPC", options_.npc, "", "Its id").required();
+    add_state(explain);
   }
 
   void add_simulation_commands() {
@@ -339,6 +344,7 @@ class Grammar {
     add_archive(replay);
     option(replay, "--explain", options_.npc, "NPC",
            "Say why this NPC did what it did, where the replay stops");
+    add_state(replay);
     add_json(replay);
   }
 

@@ -77,6 +77,7 @@ struct Options {
   Text area;
   Text around;
   std::string npc;
+  bool state = false;
 
   // Of `brain`, which also uses `map` and `file`.
   std::vector<std::string> files;

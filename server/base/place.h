@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "base/message.h"
 #include "base/result.h"
 
 namespace prowl {
@@ -33,6 +34,14 @@ struct Place {
   std::vector<Rect> area;
 
   friend bool operator==(const Place&, const Place&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "type"}, self.type);
+    field({3, "kind"}, self.kind);
+    field({4, ""}, self.points);
+    field({5, "area"}, self.area);
+  }
 };
 
 /// A map's places never change, so its world, its brains and its queries share them.

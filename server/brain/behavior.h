@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/enums.h"
 #include "brain/expression.h"
 #include "brain/label.h"
 #include "brain/movement.h"
@@ -24,19 +25,8 @@ enum class Kind : std::uint8_t {
   raise,
   call_allies,
   forget,
-  // Actions: leaves that can run.
-  idle,
-  chase,
-  evade,
-  keep_distance,
-  wander,
-  patrol,
-  go_to,
-  search,
-  return_home,
-  dodge,
-  wait,
-  act,
+  // A leaf that can run. Its `ActionType` says which.
+  action,
   // Those that run their children on fibers of their own.
   parallel,
   mix,
@@ -63,46 +53,36 @@ enum class Kind : std::uint8_t {
   state,
 };
 
-inline constexpr std::array<std::string_view, 37> kKindNames = {"check",
-                                                                "set",
-                                                                "raise",
-                                                                "call_allies",
-                                                                "forget",
-                                                                "idle",
-                                                                "chase",
-                                                                "evade",
-                                                                "keep_distance",
-                                                                "wander",
-                                                                "patrol",
-                                                                "go_to",
-                                                                "search",
-                                                                "return_home",
-                                                                "dodge",
-                                                                "wait",
-                                                                "act",
-                                                                "parallel",
-                                                                "mix",
-                                                                "utility",
-                                                                "machine",
-                                                                "goap",
-                                                                "selector",
-                                                                "reactive_selector",
-                                                                "sequence",
-                                                                "reactive_sequence",
-                                                                "random",
-                                                                "not",
-                                                                "until_fail",
-                                                                "use",
-                                                                "if",
-                                                                "while",
-                                                                "cooldown",
-                                                                "timeout",
-                                                                "repeat",
-                                                                "retry",
-                                                                "state"};
+inline constexpr auto kKindNames = std::to_array<std::string_view>({"check",
+                                                                    "set",
+                                                                    "raise",
+                                                                    "call_allies",
+                                                                    "forget",
+                                                                    "action",
+                                                                    "parallel",
+                                                                    "mix",
+                                                                    "utility",
+                                                                    "machine",
+                                                                    "goap",
+                                                                    "selector",
+                                                                    "reactive_selector",
+                                                                    "sequence",
+                                                                    "reactive_sequence",
+                                                                    "random",
+                                                                    "not",
+                                                                    "until_fail",
+                                                                    "use",
+                                                                    "if",
+                                                                    "while",
+                                                                    "cooldown",
+                                                                    "timeout",
+                                                                    "repeat",
+                                                                    "retry",
+                                                                    "state"});
+static_assert(kKindNames.size() == kEnumerators<Kind>.size());
 
-constexpr bool is_instant(Kind kind) { return kind < Kind::idle; }
-constexpr bool is_action(Kind kind) { return kind >= Kind::idle && kind <= Kind::act; }
+constexpr bool is_instant(Kind kind) { return kind < Kind::action; }
+constexpr bool is_action(Kind kind) { return kind == Kind::action; }
 constexpr bool has_fibers(Kind kind) { return kind >= Kind::parallel && kind <= Kind::goap; }
 constexpr bool is_guard(Kind kind) { return kind == Kind::guard_if || kind == Kind::guard_while; }
 constexpr bool is_loop(Kind kind) {
@@ -128,6 +108,9 @@ struct Timer {
   std::int32_t length = kOpenEnded;
 };
 
+struct ActionType;
+
+/// The settings of an action. Its `ActionType` says which of them it uses, and for what.
 struct Action {
   Gait gait;
   Expression near;
@@ -139,8 +122,8 @@ struct Action {
 
   std::vector<Cell> waypoints;
   std::vector<Heading> steps;
-  Slot<std::uint32_t> stop;  ///< Which of those a patrol is bound for.
-  Slot<Cell> searched;
+  Slot<std::uint32_t> counter;
+  Slot<Cell> spot;
 
   /// For a tick that ends with each verdict.
   std::array<Label, 3> labels;
@@ -272,10 +255,11 @@ struct Planner {
 
 /// One node of a brain. `if` and `while` have two children: a check, and what it guards.
 struct Behavior {
-  Kind kind = Kind::idle;
+  Kind kind = Kind::check;
   NodeId id = 0;
   NodeId parent = 0;
   int line = 0;
+  const ActionType* action_type = nullptr;  ///< Of an action.
   /// A check's condition, a count of times, a call's radius, or how long: a timeout, a cooldown, a
   /// dwell, the time between choices, or the ban on a failed step.
   Expression amount;
@@ -285,6 +269,9 @@ struct Behavior {
   std::variant<std::monostate, Action, std::vector<Assignment>, Events, Counter, LastRun, Parallel,
                Options, Machine, Planner>
       settings;
+
+  /// Of its kind or its action, as a brain's file spells it.
+  std::string_view name() const;
 
   template <class Settings>
   const Settings& as() const {

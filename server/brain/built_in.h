@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "base/enums.h"
 #include "brain/brain.h"
 
 namespace prowl {
@@ -10,7 +11,7 @@ namespace prowl {
 /// The first four carry out orders. They have the parameters `goal` and `range`.
 enum class BuiltIn : std::uint8_t { move, follow, hold, attack, scripted_player, reported_player };
 
-inline constexpr std::size_t kBuiltInCount = 6;
+inline constexpr std::size_t kBuiltInCount = kEnumerators<BuiltIn>.size();
 
 /// Its labels name no brain.
 std::shared_ptr<const Brain> built_in_brain(BuiltIn which, int tick_rate);

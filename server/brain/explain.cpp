@@ -54,9 +54,8 @@ class Explainer {
   void add_active(const Behavior& node) {
     const char* joint = node.role.empty() || node.detail.empty() ? "" : ", ";
     const std::string role = node.role.empty() ? "" : fmt::format("{}for {}", joint, node.role);
-    reasoning_.active.push_back({node.id, depths_[node.id],
-                                 std::string(name_of(node.kind, kKindNames)), node.detail + role,
-                                 static_cast<std::uint32_t>(node.line)});
+    reasoning_.active.push_back({node.id, depths_[node.id], std::string(node.name()),
+                                 node.detail + role, static_cast<std::uint32_t>(node.line)});
   }
 
   void add_details(const Behavior& node) {

@@ -9,8 +9,7 @@ namespace {
 
 std::string title_of(const Behavior& node) {
   if (node.kind == Kind::state) return node.detail;
-  return fmt::format("{}{}{}", name_of(node.kind, kKindNames), node.detail.empty() ? "" : " ",
-                     node.detail);
+  return fmt::format("{}{}{}", node.name(), node.detail.empty() ? "" : " ", node.detail);
 }
 
 Figure figure_of(Kind kind) {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/cell.h"
+#include "base/describe.h"
 #include "base/place.h"
 
 namespace prowl {
@@ -18,6 +19,8 @@ inline constexpr double kMaxSpeed = 1'000;
 
 inline constexpr std::size_t kMaxWaypoints = 10'000;
 inline constexpr int kMaxSafeDistance = 60;
+/// The most steps that an intent counts as near or far.
+inline constexpr int kMaxIntentRange = 65'536;
 
 enum class Movement : std::uint8_t {
   idle,
@@ -56,6 +59,15 @@ struct Intent {
   std::int32_t far = 0;
   Cell goal;                   ///< With a target, where that was last known to be.
   const Gait* gait = nullptr;  ///< Null only when idle. It holds within the tick.
+
+  static void describe(auto& self, auto& field) {
+    field("movement", self.movement);
+    field("heading", self.heading);
+    field("stands_firm", self.stands_firm);
+    field("near", self.near, Between{0, kMaxIntentRange});
+    field("far", self.far, Between{0, kMaxIntentRange});
+    field("goal", self.goal, OnMap{self.movement != Movement::idle});
+  }
 };
 
 /// What came of the latest intent.
@@ -73,6 +85,15 @@ struct MoveStatus {
   bool in_danger = false;  ///< A hazard is on it, or soon will be.
   bool stunned = false;
   std::optional<Cell> hopeless;  ///< The last goal with no way to it, until the grid changes.
+
+  static void describe(auto& self, auto& field) {
+    field("progress", self.progress);
+    field("stuck", self.stuck);
+    field("cornered", self.cornered);
+    field("in_danger", self.in_danger);
+    field("stunned", self.stunned);
+    field("hopeless", self.hopeless, OnMap{});
+  }
 };
 
 }  // namespace prowl

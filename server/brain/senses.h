@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "base/describe.h"
 #include "base/ids.h"
 #include "brain/movement.h"
 
@@ -59,6 +60,8 @@ inline constexpr Events kDoneEvent = 1U << 5U;
 /// The distance of a target that does not exist.
 inline constexpr std::int32_t kFarAway = 1'000'000'000;
 
+inline constexpr Between kHealthRange = {-1e15, 1e15};
+
 /// What one NPC knows in one tick.
 struct Senses {
   struct Target {
@@ -68,6 +71,15 @@ struct Senses {
     std::int32_t distance = kFarAway;  ///< To where it was last known to be.
     std::uint32_t unseen = 0;          ///< For so many ticks.
     double health = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("exists", self.exists);
+      field("visible", self.visible);
+      field("in_reach", self.in_reach);
+      field("distance", self.distance);
+      field("unseen", self.unseen);
+      field("health", self.health, kHealthRange);
+    }
   };
 
   Cell cell;
@@ -82,6 +94,20 @@ struct Senses {
   Events events = 0;           ///< Since it last decided,
   std::uint32_t elapsed = 1;   ///< which was so many ticks ago.
   std::span<const Cell> route;
+
+  static void describe(auto& self, auto& field) {
+    field("cell", self.cell, OnMap{});
+    field("home", self.home, OnMap{});
+    field("health", self.health, kHealthRange);
+    field("target", self.target);
+    field("last_known", self.last_known, OnMap{});
+    field("move_status", self.move_status);
+    field("moved_by", self.moved_by);
+    field("enemies", self.enemies);
+    field("allies", self.allies);
+    field("events", self.events);
+    field("elapsed", self.elapsed);
+  }
 };
 
 /// What is the same for every NPC of a world.

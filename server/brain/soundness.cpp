@@ -25,9 +25,9 @@ struct Audit {
   std::size_t route_size;
   std::size_t reached = 0;  ///< Busy fibers that lie under the root's.
 
-  std::size_t stops_of(const Action& patrol) const {
-    const std::size_t own = patrol.steps.size() + patrol.waypoints.size();
-    return own > 0 ? own : route_size;
+  bool is_sound_action(const Behavior& node, bool is_running) const {
+    const auto is_sound = node.action_type->is_sound;
+    return is_sound == nullptr || is_sound(node.as<Action>(), memory, route_size, is_running);
   }
 
   static bool is_leaf_within(const Machine& machine, std::uint32_t outer, std::uint32_t state) {
@@ -36,10 +36,7 @@ struct Audit {
 
   /// What must hold of a node whether or not it runs.
   bool is_sound_at_rest(const Behavior& node) const {
-    if (node.kind == Kind::patrol) {
-      const auto& patrol = node.as<Action>();
-      return memory.get(patrol.stop) < std::max<std::size_t>(stops_of(patrol), 1);
-    }
+    if (is_action(node.kind)) return is_sound_action(node, false);
     if (node.kind == Kind::mix || node.kind == Kind::utility) {
       const auto& options = node.as<Options>();
       const auto has_rate = [&](const Options::Option& option) {
@@ -78,7 +75,7 @@ struct Audit {
 
   bool can_resume(const Behavior& node) {
     switch (node.kind) {
-      case Kind::patrol: return stops_of(node.as<Action>()) > 0;
+      case Kind::action: return is_sound_action(node, true);
       case Kind::mix:
       case Kind::utility:
         return memory.get(node.as<Options>().choice) != 0 &&

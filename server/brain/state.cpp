@@ -156,11 +156,10 @@ class FieldList {
   }
 
   void add_node(const Behavior& node, const Action& action) {
-    if (node.kind == Kind::patrol) add(name(node.id, "stop"), action.stop);
-    if (node.kind == Kind::search) add_cell(name(node.id, "searched"), action.searched);
-    if (node.kind == Kind::search || node.kind == Kind::wait || node.kind == Kind::act) {
-      add_timer(node, action.timer);
-    }
+    const ActionType& type = *node.action_type;
+    if (!type.counter_name.empty()) add(name(node.id, type.counter_name), action.counter);
+    if (!type.spot_name.empty()) add_cell(name(node.id, type.spot_name), action.spot);
+    if (type.has_timer) add_timer(node, action.timer);
   }
 
   void add_node(const Behavior& node, Counter counter) {
@@ -245,7 +244,7 @@ std::vector<std::string> node_names(const Brain& brain) {
     for (std::size_t i = 0; i < node.children.size(); ++i) {
       names[node.children[i]] = fmt::format("{}{}{}", name, node.id == 0 ? "" : ".", i);
     }
-    if (node.id != 0) name += fmt::format(":{}", name_of(node.kind, kKindNames));
+    if (node.id != 0) name += fmt::format(":{}", node.name());
   }
   return names;
 }

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "base/cell.h"
+#include "base/message.h"
 
 namespace prowl {
 
@@ -16,6 +17,12 @@ struct NamedValue {
   Value value;
 
   friend bool operator==(const NamedValue&, const NamedValue&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field.one_of(self.value, std::to_array<MessageField>(
+                                 {{2, "flag"}, {3, "number"}, {4, "text"}, {5, "cell"}}));
+  }
 };
 
 }  // namespace prowl

@@ -3,6 +3,13 @@
 #include "grid/mover.h"
 
 namespace prowl {
+namespace {
+
+// These are odd, so that no change of one value leaves the sum as it was.
+std::uint64_t terrain_key(Cell local) { return scramble(kGoldenGamma + pack(local)) | 1U; }
+std::uint64_t edges_key(Cell local) { return scramble(~std::uint64_t{pack(local)}) | 1U; }
+
+}  // namespace
 
 Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   PROWL_TRY(check_spec(spec));
@@ -91,6 +98,13 @@ Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains)
   return {};
 }
 
+std::uint64_t Grid::content_hash() const {
+  MessageHasher hasher;
+  hasher.add(bounds_).add(topology_.shape()).add(topology_.stagger());
+  hasher.add(diagonals_.rule).add(diagonals_.cost);
+  return hasher.add(palette_->hash).add(cells_hash_).add(links_->content_hash()).value();
+}
+
 GridSpec Grid::spec() const {
   GridSpec spec{bounds_, topology_, diagonals_, palette_->terrains, {}, edges()};
   spec.links.assign(links().begin(), links().end());
@@ -118,6 +132,7 @@ std::vector<Edge> Grid::edges() const {
 void Grid::set_terrains(std::vector<Terrain> terrains) {
   auto palette = std::make_shared<Palette>();
   for (const Terrain& terrain : terrains) palette->costs.push_back(costs_at_rate(terrain.cost));
+  palette->hash = MessageHasher().add(terrains).value();
   palette->terrains = std::move(terrains);
   palette_ = std::move(palette);
 }
@@ -127,6 +142,7 @@ void Grid::set_terrain(Cell cell, TerrainId id) {
   if (old == id) return;
   --cell_counts_[old];
   ++cell_counts_[id];
+  cells_hash_ += terrain_key(local(cell)) * (std::uint64_t{id} - old);
   write_chunk(cell).terrain[slot(cell)] = id;
 }
 
@@ -134,7 +150,9 @@ void Grid::set_edge(const Edge& edge) {
   const auto close = [&](Cell from, Cell to, bool is_closed) {
     Directions& closed = write_chunk(from).closed[slot(from)];
     closed_edge_count_ -= closed.size();
+    const std::uint64_t before = closed.bits;
     closed.set(*topology_.direction_to(from, to), is_closed);
+    cells_hash_ += edges_key(local(from)) * (closed.bits - before);
     closed_edge_count_ += closed.size();
   };
   const Direction forth = *topology_.direction_to(edge.from, edge.to);

@@ -50,6 +50,9 @@ class Grid {
   /// The edges that are not open, in a fixed order.
   std::vector<Edge> edges() const;
 
+  /// Equal for equal maps, whatever edits led to them. It takes no look at the cells.
+  std::uint64_t content_hash() const;
+
   Revision revision() const { return revision_; }
   const Rect& bounds() const { return bounds_; }
   const Topology& topology() const { return topology_; }
@@ -165,6 +168,7 @@ class Grid {
   struct Palette {
     std::vector<Terrain> terrains;
     std::vector<StepCosts> costs;
+    std::uint64_t hash = 0;
   };
 
   Grid() = default;
@@ -197,6 +201,7 @@ class Grid {
   StepCosts lengths_;
   StepCosts cheapest_;
   bool same_costs_ = true;
+  std::uint64_t cells_hash_ = 0;  // the sum of each terrain and set of closed edges times a key
   std::array<std::int32_t, kMaxTerrains> cell_counts_{};
   std::int64_t blocked_cells_ = 0;
   std::int64_t closed_edge_count_ = 0;

@@ -11,7 +11,8 @@ auto way_into(const LinkStep& step) { return std::tuple(step.to, step.from, step
 
 }  // namespace
 
-LinkTable::LinkTable(std::vector<Link> links) : links_(std::move(links)) {
+LinkTable::LinkTable(std::vector<Link> links)
+    : links_(std::move(links)), hash_(MessageHasher().add(links_).value()) {
   constexpr std::size_t kBucketsPerLink = 64;
   has_end_.resize(links_.size() * kBucketsPerLink);
   for (std::uint32_t i = 0; i < links_.size(); ++i) {

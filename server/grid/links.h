@@ -26,6 +26,7 @@ class LinkTable {
 
   std::span<const Link> all() const { return links_; }
   std::span<const LinkStep> steps() const { return by_from_; }
+  std::uint64_t content_hash() const { return hash_; }
 
   /// In the order of `all()`.
   std::span<const LinkStep> from(Cell cell) const { return find(by_from_, cell, &LinkStep::from); }
@@ -62,6 +63,7 @@ class LinkTable {
   }
 
   std::vector<Link> links_;
+  std::uint64_t hash_;
   std::vector<LinkStep> by_from_;
   std::vector<LinkStep> by_to_;
   std::vector<bool> has_end_;  // by bucket: spares nearly every cell the binary search

@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "base/result.h"
 #include "grid/grid.h"
 
@@ -25,6 +26,12 @@ struct MoverTerrain {
   bool blocks_movement = false;
 
   friend bool operator==(const MoverTerrain&, const MoverTerrain&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "cost"}, self.cost);
+    field({3, "blocks_movement"}, self.blocks_movement);
+  }
 };
 
 /// By default, one cell of feet.
@@ -33,6 +40,11 @@ struct Mover {
   int size = 1;
 
   friend bool operator==(const Mover&, const Mover&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "terrains"}, self.terrains);
+    field({2, "size"}, self.size);
+  }
 };
 
 /// A grid as one mover finds it. It points to the grid, never changes, and is cheap to make.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "base/message.h"
 #include "base/result.h"
 #include "grid/terrain.h"
 #include "grid/topology.h"
@@ -48,6 +49,12 @@ struct Edge {
   EdgeKind kind = EdgeKind::wall;
 
   friend bool operator==(const Edge&, const Edge&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "from", FieldTrait::required}, self.from);
+    field({2, "to", FieldTrait::required}, self.to);
+    field({3, "kind"}, self.kind);
+  }
 };
 
 /// A door, a stair or a teleporter: one step between any two cells, for a mover that can stand on
@@ -65,6 +72,15 @@ struct Link {
   bool enabled = true;
 
   friend bool operator==(const Link&, const Link&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "from", FieldTrait::required}, self.from);
+    field({3, "to", FieldTrait::required}, self.to);
+    field({4, "cost"}, self.cost);
+    field({5, "one_way"}, self.one_way);
+    field({6, "enabled"}, self.enabled);
+  }
 };
 
 /// A grid as plain data: what a map file says, before anything is checked or derived.
@@ -85,6 +101,11 @@ struct Paint {
   std::string terrain;
 
   friend bool operator==(const Paint&, const Paint&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "area", FieldTrait::required}, self.area);
+    field({2, "terrain"}, self.terrain);
+  }
 };
 
 struct LinkSwitch {
@@ -92,6 +113,11 @@ struct LinkSwitch {
   bool enabled = true;
 
   friend bool operator==(const LinkSwitch&, const LinkSwitch&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "enabled"}, self.enabled);
+  }
 };
 
 /// Changes that make one new revision, all or none, in the order of these fields.
@@ -111,6 +137,15 @@ struct GridEdit {
   }
 
   friend bool operator==(const GridEdit&, const GridEdit&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "terrains"}, self.terrains);
+    field({2, "paints"}, self.paints);
+    field({3, "edges"}, self.edges);
+    field({4, "links"}, self.links);
+    field({5, "remove_links"}, self.remove_links);
+    field({6, "switch_links"}, self.switch_links);
+  }
 };
 
 /// Checks a grid's size against the limits. Call it before taking memory for the cells.

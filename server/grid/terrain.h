@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/message.h"
 #include "base/result.h"
 
 namespace prowl {
@@ -26,6 +27,13 @@ struct Terrain {
   bool blocks_sight = false;
 
   friend bool operator==(const Terrain&, const Terrain&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "cost"}, self.cost);
+    field({3, "blocks_movement"}, self.blocks_movement);
+    field({4, "blocks_sight"}, self.blocks_sight);
+  }
 };
 
 inline constexpr TerrainId kFloor = 0;

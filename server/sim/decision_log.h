@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/explanation.h"
 
 namespace prowl {
@@ -16,6 +17,12 @@ class DecisionLog {
   struct Entry {
     EntityId id{};
     Explanation::Change change;
+
+    static void describe(auto& self, auto& field) {
+      field("id", self.id);
+      field("tick", self.change.tick);
+      field("decision", self.change.decision);
+    }
   };
 
   DecisionLog() = default;

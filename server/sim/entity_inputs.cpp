@@ -52,6 +52,8 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   }
   LoadedBrain& loaded_brain = loaded_brains_[brain->name];
   const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
+  brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());
+  brains_hash_ += loaded_brain.hash;
   for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
     if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
   }
@@ -94,6 +96,8 @@ Status World::perform(const Input& input) {
 Status World::set_script(std::vector<Cue> script) {
   PROWL_TRY(check_count(script.size(), kMaxCues));
   script_ = std::move(script);
+  script_hash_ = 0;
+  for (std::size_t i = 0; i < script_.size(); ++i) script_hash_ += hash_of_cue(i);
   return {};
 }
 
@@ -113,7 +117,7 @@ Status World::check_spawn(const Spawn& spawn) const {
   }
   if (spawn.speed) PROWL_TRY(check_range(*spawn.speed, kMinSpeed, kMaxSpeed).at("speed"));
   if (!spawn.faction.empty()) PROWL_TRY(check_name(spawn.faction).at("faction"));
-  PROWL_TRY(check_range(spawn.health, -Variable::kMaxNumber, Variable::kMaxNumber).at("health"));
+  PROWL_TRY(check_range(spawn.health, kHealthRange.min, kHealthRange.max).at("health"));
   PROWL_TRY(check_count(spawn.route.size(), kMaxWaypoints).at("route"));
   for (const Cell cell : spawn.route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
   return {};
@@ -137,17 +141,14 @@ Status World::handle(const Spawn& spawn, bool insists) {
   entities_.kind[i] = spawn.kind;
   entities_.body_size[i] = spawn.mover.size;
   entities_.speed[i] = spawn.speed;
-  entities_.route[i] = std::move(route);
-  entities_.loaded_brain[i] = &loaded_brain;
-  entities_.has_own_faction[i] = !spawn.faction.empty();
-  const std::string_view usual = is_npc ? brain.faction : kPlayerFaction;
-  entities_.faction[i] = faction_named(spawn.faction.empty() ? usual : spawn.faction);
+  if (!spawn.faction.empty()) entities_.own_faction[i] = faction_named(spawn.faction);
+  entities_.set_brain(i, loaded_brain);
   entities_.health[i] = spawn.health;
   entities_.random[i] = Random(settings_.seed, number(spawn.id));
   entities_.sleep[i].decided_at = tick_;
   const Cell cell = motion_.cells()[i];
-  entities_.senses[i] = {
-      .cell = cell, .home = cell, .health = spawn.health, .route = entities_.route[i]};
+  entities_.senses[i] = {.cell = cell, .home = cell, .health = spawn.health};
+  entities_.set_route(i, std::move(route));
   entities_.set_memory(i, words);
   entities_.dirty[i] = Dirty::entered;
   set_decision(i, brain, brain.undecided, std::nullopt);
@@ -214,8 +215,7 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
   std::vector<std::uint32_t> words = brain.first_memory;
   carry_over(old, entities_.memory(index), brain, Memory(words));
   entities_.set_memory(index, words);
-  entities_.loaded_brain[index] = &loaded_brain;
-  if (!entities_.has_own_faction[index]) entities_.faction[index] = faction_named(brain.faction);
+  entities_.set_brain(index, loaded_brain);
   // A brain's own events have their numbers from it.
   entities_.sleep[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
   entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
@@ -232,8 +232,10 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
 
 const LoadedBrain& World::built_in(BuiltIn which) {
   LoadedBrain& loaded_brain = built_ins_[which];
-  if (loaded_brain.brain == nullptr)
-    loaded_brain.brain = built_in_brain(which, settings_.tick_rate);
+  if (loaded_brain.brain == nullptr) {
+    loaded_brain = {built_in_brain(which, settings_.tick_rate),
+                    scramble(static_cast<unsigned>(which))};
+  }
   return loaded_brain;
 }
 

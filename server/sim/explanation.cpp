@@ -4,12 +4,11 @@
 #include "brain/explain.h"
 #include "grid/sight.h"
 #include "sim/perception/perception.h"
+#include "sim/state/state_lister.h"
 #include "sim/world.h"
 
 namespace prowl {
 namespace {
-
-constexpr std::array<std::string_view, 4> kOrderNames = {"move", "follow", "hold", "attack"};
 
 std::string why_not(Sighting sighting, const Perception& perception, bool has_target) {
   constexpr std::array<std::string_view, 4> kLosers = {
@@ -67,8 +66,8 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
     if (holds) notes.emplace_back(note);
   };
   if (const auto& order = entities.order[index]) {
-    notes.push_back(
-        fmt::format("an order to {} overrides its brain", name_of(order->order.kind, kOrderNames)));
+    notes.push_back(fmt::format("an order to {} overrides its brain",
+                                name_of(order->order.kind, kEnumerators<OrderKind>)));
   }
   const SleepState& sleep = entities.sleep[index];
   note_if(sleep.state == SleepState::State::dormant, "dormant, far from every player");
@@ -81,6 +80,19 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
   if (move_status.hopeless)
     notes.push_back(fmt::format("it found no way to {}", *move_status.hopeless));
   return notes;
+}
+
+std::vector<NamedValue> list_state(const Entities& entities, const Motion& motion,
+                                   std::size_t index) {
+  StateLister lister(index);
+  Entities::describe(entities, lister);
+  if (const auto& threats = entities.threat_table[index]) {
+    for (const auto& [attacker, threat] : threats->all()) {
+      lister(fmt::format("threat.{}", number(attacker)), threat);
+    }
+  }
+  lister.within("body", [&] { motion.list_state(lister); });
+  return std::move(lister).values();
 }
 
 }  // namespace
@@ -113,7 +125,8 @@ Result<Explanation> World::explain(EntityId id) const {
                      motion_.way_ahead(index, request, kMaxExplainedCells),
                      decision_log_.of(id),
                      {grid_, entities_.loaded_brain[index]->brain->perception, cells()[index],
-                      motion_.facing(index)}};
+                      motion_.facing(index)},
+                     list_state(entities_, motion_, index)};
 }
 
 }  // namespace prowl

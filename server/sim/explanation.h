@@ -49,6 +49,7 @@ struct Explanation {
   std::vector<Cell> path;       ///< The way ahead, next cell first.
   std::vector<Change> changes;  ///< Oldest first.
   Viewpoint viewpoint;
+  std::vector<NamedValue> state;  ///< Each described field of the NPC and of its body.
 };
 
 }  // namespace prowl

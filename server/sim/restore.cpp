@@ -1,17 +1,15 @@
-// Making a world from a snapshot, which may hold any numbers at all. The checks hold each value to
-// what the code that reads it relies on.
+// Making a world from a snapshot, which may hold any numbers at all. Each description has the
+// ranges of its own fields; the checks here tie those to brains and to the map.
 #include "base/text.h"
 #include "brain/state.h"
 #include "sim/snapshot.h"
+#include "sim/state/state_check.h"
 
 namespace prowl {
 namespace {
 
 /// Leaves a `Moment` room for thousands of years more.
 constexpr Tick kMaxTick = Tick{1} << 47U;
-constexpr double kMaxNumber = Variable::kMaxNumber;
-constexpr double kMaxRange = 65'536;
-constexpr std::size_t kMaxTextBytes = 4'096;
 
 /// An edit that has been made, and that subscribers will make on their own copies.
 Status check_past_edit(const Grid& grid, const AppliedEdit& applied) {
@@ -28,35 +26,6 @@ Status check_past_edit(const Grid& grid, const AppliedEdit& applied) {
   for (const std::string& name : edit.remove_links) PROWL_TRY(check_name(name));
   for (const LinkSwitch& link : edit.switch_links) PROWL_TRY(check_name(link.name));
   return {};
-}
-
-bool fits(const Decision& decision) {
-  const Label* label = decision.label.get();
-  return label != nullptr &&
-         label->action.size() + label->reason.size() + label->brain.size() <= kMaxTextBytes;
-}
-
-bool fits(const Rect& bounds, const TargetMemory& target_memory) {
-  return is_usable(bounds, target_memory.last_known,
-                   target_memory.has_target || target_memory.has_last_known) &&
-         (target_memory.has_target || !target_memory.sees_target);
-}
-
-bool fits(const Rect& bounds, const Senses& senses) {
-  return bounds.contains(senses.cell) && is_between(senses.health, -kMaxNumber, kMaxNumber) &&
-         is_between(senses.target.health, -kMaxNumber, kMaxNumber) &&
-         is_usable(bounds, senses.last_known) && is_usable(bounds, senses.move_status);
-}
-
-/// Indices must be below `count`.
-bool fits(const Rect& bounds, const MoveRequest& request, std::size_t count) {
-  const Intent& intent = request.intent;
-  const auto is_entity = [&](std::uint32_t index) { return index < count || index == kNobody; };
-  return intent.movement <= Movement::dodge && intent.heading <= Heading::northeast &&
-         is_between(intent.near, 0, kMaxRange) && is_between(intent.far, 0, kMaxRange) &&
-         is_usable(bounds, intent.goal, intent.movement != Movement::idle) &&
-         is_between(request.speed, kMinSpeed, kMaxSpeed) && is_entity(request.target) &&
-         std::ranges::all_of(request.threats, is_entity);
 }
 
 /// A suspended NPC's move request is cleared only as its decision changes, and then nothing
@@ -120,7 +89,7 @@ Result<World> World::restore(Snapshot snapshot, std::size_t max_entities) {
 Status World::restore_from(Snapshot& snapshot) {
   if (snapshot.tick > kMaxTick) return invalid("tick: {} is past {}", snapshot.tick, kMaxTick);
   PROWL_TRY(check_places(grid_->bounds(), *snapshot.places).at("places"));
-  places_ = snapshot.places;
+  set_places(snapshot.places);
   tick_ = snapshot.tick;
   accepted_inputs_ = snapshot.accepted_inputs;
   has_renumbered_ = snapshot.has_renumbered;
@@ -134,8 +103,12 @@ Status World::restore_from(Snapshot& snapshot) {
     if (which ? built_ins_.contains(*which) : loaded_brains_.contains(brain->name)) {
       return invalid("brains: {} is there twice", quote(brain->name));
     }
-    if (!which) PROWL_TRY(load_brain(brain));
-    loaded_brains.push_back(which ? &(built_ins_[*which] = {brain}) : &loaded_brains_[brain->name]);
+    if (which) {
+      built_ins_[*which] = {brain, built_in(*which).hash};
+    } else {
+      PROWL_TRY(load_brain(brain));
+    }
+    loaded_brains.push_back(which ? &built_ins_[*which] : &loaded_brains_[brain->name]);
   }
   PROWL_TRY(restore_entities(snapshot, loaded_brains));
   return restore_backlog(snapshot);
@@ -147,24 +120,32 @@ Status World::restore_entities(Snapshot& snapshot,
   const std::size_t count = snapshot.entities.size();
   if (snapshot.motion.bodies.size() != count)
     return invalid("entities and bodies differ in number");
+  const std::vector<std::uint32_t> brains = std::move(snapshot.entities.brain);
+  if (const auto twice =
+          entities_.restore(std::move(static_cast<EntityColumns&>(snapshot.entities)))) {
+    return about(*twice, invalid("it is there twice"));
+  }
+
   std::span<const std::uint32_t> memory = snapshot.memory;
   for (std::size_t i = 0; i < count; ++i) {
-    SavedEntity& saved = snapshot.entities[i];
-    if (saved.brain >= loaded_brains.size()) return about(saved.id, invalid("it has no brain"));
-    const auto which = snapshot.brains[saved.brain].built_in;
-    const std::size_t words = loaded_brains[saved.brain]->brain->first_memory.size();
-    if ((which && *which < BuiltIn::scripted_player) || words > memory.size()) {
-      return about(saved.id, invalid("its brain does not suit it"));
+    if (brains[i] >= loaded_brains.size())
+      return about(entities_.id[i], invalid("it has no brain"));
+    const auto which = snapshot.brains[brains[i]].built_in;
+    const bool is_scripted = which == BuiltIn::scripted_player;
+    const bool is_player = is_scripted || which == BuiltIn::reported_player;
+    const std::size_t words = loaded_brains[brains[i]]->brain->first_memory.size();
+    if (which.has_value() != is_player || words > memory.size()) {
+      return about(entities_.id[i], invalid("its brain does not suit it"));
     }
-    const Status status = restore_entity(saved, *loaded_brains[saved.brain], which.has_value());
-    if (!status) return about(saved.id, status.error());
+    entities_.kind[i] = is_player ? EntityKind::player : EntityKind::npc;
+    entities_.set_brain(i, *loaded_brains[brains[i]]);
     entities_.set_memory(i, memory.first(words));
     memory = memory.subspan(words);
-    SavedBody& body = snapshot.motion.bodies[i];
-    body.id = saved.id;
-    body.driver = which == BuiltIn::scripted_player ? Driver::route : Driver::game;
-    if (!which) body.driver = Driver::brain;
+    player_count_ += is_player ? 1 : 0;
+    const Driver player_driver = is_scripted ? Driver::route : Driver::game;
+    snapshot.motion.drivers.push_back(is_player ? player_driver : Driver::brain);
   }
+  snapshot.motion.ids = entities_.id;
   PROWL_TRY(motion_.restore(std::move(snapshot.motion), tick_, may_start_afresh));
 
   for (auto& [i, route] : snapshot.routes) {
@@ -172,57 +153,31 @@ Status World::restore_entities(Snapshot& snapshot,
       return invalid("a route has no entity of its own");
     PROWL_TRY(check_count(route.size(), kMaxWaypoints).at("route"));
     for (const Cell cell : route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
-    entities_.senses[i].route = entities_.route[i] = std::move(route);
+    entities_.set_route(i, std::move(route));
   }
   for (const auto& [i, order] : snapshot.orders) {
     PROWL_TRY(restore_order(i, order, may_start_afresh).at("order"));
   }
+  StateCheck check(grid_->bounds(), tick_, has_renumbered_ ? kNobody : count);
   for (const auto& [i, entry] : snapshot.threat_table) {
-    if (i >= count || !(entry.threat >= 0)) return invalid("a grudge makes no sense");
+    if (i >= count || !check.of(entry)) return invalid("a threat makes no sense");
     if (entities_.threat_table[i] == nullptr)
       entities_.threat_table[i] = std::make_unique<ThreatTable>();
     entities_.threat_table[i]->add(entry.attacker, entry.threat);
   }
   for (std::size_t i = 0; i < count; ++i) {
     entities_.body_size[i] = static_cast<std::uint8_t>(motion_.mover(i).size);
-    const Status status = review_mind(i, may_start_afresh);
+    const Status status = review_entity(i, check, may_start_afresh);
     if (!status) return about(entities_.id[i], status.error());
   }
-  return {};
-}
-
-Status World::restore_entity(SavedEntity& saved, const LoadedBrain& loaded_brain, bool is_player) {
-  if (entities_.find(saved.id)) return invalid("it is there twice");
-  if (saved.speed) PROWL_TRY(check_range(*saved.speed, kMinSpeed, kMaxSpeed).at("speed"));
-  PROWL_TRY(check_range(saved.health, -kMaxNumber, kMaxNumber).at("health"));
-  PROWL_TRY(check_inside(grid_->bounds(), saved.senses.home).at("home"));
-  if (!fits(saved.decision) || saved.dirty > Dirty::entered) {
-    return invalid("its decision makes no sense");
-  }
-  const std::size_t i = entities_.add(saved.id);
-  entities_.kind[i] = is_player ? EntityKind::player : EntityKind::npc;
-  entities_.speed[i] = saved.speed;
-  entities_.loaded_brain[i] = &loaded_brain;
-  entities_.has_own_faction[i] = saved.own_faction.has_value();
-  entities_.faction[i] = saved.own_faction.value_or(
-      faction_named(is_player ? kPlayerFaction : loaded_brain.brain->faction));
-  entities_.health[i] = saved.health;
-  entities_.random[i] = saved.random;
-  entities_.target_memory[i] = saved.target_memory;
-  entities_.sleep[i] = saved.sleep;
-  entities_.decision[i] = std::move(saved.decision);
-  entities_.dirty[i] = saved.dirty;
-  entities_.senses[i] = saved.senses;
-  entities_.move_request[i] = saved.move_request;
-  if (is_player) ++player_count_;
   return {};
 }
 
 // Its target may have left.
 Status World::restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh) {
   const Order& order = saved.order;
-  if (order.kind >= OrderKind::release || PROWL_TRY(find_npc(order.id)) != index ||
-      (saved.has_target() && order.target == order.id)) {
+  if (!is_enumerator(order.kind) || order.kind == OrderKind::release ||
+      PROWL_TRY(find_npc(order.id)) != index || (saved.has_target() && order.target == order.id)) {
     return invalid("it makes no sense");
   }
   StandingOrder standing = PROWL_TRY(prepare(order));
@@ -243,53 +198,52 @@ Status World::restore_order(std::size_t index, const StandingOrder& saved, bool 
   return {};
 }
 
-Status World::review_mind(std::size_t index, bool may_start_afresh) {
-  const Rect& bounds = grid_->bounds();
+Status World::review_entity(std::size_t index, StateCheck& check, bool may_start_afresh) {
   const Brain& own = *entities_.loaded_brain[index]->brain;
   const Brain& acting = entities_.order[index] == nullptr ? own : *entities_.order[index]->brain;
   Senses& senses = entities_.senses[index];
   MoveRequest& request = entities_.move_request[index];
-  SleepState& sleep = entities_.sleep[index];
-
-  bool is_whole = true;
-  const auto must_restart = [&](bool is_fit) {
-    is_whole &= is_fit;
-    return !is_fit;
-  };
-  if (must_restart(is_sound(own, entities_.memory(index), senses.route.size()))) {
-    restart(own, entities_.memory(index));
-  }
-  if (must_restart(fits(bounds, entities_.target_memory[index])))
-    entities_.target_memory[index] = {};
-  if (must_restart(sleep.state <= SleepState::State::stunned && sleep.decided_at <= tick_)) {
-    sleep = {.decided_at = tick_};
-  }
-  const bool has_mover = senses.moved_by >= kRootNode && senses.moved_by < acting.nodes.size() &&
-                         is_action(acting.nodes[senses.moved_by].kind);
-  const bool is_idle = request.intent.movement == Movement::idle;
-  if (must_restart((has_mover || (is_idle && senses.moved_by == 0)) && fits(bounds, senses) &&
-                   fits(bounds, request, has_renumbered_ ? kNobody : entities_.size()) &&
-                   is_cleared_if_suspended(request, entities_.decision[index], own))) {
+  const auto forget_last_tick = [&] {
     request = {};
     senses = {.cell = cells()[index],
               .home = senses.home,
               .health = entities_.health[index],
               .route = senses.route};
+  };
+
+  const RowOf<const EntityColumns> row{entities_, index};
+  if (may_start_afresh && !check.of(row)) {
+    entities_.target_memory[index] = {};
+    entities_.sleep[index] = {.decided_at = tick_};
+    forget_last_tick();
+  }
+  PROWL_TRY(check.of(row));
+
+  if (!is_sound(own, entities_.memory(index), senses.route.size())) {
+    if (!may_start_afresh) return invalid("its brain's memory makes no sense");
+    restart(own, entities_.memory(index));
+  }
+
+  const bool has_mover = senses.moved_by >= kRootNode && senses.moved_by < acting.nodes.size() &&
+                         is_action(acting.nodes[senses.moved_by].kind);
+  const bool is_idle = request.intent.movement == Movement::idle;
+  if ((!has_mover && (!is_idle || senses.moved_by != 0)) ||
+      !is_cleared_if_suspended(request, entities_.decision[index], own)) {
+    if (!may_start_afresh) return invalid("no action of its brain asks for its move");
+    forget_last_tick();
   } else if (!is_idle) {
     request.intent.gait = &acting.nodes[senses.moved_by].as<Action>().gait;
   }
-  if (is_whole || may_start_afresh) return {};
-  return invalid("the state of its mind makes no sense");
+  return {};
 }
 
 Status World::restore_backlog(Snapshot& snapshot) {
   const Rect& bounds = grid_->bounds();
   for (const Noise& noise : snapshot.noises) PROWL_TRY(handle(noise).at("noise"));
   PROWL_TRY(check_count(snapshot.calls.size(), kMaxCalls).at("calls"));
-  const std::size_t dropped = std::erase_if(snapshot.calls, [&](const AllyCall& call) {
-    return !bounds.contains(call.cell) || !is_between(call.radius, 0, kMaxSight) ||
-           !fits(bounds, call.about);
-  });
+  StateCheck check(bounds, tick_, entities_.size());
+  const std::size_t dropped =
+      std::erase_if(snapshot.calls, [&](const AllyCall& call) { return !check.of(call); });
   if (dropped > 0 && snapshot.simulation_version == kSimulationVersion) {
     return invalid("a call for allies makes no sense");
   }
@@ -306,9 +260,8 @@ Status World::restore_backlog(Snapshot& snapshot) {
   }
   const auto& entries = snapshot.decision_log.entries();
   if (entries.size() > DecisionLog::kMaxEntries || snapshot.decision_log.next() > entries.size() ||
-      !std::ranges::all_of(entries,
-                           [](const auto& entry) { return fits(entry.change.decision); })) {
-    return invalid("the journal makes no sense");
+      !std::ranges::all_of(entries, [&](const auto& entry) { return check.of(entry).ok(); })) {
+    return invalid("the log of decisions makes no sense");
   }
   calls_ = std::move(snapshot.calls);
   edits_ = std::move(snapshot.edits);

@@ -13,6 +13,7 @@ Snapshot World::snapshot() const {
                  .accepted_inputs = accepted_inputs_,
                  .hash = frame_.hash,
                  .published_revision = frame_.revision,
+                 .entities = {entities_},
                  .motion = motion_.save(),
                  .has_renumbered = has_renumbered_,
                  .noises = noises_,
@@ -32,15 +33,10 @@ Snapshot World::snapshot() const {
   for (const auto& [which, loaded_brain] : built_ins_) add(loaded_brain, which);
 
   const Entities& all = entities_;
-  saved.entities.reserve(all.size());
+  saved.entities.brain.reserve(all.size());
   saved.memory.reserve(all.word_count());
   for (std::uint32_t i = 0; i < all.size(); ++i) {
-    saved.entities.push_back({all.id[i], place_of[all.loaded_brain[i]], all.dirty[i], all.speed[i],
-                              all.has_own_faction[i] ? std::optional(all.faction[i]) : std::nullopt,
-                              all.health[i], all.random[i], all.target_memory[i], all.sleep[i],
-                              all.decision[i], all.senses[i], all.move_request[i]});
-    saved.entities.back().senses.route = {};
-    saved.entities.back().move_request.intent.gait = nullptr;
+    saved.entities.brain.push_back(place_of[all.loaded_brain[i]]);
     saved.memory.insert(saved.memory.end(), all.words(i).begin(), all.words(i).end());
     if (!all.route[i].empty()) saved.routes.push_back({i, all.route[i]});
     if (all.order[i] != nullptr) saved.orders.push_back({i, *all.order[i]});

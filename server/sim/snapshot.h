@@ -12,27 +12,23 @@ namespace prowl {
 
 /// Equal seeds and inputs give equal frames only within one version. Raise it with any change to
 /// what a world does, or to its hash.
-inline constexpr std::uint32_t kSimulationVersion = 2;
+inline constexpr std::uint32_t kSimulationVersion = 3;
 
 struct SavedBrain {
   std::shared_ptr<const Brain> brain;
   std::optional<BuiltIn> built_in;
 };
 
-/// An entity but for its body, which is at the same index of `SavedMotion`.
-struct SavedEntity {
-  EntityId id{};
-  std::uint32_t brain = 0;  ///< Its place among the saved brains, which tells a player from an NPC.
-  Dirty dirty = Dirty::none;
-  std::optional<double> speed;
-  std::optional<Faction> own_faction;
-  double health = 1;
-  Random random;
-  TargetMemory target_memory;
-  SleepState sleep;
-  Decision decision;
-  Senses senses;             ///< Without the route.
-  MoveRequest move_request;  ///< Without the gait, which is that of the node that it is moved by.
+/// The entities but for their bodies, which are at the same indices of `SavedMotion`. Their
+/// pointers to routes and gaits are not to be followed.
+struct SavedEntities : EntityColumns {
+  /// A place among the saved brains, which tells a player from an NPC.
+  std::vector<std::uint32_t> brain;
+
+  static void describe(auto& self, auto& field) {
+    EntityColumns::describe(self, field);
+    field("brain", self.brain);
+  }
 };
 
 /// All that a world carries from tick to tick, and all that its next frame has yet to tell. It
@@ -49,7 +45,7 @@ struct Snapshot {
   Revision published_revision = 0;  ///< and the grid's revision in it.
 
   std::vector<SavedBrain> brains;
-  std::vector<SavedEntity> entities;
+  SavedEntities entities;
   std::vector<std::uint32_t> memory;  ///< Of each entity's brain in turn.
   std::vector<OfEntity<std::vector<Cell>>> routes;
   std::vector<OfEntity<StandingOrder>> orders;

@@ -5,6 +5,7 @@
 
 #include "sim/perception/perception.h"
 #include "sim/state/bodies.h"
+#include "sim/state/state_hasher.h"
 
 namespace prowl {
 namespace {
@@ -28,10 +29,14 @@ Status check_settings(const Grid& grid, const WorldSettings& settings) {
 
 World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
              std::vector<Place> places)
-    : settings_(settings),
-      grid_(std::move(grid)),
-      places_(std::make_shared<std::vector<Place>>(std::move(places))),
-      motion_(grid_, motion_settings(settings)) {}
+    : settings_(settings), grid_(std::move(grid)), motion_(grid_, motion_settings(settings)) {
+  set_places(std::make_shared<std::vector<Place>>(std::move(places)));
+}
+
+void World::set_places(Places places) {
+  places_ = std::move(places);
+  places_hash_ = MessageHasher().add(*places_).value();
+}
 
 const Frame& World::tick(ParallelFor& parallel) {
   sense(parallel);
@@ -62,11 +67,20 @@ void World::sense(ParallelFor& parallel) {
                  [&](std::size_t i) { perceiver.sense(i); });
 }
 
+std::uint64_t World::hash_of_cue(std::size_t index) const {
+  return MessageHasher().add(index).add(script_[index]).value();
+}
+
 void World::play_script() {
-  for (Cue& cue : script_) {
+  for (std::size_t i = 0; i < script_.size(); ++i) {
+    Cue& cue = script_[i];
     if (!is_due(cue, tick_ + 1)) continue;
     static_cast<void>(perform(cue.input));
-    if (auto* hazard = std::get_if<Hazard>(&cue.input)) hazard->id += std::uint64_t{1} << 32U;
+    auto* hazard = std::get_if<Hazard>(&cue.input);
+    if (hazard == nullptr) continue;
+    script_hash_ -= hash_of_cue(i);
+    hazard->id += std::uint64_t{1} << 32U;
+    script_hash_ += hash_of_cue(i);
   }
 }
 
@@ -142,14 +156,8 @@ const Frame& World::publish(ParallelFor& parallel) {
     }
   }
 
-  for_each_task(parallel, [this](Outbox& outbox, std::size_t begin, std::size_t end) {
-    outbox.hash = 0;
-    for (std::size_t i = begin; i < end; ++i) outbox.hash += hash_of(i);
-  });
-  Hasher hasher;
-  hasher.add(tick_).add(frame_.revision).add(motion_.hash(parallel));
-  for (const Outbox& outbox : outboxes_) hasher.add(outbox.hash);
-  frame_.hash = hasher.value();
+  frame_.hash = hash(parallel);
+
   if (std::exchange(backlog_, 0) > kMaxBacklog) {
     Frame whole = keyframe();
     whole.events = std::move(frame_.events);
@@ -158,28 +166,11 @@ const Frame& World::publish(ParallelFor& parallel) {
   return frame_;
 }
 
-std::uint64_t World::hash_of(std::size_t index) const {
-  const TargetMemory& target_memory = entities_.target_memory[index];
-  const SleepState& sleep = entities_.sleep[index];
-  Digest digest;
-  digest.add(number(entities_.id[index])).add(entities_.random[index].state());
-  digest.add(number(target_memory.target))
-      .add(target_memory.last_known)
-      .add(target_memory.known_at);
-  digest.add(std::bit_cast<std::uint64_t>(entities_.health[index]));
-  digest.add(sleep.awake_until).add(sleep.events);
-  for (const std::uint32_t word : entities_.words(index)) digest.add(word);
-  if (const auto& standing = entities_.order[index]) {
-    digest.add(static_cast<unsigned>(standing->order.kind)).add(number(standing->order.target));
-    digest.add(standing->is_reported ? 1 : 0);
-    for (const std::uint32_t word : standing->memory) digest.add(word);
-  }
-  if (const auto& threat_table = entities_.threat_table[index]) {
-    for (const auto& [attacker, threat] : threat_table->all()) {
-      digest.add(number(attacker)).add(std::bit_cast<std::uint64_t>(threat));
-    }
-  }
-  return scramble(digest.value());
+std::uint64_t World::hash(ParallelFor& parallel) const {
+  StateHasher hasher(entities_.hash(parallel));
+  hasher.add(motion_.hash(parallel)).add(tick_).add(grid_).add(frame_.revision).add(settings_);
+  hasher.add(places_hash_).add(brains_hash_).add(script_hash_).add(has_renumbered_);
+  return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
 }
 
 EntityState World::state_of(std::size_t index) const {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/describe.h"
 #include "base/parallel.h"
 #include "base/result.h"
 #include "brain/built_in.h"
@@ -19,8 +20,8 @@
 
 namespace prowl {
 
-struct SavedEntity;
 struct Snapshot;
+class StateCheck;
 
 inline constexpr int kMaxTickRate = 1'000;
 inline constexpr std::size_t kMaxBrains = 1'000;
@@ -39,6 +40,15 @@ struct WorldSettings {
   bool continuous = MotionSettings().continuous;
   int stacking = MotionSettings().stacking;
   std::uint64_t path_budget = MotionSettings().path_budget;
+
+  /// `max_entities` is left out, since it is up to whichever server hosts the world.
+  static void describe(auto& self, auto& field) {
+    field("seed", self.seed);
+    field("tick_rate", self.tick_rate);
+    field("continuous", self.continuous);
+    field("stacking", self.stacking);
+    field("path_budget", self.path_budget);
+  }
 };
 
 /// Where an entity stands, and how it gets about.
@@ -91,6 +101,9 @@ class World {
   Frame keyframe() const;
   /// Between ticks. It only copies, and leaves the encoding to any other thread.
   Snapshot snapshot() const;
+  /// Of all that can change a decision from now on. Each frame has it, as of the end of its tick.
+  std::uint64_t hash(ParallelFor& parallel) const;
+
   Result<Explanation> explain(EntityId id) const;
   Result<BodyInfo> body_info(EntityId id) const;
   /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
@@ -123,7 +136,6 @@ class World {
     Plans plans;
     std::vector<Event> events;
     std::vector<AllyCall> calls;
-    std::uint64_t hash = 0;
   };
 
   // Who is in the world, and with which brain: entity_inputs.cpp.
@@ -174,20 +186,20 @@ class World {
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
 
-  // Taking up a snapshot: restore.cpp.
+  // Restoring a snapshot: restore.cpp.
   Status restore_from(Snapshot& snapshot);
   Status restore_entities(Snapshot& snapshot, std::span<const LoadedBrain* const> loaded_brains);
-  Status restore_entity(SavedEntity& saved, const LoadedBrain& loaded_brain, bool is_player);
   Status restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
-  Status review_mind(std::size_t index, bool may_start_afresh);
+  Status review_entity(std::size_t index, StateCheck& check, bool may_start_afresh);
   Status restore_backlog(Snapshot& snapshot);
 
   // The tick: world.cpp.
   template <class Work>
   void for_each_task(ParallelFor& parallel, Work work);
+  void set_places(Places places);
+  std::uint64_t hash_of_cue(std::size_t index) const;
   void play_script();
   void index_entities();
-  std::uint64_t hash_of(std::size_t index) const;
   EntityState state_of(std::size_t index) const;
 
   WorldSettings settings_;
@@ -211,6 +223,11 @@ class World {
   std::vector<EntityId> left_;
   std::vector<Event> events_;
   std::size_t backlog_ = 0;
+
+  // Of what seldom changes.
+  std::uint64_t places_hash_ = 0;
+  std::uint64_t brains_hash_ = 0;
+  std::uint64_t script_hash_ = 0;
 
   // Scratch, caches and records.
   std::map<Faction, SpatialIndex> hunted_;

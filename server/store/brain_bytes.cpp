@@ -13,8 +13,8 @@ using Column = stored::Table::Column;
 using Form = StateField::Form;
 using Role = stored::Label::Role;
 
-static_assert(stored::Brain::BUILT_IN_REPORTED_PLAYER == kBuiltInCount);
-static_assert(Column::FORM_WORD == 1 + static_cast<int>(Form::word));
+static_assert(is_listed<BuiltIn>(stored::Brain::BuiltIn_ARRAYSIZE));
+static_assert(is_listed<Form>(Column::Form_ARRAYSIZE));
 
 /// Stands for a stored name that the brain does not have.
 constexpr NodeId kUnknown = UINT16_MAX;
@@ -46,14 +46,15 @@ const Label* label_of(const Brain& brain, NodeId id, Role role) {
 
 // A world tells decisions apart by the address of their label, so a label must find its brain
 // again.
-void put_labels(const Snapshot& snapshot, const LabelList& labels, stored::Snapshot& out) {
-  for (const auto& label : labels.all) put(*label, out.add_labels());
+void put_labels(const Snapshot& snapshot, const References& references, stored::Snapshot& out) {
+  for (const auto& label : references.labels) put(*label, out.add_labels());
   for (std::uint32_t owner = 0; owner < snapshot.brains.size(); ++owner) {
     const Brain& brain = *snapshot.brains[owner].brain;
     for (const Behavior& node : brain.nodes) {
       for (int role = stored::Label::ROLE_UNDECIDED; role <= stored::Label::Role_MAX; ++role) {
-        const auto used = labels.places.find(label_of(brain, node.id, static_cast<Role>(role)));
-        if (used == labels.places.end()) continue;
+        const auto used =
+            references.label_places.find(label_of(brain, node.id, static_cast<Role>(role)));
+        if (used == references.label_places.end()) continue;
         stored::Label* label = out.mutable_labels(static_cast<int>(used->second));
         label->set_role(static_cast<Role>(role));
         label->set_owner(owner);
@@ -128,15 +129,15 @@ Result<SavedBrain> compile(const stored::Brain& message, const Snapshot& snapsho
     auto brain = PROWL_TRY(compile_brain(file, tick_rate, snapshot.places));
     return SavedBrain{std::move(brain)};
   }
-  const BuiltIn which = PROWL_TRY(read_enum(message.built_in(), BuiltIn::reported_player));
+  const BuiltIn which = PROWL_TRY(read_enum<BuiltIn>(message.built_in()));
   return SavedBrain{built_in_brain(which, tick_rate), which};
 }
 
 }  // namespace
 
-void put_brains(const Snapshot& snapshot, const LabelList& labels, stored::Snapshot& out) {
-  put_labels(snapshot, labels, out);
-  LabelList none;
+void put_brains(const Snapshot& snapshot, const References& references, stored::Snapshot& out) {
+  put_labels(snapshot, references, out);
+  References none;
   std::vector<StateRows> rows;
   std::map<const Brain*, std::uint32_t> place_of;
   rows.reserve(snapshot.brains.size());
@@ -157,45 +158,45 @@ void put_brains(const Snapshot& snapshot, const LabelList& labels, stored::Snaps
 
   std::vector<std::uint32_t> words;
   auto next = snapshot.memory.begin();
-  for (const SavedEntity& entity : snapshot.entities) {
-    const auto end = next + std::ssize(snapshot.brains[entity.brain].brain->first_memory);
+  for (const std::uint32_t brain : snapshot.entities.brain) {
+    const auto end = next + std::ssize(snapshot.brains[brain].brain->first_memory);
     words.assign(std::exchange(next, end), end);
-    rows[entity.brain].write(words);
+    rows[brain].write(words);
   }
   for (const auto& [index, standing] : snapshot.orders) {
     auto* order = out.add_orders();
     order->set_index(index);
-    put(standing.order, order->mutable_order());
+    order->set_order(message_bytes(standing.order));
     order->set_brain(place_of[standing.brain]);
     order->set_is_reported(standing.is_reported);
     rows[order->brain()].write(words = standing.memory);
   }
 }
 
-Result<LabelList> take_brains(const stored::Snapshot& message, Snapshot& snapshot) {
+Result<References> take_brains(const stored::Snapshot& message, Snapshot& snapshot) {
   PROWL_TRY(check_count(message.brains().size(), kMaxBrains + kBuiltInCount));
   std::vector<Renumbering> renumberings;
   for (const stored::Brain& brain : message.brains()) {
     snapshot.brains.push_back(PROWL_TRY(compile(brain, snapshot)));
     renumberings.emplace_back(brain, *snapshot.brains.back().brain);
   }
-  LabelList labels;
+  References references;
   for (const stored::Label& label : message.labels()) {
     if (label.owner() < snapshot.brains.size()) {
       const auto& brain = snapshot.brains[label.owner()].brain;
       const NodeId node = renumberings[label.owner()].node(label.node());
       if (const Label* own = label_of(*brain, node, label.role())) {
-        labels.all.emplace_back(brain, own);
+        references.labels.emplace_back(brain, own);
         continue;
       }
     }
-    labels.all.push_back(std::make_shared<const Label>(take(label)));
+    references.labels.push_back(std::make_shared<const Label>(take(label)));
   }
-  return labels;
+  return references;
 }
 
 Status take_minds(const stored::Snapshot& message, Snapshot& snapshot, std::size_t max_bytes) {
-  LabelList none;
+  References none;
   std::vector<StateRows> rows;
   std::vector<Renumbering> renumberings;
   for (const stored::Brain& stored_brain : message.brains()) {
@@ -216,15 +217,16 @@ Status take_minds(const stored::Snapshot& message, Snapshot& snapshot, std::size
     ++counts[place];
     return {};
   };
-  for (const SavedEntity& entity : snapshot.entities) {
-    PROWL_TRY(read_onto(entity.brain, snapshot.memory));
+  for (const std::uint32_t brain : snapshot.entities.brain) {
+    PROWL_TRY(read_onto(brain, snapshot.memory));
     PROWL_TRY(check_room(std::span(snapshot.memory).size_bytes(), max_bytes));
-    acting.push_back(entity.brain);
+    acting.push_back(brain);
   }
   for (const auto& order : message.orders()) {
     if (order.index() >= acting.size()) return invalid("an order is for no entity");
     StandingOrder standing{.is_reported = order.is_reported()};
-    standing.order = PROWL_TRY(take(order.order(), snapshot.entities[order.index()].id));
+    standing.order = PROWL_TRY(read_message<Order>(order.order()));
+    standing.order.id = snapshot.entities.id[order.index()];
     if (order.brain() < rows.size() && !snapshot.brains[order.brain()].built_in) {
       return invalid("an order's is not built in");
     }
@@ -234,7 +236,7 @@ Status take_minds(const stored::Snapshot& message, Snapshot& snapshot, std::size
     acting[order.index()] = order.brain();
   }
   for (std::size_t i = 0; i < acting.size(); ++i) {
-    NodeId& mover = snapshot.entities[i].senses.moved_by;
+    NodeId& mover = snapshot.entities.senses[i].moved_by;
     mover = renumberings[acting[i]].node(mover);
   }
   for (std::size_t i = 0; i < rows.size(); ++i) {

@@ -6,14 +6,13 @@
 #include <google/protobuf/wire_format_lite.h>
 
 #include "base/text.h"
+#include "store/messages.h"
 
 namespace prowl {
 namespace {
 
 using Column = stored::Table::Column;
 using google::protobuf::internal::WireFormatLite;
-
-constexpr std::size_t kMaxVarintBytes = 10;
 
 std::uint64_t to_varint(Column::Form form, std::uint64_t value) {
   if (form == Column::FORM_REAL) return __builtin_bswap64(value);
@@ -26,14 +25,6 @@ std::uint64_t from_varint(Column::Form form, std::uint64_t varint) {
   return static_cast<std::uint64_t>(WireFormatLite::ZigZagDecode64(varint));
 }
 
-void append(std::string& bytes, std::uint64_t varint) {
-  std::array<std::uint8_t, kMaxVarintBytes> buffer;
-  const std::uint8_t* end =
-      google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(varint, buffer.data());
-  for (const std::uint8_t* byte = buffer.data(); byte != end; ++byte)
-    bytes += static_cast<char>(*byte);
-}
-
 bool consume(std::string_view& bytes, std::uint64_t& varint) {
   google::protobuf::io::CodedInputStream stream(reinterpret_cast<const std::uint8_t*>(bytes.data()),
                                                 static_cast<int>(bytes.size()));
@@ -44,18 +35,17 @@ bool consume(std::string_view& bytes, std::uint64_t& varint) {
 
 }  // namespace
 
-Result<Columns> Columns::open(const stored::Table& table, LabelList& labels) {
+Result<Columns> Columns::open(const stored::Table& table, References& references) {
   if (table.rows() > (table.columns().empty() ? 0 : table.columns(0).values().size())) {
     return invalid("it has fewer rows than it claims");
   }
-  Columns io(nullptr, labels);
+  Columns io(nullptr, references);
   for (const Column& column : table.columns()) io.in_[column.name()] = &column;
   return io;
 }
 
 void Columns::begin_row() {
   next_ = 0;
-  prefix_ = {};
   if (out_ != nullptr) out_->set_rows(out_->rows() + 1);
 }
 
@@ -65,11 +55,11 @@ Status Columns::status() const {
 }
 
 void Columns::spoil(std::string_view name) {
-  if (!spoiled_) spoiled_ = name;
+  if (!spoiled_) spoiled_ = path_.to(name);
 }
 
 Columns::Cursor Columns::make_cursor(Form form, std::string_view name, std::string_view suffix) {
-  const std::string whole = fmt::format("{}{}{}", prefix_, name, suffix);
+  const std::string whole = path_.to(name).append(suffix);
   if (out_ != nullptr) {
     Column* column = out_->add_columns();
     column->set_name(whole);
@@ -86,8 +76,8 @@ void Columns::write(Cursor& cursor, std::uint64_t varint) {
     ++cursor.repeats;
     return;
   }
-  for (; cursor.repeats > 0; --cursor.repeats) append(*cursor.written, cursor.last);
-  append(*cursor.written, cursor.last = varint);
+  for (; cursor.repeats > 0; --cursor.repeats) append_varint(*cursor.written, cursor.last);
+  append_varint(*cursor.written, cursor.last = varint);
 }
 
 std::uint64_t Columns::pass(Form form, std::string_view name, std::string_view suffix,
@@ -100,29 +90,26 @@ std::uint64_t Columns::pass(Form form, std::string_view name, std::string_view s
   return from_varint(form, cursor.last);
 }
 
-void Columns::operator()(std::string_view name, Random& random) {
-  random = std::bit_cast<Random>(pass(Column::FORM_COUNT, name, {}, random.state()));
+std::shared_ptr<const Label> Columns::pass_shared(std::string_view name,
+                                                  const std::shared_ptr<const Label>& label) {
+  auto& labels = references_->labels;
+  if (out_ != nullptr) {
+    const auto [known, is_new] = references_->label_places.try_emplace(label.get(), labels.size());
+    if (is_new) labels.push_back(label);
+    pass_scalar(name, known->second);
+    return nullptr;
+  }
+  const auto place = pass_scalar<std::uint32_t>(name, 0);
+  if (place < labels.size()) return labels[place];
+  spoil(name);
+  return nullptr;
 }
 
-void Columns::operator()(std::string_view name, Decision& decision) {
-  std::uint32_t place = 0;
-  if (out_ != nullptr) {
-    const auto [known, is_new] =
-        labels_->places.try_emplace(decision.label.get(), labels_->all.size());
-    if (is_new) labels_->all.push_back(decision.label);
-    place = known->second;
-  }
-  (*this)(name, place, ".label");
-  if (place >= labels_->all.size()) {
-    spoil(name);
-  } else if (out_ == nullptr) {
-    decision.label = labels_->all[place];
-  }
-  bool has_target = decision.target.has_value();
-  EntityId target = decision.target.value_or(EntityId{});
-  (*this)(name, has_target, ".target?");
-  (*this)(name, target, ".target");
-  decision.target = has_target ? std::optional(target) : std::nullopt;
+std::shared_ptr<const Grid> Columns::pass_shared(std::string_view name,
+                                                 const std::shared_ptr<const Grid>& grid) {
+  const Revision revision = pass_scalar(name, grid != nullptr ? grid->revision() : 0);
+  const auto& known = references_->grids.try_emplace(revision, grid).first->second;
+  return out_ != nullptr ? nullptr : known;
 }
 
 }  // namespace prowl

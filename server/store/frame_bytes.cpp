@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "sim/state/state_check.h"
 #include "store/columns.h"
 #include "store/messages.h"
 #include "store/world_bytes.h"
@@ -8,34 +9,9 @@
 namespace prowl {
 namespace {
 
-static_assert(stored::Event::KIND_BRAIN_FAULT == 1 + static_cast<int>(EventKind::brain_fault));
+static_assert(is_listed<EventKind>(stored::Event::Kind_ARRAYSIZE));
 
 constexpr std::size_t kMaxLabelBytes = 4'200;
-
-void describe_state(Columns& io, EntityState& state) {
-  io("id", state.id);
-  io("kind", state.kind);
-  io("cell", state.cell);
-  io("decision", state.decision);
-  io("offset", state.offset);
-  io("size", state.size);
-}
-
-void describe_move(Columns& io, Move& move) {
-  io("id", move.id);
-  io("to", move.to);
-  io("ticks", move.ticks);
-  io("offset", move.offset);
-}
-
-void describe_change(Columns& io, DecisionChange& change) {
-  io("id", change.id);
-  io("decision", change.decision);
-}
-
-bool is_in_cell(Offset offset) {
-  return offset.x >= 0 && offset.x < 1 && offset.y >= 0 && offset.y < 1;
-}
 
 Result<Frame> parse_frame(std::string_view bytes, std::size_t max_bytes) {
   stored::Frame message;
@@ -53,26 +29,23 @@ Result<Frame> parse_frame(std::string_view bytes, std::size_t max_bytes) {
               .inputs = message.inputs(),
               .continuous = message.continuous()};
   if (message.has_grid()) frame.grid = PROWL_TRY(take(message.grid()).at("grid"));
-  LabelList labels;
+  References references;
   for (const stored::Label& label : message.labels()) {
     // Each entity that has it is sent its whole text.
     PROWL_TRY(check_count(label.ByteSizeLong(), kMaxLabelBytes).at("a label's bytes"));
-    labels.all.push_back(std::make_shared<const Label>(take(label)));
+    references.labels.push_back(std::make_shared<const Label>(take(label)));
   }
   PROWL_TRY(take_all(message.edits(), frame.edits).at("edits"));
   PROWL_TRY(take_all(message.events(), frame.events).at("events"));
-  PROWL_TRY(read_table(message.entered(), describe_state, frame.entered, labels).at("entered"));
-  PROWL_TRY(read_table(message.moves(), describe_move, frame.moves, labels).at("moves"));
-  PROWL_TRY(
-      read_table(message.decisions(), describe_change, frame.decisions, labels).at("decisions"));
-  const auto is_possible = [&](const EntityState& state) {
-    return state.kind <= EntityKind::player && state.size >= 1 && state.size <= kMaxMoverSize &&
-           is_in_cell(state.offset) && (!frame.grid || frame.grid->bounds().contains(state.cell));
-  };
-  if (!std::ranges::all_of(frame.entered, is_possible) ||
-      !std::ranges::all_of(frame.moves, is_in_cell, &Move::offset)) {
-    return invalid("an entity is of no known kind or size, or is nowhere");
+  PROWL_TRY(read_table(message.entered(), frame.entered, references).at("entered"));
+  PROWL_TRY(read_table(message.moves(), frame.moves, references).at("moves"));
+  PROWL_TRY(read_table(message.decisions(), frame.decisions, references).at("decisions"));
+  StateCheck check({}, frame.tick, 0);
+  for (const EntityState& state : frame.entered) {
+    PROWL_TRY(check.of(state).at("entered"));
+    if (frame.grid) PROWL_TRY(check_inside(frame.grid->bounds(), state.cell).at("entered"));
   }
+  for (const Move& move : frame.moves) PROWL_TRY(check.of(move).at("moves"));
   return frame;
 }
 
@@ -89,14 +62,15 @@ Label take(const stored::Label& label) { return {label.action(), label.reason(),
 void put(const Event& event, stored::Event* out) {
   out->set_entity(number(event.id));
   out->set_kind(stored_enum<stored::Event::Kind>(event.kind));
-  put(event.cell, out->mutable_cell());
+  out->set_cell(message_bytes(event.cell));
   out->set_name(event.name);
   if (event.target) out->set_target(number(*event.target));
 }
 
 Result<Event> take(const stored::Event& event) {
-  const EventKind kind = PROWL_TRY(read_enum(event.kind(), EventKind::brain_fault));
-  return Event{EntityId{event.entity()}, kind, take(event.cell()), event.name(),
+  const EventKind kind = PROWL_TRY(read_enum<EventKind>(event.kind()));
+  const Cell cell = PROWL_TRY(read_message<Cell>(event.cell()));
+  return Event{EntityId{event.entity()}, kind, cell, event.name(),
                if_given(event.has_target(), EntityId{event.target()})};
 }
 
@@ -112,11 +86,11 @@ std::string to_bytes(const Frame& frame) {
   put_all(frame.left, message.mutable_left());
   put_all(frame.stopped, message.mutable_stopped());
   put_all(frame.events, message.mutable_events());
-  LabelList labels;
-  write_table(frame.entered, describe_state, message.mutable_entered(), labels);
-  write_table(frame.moves, describe_move, message.mutable_moves(), labels);
-  write_table(frame.decisions, describe_change, message.mutable_decisions(), labels);
-  for (const auto& label : labels.all) put(*label, message.add_labels());
+  References references;
+  write_table(frame.entered, message.mutable_entered(), references);
+  write_table(frame.moves, message.mutable_moves(), references);
+  write_table(frame.decisions, message.mutable_decisions(), references);
+  for (const auto& label : references.labels) put(*label, message.add_labels());
   message.set_is_whole(true);
   return message.SerializeAsString();
 }

@@ -6,24 +6,43 @@
 #include <string_view>
 #include <vector>
 
+#include <google/protobuf/io/coded_stream.h>
+
+#include "base/enums.h"
 #include "base/place.h"
 #include "base/result.h"
 #include "sim/inputs/input.h"
 #include "sim/state/frame.h"
+#include "store/message_bytes.h"
 #include "store/schema/world.pb.h"
 
 namespace prowl {
 
 /// A stored enum lists the same values in the same order, after its `UNSPECIFIED`.
-template <class Stored, class Enum>
+template <class Stored, Enumeration Enum>
 Stored stored_enum(Enum value) {
   return static_cast<Stored>(static_cast<int>(value) + 1);
 }
 
-template <class Enum>
-Result<Enum> read_enum(int stored, Enum last) {
-  if (stored >= 1 && stored <= static_cast<int>(last) + 1) return static_cast<Enum>(stored - 1);
+template <Enumeration Enum>
+Result<Enum> read_enum(int stored) {
+  if (stored >= 1 && std::cmp_less_equal(stored, kEnumerators<Enum>.size()))
+    return static_cast<Enum>(stored - 1);
   return invalid("{} is no known kind", stored);
+}
+
+/// Whether a stored enum with so many values has one for each of these.
+template <Enumeration Enum>
+constexpr bool is_listed(std::size_t stored_count) {
+  return stored_count == 1 + kEnumerators<Enum>.size();
+}
+
+inline void append_varint(std::string& bytes, std::uint64_t value) {
+  std::array<std::uint8_t, 10> buffer;
+  const std::uint8_t* end =
+      google::protobuf::io::CodedOutputStream::WriteVarint64ToArray(value, buffer.data());
+  for (const std::uint8_t* byte = buffer.data(); byte != end; ++byte)
+    bytes += static_cast<char>(*byte);
 }
 
 template <class Message>
@@ -51,38 +70,8 @@ Result<T> or_damaged(Result<T> result, std::string_view what) {
 }
 
 // grid_messages.cpp
-void put(Cell cell, stored::Cell* out);
-void put(Vec2 point, stored::Point* out);
-void put(const Rect& rect, stored::Rect* out);
-void put(const Terrain& terrain, stored::Terrain* out);
-void put(const Link& link, stored::Link* out);
 void put(const Grid& grid, stored::Grid* out);
-void put(const GridEdit& edit, stored::GridEdit* out);
-void put(const AppliedEdit& applied, stored::AppliedEdit* out);
-void put(const Place& place, stored::Place* out);
-void put(const Mover& mover, stored::Mover* out);
-Cell take(const stored::Cell& cell);
-Vec2 take(const stored::Point& point);
-Rect take(const stored::Rect& rect);
-Terrain take(const stored::Terrain& terrain);
-Link take(const stored::Link& link);
 Result<std::shared_ptr<const Grid>> take(const stored::Grid& grid);
-Result<GridEdit> take(const stored::GridEdit& edit);
-Result<AppliedEdit> take(const stored::AppliedEdit& applied);
-Result<Place> take(const stored::Place& place);
-Mover take(const stored::Mover& mover);
-
-// input_bytes.cpp
-void put(const NamedValue& named, stored::NamedValue* out);
-void put(const Noise& noise, stored::Noise* out);
-void put(const Order& order, stored::Order* out);
-void put(const Hazard& hazard, stored::Hazard* out);
-void put(const Input& input, stored::Input* out);
-Result<NamedValue> take(const stored::NamedValue& named);
-Noise take(const stored::Noise& noise);
-Result<Order> take(const stored::Order& order, EntityId id);
-Result<Hazard> take(const stored::Hazard& hazard);
-Result<Input> take(const stored::Input& input);
 
 // frame_bytes.cpp
 void put(const Label& label, stored::Label* out);
@@ -99,7 +88,22 @@ template <class Message, class T>
 Status take_all(const google::protobuf::RepeatedPtrField<Message>& messages,
                 std::vector<T>& items) {
   items.reserve(messages.size());
-  for (const Message& message : messages) items.push_back(PROWL_TRY(Result<T>(take(message))));
+  for (const Message& message : messages) items.push_back(PROWL_TRY(take(message)));
+  return {};
+}
+
+// The same for what describes its own stored form.
+
+template <class Items>
+void put_all(const Items& items, google::protobuf::RepeatedPtrField<std::string>* out) {
+  for (const auto& item : items) out->Add(message_bytes(item));
+}
+
+template <class T>
+Status take_all(const google::protobuf::RepeatedPtrField<std::string>& messages,
+                std::vector<T>& items) {
+  items.reserve(messages.size());
+  for (const std::string& bytes : messages) items.push_back(PROWL_TRY(read_message<T>(bytes)));
   return {};
 }
 

@@ -6,8 +6,8 @@
 
 namespace prowl {
 
-void put_navigation(const Snapshot& snapshot, stored::Snapshot& out, LabelList& labels);
+void put_navigation(const Snapshot& snapshot, stored::Snapshot& out, References& references);
 /// Into a snapshot that has its grid.
-Status take_navigation(const stored::Snapshot& message, Snapshot& snapshot, LabelList& labels);
+Status take_navigation(const stored::Snapshot& message, Snapshot& snapshot, References& references);
 
 }  // namespace prowl

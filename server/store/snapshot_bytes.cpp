@@ -1,69 +1,67 @@
 #include "base/text.h"
+#include "sim/snapshot.h"
 #include "store/brain_bytes.h"
-#include "store/entity_rows.h"
+#include "store/columns.h"
 #include "store/messages.h"
 #include "store/navigation_bytes.h"
+#include "store/old_columns.h"
 #include "store/world_bytes.h"
 
 namespace prowl {
 namespace {
 
-constexpr auto kDescribe = [](Columns& io, auto& row) { describe(io, row); };
-
-/// A row of a table whose rows each own a run of the cells of another.
+/// A row of a table whose rows each own a run of the rows of another.
 template <class Rest>
 struct Run {
   std::uint32_t index = 0;
   std::uint32_t length = 0;
   Rest rest;
+
+  static void describe(auto& self, auto& field) {
+    field("index", self.index);
+    field("length", self.length);
+    if constexpr (!std::is_empty_v<Rest>) field("", self.rest);
+  }
 };
 
-constexpr auto kDescribeRun = []<class Rest>(Columns& io, Run<Rest>& run) {
-  io("index", run.index);
-  io("length", run.length);
-  if constexpr (!std::is_empty_v<Rest>) describe(io, run.rest);
+struct CellRow {
+  Cell cell;
+
+  static void describe(auto& self, auto& field) { field("cell", self.cell); }
 };
 
-void put_ways(const Snapshot& snapshot, stored::Snapshot& out, LabelList& labels) {
-  std::vector<Cell> cells;
+void put_ways(const Snapshot& snapshot, stored::Snapshot& out, References& references) {
+  std::vector<CellRow> cells;
   std::vector<Run<std::monostate>> routes;
   routes.reserve(snapshot.routes.size());
   for (const auto& [index, route] : snapshot.routes) {
     routes.push_back({index, static_cast<std::uint32_t>(route.size())});
-    cells.insert(cells.end(), route.begin(), route.end());
+    for (const Cell cell : route) cells.push_back({cell});
   }
-  write_table(routes, kDescribeRun, out.mutable_routes(), labels);
-  write_table(cells, kDescribe, out.mutable_waypoints(), labels);
+  write_table(routes, out.mutable_routes(), references);
+  write_table(cells, out.mutable_waypoints(), references);
 
   cells.clear();
-  std::vector<Run<PathCorridor>> corridors;
-  corridors.reserve(snapshot.motion.corridors.size());
+  Columns corridors(out.mutable_corridors(), references);
   for (const auto& [index, corridor] : snapshot.motion.corridors) {
-    corridors.push_back(
-        {index,
-         static_cast<std::uint32_t>(corridor.cells.size()),
-         {corridor.kind, corridor.wait, corridor.is_dated, corridor.patience, corridor.goal,
-          corridor.start, corridor.revision, corridor.cost_per_cell}});
-    for (std::size_t i = 0; i < corridor.cells.size(); ++i)
-      cells.push_back(corridor.ahead(*snapshot.grid, i));
+    const Run<const PathCorridor&> run{index, static_cast<std::uint32_t>(corridor.cells.size()),
+                                       corridor};
+    corridors.begin_row();
+    corridors("", run);
+    for (std::size_t i = 0; i < run.length; ++i)
+      cells.push_back({corridor.ahead(*snapshot.grid, i)});
   }
-  write_table(corridors, kDescribeRun, out.mutable_corridors(), labels);
-  write_table(cells, kDescribe, out.mutable_corridor_cells(), labels);
+  write_table(cells, out.mutable_corridor_cells(), references);
 }
 
-void put_motion(const SavedMotion& motion, stored::Snapshot& out, LabelList& labels) {
+void put_motion(const SavedMotion& motion, stored::Snapshot& out, References& references) {
   put_all(motion.movers, out.mutable_movers());
-  write_table(motion.bodies, kDescribe, out.mutable_bodies(), labels);
-  write_table(motion.round_bodies, kDescribe, out.mutable_round_bodies(), labels);
-  write_table(motion.dodge_states, kDescribe, out.mutable_dodge_states(), labels);
-  write_table(motion.cornering, kDescribe, out.mutable_cornering(), labels);
-  write_table(motion.flankers, kDescribe, out.mutable_flankers(), labels);
-  for (const Hazards::Live& live : motion.hazards) {
-    auto* added = out.add_hazards();
-    put(live.hazard, added->mutable_hazard());
-    added->set_begun(live.begun);
-    added->set_range(live.range);
-  }
+  write_table(motion.bodies, out.mutable_bodies(), references);
+  write_table(motion.round_bodies, out.mutable_round_bodies(), references);
+  write_table(motion.dodge_states, out.mutable_dodge_states(), references);
+  write_table(motion.cornering, out.mutable_cornering(), references);
+  write_table(motion.navigation.flankers, out.mutable_flankers(), references);
+  put_all(motion.hazards, out.mutable_hazards());
 }
 
 void put_setting(const Snapshot& snapshot, stored::Snapshot& out) {
@@ -76,12 +74,7 @@ void put_setting(const Snapshot& snapshot, stored::Snapshot& out) {
   out.set_max_entities(settings.max_entities);
   put(*snapshot.grid, out.mutable_grid());
   put_all(*snapshot.places, out.mutable_places());
-  for (const Cue& cue : snapshot.script) {
-    auto* added = out.add_script();
-    added->set_at(cue.at);
-    added->set_every(cue.every);
-    put(cue.input, added->mutable_input());
-  }
+  put_all(snapshot.script, out.mutable_script());
 }
 
 /// Reads a snapshot's parts, each after those that it needs.
@@ -99,36 +92,37 @@ class SnapshotReader {
     saved_.published_revision = message_.published_revision();
     saved_.has_renumbered = message_.has_renumbered();
     PROWL_TRY(read_setting());
-    labels_ = PROWL_TRY(take_brains(message_, saved_).at("brains"));
+    references_ = PROWL_TRY(take_brains(message_, saved_).at("brains"));
     PROWL_TRY(read(message_.entities(), saved_.entities).at("entities"));
-    PROWL_TRY(read(message_.threat_table(), saved_.threat_table).at("grudges"));
+    PROWL_TRY(read(message_.threat_table(), saved_.threat_table).at("threats"));
     PROWL_TRY(read_motion());
     PROWL_TRY(read_routes().at("routes"));
-    PROWL_TRY(read_corridors().at("trips"));
+    PROWL_TRY(read_corridors().at("paths"));
     PROWL_TRY(read_backlog());
     PROWL_TRY(take_minds(message_, saved_, room_).at("brains"));
     return std::move(saved_);
   }
 
  private:
-  template <class Row, class Describe = decltype(kDescribe)>
-  Status read(const stored::Table& table, std::vector<Row>& rows,
-              Describe describe_row = kDescribe) {
-    const std::size_t bytes = std::min<std::uint64_t>(table.rows(), UINT32_MAX) * sizeof(Row);
+  template <class Rows>
+  Status read(const stored::Table& table, Rows& rows) {
+    std::size_t bytes = 0;
+    for_each_vector(rows, [&](const auto& vector) { bytes += sizeof(vector[0]); });
+    bytes *= std::min<std::uint64_t>(table.rows(), UINT32_MAX);
     PROWL_TRY(check_room(bytes, room_));
     room_ -= bytes;
-    return read_table(table, describe_row, rows, labels_);
+    return read_table(table, rows, references_);
   }
 
   /// Calls `keep(run, cells)` for each run.
   template <class Rest, class Keep>
   Status read_runs(const stored::Table& table, const stored::Table& of_cells, Keep keep) {
     std::vector<Run<Rest>> runs;
-    std::vector<Cell> cells;
-    PROWL_TRY(read(table, runs, kDescribeRun));
+    std::vector<CellRow> cells;
+    PROWL_TRY(read(table, runs));
     PROWL_TRY(read(of_cells, cells));
-    for (const Cell cell : cells) PROWL_TRY(check_inside(saved_.grid->bounds(), cell));
-    std::span<const Cell> rest = cells;
+    for (const CellRow row : cells) PROWL_TRY(check_inside(saved_.grid->bounds(), row.cell));
+    std::span<const CellRow> rest = cells;
     for (const Run<Rest>& run : runs) {
       if (run.length > rest.size()) return invalid("they have too few cells");
       keep(run, rest.first(run.length));
@@ -138,19 +132,19 @@ class SnapshotReader {
   }
 
   Status read_routes() {
-    const auto keep = [&](const auto& run, std::span<const Cell> cells) {
-      saved_.routes.push_back({run.index, {cells.begin(), cells.end()}});
+    const auto keep = [&](const auto& run, std::span<const CellRow> cells) {
+      saved_.routes.push_back({run.index, std::vector<Cell>(cells.size())});
+      std::ranges::transform(cells, saved_.routes.back().value.begin(), &CellRow::cell);
     };
     return read_runs<std::monostate>(message_.routes(), message_.waypoints(), keep);
   }
 
   Status read_corridors() {
-    const auto keep = [&](const Run<PathCorridor>& run, std::span<const Cell> cells) {
+    const auto keep = [&](const Run<PathCorridor>& run, std::span<const CellRow> cells) {
       saved_.motion.corridors.push_back({run.index, run.rest});
-      std::vector<std::uint32_t>& packed = saved_.motion.corridors.back().value.cells;
-      packed.resize(cells.size());
-      std::ranges::transform(cells, packed.rbegin(),
-                             [&](Cell cell) { return pack(cell - saved_.grid->bounds().origin); });
+      saved_.motion.corridors.back().value.cells.assign(cells.size(), [&](auto add) {
+        for (const CellRow row : cells) add(pack(row.cell - saved_.grid->bounds().origin));
+      });
     };
     return read_runs<PathCorridor>(message_.corridors(), message_.corridor_cells(), keep);
   }
@@ -168,26 +162,19 @@ class SnapshotReader {
     PROWL_TRY(take_all(message_.places(), places).at("places"));
     PROWL_TRY(check_places(saved_.grid->bounds(), places).at("places"));
     saved_.places = std::make_shared<const std::vector<Place>>(std::move(places));
-    for (const auto& cue : message_.script()) {
-      Input input = PROWL_TRY(take(cue.input()).at("script"));
-      saved_.script.push_back({cue.at(), cue.every(), std::move(input)});
-    }
-    return {};
+    return take_all(message_.script(), saved_.script).at("script");
   }
 
   Status read_motion() {
     SavedMotion& motion = saved_.motion;
     PROWL_TRY(take_all(message_.movers(), motion.movers));
     PROWL_TRY(read(message_.bodies(), motion.bodies).at("bodies"));
-    PROWL_TRY(read(message_.round_bodies(), motion.round_bodies).at("gliders"));
-    PROWL_TRY(read(message_.dodge_states(), motion.dodge_states).at("wariness"));
-    PROWL_TRY(read(message_.cornering(), motion.cornering).at("corners"));
-    PROWL_TRY(read(message_.flankers(), motion.flankers).at("wings"));
-    for (const auto& live : message_.hazards()) {
-      const Hazard hazard = PROWL_TRY(take(live.hazard()));
-      motion.hazards.push_back({hazard, live.begun(), live.range()});
-    }
-    return take_navigation(message_, saved_, labels_);
+    PROWL_TRY(read(message_.round_bodies(), motion.round_bodies).at("round bodies"));
+    PROWL_TRY(read(message_.dodge_states(), motion.dodge_states).at("dodge states"));
+    PROWL_TRY(read(message_.cornering(), motion.cornering).at("cornered bodies"));
+    PROWL_TRY(read(message_.flankers(), motion.navigation.flankers).at("flankers"));
+    PROWL_TRY(take_all(message_.hazards(), motion.hazards).at("hazards"));
+    return take_navigation(message_, saved_, references_);
   }
 
   Status read_backlog() {
@@ -198,20 +185,21 @@ class SnapshotReader {
     saved_.left = take_ids(message_.left());
     saved_.backlog = message_.backlog();
     std::vector<DecisionLog::Entry> entries;
-    PROWL_TRY(read(message_.decision_log(), entries).at("journal"));
+    PROWL_TRY(read(message_.decision_log(), entries).at("decisions"));
     saved_.decision_log = DecisionLog(std::move(entries), message_.decision_log_next());
     return {};
   }
 
   const stored::Snapshot& message_;
   std::size_t room_;
-  LabelList labels_;
+  References references_;
   Snapshot saved_;
 };
 
 Result<Snapshot> parse_snapshot(std::string_view bytes, std::size_t max_bytes) {
   stored::Snapshot message;
   PROWL_TRY(parse_stored(bytes, message));
+  rename_old_columns(message);
   return SnapshotReader(message, max_bytes).read();
 }
 
@@ -219,7 +207,7 @@ Result<Snapshot> parse_snapshot(std::string_view bytes, std::size_t max_bytes) {
 
 std::string to_bytes(const Snapshot& snapshot) {
   stored::Snapshot out;
-  LabelList labels;
+  References references;
   out.set_simulation_version(snapshot.simulation_version);
   out.set_tick(snapshot.tick);
   out.set_accepted_inputs(snapshot.accepted_inputs);
@@ -227,20 +215,20 @@ std::string to_bytes(const Snapshot& snapshot) {
   out.set_published_revision(snapshot.published_revision);
   out.set_has_renumbered(snapshot.has_renumbered);
   put_setting(snapshot, out);
-  write_table(snapshot.entities, kDescribe, out.mutable_entities(), labels);
-  write_table(snapshot.threat_table, kDescribe, out.mutable_threat_table(), labels);
-  put_motion(snapshot.motion, out, labels);
-  put_navigation(snapshot, out, labels);
-  put_ways(snapshot, out, labels);
+  write_table(snapshot.entities, out.mutable_entities(), references);
+  write_table(snapshot.threat_table, out.mutable_threat_table(), references);
+  put_motion(snapshot.motion, out, references);
+  put_navigation(snapshot, out, references);
+  put_ways(snapshot, out, references);
   put_all(snapshot.noises, out.mutable_noises());
-  write_table(snapshot.calls, kDescribe, out.mutable_calls(), labels);
+  write_table(snapshot.calls, out.mutable_calls(), references);
   put_all(snapshot.edits, out.mutable_edits());
   put_all(snapshot.left, out.mutable_left());
   put_all(snapshot.events, out.mutable_events());
   out.set_backlog(snapshot.backlog);
-  write_table(snapshot.decision_log.entries(), kDescribe, out.mutable_decision_log(), labels);
+  write_table(snapshot.decision_log.entries(), out.mutable_decision_log(), references);
   out.set_decision_log_next(snapshot.decision_log.next());
-  put_brains(snapshot, labels, out);
+  put_brains(snapshot, references, out);
   out.set_is_whole(true);
   return out.SerializeAsString();
 }

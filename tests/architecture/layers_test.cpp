@@ -12,14 +12,24 @@ namespace {
 
 using Names = std::set<std::string>;
 
-/// What each folder of `server/` may use, and through those whatever they may.
+/// What each folder of `server/` may use, and through those whatever they may. Of the folders
+/// inside those, only the ones of `sim` have an order.
 const std::map<std::string, Names> may_use = {
     {"base", {}},
     {"grid", {"base"}},
     {"maps", {"grid"}},
     {"path", {"grid"}},
     {"brain", {"base"}},
-    {"sim", {"path", "brain"}},
+    {"sim/inputs", {"grid", "brain"}},
+    {"sim/spatial", {"path"}},
+    {"sim/state", {"sim/inputs", "sim/spatial"}},
+    {"sim/navigation", {"sim/state"}},
+    {"sim/hazards", {"sim/navigation"}},
+    {"sim/tiles", {"sim/hazards"}},
+    {"sim/continuous", {"sim/hazards"}},
+    {"sim/motion", {"sim/tiles", "sim/continuous"}},
+    {"sim/perception", {"sim/motion"}},
+    {"sim", {"sim/perception"}},
     {"scenario", {"sim", "maps"}},
     {"store", {"sim"}},
     {"runtime", {"store", "maps"}},
@@ -34,6 +44,12 @@ bool can_reach(const std::string& from, const std::string& to) {
                                            [&](const auto& next) { return can_reach(next, to); });
 }
 
+/// Takes a path from `server/`.
+std::string layer_of(const std::filesystem::path& path) {
+  const std::string top = *path.begin();
+  return top == "sim" ? path.parent_path().string() : top;
+}
+
 /// Calls `check(file, layer, line)` for each line of the server's source.
 template <class Check>
 void for_each_line(Check check) {
@@ -41,7 +57,7 @@ void for_each_line(Check check) {
   for (const auto& entry : std::filesystem::recursive_directory_iterator("server")) {
     const std::filesystem::path& path = entry.path();
     if (path.extension() != ".h" && path.extension() != ".cpp") continue;
-    const std::string layer = *std::next(path.begin());
+    const std::string layer = layer_of(path.lexically_relative("server"));
     ASSERT_TRUE(may_use.contains(layer)) << path;
     const File file = load(path);
     for (Lines lines(file.content); const auto line = lines.next();) check(file.name, layer, *line);
@@ -53,12 +69,23 @@ void for_each_line(Check check) {
 TEST(Layers, NoIncludeGoesUpward) {
   for_each_line([](const std::string& file, const std::string& layer, std::string_view line) {
     if (!line.starts_with("#include \"")) return;
-    const std::string used(split(line, "\"/")[1]);
+    const std::string used = layer_of(split(line, "\"")[1]);
     const bool is_generated = used == "prowl" || used == "grpc";
     const bool is_allowed =
         is_generated ? can_reach(layer, "rpc") || layer == "cluster" : can_reach(layer, used);
     EXPECT_TRUE(is_allowed) << file << ": " << line;
   });
+}
+
+TEST(Layers, NoFolderHasMoreFilesThanOneCanTakeIn) {
+  constexpr int kMostFiles = 32;
+  std::map<std::filesystem::path, int> files;
+  for (const char* top : {"server", "clients/cli", "clients/cpp"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(top)) {
+      if (entry.is_regular_file()) ++files[entry.path().parent_path()];
+    }
+  }
+  for (const auto& [folder, count] : files) EXPECT_LE(count, kMostFiles) << folder;
 }
 
 // The linker would silently merge the members of two such types.
@@ -90,7 +117,7 @@ TEST(Layers, TheCoreHasNoTransportThreadsClockFilesOrChance) {
                         "<mutex>",   "<atomic>", "<future>",    "<chrono>", "<ctime>",
                         "<fstream>", "<cstdio>", "<iostream>",  "<random>", "thread_local"};
   for_each_line([&](const std::string& file, const std::string& layer, std::string_view line) {
-    if (!core.contains(layer)) return;
+    if (!core.contains(layer.substr(0, layer.find('/')))) return;
     for (const std::string& word : banned) {
       EXPECT_EQ(line.find(word), std::string_view::npos) << file << ": " << line;
     }

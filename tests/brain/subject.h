@@ -47,7 +47,7 @@ class Subject {
   std::string acts() const {
     std::string text;
     for (const BrainEvent& brain_event : brain_events.list) {
-      if (brain_event.node->kind != Kind::act) continue;
+      if (!is_act(*brain_event.node)) continue;
       text += fmt::format("{}{}{}", text.empty() ? "" : " ",
                           "+=!-"[static_cast<int>(brain_event.what)], brain_event.node->detail);
     }

@@ -192,7 +192,7 @@ TEST(Tree, TheTablesVisitHaltAndEndAsTheInterpreterDoes) {
       for (const BrainEvent& brain_event : compiled.brain_events.list) {
         ++seen[brain_event.what];
         // The root's own result is traced too.
-        if (brain_event.node->kind == Kind::act && brain_event.node->id != kRootNode)
+        if (is_act(*brain_event.node) && brain_event.node->id != kRootNode)
           unended += brain_event.what == BrainEvent::What::started ? 1 : -1;
       }
     };

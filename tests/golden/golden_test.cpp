@@ -11,7 +11,7 @@
 namespace prowl {
 namespace {
 
-constexpr std::uint32_t kGoldenVersion = 2;
+constexpr std::uint32_t kGoldenVersion = 3;
 constexpr std::string_view kAdvice =
     "What a world does has changed. If that is meant, raise kSimulationVersion in sim/snapshot.h, "
     "unless this change has already done so, and write the new version and hashes here.";

@@ -251,8 +251,8 @@ std::string text_of(const Frame& frame) {
 }
 
 std::string text_of(const Explanation& explanation) {
-  const auto& [tick, entity, notes, reasoning, candidates, last_known, path, changes, viewpoint] =
-      explanation;
+  const auto& [tick, entity, notes, reasoning, candidates, last_known, path, changes, viewpoint,
+               state] = explanation;
   std::string text = fmt::format("{} {}notes {}\npath {}\n", tick, text_of(entity),
                                  fmt::join(notes, "; "), fmt::join(path, " "));
   if (last_known) text += fmt::format("last known {}\n", *last_known);
@@ -271,7 +271,7 @@ std::string text_of(const Explanation& explanation) {
   }
   for (const auto& change : changes)
     text += fmt::format("{} {}\n", change.tick, text_of(change.decision));
-  return text + text_of(reasoning.variables);
+  return text + text_of(reasoning.variables) + text_of(state);
 }
 
 std::string text_of(const World& world) {

@@ -40,8 +40,10 @@ TEST(Snapshots, SearchesAndFieldsThatAreHalfDoneGoOnOnTheirOwnRevisions) {
     ASSERT_EQ(message_of(relay.apply(edit)), message_of(original.apply(edit)));
     if (tick % 3 == 0) {
       const Snapshot snapshot = relay.snapshot();
-      with_both +=
-          !snapshot.motion.planner.searches.empty() && !snapshot.motion.flow_fields.empty() ? 1 : 0;
+      with_both += !snapshot.motion.navigation.planner.searches.empty() &&
+                           !snapshot.motion.navigation.flow_fields.empty()
+                       ? 1
+                       : 0;
       relay = must(restore_bytes(to_bytes(snapshot)));
     }
     ASSERT_EQ(text_of(relay.tick(serial)), text_of(original.tick(serial))) << tick;

@@ -4,6 +4,7 @@
 
 #include "sim/stage.h"
 #include "store/busy_world.h"
+#include "store/old_columns.h"
 #include "store/schema/world.pb.h"
 #include "store/world_bytes.h"
 #include "support/corpus.h"
@@ -13,6 +14,18 @@ namespace prowl {
 namespace {
 
 using testing::HasSubstr;
+
+std::vector<stored::Table*> tables_of(stored::Snapshot& message) {
+  std::vector<stored::Table*> tables = {
+      message.mutable_entities(),       message.mutable_bodies(),
+      message.mutable_round_bodies(),   message.mutable_dodge_states(),
+      message.mutable_threat_table(),   message.mutable_cornering(),
+      message.mutable_routes(),         message.mutable_corridors(),
+      message.mutable_corridor_cells(), message.mutable_flankers(),
+      message.mutable_calls(),          message.mutable_decision_log()};
+  for (stored::Brain& brain : *message.mutable_brains()) tables.push_back(brain.mutable_state());
+  return tables;
+}
 
 /// Gives all the worlds the same inputs, which they must take alike.
 void meddle(Random& random, const std::vector<World*>& worlds) {
@@ -118,7 +131,28 @@ TEST(Snapshots, OneOfTheFirstVersionStillOpensWhole) {
   EXPECT_EQ(world.tick(serial).tick, 91U);
 }
 
-/// An NPC halfway through the second of three acts, and another on an errand.
+TEST(Snapshots, EveryColumnOfTheFirstVersionIsStillRead) {
+  const std::string bytes = load("tests/store/first.snapshot").content;
+  stored::Snapshot first;
+  stored::Snapshot again;
+  ASSERT_TRUE(first.ParseFromString(bytes));
+  ASSERT_TRUE(again.ParseFromString(to_bytes(must(read_snapshot(bytes)))));
+  rename_old_columns(first);
+  const std::vector<stored::Table*> now = tables_of(again);
+  int columns = 0;
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    for (const stored::Table::Column& old : tables_of(first)[i]->columns()) {
+      const auto& known = now[i]->columns();
+      const auto same = std::ranges::find(known, old.name(), &stored::Table::Column::name);
+      ASSERT_NE(same, known.end()) << old.name();
+      EXPECT_EQ(same->values(), old.values()) << old.name();
+      ++columns;
+    }
+  }
+  EXPECT_GT(columns, 100);
+}
+
+/// An NPC halfway through the second of three acts, and another under an order.
 class Storage : public testing::Test {
  protected:
   static constexpr EntityId kOther{2};
@@ -166,7 +200,7 @@ variables: {gold: {value: 0, max: 50}, mood: [cross, sly, calm]})");
 
 TEST_F(Storage, AnotherVersionKeepsAllThatStillFits) {
   message.set_simulation_version(kSimulationVersion + 1);
-  column(message.mutable_bodies(), "jostle.claim").set_name("something since dropped");
+  column(message.mutable_bodies(), "blocked.claim").set_name("something since dropped");
   stage.world = must(restored());
   EXPECT_EQ(stage.actions(3), "two two three");
   expect_variables_and_order();
@@ -176,7 +210,7 @@ TEST_F(Storage, AnotherVersionStartsAfreshWhatDoesNotFitAndThisOneRefusesIt) {
   for (stored::Brain& brain : *message.mutable_brains()) {
     for (std::string& node : *brain.mutable_nodes()) node += " of old";
   }
-  column(message.mutable_bodies(), "errand.movement").set_values("c");
+  column(message.mutable_bodies(), "move_goal.movement").set_values("c");
   EXPECT_EQ(restored().error().code, Code::data_loss);
   message.set_simulation_version(kSimulationVersion + 1);
   stage.world = must(restored());
@@ -192,17 +226,17 @@ TEST_F(Storage, WhatCannotBeIsRefusedByName) {
     EXPECT_TRUE(!world && world.error().code == Code::data_loss);
     return message_of(world);
   };
-  EXPECT_THAT(refusal([](Snapshot& s) { s.entities[1].id = kNpc; }),
+  EXPECT_THAT(refusal([](Snapshot& s) { s.entities.id[1] = kNpc; }),
               HasSubstr("entity 1: it is there twice"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.entities[0].health = NAN; }),
+  EXPECT_THAT(refusal([](Snapshot& s) { s.entities.health[0] = NAN; }),
               HasSubstr("entity 1: health"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.motion.bodies[0].cell.y = 9; }),
+  EXPECT_THAT(refusal([](Snapshot& s) { s.motion.bodies.cell[0].y = 9; }),
               HasSubstr("off the map"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.motion.bodies[1].cell = s.motion.bodies[0].cell; }),
+  EXPECT_THAT(refusal([](Snapshot& s) { s.motion.bodies.cell[1] = s.motion.bodies.cell[0]; }),
               HasSubstr("is taken"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.entities[0].move_request.threats[0] = 2; }),
-              HasSubstr("its mind"));
-  EXPECT_THAT(refusal([](Snapshot& s) { s.memory[4] = 99; }), HasSubstr("its mind"));
+  EXPECT_THAT(refusal([](Snapshot& s) { s.entities.move_request[0].threats[0] = 2; }),
+              HasSubstr("move_request.threats.0: it is out of range"));
+  EXPECT_THAT(refusal([](Snapshot& s) { s.memory[4] = 99; }), HasSubstr("its brain's memory"));
   EXPECT_THAT(refusal([](Snapshot& s) { s.settings.tick_rate = 0; }), HasSubstr("tick_rate"));
 }
 
@@ -213,7 +247,7 @@ TEST_F(Storage, TheLimitsOnEntitiesAndMemoryHold) {
   stage.world = must(World::restore(stage.world.snapshot(), 2));
   EXPECT_EQ(stage.world.apply(Spawn{kPlayer, EntityKind::player}).error().code,
             Code::resource_exhausted);
-  EXPECT_EQ(read_snapshot(message.SerializeAsString(), sizeof(SavedEntity)).error().code,
+  EXPECT_EQ(read_snapshot(message.SerializeAsString(), sizeof(Senses)).error().code,
             Code::resource_exhausted);
   message.mutable_entities()->set_rows(1'000);
   EXPECT_THAT(message_of(restored()), HasSubstr("fewer rows than it claims"));
@@ -230,16 +264,8 @@ TEST_F(Storage, BytesThatAreCutShortAreRefused) {
 
 /// Overwrites a few bytes that hold values, since most others are only text.
 void garble(Random& random, stored::Snapshot& message) {
-  std::vector<stored::Table*> tables = {
-      message.mutable_entities(),       message.mutable_bodies(),
-      message.mutable_round_bodies(),   message.mutable_dodge_states(),
-      message.mutable_threat_table(),   message.mutable_cornering(),
-      message.mutable_routes(),         message.mutable_corridors(),
-      message.mutable_corridor_cells(), message.mutable_flankers(),
-      message.mutable_calls(),          message.mutable_decision_log()};
-  for (stored::Brain& brain : *message.mutable_brains()) tables.push_back(brain.mutable_state());
   std::vector<std::string*> columns;
-  for (stored::Table* table : tables) {
+  for (stored::Table* table : tables_of(message)) {
     for (auto& column : *table->mutable_columns()) columns.push_back(column.mutable_values());
   }
   for (int count = between(random, 1, 4); count > 0 && !columns.empty(); --count) {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "store/busy_world.h"
+#include "support/corpus.h"
 #include "support/property.h"
 #include "support/random_grids.h"
 #include "support/results.h"
@@ -73,6 +74,14 @@ TEST(InputBytes, EveryKindComesBackAsItWas) {
   EXPECT_EQ(must(read_inputs(to_bytes(inputs))), inputs);
   const std::vector<Input> plain = defaults(std::make_index_sequence<std::variant_size_v<Input>>());
   EXPECT_EQ(must(read_inputs(to_bytes(plain))), plain);
+}
+
+// The file has the first of those inputs, as storage format 1 wrote them. It is never to be written
+// again.
+TEST(InputBytes, ThoseOfTheFirstFormatStillRead) {
+  std::vector<Input> inputs = one_of_each();
+  inputs.resize(20);
+  EXPECT_EQ(must(read_inputs(load("tests/store/first.inputs").content)), inputs);
 }
 
 TEST(InputBytes, AnInputThatIsCutShortOrUnknownIsRefused) {

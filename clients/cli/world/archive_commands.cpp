@@ -166,7 +166,7 @@ Status run_replay(const Options& options) {
   question.set_world_id(how.world_id());
   const v1::Explanation explanation = PROWL_TRY(connection->client().call(question)).explanation();
   show(options.json ? explanation_json(explanation)
-                    : explanation_text(explanation, Terminal::measure()));
+                    : explanation_text(explanation, Terminal::measure(), options.state));
   return {};
 }
 

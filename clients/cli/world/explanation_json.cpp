@@ -103,6 +103,7 @@ std::string explanation_json(const Wire& explanation) {
       explanation.has_last_known() ? json_of(decode(explanation.last_known())) : Json();
   object["path"] = list_of(decode(explanation.path()));
   object["variables"] = object_of(explanation.variables());
+  object["state"] = object_of(explanation.state());
   object["changes"] = list_of(explanation.changes());
   object["truncated"] = explanation.truncated();
   return object.dump() + "\n";

@@ -127,7 +127,7 @@ std::string heading(const Wire& explanation, const Terminal& terminal) {
 
 }  // namespace
 
-std::string explanation_text(const Wire& explanation, const Terminal& terminal) {
+std::string explanation_text(const Wire& explanation, const Terminal& terminal, bool with_state) {
   Rows targets = rows_of(explanation.candidates());
   if (explanation.has_last_known()) {
     targets.push_back({"", fmt::format("last known at {}", decode(explanation.last_known()))});
@@ -141,6 +141,7 @@ std::string explanation_text(const Wire& explanation, const Terminal& terminal) 
          section("Path", path_rows(decode(explanation.path())), terminal) +
          section("Variables", rows_of(explanation.variables()), terminal) +
          section("Recent changes", rows_of(explanation.changes()), terminal) +
+         section("State", with_state ? rows_of(explanation.state()) : Rows(), terminal) +
          (explanation.truncated() ? "\nSome of this was left out, as too long to send.\n" : "");
 }
 

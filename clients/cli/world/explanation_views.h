@@ -9,7 +9,8 @@
 namespace prowl::cli {
 
 /// A section for each part that has something to say.
-std::string explanation_text(const v1::Explanation& explanation, const Terminal& terminal);
+std::string explanation_text(const v1::Explanation& explanation, const Terminal& terminal,
+                             bool with_state);
 /// One line, with every key.
 std::string explanation_json(const v1::Explanation& explanation);
 

@@ -104,7 +104,7 @@ Status run_explain(const Options& options) {
   request.set_entity_id(PROWL_TRY(parse_unsigned(options.npc).at("NPC")));
   const v1::Explanation explanation = PROWL_TRY(ask(options, request)).explanation();
   show(options.json ? explanation_json(explanation)
-                    : explanation_text(explanation, Terminal::measure()));
+                    : explanation_text(explanation, Terminal::measure(), options.state));
   return {};
 }
 

@@ -53,7 +53,8 @@ Status BrainReader::check_size(const Node& at, std::size_t more_parts) {
   return {};
 }
 
-Result<Behavior*> BrainReader::add_node(Kind kind, const Node& at, const Site& site) {
+Result<Behavior*> BrainReader::add_node(NodeType type, const Node& at, const Site& site) {
+  const Kind kind = type.kind;
   if (site.depth >= kMaxBrainDepth) {
     return at.error(fmt::format("behaviours are nested past the limit of {}", kMaxBrainDepth));
   }
@@ -62,12 +63,12 @@ Result<Behavior*> BrainReader::add_node(Kind kind, const Node& at, const Site& s
   }
   if (site.must_be_instant && (is_action(kind) || has_fibers(kind) || is_loop(kind))) {
     return at.error(fmt::format("`{}` can take time, so it belongs in a state's `do`",
-                                name_of(kind, kKindNames)));
+                                is_action(kind) ? type.action->name : name_of(kind, kKindNames)));
   }
   PROWL_TRY(check_size(at, 0));
   const auto id = static_cast<NodeId>(nodes_.size());
   nodes_[site.parent].children.push_back(id);
-  nodes_.push_back({kind, id, site.parent, at.line()});
+  nodes_.push_back({kind, id, site.parent, at.line(), type.action});
   return &nodes_.back();
 }
 

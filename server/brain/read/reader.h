@@ -7,9 +7,19 @@
 #include <string>
 
 #include "base/document.h"
+#include "brain/actions/action_type.h"
 #include "brain/brain.h"
 
 namespace prowl {
+
+/// What a name in a brain's file stands for.
+struct NodeType {
+  NodeType(Kind other) : kind(other) {}
+  NodeType(const ActionType& type) : kind(Kind::action), action(&type) {}
+
+  Kind kind;
+  const ActionType* action = nullptr;
+};
 
 /// Reads a document into a brain's variables and nodes, and hands out its slots of memory.
 class BrainReader {
@@ -57,7 +67,7 @@ class BrainReader {
     return slot;
   }
   Status check_size(const Node& at, std::size_t more_parts);
-  Result<Behavior*> add_node(Kind kind, const Node& at, const Site& site);
+  Result<Behavior*> add_node(NodeType type, const Node& at, const Site& site);
   Result<Expression> expression(const Node& node, Type type,
                                 std::optional<Slot<double>> success_rate = {});
   void note_uses(const Expression& used);
@@ -74,22 +84,22 @@ class BrainReader {
   // trees.cpp. `own_keys` are those that the caller reads itself.
   Result<NodeId> behavior(const Node& node, const Site& site, Keys own_keys = {});
   Result<NodeId> wrapped(const Node& node, Kind wrapper, const Node& inner, const Site& site);
-  Result<NodeId> bare(Kind kind, const Node& settings, const Site& site);
+  Result<NodeId> bare(NodeType type, const Node& settings, const Site& site);
   Status read_children(Behavior& node, const Node& list, const Site& site);
   Status read_use(Behavior& node, const Node& name, const Site& site);
   Status read_parallel(Behavior& node, const Node& settings, const Site& site);
   bool never_ends(const Behavior& node) const;
 
-  // leaves.cpp
+  // instants.cpp
   Status read_instant(Behavior& node, const Node& settings, const Site& site);
   Status read_set(Behavior& node, const Node& settings);
+
+  // actions.cpp
+  struct SettingReader;
   Status read_action(Behavior& node, const Node& settings, const Site& site);
-  Status read_shorthand(Kind kind, const Node& value, Action& action, std::string& name);
-  Status read_settings(Kind kind, const Node& settings, Action& action, std::string& name);
-  Status read_gait(const Node& settings, Gait& gait);
-  Status read_patrol(const Node& settings, Action& action);
-  Status read_waypoints(const Node& node, Action& action);
-  void give_labels(Kind kind, Action& action, const std::string& name, const Site& site) const;
+  Status read_settings(std::span<const ActionSetting> known, const Node& settings);
+  void give_labels(const ActionType& type, Action& action, const std::string& name,
+                   const Site& site) const;
 
   // choices.cpp
   Status read_random(Behavior& node, const Node& list, const Site& site);

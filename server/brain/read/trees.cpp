@@ -13,18 +13,31 @@ constexpr double kMaxWrittenTimes = 1e9;
 constexpr std::size_t kMaxReasonBytes = 120;
 
 constexpr auto kFirstWrapper = static_cast<std::size_t>(Kind::guard_if);
-constexpr std::span<const std::string_view> kBareNames = std::span(kKindNames).first(kFirstWrapper);
 constexpr std::span<const std::string_view> kWrapperNames =
     std::span(kKindNames)
         .subspan(kFirstWrapper, static_cast<std::size_t>(Kind::state) - kFirstWrapper);
 
 Kind next_of(Kind kind) { return static_cast<Kind>(static_cast<int>(kind) + 1); }
 
-Result<Kind> parse_kind(std::string_view name) {
-  if (const auto kind = parse_enum<Kind>(name, kBareNames)) return kind;
-  const std::string hint = near_miss(name, std::span(kKindNames).first(kKindNames.size() - 1));
-  if (hint.empty()) return parse_enum<Kind>(name, kBareNames);
-  return invalid("no behaviour is named {}{}", quote(name), hint);
+Result<NodeType> parse_kind(std::string_view name) {
+  std::vector<NodeType> types;
+  std::vector<std::string_view> names;
+  for (Kind kind{}; kind != Kind::guard_if; kind = next_of(kind)) {
+    if (!is_action(kind)) {
+      types.emplace_back(kind);
+      names.push_back(name_of(kind, kKindNames));
+      continue;
+    }
+    for (const ActionType* action : action_types()) {
+      types.emplace_back(*action);
+      names.push_back(action->name);
+    }
+  }
+  const Result<std::size_t> place = parse_choice(name, names);
+  if (place) return types[*place];
+  names.insert(names.end(), kWrapperNames.begin(), kWrapperNames.end());
+  const std::string hint = near_miss(name, names);
+  return hint.empty() ? place.error() : invalid("no behaviour is named {}{}", quote(name), hint);
 }
 
 }  // namespace
@@ -85,8 +98,9 @@ Result<NodeId> BrainReader::wrapped(const Node& node, Kind wrapper, const Node& 
   return added.id;
 }
 
-Result<NodeId> BrainReader::bare(Kind kind, const Node& settings, const Site& site) {
-  Behavior& node = *PROWL_TRY(add_node(kind, settings, site));
+Result<NodeId> BrainReader::bare(NodeType type, const Node& settings, const Site& site) {
+  const Kind kind = type.kind;
+  Behavior& node = *PROWL_TRY(add_node(type, settings, site));
   const Site within = site.under(node);
   PROWL_TRY([&]() -> Status {
     if (is_instant(kind)) return read_instant(node, settings, within);
@@ -125,8 +139,7 @@ Status BrainReader::read_children(Behavior& node, const Node& list, const Site& 
 
 bool BrainReader::never_ends(const Behavior& node) const {
   if (node.kind == Kind::use) return never_ends(nodes_[node.children.front()]);
-  return node.kind == Kind::idle || node.kind == Kind::wander || node.kind == Kind::patrol ||
-         node.kind == Kind::mix;
+  return is_action(node.kind) ? node.action_type->never_ends : node.kind == Kind::mix;
 }
 
 Status BrainReader::read_use(Behavior& node, const Node& name, const Site& site) {

@@ -30,7 +30,7 @@ Status finish_act(const Brain& brain, Memory memory, std::string_view name, bool
                   Tick started) {
   bool is_found = false;
   for_each_running(brain, memory, brain.fiber, [&](const Behavior& node) {
-    if (is_found || node.kind != Kind::act) return;
+    if (is_found || !is_act(node)) return;
     const auto& action = node.as<Action>();
     const Timer timer = memory.get(action.timer);
     is_found = action.label(Verdict::running).action == name && timer.length >= Timer::kOpenEnded &&

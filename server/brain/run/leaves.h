@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "brain/actions/action_type.h"
 #include "brain/brain.h"
 
 namespace prowl {
@@ -17,25 +18,13 @@ struct Choice {
   bool is_new = false;        ///< Whether the mover started in this tick.
   bool names_target = false;  ///< Whether the label is about the target.
   bool ignores_targets = false;
-  std::uint8_t rank =
-      0;  ///< Of the label. Where several actions run, the most telling one names it.
+  /// Of the label. Where several actions run, the most telling one names it.
+  std::uint8_t rank = 0;
 };
 
-/// Something that a brain did, for the world to pass on.
-struct BrainEvent {
-  enum class What : std::uint8_t { started, succeeded, failed, halted, called, forgot, looped };
-
-  const Behavior* node = nullptr;
-  What what = What::started;
-  std::int32_t radius = 0;  ///< Of a call.
-
-  friend bool operator==(const BrainEvent&, const BrainEvent&) = default;
-};
-
-struct BrainEvents {
-  std::vector<BrainEvent> list;
-  bool of_every_leaf = false;  ///< For tracing. Otherwise only acts tell how they start and end.
-};
+inline bool is_act(const Behavior& node) {
+  return is_action(node.kind) && node.action_type->is_act;
+}
 
 /// The leaves of one NPC's brain in one tick, whatever runs the tree above them.
 ///
@@ -80,12 +69,7 @@ class Leaves {
   Events raised = 0;
 
  private:
-  Verdict verdict_at_once(const Behavior& node) const;
-  Verdict verdict_of_running(const Behavior& node);
-  Verdict search_on(const Behavior& node);
-  void advance_patrol(const Behavior& node) const;
-  Progress progress(const Behavior& node) const;
-  Cell goal_of(const Action& action) const;
+  ActionRun run_of(const Behavior& node) { return {node, node.as<Action>(), scope, brain_events_}; }
   void intend(const Behavior& node);
   void offer(const Behavior& node, bool is_new);
   Verdict end(const Behavior& node, Verdict verdict);
@@ -94,7 +78,7 @@ class Leaves {
   const Brain& brain_;
   BrainEvents& brain_events_;
   bool is_tracing_;
-  const Behavior* caught_up_ = nullptr;  // a chase that has just succeeded
+  const Behavior* lingering_ = nullptr;  // an action that lingers, and has just succeeded
 };
 
 }  // namespace prowl

@@ -117,6 +117,7 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
   fill(explanation.changes, message.mutable_changes());
   fill(reasoning.active, message.mutable_active());
   fill(reasoning.variables, message.mutable_variables());
+  fill(explanation.state, message.mutable_state());
   fill(reasoning.scores, message.mutable_scores());
   fill(reasoning.plans, message.mutable_plans());
   fill(reasoning.conditions, message.mutable_conditions());

@@ -15,7 +15,6 @@ void encode(const MapSource& source, v1::MapFiles& message);
 void encode(const Place& place, v1::Place& message);
 void encode(const Topology& topology, const Diagonals& diagonals, v1::Geometry& message);
 void encode(const GridEdit& edit, v1::GridEdit& message);
-void encode(const Mover& mover, v1::Mover& message);
 
 Mover decode_mover(const v1::Mover& message);
 Result<MapSource> decode_source(const v1::MapFiles& message);

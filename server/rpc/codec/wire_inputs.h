@@ -8,8 +8,6 @@
 namespace prowl {
 
 void encode(const Spawn& spawn, v1::Spawn& message);
-/// `Malformed` becomes an empty input.
-void encode(const Input& input, v1::Input& message);
 void encode(const Cue& cue, v1::Cue& message);
 void encode(const Outcome& outcome, v1::Outcome& message);
 

@@ -376,22 +376,4 @@ Vec2 ContinuousMotion::knocked_to(std::size_t i, const KnockBack& knock_back) co
   return is_passable(ground, position, end) ? end : position;
 }
 
-std::uint64_t ContinuousMotion::hash_of(std::size_t i) const {
-  const RoundBody& round_body = round_bodies_[i];
-  const SteerTarget& aim = round_body.aim;
-  Digest digest;
-  digest.add(bits_of(aim.point.x)).add(bits_of(aim.point.y)).add(aim.beyond).add(aim.goal);
-  digest.add(bits_of(round_body.previous.x))
-      .add(bits_of(round_body.previous.y))
-      .add(round_body.busy_until);
-  digest.add(bits_of(round_body.radius))
-      .add(bits_of(round_body.turn))
-      .add(bits_of(round_body.stint));
-  digest.add(Cell{round_body.held_for, round_body.slips_for});
-  const int flags = (aim.in_doubt ? 1 : 0) + (aim.in_reach ? 2 : 0) + (aim.brushes_walls ? 8 : 0) +
-                    (round_body.stands_out_stint ? 4 : 0);
-  digest.add(Cell{(static_cast<int>(aim.kind) * 16) + flags, static_cast<int>(aim.movement)});
-  return digest.value();
-}
-
 }  // namespace prowl

@@ -49,7 +49,6 @@ class ContinuousMotion {
   Vec2 knocked_to(std::size_t i, const KnockBack& knock_back) const;
   /// Where its latest move began.
   Vec2 previous(std::size_t i) const { return round_bodies_[i].previous; }
-  std::uint64_t hash_of(std::size_t i) const;
 
  private:
   /// The step that a body would take if it were alone.

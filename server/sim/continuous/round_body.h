@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/spatial/wall_cast.h"
 #include "sim/state/bodies.h"
 
@@ -34,6 +36,17 @@ struct SteerTarget {
   bool in_reach = false;  ///< Of its target.
   /// Keeping off the walls has stalled it or led it astray, so it gives that up for now.
   bool brushes_walls = false;
+
+  static void describe(auto& self, auto& field) {
+    field("point", self.point);
+    field("beyond", self.beyond, OnMap{self.kind == Kind::corner});
+    field("goal", self.goal, OnMap{false});
+    field("movement", self.movement);
+    field("kind", self.kind);
+    field("in_doubt", self.in_doubt);
+    field("in_reach", self.in_reach);
+    field("brushes_walls", self.brushes_walls);
+  }
 };
 
 /// What a body has in a continuous world alone.
@@ -50,6 +63,18 @@ struct RoundBody {
   std::uint16_t slips_for = 0;  ///< Ticks more.
 
   double clearance() const { return std::min<double>(radius, kMaxClearance); }
+
+  static void describe(auto& self, auto& field) {
+    field("busy_until", self.busy_until);
+    field("previous", self.previous);
+    field("radius", self.radius, Between{0, kMaxRadius});
+    field("turn", self.turn, Between{0, std::numbers::pi_v<float>});
+    field("stint", self.stint, Between{0, 1});
+    field("stands_out_stint", self.stands_out_stint);
+    field("held_for", self.held_for);
+    field("slips_for", self.slips_for);
+    field("aim", self.aim);
+  }
 };
 
 using RoundBodies = std::vector<RoundBody>;

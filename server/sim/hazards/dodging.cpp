@@ -33,7 +33,7 @@ int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.
 void Dodging::begin_tick() {
   hazards_.begin_tick(*bodies_.grid);
   if (was_active_ && !is_active()) {
-    std::ranges::fill(dodge_state_, DodgeState{});
+    std::ranges::fill(states_, DodgeState{});
     for (MoveStatus& move_status : bodies_.move_status) move_status.in_danger = false;
   }
   was_active_ = is_active();
@@ -63,62 +63,61 @@ Dodger Dodging::on_tiles(std::size_t index) const {
 }
 
 bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
-  DodgeState& dodge_state = dodge_state_[index];
-  const bool has_route = body.bound_for && !dodge_state.barrier;
+  DodgeState& state = states_[index];
+  const bool has_route = body.bound_for && !state.barrier;
   const Sidestep sidestep(hazards_, body);
   if (sidestep.is_under_fire()) {
     std::optional<double> hit =
         has_route && body.glides ? sidestep.hit_going(*body.bound_for) : sidestep.hit_standing();
     if (hit) {
       // Later shots do not prolong this, so that steady fire leaves chances to go on.
-      if (dodge_state.alarmed_until < bodies_.tick)
-        dodge_state.alarmed_until = bodies_.tick + round_down(*hit);
+      if (state.alarmed_until < bodies_.tick) state.alarmed_until = bodies_.tick + round_down(*hit);
       return true;
     }
     if (has_route && !body.glides && sidestep.hit_going(*body.bound_for)) return true;
   }
-  if (!dodge_state.dodges || !has_route || length(*body.bound_for - body.centre) < kAlmostThere) {
-    dodge_state.alarmed_until = 0;
+  if (!state.dodges || !has_route || length(*body.bound_for - body.centre) < kAlmostThere) {
+    state.alarmed_until = 0;
   }
-  return dodge_state.alarmed_until >= bodies_.tick;
+  return state.alarmed_until >= bodies_.tick;
 }
 
 void Dodging::watch(std::size_t index, Dodger body) {
   if (bodies_.driver[index] != Driver::brain) return;
-  DodgeState& dodge_state = dodge_state_[index];
-  if (dodge_state.dodges) {
-    body.bound_for = dodge_state.bound_for;
-    body.pace = dodge_state.pace;
+  DodgeState& state = states_[index];
+  if (state.dodges) {
+    body.bound_for = state.bound_for;
+    body.pace = state.pace;
   } else {
-    dodge_state.bound_for = body.bound_for;
-    dodge_state.pace = body.pace;
+    state.bound_for = body.bound_for;
+    state.pace = body.pace;
   }
-  if (dodge_state.barrier && (bodies_.tick > dodge_state.barrier->holds_until ||
-                              dodge_state.barrier->rejoin == body.cell ||
-                              hazards_.depth_in_zones(dodge_state.barrier->at, body.radius) == 0)) {
-    dodge_state.barrier.reset();
-    dodge_state.waypoint.reset();
+  if (state.barrier &&
+      (bodies_.tick > state.barrier->holds_until || state.barrier->rejoin == body.cell ||
+       hazards_.depth_in_zones(state.barrier->at, body.radius) == 0)) {
+    state.barrier.reset();
+    state.waypoint.reset();
   }
   const bool under_fire = is_under_fire(index, body);
   bodies_.move_status[index].in_danger =
-      under_fire || dodge_state.barrier || hazards_.depth_in_zones(body.centre, body.radius) > 0;
+      under_fire || state.barrier || hazards_.depth_in_zones(body.centre, body.radius) > 0;
 }
 
 void Dodging::note_requests(std::span<const MoveRequest> requests, ParallelFor& parallel) {
   for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
     const Intent& intent = requests[i].intent;
-    DodgeState& dodge_state = dodge_state_[i];
-    dodge_state.dodges = intent.movement == Movement::dodge;
-    if (dodge_state.dodges) {
+    DodgeState& state = states_[i];
+    state.dodges = intent.movement == Movement::dodge;
+    if (state.dodges) {
       const Tick ready = bodies_.settings.continuous ? 0 : bodies_.ready_at[i] >> kMomentBits;
-      dodge_state.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
+      state.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
       return;
     }
-    dodge_state.waypoint.reset();
-    dodge_state.searches_at = 0;
-    if (intent.movement == Movement::idle || requests[i].is_new) dodge_state.barrier.reset();
+    state.waypoint.reset();
+    state.searches_at = 0;
+    if (intent.movement == Movement::idle || requests[i].is_new) state.barrier.reset();
     const bool nears = intent.movement == Movement::go_to || intent.movement == Movement::chase;
-    dodge_state.goal_distance =
+    state.goal_distance =
         nears ? bodies_.grid->steps_between(bodies_.cell[i], intent.goal) - intent.near - 1 : 0;
   });
 }
@@ -148,69 +147,68 @@ Dodging::Barrier Dodging::barrier_at(Vec2 at, const MoveRequest& request, const 
 
 bool Dodging::mind_route(std::size_t index, const MoveRequest& request, const Dodger& body,
                          std::span<const Vec2> ahead, const Trace& trace) {
-  DodgeState& dodge_state = dodge_state_[index];
+  DodgeState& state = states_[index];
   const auto in_zone = [&](Vec2 at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
   const auto barred = std::ranges::find_if(ahead, in_zone);
   if (barred == ahead.end() || in_zone(body.centre)) {
-    dodge_state.barrier.reset();
+    state.barrier.reset();
     return false;
   }
-  if (!dodge_state.barrier) {
+  if (!state.barrier) {
     std::array<Cell, kMaxCrossing> way;
     const std::size_t size = trace(way);
-    if (size == 0) return dodge_state.may_stand_until >= bodies_.tick;
-    dodge_state.barrier = barrier_at(*barred, request, body, {way.data(), size});
+    if (size == 0) return state.may_stand_until >= bodies_.tick;
+    state.barrier = barrier_at(*barred, request, body, {way.data(), size});
   }
-  return std::exchange(dodge_state.may_stand_until, 0) >= bodies_.tick;
+  return std::exchange(state.may_stand_until, 0) >= bodies_.tick;
 }
 
-bool Dodging::holds_waypoint(const DodgeState& dodge_state, const Dodger& body) const {
-  if (!dodge_state.waypoint) return false;
+bool Dodging::holds_waypoint(const DodgeState& state, const Dodger& body) const {
+  if (!state.waypoint) return false;
   if (body.glides) {
     // The way is clear of zones only from centre to centre. One that turns slowly has to cut it.
     const Vec2 position = body.centre - body.offset;
-    const Vec2 waypoint = middle_of(*dodge_state.waypoint);
+    const Vec2 waypoint = middle_of(*state.waypoint);
     return length(waypoint - position) > (body.turn > 0 ? 0.5 : 0.1) &&
            is_passable(*body.ground, position, waypoint);
   }
-  if (*dodge_state.waypoint == body.cell) return false;
-  const Cell delta = bodies_.grid->topology().delta(body.cell, *dodge_state.waypoint);
+  if (*state.waypoint == body.cell) return false;
+  const Cell delta = bodies_.grid->topology().delta(body.cell, *state.waypoint);
   const bool in_line = delta.x == 0 || delta.y == 0 || std::abs(delta.x) == std::abs(delta.y);
   return in_line && body.ground->moves(body.cell).has(direction_of(delta));
 }
 
 /// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
 bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
-  DodgeState& dodge_state = dodge_state_[index];
+  DodgeState& state = states_[index];
   const double depth = hazards_.depth_in_zones(body.centre, body.radius);
-  const bool skirts = dodge_state.barrier && dodge_state.barrier->rejoin;
-  const bool escapes = depth > (skirts && dodge_state.waypoint && body.glides ? kBrush : 0);
+  const bool skirts = state.barrier && state.barrier->rejoin;
+  const bool escapes = depth > (skirts && state.waypoint && body.glides ? kBrush : 0);
   if (!escapes && !skirts) {
-    dodge_state.waypoint.reset();
-    return dodge_state.barrier.has_value();
+    state.waypoint.reset();
+    return state.barrier.has_value();
   }
-  if (holds_waypoint(dodge_state, body) && bodies_.tick < dodge_state.searches_at) return true;
-  if (dodge_state.waypoint || bodies_.tick >= dodge_state.searches_at) {
+  if (holds_waypoint(state, body) && bodies_.tick < state.searches_at) return true;
+  if (state.waypoint || bodies_.tick >= state.searches_at) {
     const ZoneSearch search{hazards_,    *body.ground,        body.cell,
                             body.offset, search_radius(body), body.glides};
-    dodge_state.waypoint =
-        escapes ? search.way_out() : search.way_round(*dodge_state.barrier->rejoin);
+    state.waypoint = escapes ? search.way_out() : search.way_round(*state.barrier->rejoin);
     // Zones come and go, so a way is kept for only so long, and so is the lack of one.
-    dodge_state.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
+    state.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
     // One that only sticks out of a safe cell keeps to its way round.
-    if (skirts && dodge_state.waypoint == body.cell && body.glides) {
-      dodge_state.waypoint = search.way_round(*dodge_state.barrier->rejoin).value_or(body.cell);
+    if (skirts && state.waypoint == body.cell && body.glides) {
+      state.waypoint = search.way_round(*state.barrier->rejoin).value_or(body.cell);
     }
   }
   return true;
 }
 
 std::optional<Swerve> Dodging::swerve(std::size_t index, Dodger body) {
-  const DodgeState& dodge_state = dodge_state_[index];
-  body.bound_for = dodge_state.bound_for;
+  const DodgeState& state = states_[index];
+  body.bound_for = state.bound_for;
   if (steer_by_zones(index, body)) {
     body.bound_for.reset();
-    if (dodge_state.waypoint) body.bound_for = centre_at(body, *dodge_state.waypoint);
+    if (state.waypoint) body.bound_for = centre_at(body, *state.waypoint);
   } else if (body.bound_for) {
     const Vec2 way = no_longer_than(*body.bound_for - body.centre, kLookAhead);
     const Vec2 position = body.centre - body.offset;
@@ -224,15 +222,15 @@ std::optional<Swerve> Dodging::swerve(std::size_t index, Dodger body) {
 }
 
 Choices Dodging::step(std::size_t index, Dodger body) {
-  DodgeState& dodge_state = dodge_state_[index];
+  DodgeState& state = states_[index];
   const Topology& topology = bodies_.grid->topology();
-  body.bound_for = dodge_state.goal_distance >= 1 ? dodge_state.bound_for : std::nullopt;
+  body.bound_for = state.goal_distance >= 1 ? state.bound_for : std::nullopt;
   Direction wish = 0;
   int steps = 0;
   if (steer_by_zones(index, body)) {
     body.bound_for.reset();
-    if (dodge_state.waypoint && *dodge_state.waypoint != body.cell) {
-      const Cell delta = topology.delta(body.cell, *dodge_state.waypoint);
+    if (state.waypoint && *state.waypoint != body.cell) {
+      const Cell delta = topology.delta(body.cell, *state.waypoint);
       wish = direction_of(delta);
       steps = steps_along(delta);
     }
@@ -244,11 +242,11 @@ Choices Dodging::step(std::size_t index, Dodger body) {
       if (along <= best) continue;
       best = along;
       wish = direction;
-      steps = round_down(std::min(along, dodge_state.goal_distance));
+      steps = round_down(std::min(along, state.goal_distance));
     }
   }
   const Choices choices = Sidestep(hazards_, body).step(wish, steps);
-  if (!choices.empty() && dodge_state.goal_distance >= 1) dodge_state.goal_distance -= 1;
+  if (!choices.empty() && state.goal_distance >= 1) state.goal_distance -= 1;
   return choices;
 }
 
@@ -269,31 +267,6 @@ Choices Dodging::amend(std::size_t index, const MoveRequest& request, const Navi
   for (std::size_t n = 0; n < size; ++n) ahead[n] = centre_at(body, cells[n]);
   const bool stands = mind_route(index, request, body, {ahead.data(), size}, std::cref(trace));
   return stands ? Choices() : choices;
-}
-
-std::uint64_t Dodging::hash_of(std::size_t index) const {
-  const DodgeState& dodge_state = dodge_state_[index];
-  Digest digest;
-  digest.add(dodge_state.dodges ? 1 : 0)
-      .add(bits_of(dodge_state.pace))
-      .add(bits_of(dodge_state.goal_distance));
-  digest.add(dodge_state.alarmed_until)
-      .add(dodge_state.may_stand_until)
-      .add(dodge_state.searches_at);
-  if (dodge_state.bound_for)
-    digest.add(bits_of(dodge_state.bound_for->x)).add(bits_of(dodge_state.bound_for->y));
-  if (dodge_state.waypoint) digest.add(*dodge_state.waypoint);
-  if (const auto& barrier = dodge_state.barrier) {
-    digest.add(bits_of(barrier->at.x)).add(bits_of(barrier->at.y)).add(barrier->holds_until);
-    if (barrier->rejoin) digest.add(*barrier->rejoin);
-  }
-  return digest.value();
-}
-
-std::uint64_t Dodging::hash() const {
-  Hasher hasher;
-  hazards_.add_to(hasher);
-  return hasher.value();
 }
 
 }  // namespace prowl

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/hazards/sidestep.h"
 #include "sim/navigation/navigator.h"
 
@@ -26,6 +27,12 @@ class Dodging {
     Vec2 at;
     std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
     Tick holds_until = 0;        ///< Then the route is looked at again.
+
+    static void describe(auto& self, auto& field) {
+      field("at", self.at);
+      field("rejoin", self.rejoin);
+      field("holds_until", self.holds_until);
+    }
   };
   struct DodgeState {
     bool dodges = false;  ///< In its latest tick.
@@ -39,25 +46,37 @@ class Dodging {
     std::optional<Barrier> barrier;
     std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
     Tick searches_at = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("dodges", self.dodges);
+      field("bound_for", self.bound_for, Holds{!self.bound_for || self.pace > 0});
+      field("pace", self.pace, Between{0, 2 * kMaxSpan});
+      field("goal_distance", self.goal_distance, Between{-kMaxSpan, kMaxSpan});
+      field("alarmed_until", self.alarmed_until);
+      field("may_stand_until", self.may_stand_until);
+      field("waypoint", self.waypoint, OnMap{});
+      field("searches_at", self.searches_at);
+      field("barrier", self.barrier);
+    }
   };
 
   explicit Dodging(Bodies& bodies) : bodies_(bodies), hazards_(bodies.settings.tick_rate) {}
 
   // Between ticks, after the same change to the bodies.
 
-  void add() { dodge_state_.emplace_back(); }
-  void remove(std::size_t index) { swap_out(dodge_state_, index); }
-  void forget_way(std::size_t index) { dodge_state_[index] = {}; }
+  void add() { states_.emplace_back(); }
+  void remove(std::size_t index) { swap_out(states_, index); }
+  void forget_way(std::size_t index) { states_[index] = {}; }
   Hazards& hazards() { return hazards_; }
   const Hazards& hazards() const { return hazards_; }
-  /// Of every body, or of none if there was no hazard in the last tick.
-  std::vector<DodgeState> save() const {
-    return was_active_ ? dodge_state_ : std::vector<DodgeState>();
-  }
-  void restore(std::vector<DodgeState> dodge_state) {
-    was_active_ = !dodge_state.empty();
-    dodge_state_ = std::move(dodge_state);
-    dodge_state_.resize(bodies_.count());
+  /// One for each body. If there was no hazard in the last tick, they are all as new.
+  const std::vector<DodgeState>& states() const { return states_; }
+  bool was_active() const { return was_active_; }
+  /// Takes those, or none if they were as new.
+  void restore(std::vector<DodgeState> state) {
+    was_active_ = !state.empty();
+    states_ = std::move(state);
+    states_.resize(bodies_.count());
   }
 
   // In a tick, in this order. Calls for different bodies may run at once.
@@ -84,21 +103,19 @@ class Dodging {
 
   /// A body of a world of tiles, as it is moving now.
   Dodger on_tiles(std::size_t index) const;
-  std::uint64_t hash_of(std::size_t index) const;
-  std::uint64_t hash() const;
 
  private:
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
                      std::span<const Cell> way) const;
-  bool holds_waypoint(const DodgeState& dodge_state, const Dodger& body) const;
+  bool holds_waypoint(const DodgeState& state, const Dodger& body) const;
   bool steer_by_zones(std::size_t index, const Dodger& body);
 
   Bodies& bodies_;
   Hazards hazards_;
-  std::vector<DodgeState> dodge_state_;
-  bool was_active_ = false;  // if not, all of `dodge_state_` is as new
+  std::vector<DodgeState> states_;
+  bool was_active_ = false;  // if not, all of `states_` is as new
 };
 
 }  // namespace prowl

@@ -75,12 +75,6 @@ bool stops_shots(const Grid& grid, Cell cell, Direction edge) {
          (grid.bounds().contains(cell) && grid.is_walled(cell, edge));
 }
 
-void add_points(Hasher& hasher, std::initializer_list<Vec2> points) {
-  for (const Vec2 point : points) {
-    hasher.add(bits_of(point.x)).add(bits_of(point.y));
-  }
-}
-
 }  // namespace
 
 Vec2 on_plane(const Topology& topology, Cell step) {
@@ -321,23 +315,6 @@ double Hazards::depth_in_zones(Vec2 centre, double radius) const {
     }
   });
   return deepest;
-}
-
-void Hazards::add_to(Hasher& hasher) const {
-  for (const auto& [hazard, begun, range] : live_) {
-    hasher.add(hazard.id).add(hazard.ticks).add(begun).add(hazard.shape.index());
-    if (const auto* projectile = std::get_if<Projectile>(&hazard.shape)) {
-      add_points(hasher, {projectile->from,
-                          projectile->toward,
-                          {projectile->speed, projectile->radius},
-                          {range, 0}});
-    } else if (const auto* circle = std::get_if<Circle>(&hazard.shape)) {
-      add_points(hasher, {circle->center, {circle->radius, 0}});
-    } else {
-      const auto& rect = std::get<Rect>(hazard.shape);
-      add_points(hasher, {as_point(rect.origin), as_point(rect.last())});
-    }
-  }
 }
 
 }  // namespace prowl

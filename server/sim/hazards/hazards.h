@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "base/hash.h"
+#include "base/message.h"
 #include "grid/grid.h"
 #include "sim/inputs/body_inputs.h"
 #include "sim/spatial/plane.h"
@@ -56,6 +56,12 @@ class Hazards {
     Hazard hazard;
     std::uint32_t begun = 0;  ///< How many of its ticks.
     double range = 0;         ///< Of a projectile: from where it started to what stops it.
+
+    static void describe_message(auto& self, auto& field) {
+      field({1, "hazard"}, self.hazard);
+      field({2, "begun"}, self.begun);
+      field({3, "range"}, self.range);
+    }
   };
 
   /// Bodies look a second ahead.
@@ -65,7 +71,6 @@ class Hazards {
   /// Finds what stops each projectile now, from where it has got to.
   void set_grid(const Grid& grid);
   void begin_tick(const Grid& grid);
-  void add_to(Hasher& hasher) const;
   const std::vector<Live>& live() const { return live_; }
   /// Appends one that was saved, if it makes sense.
   Status restore(const Grid& grid, const Live& live);

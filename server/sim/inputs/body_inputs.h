@@ -7,6 +7,7 @@
 
 #include "base/cell.h"
 #include "base/ids.h"
+#include "base/message.h"
 #include "base/vec2.h"
 
 namespace prowl {
@@ -18,6 +19,14 @@ struct MovePlayer {
   std::optional<Vec2> position;  ///< If given, in place of `cell`.
 
   friend bool operator==(const MovePlayer&, const MovePlayer&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field.require("to");
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "cell"}, self.cell);
+    field({2, "position"}, self.position);
+    field({3, "ticks"}, self.ticks);
+  }
 };
 
 /// Puts an NPC somewhere at once.
@@ -27,6 +36,13 @@ struct Teleport {
   std::optional<Vec2> position;  ///< If given, in place of `cell`.
 
   friend bool operator==(const Teleport&, const Teleport&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field.require("to");
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "cell"}, self.cell);
+    field({2, "position"}, self.position);
+  }
 };
 
 /// Shoves an NPC straight away from a cell, as far as walls and others let it go.
@@ -37,6 +53,13 @@ struct KnockBack {
   std::uint32_t stun_ticks = 0;
 
   friend bool operator==(const KnockBack&, const KnockBack&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "from", FieldTrait::required}, self.from);
+    field({2, "distance"}, self.distance);
+    field({3, "stun_ticks"}, self.stun_ticks);
+  }
 };
 
 /// A stunned NPC neither moves nor thinks. A rooted one thinks and acts.
@@ -50,6 +73,15 @@ struct Afflict {
   double speed_factor = 1;  ///< Of a slow.
 
   friend bool operator==(const Afflict&, const Afflict&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "effect", FieldTrait::required}, self.effect);
+    field({2, "ticks"}, self.ticks);
+    field({3, "speed_factor"}, self.speed_factor);
+    field.require("speed_factor", self.effect == Effect::slow && self.ticks > 0,
+                  "a slow needs one, such as 0.5");
+  }
 };
 
 /// Takes back an NPC's latest move, which must be that of this tick.
@@ -58,6 +90,11 @@ struct Veto {
   Tick tick = 0;
 
   friend bool operator==(const Veto&, const Veto&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({MessageField::kBare, "tick"}, self.tick);
+  }
 };
 
 /// Flies straight on, past `toward`, until it meets a wall or its time is up.
@@ -69,6 +106,15 @@ struct Projectile {
   double radius = 0;
 
   friend bool operator==(const Projectile&, const Projectile&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "from", FieldTrait::required}, self.from);
+    field.require("aim");
+    field({2, "toward"}, self.toward);
+    field({3, "aimed_at_id"}, self.aimed_at);
+    field({4, "speed"}, self.speed);
+    field({5, "radius"}, self.radius);
+  }
 };
 
 struct Circle {
@@ -76,6 +122,11 @@ struct Circle {
   double radius = 1;
 
   friend bool operator==(const Circle&, const Circle&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "center", FieldTrait::required}, self.center);
+    field({2, "radius"}, self.radius);
+  }
 };
 
 /// Something to dodge for the next `ticks` ticks. It replaces the hazard of its id, and 0 removes
@@ -86,6 +137,14 @@ struct Hazard {
   std::uint32_t ticks = 0;
 
   friend bool operator==(const Hazard&, const Hazard&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "id"}, self.id);
+    field({2, "ticks"}, self.ticks);
+    field.one_of(self.shape,
+                 std::to_array<MessageField>({{3, "projectile"}, {4, "circle"}, {5, "rect"}}));
+    field.require("shape", self.ticks > 0);
+  }
 };
 
 }  // namespace prowl

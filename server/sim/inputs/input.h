@@ -8,6 +8,7 @@
 
 #include "base/cell.h"
 #include "base/ids.h"
+#include "base/message.h"
 #include "brain/value.h"
 #include "grid/mover.h"
 #include "grid/spec.h"
@@ -38,12 +39,36 @@ struct Spawn {
   std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
 
   friend bool operator==(const Spawn&, const Spawn&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field.require("at");
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "kind", FieldTrait::stored_from_zero}, self.kind);
+    field({2, "cell"}, self.cell);
+    field({3, "brain"}, self.brain);
+    field({4, "speed"}, self.speed);
+    field({5, "route"}, self.route);
+    field({6, "place"}, self.place);
+    field({7, "route_place"}, self.route_place);
+    field({8, "parameters"}, self.parameters);
+    field({9, "faction"}, self.faction);
+    field({10, "health"}, self.health);
+    field({11, "facing"}, self.facing);
+    field({12, "mover"}, self.mover);
+    field({13, "position"}, self.position);
+    field({14, "radius"}, self.radius);
+    field({15, "turn_rate"}, self.turn_rate);
+  }
 };
 
 struct Remove {
   EntityId id{};
 
   friend bool operator==(const Remove&, const Remove&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+  }
 };
 
 struct SetBrain {
@@ -51,6 +76,11 @@ struct SetBrain {
   std::string brain;
 
   friend bool operator==(const SetBrain&, const SetBrain&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({MessageField::kBare, "brain"}, self.brain);
+  }
 };
 
 /// Sets variables or parameters of an NPC: all of them, or none.
@@ -59,6 +89,11 @@ struct SetVariables {
   std::vector<NamedValue> values;
 
   friend bool operator==(const SetVariables&, const SetVariables&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "values"}, self.values);
+  }
 };
 
 /// Of an NPC or a player, on the game's own scale. Prowl only compares it.
@@ -67,6 +102,11 @@ struct SetHealth {
   double health = 1;
 
   friend bool operator==(const SetHealth&, const SetHealth&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({MessageField::kBare, "health"}, self.health);
+  }
 };
 
 /// An NPC was hit. It learns where the attacker is, and holds `threat` more against it.
@@ -76,6 +116,12 @@ struct Hit {
   double threat = 1;
 
   friend bool operator==(const Hit&, const Hit&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "attacker_id"}, self.attacker);
+    field({2, "threat"}, self.threat);
+  }
 };
 
 /// Heard by the NPCs within `radius` steps, through walls.
@@ -85,6 +131,12 @@ struct Noise {
   std::optional<EntityId> source;  ///< Its own faction ignores the noise.
 
   friend bool operator==(const Noise&, const Noise&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "cell", FieldTrait::required}, self.cell);
+    field({2, "radius"}, self.radius);
+    field({3, "source_id"}, self.source);
+  }
 };
 
 /// One of the `events` that an NPC's brain declares.
@@ -93,6 +145,11 @@ struct Signal {
   std::string event;
 
   friend bool operator==(const Signal&, const Signal&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({MessageField::kBare, "event"}, self.event);
+  }
 };
 
 /// Ends an `act` that an NPC is running.
@@ -103,6 +160,13 @@ struct FinishAct {
   Tick started = 0;  ///< If not 0, the report is only for the act that started in that tick.
 
   friend bool operator==(const FinishAct&, const FinishAct&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, "act"}, self.act);
+    field({2, "failed", FieldTrait::negated_in_api}, self.success);
+    field({3, "started_tick"}, self.started);
+  }
 };
 
 enum class OrderKind : std::uint8_t { move, follow, hold, attack, release };
@@ -116,6 +180,20 @@ struct Order {
   std::optional<std::uint32_t> range;  ///< Near enough: by default 0 to move, 2 to follow, else 1.
 
   friend bool operator==(const Order&, const Order&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBeside, "id"}, self.id);
+    field({1, ""}, self.kind);
+    field({2, ""}, self.cell);
+    field({3, ""}, self.target);
+    field({4, "range"}, self.range);
+    field.require("kind");
+    field.api_case("move_to", self.kind, OrderKind::move, self.cell);
+    field.api_case("follow_id", self.kind, OrderKind::follow, self.target);
+    field.api_case("attack_id", self.kind, OrderKind::attack, self.target);
+    field.api_case("hold", self.kind, OrderKind::hold);
+    field.api_case("release", self.kind, OrderKind::release);
+  }
 };
 
 /// Holds the place in its batch of an input that could not be read. Applying it fails.
@@ -123,6 +201,10 @@ struct Malformed {
   std::string message;
 
   friend bool operator==(const Malformed&, const Malformed&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({MessageField::kBare, ""}, self.message);
+  }
 };
 
 /// One thing that a game tells a world between two ticks.
@@ -130,12 +212,41 @@ using Input =
     std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth, Hit, Noise,
                  Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto, Hazard, Malformed>;
 
+/// The field of each of those types, in the stored and in the API's `Input`.
+inline constexpr auto kInputKinds = std::to_array<MessageField>({
+    {2, "spawn"},
+    {3, "remove"},
+    {4, "move_player"},
+    {5, "set_brain"},
+    {6, "edit_grid"},
+    {7, "set_variables"},
+    {8, "set_health"},
+    {9, "hit"},
+    {10, "noise"},
+    {11, "signal"},
+    {12, "finish_act"},
+    {13, "order"},
+    {14, "teleport"},
+    {15, "knock_back"},
+    {16, "afflict"},
+    {17, "veto"},
+    {18, "hazard"},
+    {19, ""},
+});
+static_assert(kInputKinds.size() == std::variant_size_v<Input>);
+
 /// An input that a world gives itself before a tick, in place of a game. A refusal is ignored. A
 /// hazard that repeats has 2^32 added to its id each time, so that it does not replace itself.
 struct Cue {
   Tick at = 1;
   Tick every = 0;  ///< If not 0, again after each so many ticks.
   Input input;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "tick"}, self.at);
+    field({2, "every_ticks"}, self.every);
+    field({3, "input"}, self.input);
+  }
 };
 
 inline constexpr std::size_t kMaxCues = 1'000;

@@ -234,31 +234,6 @@ void Motion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) 
 
 void Motion::publish(Frame& frame) { parts_->bodies.publish(frame); }
 
-// A sum, which is the same however the work is split.
-std::uint64_t Motion::hash(ParallelFor& parallel) const {
-  const Parts& parts = *parts_;
-  const std::size_t count = parts.bodies.count();
-  std::array<std::uint64_t, 32> sums{};
-  const std::size_t shares = std::min(sums.size(), (count / kBodiesPerTask) + 1);
-  for_each_index(parallel, shares, 1, [&](std::size_t share) {
-    std::uint64_t sum = 0;
-    for (std::size_t i = count * share / shares; i < count * (share + 1) / shares; ++i) {
-      Digest digest;
-      digest.add(parts.bodies.hash_of(i)).add(parts.navigator.hash_of(i));
-      if (parts.tiles) digest.add(parts.tiles->hash_of(i));
-      if (parts.continuous) digest.add(parts.continuous->hash_of(i));
-      if (parts.dodging.is_active()) digest.add(parts.dodging.hash_of(i));
-      sum += scramble(digest.value());
-    }
-    sums[share] = sum;
-  });
-  return Hasher()
-      .add(std::reduce(sums.begin(), sums.end()))
-      .add(parts.navigator.hash())
-      .add(parts.dodging.hash())
-      .value();
-}
-
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
 
 Vec2 Motion::position(std::size_t index) const {

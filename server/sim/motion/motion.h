@@ -14,6 +14,7 @@
 namespace prowl {
 
 struct SavedMotion;
+class StateLister;
 
 /// The bodies of a world's entities, at the same indices: where they are, and how they get on.
 ///
@@ -58,6 +59,8 @@ class Motion {
   void publish(Frame& frame);
   /// Of all that is carried from tick to tick.
   std::uint64_t hash(ParallelFor& parallel) const;
+  /// The part of that which is one body's.
+  void list_state(StateLister& lister) const;
 
   // At any time.
 

@@ -12,7 +12,7 @@ namespace prowl {
 
 struct Motion::Parts {
   Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
-      : bodies{std::move(grid), settings}, navigator(bodies), dodging(bodies) {
+      : bodies{{}, std::move(grid), settings}, navigator(bodies), dodging(bodies) {
     bodies.last_revision = bodies.grid->revision();
     if (settings.continuous) {
       continuous.emplace(bodies, navigator, dodging);
@@ -48,6 +48,18 @@ struct Motion::Parts {
     dodging.forget_way(index);
     if (tiles) tiles->forget_way(index);
     if (continuous) continuous->forget_way(index);
+  }
+
+  /// Passes all that each body carries from tick to tick to a visitor for columns.
+  template <class Rows>
+  void describe_rows(Rows& rows) const {
+    BodyColumns::describe(bodies, rows);
+    rows("move_goal", navigator.move_goals());
+    if (tiles) rows("blocked", tiles->blocked_states());
+    if (continuous) rows("round_body", continuous->round_bodies());
+    if (dodging.was_active()) rows("dodge", dodging.states());
+    rows.sparse("corridor", [this](std::size_t i) { return navigator.corridor(i); });
+    rows.sparse("cornered", [this](std::size_t i) { return navigator.cornered(i); });
   }
 
   Bodies bodies;

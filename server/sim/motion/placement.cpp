@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "base/enums.h"
 #include "base/text.h"
 #include "path/steering.h"
 #include "sim/navigation/local_steps.h"
@@ -116,7 +117,7 @@ Status check_knock_back(const Grid& grid, const KnockBack& knock_back) {
 }
 
 Status check_affliction(const Afflict& afflict) {
-  if (afflict.effect > Effect::slow) {
+  if (!is_enumerator(afflict.effect)) {
     return invalid("effect: {} is not stun, root or slow", static_cast<int>(afflict.effect));
   }
   PROWL_TRY(check_range(afflict.ticks, 0, kMaxEffectTicks).at("ticks"));

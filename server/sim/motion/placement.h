@@ -11,7 +11,6 @@ namespace prowl {
 
 inline constexpr double kMaxKnockBack = 1'000;
 inline constexpr std::uint32_t kMaxEffectTicks = 1'000'000'000;
-inline constexpr double kMinSlowFactor = 0.01;
 
 struct Spot {
   Cell cell;

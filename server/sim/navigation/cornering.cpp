@@ -108,13 +108,4 @@ void Cornering::release(std::size_t index) {
   bodies_.move_status[index].cornered = false;
 }
 
-std::uint64_t Cornering::hash_of(std::size_t index) const {
-  if (!has(index)) return 0;
-  const State& state = states_[index];
-  Digest digest;
-  digest.add(state.threat).add(state.cell).add(state.distance);
-  for (const std::uint32_t other : state.others) digest.add(other);
-  return digest.add(static_cast<unsigned>(state.manner)).value();
-}
-
 }  // namespace prowl

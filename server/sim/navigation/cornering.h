@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/navigation/path_follower.h"
 
 namespace prowl {
@@ -23,6 +24,14 @@ class Cornering {
     std::int32_t distance = 0;
     Retreat::Manner manner = Retreat::Manner::any_way;
     Field* field = nullptr;  ///< For this tick only.
+
+    static void describe(auto& self, auto& field) {
+      field("threat", self.threat, EntityIndex{});
+      field("threats", self.others, EntityIndex{});
+      field("cell", self.cell, OnMap{});
+      field("distance", self.distance, Between{1, kMaxSafeDistance});
+      field("manner", self.manner);
+    }
   };
 
   explicit Cornering(Bodies& bodies) : bodies_(bodies) {}
@@ -52,8 +61,6 @@ class Cornering {
   /// Sees whether there is a way out, for one that has given up.
   void review(std::size_t index);
   void release(std::size_t index);
-
-  std::uint64_t hash_of(std::size_t index) const;
 
  private:
   Bodies& bodies_;

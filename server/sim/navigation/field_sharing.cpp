@@ -1,6 +1,7 @@
 #include "sim/navigation/field_sharing.h"
 
 #include "grid/distance.h"
+#include "sim/state/state_hasher.h"
 
 namespace prowl {
 namespace {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/navigation/cornering.h"
 #include "sim/navigation/flow_fields.h"
 #include "sim/navigation/path_follower.h"
@@ -18,6 +19,11 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, const MoveRequest& re
 struct Flanker {
   EntityId member{};
   Cell leader;
+
+  static void describe(auto& self, auto& field) {
+    field("member", self.member);
+    field("leader", self.leader, OnMap{});
+  }
 };
 
 /// Works out who shares which field in a tick, and has the fields built.

@@ -3,6 +3,7 @@
 #include "grid/distance.h"
 #include "sim/navigation/local_steps.h"
 #include "sim/navigation/reach.h"
+#include "sim/state/state_hasher.h"
 
 namespace prowl {
 namespace {

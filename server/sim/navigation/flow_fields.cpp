@@ -179,18 +179,6 @@ void FlowFields::restore(const Saved& saved, const MoverGrid& mover,
   if (saved.cells > 0) flow.field->chase.go_on(flow.ground, saved.cells, flow.flood);
 }
 
-std::uint64_t FlowFields::hash() const {
-  Digest digest;
-  for (const FlowField& flow : live_) {
-    digest.add(flow.plan.goal)
-        .add(flow.plan.near)
-        .add(flow.plan.radius)
-        .add(flow.plan.began)
-        .add(flow.flood.work());
-  }
-  return digest.value();
-}
-
 std::size_t FlowFields::bytes() const {
   std::size_t bytes = 0;
   for (const Field& field : fields_) bytes += field.chase.bytes();

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/navigation/fields.h"
 
 namespace prowl {
@@ -27,10 +28,24 @@ class FlowFields {
     int radius = 0;
     Movers::Id mover = 0;
     Tick began = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("revision", self.grid);
+      field("goal", self.goal, OnMap{});
+      field("near", self.near, Between{0, kMaxRadius});
+      field("radius", self.radius, Between{0, kMaxRadius});
+      field("mover", self.mover);
+      field("began", self.began, NotAfterNow{});
+    }
   };
   struct Saved {
     Plan plan;
     std::uint64_t cells = 0;  ///< That it has spread from.
+
+    static void describe(auto& self, auto& field) {
+      field("", self.plan);
+      field("cells", self.cells);
+    }
   };
   /// What there is for one body.
   struct Offer {
@@ -60,7 +75,6 @@ class FlowFields {
   std::vector<Saved> save() const;
   /// `mover` is the plan's, on its grid.
   void restore(const Saved& saved, const MoverGrid& mover, std::shared_ptr<const Layer> layer);
-  std::uint64_t hash() const;
   std::size_t bytes() const;
 
  private:

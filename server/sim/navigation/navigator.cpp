@@ -3,9 +3,6 @@
 #include <cassert>
 #include <deque>
 
-#include "sim/motion/saved_motion.h"
-#include "sim/navigation/field_sharing.h"
-
 namespace prowl {
 
 namespace {
@@ -88,35 +85,43 @@ void Navigator::forget_way(std::size_t index) {
   move_status.hopeless.reset();
 }
 
-void Navigator::save(SavedMotion& saved) const {
-  for (std::uint32_t i = 0; i < saved.bodies.size(); ++i) {
-    const MoveGoal& move_goal = parts_->move_goals[i];
-    saved.bodies[i].move_goal = {move_goal.goal, move_goal.line_start, move_goal.movement,
-                                 move_goal.has_corridor, move_goal.is_fresh};
-    if (move_goal.has_corridor && (parts_->corridors[i].kind != PathCorridor::Kind::none ||
-                                   parts_->corridors[i].wait != PathCorridor::Wait::none)) {
-      saved.corridors.push_back({i, parts_->corridors[i]});
-    }
-    if (parts_->cornering.has(i)) {
-      saved.cornering.push_back({i, parts_->cornering.of(i)});
-      saved.cornering.back().value.field = nullptr;
-    }
-  }
-  saved.flankers = parts_->field_sharing.flankers;
-  saved.planner = parts_->planner.save();
-  saved.flow_fields = parts_->flow_fields.save();
+const std::vector<MoveGoal>& Navigator::move_goals() const { return parts_->move_goals; }
+
+const PathCorridor* Navigator::corridor(std::size_t index) const {
+  if (!parts_->move_goals[index].has_corridor) return nullptr;
+  const PathCorridor& own = parts_->corridors[index];
+  return own.kind == PathCorridor::Kind::none && own.wait == PathCorridor::Wait::none ? nullptr
+                                                                                      : &own;
 }
 
-void Navigator::restore(SavedMotion& saved) {
-  for (const SavedBody& body : saved.bodies) {
+const Cornering::State* Navigator::cornered(std::size_t index) const {
+  return parts_->cornering.has(index) ? &parts_->cornering.of(index) : nullptr;
+}
+
+SharedNavigation Navigator::shared() const {
+  return {parts_->field_sharing.flankers, parts_->planner.save(), parts_->flow_fields.save()};
+}
+
+// A snapshot that was not stored still points to the fields of its world.
+void Navigator::restore(std::span<const MoveGoal> move_goals,
+                        std::vector<OfEntity<PathCorridor>> corridors,
+                        std::span<const OfEntity<Cornering::State>> cornered,
+                        SharedNavigation shared) {
+  for (const MoveGoal& saved : move_goals) {
     add();
-    parts_->move_goals.back() = body.move_goal;
+    MoveGoal& move_goal = parts_->move_goals.back() = saved;
+    move_goal.field = nullptr;
+    move_goal.reads_field = false;
+    move_goal.means = Means::none;
   }
-  for (auto& [index, corridor] : saved.corridors) parts_->corridors[index] = std::move(corridor);
-  for (const auto& [index, state] : saved.cornering) parts_->cornering.restore(index, state);
-  parts_->field_sharing.flankers = std::move(saved.flankers);
-  parts_->planner.restore(saved.planner);
-  for (const FlowFields::Saved& flow : saved.flow_fields) {
+  for (auto& [index, path] : corridors) parts_->corridors[index] = std::move(path);
+  for (const auto& [index, state] : cornered) {
+    parts_->cornering.restore(index, state);
+    parts_->cornering.field(index) = nullptr;
+  }
+  parts_->field_sharing.flankers = std::move(shared.flankers);
+  parts_->planner.restore(shared.planner);
+  for (const FlowFields::Saved& flow : shared.flow_fields) {
     auto [ground, layer] = mover_on(*flow.plan.grid, parts_->bodies.movers, flow.plan.mover);
     parts_->flow_fields.restore(flow, ground, std::move(layer));
   }
@@ -340,38 +345,11 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
   return way;
 }
 
-std::uint64_t Navigator::hash_of(std::size_t index) const {
-  const MoveGoal& move_goal = parts_->move_goals[index];
-  Digest digest;
-  digest.add(parts_->cornering.hash_of(index));
-  if (parts_->bodies.move_flags[index].quiet || move_goal.movement == Movement::idle)
-    return digest.value();
-  digest.add(static_cast<unsigned>(move_goal.movement))
-      .add(move_goal.goal)
-      .add(move_goal.line_start);
-  const PathCorridor& corridor = parts_->corridors[index];
-  if (!move_goal.has_corridor) return digest.value();
-  digest.add(static_cast<unsigned>(corridor.wait));
-  if (corridor.kind == PathCorridor::Kind::none) return digest.value();
-  digest.add(static_cast<unsigned>(corridor.kind))
-      .add(corridor.goal)
-      .add(corridor.start)
-      .add(corridor.revision);
-  return digest.add(corridor.cells.size())
-      .add(corridor.cost_per_cell)
-      .add((std::uint64_t{corridor.patience} * 2) + (corridor.is_dated ? 1 : 0))
-      .value();
-}
-
-std::uint64_t Navigator::hash() const {
-  return Hasher().add(parts_->planner.hash()).add(parts_->flow_fields.hash()).value();
-}
-
 std::size_t Navigator::bytes() const {
   std::size_t bytes =
       parts_->field_sharing.bytes() + parts_->flow_fields.bytes() + parts_->planner.bytes();
   for (const PathCorridor& corridor : parts_->corridors)
-    bytes += corridor.cells.capacity() * sizeof(corridor.cells[0]);
+    bytes += corridor.cells.capacity() * sizeof(std::uint32_t);
   return bytes;
 }
 

@@ -8,11 +8,24 @@
 
 #include "path/arcs.h"
 #include "sim/navigation/choices.h"
+#include "sim/navigation/field_sharing.h"
+#include "sim/navigation/path_scheduler.h"
 #include "sim/state/bodies.h"
 
 namespace prowl {
 
-struct SavedMotion;
+/// What navigation carries from tick to tick that belongs to no one body.
+struct SharedNavigation {
+  std::vector<Flanker> flankers;
+  PathScheduler::Saved planner;
+  std::vector<FlowFields::Saved> flow_fields;
+
+  static void describe(auto& self, auto& field) {
+    field("flankers", self.flankers);
+    field("planner", self.planner);
+    field("flow_fields", self.flow_fields);
+  }
+};
 
 /// The next few cells of a body's way. Each is one legal move from the one before, perhaps by a
 /// link. With none, the body has nowhere to go for now.
@@ -41,10 +54,15 @@ class Navigator {
   void remove(std::size_t index);
   /// The body was put somewhere, so its way no longer holds.
   void forget_way(std::size_t index);
-  /// Adds its part to the saved bodies.
-  void save(SavedMotion& saved) const;
-  /// Takes its part, which has been checked, in place of `add`.
-  void restore(SavedMotion& saved);
+  // What it carries from tick to tick. A pointer is null if that body has none.
+  const std::vector<MoveGoal>& move_goals() const;
+  const PathCorridor* corridor(std::size_t index) const;
+  const Cornering::State* cornered(std::size_t index) const;
+  SharedNavigation shared() const;
+
+  /// Takes those, once they have been checked, in place of `add`.
+  void restore(std::span<const MoveGoal> move_goals, std::vector<OfEntity<PathCorridor>> corridors,
+               std::span<const OfEntity<Cornering::State>> cornered, SharedNavigation shared);
 
   // In a tick.
 
@@ -80,9 +98,6 @@ class Navigator {
 
   std::vector<Cell> way_ahead(std::size_t index, const MoveRequest& request,
                               std::size_t max_cells) const;
-  std::uint64_t hash_of(std::size_t index) const;
-  /// Of what belongs to no one body.
-  std::uint64_t hash() const;
   /// Of its fields, paths and searches.
   std::size_t bytes() const;
 

@@ -88,8 +88,8 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
 }  // namespace
 
 void PathCorridor::drop() {
-  std::vector<std::uint32_t> room;
-  if (cells.capacity() <= 4 * kUsualCells) room.swap(cells);
+  CellStack room;
+  if (cells.capacity() <= 4 * kUsualCells) std::swap(room, cells);
   room.clear();
   *this = {.cells = std::move(room)};
 }
@@ -97,7 +97,7 @@ void PathCorridor::drop() {
 bool PathCorridor::passes_through(const Grid& grid, Cell cell, const Rect& area) const {
   const Rect local{area.origin - grid.bounds().origin, area.width, area.height};
   unsigned count = 0;
-  for (const std::uint32_t packed : cells)
+  for (const std::uint32_t packed : cells.all())
     count += static_cast<unsigned>(local.contains(unpack(packed)));
   return count > 0 || area.contains(cell);
 }
@@ -192,11 +192,11 @@ void PathCorridor::take(const MoverGrid& ground, Cell cell, const Route& route, 
   start = cell;
   revision = found_on;
   if (kind == Kind::hopeless) return;
-  cells.reserve(std::max(kUsualCells, route_length(grid, route)));
-  for_each_move(grid.topology(), route,
-                [&](Cell next, Direction) { cells.push_back(pack(next - grid.bounds().origin)); });
-  std::ranges::reverse(cells);
-  cost_per_cell = cost / std::ssize(cells);
+  cells.assign(std::max(kUsualCells, route_length(grid, route)), [&](auto add) {
+    for_each_move(grid.topology(), route,
+                  [&](Cell next, Direction) { add(pack(next - grid.bounds().origin)); });
+  });
+  cost_per_cell = cost / std::ssize(cells.all());
   if (was_dated) patience = cells.size() / 4;
   if (cell != route[0].cell && !join(ground, cell, cells.size())) drop();
 }
@@ -232,7 +232,7 @@ bool PathCorridor::is_further(const Grid& grid, Cell from, Cell cell) const {
   if (kind == Kind::straight)
     return grid.steps_between(cell, goal) < grid.steps_between(from, goal);
   if (kind != Kind::path) return false;
-  const auto near = std::span(cells).last(std::min(cells.size(), kRejoinWithin));
+  const auto near = cells.all().last(std::min(cells.size(), kRejoinWithin));
   return std::ranges::find(near, pack(cell - grid.bounds().origin)) != near.end();
 }
 
@@ -242,13 +242,13 @@ bool PathCorridor::join(const MoverGrid& ground, Cell cell, std::size_t within) 
   const std::size_t near = std::min(cells.size(), within);
   for (std::size_t skipped = 0; skipped < near; ++skipped) {
     if (ahead(grid, skipped) != cell) continue;
-    cells.resize(cells.size() - skipped - 1);
+    cells.truncate(cells.size() - skipped - 1);
     return true;
   }
   for (std::size_t skipped = near; skipped-- > 0;) {
     const Cell next = ahead(grid, skipped);
     if (grid.steps_between(cell, next) != 1 || !arc_between(ground, cell, next)) continue;
-    cells.resize(cells.size() - skipped);
+    cells.truncate(cells.size() - skipped);
     return true;
   }
   return false;
@@ -258,7 +258,7 @@ void PathCorridor::note_move(const MoverGrid& ground, Cell from, Cell to, bool m
   if (kind != Kind::path) return;
   if (patience > 0) --patience;
   if (!join(ground, to, kRejoinWithin) && may_go_back)
-    cells.push_back(pack(from - ground.grid().bounds().origin));
+    cells.push(pack(from - ground.grid().bounds().origin));
 }
 
 }  // namespace prowl

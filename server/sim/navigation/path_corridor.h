@@ -3,7 +3,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/describe.h"
 #include "path/route.h"
+#include "sim/navigation/cell_stack.h"
 #include "sim/navigation/choices.h"
 #include "sim/navigation/reach.h"
 #include "sim/state/change_log.h"
@@ -37,9 +39,21 @@ struct PathCorridor {
   std::uint32_t patience = 0;
   Cell goal;
   Cell start;
-  Revision revision = 0;             ///< It has taken in every change up to this one.
-  Cost cost_per_cell = 0;            ///< Of a path, on average.
-  std::vector<std::uint32_t> cells;  ///< Of a path, packed, with the next one last.
+  Revision revision = 0;   ///< It has taken in every change up to this one.
+  Cost cost_per_cell = 0;  ///< Of a path, on average.
+  CellStack cells;         ///< Of a path.
+
+  static void describe(auto& self, auto& field) {
+    field("kind", self.kind);
+    field("goal", self.goal, OnMap{self.kind != Kind::none});
+    field("start", self.start, OnMap{self.kind != Kind::none});
+    field("revision", self.revision);
+    field("wait", self.wait);
+    field("is_dated", self.is_dated);
+    field("patience", self.patience);
+    field("cost_per_cell", self.cost_per_cell);
+    field("cells", self.cells);
+  }
 
   void drop();
   /// Sees whether it still holds, and tries what needs no search if not. A path to within `slack`
@@ -56,7 +70,7 @@ struct PathCorridor {
   bool is_further(const Grid& grid, Cell from, Cell cell) const;
   /// The cell of a path after `skipped` others.
   Cell ahead(const Grid& grid, std::size_t skipped) const {
-    return grid.bounds().origin + unpack(cells[cells.size() - 1 - skipped]);
+    return grid.bounds().origin + unpack(cells.all()[cells.size() - 1 - skipped]);
   }
   /// Keeps a path joined to a body that has moved: by way of `from` if it must, and `may_go_back`.
   void note_move(const MoverGrid& ground, Cell from, Cell to, bool may_go_back);

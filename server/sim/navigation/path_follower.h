@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "base/describe.h"
 #include "sim/navigation/fields.h"
 #include "sim/navigation/local_steps.h"
 #include "sim/navigation/path_corridor.h"
@@ -40,6 +41,14 @@ struct MoveGoal {
   std::uint16_t draw = 0;
   std::uint16_t crowd = 0;  ///< How many go to its goal, if they are enough for a flow field.
   Field* field = nullptr;   ///< Unless it is read in this tick, only the last that it read.
+
+  static void describe(auto& self, auto& field) {
+    field("goal", self.goal, OnMap{self.movement != Movement::idle});
+    field("line_start", self.line_start, OnMap{self.movement != Movement::idle});
+    field("movement", self.movement);
+    field("has_corridor", self.has_corridor);
+    field("is_fresh", self.is_fresh);
+  }
 };
 
 /// Whether it goes by a chase field, if there is room for one.

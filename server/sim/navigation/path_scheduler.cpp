@@ -122,13 +122,6 @@ void PathScheduler::restore(const Saved& saved) {
   }
 }
 
-std::uint64_t PathScheduler::hash() const {
-  Digest digest;
-  digest.add(static_cast<std::uint64_t>(credit_)).add(cursor_);
-  for (const auto& [index, search] : long_) digest.add(index).add(search->expansions());
-  return digest.value();
-}
-
 std::size_t PathScheduler::bytes() const {
   std::size_t bytes = spare_ != nullptr ? spare_->bytes() : 0;
   for (const LongSearch& entry : long_) bytes += entry.search->bytes();

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/navigation/flow_fields.h"
 #include "sim/navigation/path_follower.h"
 #include "sim/navigation/sliced_search.h"
@@ -25,11 +26,23 @@ class PathScheduler {
     std::uint32_t index = 0;
     SlicedSearch::Question question;
     std::uint64_t expansions = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("index", self.index);
+      field("", self.question);
+      field("expansions", self.expansions);
+    }
   };
   struct Saved {
     std::int64_t credit = 0;   ///< Work left over, or owed.
     std::uint64_t cursor = 0;  ///< Who is next in line.
     std::vector<SavedSearch> searches;
+
+    static void describe(auto& self, auto& field) {
+      field("credit", self.credit);
+      field("cursor", self.cursor);
+      field("searches", self.searches);
+    }
   };
 
   using PathFollowerOf = std::function<PathFollower(std::size_t)>;
@@ -45,7 +58,6 @@ class PathScheduler {
   Saved save() const;
   /// Takes what has been checked.
   void restore(const Saved& saved);
-  std::uint64_t hash() const;
   std::size_t bytes() const;
 
  private:

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/describe.h"
+#include "grid/distance.h"
 #include "grid/mover.h"
 #include "grid/sight.h"
 
@@ -51,6 +53,13 @@ struct Aim {
     if (need == Need::steps || (!is_near && grid.link_steps().empty())) return is_near;
     return (need == Need::sight && is_near && line_of_sight(grid, body.anchor, goal.anchor)) ||
            ((need == Need::reach || is_near) && is_in_reach(ground, body, goal));
+  }
+
+  static void describe(auto& self, auto& field) {
+    field("goal", self.goal.anchor, OnMap{});
+    field("goal_size", self.goal.size, Between{1, kMaxMoverSize});
+    field("near", self.near, Between{0, kMaxStepsApart});
+    field("need", self.need);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "base/describe.h"
 #include "path/search/route_search.h"
 #include "sim/navigation/reach.h"
 
@@ -22,6 +23,12 @@ class SlicedSearch {
     std::shared_ptr<const Grid> grid;
     Cell start;  ///< The mover must fit there.
     Aim aim;
+
+    static void describe(auto& self, auto& field) {
+      field("revision", self.grid);
+      field("start", self.start, OnMap{});
+      field("", self.aim);
+    }
   };
 
   SlicedSearch() = default;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "grid/grid.h"
+#include "sim/motion/motion.h"
 #include "sim/state/entities.h"
 
 namespace prowl {

@@ -31,8 +31,6 @@ inline Vec2 no_longer_than(Vec2 a, double limit) {
   return squared(a) > limit * limit ? a * (limit / length(a)) : a;
 }
 
-constexpr std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
-
 /// The value must fit.
 constexpr std::int32_t round_down(double value) {
   const auto whole = static_cast<std::int32_t>(value);

@@ -9,11 +9,12 @@ namespace {
 
 template <class Visit>
 void for_each_array(Bodies& bodies, Visit visit) {
-  const auto each = [&](auto&... arrays) { (visit(arrays), ...); };
-  each(bodies.id, bodies.driver, bodies.mover, bodies.cell, bodies.facing, bodies.ready_at,
-       bodies.last_move, bodies.effects, bodies.move_flags, bodies.random, bodies.move_status,
-       bodies.dirty);
-  if (bodies.settings.continuous) visit(bodies.position);
+  visit(bodies.id);
+  visit(bodies.driver);
+  for_each_column(bodies, [&](auto& column) {
+    const bool is_position = static_cast<void*>(&column) == &bodies.position;
+    if (bodies.settings.continuous || !is_position) visit(column);
+  });
 }
 
 // A grid that lacks the heading has a direction next to it.
@@ -82,27 +83,6 @@ void Bodies::publish(Frame& frame) {
     if (latest.stuck) frame.events.push_back({id[i], EventKind::stuck, cell[i]});
     if (latest.cornered) frame.events.push_back({id[i], EventKind::cornered, cell[i]});
   }
-}
-
-std::uint64_t Bodies::hash_of(std::size_t i) const {
-  const auto bits = [](double value) { return std::bit_cast<std::uint64_t>(value); };
-  const MoveStatus& way = move_status[i];
-  Digest digest;
-  digest.add(number(id[i])).add(cell[i]).add(ready_at[i]).add(random[i].state());
-  digest.add(bits(facing[i].x)).add(bits(facing[i].y));
-  digest.add(last_move[i].from)
-      .add(last_move[i].began)
-      .add(last_move[i].ends)
-      .add(bits(last_move[i].pace));
-  digest.add((static_cast<unsigned>(way.progress) * 4) + (way.stuck ? 2 : 0) +
-             (way.cornered ? 1 : 0));
-  if (way.hopeless) digest.add(*way.hopeless);
-  if (settings.continuous) digest.add(bits(position[i].x)).add(bits(position[i].y));
-  if (move_flags[i].pending) {
-    const auto& [stunned, rooted, slowed, factor] = effects[i];
-    digest.add(stunned).add(rooted).add(slowed).add(bits(factor));
-  }
-  return digest.value();
 }
 
 }  // namespace prowl

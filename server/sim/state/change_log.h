@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/describe.h"
 #include "base/ids.h"
 #include "grid/rects.h"
 
@@ -14,6 +15,12 @@ struct MapChange {
   Revision revision = 0;
   Rect area;
   bool eases = false;  ///< Some step there may be new, or have another cost.
+
+  static void describe(auto& self, auto& field) {
+    field("revision", self.revision);
+    field("", self.area);
+    field("eases", self.eases);
+  }
 };
 
 /// Where a world's map has lately changed. An edit only adds to it. Each path and field looks here

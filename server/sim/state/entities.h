@@ -6,12 +6,14 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/describe.h"
+#include "base/parallel.h"
 #include "base/random.h"
 #include "brain/brain.h"
 #include "sim/inputs/input.h"
-#include "sim/motion/motion.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/state/frame.h"
+#include "sim/state/move_request.h"
 #include "sim/state/target_memory.h"
 
 namespace prowl {
@@ -19,6 +21,7 @@ namespace prowl {
 /// A brain as one world has it loaded.
 struct LoadedBrain {
   std::shared_ptr<const Brain> brain;
+  std::uint64_t hash = 0;                    ///< Of its source.
   std::vector<const SpatialIndex*> enemies;  ///< One for each faction that it names.
 };
 
@@ -42,16 +45,59 @@ struct SleepState {
   Events events = 0;
   State state = State::awake;
   bool is_faulty = false;  ///< Whether it ran into the limit on transitions when it last decided.
+
+  static void describe(auto& self, auto& field) {
+    field("decided_at", self.decided_at, NotAfterNow{});
+    field("awake_until", self.awake_until);
+    field("events", self.events);
+    field("state", self.state);
+    field("is_faulty", self.is_faulty);
+  }
 };
 
 /// What the next frame must say about an entity.
 enum class Dirty : std::uint8_t { none, decided, entered };
 
-/// A world's entities, as one dense array per field. Their order follows from the inputs alone, and
-/// their bodies have the same order in `Motion`.
-class Entities {
- public:
+/// The fields that every entity has, a column for each.
+struct EntityColumns {
+  // Given by the game.
+  std::vector<EntityId> id;
+  std::vector<std::optional<double>> speed;         ///< In place of its brain's.
+  std::vector<std::optional<Faction>> own_faction;  ///< In place of its brain's.
+  std::vector<double> health;
+
+  // Carried from tick to tick.
+  std::vector<Random> random;
+  std::vector<TargetMemory> target_memory;
+  std::vector<SleepState> sleep;
+  std::vector<Decision> decision;
+  std::vector<Dirty> dirty;
+
+  // Of the latest tick.
+  std::vector<Senses> senses;
+  std::vector<MoveRequest> move_request;
+
   std::size_t size() const { return id.size(); }
+
+  static void describe(auto& self, auto& field) {
+    field("id", self.id);
+    field("speed", self.speed, Between{kMinSpeed, kMaxSpeed});
+    field("faction", self.own_faction);
+    field("health", self.health, kHealthRange);
+    field("random", self.random);
+    field("target_memory", self.target_memory);
+    field("sleep", self.sleep);
+    field("decision", self.decision);
+    field("dirty", self.dirty);
+    field("senses", self.senses);
+    field("move_request", self.move_request);
+  }
+};
+
+/// A world's entities. Their order follows from the inputs alone, and their bodies have the same
+/// order in `Motion`.
+class Entities : public EntityColumns {
+ public:
   std::optional<std::size_t> find(EntityId entity) const;
 
   /// Appends an entity with every other field at its default, and gives its index.
@@ -78,29 +124,27 @@ class Entities {
     senses[i].moved_by = 0;
   }
 
-  // Given by the game.
-  std::vector<EntityId> id;
+  void set_route(std::size_t index, std::vector<Cell> waypoints);
+  /// Also gives it that brain's faction, unless it has its own.
+  void set_brain(std::size_t index, const LoadedBrain& brain);
+
+  /// Takes the place of having none. Every other field is at its default. Gives an id that is there
+  /// twice, if one is.
+  std::optional<EntityId> restore(EntityColumns columns);
+
+  /// Of all that they carry from tick to tick.
+  std::uint64_t hash(ParallelFor& parallel) const;
+
+  // A snapshot has each of these in a list of its own.
+  std::vector<const LoadedBrain*> loaded_brain;
+  std::vector<std::vector<Cell>> route;
+  std::vector<std::unique_ptr<StandingOrder>> order;
+  std::vector<std::unique_ptr<ThreatTable>> threat_table;
+
+  // These follow from the rest.
   std::vector<EntityKind> kind;
   std::vector<std::uint8_t> body_size;
-  std::vector<std::optional<double>> speed;
-  std::vector<std::vector<Cell>> route;
-  std::vector<const LoadedBrain*> loaded_brain;
   std::vector<Faction> faction;
-  std::vector<bool> has_own_faction;  ///< Otherwise it follows the brain's.
-  std::vector<double> health;
-  std::vector<std::unique_ptr<StandingOrder>> order;
-
-  // Carried from tick to tick.
-  std::vector<Random> random;
-  std::vector<TargetMemory> target_memory;
-  std::vector<std::unique_ptr<ThreatTable>> threat_table;
-  std::vector<SleepState> sleep;
-  std::vector<Decision> decision;
-  std::vector<Dirty> dirty;
-
-  // Of the latest tick.
-  std::vector<Senses> senses;
-  std::vector<MoveRequest> move_request;
 
  private:
   struct Block {
@@ -111,6 +155,7 @@ class Entities {
   template <class Visit>
   void for_each_field(Visit visit);
 
+  std::vector<std::uint64_t> route_hash_;
   std::vector<Block> block_;
   std::vector<std::uint32_t> words_;  // all the brains' memory
   std::size_t dead_words_ = 0;

@@ -6,20 +6,37 @@
 #include <string>
 #include <vector>
 
+#include "base/describe.h"
 #include "base/ids.h"
+#include "base/message.h"
 #include "brain/label.h"
 #include "grid/grid.h"
 #include "sim/inputs/input.h"
 
 namespace prowl {
 
+/// Of the words of a label together, or of an event.
+inline constexpr std::size_t kMaxTextBytes = 4'096;
+
 struct Decision {
   std::shared_ptr<const Label> label;  ///< Keeps its brain alive.
   std::optional<EntityId> target;
+
+  bool is_worded() const {
+    return label != nullptr &&
+           label->action.size() + label->reason.size() + label->brain.size() <= kMaxTextBytes;
+  }
+
+  static void describe(auto& self, auto& field) {
+    field("label", self.label, Holds{self.is_worded()});
+    field("target", self.target);
+  }
 };
 
 /// Where in its cell a body is, from 0 up to 1 on each axis.
 struct Offset {
+  static constexpr float kLast = 1 - 0x1p-24F;
+
   float x = 0.5;
   float y = 0.5;
 };
@@ -31,6 +48,15 @@ struct EntityState {
   Decision decision;
   Offset offset;
   std::uint8_t size = 1;
+
+  static void describe(auto& self, auto& field) {
+    field("id", self.id);
+    field("kind", self.kind);
+    field("cell", self.cell);
+    field("decision", self.decision);
+    field("offset", self.offset, Between{0, Offset::kLast});
+    field("size", self.size, Between{1, kMaxMoverSize});
+  }
 };
 
 struct Move {
@@ -38,11 +64,23 @@ struct Move {
   Cell to;
   std::uint32_t ticks = 0;  ///< 0 if the entity was put there.
   Offset offset;
+
+  static void describe(auto& self, auto& field) {
+    field("id", self.id);
+    field("to", self.to);
+    field("ticks", self.ticks);
+    field("offset", self.offset, Between{0, Offset::kLast});
+  }
 };
 
 struct DecisionChange {
   EntityId id{};
   Decision decision;
+
+  static void describe(auto& self, auto& field) {
+    field("id", self.id);
+    field("decision", self.decision);
+  }
 };
 
 /// Each act that starts has exactly one of the three ends.
@@ -72,6 +110,11 @@ struct Event {
 struct AppliedEdit {
   Revision revision = 0;
   GridEdit edit;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "revision"}, self.revision);
+    field({2, "edit"}, self.edit);
+  }
 };
 
 /// What changed in one tick, with the inputs before it; or, as a keyframe, the whole world.

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/describe.h"
 #include "base/ids.h"
 #include "base/result.h"
 #include "base/vec2.h"
@@ -12,8 +13,6 @@
 #include "grid/mover.h"
 
 namespace prowl {
-
-inline constexpr std::uint32_t kNobody = UINT32_MAX;
 
 struct MotionSettings {
   std::uint64_t seed = 0;
@@ -47,6 +46,14 @@ struct MoveRequest {
   double speed = kDefaultSpeed;    ///< The entity's own, before the gait.
   std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
   std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
+
+  static void describe(auto& self, auto& field) {
+    field("", self.intent);
+    field("is_new", self.is_new);
+    field("speed", self.speed, Between{kMinSpeed, kMaxSpeed});
+    field("target", self.target, EntityIndex{});
+    field("threats", self.threats, EntityIndex{});
+  }
 };
 
 }  // namespace prowl

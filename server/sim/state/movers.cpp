@@ -63,13 +63,23 @@ Result<Movers::Id> Movers::share(const std::shared_ptr<const Grid>& grid, const 
   return static_cast<Id>(kind - kinds_.begin());
 }
 
-void Movers::restore(Id id, const Schedule& schedule, const std::shared_ptr<const Grid>& grid,
-                     Tick tick) {
-  Kind& kind = kinds_[id];
-  kind.schedule = schedule;
-  if (schedule.due <= tick || kind.work != nullptr) return;
-  kind.layer = nullptr;
-  kind.work = std::make_shared<Work>(Work{grid, kind.ground, LayerBuilder(kind.ground)});
+void Movers::restore(const std::shared_ptr<const Grid>& grid, std::span<const Mover> movers,
+                     std::span<const Schedule> schedules, std::span<const Id> users, Tick tick) {
+  std::vector<std::size_t> counts(movers.size());
+  for (const Id id : users) ++counts[id];
+  for (std::size_t id = 0; id < movers.size(); ++id) {
+    if (counts[id] == 0) {
+      kinds_.push_back({movers[id], *MoverGrid::create(*grid, movers[id])});
+      continue;
+    }
+    Kind& kind = kinds_.emplace_back(make_kind(grid, movers[id], tick));
+    kind.users = counts[id];
+    if (schedules.empty()) continue;
+    kind.schedule = schedules[id];
+    if (kind.schedule.due <= tick || kind.work != nullptr) continue;
+    kind.layer = nullptr;
+    kind.work = std::make_shared<Work>(Work{grid, kind.ground, LayerBuilder(kind.ground)});
+  }
 }
 
 void Movers::release(Id id) {

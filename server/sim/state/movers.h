@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "base/describe.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -29,6 +30,11 @@ class Movers {
 
     Tick due = 0;
     std::uint32_t chunks = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("due", self.due);
+      field("chunks", self.chunks);
+    }
   };
 
   /// The mover must be valid on this grid. Fails if there are too many.
@@ -38,8 +44,10 @@ class Movers {
   Movers on(const Grid& grid, std::span<const GridChange> changes) const;
   /// Does a tick's work on the layers.
   void begin_tick(const Grid& grid, Tick tick);
-  /// In place of what `share` chose, before the first tick.
-  void restore(Id id, const Schedule& schedule, const std::shared_ptr<const Grid>& grid, Tick tick);
+  /// Into one that is empty, with each mover at the id that it had. `users` has the id of each
+  /// body's mover. With no `schedules`, the layers are made as for new movers.
+  void restore(const std::shared_ptr<const Grid>& grid, std::span<const Mover> movers,
+               std::span<const Schedule> schedules, std::span<const Id> users, Tick tick);
 
   /// One more than the highest id. An id with no users keeps its last mover.
   std::size_t count() const { return kinds_.size(); }

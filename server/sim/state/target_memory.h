@@ -2,13 +2,16 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
 
 #include "base/cell.h"
+#include "base/describe.h"
 #include "base/hash.h"
 #include "base/ids.h"
+#include "brain/senses.h"
 
 namespace prowl {
 
@@ -21,8 +24,8 @@ struct TargetMemory {
   EntityId target{};
   Cell last_known;
   std::uint32_t known_at = 0;  ///< The low bits of the tick.
-  std::int32_t closest =
-      0;                    ///< The fewest steps that it has been from the target since that moved.
+  /// The fewest steps that it has been from the target since that moved.
+  std::int32_t closest = 0;
   std::uint32_t index = 0;  ///< Where the target was among the entities, as a hint.
   bool has_target = false;
   bool has_last_known = false;
@@ -38,6 +41,18 @@ struct TargetMemory {
     has_last_known = true;
   }
   void forget() { *this = {.ignores_targets = ignores_targets}; }
+
+  static void describe(auto& self, auto& field) {
+    field("target", self.target);
+    field("last_known", self.last_known, OnMap{self.has_target || self.has_last_known});
+    field("known_at", self.known_at);
+    field("closest", self.closest);
+    field("index", self.index);
+    field("has_target", self.has_target);
+    field("has_last_known", self.has_last_known);
+    field("sees_target", self.sees_target, Holds{self.has_target || !self.sees_target});
+    field("ignores_targets", self.ignores_targets);
+  }
 };
 
 /// A call for allies, which they hear in the next tick.
@@ -47,6 +62,14 @@ struct AllyCall {
   Cell cell;
   int radius = 0;
   TargetMemory about;
+
+  static void describe(auto& self, auto& field) {
+    field("caller", self.caller);
+    field("faction", self.faction);
+    field("cell", self.cell, OnMap{});
+    field("radius", self.radius, Between{0, kMaxSight});
+    field("target_memory", self.about);
+  }
 };
 
 /// Who has hit an NPC, since it last had no target.
@@ -57,9 +80,14 @@ class ThreatTable {
   struct Entry {
     EntityId attacker{};
     double threat = 0;
+
+    static void describe(auto& self, auto& field) {
+      field("attacker", self.attacker);
+      field("threat", self.threat, Between{0, HUGE_VAL});
+    }
   };
 
-  /// When it is full, the least grudge makes room.
+  /// When it is full, the entry with the least threat makes room.
   void add(EntityId attacker, double threat);
 
   /// The latest attacker is last.

@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "base/describe.h"
 #include "sim/navigation/navigator.h"
 #include "sim/spatial/occupancy.h"
 
@@ -27,6 +28,16 @@ struct BlockedState {
   /// The steps that it could not take when it last tried, and the best of them.
   Directions wishes;
   std::uint8_t first_wish = 0;
+
+  static void describe(auto& self, auto& field) {
+    field("claim", self.claim);
+    field("waited", self.waited);
+    field("setback", self.setback);
+    field("detour", self.detour);
+    field("detour_goal", self.detour_goal);
+    field("wishes", self.wishes.bits);
+    field("first_wish", self.first_wish, Between{0, kLatticeSteps.size() - 1});
+  }
 };
 
 /// A body's part in this tick.

@@ -312,16 +312,4 @@ void TileMotion::settle(std::size_t index, const MoveRequest& request) {
   }
 }
 
-std::uint64_t TileMotion::hash_of(std::size_t index) const {
-  const BlockedState blocked_state =
-      bodies_.move_flags[index].quiet ? BlockedState() : resolver_.blocked_states[index];
-  Digest digest;
-  digest.add((std::uint64_t{blocked_state.claim} << 32U) |
-             (std::uint64_t{blocked_state.waited} << 16U) | blocked_state.setback);
-  if (!blocked_state.wishes.empty())
-    digest.add((blocked_state.wishes.bits * std::uint64_t{8}) + blocked_state.first_wish);
-  if (blocked_state.detour != 0) digest.add(blocked_state.detour).add(blocked_state.detour_goal);
-  return digest.value();
-}
-
 }  // namespace prowl

@@ -39,8 +39,6 @@ class TileMotion {
   void let_doze(std::span<const MoveRequest> requests, ParallelFor& parallel);
   void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
 
-  std::uint64_t hash_of(std::size_t index) const;
-
  private:
   Choices choose(std::size_t index, std::span<const MoveRequest> requests);
   bool is_worth_a_detour(std::size_t index, Cell blocked,

@@ -5,8 +5,8 @@
 namespace prowl {
 
 /// Checks the saved layers, changes, searches and flow fields, once the bodies are in place, and
-/// takes up the first two. With `may_start_afresh` it drops them all, and has every path looked at
-/// again.
+/// restores the movers and the changes. With `may_start_afresh` it drops all four, and has every
+/// path looked at again.
 Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afresh);
 
 }  // namespace prowl

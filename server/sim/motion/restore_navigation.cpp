@@ -1,6 +1,6 @@
-#include "sim/motion/saved_navigation.h"
+#include "sim/motion/restore_navigation.h"
 
-#include "grid/distance.h"
+#include "sim/state/state_check.h"
 
 namespace prowl {
 namespace {
@@ -24,16 +24,12 @@ bool makes_sense(const PathScheduler::SavedSearch& search, const Bodies& bodies)
   const auto& [grid, start, aim] = search.question;
   const auto ground =
       earlier_ground(grid, bodies.movers.mover(bodies.mover[search.index]), *bodies.grid);
-  return ground && ground->fits(start) && grid->bounds().contains(aim.goal.anchor) &&
-         aim.need <= Aim::Need::reach && is_between(aim.goal.size, 1, kMaxMoverSize) &&
-         is_between(aim.near, 0, kMaxStepsApart);
+  return ground && ground->fits(start);
 }
 
 bool makes_sense(const FlowFields::Plan& plan, const Bodies& bodies) {
-  return earlier_ground(plan.grid, bodies.movers.mover(plan.mover), *bodies.grid) &&
-         plan.grid->bounds().contains(plan.goal) &&
-         is_between(plan.near, 0, FlowFields::kMaxRadius) &&
-         is_between(plan.radius, 0, FlowFields::kMaxRadius) && plan.began <= bodies.tick;
+  return plan.mover < bodies.movers.count() && bodies.movers.has_users(plan.mover) &&
+         earlier_ground(plan.grid, bodies.movers.mover(plan.mover), *bodies.grid);
 }
 
 bool makes_sense(std::span<const MapChange> changes, const Grid& grid) {
@@ -45,35 +41,31 @@ bool makes_sense(std::span<const MapChange> changes, const Grid& grid) {
 }
 
 void forget_navigation(SavedMotion& saved, const Grid& grid) {
-  saved.layers.assign(saved.movers.size(), {});
+  saved.layers.clear();
   saved.changes = {{grid.revision(), grid.bounds(), true}};
   saved.last_revision = 0;
-  saved.planner.searches.clear();
-  saved.flow_fields.clear();
+  saved.navigation.planner.searches.clear();
+  saved.navigation.flow_fields.clear();
 }
 
 }  // namespace
 
 Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afresh) {
   if (may_start_afresh) forget_navigation(saved, *bodies.grid);
-  if (saved.layers.size() != saved.movers.size() || !makes_sense(saved.changes, *bodies.grid) ||
-      saved.planner.searches.size() > PathScheduler::kMaxLongSearches ||
-      saved.flow_fields.size() > FlowFields::kMaxFlowFields) {
+  if ((!may_start_afresh && saved.layers.size() != saved.movers.size()) ||
+      !makes_sense(saved.changes, *bodies.grid) ||
+      saved.navigation.planner.searches.size() > PathScheduler::kMaxLongSearches ||
+      saved.navigation.flow_fields.size() > FlowFields::kMaxFlowFields) {
     return invalid("what it knows of its map makes no sense");
   }
-  // A restored world numbers its movers afresh, and has none that nobody uses.
-  std::vector<std::optional<Movers::Id>> ids(saved.movers.size());
-  for (std::size_t i = 0; i < bodies.count(); ++i) ids[saved.bodies[i].mover] = bodies.mover[i];
-  for (std::size_t i = 0; i < ids.size() && !may_start_afresh; ++i) {
-    if (ids[i]) bodies.movers.restore(*ids[i], saved.layers[i], bodies.grid, bodies.tick);
+  bodies.movers.restore(bodies.grid, saved.movers, saved.layers, bodies.mover, bodies.tick);
+  StateCheck check(bodies.grid->bounds(), bodies.tick, bodies.count());
+  for (const FlowFields::Saved& flow : saved.navigation.flow_fields) {
+    PROWL_TRY(check.of(flow).at("a flow field"));
+    if (!makes_sense(flow.plan, bodies)) return invalid("a flow field makes no sense");
   }
-  for (FlowFields::Saved& flow : saved.flow_fields) {
-    if (flow.plan.mover >= ids.size() || !ids[flow.plan.mover])
-      return invalid("a rally has no mover");
-    flow.plan.mover = *ids[flow.plan.mover];
-    if (!makes_sense(flow.plan, bodies)) return invalid("a rally makes no sense");
-  }
-  for (const PathScheduler::SavedSearch& search : saved.planner.searches) {
+  for (const PathScheduler::SavedSearch& search : saved.navigation.planner.searches) {
+    PROWL_TRY(check.of(search).at("a search"));
     if (!makes_sense(search, bodies)) return invalid("a search makes no sense");
   }
   for (auto& [index, corridor] : saved.corridors) {
@@ -81,11 +73,11 @@ Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afr
       return search.index == index;
     };
     if (corridor.wait == PathCorridor::Wait::searching &&
-        std::ranges::none_of(saved.planner.searches, is_own))
+        std::ranges::none_of(saved.navigation.planner.searches, is_own))
       corridor.wait = PathCorridor::Wait::none;
   }
 
-  saved.planner.credit = std::max(saved.planner.credit, -kMaxDebt);
+  saved.navigation.planner.credit = std::max(saved.navigation.planner.credit, -kMaxDebt);
   for (const MapChange& change : saved.changes) bodies.changes.add(change);
   bodies.last_revision = saved.last_revision;
   bodies.movers.begin_tick(*bodies.grid, bodies.tick);

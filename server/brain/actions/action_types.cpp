@@ -1,0 +1,43 @@
+#include <algorithm>
+#include <array>
+
+#include "brain/actions/action_type.h"
+
+namespace prowl {
+
+extern const ActionType kIdleAction, kChaseAction, kEvadeAction, kKeepDistanceAction, kWanderAction,
+    kPatrolAction, kGoToAction, kSearchAction, kReturnHomeAction, kDodgeAction, kWaitAction,
+    kActAction;
+
+std::span<const ActionType* const> action_types() {
+  static constexpr std::array kTypes = {&kIdleAction,         &kChaseAction,  &kEvadeAction,
+                                        &kKeepDistanceAction, &kWanderAction, &kPatrolAction,
+                                        &kGoToAction,         &kSearchAction, &kReturnHomeAction,
+                                        &kDodgeAction,        &kWaitAction,   &kActAction};
+  return kTypes;
+}
+
+const ActionType& idle_action() { return kIdleAction; }
+
+std::vector<ActionSetting> settings_of(const ActionType& type, Action& action, std::string& name) {
+  std::vector<ActionSetting> settings;
+  if (type.is_act) {
+    settings.push_back({.key = "name",
+                        .target = &name,
+                        .about = "What the game knows it by.",
+                        .is_required = true,
+                        .is_shorthand = true});
+  }
+  if (type.settings != nullptr)
+    std::ranges::move(type.settings(action), std::back_inserter(settings));
+  if (type.move != nullptr) {
+    settings.push_back({"chance", ActionSetting::Chance{&action.gait.chance},
+                        "Of taking each step, as 0.8 or 80%."});
+    settings.push_back({"speed", ActionSetting::Speed{&action.gait},
+                        "Cells per second, or a multiple such as 2x."});
+  }
+  if (!type.is_act) settings.push_back({"as", &name, "The action's name in frames."});
+  return settings;
+}
+
+}  // namespace prowl

@@ -1,0 +1,12 @@
+#include "brain/actions/action_type.h"
+
+namespace prowl {
+
+extern const ActionType kIdleAction = {
+    .name = "idle",
+    .about = "Stands still for ever.",
+    .reasons = {.running = "standing still"},
+    .never_ends = true,
+};
+
+}  // namespace prowl

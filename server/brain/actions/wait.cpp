@@ -1,0 +1,60 @@
+// `wait`, and `act`, which is a wait that the game hears of and may end.
+#include "brain/actions/action_type.h"
+
+namespace prowl {
+
+namespace {
+
+std::vector<ActionSetting> wait_settings(Action& action) {
+  return {{.key = "for",
+           .target = ActionSetting::Duration{&action.duration},
+           .is_required = true,
+           .is_shorthand = true}};
+}
+
+std::vector<ActionSetting> act_settings(Action& action) {
+  return {{"takes", ActionSetting::Duration{&action.duration},
+           "Without this, it lasts until the game reports its outcome."}};
+}
+
+void start_timer(const ActionRun& run) {
+  const Expression& duration = run.action.duration;
+  run.set_timer(
+      {run.scope.now(), duration.empty() ? Timer::kOpenEnded : run.scope.ticks(duration)});
+}
+
+Verdict wait_on(const ActionRun& run) {
+  const Timer timer = run.timer();
+  if (timer.length == Timer::kOpenEnded) return Verdict::running;
+  if (timer.length == Timer::kReportedFailure) return Verdict::failure;
+  return runs_unless(
+      timer.length == Timer::kReportedSuccess || run.scope.is_past(timer.started + timer.length),
+      Verdict::success);
+}
+
+}  // namespace
+
+extern const ActionType kWaitAction = {
+    .name = "wait",
+    .about = "Stands still for a time.",
+    .reasons = {.success = "it has waited", .running = "waiting"},
+    .settings = wait_settings,
+    .shown = &Action::duration,
+    .has_timer = true,
+    .start = start_timer,
+    .carry_on = wait_on,
+};
+
+extern const ActionType kActAction = {
+    .name = "act",
+    .about = "Tells the game of a named intent, such as `swipe`.",
+    .reasons = {"its act failed", "its act is done", "acting"},
+    .settings = act_settings,
+    .target = ActionType::TargetUse::names,
+    .is_act = true,
+    .has_timer = true,
+    .start = start_timer,
+    .carry_on = wait_on,
+};
+
+}  // namespace prowl

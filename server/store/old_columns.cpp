@@ -1,0 +1,52 @@
+#include "store/old_columns.h"
+
+#include <initializer_list>
+#include <string_view>
+
+namespace prowl {
+namespace {
+
+/// The first simulation version with today's names.
+constexpr std::uint32_t kRenamedIn = 3;
+
+/// A name that ends in a dot stands for all that begin so.
+struct Renaming {
+  std::string_view before;
+  std::string_view now;
+};
+
+void rename(stored::Table& table, std::initializer_list<Renaming> renamings) {
+  for (stored::Table::Column& column : *table.mutable_columns()) {
+    std::string& name = *column.mutable_name();
+    for (const auto& [before, now] : renamings) {
+      if (before.ends_with('.') ? !name.starts_with(before) : name != before) continue;
+      name.replace(0, before.size(), now);
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+void rename_old_columns(stored::Snapshot& snapshot) {
+  if (snapshot.simulation_version() >= kRenamedIn) return;
+  rename(*snapshot.mutable_entities(), {{"novelty", "dirty"},
+                                        {"attention.", "target_memory."},
+                                        {"wakefulness.", "sleep."},
+                                        {"target.", "senses.target."},
+                                        {"headway.", "senses.move_status."},
+                                        {"motive.", "move_request."}});
+  rename(*snapshot.mutable_bodies(), {{"stride.", "last_move."},
+                                      {"effects.held", "move_flags.held"},
+                                      {"effects.slowed", "move_flags.slowed"},
+                                      {"effects.pending", "move_flags.pending"},
+                                      {"effects.quiet", "move_flags.quiet"},
+                                      {"headway.", "move_status."},
+                                      {"news.", "dirty."},
+                                      {"errand.has_trip", "move_goal.has_corridor"},
+                                      {"errand.", "move_goal."},
+                                      {"jostle.", "blocked."}});
+  rename(*snapshot.mutable_calls(), {{"attention.", "target_memory."}});
+}
+
+}  // namespace prowl
