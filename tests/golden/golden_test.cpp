@@ -45,12 +45,12 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0x7988a1ee24b9691a},  {"archers", 0x2524c351cc0755a0},
-      {"assault", 0x3b63cf1abba7adac},   {"chase", 0xe34ed30fa2c0bd81},
-      {"commander", 0xcea7946bdb70c188}, {"guards", 0x4a24a06266addf0e},
-      {"hexes", 0x84a4d64ae5247b2e},     {"horde", 0x521f332669cbf378},
-      {"lion", 0xc65d086731ad584d},      {"village", 0xef3e5383740a9308},
-      {"villagers", 0xedf7d89cb1992aa4}, {"wolves", 0x763ad82bcf8267bb},
+      {"aircraft", 0x31bd863903040f9f},  {"archers", 0x78a8af38c3c17d5f},
+      {"assault", 0x3e3c7e59699dbdc1},   {"chase", 0xdc28dda7569e9f78},
+      {"commander", 0xe3c27746fb67adaa}, {"guards", 0x4e817d493e831228},
+      {"hexes", 0x843bc590a2087765},     {"horde", 0xe8aeedaa9aaf4765},
+      {"lion", 0x38c8c9cfa7b6b42e},      {"village", 0x9274d4fcb89e010f},
+      {"villagers", 0x95c0eda4b9d7ed58}, {"wolves", 0x8a5d8cce66ffd40d},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -64,9 +64,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x3e13766254a3afb0, 0x256211da330d20e4,
-                                             0x040ca60a4c667179, 0x2828f9553f434f96,
-                                             0xc424ee11b889cfb6, 0xe770491d56a24100};
+  const std::vector<std::uint64_t> golden = {0x50e73ba8e9b0827a, 0x8d9c0c81da3dbd51,
+                                             0xcd1839277b03b764, 0xce886188bc01412b,
+                                             0x962253f8e44f579a, 0xb00672acd6a0fef4};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

@@ -51,5 +51,25 @@ TEST(Snapshots, SearchesAndFieldsThatAreHalfDoneGoOnOnTheirOwnRevisions) {
   EXPECT_GT(with_both, 0);
 }
 
+TEST(Snapshots, ALayerThatALargeEditLeftToBeRepairedComesInTheSameTick) {
+  SerialFor serial;
+  constexpr EntityId kOgre{1};
+  GridSpec open{.bounds = {{}, 640, 640}};
+  open.cells.resize(open.bounds.area());
+  World original(std::make_shared<Grid>(must(Grid::create(open))), {.tick_rate = 10});
+  load_source(original, {"idler.yaml", "name: idler\nbehavior: idle"});
+  must(original.apply(Spawn{.id = kOgre, .brain = "idler", .speed = 10, .mover = {.size = 2}}));
+  for (int tick = 0; tick < 3; ++tick) original.tick(serial);
+
+  must(original.apply(GridEdit{.paints = {{{{8, 0}, 600, 600}, "wall"}}}));
+  must(original.apply(Order{kOgre, OrderKind::move, {630, 0}}));
+  ASSERT_GT(original.snapshot().motion.layers.at(0).due, original.current_tick() + 1);
+  World copy = must(restore_bytes(to_bytes(original.snapshot())));
+  for (int tick = 0; tick < 10; ++tick) {
+    ASSERT_EQ(text_of(copy.tick(serial)), text_of(original.tick(serial))) << tick;
+  }
+  EXPECT_GE(original.cells().at(0).y, 7);  // it has set out round the wall
+}
+
 }  // namespace
 }  // namespace prowl

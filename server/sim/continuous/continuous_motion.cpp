@@ -38,6 +38,17 @@ void ContinuousMotion::add(const BodySpec& spec) {
   const double half_turns = spec.turn_rate.value_or(0) / 180 / bodies_.settings.tick_rate;
   if (half_turns < 1) round_body.turn = static_cast<float>(half_turns * std::numbers::pi);
   bodies_.facing.back() = unit(bodies_.facing.back());
+  blocks_.add(bodies_.cell.back());
+}
+
+void ContinuousMotion::remove(std::size_t index) {
+  swap_out(round_bodies_, index);
+  blocks_.remove(index);
+}
+
+void ContinuousMotion::restore(RoundBodies round_bodies) {
+  round_bodies_ = std::move(round_bodies);
+  for (const Cell cell : bodies_.cell) blocks_.add(cell);
 }
 
 void ContinuousMotion::forget_way(std::size_t index) {
@@ -100,6 +111,7 @@ void ContinuousMotion::move(std::span<const MoveRequest> requests, ParallelFor& 
       advance(i, requests[i]);
     puller_.report(i, requests[i], avoidance_);
   });
+  for (std::size_t i = 0; i < requests.size(); ++i) note_cell(i);
 }
 
 void ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {

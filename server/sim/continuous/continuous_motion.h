@@ -7,6 +7,7 @@
 #include "sim/continuous/round_body.h"
 #include "sim/continuous/string_puller.h"
 #include "sim/hazards/dodging.h"
+#include "sim/spatial/block_lists.h"
 
 namespace prowl {
 
@@ -23,16 +24,19 @@ class ContinuousMotion {
       : bodies_(bodies),
         navigator_(navigator),
         dodging_(dodging),
-        puller_(bodies, round_bodies_, navigator) {}
+        puller_(bodies, round_bodies_, navigator),
+        blocks_(bodies.grid->bounds()) {}
 
   // Between ticks, after the same change to the bodies.
 
   void add(const BodySpec& spec);
-  void remove(std::size_t index) { swap_out(round_bodies_, index); }
+  void remove(std::size_t index);
+  /// After any other change of its cell.
+  void note_cell(std::size_t index) { blocks_.move(index, bodies_.cell[index]); }
   /// The body was put somewhere.
   void forget_way(std::size_t index);
   /// One for each body.
-  void restore(RoundBodies round_bodies) { round_bodies_ = std::move(round_bodies); }
+  void restore(RoundBodies round_bodies);
 
   // In a tick.
 
@@ -43,6 +47,7 @@ class ContinuousMotion {
   // At any time.
 
   const RoundBodies& round_bodies() const { return round_bodies_; }
+  const BlockLists& blocks() const { return blocks_; }
   const StringPuller& puller() const { return puller_; }
   /// As it is moving now.
   Dodger dodger(std::size_t i) const;
@@ -86,6 +91,7 @@ class ContinuousMotion {
   Dodging& dodging_;
   RoundBodies round_bodies_;
   StringPuller puller_;
+  BlockLists blocks_;
   // For this tick only.
   LocalAvoidance avoidance_;
   std::vector<std::uint8_t> is_in_the_open_;

@@ -82,25 +82,20 @@ void Motion::remove(std::size_t index) {
   if (parts_->continuous) parts_->continuous->remove(index);
 }
 
-// Only a world of tiles knows who is on a cell.
 std::vector<std::uint32_t> Motion::Parts::bodies_at(std::span<const GridChange> changes) const {
-  std::vector<std::uint32_t> found;
-  if (changes.empty()) return found;
   std::int64_t cells = 0;
-  Rect whole = changes[0].area;
-  for (const GridChange& change : changes) {
-    cells += change.area.area();
-    whole = hull(whole, change.area);
-  }
-  if (!tiles || std::cmp_greater(cells, bodies.count())) {
-    whole = grown(whole, layer_margin(bodies.grid->topology(), bodies.movers.largest_size()));
-    for (std::uint32_t i = 0; i < bodies.count(); ++i) {
-      if (whole.contains(bodies.cell[i])) found.push_back(i);
-    }
+  for (const GridChange& change : changes) cells += change.area.area();
+  std::vector<std::uint32_t> found;
+  if (std::cmp_greater(cells, bodies.count())) {  // then a look at every body costs less
+    found.resize(bodies.count());
+    std::iota(found.begin(), found.end(), 0);
     return found;
   }
-  for (const GridChange& change : changes)
-    change.area.for_each([&](Cell cell) { tiles->list_holders(cell, found); });
+  const int margin = layer_margin(bodies.grid->topology(), bodies.movers.largest_size());
+  for (const GridChange& change : changes) {
+    if (continuous) continuous->blocks().list_near(grown(change.area, margin), found);
+    if (tiles) change.area.for_each([&](Cell cell) { tiles->list_holders(cell, found); });
+  }
   std::ranges::sort(found);
   found.erase(std::ranges::unique(found).begin(), found.end());
   return found;
@@ -110,7 +105,7 @@ std::vector<std::uint32_t> Motion::Parts::bodies_at(std::span<const GridChange> 
 Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   Bodies& bodies = parts_->bodies;
   const std::vector<GridChange> changes = edited->changes_since(*bodies.grid);
-  Movers movers = bodies.movers.on(*edited, changes);
+  Movers movers = bodies.movers.on(edited, changes, bodies.tick);
   std::vector<std::pair<std::size_t, Cell>> evicted;  // and from where
   for (const std::size_t i : parts_->bodies_at(changes)) {
     const MoverGrid& after = movers.ground(bodies.mover[i]);

@@ -17,7 +17,7 @@ std::vector<std::uint32_t> holders_under(const TileMotion& tiles, const MoverGri
   return holders;
 }
 
-std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const RoundBodies& round_bodies,
+std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const ContinuousMotion& motion,
                                         std::size_t index, Cell cell, Vec2 position) {
   const auto leads_there = [&](const LinkStep& link) { return link.to == cell; };
   const bool is_by_link =
@@ -26,8 +26,11 @@ std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const RoundBodies&
   const Vec2 from = is_by_link ? to : centre_of(bodies, index);
   const int reach = static_cast<int>(2 * kMaxRadius) + bodies.movers.largest_size() + 1;
   const Rect near = grown(hull({cell_under(from)}, {cell_under(to)}), reach);
+  const RoundBodies& round_bodies = motion.round_bodies();
+  std::vector<std::uint32_t> others;
+  motion.blocks().list_near(near, others);
   std::vector<std::uint32_t> met;
-  for (std::uint32_t i = 0; i < bodies.count(); ++i) {
+  for (const std::uint32_t i : others) {
     if (!near.contains(bodies.cell[i]) || i == index) continue;
     const Vec2 away = from - centre_of(bodies, i);
     const double share = nearest_share(away, to - from);
@@ -42,8 +45,7 @@ std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const RoundBodies&
 std::vector<std::uint32_t> Motion::bodies_in_way(std::size_t index, Cell cell,
                                                  Vec2 position) const {
   const Bodies& bodies = parts_->bodies;
-  if (parts_->continuous)
-    return discs_in_way(bodies, parts_->continuous->round_bodies(), index, cell, position);
+  if (parts_->continuous) return discs_in_way(bodies, *parts_->continuous, index, cell, position);
   const auto under_it = holders_under(*parts_->tiles, bodies.ground(index), bodies.cell[index]);
   auto met = holders_under(*parts_->tiles, bodies.ground(index), cell);
   std::erase_if(met, [&](std::uint32_t i) { return std::ranges::count(under_it, i) > 0; });

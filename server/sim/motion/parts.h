@@ -27,7 +27,7 @@ struct Motion::Parts {
     };
   }
 
-  /// In order, those that stand on or beside a change.
+  /// In order, all that stand on or beside a change, and perhaps others.
   std::vector<std::uint32_t> bodies_at(std::span<const GridChange> changes) const;
 
   /// Changes a body's cell, and nothing else of it.
@@ -35,6 +35,7 @@ struct Motion::Parts {
     if (tiles) tiles->lift(index);
     bodies.cell[index] = cell;
     if (tiles) tiles->set_down(index);
+    if (continuous) continuous->note_cell(index);
   }
 
   void displace(std::size_t index, const Spot& spot) {

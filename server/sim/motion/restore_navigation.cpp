@@ -21,7 +21,7 @@ std::optional<MoverGrid> earlier_ground(const std::shared_ptr<const Grid>& grid,
 
 bool makes_sense(const PathScheduler::SavedSearch& search, const Bodies& bodies) {
   if (search.index >= bodies.count()) return false;
-  const auto& [grid, start, aim] = search.question;
+  const auto& [grid, start, aim, has_layer] = search.question;
   const auto ground =
       earlier_ground(grid, bodies.movers.mover(bodies.mover[search.index]), *bodies.grid);
   return ground && ground->fits(start);

@@ -182,6 +182,9 @@ void FlowFields::restore(const Saved& saved, const MoverGrid& mover,
 std::size_t FlowFields::bytes() const {
   std::size_t bytes = 0;
   for (const Field& field : fields_) bytes += field.chase.bytes();
+  for (const FlowField& flow : live_) {
+    bytes += bodies_.movers.bytes_of_earlier(*flow.plan.grid, flow.plan.mover, flow.layer.get());
+  }
   return bytes;
 }
 

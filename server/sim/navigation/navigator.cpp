@@ -122,7 +122,9 @@ void Navigator::restore(std::span<const MoveGoal> move_goals,
   parts_->field_sharing.flankers = std::move(shared.flankers);
   parts_->planner.restore(shared.planner);
   for (const FlowFields::Saved& flow : shared.flow_fields) {
-    auto [ground, layer] = mover_on(*flow.plan.grid, parts_->bodies.movers, flow.plan.mover);
+    const Movers& movers = parts_->bodies.movers;
+    const bool has_layer = movers.schedule(flow.plan.mover).due != Movers::Schedule::kNever;
+    auto [ground, layer] = mover_on(*flow.plan.grid, movers.mover(flow.plan.mover), has_layer);
     parts_->flow_fields.restore(flow, ground, std::move(layer));
   }
 }

@@ -4,11 +4,10 @@
 
 namespace prowl {
 
-std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Movers& movers,
-                                                            Movers::Id id) {
-  const MoverGrid ground = *MoverGrid::create(grid, movers.mover(id));
-  if (ground.is_on_foot() || movers.schedule(id).due == Movers::Schedule::kNever)
-    return {ground, nullptr};
+std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Mover& mover,
+                                                            bool has_layer) {
+  const MoverGrid ground = *MoverGrid::create(grid, mover);
+  if (ground.is_on_foot() || !has_layer) return {ground, nullptr};
   auto layer = std::make_shared<const Layer>(LayerBuilder(ground).finish(ground));
   return {ground.with(*layer), layer};
 }
@@ -34,8 +33,9 @@ void PathScheduler::serve(PathFollower& follower) {
 
   if (spare_ == nullptr) spare_ = std::make_unique<SlicedSearch>();
   SlicedSearch& search = *spare_;
-  search.begin({bodies_.grid, bodies_.cell[index], follower.aim()}, bodies_.ground(index),
-               bodies_.movers.layer(mover));
+  search.begin(
+      {bodies_.grid, bodies_.cell[index], follower.aim(), bodies_.movers.layer(mover) != nullptr},
+      bodies_.ground(index), bodies_.movers.layer(mover));
   credit_ -= search.run(kSlice);
   cursor_ = index + 1;
   if (is_in_crowd)
@@ -114,7 +114,8 @@ void PathScheduler::restore(const Saved& saved) {
   credit_ = saved.credit;
   cursor_ = saved.cursor;
   for (const auto& [index, question, expansions] : saved.searches) {
-    auto [ground, layer] = mover_on(*question.grid, bodies_.movers, bodies_.mover[index]);
+    auto [ground, layer] =
+        mover_on(*question.grid, bodies_.movers.mover(bodies_.mover[index]), question.has_layer);
     SlicedSearch& search =
         *long_.emplace_back(LongSearch{index, std::make_unique<SlicedSearch>()}).search;
     search.begin(question, ground, std::move(layer));
@@ -124,7 +125,10 @@ void PathScheduler::restore(const Saved& saved) {
 
 std::size_t PathScheduler::bytes() const {
   std::size_t bytes = spare_ != nullptr ? spare_->bytes() : 0;
-  for (const LongSearch& entry : long_) bytes += entry.search->bytes();
+  for (const auto& [index, search] : long_) {
+    bytes += search->bytes() + bodies_.movers.bytes_of_earlier(
+                                   *search->question().grid, bodies_.mover[index], search->layer());
+  }
   return bytes;
 }
 

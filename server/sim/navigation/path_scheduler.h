@@ -79,7 +79,7 @@ class PathScheduler {
 };
 
 /// Gives a body's mover on an earlier revision, and what keeps its layer alive.
-std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Movers& movers,
-                                                            Movers::Id id);
+std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Mover& mover,
+                                                            bool has_layer);
 
 }  // namespace prowl

@@ -23,11 +23,13 @@ class SlicedSearch {
     std::shared_ptr<const Grid> grid;
     Cell start;  ///< The mover must fit there.
     Aim aim;
+    bool has_layer = true;  ///< With none, the search takes other steps to an equally good route.
 
     static void describe(auto& self, auto& field) {
       field("revision", self.grid);
       field("start", self.start, OnMap{});
       field("", self.aim);
+      field("has_layer", self.has_layer);
     }
   };
 
@@ -45,6 +47,7 @@ class SlicedSearch {
   void end();
 
   const Question& question() const { return question_; }
+  const Layer* layer() const { return layer_.get(); }
   bool is_over() const { return halt_ != Halt::budget; }
   std::uint64_t expansions() const { return ends_.empty() ? 0 : search_.expansions(); }
   std::int64_t work() const { return 1 + (meter_.steps() / kStepsPerWork); }

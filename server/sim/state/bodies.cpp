@@ -41,7 +41,7 @@ void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at) {
 }
 
 void Bodies::remove(std::size_t i) {
-  movers.release(mover[i]);
+  movers.release(mover[i], grid, tick);
   for_each_array(*this, [i](auto& array) { swap_out(array, i); });
 }
 

@@ -21,6 +21,17 @@ struct Movers::Work {
   LayerBuilder builder;
 };
 
+Tick Movers::due_after(std::uint64_t chunks, Tick tick) const {
+  std::uint64_t sum = 0;
+  std::uint64_t most = 0;
+  for (const Kind& kind : kinds_) {
+    if (kind.schedule.due <= tick || kind.schedule.due == Schedule::kNever) continue;
+    sum += kind.schedule.chunks;
+    most = std::max(most, (kind.schedule.due - tick) * kChunksPerTick);
+  }
+  return tick + ((std::min(sum, most) + chunks + kChunksPerTick - 1) / kChunksPerTick);
+}
+
 Movers::Kind Movers::make_kind(const std::shared_ptr<const Grid>& grid, const Mover& mover,
                                Tick tick) const {
   Kind made{mover, *MoverGrid::create(*grid, mover)};
@@ -30,16 +41,10 @@ Movers::Kind Movers::make_kind(const std::shared_ptr<const Grid>& grid, const Mo
   }
   made.work = std::make_shared<Work>(Work{grid, made.ground, LayerBuilder(made.ground)});
   const auto chunks = static_cast<std::uint32_t>(made.work->builder.chunks_left());
-  std::uint64_t owed = chunks;
   std::uint64_t all = chunks;
-  for (const Kind& kind : kinds_) {
-    all += kind.schedule.chunks;
-    if (kind.schedule.due <= tick || kind.schedule.chunks == 0) continue;
-    owed +=
-        std::min<std::uint64_t>(kind.schedule.chunks, (kind.schedule.due - tick) * kChunksPerTick);
-  }
-  made.schedule = {tick + ((owed + kChunksPerTick - 1) / kChunksPerTick), chunks};
-  if (all > kMaxChunks) made.schedule = {Schedule::kNever};
+  for (const Kind& kind : kinds_) all += kind.schedule.chunks;
+  made.schedule =
+      all > kMaxChunks ? Schedule{Schedule::kNever} : Schedule{due_after(chunks, tick), chunks};
   return made;
 }
 
@@ -82,21 +87,43 @@ void Movers::restore(const std::shared_ptr<const Grid>& grid, std::span<const Mo
   }
 }
 
-void Movers::release(Id id) {
+void Movers::release(Id id, const std::shared_ptr<const Grid>& grid, Tick tick) {
   Kind& kind = kinds_[id];
-  if (--kind.users == 0) kind = {kind.mover, *MoverGrid::create(kind.ground.grid(), kind.mover)};
+  if (--kind.users > 0) return;
+  const bool makes_room = kind.schedule.chunks > 0;
+  kind = {kind.mover, *MoverGrid::create(*grid, kind.mover)};
+  for (Kind& other : kinds_) {
+    if (!makes_room || other.schedule.due != Schedule::kNever) continue;
+    const std::size_t users = other.users;
+    other = make_kind(grid, other.mover, tick);
+    other.users = users;
+  }
 }
 
 // An edit removes no terrain, so every mover stays valid.
-Movers Movers::on(const Grid& grid, std::span<const GridChange> changes) const {
+Movers Movers::on(const std::shared_ptr<const Grid>& grid, std::span<const GridChange> changes,
+                  Tick tick) const {
   Movers moved = *this;
+  std::size_t room = kChunksPerEdit;
   for (Kind& kind : moved.kinds_) {
-    MoverGrid ground = *MoverGrid::create(grid, kind.mover);
+    MoverGrid ground = *MoverGrid::create(*grid, kind.mover);
     if (ground.cheapest_steps() != kind.ground.cheapest_steps() ||
-        grid.link_steps().empty() != kind.ground.grid().link_steps().empty()) {
+        grid->link_steps().empty() != kind.ground.grid().link_steps().empty()) {
       ++moved.epoch_;
     }
-    if (kind.layer != nullptr) kind.layer = repaired(ground, *kind.layer, changes);
+    if (kind.layer != nullptr && ground.is_on_foot()) {
+      kind.layer = std::make_shared<Layer>(grid->layer());
+    } else if (kind.layer != nullptr) {
+      LayerBuilder repair(ground, *kind.layer, changes);
+      if (repair.chunks_left() <= room) {
+        room -= repair.chunks_left();
+        kind.layer = std::make_shared<Layer>(std::move(repair).finish(ground));
+      } else {
+        kind.layer = nullptr;
+        kind.schedule.due = moved.due_after(repair.chunks_left(), tick);
+        kind.work = std::make_shared<Work>(Work{grid, ground, std::move(repair)});
+      }
+    }
     kind.ground = kind.layer != nullptr ? ground.with(*kind.layer) : std::move(ground);
   }
   return moved;
@@ -140,6 +167,14 @@ std::size_t Movers::bytes() const {
   for (const Kind& kind : kinds_) {
     if (kind.layer != nullptr) chunks += kind.layer->chunks_apart_from(kind.ground.grid().layer());
   }
+  return chunks * Layer::kBytesPerChunk;
+}
+
+std::size_t Movers::bytes_of_earlier(const Grid& grid, Id id, const Layer* layer) const {
+  const Kind& now = kinds_[id];
+  std::size_t chunks = grid.layer().chunks_apart_from(now.ground.grid().layer());
+  if (layer != nullptr)
+    chunks += layer->chunks_apart_from(now.layer != nullptr ? *now.layer : grid.layer());
   return chunks * Layer::kBytesPerChunk;
 }
 

@@ -13,15 +13,17 @@ inline constexpr std::size_t kMaxMovers = 256;
 
 /// The distinct movers of a world, each with the grid as it finds it.
 ///
-/// A new one's layer is made over the next ticks, so many chunks in each. The tick in which it
-/// comes into use is fixed beforehand, so that it does not matter how much of it a restored world
-/// has.
+/// A new one's layer is made over the next ticks, so many chunks in each, and so is the repair of
+/// one after a large edit. The tick in which it comes into use is fixed beforehand, so that it does
+/// not matter how much of it a restored world has.
 class Movers {
  public:
   using Id = std::uint8_t;
 
-  static constexpr std::uint32_t kChunksPerTick = 128;
-  /// Of all the layers together. A mover that comes after that has none.
+  static constexpr std::uint32_t kChunksPerTick = 64;
+  /// Of all the layers together, how many an edit repairs at once.
+  static constexpr std::uint32_t kChunksPerEdit = 48;
+  /// Of all the layers together. A mover that comes after that has none until there is room.
   static constexpr std::uint32_t kMaxChunks = 8'192;
 
   /// When a layer comes into use, and what it was taken to cost.
@@ -39,9 +41,10 @@ class Movers {
 
   /// The mover must be valid on this grid. Fails if there are too many.
   Result<Id> share(const std::shared_ptr<const Grid>& grid, const Mover& mover, Tick tick);
-  void release(Id id);
+  void release(Id id, const std::shared_ptr<const Grid>& grid, Tick tick);
   /// The same movers on the next revision.
-  Movers on(const Grid& grid, std::span<const GridChange> changes) const;
+  Movers on(const std::shared_ptr<const Grid>& grid, std::span<const GridChange> changes,
+            Tick tick) const;
   /// Does a tick's work on the layers.
   void begin_tick(const Grid& grid, Tick tick);
   /// Into one that is empty, with each mover at the id that it had. `users` has the id of each
@@ -72,6 +75,9 @@ class Movers {
   /// Keeps the layer of its ground alive, if that is not the grid's own.
   const std::shared_ptr<const Layer>& layer(Id id) const { return kinds_[id].layer; }
   std::size_t bytes() const;
+  /// What an earlier revision keeps alive that this one does not, with a mover's layer on it if
+  /// any.
+  std::size_t bytes_of_earlier(const Grid& grid, Id id, const Layer* layer) const;
 
   /// Changes when something does that every field rests on, wherever it lies.
   std::uint64_t epoch() const { return epoch_; }
@@ -87,6 +93,8 @@ class Movers {
     std::shared_ptr<Work> work;  // until its layer is in use
   };
 
+  /// When so many more chunks will be done, after those that are owed already.
+  Tick due_after(std::uint64_t chunks, Tick tick) const;
   Kind make_kind(const std::shared_ptr<const Grid>& grid, const Mover& mover, Tick tick) const;
 
   std::vector<Kind> kinds_;
