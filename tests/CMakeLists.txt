@@ -71,7 +71,7 @@ if(PROWL_TRANSPORT)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(web serving PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
 
-  prowl_bench(soak soak_load USES prowl_cpp)
+  prowl_bench(soak soak_gateway soak_load soak_squads USES prowl_cpp)
   prowl_optimize(1 soak)
   add_dependencies(soak prowl)
   add_test(NAME soak COMMAND soak WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

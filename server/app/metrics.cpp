@@ -64,7 +64,8 @@ class Readings final : public prometheus::Collectable {
     constexpr MetricType kCounter = MetricType::Counter;
 
     const auto [worlds, npcs, players, navigation_bytes] = runtime_.counts();
-    const Capacity& capacity = runtime_.capacity();
+    const MemoryUse use = runtime_.memory_use();
+    Capacity& capacity = runtime_.capacity();
     add(kGauge, "prowl_worlds", "Worlds", worlds);
     add(kGauge, "prowl_npcs", "NPCs in all worlds", npcs);
     add(kGauge, "prowl_players", "Players in all worlds", players);
@@ -76,6 +77,11 @@ class Readings final : public prometheus::Collectable {
         runtime_.index_bytes());
     add(kGauge, "prowl_navigation_bytes", "What the NPCs' layers, fields, paths and searches take",
         navigation_bytes);
+    add(kGauge, "prowl_frame_bytes", "What the deltas and keyframes that worlds keep take",
+        use.frames);
+    add(kGauge, "prowl_event_bytes", "What the events that worlds keep take", use.events);
+    add(kGauge, "prowl_reader_bytes", "What the large frames on their way to subscribers take",
+        capacity.held_frames().bytes());
 
     const StorageStats storage = runtime_.storage_stats();
     add(kCounter, "prowl_storage_commits_total", "Group commits", storage.commits);
@@ -161,6 +167,10 @@ class PrometheusMetrics final : public Metrics {
     refusals_[static_cast<std::size_t>(limit)]->Increment();
   }
 
+  void note_shedding(Shedding what, std::size_t bytes) override {
+    shed_bytes_[static_cast<std::size_t>(what)]->Increment(static_cast<double>(bytes));
+  }
+
   void note_call(std::string_view method, int code) override {
     calls_.Add({{"method", std::string(method)}, {"code", std::string(kCodeNames.at(code))}})
         .Increment();
@@ -215,6 +225,9 @@ class PrometheusMetrics final : public Metrics {
       counter("prowl_resyncs_total", "Keyframes in place of a delta"), "reason", kResyncNames);
   std::vector<Counter*> refusals_ =
       one_each(counter("prowl_refusals_total", "Refusals at a limit"), "limit", kLimitNames);
+  std::vector<Counter*> shed_bytes_ =
+      one_each(counter("prowl_shed_bytes_total", "Memory given up to stay within max_memory"),
+               "what", kSheddingNames);
   Family<Counter>& calls_ = counter("prowl_calls_total", "Calls that have ended");
 };
 

@@ -36,6 +36,11 @@ inline constexpr std::array<std::string_view, 11> kLimitNames = {"max_worlds",
                                                                  "max_queued_commands",
                                                                  "max_memory"};
 
+/// What a server gives up when memory is short, in that order.
+enum class Shedding : std::uint8_t { frames, layers, readers };
+
+inline constexpr std::array<std::string_view, 3> kSheddingNames = {"frames", "layers", "readers"};
+
 enum class QueryKind : std::uint8_t { path, grid };
 
 inline constexpr std::array<std::string_view, 2> kQueryKindNames = {"path", "grid"};
@@ -61,6 +66,7 @@ class Monitor {
   virtual void note_subscribers(int /*change*/) {}
   virtual void note_delivery(KeyframeReason /*reason*/) {}
   virtual void note_refusal(Limit /*limit*/) {}
+  virtual void note_shedding(Shedding /*what*/, std::size_t /*bytes*/) {}
 };
 
 }  // namespace prowl

@@ -12,6 +12,8 @@
 namespace prowl {
 namespace {
 
+constexpr std::chrono::milliseconds kMemoryWatchPause{100};
+
 int thread_count(const RuntimeOptions& options) {
   if (options.workers > 0) return options.workers;
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
@@ -53,7 +55,7 @@ void trim_warnings(std::vector<std::string>& warnings) {
 
 Runtime::Runtime(const RuntimeOptions& options)
     : options_(options),
-      capacity_(options),
+      capacity_(options, caches()),
       indexer_(std::make_unique<Indexer>(options, capacity_)),
       deliveries_(thread_count(options)),
       ticks_(thread_count(options), {.has_slow_lane = true, .name = "prowl-tick"}),
@@ -62,12 +64,14 @@ Runtime::Runtime(const RuntimeOptions& options)
       lease_(std::make_shared<Lease>(options.is_node ? TimePoint::min() : TimePoint::max())) {
   if (options.store != nullptr)
     storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
+  memory_watch_.emplace(kMemoryWatchPause, [this] { capacity_.shed_if_tight(); });
 }
 
 Runtime::~Runtime() { std::ignore = stop(); }
 
 Status Runtime::stop() {
   if (std::exchange(has_stopped_, true)) return {};
+  memory_watch_.reset();
   queries_.join();
   {
     const std::scoped_lock changing(change_mutex_);

@@ -16,6 +16,7 @@
 #include "runtime/persistence/storage.h"
 #include "runtime/temporary_worlds.h"
 #include "runtime/threads/executors.h"
+#include "runtime/threads/repeater.h"
 
 namespace prowl {
 
@@ -123,6 +124,8 @@ class Runtime {
   StorageStats storage_stats() const;
   /// What the worlds' path indexes take.
   std::size_t index_bytes() const;
+  /// It looks at every world.
+  MemoryUse memory_use() const;
 
   /// For path queries, and for reading maps and brains.
   Pool& queries() { return queries_; }
@@ -184,6 +187,10 @@ class Runtime {
   void drop_if(const std::function<bool(const std::string& id, const Entry& entry)>& is_lost,
                const Error& reason);
 
+  // Counting and shedding their caches: shedding.cpp.
+  std::vector<std::shared_ptr<HostedWorld>> running_worlds() const;
+  Caches caches();
+
   RuntimeOptions options_;
   Capacity capacity_;
   std::unique_ptr<Indexer> indexer_;
@@ -205,6 +212,8 @@ class Runtime {
   mutable std::mutex mutex_;
   std::map<std::string, Entry> worlds_;
   std::shared_ptr<Lease> lease_;
+
+  std::optional<Repeater> memory_watch_;
 };
 
 }  // namespace prowl

@@ -10,7 +10,9 @@
 #include <unistd.h>
 
 #include "base/text.h"
+#include "bench/soak_gateway.h"
 #include "bench/soak_load.h"
+#include "bench/soak_squads.h"
 #include "support/program.h"
 #include "support/results.h"
 
@@ -87,20 +89,26 @@ bool report(std::span<const Gauge> gauges, bool has_settled) {
 bool soak(std::int64_t seconds) {
   const ScratchFolder scratch;
   const std::string data = scratch.path("data");
-  Program server({"serve", "--listen", "127.0.0.1:0", "--workers", "2", "--data", data});
+  Program server({"serve", "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0", "--workers", "2",
+                  "--data", data});
   const fs::path process = fmt::format("/proc/{}", server.pid());
   std::array gauges = {Gauge{"Resident memory, median (MiB)", true, 0.5, 2},
                        Gauge{"Data folder, peak (MiB)", true, 1, 1},
                        Gauge{"Open files, median", false, 0.5, 10},
                        Gauge{"Threads, median", true, 0.5, 10}};
   {
-    SoakLoad load(server.await("listening on "));
+    const std::string address = server.await("listening on ");
+    SoakLoad load(address);
+    SoakSquads squads(address);
+    SoakGateway gateway(address, std::stoi(server.await("gateway are at http://127.0.0.1:")));
     const auto start = Steady::now();
     // It counts rounds, so a slow machine takes longer over the same work.
     for (std::int64_t round = 0; round < seconds * kRoundsPerSecond; ++round) {
       std::this_thread::sleep_until(start +
                                     std::chrono::milliseconds(round * 1000 / kRoundsPerSecond));
       load.play_round();
+      squads.play_round();
+      gateway.play_round();
       server.catch_up();
       gauges[0].samples.push_back(resident_mib(process));
       gauges[1].samples.push_back(folder_mib(data));
@@ -112,8 +120,8 @@ bool soak(std::int64_t seconds) {
                  gauges[1].samples.back());
     }
     const std::chrono::duration<double> taken = Steady::now() - start;
-    fmt::print("{:.0f} s, with {:.0f} s of the server's CPU: {}\n\n", taken.count(),
-               cpu_seconds(server.pid()), load.summary());
+    fmt::print("{:.0f} s, with {:.0f} s of the server's CPU: {}; {}; {}\n\n", taken.count(),
+               cpu_seconds(server.pid()), load.summary(), squads.summary(), gateway.summary());
   }
   const bool is_flat = report(gauges, seconds >= kSettledSeconds);
   // Under AddressSanitizer, this is also where a leak shows.

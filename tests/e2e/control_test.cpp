@@ -89,6 +89,23 @@ TEST_F(Control, AnOrderOverridesTheBrainUntilItIsReleased) {
   EXPECT_EQ(action(), "doze");
 }
 
+TEST_F(Control, ASignalToAnNpcUnderAnOrderWaitsForItsRelease) {
+  start(R"(
+events: [alarm]
+behavior:
+  machine:
+    states:
+      calm: {do: {idle: {as: doze}}, transitions: {on: alarm, to: roused}}
+      roused: {do: {idle: {as: watch}}})");
+  send("order {id: 1 hold {}}");
+  send("signal {id: 1 event: 'alarm'}");
+  tick(3);
+  EXPECT_EQ(action(), "hold");
+  send("order {id: 1 release {}}");
+  tick(2);
+  EXPECT_EQ(action(), "watch");
+}
+
 TEST_F(Control, TheGameOverrulesABodyAndAFrameSaysWhetherItKnows) {
   start("behavior: chase");
   tick(2);

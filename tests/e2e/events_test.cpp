@@ -78,6 +78,16 @@ class Blows : public testing::Test {
     return last;
   }
 
+  Follower leave_a_fight_at_tick_2() {
+    fight(5);
+    Follower follower(address);
+    follower.read();
+    step(2);
+    catch_up(follower);
+    follower.disconnect();
+    return follower;
+  }
+
   Follower resume(const Follower& follower) const { return Follower(address, follower.replica); }
 
   ScratchFolder folder;
@@ -103,12 +113,7 @@ TEST_F(Blows, AReaderThatStallsForAMinuteGetsThemAllInSeveralParts) {
 }
 
 TEST_F(Blows, ACleanRestartKeepsTheEpochAndEveryOne) {
-  fight(5);
-  Follower follower(address);
-  follower.read();
-  step(2);
-  catch_up(follower);
-  follower.disconnect();
+  const Follower follower = leave_a_fight_at_tick_2();
   for (int i = 0; i < 2; ++i) {
     step(9);
     stop(SIGTERM);
@@ -124,12 +129,7 @@ TEST_F(Blows, ACleanRestartKeepsTheEpochAndEveryOne) {
 }
 
 TEST_F(Blows, PastTheWindowTheLostTicksAreNamedAndEachStartStillEnds) {
-  fight(5);
-  Follower follower(address);
-  follower.read();
-  step(2);
-  catch_up(follower);
-  follower.disconnect();
+  const Follower follower = leave_a_fight_at_tick_2();
   step(100, "inputs {remove {id: 2}}");
   Follower back = resume(follower);
   catch_up(back);
@@ -146,12 +146,7 @@ TEST_F(Blows, PastTheWindowTheLostTicksAreNamedAndEachStartStillEnds) {
 }
 
 TEST_F(Blows, AfterACrashTheLostTicksAreNamedAndEachStartHasOneEnd) {
-  fight(5);
-  Follower follower(address);
-  follower.read();
-  step(2);
-  catch_up(follower);
-  follower.disconnect();
+  const Follower follower = leave_a_fight_at_tick_2();
   step(8, "inputs {remove {id: 2}}");
   stop(SIGKILL);
   start();

@@ -38,19 +38,21 @@ HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
                          Capacity& capacity, Indexer& indexer, std::shared_ptr<Lease> lease)
     : epoch_(handover.epoch),
       lease_(std::move(lease)),
-      first_grid_(state.world.grid()),
+      bounds_(state.world.grid()->bounds()),
       pool_(ticks),
       capacity_(capacity),
       strand_(ticks),
       events_(std::make_shared<EventLog>(std::move(handover), state.world.current_tick())),
       areas_(std::make_shared<AreaFeed>(deliveries, history_ticks, events_)),
-      state_(std::move(state)),
+      layers_(std::make_shared<WorldLayers>(indexer)),
       history_(history_ticks),
-      views_(std::make_shared<WorldLayers>(indexer)),
-      info_{std::move(id), epoch_, state_.clock, state_.paused} {
+      state_(std::move(state)),
+      views_(layers_),
+      info_{std::move(id), epoch_, state_.clock, state_.paused},
+      first_grid_(world_.grid()) {
   info_.cues = world_.cue_count();
   info_.settings = world_.settings();
-  info_.bounds = first_grid_->bounds();
+  info_.bounds = bounds_;
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
   info_.places = world_.places()->size();
@@ -174,7 +176,7 @@ void HostedWorld::answer(Reply<T> reply, bool waits, Work work) {
 }
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
-  const std::size_t growth = growth_of(command, first_grid_->bounds());
+  const std::size_t growth = growth_of(command, bounds_);
   on_strand(std::move(reply), growth,
             [this, command = std::move(command), key = std::move(key),
              screen = std::move(screen)](Reply<Outcome> done) mutable {
@@ -185,7 +187,7 @@ void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, 
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  const std::size_t growth = growth_of(command.inputs, first_grid_->bounds());
+  const std::size_t growth = growth_of(command.inputs, bounds_);
   on_strand(std::move(reply), growth,
             [this, command = std::move(command)](Reply<Stepped> done) mutable {
               answer(std::move(done), true, [&] { return perform(std::move(command)); });
@@ -359,12 +361,13 @@ FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
   state_.note(ticked);
   log_events(ticked);
   const auto frame = state_.publish(ticked);
-  history_.push(frame, capacity_.is_memory_tight());
+  const bool is_memory_tight = capacity_.is_memory_tight();
+  history_.push(frame, is_memory_tight);
   views_.note_upheaval();
   publish_state();
   if (timing) timing->published = std::chrono::system_clock::now();
   frame->timing = timing;
-  areas_->push(frame, world_.grid());
+  areas_->push(frame, world_.grid(), is_memory_tight);
   for (const auto& [reader, reply] : std::exchange(waiting_, {})) reply(Delivery::of(frame));
   return frame;
 }
@@ -376,13 +379,15 @@ SavedWorld HostedWorld::save() const {
 }
 
 FramePtr HostedWorld::current_keyframe() {
-  if (keyframe_ == nullptr) keyframe_ = state_.publish(world_.keyframe());
-  return keyframe_;
+  if (FramePtr kept = history_.keyframe()) return kept;
+  FramePtr made = state_.publish(world_.keyframe());
+  history_.set_keyframe(made);
+  return made;
 }
 
 // Call it after every change to the world.
 void HostedWorld::publish_state() {
-  keyframe_ = nullptr;
+  history_.set_keyframe(nullptr);
   auto view = views_.view(world_);
   const Grid& grid = *world_.grid();
   const std::scoped_lock lock(mutex_);

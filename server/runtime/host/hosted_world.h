@@ -51,6 +51,13 @@ struct WorldInfo {
   std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
 };
 
+/// What worlds keep beside their state and their queries' layers, in bytes.
+struct MemoryUse {
+  std::size_t frames = 0;       ///< Deltas and keyframes, and the past of the areas' index.
+  std::size_t first_grids = 0;  ///< The maps as they were before any edit.
+  std::size_t events = 0;
+};
+
 struct Stepped {
   Outcome outcome;
   FramePtr frame;
@@ -111,6 +118,12 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   /// Drops the reply that a reader is waiting on, uncalled.
   void forget(const void* reader);
 
+  MemoryUse memory_use() const;
+  /// These two give about how many bytes they let go of. Readers then get keyframes sooner, and
+  /// queries take longer. No event is lost, and no tick runs otherwise.
+  std::size_t shed_frames();
+  std::size_t shed_layers();
+
  private:
   template <class T, class Work>
   void on_strand(Reply<T> reply, std::size_t growth, Work work);
@@ -137,27 +150,26 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   FramePtr current_keyframe();
   void publish_state();
   Outcome stamped(Outcome outcome) const;
+  std::size_t first_grid_bytes() const;
 
   const std::string epoch_;
   const std::shared_ptr<Lease> lease_;
-
-  // Held so that other worlds made from the same map can share it, even after edits here.
-  const std::shared_ptr<const Grid> first_grid_;
+  const Rect bounds_;
   Pool& pool_;
   Capacity& capacity_;
   QueueLength queued_ = 0;
   Strand strand_;
   const std::shared_ptr<EventLog> events_;
   std::shared_ptr<AreaFeed> areas_;
+  const std::shared_ptr<WorldLayers> layers_;
+  History history_;
 
   // The strand's own.
   WorldState state_;
   World& world_ = state_.world;
-  History history_;
   ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
   std::uint64_t late_ticks_ = 0;
-  FramePtr keyframe_;  // shared by all who need one, until the world changes
   std::map<const void*, Reply<Delivery>> waiting_;
   std::optional<LogWriter> log_writer_;
   std::uint64_t entries_ = 0;  // that have been logged
@@ -170,6 +182,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   mutable std::mutex mutex_;
   WorldInfo info_;
   std::shared_ptr<const WorldView> view_;
+  // Held so that other worlds made from the same map can share it, even after edits here.
+  std::shared_ptr<const Grid> first_grid_;
 };
 
 }  // namespace prowl

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/streaming/history.h"
+
 namespace prowl {
 namespace {
 
@@ -28,17 +30,31 @@ void AreaFeed::start(FramePtr keyframe, bool differs) {
   });
 }
 
-void AreaFeed::push(const FramePtr& frame, const std::shared_ptr<const Grid>& grid) {
+void AreaFeed::push(const FramePtr& frame, const std::shared_ptr<const Grid>& grid,
+                    bool is_memory_tight) {
   if (!is_fed_) return;
   if (unindexed_ >= kMaxUnindexed) {
     is_fed_ = false;
     return on_strand([this] { drop_index(); });
   }
   ++unindexed_;
-  on_strand([this, frame, grid] {
+  on_strand([this, frame, grid, is_memory_tight] {
     --unindexed_;
     if (index_) take(frame, grid);
+    trim_past(is_memory_tight);
   });
+}
+
+std::size_t AreaFeed::shed() {
+  const std::size_t past = past_bytes_;
+  if (past <= History::kMaxBytesWhenTight) return 0;
+  on_strand([this] { trim_past(true); });
+  return past - History::kMaxBytesWhenTight;
+}
+
+void AreaFeed::trim_past(bool is_memory_tight) {
+  if (index_ && is_memory_tight) index_->trim_to(History::kMaxBytesWhenTight);
+  past_bytes_ = index_ ? index_->past_bytes() : 0;
 }
 
 void AreaFeed::close(Error reason) {
@@ -96,6 +112,7 @@ void AreaFeed::drop_index() {
   if (!index_) return;
   is_fed_ = false;
   index_.reset();
+  past_bytes_ = 0;
   map_.reset();
   acts_ = {};
   if (!waiting_.empty()) need_index();

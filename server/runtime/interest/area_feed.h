@@ -40,8 +40,13 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   /// With `differs`, readers that resume at the keyframe's tick may hold another state of it.
   void start(FramePtr keyframe, bool differs);
   /// Takes each tick's frame and grid. It costs nothing while there is no index.
-  void push(const FramePtr& frame, const std::shared_ptr<const Grid>& grid);
+  void push(const FramePtr& frame, const std::shared_ptr<const Grid>& grid, bool is_memory_tight);
   void close(Error reason);
+
+  /// What the index keeps of earlier ticks.
+  std::size_t bytes() const { return past_bytes_; }
+  /// Has that cut down soon, as `History::shed` does, and gives about how much will go.
+  std::size_t shed();
 
   // These are as in `HostedWorld`.
 
@@ -55,6 +60,7 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
 
   void take(const FramePtr& frame, const std::shared_ptr<const Grid>& grid);
   void take_grid(const std::shared_ptr<const Grid>& grid);
+  void trim_past(bool is_memory_tight);
   void drop_index();
   void need_index();
   void serve_waiting();
@@ -70,6 +76,7 @@ class AreaFeed : public std::enable_shared_from_this<AreaFeed> {
   Strand strand_;
   std::atomic<bool> is_fed_ = false;
   std::atomic<int> unindexed_ = 0;  // frames on their way to the strand
+  std::atomic<std::size_t> past_bytes_ = 0;
 
   // The strand's own.
   std::optional<SectorIndex> index_;

@@ -45,7 +45,11 @@ void SectorIndex::push(const FramePtr& delta, const std::shared_ptr<const Grid>&
   entry.bytes += std::span(entry.origins).size_bytes();
   bytes_ += entry.bytes;
   entries_.push_back(std::move(entry));
-  while (entries_.size() > 1 && (entries_.size() > max_ticks_ || bytes_ > kMaxBytes)) {
+  trim_to(kMaxBytes);
+}
+
+void SectorIndex::trim_to(std::size_t max_bytes) {
+  while (entries_.size() > 1 && (entries_.size() > max_ticks_ || bytes_ > max_bytes)) {
     bytes_ -= entries_.front().bytes;
     entries_.pop_front();
   }

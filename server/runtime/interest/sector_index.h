@@ -20,6 +20,10 @@ class SectorIndex {
   /// Takes the delta that follows the latest frame. It costs as much as the sectors that changed.
   /// `grid` may be null if the delta has no edits.
   void push(const FramePtr& delta, const std::shared_ptr<const Grid>& grid = nullptr);
+  /// Forgets the oldest frames until the rest take no more than this. The latest always stays.
+  void trim_to(std::size_t max_bytes);
+  /// Of the frames before the latest.
+  std::size_t past_bytes() const { return bytes_ - entries_.back().bytes; }
 
   const std::shared_ptr<const SectorFrame>& latest() const { return entries_.back().frame; }
   /// Null if the delta of that tick is gone, yet to come, or from before the keyframe.

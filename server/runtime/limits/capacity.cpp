@@ -26,7 +26,7 @@ bool take_turn(std::atomic<std::chrono::steady_clock::time_point>& next,
 
 }  // namespace
 
-Capacity::Capacity(const RuntimeOptions& options)
+Capacity::Capacity(const RuntimeOptions& options, Caches caches)
     : monitor_(options.monitor != nullptr ? options.monitor : &nobody_),
       limits_{options.max_worlds,
               options.max_cells,
@@ -38,7 +38,8 @@ Capacity::Capacity(const RuntimeOptions& options)
               options.max_batch_work,
               options.max_queued_queries,
               options.max_queued_commands,
-              options.max_memory > 0 ? options.max_memory : usable_bytes()} {}
+              options.max_memory > 0 ? options.max_memory : usable_bytes()},
+      shedder_(std::move(caches), held_frames_, *monitor_) {}
 
 Error Capacity::refuse(Limit limit, std::string_view what) const {
   monitor_->note_refusal(limit);
@@ -71,9 +72,11 @@ Result<Reservation> Capacity::admit_world(std::size_t cells, std::size_t entitie
 Result<Reservation> Capacity::reserve(std::size_t bytes) { return set_aside(bytes, tight_bytes()); }
 Result<Reservation> Capacity::borrow(std::size_t bytes) { return set_aside(bytes, full_bytes()); }
 
-Reservation Capacity::try_reserve(std::size_t bytes) {
-  const auto [reservation, used] = promise(bytes);
-  return used + bytes <= tight_bytes() ? reservation : nullptr;
+Reservation Capacity::reserve_for_cache(std::size_t bytes) {
+  const std::size_t promised = reserved_ + (reserved_for_caches_ += bytes);
+  Reservation reservation(this, [bytes](Capacity* self) { self->reserved_for_caches_ -= bytes; });
+  if (measure(promised) + promised > tight_bytes()) return nullptr;
+  return reservation;
 }
 
 /// Also gives what is in use or promised to others.
@@ -85,6 +88,8 @@ std::pair<Reservation, std::size_t> Capacity::promise(std::size_t bytes) {
 
 Result<Reservation> Capacity::set_aside(std::size_t bytes, std::size_t ceiling) {
   if (bytes == 0) return Reservation();
+  if (const auto [reservation, used] = promise(bytes); used + bytes <= ceiling) return reservation;
+  shedder_.make_room(reserved_ + bytes, ceiling);
   const auto [reservation, used] = promise(bytes);
   if (used + bytes <= ceiling) return reservation;
   return refuse(Limit::memory,
@@ -120,7 +125,9 @@ void Capacity::note_freed_world(std::size_t cells, std::size_t entities) {
 bool Capacity::is_memory_tight() { return recent_bytes() > tight_bytes(); }
 
 Status Capacity::check_memory() {
-  const std::size_t used = recent_bytes();
+  if (!is_memory_full()) return {};
+  shedder_.make_room(0, full_bytes());
+  const std::size_t used = measure(0);
   if (used <= full_bytes()) return {};
   return refuse(Limit::memory, fmt::format("the server takes {} of its {} MiB", mebibytes(used),
                                            mebibytes(of(Limit::memory))));

@@ -7,6 +7,7 @@
 
 #include "base/result.h"
 #include "runtime/limits/held_frames.h"
+#include "runtime/limits/shedder.h"
 #include "runtime/monitor.h"
 #include "runtime/options.h"
 
@@ -24,10 +25,11 @@ using QueueLength = std::atomic<std::size_t>;
 ///
 /// Memory is the whole process's resident size. Worlds may be added to until it is *tight*, at
 /// three quarters of `max_memory`. The rest is for running them and answering calls, and at nine
-/// tenths large requests, long searches and long queues are refused too.
+/// tenths large requests, long searches and long queues are refused too. Before any such refusal
+/// the `Shedder` has its turn, and the caller waits for that.
 class Capacity {
  public:
-  explicit Capacity(const RuntimeOptions& options);
+  Capacity(const RuntimeOptions& options, Caches caches);
 
   std::size_t of(Limit limit) const { return limits_[static_cast<std::size_t>(limit)]; }
   Monitor& monitor() const { return *monitor_; }
@@ -44,8 +46,9 @@ class Capacity {
   Result<Reservation> admit_world(std::size_t cells, std::size_t entities, std::size_t bytes);
   /// For work that will keep about `bytes` more in a world. None is always granted.
   Result<Reservation> reserve(std::size_t bytes);
-  /// The same for work that nobody waits for. Null if there is no room, which is no refusal.
-  Reservation try_reserve(std::size_t bytes);
+  /// The same for a cache. Null if there is no room, which is no refusal. It sheds nothing, and
+  /// other work is admitted as if it had not been made.
+  Reservation reserve_for_cache(std::size_t bytes);
   /// For `bytes` that are needed only while a call lasts.
   Result<Reservation> borrow(std::size_t bytes);
   /// For a call to the query pool.
@@ -55,6 +58,8 @@ class Capacity {
 
   /// Its budget is an eighth of `max_memory`.
   HeldFrames& held_frames() { return held_frames_; }
+  /// Call it now and then, since running worlds grow without asking.
+  void shed_if_tight() { shedder_.make_room(0, tight_bytes()); }
   /// Call it once a world is gone. When enough have, their memory goes back to the system.
   void note_freed_world(std::size_t cells, std::size_t entities);
 
@@ -82,9 +87,11 @@ class Capacity {
   Monitor* monitor_;
   std::array<std::size_t, kLimitNames.size()> limits_;
   HeldFrames held_frames_{of(Limit::memory) / 8};
+  Shedder shedder_;
   std::atomic<std::size_t> freed_ = 0;
   QueueLength queries_ = 0;
   std::atomic<std::size_t> reserved_ = 0;
+  std::atomic<std::size_t> reserved_for_caches_ = 0;
   std::atomic<std::size_t> resident_ = 0;
   std::atomic<Moment> next_measurement_;
   std::atomic<Moment> next_return_;

@@ -7,12 +7,7 @@ namespace prowl {
 
 HeldFrames::Hold HeldFrames::hold(std::vector<Block> blocks, Task cut_off, TimePoint now) {
   const std::scoped_lock lock(mutex_);
-  for (Reader& reader : readers_) {
-    if (bytes_ <= budget_) break;
-    if (!reader.cut_off || now - reader.active_at < kPatience) continue;
-    release(reader);
-    std::exchange(reader.cut_off, nullptr)();
-  }
+  cut_down_to(budget_, now);
   const auto is_held = [this](const Block& block) { return counts_.contains(block.address); };
   if (bytes_ > 2 * budget_ && !std::ranges::all_of(blocks, is_held)) return nullptr;
 
@@ -31,6 +26,27 @@ HeldFrames::Hold HeldFrames::hold(std::vector<Block> blocks, Task cut_off, TimeP
 void HeldFrames::note_progress(const Hold& hold, TimePoint now) {
   const std::scoped_lock lock(mutex_);
   static_cast<Reader*>(hold.get())->active_at = now;
+}
+
+std::size_t HeldFrames::cut_off_stalled(TimePoint now) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t before = bytes_;
+  cut_down_to(0, now);
+  return before - bytes_;
+}
+
+std::size_t HeldFrames::bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return bytes_;
+}
+
+void HeldFrames::cut_down_to(std::size_t most, TimePoint now) {
+  for (Reader& reader : readers_) {
+    if (bytes_ <= most) break;
+    if (!reader.cut_off || now - reader.active_at < kPatience) continue;
+    release(reader);
+    std::exchange(reader.cut_off, nullptr)();
+  }
 }
 
 void HeldFrames::release(Reader& reader) {

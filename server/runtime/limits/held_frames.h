@@ -30,11 +30,14 @@ class HeldFrames {
   explicit HeldFrames(std::size_t budget) : budget_(budget) {}
 
   /// `cut_off` must be brief, and see to it that the hold is dropped. It is called at most once,
-  /// from another reader's `hold`; without one the reader is never cut off. A null result means
-  /// that the others leave no room.
+  /// on any thread; without one the reader is never cut off. A null result means that the others
+  /// leave no room.
   Hold hold(std::vector<Block> blocks, Task cut_off, TimePoint now);
   /// Notes that the reader has taken a message.
   void note_progress(const Hold& hold, TimePoint now);
+  /// Cuts off every reader that has stalled, whatever the budget. Gives the bytes that this frees.
+  std::size_t cut_off_stalled(TimePoint now);
+  std::size_t bytes() const;
 
  private:
   struct Reader {
@@ -48,10 +51,11 @@ class HeldFrames {
     std::size_t bytes = 0;  // as first told, since a block that was sent may lose its address
   };
 
+  void cut_down_to(std::size_t most, TimePoint now);
   void release(Reader& reader);
 
   const std::size_t budget_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::list<Reader> readers_;
   std::map<const void*, Count> counts_;
   std::size_t bytes_ = 0;

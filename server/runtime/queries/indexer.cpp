@@ -33,8 +33,9 @@ Indexer::~Indexer() {
 }
 
 Reservation Indexer::make_room(std::size_t more) {
-  return bytes() + more > capacity_.of(Limit::memory) / kPartOfMemory ? nullptr
-                                                                      : capacity_.try_reserve(more);
+  return bytes() + more > capacity_.of(Limit::memory) / kPartOfMemory
+             ? nullptr
+             : capacity_.reserve_for_cache(more);
 }
 
 Indexer::IndexPtr Indexer::find(const Grid& grid, const Mover& mover) {
@@ -71,9 +72,10 @@ Indexer::IndexPtr Indexer::build(const std::shared_ptr<const MoverLayer>& layer,
   if (room == nullptr) return nullptr;
 
   const auto began = thread_cpu_time();
-  const auto is_unwanted = [&] { return is_stopping_ || world.expired(); };
+  bool is_unwanted = false;
   const auto watch = [&](std::int64_t) -> Result<std::int64_t> {
-    if (is_unwanted() || thread_cpu_time() - began > options_.max_index_time)
+    is_unwanted = is_stopping_ || world.expired() || capacity_.is_memory_tight();
+    if (is_unwanted || thread_cpu_time() - began > options_.max_index_time)
       return Error{Code::cancelled};
     return kStepsBetweenChecks;
   };
@@ -89,7 +91,7 @@ Indexer::IndexPtr Indexer::build(const std::shared_ptr<const MoverLayer>& layer,
   }
   const bool is_built = made->kind() != PathIndex::Kind::nothing;
   capacity_.monitor().note_index(is_built, thread_cpu_time() - began);
-  if (!is_built && is_unwanted()) return nullptr;
+  if (!is_built && is_unwanted) return nullptr;
 
   IndexPtr index = counted(std::move(made));
   const std::scoped_lock lock(mutex_);

@@ -50,7 +50,8 @@ class Indexer {
   /// Has a world's `attend` called on the thread, no sooner than then.
   void call_on(std::weak_ptr<WorldLayers> world, TimePoint when);
   void serve_next();
-  /// Null if the server has no room for it now. One that is past its own budget holds nothing.
+  /// Null if the server has no room for it, at first or later. One that is past its own budget
+  /// holds nothing.
   IndexPtr build(const std::shared_ptr<const MoverLayer>& layer,
                  const std::weak_ptr<WorldLayers>& world);
 

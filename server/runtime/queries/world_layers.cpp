@@ -37,6 +37,22 @@ void WorldLayers::note_grid(const std::shared_ptr<const Grid>& grid) {
   edited_ = TimePoint::clock::now();
 }
 
+std::size_t WorldLayers::shed() {
+  std::vector<Entry> dropped;  // freed outside the lock
+  std::size_t bytes = 0;
+  const std::scoped_lock lock(mutex_);
+  for (Entry& entry : entries_) {
+    if (entry.prepared != nullptr) bytes += entry.prepared->layer->bytes();
+    // A build that was given up on is not tried again until the map changes.
+    if (entry.index != nullptr && entry.index->kind() != PathIndex::Kind::nothing) {
+      bytes += entry.index->bytes();
+      entry.served_in = era_ - 1;
+    }
+    dropped.push_back(std::exchange(entry, {.mover = entry.mover, .served_in = entry.served_in}));
+  }
+  return bytes;
+}
+
 void WorldLayers::call_at(TimePoint when) {
   if (call_ && *call_ <= when) return;
   call_ = when;

@@ -30,6 +30,8 @@ class WorldLayers : public std::enable_shared_from_this<WorldLayers> {
   /// Takes any revision of the world's grid.
   Result<Path> find_path(Pathfinder& pathfinder, const std::shared_ptr<const Grid>& grid,
                          const PathQuery& query);
+  /// Drops every layer and index, and gives their bytes. Queries make them again if there is room.
+  std::size_t shed();
 
  private:
   friend class Indexer;

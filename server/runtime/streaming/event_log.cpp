@@ -121,6 +121,11 @@ std::uint64_t EventLog::inputs_at_tick() const {
   return inputs_at_tick_;
 }
 
+std::size_t EventLog::bytes() const {
+  const std::scoped_lock lock(mutex_);
+  return bytes_;
+}
+
 Handover EventLog::save() const {
   const std::scoped_lock lock(mutex_);
   Handover handover{

@@ -35,6 +35,7 @@ class EventLog {
   Recap recap(const Cursor& cursor, Tick tick, const Around* around = nullptr) const;
   /// How many inputs the latest frame included.
   std::uint64_t inputs_at_tick() const;
+  std::size_t bytes() const;
   Handover save() const;
 
  private:
