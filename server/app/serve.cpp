@@ -13,6 +13,7 @@
 #include "base/text.h"
 #include "rpc/server.h"
 #include "runtime/limits/descriptors.h"
+#include "runtime/limits/process_memory.h"
 #include "runtime/runtime.h"
 #include "runtime/threads/repeater.h"
 #include "store/sqlite_store.h"
@@ -75,6 +76,7 @@ void stop_serving(Server& server, Gateway* gateway, double grace_seconds) {
 Status serve(const Config& config) {
   set_up_log(config.log_level, config.log_format);
   allow_all_file_descriptors();
+  use_small_thread_stacks();
   std::latch stopping(1);
   const StopSignal signal([&] { stopping.count_down(); });
 

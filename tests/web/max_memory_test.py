@@ -1,7 +1,10 @@
 """How a server keeps within max_memory: what it sheds and in which order, and what it frees."""
 
 import base64
+import itertools
+import random
 import re
+import resource
 import socket
 import time
 from collections.abc import Callable
@@ -21,13 +24,20 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def resident_mib(server: Server) -> float:
+def resident_mib(server: Server, key: str = "VmRSS") -> float:
     status = Path(f"/proc/{server.process.pid}/status").read_text()
-    return int(re.findall(r"VmRSS:\s+(\d+)", status)[0]) / 1024
+    return int(re.findall(rf"{key}:\s+(\d+)", status)[0]) / 1024
+
+
+def cap_memory(server: Server, mib: int) -> None:
+    """It allows for the stacks of the threads that gRPC adds on a machine with many cores."""
+    threads = len(list(Path(f"/proc/{server.process.pid}/task").iterdir()))
+    cap = (mib + 2 * max(0, threads - 32)) << 20
+    resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
 
 
 def square(side: int, first_cells: bytes = b"") -> dict[str, Any]:
-    """In `first_cells`, 1 is a wall. The rest is floor."""
+    """In `first_cells`, 1 is a wall and 3 is ground that costs 2. The rest is floor."""
     cells = base64.b64encode(first_cells.ljust(side * side, b"\0")).decode()
     return {"bounds": {"width": side, "height": side}, "cells": cells}
 
@@ -110,6 +120,7 @@ def test_frames_go_first_then_layers_then_stalled_readers_and_only_then_is_work_
 ) -> None:
     flags = "--max-memory 256MiB --metrics 127.0.0.1:0 --workers 2 --query-niceness 0"
     server, roomy = serve(*flags.split(), "--keepalive-time", "10min"), serve()
+    cap_memory(server, 320)
     create_field(server, SIDE, 0)
     stalled = stall(server)
     has_stalled_at = time.monotonic() + 1.5
@@ -153,6 +164,36 @@ def test_frames_go_first_then_layers_then_stalled_readers_and_only_then_is_work_
 
     server.call("WorldService/DeleteWorld")
     until(lambda: cross(server, "maze")["algorithm"] == "ALGORITHM_INDEX")
+
+
+def test_orders_are_refused_before_their_fields_pass_the_limit(serve: Serve) -> None:
+    server = serve("--max-memory", "128MiB", "--workers", "2")
+    swamp = square(1024, bytes(random.Random(1).choices((0, 3), k=1024 * 1024)))
+    spawns = [{"id": i, "brain": "bat", "cell": {"y": 2 * i}} for i in range(512)]
+    worlds = [str(number) for number in range(8)]
+    for world in worlds:
+        request = {"grid": swamp, "clock": "CLOCK_STEPPED", "brains": [BAT], "spawns": spawns}
+        server.call("WorldService/CreateWorld", worldId=world, **request)
+
+    for squad, world in itertools.product(range(8), worlds):
+        ids = range(64 * squad, 64 * squad + 64)
+        orders = [{"order": {"id": i, "moveTo": {"x": 500, "y": 128 * squad}}} for i in ids]
+        status, reply = server.ask("WorldService/SendInputs", {"worldId": world, "inputs": orders})
+        if status != 200:
+            break
+        for _ in range(3):
+            server.call("FrameService/Step", worldId=world)
+    assert resident_mib(server, "VmHWM") < 128
+    assert reply["message"].endswith("(max_memory)")
+    server.call("FrameService/Step", worldId="0", inputs=[{"order": {"id": 1, "release": {}}}])
+
+
+@pytest.mark.parametrize("opening", ["[", "{a: ", "- ", "? "])
+def test_a_threads_stack_has_room_for_the_deepest_document(server: Server, opening: str) -> None:
+    status, _ = server.ask(
+        "WorldService/LoadBrain", {"worldId": "w", "brain": {"text": opening * 50_000}}
+    )
+    assert status == 400
 
 
 def test_a_deleted_world_gives_its_memory_back(serve: Serve) -> None:

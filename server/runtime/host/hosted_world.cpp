@@ -176,6 +176,11 @@ void HostedWorld::answer(Reply<T> reply, bool waits, Work work) {
 }
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
+  if (const auto* inputs = std::get_if<Inputs>(&command)) {
+    if (const Status room = check_room_for_orders(*inputs, capacity_); !room) {
+      return reply(room.error());
+    }
+  }
   const std::size_t growth = growth_of(command, bounds_);
   on_strand(std::move(reply), growth,
             [this, command = std::move(command), key = std::move(key),
@@ -187,6 +192,9 @@ void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, 
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
+  if (const Status room = check_room_for_orders(command.inputs, capacity_); !room) {
+    return reply(room.error());
+  }
   const std::size_t growth = growth_of(command.inputs, bounds_);
   on_strand(std::move(reply), growth,
             [this, command = std::move(command)](Reply<Stepped> done) mutable {

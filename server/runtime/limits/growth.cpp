@@ -4,7 +4,6 @@
 #include <span>
 
 #include "grid/chunks.h"
-#include "runtime/limits/capacity.h"
 
 namespace prowl {
 namespace {
@@ -48,6 +47,14 @@ std::size_t growth_of(const Command& command, const Rect& bounds) {
   }
   // A brain has been compiled by now, and so is measured. It still must not come in for nothing.
   return std::holds_alternative<LoadBrain>(command) ? kBytesPerBrain : 0;
+}
+
+Status check_room_for_orders(const Inputs& inputs, Capacity& capacity) {
+  const bool sends_someone = std::ranges::any_of(inputs, [](const Input& input) {
+    const auto* order = std::get_if<Order>(&input);
+    return order != nullptr && order->kind != OrderKind::hold && order->kind != OrderKind::release;
+  });
+  return sends_someone ? capacity.check_memory() : Status();
 }
 
 }  // namespace prowl

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <malloc.h>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace prowl {
@@ -51,6 +52,17 @@ std::size_t usable_bytes(const std::filesystem::path& root) {
 void return_free_memory() {
 #ifdef __GLIBC__
   malloc_trim(0);
+#endif
+}
+
+// AddressSanitizer makes each call take several times as much stack.
+void use_small_thread_stacks() {
+#ifndef __SANITIZE_ADDRESS__
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{2} << 20U);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
 #endif
 }
 
