@@ -25,8 +25,8 @@ using QueueLength = std::atomic<std::size_t>;
 ///
 /// Memory is the whole process's resident size. Worlds may be added to until it is *tight*, at
 /// three quarters of `max_memory`. The rest is for running them and answering calls, and at nine
-/// tenths large requests, long searches and long queues are refused too. Before any such refusal
-/// the `Shedder` has its turn, and the caller waits for that.
+/// tenths large requests, orders, long searches and long queues are refused too. Before any such
+/// refusal the `Shedder` has its turn, and the caller waits for that.
 class Capacity {
  public:
   Capacity(const RuntimeOptions& options, Caches caches);
