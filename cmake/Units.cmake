@@ -53,3 +53,11 @@ function(prowl_optimize level)
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
   endforeach()
 endfunction()
+
+# prowl_optimize_checked(<target>...) has a build with sanitizers inline the code in which its tests
+# spend most of their time.
+function(prowl_optimize_checked)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Debug>:-O1>)
+  endforeach()
+endfunction()
