@@ -126,6 +126,7 @@ World with_rare_parts(const World& world) {
   motion.dodge_states.assign(
       motion.bodies.size(),
       {.bound_for = point, .pace = 1, .barrier = {{point, cell}}, .waypoint = cell});
+  for (MoveFlags& flags : motion.bodies.move_flags) flags.pending = true;
   for (MoveStatus& status : motion.bodies.move_status) status.hopeless = other;
   for (Senses& senses : snapshot.entities.senses) senses.move_status.hopeless = other;
   motion.cornering.push_back({1, {.cell = cell, .distance = 5}});

@@ -10,7 +10,7 @@
 namespace prowl {
 namespace {
 
-TEST(Trips, ALargeBodyLearnsFromItsRegionsThatItCannotPass) {
+TEST(PathCorridors, ALargeBodyLearnsFromItsRegionsThatItCannotPass) {
   Yard yard(must(swamp(200).edited({.paints = {{{{100, 1}, 1, 199}, "wall"}}})),
             {.tick_rate = 10, .path_budget = 10});
   const auto ogre = yard.go_to(yard.add({5, 5}, Driver::brain, {.size = 2}), {190, 190});
@@ -22,7 +22,7 @@ TEST(Trips, ALargeBodyLearnsFromItsRegionsThatItCannotPass) {
   EXPECT_NE(yard.progress(ogre), Progress::unreachable);
 }
 
-TEST(Trips, ALongSearchHoldsNobodyElseUp) {
+TEST(PathCorridors, ALongSearchHoldsNobodyElseUp) {
   Yard yard(swamp(400), {.tick_rate = 10, .path_budget = 3'000});
   const auto follower = yard.go_to(yard.add({0, 0}), {399, 399});
   const auto neighbor = yard.add({200, 0});
@@ -34,7 +34,7 @@ TEST(Trips, ALongSearchHoldsNobodyElseUp) {
   EXPECT_EQ(yard.progress(follower), Progress::arrived);
 }
 
-TEST(Trips, AWayThatOpensDuringASearchIsFound) {
+TEST(PathCorridors, AWayThatOpensDuringASearchIsFound) {
   const GridEdit pocket{.paints = {{{{1, 0}, 1, 2}, "wall"}},
                         .edges = {{{0, 1}, {0, 0}, EdgeKind::one_way}}};
   Yard yard(must(swamp(200).edited(pocket)), {.tick_rate = 10, .path_budget = 2'000});
@@ -48,7 +48,7 @@ TEST(Trips, AWayThatOpensDuringASearchIsFound) {
   EXPECT_EQ(yard.progress(npc), Progress::arrived);
 }
 
-TEST(Trips, ARouteCostsAtMostATwentiethMoreThanTheBest) {
+TEST(PathCorridors, ARouteCostsAtMostATwentiethMoreThanTheBest) {
   int walked = 0;
   for_all(60, [&](Random& random, int) {
     const Grid grid = must(Grid::create(roomy_spec(random, {.links = true})));
@@ -71,7 +71,7 @@ TEST(Trips, ARouteCostsAtMostATwentiethMoreThanTheBest) {
   EXPECT_GT(walked, 20);
 }
 
-TEST(Trips, AFarEditLeavesAPathAsItIs) {
+TEST(PathCorridors, AFarEditLeavesAPathAsItIs) {
   Yard yard(swamp(200), {.tick_rate = 10, .path_budget = 1});  // so it can afford one search
   const auto npc = yard.go_to(yard.add({0, 0}), {40, 20});
   yard.run(2);
@@ -81,7 +81,7 @@ TEST(Trips, AFarEditLeavesAPathAsItIs) {
   }
 }
 
-TEST(Trips, AFarCrowdSharesOneFieldAndGoesRoundADoorThatShuts) {
+TEST(PathCorridors, AFarCrowdSharesOneFieldAndGoesRoundADoorThatShuts) {
   const GridEdit wall{.paints = {{{{200, 1}, 1, 298}, "wall"}}};
   Yard yard(must(swamp(300).edited(wall)), {.tick_rate = 10, .path_budget = 5'000});
   Rect{{}, 10, 10}.for_each([&](Cell cell) { yard.go_to(yard.add(cell), {290, 10}, 8); });
@@ -92,7 +92,7 @@ TEST(Trips, AFarCrowdSharesOneFieldAndGoesRoundADoorThatShuts) {
   for (Yard::Body npc = 0; npc < 100; ++npc) EXPECT_GT(yard.cell(npc).x, 260) << npc;
 }
 
-TEST(Trips, ANewMoversLayerIsMadeOverTicksAndGivenBack) {
+TEST(PathCorridors, ANewMoversLayerIsMadeOverTicksAndGivenBack) {
   Yard yard(swamp(1'000), {.tick_rate = 10});
   const auto walker = yard.go_to(yard.add({0, 0}), {30, 0});
   yard.tick();
@@ -111,7 +111,7 @@ TEST(Trips, ANewMoversLayerIsMadeOverTicksAndGivenBack) {
   EXPECT_LT(yard.motion.navigation_bytes(), with_layer - 500'000);
 }
 
-TEST(Trips, AWallOnAnyCellOfALargeBodyMovesIt) {
+TEST(PathCorridors, AWallOnAnyCellOfALargeBodyMovesIt) {
   Rect{{2, 2}, 3, 3}.for_each([](Cell cell) {
     Yard yard(swamp(12), {.tick_rate = 10});
     const auto ogre = yard.add({2, 2}, Driver::brain, {.size = 3});

@@ -227,7 +227,7 @@ TEST(Flight, IsNoLongerCorneredOnceTheThreatIsFarOrGone) {
   }
 }
 
-TEST(Errands, APathIsReplacedAfterAnEdit) {
+TEST(MoveGoals, APathIsReplacedAfterAnEdit) {
   Yard yard("S.G/.../...");
   const Body npc = yard.go_to(yard.npc('S'), yard['G']);
   const auto way = [&] { return yard.motion.way_ahead(npc, yard.requests[npc], 99); };
@@ -239,7 +239,7 @@ TEST(Errands, APathIsReplacedAfterAnEdit) {
   EXPECT_EQ(yard.trail(npc, 9).size(), 3U);
 }
 
-TEST(Errands, ProgressIsKnownInTheTickOfTheStep) {
+TEST(MoveGoals, ProgressIsKnownInTheTickOfTheStep) {
   Yard yard("N#./...");
   const Body npc = yard.go_to(yard.npc('N'), {1, 0});
   yard.tick();
@@ -257,7 +257,7 @@ TEST(Errands, ProgressIsKnownInTheTickOfTheStep) {
   EXPECT_EQ(yard.progress(npc), Progress::arrived);
 }
 
-TEST(Errands, AWandererWalksHomeAndVisitsEveryCellOfItsRadius) {
+TEST(MoveGoals, AWandererWalksHomeAndVisitsEveryCellOfItsRadius) {
   Yard yard("N....../......./......./......./......./......./.......", kStrict);
   const Body npc =
       yard.want(yard.npc('N'), {.movement = Movement::wander, .far = 2, .goal = {4, 4}});
@@ -268,7 +268,7 @@ TEST(Errands, AWandererWalksHomeAndVisitsEveryCellOfItsRadius) {
   EXPECT_EQ(std::set(trail.begin(), trail.end()), expected);
 }
 
-TEST(Errands, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
+TEST(MoveGoals, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
   Yard yard(Drawing("a#./.#./.../###/b#./.#./.../###/c#./.#./..."),
             {.tick_rate = 10, .path_budget = 1});
   std::array<int, 3> corridors{};
@@ -294,14 +294,14 @@ TEST(Errands, SearchesAreServedInTurnEvenWhenEachIsDearerThanTheBudget) {
   EXPECT_LE(work * 3 * fewest, 201);
 }
 
-TEST(Errands, TroopsWithOneGoalNeedNoBudget) {
+TEST(MoveGoals, TroopsWithOneGoalNeedNoBudget) {
   Yard yard(Drawing("........#.../........#.../............"), {.tick_rate = 10, .path_budget = 1});
   Rect{{}, 8, 2}.for_each([&](Cell cell) { yard.go_to(yard.add(cell), {11, 0}, 6); });
   yard.run(20);
   for (Body npc = 0; npc < 16; ++npc) EXPECT_GT(yard.cell(npc).x, 2);
 }
 
-TEST(Errands, MoversKeepToWhatTheyFitAndCanCross) {
+TEST(MoveGoals, MoversKeepToWhatTheyFitAndCanCross) {
   Yard yard("B..#.../......./...#.../...#.../......./......./F.~~~..", kStrict);
   const Body big = yard.go_to(yard.npc('B', {.size = 2}), {5, 0});
   EXPECT_THAT(yard.trail(big, 20), testing::Contains(Cell{3, 4}));

@@ -33,7 +33,7 @@ std::map<Cell, int> surround(const Topology& topology, DiagonalRule rule, int st
   return beside;
 }
 
-TEST(Jostling, TwelveChasersTakeEveryCellAroundTheirTargetAndTheRestWait) {
+TEST(StepResolving, TwelveChasersTakeEveryCellAroundTheirTargetAndTheRestWait) {
   for (const auto& [beside, cells] : {std::pair(surround(Topology(), kStrict, 1), 8),
                                       std::pair(surround(Topology(), DiagonalRule::never, 1), 4),
                                       std::pair(surround(Topology(Shape::hex), kStrict, 1), 6)}) {
@@ -42,7 +42,7 @@ TEST(Jostling, TwelveChasersTakeEveryCellAroundTheirTargetAndTheRestWait) {
   }
 }
 
-TEST(Jostling, StackingLetsSoManyShareACell) {
+TEST(StepResolving, StackingLetsSoManyShareACell) {
   int chasers = 0;
   for (const auto& [cell, count] : surround(Topology(), kStrict, 2)) {
     EXPECT_LE(count, 2);
@@ -51,7 +51,7 @@ TEST(Jostling, StackingLetsSoManyShareACell) {
   EXPECT_EQ(chasers, 12);
 }
 
-TEST(Jostling, TwoWhoMeetInACorridorUseItsBay) {
+TEST(StepResolving, TwoWhoMeetInACorridorUseItsBay) {
   for (const char* rows :
        {"a...b/##.##", "b...a/##.##", "a.......b/#.#######", "a.......b/#######.#"}) {
     for (const double speed : {3.0, 7.0, 100.0}) {
@@ -66,7 +66,7 @@ TEST(Jostling, TwoWhoMeetInACorridorUseItsBay) {
   }
 }
 
-TEST(Jostling, WithNoBayEachIsStuckOnceAndNeitherGetsPast) {
+TEST(StepResolving, WithNoBayEachIsStuckOnceAndNeitherGetsPast) {
   Yard yard("a...b");
   const Body a = yard.go_to(yard.npc('a'), yard['b']);
   const Body b = yard.go_to(yard.npc('b'), yard['a']);
@@ -80,7 +80,7 @@ TEST(Jostling, WithNoBayEachIsStuckOnceAndNeitherGetsPast) {
   }
 }
 
-TEST(Jostling, TwoFilesPassEachOtherThroughOneDoor) {
+TEST(StepResolving, TwoFilesPassEachOtherThroughOneDoor) {
   Yard yard("ab..#..../cd......./ef..#..../gh..#....");
   Rect{{}, 2, 4}.for_each([&](Cell cell) {
     const Cell opposite{8 - cell.x, cell.y};
@@ -91,7 +91,7 @@ TEST(Jostling, TwoFilesPassEachOtherThroughOneDoor) {
   for (Body npc = 0; npc < 16; ++npc) EXPECT_EQ(yard.progress(npc), Progress::arrived) << npc;
 }
 
-TEST(Jostling, AllQueueAtTheNearBridge) {
+TEST(StepResolving, AllQueueAtTheNearBridge) {
   const std::string bank(56, '.');
   Yard yard("abcde" + bank.substr(5) + "/~~." + std::string(49, '~') + ".~~~/" + bank + "/" + bank +
                 "/..P" + bank.substr(3) + "/" + bank,
@@ -105,14 +105,14 @@ TEST(Jostling, AllQueueAtTheNearBridge) {
   for (Body npc = 1; npc <= 5; ++npc) EXPECT_TRUE(yard.motion.can_reach(npc, player));
 }
 
-TEST(Jostling, AColumnMovesAsOneWhoeverIsFirstInTheArrays) {
+TEST(StepResolving, AColumnMovesAsOneWhoeverIsFirstInTheArrays) {
   Yard yard("abc.....");
   for (const char letter : {'a', 'b', 'c'}) yard.go_to(yard.npc(letter), {7, 0});
   yard.run(2);
   EXPECT_EQ(yard.motion.cells(), (Cells{{2, 0}, {3, 0}, {4, 0}}));
 }
 
-TEST(Jostling, OnlyAnIdleNpcThatIsFreeToMoveIsPushed) {
+TEST(StepResolving, OnlyAnIdleNpcThatIsFreeToMoveIsPushed) {
   const auto gets_past = [](const std::function<void(Yard&)>& add_other) {
     Yard yard("N.I...G/##..###/##..###");
     yard.go_to(yard.npc('N'), yard['G']);
@@ -134,7 +134,7 @@ TEST(Jostling, OnlyAnIdleNpcThatIsFreeToMoveIsPushed) {
   }
 }
 
-TEST(Jostling, ALargeNpcShouldersThroughSmallOnes) {
+TEST(StepResolving, ALargeNpcShouldersThroughSmallOnes) {
   Yard yard("######..####/B...a......./....b......./######..####");
   const Body big = yard.go_to(yard.npc('B', {.size = 2}), {11, 1});
   yard.npc('a');
@@ -143,7 +143,7 @@ TEST(Jostling, ALargeNpcShouldersThroughSmallOnes) {
   EXPECT_EQ(yard.progress(big), Progress::arrived);
 }
 
-TEST(Jostling, AChaserInReachIsPushedOnlyRoundItsTarget) {
+TEST(StepResolving, AChaserInReachIsPushedOnlyRoundItsTarget) {
   Yard yard("N.C..G/##P###");
   const Body player = yard.player('P');
   const Body chaser = yard.chase(yard.npc('C'), player);
@@ -151,13 +151,13 @@ TEST(Jostling, AChaserInReachIsPushedOnlyRoundItsTarget) {
   EXPECT_THAT(yard.trail(chaser, 30), IsEmpty());
 }
 
-TEST(Jostling, ItGoesRoundSomebodyWhoStandsFirm) {
+TEST(StepResolving, ItGoesRoundSomebodyWhoStandsFirm) {
   Yard yard("NI..G/.....");
   yard.want(yard.npc('I'), {.stands_firm = true});
   EXPECT_EQ(yard.trail(yard.go_to(yard.npc('N'), yard['G']), 6).back(), yard['G']);
 }
 
-TEST(Jostling, AStepWaitsForWhoeverIsInTheWay) {
+TEST(StepResolving, AStepWaitsForWhoeverIsInTheWay) {
   Yard yard("NI.");
   const Body npc = yard.want(yard.npc('N'), {.movement = Movement::step});
   const Body other = yard.npc('I');
@@ -168,7 +168,7 @@ TEST(Jostling, AStepWaitsForWhoeverIsInTheWay) {
   EXPECT_EQ(yard.trail(npc, 1), (Cells{{1, 0}}));
 }
 
-TEST(Jostling, AScriptedPlayerPushesNobodyAndIsStuckAfterASecond) {
+TEST(StepResolving, AScriptedPlayerPushesNobodyAndIsStuckAfterASecond) {
   Yard yard("P..N.");
   const Body player = yard.go_to(yard.add(yard['P'], Driver::route), {4, 0});
   yard.npc('N');
@@ -185,7 +185,7 @@ struct FromTheLast final : ParallelFor {
   }
 };
 
-/// A crowd that gets random inputs and motives.
+/// A crowd that gets random inputs and move requests.
 class Riot {
  public:
   Riot(const GridSpec& spec, Random random)
@@ -329,7 +329,7 @@ void expect_legal_tick(const Riot& riot, const Cells& before) {
   }
 }
 
-TEST(Jostling, NobodyOverlapsSwapsCrossesOrEntersAWallAndNeitherOrderOfWorkNorCachesMatter) {
+TEST(StepResolving, NobodyOverlapsSwapsCrossesOrEntersAWallAndNeitherOrderOfWorkNorCachesMatter) {
   std::size_t moves = 0;
   for_all(120, [&](Random& random, int size) {
     const GridSpec spec = random_spec(random, size / 3, {.links = true});
@@ -354,7 +354,7 @@ TEST(Jostling, NobodyOverlapsSwapsCrossesOrEntersAWallAndNeitherOrderOfWorkNorCa
   EXPECT_GT(moves, 10'000U);
 }
 
-TEST(Jostling, ALoneNpcReachesWhateverItCanAndKnowsWhatItCannot) {
+TEST(StepResolving, ALoneNpcReachesWhateverItCanAndKnowsWhatItCannot) {
   for_all(200, [](Random& random, int size) {
     const GridSpec spec = random_spec(random, size / 2, {.links = true});
     Yard yard(must(Grid::create(spec)), {.tick_rate = 1});
