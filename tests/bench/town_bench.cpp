@@ -2,8 +2,6 @@
 // NPCs of two sizes that hunt and travel. Run it from the repository's root.
 //
 //   town_bench MAP.tmx
-#include <google/protobuf/text_format.h>
-
 #include "base/random.h"
 #include "bench/path_cases.h"
 #include "cpp/client.h"
@@ -13,6 +11,7 @@
 #include "support/program.h"
 #include "support/results.h"
 #include "support/scrape.h"
+#include "support/text_format.h"
 
 namespace prowl {
 namespace {
@@ -23,14 +22,6 @@ constexpr int kDoors = 20;
 constexpr int kWarmUp = 100;
 constexpr int kTicks = 1'000;
 constexpr int kTicksPerOrder = 150;
-
-template <class Message>
-Message parsed(const std::string& text) {
-  Message message;
-  if (!google::protobuf::TextFormat::ParseFromString(text, &message))
-    throw std::runtime_error(text);
-  return message;
-}
 
 std::string text_of(Cell cell) { return fmt::format("{{x: {} y: {}}}", cell.x, cell.y); }
 
@@ -90,7 +81,7 @@ void create_town(const Client& client, Town& town) {
         " spawns {{id: {} kind: ENTITY_KIND_PLAYER cell {} speed: 5 route {} route {}}}", i,
         text_of(town.spots.at(i)), text_of(town.spot()), text_of(town.spot()));
   }
-  auto request = parsed<v1::CreateWorldRequest>(text);
+  auto request = parse<v1::CreateWorldRequest>(text);
   request.add_brains()->set_text(load("config/brains/harrier.yaml").content);
   for (const File& file : town.files) {
     v1::File& sent = *request.mutable_map_files()->add_files();
@@ -109,7 +100,7 @@ void create_town(const Client& client, Town& town) {
     text += fmt::format("links {{name: '{}' from {} to {} cost: {}}}", link.name,
                         text_of(link.from), text_of(link.to), link.cost);
   }
-  must(client.call(parsed<v1::EditGridRequest>(text + "}")));
+  must(client.call(parse<v1::EditGridRequest>(text + "}")));
 }
 
 void report(std::string_view name, const std::vector<double>& seconds) {
@@ -133,7 +124,7 @@ void time_ticks(Town& town) {
     const bool is_shut = (tick + (tick / kDoors)) % 2 == 0;
     const Paint door{{town.spots.at(kNpcs + kPlayers + (tick % kDoors))},
                      is_shut ? "door" : "doorway"};
-    const auto request = parsed<v1::StepRequest>(fmt::format(
+    const auto request = parse<v1::StepRequest>(fmt::format(
         "world_id: 'town' inputs {{edit_grid {{{}}}}} inputs {{order {{id: {} move_to {}}}}}",
         text_of(door), (2 * (tick % kTicksPerOrder)) + 1, text_of(town.spot())));
     const double before = cpu_seconds(server.pid());

@@ -4,23 +4,13 @@
 #include <string>
 
 #include <gmock/gmock.h>
-#include <google/protobuf/text_format.h>
 
 #include "cpp/client.h"
 #include "support/program.h"
 #include "support/results.h"
+#include "support/text_format.h"
 
 namespace prowl {
-
-/// A message from protobuf's text format.
-template <class Message>
-Message parse(const std::string& text) {
-  Message message;
-  if (!google::protobuf::TextFormat::ParseFromString(text, &message)) {
-    throw std::runtime_error(text);
-  }
-  return message;
-}
 
 /// Matches an `Exit`. A mismatch shows what the program gave as its reason.
 inline auto exits_with(int code) { return testing::Field("code", &Exit::code, code); }
