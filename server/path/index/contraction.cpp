@@ -2,12 +2,11 @@
 // shortcuts between those of its neighbours that have no other way as cheap.
 //
 // The other ways are looked for only among the neighbours, and through one more subgoal between any
-// two. That is a small table and no search. The graph is read a few chunks ahead of the work, and
+// two. That is a small table and no search. The graph is read just ahead of the work, and
 // most subgoals go before the rest is read, so the whole of it is never in memory.
 #include "path/index/contraction.h"
 
 #include <algorithm>
-#include <deque>
 #include <queue>
 
 #include "path/index/hierarchy.h"
@@ -20,6 +19,9 @@ constexpr std::uint32_t kNoPlace = UINT32_MAX;
 /// important.
 constexpr std::uint32_t kBatchSubgoals = 4'096;
 constexpr float kEarlyImportance = 10;
+/// With less memory than this, more go at once. Queries are then a little slower.
+constexpr std::size_t kAmpleBytesPerSubgoal = 256;
+constexpr float kCrampedImportance = 26;
 /// A subgoal with more neighbours than this has only the shortest of other ways looked for.
 constexpr std::size_t kMaxNeighborsToClose = 64;
 
@@ -31,32 +33,92 @@ struct LiveEdge {
   std::uint32_t hops;  // of the graph, that it stands for
 };
 
-struct LiveSubgoal {
-  std::vector<LiveEdge> edges;
-  std::uint32_t place =
-      kNoPlace;  // scratch: among the neighbours, or after them among the sightings
-  std::uint16_t level = 0;
-  bool is_gone = false;
+/// The subgoals that are yet to be contracted. Most have gone or are unread, and take little room.
+class LiveGraph {
+ public:
+  explicit LiveGraph(std::size_t size) : places(size, kNoPlace), levels(size), edges_(size) {}
+
+  std::span<LiveEdge> edges_of(std::uint32_t subgoal) const {
+    return edges_[subgoal] != nullptr ? *edges_[subgoal] : std::span<LiveEdge>();
+  }
+
+  void add_edge(std::uint32_t subgoal, const LiveEdge& edge) {
+    constexpr std::size_t kLeastEdges = 8;
+    if (edges_[subgoal] == nullptr) {
+      edges_[subgoal] = std::make_unique<Edges>();
+      list_bytes_ += sizeof(Edges);
+    }
+    Edges& edges = *edges_[subgoal];
+    if (edges.size() == edges.capacity())
+      set_room(edges, std::max(edges.size() + (edges.size() / 4), kLeastEdges));
+    edges.push_back(edge);
+  }
+
+  template <class Test>
+  void erase_edges(std::uint32_t subgoal, Test test) {
+    std::erase_if(*edges_[subgoal], test);
+  }
+
+  /// Gives back the room that a subgoal has to spare.
+  void trim(std::uint32_t subgoal) {
+    if (edges_[subgoal] != nullptr) set_room(*edges_[subgoal], edges_[subgoal]->size());
+  }
+
+  /// Puts a subgoal on a higher level than another.
+  void raise(std::uint32_t subgoal, std::uint32_t above) {
+    levels[subgoal] = std::clamp<int>(levels[above] + 1, levels[subgoal], kGone - 1);
+  }
+
+  void remove(std::uint32_t subgoal) {
+    levels[subgoal] = kGone;
+    if (const auto edges = std::move(edges_[subgoal]))
+      list_bytes_ -= sizeof(Edges) + (edges->capacity() * sizeof(LiveEdge));
+  }
+  bool has(std::uint32_t subgoal) const { return levels[subgoal] != kGone; }
+
+  std::size_t bytes() const {
+    return list_bytes_ + (edges_.size() * (sizeof(places[0]) + sizeof(levels[0]) + sizeof(void*)));
+  }
+
+  /// Scratch: among the neighbours of one subgoal, or after them among the sightings.
+  std::vector<std::uint32_t> places;
+  std::vector<std::uint16_t> levels;
+
+ private:
+  using Edges = std::vector<LiveEdge>;
+  static constexpr std::uint16_t kGone = UINT16_MAX;
+
+  void set_room(Edges& edges, std::size_t room) {
+    Edges moved;
+    moved.reserve(room);
+    moved.assign(edges.begin(), edges.end());
+    list_bytes_ += moved.capacity() * sizeof(LiveEdge);
+    list_bytes_ -= edges.capacity() * sizeof(LiveEdge);
+    edges.swap(moved);
+  }
+
+  std::vector<std::unique_ptr<Edges>> edges_;
+  std::size_t list_bytes_ = 0;
 };
 
 /// The costs between the neighbours of one subgoal, by ways that do not pass it.
 class Bypasses {
  public:
-  void find(std::vector<LiveSubgoal>& subgoals, std::uint32_t centre, SearchMeter& meter) {
-    const std::vector<LiveEdge>& spokes = subgoals[centre].edges;
+  void find(LiveGraph& live, std::uint32_t centre, SearchMeter& meter) {
+    const std::span<const LiveEdge> spokes = live.edges_of(centre);
     size_ = spokes.size();
     pitch_ = (size_ + 1) / 2;
     costs_.assign(size_ * pitch_, Two{} + static_cast<double>(kOutOfReach));
-    for (std::uint32_t i = 0; i < size_; ++i) subgoals[spokes[i].other].place = i;
+    for (std::uint32_t i = 0; i < size_; ++i) live.places[spokes[i].other] = i;
     for (std::uint32_t i = 0; i < size_; ++i) {
       lower(i, i, 0);
-      for (const LiveEdge& edge : subgoals[spokes[i].other].edges) {
-        if (edge.other != centre) note(i, edge, subgoals[edge.other].place);
+      for (const LiveEdge& edge : live.edges_of(spokes[i].other)) {
+        if (edge.other != centre) note(i, edge, live.places[edge.other]);
       }
     }
     meter.glance(std::ssize(sightings_) + static_cast<std::int64_t>(size_ * size_));
-    for (const LiveEdge& spoke : spokes) subgoals[spoke.other].place = kNoPlace;
-    for (const Sighting& sighting : sightings_) subgoals[sighting.subgoal].place = kNoPlace;
+    for (const LiveEdge& spoke : spokes) live.places[spoke.other] = kNoPlace;
+    for (const Sighting& sighting : sightings_) live.places[sighting.subgoal] = kNoPlace;
     sightings_.clear();
     if (size_ <= kMaxNeighborsToClose) close();
   }
@@ -116,20 +178,23 @@ class Bypasses {
 class Contraction {
  public:
   Contraction(const SubgoalGraph& graph, std::size_t max_bytes, SearchMeter& meter)
-      : graph_(graph), max_bytes_(max_bytes), meter_(meter), subgoals_(graph.size()) {}
+      : graph_(graph),
+        max_bytes_(max_bytes),
+        meter_(meter),
+        live_(graph.size()),
+        is_read_(graph.size()) {
+    order_.reserve(graph.size());
+    firsts_.reserve(graph.size() + 1);
+  }
 
   std::unique_ptr<SubgoalTable> run() {
-    const int top = graph_.mover().grid().bounds().origin.y;
-    const auto chunk_row = [&](std::uint32_t subgoal) {
-      return (graph_.cell_of(subgoal).y - top) / kChunkSide;
-    };
+    const bool is_cramped = max_bytes_ < graph_.size() * kAmpleBytesPerSubgoal;
     for (std::uint32_t begin = 0; begin < graph_.size(); begin += kBatchSubgoals) {
       const std::uint32_t end = std::min(graph_.size(), begin + kBatchSubgoals);
-      while (read_ < graph_.size() && chunk_row(read_) <= chunk_row(end - 1) + 1) {
-        read_next();
-        if (!has_room()) return nullptr;
-      }
-      if (!contract_among(begin, end, kEarlyImportance)) return nullptr;
+      if (!read_around(begin, end) ||
+          !contract_among(begin, end, is_cramped ? kCrampedImportance : kEarlyImportance))
+        return nullptr;
+      for (std::uint32_t subgoal = begin; subgoal < end; ++subgoal) live_.trim(subgoal);
     }
     if (!contract_among(0, graph_.size(), std::numeric_limits<float>::infinity())) return nullptr;
     return finish();
@@ -137,26 +202,16 @@ class Contraction {
 
  private:
   bool has_room() const {
-    const std::size_t per_subgoal = sizeof(LiveSubgoal) + (2 * sizeof(std::uint32_t));
-    return !is_too_dear_ && (subgoals_.size() * per_subgoal) + (live_edges_ * sizeof(LiveEdge)) +
-                                    (arcs_.size() * sizeof(UpwardArc)) <=
-                                max_bytes_;
-  }
-
-  void add_edge(std::uint32_t subgoal, const LiveEdge& edge) {
-    std::vector<LiveEdge>& edges = subgoals_[subgoal].edges;
-    if (edges.size() == edges.capacity()) {
-      live_edges_ -= edges.capacity();
-      edges.reserve(std::max<std::size_t>(edges.size() + (edges.size() / 2), 8));
-      live_edges_ += edges.capacity();
-    }
-    edges.push_back(edge);
+    const std::size_t bytes = live_.bytes() + (2 * graph_.size() * sizeof(std::uint32_t)) +
+                              (arcs_.size() * sizeof(UpwardArc));
+    return !is_too_dear_ && bytes <= max_bytes_;
   }
 
   /// There may be a shortcut in its place already.
   void merge_edge(std::uint32_t subgoal, const LiveEdge& edge) {
-    const auto known = std::ranges::find(subgoals_[subgoal].edges, edge.other, &LiveEdge::other);
-    if (known == subgoals_[subgoal].edges.end()) return add_edge(subgoal, edge);
+    const std::span<LiveEdge> edges = live_.edges_of(subgoal);
+    const auto known = std::ranges::find(edges, edge.other, &LiveEdge::other);
+    if (known == edges.end()) return live_.add_edge(subgoal, edge);
     for (const std::size_t way : {0U, 1U}) {
       if (edge.costs[way] > known->costs[way]) continue;
       known->costs[way] = edge.costs[way];
@@ -164,11 +219,23 @@ class Contraction {
     }
   }
 
-  void read_next() {
-    const std::uint32_t subgoal = read_++;
+  /// Reads these subgoals, and their neighbours.
+  bool read_around(std::uint32_t begin, std::uint32_t end) {
+    for (std::uint32_t subgoal = begin; subgoal < end; ++subgoal) {
+      read(subgoal);
+      for (const LiveEdge& edge : live_.edges_of(subgoal)) read(edge.other);
+      if (!has_room()) return false;
+    }
+    return true;
+  }
+
+  /// It adds no edge to a subgoal that has been read.
+  void read(std::uint32_t subgoal) {
+    if (is_read_[subgoal]) return;
+    is_read_[subgoal] = true;
     graph_.find_edges(subgoal, found_, meter_);
     for (const SubgoalEdge& edge : found_) {
-      if (edge.other < subgoal) continue;
+      if (is_read_[edge.other]) continue;
       const auto via = [&](std::size_t way) {
         return edge.by_link[way] ? UpwardArc::kLink : UpwardArc::kHop;
       };
@@ -182,7 +249,7 @@ class Contraction {
     using Entry = std::pair<float, std::uint32_t>;
     std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue;
     for (std::uint32_t subgoal = begin; subgoal < end; ++subgoal) {
-      if (!subgoals_[subgoal].is_gone) queue.emplace(weigh(subgoal), subgoal);
+      if (live_.has(subgoal)) queue.emplace(weigh(subgoal), subgoal);
     }
     while (!queue.empty() && queue.top().first <= most) {
       const auto [was, subgoal] = queue.top();
@@ -206,9 +273,9 @@ class Contraction {
 
   /// Readies `contract`, and gives the subgoal's importance.
   float weigh(std::uint32_t subgoal) {
-    bypasses_.find(subgoals_, subgoal, meter_);
-    const std::vector<LiveEdge>& edges = subgoals_[subgoal].edges;
-    spokes_ = edges;
+    bypasses_.find(live_, subgoal, meter_);
+    const std::span<const LiveEdge> edges = live_.edges_of(subgoal);
+    spokes_.assign(edges.begin(), edges.end());
     // A spoke is of no use if the way along another is as cheap.
     for (std::size_t i = 0; i < edges.size(); ++i) {
       for (std::size_t j = 0; j < edges.size(); ++j) {
@@ -233,7 +300,7 @@ class Contraction {
     const auto growth = [&](std::size_t k) {
       return static_cast<float>(added[k]) / static_cast<float>(removed[k]);
     };
-    return (kLevelWeight * static_cast<float>(subgoals_[subgoal].level)) + growth(0) + growth(1);
+    return (kLevelWeight * static_cast<float>(live_.levels[subgoal])) + growth(0) + growth(1);
   }
   static constexpr float kLevelWeight = 1;
 
@@ -242,7 +309,7 @@ class Contraction {
     for (std::size_t way = 0; way < (is_even ? 1U : 2U); ++way) {
       if (spoke.costs[way] == kOutOfReach) continue;
       is_too_dear_ |= spoke.costs[way] > UpwardArc::kMaxCost;
-      arcs_.emplace_back(spoke.other, spoke.vias[way], spoke.costs[way], is_even ? 3U : 1U << way);
+      arcs_.push_back({spoke.other, spoke.vias[way], spoke.costs[way], is_even ? 3U : 1U << way});
     }
   }
 
@@ -263,22 +330,22 @@ class Contraction {
     const auto is_void = [&](const LiveEdge& edge) {
       return edge.other == centre || std::min(edge.costs[0], edge.costs[1]) == kOutOfReach;
     };
-    LiveSubgoal& neighbor = subgoals_[spokes_[own].other];
-    neighbor.level = std::max<int>(neighbor.level, subgoals_[centre].level + 1);
+    const std::uint32_t neighbor = spokes_[own].other;
+    live_.raise(neighbor, centre);
     is_joined_.assign(spokes_.size(), 0);
-    for (LiveEdge& edge : neighbor.edges) {
-      const std::uint32_t place = subgoals_[edge.other].place;
+    for (LiveEdge& edge : live_.edges_of(neighbor)) {
+      const std::uint32_t place = live_.places[edge.other];
       if (place == kNoPlace) continue;
       is_joined_[place] = 1;
       amend(edge, place);
     }
-    std::erase_if(neighbor.edges, is_void);
+    live_.erase_edges(neighbor, is_void);
     for (std::uint32_t other = 0; other < spokes_.size(); ++other) {
       if (is_joined_[other] != 0 || !(needs_shortcut(own, other) || needs_shortcut(other, own)))
         continue;
       LiveEdge edge{{kOutOfReach, kOutOfReach}, {}, spokes_[other].other, 0};
       amend(edge, other);
-      add_edge(spokes_[own].other, edge);
+      live_.add_edge(neighbor, edge);
     }
   }
 
@@ -287,41 +354,36 @@ class Contraction {
     firsts_.push_back(arcs_.size());
     for (std::uint32_t i = 0; i < spokes_.size(); ++i) {
       store(spokes_[i]);
-      subgoals_[spokes_[i].other].place = i;
+      live_.places[spokes_[i].other] = i;
     }
     for (std::uint32_t i = 0; i < spokes_.size(); ++i) rejoin(subgoal, i);
-    for (const LiveEdge& spoke : spokes_) subgoals_[spoke.other].place = kNoPlace;
-    live_edges_ -= subgoals_[subgoal].edges.capacity();
-    subgoals_[subgoal] = {.is_gone = true};
+    for (const LiveEdge& spoke : spokes_) live_.places[spoke.other] = kNoPlace;
+    live_.remove(subgoal);
   }
 
   std::unique_ptr<SubgoalTable> finish() {
-    subgoals_ = {};
+    live_ = LiveGraph(0);
     firsts_.push_back(arcs_.size());
     std::vector<std::uint32_t> ranks(order_.size());
     for (std::uint32_t rank = 0; rank < order_.size(); ++rank) ranks[order_[rank]] = rank;
-    std::vector<UpwardArc> arcs;
-    arcs.reserve(arcs_.size());
-    for (; !arcs_.empty(); arcs_.pop_front()) {
-      const UpwardArc& arc = arcs_.front();
-      arcs.emplace_back(ranks[arc.to()],
-                        arc.via() < UpwardArc::kLink ? ranks[arc.via()] : arc.via(), arc.cost(),
-                        arc.ways());
+    arcs_.shrink_to_fit();
+    for (UpwardArc& arc : arcs_.items()) {
+      arc = {ranks[arc.to()], arc.via() < UpwardArc::kLink ? ranks[arc.via()] : arc.via(),
+             arc.cost(), arc.ways()};
     }
-    firsts_.shrink_to_fit();
-    return std::make_unique<Hierarchy>(graph_, order_, std::move(firsts_), std::move(arcs));
+    ranks = std::vector<std::uint32_t>();
+    return std::make_unique<Hierarchy>(graph_, order_, std::move(firsts_), std::move(arcs_));
   }
 
   const SubgoalGraph& graph_;
   std::size_t max_bytes_;
   SearchMeter& meter_;
-  std::vector<LiveSubgoal> subgoals_;
-  std::uint32_t read_ = 0;
-  std::size_t live_edges_ = 0;  // that there is memory for
+  LiveGraph live_;
+  std::vector<bool> is_read_;
 
   std::vector<std::uint32_t> order_;
   std::vector<std::uint32_t> firsts_;
-  std::deque<UpwardArc> arcs_;
+  Growing<UpwardArc> arcs_;
   bool is_too_dear_ = false;
 
   std::vector<SubgoalEdge> found_;

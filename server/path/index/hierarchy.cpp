@@ -80,7 +80,7 @@ class Hierarchy::Climb {
 };
 
 Hierarchy::Hierarchy(const SubgoalGraph& graph, std::span<const std::uint32_t> order,
-                     std::vector<std::uint32_t> firsts, std::vector<UpwardArc> arcs)
+                     std::vector<std::uint32_t> firsts, Growing<UpwardArc> arcs)
     : ranks_(order.size()),
       cells_(order.size()),
       firsts_(std::move(firsts)),

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "path/index/growing.h"
 #include "path/index/subgoal_table.h"
 
 namespace prowl {
@@ -41,7 +42,7 @@ class Hierarchy final : public SubgoalTable {
   /// `order` has the subgoals from the lowest rank up, and `firsts` where each one's arcs begin and
   /// the last one's end. Arcs name subgoals by rank.
   Hierarchy(const SubgoalGraph& graph, std::span<const std::uint32_t> order,
-            std::vector<std::uint32_t> firsts, std::vector<UpwardArc> arcs);
+            std::vector<std::uint32_t> firsts, Growing<UpwardArc> arcs);
 
   void find_chain(const SubgoalGraph& graph, std::span<const Hop> from, std::span<const Hop> to,
                   TableScratch& scratch, SearchMeter& meter, SubgoalChain& best) const override;
@@ -62,7 +63,7 @@ class Hierarchy final : public SubgoalTable {
   std::vector<std::uint32_t> ranks_;  // by subgoal
   std::vector<Cell> cells_;           // by rank
   std::vector<std::uint32_t> firsts_;
-  std::vector<UpwardArc> arcs_;
+  Growing<UpwardArc> arcs_;
 };
 
 }  // namespace prowl
