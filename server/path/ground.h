@@ -38,6 +38,15 @@ class Ground {
   /// Whether every path on it is as cheap both ways, and nothing but walls is in its way.
   bool is_smooth() const { return whole_ != nullptr && whole_->is_smooth(); }
 
+  /// The mover's layer, if it holds for every chunk.
+  const Layer* whole() const { return whole_; }
+
+  /// Of a step into a cell of this chunk, relative to the grid's origin, with no penalty.
+  const StepCosts& step_costs(const LayerChunk& chunk, Cell local) const {
+    return chunk.has_even_costs ? mover_.costs_of(chunk.sample)
+                                : mover_.step_costs(grid().bounds().origin + local);
+  }
+
   // As in `MoverGrid`.
 
   bool fits(Cell cell) {

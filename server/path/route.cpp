@@ -4,6 +4,49 @@
 #include <utility>
 
 namespace prowl {
+namespace {
+
+/// Whether `test(area)` holds for an area that is near the box around some points.
+template <class Test>
+bool box_meets(std::span<const RoutePoint> points, std::span<const Rect> areas, int margin,
+               Test test) {
+  Cell first = points[0].cell;
+  Cell last = first;
+  for (const auto& [cell, by_link] : points.subspan(1)) {
+    first = {std::min(first.x, cell.x), std::min(first.y, cell.y)};
+    last = {std::max(last.x, cell.x), std::max(last.y, cell.y)};
+  }
+  // A straight line of a shifted map strays by a cell from the box of its ends.
+  return std::ranges::any_of(areas, [&](const Rect& area) {
+    const Cell before = area.origin - last;
+    const Cell after = first - area.last();
+    return std::max(std::max(before.x, before.y), std::max(after.x, after.y)) <= margin + 1 &&
+           test(area);
+  });
+}
+
+/// Whether `test(line, near)` holds for a line of a route, and an area with its margin. It passes
+/// over those that are far apart.
+template <class Test>
+bool any_line_near(std::span<const RoutePoint> route, std::span<const Rect> areas, int margin,
+                   Test test) {
+  constexpr std::size_t kLinesAtOnce = 12;
+  for (std::size_t begin = 0; begin < route.size() && !areas.empty(); begin += kLinesAtOnce) {
+    const auto lines = route.subspan(begin, std::min(kLinesAtOnce + 1, route.size() - begin));
+    const auto test_each = [&](const Rect& area) {
+      for (std::size_t i = 0; i < lines.size(); ++i) {
+        const auto line = lines.subspan(i, std::min<std::size_t>(2, lines.size() - i));
+        const auto test_one = [&](const Rect&) { return test(line, grown(area, margin)); };
+        if (box_meets(line, {&area, 1}, margin, test_one)) return true;
+      }
+      return false;
+    };
+    if (box_meets(lines, areas, margin, test_each)) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to) {
   const LinkStep* cheapest = nullptr;
@@ -13,7 +56,7 @@ const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to) {
   return cheapest;
 }
 
-[[gnu::flatten]] Cost route_cost(Ground& ground, const Route& route) {
+[[gnu::flatten]] Cost route_cost(Ground& ground, std::span<const RoutePoint> route) {
   const Grid& grid = ground.grid();
   const bool is_even = ground.mover().is_on_foot() && grid.is_uniform();
   Cost cost = 0;
@@ -36,47 +79,36 @@ std::size_t route_length(const Grid& grid, const Route& route) {
 }
 
 bool comes_near(const Grid& grid, const Route& route, std::span<const Rect> areas, int margin) {
-  if (areas.empty()) return false;
-  Rect whole{route[0].cell};
-  for (const RoutePoint& point : route) whole = hull(whole, {point.cell});
-  for (const Rect& area : areas) {
-    const Rect near = grown(area, margin);
-    // A straight line of a shifted map strays by a cell from the box of its ends.
-    const Rect box = grown(near, 1);
-    if (!overlap(box, whole)) continue;
-    if (near.contains(route[0].cell)) return true;
-    const Cell first = box.origin;
-    const Cell last = box.last();
-    for (std::size_t i = 1; i < route.size(); ++i) {
-      const Cell from = route[i - 1].cell;
-      const Cell to = route[i].cell;
-      if (std::max(from.x, to.x) < first.x || std::min(from.x, to.x) > last.x ||
-          std::max(from.y, to.y) < first.y || std::min(from.y, to.y) > last.y) {
-        continue;
-      }
-      bool is_near = false;
-      for_each_move(grid.topology(), {route[i - 1], route[i]},
-                    [&](Cell cell, Direction) { is_near |= near.contains(cell); });
-      if (is_near) return true;
-    }
-  }
-  return false;
+  return any_line_near(
+      route, areas, margin, [&](std::span<const RoutePoint> line, const Rect& near) {
+        bool is_near = near.contains(line[0].cell);
+        for_each_move(grid.topology(), line,
+                      [&](Cell cell, Direction) { is_near |= near.contains(cell); });
+        return is_near;
+      });
 }
 
-bool still_holds(const MoverGrid& now, const MoverGrid& then, const Route& route) {
-  Cell from = route[0].cell;
-  bool holds = now.fits(from);
-  for_each_move(now.grid().topology(), route, [&](Cell to, Direction direction) {
-    if (direction == kByLink) {
-      const LinkStep* link = cheapest_link(now.grid(), from, to);
-      holds &= link != nullptr && now.fits(to) &&
-               link->cost == cheapest_link(then.grid(), from, to)->cost;
-    } else {
-      holds &= now.moves(from).has(direction) && now.step_costs(to) == then.step_costs(to);
-    }
-    from = to;
+std::optional<std::size_t> find_spoiled(const MoverGrid& now, const MoverGrid& then,
+                                        const Route& route, std::span<const Rect> changes,
+                                        int margin) {
+  std::optional<std::size_t> spoiled;
+  any_line_near(route, changes, margin, [&](std::span<const RoutePoint> line, const Rect& near) {
+    Cell from = line[0].cell;
+    bool holds = now.fits(from);
+    for_each_move(now.grid().topology(), line, [&](Cell to, Direction direction) {
+      if (direction == kByLink) {
+        const LinkStep* link = cheapest_link(now.grid(), from, to);
+        holds &= link != nullptr && now.fits(to) &&
+                 link->cost == cheapest_link(then.grid(), from, to)->cost;
+      } else if (near.contains(from) || near.contains(to)) {
+        holds &= now.moves(from).has(direction) && now.step_costs(to) == then.step_costs(to);
+      }
+      from = to;
+    });
+    if (!holds) spoiled = line.data() - route.data();
+    return !holds;
   });
-  return holds;
+  return spoiled;
 }
 
 std::vector<Cell> every_cell(const Topology& topology, std::span<const Cell> points) {
@@ -91,19 +123,25 @@ std::vector<Cell> every_cell(const Topology& topology, std::span<const Cell> poi
 
 // Whether a route turns at a point is too random to branch on.
 [[gnu::flatten]] std::vector<Cell> turning_points(const Topology& topology,
-                                                  std::span<const Cell> points) {
-  if (points.empty()) return {};
-  std::vector<Cell> turns(points.size());
+                                                  std::vector<Cell> points) {
+  if (points.empty()) return points;
   std::size_t count = 0;
-  Direction heading = kByLink;
-  for (std::size_t i = 1; i < points.size(); ++i) {
-    const Direction onward = direction_of(topology.delta(points[i - 1], points[i]));
-    turns[count] = points[i - 1];
-    count += static_cast<std::size_t>(std::exchange(heading, onward) != onward);
+  Cell last = points[0];
+  Cell heading;
+  for (const Cell point : std::span(points).subspan(1)) {
+    const Cell onward = topology.delta(last, point);
+    // Lines of the lattice run the same way if they are parallel, and not opposed.
+    const std::int64_t across =
+        (std::int64_t{heading.x} * onward.y) - (std::int64_t{heading.y} * onward.x);
+    const std::int64_t along =
+        (std::int64_t{heading.x} * onward.x) + (std::int64_t{heading.y} * onward.y);
+    points[count] = std::exchange(last, point);
+    count += static_cast<std::size_t>(across != 0) | static_cast<std::size_t>(along <= 0);
+    heading = onward;
   }
-  turns[count] = points.back();
-  turns.resize(count + 1);
-  return turns;
+  points[count] = last;
+  points.resize(count + 1);
+  return points;
 }
 
 }  // namespace prowl

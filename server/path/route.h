@@ -23,18 +23,21 @@ using Route = std::vector<RoutePoint>;
 const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to);
 
 /// Takes a route that holds on this ground.
-Cost route_cost(Ground& ground, const Route& route);
+Cost route_cost(Ground& ground, std::span<const RoutePoint> route);
 /// The number of its cells.
 std::size_t route_length(const Grid& grid, const Route& route);
 
 /// Whether any cell of it is within `margin` rows and columns of one of the areas.
 bool comes_near(const Grid& grid, const Route& route, std::span<const Rect> areas, int margin);
-/// Whether every step of a route on `then` is legal on `now`, at the same cost.
-bool still_holds(const MoverGrid& now, const MoverGrid& then, const Route& route);
+/// A point of a route on `then`, from which the line to the next is not legal on `now` at the same
+/// cost. The two may differ only within `margin` of the `changes`.
+std::optional<std::size_t> find_spoiled(const MoverGrid& now, const MoverGrid& then,
+                                        const Route& route, std::span<const Rect> changes,
+                                        int margin);
 
 /// Calls `visit(cell, direction)` for each cell after the first. A link's direction is `kByLink`.
 template <class Visit>
-void for_each_move(const Topology& topology, const Route& route, Visit visit) {
+void for_each_move(const Topology& topology, std::span<const RoutePoint> route, Visit visit) {
   for (std::size_t i = 1; i < route.size(); ++i) {
     const auto [to, by_link] = route[i];
     if (by_link) {
@@ -52,6 +55,6 @@ void for_each_move(const Topology& topology, const Route& route, Visit visit) {
 /// With the cells between them filled in.
 std::vector<Cell> every_cell(const Topology& topology, std::span<const Cell> points);
 /// The first, the last, and those where the direction changes.
-std::vector<Cell> turning_points(const Topology& topology, std::span<const Cell> points);
+std::vector<Cell> turning_points(const Topology& topology, std::vector<Cell> points);
 
 }  // namespace prowl

@@ -1,7 +1,7 @@
 // What a game's kind of query costs beside a plain one on the same map, without and with the index.
 // Every cost is checked between the two, and every twentieth against A*.
 //
-//   options_bench [CASE] [MAP.map ...]    by default, every case on the real maps
+//   options_bench [CASE] [MAP.map ...]    the cases that begin so; by default, all on the real maps
 #include <cmath>
 #include <map>
 
@@ -22,6 +22,7 @@ struct Trial {
   GridEdit edit;
   GridEdit later;  ///< Made after the index is built.
   std::vector<PathQuery> queries;
+  std::vector<Cell> doors;  ///< One opens or shuts before each query.
   Random random{1};
 
   /// One that the scenario's paths can come to.
@@ -59,14 +60,15 @@ struct Trial {
     }
   }
   /// Half of them are shut. Each stands anywhere, or else on the middle of some row's path.
-  void add_doors(int count, bool are_on_paths) {
+  void add_doors(int count, bool are_on_paths, bool do_toggle) {
     later.terrains.push_back({.name = "door", .blocks_movement = true});
-    for (int i = 0; i < count; i += 2) {
+    for (int i = 0; i < (do_toggle ? count : count / 2); ++i) {
       const BenchmarkQuery& row = map.rows[random.below(map.rows.size())];
       const Path path = must(Pathfinder().find(*map.grid, {row.start, {{row.goal}}}));
       const bool is_on_path = are_on_paths && !path.cells.empty();
-      later.paints.push_back(
-          {{is_on_path ? path.cells[path.cells.size() / 2] : open_cell()}, "door"});
+      const Cell cell = is_on_path ? path.cells[path.cells.size() / 2] : open_cell();
+      if (i < count / 2) later.paints.push_back({{cell}, "door"});
+      if (do_toggle) doors.push_back(cell);
     }
   }
   void each(const std::function<void(PathQuery&)>& change) {
@@ -127,9 +129,49 @@ std::vector<std::pair<std::string_view, std::function<void(Trial&)>>> all_cases(
       {"edges", [](Trial& t) { t.fence(20); }},
       {"dear", [](Trial& t) { t.scatter({.name = "mud", .cost = 3}, 20); }},
       {"cheap", [](Trial& t) { t.scatter({.name = "road", .cost = 0.5}, 20); }},
-      {"doors", [](Trial& t) { t.add_doors(20, false); }},
-      {"doors-on-paths", [](Trial& t) { t.add_doors(20, true); }},
+      {"doors", [](Trial& t) { t.add_doors(20, false, false); }},
+      {"doors-on-paths", [](Trial& t) { t.add_doors(20, true, false); }},
+      {"toggling", [](Trial& t) { t.add_doors(20, false, true); }},
+      {"toggling-on-paths", [](Trial& t) { t.add_doors(20, true, true); }},
   };
+}
+
+using Layers = std::vector<std::shared_ptr<const MoverLayer>>;
+
+/// The one that each query is asked on. The doors take turns, a shut one and an open one.
+Layers layers_for(const Trial& trial, const Grid& indexed) {
+  const Mover& mover = trial.queries.at(0).mover;
+  auto layer = std::make_shared<const MoverLayer>(
+      std::make_shared<const Grid>(must(indexed.edited(trial.later))), mover);
+  Layers layers(trial.queries.size(), layer);
+  for (std::size_t i = 0; i < layers.size() && !trial.doors.empty(); ++i) {
+    const std::size_t half = trial.doors.size() / 2;
+    const Cell door = trial.doors[(i / 2 % half) + (i % 2 * half)];
+    const std::string terrain = layer->grid()->is_open(door) ? "door" : indexed.terrain(door).name;
+    auto grid =
+        std::make_shared<const Grid>(must(layer->grid()->edited({.paints = {{{door}, terrain}}})));
+    layers[i] = layer = std::make_shared<const MoverLayer>(std::move(grid), mover, layer.get());
+  }
+  return layers;
+}
+
+/// As `time_queries`. Each query first fits the index to its own revision, as the first query of a
+/// tick does.
+double time_on_each(const Layers& layers, std::span<const PathQuery> queries,
+                    const std::shared_ptr<const PathIndex>& index, std::vector<Cost>& costs) {
+  Pathfinder pathfinder;
+  std::vector<double> passes(3);
+  for (double& pass : passes) {
+    costs.clear();
+    pass = cpu_seconds_of([&] {
+      FittedIndex fitted(index, layers[0]->mover());
+      for (std::size_t i = 0; i < queries.size(); ++i) {
+        if (i > 0) fitted = FittedIndex(index, layers[i]->mover(), fitted, *layers[i - 1]->grid());
+        costs.push_back(must(pathfinder.find(layers[i]->mover(), queries[i], &fitted)).cost);
+      }
+    });
+  }
+  return 1e6 * median_of(passes) / static_cast<double>(queries.size());
 }
 
 /// Microseconds for a query, without and with the index.
@@ -140,17 +182,22 @@ std::array<double, 2> time_trial(const Trial& trial,
   const bool is_plain = trial.edit.size() == 0 && mover == Mover();
   const auto index = is_plain && plain_index ? plain_index : index_of(indexed, mover);
   if (is_plain) plain_index = index;
-  const MoverLayer layer(std::make_shared<const Grid>(must(indexed->edited(trial.later))), mover);
-  const FittedIndex fitted(index, layer.mover());
+  const Layers layers = layers_for(trial, *indexed);
+  const FittedIndex fitted(index, layers[0]->mover());
   std::array<std::vector<Cost>, 2> costs;
-  const std::array times = {time_queries(layer.mover(), trial.queries, nullptr, costs[0]),
-                            time_queries(layer.mover(), trial.queries, &fitted, costs[1])};
+  const std::array times =
+      trial.doors.empty()
+          ? std::array{time_queries(layers[0]->mover(), trial.queries, nullptr, costs[0]),
+                       time_queries(layers[0]->mover(), trial.queries, &fitted, costs[1])}
+          : std::array{time_on_each(layers, trial.queries, nullptr, costs[0]),
+                       time_on_each(layers, trial.queries, index, costs[1])};
   Pathfinder checker;
   for (std::size_t i = 0; i < trial.queries.size(); ++i) {
     PathQuery query = trial.queries[i];
     query.algorithm = Algorithm::astar;
     if (costs[0][i] != costs[1][i] ||
-        (i % kRowsPerCheck == 0 && must(checker.find(layer.mover(), query)).cost != costs[0][i])) {
+        (i % kRowsPerCheck == 0 &&
+         must(checker.find(layers[i]->mover(), query)).cost != costs[0][i])) {
       throw std::runtime_error(
           fmt::format("wrong cost on {} from {}", trial.map.name, query.start));
     }
@@ -167,7 +214,7 @@ void compare_cases(std::string_view only, std::span<const std::filesystem::path>
     fmt::print("{}: plain {:.1f} and {:.1f} µs", map.name, plain[0], plain[1]);
     for (const auto& [name, prepare] : all_cases()) {
       Trial trial{map, {}, {}, plain_queries(map.rows)};
-      if (!only.empty() && only != name) continue;
+      if (!name.starts_with(only)) continue;
       prepare(trial);
       if (trial.queries.size() < kRows / 10) continue;
       const auto times = time_trial(trial, index);

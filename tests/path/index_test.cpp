@@ -137,14 +137,45 @@ TEST(Index, ItSurvivesADoorThatClosesAndOpensAgain) {
             std::pair(false, 40.0));
 }
 
+TEST(Index, DoorsThatToggleLeaveItFittedAsIfAfreshAndItsRoutesTheCheapest) {
+  for_all(40, [](Random& random, int) {
+    const Grid open = must(Grid::create(roomy_spec(random, {.edges = false, .links = true})));
+    const auto index = index_of(open, {}, static_cast<Kind>(random.below(2)));
+    PathQuery query{random_open_cell(random, open), {{random_open_cell(random, open)}}};
+    Pathfinder pathfinder;
+    std::vector<Cell> doors = {random_open_cell(random, open)};
+    Grid grid = open;
+    FittedIndex fitted(index, MoverGrid(grid));
+    for (int tick = 0; tick < 12; ++tick) {
+      const Cell door = one_in(random, 3) ? doors[random.below(doors.size())] : doors.back();
+      const Grid before = std::exchange(
+          grid,
+          must(grid.edited(paint({door}, grid.is_open(door) ? "wall" : open.terrain(door).name))));
+      const MoverGrid feet(grid);
+      fitted = FittedIndex(index, feet, fitted, before);
+      const FittedIndex afresh(index, feet);
+      ASSERT_EQ(fitted.get(), afresh.get());
+      ASSERT_TRUE(std::ranges::equal(fitted.spoiled(), afresh.spoiled()));
+      query.algorithm = Algorithm::astar;
+      const Path expected = must(pathfinder.find(feet, query));
+      query.algorithm = Algorithm::automatic;
+      const Path path = must(pathfinder.find(feet, query, &fitted));
+      ASSERT_EQ(std::pair(path.status, path.cost), std::pair(expected.status, expected.cost));
+      for (std::size_t i = 1; i < path.cells.size(); ++i)
+        ASSERT_TRUE(arc_between(feet, path.cells[i - 1], path.cells[i])) << path.cells[i];
+      if (!path.cells.empty()) doors.push_back(path.cells[random.below(path.cells.size())]);
+    }
+  });
+}
+
 TEST(Index, PastItsMemoryItHoldsLessAndThenNothing) {
   Random random(1);
   GridSpec spec{.bounds = {{}, 96, 96}};
   spec.bounds.for_each([&](Cell) { spec.cells.push_back(floor_of_cost(between(random, 1, 9))); });
   const Grid rough = must(Grid::create(spec));
   for (const auto& [bytes, kind] :
-       {std::pair(8'000'000U, Kind::hierarchy), std::pair(700'000U, Kind::landmarks),
-        std::pair(10'000U, Kind::nothing)}) {
+       {std::pair(8'000'000U, Kind::hierarchy), std::pair(2'000'000U, Kind::hierarchy),
+        std::pair(700'000U, Kind::landmarks), std::pair(10'000U, Kind::nothing)}) {
     const auto index = index_of(rough, {}, Kind::hub_labels, bytes);
     EXPECT_EQ(index->kind(), kind);
     EXPECT_LE(index->bytes(), bytes);

@@ -45,9 +45,9 @@ TEST(Routes, AnyMixOfOptionsCostsWhatDijkstraSaysThroughEditsAndIndexes) {
     const Mover mover = random_mover(random, *grid);
     auto layer = std::make_shared<MoverLayer>(grid, mover);
     const auto index = index_of(*grid, mover, static_cast<PathIndex::Kind>(random.below(2)));
+    FittedIndex fitted(index, layer->mover());
     for (int edits = 0; edits < 3; ++edits) {
       SCOPED_TRACE(fmt::format("size {} after {} edits on {}", mover.size, edits, describe(*grid)));
-      const FittedIndex fitted(index, layer->mover());
       indexed += static_cast<int>(fitted.get() != nullptr);
       for (int round = 0; round < 5; ++round) {
         PathQuery query{.start = random_open_cell(random, *grid),
@@ -66,9 +66,11 @@ TEST(Routes, AnyMixOfOptionsCostsWhatDijkstraSaysThroughEditsAndIndexes) {
         ASSERT_NO_FATAL_FAILURE(expect_same_answer(layer->mover(), query, nullptr, expected));
         ASSERT_NO_FATAL_FAILURE(expect_same_answer(layer->mover(), query, &fitted, expected));
       }
+      const auto before = grid;
       grid = std::make_shared<const Grid>(must(grid->edited(
           edits == 0 ? few_walls(random, *grid) : random_edit(random, *grid, {.links = true}))));
       layer = std::make_shared<MoverLayer>(grid, mover, layer.get());
+      fitted = FittedIndex(index, layer->mover(), fitted, *before);
     }
   });
   EXPECT_GT(indexed, 200);

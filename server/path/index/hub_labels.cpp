@@ -30,15 +30,17 @@ class HubLabels final : public SubgoalTable {
       for (const Hop& hop : side.hops) prefetch_memory(side.labels[hop.subgoal].data());
     }
     scratch.sides[0].begin(labels_.from_hubs().size());
-    const auto [cost, hub] = from.size() < to.size() ? meet(start, goal, scratch.sides[0].costs)
-                                                     : meet(goal, start, scratch.sides[0].costs);
-    if (cost >= best.cost) return;
-    best.cost = cost;
+    const bool has_fewer_starts = from.size() < to.size();
+    const Side& fewer = has_fewer_starts ? start : goal;
+    const Meeting meeting = meet(fewer, has_fewer_starts ? goal : start, scratch.sides[0].costs);
+    if (meeting.cost >= best.cost) return;
+    best.cost = meeting.cost;
+    const std::array ways = {meeting.way, way_to(fewer, meeting.way.entry->hub)};
     Route& subgoals = best.subgoals;
     subgoals.clear();
-    append_way(graph, start, hub, subgoals);
+    append_way(graph, ways[has_fewer_starts ? 1 : 0], subgoals);
     const auto half = std::ssize(subgoals);
-    append_way(graph, goal, hub, subgoals);
+    append_way(graph, ways[has_fewer_starts ? 0 : 1], subgoals);
     // The second half runs backward, so each flag moves to the other end of its link.
     for (auto point = subgoals.begin() + half; point + 1 != subgoals.end(); ++point) {
       point->by_link = point[1].by_link;
@@ -76,20 +78,28 @@ class HubLabels final : public SubgoalTable {
     std::span<const HubLabel> labels;
   };
 
-  /// The least cost, and its hub.
-  static std::pair<Cost, std::uint32_t> meet(const Side& fewer, const Side& more,
-                                             std::span<Cost> costs) {
+  /// From a subgoal to one of its hubs.
+  struct HubWay {
+    std::uint32_t subgoal = 0;
+    const LabelEntry* entry = nullptr;
+  };
+  struct Meeting {
+    Cost cost = kOutOfReach;
+    HubWay way;  // on the side that has more hops
+  };
+
+  static Meeting meet(const Side& fewer, const Side& more, std::span<Cost> costs) {
     for (const Hop hop : fewer.hops) {
       for (const LabelEntry& entry : fewer.labels[hop.subgoal]) {
         costs[entry.hub] = std::min(costs[entry.hub], hop.cost + entry.distance);
       }
     }
-    std::pair<Cost, std::uint32_t> best{kOutOfReach, 0};
+    Meeting best;
     for (const Hop hop : more.hops) {
       for (const LabelEntry& entry : more.labels[hop.subgoal]) {
         const Cost total = hop.cost + entry.distance + costs[entry.hub];
-        if (total < best.first) [[unlikely]] {
-          best = {total, entry.hub};
+        if (total < best.cost) [[unlikely]] {
+          best = {total, {hop.subgoal, &entry}};
         }
       }
     }
@@ -99,19 +109,21 @@ class HubLabels final : public SubgoalTable {
     return best;
   }
 
-  /// Appends the subgoals from the best of a side's hops to a hub.
-  void append_way(const SubgoalGraph& graph, const Side& side, std::uint32_t hub,
-                  Route& subgoals) const {
-    Hop best{kOutOfReach};
-    NextWaypoint next;
+  /// From the best of a side's hops.
+  static HubWay way_to(const Side& side, std::uint32_t hub) {
+    Meeting best;
     for (const Hop& hop : side.hops) {
       const LabelEntry* entry = find_entry(side.labels[hop.subgoal], hub);
-      if (entry == nullptr || hop.cost + entry->distance >= best.cost) continue;
-      best = {hop.cost + entry->distance, hop.subgoal};
-      next = entry->next;
+      if (entry != nullptr && hop.cost + entry->distance < best.cost)
+        best = {hop.cost + entry->distance, {hop.subgoal, entry}};
     }
-    subgoals.push_back({graph.cell_of(best.subgoal)});
-    for (; next.waypoint != NextWaypoint::kNone; next = labels_.waypoints[next.waypoint].next) {
+    return best.way;
+  }
+
+  void append_way(const SubgoalGraph& graph, const HubWay& way, Route& subgoals) const {
+    subgoals.push_back({graph.cell_of(way.subgoal)});
+    for (NextWaypoint next = way.entry->next; next.waypoint != NextWaypoint::kNone;
+         next = labels_.waypoints[next.waypoint].next) {
       subgoals.push_back({labels_.waypoints[next.waypoint].cell, next.by_link});
     }
   }

@@ -4,6 +4,21 @@
 
 namespace prowl {
 
+/// Leaves one hop to each subgoal. A place that is out of date shows itself, so none is cleared.
+void IndexLookup::keep_cheapest(std::vector<Hop>& hops) {
+  if (places_.size() < index_->graph()->size()) places_.resize(index_->graph()->size());
+  std::uint32_t kept = 0;
+  for (const Hop hop : hops) {
+    std::uint32_t& place = places_[hop.subgoal];
+    if (place >= kept || hops[place].subgoal != hop.subgoal) {
+      hops[place = kept++] = hop;
+    } else if (hop.cost < hops[place].cost) {
+      hops[place] = hop;
+    }
+  }
+  hops.resize(kept);
+}
+
 template <class Jumps>
 void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends, Side& side) {
   const Grid& grid = ground_->grid();
@@ -16,21 +31,15 @@ void IndexLookup::look_around(const Jumps& jumps, std::span<const PathEnd> ends,
       side.hops.push_back({0, *subgoal, pack(cell)});
       continue;
     }
-    const auto found = [&](Cell point, Cost cost, Direction) {
+    const auto found = [&](Cell point, Cost cost, Direction) __attribute__((always_inline)) {
       if (const auto subgoal = graph.at(point)) side.hops.push_back({cost, *subgoal, pack(cell)});
     };
     const LayerChunk& chunk = ground_->chunk_at(cell);
-    const StepCosts& costs = chunk.has_even_costs ? ground_->mover().costs_of(chunk.sample)
-                                                  : ground_->mover().step_costs(end.cell);
     side.fans.push_back(jump_from(jumps, grid.jump_rules(), cell,
                                   ways_outward(grid, end, chunk.moves[slot_of(cell)]),
-                                  decisive(costs), found));
+                                  decisive(ground_->step_costs(chunk, cell)), found));
   }
-  if (ends.size() > 1) {
-    std::ranges::sort(side.hops, {},
-                      [](const Hop& hop) { return std::tuple(hop.subgoal, hop.cost, hop.end); });
-    side.hops.erase(std::ranges::unique(side.hops, {}, &Hop::subgoal).begin(), side.hops.end());
-  }
+  if (ends.size() > 1) keep_cheapest(side.hops);
   ground_->meter().step(std::ssize(side.hops) + std::ssize(ends));
 }
 
@@ -73,14 +82,16 @@ Route IndexLookup::find_with(const Jumps& jumps, Cell start, std::span<const Pat
   if (chain_.cost == kOutOfReach || !RouteSearch::runs_forward(*ground_, ends)) {
     const PathEnd from{start};
     look_around(jumps, {&from, 1}, start_);
+    index_->table()->find_chain(graph, start_.hops, goal_.hops, scratch_, ground_->meter(), chain_);
+    const StepCosts costs = decisive(ground_->mover().step_costs(start));
     for (const Hop& hop : start_.fans.empty() ? std::span<Hop>() : goal_.hops) {
       const Cell subgoal = graph.cell_of(hop.subgoal);
-      const Cost cost = hop.cost + cost_by(jumps, start_.fans[0], subgoal - origin);
-      if (cost >= chain_.cost) continue;
+      const Cost cost = hop.cost + ground_->grid().open_cost(start, subgoal, costs);
+      if (cost >= chain_.cost || !passes_over(jumps, *ground_, start_.fans[0], subgoal - origin))
+        continue;
       chain_.cost = cost;
       chain_.subgoals.assign(1, {subgoal});
     }
-    index_->table()->find_chain(graph, start_.hops, goal_.hops, scratch_, ground_->meter(), chain_);
   }
   if (chain_.cost >= kOutOfReach) return {};
 
@@ -102,6 +113,7 @@ Route IndexLookup::find(const PathIndex& index, Ground& ground, Cell start,
                         std::span<const PathEnd> ends) {
   index_ = &index;
   ground_ = &ground;
+  if (SmoothJumps::suit(ground)) return find_with(SmoothJumps(ground), start, ends);
   return with_jumps(ground, [&](const auto& jumps) { return find_with(jumps, start, ends); });
 }
 

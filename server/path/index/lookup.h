@@ -17,6 +17,8 @@ class IndexLookup final : public Guide {
   /// The cheapest route on the index's own ground, where the mover must fit at the start. It is
   /// empty if there is none. The index must have a table.
   Route find(const PathIndex& index, Ground& ground, Cell start, std::span<const PathEnd> ends);
+  /// Of that route, with each diagonal at its `decisive` cost.
+  Cost cost() const { return chain_.cost; }
 
   /// Makes it a guide for searches from a start, for as long as the index and its ground last.
   void guide_from(const PathIndex& index, Ground& ground, Cell start);
@@ -30,6 +32,7 @@ class IndexLookup final : public Guide {
     std::vector<Fan> fans;
   };
 
+  void keep_cheapest(std::vector<Hop>& hops);
   template <class Jumps>
   void look_around(const Jumps& jumps, std::span<const PathEnd> ends, Side& side);
   /// The cost of a fan's jump to a cell, if it has one.
@@ -43,6 +46,7 @@ class IndexLookup final : public Guide {
   Ground* ground_ = nullptr;
   Side start_;
   Side goal_;
+  std::vector<std::uint32_t> places_;  // by subgoal: among the hops
   SubgoalChain chain_;
   TableScratch scratch_;
   std::optional<Landmarks::Bounds> landmarks_;

@@ -71,10 +71,37 @@ std::size_t PathIndex::bytes() const {
 }
 
 FittedIndex::FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover) {
+  if (index == nullptr) return;
+  const Grid& then = *index->layer().grid();
+  fit(std::move(index), mover,
+      [&](const auto& visit) { mover.grid().for_each_changed_cell(then, visit); });
+}
+
+FittedIndex::FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover,
+                         const FittedIndex& earlier, const Grid& earlier_grid) {
+  if (index == nullptr || index != earlier.index_ || !earlier.changes_) {
+    *this = FittedIndex(std::move(index), mover);
+    return;
+  }
+  const Grid& now = mover.grid();
+  fit(std::move(index), mover, [&](const auto& visit) {
+    std::vector<Cell> cells = *earlier.changes_;
+    now.for_each_changed_cell(earlier_grid, [&](Cell cell) { cells.push_back(cell); });
+    std::ranges::sort(cells, {}, [&](Cell cell) {
+      const Cell local = cell - now.bounds().origin;
+      return (std::uint64_t{pack(chunk_of(local))} << 32U) | pack(local);
+    });
+    std::for_each(cells.begin(), std::ranges::unique(cells).begin(), std::cref(visit));
+  });
+}
+
+void FittedIndex::fit(std::shared_ptr<const PathIndex> index, const MoverGrid& mover,
+                      const std::function<void(const std::function<void(Cell)>&)>& list_changes) {
   // Past this share of changed cells, an index is true but of little use.
   constexpr std::int64_t kCellsPerChange = 50;
   constexpr std::size_t kMaxSpoiledAreas = 64;
-  if (index == nullptr || !has_same_prices(mover, index->layer().mover())) return;
+  constexpr std::size_t kMaxChangesToKeep = 512;
+  if (!has_same_prices(mover, index->layer().mover())) return;
   const MoverGrid& indexed = index->layer().mover();
   const Grid& now = mover.grid();
   const Grid& then = indexed.grid();
@@ -88,7 +115,13 @@ FittedIndex::FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid
     }
     spoiled_.back() = hull(spoiled_.back(), {cell});
   };
-  now.for_each_changed_cell(then, [&](Cell cell) {
+  changes_.emplace();
+  list_changes([&](Cell cell) {
+    if (now.terrain_id(cell) == then.terrain_id(cell) &&
+        now.closed_edges(cell) == then.closed_edges(cell))
+      return;
+    if (changes_ && changes_->size() == kMaxChangesToKeep) changes_.reset();
+    if (changes_) changes_->push_back(cell);
     const Cost rise =
         price_of(mover, now.terrain_id(cell)) - price_of(indexed, then.terrain_id(cell));
     is_no_easier &= rise >= 0 && (then.closed_edges(cell) - now.closed_edges(cell)).empty();

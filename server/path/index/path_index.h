@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -52,14 +53,23 @@ class FittedIndex {
   /// Holds no index unless it fits. It takes as long as the grids have chunks that they do not
   /// share.
   FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover);
+  /// The same, given how this or another index fitted another revision. If it is this one, that
+  /// takes only as long as the two revisions have chunks that they do not share.
+  FittedIndex(std::shared_ptr<const PathIndex> index, const MoverGrid& mover,
+              const FittedIndex& earlier, const Grid& earlier_grid);
 
   const PathIndex* get() const { return index_.get(); }
   /// They hold every cell that is not as the index knows it.
   std::span<const Rect> spoiled() const { return spoiled_; }
 
  private:
+  /// `list_changes` visits at least the cells that differ from the index's, chunk by chunk.
+  void fit(std::shared_ptr<const PathIndex> index, const MoverGrid& mover,
+           const std::function<void(const std::function<void(Cell)>&)>& list_changes);
+
   std::shared_ptr<const PathIndex> index_;
   std::vector<Rect> spoiled_;
+  std::optional<std::vector<Cell>> changes_;  // those cells, unless there are many
 };
 
 }  // namespace prowl

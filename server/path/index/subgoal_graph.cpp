@@ -1,6 +1,7 @@
 #include "path/index/subgoal_graph.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "path/search/jumps.h"
 
@@ -18,7 +19,7 @@ Cost cost_of_step(const Grid& grid, const StepCosts& costs, Direction direction)
 
 int count_cells(const ChunkBits& bits) {
   int count = 0;
-  for (const Lanes row : bits) count += std::popcount(row);
+  for (const Lanes row : bits) count += count_bits(row);
   return count;
 }
 
@@ -184,24 +185,29 @@ void SubgoalGraph::find_edges(std::uint32_t subgoal, std::vector<SubgoalEdge>& e
   add_links(cell, edges);
 }
 
-void SubgoalGraph::append_chain(std::span<const RoutePoint> subgoals, Route& route) const {
-  const Grid& grid = mover_->grid();
-  const Topology& topology = grid.topology();
+// Whether a hop bends, and which way, is too random to branch on.
+[[gnu::flatten]] void SubgoalGraph::append_chain(std::span<const RoutePoint> subgoals,
+                                                 Route& route) const {
+  const Topology topology = mover_->grid().topology();
+  const JumpRules& rules = mover_->grid().jump_rules();
   Direction heading = kByLink;
+  Cell point = topology.to_lattice(route.back().cell);
+  std::size_t count = route.size();
+  route.resize(count + (2 * (subgoals.size() - 1)));
   for (const RoutePoint& subgoal : subgoals.subspan(1)) {
-    const Cell point = topology.to_lattice(route.back().cell);
-    auto [first, firsts, second, seconds] =
-        grid.jump_rules().split(topology.to_lattice(subgoal.cell) - point);
-    if (heading == second) {
-      std::swap(first, second);
-      std::swap(firsts, seconds);
-    }
-    if (firsts > 0 && seconds > 0 && !subgoal.by_link) {
-      route.push_back({topology.from_lattice(SquareJumps::advance(point, first, firsts))});
-    }
-    heading = seconds > 0 ? second : first;
-    route.push_back(subgoal);
+    const Cell next = topology.to_lattice(subgoal.cell);
+    const auto [sweep, swept, scan, scanned] = rules.split(next - point);
+    const std::array directions = {sweep, scan};
+    const std::array steps = {swept, scanned};
+    const auto first = static_cast<std::size_t>(heading == scan);
+    route[count] = {
+        topology.from_lattice(SquareJumps::advance(point, directions[first], steps[first]))};
+    count += subgoal.by_link ? 0 : static_cast<std::size_t>(std::min(swept, scanned) > 0);
+    route[count++] = subgoal;
+    heading = directions[first ^ static_cast<std::size_t>(steps[1 - first] > 0)];
+    point = next;
   }
+  route.resize(count);
 }
 
 }  // namespace prowl

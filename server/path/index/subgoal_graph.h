@@ -11,11 +11,11 @@
 // and of *clear* hops, each across a parallelogram with no wall and no other subgoal.
 #pragma once
 
-#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
+#include "path/count_bits.h"
 #include "path/route.h"
 
 namespace prowl {
@@ -53,7 +53,7 @@ class SubgoalGraph {
     const Row& row = row_of(local);
     const Lanes bit = Lanes{1} << (local.x & (kChunkSide - 1));
     if ((row.subgoals & bit) == 0) return std::nullopt;
-    return row.first + std::popcount(row.subgoals & (bit - 1));
+    return row.first + count_bits(row.subgoals & (bit - 1));
   }
 
   /// Replaces `edges`. It lists each other subgoal once.

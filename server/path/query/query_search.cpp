@@ -46,6 +46,9 @@ Cell aim_for(const Grid& grid, Cell start, std::span<const GoalPart> parts) {
 /// Past the second, it is too large to search from.
 constexpr std::int64_t kCellsOfLargeGoal = 2'048;
 constexpr std::int64_t kCellsOfVastGoal = 250'000;
+/// The expansions that A* gets to find out which way a query fails: at first, and at most.
+constexpr std::uint64_t kBriefProbe = 128;
+constexpr std::uint64_t kLongProbe = 65'536;
 
 class QuerySearch {
  public:
@@ -53,7 +56,7 @@ class QuerySearch {
               const FittedIndex* index, QueryScratch& scratch, SearchMeter& meter)
       : query_(query),
         grid_(mover.grid()),
-        index_(index),
+        index_(may_use_index(query) ? index : nullptr),
         scratch_(scratch),
         frontier_(scratch.cells),
         ground_(mover, avoid, Ground::Use::steps, meter),
@@ -170,28 +173,66 @@ class QuerySearch {
     const std::uint64_t brief = cells / 8;
     if (cells > kCellsOfLargeGoal && query_.max_expansions.value_or(UINT64_MAX) > brief) {
       seek_by_steps(brief);
-      if (path_.expansions < brief) return true;
+      if (!is_cut_short_) return true;
       path_ = {.algorithm = Algorithm::jps};
     }
     using enum RouteAnswer::Outcome;
     const RouteAnswer::Outcome outcome = jump({}, PartialReason::none);
     if (outcome == found || outcome == no_ends || outcome == given_up || query_.partial)
       return outcome == found;
+    give_reason(outcome == too_dear);
+    return true;
+  }
+
+  // With no path at all, a query is over its `max_cost` if A* would come to that limit before it
+  // ran out of cells. A search from the goals cannot tell that, and nor can a mover's regions.
+
+  /// Ends a query for which the jumps have found no path, or none within its limit.
+  void give_reason(bool is_too_dear) {
+    if (query_.max_cost && !(is_too_dear && are_regions_exact())) {
+      if (probe(kBriefProbe)) return;
+      is_too_dear = is_too_dear && may_have_dearer_path();
+      if (!is_too_dear && probe(kLongProbe)) return;
+    }
     const bool is_blocked =
         !query_.avoid.empty() &&
         is_goal_blocked(GoalSet(grid_, parts_of(query_.goals), &ground_.meter()));
     const PartialReason reason =
-        outcome == too_dear ? PartialReason::cost_limit : PartialReason::unreachable;
+        is_too_dear ? PartialReason::cost_limit : PartialReason::unreachable;
     finish({}, is_blocked ? PartialReason::goal_blocked : reason);
-    return true;
+  }
+
+  /// Whether there is a path to every cell of the start's region.
+  bool are_regions_exact() const {
+    return ground_.mover().steps() != nullptr && !grid_.has_one_way_edges() &&
+           std::ranges::none_of(grid_.links(), &Link::one_way) && query_.avoid.empty() &&
+           fits_at_start();
+  }
+
+  bool may_have_dearer_path() {
+    PathQuery unlimited = query_;
+    unlimited.max_cost.reset();
+    return route_to_goals(bare_, unlimited, index_, scratch_.router, nullptr).outcome !=
+           RouteAnswer::Outcome::no_route;
+  }
+
+  /// Those that hold for the mover whether it has a layer or not.
+  const Regions* common_regions() const {
+    return MoverGrid::create(grid_, query_.mover)->regions();
+  }
+
+  /// Says whether A* has settled the query within so many expansions. If not, it changes nothing.
+  bool probe(std::uint64_t expansions) {
+    const Path before = path_;
+    seek_within(common_regions(), std::min(expansions, query_.max_expansions.value_or(UINT64_MAX)));
+    if (is_cut_short_) path_ = before;
+    return !std::exchange(is_cut_short_, false);
   }
 
   /// To the goals, or else to one of `ends`. It writes the path if it finds one.
   RouteAnswer::Outcome jump(std::span<const Cell> ends, PartialReason reason) {
-    const bool may_look_up = query_.algorithm != Algorithm::jps && !query_.trace;
-    const RouteAnswer answer =
-        route_to_goals(bare_, query_, may_look_up ? index_ : nullptr, scratch_.router,
-                       query_.trace ? &path_.trace : nullptr, ends);
+    const RouteAnswer answer = route_to_goals(bare_, query_, index_, scratch_.router,
+                                              query_.trace ? &path_.trace : nullptr, ends);
     path_.expansions = answer.expansions;
     if (answer.used_index) path_.algorithm = Algorithm::index;
     if (answer.outcome != RouteAnswer::Outcome::found) return answer.outcome;
@@ -200,7 +241,9 @@ class QuerySearch {
           std::max<std::uint64_t>(path_.expansions, route_length(grid_, answer.route));
       if (path_.expansions > *query_.max_expansions) return RouteAnswer::Outcome::given_up;
     }
-    const Cost cost = route_cost(ground_, answer.route);
+    const StepCosts& cheapest = ground_.mover().cheapest_steps();
+    const Cost cost =
+        decisive(cheapest) == cheapest ? answer.cost : route_cost(ground_, answer.route);
     if (cost > cost_limit(query_.max_cost)) return RouteAnswer::Outcome::too_dear;
     if (ends.empty() && query_.goals.size() > 1)
       path_.goal = *first_goal_met(ground_, query_.goals, answer.route.back().cell);
@@ -213,8 +256,19 @@ class QuerySearch {
   }
 
   void seek_by_steps(std::uint64_t max_expansions) {
+    const Regions* const own = ground_.mover().regions();
+    const Regions* const common = query_.max_cost ? common_regions() : own;
+    if (common == own) return seek_within(own, max_expansions);
+    GoalSet goals(grid_, parts_of(query_.goals), &ground_.meter());
+    if (Reachability(ground_, query_.start).may_reach(goals))
+      return seek_within(common, max_expansions);
+    if (!probe(kLongProbe)) seek_within(own, max_expansions);
+  }
+
+  void seek_within(const Regions* regions, std::uint64_t max_expansions) {
+    is_cut_short_ = false;
     const GoalSet all(grid_, parts_of(query_.goals), &ground_.meter());
-    const Reachability reachability(ground_, query_.start);
+    const Reachability reachability(ground_, query_.start, regions);
     GoalSet goals(grid_, hopeful_parts(query_.goals, reachability), &ground_.meter());
     SearchPlan plan = basic_plan();
     plan.max_expansions = max_expansions;
@@ -261,6 +315,7 @@ class QuerySearch {
         search_cells(ground_, plan, frontier_, query_.trace ? &path_.trace : nullptr);
     path_.expansions =
         std::max(path_.expansions + frontier_.expansions(), std::min(jumped, plan.max_expansions));
+    is_cut_short_ = outcome.ends.empty() && outcome.stopped_by == PartialReason::search_limit;
     PartialReason reason = at_end;
     if (outcome.ends.empty()) {
       const bool known =
@@ -311,6 +366,7 @@ class QuerySearch {
   Ground ground_;
   Ground bare_;  // with nothing to avoid
   Path path_;
+  bool is_cut_short_ = false;  // whether the latest search by steps ran out of expansions
 };
 
 }  // namespace
@@ -319,6 +375,10 @@ bool may_jump(const PathQuery& query) {
   const bool is_free = query.algorithm == Algorithm::automatic ||
                        query.algorithm == Algorithm::jps || query.algorithm == Algorithm::index;
   return is_free && !query.flee && !query.fewest_turns;
+}
+
+bool may_use_index(const PathQuery& query) {
+  return may_jump(query) && query.algorithm != Algorithm::jps && !query.trace;
 }
 
 Result<Path> search_path(const MoverGrid& mover, const PathQuery& query, const FittedIndex* index,
@@ -337,20 +397,20 @@ Result<Path> search_path(const MoverGrid& mover, const PathQuery& query, const F
     }
   }
 
-  QuerySearch journey(mover, query, query.flee ? avoid : query.avoid, index, scratch, meter);
-  if (!query.escape && !journey.fits_at_start()) {
-    Path path = std::move(journey).take();
+  QuerySearch searcher(mover, query, query.flee ? avoid : query.avoid, index, scratch, meter);
+  if (!query.escape && !searcher.fits_at_start()) {
+    Path path = std::move(searcher).take();
     path.status = PathStatus::start_blocked;
     return path;
   }
   if (threat_ground) {
-    journey.flee(*threat_ground, scratch.threats);
+    searcher.flee(*threat_ground, scratch.threats);
   } else if (query.algorithm == Algorithm::direct || query.algorithm == Algorithm::line) {
-    journey.steer();
+    searcher.steer();
   } else {
-    journey.seek();
+    searcher.seek();
   }
-  return std::move(journey).take();
+  return std::move(searcher).take();
 }
 
 }  // namespace prowl

@@ -4,11 +4,11 @@
 
 namespace prowl {
 
-Reachability::Reachability(Ground& ground, std::optional<Cell> start)
-    : ground_(&ground), all_(ground.mover().regions()) {
+Reachability::Reachability(Ground& ground, std::optional<Cell> start, const Regions* regions)
+    : ground_(&ground), all_(regions) {
   if (!start || all_ == nullptr) return;
   regions_.emplace();
-  if (ground.mover().fits(*start)) {
+  if (region_of(*start) != kNoRegion) {
     regions_->push_back(region_of(*start));
     return;
   }

@@ -14,7 +14,10 @@ namespace prowl {
 class Reachability {
  public:
   /// Without a start, every cell where the mover fits.
-  Reachability(Ground& ground, std::optional<Cell> start);
+  Reachability(Ground& ground, std::optional<Cell> start)
+      : Reachability(ground, start, ground.mover().regions()) {}
+  /// The same, by regions that the mover keeps to. They may be null.
+  Reachability(Ground& ground, std::optional<Cell> start, const Regions* regions);
 
   bool has(Cell cell) const {
     return (!regions_ || has_region(region_of(cell))) && ground_->fits(cell);

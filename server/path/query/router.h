@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "path/index/lookup.h"
+#include "path/search/flood_guide.h"
 
 namespace prowl {
 
@@ -25,6 +26,7 @@ struct RouteAnswer {
 
   Outcome outcome = Outcome::given_up;
   Route route;
+  Cost cost = 0;  ///< With each diagonal at its `decisive` cost.
   std::uint64_t expansions = 0;
   bool used_index = false;
 };
@@ -44,6 +46,7 @@ class Router {
   std::vector<PathEnd> ends_;
   RouteSearch search_;
   IndexLookup lookup_;
+  FloodGuide flood_;
 };
 
 }  // namespace prowl

@@ -43,25 +43,23 @@ Route route_of(const Trail& trail) {
 
 void write_route(const Route& route, Ground& ground, Output output, Path& path) {
   const Grid& grid = ground.grid();
-  std::vector<Cell> walk;  // the points since the last link
-  const auto end_walk = [&] {
-    walk = output == Output::turning_points ? turning_points(grid.topology(), walk)
+  for (auto first = route.begin(); first != route.end();) {
+    const auto end = std::ranges::find_if(first + 1, route.end(), &RoutePoint::by_link);
+    if (first != route.begin()) {
+      const LinkStep* const link = cheapest_link(grid, path.cells.back(), first->cell);
+      path.links.push_back({path.cells.size() - 1, grid.links()[link->link].name});
+    }
+    std::vector<Cell> walk(end - first);
+    std::ranges::transform(std::exchange(first, end), end, walk.begin(), &RoutePoint::cell);
+    walk = output == Output::turning_points ? turning_points(grid.topology(), std::move(walk))
                                             : every_cell(grid.topology(), walk);
     if (output == Output::smoothed) walk = smooth_route(ground, walk);
-    if (path.cells.empty()) return path.cells.swap(walk);
-    path.cells.insert(path.cells.end(), walk.begin(), walk.end());
-    walk.clear();
-  };
-  walk.reserve(route.size());
-  for (const auto& [cell, by_link] : route) {
-    if (by_link) {
-      end_walk();
-      path.links.push_back({path.cells.size() - 1,
-                            grid.links()[cheapest_link(grid, path.cells.back(), cell)->link].name});
+    if (path.cells.empty()) {
+      path.cells = std::move(walk);
+    } else {
+      path.cells.insert(path.cells.end(), walk.begin(), walk.end());
     }
-    walk.push_back(cell);
   }
-  end_walk();
 }
 
 }  // namespace prowl

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <queue>
+#include <utility>
 #include <vector>
 
 #include "grid/cost.h"
@@ -25,16 +26,16 @@ class BucketQueue {
   void begin(int width_bits, Cost least_key) {
     width_bits_ = width_bits;
     lowest_ = least_key >> width_bits;
-    heads_.fill(kEnd);
+    end_ = (lowest_ & ~kLastInWord) + kBuckets;
     in_use_.fill(0);
     slots_.resize(1);
     spare_ = kEnd;
-    far_ = {};
+    far_.clear();
   }
 
   [[gnu::always_inline]] void push(Cost key, Item item) {
     const std::int64_t bucket = std::max(key >> width_bits_, lowest_);
-    if (bucket - lowest_ < kBuckets) [[likely]] {
+    if (bucket < end_) [[likely]] {
       add(bucket, item);
     } else {
       add_far(bucket, item);
@@ -42,7 +43,12 @@ class BucketQueue {
   }
 
   /// Moves on to the lowest bucket that has an item, if there is one.
-  bool has_item() { return heads_[lowest_ & kMask] != kEnd || advance(); }
+  [[gnu::always_inline]] bool has_item() {
+    const std::uint64_t ahead = word_of(lowest_);
+    if (ahead == 0) return advance();
+    lowest_ = (lowest_ & ~kLastInWord) + std::countr_zero(ahead);
+    return true;
+  }
   /// No item has a lower key, unless it came too late for its bucket.
   Cost floor() const { return lowest_ << width_bits_; }
 
@@ -50,9 +56,10 @@ class BucketQueue {
   bool is_due(Cost key) const { return key >> width_bits_ <= lowest_; }
 
   /// Call `has_item` first.
-  Item pop() {
+  [[gnu::always_inline]] Item pop() {
     std::uint32_t& head = heads_[lowest_ & kMask];
     Slot& slot = slots_[head];
+    word_of(lowest_) ^= static_cast<std::uint64_t>(slot.next == kEnd) << (lowest_ & kLastInWord);
     spare_ = std::exchange(head, std::exchange(slot.next, spare_));
     return slot.item;
   }
@@ -64,6 +71,7 @@ class BucketQueue {
  private:
   static constexpr std::int64_t kBuckets = 1024;
   static constexpr std::int64_t kMask = kBuckets - 1;
+  static constexpr std::int64_t kLastInWord = 63;
   static constexpr std::uint32_t kEnd = 0;
 
   struct Slot {
@@ -79,49 +87,56 @@ class BucketQueue {
     }
   };
 
+  std::uint64_t& word_of(std::int64_t bucket) { return in_use_[(bucket & kMask) >> 6]; }
+
   [[gnu::noinline]] void add_far(std::int64_t bucket, Item item) {
-    far_.push({bucket, item, ++turns_});
+    far_.push_back({bucket, item, ++turns_});
+    std::ranges::push_heap(far_, std::less());
   }
 
-  [[gnu::noinline]] void add_spare() {
+  [[gnu::noinline]] void add_spares() {
+    constexpr std::uint32_t kSparesAtOnce = 32;
     spare_ = slots_.size();
-    slots_.emplace_back();
+    slots_.resize(spare_ + kSparesAtOnce);
+    for (std::uint32_t slot = spare_; slot + 1 < slots_.size(); ++slot)
+      slots_[slot].next = slot + 1;
   }
 
   [[gnu::always_inline]] void add(std::int64_t bucket, Item item) {
     if (spare_ == kEnd) [[unlikely]] {
-      add_spare();
+      add_spares();
     }
     const std::uint32_t slot = std::exchange(spare_, slots_[spare_].next);
-    slots_[slot] = {item, std::exchange(heads_[bucket & kMask], slot)};
-    in_use_[(bucket & kMask) >> 6] |= std::uint64_t{1} << (bucket & 63);
+    std::uint64_t& word = word_of(bucket);
+    const auto is_in_use = static_cast<std::uint32_t>((word >> (bucket & kLastInWord)) & 1U);
+    slots_[slot] = {item, std::exchange(heads_[bucket & kMask], slot) & -is_in_use};
+    word |= std::uint64_t{1} << (bucket & kLastInWord);
   }
 
+  /// Turns the ring, which it does only by whole words.
   [[gnu::noinline]] bool advance() {
-    in_use_[(lowest_ & kMask) >> 6] &= ~(std::uint64_t{1} << (lowest_ & 63));
-    const std::int64_t end = lowest_ + kBuckets;
-    while (lowest_ < end) {
-      const std::uint64_t ahead = in_use_[(lowest_ & kMask) >> 6] >> (lowest_ & 63);
-      lowest_ += ahead != 0 ? std::countr_zero(ahead) : 64 - (lowest_ & 63);
-      if (ahead != 0) break;
-    }
-    if (heads_[lowest_ & kMask] == kEnd || lowest_ >= end) {
+    std::int64_t first = lowest_ & ~kLastInWord;
+    while (first < end_ && word_of(first) == 0) first += 64;
+    if (first == end_) {
       if (far_.empty()) return false;
-      lowest_ = far_.top().bucket;
+      first = far_[0].bucket & ~kLastInWord;
     }
-    for (; !far_.empty() && far_.top().bucket - lowest_ < kBuckets; far_.pop()) {
-      add(far_.top().bucket, far_.top().item);
+    for (end_ = first + kBuckets; !far_.empty() && far_[0].bucket < end_; far_.pop_back()) {
+      add(far_[0].bucket, far_[0].item);
+      std::ranges::pop_heap(far_, std::less());
     }
+    lowest_ = first + std::countr_zero(word_of(first));
     return true;
   }
 
   int width_bits_ = 0;
   std::int64_t lowest_ = 0;
-  std::array<std::uint32_t, kBuckets> heads_{};
+  std::int64_t end_ = 0;                         // the first bucket that is beyond the ring
+  std::array<std::uint32_t, kBuckets> heads_{};  // of those that are in use
   std::array<std::uint64_t, kBuckets / 64> in_use_{};
   std::vector<Slot> slots_;
   std::uint32_t spare_ = kEnd;
-  std::priority_queue<Far> far_;
+  std::vector<Far> far_;  // a heap
   std::uint64_t turns_ = 0;
 };
 

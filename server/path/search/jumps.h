@@ -10,6 +10,7 @@
 #include <bit>
 
 #include "path/ground.h"
+#include "path/prefetch.h"
 
 namespace prowl {
 
@@ -40,7 +41,8 @@ class SquareJumps {
     const auto [x, y] = kLatticeSteps[direction];
     // A column's scans go both ways, so it takes two quadrants.
     for (Quadrant quadrant = quadrant_of({x, y});; ++quadrant) {
-      const int steps = Sweep(*this, from, quadrant, direction, costs).run(found);
+      Sweep<Ground> one(*ground_, slant_, from, quadrant, direction, costs);
+      const int steps = one.run(found, ground_->meter());
       if (x != 0 || (quadrant & 1U) != 0) return steps;
     }
   }
@@ -65,7 +67,7 @@ class SquareJumps {
     return std::abs(to.y - from.y) <= steps || slant_ * (steps - std::abs(to.x - from.x) + 1) > 0;
   }
 
- private:
+ protected:
   static constexpr int kLast = kChunkSide - 1;
   /// A cell in the mirror image of the map in which a jump runs toward +x and +y.
   using Point = std::array<int, 2>;
@@ -73,31 +75,38 @@ class SquareJumps {
   static Quadrant quadrant_of(Cell step) {
     return static_cast<unsigned>(step.x < 0) + (2 * static_cast<unsigned>(step.y < 0));
   }
-  static const SweepTable& table_of(Ground& ground, Cell cell, Quadrant quadrant) {
-    return (*std::get_if<SweepTables>(&ground.chunk_at(cell).tables))[quadrant];
+  template <class Chunks>
+  static const SweepTable& table_of(Chunks& chunks, Cell cell, Quadrant quadrant) {
+    const auto* const tables = std::get_if<SweepTables>(&chunks.chunk_at(cell).tables);
+    if (tables == nullptr) __builtin_unreachable();  // to look would cost a cache line
+    return (*tables)[quadrant];
   }
 
+  /// It reads a ground, or a layer.
+  template <class Chunks>
   class Sweep {
    public:
-    Sweep(const SquareJumps& jumps, Cell from, Quadrant quadrant, Direction direction,
+    Sweep(Chunks& source, int slant, Cell from, Quadrant quadrant, Direction direction,
           const StepCosts& costs)
-        : ground_(jumps.ground_),
+        : source_(&source),
           quadrant_(quadrant),
           direction_(direction),
           flips_{-static_cast<int>(quadrant & 1U), -static_cast<int>(quadrant >> 1U)},
-          slant_(jumps.slant_),
+          slant_(slant),
           step_(slant_ == 1 ? costs.diagonal : costs.straight),
           straight_(costs.straight),
           from_{from.x ^ flips_[0], from.y ^ flips_[1]} {}
 
     template <class Found>
-    [[gnu::always_inline]] int run(Found& found) {
+    [[gnu::always_inline]] int run(Found& found, SearchMeter& meter) {
       for (int passed = 0;;) {
         const Point first = after(passed);
         const SweepTable& table = table_at(first);
         const int x = first[0] & kLast;
         const int y = first[1] & kLast;
         const SweepTable::Track& track = table.tracks[(x - (slant_ * y)) & kLast];
+        prefetch_memory(&table.stops[0][y]);
+        prefetch_memory(&table.stops[1][x]);
         const int room = kLast - std::max(slant_ * x, y);
         const int to_end = std::countr_zero(track.ends >> y);
         const Lanes cells = (Lanes{2} << std::min(room, to_end)) - 1;
@@ -109,7 +118,7 @@ class SquareJumps {
           found(unmirror(after(steps)), steps * step_, direction_);
         }
         if (to_end <= room) {
-          ground_->meter().glance(chunks_);
+          meter.glance(chunks_);
           return passed + to_end;
         }
         passed += room + 1;
@@ -120,7 +129,7 @@ class SquareJumps {
     Cell unmirror(Point point) const { return {point[0] ^ flips_[0], point[1] ^ flips_[1]}; }
     Point after(int steps) const { return {from_[0] + (slant_ * steps), from_[1] + steps}; }
     const SweepTable& table_at(Point point) const {
-      return table_of(*ground_, unmirror(point), quadrant_);
+      return table_of(*source_, unmirror(point), quadrant_);
     }
 
     /// Follows the scans along an axis, on these lanes, from the sweep's cells in the chunk of
@@ -153,7 +162,7 @@ class SquareJumps {
       }
     }
 
-    Ground* ground_;
+    Chunks* source_;
     Quadrant quadrant_;
     Direction direction_;
     Point flips_;  // all ones on an axis that is mirrored
@@ -164,8 +173,49 @@ class SquareJumps {
     int chunks_ = 0;
   };
 
+ private:
   Ground* ground_;
   int slant_;  // how far a sweep's step goes along x
+};
+
+/// The same with less to check, on a smooth layer that has diagonals.
+class SmoothJumps : public SquareJumps {
+ public:
+  static bool suit(const Ground& ground) {
+    return ground.is_smooth() && !ground.grid().topology().is_shifted() &&
+           ground.grid().directions().has(1);
+  }
+
+  explicit SmoothJumps(Ground& ground)
+      : SquareJumps(ground), layer_(ground.whole()), meter_(&ground.meter()) {}
+
+  template <class Found>
+  [[gnu::always_inline]] int sweep(Cell from, Direction direction, const StepCosts& costs,
+                                   Found& found) const {
+    const Quadrant quadrant = quadrant_of(kLatticeSteps[direction]);
+    return Sweep<const Layer>(*layer_, 1, from, quadrant, direction, costs).run(found, *meter_);
+  }
+
+  const Layer& layer() const { return *layer_; }
+
+  /// Asks for what the jumps that go on from a jump point will read first.
+  [[gnu::always_inline]] void prefetch(Cell cell, Direction arrival) const {
+    constexpr std::array<std::array<std::uint8_t, 2>, 8> kOnward = {
+        {{0, 2}, {1, 2}, {0, 1}, {0, 3}, {1, 3}, {1, 2}, {2, 3}, {0, 3}}};
+    prefetch_memory(&layer_->chunk_at(cell).moves[slot_of(cell)]);
+#pragma GCC unroll 2
+    for (const Quadrant quadrant : kOnward[arrival]) {
+      const int x = cell.x ^ -static_cast<int>(quadrant & 1U);
+      const int y = cell.y ^ -static_cast<int>(quadrant >> 1U);
+      const SweepTable::Track& track = table_of(*layer_, cell, quadrant).tracks[(x - y) & kLast];
+      prefetch_memory(&track);
+      prefetch_memory(&track.scans[1].pass);
+    }
+  }
+
+ private:
+  const Layer* layer_;
+  SearchMeter* meter_;
 };
 
 /// On a map whose lines are shifted. A sweep looks up two scans for each of its cells.

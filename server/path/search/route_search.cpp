@@ -60,6 +60,7 @@ class RouteSearch::Run {
       }
       chunk_ = nullptr;
       s_.best_ = latest();
+      s_.best_cost_ = node.g;
       s_.max_f_ = limits.max_f = std::min(limits.max_f, node.g - 1);
       return Judgement::pass;
     };
@@ -99,7 +100,9 @@ class RouteSearch::Run {
 
  private:
   static constexpr bool kIsShifted = std::is_same_v<Jumps, ShiftedJumps>;
+  static constexpr bool kIsSmooth = std::is_same_v<Jumps, SmoothJumps>;
 
+  bool is_even() const { return kIsSmooth || is_even_; }
   std::uint32_t latest() const { return s_.visits_.size() - 1; }
 
   [[gnu::always_inline]] Cost estimate(Cell cell) const {
@@ -141,9 +144,13 @@ class RouteSearch::Run {
     const Cell cell = unpack(node.id);
     if (s_.best_ && node.g + estimate(cell) > s_.max_f_) return nullptr;
     const Way way = node.origin.way();
-    const bool is_written = way == Way::stepped || way == Way::landed;
+    const bool is_written = !kIsSmooth && (way == Way::stepped || way == Way::landed);
     if (is_written && s_.stepped_[cell] != node.g) return nullptr;
-    if (!IsPlain && slow_guide_ != nullptr && is_put_off(node)) return nullptr;
+    if (slow_guide_ != nullptr && is_put_off(node)) return nullptr;
+    if constexpr (kIsSmooth) {
+      jumps_.prefetch(cell, node.origin.arrival());
+      return s_.closed_.close(node.id, node.g) ? &jumps_.layer().chunk_at(cell) : nullptr;
+    }
     const LayerChunk& chunk = ground_.chunk_at(cell);
     const bool is_new = is_rough(chunk, cell) ? is_written || lower(cell, node.g)
                                               : s_.closed_.close(node.id, node.g);
@@ -161,7 +168,7 @@ class RouteSearch::Run {
   }
 
   bool is_rough(const LayerChunk& chunk, Cell cell) const {
-    return !is_even_ && chunk.has_stops && has_cell(chunk.rough, cell);
+    return !is_even() && chunk.has_stops && has_cell(chunk.rough, cell);
   }
 
   /// Writes a cell's cost down, unless it has one that is no higher.
@@ -173,9 +180,7 @@ class RouteSearch::Run {
   }
 
   [[gnu::always_inline]] StepCosts costs_at(const LayerChunk& chunk, Cell cell) const {
-    if (is_even_) return usual_;
-    return decisive(chunk.has_even_costs ? ground_.mover().costs_of(chunk.sample)
-                                         : ground_.mover().step_costs(origin_ + cell));
+    return is_even() ? usual_ : decisive(ground_.step_costs(chunk, cell));
   }
 
   Cost cost_of(Direction direction, const StepCosts& costs) const {
@@ -188,9 +193,9 @@ class RouteSearch::Run {
     const Way way = node.origin.way();
     const Direction arrival = node.origin.arrival();
     if (way == Way::seed) return ways_outward(grid_, s_.seeds_[node.origin.parent()], moves);
-    if (way == Way::linked) return moves;
+    if (!kIsSmooth && way == Way::linked) return moves;
     Directions open = moves;
-    if (rules_.looks_behind() && rules_.trailing().has(arrival)) {
+    if (!kIsSmooth && rules_.looks_behind() && rules_.trailing().has(arrival)) {
       const Cell behind = jumps_.advance(cell, opposite(arrival), 1);
       const Directions beside = ground_.chunk_at(behind).moves[slot_of(behind)];
       for (const int side : {-1, 1})
@@ -203,11 +208,12 @@ class RouteSearch::Run {
 
   [[gnu::always_inline]] void expand(const Node& node, const LayerChunk& chunk) {
     const Cell cell = unpack(node.id);
-    if (!is_even_ && chunk.has_stops && has_cell(chunk.stops, cell))
+    if (!is_even() && chunk.has_stops && has_cell(chunk.stops, cell))
       return leave_stop(node, cell, chunk);
     const StepCosts costs = costs_at(chunk, cell);
     const Directions moves = chunk.moves[slot_of(cell)];
-    if (node.origin.way() == Way::stepped) return leave_rough_ground(node, cell, moves, costs);
+    if (!kIsSmooth && node.origin.way() == Way::stepped)
+      return leave_rough_ground(node, cell, moves, costs);
     jump<false>(cell, node.g, onward_from(node, cell, moves), costs);
   }
 
@@ -362,7 +368,10 @@ class RouteSearch::Run {
 template <class Use>
 auto RouteSearch::with_run(Use use) {
   const bool is_plain = floor_->is_flat() && floor_->portals().empty() &&
-                        request_.guide == nullptr && request_.trace == nullptr;
+                        (request_.guide == nullptr || !request_.guide->is_quick()) &&
+                        request_.trace == nullptr;
+  if (is_plain && floor_->is_even() && SmoothJumps::suit(*ground_))
+    return use(Run<SmoothJumps, true>(*this, SmoothJumps(*ground_)));
   return with_jumps(*ground_, [&]<class Jumps>(const Jumps& jumps) {
     return is_plain ? use(Run<Jumps, true>(*this, jumps)) : use(Run<Jumps, false>(*this, jumps));
   });

@@ -59,6 +59,8 @@ class RouteSearch {
   Halt run(std::uint64_t max_expansions = UINT64_MAX);
 
   Route route() const;
+  /// Of the route, with each diagonal at its `decisive` cost.
+  Cost cost() const { return best_cost_; }
   std::uint64_t expansions() const { return visits_.size(); }
   std::size_t bytes() const;
 
@@ -120,6 +122,7 @@ class RouteSearch {
   CellCosts stepped_;
   std::vector<Visit> visits_;
   std::optional<std::uint32_t> best_;  // the visit of the target
+  Cost best_cost_ = 0;
 };
 
 }  // namespace prowl

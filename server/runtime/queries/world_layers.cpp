@@ -85,7 +85,10 @@ std::shared_ptr<const WorldLayers::Prepared> WorldLayers::prepare(
     layer = indexer_.counted(std::make_unique<MoverLayer>(
         grid, mover, earlier != nullptr ? earlier->layer.get() : nullptr, note_work));
   }
-  auto prepared = std::make_shared<const Prepared>(Prepared{layer, {index, layer->mover()}});
+  auto prepared = std::make_shared<const Prepared>(Prepared{
+      layer, earlier != nullptr
+                 ? FittedIndex(index, layer->mover(), earlier->index, *earlier->layer->grid())
+                 : FittedIndex(index, layer->mover())});
 
   lock.lock();
   Entry& entry = entry_for(mover);
@@ -114,8 +117,7 @@ Result<Path> WorldLayers::find_path(Pathfinder& pathfinder, const std::shared_pt
 
   const FittedIndex& index = prepared->index;
   Result<Path> path = pathfinder.find(prepared->layer->mover(), query, &index);
-  const bool could_look_up = may_jump(query) && query.algorithm != Algorithm::jps && !query.trace;
-  if (path && could_look_up && path->expansions > 0 &&
+  if (path && may_use_index(query) && path->expansions > 0 &&
       (index.get() == nullptr ||
        (path->algorithm == Algorithm::index && !index.spoiled().empty()))) {
     note_miss(*grid, mover);
