@@ -175,7 +175,8 @@ TEST(Index, PastItsMemoryItHoldsLessAndThenNothing) {
   const Grid rough = must(Grid::create(spec));
   for (const auto& [bytes, kind] :
        {std::pair(8'000'000U, Kind::hierarchy), std::pair(2'000'000U, Kind::hierarchy),
-        std::pair(700'000U, Kind::landmarks), std::pair(10'000U, Kind::nothing)}) {
+        std::pair(700'000U, Kind::landmarks), std::pair(300'000U, Kind::nothing),
+        std::pair(10'000U, Kind::nothing)}) {
     const auto index = index_of(rough, {}, Kind::hub_labels, bytes);
     EXPECT_EQ(index->kind(), kind);
     EXPECT_LE(index->bytes(), bytes);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "path/search/bucket_queue.h"
+#include "path/search/flood_guide.h"
 
 namespace prowl {
 namespace {
@@ -104,8 +105,11 @@ class WholeFlood {
 std::optional<Landmarks> Landmarks::build(const MoverGrid& mover, std::size_t max_bytes,
                                           SearchMeter& meter) {
   const Rect& bounds = mover.grid().bounds();
+  // With fewer than all, a search is slower than one that a flood guides.
+  const bool may_flood = FloodGuide::may_suit(mover.grid(), mover.layer()->cost_floor());
+  const std::size_t fewest_groups = may_flood ? kMaxGroups : 1;
   const std::size_t per_cell = max_bytes / bounds.area();
-  if (per_cell < sizeof(Cost) + sizeof(Heights)) return std::nullopt;
+  if (per_cell < sizeof(Cost) + (fewest_groups * sizeof(Heights))) return std::nullopt;
   Landmarks made(bounds, std::min(kMaxGroups, (per_cell - sizeof(Cost)) / sizeof(Heights)));
 
   WholeFlood flood(mover, meter);

@@ -50,7 +50,7 @@ class Landmarks {
   };
 
   /// The mover must have its layer. It has 16 landmarks, or as many as fit in that much memory
-  /// while it is built. Nothing if 4 do not.
+  /// while it is built. Nothing if too few do to be of use.
   static std::optional<Landmarks> build(const MoverGrid& mover, std::size_t max_bytes,
                                         SearchMeter& meter);
 

@@ -57,7 +57,7 @@ bool FloodGuide::suits(Ground& ground, Cell start, Cell end) {
   constexpr int kEnoughCells = 768;
   constexpr int kCellsPerRoughCell = 20;
   const Grid& grid = ground.grid();
-  if (grid.topology().is_shifted() || ground.cost_floor().is_even()) return false;
+  if (!may_suit(grid, ground.cost_floor())) return false;
   const Layer& layer = ground.whole() != nullptr ? *ground.whole() : grid.layer();
   const Rect area = *overlap(grown(hull({start}, {end}), kChunkSide / 4), grid.bounds());
   int rough = 0;

@@ -19,6 +19,10 @@ namespace prowl {
 /// Keeps its memory from one flood to the next, and no flood sees the one before.
 class FloodGuide final : public Guide {
  public:
+  /// Whether it can suit any part of a layer.
+  static bool may_suit(const Grid& grid, const CostFloor& floor) {
+    return !grid.topology().is_shifted() && !floor.is_even();
+  }
   /// Whether so much of the ground between two cells is rough that a flood would save time.
   static bool suits(Ground& ground, Cell start, Cell end);
 
