@@ -109,12 +109,35 @@ Route IndexLookup::find_with(const Jumps& jumps, Cell start, std::span<const Pat
   return route;
 }
 
+Route IndexLookup::find_among(Cell start, std::span<const PathEnd> ends) {
+  if (SmoothJumps::suit(*ground_)) return find_with(SmoothJumps(*ground_), start, ends);
+  return with_jumps(*ground_, [&](const auto& jumps) { return find_with(jumps, start, ends); });
+}
+
+// A short route is seldom much dearer than open ground would be. So the route to the nearest end
+// rules most others out, as it would for a search, and they need not be joined to the subgoals.
 Route IndexLookup::find(const PathIndex& index, Ground& ground, Cell start,
                         std::span<const PathEnd> ends) {
+  constexpr std::size_t kFewEnds = 3;
+  constexpr int kStepsOfShortRoute = 192;
   index_ = &index;
   ground_ = &ground;
-  if (SmoothJumps::suit(ground)) return find_with(SmoothJumps(ground), start, ends);
-  return with_jumps(ground, [&](const auto& jumps) { return find_with(jumps, start, ends); });
+  const CostFloor& floor = ground.cost_floor();
+  if (ends.size() <= kFewEnds || index.kind() != PathIndex::Kind::hub_labels ||
+      !floor.portals().empty())
+    return find_among(start, ends);
+  const StepCosts usual = decisive(floor.usual());
+  const auto least_cost = [&](const PathEnd& end) {
+    return floor.least(ground.grid().open_cost(start, end.cell, usual));
+  };
+  const PathEnd nearest = std::ranges::min(ends, {}, least_cost);
+  if (least_cost(nearest) > kStepsOfShortRoute * usual.straight) return find_among(start, ends);
+  Route route = find_among(start, {&nearest, 1});
+  rivals_.clear();
+  std::ranges::copy_if(ends, std::back_inserter(rivals_),
+                       [&](const PathEnd& end) { return least_cost(end) < cost(); });
+  if (rivals_.size() > 1) route = find_among(start, rivals_);
+  return route;
 }
 
 void IndexLookup::guide_from(const PathIndex& index, Ground& ground, Cell start) {

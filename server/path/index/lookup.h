@@ -40,6 +40,7 @@ class IndexLookup final : public Guide {
   Cost cost_by(const Jumps& jumps, const Fan& fan, Cell cell) const;
   template <class Jumps>
   Route find_with(const Jumps& jumps, Cell start, std::span<const PathEnd> ends);
+  Route find_among(Cell start, std::span<const PathEnd> ends);
   void append_jump(Cell from, Cell to, bool is_backward, Route& route) const;
 
   const PathIndex* index_ = nullptr;
@@ -47,6 +48,7 @@ class IndexLookup final : public Guide {
   Side start_;
   Side goal_;
   std::vector<std::uint32_t> places_;  // by subgoal: among the hops
+  std::vector<PathEnd> rivals_;
   SubgoalChain chain_;
   TableScratch scratch_;
   std::optional<Landmarks::Bounds> landmarks_;

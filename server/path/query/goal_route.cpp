@@ -45,8 +45,10 @@ bool is_near_for(const PathIndex& index, const Grid& grid, const PathQuery& quer
   const int steps = index.kind() == PathIndex::Kind::hub_labels ? 16 : 48;
   const bool is_rough =
       index.graph() == nullptr || index.graph()->rough_count() * 2 > index.graph()->size();
-  return query.goals.size() == 1 && query.goals[0].area.empty() &&
-         grid.steps_between(query.start, query.goals[0].cell) <= (is_rough ? 4 : steps);
+  return std::ranges::any_of(query.goals, [&](const Goal& goal) {
+    return goal.area.empty() &&
+           grid.steps_between(query.start, goal.cell) <= (is_rough ? 4 : steps);
+  });
 }
 
 }  // namespace
