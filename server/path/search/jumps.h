@@ -62,6 +62,22 @@ class SquareJumps {
       passed += room + 1;
     }
   }
+  /// Asks for what the jumps that go on from a jump point will read first.
+  [[gnu::always_inline]] void prefetch(const LayerChunk& chunk, Cell cell,
+                                       Direction arrival) const {
+    static constexpr std::array<std::array<std::uint8_t, 2>, 8> kOnward = {
+        {{0, 2}, {1, 2}, {0, 1}, {0, 3}, {1, 3}, {1, 2}, {2, 3}, {0, 3}}};
+    prefetch_memory(&chunk.moves[slot_of(cell)]);
+#pragma GCC unroll 2
+    for (const Quadrant quadrant : kOnward[arrival]) {
+      const int x = cell.x ^ -static_cast<int>(quadrant & 1U);
+      const int y = cell.y ^ -static_cast<int>(quadrant >> 1U);
+      const SweepTable::Track& track =
+          tables_of(chunk)[quadrant].tracks[(x - (y & -slant_)) & kLast];
+      prefetch_memory(&track);
+      prefetch_memory(&track.scans[1].pass);
+    }
+  }
   /// False if sweeps of at most so many steps cannot come level with a cell.
   bool may_pass(Cell from, Cell to, int steps) const {
     return std::abs(to.y - from.y) <= steps || slant_ * (steps - std::abs(to.x - from.x) + 1) > 0;
@@ -75,11 +91,14 @@ class SquareJumps {
   static Quadrant quadrant_of(Cell step) {
     return static_cast<unsigned>(step.x < 0) + (2 * static_cast<unsigned>(step.y < 0));
   }
+  static const SweepTables& tables_of(const LayerChunk& chunk) {
+    const auto* const tables = std::get_if<SweepTables>(&chunk.tables);
+    if (tables == nullptr) __builtin_unreachable();  // to look would cost a cache line
+    return *tables;
+  }
   template <class Chunks>
   static const SweepTable& table_of(Chunks& chunks, Cell cell, Quadrant quadrant) {
-    const auto* const tables = std::get_if<SweepTables>(&chunks.chunk_at(cell).tables);
-    if (tables == nullptr) __builtin_unreachable();  // to look would cost a cache line
-    return (*tables)[quadrant];
+    return tables_of(chunks.chunk_at(cell))[quadrant];
   }
 
   /// It reads a ground, or a layer.
@@ -197,21 +216,6 @@ class SmoothJumps : public SquareJumps {
   }
 
   const Layer& layer() const { return *layer_; }
-
-  /// Asks for what the jumps that go on from a jump point will read first.
-  [[gnu::always_inline]] void prefetch(Cell cell, Direction arrival) const {
-    constexpr std::array<std::array<std::uint8_t, 2>, 8> kOnward = {
-        {{0, 2}, {1, 2}, {0, 1}, {0, 3}, {1, 3}, {1, 2}, {2, 3}, {0, 3}}};
-    prefetch_memory(&layer_->chunk_at(cell).moves[slot_of(cell)]);
-#pragma GCC unroll 2
-    for (const Quadrant quadrant : kOnward[arrival]) {
-      const int x = cell.x ^ -static_cast<int>(quadrant & 1U);
-      const int y = cell.y ^ -static_cast<int>(quadrant >> 1U);
-      const SweepTable::Track& track = table_of(*layer_, cell, quadrant).tracks[(x - y) & kLast];
-      prefetch_memory(&track);
-      prefetch_memory(&track.scans[1].pass);
-    }
-  }
 
  private:
   const Layer* layer_;

@@ -103,6 +103,10 @@ class RouteSearch::Run {
   static constexpr bool kIsSmooth = std::is_same_v<Jumps, SmoothJumps>;
 
   bool is_even() const { return kIsSmooth || is_even_; }
+  const LayerChunk& chunk_at(Cell cell) const {
+    if constexpr (kIsSmooth) return jumps_.layer().chunk_at(cell);
+    return ground_.chunk_at(cell);
+  }
   std::uint32_t latest() const { return s_.visits_.size() - 1; }
 
   [[gnu::always_inline]] Cost estimate(Cell cell) const {
@@ -147,11 +151,10 @@ class RouteSearch::Run {
     const bool is_written = !kIsSmooth && (way == Way::stepped || way == Way::landed);
     if (is_written && s_.stepped_[cell] != node.g) return nullptr;
     if (slow_guide_ != nullptr && is_put_off(node)) return nullptr;
-    if constexpr (kIsSmooth) {
-      jumps_.prefetch(cell, node.origin.arrival());
-      return s_.closed_.close(node.id, node.g) ? &jumps_.layer().chunk_at(cell) : nullptr;
+    const LayerChunk& chunk = chunk_at(cell);
+    if constexpr (!kIsShifted) {
+      if (!is_written) jumps_.prefetch(chunk, cell, node.origin.arrival());
     }
-    const LayerChunk& chunk = ground_.chunk_at(cell);
     const bool is_new = is_rough(chunk, cell) ? is_written || lower(cell, node.g)
                                               : s_.closed_.close(node.id, node.g);
     return is_new ? &chunk : nullptr;
