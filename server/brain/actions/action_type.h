@@ -106,7 +106,7 @@ struct ActionType {
 std::span<const ActionType* const> action_types();
 
 /// For a state of a machine that says nothing to do.
-const ActionType& idle_action();
+extern const ActionType idle_action;
 
 /// All the settings of an action of this type, which point into `action` and `name`. It also sets
 /// their defaults.

@@ -5,19 +5,17 @@
 
 namespace prowl {
 
-extern const ActionType kIdleAction, kChaseAction, kEvadeAction, kKeepDistanceAction, kWanderAction,
-    kPatrolAction, kGoToAction, kSearchAction, kReturnHomeAction, kDodgeAction, kWaitAction,
-    kActAction;
+extern const ActionType chase_action, evade_action, keep_distance_action, wander_action,
+    patrol_action, go_to_action, search_action, return_home_action, dodge_action, wait_action,
+    act_action;
 
 std::span<const ActionType* const> action_types() {
-  static constexpr std::array kTypes = {&kIdleAction,         &kChaseAction,  &kEvadeAction,
-                                        &kKeepDistanceAction, &kWanderAction, &kPatrolAction,
-                                        &kGoToAction,         &kSearchAction, &kReturnHomeAction,
-                                        &kDodgeAction,        &kWaitAction,   &kActAction};
+  static constexpr std::array kTypes = {&idle_action,          &chase_action,  &evade_action,
+                                        &keep_distance_action, &wander_action, &patrol_action,
+                                        &go_to_action,         &search_action, &return_home_action,
+                                        &dodge_action,         &wait_action,   &act_action};
   return kTypes;
 }
-
-const ActionType& idle_action() { return kIdleAction; }
 
 std::vector<ActionSetting> settings_of(const ActionType& type, Action& action, std::string& name) {
   std::vector<ActionSetting> settings;

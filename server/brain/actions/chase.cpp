@@ -30,7 +30,7 @@ Intent chase_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kChaseAction = {
+extern const ActionType chase_action = {
     .name = "chase",
     .about = "Closes in on its target.",
     .reasons = {"there is no target", "it has caught up with *", "closing in on *"},

@@ -18,7 +18,7 @@ Intent dodge_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kDodgeAction = {
+extern const ActionType dodge_action = {
     .name = "dodge",
     .about = "Gets out of the way of hazards. Fails if there is none.",
     .reasons = {"it is in no danger", "it is out of danger", "getting out of harm's way"},

@@ -30,7 +30,7 @@ Intent evade_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kEvadeAction = {
+extern const ActionType evade_action = {
     .name = "evade",
     .about = "Runs from its target.",
     .reasons = {"it has no threat, or no way out", "it is safe", "keeping away from *"},

@@ -47,7 +47,7 @@ Intent go_to_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kGoToAction = {
+extern const ActionType go_to_action = {
     .name = "go_to",
     .about = "Walks to a cell.",
     .reasons = {"there is no way there", "it is there", "on its way"},
@@ -57,7 +57,7 @@ extern const ActionType kGoToAction = {
     .move = go_to_move,
 };
 
-extern const ActionType kReturnHomeAction = {
+extern const ActionType return_home_action = {
     .name = "return_home",
     .about = "Walks to where it was spawned.",
     .reasons = {"there is no way home", "it is home", "going home"},

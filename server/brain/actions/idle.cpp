@@ -2,7 +2,7 @@
 
 namespace prowl {
 
-extern const ActionType kIdleAction = {
+const ActionType idle_action = {
     .name = "idle",
     .about = "Stands still for ever.",
     .reasons = {.running = "standing still"},

@@ -30,7 +30,7 @@ Intent keep_distance_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kKeepDistanceAction = {
+extern const ActionType keep_distance_action = {
     .name = "keep_distance",
     .about = "Stays in a band around its target, and in sight of it.",
     .reasons = {.failure = "there is no target", .running = "keeping its distance from *"},

@@ -60,7 +60,7 @@ Intent patrol_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kPatrolAction = {
+extern const ActionType patrol_action = {
     .name = "patrol",
     .about = "Loops over waypoints, steps, or the spawn's route.",
     .reasons = {.failure = "it has no route", .running = "walking its route"},

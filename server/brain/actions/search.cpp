@@ -49,7 +49,7 @@ Intent search_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kSearchAction = {
+extern const ActionType search_action = {
     .name = "search",
     .about = "Goes to the last known position, and looks around.",
     .reasons = {"it has nowhere to look", "it sees *", "searching where it last knew of someone"},

@@ -34,7 +34,7 @@ Verdict wait_on(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kWaitAction = {
+extern const ActionType wait_action = {
     .name = "wait",
     .about = "Stands still for a time.",
     .reasons = {.success = "it has waited", .running = "waiting"},
@@ -45,7 +45,7 @@ extern const ActionType kWaitAction = {
     .carry_on = wait_on,
 };
 
-extern const ActionType kActAction = {
+extern const ActionType act_action = {
     .name = "act",
     .about = "Tells the game of a named intent, such as `swipe`.",
     .reasons = {"its act failed", "its act is done", "acting"},

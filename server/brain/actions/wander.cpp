@@ -23,7 +23,7 @@ Intent wander_move(const ActionRun& run) {
 
 }  // namespace
 
-extern const ActionType kWanderAction = {
+extern const ActionType wander_action = {
     .name = "wander",
     .about = "Roams for ever.",
     .reasons = {.running = "roaming at random"},

@@ -91,7 +91,7 @@ Status BrainReader::read_state(Machine& machine, std::vector<const Node*>& sourc
     state.result = PROWL_TRY(result->read(parse_enum<Verdict>, kResults));
   } else {
     const Node* body = settings.find("do");
-    state.body = PROWL_TRY(body == nullptr ? bare(idle_action(), settings.emptied(), site)
+    state.body = PROWL_TRY(body == nullptr ? bare(idle_action, settings.emptied(), site)
                                            : behavior(*body, site));
   }
   state.end = machine.states.size();

@@ -11,6 +11,7 @@
 #include "base/random.h"
 #include "brain/label.h"
 #include "grid/grid.h"
+#include "path/prefetch.h"
 
 namespace prowl {
 
@@ -99,7 +100,9 @@ class StateHasher {
 /// memory streams and no row waits for another.
 class RowHashes {
  public:
-  static constexpr std::size_t kMaxRows = 256;
+  static constexpr std::size_t kMaxRows = 1'024;
+  /// How many rows ahead it fetches. The time goes on memory, and not on arithmetic.
+  static constexpr std::size_t kAhead = 64;
 
   RowHashes(std::size_t first, std::size_t count) : first_(first), count_(count) {
     for (std::size_t k = 0; k < count; ++k) hashes_[k] = first + k;
@@ -111,7 +114,9 @@ class RowHashes {
     if (column.empty()) return;
     const T* const items = column.data() + first_;
     const std::size_t count = count_;
+    const std::size_t last = column.size() - first_ - 1;
     for (std::size_t k = 0; k < count; ++k) {
+      if constexpr (sizeof(T) >= 16) prefetch_memory(items + std::min(k + kAhead, last));
       hashes_[k] = StateHasher(hashes_[k]).add(items[k]).value();
     }
   }
