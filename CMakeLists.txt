@@ -3,14 +3,14 @@ project(Prowl VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PROWL_TESTS "Build the tests" ON)
 option(PROWL_BENCHMARKS "Build the benchmarks with the tests" ON)
-option(PROWL_TRANSPORT "Build the layers above runtime: gRPC, the clients and the executable" ON)
+option(PROWL_TRANSPORT "Build the modules above runtime: gRPC, the clients and the executable" ON)
 option(PROWL_VIEWER "Build the web viewer into the executable, if npm is found" ON)
 option(PROWL_WERROR "Treat compiler warnings as errors" OFF)
 set(PROWL_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Units.cmake)
-include(cmake/Layer.cmake)
+include(cmake/Module.cmake)
 include(cmake/ShippedFiles.cmake)
 include(cmake/Viewer.cmake)
 

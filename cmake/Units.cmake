@@ -1,6 +1,6 @@
-# Most of a file's compile time goes on its headers and their templates. So the sources of a layer
+# Most of a file's compile time goes on its headers and their templates. So the sources of a module
 # are compiled a few at a time, as one unit (a unity build), and pay for those once. The price is
-# that two sources of one layer must not use the same private name.
+# that two sources of one module must not use the same private name.
 
 if(NOT DEFINED PROWL_UNIT_SIZE) # the most sources in a unit; with 1, each is compiled alone
   set(PROWL_UNIT_SIZE 14)

@@ -9,35 +9,35 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(map_formats REQUIRED IMPORTED_TARGET GLOBAL
                   absl_strings libpng libzstd nlohmann_json pugixml zlib)
 
-prowl_layer(base USES fmt::fmt HIDES yaml-cpp PkgConfig::xxhash)
-prowl_layer(grid USES prowl_base)
-prowl_layer(maps USES prowl_grid HIDES PkgConfig::map_formats)
-prowl_layer(path USES prowl_grid)
-prowl_layer(brain USES prowl_base)
-prowl_layer(sim USES prowl_path prowl_brain)
+prowl_module(base USES fmt::fmt HIDES yaml-cpp PkgConfig::xxhash)
+prowl_module(grid USES prowl_base)
+prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats)
+prowl_module(path USES prowl_grid)
+prowl_module(brain USES prowl_base)
+prowl_module(sim USES prowl_path prowl_brain)
 prowl_optimize_checked(prowl_grid prowl_path prowl_sim)
-prowl_layer(scenario USES prowl_sim prowl_maps)
+prowl_module(scenario USES prowl_sim prowl_maps)
 prowl_ship_files(prowl_scenario)
 prowl_optimize(1 prowl_scenario)
 add_subdirectory(store/schema)
-prowl_layer(store USES prowl_sim
+prowl_module(store USES prowl_sim
             HIDES prowl_schema SQLiteCpp PostgreSQL::PostgreSQL PkgConfig::zstd Boost::headers)
-prowl_layer(runtime USES prowl_store prowl_maps
+prowl_module(runtime USES prowl_store prowl_maps
             HIDES Boost::headers Threads::Threads spdlog::spdlog)
 
 if(PROWL_TRANSPORT)
   find_package(OpenSSL REQUIRED)
-  prowl_layer(rpc USES prowl_runtime prowl_proto
+  prowl_module(rpc USES prowl_runtime prowl_proto
               HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
                     OpenSSL::Crypto Boost::headers)
-  prowl_layer(cluster USES prowl_runtime prowl_proto
+  prowl_module(cluster USES prowl_runtime prowl_proto
               HIDES gRPC::grpc++ spdlog::spdlog OpenSSL::Crypto)
-  prowl_layer(web USES prowl_base
+  prowl_module(web USES prowl_base
               HIDES prowl_proto gRPC::grpc++ Boost::headers OpenSSL::SSL absl::strings)
   prowl_embed_viewer(prowl_web)
   pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET GLOBAL
                     prometheus-cpp-core prometheus-cpp-pull)
-  prowl_layer(app USES prowl_rpc prowl_cluster prowl_web prowl_scenario
+  prowl_module(app USES prowl_rpc prowl_cluster prowl_web prowl_scenario
               HIDES Boost::headers spdlog::spdlog PkgConfig::prometheus)
   prowl_optimize(1 prowl_app prowl_cluster prowl_web)
 endif()

@@ -3,7 +3,7 @@ find_package(rapidcheck CONFIG REQUIRED)
 find_package(SQLiteCpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 
-prowl_layer(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
+prowl_module(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
 
 # prowl_suite(<folder> <library>...) makes one test program from the sources in that folder.
 function(prowl_suite folder)

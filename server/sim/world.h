@@ -218,7 +218,7 @@ class World {
   std::vector<Noise> noises_;
   std::vector<AllyCall> calls_;
 
-  // For the next frame, beside each entity's news.
+  // For the next frame, beside each entity's dirty flags.
   std::vector<AppliedEdit> edits_;
   std::vector<EntityId> left_;
   std::vector<Event> events_;

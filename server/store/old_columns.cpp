@@ -31,6 +31,11 @@ void rename(stored::Table& table, std::initializer_list<Renaming> renamings) {
 void rename_old_columns(stored::Snapshot& snapshot) {
   if (snapshot.simulation_version() >= kRenamedIn) return;
   rename(*snapshot.mutable_entities(), {{"novelty", "dirty"},
+                                        {"speed?", "own_speed?"},
+                                        {"speed", "own_speed"},
+                                        {"faction?", "own_faction?"},
+                                        {"faction", "own_faction"},
+                                        {"motive.target", "move_request.target_index"},
                                         {"attention.", "target_memory."},
                                         {"wakefulness.", "sleep."},
                                         {"target.", "senses.target."},

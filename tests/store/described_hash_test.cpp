@@ -25,7 +25,7 @@ void nudge(T& value, int how) {
   } else if constexpr (std::is_floating_point_v<T>) {
     value += static_cast<T>(how == 0 ? 0.001 : -0.001 * how);
   } else {
-    value = static_cast<T>(static_cast<std::uint64_t>(value) + (how == 0 ? 1 : -how));
+    value = static_cast<T>(static_cast<std::uint64_t>(value) + (how == 1 ? -1 : 1 + (how / 2)));
   }
 }
 
@@ -122,6 +122,7 @@ World with_rare_parts(const World& world) {
   const Cell other = motion.bodies.cell[2];
   const Vec2 point = centre_on_plane(snapshot.grid->topology(), cell);
   snapshot.calls.push_back({.cell = cell});
+  snapshot.calls.back().about.learn(EntityId{9}, other, 1);
   snapshot.threat_table.push_back({1, {EntityId{9}, 2}});
   motion.dodge_states.assign(
       motion.bodies.size(),
@@ -150,7 +151,14 @@ TEST(WorldHash, ChangesWithEveryDescribedField) {
       ASSERT_NO_FATAL_FAILURE(try_fields(random, with_rare_parts(world), proven));
     }
   }
-  EXPECT_THAT(proven, testing::Each(testing::Pair(testing::_, true)));
+  // No snapshot can change from tiles to a continuous world, since its bodies would lack parts.
+  Random random(1);
+  const auto grid = busy_world(random, 20, true).grid();
+  proven["settings.continuous"] =
+      hash_of(World(grid, {})) != hash_of(World(grid, {.continuous = true}));
+
+  for (const auto& [name, is_proven] : proven)
+    EXPECT_TRUE(is_proven) << "no change showed that the hash covers " << name;
   for (const char* part :
        {"routes.x", "orders.is_reported", "corridors.cells", "round_bodies.stint"}) {
     EXPECT_TRUE(proven.contains(part)) << part;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/format.h>
 
@@ -20,7 +21,10 @@ constexpr std::size_t kCellsShown = 8;
 
 std::string text_of(const v1::Value& value) {
   if (value.has_flag()) return value.flag() ? "true" : "false";
-  if (value.has_number()) return fmt::format("{:.6g}", value.number());
+  if (value.has_number()) {
+    const double number = value.number();
+    return fmt::format("{:.{}g}", number, number == std::floor(number) ? 16 : 6);
+  }
   return value.has_cell() ? fmt::format("{}", decode(value.cell())) : value.text();
 }
 

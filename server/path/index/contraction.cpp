@@ -126,7 +126,7 @@ class Contraction {
 
  private:
   bool has_room() const {
-    const std::size_t bytes = live_.bytes() + (2 * graph_.size() * sizeof(std::uint32_t)) +
+    const std::size_t bytes = live_.bytes() + (2 * sizeof(std::uint32_t) * graph_.size()) +
                               (arcs_.size() * sizeof(UpwardArc));
     return !is_too_dear_ && bytes <= max_bytes_;
   }

@@ -143,13 +143,13 @@ Result<std::optional<ReachedCell>> Pathfinder::random_reachable(const Grid& grid
   // One path is far cheaper than a flood of the whole region, and both choose fairly.
   if (const auto cell =
           query.max_cost ? std::nullopt : draw_prospect(ground, query.start, random)) {
-    const PathQuery trip{.start = query.start,
-                         .goals = {{*cell}},
-                         .output = Output::turning_points,
-                         .mover = query.mover,
-                         .avoid = query.avoid,
-                         .escape = query.escape};
-    const Path path = PROWL_TRY(find(grid, trip));
+    const PathQuery to_goal{.start = query.start,
+                            .goals = {{*cell}},
+                            .output = Output::turning_points,
+                            .mover = query.mover,
+                            .avoid = query.avoid,
+                            .escape = query.escape};
+    const Path path = PROWL_TRY(find(grid, to_goal));
     if (path.status == PathStatus::found) return std::optional(ReachedCell{*cell, path.cost});
   }
   std::optional<ReachedCell> chosen;

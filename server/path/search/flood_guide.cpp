@@ -142,7 +142,8 @@ FloodGuide::Ticks FloodGuide::ticks_to(Cell cell) const {
 // Nothing that is yet to come to a tile costs as little as its base.
 [[gnu::noinline]] void FloodGuide::renew(std::uint32_t place, Cell corner) {
   const std::uint32_t older = numbers_[place];
-  Tile& tile = tiles_.emplace_back(Tile(tiles_[older]));
+  tiles_.push_back(tiles_[older]);
+  Tile& tile = tiles_.back();
   numbers_[place] = tiles_.size() - 1;
   tile.corner = corner;
   tile.older = older;
@@ -201,7 +202,7 @@ void FloodGuide::offer(Cell cell, Ticks ticks) {
   const Grid& grid = ground_->grid();
   const Rect area = *overlap({corner, kTileSide, kTileSide}, map_);
   TileLines& rows = terrain.by_rows.straight;
-  if (area.area() < kTileSide * kTileSide) rows = {};
+  if (area.area() < std::int64_t{kTileSide} * kTileSide) rows = {};
   const Cell first_cell = origin_ + corner;
   grid.for_each_row({first_cell, area.width, area.height},
                     [&](Cell first, std::span<const TerrainId> ids, std::span<const Directions>) {
@@ -214,7 +215,8 @@ void FloodGuide::offer(Cell cell, Ticks ticks) {
                       }
                       for (std::size_t i = 0; i < ids.size(); ++i) rows[y][x + i] = price(i);
                     });
-  if (area.area() < kTileSide * kTileSide || ground_->mover().size() > 1) add_walls(corner, rows);
+  if (area.area() < std::int64_t{kTileSide} * kTileSide || ground_->mover().size() > 1)
+    add_walls(corner, rows);
   terrain.by_columns.straight = crosswise(terrain.by_rows.straight);
   add_diagonals(grid.diagonals().rule, slant_, terrain.by_rows);
   add_diagonals(grid.diagonals().rule, slant_, terrain.by_columns);

@@ -1,4 +1,4 @@
-// The best-first search that every path, area and trip comes from.
+// The best-first search that every query's path or area, and every NPC's path, comes from.
 //
 // It takes the most promising node from a *frontier*, has it *judged* against the goal, and
 // *expands* it, which offers its successors to the frontier with an estimate of the rest. All its

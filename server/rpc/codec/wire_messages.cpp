@@ -1,6 +1,7 @@
 #include "rpc/codec/wire_messages.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "base/text.h"
 #include "rpc/codec/wire_entities.h"
@@ -18,8 +19,6 @@ std::string choices_of(const google::protobuf::OneofDescriptor& oneof) {
   return text;
 }
 
-}  // namespace
-
 // A message has so few fields that this is quicker than the descriptor's own table.
 const WireField* find_field(const WireMessage& message, std::string_view name) {
   const google::protobuf::Descriptor& type = *message.GetDescriptor();
@@ -27,6 +26,13 @@ const WireField* find_field(const WireMessage& message, std::string_view name) {
     if (type.field(i)->name() == name) return type.field(i);
   }
   return nullptr;
+}
+
+}  // namespace
+
+const WireField& field_named(const WireMessage& message, std::string_view name) {
+  if (const WireField* field = find_field(message, name)) return *field;
+  throw std::logic_error(fmt::format("{} has no field {}", message.GetTypeName(), name));
 }
 
 Status WireReader::read(Input& input) && {
@@ -106,7 +112,7 @@ std::optional<int> WireReader::enum_in(const WireField& field, std::size_t count
 
 std::pair<std::size_t, const WireField*> WireReader::find_given(
     std::span<const MessageField> kinds) const {
-  const auto* oneof = find_field(message_, kinds.front().name)->containing_oneof();
+  const auto* oneof = field_named(message_, kinds.front().name).containing_oneof();
   const WireField* given = fields_.GetOneofFieldDescriptor(message_, oneof);
   for (std::size_t i = 0; given != nullptr && i < kinds.size(); ++i) {
     if (kinds[i].name == given->name()) return {i, given};

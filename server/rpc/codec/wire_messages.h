@@ -18,8 +18,8 @@ namespace prowl {
 using WireField = google::protobuf::FieldDescriptor;
 using WireMessage = google::protobuf::Message;
 
-/// Null if it has none of that name.
-const WireField* find_field(const WireMessage& message, std::string_view name);
+/// Throws if a description names a field that its message lacks.
+const WireField& field_named(const WireMessage& message, std::string_view name);
 
 class WireReader {
  public:
@@ -39,14 +39,13 @@ class WireReader {
   template <class T>
   void operator()(const MessageField& described, T& value) {
     if (described.name.empty() || !status_) return;
-    const WireField& field = *find_field(message_, described.name);
+    const WireField& field = field_named(message_, described.name);
     if (described.trait == FieldTrait::required) require(described.name);
     if constexpr (Repeatable<T>) {
       take_all(field, value);
-    } else if (!field.has_presence() || fields_.HasField(message_, &field)) {
-      take(field, value);
-    } else if constexpr (std::same_as<T, Input>) {
-      take(field, value);  // which says that it is empty
+    } else if (std::same_as<T, Input> || !field.has_presence() ||
+               fields_.HasField(message_, &field)) {
+      take(field, value);  // an input that is left out is refused as an empty one
     }
     if constexpr (std::same_as<T, bool>) value ^= described.trait == FieldTrait::negated_in_api;
   }
@@ -63,7 +62,7 @@ class WireReader {
 
   template <class Enum, class... Payload>
   void api_case(std::string_view name, Enum& kind, Enum value, Payload&... payload) {
-    const WireField& field = *find_field(message_, name);
+    const WireField& field = field_named(message_, name);
     if (!fields_.HasField(message_, &field)) return;
     kind = value;
     (take(field, payload), ...);
@@ -133,7 +132,7 @@ class WireWriter : public MessageVisitor {
   template <class T>
   void operator()(const MessageField& described, const T& value) {
     if (described.name.empty()) return;
-    const WireField& field = *find_field(message_, described.name);
+    const WireField& field = field_named(message_, described.name);
     if constexpr (std::same_as<T, bool>) {
       fields_.SetBool(&message_, &field, value != (described.trait == FieldTrait::negated_in_api));
     } else if constexpr (std::same_as<T, Mover>) {
@@ -151,7 +150,7 @@ class WireWriter : public MessageVisitor {
   template <class Enum, class... Payload>
   void api_case(std::string_view name, Enum kind, Enum value, const Payload&... payload) {
     if (kind != value) return;
-    const WireField& field = *find_field(message_, name);
+    const WireField& field = field_named(message_, name);
     if constexpr (sizeof...(payload) == 0) fields_.MutableMessage(&message_, &field);
     (put(field, payload), ...);
   }

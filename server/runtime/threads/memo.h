@@ -5,7 +5,7 @@
 
 namespace prowl {
 
-/// A place for a higher layer to keep what it derives from something immutable, such as its
+/// A place for a higher module to keep what it derives from something immutable, such as its
 /// encoding. The first caller makes the value, and the rest share it. Thread-safe.
 class Memo {
  public:

@@ -81,8 +81,8 @@ struct EntityColumns {
 
   static void describe(auto& self, auto& field) {
     field("id", self.id);
-    field("speed", self.speed, Between{kMinSpeed, kMaxSpeed});
-    field("faction", self.own_faction);
+    field("own_speed", self.speed, Between{kMinSpeed, kMaxSpeed});
+    field("own_faction", self.own_faction);
     field("health", self.health, kHealthRange);
     field("random", self.random);
     field("target_memory", self.target_memory);

@@ -51,7 +51,7 @@ struct MoveRequest {
     field("", self.intent);
     field("is_new", self.is_new);
     field("speed", self.speed, Between{kMinSpeed, kMaxSpeed});
-    field("target", self.target, EntityIndex{});
+    field("target_index", self.target, EntityIndex{});
     field("threats", self.threats, EntityIndex{});
   }
 };

@@ -34,7 +34,13 @@ struct TargetMemory {
 
   /// Takes a target that it has been hit by or told of.
   void learn(EntityId id, Cell cell, Tick tick) {
-    *this = {id, cell, static_cast<std::uint32_t>(tick), INT32_MAX, index, true, true};
+    *this = {.target = id,
+             .last_known = cell,
+             .known_at = static_cast<std::uint32_t>(tick),
+             .closest = INT32_MAX,
+             .index = index,
+             .has_target = true,
+             .has_last_known = true};
   }
   void suspect(Cell cell) {
     last_known = cell;

@@ -71,6 +71,21 @@ TEST(PathCorridors, ARouteCostsAtMostATwentiethMoreThanTheBest) {
   EXPECT_GT(walked, 20);
 }
 
+TEST(PathCorridors, OneOnAStraightLineTakesAShortCutThatOpensBesideIt) {
+  const std::vector<GridEdit> short_cuts = {
+      {.links = {{"lift", {2, 0}, {58, 0}}}},
+      {.terrains = {{"ice", 0.1}}, .paints = {{{{0, 0}, 60, 1}, "ice"}}}};
+  for (const GridEdit& short_cut : short_cuts) {
+    GridSpec open{.bounds = {{}, 60, 8}};
+    open.cells.resize(open.bounds.area());
+    Yard yard(must(Grid::create(open)), {.tick_rate = 10});
+    const auto npc = yard.go_to(yard.add({0, 7}), {59, 7});
+    yard.run(2);
+    must(yard.edit(short_cut));
+    EXPECT_THAT(yard.trail(npc, 15), testing::Contains(testing::Field(&Cell::y, 0)));
+  }
+}
+
 TEST(PathCorridors, AFarEditLeavesAPathAsItIs) {
   Yard yard(swamp(200), {.tick_rate = 10, .path_budget = 1});  // so it can afford one search
   const auto npc = yard.go_to(yard.add({0, 0}), {40, 20});

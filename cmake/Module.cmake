@@ -1,8 +1,8 @@
-# prowl_layer(<folder> [USES <target>...] [HIDES <target>...])
+# prowl_module(<folder> [USES <target>...] [HIDES <target>...])
 #
 # Makes the library prowl_<folder> from the sources in that folder. USES lists what its headers
 # need, and HIDES what only its sources need.
-function(prowl_layer folder)
+function(prowl_module folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
   prowl_folder_units(units ${folder})
   add_library(prowl_${folder} STATIC ${units})

@@ -45,39 +45,40 @@ bool can_reach(const std::string& from, const std::string& to) {
 }
 
 /// Takes a path from `server/`.
-std::string layer_of(const std::filesystem::path& path) {
+std::string folder_of(const std::filesystem::path& path) {
   const std::string top = *path.begin();
   return top == "sim" ? path.parent_path().string() : top;
 }
 
-/// Calls `check(file, layer, line)` for each line of the server's source.
+/// Calls `check(file, folder, line)` for each line of the server's source.
 template <class Check>
 void for_each_line(Check check) {
   int files = 0;
   for (const auto& entry : std::filesystem::recursive_directory_iterator("server")) {
     const std::filesystem::path& path = entry.path();
     if (path.extension() != ".h" && path.extension() != ".cpp") continue;
-    const std::string layer = layer_of(path.lexically_relative("server"));
-    ASSERT_TRUE(may_use.contains(layer)) << path;
+    const std::string folder = folder_of(path.lexically_relative("server"));
+    ASSERT_TRUE(may_use.contains(folder)) << path;
     const File file = load(path);
-    for (Lines lines(file.content); const auto line = lines.next();) check(file.name, layer, *line);
+    for (Lines lines(file.content); const auto line = lines.next();)
+      check(file.name, folder, *line);
     ++files;
   }
   EXPECT_GT(files, 50);
 }
 
-TEST(Layers, NoIncludeGoesUpward) {
-  for_each_line([](const std::string& file, const std::string& layer, std::string_view line) {
+TEST(Modules, NoIncludeGoesUpward) {
+  for_each_line([](const std::string& file, const std::string& folder, std::string_view line) {
     if (!line.starts_with("#include \"")) return;
-    const std::string used = layer_of(split(line, "\"")[1]);
+    const std::string used = folder_of(split(line, "\"")[1]);
     const bool is_generated = used == "prowl" || used == "grpc";
     const bool is_allowed =
-        is_generated ? can_reach(layer, "rpc") || layer == "cluster" : can_reach(layer, used);
+        is_generated ? can_reach(folder, "rpc") || folder == "cluster" : can_reach(folder, used);
     EXPECT_TRUE(is_allowed) << file << ": " << line;
   });
 }
 
-TEST(Layers, NoFolderHasMoreFilesThanOneCanTakeIn) {
+TEST(Modules, NoFolderHasMoreFilesThanOneCanTakeIn) {
   constexpr int kMostFiles = 32;
   std::map<std::filesystem::path, int> files;
   for (const char* top : {"server", "clients/cli", "clients/cpp"}) {
@@ -89,7 +90,7 @@ TEST(Layers, NoFolderHasMoreFilesThanOneCanTakeIn) {
 }
 
 // The linker would silently merge the members of two such types.
-TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
+TEST(Modules, NoTwoHeadersDefineATypeOfOneName) {
   Names defined;
   for_each_line([&](const std::string& file, const std::string&, std::string_view line) {
     const bool defines =
@@ -102,7 +103,7 @@ TEST(Layers, NoTwoHeadersDefineATypeOfOneName) {
 }
 
 // It would keep only one of their values.
-TEST(Layers, NoTwoHeadersDefineAConstantOfOneName) {
+TEST(Modules, NoTwoHeadersDefineAConstantOfOneName) {
   Names defined;
   for_each_line([&](const std::string& file, const std::string&, std::string_view line) {
     if (!line.starts_with("inline const")) return;
@@ -111,13 +112,13 @@ TEST(Layers, NoTwoHeadersDefineAConstantOfOneName) {
   });
 }
 
-TEST(Layers, TheCoreHasNoTransportThreadsClockFilesOrChance) {
+TEST(Modules, TheCoreHasNoTransportThreadsClockFilesOrChance) {
   const Names core = {"base", "grid", "maps", "path", "brain", "sim"};
   const Names banned = {"<grpc",     "<google/", "<boost/asio", "<spdlog",  "<thread>",
                         "<mutex>",   "<atomic>", "<future>",    "<chrono>", "<ctime>",
                         "<fstream>", "<cstdio>", "<iostream>",  "<random>", "thread_local"};
-  for_each_line([&](const std::string& file, const std::string& layer, std::string_view line) {
-    if (!core.contains(layer.substr(0, layer.find('/')))) return;
+  for_each_line([&](const std::string& file, const std::string& folder, std::string_view line) {
+    if (!core.contains(folder.substr(0, folder.find('/')))) return;
     for (const std::string& word : banned) {
       EXPECT_EQ(line.find(word), std::string_view::npos) << file << ": " << line;
     }
