@@ -1,10 +1,11 @@
-# prowl_module(<folder> [USES <target>...] [HIDES <target>...])
+# prowl_module(<folder> [USES <target>...] [HIDES <target>...] [COLD <regex>])
 #
 # Makes the library prowl_<folder> from the sources in that folder. USES lists what its headers
-# need, and HIDES what only its sources need.
+# need, and HIDES what only its sources need. COLD matches the sources in which little time is
+# spent, which are compiled apart and optimised less.
 function(prowl_module folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;HIDES")
-  prowl_folder_units(units ${folder})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" COLD "USES;HIDES")
+  prowl_folder_units(units ${folder} ${arg_COLD})
   add_library(prowl_${folder} STATIC ${units})
   target_include_directories(prowl_${folder} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(prowl_${folder} PRIVATE ${PROWL_WARNINGS})

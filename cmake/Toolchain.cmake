@@ -15,6 +15,8 @@ endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 misfires inside std::string and std::variant, and warns about Asio's fences under TSan.
   list(APPEND PROWL_WARNINGS -Wno-restrict -Wno-maybe-uninitialized -Wno-tsan)
+  # Its garbage collector runs far more often than it needs to on a large unit.
+  add_compile_options(--param=ggc-min-heapsize=1000000)
   # It also takes each source of a unit for a header, where a private type would be a fault.
   list(APPEND PROWL_WARNINGS -Wno-subobject-linkage)
 else()

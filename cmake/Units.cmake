@@ -40,11 +40,23 @@ function(prowl_unit_entry variable source)
   set(${variable} "${entry}" PARENT_SCOPE)
 endfunction()
 
-# prowl_folder_units(<variable> <folder>) does so for every source in a folder and below it.
+# prowl_folder_units(<variable> <folder> [<cold>]) does so for every source in a folder and below it.
+# Those that match the regex <cold> get larger units of their own, and are optimised less.
 function(prowl_folder_units variable folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  set(cold_units "")
+  if(ARGN)
+    set(cold ${sources})
+    list(FILTER cold INCLUDE REGEX ${ARGN})
+    list(FILTER sources EXCLUDE REGEX ${ARGN})
+    block(PROPAGATE cold_units)
+      math(EXPR PROWL_UNIT_SIZE "2 * ${PROWL_UNIT_SIZE} - 1")
+      prowl_units(cold_units ${folder}_cold ${cold})
+    endblock()
+    set_source_files_properties(${cold_units} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  endif()
   prowl_units(units ${folder} ${sources})
-  set(${variable} ${units} PARENT_SCOPE)
+  set(${variable} ${units} ${cold_units} PARENT_SCOPE)
 endfunction()
 
 # prowl_optimize(<level> <target>...) spends less of a release build on code that is not hot.

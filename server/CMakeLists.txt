@@ -11,23 +11,24 @@ pkg_check_modules(map_formats REQUIRED IMPORTED_TARGET GLOBAL
 
 prowl_module(base USES fmt::fmt HIDES yaml-cpp PkgConfig::xxhash)
 prowl_module(grid USES prowl_base)
-prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats)
+prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats
+             COLD "/tiled/|/(canvas|export|picture)")
 prowl_module(path USES prowl_grid)
-prowl_module(brain USES prowl_base)
+prowl_module(brain USES prowl_base COLD "/read/|/(compile|explain|graph|soundness|state)")
 prowl_module(sim USES prowl_path prowl_brain)
 prowl_optimize_checked(prowl_grid prowl_path prowl_sim)
 prowl_module(scenario USES prowl_sim prowl_maps)
 prowl_ship_files(prowl_scenario)
 prowl_optimize(1 prowl_scenario)
 add_subdirectory(store/schema)
-prowl_module(store USES prowl_sim
+prowl_module(store USES prowl_sim COLD "/postgres/|/(archive|brain_bytes|old_columns|sqlite_store)"
             HIDES prowl_schema SQLiteCpp PostgreSQL::PostgreSQL PkgConfig::zstd Boost::headers)
-prowl_module(runtime USES prowl_store prowl_maps
+prowl_module(runtime USES prowl_store prowl_maps COLD "^runtime/[^/]*$|/(host|limits|persistence)/"
             HIDES Boost::headers Threads::Threads spdlog::spdlog)
 
 if(PROWL_TRANSPORT)
   find_package(OpenSSL REQUIRED)
-  prowl_module(rpc USES prowl_runtime prowl_proto
+  prowl_module(rpc USES prowl_runtime prowl_proto COLD "^rpc/[^/]*$|/(access|calls|services|streams)/"
               HIDES prowl_grpc gRPC::grpc++_reflection absl::synchronization spdlog::spdlog
                     OpenSSL::Crypto Boost::headers)
   prowl_module(cluster USES prowl_runtime prowl_proto

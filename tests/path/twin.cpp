@@ -1,4 +1,4 @@
-#include "twin.h"
+#include "path/twin.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "path/twin.h"
 #include "support/drawing.h"
-#include "twin.h"
 
 namespace prowl {
 namespace {

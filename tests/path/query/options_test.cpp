@@ -1,7 +1,7 @@
 // Every option of a path query, in random combinations, against brute force.
 #include <gmock/gmock.h>
 
-#include "twin.h"
+#include "path/twin.h"
 
 namespace prowl {
 namespace {

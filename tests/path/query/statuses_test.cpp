@@ -2,8 +2,8 @@
 // 0.1.0.
 #include <gmock/gmock.h>
 
+#include "path/twin.h"
 #include "support/drawing.h"
-#include "twin.h"
 
 namespace prowl {
 namespace {

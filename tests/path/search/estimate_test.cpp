@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "twin.h"
+#include "path/twin.h"
 
 namespace prowl {
 namespace {

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "path/search/flood_guide.h"
+#include "path/twin.h"
 #include "support/swamp.h"
-#include "twin.h"
 
 namespace prowl {
 namespace {

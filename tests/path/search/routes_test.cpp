@@ -2,8 +2,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "path/twin.h"
 #include "support/drawing.h"
-#include "twin.h"
 
 namespace prowl {
 namespace {
