@@ -5,24 +5,33 @@
 
 namespace prowl {
 
+namespace {
+
+/// Calls `visit(cell, slot)`, row by row, where two versions of a chunk differ.
+template <class Cells, class Visit>
+void for_each_changed_slot(const Cells& now, const Cells& then, Visit visit) {
+  for (int y = 0; y < kChunkSide; ++y) {
+    const int row = slot_of({0, y});
+    if (std::memcmp(&now.terrain[row], &then.terrain[row], kChunkSide) == 0 &&
+        std::memcmp(&now.closed[row], &then.closed[row], kChunkSide) == 0) {
+      continue;
+    }
+    for (int x = 0; x < kChunkSide; ++x) {
+      if (now.terrain[row + x] != then.terrain[row + x] ||
+          now.closed[row + x] != then.closed[row + x])
+        visit(Cell{x, y}, row + x);
+    }
+  }
+}
+
+}  // namespace
+
 void Grid::for_each_changed_cell(const Grid& earlier,
                                  const std::function<void(Cell)>& visit) const {
   chunks_.for_each_unshared(earlier.chunks_, [&](Cell chunk) {
-    const Chunk& now = chunks_[chunk];
-    const Chunk& then = earlier.chunks_[chunk];
-    for (int y = 0; y < kChunkSide; ++y) {
-      const int row = slot_of({0, y});
-      if (std::memcmp(&now.terrain[row], &then.terrain[row], kChunkSide) == 0 &&
-          std::memcmp(&now.closed[row], &then.closed[row], kChunkSide) == 0) {
-        continue;
-      }
-      for (int x = 0; x < kChunkSide; ++x) {
-        if (now.terrain[row + x] != then.terrain[row + x] ||
-            now.closed[row + x] != then.closed[row + x]) {
-          visit(corner_of(bounds_, chunk) + Cell{x, y});
-        }
-      }
-    }
+    for_each_changed_slot(chunks_[chunk], earlier.chunks_[chunk], [&](Cell cell, int /*slot*/) {
+      visit(corner_of(bounds_, chunk) + cell);
+    });
   });
 }
 
@@ -37,15 +46,24 @@ TerrainSet Grid::terrains_redefined_since(const Grid& earlier) const {
 
 std::vector<GridChange> Grid::changes_since(const Grid& earlier) const {
   std::vector<GridChange> changes;
-  for_each_changed_cell(earlier, [&](Cell cell) {
-    if (changes.empty() || chunk_of(local(changes.back().area.origin)) != chunk_of(local(cell))) {
-      changes.push_back({Rect{cell}});
-    }
-    GridChange& change = changes.back();
-    change.area = hull(change.area, Rect{cell});
-    if (terrain_id(cell) != earlier.terrain_id(cell)) change.terrains[terrain_id(cell)] = true;
-    change.opens_a_way |= !(earlier.closed_edges(cell) - closed_edges(cell)).empty();
+  chunks_.for_each_unshared(earlier.chunks_, [&](Cell chunk) {
+    const Chunk& now = chunks_[chunk];
+    const Chunk& then = earlier.chunks_[chunk];
+    GridChange change;
+    Cell low{kChunkSide, kChunkSide};
+    Cell high;
+    for_each_changed_slot(now, then, [&](Cell cell, int slot) {
+      low = {std::min(low.x, cell.x), std::min(low.y, cell.y)};
+      high = {std::max(high.x, cell.x), cell.y};
+      if (now.terrain[slot] != then.terrain[slot]) change.terrains[now.terrain[slot]] = true;
+      change.opens_a_way |= !(then.closed[slot] - now.closed[slot]).empty();
+    });
+    if (low.x == kChunkSide) return;
+    const Cell corner = corner_of(bounds_, chunk);
+    change.area = rect_between(corner + low, corner + high);
+    changes.push_back(change);
   });
+
   if (const TerrainSet redefined = terrains_redefined_since(earlier); redefined.any()) {
     TerrainSet remade;
     for (std::size_t id = 0; id < earlier.terrains().size(); ++id) {
