@@ -77,6 +77,7 @@ Status serve(const Config& config) {
   set_up_log(config.log_level, config.log_format);
   allow_all_file_descriptors();
   use_small_thread_stacks();
+  share_one_heap_if_capped();
   std::latch stopping(1);
   const StopSignal signal([&] { stopping.count_down(); });
 

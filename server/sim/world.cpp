@@ -204,7 +204,9 @@ Result<BodyInfo> World::body_info(EntityId id) const {
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
   const std::size_t mover = PROWL_TRY(find_entity(id));
   return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
-    return entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm;
+    const auto& standing = entities_.order[i];
+    return (standing != nullptr && standing->order.kind == OrderKind::hold) ||
+           (entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm);
   });
 }
 

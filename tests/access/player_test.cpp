@@ -118,8 +118,8 @@ TEST_F(Cheat, NoMoveGoesThroughAnNpcThatStandsFirm) {
   for (const std::string kind : {"", "continuous: true "}) {
     begin(corridor, kind + idle + npc(2, 2), "1min");
     must(ask<v1::SendInputsRequest>(*admin, "inputs {order {id: 2 hold {}}}"));
+    EXPECT_EQ(move(eastward(1, 3)), 1) << "the order holds before the next tick too";
     step();
-    EXPECT_EQ(move(eastward(1, 3)), 1);
     EXPECT_EQ(move(eastward(2, 1)), 0);
     EXPECT_THAT(refusal, HasSubstr("stands firm"));
     must(ask<v1::SendInputsRequest>(*admin, "inputs {order {id: 2 release {}}}"));

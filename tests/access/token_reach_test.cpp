@@ -1,4 +1,7 @@
 // How far a player's token reaches: through which cells, and for how long.
+#include <map>
+#include <thread>
+
 #include "access/guarded.h"
 #include "cpp/replica.h"
 
@@ -128,11 +131,33 @@ TEST_F(TokenReach, SkippedEventsAreThoseThatWereInSight) {
   step(6);
   step(30, paint("floor"));
   open(replica);
-  ASSERT_TRUE(replica.lost_events());
-  EXPECT_EQ(replica.lost_events()->last(), 47U);
+  EXPECT_FALSE(replica.lost_events());
+  std::map<std::uint64_t, std::uint64_t> first_ticks;
   for (const v1::Event& event : replica.events()) {
-    EXPECT_TRUE(event.inferred() || event.tick() > 47) << "it was behind the wall then";
+    if (!event.inferred()) first_ticks.try_emplace(event.id(), event.tick());
   }
+  EXPECT_LE(first_ticks.at(2), 43U);
+  EXPECT_GT(first_ticks.at(3), 47U) << "it was behind the wall until then";
+
+  step(6);
+  step(30, paint("wall"));
+  restart();
+  open(replica);
+  ASSERT_TRUE(replica.lost_events()) << "the grids of the past are not stored";
+  EXPECT_EQ(replica.lost_events()->last(), 83U);
+}
+
+TEST_F(TokenReach, ItDoesNotOpenALaterWorldThoughTheServerIsKilledWhileTheWorldIsIdle) {
+  must(path_to(token, 2));
+  must(ask<v1::ListEntitiesRequest>(*admin));  // so that the world has dealt with the token
+  std::this_thread::sleep_for(std::chrono::milliseconds(300));
+  server->signal(SIGKILL);
+  server->wait();
+  server.reset();
+  restart();
+  must(ask<v1::DeleteWorldRequest>(*admin));
+  make_world();
+  EXPECT_THAT(message_of(path_to(token, 2)), HasSubstr("an earlier world of this name"));
 }
 
 TEST_F(TokenReach, ItDoesNotOpenALaterWorldOfTheSameNameThoughTheServerRestarts) {

@@ -188,6 +188,28 @@ def test_orders_are_refused_before_their_fields_pass_the_limit(serve: Serve) -> 
     server.call("FrameService/Step", worldId="0", inputs=[{"order": {"id": 1, "release": {}}}])
 
 
+def test_under_a_hard_cap_spawns_are_refused_before_the_server_aborts(serve: Serve) -> None:
+    usual = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (160 << 20, usual[1]))
+    try:
+        server = serve("--max-memory", "128MiB", "--workers", "2")
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, usual)
+    create_field(server, 512, 0)
+    for first in range(0, 100_000, 2000):
+        cells = ((i, {"x": i % 512, "y": i // 512}) for i in range(first, first + 2000))
+        inputs = [{"spawn": {"id": i, "brain": "r" * 120, "cell": cell}} for i, cell in cells]
+        status, reply = server.ask("WorldService/SendInputs", {"worldId": "w", "inputs": inputs})
+        if status != 200:
+            break
+        server.send(
+            "POST", "/prowl.v1.FrameService/Step", b"\x0a\x01w", {"Content-Type": "application/proto"}
+        ).read()
+    assert first >= 10_000
+    assert reply["message"].endswith("(max_memory)")
+    server.call("FrameService/Step")
+
+
 @pytest.mark.parametrize("opening", ["[", "{a: ", "- ", "? "])
 def test_a_threads_stack_has_room_for_the_deepest_document(server: Server, opening: str) -> None:
     status, _ = server.ask(

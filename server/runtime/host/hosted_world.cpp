@@ -124,6 +124,11 @@ WorldInfo HostedWorld::info() const {
   return info_;
 }
 
+std::size_t HostedWorld::entity_count() const {
+  const std::scoped_lock lock(mutex_);
+  return info_.npcs + info_.players;
+}
+
 std::shared_ptr<const WorldView> HostedWorld::view() const {
   const std::scoped_lock lock(mutex_);
   return view_;
@@ -134,6 +139,7 @@ Status HostedWorld::admit(const TokenUse& use) {
   strand_.post([this, self = shared_from_this(), use] {
     if (!log_writer_ || !is_open()) return;
     log_writer_->add(std::make_shared<const LogEntry>(use));
+    log_writer_->when_stored([](const Status& /*stored*/) {});  // or an idle world would put it off
     log_writer_->keep_up();
   });
   return {};
@@ -177,7 +183,7 @@ void HostedWorld::answer(Reply<T> reply, bool waits, Work work) {
 
 void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen) {
   if (const auto* inputs = std::get_if<Inputs>(&command)) {
-    if (const Status room = check_room_for_orders(*inputs, capacity_); !room) {
+    if (const Status room = check_room_for(*inputs, entity_count(), capacity_); !room) {
       return reply(room.error());
     }
   }
@@ -192,7 +198,7 @@ void HostedWorld::submit(Command command, RequestKey key, Reply<Outcome> reply, 
 }
 
 void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
-  if (const Status room = check_room_for_orders(command.inputs, capacity_); !room) {
+  if (const Status room = check_room_for(command.inputs, entity_count(), capacity_); !room) {
     return reply(room.error());
   }
   const std::size_t growth = growth_of(command.inputs, bounds_);

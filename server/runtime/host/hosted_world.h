@@ -132,6 +132,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void answer(Reply<T> reply, bool waits, Work work);
 
   void shut(const Error& reason);
+  std::size_t entity_count() const;
   bool is_open();
   Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen,
                                bool waits);

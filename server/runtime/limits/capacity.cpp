@@ -75,7 +75,7 @@ Result<Reservation> Capacity::borrow(std::size_t bytes) { return set_aside(bytes
 Reservation Capacity::reserve_for_cache(std::size_t bytes) {
   const std::size_t promised = reserved_ + (reserved_for_caches_ += bytes);
   Reservation reservation(this, [bytes](Capacity* self) { self->reserved_for_caches_ -= bytes; });
-  if (measure(promised) + promised > tight_bytes()) return nullptr;
+  if (measure(promised) + promised > tight_bytes() || !can_map(promised)) return nullptr;
   return reservation;
 }
 
@@ -86,8 +86,17 @@ std::pair<Reservation, std::size_t> Capacity::promise(std::size_t bytes) {
   return {std::move(reservation), measure(promised) + promised - bytes};
 }
 
+Status Capacity::check_mappable(std::size_t bytes) const {
+  if (can_map(bytes)) return {};
+  return refuse(
+      Limit::memory,
+      fmt::format("this needs about {} MiB, which is too near the cap that `ulimit -d` sets",
+                  mebibytes(bytes)));
+}
+
 Result<Reservation> Capacity::set_aside(std::size_t bytes, std::size_t ceiling) {
   if (bytes == 0) return Reservation();
+  PROWL_TRY(check_mappable(bytes));
   if (const auto [reservation, used] = promise(bytes); used + bytes <= ceiling) return reservation;
   shedder_.make_room(reserved_ + bytes, ceiling);
   const auto [reservation, used] = promise(bytes);

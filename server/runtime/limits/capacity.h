@@ -51,6 +51,9 @@ class Capacity {
   Reservation reserve_for_cache(std::size_t bytes);
   /// For `bytes` that are needed only while a call lasts.
   Result<Reservation> borrow(std::size_t bytes);
+  /// Whether `ulimit -d` lets the process map so much more, if it sets a cap at all.
+  Status check_mappable(std::size_t bytes) const;
+
   /// For a call to the query pool.
   Result<Reservation> admit_query() { return join(Limit::queued_queries, queries_, nullptr); }
   /// For a call to the strand of a world, which it may make grow by `bytes`.

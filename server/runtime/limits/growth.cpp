@@ -49,7 +49,10 @@ std::size_t growth_of(const Command& command, const Rect& bounds) {
   return std::holds_alternative<LoadBrain>(command) ? kBytesPerBrain : 0;
 }
 
-Status check_room_for_orders(const Inputs& inputs, Capacity& capacity) {
+Status check_room_for(const Inputs& inputs, std::size_t entities, Capacity& capacity) {
+  const auto spawns = std::ranges::count_if(
+      inputs, [](const Input& input) { return std::holds_alternative<Spawn>(input); });
+  if (spawns > 0) PROWL_TRY(capacity.check_mappable((entities + spawns) * kBytesPerEntity / 2));
   const bool sends_someone = std::ranges::any_of(inputs, [](const Input& input) {
     const auto* order = std::get_if<Order>(&input);
     return order != nullptr && order->kind != OrderKind::hold && order->kind != OrderKind::release;

@@ -1,11 +1,17 @@
 #include "runtime/limits/process_memory.h"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <fstream>
+#include <optional>
+#include <sstream>
 #include <string>
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <pthread.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 namespace prowl {
@@ -25,13 +31,51 @@ std::size_t least_limit(std::filesystem::path folder, const std::filesystem::pat
   return least;
 }
 
+std::atomic<bool> has_one_heap = false;
+
+std::optional<std::size_t> data_cap() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_DATA, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return limit.rlim_cur;
+}
+
+enum class Statm : std::uint8_t { resident = 1, data = 5 };
+
+// The file stays open, so that it can be read when no descriptor is free.
+std::size_t read_statm(Statm which) {
+  static const int file = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  std::array<char, 256> text{};
+  if (pread(file, text.data(), text.size() - 1, 0) <= 0) return 0;
+  std::istringstream numbers(text.data());
+  std::size_t pages = 0;
+  for (int i = 0; i <= static_cast<int>(which); ++i) numbers >> pages;
+  return bytes_in(pages);
+}
+
 }  // namespace
 
-std::size_t resident_bytes() {
-  std::size_t mapped = 0;
-  std::size_t resident = 0;
-  std::ifstream("/proc/self/statm") >> mapped >> resident;
-  return bytes_in(resident);
+std::size_t resident_bytes() { return read_statm(Statm::resident); }
+
+bool can_map(std::size_t bytes) {
+  const auto cap = data_cap();
+  if (!cap) return true;
+  const std::size_t wanted = read_statm(Statm::data) + bytes + (*cap / 10);
+  if (wanted <= *cap) return true;
+#ifdef __GLIBC__
+  // What is free lies in pieces, so it stands in only for a small part of itself.
+  constexpr std::size_t kPieces = 16;
+  if (!has_one_heap) return false;
+  const std::size_t free = mallinfo2().fordblks;
+  return bytes <= free / kPieces && wanted <= *cap + (free / 2);
+#else
+  return false;
+#endif
+}
+
+void share_one_heap_if_capped() {
+#ifdef __GLIBC__
+  has_one_heap = data_cap() && mallopt(M_ARENA_MAX, 1) == 1;
+#endif
 }
 
 std::size_t usable_bytes(const std::filesystem::path& root) {

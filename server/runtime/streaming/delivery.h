@@ -49,11 +49,19 @@ struct TickRange {
   Tick last = 0;
 };
 
+/// The grid as it was until an edit changed what some player could see.
+struct PastGrid {
+  Tick replaced_at = 0;
+  std::shared_ptr<const Grid> grid;
+  std::size_t bytes = 0;  ///< Roughly what keeping it takes.
+};
+
 /// The events of the ticks that a keyframe makes its reader skip.
 struct Recap {
   std::optional<TickRange> lost;
   std::vector<EventPagePtr> pages;  ///< Of the ticks after those, for the whole world.
   AreaTrail trail;                  ///< Of the entity that the reader's area goes with.
+  std::vector<PastGrid> grids;      ///< Oldest first, for a reader that needs lines of sight.
 };
 
 /// A reader's next frame. With a window, `reason` alone says whether to make a keyframe of it.

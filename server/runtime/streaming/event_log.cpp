@@ -40,7 +40,6 @@ void extend_trail(AreaTrail& trail, const Frame& frame, const World& world, Tick
   std::vector<AreaTrail::Point>& points = trail.points;
   if (points.empty() || points.back().cell != cell) points.push_back({frame.tick, cell});
   while (points.size() > 1 && points[1].tick < first_kept) points.erase(points.begin());
-  if (is_edited(trail, frame, world.grid()->topology())) trail.edited_at = frame.tick;
 }
 
 }  // namespace
@@ -76,6 +75,47 @@ void EventLog::add(const Frame& frame, const World& world, Tick max_ticks, std::
   }
   std::erase_if(trails_, [&](const auto& entry) { return entry.second.followed_at + 1 < oldest; });
   for (auto& [id, trail] : trails_) extend_trail(trail, frame, world, oldest);
+  std::erase_if(sighted_, [&](const auto& entry) { return !trails_.contains(entry.first); });
+  note_edits(frame, world);
+  drop_past_grids(oldest, std::min(max_bytes / 4, max_bytes - bytes_));
+}
+
+void EventLog::note_edits(const Frame& frame, const World& world) {
+  const Grid& grid = *world.grid();
+  bool needs_last_grid = false;
+  for (auto& [id, trail] : trails_) {
+    if (!is_edited(trail, frame, grid.topology())) continue;
+    const auto player = sighted_.find(id);
+    if (player == sighted_.end() || last_grid_ == nullptr) {
+      trail.edited_at = frame.tick;
+    } else {
+      player->second = frame.tick;
+      needs_last_grid = true;
+    }
+  }
+  if (needs_last_grid) {
+    // It may outlive every revision since the one that was kept before it.
+    const Grid& other = past_grids_.empty() ? grid : *past_grids_.back().grid;
+    const std::size_t chunks = last_grid_->layer().chunks_apart_from(other.layer());
+    past_grids_.push_back(
+        {frame.tick, last_grid_, sizeof(Grid) + (chunks * 2 * Layer::kBytesPerChunk)});
+    grid_bytes_ += past_grids_.back().bytes;
+  }
+  last_grid_ = sighted_.empty() ? nullptr : world.grid();
+}
+
+void EventLog::drop_past_grids(Tick oldest, std::size_t max_bytes) {
+  for (; !past_grids_.empty(); past_grids_.pop_front()) {
+    const PastGrid& first = past_grids_.front();
+    const bool is_needed = first.replaced_at >= oldest;
+    if (is_needed && grid_bytes_ <= max_bytes) return;
+    grid_bytes_ -= first.bytes;
+    if (!is_needed) continue;
+    for (const auto& [id, latest_edit] : sighted_) {
+      Tick& edited_at = trails_.at(id).edited_at;
+      edited_at = std::max(edited_at, std::min(latest_edit, first.replaced_at));
+    }
+  }
 }
 
 void EventLog::follow(const Around& around) {
@@ -83,6 +123,7 @@ void EventLog::follow(const Around& around) {
   AreaTrail& trail = trails_[around.id];
   trail.id = around.id;
   trail.followed_at = latest_;
+  if (around.sight && !around.sight->sees_all) sighted_.try_emplace(around.id);
   // Edits in the new part of the radius went unnoticed.
   if (around.radius > trail.radius) trail.edited_at = latest_;
   trail.radius = std::max(trail.radius, around.radius);
@@ -106,8 +147,11 @@ Recap EventLog::recap(const Cursor& cursor, Tick tick, const Around* around) con
     }
     const auto& points = recap.trail.points;
     first = std::max(first, points.empty() ? tick + 1 : points.front().tick);
-    // Lines of sight are drawn on the grid of the keyframe.
-    if (around->sight && !around->sight->sees_all) first = std::max(first, recap.trail.edited_at);
+    if (around->sight && !around->sight->sees_all) {
+      first = std::max(first, recap.trail.edited_at);
+      recap.grids.assign(std::ranges::lower_bound(past_grids_, first, {}, &PastGrid::replaced_at),
+                         past_grids_.end());
+    }
   }
   if (first > cursor.tick + 1) recap.lost = {cursor.tick + 1, std::min(first - 1, tick)};
   const auto tick_of = [](const EventPagePtr& page) { return page->tick; };
@@ -123,14 +167,18 @@ std::uint64_t EventLog::inputs_at_tick() const {
 
 std::size_t EventLog::bytes() const {
   const std::scoped_lock lock(mutex_);
-  return bytes_;
+  return bytes_ + grid_bytes_;
 }
 
 Handover EventLog::save() const {
   const std::scoped_lock lock(mutex_);
   Handover handover{
       epoch_, began_at_, inputs_at_tick_, first_kept_, {pages_.begin(), pages_.end()}};
-  for (const auto& [id, trail] : trails_) handover.trails.push_back(trail);
+  for (const auto& [id, trail] : trails_) {
+    Tick& edited_at = handover.trails.emplace_back(trail).edited_at;
+    // The past grids are not stored.
+    if (sighted_.contains(id)) edited_at = std::max(edited_at, sighted_.at(id));
+  }
   return handover;
 }
 

@@ -15,7 +15,8 @@ class World;
 /// than the history of frames. Thread-safe.
 ///
 /// For readers whose area goes with an entity it also keeps that entity's trail, which tells what
-/// the area covered in the ticks that they skipped.
+/// the area covered in the ticks that they skipped. For players it keeps the grids of those ticks
+/// too, which tell what was in their line of sight.
 class EventLog {
  public:
   /// Of the world's own time, or of the clock's if the world runs faster.
@@ -39,6 +40,9 @@ class EventLog {
   Handover save() const;
 
  private:
+  void note_edits(const Frame& frame, const World& world);
+  void drop_past_grids(Tick oldest, std::size_t max_bytes);
+
   const std::string epoch_;
   const Tick began_at_;
 
@@ -49,6 +53,10 @@ class EventLog {
   std::deque<EventPagePtr> pages_;  // of the ticks that had events
   std::size_t bytes_ = 0;
   std::map<EntityId, AreaTrail> trails_;
+  std::map<EntityId, Tick> sighted_;  // players' trails, each with the latest edit near it
+  std::shared_ptr<const Grid> last_grid_;
+  std::deque<PastGrid> past_grids_;
+  std::size_t grid_bytes_ = 0;
 };
 
 }  // namespace prowl

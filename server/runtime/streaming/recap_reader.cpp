@@ -9,6 +9,7 @@ namespace prowl {
 RecapReader::RecapReader(const Delivery& keyframe, std::vector<EntityId> named)
     : pages_(keyframe.recap.pages.begin(), keyframe.recap.pages.end()),
       trail_(keyframe.recap.trail),
+      past_grids_(keyframe.recap.grids),
       named_(std::move(named)) {
   if (!keyframe.window) return;
   grid_ = keyframe.window->map->grid;
@@ -26,7 +27,7 @@ std::vector<Event> RecapReader::next() {
   const bool is_for_player = around_ && around_->sight;
   const auto seen_at = [&](Tick tick, const Rect& otherwise) {
     const std::optional<Cell> center = center_at(tick);
-    if (center || is_for_player) return SeenCells::of(*grid_, *around_, center);
+    if (center || is_for_player) return SeenCells::of(grid_at(tick), *around_, center);
     return SeenCells{grid_.get(), otherwise};
   };
   const SeenCells before = seen_at(page->tick - 1, before_);
@@ -36,6 +37,11 @@ std::vector<Event> RecapReader::next() {
   });
   if (is_for_player) censor_events(events, *around_->sight, named_);
   return events;
+}
+
+const Grid& RecapReader::grid_at(Tick tick) const {
+  const auto past = std::ranges::upper_bound(past_grids_, tick, {}, &PastGrid::replaced_at);
+  return past == past_grids_.end() ? *grid_ : *past->grid;
 }
 
 std::optional<Cell> RecapReader::center_at(Tick tick) const {

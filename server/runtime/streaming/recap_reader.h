@@ -21,9 +21,11 @@ class RecapReader {
 
  private:
   std::optional<Cell> center_at(Tick tick) const;
+  const Grid& grid_at(Tick tick) const;
 
   std::deque<EventPagePtr> pages_;
   AreaTrail trail_;
+  std::vector<PastGrid> past_grids_;
   std::vector<EntityId> named_;
 
   // These are for a reader with an area.
