@@ -13,8 +13,8 @@ inline constexpr Gait kSmartly;
 inline constexpr Gait kDirectly{.style = Style::direct};
 inline constexpr Gait kOnLine{.style = Style::line};
 
-/// Bodies on tiles with no brains, at 10 ticks a second. Each keeps its move request until it is given
-/// another, takes a step a tick unless told otherwise, and has its index for an id.
+/// Bodies on tiles with no brains, at 10 ticks a second. Each keeps its move request until it is
+/// given another, takes a step a tick unless told otherwise, and has its index for an id.
 class Yard {
  public:
   using Body = std::uint32_t;
