@@ -29,11 +29,18 @@ def resident_mib(server: Server, key: str = "VmRSS") -> float:
     return int(re.findall(rf"{key}:\s+(\d+)", status)[0]) / 1024
 
 
-def cap_memory(server: Server, mib: int) -> None:
-    """It allows for the stacks of the threads that gRPC adds on a machine with many cores."""
+def serve_capped(serve: Serve, mib: int, *flags: str) -> Server:
+    """As under `ulimit -d`, with room for the threads that gRPC adds on many cores."""
+    usual = resource.getrlimit(resource.RLIMIT_DATA)
+    resource.setrlimit(resource.RLIMIT_DATA, (2**32, usual[1]))
+    try:
+        server = serve(*flags)
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, usual)
     threads = len(list(Path(f"/proc/{server.process.pid}/task").iterdir()))
     cap = (mib + 2 * max(0, threads - 32)) << 20
     resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (cap, cap))
+    return server
 
 
 def square(side: int, first_cells: bytes = b"") -> dict[str, Any]:
@@ -119,8 +126,8 @@ def test_frames_go_first_then_layers_then_stalled_readers_and_only_then_is_work_
     serve: Serve,
 ) -> None:
     flags = "--max-memory 256MiB --metrics 127.0.0.1:0 --workers 2 --query-niceness 0"
-    server, roomy = serve(*flags.split(), "--keepalive-time", "10min"), serve()
-    cap_memory(server, 320)
+    server = serve_capped(serve, 320, *flags.split(), "--keepalive-time", "10min")
+    roomy = serve()
     create_field(server, SIDE, 0)
     stalled = stall(server)
     has_stalled_at = time.monotonic() + 1.5
@@ -189,12 +196,7 @@ def test_orders_are_refused_before_their_fields_pass_the_limit(serve: Serve) -> 
 
 
 def test_under_a_hard_cap_spawns_are_refused_before_the_server_aborts(serve: Serve) -> None:
-    usual = resource.getrlimit(resource.RLIMIT_DATA)
-    resource.setrlimit(resource.RLIMIT_DATA, (160 << 20, usual[1]))
-    try:
-        server = serve("--max-memory", "128MiB", "--workers", "2")
-    finally:
-        resource.setrlimit(resource.RLIMIT_DATA, usual)
+    server = serve_capped(serve, 160, "--max-memory", "128MiB", "--workers", "2")
     create_field(server, 512, 0)
     for first in range(0, 100_000, 2000):
         cells = ((i, {"x": i % 512, "y": i // 512}) for i in range(first, first + 2000))
@@ -202,9 +204,8 @@ def test_under_a_hard_cap_spawns_are_refused_before_the_server_aborts(serve: Ser
         status, reply = server.ask("WorldService/SendInputs", {"worldId": "w", "inputs": inputs})
         if status != 200:
             break
-        server.send(
-            "POST", "/prowl.v1.FrameService/Step", b"\x0a\x01w", {"Content-Type": "application/proto"}
-        ).read()
+        binary = {"Content-Type": "application/proto"}
+        server.send("POST", "/prowl.v1.FrameService/Step", b"\x0a\x01w", binary).read()
     assert first >= 10_000
     assert reply["message"].endswith("(max_memory)")
     server.call("FrameService/Step")

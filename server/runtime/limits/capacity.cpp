@@ -86,7 +86,9 @@ std::pair<Reservation, std::size_t> Capacity::promise(std::size_t bytes) {
   return {std::move(reservation), measure(promised) + promised - bytes};
 }
 
-Status Capacity::check_mappable(std::size_t bytes) const {
+Status Capacity::check_mappable(std::size_t bytes) {
+  if (can_map(bytes)) return {};
+  shedder_.make_room(0, 1);  // everything, since no size of the resident memory would be enough
   if (can_map(bytes)) return {};
   return refuse(
       Limit::memory,

@@ -52,7 +52,7 @@ class Capacity {
   /// For `bytes` that are needed only while a call lasts.
   Result<Reservation> borrow(std::size_t bytes);
   /// Whether `ulimit -d` lets the process map so much more, if it sets a cap at all.
-  Status check_mappable(std::size_t bytes) const;
+  Status check_mappable(std::size_t bytes);
 
   /// For a call to the query pool.
   Result<Reservation> admit_query() { return join(Limit::queued_queries, queries_, nullptr); }
