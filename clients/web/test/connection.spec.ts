@@ -43,6 +43,7 @@ test("it says that a world is missing, and shows one that takes its name", async
   await makeWorld(server, ["..", ".."]);
   await expect(missing).toBeHidden();
   await expect(viewer.panel).toContainText("Click the map to drop in");
+  await expect.poll(() => viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor); // the map has come
   await viewer.press("2");
   await expect(viewer.output("Players")).toHaveText("1");
 });
