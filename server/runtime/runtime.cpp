@@ -67,6 +67,7 @@ Runtime::Runtime(const RuntimeOptions& options)
   memory_watch_.emplace(kMemoryWatchPause, [this] { capacity_.shed_if_tight(); });
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): a runtime that cannot stop has to end the process
 Runtime::~Runtime() { std::ignore = stop(); }
 
 Status Runtime::stop() {
