@@ -1,4 +1,4 @@
-import { expect, test } from "./viewer.js";
+import { expect, SCALE, test } from "./viewer.js";
 import { brainFile, COLORS, makeWorld, npc, ROOM } from "./worlds.js";
 
 test("it says that it is reconnecting, and carries on after a restart", async ({
@@ -32,7 +32,7 @@ test("it says that a world is missing, and shows one that takes its name", async
   page,
 }) => {
   const missing = page.getByRole("heading", { name: "There is no such world" });
-  await page.goto(`${server.url}#world=w`);
+  await page.goto(`${server.url}#world=w&view=0,0,${SCALE}`);
   await expect(missing).toBeVisible();
   await makeWorld(server, ROOM);
   await expect(viewer.section("World")).toContainText("9 × 5");
@@ -40,10 +40,10 @@ test("it says that a world is missing, and shows one that takes its name", async
   await expect(viewer.output("Your cell")).toBeVisible();
   await server.client.worlds.deleteWorld({ worldId: "w" });
   await expect(missing).toBeVisible();
-  await makeWorld(server, ["..", ".."]);
+  await makeWorld(server, ["#........", ...ROOM.slice(1)]);
   await expect(missing).toBeHidden();
   await expect(viewer.panel).toContainText("Click the map to drop in");
-  await expect.poll(() => viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor); // the map has come
+  await expect.poll(() => viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.wall); // the new map has come
   await viewer.press("2");
   await expect(viewer.output("Players")).toHaveText("1");
 });
