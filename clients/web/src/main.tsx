@@ -10,10 +10,12 @@ import { render } from "preact";
 import type { JSX } from "preact";
 
 import { shownWorld } from "./address.js";
+import { dismissErrors } from "./notices.js";
 import { Lobby } from "./ui/Lobby.js";
 import { Notices } from "./ui/states.js";
 import { WorldPage } from "./ui/WorldPage.js";
 import { key } from "./world/access.js";
+import { finishDepartures } from "./world/departures.js";
 
 const client = computed(() => new Client(location.origin, { key: key.value }));
 
@@ -34,6 +36,8 @@ function Viewer(): JSX.Element {
 }
 
 effect(() => {
+  dismissErrors();
   document.title = shownWorld.value ? `${shownWorld.value} · Prowl` : "Prowl";
 });
+finishDepartures();
 render(<Viewer />, document.body);

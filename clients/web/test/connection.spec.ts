@@ -6,9 +6,7 @@ test("it says that it is reconnecting, and carries on after a restart", async ({
   server,
   page,
 }, info) => {
-  const storage = ["--data", info.outputPath("data")];
-  await server.stop();
-  await server.start(...storage);
+  const storage = await server.keepWorldsIn(info.outputPath("data"));
   await makeWorld(server, ROOM);
   await viewer.open("w");
   await viewer.press("2");
@@ -25,6 +23,75 @@ test("it says that it is reconnecting, and carries on after a restart", async ({
   await page.keyboard.down("d");
   await expect(viewer.output("Your cell")).toHaveText("8, 2");
 });
+
+test("a frozen server is noticed, in a world and in the lobby", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await makeWorld(server, ROOM);
+  await viewer.open("w");
+  server.freeze();
+  await expect(page.getByRole("alert")).toContainText("Reconnecting");
+  await expect(viewer.output("State")).toHaveText("Offline");
+  server.thaw();
+  await expect(viewer.output("State")).toHaveText("Live");
+
+  await page.getByRole("link", { name: "Prowl" }).click();
+  await expect(page.getByRole("heading", { name: "Worlds" })).toBeVisible();
+  server.freeze();
+  await expect(page.getByRole("heading", { name: "Reconnecting" })).toBeVisible();
+  server.thaw();
+  await expect(page.getByRole("heading", { name: "Worlds" })).toBeVisible();
+});
+
+test("an outage's error is in plain words, and errors go once they are stale", async ({
+  viewer,
+  server,
+  page,
+}, info) => {
+  const storage = await server.keepWorldsIn(info.outputPath("data"));
+  await makeWorld(server, ROOM);
+  await viewer.open("w");
+  const errors = page.locator(".notice.error");
+  await server.stop();
+  await viewer.button("Pause").click();
+  await expect(errors).toHaveText(/^The server did not answer/);
+  await server.start(...storage);
+  await expect(errors).toHaveCount(0);
+
+  await viewer.drop({ "bad.yaml": "{name: bad, behavior: dance}" });
+  await expect(errors).toContainText("dance");
+  await expect(async () => {
+    await viewer.button("Step").click();
+    expect(await errors.count()).toBe(0);
+  }).toPass();
+  await viewer.drop({ "bad.yaml": "{name: bad, behavior: dance}" });
+  await expect(errors).toContainText("dance");
+  await page.getByRole("link", { name: "Prowl" }).click();
+  await expect(errors).toHaveCount(0);
+});
+
+for (const way of ["button", "link", "tab"] as const) {
+  test(`a player that leaves by the ${way} in an outage goes once the server is back`, async ({
+    viewer,
+    server,
+    page,
+  }, info) => {
+    const storage = await server.keepWorldsIn(info.outputPath("data"));
+    await makeWorld(server, ROOM);
+    await viewer.open("w");
+    await viewer.press("2");
+    await expect(viewer.output("Players")).toHaveText("1");
+    await server.stop();
+    if (way === "button") await viewer.button("Leave the world").click();
+    if (way === "link") await page.getByRole("link", { name: "Prowl" }).click();
+    if (way === "tab") await page.goto("about:blank");
+    await server.start(...storage);
+    if (way === "tab") await page.goto(server.url);
+    await expect.poll(async () => (await server.look("w")).entities).toEqual([]);
+  });
+}
 
 test("it says that a world is missing, and shows one that takes its name", async ({
   viewer,

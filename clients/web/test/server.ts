@@ -45,8 +45,25 @@ export class Server {
     this.http = /are at http:\/\/([\d.:]+)/.exec(log)?.[1] ?? assert.fail(log);
   }
 
-  async stop(): Promise<void> {
-    if (this.#process?.kill()) await once(this.#process, "exit");
+  /** It keeps its connections open, and answers nothing until it thaws. */
+  freeze(): void {
+    this.#process?.kill("SIGSTOP");
+  }
+
+  thaw(): void {
+    this.#process?.kill("SIGCONT");
+  }
+
+  /** Starts it again with storage, so that its worlds outlast a stop. Gives the flags for that. */
+  async keepWorldsIn(folder: string): Promise<string[]> {
+    await this.stop();
+    await this.start("--data", folder);
+    return ["--data", folder];
+  }
+
+  async stop(signal: NodeJS.Signals = "SIGTERM"): Promise<void> {
+    this.thaw();
+    if (this.#process?.kill(signal)) await once(this.#process, "exit");
   }
 
   /** Runs a command of the executable, and gives what it printed. */

@@ -13,6 +13,8 @@ import type { Point } from "../map/point.js";
 import { glide, Steering } from "../map/steering.js";
 import { attempt } from "../notices.js";
 import { key } from "../world/access.js";
+import { depart } from "../world/departures.js";
+import { isOutage } from "../world/outage.js";
 import { coalesced } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
 import { freshIds } from "./spawner.js";
@@ -54,10 +56,10 @@ export class Player implements Tool {
       if (role?.name === "player") this.id.value = role.entityId;
       if (session.frames.value > 0) untracked(() => this.#onTick());
     });
-    addEventListener("pagehide", () => this.#abandon(), { signal: session.closed });
+    addEventListener("pagehide", () => void this.#depart(), { signal: session.closed });
     session.closed.addEventListener("abort", () => {
       stop();
-      this.#abandon();
+      void this.#depart();
     });
   }
 
@@ -106,6 +108,7 @@ export class Player implements Tool {
       const at = { case: "cell", value: cell } as const;
       await session.send([{ kind: { case: "spawn", value: { id, kind: EntityKind.PLAYER, at } } }]);
     } catch (error) {
+      if (isOutage(error)) void this.#depart();
       this.id.value = undefined;
       throw error;
     }
@@ -113,10 +116,7 @@ export class Player implements Tool {
   });
 
   async leave(): Promise<void> {
-    const id = this.id.value;
-    if (id === undefined) return;
-    this.id.value = undefined;
-    await this.#session.send([{ kind: { case: "remove", value: { id } } }]);
+    await this.#depart();
     await this.#session.refresh();
   }
 
@@ -232,22 +232,11 @@ export class Player implements Tool {
     }
   }
 
-  /** Takes the player out of the world as the page goes, which only a `keepalive` request outlives. */
-  #abandon(): void {
+  /** A token's player is the game's to remove. */
+  async #depart(): Promise<void> {
     const id = this.id.peek();
     if (id === undefined || !this.#session.canEdit.peek()) return;
     this.id.value = undefined;
-    const authorization = this.#key === undefined ? {} : { authorization: `Bearer ${this.#key}` };
-    fetch("/prowl.v1.WorldService/SendInputs", {
-      method: "POST",
-      keepalive: true,
-      headers: new Headers(
-        Object.entries({ "content-type": "application/json", ...authorization }),
-      ),
-      body: JSON.stringify({
-        worldId: this.#session.worldId,
-        inputs: [{ remove: { id: String(id) } }],
-      }),
-    }).catch(() => undefined);
+    await depart(this.#session.worldId, id, this.#key);
   }
 }

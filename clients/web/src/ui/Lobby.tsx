@@ -8,11 +8,12 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
 import { linkTo } from "../address.js";
-import { attempt } from "../notices.js";
+import { attempt, dismissOutages } from "../notices.js";
 import { shapeOf } from "../panels/Overview.js";
 import { key, playerOf } from "../world/access.js";
 import { createWorld, planOfFiles } from "../world/creation.js";
 import type { Shape } from "../world/creation.js";
+import { PATIENCE, watched } from "../world/outage.js";
 import { repeat } from "../world/repeat.js";
 import { planOfSample, SAMPLES } from "../world/samples.js";
 import type { WorldPlan } from "../world/samples.js";
@@ -51,7 +52,7 @@ async function listWorlds(client: Client): Promise<World[]> {
   const worlds = [];
   let pageToken = "";
   do {
-    const page = await client.worlds.listWorlds({ pageToken });
+    const page = await client.worlds.listWorlds({ pageToken }, PATIENCE);
     worlds.push(...page.worlds);
     pageToken = page.nextPageToken;
   } while (pageToken);
@@ -174,7 +175,9 @@ export function Lobby({ client }: { client: Client }): JSX.Element {
   useEffect(() => {
     const stop = new AbortController();
     repeat(POLL_MS, stop.signal, async () => {
-      found.value = await listWorlds(client).catch((error: unknown) => ConnectError.from(error));
+      const fail = (error: unknown): ConnectError => (found.value = ConnectError.from(error));
+      found.value = await watched(listWorlds(client), fail).catch(fail);
+      if (!(found.value instanceof ConnectError)) dismissOutages();
     });
     return () => stop.abort();
   }, [client]);

@@ -9,6 +9,7 @@ import { Desk } from "../desk.js";
 import { listenToKeys } from "../keys.js";
 import { attempt, notify } from "../notices.js";
 import { createWorld, isBrain, planOfFiles, uploadOf } from "../world/creation.js";
+import { isOutage } from "../world/outage.js";
 import type { Session } from "../world/session.js";
 import { Bar, Figures, Transport } from "./Bar.js";
 import { IconButton } from "./controls.js";
@@ -16,7 +17,7 @@ import { DropZone } from "./DropZone.js";
 import { KeyList } from "./KeyList.js";
 import { Sidebar } from "./Sidebar.js";
 import { Stage } from "./Stage.js";
-import { Failure, isOutage, Message } from "./states.js";
+import { Failure, Message } from "./states.js";
 
 /** Brains alone go into this world. A map makes a new one. */
 async function takeFiles({ session, tools }: Desk, files: File[]): Promise<void> {

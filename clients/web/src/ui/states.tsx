@@ -4,14 +4,8 @@ import type { ComponentChildren, JSX } from "preact";
 
 import { dismiss, notices } from "../notices.js";
 import { keepKey, key } from "../world/access.js";
+import { isOutage } from "../world/outage.js";
 import { IconButton } from "./controls.js";
-
-/** Whether the server is out of reach, rather than refusing. */
-export function isOutage({ code }: ConnectError): boolean {
-  return [Code.Unavailable, Code.Canceled, Code.Aborted, Code.Internal, Code.Unknown].includes(
-    code,
-  );
-}
 
 export function Message({
   title,

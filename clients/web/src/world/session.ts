@@ -10,10 +10,12 @@ import type { Camera } from "../map/camera.js";
 import { Layout } from "../map/layout.js";
 import { boxAround, contains, grown, middleOf } from "../map/point.js";
 import type { Rect } from "../map/point.js";
+import { dismissOutages } from "../notices.js";
 import { roleIn } from "./access.js";
 import type { Role } from "./access.js";
 import { DrawingClock } from "./clock.js";
 import { affordableCells, areaToFollow, isCrowded } from "./crowd.js";
+import { hasCode, PATIENCE, watched } from "./outage.js";
 import { coalesced, repeat } from "./repeat.js";
 
 const POLL_MS = 1000;
@@ -72,10 +74,14 @@ export class Session {
   /** Asks for the world's settings and counts, and follows it if nothing does yet. */
   readonly refresh = coalesced(async () => {
     try {
-      const { world } = await this.client.worlds.getWorld({ worldId: this.worldId });
+      const call = this.client.worlds.getWorld({ worldId: this.worldId }, PATIENCE);
+      const { world } = await watched(call, (silence) => this.#fail(silence));
       if (world && !this.closed.aborted) await this.#take(world);
       this.#callFailure.value = undefined;
+      dismissOutages();
     } catch (error) {
+      // The stream's connection may be as dead as the call's, and would never say so.
+      if (hasCode(error, Code.DeadlineExceeded)) this.#unfollow();
       this.#fail(error);
     }
   });
@@ -136,7 +142,10 @@ export class Session {
     const places = [];
     let pageToken = "";
     do {
-      const page = await this.client.worlds.listPlaces({ worldId: this.worldId, pageToken });
+      const page = await this.client.worlds.listPlaces(
+        { worldId: this.worldId, pageToken },
+        PATIENCE,
+      );
       places.push(...page.places);
       pageToken = page.nextPageToken;
     } while (pageToken);
