@@ -67,14 +67,14 @@ def test_cpp_compiles():
 
 def test_typescript_compiles():
     source = """
-        import { Client, ConnectError, Replica, progress } from "@prowl/client";
-        import { PathStatus } from "@prowl/client/v1";
+        import { Client, ConnectError, Motion, Replica } from "@prowl/client";
+        import { inputs, readFile, readMap } from "@prowl/client";
         declare const client: Client, key: string, ca: string, logIn: () => Promise<string>;
-        declare const entity: NonNullable<ReturnType<Replica["entities"]["get"]>>, time: number;
+        declare const motion: Motion;
         declare const queries: Parameters<Client["findPaths"]>[1];
         declare const requests: Parameters<Client["frames"]["drive"]>[0];
         type Any = (...values: unknown[]) => unknown;
-        declare const draw: Any, walk: Any, render: Any, blend: Any, toScreen: Any;
+        declare const draw: Any, walk: Any, render: Any;
     """
     for page in pages_with("ts", "js"):
         for text in blocks(page, "ts", "js"):

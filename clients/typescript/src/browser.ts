@@ -1,15 +1,12 @@
 import { Code, ConnectError } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-web";
 
-import { BaseClient } from "./client.js";
-import type { Key } from "./key.js";
+import { BaseClient, type BaseOptions } from "./client.js";
 import { webSocketStreams } from "./websocket.js";
 
 export * from "./exports.js";
 
-export interface ClientOptions {
-  key?: Key;
-}
+export type ClientOptions = BaseOptions;
 
 /**
  * Prowl's API over its gateway. Every stream is a WebSocket: `fetch` cannot send and receive at
@@ -17,7 +14,7 @@ export interface ClientOptions {
  */
 export class Client extends BaseClient {
   /** The address is the gateway's URL, such as `http://127.0.0.1:8080` or `location.origin`. */
-  constructor(address: string, { key }: ClientOptions = {}) {
+  constructor(address: string, options: ClientOptions = {}) {
     if (!/^https?:\/\/[^/]/.test(address)) {
       throw new ConnectError(
         `the address "${address}" is not an http or https URL`,
@@ -26,7 +23,7 @@ export class Client extends BaseClient {
     }
     const baseUrl = address.replace(/\/$/, "");
     const connect = createConnectTransport({ baseUrl, useBinaryFormat: true, fetch: reach });
-    super({ ...connect, stream: webSocketStreams(baseUrl) }, key);
+    super({ ...connect, stream: webSocketStreams(baseUrl) }, options);
   }
 }
 

@@ -14,6 +14,11 @@ export interface Rect extends Cell {
   readonly height: number;
 }
 
+/** Lists the cells of a message, such as a reachable area's. */
+export function unpackCells(cells: v1.Cells | undefined): Cell[] {
+  return cells?.x.map((x, i) => ({ x, y: cells.y[i] ?? 0 })) ?? [];
+}
+
 /** A copy of a world's grid. Edits change it in place. */
 export class Grid {
   readonly bounds: Rect;

@@ -1,8 +1,13 @@
+import { readFile as readBytes } from "node:fs/promises";
+import { basename, dirname, resolve } from "node:path";
+
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 
-import { BaseClient } from "./client.js";
-import { catching, type Key } from "./key.js";
+import { BaseClient, type BaseOptions } from "./client.js";
+import { file, gatherMap, type MapOptions, type MapUpload } from "./files.js";
+import type * as v1 from "./gen/v1.js";
+import { catching } from "./key.js";
 import { hasCode } from "./retry.js";
 
 export * from "./exports.js";
@@ -18,8 +23,7 @@ export interface Tls {
   serverName?: string;
 }
 
-export interface ClientOptions {
-  key?: Key;
+export interface ClientOptions extends BaseOptions {
   tls?: Tls;
 }
 
@@ -41,7 +45,7 @@ export class Client extends BaseClient {
   readonly #connection: Http2SessionManager;
 
   /** Connects on first use, to HOST:PORT. */
-  constructor(address: string, { key, tls }: ClientOptions = {}) {
+  constructor(address: string, { tls, ...options }: ClientOptions = {}) {
     const baseUrl = `${tls ? "https" : "http"}://${address}`;
     if (!/^[^/]+:\d+$/.test(address) || !URL.canParse(baseUrl)) {
       throw new ConnectError(`the address "${address}" is not HOST:PORT`, Code.InvalidArgument);
@@ -53,7 +57,7 @@ export class Client extends BaseClient {
       servername: tls?.serverName,
     });
     const interceptors = [resetsAreUnavailable];
-    super(createGrpcTransport({ baseUrl, sessionManager: connection, interceptors }), key);
+    super(createGrpcTransport({ baseUrl, sessionManager: connection, interceptors }), options);
     this.#connection = connection;
   }
 
@@ -61,4 +65,14 @@ export class Client extends BaseClient {
   disconnect(): void {
     this.#connection.abort();
   }
+}
+
+/** Reads a brain, or any other single file. */
+export async function readFile(path: string): Promise<v1.File> {
+  return file(basename(path), await readBytes(path));
+}
+
+/** Reads a map of any format, with the tilesets and templates that it refers to. */
+export function readMap(path: string, options?: MapOptions): Promise<MapUpload> {
+  return gatherMap(basename(path), (name) => readBytes(resolve(dirname(path), name)), options);
 }

@@ -8,7 +8,7 @@ import {
 
 import { checkEncodable } from "./encodable.js";
 import * as v1 from "./gen/v1.js";
-import type { Cell, Rect } from "./grid.js";
+import { type Cell, type Rect, unpackCells } from "./grid.js";
 
 /** A cell, or a target with the options of the API's `Goal`. */
 export type Goal =
@@ -28,6 +28,8 @@ export interface PathQuery extends Omit<PlainQuery, "start" | "goals"> {
 
 /** The API's `Path`, with its cells as points. */
 export interface Path extends Omit<v1.Path, "cells" | "$typeName" | "$unknown"> {
+  /** Whether it reaches a goal. If not, `status` says why. */
+  found: boolean;
   /** Start first. Empty unless it is found or partial. */
   cells: Cell[];
   /** The revision of the grid that it holds for. */
@@ -118,8 +120,8 @@ function unpackResult({ result }: v1.PathResult, revision: bigint): Path | Conne
 }
 
 function unpackPath(path: v1.Path, revision: bigint): Path {
-  const { x, y } = path.cells ?? create(v1.CellsSchema);
-  return { ...path, cells: x.map((column, i) => ({ x: column, y: y[i] ?? 0 })), revision };
+  const found = path.status === v1.PathStatus.FOUND;
+  return { ...path, found, cells: unpackCells(path.cells), revision };
 }
 
 function unanswered(): ConnectError {

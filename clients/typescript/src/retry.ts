@@ -29,3 +29,26 @@ export function backOff(failures: number, signal?: AbortSignal): Promise<void> {
     if (signal?.aborted) wake();
   });
 }
+
+export interface Persistence {
+  retryForMs: number;
+  signal?: AbortSignal;
+  onRetry?: (error: ConnectError) => void;
+}
+
+/** Makes attempts for as long as the server is out of reach, but for no more than `retryForMs`. */
+export async function persist<T>(
+  attempt: () => Promise<T>,
+  { retryForMs, signal, onRetry }: Persistence,
+): Promise<T> {
+  const deadline = performance.now() + retryForMs;
+  for (let failures = 0; ; failures++) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!isOutage(error) || signal?.aborted || performance.now() >= deadline) throw error;
+      onRetry?.(error);
+      await backOff(failures, signal);
+    }
+  }
+}

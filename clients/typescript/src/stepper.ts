@@ -5,13 +5,15 @@ import { checkEncodable } from "./encodable.js";
 import * as v1 from "./gen/v1.js";
 import { type Key, renewing } from "./key.js";
 import { Replica } from "./replica.js";
-import { backOff, isOutage } from "./retry.js";
+import { persist } from "./retry.js";
 
 export type Input = MessageInitShape<typeof v1.InputSchema>;
 
 export interface StepperOptions {
   /** For how long to try again while the server is out of reach. The default is 30,000. */
   retryForMs?: number;
+  /** Told of each failure after which it will try again. */
+  onRetry?: (error: ConnectError) => void;
 }
 
 type Frames = ServiceClient<typeof v1.FrameService>;
@@ -22,7 +24,7 @@ export class Stepper {
   readonly #frames: Frames;
   readonly #key: Key | undefined;
   readonly #worldId: string;
-  readonly #retryForMs: number;
+  readonly #options: StepperOptions;
   #previous: Promise<unknown> = Promise.resolve();
 
   private constructor(
@@ -34,7 +36,7 @@ export class Stepper {
     this.#frames = frames;
     this.#key = key;
     this.#worldId = worldId;
-    this.#retryForMs = options.retryForMs ?? 30_000;
+    this.#options = options;
   }
 
   static async open(
@@ -105,15 +107,8 @@ export class Stepper {
     }
   }
 
-  async #retrying<T>(call: () => Promise<T>): Promise<T> {
-    const deadline = performance.now() + this.#retryForMs;
-    for (let failures = 0; ; failures++) {
-      try {
-        return await renewing(this.#key, call);
-      } catch (error) {
-        if (!isOutage(error) || performance.now() >= deadline) throw error;
-        await backOff(failures);
-      }
-    }
+  #retrying<T>(call: () => Promise<T>): Promise<T> {
+    const { retryForMs = 30_000, onRetry } = this.#options;
+    return persist(() => renewing(this.#key, call), { retryForMs, onRetry });
   }
 }
