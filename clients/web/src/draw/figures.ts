@@ -1,10 +1,9 @@
-import { progress } from "@prowl/client";
 import type { Entity, Replica } from "@prowl/client";
 import { EntityKind } from "@prowl/client/v1";
 
-import type { Board } from "../map/board.js";
-import { between, grown, middleOf, minus, overlap, plus, times, unit } from "../map/point.js";
+import { grown, middleOf, overlap, plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
+import type { Moment } from "../world/clock.js";
 import { actionColor, INK } from "./colors.js";
 import { Dots, packed } from "./dots.js";
 import { DETAILED_SCALE } from "./pen.js";
@@ -17,17 +16,6 @@ const LABEL_SCALE = 16;
 const LETTER = { width: 6.5, height: 12 };
 const BODY_RADIUS = 0.36;
 
-/** Where an entity is on the plane at a time in ticks. */
-export function spotAt(board: Board, entity: Entity, time: number): Point {
-  const { move } = entity;
-  if (!move || !entity.moving) return board.spotOf(entity);
-  return between(
-    board.spotOf(entity, move.from),
-    board.spotOf(entity, move.to),
-    progress(move, time),
-  );
-}
-
 /** In pixels. */
 export function radiusOf(pen: Pen, { size }: Entity): number {
   const span = size > 1 ? pen.board.layout.body(size).span : 1;
@@ -37,15 +25,15 @@ export function radiusOf(pen: Pen, { size }: Entity): number {
 interface Figure {
   entity: Entity;
   at: Point;
+  facing: number;
 }
 
-function drawBody(pen: Pen, { entity, at }: Figure, color: string): void {
+function drawBody(pen: Pen, { entity, at, facing }: Figure, color: string): void {
   const radius = Math.max(2.5, radiusOf(pen, entity));
   pen.disc(at, radius + 1.5, `${INK.night}b0`);
   pen.disc(at, radius, color);
-  const { move } = entity;
-  if (!move?.ticks || pen.scale < DETAILED_SCALE) return;
-  const way = unit(minus(pen.board.spotOf(entity, move.to), pen.board.spotOf(entity, move.from)));
+  if (!entity.move?.ticks || pen.scale < DETAILED_SCALE) return;
+  const way = { x: Math.cos(facing), y: Math.sin(facing) };
   pen.chevron(
     plus(at, times(way, radius * 0.5)),
     way,
@@ -107,7 +95,7 @@ function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
 export function drawFigures(
   pen: Pen,
   replica: Replica,
-  time: number,
+  time: Moment,
   you: bigint | undefined,
   drawMarks: () => void,
 ): void {
@@ -115,12 +103,14 @@ export function drawFigures(
   const byAction = new Map<string, Figure[]>();
   let count = 0;
   for (const entity of replica.entities.values()) {
-    const at = pen.view.toPixel(spotAt(pen.board, entity, time));
+    const pose = time.pose(entity);
+    const at = pen.view.toPixel(pose);
     if (!pen.shows(at, pen.scale * entity.size)) continue;
     count++;
     const group = entity.kind === EntityKind.PLAYER ? players : byAction.get(entity.action);
-    if (group) group.push({ entity, at });
-    else byAction.set(entity.action, [{ entity, at }]);
+    const figure = { entity, at, facing: pose.facing };
+    if (group) group.push(figure);
+    else byAction.set(entity.action, [figure]);
   }
 
   const isCrowd = count > MOST_DETAILED;

@@ -2,7 +2,7 @@ import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import type { Rect } from "../map/point.js";
 import { INK } from "./colors.js";
-import { drawFigures, spotAt } from "./figures.js";
+import { drawFigures } from "./figures.js";
 import { drawGround } from "./ground.js";
 import type { Drawing, Scene } from "./layer.js";
 import type { Pen } from "./pen.js";
@@ -46,13 +46,12 @@ export function sceneOf(desk: Desk): Scene {
       play.drawDanger(pen, time);
       inspect.drawIntent(pen, time);
     });
-    return clock.isRunning(now) && [...replica.entities.values()].some(({ moving }) => moving);
+    return clock.isRunning(now);
   };
 
   const aim = (now: number): void => {
-    const board = session.board.value;
-    if (!board || !play.entity?.moving || !session.clock.isRunning(now)) return;
-    camera.keepInView(spotAt(board, play.entity, session.clock.time(now)));
+    const pose = play.entity && session.clock.time(now).pose(play.entity);
+    if (pose?.moving && session.clock.isRunning(now)) camera.keepInView(pose);
   };
 
   return { aim, layers: [ground, marks, figures] };

@@ -5,11 +5,12 @@ import type { Explanation } from "@prowl/client/v1";
 import { batch, effect, signal } from "@preact/signals";
 
 import { actionColor, INK } from "../draw/colors.js";
-import { radiusOf, spotAt } from "../draw/figures.js";
+import { radiusOf } from "../draw/figures.js";
 import { DETAILED_SCALE } from "../draw/pen.js";
 import type { Pen } from "../draw/pen.js";
 import { best, length, minus, nameOf, unpacked } from "../map/point.js";
 import type { Point } from "../map/point.js";
+import type { Moment } from "../world/clock.js";
 import { coalesced } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
 import type { Tool } from "./tool.js";
@@ -49,7 +50,7 @@ export class Inspector implements Tool {
     const time = clock.time(performance.now());
     const nearness = (entity: Entity): number => {
       if (!board.value) return -Infinity;
-      const gap = length(minus(spotAt(board.value, entity, time), spot));
+      const gap = length(minus(time.pose(entity), spot));
       const reach = board.value.layout.body(entity.size).span / 2 + SLACK / camera.view.scale;
       return gap <= reach ? -gap : -Infinity;
     };
@@ -110,10 +111,10 @@ export class Inspector implements Tool {
   }
 
   /** Its way ahead, its target, and a ring round it. */
-  drawIntent(pen: Pen, time: number): void {
+  drawIntent(pen: Pen, time: Moment): void {
     const { entity } = this;
     if (!entity) return;
-    const pixelOf = (each: Entity): Point => pen.view.toPixel(spotAt(pen.board, each, time));
+    const pixelOf = (each: Entity): Point => pen.view.toPixel(time.pose(each));
     const at = pixelOf(entity);
     const explanation = this.explanation.value;
     const color = actionColor(entity.action);

@@ -1,11 +1,11 @@
-import { Code, ConnectError } from "@prowl/client";
-import type { Entity } from "@prowl/client";
+import { Code, ConnectError, inputs } from "@prowl/client";
+import type { Entity, Player as Walker } from "@prowl/client";
 import { EntityKind, EventKind } from "@prowl/client/v1";
 import type { Link } from "@prowl/client/v1";
 import { effect, signal, untracked } from "@preact/signals";
 
 import { actionColor } from "../draw/colors.js";
-import { radiusOf, spotAt } from "../draw/figures.js";
+import { radiusOf } from "../draw/figures.js";
 import type { Pen } from "../draw/pen.js";
 import type { Board } from "../map/board.js";
 import { plus, same } from "../map/point.js";
@@ -13,6 +13,7 @@ import type { Point } from "../map/point.js";
 import { glide, Steering } from "../map/steering.js";
 import { attempt } from "../notices.js";
 import { key } from "../world/access.js";
+import type { Moment } from "../world/clock.js";
 import { depart } from "../world/departures.js";
 import { isOutage } from "../world/outage.js";
 import { coalesced } from "../world/repeat.js";
@@ -24,12 +25,13 @@ const GLIDE_SECONDS = 0.1;
 const FLASH_SECONDS = 0.5;
 const STILL = { x: 0, y: 0 };
 
-interface Destination {
-  case: "cell" | "position";
-  value: Point;
-}
+/** How the server refuses a token's move that comes too soon. */
+const TOO_FAST = /too fast: at ([\d.]+) cells a second/;
 
-/** The user's own player. Its moves keep the world's time, so a pause holds it too. */
+/**
+ * The user's own player. Its steps are drawn before the server has confirmed them. They keep the
+ * world's time, so a pause holds it too.
+ */
 export class Player implements Tool {
   readonly id = signal<bigint | undefined>(undefined);
   /** In cells per second. */
@@ -45,8 +47,12 @@ export class Player implements Tool {
   /** The one that spawns the player, which may be signed out by the time that it leaves. */
   readonly #key = key.peek();
   #entrance: Point = STILL;
+  #walker: { id: bigint; predicted: Walker } | undefined;
+  #nextStep: ReturnType<typeof setTimeout> | undefined;
+  /** The speed of a token's entity, once the server has said what that is. */
+  #mostSpeed = Infinity;
+  /** In a world that is not ticking: the tick at which the latest step ends. */
   #freeAt = 0n;
-  #isSending = false;
   #lastBlow: { name: string; tick: number } | undefined;
 
   constructor(session: Session) {
@@ -59,6 +65,7 @@ export class Player implements Tool {
     addEventListener("pagehide", () => void this.#depart(), { signal: session.closed });
     session.closed.addEventListener("abort", () => {
       stop();
+      clearTimeout(this.#nextStep);
       void this.#depart();
     });
   }
@@ -99,7 +106,7 @@ export class Player implements Tool {
     const [cell] = session.board.value?.freeCells(near, 1, session.replica.entities.values()) ?? [];
     if (!cell) throw new Error("There is no open ground near there. Click on some to start.");
     // The move forgets a player that the world no longer has.
-    if (this.id.value !== undefined) await this.#move({ case: "cell", value: cell }, 0);
+    if (this.id.value !== undefined) await this.#put(cell);
     if (this.id.value !== undefined) return;
     const [id = 0n] = freshIds(session.replica, 1);
     this.id.value = id;
@@ -137,20 +144,20 @@ export class Player implements Tool {
     const { link, entity } = this;
     if (!link?.from || !link.to || !entity) return;
     const end = same(link.from, entity.cell) ? link.to : link.from;
-    await this.#move({ case: "cell", value: end }, 0);
+    await this.#put(end);
   }
 
   /** A thread to each hunter, and a ripple for the latest blow. */
-  drawDanger(pen: Pen, time: number): void {
+  drawDanger(pen: Pen, time: Moment): void {
     const { entity } = this;
     if (!entity) return;
-    const at = pen.view.toPixel(spotAt(pen.board, entity, time));
+    const at = pen.view.toPixel(time.pose(entity));
     for (const hunter of this.hunters.slice(0, 20)) {
-      const from = pen.view.toPixel(spotAt(pen.board, hunter, time));
+      const from = pen.view.toPixel(time.pose(hunter));
       pen.line([from, at], `${actionColor(hunter.action)}60`, 1, [2, 5]);
     }
     if (!this.#lastBlow) return;
-    const age = (time - this.#lastBlow.tick) / (FLASH_SECONDS * this.#tickRate);
+    const age = (time.tick - this.#lastBlow.tick) / (FLASH_SECONDS * this.#tickRate);
     if (age < 0 || age >= 1) return;
     pen.context.globalAlpha = 1 - age;
     pen.ring(
@@ -183,53 +190,74 @@ export class Player implements Tool {
     this.#steer();
   }
 
+  get #predicted(): Walker | undefined {
+    const { client, worldId, clock } = this.#session;
+    const id = this.id.peek();
+    if (id === this.#walker?.id) return this.#walker?.predicted;
+    if (this.#walker) clock.motion.stopPredicting(this.#walker.id);
+    this.#walker =
+      id === undefined ? id : { id, predicted: client.player(worldId, id, clock.motion) };
+    return this.#walker?.predicted;
+  }
+
   #steer(): void {
-    const { replica, board } = this.#session;
+    const { replica, board, isTicking } = this.#session;
     const { entity } = this;
-    if (!entity || !board.value || this.#isSending || replica.tick < this.#freeAt) return;
+    const walker = this.#predicted;
+    if (!entity || !board.value || !walker?.at) return;
+    clearTimeout(this.#nextStep);
+    if (!walker.isReady) {
+      // One that is too far ahead of the server waits for a frame instead.
+      const restMs = walker.freeAt - performance.now();
+      if (restMs > 0) this.#nextStep = setTimeout(() => this.#steer(), Math.ceil(restMs));
+      return;
+    }
+    if (!isTicking && replica.tick < this.#freeAt) return;
     const heading = [...new Map([...this.#tapped, ...this.#held]).values()].reduce(plus, STILL);
     this.#tapped.clear();
     const way = { x: Math.sign(heading.x), y: Math.sign(heading.y) };
-    const next = same(way, STILL) ? undefined : this.#nextMove(board.value, entity, way);
-    if (next) attempt(this.#move(next.to, next.ticks));
+    const next = same(way, STILL) ? undefined : this.#nextMove(board.value, entity, walker.at, way);
+    if (!next) return;
+    this.#freeAt = replica.tick + BigInt(next.ticks);
+    attempt(walker.moveTo(next.to, next.ticks).then((error) => error && this.#onRefusal(error)));
+    this.#steer();
   }
 
   #nextMove(
     board: Board,
     entity: Entity,
+    from: Point,
     way: Point,
-  ): { to: Destination; ticks: number } | undefined {
-    const { cell, position } = entity;
-    const cellsPerTick = this.speed.value / this.#tickRate;
-    if (position) {
+  ): { to: Point; ticks: number } | undefined {
+    const cell = { x: Math.floor(from.x), y: Math.floor(from.y) };
+    const cellsPerTick = Math.min(this.speed.value, this.#mostSpeed) / this.#tickRate;
+    if (entity.position) {
       const ticks = Math.ceil(GLIDE_SECONDS * this.#tickRate);
       const distance = (ticks * cellsPerTick) / (board.grid.terrainAt(cell)?.cost ?? 1);
-      return { to: { case: "position", value: glide(board, position, way, distance) }, ticks };
+      return { to: glide(board, from, way, distance), ticks };
     }
     const legal = board.steps(cell).filter((step) => board.allows(cell, step));
     const step = this.#steering.choose(board.layout, way, legal);
     if (!step) return undefined;
-    const ticks = Math.max(1, Math.round(board.costOf(step) / cellsPerTick));
-    return { to: { case: "cell", value: step.to }, ticks };
+    const round = this.#mostSpeed < Infinity ? Math.ceil : Math.round;
+    return { to: step.to, ticks: Math.max(1, round(board.costOf(step) / cellsPerTick)) };
   }
 
-  async #move(to: Destination, ticks: number): Promise<void> {
-    const session = this.#session;
-    const due = session.replica.tick + BigInt(ticks);
-    this.#isSending = true;
+  /** Moves it at once, to any distance. */
+  async #put(cell: Point): Promise<void> {
     try {
-      const value = { id: this.id.value, to, ticks };
-      const outcome = await session.send([{ kind: { case: "movePlayer", value } }]);
-      const shown = (outcome?.tick ?? 0n) + 1n;
-      this.#freeAt = shown > due ? shown : due;
+      await this.#session.send([inputs.movePlayer(this.id.value ?? 0n, cell)]);
     } catch (error) {
-      // Too soon for a token's speed, or into a wall that has just been built: the next tick tries again.
-      const { code } = ConnectError.from(error);
-      if (code === Code.NotFound && session.canEdit.value) this.id.value = undefined;
-      else if (code !== Code.FailedPrecondition && code !== Code.Unavailable) throw error;
-    } finally {
-      this.#isSending = false;
+      this.#onRefusal(ConnectError.from(error));
     }
+  }
+
+  /** Too soon for a token's speed, or into a wall that has just been built, is no cause for alarm. */
+  #onRefusal(error: ConnectError): void {
+    const { code, rawMessage } = error;
+    this.#mostSpeed = Number(TOO_FAST.exec(rawMessage)?.[1] ?? this.#mostSpeed);
+    if (code === Code.NotFound && this.#session.canEdit.value) this.id.value = undefined;
+    else if (code !== Code.FailedPrecondition && !isOutage(error)) throw error;
   }
 
   /** A token's player is the game's to remove. */

@@ -1,37 +1,36 @@
-import { clamp } from "../map/point.js";
+import { Motion } from "@prowl/client";
+import type { Entity, Pose, Replica } from "@prowl/client";
+import type { World } from "@prowl/client/v1";
 
-/** How much of a frame's lateness moves the clock. The rest is taken for jitter. */
-const CORRECTION = 0.15;
-/** A gap of more periods than this is a pause, and not a slow tick. */
-const SLOWEST = 6;
+import type { Board } from "../map/board.js";
 
-/** The time to draw, in ticks with fractions. It never runs more than a tick past the last frame. */
+/** The instant that one picture shows. */
+export interface Moment {
+  /** In ticks, with fractions. */
+  readonly tick: number;
+  /** Where an entity is on the plane, and the way that it faces there. */
+  pose(entity: Entity): Pose;
+}
+
+/** The library's render clock, with its poses on the board's plane. */
 export class DrawingClock {
-  #tick = 0;
-  #began = -Infinity;
-  #periodMs = 1;
-  #arrived = -Infinity;
-  #usualGapMs = 0;
+  readonly motion: Motion;
 
-  /** A server that cannot keep its pace is shown at the pace that it keeps. */
-  arrive(tick: number, dueEveryMs: number, now: number): void {
-    const gap = now - this.#arrived;
-    const isPause = gap > dueEveryMs * SLOWEST;
-    this.#usualGapMs = isPause ? 0 : this.#usualGapMs + (gap - this.#usualGapMs) * CORRECTION;
-    this.#arrived = now;
-    const periodMs = Math.max(dueEveryMs, this.#usualGapMs);
-    const expected = this.#began + (tick - this.#tick) * periodMs;
-    const isSteady = Math.abs(now - expected) < periodMs;
-    this.#began = isSteady ? expected + (now - expected) * CORRECTION : now;
-    this.#tick = tick;
-    this.#periodMs = periodMs;
+  constructor(board: () => Board | undefined) {
+    this.motion = new Motion({ project: (at, entity) => board()?.spotOf(entity, at) ?? at });
   }
 
-  time(now: number): number {
-    return this.#tick + clamp((now - this.#began) / this.#periodMs, 0, 1);
+  arrive(replica: Replica, world: World | undefined): void {
+    if (world) this.motion.clock.tickRate = world.tickRate * (world.timeScale || 1);
+    this.motion.update(replica);
   }
 
+  time(now: number): Moment {
+    return { tick: this.motion.clock.time(now), pose: (entity) => this.motion.pose(entity, now) };
+  }
+
+  /** Whether anyone is still on the move in the picture. */
   isRunning(now: number): boolean {
-    return now < this.#began + this.#periodMs;
+    return this.motion.isMoving(now);
   }
 }

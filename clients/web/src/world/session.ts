@@ -42,7 +42,7 @@ export class Session {
   readonly frames = signal(0);
   /** Follows `frames` a few times a second, which is enough for text. */
   readonly glances = signal(0);
-  readonly clock = new DrawingClock();
+  readonly clock = new DrawingClock(() => this.board.peek());
   /** Of the latest ticks that the timer ran, in milliseconds. */
   readonly tickTimes: number[] = [];
   replica = new Replica();
@@ -223,8 +223,6 @@ export class Session {
 
   #show(replica: Replica): void {
     this.replica = replica;
-    const { tickRate = 1, timeScale = 1 } = this.world.peek() ?? {};
-    this.clock.arrive(Number(replica.tick), 1000 / tickRate / (timeScale || 1), performance.now());
     if (replica.timing?.publishedUs) {
       this.tickTimes.push(Number(replica.timing.publishedUs - replica.timing.startedUs) / 1000);
       this.tickTimes.splice(0, this.tickTimes.length - TICK_TIMES_KEPT);
@@ -236,6 +234,7 @@ export class Session {
         for (const { edit } of this.#earlyEdits) replica.grid?.apply(edit);
         this.#showGrid(edits);
       }
+      this.clock.arrive(replica, this.world.peek());
       this.#streamFailure.value = undefined;
       this.frames.value++;
     });
