@@ -1,0 +1,124 @@
+class_name ProwlGrid
+extends RefCounted
+## A copy of a world's grid. Edits change it in place.
+
+var bounds: Rect2i
+var geometry: ProwlV1.PbGeometry
+## A byte for each cell, row by row: an index into [member terrains].
+var cells: PackedByteArray
+## Each has its [code]cost[/code] filled in.
+var terrains: Array[ProwlV1.PbTerrain]
+## By name. Each has its [code]cost[/code] and [code]enabled[/code] filled in.
+var links: Dictionary[String, ProwlV1.PbLink]
+## The edges that are not open.
+var edges: Array[ProwlV1.PbEdge]:
+	get:
+		var list: Array[ProwlV1.PbEdge] = []
+		list.assign(_edges.values())
+		return list
+
+var _edges: Dictionary[Vector4i, ProwlV1.PbEdge]
+
+
+func _init(grid: ProwlV1.PbGrid) -> void:
+	bounds = rect_of(grid.bounds)
+	geometry = grid.geometry if grid.geometry else ProwlV1.PbGeometry.new()
+	cells = grid.cells.duplicate()
+	_add(grid.terrains, grid.edges, grid.links)
+
+
+static func cell_of(cell: ProwlV1.PbCell) -> Vector2i:
+	return Vector2i(cell.x, cell.y) if cell else Vector2i.ZERO
+
+
+static func cells_of(list: ProwlV1.PbCells) -> Array[Vector2i]:
+	var found: Array[Vector2i] = []
+	for index in list.x.size() if list else 0:
+		found.append(Vector2i(list.x[index], list.y[index]))
+	return found
+
+
+static func rect_of(rect: ProwlV1.PbRect) -> Rect2i:
+	return Rect2i(rect.x, rect.y, rect.width, rect.height) if rect else Rect2i()
+
+
+static func rect_message(rect: Rect2i) -> ProwlV1.PbRect:
+	var message := ProwlV1.PbRect.new()
+	message.x = rect.position.x
+	message.y = rect.position.y
+	message.width = rect.size.x
+	message.height = rect.size.y
+	return message
+
+
+## Null for a cell off the map.
+func terrain_at(cell: Vector2i) -> ProwlV1.PbTerrain:
+	return terrains[cells[_index_of(cell)]] if bounds.has_point(cell) else null
+
+
+## Whether the default mover can stand there.
+func is_open(cell: Vector2i) -> bool:
+	var terrain := terrain_at(cell)
+	return terrain != null and not terrain.blocks_movement
+
+
+## Whether a wall, or a one-way edge that leads the other way, lies between two neighbours.
+func is_edge_closed(from: Vector2i, to: Vector2i) -> bool:
+	var edge: ProwlV1.PbEdge = _edges.get(_between(from, to))
+	return edge and (edge.kind != ProwlV1.EDGE_KIND_ONE_WAY or cell_of(edge.from) != from)
+
+
+## Applies an edit that the server has accepted.
+func apply(edit: ProwlV1.PbGridEdit) -> void:
+	_add(edit.terrains, edit.edges, edit.links)
+	for paint in edit.paints:
+		_paint(rect_of(paint.area), _terrain_named(paint.terrain))
+	for name in edit.remove_links:
+		links.erase(name)
+	for switch in edit.switch_links:
+		if switch.name in links:
+			links[switch.name].enabled = switch.enabled
+
+
+func _add(
+	new_terrains: Array[ProwlV1.PbTerrain],
+	new_edges: Array[ProwlV1.PbEdge],
+	new_links: Array[ProwlV1.PbLink]
+) -> void:
+	for terrain in new_terrains:
+		terrain.cost = terrain.cost if terrain.has("cost") else 1.0
+		var index := _terrain_named(terrain.name)
+		if index < 0:
+			terrains.append(terrain)
+		else:
+			terrains[index] = terrain
+	for edge in new_edges:
+		var key := _between(cell_of(edge.from), cell_of(edge.to))
+		if edge.kind == ProwlV1.EDGE_KIND_OPEN:
+			_edges.erase(key)
+		else:
+			_edges[key] = edge
+	for link in new_links:
+		link.cost = link.cost if link.has("cost") else 1.0
+		link.enabled = link.enabled or not link.has("enabled")
+		links[link.name] = link
+
+
+func _paint(area: Rect2i, terrain: int) -> void:
+	for y in range(area.position.y, area.end.y):
+		var first := _index_of(Vector2i(area.position.x, y))
+		for index in range(first, first + area.size.x):
+			cells[index] = terrain
+
+
+func _index_of(cell: Vector2i) -> int:
+	return (cell.y - bounds.position.y) * bounds.size.x + cell.x - bounds.position.x
+
+
+func _terrain_named(name: String) -> int:
+	return terrains.find_custom(func(each: ProwlV1.PbTerrain) -> bool: return each.name == name)
+
+
+# Names an edge by its two cells, whichever way round they are.
+static func _between(a: Vector2i, b: Vector2i) -> Vector4i:
+	return Vector4i(a.x, a.y, b.x, b.y) if a < b else Vector4i(b.x, b.y, a.x, a.y)

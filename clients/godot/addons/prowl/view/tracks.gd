@@ -1,0 +1,162 @@
+class_name ProwlTracks
+extends RefCounted
+## The move that each entity is drawn in. Times are in ticks, and points are in the layout's units.
+##
+## It is laid out as parallel arrays, since GDScript reads those several times as fast as objects,
+## and [method place_nodes] visits every entity in every frame of the engine.
+
+var layout := ProwlLayout.new()
+## How many ticks a turn takes.
+var turn_ticks := 2.0
+
+var _slots: Dictionary[int, int]
+var _ids: PackedInt64Array
+var _nodes: Array[Node2D]
+var _body_offsets: PackedVector2Array
+# A move ends at `_to` at the time `_ends`.
+var _to: PackedVector2Array
+var _velocities: PackedVector2Array
+var _ends: PackedFloat64Array
+# A turn began at the time `_turn_starts`.
+var _old_angles: PackedFloat64Array
+var _angles: PackedFloat64Array
+var _turn_starts: PackedFloat64Array
+# 1 if it has a node that is not yet at `_to`.
+var _is_stale: PackedByteArray
+
+
+func has(id: int) -> bool:
+	return id in _slots
+
+
+func ids() -> PackedInt64Array:
+	return _ids.duplicate()
+
+
+## Adds an entity that stands still, or puts one that it has somewhere else.
+func put(entity: ProwlV1.PbEntity) -> void:
+	if entity.id not in _slots:
+		_slots[entity.id] = _ids.size()
+		_resize(_ids.size() + 1)
+	var slot := _slots[entity.id]
+	var position := Vector2(ProwlGrid.cell_of(entity.cell)) + ProwlEntityState.offset_of(entity)
+	_ids[slot] = entity.id
+	_body_offsets[slot] = layout.body_offset(entity.size)
+	_to[slot] = layout.to_point(position) + _body_offsets[slot]
+	_velocities[slot] = Vector2.ZERO
+	_ends[slot] = 0.0
+	_turn_starts[slot] = -turn_ticks
+	_is_stale[slot] = 1
+
+
+func remove(id: int) -> void:
+	if id not in _slots:
+		return
+	var slot := _slots[id]
+	var last := _ids.size() - 1
+	_slots[_ids[last]] = slot
+	_slots.erase(id)
+	for column: Variant in _columns():
+		column[slot] = column[last]
+	_resize(last)
+
+
+## Has [method place_nodes] move this node, or none, with the entity.
+func attach(id: int, node: Node2D) -> void:
+	if id in _slots:
+		_nodes[_slots[id]] = node
+		_is_stale[_slots[id]] = 1
+
+
+## Begins the moves of a tick, and gives the ids of those that had been standing.
+func begin(moves: ProwlV1.PbMoves, tick: float) -> PackedInt64Array:
+	var started := PackedInt64Array()
+	var moved := moves.id
+	var xs := moves.x
+	var ys := moves.y
+	var durations := moves.ticks
+	var offset_xs := moves.offset_x
+	var offset_ys := moves.offset_y
+	var is_continuous := not offset_xs.is_empty()
+	var is_shifted := layout.is_shifted()
+	var transform := layout.transform
+	for index in moved.size():
+		var slot := _slots[moved[index]]
+		var to := Vector2(xs[index], ys[index])
+		to += Vector2(offset_xs[index], offset_ys[index]) if is_continuous else Vector2(0.5, 0.5)
+		to = (layout.to_point(to) if is_shifted else transform * to) + _body_offsets[slot]
+		var ticks := durations[index]
+		var velocity := _velocities[slot]
+		if ticks > 0:
+			if not velocity:
+				started.append(moved[index])
+			velocity = (to - _to[slot] + velocity * maxf(_ends[slot] - tick, 0.0)) / ticks
+		else:
+			velocity = Vector2.ZERO
+		if velocity and absf(velocity.angle() - _angles[slot]) > 0.001:
+			var turned := minf((tick - _turn_starts[slot]) / turn_ticks, 1.0)
+			_old_angles[slot] = lerp_angle(_old_angles[slot], _angles[slot], turned)
+			_angles[slot] = velocity.angle()
+			_turn_starts[slot] = tick
+		_to[slot] = to
+		_velocities[slot] = velocity
+		_ends[slot] = tick + ticks
+		_is_stale[slot] = 1
+	return started
+
+
+func stop(id: int) -> void:
+	_velocities[_slots[id]] = Vector2.ZERO
+
+
+func is_moving(id: int) -> bool:
+	return _velocities[_slots[id]] != Vector2.ZERO
+
+
+func point_at(id: int, time: float) -> Vector2:
+	var slot := _slots[id]
+	return _to[slot] - _velocities[slot] * maxf(_ends[slot] - time, 0.0)
+
+
+## A unit vector. It points east until the entity has moved.
+func facing_at(id: int, time: float) -> Vector2:
+	var slot := _slots[id]
+	var turned := clampf((time - _turn_starts[slot]) / turn_ticks, 0.0, 1.0)
+	return Vector2.from_angle(lerp_angle(_old_angles[slot], _angles[slot], turned))
+
+
+# Calling the setter is much faster than assigning to the property of a node that has a script.
+func place_nodes(time: float) -> void:
+	var slot := -1
+	for is_stale in _is_stale:
+		slot += 1
+		if is_stale:
+			var node := _nodes[slot]
+			var left := _ends[slot] - time
+			if left > 0.0 and node:
+				node.set_position(_to[slot] - _velocities[slot] * left)
+			else:
+				_is_stale[slot] = 0
+				if node:
+					node.set_position(_to[slot])
+
+
+func _columns() -> Array:
+	return [
+		_ids,
+		_nodes,
+		_body_offsets,
+		_to,
+		_velocities,
+		_ends,
+		_old_angles,
+		_angles,
+		_turn_starts,
+		_is_stale,
+	]
+
+
+func _resize(size: int) -> void:
+	for column: Variant in _columns():
+		@warning_ignore("unsafe_method_access")
+		column.resize(size)

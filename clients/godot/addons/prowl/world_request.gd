@@ -1,0 +1,51 @@
+class_name ProwlWorldRequest
+extends RefCounted
+## The CreateWorldRequest for a [ProwlWorld], from its properties, its layers and its children.
+
+var fields: Dictionary
+## Why no request could be made.
+var failure: ProwlError
+
+
+## [param options] has fields that replace the node's.
+func _init(world: ProwlWorld, options: Dictionary) -> void:
+	fields = {
+		"world_id": world.world_id,
+		"tick_rate": world.tick_rate,
+		"continuous": world.continuous,
+		"clock": ProwlV1.CLOCK_STEPPED if world.stepped else ProwlV1.CLOCK_REAL_TIME,
+		"brains": world.brains.map(_read_brain),
+		"spawns": _spawns(world),
+	}
+	if "grid" not in options and "map_files" not in options:
+		var layers: Array[TileMapLayer] = [world.tile_map]
+		layers.append_array(world.overlays)
+		var grid := ProwlTiles.grid_of(layers, world.empty_blocks, world.collision_mask)
+		if grid.geometry:
+			grid.geometry.diagonal = world.diagonal
+		fields["grid"] = grid
+	fields.merge(options, true)
+	var encoder := ProwlEncoder.new()
+	encoder.encode(ProwlV1.PbCreateWorldRequest, fields)
+	failure = failure if failure else encoder.failure
+
+
+func _read_brain(path: String) -> Dictionary:
+	if path.begins_with("uid://"):
+		path = ResourceUID.get_id_path(ResourceUID.text_to_id(path))
+	if not FileAccess.file_exists(path):
+		var problem := "brains: there is no file '%s'; an export needs *.yaml in its filters"
+		failure = ProwlError.new(ProwlError.Code.NOT_FOUND, problem % path)
+		return {}
+	return {"name": path.get_file(), "data": FileAccess.get_file_as_bytes(path)}
+
+
+static func _spawns(world: ProwlWorld) -> Array:
+	var spawns := []
+	var layout := world.layout
+	for node in ProwlEntityNodes.placed_in(world):
+		var at: Variant = layout.cell_at(node.position)
+		if world.continuous:
+			at = layout.transform.affine_inverse() * node.position
+		spawns.append(node.spawn_input(at)["spawn"])
+	return spawns
