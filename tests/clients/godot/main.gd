@@ -14,6 +14,9 @@ func _initialize() -> void:
 		if not file.ends_with("_test.gd"):
 			continue
 		var script: GDScript = load("res://tests/" + file)
+		if not script.can_instantiate():
+			results.append(false)
+			continue
 		for method in script.get_script_method_list():
 			var test: String = method["name"]
 			if test.begins_with("test_") and (word.is_empty() or word in file + test):

@@ -13,11 +13,12 @@ func _init(flags := PackedStringArray()) -> void:
 	FileAccess.open(log_path, FileAccess.WRITE).close()
 	OS.set_environment("PROWL_ADMIN_KEY", key)
 	OS.set_environment("PROWL_TOKEN_SECRET", _secret)
-	var words: PackedStringArray = ["-c", 'exec "$@" 2>"$0"', log_path]
+	# The server ends with Godot, however that ends.
+	var words: PackedStringArray = ["-c", 'exec setpriv --pdeathsig KILL "$@" 2>"$0"', log_path]
 	words.append(OS.get_environment("PROWL_EXECUTABLE"))
 	words.append_array("serve --data off --listen 127.0.0.1:0 --http 127.0.0.1:0".split(" "))
 	# A busy machine may hold the server's ticks back, so a player's pace is not what is tested.
-	words.append_array(["--workers", "2", "--player-move-slack", "10s"])
+	words.append_array(["--workers", "2", "--player-move-slack", "10s", "--max-player-time", "1s"])
 	_pid = OS.create_process("sh", words + flags)
 	var ready := RegEx.create_from_string(r"gateway are at (https?://[\d.:]+)\D")
 	while url.is_empty() and OS.is_process_running(_pid):

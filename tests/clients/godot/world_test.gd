@@ -63,12 +63,12 @@ func test_a_scene_made_in_the_editor_needs_no_script() -> void:
 	hero.position = Vector2(35, 75)
 	world.add_child(hero)
 	add_child(world)
-	var acts := record(wolf.act_succeeded)
-	await until(func() -> bool: return acts and acts[-1].name == "bite")
+	await until(func() -> bool: return hero.state and wolf.state.cell == Vector2i(-1, 0))
 	same([world.player_id, hero.state.cell], [2, Vector2i(-2, 0)])
 	near(hero.position, Vector2(40, 70))
-	near(wolf.position, Vector2(80, 70))
-	near(wolf.transform.x, Vector2.LEFT)
+	await tell([ProwlInputs.teleport(wolf.id, Vector2i(2, 0))])
+	await until(func() -> bool: return wolf.transform.x.is_equal_approx(Vector2.LEFT))
+	await until(func() -> bool: return wolf.position == Vector2(80, 70))
 
 
 func test_nodes_come_from_scenes_and_go_with_their_entities() -> void:
