@@ -98,7 +98,7 @@ func test_a_move_shows_at_once_and_is_taken_back_if_it_is_refused() -> void:
 
 
 func _join_as_player(options := {}) -> ProwlWorld:
-	await create(ROOM, [ProwlInputs.spawn_player(PLAYER, Vector2i.ZERO, {"speed": 15})], options)
+	await create(ROOM, [ProwlInputs.spawn_player(PLAYER, Vector2i.ZERO, {"speed": 99})], options)
 	var world := world_node(server.token(world_id, PLAYER))
 	world.player_id = PLAYER
 	world.player_speed = 12.0
