@@ -1,7 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 
-prowl_module(cpp USES prowl_base prowl_proto HIDES prowl_grpc)
+prowl_module(cpp USES prowl_base prowl_proto HIDES prowl_grpc nlohmann_json::nlohmann_json)
 include(${PROJECT_SOURCE_DIR}/cmake/ClientPackage.cmake)
 
 # The loops that `prowl bench` times are optimised as the server is, and the other commands less.

@@ -17,7 +17,8 @@ endfunction()
 foreach(name cell result vec2)
   prowl_publish_header(server/base/${name}.h base/${name}.h)
 endforeach()
-foreach(name client credentials found_path make prowl replica world_follower world_stepper)
+foreach(name client credentials found_path ground make map_files prowl replica world_follower
+             world_stepper)
   prowl_publish_header(clients/cpp/${name}.h ${name}.h)
 endforeach()
 

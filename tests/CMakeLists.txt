@@ -72,6 +72,11 @@ if(PROWL_TRANSPORT)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(web serving PROPERTIES ENVIRONMENT PROWL_EXECUTABLE=$<TARGET_FILE:prowl>)
 
+  add_executable(conformance_driver clients/conformance/drivers/cpp/main.cpp)
+  prowl_optimize(0 conformance_driver)
+  target_compile_options(conformance_driver PRIVATE ${PROWL_WARNINGS})
+  target_link_libraries(conformance_driver PRIVATE prowl_cpp nlohmann_json::nlohmann_json absl::strings)
+
   prowl_bench(soak soak_gateway soak_load soak_squads USES prowl_cpp)
   prowl_optimize(1 soak)
   add_dependencies(soak prowl)

@@ -1,9 +1,11 @@
 #include "cpp/client.h"
 
 #include <algorithm>
+#include <random>
 
 #include <grpcpp/grpcpp.h>
 
+#include "cpp/backoff.h"
 #include "cpp/key_cache.h"
 #include "cpp/replica.h"
 #include "grpc/health/v1/health.grpc.pb.h"
@@ -25,11 +27,24 @@ Status from_grpc(const grpc::Status& status) {
   return Error{static_cast<Code>(status.error_code()), status.error_message()};
 }
 
+/// A connection, and the key that its calls carry.
+struct KeyedChannel {
+  std::shared_ptr<grpc::Channel> channel;
+  std::shared_ptr<KeyCache> keys;
+};
+
+/// gRPC works on a lost connection only while a thread waits for it, or else every 5 s, and fails
+/// each call at once in the meantime.
+void give_time_to_reconnect(grpc::Channel& channel) {
+  if (channel.GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) return;
+  channel.WaitForConnected(std::chrono::system_clock::now() + std::chrono::milliseconds(100));
+}
+
 /// The context of one call, with the key that it carries.
 class KeyedContext {
  public:
-  explicit KeyedContext(std::shared_ptr<KeyCache> keys)
-      : keys_(std::move(keys)), key_(keys_->current()) {
+  explicit KeyedContext(const KeyedChannel& line) : keys_(line.keys), key_(keys_->current()) {
+    give_time_to_reconnect(*line.channel);
     if (!key_) {
       context_.TryCancel();
     } else if (!key_->empty()) {
@@ -60,11 +75,21 @@ class KeyedContext {
 
 using Timeout = std::optional<std::chrono::milliseconds>;
 
+struct CallLimits {
+  Timeout timeout;
+  std::chrono::milliseconds patience;
+};
+
+std::string fresh_request_id() {
+  std::random_device chance;
+  return fmt::format("{:08x}{:08x}{:08x}{:08x}", chance(), chance(), chance(), chance());
+}
+
 /// Makes a call that ends by itself, and once more if its key was refused and there is another.
 template <class Response, class Call>
-Result<Response> complete(const std::shared_ptr<KeyCache>& keys, Timeout timeout, Call call) {
+Result<Response> with_key(const KeyedChannel& line, Timeout timeout, Call call) {
   for (bool is_first = true;; is_first = false) {
-    KeyedContext context(keys);
+    KeyedContext context(line);
     if (timeout) context.get()->set_deadline(std::chrono::system_clock::now() + *timeout);
     Response response;
     const Status status = context.end(call(context.get(), response));
@@ -73,12 +98,25 @@ Result<Response> complete(const std::shared_ptr<KeyCache>& keys, Timeout timeout
   }
 }
 
+template <class Response, class Call>
+Result<Response> complete(const KeyedChannel& line, CallLimits limits, Call call) {
+  return persist(limits.patience, {},
+                 [&] { return with_key<Response>(line, limits.timeout, call); });
+}
+
 template <class Stub, class Request, class Response>
-Result<Response> unary(const std::shared_ptr<KeyCache>& keys, Timeout timeout, Stub& stub,
+Result<Response> unary(const KeyedChannel& line, CallLimits limits, Stub& stub,
                        grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                                     Response*),
                        const Request& request) {
-  return complete<Response>(keys, timeout, [&](auto* context, Response& response) {
+  if constexpr (requires { request.request_id(); }) {
+    if (limits.patience.count() > 0 && request.request_id().empty()) {
+      Request named = request;
+      named.set_request_id(fresh_request_id());
+      return unary(line, limits, stub, method, named);
+    }
+  }
+  return complete<Response>(line, limits, [&](auto* context, Response& response) {
     return (stub.*method)(context, request, &response);
   });
 }
@@ -88,8 +126,8 @@ template <class Interface, class GrpcStream, class Response>
 class StreamingCall : public Interface {
  public:
   template <class Open>
-  StreamingCall(const std::shared_ptr<KeyCache>& keys, Open open)
-      : context_(keys), stream_(open(context_.get())) {}
+  StreamingCall(const KeyedChannel& line, Open open)
+      : context_(line), stream_(open(context_.get())) {}
   ~StreamingCall() override { context_.get()->TryCancel(); }
 
   bool read(Response& response) override { return stream_->Read(&response); }
@@ -120,8 +158,8 @@ class DuplexCall final
 
 class Upload final : public Writer<v1::ImportWorldRequest, v1::ImportWorldResponse> {
  public:
-  Upload(const std::shared_ptr<KeyCache>& keys, Archives& stub)
-      : context_(keys), stream_(stub.ImportWorld(context_.get(), &response_)) {}
+  Upload(const KeyedChannel& line, Archives& stub)
+      : context_(line), stream_(stub.ImportWorld(context_.get(), &response_)) {}
   ~Upload() override { context_.get()->TryCancel(); }
 
   bool write(const v1::ImportWorldRequest& request) override { return stream_->Write(request); }
@@ -163,27 +201,32 @@ std::shared_ptr<grpc::Channel> connect(const std::string& address,
 }  // namespace
 
 struct Client::Stubs {
-  std::shared_ptr<grpc::Channel> channel;
-  std::shared_ptr<KeyCache> keys;
-  std::unique_ptr<Worlds> worlds = v1::WorldService::NewStub(channel);
-  std::unique_ptr<Frames> frames = v1::FrameService::NewStub(channel);
-  std::unique_ptr<Paths> paths = v1::PathService::NewStub(channel);
-  std::unique_ptr<Archives> archives = v1::ArchiveService::NewStub(channel);
+  KeyedChannel line;
+  std::unique_ptr<Worlds> worlds = v1::WorldService::NewStub(line.channel);
+  std::unique_ptr<Frames> frames = v1::FrameService::NewStub(line.channel);
+  std::unique_ptr<Paths> paths = v1::PathService::NewStub(line.channel);
+  std::unique_ptr<Archives> archives = v1::ArchiveService::NewStub(line.channel);
 };
 
 Client::Client(const std::string& address, const Credentials& credentials)
     : stubs_(std::make_shared<Stubs>(
-          Stubs{connect(address, credentials.tls),
-                std::make_shared<KeyCache>(credentials.key, credentials.renew_key)})) {}
+          Stubs{{connect(address, credentials.tls),
+                 std::make_shared<KeyCache>(credentials.key, credentials.renew_key)}})) {}
 
 Client::Client(const std::shared_ptr<grpc::Channel>& channel, const std::string& key)
-    : stubs_(std::make_shared<Stubs>(Stubs{channel, std::make_shared<KeyCache>(key, nullptr)})) {}
+    : stubs_(std::make_shared<Stubs>(Stubs{{channel, std::make_shared<KeyCache>(key, nullptr)}})) {}
 
-bool Client::renews_key() const { return stubs_->keys->can_renew(); }
+bool Client::renews_key() const { return stubs_->line.keys->can_renew(); }
 
 Client Client::with_timeout(std::chrono::milliseconds timeout) const {
   Client copy = *this;
   copy.timeout_ = timeout;
+  return copy;
+}
+
+Client Client::with_patience(std::chrono::milliseconds patience) const {
+  Client copy = *this;
+  copy.patience_ = patience;
   return copy;
 }
 
@@ -193,117 +236,120 @@ Status Client::await_health(std::chrono::milliseconds timeout) const {
   context.set_wait_for_ready(true);
   context.set_deadline(std::chrono::system_clock::now() + timeout);
   HealthCheckResponse response;
-  const auto stub = grpc::health::v1::Health::NewStub(stubs_->channel);
+  const auto stub = grpc::health::v1::Health::NewStub(stubs_->line.channel);
   PROWL_TRY(from_grpc(stub->Check(&context, {}, &response)));
   if (response.status() == HealthCheckResponse::SERVING) return {};
   return failure(Code::unavailable, "the server is stopping or unhealthy; its log says why");
 }
 
 Result<v1::CreateWorldResponse> Client::call(const v1::CreateWorldRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::CreateWorld, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::CreateWorld, request);
 }
 
 Result<v1::ListWorldsResponse> Client::call(const v1::ListWorldsRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListWorlds, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ListWorlds, request);
 }
 
 Result<v1::GetWorldResponse> Client::call(const v1::GetWorldRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::GetWorld, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::GetWorld, request);
 }
 
 Result<v1::UpdateWorldResponse> Client::call(const v1::UpdateWorldRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::UpdateWorld, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::UpdateWorld, request);
 }
 
 Result<v1::DeleteWorldResponse> Client::call(const v1::DeleteWorldRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::DeleteWorld, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::DeleteWorld, request);
 }
 
 Result<v1::ListPlacesResponse> Client::call(const v1::ListPlacesRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListPlaces, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ListPlaces, request);
 }
 
 Result<v1::EditGridResponse> Client::call(const v1::EditGridRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::EditGrid, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::EditGrid, request);
 }
 
 Result<v1::LoadBrainResponse> Client::call(const v1::LoadBrainRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::LoadBrain, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::LoadBrain, request);
 }
 
 Result<v1::GetBrainResponse> Client::call(const v1::GetBrainRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::GetBrain, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::GetBrain, request);
 }
 
 Result<v1::SendInputsResponse> Client::call(const v1::SendInputsRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::SendInputs, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::SendInputs, request);
 }
 
 Result<v1::ListEntitiesResponse> Client::call(const v1::ListEntitiesRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ListEntities, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ListEntities,
+               request);
 }
 
 Result<v1::ExplainEntityResponse> Client::call(const v1::ExplainEntityRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->worlds, &Worlds::ExplainEntity, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ExplainEntity,
+               request);
 }
 
 Result<v1::MoveAreasResponse> Client::call(const v1::MoveAreasRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->frames, &Frames::MoveAreas, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->frames, &Frames::MoveAreas, request);
 }
 
 Result<v1::StepResponse> Client::call(const v1::StepRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->frames, &Frames::Step, request);
+  return unary(stubs_->line, {timeout_, {}}, *stubs_->frames, &Frames::Step, request);
 }
 
 Result<v1::FindPathResponse> Client::call(const v1::FindPathRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::FindPath, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->paths, &Paths::FindPath, request);
 }
 
 Result<v1::FindPathsResponse> Client::call(const v1::FindPathsRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::FindPaths, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->paths, &Paths::FindPaths, request);
 }
 
 Result<v1::QueryGridResponse> Client::call(const v1::QueryGridRequest& request) const {
-  return unary(stubs_->keys, timeout_, *stubs_->paths, &Paths::QueryGrid, request);
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->paths, &Paths::QueryGrid, request);
 }
 
 Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) const {
-  return complete<v1::GetGridResponse>(stubs_->keys, timeout_, [&](auto* context, auto& whole) {
-    const auto parts = stubs_->worlds->GetGrid(context, request);
-    for (v1::GetGridResponse part; parts->Read(&part);) {
-      whole.set_revision(part.revision());
-      append_part(std::move(*part.mutable_grid()), *whole.mutable_grid());
-    }
-    return parts->Finish();
-  });
+  return complete<v1::GetGridResponse>(
+      stubs_->line, {timeout_, patience_}, [&](auto* context, auto& whole) {
+        const auto parts = stubs_->worlds->GetGrid(context, request);
+        for (v1::GetGridResponse part; parts->Read(&part);) {
+          whole.set_revision(part.revision());
+          append_part(std::move(*part.mutable_grid()), *whole.mutable_grid());
+        }
+        return parts->Finish();
+      });
 }
 
 std::unique_ptr<Reader<v1::SubscribeResponse>> Client::subscribe(
     const v1::SubscribeRequest& request) const {
   return std::make_unique<ReaderCall<v1::SubscribeResponse>>(
-      stubs_->keys, [&](auto* context) { return stubs_->frames->Subscribe(context, request); });
+      stubs_->line, [&](auto* context) { return stubs_->frames->Subscribe(context, request); });
 }
 
 std::unique_ptr<Duplex<v1::DriveRequest, v1::DriveResponse>> Client::drive() const {
   return std::make_unique<DuplexCall<v1::DriveRequest, v1::DriveResponse>>(
-      stubs_->keys, [&](auto* context) { return stubs_->frames->Drive(context); });
+      stubs_->line, [&](auto* context) { return stubs_->frames->Drive(context); });
 }
 
 std::unique_ptr<Duplex<v1::StreamPathsRequest, v1::StreamPathsResponse>> Client::stream_paths()
     const {
   return std::make_unique<DuplexCall<v1::StreamPathsRequest, v1::StreamPathsResponse>>(
-      stubs_->keys, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
+      stubs_->line, [&](auto* context) { return stubs_->paths->StreamPaths(context); });
 }
 
 std::unique_ptr<Reader<v1::ExportWorldResponse>> Client::export_world(
     const v1::ExportWorldRequest& request) const {
   return std::make_unique<ReaderCall<v1::ExportWorldResponse>>(
-      stubs_->keys, [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
+      stubs_->line, [&](auto* context) { return stubs_->archives->ExportWorld(context, request); });
 }
 
 std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> Client::import_world()
     const {
-  return std::make_unique<Upload>(stubs_->keys, *stubs_->archives);
+  return std::make_unique<Upload>(stubs_->line, *stubs_->archives);
 }
 
 }  // namespace prowl

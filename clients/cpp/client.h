@@ -26,6 +26,7 @@ class WorldFollower;
 class WorldStepper;
 struct FollowOptions;
 struct FoundPath;
+struct MapPlace;
 struct RetryOptions;
 
 /// The messages that a streaming call brings. Destroying it cancels the call.
@@ -73,6 +74,9 @@ class Client {
   /// The same client, but each `call` fails with `deadline_exceeded` after this long, as does each
   /// batch of paths and each attempt at a step. Streams have no deadline.
   Client with_timeout(std::chrono::milliseconds timeout) const;
+  /// The same client, but each `call` is sent again for this long while the server is out of reach.
+  /// It gets a `request_id`, so that it applies only once. A step is left for a stepper to repeat.
+  Client with_patience(std::chrono::milliseconds patience) const;
 
   /// Whether it has a `renew_key`.
   bool renews_key() const;
@@ -93,6 +97,14 @@ class Client {
   /// Answers any number of queries, in order. A bad one fails alone.
   Result<std::vector<Result<FoundPath>>> find_paths(const std::string& world_id,
                                                     std::span<const v1::PathQuery> queries) const;
+
+  /// All that the map's author named, in the map's order.
+  Result<std::vector<MapPlace>> places(const std::string& world_id) const;
+  /// Whether two cells have a line of sight.
+  Result<bool> sees(const std::string& world_id, Cell from, Cell to) const;
+  /// The cells within `range` steps to which `from` has a line of sight.
+  Result<std::vector<Cell>> field_of_view(const std::string& world_id, Cell from,
+                                          std::uint32_t range) const;
 
   Result<v1::CreateWorldResponse> call(const v1::CreateWorldRequest& request) const;
   Result<v1::ListWorldsResponse> call(const v1::ListWorldsRequest& request) const;
@@ -127,6 +139,7 @@ class Client {
 
   std::shared_ptr<Stubs> stubs_;
   std::optional<std::chrono::milliseconds> timeout_;
+  std::chrono::milliseconds patience_{};
 };
 
 }  // namespace prowl

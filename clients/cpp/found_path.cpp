@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "cpp/client.h"
+#include "cpp/ground.h"
 #include "cpp/make.h"
 
 namespace prowl {
@@ -14,9 +15,7 @@ namespace {
 constexpr std::size_t kLargestBatch = 1'000;
 
 FoundPath unpack(v1::Path path, std::uint64_t revision) {
-  const v1::Cells& packed = path.cells();
-  std::vector<Cell> cells(packed.x_size());
-  for (int i = 0; i < packed.x_size(); ++i) cells[i] = {packed.x(i), packed.y(i)};
+  std::vector<Cell> cells = unpack_cells(path.cells());
   path.clear_cells();
   return {path.status(), path.cost(), std::move(cells), revision, std::move(path)};
 }

@@ -5,18 +5,24 @@
 namespace prowl::make {
 namespace {
 
-v1::Input spawn(std::uint64_t id, v1::EntityKind kind, Cell at) {
-  v1::Input input;
-  input.mutable_spawn()->set_id(id);
-  input.mutable_spawn()->set_kind(kind);
-  *input.mutable_spawn()->mutable_cell() = cell(at);
-  return input;
+v1::PathQuery query_from(Cell start) {
+  v1::PathQuery message;
+  *message.mutable_start() = cell(start);
+  message.add_goals();
+  return message;
 }
 
 }  // namespace
 
 v1::Cell cell(Cell at) {
   v1::Cell message;
+  message.set_x(at.x);
+  message.set_y(at.y);
+  return message;
+}
+
+v1::Point point(Vec2 at) {
+  v1::Point message;
   message.set_x(at.x);
   message.set_y(at.y);
   return message;
@@ -39,9 +45,15 @@ v1::File file(std::string name, std::string content) {
 }
 
 v1::CreateWorldRequest world(std::string id, v1::File map, v1::Clock clock) {
+  v1::MapFiles files;
+  *files.add_files() = std::move(map);
+  return world(std::move(id), std::move(files), clock);
+}
+
+v1::CreateWorldRequest world(std::string id, v1::MapFiles map, v1::Clock clock) {
   v1::CreateWorldRequest request;
   request.set_world_id(std::move(id));
-  *request.mutable_map_files()->add_files() = std::move(map);
+  *request.mutable_map_files() = std::move(map);
   request.set_clock(clock);
   return request;
 }
@@ -60,48 +72,51 @@ v1::Area around(std::uint64_t entity_id, std::uint32_t radius) {
 }
 
 v1::PathQuery query(Cell start, Cell goal) {
-  v1::PathQuery message;
-  *message.mutable_start() = cell(start);
-  *message.add_goals()->mutable_cell() = cell(goal);
+  v1::PathQuery message = query_from(start);
+  *message.mutable_goals(0)->mutable_cell() = cell(goal);
   return message;
 }
 
-v1::Input spawn_npc(std::uint64_t id, std::string brain, Cell at) {
-  v1::Input input = spawn(id, v1::ENTITY_KIND_NPC, at);
-  input.mutable_spawn()->set_brain(std::move(brain));
-  return input;
+v1::PathQuery query_to_rect(Cell start, Rect goal) {
+  v1::PathQuery message = query_from(start);
+  *message.mutable_goals(0)->mutable_rect() = rect(goal);
+  return message;
 }
 
-v1::Input spawn_player(std::uint64_t id, Cell at) { return spawn(id, v1::ENTITY_KIND_PLAYER, at); }
-
-v1::Input move_player(std::uint64_t id, Cell to) {
-  v1::Input input;
-  input.mutable_move_player()->set_id(id);
-  *input.mutable_move_player()->mutable_cell() = cell(to);
-  return input;
+v1::PathQuery query_to_place(Cell start, std::string place) {
+  v1::PathQuery message = query_from(start);
+  message.mutable_goals(0)->set_place(std::move(place));
+  return message;
 }
 
-v1::Input place_player(std::uint64_t id, Vec2 position) {
-  v1::Input input;
-  v1::MovePlayer& move = *input.mutable_move_player();
-  move.set_id(id);
-  move.mutable_position()->set_x(position.x);
-  move.mutable_position()->set_y(position.y);
-  return input;
+v1::PathQuery query_to_entity(Cell start, std::uint64_t entity_id) {
+  v1::PathQuery message = query_from(start);
+  message.mutable_goals(0)->set_entity_id(entity_id);
+  return message;
 }
 
-v1::Input remove(std::uint64_t id) {
-  v1::Input input;
-  input.mutable_remove()->set_id(id);
-  return input;
+v1::Value flag_value(bool flag) {
+  v1::Value message;
+  message.set_flag(flag);
+  return message;
 }
 
-v1::Input paint(Rect cells, std::string terrain) {
-  v1::Input input;
-  v1::Paint& painted = *input.mutable_edit_grid()->add_paints();
-  *painted.mutable_area() = rect(cells);
-  painted.set_terrain(std::move(terrain));
-  return input;
+v1::Value number_value(double number) {
+  v1::Value message;
+  message.set_number(number);
+  return message;
+}
+
+v1::Value text_value(std::string text) {
+  v1::Value message;
+  message.set_text(std::move(text));
+  return message;
+}
+
+v1::Value cell_value(Cell at) {
+  v1::Value message;
+  *message.mutable_cell() = cell(at);
+  return message;
 }
 
 }  // namespace prowl::make

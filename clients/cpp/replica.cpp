@@ -1,9 +1,23 @@
 #include "cpp/replica.h"
 
+#include <algorithm>
+
 #include "cpp/grid_edits.h"
 #include "cpp/open_acts.h"
 
 namespace prowl {
+namespace {
+
+Vec2 location_of(const ReplicaEntity& entity) {
+  return entity.position.value_or(
+      Vec2{static_cast<double>(entity.cell.x), static_cast<double>(entity.cell.y)});
+}
+
+}  // namespace
+
+double LatestMove::progress(double time) const {
+  return ticks == 0 ? 1 : std::clamp((time - static_cast<double>(start_tick)) / ticks, 0.0, 1.0);
+}
 
 void append_part(v1::Grid part, v1::Grid& whole) {
   whole.mutable_cells()->append(part.cells());
@@ -61,6 +75,12 @@ v1::MoveAreasRequest Replica::move_area(const std::string& world_id, v1::Area ar
   return request;
 }
 
+std::optional<Rect> Replica::area() const {
+  if (!latest_.has_area()) return std::nullopt;
+  const v1::Rect& cells = latest_.area();
+  return Rect{{cells.x(), cells.y()}, cells.width(), cells.height()};
+}
+
 const v1::Terrain* Replica::terrain_at(Cell cell) const {
   const v1::Rect& bounds = grid_.bounds();
   const Rect cells{{bounds.x(), bounds.y()}, bounds.width(), bounds.height()};
@@ -79,6 +99,25 @@ std::vector<ReplicaMove> Replica::moves() const {
     moves.push_back({packed.id(i), entity.cell, entity.position, packed.ticks(i)});
   }
   return moves;
+}
+
+std::vector<std::uint64_t> Replica::decided() const {
+  std::vector<std::uint64_t> ids;
+  ids.reserve(latest_.decisions_size());
+  for (const v1::DecisionChange& change : latest_.decisions()) ids.push_back(change.id());
+  return ids;
+}
+
+std::vector<std::uint64_t> Replica::stopped() const {
+  return {latest_.stopped().begin(), latest_.stopped().end()};
+}
+
+std::vector<v1::GridEdit> Replica::edits() const {
+  std::vector<v1::GridEdit> fresh;
+  for (const v1::AppliedEdit& applied : latest_.edits()) {
+    if (applied.revision() > revision_before_) fresh.push_back(applied.edit());
+  }
+  return fresh;
 }
 
 void Replica::take_entered(const v1::Entity& entity) {
@@ -115,15 +154,18 @@ void Replica::apply_whole(v1::Frame frame, Entities entered) {
   for (const v1::AppliedEdit& applied : frame.edits()) {
     if (applied.revision() > revision() && grid_.has_bounds()) apply_edit(applied.edit(), grid_);
   }
-  for (const std::uint64_t id : frame.left()) entities_.erase(id);
-  for (const std::uint64_t id : frame.out_of_area()) entities_.erase(id);
+  revision_before_ = revision();
+  left_.clear();
+  out_of_area_.clear();
+  for (const std::uint64_t id : frame.left()) left_.insert(entities_.extract(id));
+  for (const std::uint64_t id : frame.out_of_area()) out_of_area_.insert(entities_.extract(id));
   entered_.clear();
   for (const auto& [id, entity] : entered) {
     entered_.push_back(id);
     entities_.erase(id);
   }
   entities_.merge(entered);
-  apply_moves(frame.moves());
+  apply_moves(frame.moves(), frame.tick());
 
   std::map<std::uint32_t, std::shared_ptr<const v1::Label>> labels;
   for (const auto& [key, label] : frame.labels()) labels[key] = std::make_shared<v1::Label>(label);
@@ -132,19 +174,23 @@ void Replica::apply_whole(v1::Frame frame, Entities entered) {
     entity.label = labels.at(change.label());
     entity.target_id = change.has_target_id() ? std::optional(change.target_id()) : std::nullopt;
   }
+  for (const std::uint64_t id : frame.stopped()) entities_.at(id).moving = false;
   track_acts(frame, epoch().empty(), acts_);
   latest_ = std::move(frame);
 }
 
-void Replica::apply_moves(const v1::Moves& moves) {
+void Replica::apply_moves(const v1::Moves& moves, std::uint64_t start_tick) {
   const bool has_offsets = moves.offset_x_size() > 0;
   for (int i = 0; i < moves.id_size(); ++i) {
     ReplicaEntity& entity = entities_.at(moves.id(i));
+    const Vec2 from = location_of(entity);
     entity.cell = {moves.x(i), moves.y(i)};
     if (has_offsets) {
       entity.position = Vec2{entity.cell.x + double{moves.offset_x(i)},
                              entity.cell.y + double{moves.offset_y(i)}};
     }
+    entity.move = LatestMove{from, location_of(entity), start_tick, moves.ticks(i)};
+    entity.moving = moves.ticks(i) > 0;
   }
 }
 

@@ -18,6 +18,17 @@ namespace prowl {
 /// Adds the next part of a grid to those before it.
 void append_part(v1::Grid part, v1::Grid& whole);
 
+/// A move, for a renderer to show. Its ends are cells, or positions in a continuous world.
+struct LatestMove {
+  Vec2 from;
+  Vec2 to;
+  std::uint64_t start_tick = 0;
+  std::uint32_t ticks = 0;  ///< 0 is a jump.
+
+  /// How much of it is done, from 0 to 1, at a time in ticks such as 41.25.
+  double progress(double time) const;
+};
+
 /// An entity as a replica holds it, with words that it shares with others.
 struct ReplicaEntity {
   v1::EntityKind kind = v1::ENTITY_KIND_NPC;
@@ -26,6 +37,9 @@ struct ReplicaEntity {
   std::optional<Vec2> position;  ///< In a continuous world.
   std::shared_ptr<const v1::Label> label;
   std::optional<std::uint64_t> target_id;
+  std::optional<LatestMove>
+      move;             ///< The latest that the replica saw begin. It stays once it ends.
+  bool moving = false;  ///< Whether that move is yet to end.
 };
 
 /// A move that began in a tick.
@@ -64,6 +78,10 @@ class Replica {
   std::uint64_t tick() const { return latest_.tick(); }
   std::uint64_t hash() const { return latest_.hash(); }
   std::uint64_t revision() const { return latest_.revision(); }
+  /// It includes a batch of inputs if this is at least that of the batch's outcome.
+  std::uint64_t accepted_inputs() const { return latest_.accepted_inputs(); }
+  /// The cells that it covers, if it follows an area.
+  std::optional<Rect> area() const;
   /// Empty if the subscription omits it. The edges are in no particular order.
   const v1::Grid& grid() const { return grid_; }
   /// Null off the map, or without a grid.
@@ -85,6 +103,16 @@ class Replica {
   const std::vector<std::uint64_t>& entered() const { return entered_; }
   /// The moves of the others in it.
   std::vector<ReplicaMove> moves() const;
+  /// Who left the world in it, as they last were.
+  const Entities& left() const { return left_; }
+  /// Who is still in the world, but no longer in the area.
+  const Entities& out_of_area() const { return out_of_area_; }
+  /// Who has a new action, target or reason.
+  std::vector<std::uint64_t> decided() const;
+  /// Whose move ended, with no other begun.
+  std::vector<std::uint64_t> stopped() const;
+  /// The edits in it that the grid did not have yet.
+  std::vector<v1::GridEdit> edits() const;
 
  private:
   using Words = std::tuple<std::string, std::string, std::string>;
@@ -99,7 +127,7 @@ class Replica {
   void take_entered(const v1::Entity& entity);
   Status check(const v1::Frame& frame) const;
   void apply_whole(v1::Frame frame, Entities entered);
-  void apply_moves(const v1::Moves& moves);
+  void apply_moves(const v1::Moves& moves, std::uint64_t start_tick);
 
   std::optional<v1::Area> area_;
   std::string subscription_id_;
@@ -108,6 +136,9 @@ class Replica {
   OpenActs acts_;
   v1::Frame latest_;
   std::vector<std::uint64_t> entered_;
+  Entities left_;
+  Entities out_of_area_;
+  std::uint64_t revision_before_ = 0;
   Unfinished unfinished_;
 };
 

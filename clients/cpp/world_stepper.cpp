@@ -1,30 +1,11 @@
 #include "cpp/world_stepper.h"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
 #include "cpp/backoff.h"
 
 namespace prowl {
-namespace {
-
-template <class Attempt>
-auto persist(const RetryOptions& retry, Attempt attempt) {
-  using std::chrono::steady_clock;
-  const auto start = steady_clock::now();
-  for (Backoff backoff;;) {
-    auto result = attempt();
-    if (result) return result;
-    const auto delay = backoff.after(result.error().code);
-    const auto spent = duration_cast<std::chrono::milliseconds>(steady_clock::now() - start);
-    if (!delay || spent >= retry.patience) return result;
-    if (retry.on_retry) retry.on_retry(result.error());
-    std::this_thread::sleep_for(*delay);
-  }
-}
-
-}  // namespace
 
 WorldStepper::WorldStepper(Client client, std::string world_id, RetryOptions retry)
     : client_(std::move(client)), world_id_(std::move(world_id)), retry_(std::move(retry)) {}
@@ -34,7 +15,7 @@ Result<v1::Outcome> WorldStepper::step(std::vector<v1::Input> inputs) {
   request.set_world_id(world_id_);
   request.set_tick(replica_.tick() + 1);
   for (v1::Input& input : inputs) *request.add_inputs() = std::move(input);
-  return persist(retry_, [&] { return attempt(request); });
+  return persist(retry_.patience, retry_.on_retry, [&] { return attempt(request); });
 }
 
 Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request) {
@@ -92,7 +73,7 @@ Result<WorldStepper> Client::stepper(std::string world_id) const {
 Result<WorldStepper> Client::stepper(std::string world_id, RetryOptions retry) const {
   WorldStepper made(*this, std::move(world_id), std::move(retry));
   // Without patience, so that a wrong address is noticed.
-  auto keyframe = PROWL_TRY(persist({.patience = {}}, [&] { return made.read_keyframe(); }));
+  auto keyframe = PROWL_TRY(made.read_keyframe());
   PROWL_TRY(made.apply(std::move(keyframe)));
   return made;
 }

@@ -1,5 +1,7 @@
 // What the C++ library adds to the plain calls.
+#include <filesystem>
 #include <future>
+#include <set>
 
 #include "cpp/backoff.h"
 #include "cpp/prowl.h"
@@ -158,6 +160,110 @@ TEST_F(Library, ARefusedKeyIsRenewedOnce) {
   const auto refuse = []() -> Result<std::string> { return invalid("the password is wrong"); };
   EXPECT_EQ(message_of(Client(address, {.renew_key = refuse}).find_path("w", {3, 3}, {5, 5})),
             "the password is wrong");
+}
+
+TEST_F(Library, ACallWithPatienceWaitsForTheServer) {
+  v1::SendInputsRequest request;
+  request.set_world_id("w");
+  *request.add_inputs() = make::spawn_npc(1, "bat", {5, 5});
+  const Client patient = admin().with_patience(std::chrono::minutes(2));
+  server.reset();
+  EXPECT_EQ(admin().call(request).error().code, Code::unavailable);
+  EXPECT_EQ(patient.call(parse<v1::StepRequest>("world_id: 'w'")).error().code, Code::unavailable);
+  auto sent = std::async(std::launch::async, [&] { return patient.call(request); });
+  start();
+  EXPECT_TRUE(must(sent.get()).outcome().rejections().empty());
+  // The same request as a new call gets a new id, and so is not taken for a repeat.
+  EXPECT_EQ(must(patient.call(request)).outcome().rejections_size(), 1);
+}
+
+TEST_F(Library, AMapGoesUpWithItsTilesetAndItsPlacesComeBack) {
+  auto request = make::world("village", must(make::read_map("config/maps/tiled/village.tmx")));
+  *request.add_brains() = must(make::read_file("config/brains/guard.yaml"));
+  *request.add_spawns() = make::spawn_npc_at_place(1, "guard", "camp").spawn();
+  *request.add_spawns() = make::spawn_player_at_place(2, "gate").spawn();
+  must(admin().call(request));
+  std::map<std::string, MapPlace> places;
+  for (const MapPlace& place : must(admin().places("village"))) places[place.name] = place;
+  EXPECT_EQ(places.at("watch").kind, v1::PLACE_KIND_ROUTE);
+  const Cell gate = places.at("gate").points.at(0);
+  const Cell camp = places.at("camp").points.at(0);
+  EXPECT_TRUE(places.at("gate").covers(gate));
+  EXPECT_FALSE(places.at("camp").covers(gate));
+  for (const auto& query : {make::query_to_place(camp, "gate"), make::query_to_entity(camp, 2),
+                            make::query_to_rect(camp, {gate, 1, 1})}) {
+    EXPECT_EQ(must(admin().find_path("village", query)).cells.back(), gate);
+  }
+}
+
+TEST(LibraryFiles, ReferencesAreFollowedAcrossFoldersAndSyntaxes) {
+  const ScratchFolder folder;
+  std::filesystem::create_directory(folder.path("maps"));
+  const std::string map = folder.write("maps/a.TMJ", R"({
+      "tilesets": [{"firstgid": 1, "source": "..\\tiles.tsj"}, {"firstgid": 9, "source": ":/a"}],
+      "layers": [{"objects": [{"template": "../crate.tx"}, {"template": "../crate.tx"}]}]})");
+  folder.write("tiles.tsj", "{cut short");
+  folder.write("crate.tx", R"(<template><!-- <object template="no.tx"/> -->
+      <tileset source = './b&amp;c.tsx' firstgid="1"/></template><object template=)");
+  EXPECT_THAT(message_of(make::read_map(map)), HasSubstr("b&c.tsx: No such file"));
+
+  folder.write("b&c.tsx", R"(<tileset><image source="no.png"/></tileset>)");
+  const v1::MapFiles upload = must(make::read_map(map));
+  std::vector<std::string> names;
+  for (const v1::File& file : upload.files()) names.push_back(file.name());
+  EXPECT_THAT(names, ElementsAre("a.TMJ", "../tiles.tsj", "../crate.tx", "../b&c.tsx"));
+}
+
+TEST_F(Library, WaterDoesNotStopSightAndAWallDoes) {
+  const Client client = admin();
+  must(client.call(make::world("row", make::file("row.txt", ".~.#."))));
+  EXPECT_TRUE(must(client.sees("row", {0, 0}, {2, 0})));
+  EXPECT_FALSE(must(client.sees("row", {0, 0}, {4, 0})));
+  EXPECT_THAT(must(client.field_of_view("row", {1, 0}, 9)),
+              ElementsAre(Cell{0, 0}, Cell{1, 0}, Cell{2, 0}, Cell{3, 0}));
+  EXPECT_EQ(client.sees("row", {0, 0}, {9, 0}).error().code, Code::invalid_argument);
+}
+
+TEST_F(Library, ThereIsAFunctionForEveryKindOfInput) {
+  auto brain = parse<v1::LoadBrainRequest>("world_id: 'w'");
+  *brain.mutable_brain() = make::file("monk.yaml", R"({name: monk, speed: 20, events: [bell],
+      variables: {awake: false, age: 0, rest: 1s}, behavior: {act: {name: chant, takes: 60s}}})");
+  must(admin().call(brain));
+  WorldStepper game = must(admin().stepper("w"));
+  const Replica& replica = game.replica();
+  std::set<int> kinds;
+  const auto step = [&](const std::vector<v1::Input>& inputs) {
+    const v1::Outcome outcome = must(game.step(inputs));
+    EXPECT_TRUE(outcome.rejections().empty()) << outcome.DebugString();
+    for (const v1::Input& input : inputs) kinds.insert(input.kind_case());
+    return replica.entities().at(1).cell;
+  };
+
+  step({make::spawn_npc(1, "monk", {0, 5}), make::spawn_npc(2, "monk", {9, 0}),
+        make::spawn_player(7, {9, 9})});
+  step({make::finish_act(1, "chant", true, 1), make::move_player(7, {8, 9}, 4),
+        make::set_variables(1, {{"awake", make::flag_value(true)},
+                                {"age", make::number_value(7)},
+                                {"rest", make::text_value("2s")}}),
+        make::set_health(1, 0.5), make::hit(1, 7, 2), make::noise({1, 5}, 4, 7),
+        make::signal(1, "bell"), make::paint({{9, 5}, 1, 1}, "wall")});
+  EXPECT_EQ(replica.edits().size(), 1U);
+  const LatestMove move = *replica.entities().at(7).move;
+  EXPECT_TRUE(move.from == (Vec2{9, 9}) && move.to == (Vec2{8, 9}));
+  EXPECT_THAT((std::vector{move.progress(1), move.progress(3), move.progress(9)}),
+              ElementsAre(0, 0.25, 1));
+
+  EXPECT_EQ(step({make::teleport(1, {3, 3}), make::order_hold(1)}), (Cell{3, 3}));
+  EXPECT_EQ(step({make::order_move(1, {4, 3})}), (Cell{4, 3}));
+  EXPECT_EQ(step({make::veto(1, replica.tick()), make::order_hold(1)}), (Cell{3, 3}));
+  EXPECT_EQ(step({make::knock_back(1, {3, 2}, 2)}), (Cell{3, 5}));
+  EXPECT_EQ(step({make::order_follow(1, 7), make::root(1, 9)}), (Cell{3, 5}));
+  step({make::order_attack(1, 7, 2), make::release(1), make::stun(2, 2), make::slow(2, 2, 0.5),
+        make::set_brain(2, "bat"), make::projectile(1, 9, {4.5, 4.5}, {6, 6}),
+        make::projectile_at(2, 9, {4.5, 4.5}, 2, 4), make::hazard_circle(3, 9, {6, 6}, 2),
+        make::hazard_rect(4, 9, {{4, 4}, 2, 2}), make::remove_hazard(4), make::remove(2)});
+  EXPECT_EQ(replica.left().at(2).cell, (Cell{9, 0}));
+  EXPECT_EQ(std::ssize(kinds), v1::Input::descriptor()->field_count());
 }
 
 }  // namespace

@@ -44,6 +44,7 @@ class Server:
             "data": self._folder / "data",
             "fsync": "false",
             "workers": 2,
+            "shutdown-grace": "200ms",
             "history-ticks": HISTORY_TICKS,
         }
         words = [f"--{name}={value}" for name, value in flags.items()]
