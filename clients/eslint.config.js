@@ -5,6 +5,8 @@ import { defineConfig, globalIgnores } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
+  // tests/clients/phaser/run lints the Phaser game, where Phaser is installed.
+  globalIgnores(["examples/phaser/"]),
   // The dungeon has a .tsx file, which is a tileset.
   globalIgnores(["examples/dungeon/map/", "**/build/", "**/dist/", "typescript/src/gen/"]),
   js.configs.recommended,

@@ -8,7 +8,9 @@ import pytest
 from examples import PAGES, blocks, pages_with
 
 # These build, install or deploy. scripts/test, tests/deploy and scripts/test-long do the same.
-ELSEWHERE = re.compile(r"^\(?(scripts/|build/|clients/|cd |cmake|docker|helm|sudo|godot|python3? )")
+ELSEWHERE = re.compile(
+    r"^\(?(scripts/|build/|(cp -r )?clients/|cd |cmake|docker|dotnet|helm|sudo|godot|python3? )"
+)
 PATH_IN_CHECKOUT = re.compile(r"(?<![\w/.-])(?:scripts|clients|docker|config|tests)/[\w/.-]+")
 SERVE = re.compile(r"^((?:[A-Z_]+=.*\\\n\s*)?prowl serve.*?)(?: &)?(?: +#.*)?$", re.MULTILINE)
 ARENA = "prowl world create arena --scenario lion"
