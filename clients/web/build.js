@@ -24,7 +24,10 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  define: { SHIPPED_FILES: JSON.stringify(Object.fromEntries(shipped)) },
+  define: {
+    SHIPPED_FILES: JSON.stringify(Object.fromEntries(shipped)),
+    BRAIN_SCHEMA: readFileSync(join(CONFIG, "brain.schema.json"), "utf8"),
+  },
   logLevel: "warning",
 });
 for (const name of ["index.html", "icon.svg"]) copyFileSync(join("src", name), join(outdir, name));

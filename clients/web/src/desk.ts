@@ -7,38 +7,44 @@ import { Camera } from "./map/camera.js";
 import { contains } from "./map/point.js";
 import type { Point } from "./map/point.js";
 import { Steering } from "./map/steering.js";
+import type { Surface } from "./map/surface.js";
 import { attempt } from "./notices.js";
 import { Brush } from "./tools/brush.js";
 import { Inspector } from "./tools/inspector.js";
+import { Linker } from "./tools/linker.js";
 import { Pathfinder } from "./tools/pathfinder.js";
 import { Player } from "./tools/player.js";
 import { Spawner } from "./tools/spawner.js";
 import type { Tool } from "./tools/tool.js";
+import { History } from "./world/history.js";
 import { repeat } from "./world/repeat.js";
 import { Session } from "./world/session.js";
 
 const ADDRESS_MS = 400;
 
-export const TOOL_NAMES = ["inspect", "play", "paint", "spawn", "path"] as const;
+export const TOOL_NAMES = ["inspect", "play", "paint", "spawn", "path", "link"] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
 /** All that the user has in hand for one world: its session, the camera, the cursor and the tools. */
-export class Desk {
+export class Desk implements Surface {
   readonly camera = new Camera();
   readonly session: Session;
+  readonly history: History;
   readonly tools: {
     inspect: Inspector;
     play: Player;
     paint: Brush;
     spawn: Spawner;
     path: Pathfinder;
+    link: Linker;
   };
   readonly toolName = signal<ToolName>("inspect");
-  /** The cell under the pointer, or the one that the arrow keys have reached. */
   readonly cursor = signal<Point | undefined>(undefined);
   readonly showsBrain = signal(true);
   readonly showsKeys = signal(false);
 
+  /** The brain that stays on show whatever becomes of the chosen NPC. */
+  readonly #heldBrain = signal<string | undefined>(undefined);
   readonly #drafts = new Map<string, Draft>();
   readonly #cursorSteering = new Steering();
   readonly #closing = new AbortController();
@@ -47,14 +53,24 @@ export class Desk {
     const closed = this.#closing.signal;
     this.camera.chosen.value = shotInAddress();
     const session = (this.session = new Session(client, worldId, this.camera, closed));
+    const history = (this.history = new History(session));
     this.tools = {
-      inspect: new Inspector(session),
+      inspect: new Inspector(session, history, () => this.openBrain(undefined)),
       play: new Player(session),
-      paint: new Brush(session),
+      paint: new Brush(session, history),
       spawn: new Spawner(session),
       path: new Pathfinder(session),
+      link: new Linker(session, history, this.cursor),
     };
     repeat(ADDRESS_MS, closed, () => putShotInAddress(worldId, this.camera.chosen.peek()));
+  }
+
+  get board(): Surface["board"] {
+    return this.session.board;
+  }
+
+  get closed(): AbortSignal {
+    return this.#closing.signal;
   }
 
   get tool(): Tool {
@@ -62,7 +78,7 @@ export class Desk {
   }
 
   allows(name: ToolName): boolean {
-    if (name === "inspect" || name === "path" || this.session.canEdit.value) return true;
+    if (["inspect", "path", "link"].includes(name) || this.session.canEdit.value) return true;
     return name === "play" && this.session.role.value?.name === "player";
   }
 
@@ -75,18 +91,32 @@ export class Desk {
       attempt(play.enter(middle));
   }
 
+  get shownBrain(): string | undefined {
+    return this.#heldBrain.value ?? this.tools.inspect.brain;
+  }
+
+  /** With no name, the chosen NPC's brain shows again. */
+  openBrain(name: string | undefined): void {
+    this.#heldBrain.value = name;
+    if (name !== undefined) this.showsBrain.value = true;
+  }
+
+  /** A brain's text never goes from under the user's fingers, nor with its NPC while it has changes. */
+  workOnBrain(name: string, isTyping: boolean): void {
+    if (isTyping) this.#heldBrain.value = name;
+    else if (
+      this.#heldBrain.peek() === name &&
+      this.tools.inspect.brain === name &&
+      !this.draftOf(name).isChanged
+    )
+      this.#heldBrain.value = undefined;
+  }
+
   /** The same one each time, so that changes outlast a look at another NPC. */
   draftOf(brain: string): Draft {
     const draft = this.#drafts.get(brain) ?? new Draft(this.session, brain);
     this.#drafts.set(brain, draft);
     return draft;
-  }
-
-  /** Undefined off the map. */
-  cellAt(spot: Point): Point | undefined {
-    const board = this.session.board.value;
-    const cell = board?.layout.cellAt(spot);
-    return board && cell && contains(board.grid.bounds, cell) ? cell : undefined;
   }
 
   moveCursor(heading: Point): void {
@@ -112,6 +142,6 @@ export class Desk {
   }
 
   get #middleCell(): Point | undefined {
-    return this.cellAt(this.camera.view.center);
+    return this.board.value?.cellAt(this.camera.view.center);
   }
 }

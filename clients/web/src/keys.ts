@@ -65,12 +65,23 @@ function commandsOf(desk: Desk): Partial<Record<string, () => unknown>> {
   };
 }
 
-/** Whether the key means something to the control that has the focus. */
-function belongsToControl({ target, key }: KeyboardEvent): boolean {
+const CLICKED_INPUTS = "[type=checkbox], [type=radio], [type=range], [type=file]";
+
+/** Whether the key means something where the user is working, and so is no shortcut. */
+function isSpokenFor(event: KeyboardEvent): boolean {
+  const { target, key } = event;
+  if (event.defaultPrevented || document.querySelector("dialog[open], .cover")) return true;
   if (!(target instanceof Element)) return false;
-  if (target.closest("dialog, textarea, select, input:is([type=text], [type=number])")) return true;
+  if (target.closest(`.editor, textarea, select, input:not(${CLICKED_INPUTS})`)) return true;
+  // Nothing that is pressed beside a brain changes the map or those on it.
+  if (target.closest(".dock") && (key === "Delete" || key === "Enter" || isChord(event)))
+    return true;
   if (target.matches("input") && key.startsWith("Arrow")) return true;
   return target.matches("a, button, input, summary") && (key === " " || key === "Enter");
+}
+
+function isChord(event: KeyboardEvent): boolean {
+  return (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
 }
 
 function head(desk: Desk, { code, shiftKey }: KeyboardEvent, heading: Point): void {
@@ -83,15 +94,13 @@ function head(desk: Desk, { code, shiftKey }: KeyboardEvent, heading: Point): vo
 }
 
 function onKeyDown(desk: Desk, event: KeyboardEvent): void {
-  if (belongsToControl(event)) return;
+  if (isSpokenFor(event)) return;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const isChord =
-    (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
   const heading = HEADINGS[event.code];
   const command = commandsOf(desk)[key];
-  if (isChord) {
-    if (key !== "z" || desk.toolName.value !== "paint") return;
-    desk.tools.paint.undo();
+  if (isChord(event)) {
+    if (event.altKey || (key !== "z" && key !== "y")) return;
+    attempt(key === "y" || event.shiftKey ? desk.history.redo() : desk.history.undo());
   } else if (heading) {
     head(desk, event, heading);
   } else if (command) {
@@ -107,13 +116,16 @@ export function listenToKeys(desk: Desk): void {
   addEventListener("keydown", (event) => onKeyDown(desk, event), options);
   addEventListener("keyup", ({ code }) => desk.tools.play.release(code), options);
   addEventListener("blur", () => desk.tools.play.release(), options);
-  // A control that was clicked hands the keyboard back, so that Space pauses and does not press it again.
+  // A button that was clicked hands the keyboard to the part of the page that it is in, so that Space
+  // pauses and does not press it again. This comes first, since the click may take the button away.
   addEventListener(
     "click",
     ({ target, detail }) => {
       const control = target instanceof Element && detail > 0 && target.closest("button, summary");
-      if (control instanceof HTMLElement) control.blur();
+      if (!(control instanceof HTMLElement) || control.closest("dialog")) return;
+      control.blur();
+      control.closest<HTMLElement>("[tabindex]")?.focus();
     },
-    options,
+    { ...options, capture: true },
   );
 }

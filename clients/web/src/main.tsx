@@ -2,7 +2,9 @@ import "./style/base.css";
 import "./style/frame.css";
 import "./style/panels.css";
 import "./style/brain.css";
+import "./style/editor.css";
 import "./style/lobby.css";
+import "./style/preview.css";
 
 import { Client } from "@prowl/client";
 import { computed, effect } from "@preact/signals";
@@ -11,6 +13,10 @@ import type { JSX } from "preact";
 
 import { shownWorld } from "./address.js";
 import { dismissErrors } from "./notices.js";
+import { closePreview, preview } from "./preview/opening.js";
+import { PreviewDialog } from "./preview/PreviewDialog.js";
+import { question } from "./question.js";
+import { QuestionDialog } from "./ui/Dialog.js";
 import { Lobby } from "./ui/Lobby.js";
 import { Notices } from "./ui/states.js";
 import { WorldPage } from "./ui/WorldPage.js";
@@ -30,6 +36,8 @@ function Viewer(): JSX.Element {
       ) : (
         <Lobby key={page} client={client.value} />
       )}
+      {preview.value && <PreviewDialog key={preview.value} preview={preview.value} />}
+      <QuestionDialog />
       <Notices />
     </>
   );
@@ -37,6 +45,8 @@ function Viewer(): JSX.Element {
 
 effect(() => {
   dismissErrors();
+  closePreview();
+  question.peek()?.answer(false);
   document.title = shownWorld.value ? `${shownWorld.value} · Prowl` : "Prowl";
 });
 finishDepartures();

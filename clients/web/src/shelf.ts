@@ -18,6 +18,14 @@ export class Shelf<T> {
     );
   }
 
+  /** Calls back when another tab changes a record. */
+  onChange(name: string, stop: AbortSignal, react: () => void): void {
+    const onStorage = ({ key }: StorageEvent): void => {
+      if (key === this.#prefix + name) react();
+    };
+    addEventListener("storage", onStorage, { signal: stop });
+  }
+
   /** With no record, it forgets the name. It says whether the browser had room. */
   put(name: string, record: T | undefined): boolean {
     try {

@@ -5,14 +5,17 @@ import type { Viewer } from "./viewer.js";
 import { brainFile, makeWorld, npc, player } from "./worlds.js";
 
 const freshKey = (): string => randomBytes(24).toString("hex");
-const [ADMIN, OBSERVER] = [freshKey(), freshKey()];
+const [ADMIN, OBSERVER, GAME] = [freshKey(), freshKey(), freshKey()];
 
 test.use({
   variables: {
     PROWL_ADMIN_KEY: ADMIN,
     PROWL_TOKEN_SECRET: freshKey(),
     PROWL_KEYS: JSON.stringify({
-      keys: [{ name: "wall", role: "observer", worlds: ["w"], key: OBSERVER }],
+      keys: [
+        { name: "wall", role: "observer", worlds: ["w"], key: OBSERVER },
+        { name: "game", role: "game-server", worlds: ["w", "lions", "cave*"], key: GAME },
+      ],
     }),
   },
 });
@@ -29,7 +32,8 @@ test.beforeEach(async ({ viewer, server }) => {
 });
 
 async function signIn(viewer: Viewer, key: string): Promise<void> {
-  await viewer.page.getByLabel("Key or token").fill(key);
+  await expect(viewer.page.getByLabel("Key or token")).toBeFocused();
+  await viewer.page.keyboard.type(key);
   await viewer.press("Enter");
 }
 
@@ -60,13 +64,46 @@ test("an observer inspects, and is offered no change", async ({ viewer, server, 
   await expect(page.getByText("Read-only")).toBeVisible();
   for (const tool of ["Play", "Paint", "Spawn"]) await expect(viewer.button(tool)).toBeDisabled();
   await viewer.press("n");
-  await expect(page.getByLabel("Brain source")).not.toBeEditable();
+  await viewer.write("name: mine");
+  expect(await viewer.written()).toBe("{name: rock, behavior: idle}");
   await expect(viewer.button(/^(Pause|Step|Reload|Remove)$/)).toHaveCount(0);
+  await viewer.press("Escape", "Escape");
+  await expect(viewer.section("Download").getByRole("button")).toHaveText(["The map"]);
+  await viewer.press("6");
+  await expect(viewer.section("Links")).toBeVisible();
+  await expect(viewer.panel).not.toContainText("make one");
+
+  await page.getByRole("link", { name: "Prowl" }).click();
+  await expect(page.getByRole("listitem")).toHaveText([/^w.*2 NPCs/]);
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+  await expect(page.getByText("Drop a map")).toBeHidden();
 
   await page.goto(`${server.url}#world=other`);
   await expect(
     page.getByRole("heading", { name: "Your key does not open this world" }),
   ).toBeVisible();
+});
+
+test("a game server's key is offered only its own worlds, and no deleting", async ({
+  viewer,
+  page,
+}) => {
+  await signIn(viewer, GAME);
+  await viewer.section("Brains").getByRole("button").click();
+  await viewer.write("{name: rock, behavior: dance}");
+  await expect(viewer.section("Brain").getByRole("alert")).toContainText("dance");
+
+  await page.getByRole("link", { name: "Prowl" }).click();
+  await expect(page.locator(".samples button")).toHaveText([/^Lions/]);
+  await expect(viewer.button("Delete w")).toBeHidden();
+  await viewer.drop({ "cave.txt": "..#" });
+  await expect(page.getByRole("group", { name: "Result" })).toContainText("1 blocked");
+
+  await viewer.press("Escape");
+  await viewer.button("Sign out").click();
+  await signIn(viewer, ADMIN);
+  await expect(page.locator(".samples button")).toHaveCount(4);
+  await expect(page.getByRole("listitem").getByRole("button")).toHaveCount(1);
 });
 
 test("a token steers its own player, and sees what that sees", async ({ viewer, server, page }) => {

@@ -1,4 +1,5 @@
 import type { Locator } from "@playwright/test";
+import type { Input } from "@prowl/client";
 
 import { expect, test } from "./viewer.js";
 import type { Viewer } from "./viewer.js";
@@ -6,15 +7,16 @@ import { brainFile, COLORS, makeWorld, npc, player, shipped } from "./worlds.js"
 
 const ROWS = ["..........", "..........", "..........", "##########", ".........."];
 const CHARGE = "#ff8f4d";
+const IDLE = "#8b96a8";
 
-/** A lion that has begun to charge from (0,1) at a player on (6,1), in a paused world. */
+/** An NPC after its first tick on (0,1), with a player on (6,1), in a paused world. */
 async function inspect(viewer: Viewer, brain: string): Promise<void> {
   const brains = [brainFile(shipped(`brains/${brain}.yaml`), `${brain}.yaml`)];
   const spawns = [npc(1n, brain, { x: 0, y: 1 }), player(100n, { x: 6, y: 1 })];
   await makeWorld(viewer.server, ROWS, { brains, spawns, paused: true });
   await viewer.server.client.frames.step({ worldId: "w" });
   await viewer.open("w");
-  await viewer.click({ x: 1, y: 1 });
+  await (brain.startsWith("lion") ? viewer.click({ x: 1, y: 1 }) : viewer.press("n"));
 }
 
 const lit = ({ page }: Viewer): Locator =>
@@ -67,31 +69,146 @@ test("an NPC is drawn between two cells during a step", async ({ viewer, server 
   await expect.poll(row).toEqual([COLORS.floor, CHARGE, CHARGE, COLORS.floor]);
 });
 
-test("a brain's error shows on its line, and a mended brain reloads", async ({
+test("the reasons come first in the panel", async ({ viewer }) => {
+  await inspect(viewer, "commander");
+  await expect(viewer.panel.getByRole("heading", { level: 3 })).toHaveText([
+    "Scores",
+    "Conditions",
+    "Possible targets",
+    "Variables",
+    "On the map",
+    "Lately",
+  ]);
+});
+
+test("the graph shows a utility's scores", async ({ viewer, server, page }) => {
+  await inspect(viewer, "commander");
+  const { explanation } = await server.client.worlds.explainEntity({ worldId: "w", entityId: 1n });
+  const scores = explanation?.scores ?? [];
+  expect(scores).toHaveLength(4);
+  await expect(page.locator("text.score")).toHaveText(
+    scores.map(({ score }) => `score ${Number(score.toFixed(2))}`),
+  );
+  await expect(page.locator(".node:has(.chosen) .role")).toHaveText("rally");
+});
+
+test("the graph shows a planner's goals, and the steps of its plan", async ({
   viewer,
   server,
   page,
 }) => {
-  await inspect(viewer, "lion");
-  const source = page.getByLabel("Brain source");
-  await expect(source).toHaveValue(shipped("brains/lion.yaml"));
-
-  await source.fill("name: lion\nbehavior:\n  chase: {stile: direct}\n");
-  await viewer.press("Control+Enter");
-  const error = viewer.section("Brain").getByRole("alert");
-  await expect(error).toHaveText(/^Line 3 stile: unknown key/);
-  const beforeCaret = () =>
-    source.evaluate((field: HTMLTextAreaElement) => field.value.slice(0, field.selectionStart));
-  await expect.poll(beforeCaret).toBe("name: lion\nbehavior:\n  chase: {");
-  await expect(lit(viewer).last()).toHaveText(/chase charge/);
-
-  await source.fill("name: lion\nbehavior:\n  act: {name: roar, takes: 60s}\n");
-  await expect(error).toBeHidden();
-  await viewer.button("Reload").click();
-  await expect.poll(() => viewer.notices).toContain("Reloaded lion");
+  await inspect(viewer, "villager");
+  const values = { hunger: { kind: { case: "number", value: 90 } } } as const;
+  const inputs = [{ kind: { case: "setVariables", value: { id: 1n, values } } } as const];
+  await server.client.worlds.sendInputs({ worldId: "w", inputs });
   await viewer.button("Step").click();
-  await expect(lit(viewer)).toHaveText([/act roar/]);
-  expect((await server.look("w")).entities[0]?.action).toBe("roar");
+  await expect(page.locator("text.goal")).toHaveText([
+    "keep_safe met",
+    "eat pursued",
+    "get_warm met",
+  ]);
+  await expect(page.locator(".node:has(.step) .role")).toHaveText([
+    "chop_wood",
+    "harvest",
+    "light_fire",
+    "cook",
+  ]);
+  await expect(page.locator(".node", { hasText: "cook" }).locator(".step")).toHaveText("4");
+});
+
+test("a large graph stays readable, follows the running node, pans and zooms", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const acts = Array.from(
+    { length: 60 },
+    (_, index) => `  - {while: at == ${index}, act: a${index}}`,
+  );
+  const brain = `name: long\nvariables: {at: 0}\nbehavior:\n  reactive_selector:\n${acts.join("\n")}`;
+  await makeWorld(server, ROWS, {
+    brains: [brainFile(brain)],
+    spawns: [npc(1n, "long", { x: 1, y: 1 })],
+  });
+  const goTo = async (value: number): Promise<void> => {
+    const values = { at: { kind: { case: "number", value } } } as const;
+    const inputs = [{ kind: { case: "setVariables", value: { id: 1n, values } } } as const];
+    await server.client.worlds.sendInputs({ worldId: "w", inputs });
+    await expect(lit(viewer).last()).toHaveText(new RegExp(`act a${value}$`));
+  };
+  const node = (index: number): Locator =>
+    page.getByRole("listitem", { name: `act a${index}`, exact: true });
+  const height = async (): Promise<number> => (await node(0).boundingBox())?.height ?? 0;
+  await viewer.open("w");
+  await viewer.press("n");
+  await expect(node(0)).toBeInViewport({ ratio: 1 });
+  expect(await height()).toBeGreaterThan(22);
+  await goTo(59);
+  await expect(node(59)).toBeInViewport({ ratio: 1 });
+  await expect(node(0)).not.toBeInViewport();
+
+  // A drag stops the following, and the button starts it again.
+  await node(59).hover();
+  await page.mouse.down();
+  await node(57).hover();
+  await page.mouse.up();
+  await expect(viewer.button("Follow the running node")).toHaveAttribute("aria-pressed", "false");
+  await goTo(0);
+  await expect(node(0)).not.toBeInViewport();
+  await viewer.button("Follow the running node").click();
+  await expect(node(0)).toBeInViewport({ ratio: 1 });
+
+  await node(0).hover();
+  await page.mouse.wheel(0, -350);
+  await expect.poll(height).toBeGreaterThan(44);
+  await viewer.button("Show the whole graph").click();
+  for (const index of [0, 59]) await expect(node(index)).toBeInViewport();
+});
+
+test("a paused world shows what another client does to a brain or an NPC", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const { worlds, frames } = server.client;
+  const brain = (name: string, behavior: string) =>
+    brainFile(`name: ${name}\nvariables: {fear: 1}\nbehavior:\n  ${behavior}`);
+  await makeWorld(server, ROWS, {
+    brains: [
+      brain("one", "selector: [{if: fear > 5, act: run}, act: rest]"),
+      brain("two", "act: sing"),
+    ],
+    spawns: [npc(1n, "one", { x: 1, y: 1 })],
+    paused: true,
+  });
+  const send = (kind: Input["kind"]) => worlds.sendInputs({ worldId: "w", inputs: [{ kind }] });
+  await frames.step({ worldId: "w" });
+  await viewer.open("w");
+  await viewer.press("n");
+  await expect(lit(viewer)).toHaveText([/selector/, /act rest/]);
+
+  await send({
+    case: "setVariables",
+    value: { id: 1n, values: { fear: { kind: { case: "number", value: 9 } } } },
+  });
+  await expect(viewer.section("Variables")).toContainText("fear9");
+  await expect(viewer.section("Conditions")).toContainText("fear is 9");
+
+  await worlds.loadBrain({
+    worldId: "w",
+    brain: brain("one", "sequence: [act: a, act: b, act: c, act: d]"),
+  });
+  await expect(page.getByRole("listitem", { name: "act d" })).toBeVisible();
+  await expect(lit(viewer)).toHaveCount(0);
+  await frames.step({ worldId: "w" });
+  await expect(lit(viewer)).toHaveText([/sequence/, /act a/]);
+
+  await send({ case: "setBrain", value: { id: 1n, brain: "two" } });
+  await expect(page.getByRole("listitem", { name: "act sing" })).toBeVisible();
+  await send({ case: "teleport", value: { id: 1n, to: { case: "cell", value: { x: 8, y: 4 } } } });
+  await viewer.press("Escape");
+  await expect(viewer.section("Doing now")).toContainText("two 1");
+  await expect.poll(() => viewer.colorAt({ x: 8, y: 4 })).toBe(IDLE);
 });
 
 test("names with markup stay text", async ({ viewer, server, page }) => {
@@ -114,7 +231,7 @@ test("names with markup stay text", async ({ viewer, server, page }) => {
   await expect(injected).toHaveCount(0);
   await page.getByText(worldId).click();
   await expect(page.getByRole("heading", { level: 1, name: worldId })).toBeVisible();
-  await viewer.panel.getByText(brain).click();
+  await viewer.section("Doing now").getByText(brain).click();
   await expect(viewer.panel.getByText(action).first()).toBeVisible();
   await expect(lit(viewer)).toContainText(action);
   await expect(injected).toHaveCount(0);

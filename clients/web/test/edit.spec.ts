@@ -118,3 +118,50 @@ test("the map pans and zooms, and the address keeps the view", async ({ viewer, 
   await viewer.press("f");
   await expect(page).toHaveURL(/#world=w$/);
 });
+
+test("links are made, changed, shut and removed, and each of those is undone", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await makeWorld(server, ROOM, {
+    grid: { links: [{ name: "hatch", from: { x: 0, y: 4 }, to: { x: 8, y: 4 } }] },
+  });
+  const links = async () =>
+    (await server.look("w")).grid.links.filter(({ name }) => name !== "hatch");
+  await viewer.open("w");
+  await viewer.button("Link").click();
+  await viewer.click({ x: 0, y: 4 });
+  await expect(page.getByLabel("Name")).toHaveValue("hatch");
+  await expect(viewer.output("Cell")).toHaveText("0, 4 floor, hatch");
+
+  await viewer.click({ x: 1, y: 1 });
+  await viewer.click({ x: 7, y: 2 });
+  await expect(viewer.section("Links")).toContainText("link 1 (1, 1) ↔ (7, 2)");
+  await expect(page.getByLabel("Name")).toHaveValue("link 1");
+  await page.getByLabel("Name").fill("hatch");
+  await viewer.button("Apply").click();
+  await expect.poll(() => viewer.notices).toContain("Another link is named hatch.");
+  await page.getByLabel("Name").fill("stairs");
+  await page.getByLabel("Cost").fill("4");
+  await page.getByLabel("Only A to B").check();
+  await page.getByLabel("Open").uncheck();
+  await viewer.button("Apply").click();
+  const stairs = {
+    name: "stairs",
+    from: { x: 1, y: 1 },
+    to: { x: 7, y: 2 },
+    cost: 4,
+    oneWay: true,
+    enabled: false,
+  };
+  await expect(viewer.section("Links")).toContainText("stairs shut(1, 1) → (7, 2)");
+  expect(await links()).toMatchObject([stairs]);
+  await viewer.button("Remove").click();
+  await expect.poll(links).toEqual([]);
+
+  for (const before of [[stairs], [{ name: "link 1", oneWay: false }], []]) {
+    await viewer.press("Control+z");
+    await expect.poll(links).toMatchObject(before);
+  }
+});

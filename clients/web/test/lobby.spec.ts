@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 
 import { CONFIG } from "./server.js";
 import { expect, test } from "./viewer.js";
-import { shipped } from "./worlds.js";
+import { makeWorld, ROOM, shipped } from "./worlds.js";
 
 test("with no worlds, a click starts each sample, and it can be deleted", async ({
   viewer,
@@ -18,8 +18,10 @@ test("with no worlds, a click starts each sample, and it can be deleted", async 
     await expect(viewer.output("NPCs")).toHaveText(String(npcs));
     await page.getByRole("link", { name: "Prowl" }).click();
   }
-  page.on("dialog", (dialog) => void dialog.accept());
+  await viewer.button("Delete wolves").click();
+  await viewer.button("Cancel").click();
   await viewer.button("Delete meadow").click();
+  await viewer.button("Delete").click();
   await expect(page.getByRole("listitem")).toHaveText([/^lions/, /^village/, /^wolves/]);
 });
 
@@ -46,9 +48,10 @@ test("a dropped map of any format becomes a world", async ({ viewer, server, pag
     ],
   ];
   await page.goto(server.url);
-  await expect(page.getByText("Drop a map file anywhere")).toBeVisible();
+  await expect(page.getByText("Drop a map or its folder anywhere")).toBeVisible();
   for (const [world, shape, files] of drops) {
     await viewer.drop(files);
+    await viewer.button("Create the world").click();
     await expect(page).toHaveURL(`${server.url}#world=${world}`);
     await expect(viewer.section("World")).toContainText(shape);
   }
@@ -60,14 +63,28 @@ test("a chosen file takes the chosen shape, and a bad one says what is wrong", a
   page,
 }) => {
   await page.goto(server.url);
-  await page.getByLabel("Shape of the cells").selectOption("Hexagons, even columns");
+  await expect(page.getByText("Drop a map or its folder anywhere")).toBeVisible();
   await viewer.drop({ "notes.doc": "" });
   await expect(page.getByRole("alert")).toContainText("There is no map in notes.doc");
   await viewer.button("Dismiss").click();
-  await viewer.drop({ "village.tmx": shipped("maps/tiled/village.tmx") });
-  await expect(page.getByRole("alert")).toContainText("village.tsx");
+  await viewer.drop({ "torn.tmx": "<map><layer>" });
+  await expect(page.getByRole("alert")).toContainText("torn.tmx:1");
+  await viewer.press("Escape");
 
   const file = { name: "field.txt", mimeType: "text/plain", buffer: Buffer.from("..\n..") };
   await page.getByLabel("Choose files").setInputFiles(file);
+  await page.getByLabel("Shape of the cells").selectOption("Hexagons, even columns");
+  await viewer.button("Create the world").click();
   await expect(viewer.section("World")).toContainText(/2 × 2 hex.*even columns/);
+});
+
+test("at a phone's width, a world's name stays on one line", async ({ server, page }) => {
+  await makeWorld(server, ROOM, { worldId: "northern-marches", continuous: true });
+  await page.setViewportSize({ width: 360, height: 740 });
+  await page.goto(server.url);
+  const name = await page.getByText("northern-marches").boundingBox();
+  expect(name?.height).toBeLessThan(25);
+  expect(await page.getByRole("main").evaluate((main) => main.scrollWidth)).toBeLessThanOrEqual(
+    360,
+  );
 });

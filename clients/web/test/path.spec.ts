@@ -58,3 +58,26 @@ test("a path follows its dragged end, and edits of the grid", async ({ viewer, s
   await server.client.worlds.editGrid({ worldId: "w", edit: { paints } });
   await expect(cost).toHaveText("unreachable");
 });
+
+test("choosing an algorithm changes no count, though a trace would change the search", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const links = [{ name: "stairs", from: { x: 0, y: 0 }, to: { x: 0, y: 4 } }];
+  await makeWorld(server, ROWS, { grid: { links } });
+  await viewer.open("w");
+  await viewer.press("5");
+  await viewer.click({ x: 1, y: 2 });
+  await viewer.click({ x: 5, y: 2 });
+  const cells = page.getByRole("table", { name: "Algorithms" }).locator("td");
+  await expect(cells).toHaveCount(18);
+  const before = await cells.allTextContents();
+  await viewer.button("Jump point").click();
+  await expect(viewer.panel).toContainText("This search cannot be played");
+  await expect(viewer.section("Search")).toBeHidden();
+  await expect(cells).toHaveText(before);
+  await viewer.button("Dijkstra").click();
+  await expect(viewer.section("Search")).toContainText(`${before[8] ?? ""} closed`);
+  await expect(cells).toHaveText(before);
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 
 import { test as base, expect } from "@playwright/test";
 import type { Locator, Page } from "@playwright/test";
@@ -15,6 +16,8 @@ export const SCALE = 32;
 export class Viewer {
   readonly map: Locator;
   readonly panel: Locator;
+  /** The editor of a brain. */
+  readonly source: Locator;
   /** The text of every notice so far. News leaves the page by itself, so a test could miss it there. */
   readonly notices: string[] = [];
   #center = { x: 0, y: 0 };
@@ -23,8 +26,9 @@ export class Viewer {
     readonly page: Page,
     readonly server: Server,
   ) {
-    this.map = page.getByRole("application", { name: "Map" });
+    this.map = page.getByRole("application", { name: "Map", exact: true });
     this.panel = page.getByRole("region", { name: /panel$/ });
+    this.source = page.getByRole("textbox", { name: "Brain source" });
   }
 
   async open(world: string, center = { x: 4, y: 2 }): Promise<void> {
@@ -97,6 +101,26 @@ export class Viewer {
     );
   }
 
+  /** Replaces the text of the brain that is on show. */
+  async write(text: string): Promise<void> {
+    await this.source.focus();
+    await this.press("Control+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** The editor's text, which must be short enough for all its lines to be drawn. */
+  async written(): Promise<string> {
+    return (await this.source.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  /** Clicks a button, and gives the file that the browser saves. */
+  async download(button: string): Promise<{ name: string; data: Buffer }> {
+    const started = this.page.waitForEvent("download");
+    await this.button(button).click();
+    const file = await started;
+    return { name: file.suggestedFilename(), data: readFileSync(await file.path()) };
+  }
+
   /** Drops files on the page, as from a file manager. */
   async drop(files: Record<string, string | Uint8Array>): Promise<void> {
     const contents = Object.entries(files).map(([name, data]) => ({
@@ -110,7 +134,7 @@ export class Viewer {
       return transfer;
     }, contents);
     await this.page.dispatchEvent("main", "dragover", { dataTransfer });
-    await expect(this.page.getByText("Drop a map to make a world of it")).toBeVisible();
+    await expect(this.page.getByText("Drop a map, a folder")).toBeVisible();
     await this.page.dispatchEvent("main", "drop", { dataTransfer });
   }
 }

@@ -59,3 +59,10 @@ export async function rowsOf(server: Server): Promise<string[]> {
   const letters = Array.from(cells, (terrain) => ".#~"[terrain] ?? "?").join("");
   return letters.match(new RegExp(`.{${bounds.width}}`, "g")) ?? [];
 }
+
+/** The text of one of the brains of `w`. */
+export async function sourceOf(server: Server, name: string): Promise<string> {
+  const content = (await server.client.worlds.getBrain({ worldId: "w", name })).brain?.content
+    .value;
+  return typeof content === "string" ? content : new TextDecoder().decode(content);
+}

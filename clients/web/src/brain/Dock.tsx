@@ -1,6 +1,5 @@
-import type { Explanation } from "@prowl/client/v1";
 import { signal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useEffect } from "preact/hooks";
 
 import type { Desk } from "../desk.js";
@@ -9,8 +8,8 @@ import { attempt } from "../notices.js";
 import { IconButton } from "../ui/controls.js";
 import { repeat } from "../world/repeat.js";
 import type { Draft } from "./draft.js";
-import { Editor } from "./Editor.js";
-import { Graph } from "./Graph.js";
+import { Graph, isOfGraph } from "./Graph.js";
+import { Source } from "./Source.js";
 
 /** Someone else may reload the brain, and no frame says so. */
 const FETCH_MS = 2000;
@@ -18,6 +17,8 @@ const RESIZE_KEYS: Partial<Record<string, number>> = { ArrowUp: 0.05, ArrowDown:
 
 /** As a share of the window's height. */
 const height = signal(0.42);
+/** A narrow window has room for only one of the two. */
+const side = signal<"Graph" | "Text">("Graph");
 const resize = (share: number): number => (height.value = clamp(share, 0.2, 0.8));
 
 function Handle(): JSX.Element {
@@ -40,70 +41,44 @@ function Handle(): JSX.Element {
   );
 }
 
-interface BrainProps {
-  desk: Desk;
-  draft: Draft;
-  explanation: Explanation | undefined;
-}
-
-function Source({ desk, draft, explanation }: BrainProps): JSX.Element {
+function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
+  const { inspect } = desk.tools;
   const canEdit = desk.session.canEdit.value;
-  const reload = (): void => attempt(draft.reload().then(desk.tools.inspect.explain));
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Escape" && event.target instanceof HTMLElement) event.target.blur();
-    if (!canEdit || !(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(event.key))
-      return;
-    event.preventDefault();
-    reload();
-  };
-  return (
-    <div class="source" onKeyDown={onKeyDown}>
-      <header>
-        <h3>
-          {draft.loaded.value?.fileName.split("/").at(-1)}{" "}
-          {draft.isChanged && <span class="tag">changed</span>}
-        </h3>
-        {draft.isChanged && (
-          <button class="plain" onClick={() => draft.edit(undefined)}>
-            Revert
-          </button>
-        )}
-        {canEdit && (
-          <button class={draft.isChanged ? "primary" : ""} title="Ctrl+Enter" onClick={reload}>
-            Reload
-          </button>
-        )}
-      </header>
-      <Editor
-        source={draft.source}
-        activeLines={
-          draft.isChanged ? [] : (explanation?.active.slice(-1).map(({ line }) => line) ?? [])
-        }
-        remarks={draft.remarks.value}
-        caret={draft.caret.value}
-        readOnly={!canEdit}
-        onEdit={(source) => draft.edit(source)}
-      />
-    </div>
-  );
-}
+  const loaded = draft.loaded.value;
+  const graph = loaded?.graph;
+  const told = inspect.brain === draft.name ? inspect.explanation.value : undefined;
+  const explanation = told && graph && isOfGraph(told, graph) ? told : undefined;
 
-function Brain(props: BrainProps): JSX.Element {
-  const { desk, draft, explanation } = props;
+  // The session reports failures, since its own calls meet them too.
+  const fetch = (): Promise<void> => draft.fetch().catch(() => undefined);
   useEffect(() => {
     const stop = new AbortController();
-    // The session reports failures, since its own calls meet them too.
-    repeat(FETCH_MS, stop.signal, () => draft.fetch().catch(() => undefined));
+    repeat(FETCH_MS, stop.signal, fetch);
     return () => stop.abort();
-  }, [draft]);
+  }, [draft, told !== explanation]);
 
-  const graph = draft.loaded.value?.graph;
+  const reload = async (): Promise<void> => {
+    const name = await draft.reload();
+    if (name !== undefined && name !== draft.name) desk.openBrain(name);
+    await inspect.explain();
+  };
+  const onKeyDown = (event: TargetedKeyboardEvent<HTMLElement>): void => {
+    const { key, target, currentTarget, defaultPrevented } = event;
+    const isInText = target instanceof HTMLElement && target.isContentEditable;
+    if (key === "Escape" && isInText && !defaultPrevented) currentTarget.focus();
+    if (!canEdit || !(event.ctrlKey || event.metaKey) || !["Enter", "s"].includes(key)) return;
+    event.preventDefault();
+    attempt(reload());
+  };
+
   const isOpen = desk.showsBrain.value;
   return (
     <section
-      class="dock"
+      class={`dock shows-${side.value.toLowerCase()}`}
       aria-label="Brain"
+      tabIndex={-1}
       style={{ height: isOpen ? `${height.value * 100}vh` : undefined }}
+      onKeyDown={onKeyDown}
     >
       {isOpen && <Handle />}
       <div class="drawing">
@@ -115,25 +90,50 @@ function Brain(props: BrainProps): JSX.Element {
             onClick={() => (desk.showsBrain.value = !isOpen)}
           />
           <h3>Brain of {draft.name}</h3>
+          {isOpen && (
+            <div class="choice sides">
+              {(["Graph", "Text"] as const).map((name) => (
+                <button aria-pressed={side.value === name} onClick={() => (side.value = name)}>
+                  {name}
+                </button>
+              ))}
+            </div>
+          )}
+          {inspect.brain !== draft.name && (
+            <IconButton
+              icon="close"
+              label="Close the brain"
+              onClick={() => desk.openBrain(undefined)}
+            />
+          )}
         </header>
         {isOpen && graph && (
           <Graph
             graph={graph}
             explanation={explanation}
-            onPick={(line) => (draft.caret.value = { line, column: 1 })}
+            onPick={(line, takesKeys) => {
+              if (takesKeys) side.value = "Text";
+              draft.caret.value = { line, column: 1, takesKeys };
+            }}
           />
         )}
       </div>
-      {isOpen && graph && <Source key={draft.name} {...props} />}
+      {isOpen && (loaded !== undefined || draft.isChanged) && (
+        <Source
+          draft={draft}
+          canEdit={canEdit}
+          runningLine={explanation?.active.at(-1)?.line}
+          onReload={() => attempt(reload())}
+          onWork={(isHere) => desk.workOnBrain(draft.name, isHere)}
+        />
+      )}
     </section>
   );
 }
 
-/** The chosen NPC's brain under the map, as a graph and as source. */
+/** A brain under the map, as a graph and as source. */
 export function Dock({ desk }: { desk: Desk }): JSX.Element | null {
-  const { inspect } = desk.tools;
-  const explanation = inspect.explanation.value;
-  const name = explanation?.entity?.decision?.brain ?? inspect.entity?.brain;
+  const name = desk.shownBrain;
   if (!name || desk.session.role.value?.name === "player") return null;
-  return <Brain desk={desk} draft={desk.draftOf(name)} explanation={explanation} />;
+  return <Brain key={name} desk={desk} draft={desk.draftOf(name)} />;
 }

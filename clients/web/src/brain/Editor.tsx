@@ -1,88 +1,177 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useEffect, useMemo, useRef } from "preact/hooks";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
+import {
+  defaultKeymap,
+  history,
+  historyKeymap,
+  indentWithTab,
+  isolateHistory,
+} from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import {
+  bracketMatching,
+  indentOnInput,
+  indentService,
+  syntaxHighlighting,
+} from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { search, searchKeymap } from "@codemirror/search";
+import { EditorState, StateEffect, StateField } from "@codemirror/state";
+import type { Text } from "@codemirror/state";
+import {
+  Decoration,
+  drawSelection,
+  EditorView,
+  highlightActiveLine,
+  keymap,
+  lineNumbers,
+  tooltips,
+} from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
-/** Something that the server said about a brain. Lines and columns count from 1. */
-export interface Remark {
-  severity: "error" | "warning";
-  text: string;
-  line: number;
-  column: number;
+import { clamp } from "../map/point.js";
+import { completeBrain } from "./completion.js";
+import type { Draft } from "./draft.js";
+
+const RUNNING = Decoration.line({ class: "running" });
+const setRunningLine = StateEffect.define<number | undefined>();
+const runningLine = StateField.define({
+  create: () => Decoration.none,
+  update(marks, { effects, changes, newDoc }) {
+    const effect = effects.find((each) => each.is(setRunningLine));
+    if (!effect) return marks.map(changes);
+    const line = effect.value;
+    return Decoration.set(line ? [RUNNING.range(offsetOf(newDoc, line, 1))] : []);
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+function offsetOf(text: Text, line: number, column: number): number {
+  const { from, to } = text.line(clamp(line, 1, text.lines));
+  return Math.min(from + column - 1, to);
 }
 
-/** Reads `lion.yaml:3:11: message`. A message that names no place goes on the first line. */
-export function remarkOf(severity: Remark["severity"], message: string): Remark {
-  const [, line = 1, column = 1, text = message] = /^.*?:(\d+):(\d+): (.*)$/s.exec(message) ?? [];
-  return { severity, text, line: Number(line), column: Number(column) };
-}
+/** A line after a key with no value goes under that key. The YAML package would keep it level. */
+const indentUnderKey = indentService.of((context, at) => {
+  const { text } = context.lineAt(at, -1);
+  const lead = /^([ -]*)[^\s#][^#{[]*:\s*(#.*)?$/.exec(text)?.[1];
+  return context.simulatedBreak === at && lead !== undefined
+    ? lead.length + context.unit
+    : undefined;
+});
 
-const TOKENS = /((?<=^|\s)#.*)|([\w"-]+(?=:(?:\s|$)))|((?<![\w.])\d[\w.%/]*)|([{}[\],:]|- )/gm;
-const TOKEN_KINDS = ["comment", "key", "number", "mark"];
-
-function highlighted(source: string): ComponentChildren[] {
-  // Splitting gives plain text and then each of the groups, in turn.
-  return source.split(TOKENS).map((piece, index) => {
-    const kind = TOKEN_KINDS[(index % (TOKEN_KINDS.length + 1)) - 1];
-    return piece && kind ? <span class={kind}>{piece}</span> : piece;
+function freshState(draft: Draft, readOnly: boolean): EditorState {
+  return EditorState.create({
+    doc: draft.source,
+    extensions: [
+      yaml(),
+      syntaxHighlighting(classHighlighter),
+      lineNumbers(),
+      history(),
+      drawSelection(),
+      highlightActiveLine(),
+      indentOnInput(),
+      indentUnderKey,
+      bracketMatching(),
+      closeBrackets(),
+      search({ top: true }),
+      autocompletion({ override: [completeBrain], icons: false, interactionDelay: 0 }),
+      tooltips({ position: "fixed" }),
+      // A remark that appears below must not cover the line that is being typed.
+      EditorView.scrollMargins.of(() => ({ bottom: 64 })),
+      runningLine,
+      keymap.of([
+        // The dock takes this one, to reload.
+        { key: "Mod-Enter", run: () => true },
+        { key: "Tab", run: acceptCompletion },
+        indentWithTab,
+        ...closeBracketsKeymap,
+        ...searchKeymap,
+        // Escape is left to the dock, which then takes the keyboard out of the text.
+        ...defaultKeymap.filter(({ key }) => key !== "Escape"),
+        ...historyKeymap,
+      ]),
+      EditorState.readOnly.of(readOnly),
+      EditorView.darkTheme.of(true),
+      EditorView.contentAttributes.of({ "aria-label": "Brain source" }),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (docChanged && state.sliceDoc() !== draft.source) draft.edit(state.sliceDoc());
+      }),
+    ],
   });
 }
 
-interface EditorProps {
-  source: string;
-  activeLines: number[];
-  remarks: Remark[];
-  /** Each new value of this puts the caret there. */
-  caret: { line: number; column: number } | undefined;
-  readOnly: boolean;
-  onEdit: (source: string) => void;
+/** Replaces only the part that differs, so that the caret and the view stay where they are. */
+function show(view: EditorView, text: string): void {
+  const old = view.state.sliceDoc();
+  if (old === text) return;
+  const most = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  view.dispatch({
+    changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
+    annotations: isolateHistory.of("full"),
+  });
 }
 
-/** A transparent text area over a coloured copy of its text, with marks under both. */
-export function Editor(props: EditorProps): JSX.Element {
-  const { source, activeLines, remarks, caret, readOnly, onEdit } = props;
-  const field = useRef<HTMLTextAreaElement>(null);
-  const caretLine = useRef<HTMLDivElement>(null);
-  const coloured = useMemo(() => <pre aria-hidden>{highlighted(`${source}\n`)}</pre>, [source]);
-  const numbers = useMemo(() => source.split("\n").map((_, row) => row + 1), [source]);
+/** Each draft keeps its undo history and its caret while another brain is on show. */
+const states = new WeakMap<Draft, EditorState>();
 
-  useEffect(() => {
-    if (!caret || !field.current) return;
-    const before = field.current.value.split("\n").slice(0, caret.line - 1);
-    const offset = before.reduce((sum, line) => sum + line.length + 1, caret.column - 1);
-    field.current.focus({ preventScroll: true });
-    field.current.setSelectionRange(offset, offset);
-    caretLine.current?.scrollIntoView({ block: "center", inline: "start" });
+interface EditorProps {
+  draft: Draft;
+  running: number | undefined;
+  readOnly: boolean;
+}
+
+/** CodeMirror on one draft's text. */
+export function Editor({ draft, running, readOnly }: EditorProps): JSX.Element {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>();
+  const [{ source }, remarks, caret] = [draft, draft.remarks.value, draft.caret.value];
+
+  useLayoutEffect(() => {
+    const state = states.get(draft) ?? freshState(draft, readOnly);
+    const view = (editor.current = new EditorView({ state, parent: parent.current ?? undefined }));
+    return () => {
+      states.set(draft, view.state);
+      view.destroy();
+      draft.caret.value = undefined;
+    };
+  }, [draft]);
+
+  useLayoutEffect(() => editor.current && show(editor.current, draft.source), [source]);
+
+  useLayoutEffect(
+    () => editor.current?.dispatch({ effects: setRunningLine.of(running) }),
+    [running, source],
+  );
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    const marks = remarks.map(({ severity, text, line, column }) => {
+      const from = view ? offsetOf(view.state.doc, line, column) : 0;
+      return { severity, message: text, from, to: view?.state.wordAt(from)?.to ?? from };
+    });
+    view?.dispatch(setDiagnostics(view.state, marks));
+  }, [remarks]);
+
+  useLayoutEffect(() => {
+    const view = editor.current;
+    if (!view || !caret) return;
+    const anchor = offsetOf(view.state.doc, caret.line, caret.column);
+    view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
+    if (caret.takesKeys) view.focus();
   }, [caret]);
 
-  return (
-    <div class="editor">
-      <div class="sheet">
-        {caret && <div ref={caretLine} class="band" style={{ "--line": caret.line }} />}
-        {[...new Set(activeLines)].map((line) => (
-          <div class="band active" style={{ "--line": line }} />
-        ))}
-        {remarks.map(({ severity, text, line, column }) => (
-          <div class={`band ${severity}`} style={{ "--line": line, "--column": column }}>
-            <p role={severity === "error" ? "alert" : "note"}>
-              <b>Line {line}</b> {text}
-            </p>
-          </div>
-        ))}
-        <pre class="numbers" aria-hidden>
-          {numbers.join("\n")}
-        </pre>
-        {coloured}
-        <textarea
-          ref={field}
-          aria-label="Brain source"
-          value={source}
-          readOnly={readOnly}
-          spellcheck={false}
-          wrap="off"
-          onInput={(event) => {
-            onEdit(event.currentTarget.value);
-          }}
-        />
-      </div>
-    </div>
-  );
+  return <div ref={parent} class="editor" />;
 }

@@ -3,12 +3,10 @@ import type { BrainGraph, Explanation } from "@prowl/client/v1";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
+import { rounded } from "../ui/controls.js";
 import { arrange, LINE_HEIGHT, PADDING } from "./arrange.js";
-import type { Box } from "./arrange.js";
-
-const MARGIN = 14;
-/** The graph shrinks to fit, but no further than this. Then it scrolls. */
-const SMALLEST = 0.78;
+import type { Box, Line } from "./arrange.js";
+import { Viewport } from "./Viewport.js";
 
 const FIGURES: Record<Figure, string> = {
   [Figure.UNSPECIFIED]: "branch",
@@ -39,60 +37,98 @@ function transitionPath(from: Box, row: number, to: Box): string {
   return `M${start.x} ${start.y}C${out} ${start.y} ${back} ${end.y} ${end.x} ${end.y}`;
 }
 
-interface NodeProps {
-  box: Box;
-  active: boolean;
-  holds: boolean | undefined;
-  onPick: (line: number) => void;
+/** Whether an explanation is of this very brain, and not of the version before or after it. */
+export function isOfGraph({ active }: Explanation, graph: BrainGraph): boolean {
+  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
+  return active.every(({ node: id, kind, line }) => {
+    const node = nodes.get(id);
+    if (!node) return graph.truncated;
+    return node.line === line && (node.figure === Figure.STATE || node.text.startsWith(kind));
+  });
 }
 
-function Node({ box, active, holds, onPick }: NodeProps): JSX.Element {
+/** What goes beside a score's or a goal's line, and whether that is the one that the NPC chose. */
+function valueOf(box: Box, line: Line, { scores, plans }: Explanation): [string, boolean] {
+  if (line.kind === "score") {
+    const score = scores.find(({ node, option }) => node === box.parent && option === box.role);
+    return score
+      ? [score.allowed ? rounded(score.score) : "not allowed", score.chosen]
+      : ["", false];
+  }
+  const plan = plans.find(({ node, goal }) => node === box.node.id && goal === line.text);
+  if (line.kind !== "goal" || !plan) return ["", false];
+  if (plan.pursued) return ["pursued", true];
+  if (plan.actions.length > 0) return ["later", false];
+  if (plan.verdict.startsWith("no plan")) return ["no plan", false];
+  return [plan.verdict.endsWith("met") ? "met" : "not now", false];
+}
+
+interface NodeProps {
+  box: Box;
+  explanation: Explanation | undefined;
+  onPick: (line: number, takesKeys: boolean) => void;
+}
+
+function Node({ box, explanation, onPick }: NodeProps): JSX.Element {
   const { node, lines, x, y, width, height } = box;
   const figure = FIGURES[node.figure];
+  // A guard and its test are one box, but two nodes of the explanation.
+  const holds = explanation?.conditions.find(
+    ({ line, text }) => line === node.line && node.text.endsWith(` ${text}`),
+  )?.holds;
+  const plan = explanation?.plans.find((each) => each.node === box.parent && each.pursued);
+  const step = (plan?.actions.indexOf(box.role) ?? -1) + 1;
   return (
     <g
       class={`node ${figure}`}
       role="listitem"
       aria-label={node.text}
-      aria-current={active}
+      aria-current={explanation?.active.some((each) => each.node === node.id) ?? false}
       transform={`translate(${x} ${y})`}
-      onClick={() => {
-        onPick(node.line);
-      }}
+      onClick={({ detail }) => onPick(node.line, detail > 1)}
     >
       <title>{`Line ${node.line}${holds === undefined ? "" : `: ${holds}`}`}</title>
       <rect width={width} height={height} rx={figure === "action" ? 12 : 5} />
-      {lines.map((line, row) => (
-        <text class={line.kind} x={PADDING.x} y={rowMiddle(row)}>
-          {line.text}
-        </text>
-      ))}
+      {lines.map((line, row) => {
+        const [value, isChosen] = explanation ? valueOf(box, line, explanation) : ["", false];
+        return (
+          <text class={`${line.kind} ${isChosen ? "chosen" : ""}`} x={PADDING.x} y={rowMiddle(row)}>
+            {line.text}
+            {value && <tspan x={width - PADDING.x} text-anchor="end">{` ${value}`}</tspan>}
+          </text>
+        );
+      })}
       {figure === "condition" && holds !== undefined && (
         <circle class={holds ? "holds" : "fails"} cx={width - 1} cy={1} r={4} />
+      )}
+      {step > 0 && (
+        <g class="step" role="img" aria-label={`Step ${step} of the plan`}>
+          <circle r={8} />
+          <text text-anchor="middle">{step}</text>
+        </g>
       )}
     </g>
   );
 }
 
-interface GraphProps {
+interface GraphProps extends Omit<NodeProps, "box"> {
   graph: BrainGraph;
-  explanation: Explanation | undefined;
-  onPick: (line: number) => void;
 }
 
 /** A brain as boxes and arrows, with the nodes that are running lit. */
 export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
-  const arrangement = useMemo(() => arrange(graph), [graph]);
+  // Only an explanation names a planner's goals. They are kept, so that its box holds its size.
+  const goals = useMemo(() => new Map<number, string[]>(), [graph]);
+  const plans = explanation?.plans ?? [];
+  for (const { node } of plans.filter((plan) => !goals.has(plan.node)))
+    goals.set(
+      node,
+      plans.filter((plan) => plan.node === node).map(({ goal }) => goal),
+    );
+  const arrangement = useMemo(() => arrange(graph, goals), [graph, goals.size]);
   const boxes = [...arrangement.boxes.values()];
-  const active = new Set(explanation?.active.map(({ node }) => node));
-  // A guard and its test are one box, but two nodes of the explanation.
-  const holds = ({ node }: Box): boolean | undefined =>
-    explanation?.conditions.find(
-      ({ line, text }) => line === node.line && node.text.endsWith(` ${text}`),
-    )?.holds;
-  const width = arrangement.width + 2 * MARGIN;
-  const height = arrangement.height + 2 * MARGIN;
-  const lit = (box: Box): string => (active.has(box.node.id) ? "lit" : "");
+  const active = explanation?.active.map(({ node }) => node) ?? [];
+  const lit = (box: Box): string => (active.includes(box.node.id) ? "lit" : "");
 
   const branches = boxes.map((box) => {
     const parent = arrangement.boxes.get(box.parent ?? -1);
@@ -105,18 +141,9 @@ export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
     }),
   );
   return (
-    <div class="graph">
-      <svg
-        role="list"
-        aria-label="Brain graph"
-        viewBox={`${-MARGIN} ${-MARGIN} ${width} ${height}`}
-        style={{
-          maxWidth: width * 1.1,
-          maxHeight: height * 1.1,
-          minWidth: width * SMALLEST,
-          minHeight: height * SMALLEST,
-        }}
-      >
+    <>
+      {graph.truncated && <p class="quiet">This brain is too large to draw whole.</p>}
+      <Viewport drawing={arrangement} followed={arrangement.boxes.get(active.at(-1) ?? -1)}>
         <marker
           id="tip"
           viewBox="0 0 6 6"
@@ -131,10 +158,9 @@ export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
         {branches}
         {transitions}
         {boxes.map((box) => (
-          <Node box={box} active={active.has(box.node.id)} holds={holds(box)} onPick={onPick} />
+          <Node box={box} explanation={explanation} onPick={onPick} />
         ))}
-      </svg>
-      {graph.truncated && <p class="quiet">This brain is too large to draw whole.</p>}
-    </div>
+      </Viewport>
+    </>
   );
 }

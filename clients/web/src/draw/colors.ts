@@ -1,5 +1,8 @@
 import type { Terrain } from "@prowl/client/v1";
 
+import type { Board } from "../map/board.js";
+import { best } from "../map/point.js";
+
 export type Rgb = readonly [number, number, number];
 
 export const INK = {
@@ -28,6 +31,16 @@ const WATER: Rgb = [28, 74, 116];
 const OBSTACLE: Rgb = [84, 72, 92];
 const GREEN: Rgb = [44, 104, 70];
 
+/** Open ground with such a name leans this far toward a colour. */
+const HINTS: [RegExp, Rgb, number][] = [
+  [/grass|meadow|forest/i, GREEN, 0.35],
+  [/marsh|swamp|bog/i, [96, 110, 40], 0.45],
+  [/bridge|wood|plank/i, [140, 90, 50], 0.5],
+  [/sand|beach|desert/i, [170, 150, 90], 0.4],
+  [/lava|fire/i, [200, 60, 20], 0.5],
+  [/snow|ice\b/i, [170, 200, 220], 0.4],
+];
+
 export function mix(from: Rgb, to: Rgb, share: number): Rgb {
   const part = (index: 0 | 1 | 2): number =>
     Math.round(from[index] + (to[index] - from[index]) * share);
@@ -37,14 +50,51 @@ export function mix(from: Rgb, to: Rgb, share: number): Rgb {
 export const css = (color: Rgb): string => `rgb(${color.join(" ")})`;
 
 /** By what a terrain does, with a hint from its name. */
-export function terrainColor({ name, cost = 1, blocksMovement, blocksSight }: Terrain): Rgb {
+function naturalColor({ name, cost = 1, blocksMovement, blocksSight }: Terrain): Rgb {
   const isWet = /water|river|sea\b|lake/i.test(name);
   if (blocksMovement) return blocksSight ? WALL : isWet ? WATER : OBSTACLE;
   const ground =
     cost < 1 ? mix(FLOOR, CHEAP, (1 - cost) * 0.8) : mix(FLOOR, DEAR, 1 - 7 / (cost + 6));
   if (isWet) return mix(ground, WATER, 0.5);
   if (blocksSight) return mix(ground, GREEN, 0.7);
-  return /grass|meadow|forest/i.test(name) ? mix(ground, GREEN, 0.22) : ground;
+  const [, hint, share = 0] = HINTS.find(([words]) => words.test(name)) ?? [];
+  return mix(ground, hint ?? ground, share);
+}
+
+/** Those that every grid starts with, which look the same in every world. */
+const STANDARD = /^(floor[2-9]?|wall|water)$/;
+/** These show their cost as a number, so others need not keep clear of their many shades. */
+const NUMBERED = /^floor[2-9]$/;
+/** Two terrains' colours are at least this far apart, for as long as there are hues to spare. */
+const APART = 20;
+const HUES = Array.from({ length: 24 }, (_, index): Rgb => {
+  const part = (third: number): number =>
+    128 + 127 * Math.cos(index * 2.4 + (third * Math.PI * 2) / 3);
+  return [part(0), part(1), part(2)];
+});
+
+const palettes = new WeakMap<Board, Map<Terrain, Rgb>>();
+
+/** Each terrain of a board with a colour of its own, in the grid's order. */
+export function terrainColors(board: Board): Map<Terrain, Rgb> {
+  const known = palettes.get(board);
+  if (known) return known;
+  const palette = new Map<Terrain, Rgb>();
+  const taken: Rgb[] = [];
+  const room = ([red, green, blue]: Rgb): number =>
+    Math.min(...Array.from(taken, ([r, g, b]) => Math.hypot(red - r, green - g, blue - b)));
+  for (const terrain of board.grid.terrains) {
+    const natural = naturalColor(terrain);
+    const isClear = STANDARD.test(terrain.name) || room(natural) >= APART;
+    const tints = isClear
+      ? [natural]
+      : [0.16, 0.3].flatMap((share) => HUES.map((hue) => mix(natural, hue, share)));
+    const color = best(tints, (tint) => Math.min(room(tint), APART)) ?? natural;
+    palette.set(terrain, color);
+    if (!NUMBERED.test(terrain.name)) taken.push(color);
+  }
+  palettes.set(board, palette);
+  return palette;
 }
 
 /** Hunting is warm and peace is cool. */

@@ -1,10 +1,11 @@
+import type { Place } from "@prowl/client";
 import { EdgeKind, PlaceKind } from "@prowl/client/v1";
-import type { Edge, Link, Place, Terrain } from "@prowl/client/v1";
+import type { Edge, Link, Terrain } from "@prowl/client/v1";
 
 import { best, between, cellsOf, contains, dot, minus, nameOf, overlap } from "../map/point.js";
-import { plus, times, unpacked } from "../map/point.js";
+import { plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
-import { css, INK, mix, terrainColor } from "./colors.js";
+import { css, INK, mix, terrainColors } from "./colors.js";
 import { DETAILED_SCALE } from "./pen.js";
 import type { Pen } from "./pen.js";
 import type { Thumbnails } from "./thumbnails.js";
@@ -24,18 +25,18 @@ function drawCells(pen: Pen): void {
     if (pen.shows(pen.pixelOf(cell), pen.scale)) byTerrain.get(grid.terrainAt(cell))?.push(cell);
   }
 
+  const palette = [...terrainColors(pen.board)];
+
   // Open ground leaves a hairline between its cells. Whatever blocks is one piece, drawn over that.
-  for (const terrain of grid.terrains.filter((each) => !each.blocksMovement)) {
+  for (const [terrain, color] of palette.filter(([each]) => !each.blocksMovement)) {
     const cells = byTerrain.get(terrain) ?? [];
-    const color = terrainColor(terrain);
     pen.fillCells(cells, css(color), pen.scale < 16 ? 0.5 : 1);
     if ((terrain.cost ?? 1) === 1 || pen.scale < COST_SCALE) continue;
     const ink = css(mix(color, [255, 255, 255], 0.25));
     for (const cell of cells) pen.text(String(terrain.cost), pen.pixelOf(cell), ink, 10);
   }
-  for (const terrain of grid.terrains.filter((each) => each.blocksMovement)) {
+  for (const [terrain, color] of palette.filter(([each]) => each.blocksMovement)) {
     const cells = byTerrain.get(terrain) ?? [];
-    const color = terrainColor(terrain);
     pen.fillCells(cells, css(color), -1);
     pen.border(
       cells,
@@ -75,7 +76,7 @@ function drawLink(pen: Pen, { name, from, to, oneWay, enabled = true }: Link): v
 }
 
 function drawPlace(pen: Pen, { name, kind, points, area }: Place): void {
-  const pixels = unpacked(points).map((cell) => pen.pixelOf(cell));
+  const pixels = points.map((cell) => pen.pixelOf(cell));
   if (kind === PlaceKind.REGION) {
     const cells = area.flatMap((rect) => [...cellsOf(overlap(rect, pen.cells))]);
     const inside = new Set(cells.map(nameOf));
@@ -90,13 +91,24 @@ function drawPlace(pen: Pen, { name, kind, points, area }: Place): void {
   }
 }
 
-/** What changes only with an edit: terrain, edges, links and places. */
-export function drawGround(pen: Pen, thumbnails: Thumbnails, places: readonly Place[]): void {
+/** Whether the cells in view can be drawn one by one. */
+export function isCloseUp({ scale, cells }: Pen): boolean {
+  return (
+    scale >= CELL_SCALE || (scale >= DETAILED_SCALE && cells.width * cells.height <= FEW_CELLS)
+  );
+}
+
+/** What lies on the terrain: places, edges and links. */
+export function drawMarkings(pen: Pen, places: readonly Place[]): void {
   const { grid } = pen.board;
-  const isFew = pen.scale >= DETAILED_SCALE && pen.cells.width * pen.cells.height <= FEW_CELLS;
-  if (pen.scale >= CELL_SCALE || isFew) drawCells(pen);
-  else thumbnails.draw(pen);
   if (pen.scale >= DETAILED_SCALE) for (const place of places) drawPlace(pen, place);
   if (pen.scale >= EDGE_SCALE) for (const edge of grid.edges) drawEdge(pen, edge);
   for (const link of grid.links) drawLink(pen, link);
+}
+
+/** What changes only with an edit. */
+export function drawGround(pen: Pen, thumbnails: Thumbnails, places: readonly Place[]): void {
+  if (isCloseUp(pen)) drawCells(pen);
+  else thumbnails.draw(pen);
+  drawMarkings(pen, places);
 }

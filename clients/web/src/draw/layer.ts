@@ -1,6 +1,6 @@
 import { effect } from "@preact/signals";
 
-import type { Session } from "../world/session.js";
+import type { Surface } from "../map/surface.js";
 import { Pen } from "./pen.js";
 
 /** `now` is in milliseconds. It returns true if it is in motion, and so wants the next frame too. */
@@ -8,7 +8,7 @@ export type Drawing = (pen: Pen, now: number) => unknown;
 
 export interface Scene {
   /** Moves the camera, before each frame that is drawn. */
-  aim: (now: number) => void;
+  aim?: (now: number) => void;
   /** From the bottom up. */
   layers: Drawing[];
 }
@@ -20,7 +20,7 @@ class Layer {
   #forget: (() => void) | undefined;
 
   constructor(
-    private readonly session: Session,
+    private readonly surface: Surface,
     private readonly drawing: Drawing,
     private readonly onStale: () => void,
   ) {}
@@ -42,9 +42,9 @@ class Layer {
   }
 
   #draw(now: number): unknown {
-    const { canvas, session } = this;
-    const { view } = session.camera;
-    const board = session.board.value;
+    const { canvas, surface } = this;
+    const { view } = surface.camera;
+    const board = surface.board.value;
     const width = Math.round(view.width * devicePixelRatio);
     const height = Math.round(view.height * devicePixelRatio);
     if (canvas.width !== width || canvas.height !== height)
@@ -56,21 +56,21 @@ class Layer {
   }
 }
 
-/** Fills an element with a scene's layers, and draws those that are stale until the session ends. */
-export function keepDrawn(element: HTMLElement, session: Session, scene: Scene): void {
+/** Fills an element with a scene's layers, and draws those that are stale until the surface closes. */
+export function keepDrawn(element: HTMLElement, surface: Surface, scene: Scene): void {
   let request: number | undefined;
   const wake = (): void => {
     request ??= requestAnimationFrame(() => {
       const now = performance.now();
-      scene.aim(now);
+      scene.aim?.(now);
       request = undefined;
       for (const layer of layers) layer.refresh(now);
     });
   };
-  const layers = scene.layers.map((drawing) => new Layer(session, drawing, wake));
+  const layers = scene.layers.map((drawing) => new Layer(surface, drawing, wake));
   element.append(...layers.map(({ canvas }) => canvas));
   wake();
-  session.closed.addEventListener("abort", () => {
+  surface.closed.addEventListener("abort", () => {
     cancelAnimationFrame(request ?? 0);
     for (const layer of layers) layer.close();
   });

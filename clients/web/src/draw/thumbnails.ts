@@ -4,11 +4,16 @@ import type { GridEdit } from "@prowl/client/v1";
 import type { Board } from "../map/board.js";
 import { cellsOf, grown, minus, nameOf, overlap, times } from "../map/point.js";
 import type { Point, Rect } from "../map/point.js";
-import { terrainColor } from "./colors.js";
+import { terrainColors } from "./colors.js";
 import type { Pen } from "./pen.js";
 
 /** In cells. */
 const SIDE = 256;
+
+type Rgba = readonly [number, number, number, number];
+
+const ownColors = (board: Board): Rgba[] =>
+  Array.from(terrainColors(board).values(), (color) => [...color, 255]);
 
 function blocksUnder({ x, y, width, height }: Rect): Generator<Point> {
   const first = { x: Math.floor(x / SIDE), y: Math.floor(y / SIDE) };
@@ -22,13 +27,12 @@ function cellsIn(block: Point, bounds: Rect): Rect {
 }
 
 /** A pixel for each cell, or two where lines are shifted by half of one. */
-function render({ grid, layout }: Board, cells: Rect): HTMLCanvasElement {
+function render({ grid, layout }: Board, cells: Rect, colors: Rgba[]): HTMLCanvasElement {
   const wide = layout.shifts === "rows" ? 2 : 1;
   const high = layout.shifts === "columns" ? 2 : 1;
   const image = new ImageData(cells.width * wide + wide - 1, cells.height * high + high - 1);
   const pixels = new Uint32Array(image.data.buffer);
-  const bytes = grid.terrains.flatMap((terrain) => [...terrainColor(terrain), 255]);
-  const palette = new Uint32Array(Uint8Array.from(bytes).buffer);
+  const palette = new Uint32Array(Uint8Array.from(colors.flat()).buffer);
   const toSecond = wide - 1 + (high - 1) * image.width;
   for (let y = 0; y < cells.height; y++) {
     const first = (cells.y + y - grid.bounds.y) * grid.bounds.width + cells.x - grid.bounds.x;
@@ -51,6 +55,9 @@ export class Thumbnails {
   readonly #pictures = new Map<string, HTMLCanvasElement>();
   #grid: Grid | undefined;
 
+  /** `colorsOf` gives one for each terrain. */
+  constructor(private readonly colorsOf = ownColors) {}
+
   forget({ terrains, paints }: GridEdit): void {
     if (terrains.length > 0) this.#pictures.clear();
     for (const { area } of paints) {
@@ -68,7 +75,8 @@ export class Thumbnails {
     const row = times(layout.row, scale / (layout.shifts === "columns" ? 2 : 1));
     for (const block of blocksUnder(pen.cells)) {
       const cells = cellsIn(block, grid.bounds);
-      const picture = this.#pictures.get(nameOf(block)) ?? render(board, cells);
+      const picture =
+        this.#pictures.get(nameOf(block)) ?? render(board, cells, this.colorsOf(board));
       this.#pictures.set(nameOf(block), picture);
       const corner = view.toPixel(layout.project(minus(cells, { x: 0.5, y: 0.5 })));
       context.save();

@@ -1,8 +1,9 @@
 import type { Entity, Grid } from "@prowl/client";
 import { DiagonalRule, EdgeKind } from "@prowl/client/v1";
+import type { Link } from "@prowl/client/v1";
 
 import type { Layout } from "./layout.js";
-import { cellsOf, grown, length, minus, nameOf, overlap, plus } from "./point.js";
+import { cellsOf, contains, grown, length, minus, nameOf, overlap, plus, same } from "./point.js";
 import type { Point } from "./point.js";
 
 /** A way out of a cell: to which neighbour, and how far that is on the plane. */
@@ -30,6 +31,19 @@ export class Board {
     return this.grid.terrainAt(cell)?.blocksMovement === false;
   }
 
+  /** Undefined off the map. */
+  cellAt(spot: Point): Point | undefined {
+    const cell = this.layout.cellAt(spot);
+    return contains(this.grid.bounds, cell) ? cell : undefined;
+  }
+
+  /** The links that have an end there. */
+  linksAt(cell: Point): Link[] {
+    return this.grid.links.filter(({ from, to }) =>
+      [from, to].some((end) => end && same(end, cell)),
+    );
+  }
+
   /** To every neighbour, legal or not. */
   steps(from: Point): Step[] {
     const { layout } = this;
@@ -49,12 +63,12 @@ export class Board {
   /** For one cell of feet. The server checks only terrain when a key, not a token, moves a player. */
   allows(from: Point, { to, beside }: Step): boolean {
     if (!this.isOpen(to)) return false;
-    if (!beside) return this.#canCross(from, to);
+    if (!beside) return this.canCross(from, to);
     const rule = this.grid.geometry.diagonal;
     const isWayRound = (via: Point): boolean =>
       (rule === DiagonalRule.ALWAYS || this.isOpen(via)) &&
-      this.#canCross(from, via) &&
-      this.#canCross(via, to);
+      this.canCross(from, via) &&
+      this.canCross(via, to);
     if (rule === DiagonalRule.NEVER) return false;
     const needsOne = rule === DiagonalRule.ONE_WALL || rule === DiagonalRule.ALWAYS;
     return needsOne ? beside.some(isWayRound) : beside.every(isWayRound);
@@ -85,7 +99,8 @@ export class Board {
     return entity.size > 1 ? plus(spot, this.layout.body(entity.size).offset) : spot;
   }
 
-  #canCross(from: Point, to: Point): boolean {
+  /** Whether no edge closes the way between two neighbours. */
+  canCross(from: Point, to: Point): boolean {
     this.#closed ??= new Set(
       this.grid.edges.flatMap(({ from: a, to: b, kind }) => {
         if (!a || !b) return [];

@@ -5,13 +5,11 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import { attempt } from "../notices.js";
-import { Action, count, counted, IconButton, Row, Section } from "../ui/controls.js";
+import { Action, count, counted, IconButton, rounded, Row, Section } from "../ui/controls.js";
 import { Overview } from "./Overview.js";
 
 const MOST_CANDIDATES = 5;
 const MOST_CHANGES = 6;
-
-const rounded = (value: number): string => String(Number(value.toFixed(2)));
 
 function textOf(value: Value | undefined): string {
   const kind = value?.kind;
@@ -50,20 +48,6 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
       {notes.map((note) => (
         <p class="note">{note}</p>
       ))}
-      <Section title="On the map">
-        <Row name="Path">{path?.x.length ? `${counted(path.x.length, "cell")} ahead` : "none"}</Row>
-        <Row name="Sight">{sight ? counted(sight.x.length, "cell") : "knows where all are"}</Row>
-      </Section>
-      <List title="Variables">
-        {variables.map(({ name, value }) => (
-          <Row name={name}>{textOf(value)}</Row>
-        ))}
-      </List>
-      <List title="Conditions">
-        {conditions.map((condition) => (
-          <Condition {...condition} />
-        ))}
-      </List>
       <List title="Scores">
         {scores.map(({ option, score, allowed, chosen }) => (
           <Row name={chosen ? <b>{option}</b> : option}>
@@ -71,9 +55,14 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
           </Row>
         ))}
       </List>
-      <List title="Plans">
+      <List title="Goals">
         {plans.map(({ goal, pursued, verdict, actions }) => (
           <Row name={pursued ? <b>{goal}</b> : goal}>{actions.join(" → ") || verdict}</Row>
+        ))}
+      </List>
+      <List title="Conditions">
+        {conditions.map((condition) => (
+          <Condition {...condition} />
         ))}
       </List>
       <List title="Possible targets">
@@ -89,6 +78,15 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
           </Row>
         ))}
       </List>
+      <List title="Variables">
+        {variables.map(({ name, value }) => (
+          <Row name={name}>{textOf(value)}</Row>
+        ))}
+      </List>
+      <Section title="On the map">
+        <Row name="Path">{path?.x.length ? `${counted(path.x.length, "cell")} ahead` : "none"}</Row>
+        <Row name="Sight">{sight ? counted(sight.x.length, "cell") : "knows where all are"}</Row>
+      </Section>
       <List title="Lately">
         {changes
           .slice(-MOST_CHANGES)

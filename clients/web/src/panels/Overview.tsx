@@ -2,10 +2,12 @@ import { DiagonalRule, EntityKind, Stagger, Topology } from "@prowl/client/v1";
 import type { World } from "@prowl/client/v1";
 import type { JSX } from "preact";
 
+import { draftedBrains } from "../brain/draft.js";
 import type { Desk } from "../desk.js";
 import { actionColor } from "../draw/colors.js";
 import { Action, count, Row, Section } from "../ui/controls.js";
 import { isCrowded } from "../world/crowd.js";
+import { Downloads } from "./Downloads.js";
 
 const MOST_ACTIONS = 16;
 const MOST_LISTED = 12;
@@ -32,6 +34,28 @@ function MapFacts({ world }: { world: World }): JSX.Element {
       {topology !== Topology.HEX && <Row name="Diagonals">{wordsOf(DiagonalRule[diagonal])}</Row>}
       <Row name="Regions">{count(world.regions)}</Row>
       <Row name="Tick rate">{world.tickRate} a second</Row>
+    </Section>
+  );
+}
+
+/** Those with changes are listed even if the world no longer has them. */
+function Brains({ desk, world }: { desk: Desk; world: World }): JSX.Element | null {
+  const drafted = desk.session.canEdit.value ? draftedBrains(world.id) : [];
+  const names = [...new Set([...drafted.sort(), ...world.brains])];
+  if (names.length === 0) return null;
+  return (
+    <Section title="Brains">
+      <div class="chips">
+        {names.map((name) => (
+          <button
+            key={name}
+            aria-pressed={name === desk.shownBrain}
+            onClick={() => desk.openBrain(name)}
+          >
+            {name} {drafted.includes(name) && <small>changed</small>}
+          </button>
+        ))}
+      </div>
     </Section>
   );
 }
@@ -96,7 +120,9 @@ export function Overview({ desk }: { desk: Desk }): JSX.Element {
           ))}
         </Section>
       )}
+      {world && desk.session.role.value?.name !== "player" && <Brains desk={desk} world={world} />}
       {world && <MapFacts world={world} />}
+      <Downloads session={desk.session} />
     </>
   );
 }

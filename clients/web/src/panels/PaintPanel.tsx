@@ -1,23 +1,18 @@
-import type { Terrain } from "@prowl/client/v1";
 import type { JSX } from "preact";
 
 import type { Desk } from "../desk.js";
-import { css, terrainColor } from "../draw/colors.js";
+import { css, terrainColors } from "../draw/colors.js";
 import { attempt } from "../notices.js";
+import { effectOf } from "../tools/brush.js";
 import type { Brush } from "../tools/brush.js";
-import { Choice, Section } from "../ui/controls.js";
-
-function effectOf({ cost = 1, blocksMovement, blocksSight }: Terrain): string {
-  if (blocksMovement) return blocksSight ? "stops feet and sight" : "stops feet";
-  return `cost ${cost}${blocksSight ? ", stops sight" : ""}`;
-}
+import { Choice, Form, Section } from "../ui/controls.js";
+import { Downloads } from "./Downloads.js";
 
 function NewTerrain({ brush }: { brush: Brush }): JSX.Element {
-  const add = (form: HTMLFormElement): void => {
-    const fields = new FormData(form);
+  const add = (fields: FormData): void => {
     attempt(
       brush.addTerrain({
-        name: fields.get("name") as string,
+        name: (fields.get("name") as string).trim(),
         cost: Number(fields.get("cost")),
         blocksMovement: fields.has("feet"),
         blocksSight: fields.has("sight"),
@@ -27,12 +22,7 @@ function NewTerrain({ brush }: { brush: Brush }): JSX.Element {
   return (
     <details>
       <summary>New terrain</summary>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          add(event.currentTarget);
-        }}
-      >
+      <Form onSubmit={add}>
         <label>
           Name <input type="text" name="name" required autocomplete="off" />
         </label>
@@ -54,36 +44,36 @@ function NewTerrain({ brush }: { brush: Brush }): JSX.Element {
         <label>
           <input type="checkbox" name="sight" /> Stops sight
         </label>
-        <button>Add</button>
-      </form>
+        <button class="wide">Add</button>
+      </Form>
     </details>
   );
 }
 
 export function PaintPanel({ desk }: { desk: Desk }): JSX.Element {
   const brush = desk.tools.paint;
+  const board = desk.session.board.value;
   return (
     <>
       <p class="hint">
         Drag on the map to paint, and with the right button to pan. NPCs adapt in the next tick.
       </p>
       <Choice title="Brush" options={[1, 3, 5, 9, 25]} chosen={brush.size} />
-      <button disabled={brush.undos.value.length === 0} title="Ctrl+Z" onClick={() => brush.undo()}>
-        Undo the last stroke
-      </button>
       <Section title="Terrain">
-        {desk.session.board.value?.grid.terrains.map((terrain) => (
-          <button
-            class="item swatch"
-            style={{ "--color": css(terrainColor(terrain)) }}
-            aria-pressed={terrain.name === brush.terrain.value}
-            onClick={() => (brush.terrain.value = terrain.name)}
-          >
-            <span>{terrain.name}</span> <small>{effectOf(terrain)}</small>
-          </button>
-        ))}
+        {board &&
+          [...terrainColors(board)].map(([terrain, color]) => (
+            <button
+              class="item swatch"
+              style={{ "--color": css(color) }}
+              aria-pressed={terrain.name === brush.terrain.value}
+              onClick={() => (brush.terrain.value = terrain.name)}
+            >
+              <span>{terrain.name}</span> <small>{effectOf(terrain)}</small>
+            </button>
+          ))}
       </Section>
       <NewTerrain brush={brush} />
+      <Downloads session={desk.session} />
     </>
   );
 }

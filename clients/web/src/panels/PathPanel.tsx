@@ -154,8 +154,9 @@ function remarkOn(finder: Pathfinder, { answers, path }: Comparison): string | u
   if (answer instanceof ConnectError) return answer.rawMessage;
   if (path?.trace?.truncated)
     return `Only the first ${counted(path.trace.events.length, "event")} are shown.`;
-  if (fellBack(asked, answer)) {
-    return "A* ran instead: jumps need squares or isometric cells of one cost, with no fences or links.";
+  if (fellBack(asked, answer)) return "A* ran instead, since jumps could not settle this query.";
+  if (path?.expansions && !path.trace) {
+    return "This search cannot be played. Jumps are traced only on ground of one cost, with no fences or links.";
   }
   return asked === Algorithm.CLASSIC
     ? "Its scores count 10 to a straight step, and 14 to a diagonal."

@@ -7,16 +7,19 @@ import type { Board } from "../map/board.js";
 import { between, cellsOf, grown, length, minus, nameOf, overlap } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { attempt } from "../notices.js";
-import { coalesced } from "../world/repeat.js";
+import { ask } from "../question.js";
+import { counted } from "../ui/controls.js";
+import type { History } from "../world/history.js";
 import type { Session } from "../world/session.js";
 import type { Drag, Tool } from "./tool.js";
 
 const MOST_PAINTS_IN_EDIT = 10_000;
-const MOST_UNDOS = 100;
 
+/** A cell that a stroke changed. */
 interface Dab {
   cell: Point;
-  terrain: string;
+  before: string;
+  after: string;
 }
 
 /** Paints terrain, in strokes that can be undone. */
@@ -24,13 +27,12 @@ export class Brush implements Tool {
   readonly terrain = signal("wall");
   /** In cells across. */
   readonly size = signal(1);
-  /** For each stroke, what it covered. */
-  readonly undos = signal<readonly Dab[][]>([]);
   readonly #session: Session;
-  #unsent: Dab[] = [];
+  readonly #history: History;
 
-  constructor(session: Session) {
+  constructor(session: Session, history: History) {
     this.#session = session;
+    this.#history = history;
   }
 
   footprint(center: Point): Point[] {
@@ -46,48 +48,88 @@ export class Brush implements Tool {
   }
 
   grab(start: Point): Drag {
-    const covered: Dab[] = [];
-    const visited = new Set<string>();
+    const after = this.terrain.value;
+    const unsent = new Map<string, Point>();
+    const stroke: Dab[] = [];
+    const send = async (): Promise<void> => {
+      const dabs = [...unsent.values()]
+        .map((cell) => ({ cell, before: this.#terrainAt(cell) ?? after, after }))
+        .filter(({ before }) => before !== after);
+      unsent.clear();
+      if (dabs.length === 0) return;
+      await this.#paint(dabs, "before", "after");
+      if (stroke.length === 0) {
+        this.#history.record({
+          name: "the stroke",
+          undo: () => this.#paint(stroke, "after", "before"),
+          redo: () => this.#paint(stroke, "before", "after"),
+        });
+      }
+      for (const dab of dabs) stroke.push(dab);
+    };
     let last = start;
     const drag = (to: Point): void => {
       const board = this.#session.board.value;
       if (!board) return;
-      const terrain = this.terrain.value;
-      for (const cell of lineOf(board, last, to).flatMap((each) => this.footprint(each))) {
-        const before = board.grid.terrainAt(cell)?.name ?? terrain;
-        if (before === terrain || visited.has(nameOf(cell))) continue;
-        if (covered.length === 0)
-          this.undos.value = [...this.undos.value, covered].slice(-MOST_UNDOS);
-        visited.add(nameOf(cell));
-        covered.push({ cell, terrain: before });
-        this.#unsent.push({ cell, terrain });
-      }
+      for (const cell of lineOf(board, last, to).flatMap((each) => this.footprint(each)))
+        unsent.set(nameOf(cell), cell);
       last = to;
-      attempt(this.#send());
+      attempt(this.#history.inTurn(send));
     };
     drag(start);
     return drag;
   }
 
-  undo(): void {
-    this.#unsent = this.#unsent.concat(this.undos.value.at(-1) ?? []);
-    this.undos.value = this.undos.value.slice(0, -1);
-    attempt(this.#send());
-  }
-
+  /** A name that is in use changes every cell that has it, so the user is asked first. */
   async addTerrain(terrain: Omit<Terrain, "$typeName">): Promise<void> {
-    await this.#session.edit(create(GridEditSchema, { terrains: [terrain] }));
-    this.terrain.value = terrain.name;
+    const { name } = terrain;
+    const { terrains = [], cells = new Uint8Array() } = this.#session.board.value?.grid ?? {};
+    const index = terrains.findIndex((each) => each.name === name);
+    const old = terrains[index];
+    const define = (as: typeof terrain): Promise<void> =>
+      this.#session.edit(create(GridEditSchema, { terrains: [as] }));
+    if (old) {
+      const used = cells.reduce((sum, each) => sum + Number(each === index), 0);
+      const agrees = await ask({
+        title: `Change the terrain ${name}?`,
+        text: `The map already has ${name}, in ${counted(used, "cell")}. It would change from "${effectOf(old)}" to "${effectOf(terrain)}".`,
+        yes: "Change it",
+      });
+      if (!agrees) return;
+      await this.#history.perform({
+        name: `the change to ${name}`,
+        undo: () => define(old),
+        redo: () => define(terrain),
+      });
+    } else {
+      await define(terrain);
+    }
+    this.terrain.value = name;
   }
 
-  readonly #send = coalesced(async () => {
-    while (this.#unsent.length > 0) {
-      const paints = this.#unsent
-        .splice(0, MOST_PAINTS_IN_EDIT)
-        .map(({ cell, terrain }) => ({ area: { ...cell, width: 1, height: 1 }, terrain }));
+  #terrainAt(cell: Point): string | undefined {
+    return this.#session.board.value?.grid.terrainAt(cell)?.name;
+  }
+
+  /** It leaves the cells that someone else has painted since. */
+  async #paint(dabs: Dab[], from: "before" | "after", to: "before" | "after"): Promise<void> {
+    const unsent = dabs
+      .filter((dab) => this.#terrainAt(dab.cell) === dab[from])
+      .map((dab) => ({ area: { ...dab.cell, width: 1, height: 1 }, terrain: dab[to] }));
+    while (unsent.length > 0) {
+      const paints = unsent.splice(0, MOST_PAINTS_IN_EDIT);
       await this.#session.edit(create(GridEditSchema, { paints }));
     }
-  });
+  }
+}
+
+export function effectOf({
+  cost = 1,
+  blocksMovement,
+  blocksSight,
+}: Omit<Terrain, "$typeName">): string {
+  if (blocksMovement) return blocksSight ? "stops feet and sight" : "stops feet";
+  return `cost ${cost}${blocksSight ? ", stops sight" : ""}`;
 }
 
 /** The cells that a quick hand passed over. */

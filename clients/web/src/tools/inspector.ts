@@ -10,22 +10,34 @@ import { DETAILED_SCALE } from "../draw/pen.js";
 import type { Pen } from "../draw/pen.js";
 import { best, length, minus, nameOf, unpacked } from "../map/point.js";
 import type { Point } from "../map/point.js";
+import { notify } from "../notices.js";
 import type { Moment } from "../world/clock.js";
-import { coalesced } from "../world/repeat.js";
+import type { History } from "../world/history.js";
+import { PATIENCE } from "../world/outage.js";
+import { Removal } from "../world/removal.js";
+import { coalesced, repeat } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
 import type { Tool } from "./tool.js";
 
 /** A click may miss a body by this many pixels. */
 const SLACK = 14;
+const STILL_POLL_MS = 700;
 
 /** The chosen entity, and why it does what it does. */
 export class Inspector implements Tool {
   readonly chosen = signal<bigint | undefined>(undefined);
   readonly explanation = signal<Explanation | undefined>(undefined);
   readonly #session: Session;
+  readonly #history: History;
+  readonly #onChoice: () => void;
 
-  constructor(session: Session) {
+  /** `onChoice` is told when the user chooses or lets go, and not when the entity leaves the world. */
+  constructor(session: Session, history: History, onChoice: () => void) {
     this.#session = session;
+    this.#history = history;
+    this.#onChoice = onChoice;
+    // A world that stands still sends no frame, but others can still change its NPCs.
+    repeat(STILL_POLL_MS, session.closed, () => (session.isTicking ? undefined : this.explain()));
     const stop = effect(() => {
       if (session.glances.value > 0 && this.chosen.value !== undefined) void this.explain();
     });
@@ -37,7 +49,19 @@ export class Inspector implements Tool {
     return id === undefined ? undefined : this.#session.replica.entities.get(id);
   }
 
+  get brain(): string | undefined {
+    const name = this.explanation.value?.entity?.decision?.brain ?? this.entity?.brain;
+    return name === "" ? undefined : name;
+  }
+
   choose(id: bigint | undefined): void {
+    batch(() => {
+      this.#onChoice();
+      this.#show(id);
+    });
+  }
+
+  #show(id: bigint | undefined): void {
     if (id === this.chosen.peek()) return;
     batch(() => {
       this.chosen.value = id;
@@ -74,11 +98,11 @@ export class Inspector implements Tool {
   }
 
   async remove(): Promise<void> {
-    const id = this.chosen.peek();
-    if (id === undefined) return;
-    await this.#session.send([{ kind: { case: "remove", value: { id } } }]);
-    this.choose(undefined);
-    await this.#session.refresh();
+    const { entity } = this;
+    if (!entity) return;
+    await this.#history.perform(new Removal(this.#session, entity));
+    if (entity.id === this.chosen.peek()) this.#show(undefined);
+    notify("news", `Removed ${entity.brain || "player"} ${entity.id}. Ctrl+Z brings it back.`);
   }
 
   readonly explain = coalesced(async () => {
@@ -87,16 +111,19 @@ export class Inspector implements Tool {
     const isNpc = this.entity?.kind !== EntityKind.PLAYER;
     if (entityId === undefined || !isNpc || role.peek()?.name === "player") return;
     try {
-      const { explanation } = await client.worlds.explainEntity({
-        worldId,
-        entityId,
-        withSight: true,
-      });
+      const { explanation } = await client.worlds.explainEntity(
+        {
+          worldId,
+          entityId,
+          withSight: true,
+        },
+        PATIENCE,
+      );
       if (entityId === this.chosen.peek()) this.explanation.value = explanation;
     } catch (error) {
       // The session reports every other failure, since its own calls meet it too.
       const isGone = ConnectError.from(error).code === Code.NotFound;
-      if (isGone && entityId === this.chosen.peek()) this.choose(undefined);
+      if (isGone && entityId === this.chosen.peek()) this.#show(undefined);
     }
   });
 

@@ -105,16 +105,20 @@ export class Pathfinder implements Tool {
     const query = this.#query;
     if (!query) return;
     const algorithms = [...ALGORITHMS.keys()];
-    const queries = algorithms.map((algorithm) => ({
-      ...query,
-      algorithm,
-      trace: algorithm === query.algorithm,
-    }));
+    // A trace can change which algorithm runs, so the answers are asked for without one.
+    const queries = [
+      ...algorithms.map((algorithm) => ({ ...query, algorithm })),
+      { ...query, trace: true },
+    ];
     const results = await this.#session.client.findPaths(this.#session.worldId, queries);
     if (!this.goal.value) return;
     const answers = new Map(algorithms.map((algorithm, index) => [algorithm, results[index]]));
-    const answer = answers.get(query.algorithm ?? Algorithm.ASTAR);
-    const path = answer instanceof ConnectError ? undefined : answer;
+    const [answer, traced] = [answers.get(query.algorithm ?? Algorithm.ASTAR), results.at(-1)].map(
+      (result) => (result instanceof ConnectError ? undefined : result),
+    );
+    const isSameSearch =
+      traced?.algorithm === answer?.algorithm && traced?.expansions === answer?.expansions;
+    const path = isSameSearch ? traced : answer;
     const playback = new Playback(path?.trace?.events ?? []);
     if (this.#playsNext && !matchMedia("(prefers-reduced-motion)").matches) playback.play();
     this.#playsNext = false;

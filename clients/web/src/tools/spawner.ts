@@ -1,6 +1,7 @@
 import type { Input, Replica } from "@prowl/client";
 import { signal } from "@preact/signals";
 
+import { loadBrain } from "../brain/loading.js";
 import type { Point } from "../map/point.js";
 import { attempt, notify } from "../notices.js";
 import { SHIPPED_BRAINS, shippedFile } from "../world/shipped.js";
@@ -51,9 +52,7 @@ export class Spawner implements Tool {
     const session = this.#session;
     const { client, worldId, replica } = session;
     const { brain } = this;
-    if (!this.loaded.includes(brain)) {
-      await client.worlds.loadBrain({ worldId, brain: shippedFile(`brains/${brain}.yaml`) });
-    }
+    if (!this.loaded.includes(brain)) await loadBrain(session, shippedFile(`brains/${brain}.yaml`));
     const cells =
       session.board.value?.freeCells(near, this.count.value, replica.entities.values()) ?? [];
     const inputs = freshIds(replica, cells.length).map((id, index): Input => ({

@@ -2,10 +2,40 @@ import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
+import { attempt } from "../notices.js";
+import { givenIn, givenOf } from "../preview/files.js";
+import type { Given } from "../preview/files.js";
 import { Icon } from "./Icon.js";
 
-/** Takes files that are dropped anywhere on the page. */
-export function DropZone({ onDrop }: { onDrop: (files: File[]) => void }): JSX.Element | null {
+interface FileButtonProps {
+  label: string;
+  isForFolder?: boolean;
+  onFiles: (files: Given[]) => void;
+}
+
+export function FileButton({ label, isForFolder = false, onFiles }: FileButtonProps): JSX.Element {
+  return (
+    <label class="button">
+      {label}
+      <input
+        type="file"
+        multiple
+        {...{ webkitdirectory: isForFolder }}
+        onChange={({ currentTarget }) => {
+          onFiles(givenOf(currentTarget.files ?? []));
+          currentTarget.value = "";
+        }}
+      />
+    </label>
+  );
+}
+
+/** Takes files and folders that are dropped anywhere on the page. */
+export function DropZone({
+  onDrop,
+}: {
+  onDrop: (files: Given[]) => Promise<void>;
+}): JSX.Element | null {
   const isOver = useSignal(false);
   useLayoutEffect(() => {
     const stop = new AbortController();
@@ -24,7 +54,10 @@ export function DropZone({ onDrop }: { onDrop: (files: File[]) => void }): JSX.E
     };
     listen("dragover", () => undefined);
     listen("dragleave", () => undefined);
-    listen("drop", ({ dataTransfer }) => onDrop([...(dataTransfer?.files ?? [])]));
+    listen(
+      "drop",
+      ({ dataTransfer }) => dataTransfer && attempt(givenIn(dataTransfer).then(onDrop)),
+    );
     return () => stop.abort();
   }, [onDrop]);
 
@@ -32,7 +65,7 @@ export function DropZone({ onDrop }: { onDrop: (files: File[]) => void }): JSX.E
   return (
     <div class="dropping">
       <Icon name="upload" />
-      Drop a map to make a world of it
+      Drop a map, a folder, a brain or a saved world
     </div>
   );
 }

@@ -1,15 +1,16 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 
-import { IconButton, Row, Section } from "./controls.js";
+import { Row, Section } from "./controls.js";
+import { Dialog } from "./Dialog.js";
 
 const GROUPS: Record<string, [string, string][]> = {
   Tools: [
-    ["Inspect, play, paint, spawn, path", "1 2 3 4 5"],
+    ["Take a tool", "1 2 3 4 5 6"],
     ["Move the cursor", "← ↑ ↓ →"],
     ["Use the tool there", "Enter"],
     ["Let go, or start anew", "Esc"],
-    ["Undo a stroke", "Ctrl Z"],
+    ["Undo", "Ctrl Z"],
+    ["Redo", "Ctrl Shift Z"],
   ],
   Time: [
     ["Pause or resume", "Space"],
@@ -19,8 +20,14 @@ const GROUPS: Record<string, [string, string][]> = {
   NPCs: [
     ["Next, previous", "N P"],
     ["Show or hide its brain", "B"],
-    ["Reload the brain", "Ctrl Enter"],
     ["Remove it", "Delete"],
+  ],
+  "A brain's text": [
+    ["Reload the brain", "Ctrl Enter"],
+    ["Suggest what can go here", "Ctrl Space"],
+    ["Indent", "Tab"],
+    ["Find", "Ctrl F"],
+    ["Leave the text", "Esc"],
   ],
   "Camera and player": [
     ["Steer, or with no player pan", "W A S D"],
@@ -32,14 +39,8 @@ const GROUPS: Record<string, [string, string][]> = {
 };
 
 export function KeyList({ onClose }: { onClose: () => void }): JSX.Element {
-  const dialog = useRef<HTMLDialogElement>(null);
-  useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
-    <dialog ref={dialog} aria-label="Keys" onClose={onClose}>
-      <header class="subject">
-        <h2>Keys</h2>
-        <IconButton icon="close" label="Close" shortcut="Esc" onClick={onClose} />
-      </header>
+    <Dialog title="Keys" kind="keys" onClose={onClose}>
       <div class="groups">
         {Object.entries(GROUPS).map(([title, rows]) => (
           <Section title={title}>
@@ -53,6 +54,6 @@ export function KeyList({ onClose }: { onClose: () => void }): JSX.Element {
           </Section>
         ))}
       </div>
-    </dialog>
+    </Dialog>
   );
 }

@@ -1,51 +1,43 @@
 import { ConnectError } from "@prowl/client";
 import type { Client } from "@prowl/client";
-import { Clock, Stagger, Topology } from "@prowl/client/v1";
+import { Clock, Topology } from "@prowl/client/v1";
 import type { World } from "@prowl/client/v1";
 import { useSignal } from "@preact/signals";
-import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 
 import { linkTo } from "../address.js";
-import { attempt, dismissOutages } from "../notices.js";
+import { attempt, dismissOutages, notify } from "../notices.js";
 import { shapeOf } from "../panels/Overview.js";
-import { key, playerOf } from "../world/access.js";
-import { createWorld, planOfFiles } from "../world/creation.js";
-import type { Shape } from "../world/creation.js";
+import type { Given } from "../preview/files.js";
+import { openFiles } from "../preview/opening.js";
+import { ask } from "../question.js";
+import { isForWorld, key, playerOf, rightsOf } from "../world/access.js";
+import type { Rights } from "../world/access.js";
+import { createWorld, TEMPORARY } from "../world/creation.js";
 import { PATIENCE, watched } from "../world/outage.js";
 import { repeat } from "../world/repeat.js";
 import { planOfSample, SAMPLES } from "../world/samples.js";
-import type { WorldPlan } from "../world/samples.js";
+import type { Sample } from "../world/samples.js";
 import { Bar } from "./Bar.js";
 import { counted, IconButton, Section } from "./controls.js";
-import { DropZone } from "./DropZone.js";
+import { DropZone, FileButton } from "./DropZone.js";
 import { Icon } from "./Icon.js";
 import { Failure } from "./states.js";
 
 const POLL_MS = 1500;
 
-const STAGGERS = new Map([
-  ["odd rows", Stagger.ODD_ROWS],
-  ["even rows", Stagger.EVEN_ROWS],
-  ["odd columns", Stagger.ODD_COLUMNS],
-  ["even columns", Stagger.EVEN_COLUMNS],
-]);
-const shifted = (name: string, topology: Topology): [string, Shape][] =>
-  [...STAGGERS].map(([lines, stagger]) => [`${name}, ${lines}`, { topology, stagger }]);
-const SHAPES = new Map<string, Shape>([
-  ["As the file says, or square", {}],
-  ["Isometric", { topology: Topology.ISOMETRIC }],
-  ...shifted("Staggered", Topology.STAGGERED),
-  ...shifted("Hexagons", Topology.HEX),
-]);
+/** What the user's key can do here. */
+interface Offer extends Rights {
+  samples: Sample[];
+}
 
-function Cells({ topology = Topology.SQUARE }: Shape): JSX.Element {
-  return (
-    <Icon
-      name={topology === Topology.SQUARE ? "square" : topology === Topology.HEX ? "hex" : "diamond"}
-    />
-  );
+async function offerFor(client: Client): Promise<Offer> {
+  const rights = await rightsOf(client);
+  const samples = [];
+  for (const sample of rights.canCreate ? SAMPLES : [])
+    if (await isForWorld(client, planOfSample(sample).worldId ?? "")) samples.push(sample);
+  return { ...rights, samples };
 }
 
 async function listWorlds(client: Client): Promise<World[]> {
@@ -56,7 +48,15 @@ async function listWorlds(client: Client): Promise<World[]> {
     worlds.push(...page.worlds);
     pageToken = page.nextPageToken;
   } while (pageToken);
-  return worlds;
+  return worlds.filter(({ id }) => !id.endsWith(TEMPORARY));
+}
+
+function Cells({ topology = Topology.SQUARE }: { topology?: Topology }): JSX.Element {
+  return (
+    <Icon
+      name={topology === Topology.SQUARE ? "square" : topology === Topology.HEX ? "hex" : "diamond"}
+    />
+  );
 }
 
 function WorldRow({
@@ -74,7 +74,7 @@ function WorldRow({
         <b>{world.id}</b>
         <span class="quiet">
           {shapeOf(world)}
-          {onDelete && ` · ${counted(world.npcs, "NPC")}`}
+          {playerOf(key.value) === undefined && ` · ${counted(world.npcs, "NPC")}`}
         </span>
         <span class={`state ${state}`}>{state}</span>
       </a>
@@ -83,56 +83,47 @@ function WorldRow({
   );
 }
 
-function OwnMap({
-  shape,
-  onFiles,
-}: {
-  shape: Signal<string>;
-  onFiles: (files: File[]) => void;
-}): JSX.Element {
+function OwnMap({ onFiles }: { onFiles: (files: Given[]) => Promise<void> }): JSX.Element {
   return (
     <div class="own-map">
       <Icon name="upload" />
       <p>
-        <b>Drop a map file anywhere</b>
-        <span class="quiet">Tiled, with its tilesets; PNG, CSV, Moving AI or text</span>
+        <b>Drop a map or its folder anywhere</b>
+        <span class="quiet">Tiled, PNG, CSV, Moving AI or text; or a saved world</span>
       </p>
-      <select
-        aria-label="Shape of the cells"
-        onChange={({ currentTarget }) => (shape.value = currentTarget.value)}
-      >
-        {[...SHAPES.keys()].map((name) => (
-          <option>{name}</option>
-        ))}
-      </select>
-      <label class="button">
-        Choose files
-        <input
-          type="file"
-          multiple
-          onChange={({ currentTarget }) => {
-            onFiles([...(currentTarget.files ?? [])]);
-            currentTarget.value = "";
-          }}
-        />
-      </label>
+      <FileButton label="Choose files" onFiles={(files) => attempt(onFiles(files))} />
+      <FileButton
+        label="Choose a folder"
+        isForFolder
+        onFiles={(files) => attempt(onFiles(files))}
+      />
     </div>
   );
 }
 
-function Worlds({ client, worlds }: { client: Client; worlds: World[] }): JSX.Element {
-  const shape = useSignal("");
+function Worlds({
+  client,
+  worlds,
+  offer,
+}: {
+  client: Client;
+  worlds: World[];
+  offer: Offer;
+}): JSX.Element {
   const isBusy = useSignal(false);
-  const isPlayer = playerOf(key.value) !== undefined;
-  const start = (plan: WorldPlan | Promise<WorldPlan>): void => {
+  const busyWith = (work: Promise<void>): Promise<void> => {
     isBusy.value = true;
-    const made = async (): Promise<string> =>
-      (location.hash = linkTo(await createWorld(client, await plan)));
-    attempt(made().finally(() => (isBusy.value = false)));
+    return work.finally(() => (isBusy.value = false));
   };
-  const onFiles = (files: File[]): void => start(planOfFiles(files, SHAPES.get(shape.value) ?? {}));
-  const remove = (worldId: string): void => {
-    if (confirm(`Delete ${worldId} for good?`)) attempt(client.worlds.deleteWorld({ worldId }));
+  const start = async (sample: Sample): Promise<void> => {
+    const { worldId, warnings } = await createWorld(client, planOfSample(sample));
+    if (warnings.length > 0) notify("warning", warnings.join("\n"));
+    location.hash = linkTo(worldId);
+  };
+  const remove = async (worldId: string): Promise<void> => {
+    const text = "Its map, brains and entities would be gone for good.";
+    if (await ask({ title: `Delete ${worldId}?`, text, yes: "Delete" }))
+      await client.worlds.deleteWorld({ worldId });
   };
 
   return (
@@ -145,24 +136,23 @@ function Worlds({ client, worlds }: { client: Client; worlds: World[] }): JSX.El
             <WorldRow
               key={world.id}
               world={world}
-              onDelete={isPlayer ? undefined : () => remove(world.id)}
+              onDelete={offer.canDelete ? () => attempt(remove(world.id)) : undefined}
             />
           ))}
         </ul>
       )}
-      {!isPlayer && (
+      {offer.canCreate && (
         <Section title="Start one">
           <div class="samples">
-            {SAMPLES.map((sample) => (
-              <button disabled={isBusy.value} onClick={() => start(planOfSample(sample))}>
+            {offer.samples.map((sample) => (
+              <button disabled={isBusy.value} onClick={() => attempt(busyWith(start(sample)))}>
                 <Cells topology={sample.topology} />
                 <b>{sample.title}</b>
                 <span class="quiet">{sample.summary}</span>
               </button>
             ))}
           </div>
-          <OwnMap shape={shape} onFiles={onFiles} />
-          <DropZone onDrop={onFiles} />
+          <OwnMap onFiles={(files) => busyWith(openFiles(client, files))} />
         </Section>
       )}
     </div>
@@ -171,28 +161,34 @@ function Worlds({ client, worlds }: { client: Client; worlds: World[] }): JSX.El
 
 /** The server's worlds, and ways to start another. */
 export function Lobby({ client }: { client: Client }): JSX.Element {
-  const found = useSignal<World[] | ConnectError | undefined>(undefined);
+  const found = useSignal<{ worlds: World[]; offer: Offer } | undefined>(undefined);
+  const failure = useSignal<ConnectError | undefined>(undefined);
   useEffect(() => {
     const stop = new AbortController();
-    repeat(POLL_MS, stop.signal, async () => {
-      const fail = (error: unknown): ConnectError => (found.value = ConnectError.from(error));
-      found.value = await watched(listWorlds(client), fail).catch(fail);
-      if (!(found.value instanceof ConnectError)) dismissOutages();
-    });
+    const fail = (error: unknown): void => {
+      failure.value = ConnectError.from(error);
+    };
+    const poll = async (): Promise<void> => {
+      const worlds = await watched(listWorlds(client), fail);
+      found.value = { worlds, offer: found.value?.offer ?? (await offerFor(client)) };
+      failure.value = undefined;
+      dismissOutages();
+    };
+    repeat(POLL_MS, stop.signal, () => poll().catch(fail));
     return () => stop.abort();
   }, [client]);
 
-  const answer = found.value;
   return (
     <>
       <Bar />
       <main class="page">
-        {answer instanceof ConnectError ? (
-          <Failure error={answer} />
+        {failure.value ? (
+          <Failure error={failure.value} />
         ) : (
-          answer && <Worlds client={client} worlds={answer} />
+          found.value && <Worlds client={client} {...found.value} />
         )}
       </main>
+      {found.value?.offer.canCreate && <DropZone onDrop={(files) => openFiles(client, files)} />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { TOOL_NAMES } from "../desk.js";
 import type { Desk, ToolName } from "../desk.js";
 import { InspectPanel } from "../panels/InspectPanel.js";
+import { LinkPanel } from "../panels/LinkPanel.js";
 import { PaintPanel } from "../panels/PaintPanel.js";
 import { PathPanel } from "../panels/PathPanel.js";
 import { PlayPanel } from "../panels/PlayPanel.js";
@@ -15,6 +16,7 @@ const PANELS: Record<ToolName, { title: string; Panel: (props: { desk: Desk }) =
   paint: { title: "Paint", Panel: PaintPanel },
   spawn: { title: "Spawn", Panel: SpawnPanel },
   path: { title: "Path", Panel: PathPanel },
+  link: { title: "Link", Panel: LinkPanel },
 };
 
 export function Sidebar({ desk }: { desk: Desk }): JSX.Element {

@@ -1,75 +1,40 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
 
 import type { Desk } from "../desk.js";
-import { keepDrawn } from "../draw/layer.js";
 import { sceneOf } from "../draw/scene.js";
-import { ZOOM_STEP } from "../keys.js";
-import { nameOf } from "../map/point.js";
-import { listenToPointer } from "../pointer.js";
+import { attempt } from "../notices.js";
+import type { History } from "../world/history.js";
 import { IconButton } from "./controls.js";
+import { MapView } from "./MapView.js";
 
-function Readout({ desk }: { desk: Desk }): JSX.Element | null {
-  const cell = desk.cursor.value;
-  const terrain = cell && desk.session.board.value?.grid.terrainAt(cell);
-  if (!cell || !terrain) return null;
+function Undoing({ history }: { history: History }): JSX.Element | null {
+  const [done, undone] = [history.done.value.at(-1), history.undone.value.at(-1)];
+  if (!done && !undone) return null;
   return (
-    <output class="readout" aria-label="Cell">
-      <b>{nameOf(cell)}</b> {terrain.name}
-      {!terrain.blocksMovement && (terrain.cost ?? 1) !== 1 && `, cost ${terrain.cost ?? 1}`}
-    </output>
+    <div class="undoing">
+      <IconButton
+        icon="undo"
+        label={done ? `Undo ${done.name}` : "Undo"}
+        shortcut="Ctrl+Z"
+        disabled={!done}
+        onClick={() => attempt(history.undo())}
+      />
+      <IconButton
+        icon="redo"
+        label={undone ? `Redo ${undone.name}` : "Redo"}
+        shortcut="Ctrl+Shift+Z"
+        disabled={!undone}
+        onClick={() => attempt(history.redo())}
+      />
+    </div>
   );
 }
 
-/** The map, with what floats over it. */
+/** The world's map, with the buttons that undo changes to it. */
 export function Stage({ desk }: { desk: Desk }): JSX.Element {
-  const { camera, session } = desk;
-  const map = useRef<HTMLDivElement>(null);
-
-  useLayoutEffect(() => {
-    const element = map.current;
-    if (!element) return undefined;
-    const measure = (): void => {
-      camera.stage.value = { width: element.clientWidth || 1, height: element.clientHeight || 1 };
-    };
-    const sizes = new ResizeObserver(measure);
-    sizes.observe(element);
-    measure();
-    listenToPointer(element, desk);
-    keepDrawn(element, session, sceneOf(desk));
-    return () => sizes.disconnect();
-  }, [desk]);
-
   return (
-    <div class="stage">
-      <div
-        ref={map}
-        class={`map ${desk.toolName.value}`}
-        role="application"
-        aria-label="Map"
-        tabIndex={0}
-      />
-      <Readout desk={desk} />
-      <div class="zoom">
-        <IconButton
-          icon="minus"
-          label="Zoom out"
-          shortcut="-"
-          onClick={() => camera.zoom(1 / ZOOM_STEP)}
-        />
-        <IconButton
-          icon="plus"
-          label="Zoom in"
-          shortcut="+"
-          onClick={() => camera.zoom(ZOOM_STEP)}
-        />
-        <IconButton
-          icon="fit"
-          label="Show the whole map"
-          shortcut="F"
-          onClick={() => camera.fit()}
-        />
-      </div>
-    </div>
+    <MapView surface={desk} sceneOf={sceneOf} label="Map" kind={desk.toolName.value}>
+      <Undoing history={desk.history} />
+    </MapView>
   );
 }

@@ -3,12 +3,14 @@ import type { Client } from "@prowl/client";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 
-import { linkTo } from "../address.js";
 import { Dock } from "../brain/Dock.js";
+import { loadBrain } from "../brain/loading.js";
 import { Desk } from "../desk.js";
 import { listenToKeys } from "../keys.js";
-import { attempt, notify } from "../notices.js";
-import { createWorld, isBrain, planOfFiles, uploadOf } from "../world/creation.js";
+import { notify } from "../notices.js";
+import { kindOf, uploadOf } from "../preview/files.js";
+import type { Given } from "../preview/files.js";
+import { openFiles, preview } from "../preview/opening.js";
 import { isOutage } from "../world/outage.js";
 import type { Session } from "../world/session.js";
 import { Bar, Figures, Transport } from "./Bar.js";
@@ -20,22 +22,21 @@ import { Stage } from "./Stage.js";
 import { Failure, Message } from "./states.js";
 
 /** Brains alone go into this world. A map makes a new one. */
-async function takeFiles({ session, tools }: Desk, files: File[]): Promise<void> {
-  const { client, worldId } = session;
-  if ((await Promise.all(files.map(isBrain))).includes(false)) {
-    location.hash = linkTo(await createWorld(client, await planOfFiles(files, {})));
-    return;
-  }
-  for (const file of files) {
-    const { name, warnings } = await client.worlds.loadBrain({
-      worldId,
-      brain: await uploadOf(file),
-    });
-    notify(
-      warnings.length > 0 ? "warning" : "news",
-      [`Loaded the brain ${name}`, ...warnings].join("\n"),
-    );
-    await session.refresh();
+async function takeFiles({ session, tools }: Desk, files: Given[]): Promise<void> {
+  const isBrain = async (given: Given): Promise<boolean> =>
+    /\.ya?ml$/i.test(given.path) || (await kindOf(given)) === "brain";
+  if (
+    preview.value ||
+    files.length === 0 ||
+    (await Promise.all(files.map(isBrain))).includes(false)
+  )
+    return openFiles(session.client, files);
+  for (const given of files) {
+    const outcome = await loadBrain(session, await uploadOf(given));
+    if (!outcome) continue;
+    const { name, warnings, isNew } = outcome;
+    const news = `${isNew ? "Loaded" : "Reloaded"} the brain ${name}`;
+    notify(warnings.length > 0 ? "warning" : "news", [news, ...warnings].join("\n"));
     tools.spawn.brain = name;
   }
 }
@@ -99,7 +100,7 @@ export function WorldPage({ client, worldId }: { client: Client; worldId: string
         <Trouble session={desk.session} />
       </main>
       {desk.showsKeys.value && <KeyList onClose={() => (desk.showsKeys.value = false)} />}
-      <DropZone onDrop={(files) => attempt(takeFiles(desk, files))} />
+      {desk.session.canEdit.value && <DropZone onDrop={(files) => takeFiles(desk, files)} />}
     </>
   );
 }

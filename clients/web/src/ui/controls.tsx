@@ -7,6 +7,8 @@ import type { IconName } from "./Icon.js";
 
 export const count = (value: number | bigint): string => value.toLocaleString("en-US");
 
+export const rounded = (value: number): string => String(Number(value.toFixed(2)));
+
 export function counted(value: number, noun: string): string {
   return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
 }
@@ -16,14 +18,22 @@ interface IconButtonProps {
   label: string;
   shortcut?: string;
   disabled?: boolean;
+  pressed?: boolean;
   onClick: () => void;
 }
 
-export function IconButton({ icon, label, shortcut, ...rest }: IconButtonProps): JSX.Element {
+export function IconButton({
+  icon,
+  label,
+  shortcut,
+  pressed,
+  ...rest
+}: IconButtonProps): JSX.Element {
   return (
     <button
       class="plain round"
       aria-label={label}
+      aria-pressed={pressed}
       title={shortcut ? `${label} (${shortcut})` : label}
       {...rest}
     >
@@ -89,5 +99,27 @@ export function Row({
       <span>{name}</span>
       <span class="value">{children}</span>
     </div>
+  );
+}
+
+interface FormProps {
+  disabled?: boolean;
+  onSubmit: (fields: FormData) => void;
+  children: ComponentChildren;
+}
+
+/** Fields in two columns. */
+export function Form({ disabled, onSubmit, children }: FormProps): JSX.Element {
+  return (
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        onSubmit(new FormData(event.currentTarget));
+      }}
+    >
+      <fieldset class="fields" disabled={disabled}>
+        {children}
+      </fieldset>
+    </form>
   );
 }

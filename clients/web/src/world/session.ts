@@ -1,25 +1,27 @@
 import { Code, ConnectError, Replica } from "@prowl/client";
-import type { Client, Input, Subscription } from "@prowl/client";
-import { Clock, Stagger, Topology } from "@prowl/client/v1";
-import type { GridEdit, Outcome, Place, World } from "@prowl/client/v1";
+import type { Client, Input, Place, Subscription } from "@prowl/client";
+import { Clock, EntityKind, Stagger, Topology } from "@prowl/client/v1";
+import type { Entity, GridEdit, Outcome, World } from "@prowl/client/v1";
 import { batch, computed, signal } from "@preact/signals";
 
 import { Thumbnails } from "../draw/thumbnails.js";
 import { Board } from "../map/board.js";
 import type { Camera } from "../map/camera.js";
 import { Layout } from "../map/layout.js";
-import { boxAround, contains, grown, middleOf } from "../map/point.js";
+import { boxAround, contains, grown, middleOf, same } from "../map/point.js";
 import type { Rect } from "../map/point.js";
 import { dismissOutages } from "../notices.js";
 import { roleIn } from "./access.js";
 import type { Role } from "./access.js";
 import { DrawingClock } from "./clock.js";
 import { affordableCells, areaToFollow, isCrowded } from "./crowd.js";
-import { hasCode, PATIENCE, watched } from "./outage.js";
+import { hasCode, isOutage, PATIENCE, watched } from "./outage.js";
 import { coalesced, repeat } from "./repeat.js";
 
 const POLL_MS = 1000;
 const GLANCE_MS = 200;
+/** In a world that stands still with no more entities than this, each poll compares them all. */
+const MOST_COMPARED = 2000;
 const TICK_TIMES_KEPT = 80;
 
 interface Following {
@@ -37,6 +39,8 @@ export class Session {
   readonly places = signal<readonly Place[]>([]);
   /** A new one comes with each change to the grid. */
   readonly board = signal<Board | undefined>(undefined);
+  /** Counts the times that another world has taken this one's id. */
+  readonly remakes = signal(0);
   readonly thumbnails = new Thumbnails();
   /** Counts the changes to the replica. */
   readonly frames = signal(0);
@@ -55,6 +59,8 @@ export class Session {
   #following: Following | undefined;
   /** The user's edits that are on show, but that no frame has brought yet. */
   #earlyEdits: { revision: bigint; edit: GridEdit }[] = [];
+  /** Whether the server has been out of reach since it last described the world. */
+  #wasCutOff = false;
   #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
 
   constructor(
@@ -96,6 +102,12 @@ export class Session {
     return world !== undefined && world.clock !== Clock.STEPPED && !world.paused;
   }
 
+  /** Throws why the latest poll failed, if it did. */
+  checkReachable(): void {
+    const failure = this.#callFailure.peek();
+    if (failure) throw failure;
+  }
+
   /** Throws if the world refuses any of them. */
   async send(inputs: Input[]): Promise<Outcome | undefined> {
     const { outcome } = await this.client.worlds.sendInputs({ worldId: this.worldId, inputs });
@@ -129,27 +141,58 @@ export class Session {
     if (world.epoch !== this.world.peek()?.epoch) {
       this.#unfollow();
       this.#earlyEdits = [];
+      if (this.#isRemade(world)) this.#forgetWorld();
       this.role.value = await roleIn(this.client, this.worldId);
-      this.places.value = await this.#listPlaces();
+      this.places.value = await this.client.places(this.worldId, PATIENCE);
       this.#layout = new Layout(geometry.topology, geometry.stagger);
       this.#frame(world, bounds);
     }
     this.world.value = world;
-    if (!this.#following || this.#isStale(this.#following, world)) this.#follow(world);
+    this.#wasCutOff = false;
+    if (
+      !this.#following ||
+      this.#isStale(this.#following, world) ||
+      (await this.#haveNpcsChanged(world))
+    )
+      this.#follow(world);
   }
 
-  async #listPlaces(): Promise<Place[]> {
-    const places = [];
-    let pageToken = "";
-    do {
-      const page = await this.client.worlds.listPlaces(
-        { worldId: this.worldId, pageToken },
-        PATIENCE,
+  /** A crash also starts an epoch, but it comes with an outage, and the world keeps its edits. */
+  #isRemade(world: World): boolean {
+    const before = this.world.peek();
+    if (!before) return false;
+    const hasEdits = world.revision > 1n && world.revision >= before.revision;
+    const isAlike =
+      JSON.stringify(world.bounds) === JSON.stringify(before.bounds) && world.seed === before.seed;
+    return !(this.#wasCutOff && hasEdits && isAlike);
+  }
+
+  #forgetWorld(): void {
+    batch(() => {
+      this.replica = new Replica();
+      this.board.value = undefined;
+      this.remakes.value++;
+    });
+  }
+
+  /** Whether someone has moved an NPC or changed its brain, with no tick since. */
+  async #haveNpcsChanged({ tick, npcs, players }: World): Promise<boolean> {
+    const isStill = (): boolean =>
+      !this.isTicking && this.replica.tick === tick && !this.replica.area;
+    if (!isStill() || !this.replica.grid || npcs === 0 || npcs + players > MOST_COMPARED)
+      return false;
+    const listed = await this.client.worlds.listEntities({ worldId: this.worldId }, PATIENCE);
+    const differs = ({ id, kind, cell, decision }: Entity): boolean => {
+      const shown = this.replica.entities.get(id);
+      if (kind === EntityKind.PLAYER || !cell || !decision) return false;
+      return (
+        !shown ||
+        !same(shown.cell, cell) ||
+        shown.brain !== decision.brain ||
+        shown.action !== decision.action
       );
-      places.push(...page.places);
-      pageToken = page.nextPageToken;
-    } while (pageToken);
-    return places;
+    };
+    return isStill() && listed.tick === tick && listed.entities.some(differs);
   }
 
   /** Unless the camera is on this map already, shows all of it, or as much as can be followed. */
@@ -201,7 +244,10 @@ export class Session {
     const subscription = this.client.follow(this.worldId, {
       area,
       signal: stop.signal,
-      onReconnecting: (error) => (this.#streamFailure.value = error),
+      onReconnecting: (error) => {
+        this.#wasCutOff = true;
+        this.#streamFailure.value = error;
+      },
       onReconnected: () => (this.#streamFailure.value = undefined),
     });
     this.#following = { subscription, stop, area, since };
@@ -247,6 +293,7 @@ export class Session {
   }
 
   #fail(error: unknown): void {
+    this.#wasCutOff = isOutage(error);
     this.#callFailure.value = ConnectError.from(error);
   }
 }

@@ -1,5 +1,4 @@
-import { create } from "@bufbuild/protobuf";
-import { FileSchema } from "@prowl/client/v1";
+import { file } from "@prowl/client";
 import type { File } from "@prowl/client/v1";
 
 /** The text of the maps and brains in config/, by their paths from there. The build fills it in. */
@@ -9,12 +8,8 @@ export const SHIPPED_BRAINS = Object.keys(SHIPPED_FILES).flatMap(
   (path) => /^brains\/(.+)\.yaml$/.exec(path)?.[1] ?? [],
 );
 
-export function textFile(name: string, text: string): File {
-  return create(FileSchema, { name, content: { case: "text", value: text } });
-}
-
 export function shippedFile(path: string): File {
   const text = SHIPPED_FILES[path];
   if (text === undefined) throw new Error(`config/${path} is not in this build`);
-  return textFile(path.slice(path.lastIndexOf("/") + 1), text);
+  return file(path.slice(path.lastIndexOf("/") + 1), text);
 }

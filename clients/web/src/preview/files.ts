@@ -1,0 +1,108 @@
+import { file as upload } from "@prowl/client";
+import type { File as Upload } from "@prowl/client/v1";
+
+import { best } from "../map/point.js";
+import { count } from "../ui/controls.js";
+
+const MOST_FILES = 20_000;
+/** How much of each end of a JSON or YAML file is read to tell what it is. */
+const SNIFFED_BYTES = 256 << 10;
+
+/** One of the user's files, with its path from the top of whatever was dropped or chosen. */
+export interface Given {
+  path: string;
+  file: File;
+}
+
+export function givenOf(files: Iterable<File>): Given[] {
+  return Array.from(files, (file) => ({ path: file.webkitRelativePath || file.name, file }));
+}
+
+async function gather(entry: FileSystemEntry, found: Given[]): Promise<void> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    );
+    if (found.push({ path: entry.fullPath.slice(1), file }) > MOST_FILES)
+      throw new Error(`That is more than ${count(MOST_FILES)} files. Drop a smaller folder.`);
+    return;
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    );
+    if (batch.length === 0) return;
+    for (const each of batch) if (!/^(\.|node_modules$)/.test(each.name)) await gather(each, found);
+  }
+}
+
+/** The files of a drop, and those in its folders. Call it during the event, which alone can list them. */
+export async function givenIn({ items }: DataTransfer): Promise<Given[]> {
+  const tops = Array.from(items, (item) => ({
+    entry: item.webkitGetAsEntry(),
+    file: item.getAsFile(),
+  }));
+  const found: Given[] = [];
+  for (const { entry, file } of tops) {
+    if (entry?.isDirectory) await gather(entry, found);
+    else if (file) found.push({ path: file.name, file });
+  }
+  return found;
+}
+
+export async function uploadOf({ path, file }: Given): Promise<Upload> {
+  return upload(path, new Uint8Array(await file.arrayBuffer()));
+}
+
+export type Kind = "editor's map" | "plain map" | "picture" | "brain" | "world" | "other";
+
+/** A JSON file may be a map, a tileset, a template or a brain, and a YAML file may be a scenario. */
+export async function kindOf({ path, file }: Given): Promise<Kind> {
+  if (/\.tm[xj]$/i.test(path)) return "editor's map";
+  if (/\.(txt|map|csv)$/i.test(path)) return "plain map";
+  if (/\.png$/i.test(path)) return "picture";
+  if (/\.prowl$/i.test(path)) return "world";
+  if (!/\.(json|ya?ml)$/i.test(path)) return "other";
+  const text = await new Blob([file.slice(0, SNIFFED_BYTES), file.slice(-SNIFFED_BYTES)]).text();
+  if (text.includes('"orientation"') && text.includes('"layers"')) return "editor's map";
+  return /\bbehavior["']? *:/i.test(text) ? "brain" : "other";
+}
+
+/** The path that a reference in the file `from` means. */
+export function resolve(from: string, reference: string): string {
+  const isRooted = /^([/\\]|\w:)/.test(reference);
+  const folder = isRooted ? [] : from.split("/").slice(0, -1);
+  const parts: string[] = [];
+  for (const part of [...folder, ...reference.split(/[/\\]/)]) {
+    if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
+    else if (part !== "." && (part !== "" || parts.length === 0)) parts.push(part);
+  }
+  return parts.join("/");
+}
+
+const backwards = (path: string): string[] => path.toLowerCase().split("/").reverse();
+
+/** Finds the files that a map refers to, though they may have been given without their folders. */
+export class Finder {
+  /** By the paths that they were asked for. */
+  readonly found = new Map<string, Given>();
+  readonly missing = new Set<string>();
+
+  constructor(private readonly files: readonly Given[]) {}
+
+  /** The one whose path ends most like this. A file stands for one path: a/x.tsx is not b/x.tsx. */
+  find(path: string): Given | undefined {
+    const wanted = backwards(path);
+    const likeness = (given: Given): number => {
+      const parts = backwards(given.path);
+      const alike = wanted.findIndex((part, index) => part !== parts[index]);
+      if (alike < 0) return Infinity;
+      return alike === 0 || [...this.found.values()].includes(given) ? -Infinity : alike;
+    };
+    const given = this.found.get(path) ?? best(this.files, likeness);
+    if (given) this.found.set(path, given);
+    else this.missing.add(path);
+    return given;
+  }
+}

@@ -1,0 +1,189 @@
+import { contains } from "../map/point.js";
+import type { Point } from "../map/point.js";
+import { counted } from "../ui/controls.js";
+import { artOf } from "./art.js";
+import type { Art } from "./art.js";
+import type { Part } from "./document.js";
+import { Finder, kindOf } from "./files.js";
+import type { Given } from "./files.js";
+import { Pictures } from "./pictures.js";
+import type { Picture } from "./pictures.js";
+import { findTile, listOf, readTiledMap, tileOf } from "./tiled.js";
+import type { TiledMap } from "./tiled.js";
+
+const MOST_IN_GROUP = 200;
+const MOST_CSV_BYTES = 8 << 20;
+/** The usual names of the properties that close a cell's sides. */
+const SIDES = /^(one_?way|enter_?from|exit_?from|(ge_)?collides?_(up|down|left|right))$/i;
+
+/** Something that can be ticked, and the term of the collision rule that makes it block. */
+export interface Choice {
+  term: string;
+  label: string;
+  note?: string;
+}
+
+/** What the page can tell of a map by itself. What blocks is for the server to say. */
+export interface Survey {
+  /** The files that the server needs, the map first. */
+  needed: Given[];
+  /** The paths of the tilesets and templates without which it cannot be read. */
+  missing: string[];
+  missingImages: string[];
+  /** Whether the file states the shape of its cells. */
+  hasShape: boolean;
+  groups: Record<string, Choice[]>;
+  /** The tiles that it uses, by their numbers. */
+  tiles: Map<number, Picture | undefined>;
+  /** The topmost one that shows. */
+  tileAt?: (cell: Point) => number | undefined;
+  art?: Art;
+  /** Why there is less to tick or to see than usual. */
+  remark?: string;
+}
+
+function tally(names: string[]): [string, number][] {
+  const counts = new Map<string, number>();
+  for (const name of names) if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_IN_GROUP);
+}
+
+/** As they follow `property:`. Numbers and long texts are seldom what marks a wall. */
+function markersOf({ properties }: Part): string[] {
+  return listOf(properties).flatMap(({ name, value }) => {
+    if (name.includes("=") || name.startsWith("prowl_") || SIDES.test(name)) return [];
+    if (value === true || value === "true") return name;
+    return typeof value === "string" && /^(?!false$)[a-z][\w-]{0,23}$/i.test(value)
+      ? `${name}=${value}`
+      : [];
+  });
+}
+
+function groupsOf(map: TiledMap, tiles: number[]): Survey["groups"] {
+  const objects = map.layers.flatMap((layer) => layer.objects);
+  const tileParts = tiles.flatMap((gid) => findTile(map, gid)?.part ?? []);
+  const holders = [...map.layers.map(({ part }) => part), ...tileParts];
+  const classOf = (part: Part | undefined): string => [part?.type, part?.class].find(Boolean) ?? "";
+  const classes = objects.map(
+    (each) => classOf(each) || classOf(findTile(map, each.gid ?? 0)?.part),
+  );
+  // An object's texts are mostly its own, such as where a door leads.
+  const flags = objects.flatMap(markersOf).filter((marker) => !marker.includes("="));
+  const hasSides = [...holders, ...objects].some((each) =>
+    listOf(each.properties).some(({ name }) => SIDES.test(name)),
+  );
+  const hasShapes = tileParts.some(({ objectgroup }) => listOf(objectgroup?.objects).length > 0);
+  const layers = map.layers.filter(({ part }) => part.name?.trim() && part.type !== "imagelayer");
+  return {
+    Layers: [...new Map(layers.map((layer) => [layer.path, layer])).values()]
+      .reverse()
+      .map(({ path, part, objects: own, opacity }) => ({
+        term: `layer:${path}`,
+        label: path,
+        note: [
+          part.type === "objectgroup"
+            ? counted(own.length, "object")
+            : part.type === "group" && "group",
+          opacity === 0 && "hidden",
+        ]
+          .filter(Boolean)
+          .join(", "),
+      })),
+    "Objects, by class": tally(classes).map(([name, number]) => ({
+      term: `objects:${name}`,
+      label: name,
+      note: String(number),
+    })),
+    Properties: tally([...holders.flatMap(markersOf), ...flags]).map(([marker]) => ({
+      term: `property:${marker}`,
+      label: marker.replace("=", " = "),
+    })),
+    Others: [
+      ...(hasShapes ? [{ term: "shapes", label: "Tiles' collision shapes" }] : []),
+      ...(hasSides ? [{ term: "sides", label: "One-way sides" }] : []),
+      { term: "empty", label: "Cells with no tile" },
+    ],
+  };
+}
+
+async function surveyTiled(given: Given, files: readonly Given[]): Promise<Partial<Survey>> {
+  const [parts, images] = [new Finder(files), new Finder(files)];
+  const map = await readTiledMap(given, parts);
+  const used = new Set<number>();
+  for (const { gids } of map.layers.flatMap(({ chunks }) => chunks))
+    for (const gid of gids) used.add(tileOf(gid));
+  used.delete(0);
+  const tiles = [...used].sort((a, b) => a - b);
+  const pictures = new Pictures(map, images);
+  for (const gid of tiles) await pictures.addTile(gid);
+  const art = await artOf(map, pictures);
+  const shown = map.layers
+    .filter(({ opacity }) => opacity > 0)
+    .flatMap(({ chunks }) => chunks)
+    .reverse();
+  return {
+    needed: [given, ...Array.from(parts.found, ([path, { file }]) => ({ path, file }))],
+    missing: [...parts.missing],
+    missingImages: [...images.missing],
+    groups: groupsOf(map, tiles),
+    tiles: new Map(tiles.map((gid) => [gid, pictures.tiles.get(gid)])),
+    tileAt: (cell) =>
+      shown
+        .filter((chunk) => contains(chunk, cell))
+        .map(({ x, y, width, gids }) => tileOf(gids[(cell.y - y) * width + cell.x - x] ?? 0))
+        .find(Boolean),
+    art,
+    remark: map.isTooLarge
+      ? "This map is too large for its tiles to be drawn or listed here."
+      : undefined,
+  };
+}
+
+async function surveyCsv({ file }: Given): Promise<Partial<Survey>> {
+  if (file.size > MOST_CSV_BYTES)
+    return { remark: "This map is too large for its tiles to be listed here." };
+  const lines = (await file.text()).trim().split("\n");
+  const rows = lines.map((line) => (line.match(/[^\s,;|"]+/g) ?? []).map(Number));
+  const tiles = [...new Set(rows.flat())].filter(Number.isInteger).sort((a, b) => a - b);
+  return {
+    tiles: new Map(tiles.map((tile) => [tile, undefined])),
+    tileAt: ({ x, y }) => rows[y]?.[x],
+  };
+}
+
+const PIXELS: Choice[] = [
+  { term: "dark", label: "Dark" },
+  { term: "light", label: "Light" },
+  { term: "empty", label: "Transparent" },
+];
+
+/** Looks at one of the files as a map. The others may be what it refers to. */
+export async function surveyOf(map: Given, files: readonly Given[]): Promise<Survey> {
+  const kind = await kindOf(map);
+  const hasShape = kind === "editor's map";
+  const bare: Survey = {
+    needed: [map],
+    missing: [],
+    missingImages: [],
+    hasShape,
+    groups: {},
+    tiles: new Map(),
+  };
+  if (kind === "picture") return { ...bare, groups: { Pixels: PIXELS } };
+  if (/\.csv$/i.test(map.path)) return { ...bare, ...(await surveyCsv(map)) };
+  if (!hasShape) return bare;
+  try {
+    return { ...bare, ...(await surveyTiled(map, files)) };
+  } catch (error) {
+    // The server's error names the place in the file. It may even be able to read it.
+    const parts = files.filter(
+      (each) => each !== map && /\.(ts[xj]|t[xj]|json|xml)$/i.test(each.path),
+    );
+    const cause = error instanceof Error ? error.message : String(error);
+    return {
+      ...bare,
+      needed: [map, ...parts],
+      remark: `The page cannot list this map's layers: ${cause}`,
+    };
+  }
+}

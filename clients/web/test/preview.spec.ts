@@ -1,0 +1,224 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { deflateSync, gzipSync } from "node:zlib";
+
+import type { Locator } from "@playwright/test";
+
+import { CONFIG } from "./server.js";
+import { expect, test } from "./viewer.js";
+import type { Viewer } from "./viewer.js";
+import { shipped } from "./worlds.js";
+
+const PICTURE = readFileSync(`${CONFIG}maps/tiled/village-tiles.png`);
+const TILESET = `<tileset name="t" tilewidth="16" tileheight="16" tilecount="7" columns="7">
+  <image source="../art/tiles.png"/></tileset>`;
+
+/** A map in which nothing says what blocks. Tile 1 is grass, 4 is water and 6 is a wall. */
+const KEEP = `<map orientation="orthogonal" width="4" height="2" tilewidth="16" tileheight="16">
+  <tileset firstgid="1" source="../sets/ground.tsx"/>
+  <layer name="Ground" width="4" height="2"><data encoding="csv">1,1,1,4,1,1,1,4</data></layer>
+  <group name="Bob's keep">
+    <layer name="Walls" width="4" height="2"><data encoding="csv">6,0,0,0,6,0,0,0</data></layer>
+  </group>
+  <objectgroup name="Props"><object type="Crate" x="16" y="16" width="16" height="16"/></objectgroup>
+</map>`;
+
+const resultOf = ({ page }: Viewer): Locator => page.getByRole("group", { name: "Result" });
+const mapOf = ({ page }: Viewer): Locator =>
+  page.getByRole("application", { name: "Preview of the map" });
+
+async function openLobby({ page, server }: Viewer): Promise<void> {
+  await page.goto(server.url);
+  await expect(page.getByText("Drop a map or its folder anywhere")).toBeVisible();
+}
+
+/** The strongest channel at a spot, in cells from the middle of a small map, which is drawn 64 pixels to a cell. */
+function hueAt(viewer: Viewer, x: number, y: number): Promise<string | undefined> {
+  return mapOf(viewer).evaluate(
+    (map, [right, down]) => {
+      const canvas = map.querySelector("canvas");
+      const pixel = canvas
+        ?.getContext("2d")
+        ?.getImageData(canvas.width / 2 + right * 64, canvas.height / 2 + down * 64, 1, 1);
+      const channels = [...(pixel?.data.slice(0, 3) ?? [])];
+      const most = Math.max(...channels);
+      return most < 70 ? "dark" : ["red", "green", "blue"][channels.indexOf(most)];
+    },
+    [x, y] as const,
+  );
+}
+
+test("the designer ticks what blocks, sees it on the map's own art, and copies the rule", async ({
+  viewer,
+  server,
+  page,
+}, info) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await openLobby(viewer);
+  const files = { "keep.tmx": KEEP, "ground.tsx": TILESET, "tiles.png": PICTURE };
+  await viewer.drop(files);
+  const result = resultOf(viewer);
+  await expect(result).toContainText("0 blocked of 4 × 2 square");
+  await expect
+    .poll(() => Promise.all([hueAt(viewer, 0.5, -0.5), hueAt(viewer, 1.5, -0.5)]))
+    .toEqual(["green", "blue"]);
+
+  await page.getByLabel("Whatever Prowl finds by itself").uncheck();
+  await page.getByLabel("Bob's keep/Walls").check();
+  await expect(result).toContainText("2 blocked");
+  await page.getByLabel("Crate").check();
+  await expect(result).toContainText("3 blocked");
+  const box = await mapOf(viewer).boundingBox();
+  await mapOf(viewer).click({
+    position: { x: (box?.width ?? 0) / 2 + 96, y: (box?.height ?? 0) / 2 - 32 },
+  });
+  await expect(viewer.button("Tile 4")).toHaveAttribute("aria-pressed", "true");
+  await expect(result).toContainText("5 blocked");
+  await expect
+    .poll(() => Promise.all([hueAt(viewer, 0.5, -0.5), hueAt(viewer, 1.5, -0.5)]))
+    .toEqual(["green", "red"]);
+
+  await page.getByLabel("More collision terms").fill("layer:Roof");
+  await viewer.press("Tab");
+  await expect(result.getByRole("alert")).toContainText("layer:Roof");
+  await page.getByLabel("More collision terms").fill("");
+  await viewer.press("Tab");
+
+  // The ticks outlast a slip of the Escape key.
+  await viewer.press("Escape");
+  await viewer.drop(files);
+  await expect(result).toContainText("5 blocked");
+
+  const copied = async (button: string): Promise<string> => {
+    await viewer.button(button).click();
+    await expect(viewer.button(button)).toHaveText("Copied");
+    return page.evaluate(() => navigator.clipboard.readText());
+  };
+  expect(await copied("Copy for a scenario")).toBe(
+    `collision: ["layer:Bob's keep/Walls", "objects:Crate", "tiles:4"]`,
+  );
+  for (const folder of ["maps", "sets"]) mkdirSync(info.outputPath(folder));
+  writeFileSync(info.outputPath("maps/keep.tmx"), KEEP);
+  writeFileSync(info.outputPath("sets/ground.tsx"), TILESET);
+  const command = `"$PROWL_EXECUTABLE" map inspect maps/keep.tmx --json ${await copied("Copy for the command line")}`;
+  const report = execFileSync("sh", ["-c", command], { cwd: info.outputPath(), encoding: "utf8" });
+  expect(JSON.parse(report)).toMatchObject({ blocked_cells: 5 });
+
+  await page.getByLabel("Name of the world").fill("castle");
+  await viewer.button("Create the world").click();
+  await expect(page).toHaveURL(/#world=castle$/);
+  const worlds = async () => (await server.client.worlds.listWorlds({})).worlds;
+  await expect.poll(worlds).toMatchObject([{ id: "castle", blockedCells: 5n }]);
+});
+
+test("missing files are listed together, and can be added afterwards", async ({ viewer, page }) => {
+  const map = KEEP.replace(
+    "<layer",
+    '<tileset firstgid="8" source="../other/ground.tsx"/><layer',
+  ).replace('<object type="Crate"', '<object template="crate.tx"');
+  const missing = (title: string): Locator => viewer.section(title).getByRole("listitem");
+  await openLobby(viewer);
+  await viewer.drop({ "keep.tmx": map });
+  await expect(missing("Missing files")).toHaveText([
+    "../sets/ground.tsx",
+    "../other/ground.tsx",
+    "crate.tx",
+  ]);
+  await expect(viewer.button("Create the world")).toBeDisabled();
+
+  const template =
+    '<template><tileset firstgid="1" source="props.tsj"/><object type="Crate" gid="1"/></template>';
+  await viewer.drop({ "sets/ground.tsx": TILESET, "crate.tx": template });
+  await expect(missing("Missing files")).toHaveText(["../other/ground.tsx", "props.tsj"]);
+  const file = (name: string, text: string) => ({
+    name,
+    mimeType: "text/plain",
+    buffer: Buffer.from(text),
+  });
+  const props = JSON.stringify({ name: "props", tilewidth: 16, tileheight: 16, tilecount: 1 });
+  await page
+    .getByLabel("Add files")
+    .setInputFiles([file("ground.tsx", TILESET), file("props.tsj", props)]);
+  await page.getByLabel("Crate").check();
+  await expect(resultOf(viewer)).toContainText("1 blocked");
+
+  await expect(missing("Missing images")).toHaveText(["../art/tiles.png"]);
+  await expect.poll(() => hueAt(viewer, 0.5, -0.5)).toBe("dark");
+  await viewer.drop({ "tiles.png": PICTURE });
+  await expect.poll(() => hueAt(viewer, 0.5, -0.5)).toBe("green");
+  await expect(page.getByLabel("Crate")).toBeChecked();
+});
+
+test("a dropped folder offers each of its maps, and its brains", async ({
+  viewer,
+  server,
+  page,
+}, info) => {
+  const folder = info.outputPath("game");
+  cpSync(`${CONFIG}maps/tiled`, `${folder}/world/maps`, { recursive: true });
+  for (const name of ["brains/sheep.yaml", "brains/wolf.yaml", "scenarios/village.yaml"])
+    writeFileSync(`${folder}/${name.replace("/", "-")}`, shipped(name));
+  await openLobby(viewer);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const)
+    await browser.send("Input.dispatchDragEvent", { type, x: 300, y: 300, data });
+
+  await expect(resultOf(viewer)).toContainText("11 × 8 hex");
+  const maps = page.getByRole("combobox", { name: "Map" });
+  await expect(maps.getByRole("option")).toHaveText([
+    "game/world/maps/island.tmj",
+    "game/world/maps/village.tmx",
+  ]);
+  await maps.selectOption("game/world/maps/village.tmx");
+  await expect(resultOf(viewer)).toContainText("20 × 12 square");
+  await expect(page.getByLabel("Its own art")).toBeChecked();
+  await expect(viewer.section("Brains to load").getByRole("checkbox")).toHaveCount(2);
+  await page.getByLabel("wolf.yaml").uncheck();
+  await viewer.button("Create the world").click();
+  await expect(page).toHaveURL(/#world=village$/);
+  expect((await server.client.worlds.getWorld({ worldId: "village" })).world?.brains).toEqual([
+    "sheep",
+  ]);
+});
+
+test("tiles are listed whatever their encoding, and a CSV's numbers too", async ({
+  viewer,
+  page,
+}) => {
+  const bytes = Buffer.from(Uint32Array.from([1, 2, 3, 0x80000005]).buffer);
+  // A Zstandard frame with one block that is stored as it is.
+  const zstd = Buffer.concat([
+    Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x20, 16, (16 << 3) | 1, 0, 0]),
+    bytes,
+  ]);
+  const packed = { "": bytes, zlib: deflateSync(bytes), gzip: gzipSync(bytes), zstd };
+  const tiles = viewer.section("Tiles").getByRole("button");
+  await openLobby(viewer);
+  for (const [compression, data] of Object.entries(packed)) {
+    const chunks = [{ x: -2, y: 0, width: 2, height: 2, data: data.toString("base64") }];
+    const map = {
+      ...{
+        orientation: "orthogonal",
+        infinite: true,
+        width: 2,
+        height: 2,
+        tilewidth: 8,
+        tileheight: 8,
+      },
+      tilesets: [{ firstgid: 1, name: "t", tilecount: 9 }],
+      layers: [{ type: "tilelayer", name: "all", encoding: "base64", compression, chunks }],
+    };
+    await viewer.drop({ [`in-${compression}.tmj`]: JSON.stringify(map) });
+    await expect(tiles).toHaveText(["1", "2", "3", "5"]);
+    await viewer.button("Close").click();
+  }
+
+  await viewer.drop({ "cave.csv": "7,7,8\n9,10,7\n" });
+  await expect(tiles).toHaveText(["7", "8", "9", "10"]);
+  await page.getByLabel("Whatever Prowl finds by itself").uncheck();
+  await expect(resultOf(viewer)).toContainText("0 blocked");
+  for (const tile of [10, 8, 9]) await viewer.button(`Tile ${tile}`).click();
+  await expect(resultOf(viewer)).toContainText("3 blocked");
+  await expect(viewer.section("The rule")).toContainText("--collision tiles:8-10");
+});
