@@ -222,3 +222,47 @@ test("tiles are listed whatever their encoding, and a CSV's numbers too", async 
   await expect(resultOf(viewer)).toContainText("3 blocked");
   await expect(viewer.section("The rule")).toContainText("--collision tiles:8-10");
 });
+
+test("in every orientation, a tile's art lies on the cell that it blocks", async ({ viewer, page }) => {
+  const shapes = [
+    { orientation: "isometric" },
+    { orientation: "staggered", staggeraxis: "y", staggerindex: "even" },
+    { orientation: "staggered", staggeraxis: "x", staggerindex: "odd" },
+    { orientation: "hexagonal", staggeraxis: "y", staggerindex: "odd", hexsidelength: 10 },
+    { orientation: "hexagonal", staggeraxis: "x", staggerindex: "even", hexsidelength: 24 },
+  ];
+  await openLobby(viewer);
+  // A tile twice as tall as its cell, with a blue spot on the middle of that cell.
+  const spot = await page.evaluate(async () => {
+    const canvas = new OffscreenCanvas(40, 48);
+    const context = canvas.getContext("2d");
+    if (context) context.fillStyle = "#00f";
+    context?.fillRect(15, 33, 10, 6);
+    return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
+  });
+  const bluePixels = (): Promise<number> =>
+    mapOf(viewer).evaluate((map) => {
+      const canvas = map.querySelector("canvas");
+      const pixels = canvas?.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
+      const words = new Uint32Array(pixels?.data.buffer ?? new ArrayBuffer(0));
+      return words.reduce((sum, word) => sum + Number((word & 0xffffff) === 0xff0000), 0);
+    });
+  for (const [index, shape] of shapes.entries()) {
+    const size = { width: 4, height: 3 };
+    const objects = shape.orientation === "isometric" ? [{ id: 1, gid: 1, x: 48, y: 72, width: 40, height: 48 }] : [];
+    const map = {
+      ...{ ...shape, ...size, tilewidth: 40, tileheight: 24 },
+      tilesets: [{ firstgid: 1, name: "t", tilewidth: 40, tileheight: 48, tilecount: 1, image: "spot.png" }],
+      layers: [
+        { type: "tilelayer", name: "tiles", ...size, data: [0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0] },
+        { type: "objectgroup", name: "objects", objects },
+      ],
+    };
+    await viewer.drop({ [`${index}.tmj`]: JSON.stringify(map), "spot.png": Uint8Array.from(spot) });
+    await expect.poll(bluePixels).toBeGreaterThan(100);
+    await viewer.button("Tile 1").click();
+    await expect(resultOf(viewer)).toContainText("3 blocked");
+    await expect.poll(bluePixels).toBe(0);
+    await viewer.button("Close").click();
+  }
+});
