@@ -130,6 +130,8 @@ class Grammar {
            "never, strict (default), one-wall or always");
     option(to, "--diagonal-cost", options_.diagonal_cost, "C", "A diagonal's length, from 1 to 2");
     option(to, "--collision", options_.collision, "TERM", "What blocks, such as layer:Walls");
+    option(to, "--level", options_.level, "NAME", "Which level, of a file that has several");
+    option(to, "--warp", options_.warp, "RULE", "The properties of warps, as in map=to,x=tx,y=ty");
     option(to, "--link", options_.links, "X,Y:X,Y[:COST]", "Join two cells, both ways");
     add_json(to);
   }

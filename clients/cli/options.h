@@ -49,6 +49,8 @@ struct Options {
   Text diagonal;
   Text diagonal_cost;
   std::vector<std::string> collision;
+  std::string level;
+  std::string warp;
   std::vector<std::string> links;
   Text png;
 

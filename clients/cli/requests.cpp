@@ -50,12 +50,12 @@ Result<v1::Around> parse_around(const std::string& text) {
 
 Result<MapSource> map_source(const Options& options) {
   MapSource source;
-  source.options.collision = options.collision;
+  source.options = {options.collision, options.level, options.warp};
   source.geometry = PROWL_TRY(read_geometry(options));
   for (const std::string& link : options.links) {
     source.links.push_back(PROWL_TRY(parse_link(link).at("--link")));
   }
-  source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk));
+  source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk, list_on_disk));
   return source;
 }
 

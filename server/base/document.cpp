@@ -1,6 +1,7 @@
 #include "base/document.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <sstream>
 
@@ -14,22 +15,59 @@ namespace prowl {
 
 namespace {
 
-/// Notes where a document starts, and whether it holds anything.
+constexpr std::string_view kTagRemedy =
+    "YAML takes `!` for the start of a tag; write `not` to negate, or put text in quotes";
+
+/// Those of YAML's own tags that say no more than the reader of a value knows already.
+bool is_harmless_tag(std::string_view tag) {
+  constexpr std::string_view kPrefix = "tag:yaml.org,2002:";
+  constexpr std::array<std::string_view, 7> kTypes = {"str", "int", "float", "bool",
+                                                      "seq", "map", "merge"};
+  if (!tag.starts_with(kPrefix)) return tag.empty() || tag == "?";
+  return std::ranges::count(kTypes, tag.substr(kPrefix.size())) > 0;
+}
+
+/// Notes where a document starts and whether it holds anything, and throws at a tag.
 struct Skimmer final : YAML::EventHandler {
   using Mark = YAML::Mark;
   using Text = const std::string&;
   using Style = YAML::EmitterStyle::value;
 
+  explicit Skimmer(std::string_view text) : lines(text) {}
+
   void OnDocumentStart(const Mark& mark) override { start = mark; }
   void OnDocumentEnd() override {}
   void OnNull(const Mark&, YAML::anchor_t) override {}
   void OnAlias(const Mark&, YAML::anchor_t) override {}
-  void OnScalar(const Mark&, Text, YAML::anchor_t, Text) override { is_empty = false; }
-  void OnSequenceStart(const Mark&, Text, YAML::anchor_t, Style) override { is_empty = false; }
+  void OnScalar(const Mark& mark, Text tag, YAML::anchor_t, Text) override {
+    // Text in quotes has the same tag as `! text`.
+    note(mark, tag == "!" && !starts_with_tag(mark) ? "" : tag);
+  }
+  void OnSequenceStart(const Mark& mark, Text tag, YAML::anchor_t, Style) override {
+    note(mark, tag);
+  }
   void OnSequenceEnd() override {}
-  void OnMapStart(const Mark&, Text, YAML::anchor_t, Style) override { is_empty = false; }
+  void OnMapStart(const Mark& mark, Text tag, YAML::anchor_t, Style) override { note(mark, tag); }
   void OnMapEnd() override {}
 
+  void note(const Mark& mark, Text tag) {
+    is_empty = false;
+    if (!is_harmless_tag(tag)) throw YAML::Exception(mark, std::string(kTagRemedy));
+  }
+
+  bool starts_with_tag(const Mark& mark) {
+    while (lines.number() <= mark.line) {
+      const auto next = lines.next();
+      if (!next) return false;
+      line = *next;
+    }
+    std::string_view rest = line.substr(std::min<std::size_t>(mark.column, line.size()));
+    if (rest.starts_with('&')) rest = trim(rest.substr(std::min(rest.find(' '), rest.size())));
+    return rest.starts_with('!');
+  }
+
+  Lines lines;
+  std::string_view line;
   Mark start;
   bool is_empty = true;
 };
@@ -41,7 +79,9 @@ YAML::Node load_only_document(std::string text) {
   std::istringstream stream(text);
   YAML::Parser parser(stream);
   int last_start = -1;
-  for (Skimmer document; parser.HandleNextDocument(document); document.is_empty = true) {
+  std::string narrow = text;  // The parser takes UTF-16 too, and counts columns as in UTF-8.
+  if (std::erase(narrow, '\0') > 0) narrow.erase(0, narrow.find_first_not_of("\xFE\xFF"));
+  for (Skimmer document(narrow); parser.HandleNextDocument(document); document.is_empty = true) {
     if (document.start.pos == last_start) {
       throw YAML::Exception(document.start, "a stray character");
     }
@@ -56,8 +96,15 @@ YAML::Node load_only_document(std::string text) {
 constexpr std::string_view kNoBreakSpace = "\u00A0";
 constexpr std::string_view kNoBreakRemedy = "a no-break space (U+00A0); type an ordinary space";
 
-/// The nearest blank, at or before a syntax error, that looks like a space and is none to YAML.
-std::string false_space(std::string_view text, int error_line) {
+bool has_bare_bang(std::string_view code) {
+  constexpr std::array<std::string_view, 4> kStarts = {": !", "- !", ", !", "[!"};
+  return std::ranges::any_of(
+      kStarts, [&](auto start) { return code.find(start) != std::string_view::npos; });
+}
+
+/// What is likely to be behind a syntax error: a `!` on its line, or the nearest blank at or before
+/// it that looks like a space and is none to YAML.
+std::string likely_cause(std::string_view text, int error_line) {
   std::string cause;
   bool is_json = false;  // where tabs are fine
   for (Lines lines(text); const auto line = lines.next_filled();) {
@@ -70,6 +117,8 @@ std::string false_space(std::string_view text, int error_line) {
       cause = fmt::format("; line {} has {}", lines.number(), kNoBreakRemedy);
     } else if (!is_json && code.find('\t') < indent) {
       cause = fmt::format("; line {} is indented with a tab; use spaces", lines.number());
+    } else if (lines.number() == error_line && has_bare_bang(code)) {
+      cause = fmt::format("; {}", kTagRemedy);
     }
   }
   return cause;
@@ -88,12 +137,13 @@ class NodeBuilder {
   NodeBuilder(std::string_view file, std::size_t max_values)
       : file_(std::make_shared<std::string>(printable(file))), max_values_(max_values) {}
 
-  Node blank(const YAML::Mark& mark, std::string key) const {
+  Node blank(const YAML::Mark& mark, const std::string& key) const {
     Node node;
     node.file_ = file_;
     node.line_ = std::max(mark.line, 0) + 1;
     node.column_ = std::max(mark.column, 0) + 1;
-    node.key_ = std::move(key);
+    node.key_ = lower_case(key);
+    if (node.key_ != key) node.written_key_ = key;
     return node;
   }
 
@@ -116,11 +166,12 @@ class NodeBuilder {
       node.kind_ = Node::Kind::map;
       std::set<std::string> keys;
       for (const auto& entry : yaml) {
-        Node child = blank(entry.first.Mark(), lower_case(entry.first.Scalar()));
+        Node child = blank(entry.first.Mark(), entry.first.Scalar());
         if (has_bare_no_break_space(entry.first)) return no_break_error(child);
         if (!keys.insert(child.key_).second) return child.error("this key is given twice");
         node.children_.push_back(PROWL_TRY(build(entry.second, std::move(child), depth + 1)));
       }
+      if (keys.contains(kMergeKey)) PROWL_TRY(merge(node, keys));
     }
     return node;
   }
@@ -128,6 +179,26 @@ class NodeBuilder {
  private:
   static constexpr int kMaxDepth = 64;
   static constexpr std::size_t kBytesPerValue = 128;
+  static constexpr const char* kMergeKey = "<<";
+
+  /// Puts in place of `<<` the entries of its maps, unless `keys` or an earlier map has them.
+  static Status merge(Node& node, std::set<std::string>& keys) {
+    std::vector<Node> entries;
+    for (Node& entry : node.children_) {
+      if (entry.key_ != kMergeKey) {
+        entries.push_back(std::move(entry));
+        continue;
+      }
+      for (Node& source : entry.is_list() ? std::span(entry.children_) : std::span(&entry, 1)) {
+        if (!source.is_map()) return source.error("expected a map to merge, as in <<: *guard");
+        for (Node& merged : source.children_) {
+          if (keys.insert(merged.key_).second) entries.push_back(std::move(merged));
+        }
+      }
+    }
+    node.children_ = std::move(entries);
+    return {};
+  }
 
   static Error no_break_error(const Node& node) {
     return node.error(fmt::format("this has {}", kNoBreakRemedy));
@@ -149,8 +220,9 @@ Result<Node> Node::parse(const File& file, std::size_t max_bytes) {
     top.reset(load_only_document(file.content));
   } catch (const YAML::Exception& exception) {
     const Node place = builder.blank(exception.mark, "");
+    if (exception.msg == kTagRemedy) return place.error(kTagRemedy);
     return place.error("not valid YAML: " + printable(exception.msg) +
-                       false_space(file.content, place.line()));
+                       likely_cause(file.content, place.line()));
   }
   Node root = PROWL_TRY(builder.build(top, builder.blank(top.Mark(), ""), 0));
   if (!root.is_map() && !root.is_null()) return root.error("expected lines of `key: value`");

@@ -18,8 +18,8 @@ namespace prowl {
 /// written, so every error that it makes starts with `file:line:column: key:`.
 class Node {
  public:
-  /// Reads a document whose top level is a map, and checks its `version`. Aliases are expanded;
-  /// what they expand to may be no more than `max_bytes` could spell out.
+  /// Reads a document whose top level is a map, and checks its `version`. Aliases and merge keys
+  /// are expanded, to no more than `max_bytes` could spell out. A tag such as `!x` is refused.
   static Result<Node> parse(const File& file, std::size_t max_bytes);
 
   bool is_null() const { return kind_ == Kind::null; }
@@ -29,6 +29,8 @@ class Node {
 
   /// The key that this value stands under, in lower case. Items of a list have the list's key.
   const std::string& key() const { return key_; }
+  /// The same as it was written, for a key that is a name of the user's choosing.
+  const std::string& written_key() const { return written_key_.empty() ? key_ : written_key_; }
 
   /// The value under `key`, or null if there is none.
   const Node* find(std::string_view key) const;
@@ -80,6 +82,7 @@ class Node {
   int column_ = 1;
   std::shared_ptr<const std::string> file_;
   std::string key_;
+  std::string written_key_;  // if it differs
   std::string scalar_;
   std::vector<Node> children_;
 };

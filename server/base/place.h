@@ -18,10 +18,26 @@ inline constexpr std::size_t kMaxPlaces = 10'000;
 /// Points and rectangles together: in one place, which keeps its message under 1 MB, and in all.
 inline constexpr std::size_t kMaxPlaceParts = 20'000;
 inline constexpr std::size_t kMaxPartsOfAllPlaces = 500'000;
+/// Custom properties: of one place, the length of one value, and the names and values of all.
+inline constexpr std::size_t kMaxPlaceProperties = 64;
+inline constexpr std::size_t kMaxPropertyBytes = 4096;
+inline constexpr std::size_t kMaxBytesOfAllProperties = std::size_t{4} << 20;
 
 enum class PlaceKind : std::uint8_t { point, region, route };
 
 inline constexpr std::array<std::string_view, 3> kPlaceKindNames = {"point", "region", "route"};
+
+struct PlaceProperty {
+  std::string name;   ///< Passes `check_name`.
+  std::string value;  ///< UTF-8, whatever its type in the editor.
+
+  friend bool operator==(const PlaceProperty&, const PlaceProperty&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "value"}, self.value);
+  }
+};
 
 /// Something that a map's author named: a spawn point, a room, a patrol. All of it is on the map.
 struct Place {
@@ -32,6 +48,7 @@ struct Place {
   std::vector<Cell> points;
   /// The cells of a point or a region, without overlap, or a route's waypoints. Never empty.
   std::vector<Rect> area;
+  std::vector<PlaceProperty> properties;  ///< Each has its own name.
 
   friend bool operator==(const Place&, const Place&) = default;
 
@@ -41,6 +58,10 @@ struct Place {
     field({3, "kind"}, self.kind);
     field({4, ""}, self.points);
     field({5, "area"}, self.area);
+    // The hash is of what can change a decision, and no brain reads these.
+    if constexpr (!std::same_as<decltype(field), MessageHasher&>) {
+      field({6, "properties"}, self.properties);
+    }
   }
 };
 

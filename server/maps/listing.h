@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace prowl {
@@ -10,6 +12,7 @@ namespace prowl {
 class Listing {
  public:
   bool empty() const { return items_.empty(); }
+  bool has_several() const { return items_.size() > 1; }
 
   void add(const std::string& item) {
     if (items_.size() <= kShown && std::ranges::count(items_, item) == 0) items_.push_back(item);
@@ -28,5 +31,10 @@ class Listing {
 
   std::vector<std::string> items_;
 };
+
+/// `1 cell`, or `3 cells`.
+inline std::string counted(std::int64_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
 
 }  // namespace prowl

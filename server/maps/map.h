@@ -21,6 +21,10 @@ inline constexpr std::size_t kMaxMapWarnings = 32;
 struct MapOptions {
   /// What blocks, in the terms of collision_rule.h. With none, the reader finds out.
   std::vector<std::string> collision;
+  /// The only level to read, of a file that has several.
+  std::string level;
+  /// Which properties make a warp, in the terms of levels/warps.h. With none, the usual names do.
+  std::string warp;
 };
 
 /// What a map file holds. All of its text is printable UTF-8.
@@ -35,13 +39,19 @@ struct Map {
 };
 
 /// Reads the first of `files`, in the format that its name's ending gives. The others are the files
-/// that it refers to. An error starts with the file and the place in it.
+/// that it refers to. An error starts with the file and the place in it. A file with several levels
+/// is refused unless the options choose one; levels/levels.h reads them all.
 Result<Map> read_map(std::span<const File> files, const MapOptions& options = {});
 
-/// The map at `path`, then the tilesets and templates that it needs, named as `read_map` expects.
-/// Each is asked of `read` once. Images are never asked for.
+/// The names of the files in a folder, without the folder. The current one is "".
+using ListFolder = std::function<std::vector<std::string>(const std::string& folder)>;
+
+/// The map at `path`, then the files that it needs, named as `read_map` expects. Each is asked of
+/// `read` once. Images are never asked for. Without `list`, it finds neither a Tiled project nor
+/// the maps that a world names by a pattern.
 Result<std::vector<File>> gather_map_files(
     const std::string& path,
-    const std::function<Result<std::string>(const std::string& path)>& read);
+    const std::function<Result<std::string>(const std::string& path)>& read,
+    const ListFolder& list = nullptr);
 
 }  // namespace prowl

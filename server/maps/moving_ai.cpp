@@ -3,7 +3,7 @@
 #include <array>
 
 #include "base/text.h"
-#include "maps/rows.h"
+#include "maps/plain/rows.h"
 
 namespace prowl {
 namespace {
@@ -57,20 +57,32 @@ Result<BenchmarkQuery> read_query(std::string_view line, const Rect& map) {
 }  // namespace
 
 Result<GridSpec> read_moving_ai_map(const File& file) {
+  return PROWL_TRY(read_moving_ai_file(file, {})).grid;
+}
+
+Result<Map> read_moving_ai_file(const File& file, const CollisionRule& rule) {
   Lines lines(file.content);
   const Rect stated = PROWL_TRY(read_header(file, lines));
+  const CharacterRows rows = PROWL_TRY(read_rows(file, lines, rule));
 
-  GridSpec grid;
-  const auto swamp = static_cast<TerrainId>(grid.terrains.size());
-  grid.terrains.push_back({.name = "swamp"});
-  const std::array terrains = {kFloor, kFloor, swamp, kWater, kWall, kWall, kWall};
-  PROWL_TRY(read_rows(file, lines, {".GSW@OT", terrains}, grid));
+  Map map;
+  GridSpec& grid = map.grid;
+  const auto first = static_cast<TerrainId>(grid.terrains.size());
+  Legend legend = {{".", kFloor}, {"G", kFloor}, {"S", first}, {"W", kWater},
+                   {"@", kWall},  {"O", kWall},  {"T", kWall}};
+  const bool has_stations = rows.counts.contains("E");
+  grid.terrains.push_back({.name = has_stations ? "station" : "swamp"});
+  if (has_stations) {
+    legend["E"] = static_cast<TerrainId>(grid.terrains.size());
+    grid.terrains.push_back({.name = "endpoint"});
+  }
+  PROWL_TRY(apply_legend(file, rows, std::move(legend), rule, map));
   if (grid.bounds != stated) {
     return invalid("{}: the rows make a map of {}x{}, but the header says {}x{}",
                    line_of(file, lines), grid.bounds.width, grid.bounds.height, stated.width,
                    stated.height);
   }
-  return grid;
+  return map;
 }
 
 Result<std::vector<BenchmarkQuery>> read_moving_ai_queries(const File& file, const Rect& map) {

@@ -5,11 +5,15 @@
 
 #include "base/file.h"
 #include "base/result.h"
-#include "grid/spec.h"
+#include "maps/collision_rule.h"
+#include "maps/map.h"
 
 namespace prowl {
 
-/// Reads a `.map` file. Swamp is a terrain of its own, open and of cost 1.
+/// Reads a `.map` file. Swamp is a terrain of its own, open and of cost 1. In a warehouse
+/// map, which has `E`, that and `S` are stations instead.
+Result<Map> read_moving_ai_file(const File& file, const CollisionRule& rule);
+/// Just its grid, with no legend.
 Result<GridSpec> read_moving_ai_map(const File& file);
 
 /// One row of a `.scen` file.

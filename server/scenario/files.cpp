@@ -47,6 +47,17 @@ Result<File> load_file(const std::string& path) {
   return File{path, std::move(content)};
 }
 
+std::vector<std::string> list_on_disk(const std::string& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error);
+       entry != std::filesystem::directory_iterator(); entry.increment(error)) {
+    if (entry->is_regular_file(error)) names.push_back(entry->path().filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 std::vector<std::string> shipped_scenario_names() {
   std::vector<std::string> names;
   for (const ShippedFile& file : shipped_files()) {

@@ -14,6 +14,8 @@ namespace prowl {
 /// Refuses a file larger than a map may be.
 Result<std::string> read_from_disk(const std::string& path);
 Result<File> load_file(const std::string& path);
+/// A `ListFolder`, in the order of the names. A folder that cannot be read has no files.
+std::vector<std::string> list_on_disk(const std::string& folder);
 
 /// A sample map, brain or scenario from `config/`, built into the executable.
 struct ShippedFile {

@@ -34,6 +34,36 @@ TEST(Document, NothingWrittenIsSilentlyDropped) {
   EXPECT_THAT(message_of(parse("a: 1\n---\nb: 2")), HasSubstr("one document"));
 }
 
+TEST(Document, ATagIsRefusedWithTheAdviceToWriteNot) {
+  for (const char* text :
+       {"while: ! seen\n", "while: !seen\n", "a:\n  - if: !seen\n    wander: {}\n", "a: [b, !c]\n",
+        "a: [!c, b]", "a: &x ! b", "a: !(b and c)", "a: ! [b]", "a: !x {b: 1}", "! a: b", "a: !!b",
+        "\uFEFFa: ! b", "\u00E9: 'x'\r\nb: {\u00E9: ! c}\r\n", "a: !\n", "a: ! 'b'",
+        "a: !b.c > 1"}) {
+    EXPECT_THAT(message_of(parse(text)), HasSubstr("write `not` to negate")) << text;
+  }
+  EXPECT_THAT(message_of(parse("a: 1\nwhile: ! seen\n")), StartsWith("doc.yaml:2:8: "));
+  EXPECT_THAT(message_of(parse({"\xFF\xFE"
+                                "a\0:\0 \0!\0 \0b\0",
+                                14})),
+              HasSubstr("`not`"));
+  for (const char* text :
+       {"a: '! b'", "a: \"!b\"", "a: b != c", "a: !!str 5", "a: |\n  !b\n", "a: &x 'b' # !"}) {
+    EXPECT_TRUE(parse(text)) << text;
+  }
+}
+
+TEST(Document, AMergeKeyAddsWhatTheMapLacks) {
+  const Node root =
+      must(parse("a: &a {x: 1, y: 2}\nb: &b {<<: *a, y: 3, z: 4}\nc: {Z: 5, <<: [*b, *a]}"));
+  std::string seen;
+  for (const Node& entry : root.find("c")->entries())
+    seen += entry.written_key() + must(entry.text());
+  EXPECT_EQ(seen, "Z5x1y3");
+  EXPECT_THAT(message_of(parse("a: {<<: 3}")), HasSubstr("expected a map to merge"));
+  EXPECT_THAT(message_of(parse("a: &a {<<: *a}")), HasSubstr("nested over 64 deep"));
+}
+
 TEST(Document, AStrayCommaIsAnError) {
   EXPECT_EQ(message_of(parse(R"({"a": 1},)")), "doc.yaml:1:9: not valid YAML: a stray character");
   for (const char* text : {",", "a: 1\n---\n,", "[1],,", "---\n, a"}) {

@@ -101,6 +101,31 @@ TEST_F(PathCommand, AnErrorGoesToStandardErrorWithANonZeroExit) {
               testing::AllOf(HasSubstr("\nfound: cost 1"), HasSubstr("q.scen:1: goals[0]: (5,0)")));
 }
 
+TEST_F(PathCommand, AFileWithSeveralLevelsIsListedWholeAndUsedALevelAtATime) {
+  folder.write("game.tiled-project", R"({"propertyTypes": [{"name": "Rock", "type": "class",
+      "members": [{"name": "solid", "type": "bool", "value": true}]}]})");
+  for (const char* name : {"room0_0.tmx", "room1_0.tmx"}) {
+    folder.write(name, R"(<map width="3" height="1" tilewidth="8" tileheight="8"><objectgroup>
+        <object type="Rock" x="16" width="8" height="8"/></objectgroup></map>)");
+  }
+  const std::string world = folder.write(
+      "all.world", R"({"patterns": [{"regexp": "room(\\d)_(\\d)\\.tmx", "multiplierX": 24}]})");
+  Json report = run_json({"map", "inspect", world}).at(0);
+  EXPECT_EQ(report["blocked_cells"], 2);
+  ASSERT_EQ(report["levels"].size(), 2U);
+  const Json expected = R"({"name": "room1_0", "z": 1, "width": 3, "height": 1, "blocked_cells": 1,
+      "joins": [{"side": "west", "at": [0, 0], "length": 1, "to_level": "room0_0", "to": [2, 0]}]})"_json;
+  for (const auto& [key, value] : expected.items())
+    EXPECT_EQ(report["levels"][1][key], value) << key;
+  EXPECT_EQ(report["levels"][0]["places"][0]["properties"]["solid"], "true");
+
+  EXPECT_THAT(run({"path", world, "--from", "0,0", "--to", "1,0"}).err,
+              HasSubstr("it holds 2 levels"));
+  EXPECT_EQ(
+      run_json({"path", world, "--level", "room1_0", "--from", "0,0", "--to", "1,0"}).at(0)["cost"],
+      1);
+}
+
 TEST_F(PathCommand, InspectAndBenchReportTheirKeys) {
   const std::string map = folder.write("map.txt", ".#.\n.~.\n");
   const Json report = run_json({"map", "inspect", map}).at(0);

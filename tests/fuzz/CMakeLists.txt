@@ -25,6 +25,7 @@ endfunction()
 
 prowl_fuzz_target(grid_files)
 prowl_fuzz_target(tiled)
+prowl_fuzz_target(levels)
 prowl_fuzz_target(brain)
 prowl_fuzz_target(scenario)
 prowl_fuzz_target(stored prowl_store protobuf::libprotobuf PkgConfig::map_formats)

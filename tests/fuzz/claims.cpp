@@ -13,6 +13,7 @@ void claim_on_map(const Place& place, const Rect& bounds) {
   sure(check_name(place.name));
   if (!place.type.empty()) sure(check_name(place.type));
   claim(!place.points.empty() && !place.area.empty(), "a place has cells", place.name);
+  for (const PlaceProperty& property : place.properties) sure(check_name(property.name));
   for (const Cell point : place.points) sure(check_inside(bounds, point));
   for (const Rect& part : place.area) sure(check_inside(bounds, part));
 }

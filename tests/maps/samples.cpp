@@ -1,5 +1,7 @@
 #include "maps/samples.h"
 
+#include <nlohmann/json.hpp>
+
 namespace prowl {
 
 std::string tmx(int width, int height, std::string_view body, std::string_view layout) {
@@ -64,6 +66,14 @@ std::string drawn(const GridSpec& grid) {
 }
 
 std::string drawn(const Result<Map>& map) { return map ? drawn(map->grid) : map.error().message; }
+
+std::vector<std::string> offered_terms(std::string_view message) {
+  constexpr std::string_view kLead = "the collision terms ";
+  const std::size_t lead = message.find(kLead);
+  if (lead == std::string_view::npos) return {};
+  message.remove_prefix(lead + kLead.size());
+  return nlohmann::json::parse(message.substr(0, message.find("\"]") + 2));
+}
 
 std::vector<std::string> terrain_names(const GridSpec& grid) {
   std::vector<std::string> names;

@@ -32,6 +32,8 @@ Result<Map> read_tmx(int width, int height, std::string_view body,
 /// A grid with `/` between its rows: `#` blocks feet and sight, `~` only feet, and `.` neither.
 std::string drawn(const GridSpec& grid);
 std::string drawn(const Result<Map>& map);
+/// The terms that a message offers, if any.
+std::vector<std::string> offered_terms(std::string_view message);
 /// The name of each cell's terrain.
 std::vector<std::string> terrain_names(const GridSpec& grid);
 

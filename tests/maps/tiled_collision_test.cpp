@@ -27,7 +27,7 @@ TEST(Collision, ALayerBlocksByItsNameItsPropertyOrItsGroup) {
                         layer("No Collision", "0,0,0,0,1,0,0")));
   EXPECT_EQ(drawn(map.grid), "###....");
   EXPECT_EQ(map.collision_rule, R"(layer "collisions", layer property "solid", layer "Obstacles")");
-  EXPECT_THAT(map.warnings, IsEmpty());
+  EXPECT_THAT(map.warnings, ElementsAre(HasSubstr(R"(layer "Walls" does not block)")));
 }
 
 TEST(Collision, ATilePropertyBlocksOnAnyLayerUnlessItIsFalse) {
@@ -50,12 +50,13 @@ TEST(Collision, TheFirstOfSeveralMarkerTilesMeansWalkable) {
   EXPECT_EQ(read(10), "###");
 }
 
-TEST(Collision, ShapesCountOnlyWhenNothingElseBlocks) {
+TEST(Collision, AShapeBlocksTheCellOfItsTile) {
   const std::string ground = tileset({"<objectgroup/>", kShape}) + layer("a", "1,2,1");
   EXPECT_EQ(drawn(read_tmx(3, 1, ground)), ".#.");
   EXPECT_EQ(must(read_tmx(3, 1, ground)).collision_rule, "tile collision shapes");
-  EXPECT_EQ(drawn(read_tmx(3, 1, ground + layer("Collision", "0,0,1"))), "..#");
-  EXPECT_EQ(drawn(read_tmx(3, 1, ground + layer("Collision", "0,0,1"), {"auto", "shapes"})), ".##");
+  EXPECT_EQ(drawn(read_tmx(3, 1, ground + layer("Collision", "0,0,1"))), ".##");
+  EXPECT_EQ(drawn(read_tmx(3, 1, ground + layer("Collision", "0,0,1"), {"auto", "not shapes"})),
+            "..#");
 }
 
 TEST(Collision, AnObjectBlocksTheCellsWhoseCentresItCovers) {
@@ -144,7 +145,7 @@ TEST(StatedRule, OnlyWhatItNamesBlocks) {
   const auto read = [](std::vector<std::string> terms) {
     return drawn(read_tmx(8, 1, marked_every_way(), std::move(terms)));
   };
-  EXPECT_EQ(read({}), "#..#....");
+  EXPECT_EQ(read({}), "#.##....");
   EXPECT_EQ(read({"none"}), "........");
   EXPECT_EQ(read({"property:deadly"}), ".#......");
   EXPECT_EQ(read({"Property:KIND=lava"}), ".#......");
@@ -154,7 +155,7 @@ TEST(StatedRule, OnlyWhatItNamesBlocks) {
   EXPECT_EQ(read({"layer:roofs"}), ".....#..");
   EXPECT_EQ(read({"layer:Town"}), ".....#..");
   EXPECT_EQ(read({"layer:Town/Roofs", "objects:crate"}), ".....##.");
-  EXPECT_EQ(read({"auto", "empty"}), "#..#...#");
+  EXPECT_EQ(read({"auto", "empty"}), "#.##...#");
 }
 
 TEST(StatedRule, ATermThatMatchesNothingListsWhatTheMapHas) {
@@ -176,7 +177,7 @@ TEST(StatedRule, AMalformedTermIsRefused) {
   const auto read = [](std::vector<std::string> terms) {
     return drawn(read_tmx(1, 1, "", std::move(terms)));
   };
-  EXPECT_THAT(read({"walls"}), HasSubstr("is not one of: auto, none, layer"));
+  EXPECT_THAT(read({"walls"}), HasSubstr("is not one of: auto, layer"));
   EXPECT_THAT(read({"layer"}), HasSubstr("as in layer:NAME"));
   EXPECT_THAT(read({"tiles:9-5"}), HasSubstr("\"5\" is not a whole number from 9"));
   EXPECT_THAT(read({"none", "shapes"}), HasSubstr("cannot be combined"));

@@ -49,8 +49,12 @@ v1::World warned(const v1::CreateWorldResponse& created) {
 Status draw_map(const Client& client, const std::string& world, const Overlay& overlay,
                 const Options& options) {
   if (options.json && !options.png) return {};
-  const GridSpec grid = PROWL_TRY(fetch_grid(client, world));
+  return draw_map(PROWL_TRY(fetch_grid(client, world)), overlay, options);
+}
+
+Status draw_map(const GridSpec& grid, const Overlay& overlay, const Options& options) {
   if (options.png) return save(*options.png, PROWL_TRY(draw_png(grid, overlay)));
+  if (options.json) return {};
 
   constexpr int kRows = 100;  // a terminal scrolls down, though not across
   const Terminal terminal = Terminal::measure();

@@ -16,7 +16,9 @@ Result<std::vector<Place>> fetch_places(const Client& client, const std::string&
 /// Prints the map's warnings on standard error, and gives the world.
 v1::World warned(const v1::CreateWorldResponse& created);
 
-/// Draws a world's map to `--png`, or else for people in the terminal.
+/// Draws a map to `--png`, or else for people in the terminal.
+Status draw_map(const GridSpec& grid, const Overlay& overlay, const Options& options);
+/// The same for the map of a world.
 Status draw_map(const Client& client, const std::string& world, const Overlay& overlay,
                 const Options& options);
 

@@ -77,7 +77,7 @@ Status BrainReader::read_utility(Behavior& node, const Node& settings, const Sit
   const Node& list = *PROWL_TRY(settings.require("options"));
   for (const Node& entry : PROWL_TRY(named_entries(list, kMaxOptions))) {
     PROWL_TRY(entry.allow_keys({"score", "if", "do"}));
-    Options::Option option{entry.key()};
+    Options::Option option{entry.written_key()};
     std::optional<Slot<double>> success_rate;
     if (utility.learning_rate > 0) success_rate = option.success_rate = take_slot(0.5);
     const Node& score = *PROWL_TRY(entry.require("score"));

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "brain/compile.h"
+#include "brain/read/factions.h"
 #include "brain/read/parse_expression.h"
 #include "brain/read/reader.h"
 #include "brain/variables.h"
@@ -89,10 +90,20 @@ Status BrainReader::read_senses(const Node& senses) {
   if (const Node* enemies = senses.find("enemies")) {
     PROWL_TRY(check_count(one_or_more(*enemies).size(), kMaxEnemyFactions).at(enemies->place()));
     perception.enemies.clear();
-    for (const Node& item : one_or_more(*enemies)) {
-      const std::string faction = PROWL_TRY(item.name());
+    const auto hunt = [&](const std::string& faction) {
       if (std::ranges::count(perception.enemies, faction) == 0)
         perception.enemies.push_back(faction);
+    };
+    for (const Node& item : one_or_more(*enemies)) {
+      const std::string faction = PROWL_TRY(item.name());
+      hunt(faction);
+      // A game never names the players' faction, so any spelling of it means them.
+      if (lower_case(faction) == kPlayerFaction) {
+        hunt(std::string(kPlayerFaction));
+      } else if (is_nearly_players(faction)) {
+        warn(item, fmt::format("{} is not the faction of players, which is \"{}\"", quote(faction),
+                               kPlayerFaction));
+      }
     }
   }
   return {};

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -40,11 +41,12 @@ Status BrainReader::read_machine(Behavior& node, const Node& settings, const Sit
   PROWL_TRY(read_state(machine, sources, settings, within));
 
   std::vector<std::string_view> names;
+  std::set<std::string_view> keys;
   for (const Node* source : std::span(sources).subspan(1)) {
-    if (std::ranges::count(names, source->key()) > 0) {
+    if (!keys.insert(source->key()).second) {
       return source->error("the machine already has a state of this name");
     }
-    names.emplace_back(source->key());
+    names.emplace_back(source->written_key());
   }
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const Node* list = sources[i]->find("transitions");
@@ -74,13 +76,13 @@ Status BrainReader::read_state(Machine& machine, std::vector<const Node*>& sourc
     for (const Node& entry :
          PROWL_TRY(named_entries(*PROWL_TRY(settings.require("states")), kMaxBrainNodes))) {
       Behavior& node = *PROWL_TRY(add_node(Kind::state, entry, site));
-      node.detail = entry.key();
+      node.detail = entry.written_key();
       names.emplace_back(entry.key());
       children.push_back(machine.states.size());
       machine.states.push_back({.node = node.id, .parent = index});
       sources.push_back(&entry);
       Site within = site.under(node);
-      within.circumstance = ", in the state " + entry.key();
+      within.circumstance = ", in the state " + entry.written_key();
       PROWL_TRY(read_state(machine, sources, entry, within));
     }
     std::size_t initial = 0;

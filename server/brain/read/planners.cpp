@@ -33,7 +33,7 @@ Status BrainReader::read_planner(Behavior& node, const Node& settings, const Sit
   for (const Node& entry :
        PROWL_TRY(named_entries(*PROWL_TRY(settings.require("goals")), kMaxGoals))) {
     PROWL_TRY(entry.allow_keys({"if", "wants"}));
-    Planner::Goal goal{entry.key()};
+    Planner::Goal goal{entry.written_key()};
     PROWL_TRY(read_optional(goal.allowed, entry, "if", Type::boolean));
     goal.wants = PROWL_TRY(read_pattern(*PROWL_TRY(entry.require("wants")), planner));
     planner.goals.push_back(std::move(goal));
@@ -41,7 +41,7 @@ Status BrainReader::read_planner(Behavior& node, const Node& settings, const Sit
   for (const Node& entry :
        PROWL_TRY(named_entries(*PROWL_TRY(settings.require("actions")), kMaxSteps))) {
     PROWL_TRY(entry.allow_keys({"needs", "gives", "cost", "do"}));
-    Planner::Step step{entry.key()};
+    Planner::Step step{entry.written_key()};
     if (const Node* needs = entry.find("needs"))
       step.needs = PROWL_TRY(read_pattern(*needs, planner));
     step.gives = PROWL_TRY(read_pattern(*PROWL_TRY(entry.require("gives")), planner));

@@ -150,7 +150,7 @@ Status BrainReader::read_use(Behavior& node, const Node& name, const Site& site)
   if (std::ranges::count(expanding_, subtree.key()) > 0) {
     return name.error(quote(subtree.key()) + " would contain itself");
   }
-  node.detail = subtree.key();
+  node.detail = subtree.written_key();
   used_subtrees_.insert(subtree.key());
   expanding_.push_back(subtree.key());
   PROWL_TRY(behavior(subtree, site));

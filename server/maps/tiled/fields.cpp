@@ -68,6 +68,46 @@ Result<bool> has_one_tile(Element& tileset, Vec2 tile_size) {
   return size.x > 0 && size.x < 2 * tile_size.x && size.y < 2 * tile_size.y;
 }
 
+Status read_figure(const Element& element, Figure& figure) {
+  figure.position = PROWL_TRY(read_point(element, "x", "y"));
+  figure.size = PROWL_TRY(read_point(element, "width", "height", figure.size));
+  figure.rotation = PROWL_TRY(read_number(element, "rotation", figure.rotation));
+
+  constexpr std::array<std::string_view, 7> kForms = {"rectangle", "ellipse", "capsule", "polygon",
+                                                      "polyline",  "point",   "text"};
+  for (const Element& child : element.children) {
+    const auto* form = std::ranges::find(kForms, child.tag);
+    if (form == kForms.end()) continue;
+    figure.form = static_cast<Form>(form - kForms.begin());
+    if (figure.form == Form::polygon || figure.form == Form::polyline) {
+      figure.points = PROWL_TRY(read_points(child.get("points")).at("points"));
+    }
+  }
+  return {};
+}
+
+Status read_tile_picture(const Element& element, Vec2 usual_size, Tile& tile) {
+  const Element* image = element.child("image");
+  tile.size =
+      PROWL_TRY(image != nullptr ? read_point(*image, "width", "height", tile.size)
+                                 : read_point(element, "imagewidth", "imageheight", tile.size));
+  tile.size = PROWL_TRY(read_point(element, "width", "height", tile.size));  // a part of the image
+  const Element* shapes = element.child("objectgroup");
+  if (shapes == nullptr) return {};
+  for (const Element& child : shapes->children) {
+    if (child.tag != "object") continue;
+    Figure figure;
+    PROWL_TRY(read_figure(child, figure));
+    const bool has_extent = !figure.points.empty() || figure.size != Vec2{};
+    if (!has_extent && child.find("template")) {  // which is not read, so the whole tile stands in
+      tile.hitbox.push_back({.size = tile.size == Vec2{} ? usual_size : tile.size});
+    } else if (has_extent && figure.form != Form::point && figure.form != Form::text) {
+      tile.hitbox.push_back(std::move(figure));
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<std::int64_t> read_integer(const Element& element, std::string_view name, std::int64_t min,
@@ -131,14 +171,20 @@ Result<Tileset> read_tileset(Element& element) {
   tileset.tile_size = PROWL_TRY(read_point(element, "tilewidth", "tileheight"));
   tileset.has_one_tile = PROWL_TRY(has_one_tile(element, tileset.tile_size));
   tileset.anchor = PROWL_TRY(read_anchor(element));
+  if (const Element* offset = element.child("tileoffset")) {
+    tileset.offset = PROWL_TRY(read_point(*offset, "x", "y").at("tileoffset"));
+  }
+  tileset.fills_cell = PROWL_TRY(read_choice(element, "tilerendersize", {"tile", "grid"})) == 1;
+  tileset.keeps_aspect =
+      PROWL_TRY(read_choice(element, "fillmode", {"stretch", "preserve-aspect-fit"})) == 1;
 
   for (Element& child : element.children) {
     if (child.tag != "tile") continue;
     Tile& tile = tileset.tiles[PROWL_TRY(read_integer(child, "id", 0, kTileBits).at("tile"))];
     if (!class_of(child).empty()) tile.type = class_of(child);
     std::ranges::move(child.properties, std::back_inserter(tile.properties));
-    Element* shapes = child.child("objectgroup");
-    tile.has_shape |= shapes != nullptr && shapes->child("object") != nullptr;
+    PROWL_TRY(
+        read_tile_picture(child, tileset.tile_size, tile).at("tile " + printable(child.get("id"))));
   }
   return tileset;
 }
@@ -148,23 +194,11 @@ Status read_object(Element& element, const Tilesets& tilesets, Object& object) {
   if (!element.get("name").empty()) object.name = element.get("name");
   if (!class_of(element).empty()) object.type = class_of(element);
   std::ranges::move(element.properties, std::back_inserter(object.properties));
-  object.position = PROWL_TRY(read_point(element, "x", "y"));
-  object.size = PROWL_TRY(read_point(element, "width", "height", object.size));
-  object.rotation = PROWL_TRY(read_number(element, "rotation", object.rotation));
-
-  constexpr std::array<std::string_view, 7> kForms = {"rectangle", "ellipse", "capsule", "polygon",
-                                                      "polyline",  "point",   "text"};
-  for (const Element& child : element.children) {
-    const auto* form = std::ranges::find(kForms, child.tag);
-    if (form == kForms.end()) continue;
-    object.form = static_cast<Form>(form - kForms.begin());
-    if (object.form == Form::polygon || object.form == Form::polyline) {
-      object.points = PROWL_TRY(read_points(child.get("points")).at("points"));
-    }
-  }
+  PROWL_TRY(read_figure(element, object));
   if (const std::int64_t gid = PROWL_TRY(read_integer(element, "gid", 0, UINT32_MAX, 0))) {
     object.form = Form::tile;
     object.tile = find_tile(tilesets, static_cast<std::uint32_t>(gid));
+    object.flips = static_cast<std::uint32_t>(gid) & ~kTileBits;
   }
   return {};
 }

@@ -27,6 +27,7 @@ struct CountingIterator : std::iterator_traits<std::istreambuf_iterator<char>> {
 /// limits.
 class Builder {
  public:
+  bool is_plain = false;
   int line = 1;
   Element top;
   Status status;
@@ -35,6 +36,11 @@ class Builder {
   bool boolean(bool truth) { return value(truth ? "true" : "false"); }
   bool number_integer(std::int64_t number) { return value(std::to_string(number)); }
   bool number_unsigned(std::uint64_t number) {
+    if (skipped_ > 0) {
+      if (at_tile_position_)
+        open_.back().element->gids.push_back(static_cast<std::uint32_t>(number));
+      return true;
+    }
     if (!in_tile_data() || number > UINT32_MAX) return value(std::to_string(number));
     open_.back().element->gids.push_back(static_cast<std::uint32_t>(number));
     return true;
@@ -44,11 +50,13 @@ class Builder {
   static bool binary(nlohmann::json::binary_t& /*bytes*/) { return false; }
 
   bool key(std::string& name) {
-    open_.back().key = name.substr(0, kMaxNameBytes);
+    at_tile_position_ = skipped_ > 0 && name == "px" && open_.back().key == "gridTiles";
+    if (skipped_ == 0) open_.back().key = name.substr(0, kMaxNameBytes);
     return true;
   }
 
   bool start_object(std::size_t /*size*/) {
+    if (skips()) return true;
     const Open& parent = open_.back();
     parent.element->children.push_back(
         {.tag = parent.key, .line = line, .in_list = parent.is_list});
@@ -58,13 +66,18 @@ class Builder {
   }
 
   bool start_array(std::size_t /*size*/) {
+    if (skips()) return true;
     open_.push_back({open_.back().element, open_.back().key, true});
     return fits();
   }
 
   bool end_object() { return end_array(); }
   bool end_array() {
-    open_.pop_back();
+    if (skipped_ > 0) {
+      --skipped_;
+    } else {
+      open_.pop_back();
+    }
     return true;
   }
 
@@ -85,19 +98,31 @@ class Builder {
     bool is_list = false;
   };
 
+  /// Takes in an object or a list that starts, if it is to be left out.
+  bool skips() {
+    const std::string& key = open_.back().key;
+    if (skipped_ > 0 || (is_plain && (key == "autoLayerTiles" || key == "gridTiles" ||
+                                      key == "autoRuleGroups" || key == "tilesets"))) {
+      ++skipped_;
+    }
+    return skipped_ > 0;
+  }
+
   bool in_tile_data() const {
     const Open& open = open_.back();
+    if (is_plain) return open.is_list && open.key == "intGridCsv";
     return open.is_list && open.key == "data" &&
            (open.element->tag == "layers" || open.element->tag == "chunks");
   }
 
   bool value(std::string text) {
+    if (skipped_ > 0) return true;
     if (in_tile_data()) {
-      status = invalid("data: {} is not a tile id", quote(text));
+      status = invalid("{}: {} is not a tile id", open_.back().key, quote(text));
       return false;
     }
     const Open& open = open_.back();
-    if (!open.is_list) open.element->attributes.push_back({open.key, std::move(text)});
+    if (!open.is_list || is_plain) open.element->attributes.push_back({open.key, std::move(text)});
     ++values_;
     return fits();
   }
@@ -110,23 +135,38 @@ class Builder {
   std::vector<Open> open_ = {{&top}};
   std::size_t elements_ = 0;
   std::size_t values_ = 0;
+  std::size_t skipped_ = 0;  // how deep it is in what is left out
+  bool at_tile_position_ = false;
 };
 
-void take_members(Element& object, Properties& properties) {
-  std::ranges::move(object.attributes, std::back_inserter(properties));
-  for (Element& member : object.children) take_members(member, properties);
+/// The file's top object, or an element with no tag if it is anything else.
+Result<Element> build_tree(const File& file, bool is_plain) {
+  Builder builder;
+  builder.is_plain = is_plain;
+  const CountingIterator begin{{}, file.content.data(), &builder.line};
+  const CountingIterator end{{}, begin.at + file.content.size()};
+  if (!nlohmann::json::sax_parse(begin, end, &builder)) {
+    return builder.status.error().at(fmt::format("{}:{}", printable(file.name), builder.line));
+  }
+  if (builder.top.children.empty() || builder.top.children.front().in_list) {
+    return Element{.line = 1};
+  }
+  return std::move(builder.top.children.front());
 }
 
 /// Properties are a list of names and values, or before Tiled 1.2 a single object.
 void take_properties(Element& from, Properties& properties) {
   if (!from.in_list) {
-    take_members(from, properties);
+    std::ranges::move(members_of(from), std::back_inserter(properties));
   } else if (from.get("type") == "list") {
     properties.push_back({std::string(from.get("name")), from.join_values()});
-  } else if (Element* members = from.child("value")) {
-    take_members(*members, properties);
+  } else if (Element* value = from.child("value")) {
+    Properties members = members_of(*value);
+    members.push_back({"", std::string(from.get("propertytype"))});
+    for (Property& member : members) member.make_member_of(from.get("name"));
+    std::ranges::move(members, std::back_inserter(properties));
   } else {
-    properties.push_back({std::string(from.get("name")), std::string(from.get("value"))});
+    properties.push_back(plain_property(from, from.get("value")));
   }
 }
 
@@ -214,17 +254,21 @@ std::string kind_of(Element& root) {
 
 }  // namespace
 
+Properties members_of(Element& object) {
+  Properties members = std::move(object.attributes);
+  for (Element& inner : object.children) {
+    for (Property& member : members_of(inner)) {
+      member.make_member_of(inner.tag);
+      members.push_back(std::move(member));
+    }
+  }
+  return members;
+}
+
+Result<Element> parse_plain_json(const File& file) { return build_tree(file, true); }
+
 Result<Element> parse_json(const File& file) {
-  Builder builder;
-  const CountingIterator begin{{}, file.content.data(), &builder.line};
-  const CountingIterator end{{}, begin.at + file.content.size()};
-  if (!nlohmann::json::sax_parse(begin, end, &builder)) {
-    return builder.status.error().at(fmt::format("{}:{}", printable(file.name), builder.line));
-  }
-  if (builder.top.children.empty() || builder.top.children.front().in_list) {
-    return Element{.line = 1};
-  }
-  Element root = std::move(builder.top.children.front());
+  Element root = PROWL_TRY(build_tree(file, false));
   root.tag = kind_of(root);
   reword_as_tmx(root);
   return root;

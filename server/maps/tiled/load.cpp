@@ -30,7 +30,8 @@ std::size_t bytes_of(const Object& object) {
 /// References run one way, from map to template to tileset, so there is no cycle to follow.
 class Loader {
  public:
-  Loader(const File& file, const Open& open) : file_(file), open_(open) {}
+  Loader(const File& file, const Open& open, const Classes& classes)
+      : file_(file), open_(open), classes_(classes) {}
 
   Result<Model> load() && {
     if (file_.name.size() > kMaxPathBytes) {
@@ -40,8 +41,10 @@ class Loader {
     Element map = PROWL_TRY(parse(file_, "map"));
     const std::string place = place_of(file_, map);
     model_.file = printable(file_.name);
+    model_.has_project = classes_.has_project();
     model_.layout = PROWL_TRY(read_layout(map).at(place));
     model_.properties = std::move(map.properties);
+    PROWL_TRY(add_defaults(map.get("class"), model_.properties).at(place));
     infinite_ =
         PROWL_TRY(parse_boolean(map.find("infinite").value_or("0")).at(place + ": infinite"));
     if (!infinite_) model_.bounds = PROWL_TRY(read_size(map).at(place));
@@ -52,18 +55,15 @@ class Loader {
   }
 
  private:
-  void count(const Element& element) {
-    ++elements_;
-    values_ += element.attributes.size() + element.properties.size();
-    for (const Element& child : element.children) count(child);
+  Status add_defaults(std::string_view type, Properties& properties, const Tile* tile = nullptr) {
+    return classes_.add_defaults(type, tile == nullptr ? nullptr : &tile->properties, properties);
   }
 
   /// Parses a file that should hold a `kind` of thing: a map, a tileset or a template.
   Result<Element> parse(const File& file, std::string_view kind) {
     const bool is_xml = ends_in(file.name, {".tmx", ".tsx", ".tx", ".xml"});
     Element root = PROWL_TRY(is_xml ? parse_xml(file) : parse_json(file));
-    count(root);  // The limits hold for all the files together, as well as for each.
-    PROWL_TRY(check_tree(0, elements_, values_).at(printable(file.name)));
+    PROWL_TRY(count_.add(root).at(printable(file.name)));
     if (root.tag == kind) return root;
     return invalid("{}: this is not a Tiled {}{}", place_of(file, root), kind,
                    root.tag.empty() ? "" : ", but a " + quote(root.tag));
@@ -82,12 +82,18 @@ class Loader {
 
   Result<const Tileset*> keep_tileset(const File& file, Element& element) {
     Tileset tileset = PROWL_TRY(read_tileset(element).at(place_of(file, element)));
+    for (auto& [id, tile] : tileset.tiles) {
+      PROWL_TRY(add_defaults(tile.type, tile.properties).at(place_of(file, element)));
+    }
     return model_.kept.emplace_back(std::make_unique<Tileset>(std::move(tileset))).get();
   }
 
   Result<const Tileset*> load_tileset(const File& from, Element& element) {
     const auto source = element.find("source");
     if (!source) return keep_tileset(from, element);
+    // One of Tiled's own, whose tiles mean something only to its automapping.
+    if (source->starts_with(":/"))
+      return model_.kept.emplace_back(std::make_unique<Tileset>()).get();
     const std::string place = place_of(from, element) + ": tileset " + quote(*source);
     const std::string name = PROWL_TRY(name_for(from, *source).at(place));
     const File*& file = files_[name];
@@ -143,6 +149,7 @@ class Loader {
       object = PROWL_TRY(copy_template(source, place + ": template " + quote(source)));
     }
     PROWL_TRY(read_object(element, model_.tilesets, object).at(place + ": object"));
+    PROWL_TRY(add_defaults(object.type, object.properties, object.tile.tile()).at(place));
     return object;
   }
 
@@ -194,6 +201,7 @@ class Loader {
                    .type = std::string(class_of(element)),
                    .group = group,
                    .properties = std::move(element.properties)};
+    PROWL_TRY(add_defaults(layer.type, layer.properties).at(place_of(file_, element)));
     layer.path = layer.name;
     layer.offset =
         PROWL_TRY(read_point(element, "offsetx", "offsety").at(place_of(file_, element)));
@@ -223,6 +231,7 @@ class Loader {
 
   const File& file_;
   const Open& open_;
+  const Classes& classes_;
   Model model_;
   bool infinite_ = false;
   bool has_chunks_ = false;
@@ -231,12 +240,13 @@ class Loader {
   std::map<const File*, const Tileset*> tilesets_;
   std::map<const File*, std::optional<Object>> templates_;
   std::size_t copied_bytes_ = 0;
-  std::size_t elements_ = 0;
-  std::size_t values_ = 0;
+  TreeCount count_;
 };
 
 }  // namespace
 
-Result<Model> load(const File& file, const Open& open) { return Loader(file, open).load(); }
+Result<Model> load(const File& file, const Open& open, const Classes& classes) {
+  return Loader(file, open, classes).load();
+}
 
 }  // namespace prowl::tiled

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "maps/tiled/model.h"
+#include "maps/tiled/project.h"
 #include "maps/tiled/references.h"
 
 namespace prowl::tiled {
@@ -11,6 +12,6 @@ inline constexpr std::size_t kMaxPathBytes = 1024;
 inline constexpr std::size_t kMaxTemplateBytes = std::size_t{128} << 20;
 
 /// Reads a map and what it refers to. Each name is asked of `open` once.
-Result<Model> load(const File& file, const Open& open);
+Result<Model> load(const File& file, const Open& open, const Classes& classes = {});
 
 }  // namespace prowl::tiled

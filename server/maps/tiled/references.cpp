@@ -1,5 +1,6 @@
 #include "maps/tiled/references.h"
 
+#include <algorithm>
 #include <map>
 #include <vector>
 
@@ -65,6 +66,29 @@ std::string resolve(std::string_view from, std::string_view reference) {
   return tidy(std::string(from.substr(0, from.find_last_of(kSlashes) + 1)).append(reference));
 }
 
+std::string folder_of(std::string_view name) {
+  const std::string path = tidy(name);
+  return path.substr(0, path.rfind('/') + 1);
+}
+
+std::string_view stem_of(std::string_view name) {
+  name.remove_prefix(name.find_last_of(kSlashes) + 1);
+  return name.substr(0, name.rfind('.'));
+}
+
 Open open_among(std::span<const File> files) { return Finder(files); }
+
+std::function<std::vector<std::string>(const std::string& folder)> list_among(
+    std::span<const File> files) {
+  return [files](const std::string& folder) {
+    std::vector<std::string> names;
+    for (const File& file : files) {
+      const std::string own = folder_of(file.name);
+      if (own.empty() || own == folder) names.push_back(tidy(file.name).substr(own.size()));
+    }
+    std::ranges::sort(names);
+    return names;
+  };
+}
 
 }  // namespace prowl::tiled

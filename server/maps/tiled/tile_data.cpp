@@ -10,6 +10,7 @@
 #include <zstd_errors.h>
 
 #include "base/text.h"
+#include "maps/layout.h"
 
 namespace prowl::tiled {
 namespace {
@@ -24,7 +25,7 @@ Error too_long(const Rect& area) {
   return invalid("the data runs past its declared size of {}x{}", area.width, area.height);
 }
 
-Status check_count(std::size_t count, const Rect& area) {
+Status check_tile_count(std::size_t count, const Rect& area) {
   const auto needed = static_cast<std::size_t>(area.area());
   if (count == needed) return {};
   if (count > needed) return too_long(area);
@@ -97,15 +98,27 @@ Result<Gids> read_base64(const Chunk& chunk) {
   return gids;
 }
 
+Gids resample(const Chunk& chunk, const LayerGrid& grid) {
+  Gids gids;
+  gids.reserve(chunk.area.area());
+  chunk.area.for_each([&](Cell cell) {
+    const Vec2 centre = (Vec2{cell.x + 0.5, cell.y + 0.5} - grid.corner) * grid.scale;
+    const Cell own{floor_to_cell(centre.x), floor_to_cell(centre.y)};
+    gids.push_back(grid.cells.contains(own) ? chunk.gids[grid.cells.number_of(own)] : 0);
+  });
+  return gids;
+}
+
 }  // namespace
 
 Result<Gids> unpack(const Chunk& chunk) {
+  if (chunk.grid) return resample(chunk, *chunk.grid);
   if (chunk.encoding == Encoding::list) {
-    PROWL_TRY(check_count(chunk.gids.size(), chunk.area));
+    PROWL_TRY(check_tile_count(chunk.gids.size(), chunk.area));
     return chunk.gids;
   }
   Gids gids = PROWL_TRY(chunk.encoding == Encoding::csv ? read_csv(chunk) : read_base64(chunk));
-  PROWL_TRY(check_count(gids.size(), chunk.area));
+  PROWL_TRY(check_tile_count(gids.size(), chunk.area));
   return gids;
 }
 

@@ -6,9 +6,9 @@
 
 #include "base/text.h"
 #include "maps/closed_edges.h"
-#include "maps/tiled/import.h"
+#include "maps/import/import.h"
+#include "maps/import/traits.h"
 #include "maps/tiled/link_list.h"
-#include "maps/tiled/traits.h"
 
 namespace prowl::tiled {
 namespace {

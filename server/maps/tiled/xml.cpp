@@ -50,9 +50,11 @@ class Converter {
     }
     if (child.tag == "property" && child.get("type") == "list") {
       parent.properties.push_back({std::string(child.get("name")), child.join_values()});
-    } else if (child.tag == "property" && child.get("type") != "class") {
-      parent.properties.push_back(
-          {std::string(child.get("name")), std::string(child.find("value").value_or(child.text))});
+    } else if (child.tag == "property" && child.get("type") == "class") {
+      child.properties.push_back({"", std::string(child.get("propertytype"))});
+      for (Property& member : child.properties) member.make_member_of(child.get("name"));
+    } else if (child.tag == "property") {
+      parent.properties.push_back(plain_property(child, child.find("value").value_or(child.text)));
     }
     std::ranges::move(child.properties, std::back_inserter(parent.properties));
   }

@@ -27,6 +27,8 @@ void encode(const MapSource& source, v1::MapFiles& message) {
   for (const File& file : source.files) encode(file, *message.add_files());
   encode(source.geometry, *message.mutable_geometry());
   for (const std::string& term : source.options.collision) message.add_collision(term);
+  message.set_level(source.options.level);
+  message.set_warp(source.options.warp);
   for (const Link& link : source.links) encode_message(link, *message.add_links());
 }
 
@@ -36,6 +38,9 @@ void encode(const Place& place, v1::Place& message) {
   message.set_kind(encode_enum<v1::PlaceKind>(place.kind));
   encode(place.points, *message.mutable_points());
   for (const Rect& part : place.area) encode(part, *message.add_area());
+  for (const PlaceProperty& property : place.properties) {
+    encode_message(property, *message.add_properties());
+  }
 }
 
 void encode(const Topology& topology, const Diagonals& diagonals, v1::Geometry& message) {
@@ -51,6 +56,8 @@ Result<MapSource> decode_source(const v1::MapFiles& message) {
   MapSource source;
   source.files = decode(message.files());
   source.options.collision.assign(message.collision().begin(), message.collision().end());
+  source.options.level = message.level();
+  source.options.warp = message.warp();
   source.geometry = PROWL_TRY(decode_geometry(message.geometry()));
   PROWL_TRY(decode_all(message.links(), "links", decode_message<Link>, source.links));
   return source;
@@ -58,8 +65,11 @@ Result<MapSource> decode_source(const v1::MapFiles& message) {
 
 Result<Place> decode_place(const v1::Place& message) {
   const auto kind = PROWL_TRY(decode_enum<PlaceKind>(message.kind(), "kind"));
-  return Place{message.name(), message.type(), kind.value_or(PlaceKind::point),
-               decode(message.points()), decode(message.area())};
+  Place place{message.name(), message.type(), kind.value_or(PlaceKind::point),
+              decode(message.points()), decode(message.area())};
+  PROWL_TRY(decode_all(message.properties(), "properties", decode_message<PlaceProperty>,
+                       place.properties));
+  return place;
 }
 
 Result<GridEdit> decode_edit(const v1::GridEdit& message) {

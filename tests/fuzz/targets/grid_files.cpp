@@ -41,13 +41,19 @@ FuzzTarget fuzz_target() {
       bundle(shipped_under("maps/tiled/village-tiles.png")),
       "==a.csv\n\xEF\xBB\xBF-1;7;3\r\n5;-1;0\r\n==rule\ntiles:3,5-9",
       "==a.csv\n0\t1\n2\t0\n==rule\nnone",
+      "==a.csv\n,,,\n0,1e0,,\n1.0,0,,\n,,,\n==rule\npadding\nauto and not tiles:1",
+      "==a.txt\n0110\n1001\n",
+      "==a.txt\n0, 1\n1, 0\n",
+      "==a.txt\n\u2588P m \n \u25881\n==rule\nlegend:\u25881=wall\nlegend:P=@start\nlegend: "
+      "m=mud:2.5",
+      "==a.map\ntype octile\nheight 1\nwidth 4\nmap\n.ES@",
       "==a.map\ntype octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.GSW\r\n@OT.",
       "==a.scen\nversion 1\n0\tmy map.map\t9\t7\t1\t2\t3\t4\t2.82843\r\n\n1 a.map 9 7 5 6 7 0 0",
       "==a.pixels\n\1\xFF\xFF\xFF\xFF\1\1\1\xFF\x80\x80\x80\1\n==rule\nlight\nempty\ndark"};
   for (const char* name : {"a.map", "a.csv", "a.png"}) {
     seeds.push_back(bundle({{name, sure(write_map(grid, name))}}));
   }
-  return {"grid_files", seeds, "auto layer property objects shapes sides", run};
+  return {"grid_files", seeds, "auto layer property objects shapes sides usual", run};
 }
 
 }  // namespace prowl

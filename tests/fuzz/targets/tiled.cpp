@@ -17,6 +17,8 @@ constexpr std::string_view kVocabulary =
     "isometric staggered hexagonal oblique left right up down northeast top topleft topright "
     "objectalignment offsetx offsety opaque passable path patrol rotation route solid spawn start "
     "startx starty text tileproperties unspecified walkable wall water floor auto none shapes "
+    "and not name centres unscaled anchors bridges costs usual tileoffset tilerendersize grid "
+    "fillmode preserve-aspect-fit 2147483649 1610612738 dest_map dest_x dest_y "
     "sides empty tiles layer objects property &#10; &#xD800; \\u0000 \\n";
 
 bool run(std::string_view input) {

@@ -1607,6 +1607,21 @@ class PbLinkSwitch:
 		]
 
 
+## A custom property of a place, as the map editor has it.
+class PbPlaceProperty:
+	extends ProwlMessage
+	## A member of a class is named after its property, as in [code]item.price[/code].
+	var name: String
+	## As text, whatever its type in the editor. The items of a list have commas between them.
+	var value: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"name", ProwlField.Type.STRING),
+			ProwlField.new(2, &"value", ProwlField.Type.STRING),
+		]
+
+
 ## Something that the map's author named. Spawns, goals and brains can refer to it by that name.
 class PbPlace:
 	extends ProwlMessage
@@ -1620,6 +1635,8 @@ class PbPlace:
 	var points: PbCells
 	## The cells that it covers.
 	var area: Array[PbRect]
+	## At most 64, each with its own name.
+	var properties: Array[PbPlaceProperty]
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1628,6 +1645,7 @@ class PbPlace:
 			ProwlField.new(3, &"kind", ProwlField.Type.ENUM),
 			ProwlField.new(4, &"points", ProwlField.Type.MESSAGE, PbCells),
 			ProwlField.new(5, &"area", ProwlField.Type.MESSAGE, PbRect).as_list(),
+			ProwlField.new(6, &"properties", ProwlField.Type.MESSAGE, PbPlaceProperty).as_list(),
 		]
 
 
@@ -1671,6 +1689,11 @@ class PbMapFiles:
 	var collision: PackedStringArray
 	## Links to add to the map.
 	var links: Array[PbLink]
+	## For a file with several levels, such as an LDtk project: the name of the one to load.
+	var level: String
+	## Which properties make an object a warp, as in [code]map=to,x=tx,y=ty[/code]. With none, the
+	## usual names do.
+	var warp: String
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1678,6 +1701,8 @@ class PbMapFiles:
 			ProwlField.new(2, &"geometry", ProwlField.Type.MESSAGE, PbGeometry),
 			ProwlField.new(3, &"collision", ProwlField.Type.STRING).as_list(),
 			ProwlField.new(4, &"links", ProwlField.Type.MESSAGE, PbLink).as_list(),
+			ProwlField.new(5, &"level", ProwlField.Type.STRING),
+			ProwlField.new(6, &"warp", ProwlField.Type.STRING),
 		]
 
 

@@ -256,6 +256,34 @@ namespace ProwlNpc
         }
     }
 
+    /// <summary>A custom property of a place, as the map editor has it.</summary>
+    public sealed partial class PlaceProperty : WireMessage
+    {
+        /// <summary>A member of a class is named after its property, as in <c>item.price</c>.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>As text, whatever its type in the editor. The items of a list have commas between them.</summary>
+        public string Value { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Name.Length != 0) w.Tag(10).String(Name);
+            if (Value.Length != 0) w.Tag(18).String(Value);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Name = r.String(); break;
+                    case 18: Value = r.String(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
     /// <summary>Something that the map's author named. Spawns, goals and brains can refer to it by that name.</summary>
     public sealed partial class Place : WireMessage
     {
@@ -269,6 +297,8 @@ namespace ProwlNpc
         public Cells? Points { get; set; }
         /// <summary>The cells that it covers.</summary>
         public List<CellRect> Area { get; set; } = new();
+        /// <summary>At most 64, each with its own name.</summary>
+        public List<PlaceProperty> Properties { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -277,6 +307,7 @@ namespace ProwlNpc
             if (Kind != default) w.Tag(24).Int32((int)Kind);
             if (Points is { } v4) w.Tag(34).Message(v4);
             foreach (var v in Area) w.Tag(42).Message(v);
+            foreach (var v in Properties) w.Tag(50).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -290,6 +321,7 @@ namespace ProwlNpc
                     case 24: Kind = (PlaceKind)r.Int32(); break;
                     case 34: Points = r.Message(Points ?? new Cells()); break;
                     case 42: Area.Add((default(CellRect)).Merged(r.Nested())); break;
+                    case 50: Properties.Add(r.Message(new PlaceProperty())); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -351,6 +383,10 @@ namespace ProwlNpc
         public List<string> Collision { get; set; } = new();
         /// <summary>Links to add to the map.</summary>
         public List<Link> Links { get; set; } = new();
+        /// <summary>For a file with several levels, such as an LDtk project: the name of the one to load.</summary>
+        public string Level { get; set; } = "";
+        /// <summary>Which properties make an object a warp, as in <c>map=to,x=tx,y=ty</c>. With none, the usual names do.</summary>
+        public string Warp { get; set; } = "";
 
         internal override void WriteTo(WireWriter w)
         {
@@ -358,6 +394,8 @@ namespace ProwlNpc
             if (Geometry is { } v2) w.Tag(18).Message(v2);
             foreach (var v in Collision) w.Tag(26).String(v);
             foreach (var v in Links) w.Tag(34).Message(v);
+            if (Level.Length != 0) w.Tag(42).String(Level);
+            if (Warp.Length != 0) w.Tag(50).String(Warp);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -370,6 +408,8 @@ namespace ProwlNpc
                     case 18: Geometry = r.Message(Geometry ?? new Geometry()); break;
                     case 26: Collision.Add(r.String()); break;
                     case 34: Links.Add(r.Message(new Link())); break;
+                    case 42: Level = r.String(); break;
+                    case 50: Warp = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }

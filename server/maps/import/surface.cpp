@@ -1,4 +1,4 @@
-#include "maps/tiled/surface.h"
+#include "maps/import/surface.h"
 
 #include <algorithm>
 #include <bit>
@@ -69,6 +69,13 @@ void Surface::close(Cell cell, Direction direction) {
 
 void Surface::paint(Cell cell, const Brush& brush) {
   Mark& mark = marks_[index_in(grid_.bounds, cell)];
+  if (brush.opens == Opens::everything && (mark.flags & Mark::kBlocked) != 0) {
+    mark.flags &= Mark::kTile;
+  }
+  if (brush.opens != Opens::nothing && (mark.flags & Mark::kBlocked) == 0 && mark.terrain != 0 &&
+      grid_.terrains[mark.terrain - 1].blocks_movement) {
+    mark.terrain = 0;
+  }
   if (brush.mark.terrain != 0) mark.terrain = brush.mark.terrain;
   if (brush.mark.terrain != 0 || brush.mark.cost != 0) mark.cost = brush.mark.cost;
   mark.flags |= brush.mark.flags;
@@ -88,10 +95,6 @@ void Surface::paint(const Edge& edge, const Brush& brush) {
   if (forbids(opposite(direction))) close(edge.to, opposite(direction));
 }
 
-bool Surface::has_shapes() const {
-  return std::ranges::any_of(marks_, [](Mark mark) { return (mark.flags & Mark::kShape) != 0; });
-}
-
 Result<TerrainId> Surface::terrain_of(Mark mark) {
   Terrain terrain = mark.terrain == 0 ? Terrain{.name = "floor"} : grid_.terrains[mark.terrain - 1];
   const bool opaque = (mark.flags & Mark::kOpaque) != 0;
@@ -105,7 +108,7 @@ Result<TerrainId> Surface::terrain_of(Mark mark) {
   return static_cast<TerrainId>(PROWL_TRY(add_terrain(std::move(terrain))) - 1);
 }
 
-Status Surface::finish(bool shapes_block, bool empty_blocks) {
+Status Surface::finish(bool empty_blocks) {
   std::map<std::uint32_t, TerrainId> known;
   grid_.cells.reserve(marks_.size());
   for (std::size_t i = 0; i < marks_.size(); ++i) {
@@ -114,8 +117,7 @@ Status Surface::finish(bool shapes_block, bool empty_blocks) {
       grid_.cells.push_back(grid_.cells.back());
       continue;
     }
-    if ((shapes_block && (mark.flags & Mark::kShape) != 0) ||
-        (empty_blocks && (mark.flags & Mark::kTile) == 0)) {
+    if (empty_blocks && (mark.flags & Mark::kTile) == 0) {
       mark.flags |= Mark::kBlocked | Mark::kOpaque;
     }
     const auto [entry, is_new] = known.try_emplace(std::bit_cast<std::uint32_t>(mark));

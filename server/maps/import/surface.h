@@ -10,9 +10,8 @@ namespace prowl::tiled {
 /// What is known of a cell so far, or what a tile or an object adds to it.
 struct Mark {
   static constexpr std::uint8_t kTile = 1;
-  static constexpr std::uint8_t kShape = 2;
-  static constexpr std::uint8_t kBlocked = 4;
-  static constexpr std::uint8_t kOpaque = 8;
+  static constexpr std::uint8_t kBlocked = 2;
+  static constexpr std::uint8_t kOpaque = 4;
 
   std::uint16_t terrain = 0;  ///< One past its id, or 0 for none.
   std::uint8_t cost = 0;      ///< One past its place in the surface's list, or 0 for none.
@@ -21,11 +20,19 @@ struct Mark {
   friend bool operator==(Mark, Mark) = default;
 };
 
+/// What something that can be walked on opens, of what is below it.
+enum class Opens : std::uint8_t { nothing, terrain, everything };
+
 /// A mark, and the sides that it closes.
 struct Brush {
   Mark mark;
   Directions no_entry;
   Directions no_exit;
+  Opens opens = Opens::nothing;
+
+  bool closes() const {
+    return (mark.flags & Mark::kBlocked) != 0 || !no_entry.empty() || !no_exit.empty();
+  }
 };
 
 /// The cells of a map while its layers are laid on one another, and the terrains that they become.
@@ -45,10 +52,10 @@ class Surface {
   /// Closes the steps across an edge that the brush forbids: both, if it blocks.
   void paint(const Edge& edge, const Brush& brush);
 
-  bool has_shapes() const;
+  bool is_blocked(std::size_t index) const { return (marks_[index].flags & Mark::kBlocked) != 0; }
   bool has_tile(std::size_t index) const { return (marks_[index].flags & Mark::kTile) != 0; }
 
-  Status finish(bool shapes_block, bool empty_blocks);
+  Status finish(bool empty_blocks);
 
  private:
   void close(Cell cell, Direction direction);

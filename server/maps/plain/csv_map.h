@@ -9,4 +9,7 @@ namespace prowl {
 /// one: -1 in a file that has it, as Tiled exports a layer, and otherwise 0.
 Result<Map> read_csv_map(const File& file, const CollisionRule& rule);
 
+/// Whether a file starts with a number and a separator, whatever its name.
+bool looks_like_csv(const File& file);
+
 }  // namespace prowl

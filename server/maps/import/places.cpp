@@ -1,13 +1,13 @@
-#include "maps/tiled/places.h"
+#include "maps/import/places.h"
 
 #include <algorithm>
 #include <tuple>
 
 #include "base/text.h"
 #include "maps/closed_edges.h"
+#include "maps/import/names.h"
+#include "maps/import/outline.h"
 #include "maps/listing.h"
-#include "maps/tiled/outline.h"
-#include "maps/tiled/traits.h"
 
 namespace prowl::tiled {
 namespace {
@@ -21,6 +21,19 @@ std::string as_name(std::string_view text) {
   return name;
 }
 
+/// The text, escaped if it is not UTF-8.
+std::string as_value(std::string_view text) {
+  // `\x` is how fmt shows a stray byte, and also the unprintable characters below U+0100.
+  std::string probe(text);
+  for (std::size_t i = 0; i < probe.size(); ++i) {
+    if (static_cast<unsigned char>(probe[i]) < 0x80) probe[i] = '.';
+    if (probe[i] == '\xC2' && (probe[i + 1] & 0xC0) == 0x80) probe.replace(i, 2, "..");
+  }
+  if (fmt::format("{:?}", probe).find("\\x") == std::string::npos) return std::string(text);
+  const std::string escaped = fmt::format("{:?}", text);
+  return escaped.substr(1, escaped.size() - 2);
+}
+
 bool is_route(const Object& object) {
   const std::string type = plain_name(object.type);
   return object.form == Form::polyline ||
@@ -29,8 +42,8 @@ bool is_route(const Object& object) {
 
 class PlaceReader {
  public:
-  PlaceReader(const Model& model, Effort& effort, Map& map)
-      : model_(model), effort_(effort), map_(map) {}
+  PlaceReader(const Model& model, Reading& reading, Map& map)
+      : model_(model), warps_(reading.warps), effort_(reading.effort), map_(map) {}
 
   Status read() {
     for (const MapLayer& layer : model_.layers) {
@@ -45,6 +58,10 @@ class PlaceReader {
     warn(fmt::format("past the limit of {} places, {} parts in each or {} in all, and left out",
                      kMaxPlaces, kMaxPlaceParts, kMaxPartsOfAllPlaces),
          too_large_);
+    warn(
+        fmt::format("past the limit of {} properties, {} bytes in each or {} in all, and lose some",
+                    kMaxPlaceProperties, kMaxPropertyBytes, kMaxBytesOfAllProperties),
+        lost_properties_);
     warn("on a blocked cell", blocked_);
     warn("renamed, since a name is short and printable", renamed_);
     return {};
@@ -106,18 +123,52 @@ class PlaceReader {
       blocked_.add(quote(place.name));
     }
     parts_ += parts;
+    const std::size_t dropped = std::erase_if(place.properties, [&](const PlaceProperty& each) {
+      const std::size_t bytes = property_bytes_ + each.name.size() + each.value.size();
+      if (bytes <= kMaxBytesOfAllProperties) property_bytes_ = bytes;
+      return bytes > kMaxBytesOfAllProperties;
+    });
+    if (dropped > 0) lost_properties_.add(quote(place.name));
     map_.places.push_back(std::move(place));
     return {};
   }
 
-  Status add_object(const Object& object, const MapLayer& layer) {
+  /// Its tile's, then its own. Tells whether it could keep them all.
+  Result<bool> add_properties(const Object& object, Place& place) {
     const Tile* tile = object.tile.tile();
-    const std::string& type = object.type.empty() && tile != nullptr ? tile->type : object.type;
+    std::vector<PlaceProperty>& kept = place.properties;
+    bool has_all = true;
+    for (const Properties* list :
+         {tile == nullptr ? nullptr : &tile->properties, &object.properties}) {
+      if (list == nullptr) continue;
+      for (const Property& property : *list) {
+        const std::string_view text =
+            std::string_view(property.value).substr(0, kMaxPropertyBytes + 1);
+        PROWL_TRY(effort_.spend(16 + (std::ssize(text) / 4)));
+        std::string name = property.name.substr(0, 2 * kMaxNameBytes);
+        std::ranges::replace(name, kMemberMark, '.');
+        PlaceProperty added{as_name(name), as_value(text)};
+        std::erase_if(kept, [&](const PlaceProperty& each) { return each.name == added.name; });
+        const bool fits =
+            kept.size() < kMaxPlaceProperties && added.value.size() <= kMaxPropertyBytes;
+        has_all &= fits;
+        if (fits && !added.name.empty()) kept.push_back(std::move(added));
+      }
+    }
+    return has_all;
+  }
+
+  Status add_object(const Object& object, const MapLayer& layer) {
+    const std::string& type = object.class_name();
     Place place{as_name(object.name), as_name(type.substr(0, 2 * kMaxNameBytes))};
     const bool is_solid = is_solid_class(type);
     if (place.name != trim(object.name)) renamed_.add(quote(place.name));
     if (place.name.empty() && !is_solid) place.name = place.type;
-    if (place.name.empty() || object.form == Form::text) return {};
+    if (object.form == Form::text || (place.name.empty() && object.properties.empty())) return {};
+    const bool has_all = PROWL_TRY(add_properties(object, place));
+    if (place.name.empty() && !is_warp(place, warps_)) return {};
+    if (place.name.empty()) place.name = "warp";
+    if (!has_all) lost_properties_.add(quote(place.name));
 
     const Outline outline = PROWL_TRY(outline_of(object, layer, model_.layout, effort_));
     place.points = {outline.cell};
@@ -128,21 +179,27 @@ class PlaceReader {
       place.points.erase(std::ranges::unique(place.points).begin(), place.points.end());
     } else if (outline.closed && object.form != Form::tile) {
       place.kind = PlaceKind::region;
-      place.area = PROWL_TRY(cells_inside(outline, model_, effort_));
+      place.area = PROWL_TRY(cells_inside(outline, model_.layout, model_.bounds, effort_));
       if (!place.area.empty()) place.points.clear();
     }
-    const bool may_be_solid = is_solid || object.form == Form::tile;
+    const bool may_be_solid = is_solid || is_telling_name(place.name) || object.form == Form::tile;
     return add(std::move(place), may_be_solid);
   }
 
   Status add_tiles(const MapLayer& layer) {
     Place place{as_name(layer.name), "spawn", PlaceKind::region};
+    Cell shift;
+    if (model_.layout.topology().shape() == Shape::square) {
+      shift = model_.layout.cell_at(model_.layout.center({}) + layer.offset);
+    }
     for (const Chunk& chunk : layer.chunks) {
       PROWL_TRY(effort_.spend(chunk.area.area()).at(model_.file));
       const std::vector<std::uint32_t> gids = PROWL_TRY(unpack(chunk));
       auto gid = gids.begin();
       chunk.area.for_each([&](Cell cell) {
+        cell = cell + shift;
         if ((*gid++ & kTileBits) == 0 || place.area.size() > kMaxPlaceParts) return;
+        if (!model_.bounds.contains(cell)) return;
         if (!place.area.empty() && place.area.back().last() + Cell{1, 0} == cell) {
           ++place.area.back().width;
         } else {
@@ -154,9 +211,12 @@ class PlaceReader {
   }
 
   const Model& model_;
+  const WarpRule& warps_;
   Effort& effort_;
   Map& map_;
   std::size_t parts_ = 0;
+  std::size_t property_bytes_ = 0;
+  Listing lost_properties_;
   Listing off_map_;
   Listing too_large_;
   Listing blocked_;
@@ -165,8 +225,8 @@ class PlaceReader {
 
 }  // namespace
 
-Status add_places(const Model& model, Effort& effort, Map& map) {
-  return PlaceReader(model, effort, map).read();
+Status add_places(const Model& model, Reading& reading, Map& map) {
+  return PlaceReader(model, reading, map).read();
 }
 
 }  // namespace prowl::tiled

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "maps/collision_rule.h"
+#include "maps/import/reading.h"
 #include "maps/map.h"
 #include "maps/tiled/model.h"
 
@@ -13,6 +13,6 @@ inline constexpr std::string_view kDiagonalProperty = "prowl_diagonal";
 inline constexpr std::string_view kDiagonalCostProperty = "prowl_diagonal_cost";
 
 /// Works out what a map means: what blocks, what things cost, and where its places are.
-Result<Map> import_map(const Model& model, const CollisionRule& rule);
+Result<Map> import_map(const Model& model, Reading& reading);
 
 }  // namespace prowl::tiled

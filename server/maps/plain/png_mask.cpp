@@ -1,4 +1,4 @@
-#include "maps/png_mask.h"
+#include "maps/plain/png_mask.h"
 
 #include <algorithm>
 
@@ -17,18 +17,19 @@ bool is_dark(Color color) {
 
 Result<Map> read_png_mask(const File& file, const CollisionRule& rule) {
   using enum TermKind;
-  const std::string name = printable(file.name);
-  PROWL_TRY(rule.check_kinds({dark, light, empty, none}).at(name));
-  const Image image = PROWL_TRY(decode_png(file.content).at(name));
+  const std::string place = printable(file.name);
+  PROWL_TRY(rule.check_kinds({dark, light, empty, none}).at(place));
+  const Image image = PROWL_TRY(decode_png(file.content).at(place));
 
   Listing words;
   const auto terrain_for = [&](bool blocks, const char* pixels) {
     if (blocks) words.add(pixels);
     return blocks ? kWall : kFloor;
   };
-  const TerrainId if_dark = terrain_for(rule.has(dark) || rule.has(automatic), "dark pixels");
-  const TerrainId if_light = terrain_for(rule.has(light), "light pixels");
-  const TerrainId if_clear = terrain_for(rule.has(empty), "transparent pixels");
+  const TerrainId if_dark =
+      terrain_for(rule.blocks(rule.of_kind(dark) | rule.of_kind(automatic)), "dark pixels");
+  const TerrainId if_light = terrain_for(rule.blocks(rule.of_kind(light)), "light pixels");
+  const TerrainId if_clear = terrain_for(rule.blocks(rule.of_kind(empty)), "transparent pixels");
 
   Map map{.collision_rule = words.text()};
   map.grid.bounds = {{}, image.width, image.height};

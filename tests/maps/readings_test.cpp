@@ -1,0 +1,407 @@
+// What could be misread: each case is read rightly, or its warning offers the terms that do.
+#include <gmock/gmock.h>
+
+#include "maps/samples.h"
+
+namespace prowl {
+namespace {
+
+using testing::AllOf;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+using Terms = std::vector<std::string>;
+
+constexpr const char* kFullShape = R"(<objectgroup><object width="10" height="10"/></objectgroup>)";
+
+/// The map as it reads, and then as it reads by the terms of the warning that has `words`.
+std::string both_readings(int width, int height, const std::string& body,
+                          const std::string& words) {
+  const Map map = must(read_tmx(width, height, body));
+  EXPECT_THAT(must(read_tmx(width, height, body, {"usual"})).warnings,
+              Not(Contains(HasSubstr(words))));
+  for (const std::string& warning : map.warnings) {
+    if (warning.find(words) == std::string::npos) continue;
+    const Map other = must(read_tmx(width, height, body, offered_terms(warning)));
+    EXPECT_THAT(other.warnings, Not(Contains(HasSubstr(words))));
+    return drawn(map.grid) + " or " + drawn(other.grid);
+  }
+  return "no such warning in " + testing::PrintToString(map.warnings);
+}
+
+std::string box_at(int x, std::string_view attributes = "", std::string_view inner = "") {
+  return fmt::format(R"(<object x="{}" width="10" height="10" {}>{}</object>)", 10 * x, attributes,
+                     inner);
+}
+
+/// Its one tile, number 11, is 3 cells square.
+std::string large_tiles(std::string_view inner) {
+  return fmt::format(
+      R"(<tileset firstgid="11" tilewidth="30" tileheight="30"><tile id="0">{}</tile></tileset>)",
+      inner);
+}
+
+TEST(Marks, NoneTurnsAnotherOff) {
+  const std::string tiles =
+      tileset({kFullShape, properties({"terrain=water"}), properties({"collides=true"}),
+               properties({"walkable=true", "solid=true"})});
+  const std::vector<std::string> marks = {
+      layer("a", "1,0,0,0,0,0,0"),     layer("b", "0,2,0,0,0,0,0"),
+      layer("c", "0,0,3,0,0,0,0"),     layer("Collidable", "0,0,0,9,0,0,0"),
+      objects("Collision", box_at(4)), layer("d", "0,0,0,0,0,9,0", properties({"solid=true"})),
+      layer("e", "0,0,0,0,0,0,4")};
+  for (unsigned used = 0; used < 1U << marks.size(); ++used) {
+    std::string body = tiles;
+    std::string wanted = "#~#####";
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+      if (((used >> i) & 1U) != 0) {
+        body += marks[i];
+      } else {
+        wanted[i] = '.';
+      }
+    }
+    EXPECT_EQ(drawn(read_tmx(7, 1, body)), wanted);
+  }
+}
+
+TEST(Marks, OneThatIsPassedOverIsNamedWithItsCountWhateverElseBlocks) {
+  const std::string pond = tileset({properties({"terrain=water"}), properties({"isWall=true"}),
+                                    properties({"solid=false"})}) +
+                           layer("Pond", "1,9,9,9");
+  EXPECT_EQ(both_readings(4, 1, pond + layer("Walls", "9,9,9,0"),
+                          "\"Walls\" does not block (3 on the map, over 2 open cells)"),
+            "~... or ~##.");
+  EXPECT_EQ(both_readings(
+                4, 1, pond + objects("o", box_at(1, "name='wall_1'") + box_at(2, "name='wall_2'")),
+                R"(named "wall*" do not block (2 on)"),
+            "~... or ~##.");
+  EXPECT_EQ(both_readings(4, 1, pond + objects("o", box_at(3, "type='Barrier'")), "Barrier"),
+            "~... or ~..#");
+  EXPECT_EQ(both_readings(4, 1, pond + layer("a", "0,2,0,0"), "isWall"), "~... or ~#..");
+  EXPECT_EQ(both_readings(4, 1, pond + layer("Collision", "0,3,9,0"), "\"solid\""), "~.#. or ~##.");
+  EXPECT_EQ(both_readings(4, 1,
+                          pond + "<group name='Rocks and shapes border'>" + layer("a", "0,0,9,0") +
+                              "</group>",
+                          "Rocks"),
+            "~... or ~.#.");
+}
+
+TEST(Marks, OneThatWouldChangeNothingDrawsNoWarning) {
+  EXPECT_THAT(
+      must(read_tmx(2, 1, layer("a", "1,1") + layer("Walls", "1,0") + layer("Collision", "1,0")))
+          .warnings,
+      IsEmpty());
+}
+
+TEST(Marks, TheFirstTileOfACollisionTilesetIsReported) {
+  EXPECT_EQ(both_readings(3, 1,
+                          R"(<tileset firstgid="4" name="Collision" tilecount="2"/>)" +
+                              layer("Collision", "4,5,4"),
+                          "first tile"),
+            ".#. or ###");
+}
+
+TEST(Marks, WhereLayersAreMarkedSolidTheShapeOfATileObjectIsReported) {
+  const std::string body = tileset({kFullShape}) + layer("a", "9,0", properties({"solid=true"})) +
+                           objects("Actors", box_at(1, "gid='1' y='10'"));
+  EXPECT_EQ(both_readings(2, 1, body, "collision shapes"), "#. or ##");
+}
+
+TEST(Marks, APropertyOnSeveralLayersMayCountOnOne) {
+  const std::string body = tileset({properties({"collides=true"}), properties({"terrain=water"})}) +
+                           layer("World", "1,1,9,2") + layer("Roofs", "1,0,1,0");
+  EXPECT_EQ(both_readings(4, 1, body, R"(2 cells on layer "World", and 1 more on "Roofs")"),
+            "###~ or ##.~");
+}
+
+TEST(Marks, ObjectsOfOtherNamesOnACollisionLayerMayNotBeWalls) {
+  const auto body = [](const char* first) {
+    return objects("Obstacles",
+                   box_at(0, first) + box_at(1, "name='player'") + box_at(2, "name='rat'"));
+  };
+  EXPECT_EQ(both_readings(4, 1, body("name='wall'"), R"(1 "player", 1 "rat", 1 "wall")"),
+            "###. or #...");
+  EXPECT_EQ(both_readings(4, 1, body(""), "1 with no name"), "###. or #.#.");
+}
+
+TEST(Marks, ABoolWithNoValueIsFalse) {
+  EXPECT_EQ(
+      drawn(read_tmx(1, 1,
+                     tileset({R"(<properties><property name="solid" type="bool"/></properties>)"}) +
+                         layer("a", "1"))),
+      ".");
+  EXPECT_EQ(
+      drawn(read_file(
+          "a.tmj",
+          tmj(1, 1,
+              R"("layers": [{"data": [1], "properties": [{"name": "solid", "type": "bool"}]}])"))),
+      ".");
+}
+
+TEST(Marks, AWalkableTileIsABridgeOverWaterAndMayBeOneOverAWall) {
+  const std::string body =
+      tileset({properties({"terrain=water"}), properties({"walkable=true"}),
+               properties({"collides=false"}), properties({"walkable=false"})}) +
+      layer("a", "1,1,1,4") + layer("b", "0,2,3,2");
+  EXPECT_EQ(both_readings(4, 1, body, "under something walkable (1 on"), "~.~# or ~.~.");
+}
+
+TEST(Marks, APriceIsNotTheCostOfAStep) {
+  const std::string priced = R"(<properties><property name="item" type="class">)" +
+                             properties({"cost=5"}) + "</property></properties>";
+  const std::string body =
+      tileset({priced}) + layer("a", "1,9,9,9,9") +
+      objects("o", box_at(1, "", priced) + box_at(2, "gid='9' y='10'", properties({"cost=5"})) +
+                       box_at(3, "", properties({"cost=5"})) +
+                       box_at(4, "gid='9' y='10'", properties({"cost=9", "move_cost=2"})));
+  const Map map = must(read_tmx(5, 1, body));
+  EXPECT_THAT(terrain_names(map.grid), ElementsAre("floor", "floor", "floor", "floor5", "floor2"));
+  EXPECT_THAT(map.warnings,
+              Contains(AllOf(HasSubstr("a price (3 on the map)"), HasSubstr("\"costs\""))));
+  EXPECT_THAT(terrain_names(must(read_tmx(5, 1, body, {"costs"})).grid),
+              ElementsAre("floor5", "floor5", "floor5", "floor5", "floor2"));
+}
+
+TEST(WhereItIsDrawn, ALargeTileBlocksItsHitboxOrElseItsPicture) {
+  const std::string house = layer("Houses", "0,0,0,0,0,0,0,0,0,11,0,0");
+  const std::string trunk =
+      large_tiles(R"(<objectgroup><object x="11" y="21" width="8" height="8"/></objectgroup>)");
+  EXPECT_EQ(both_readings(4, 3, large_tiles(properties({"solid=true"})) + house,
+                          "where Tiled draws it (1 on"),
+            ".###/.###/.### or ..../..../.#..");
+  EXPECT_EQ(
+      drawn(read_tmx(
+          4, 3,
+          large_tiles(R"(<objectgroup><object width="30" height="30"/></objectgroup>)") + house)),
+      ".###/.###/.###");
+  EXPECT_EQ(drawn(read_tmx(4, 3, trunk + house)), "..../..../..#.");
+  EXPECT_EQ(
+      drawn(read_tmx(
+          4, 3, trunk + objects("Trees", R"(<object gid="11" y="30" width="30" height="30"/>)"))),
+      "..../..../.#..");
+  EXPECT_EQ(drawn(read_tmx(4, 3, large_tiles(properties({"terrain=water"})) + house)),
+            ".~~~/.~~~/.~~~");
+  EXPECT_EQ(drawn(read_tmx(
+                4, 3,
+                R"(<tileset firstgid="11" tilewidth="30" tileheight="30" tilerendersize="grid"/>)" +
+                    house,
+                {"layer:Houses"})),
+            "..../..../.#..");
+}
+
+TEST(WhereItIsDrawn, AThinHitboxWallsTheEdgesThatItCrosses) {
+  const std::string fence =
+      large_tiles(R"(<objectgroup><object x="9" y="20" width="2" height="10"/></objectgroup>)");
+  EXPECT_THAT(must(read_tmx(3, 1, fence + layer("a", "0,11,0"))).grid.edges,
+              ElementsAre(Edge{{1, 0}, {2, 0}}));
+}
+
+TEST(WhereItIsDrawn, OffsetsMoveTilesOnOrthogonalMapsOnly) {
+  const std::string shifted = R"(<tileset firstgid="1"><tileoffset x="20" y="0"/></tileset>)";
+  const std::string moved =
+      R"(<group offsetx="10"><layer name="Collision" offsetx="12"><data encoding="csv">1,0,0,1</data></layer></group>)";
+  EXPECT_EQ(drawn(read_tmx(4, 1, moved)), "..#.");
+  EXPECT_EQ(drawn(read_tmx(4, 1, shifted + layer("Collision", "0,1,0,0"))), "...#");
+  EXPECT_EQ(drawn(read_tmx(4, 1, shifted + objects("Collision", box_at(1, "gid='1' y='10'")))),
+            "...#");
+  EXPECT_EQ(
+      drawn(read_file(
+          "a.tmx", tmx(4, 1, moved, R"(orientation="isometric" tilewidth="20" tileheight="10")"))),
+      "#..#");
+}
+
+TEST(WhereItIsDrawn, ASmallOrStretchedShapeHasTwoReadings) {
+  const std::string pebble =
+      tileset({R"(<objectgroup><object width="3" height="3"/></objectgroup>)"});
+  EXPECT_EQ(both_readings(2, 1, pebble + layer("a", "1,9"), "misses the centre"), "#. or ..");
+  EXPECT_EQ(
+      both_readings(2, 1, pebble + objects("o", box_at(1, "gid='1' y='10'")), "misses the centre"),
+      ".# or ..");
+  EXPECT_EQ(both_readings(3, 1,
+                          tileset({kFullShape}) +
+                              objects("o", R"(<object gid="1" y="10" width="20" height="10"/>)"),
+                          "stretched"),
+            "##. or #..");
+}
+
+TEST(WhereItIsDrawn, AFlippedTileFlipsItsSides) {
+  const auto edges = [](const char* way, std::uint32_t flips, std::string_view layout = kSquares) {
+    const std::string body = tileset({properties({fmt::format("one_way={}", way)})}) +
+                             layer("a", fmt::format("0,0,0,0,{},0,0,0,0", flips + 1));
+    return must(read_file("a.tmx", tmx(3, 3, body, layout))).grid.edges;
+  };
+  EXPECT_THAT(edges("right", 0x8000'0000), Contains(Edge{{1, 1}, {0, 1}, EdgeKind::one_way}));
+  EXPECT_EQ(edges("right", 0x4000'0000), edges("right", 0));
+  EXPECT_EQ(edges("down", 0x4000'0000), edges("up", 0));
+  EXPECT_EQ(edges("up", 0xA000'0000), edges("right", 0));  // a quarter turn clockwise
+  const char* diamonds = R"(orientation="isometric" tilewidth="20" tileheight="10")";
+  EXPECT_EQ(edges("right", 0x8000'0000, diamonds), edges("down", 0, diamonds));
+  const char* hexes = R"(orientation="hexagonal" tilewidth="14" tileheight="16" hexsidelength="8")";
+  EXPECT_EQ(edges("right", 0x2000'0000, hexes), edges("down-right", 0, hexes));
+  EXPECT_EQ(edges("up-left", 0x9000'0000, hexes), edges("down-right", 0, hexes));
+}
+
+TEST(Terms, TheyChooseByNameAndCombineWithAndAndNot) {
+  const std::string body =
+      tileset({properties({"hard=true"})}) + layer("Rocks and trees", "1,2,0,0,0") +
+      layer("b", "0,0,1,0,0") +
+      objects("Collision", box_at(3, "name='Gate'") + box_at(4, "name='gate2' type='Iron'"));
+  const auto read = [&](Terms terms) { return drawn(read_tmx(5, 1, body, std::move(terms))); };
+  EXPECT_EQ(read({"name:gate"}), "...#.");
+  EXPECT_EQ(read({"name:gate* and not objects:iron"}), "...#.");
+  EXPECT_EQ(read({"layer:Rocks and trees"}), "##...");
+  EXPECT_EQ(read({"layer:Rocks and trees AND property:hard"}), "#....");
+  EXPECT_EQ(read({R"(property:hard and not layer:"Rocks and trees")"}), "..#..");
+  EXPECT_EQ(read({"auto and not name:gate", "layer:b"}), "..#.#");
+  EXPECT_EQ(read({"auto", "property:hard", "not layer:b and not name:gate2"}), "#..#.");
+  EXPECT_EQ(read({"not property:hard"}), ".#.##");
+  EXPECT_THAT(read({"name:gate and layer:b"}), HasSubstr("matches nothing, though each"));
+  EXPECT_THAT(read({"auto and not name:gat"}), HasSubstr(R"(names are: "Gate", "gate2")"));
+  EXPECT_THAT(read({"auto and nam:gate"}), HasSubstr(R"(did you mean "name"?)"));
+  EXPECT_THAT(read({"auto and empty"}), HasSubstr("empty is a term of its own"));
+  EXPECT_THAT(read({"not auto"}), HasSubstr("cannot go before auto"));
+  EXPECT_THAT(read(Terms(32, "shapes and shapes")), HasSubstr("past the limit of 63"));
+}
+
+TEST(TiledProject, AClassGivesItsDefaultsToWhateverDoesNotSetThem) {
+  const File project{"game.tiled-project", R"({"propertyTypes": [
+      {"name": "Body", "type": "class", "members": [{"name": "solid", "type": "bool", "value": true}]},
+      {"name": "Mood", "type": "enum", "values": ["calm"]},
+      {"name": "Boulder", "type": "class", "members": [{"name": "collides", "type": "bool", "value": true}]},
+      {"name": "Ghost", "type": "class", "members": [{"name": "body", "type": "class", "propertyType": "Body", "value": {"solid": false}}]},
+      {"name": "Crate", "type": "class", "members": [{"name": "body", "type": "class", "propertyType": "Body", "value": {}}]}]})"};
+  const std::string body =
+      R"(<tileset firstgid="1"><tile id="0" type="Boulder"/><tile id="1" class="Boulder">)" +
+      properties({"collides=false"}) + "</tile></tileset>" + layer("a", "1,2,0,0,0,0,0") +
+      objects(
+          "o",
+          box_at(2, "type='Crate'") + box_at(3, "type='Ghost'") +
+              box_at(4, "type='Boulder' gid='2' y='10'") +
+              box_at(
+                  5, "",
+                  R"(<properties><property name="b" type="class" propertytype="Body"/></properties>)")) +
+      R"(<layer class="Boulder"><data encoding="csv">0,0,0,0,0,0,9</data></layer>)";
+  EXPECT_EQ(drawn(read_map(std::vector<File>{{"a.tmx", tmx(7, 1, body)}, project})), "#.#..##");
+  EXPECT_EQ(drawn(read_tmx(7, 1, body)), ".......");
+  EXPECT_THAT(must(read_tmx(7, 1, body)).warnings,
+              Contains(AllOf(HasSubstr(R"(1 "Boulder")"), HasSubstr(".tiled-project"))));
+
+  const File endless{"b.tiled-project", R"({"propertyTypes": [{"name": "Crate", "type": "class",
+      "members": [{"name": "in", "type": "class", "propertyType": "Crate", "value": {}}]}]})"};
+  EXPECT_THAT(drawn(read_map(std::vector<File>{{"a.tmx", tmx(7, 1, body)}, endless})),
+              HasSubstr("nested past the limit"));
+}
+
+TEST(TiledProject, TheNearestOneAboveTheMapIsGathered) {
+  const auto files = must(gather_map_files(
+      "game/maps/town/a.tmx",
+      [](const std::string&) -> Result<std::string> { return tmx(1, 1, ""); },
+      [](const std::string& folder) {
+        return folder.size() <= 5 ? Terms{"notes.txt", "x.tiled-project"} : Terms();
+      }));
+  ASSERT_EQ(files.size(), 2U);
+  EXPECT_EQ(files[1].name, "game/x.tiled-project");
+}
+
+TEST(TiledProject, AMapLoadsAsXmlAndWithTheTilesetOfAutomapping) {
+  EXPECT_EQ(drawn(read_file("a.xml", tmx(2, 1,
+                                         R"(<tileset firstgid="9" source=":/automap-tiles.tsx"/>)" +
+                                             layer("Collision", "0,1")))),
+            ".#");
+}
+
+TEST(PlaceProperties, APlaceKeepsItsOwnAndThoseOfItsTile) {
+  const std::string own =
+      R"(<properties><property name="hp" type="int" value="7"/><property name="Says">Hi,
+you</property><property name="loot" type="class"><properties><property name="gold" value="3"/></properties></property></properties>)";
+  const Map map = must(read_tmx(2, 1,
+                                tileset({properties({"hp=1", "size=big"})}) +
+                                    objects("o", box_at(0, "name='ogre' gid='1' y='10'", own))));
+  EXPECT_THAT(map.places.at(0).properties,
+              ElementsAre(PlaceProperty{"size", "big"}, PlaceProperty{"hp", "7"},
+                          PlaceProperty{"Says", "Hi,\nyou"}, PlaceProperty{"loot.gold", "3"}));
+}
+
+TEST(PlaceProperties, WhatDoesNotFitIsReportedAndWhatIsNotTextIsEscaped) {
+  const Map map = must(
+      read_tmx(1, 1,
+               objects("o", box_at(0, "name='sign'",
+                                   properties({"long=" + std::string(kMaxPropertyBytes + 1, 'x'),
+                                               "old=caf\xE9 noir", "new=caf\u00E9\u00A0noir"})))));
+  EXPECT_THAT(map.places.at(0).properties,
+              ElementsAre(PlaceProperty{"old", "caf\\xe9 noir"},
+                          PlaceProperty{"new", "caf\u00E9\u00A0noir"}));
+  EXPECT_THAT(map.warnings, Contains(HasSubstr(R"(and lose some: "sign")")));
+}
+
+TEST(PlainGrids, TheyAreReadAsPeopleWriteThem) {
+  for (const char* text : {"010\n100\n", "0,1,0\n1,0,0", "0 1 0\r\n1 0 0\r\n", "0\t1\t0\n1\t0\t0\n",
+                           "0.0e+00 1.0e+00 0.0e+00\n1.0e+00 0.0e+00 0.0e+00\n"}) {
+    const Map map = must(read_file("a.txt", text));
+    EXPECT_EQ(drawn(map.grid), ".#./#..") << text;
+    EXPECT_THAT(map.warnings, IsEmpty());
+  }
+  EXPECT_EQ(drawn(read_file("a.csv", "0.000e+00,1.000e+00\n")), ".#");
+  EXPECT_THAT(drawn(read_file("a.csv", "0,1.5e+00\n")), HasSubstr("is not a tile number"));
+  EXPECT_EQ(drawn(read_file("a.csv", "0,1,2", {"auto and not tiles:2"})), ".#.");
+}
+
+TEST(PlainGrids, AOneAmongDotsMayBeAWall) {
+  const Map map = must(read_file("a.txt", "1.1\n"));
+  EXPECT_EQ(drawn(map.grid), "...");
+  EXPECT_THAT(map.warnings, ElementsAre(HasSubstr("in 2 cells")));
+  EXPECT_EQ(drawn(read_file("a.txt", "1.1\n", offered_terms(map.warnings.at(0)))), "#.#");
+}
+
+TEST(PlainGrids, ALegendGivesOtherCharactersAMeaning) {
+  const Map map = must(read_file("a.txt", "\u2588X=m\n P ~\n\u2588\n",
+                                 {"legend:\u2588X=wall", "legend:==Water", "legend:m=mud:2.5",
+                                  "legend:P=@start", "legend: =floor"}));
+  EXPECT_EQ(drawn(map.grid), "##~./...~/#...");
+  EXPECT_EQ(map.grid.terrains[map.grid.cells[3]], (Terrain{"mud", 2.5}));
+  EXPECT_THAT(map.places, ElementsAre(Place{"start", "", PlaceKind::point, {{1, 1}}, {{{1, 1}}}}));
+  EXPECT_EQ(drawn(read_file("a.txt", "012", {"legend:2=water"})), ".#~");
+  EXPECT_THAT(drawn(read_file("a.txt", "X", {"legend:X=wal"})),
+              HasSubstr("\"wal\" is not wall, floor"));
+  EXPECT_THAT(drawn(read_file("a.txt", "X", {"legend:X"})), HasSubstr("as in legend:XO=wall"));
+}
+
+TEST(PlainGrids, TheErrorForOtherCharactersOffersALegend) {
+  for (const char* text : {"111\n1P.\n", "XXX\nX @\n", "###\n#ab\n"}) {
+    const std::string message = message_of(read_file("a.txt", text));
+    EXPECT_EQ(drawn(read_file("a.txt", text, offered_terms(message))), "###/#..") << message;
+  }
+}
+
+TEST(PlainGrids, StationsAreOpen) {
+  EXPECT_THAT(terrain_names(must(read_file("a.map", "height 1\nwidth 4\nmap\n.ES@")).grid),
+              ElementsAre("floor", "endpoint", "station", "wall"));
+}
+
+TEST(PlainGrids, EmptyFieldsAreKeptOrReported) {
+  const Map top = must(read_file("a.csv", ",,\n0,1,0\n,,\n1,0,0\n"));
+  EXPECT_EQ(drawn(top.grid), ".../.#./.../#..");
+  EXPECT_THAT(top.warnings, ElementsAre(HasSubstr("keeps 2 rows")));
+  const Map end = must(read_file("a.csv", "0,1,\n1,0,\n,,\n"));
+  EXPECT_EQ(drawn(end.grid), ".#/#.");
+  EXPECT_THAT(end.warnings, ElementsAre(HasSubstr("1 empty column and 1 empty row")));
+  EXPECT_EQ(drawn(read_file("a.csv", "0,1,\n1,0,\n,,\n", offered_terms(end.warnings.at(0)))),
+            ".#./#../...");
+  EXPECT_THAT(must(read_file("a.csv", "0,1,\n1,0\n")).warnings, IsEmpty());
+}
+
+TEST(ForeignFormats, EachIsRefusedByItsNameWithTheWayToConvertIt) {
+  EXPECT_THAT(drawn(read_file("a.json", R"({"ogmoVersion": "3.4.0", "layers": []})")),
+              AllOf(HasSubstr("Ogmo"), HasSubstr("LDtk")));
+  EXPECT_THAT(drawn(read_file("Map001.json", R"({"tilesetId": 1, "data": [], "events": []})")),
+              AllOf(HasSubstr("RPG Maker"), HasSubstr(".csv")));
+  EXPECT_THAT(drawn(read_file("Map001.RVDATA2", "")), HasSubstr("RPG Maker"));
+  EXPECT_THAT(drawn(read_file("a.tscn", "")), HasSubstr("Godot"));
+  EXPECT_THAT(drawn(read_file("a.ldtkl", "{}")), HasSubstr("give the project's .ldtk file"));
+}
+
+}  // namespace
+}  // namespace prowl
