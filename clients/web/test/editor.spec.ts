@@ -74,6 +74,12 @@ test("the editor completes from the schema, indents and undoes", async ({ viewer
     await expect(options, text).toHaveText(offered);
   }
 
+  // The list stays in view on the last line, as an error takes the room below it.
+  await viewer.write(CAT + "\n".repeat(40));
+  await page.keyboard.type("sub");
+  await expect(page.getByRole("alert")).toContainText("Line 44");
+  await expect(options).toBeInViewport();
+
   await viewer.write("name: cat\nbehavior:");
   await viewer.press("Enter");
   await page.keyboard.type("keep_d");

@@ -83,8 +83,6 @@ function freshState(draft: Draft, readOnly: boolean): EditorState {
       search({ top: true }),
       autocompletion({ override: [completeBrain], icons: false, interactionDelay: 0 }),
       tooltips({ position: "fixed" }),
-      // A remark that appears below must not cover the line that is being typed.
-      EditorView.scrollMargins.of(() => ({ bottom: 64 })),
       runningLine,
       keymap.of([
         // The dock takes this one, to reload.
@@ -160,6 +158,8 @@ export function Editor({ draft, running, readOnly }: EditorProps): JSX.Element {
       return { severity, message: text, from, to: view?.state.wordAt(from)?.to ?? from };
     });
     view?.dispatch(setDiagnostics(view.state, marks));
+    // Remarks take their room from the text, and must not cover the line that is being typed.
+    if (view?.hasFocus && marks.length > 0) view.dispatch({ scrollIntoView: true });
   }, [remarks]);
 
   useLayoutEffect(() => {

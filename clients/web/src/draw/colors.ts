@@ -1,3 +1,4 @@
+import type { Grid } from "@prowl/client";
 import type { Terrain } from "@prowl/client/v1";
 
 import type { Board } from "../map/board.js";
@@ -73,17 +74,17 @@ const HUES = Array.from({ length: 24 }, (_, index): Rgb => {
   return [part(0), part(1), part(2)];
 });
 
-const palettes = new WeakMap<Board, Map<Terrain, Rgb>>();
+const palettes = new WeakMap<Grid, Map<Terrain, Rgb>>();
 
 /** Each terrain of a board with a colour of its own, in the grid's order. */
-export function terrainColors(board: Board): Map<Terrain, Rgb> {
-  const known = palettes.get(board);
-  if (known) return known;
+export function terrainColors({ grid }: Board): Map<Terrain, Rgb> {
+  const known = palettes.get(grid);
+  if (known && grid.terrains.every((terrain) => known.has(terrain))) return known;
   const palette = new Map<Terrain, Rgb>();
   const taken: Rgb[] = [];
   const room = ([red, green, blue]: Rgb): number =>
     Math.min(...Array.from(taken, ([r, g, b]) => Math.hypot(red - r, green - g, blue - b)));
-  for (const terrain of board.grid.terrains) {
+  for (const terrain of grid.terrains) {
     const natural = naturalColor(terrain);
     const isClear = STANDARD.test(terrain.name) || room(natural) >= APART;
     const tints = isClear
@@ -93,7 +94,7 @@ export function terrainColors(board: Board): Map<Terrain, Rgb> {
     palette.set(terrain, color);
     if (!NUMBERED.test(terrain.name)) taken.push(color);
   }
-  palettes.set(board, palette);
+  palettes.set(grid, palette);
   return palette;
 }
 
