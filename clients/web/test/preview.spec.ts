@@ -223,7 +223,10 @@ test("tiles are listed whatever their encoding, and a CSV's numbers too", async 
   await expect(viewer.section("The rule")).toContainText("--collision tiles:8-10");
 });
 
-test("in every orientation, a tile's art lies on the cell that it blocks", async ({ viewer, page }) => {
+test("in every orientation, a tile's art lies on the cell that it blocks", async ({
+  viewer,
+  page,
+}) => {
   const shapes = [
     { orientation: "isometric" },
     { orientation: "staggered", staggeraxis: "y", staggerindex: "even" },
@@ -249,10 +252,15 @@ test("in every orientation, a tile's art lies on the cell that it blocks", async
     });
   for (const [index, shape] of shapes.entries()) {
     const size = { width: 4, height: 3 };
-    const objects = shape.orientation === "isometric" ? [{ id: 1, gid: 1, x: 48, y: 72, width: 40, height: 48 }] : [];
+    const objects =
+      shape.orientation === "isometric"
+        ? [{ id: 1, gid: 1, x: 48, y: 72, width: 40, height: 48 }]
+        : [];
     const map = {
       ...{ ...shape, ...size, tilewidth: 40, tileheight: 24 },
-      tilesets: [{ firstgid: 1, name: "t", tilewidth: 40, tileheight: 48, tilecount: 1, image: "spot.png" }],
+      tilesets: [
+        { firstgid: 1, name: "t", tilewidth: 40, tileheight: 48, tilecount: 1, image: "spot.png" },
+      ],
       layers: [
         { type: "tilelayer", name: "tiles", ...size, data: [0, 0, 0, 1, 1, 0, 0, 0, 0, 1, 0, 0] },
         { type: "objectgroup", name: "objects", objects },
@@ -265,4 +273,81 @@ test("in every orientation, a tile's art lies on the cell that it blocks", async
     await expect.poll(bluePixels).toBe(0);
     await viewer.button("Close").click();
   }
+});
+
+test("objects are ticked by name, and a Tiled project's classes count", async ({
+  viewer,
+  page,
+}) => {
+  const map = KEEP.replace('type="Crate"', 'name="Odds and ends"').replace(
+    'name="Walls"',
+    'name="Roofs" class="Tall"',
+  );
+  const members = [{ name: "collides", type: "bool", value: true }];
+  const project = { propertyTypes: [{ name: "Tall", type: "class", useAs: ["layer"], members }] };
+  await openLobby(viewer);
+  await viewer.drop({
+    "named.tmx": map,
+    "ground.tsx": TILESET,
+    "game.tiled-project": JSON.stringify(project),
+  });
+  await expect(resultOf(viewer)).toContainText("2 blocked");
+  await page.getByLabel("Odds and ends").check();
+  await expect(resultOf(viewer)).toContainText("3 blocked");
+});
+
+test("an LDtk project offers its levels and their values, with its art", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const level = (identifier: string, intGridCsv: number[]) => ({
+    ...{ identifier, pxWid: 16 * intGridCsv.length, pxHei: 16 },
+    layerInstances: [
+      {
+        ...{
+          __identifier: "Ground",
+          __type: "IntGrid",
+          __gridSize: 16,
+          __tilesetRelPath: "tiles.png",
+        },
+        ...{ __cWid: intGridCsv.length, __cHei: 1, intGridCsv },
+        autoLayerTiles: intGridCsv.map((_, x) => ({
+          px: [16 * x, 0],
+          src: [x === 0 ? 48 : 0, 0],
+          f: x % 4,
+        })),
+      },
+    ],
+  });
+  const intGridValues = ["wall", "lava", null].map((identifier, index) => ({
+    value: index + 1,
+    identifier,
+  }));
+  const project = {
+    ...{ jsonVersion: "1.5.3", worldLayout: "LinearHorizontal", defaultGridSize: 16 },
+    defs: { layers: [{ __type: "IntGrid", identifier: "Ground", gridSize: 16, intGridValues }] },
+    levels: [
+      level("Hall", [0, 1]),
+      { identifier: "Cellar", externalRelPath: "game/Cellar.ldtkl", layerInstances: null },
+    ],
+  };
+  await openLobby(viewer);
+  await viewer.drop({ "game.ldtk": JSON.stringify(project), "tiles.png": PICTURE });
+  await expect(viewer.section("Missing files").getByRole("listitem")).toHaveText(
+    "game/Cellar.ldtkl",
+  );
+  await viewer.drop({ "Cellar.ldtkl": JSON.stringify(level("Cellar", [0, 0, 2, 3])) });
+  await expect(resultOf(viewer)).toContainText("1 blocked of 2 × 1");
+
+  await page.getByRole("combobox", { name: "Level" }).selectOption("Cellar");
+  await expect(resultOf(viewer)).toContainText("0 blocked of 4 × 1");
+  for (const value of ["lava Ground", "3 Ground"])
+    await page.getByRole("checkbox", { name: value }).check();
+  await expect(resultOf(viewer)).toContainText("2 blocked");
+  const hues = () => Promise.all([-1.5, -0.5, 0.5].map((x) => hueAt(viewer, x, 0)));
+  await expect.poll(hues).toEqual(["blue", "green", "red"]);
+  await viewer.button("Create the world").click();
+  await expect(page).toHaveURL(/#world=game$/);
+  expect((await server.client.worlds.getWorld({ worldId: "game" })).world?.blockedCells).toBe(2n);
 });

@@ -117,13 +117,26 @@ function Rule({ preview }: { preview: Preview }): JSX.Element {
 }
 
 function Settings({ preview, survey }: { preview: Preview; survey: Survey }): JSX.Element {
-  const { missing, missingImages, hasShape, remark } = survey;
+  const { missing, missingImages, hasShape, levels = [], level, remark } = survey;
   if (missing.length > 0) {
-    const why = "The map cannot be read without these tilesets and templates.";
+    const why = "The map cannot be read without these.";
     return <Missing preview={preview} title="Missing files" why={why} paths={missing} />;
   }
   return (
     <>
+      {levels.length > 1 && (
+        <Section title={counted(levels.length, "level")}>
+          <select
+            aria-label="Level"
+            value={level}
+            onChange={({ currentTarget }) => run(preview, preview.chooseLevel(currentTarget.value))}
+          >
+            {levels.map((name) => (
+              <option value={name}>{name}</option>
+            ))}
+          </select>
+        </Section>
+      )}
       {!hasShape && (
         <Section title="Cells">
           <select

@@ -8,7 +8,7 @@ import type { Picture, Pictures } from "./pictures.js";
 import { findTile, tileOf } from "./tiled.js";
 import type { Layer, TiledMap } from "./tiled.js";
 
-const MOST_PIXELS_ACROSS = 3072;
+export const MOST_PIXELS_ACROSS = 3072;
 /** Room round the map for tiles that are taller than their cells, in cells. */
 const OVERHANG = 3;
 const [FLIPS_X, FLIPS_Y, FLIPS_DIAGONALLY, TURNS_TWICE] = [1 << 31, 1 << 30, 1 << 29, 1 << 28];
@@ -19,10 +19,11 @@ const TOPOLOGIES: Partial<Record<string, Topology>> = {
   hexagonal: Topology.HEX,
 };
 
-/** A map as its editor draws it, and the part of the plane that this covers. */
+/** A map as its editor draws it. */
 export interface Art {
   canvas: OffscreenCanvas;
-  extent: Rect;
+  /** The part of the plane that it covers, if that is not just the map's cells. */
+  extent?: Rect;
 }
 
 /** Where Tiled's pixels lie on the plane. */
@@ -148,7 +149,9 @@ export async function artOf(map: TiledMap, pictures: Pictures): Promise<Art | un
   for (const { part, objects } of layers) {
     for (const { gid } of objects) if (gid) await pictures.addTile(gid);
     backdrops.push(
-      part.image ? await pictures.image(map.path, part.image, part.transparentcolor) : undefined,
+      part.image
+        ? await pictures.images.get(map.path, part.image, part.transparentcolor)
+        : undefined,
     );
   }
   if (map.isTooLarge || ![...backdrops, ...pictures.tiles.values()].some(Boolean)) return undefined;

@@ -55,17 +55,21 @@ export async function uploadOf({ path, file }: Given): Promise<Upload> {
   return upload(path, new Uint8Array(await file.arrayBuffer()));
 }
 
-export type Kind = "editor's map" | "plain map" | "picture" | "brain" | "world" | "other";
+export type Kind =
+  "Tiled map" | "LDtk project" | "plain map" | "picture" | "brain" | "world" | "other";
 
 /** A JSON file may be a map, a tileset, a template or a brain, and a YAML file may be a scenario. */
 export async function kindOf({ path, file }: Given): Promise<Kind> {
-  if (/\.tm[xj]$/i.test(path)) return "editor's map";
+  if (/\.tm[xj]$/i.test(path)) return "Tiled map";
+  if (/\.ldtk$/i.test(path)) return "LDtk project";
   if (/\.(txt|map|csv)$/i.test(path)) return "plain map";
   if (/\.png$/i.test(path)) return "picture";
   if (/\.prowl$/i.test(path)) return "world";
-  if (!/\.(json|ya?ml)$/i.test(path)) return "other";
+  if (!/\.(json|xml|ya?ml)$/i.test(path)) return "other";
   const text = await new Blob([file.slice(0, SNIFFED_BYTES), file.slice(-SNIFFED_BYTES)]).text();
-  if (text.includes('"orientation"') && text.includes('"layers"')) return "editor's map";
+  if (/\.xml$/i.test(path)) return /<map\s[^>]*orientation/.test(text) ? "Tiled map" : "other";
+  if (text.includes('"jsonVersion"') && text.includes('"defs"')) return "LDtk project";
+  if (text.includes('"orientation"') && text.includes('"layers"')) return "Tiled map";
   return /\bbehavior["']? *:/i.test(text) ? "brain" : "other";
 }
 
@@ -85,11 +89,15 @@ const backwards = (path: string): string[] => path.toLowerCase().split("/").reve
 
 /** Finds the files that a map refers to, though they may have been given without their folders. */
 export class Finder {
-  /** By the paths that they were asked for. */
-  readonly found = new Map<string, Given>();
   readonly missing = new Set<string>();
+  readonly #found = new Map<string, Given>();
 
   constructor(private readonly files: readonly Given[]) {}
+
+  /** By the paths that they were asked for, which is how the server will look for them. */
+  get found(): Given[] {
+    return Array.from(this.#found, ([path, { file }]) => ({ path, file }));
+  }
 
   /** The one whose path ends most like this. A file stands for one path: a/x.tsx is not b/x.tsx. */
   find(path: string): Given | undefined {
@@ -98,10 +106,10 @@ export class Finder {
       const parts = backwards(given.path);
       const alike = wanted.findIndex((part, index) => part !== parts[index]);
       if (alike < 0) return Infinity;
-      return alike === 0 || [...this.found.values()].includes(given) ? -Infinity : alike;
+      return alike === 0 || [...this.#found.values()].includes(given) ? -Infinity : alike;
     };
-    const given = this.found.get(path) ?? best(this.files, likeness);
-    if (given) this.found.set(path, given);
+    const given = this.#found.get(path) ?? best(this.files, likeness);
+    if (given) this.#found.set(path, given);
     else this.missing.add(path);
     return given;
   }

@@ -43,7 +43,7 @@ export const SHAPES = new Map<string, Shape>([
   ...shifted("Hexagons", Topology.HEX),
 ]);
 
-export const MAP_KINDS: Kind[] = ["editor's map", "plain map", "picture"];
+export const MAP_KINDS: Kind[] = ["Tiled map", "LDtk project", "plain map", "picture"];
 
 /** What the user has said blocks in each map, by its path. It outlasts the preview, though not the page. */
 const remembered = new Map<
@@ -88,6 +88,7 @@ export class Preview implements Surface {
   readonly #client: Client;
   readonly #files = signal<ReadonlyMap<string, Given & { kind: Kind }>>(new Map());
   readonly #closing = new AbortController();
+  #level = "";
   readonly closed = this.#closing.signal;
 
   readonly terms = computed(() => {
@@ -111,7 +112,10 @@ export class Preview implements Surface {
 
   /** The paths of the files that may be the map. */
   get maps(): string[] {
-    const [edited = [], plain = [], pictures = []] = MAP_KINDS.map((kind) => this.#pathsOf(kind));
+    const [tiled = [], ldtk = [], plain = [], pictures = []] = MAP_KINDS.map((kind) =>
+      this.#pathsOf(kind),
+    );
+    const edited = [...tiled, ...ldtk];
     // Beside an editor's map, a picture is its art.
     return [...edited, ...plain, ...(edited.length > 0 ? [] : pictures)];
   }
@@ -148,6 +152,12 @@ export class Preview implements Surface {
       this.typed.value = typed;
       this.survey.value = this.trial.value = this.board.value = this.error.value = undefined;
     });
+    this.camera.fit();
+    await this.#survey();
+  }
+
+  async chooseLevel(name: string): Promise<void> {
+    this.#level = name;
     this.camera.fit();
     await this.#survey();
   }
@@ -209,7 +219,7 @@ export class Preview implements Surface {
 
   readonly #survey = coalesced(async () => {
     const map = this.#files.value.get(this.mapPath.value);
-    const survey = map && (await surveyOf(map, [...this.#files.value.values()]));
+    const survey = map && (await surveyOf(map, [...this.#files.value.values()], this.#level));
     if (!survey || map.path !== this.mapPath.value) return;
     batch(() => {
       this.survey.value = survey;
@@ -235,13 +245,13 @@ export class Preview implements Surface {
   }
 
   async #plan(): Promise<WorldPlan> {
-    const { needed = [], hasShape } = this.survey.peek() ?? {};
+    const { needed = [], hasShape, level } = this.survey.peek() ?? {};
     const geometry = hasShape ? {} : SHAPES.get(this.shape.peek());
     const collision = this.terms.peek();
     const files = await Promise.all(needed.map(uploadOf));
     return {
       worldId: this.name.peek().trim(),
-      map: { case: "mapFiles", value: { files, geometry, collision } },
+      map: { case: "mapFiles", value: { files, geometry, collision, level } },
     };
   }
 

@@ -1,5 +1,28 @@
 /** With room to spare under the server's limit on a term's length. */
 const MOST_RANGES_IN_TERM = 45;
+const MOST_CHOICES = 200;
+
+/** Something that can be ticked, and the term of the collision rule that makes it block. */
+export interface Choice {
+  term: string;
+  label: string;
+  note?: string;
+}
+
+/** An `and` in a name would otherwise join two conditions. */
+export function termFor(kind: string, name: string): string {
+  return / and /i.test(name) ? `${kind}:"${name}"` : `${kind}:${name}`;
+}
+
+/** One for each different name, with how often it occurs, the commonest first. */
+export function countedChoices(kind: string, names: string[]): Choice[] {
+  const counts = new Map<string, number>();
+  for (const name of names) if (name.trim()) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, MOST_CHOICES)
+    .map(([name, times]) => ({ term: termFor(kind, name), label: name, note: String(times) }));
+}
 
 /** `tiles:` terms for these numbers, with runs written as ranges. */
 export function tileTerms(tiles: Iterable<number>): string[] {

@@ -3,13 +3,14 @@ import { drawGround, drawMarkings, isCloseUp } from "../draw/ground.js";
 import type { Drawing, Scene } from "../draw/layer.js";
 import type { Pen } from "../draw/pen.js";
 import { Thumbnails } from "../draw/thumbnails.js";
-import { cellsOf } from "../map/point.js";
+import { boxAround, cellsOf } from "../map/point.js";
 import type { Art } from "./art.js";
 import type { Preview } from "./preview.js";
 
 const BLOCKED = [235, 16, 32, 150] as const;
 
-function drawArt({ context, view }: Pen, { canvas, extent }: Art): void {
+function drawArt({ context, view, board }: Pen, art: Art): void {
+  const { canvas, extent = boxAround(board.layout.outline(board.grid.bounds)) } = art;
   const { x, y } = view.toPixel(extent);
   context.imageSmoothingEnabled = extent.width * view.scale < canvas.width;
   // A little dim, so that the marks stand out on it.

@@ -6,22 +6,18 @@ import type { Art } from "./art.js";
 import type { Part } from "./document.js";
 import { Finder, kindOf } from "./files.js";
 import type { Given } from "./files.js";
+import { Images } from "./images.js";
+import { surveyLdtk } from "./ldtk.js";
 import { Pictures } from "./pictures.js";
 import type { Picture } from "./pictures.js";
+import { countedChoices, termFor } from "./rule.js";
+import type { Choice } from "./rule.js";
 import { findTile, listOf, readTiledMap, tileOf } from "./tiled.js";
 import type { TiledMap } from "./tiled.js";
 
-const MOST_IN_GROUP = 200;
 const MOST_CSV_BYTES = 8 << 20;
 /** The usual names of the properties that close a cell's sides. */
 const SIDES = /^(one_?way|enter_?from|exit_?from|(ge_)?collides?_(up|down|left|right))$/i;
-
-/** Something that can be ticked, and the term of the collision rule that makes it block. */
-export interface Choice {
-  term: string;
-  label: string;
-  note?: string;
-}
 
 /** What the page can tell of a map by itself. What blocks is for the server to say. */
 export interface Survey {
@@ -32,6 +28,9 @@ export interface Survey {
   missingImages: string[];
   /** Whether the file states the shape of its cells. */
   hasShape: boolean;
+  /** For a file of several levels: their names, and the one that the rest of this is about. */
+  levels?: string[];
+  level?: string;
   groups: Record<string, Choice[]>;
   /** The tiles that it uses, by their numbers. */
   tiles: Map<number, Picture | undefined>;
@@ -40,12 +39,6 @@ export interface Survey {
   art?: Art;
   /** Why there is less to tick or to see than usual. */
   remark?: string;
-}
-
-function tally(names: string[]): [string, number][] {
-  const counts = new Map<string, number>();
-  for (const name of names) if (name) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1]).slice(0, MOST_IN_GROUP);
 }
 
 /** As they follow `property:`. Numbers and long texts are seldom what marks a wall. */
@@ -78,7 +71,7 @@ function groupsOf(map: TiledMap, tiles: number[]): Survey["groups"] {
     Layers: [...new Map(layers.map((layer) => [layer.path, layer])).values()]
       .reverse()
       .map(({ path, part, objects: own, opacity }) => ({
-        term: `layer:${path}`,
+        term: termFor("layer", path),
         label: path,
         note: [
           part.type === "objectgroup"
@@ -89,15 +82,14 @@ function groupsOf(map: TiledMap, tiles: number[]): Survey["groups"] {
           .filter(Boolean)
           .join(", "),
       })),
-    "Objects, by class": tally(classes).map(([name, number]) => ({
-      term: `objects:${name}`,
-      label: name,
-      note: String(number),
-    })),
-    Properties: tally([...holders.flatMap(markersOf), ...flags]).map(([marker]) => ({
-      term: `property:${marker}`,
-      label: marker.replace("=", " = "),
-    })),
+    "Objects, by class": countedChoices("objects", classes),
+    "Objects, by name": countedChoices(
+      "name",
+      objects.map(({ name = "" }) => name),
+    ),
+    Properties: countedChoices("property", [...holders.flatMap(markersOf), ...flags]).map(
+      ({ term, label }) => ({ term, label: label.replace("=", " = ") }),
+    ),
     Others: [
       ...(hasShapes ? [{ term: "shapes", label: "Tiles' collision shapes" }] : []),
       ...(hasSides ? [{ term: "sides", label: "One-way sides" }] : []),
@@ -106,8 +98,18 @@ function groupsOf(map: TiledMap, tiles: number[]): Survey["groups"] {
   };
 }
 
+/** The Tiled projects in the nearest folder round a map that has any. They hold its classes' defaults. */
+function projectsOf(map: Given, files: readonly Given[]): Given[] {
+  const folderOf = ({ path }: Given): string => path.slice(0, path.lastIndexOf("/") + 1);
+  const round = files.filter(
+    (each) => /\.tiled-project$/i.test(each.path) && map.path.startsWith(folderOf(each)),
+  );
+  const deepest = Math.max(...round.map((each) => folderOf(each).length));
+  return round.filter((each) => folderOf(each).length === deepest);
+}
+
 async function surveyTiled(given: Given, files: readonly Given[]): Promise<Partial<Survey>> {
-  const [parts, images] = [new Finder(files), new Finder(files)];
+  const [parts, images] = [new Finder(files), new Images(files)];
   const map = await readTiledMap(given, parts);
   const used = new Set<number>();
   for (const { gids } of map.layers.flatMap(({ chunks }) => chunks))
@@ -122,9 +124,9 @@ async function surveyTiled(given: Given, files: readonly Given[]): Promise<Parti
     .flatMap(({ chunks }) => chunks)
     .reverse();
   return {
-    needed: [given, ...Array.from(parts.found, ([path, { file }]) => ({ path, file }))],
+    needed: [given, ...parts.found, ...projectsOf(given, files)],
     missing: [...parts.missing],
-    missingImages: [...images.missing],
+    missingImages: images.missing,
     groups: groupsOf(map, tiles),
     tiles: new Map(tiles.map((gid) => [gid, pictures.tiles.get(gid)])),
     tileAt: (cell) =>
@@ -158,9 +160,13 @@ const PIXELS: Choice[] = [
 ];
 
 /** Looks at one of the files as a map. The others may be what it refers to. */
-export async function surveyOf(map: Given, files: readonly Given[]): Promise<Survey> {
+export async function surveyOf(
+  map: Given,
+  files: readonly Given[],
+  level: string,
+): Promise<Survey> {
   const kind = await kindOf(map);
-  const hasShape = kind === "editor's map";
+  const hasShape = kind === "Tiled map" || kind === "LDtk project";
   const bare: Survey = {
     needed: [map],
     missing: [],
@@ -173,11 +179,14 @@ export async function surveyOf(map: Given, files: readonly Given[]): Promise<Sur
   if (/\.csv$/i.test(map.path)) return { ...bare, ...(await surveyCsv(map)) };
   if (!hasShape) return bare;
   try {
-    return { ...bare, ...(await surveyTiled(map, files)) };
+    return {
+      ...bare,
+      ...(await (kind === "Tiled map" ? surveyTiled(map, files) : surveyLdtk(map, files, level))),
+    };
   } catch (error) {
     // The server's error names the place in the file. It may even be able to read it.
     const parts = files.filter(
-      (each) => each !== map && /\.(ts[xj]|t[xj]|json|xml)$/i.test(each.path),
+      (each) => each !== map && /\.(ts[xj]|t[xj]|json|xml|ldtkl|tiled-project)$/i.test(each.path),
     );
     const cause = error instanceof Error ? error.message : String(error);
     return {

@@ -89,7 +89,7 @@ function OwnMap({ onFiles }: { onFiles: (files: Given[]) => Promise<void> }): JS
       <Icon name="upload" />
       <p>
         <b>Drop a map or its folder anywhere</b>
-        <span class="quiet">Tiled, PNG, CSV, Moving AI or text; or a saved world</span>
+        <span class="quiet">Tiled, LDtk, PNG, CSV, Moving AI or text; or a saved world</span>
       </p>
       <FileButton label="Choose files" onFiles={(files) => attempt(onFiles(files))} />
       <FileButton
