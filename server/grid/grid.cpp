@@ -11,6 +11,25 @@ std::uint64_t edges_key(Cell local) { return scramble(~std::uint64_t{pack(local)
 
 }  // namespace
 
+// A chunk stays shared unless some cell of it changes.
+template <class TerrainAt>
+void Grid::paint(const Rect& area, TerrainAt terrain_at) {
+  chunks_under(bounds_, area).for_each([&](Cell place) {
+    const Chunk* cells = &chunks_[place];
+    Chunk* own = nullptr;
+    overlap(area, cells_in_chunk(bounds_, place))->for_each([&](Cell cell) {
+      const TerrainId id = terrain_at(cell);
+      const TerrainId old = cells->terrain[slot(cell)];
+      if (old == id) return;
+      if (own == nullptr) cells = own = &chunks_.write(place);
+      --cell_counts_[old];
+      ++cell_counts_[id];
+      cells_hash_ += terrain_key(local(cell)) * (std::uint64_t{id} - old);
+      own->terrain[slot(cell)] = id;
+    });
+  });
+}
+
 Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   PROWL_TRY(check_spec(spec));
   Grid grid;
@@ -30,8 +49,7 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   grid.cell_counts_[0] = static_cast<std::int32_t>(spec.bounds.area());
 
   grid.set_terrains(spec.terrains);
-  auto next = spec.cells.begin();
-  spec.bounds.for_each([&](Cell cell) { grid.set_terrain(cell, *next++); });
+  grid.paint(spec.bounds, [&](Cell cell) { return spec.cells[spec.bounds.number_of(cell)]; });
   for (const Edge& edge : spec.edges) grid.set_edge(edge);
   grid.links_ = std::make_shared<LinkTable>(spec.links);
   grid.derive_costs();
@@ -65,7 +83,7 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
   if (!edit.terrains.empty()) next.set_terrains(std::move(merged));
   for (const Paint& paint : edit.paints) {
     const TerrainId id = *find_terrain(next.terrains(), paint.terrain);
-    paint.area.for_each([&](Cell cell) { next.set_terrain(cell, id); });
+    next.paint(paint.area, [id](Cell) { return id; });
   }
   for (const Edge& edge : edit.edges) next.set_edge(edge);
 
@@ -137,15 +155,6 @@ void Grid::set_terrains(std::vector<Terrain> terrains) {
   palette_ = std::move(palette);
 }
 
-void Grid::set_terrain(Cell cell, TerrainId id) {
-  const TerrainId old = terrain_id(cell);
-  if (old == id) return;
-  --cell_counts_[old];
-  ++cell_counts_[id];
-  cells_hash_ += terrain_key(local(cell)) * (std::uint64_t{id} - old);
-  write_chunk(cell).terrain[slot(cell)] = id;
-}
-
 void Grid::set_edge(const Edge& edge) {
   const auto close = [&](Cell from, Cell to, bool is_closed) {
     Directions& closed = write_chunk(from).closed[slot(from)];
@@ -165,12 +174,20 @@ void Grid::set_edge(const Edge& edge) {
 }
 
 void Grid::derive_open_bits(const Rect& area) {
-  area.for_each([&](Cell cell) {
-    const bool open = !terrain(cell).blocks_movement;
-    if (open == is_open(cell)) return;
-    const auto [x, y] = local(cell);
-    open_rows_.set(y, x, open);
-    open_columns_.set(x, y, open);
+  std::array<bool, kMaxTerrains> is_passable{};
+  for (std::size_t id = 0; id < terrains().size(); ++id) {
+    is_passable[id] = !terrains()[id].blocks_movement;
+  }
+  for_each_row(area, [&](Cell first, std::span<const TerrainId> ids, auto /*closed*/) {
+    const auto [left, y] = local(first);
+    std::uint64_t open = 0;
+    for (std::size_t i = 0; i < ids.size(); ++i) open |= std::uint64_t{is_passable[ids[i]]} << i;
+    const std::uint64_t row = ~std::uint64_t{0} >> (kChunkSide - ids.size());
+    for (auto flips = (open ^ open_rows_[y].word(left)) & row; flips != 0; flips &= flips - 1) {
+      const int i = std::countr_zero(flips);
+      open_rows_.set(y, left + i, is_passable[ids[i]]);
+      open_columns_.set(left + i, y, is_passable[ids[i]]);
+    }
   });
 }
 

@@ -183,7 +183,8 @@ class Grid {
 
   Status check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const;
   void set_terrains(std::vector<Terrain> terrains);
-  void set_terrain(Cell cell, TerrainId id);
+  template <class TerrainAt>
+  void paint(const Rect& area, TerrainAt terrain_at);
   void set_edge(const Edge& edge);
   void derive_costs();
   void derive_open_bits(const Rect& area);

@@ -53,17 +53,29 @@ LayerBuilder::LayerBuilder(const MoverGrid& mover)
   layer_.chunks_.extent().for_each([&](Cell chunk) {
     if (!finds_as_feet_do(mover, chunk)) pending_.push_back(chunk);
   });
+  note_prices(mover);
 }
 
 LayerBuilder::LayerBuilder(const MoverGrid& mover, const Layer& earlier,
                            std::span<const GridChange> changes)
     : layer_(earlier), regions_(earlier.regions_) {
+  catch_up(mover, changes);
+}
+
+void LayerBuilder::note_prices(const MoverGrid& mover) {
+  layer_.prices_.resize(mover.grid().terrains().size());
+  for (std::size_t id = 0; id < layer_.prices_.size(); ++id)
+    layer_.prices_[id] = mover.costs_of(static_cast<TerrainId>(id)).straight;
+}
+
+void LayerBuilder::catch_up(const MoverGrid& mover, std::span<const GridChange> changes) {
   const Grid& grid = mover.grid();
   const int margin = layer_margin(grid.topology(), mover.size());
-  const auto pairs = regrouped(mover, earlier.prices_);
+  const auto pairs = regrouped(mover, layer_.prices_);
+  note_prices(mover);
   for (const GridChange& change : changes) {
     chunks_under(grid.bounds(), grown(change.area, margin)).for_each([&](Cell chunk) {
-      const TerrainSet& there = earlier.chunk(chunk).terrains;
+      const TerrainSet& there = layer_.chunk(chunk).terrains;
       const auto are_there = [&](const auto& pair) {
         return there[pair.first] && there[pair.second];
       };
@@ -93,9 +105,6 @@ Layer LayerBuilder::finish(const MoverGrid& mover) && {
   advance(mover, pending_.size());
   layer_.regions_ = std::move(regions_).finish();
   layer_.floor_ = CostFloor(mover, layer_.floor_);
-  layer_.prices_.resize(mover.grid().terrains().size());
-  for (std::size_t id = 0; id < layer_.prices_.size(); ++id)
-    layer_.prices_[id] = mover.costs_of(static_cast<TerrainId>(id)).straight;
   return std::move(layer_);
 }
 

@@ -55,12 +55,16 @@ class LayerBuilder {
   /// For a later revision than that of `earlier`.
   LayerBuilder(const MoverGrid& mover, const Layer& earlier, std::span<const GridChange> changes);
 
+  /// Goes on with a later revision, which the calls after this one take.
+  void catch_up(const MoverGrid& mover, std::span<const GridChange> changes);
+
   std::size_t chunks_left() const { return pending_.size(); }
   void advance(const MoverGrid& mover, std::size_t chunks);
   Layer finish(const MoverGrid& mover) &&;
 
  private:
   static Layer first_draft(const MoverGrid& mover);
+  void note_prices(const MoverGrid& mover);
 
   Layer layer_;
   RegionUpdate regions_;

@@ -80,7 +80,7 @@ Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afr
   saved.navigation.planner.credit = std::max(saved.navigation.planner.credit, -kMaxDebt);
   for (const MapChange& change : saved.changes) bodies.changes.add(change);
   bodies.last_revision = saved.last_revision;
-  bodies.movers.begin_tick(*bodies.grid, bodies.tick);
+  bodies.movers.begin_tick(bodies.grid, bodies.tick);
   return {};
 }
 

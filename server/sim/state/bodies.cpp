@@ -56,7 +56,7 @@ void Bodies::displace(std::size_t i, Cell where, Vec2 at) {
 
 void Bodies::begin_tick(Tick next) {
   tick = next;
-  movers.begin_tick(*grid, tick);
+  movers.begin_tick(grid, tick);
   if (changes.eases_since(last_revision)) {
     for (MoveStatus& way : move_status) way.hopeless.reset();
   }

@@ -3,21 +3,10 @@
 #include <algorithm>
 
 namespace prowl {
-namespace {
 
-std::shared_ptr<const Layer> repaired(const MoverGrid& ground, const Layer& earlier,
-                                      std::span<const GridChange> changes) {
-  return std::make_shared<Layer>(ground.is_on_foot()
-                                     ? ground.grid().layer()
-                                     : LayerBuilder(ground, earlier, changes).finish(ground));
-}
-
-}  // namespace
-
-/// A layer in the making, on the revision on which it was begun.
+/// A layer in the making, on the revision that it has caught up with.
 struct Movers::Work {
   std::shared_ptr<const Grid> grid;
-  MoverGrid ground;
   LayerBuilder builder;
 };
 
@@ -39,7 +28,7 @@ Movers::Kind Movers::make_kind(const std::shared_ptr<const Grid>& grid, const Mo
     if (mover != Mover()) made.layer = std::make_shared<Layer>(grid->layer());
     return made;
   }
-  made.work = std::make_shared<Work>(Work{grid, made.ground, LayerBuilder(made.ground)});
+  made.work = std::make_shared<Work>(Work{grid, LayerBuilder(made.ground)});
   const auto chunks = static_cast<std::uint32_t>(made.work->builder.chunks_left());
   std::uint64_t all = chunks;
   for (const Kind& kind : kinds_) all += kind.schedule.chunks;
@@ -83,7 +72,7 @@ void Movers::restore(const std::shared_ptr<const Grid>& grid, std::span<const Mo
     kind.schedule = schedules[id];
     if (kind.schedule.due <= tick || kind.work != nullptr) continue;
     kind.layer = nullptr;
-    kind.work = std::make_shared<Work>(Work{grid, kind.ground, LayerBuilder(kind.ground)});
+    kind.work = std::make_shared<Work>(Work{grid, LayerBuilder(kind.ground)});
   }
 }
 
@@ -121,7 +110,7 @@ Movers Movers::on(const std::shared_ptr<const Grid>& grid, std::span<const GridC
       } else {
         kind.layer = nullptr;
         kind.schedule.due = moved.due_after(repair.chunks_left(), tick);
-        kind.work = std::make_shared<Work>(Work{grid, ground, std::move(repair)});
+        kind.work = std::make_shared<Work>(Work{grid, std::move(repair)});
       }
     }
     kind.ground = kind.layer != nullptr ? ground.with(*kind.layer) : std::move(ground);
@@ -129,21 +118,31 @@ Movers Movers::on(const std::shared_ptr<const Grid>& grid, std::span<const GridC
   return moved;
 }
 
-void Movers::begin_tick(const Grid& grid, Tick tick) {
+// Edits add to a layer's work and do not put off its tick, so what is left is spread over the ticks
+// that remain.
+void Movers::begin_tick(const std::shared_ptr<const Grid>& grid, Tick tick) {
   Kind* next = nullptr;
   for (Kind& kind : kinds_) {
     if (kind.schedule.due == Schedule::kNever) kind.work = nullptr;
     if (kind.work == nullptr) continue;
+    Work& work = *kind.work;
+    if (work.grid != grid) {
+      work.builder.catch_up(kind.ground, grid->changes_since(*work.grid));
+      work.grid = grid;
+    }
     if (kind.schedule.due > tick) {
       if (next == nullptr || kind.schedule.due < next->schedule.due) next = &kind;
       continue;
     }
-    const std::shared_ptr<Work> work = std::exchange(kind.work, nullptr);
-    kind.layer = repaired(kind.ground, std::move(work->builder).finish(work->ground),
-                          grid.changes_since(*work->grid));
+    kind.layer = std::make_shared<Layer>(
+        kind.ground.is_on_foot() ? grid->layer() : std::move(work.builder).finish(kind.ground));
     kind.ground = kind.ground.with(*kind.layer);
+    kind.work = nullptr;
   }
-  if (next != nullptr) next->work->builder.advance(next->work->ground, kChunksPerTick);
+  if (next == nullptr) return;
+  LayerBuilder& builder = next->work->builder;
+  const std::size_t share = builder.chunks_left() / (next->schedule.due - tick + 1);
+  builder.advance(next->ground, std::max<std::size_t>(share, kChunksPerTick));
 }
 
 bool Movers::can_enter_any(const TerrainSet& terrains) const {

@@ -46,7 +46,7 @@ class Movers {
   Movers on(const std::shared_ptr<const Grid>& grid, std::span<const GridChange> changes,
             Tick tick) const;
   /// Does a tick's work on the layers.
-  void begin_tick(const Grid& grid, Tick tick);
+  void begin_tick(const std::shared_ptr<const Grid>& grid, Tick tick);
   /// Into one that is empty, with each mover at the id that it had. `users` has the id of each
   /// body's mover. With no `schedules`, the layers are made as for new movers.
   void restore(const std::shared_ptr<const Grid>& grid, std::span<const Mover> movers,

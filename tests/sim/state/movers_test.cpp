@@ -2,6 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "grid/layer/mover_layer.h"
+#include "support/property.h"
+#include "support/random_grids.h"
 #include "support/results.h"
 
 namespace prowl {
@@ -20,6 +23,33 @@ TEST(Movers, OnePastTheCapOnLayersGetsItsOwnOnceThereIsRoom) {
   movers.release(0, grid, 0);
   EXPECT_TRUE(movers.is_awaited(last));
   EXPECT_TRUE(movers.has_users(last));
+}
+
+TEST(Movers, ALayerThatIsMadeThroughEditsIsThatOfTheLastRevision) {
+  for_all(6, [](Random& random, int /*size*/) {
+    GridSpec open{.bounds = {{}, kChunkSide * 40, 2 * kChunkSide}};
+    open.cells.resize(open.bounds.area());
+    auto grid = std::make_shared<const Grid>(must(Grid::create(open)));
+    const Mover mover{.size = 2};
+    Movers movers;
+    const Movers::Id id = must(movers.share(grid, mover, 0));
+    for (Tick tick = 1; movers.is_awaited(id); ++tick) {
+      const Rect wall{{between(random, 0, open.bounds.width - 1), 1}, 1, open.bounds.height - 1};
+      auto next = std::make_shared<const Grid>(must(grid->edited({.paints = {{wall, "wall"}}})));
+      movers = movers.on(next, next->changes_since(*grid), tick - 1);
+      grid = std::move(next);
+      movers.begin_tick(grid, tick);
+    }
+    const MoverLayer fresh(grid, mover);
+    const MoverGrid& made = movers.ground(id);
+    EXPECT_GT(made.regions()->count(), 1U);
+    EXPECT_EQ(made.regions()->count(), fresh.mover().regions()->count());
+    int differences = 0;
+    open.bounds.for_each([&](Cell cell) {
+      differences += made.layer()->moves(cell) == fresh.mover().layer()->moves(cell) ? 0 : 1;
+    });
+    EXPECT_EQ(differences, 0);
+  });
 }
 
 }  // namespace
