@@ -15,7 +15,8 @@ prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats
              COLD "/tiled/|/(canvas|export|picture)")
 prowl_module(path USES prowl_grid)
 prowl_module(brain USES prowl_base COLD "/read/|/(compile|explain|graph|soundness|state)")
-prowl_module(sim USES prowl_path prowl_brain)
+prowl_module(sim USES prowl_path prowl_brain
+             COLD "_inputs|explanation|obstruction|placement|restore|saved_|snapshot")
 prowl_optimize_checked(prowl_grid prowl_path prowl_sim)
 prowl_module(scenario USES prowl_sim prowl_maps)
 prowl_ship_files(prowl_scenario)

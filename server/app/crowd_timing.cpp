@@ -43,7 +43,7 @@ Result<CrowdTiming> time_crowd(const Scenario& scenario, std::int64_t ticks, int
     lap(1);
     world.move(pool);
     lap(2);
-    const Frame frame = world.publish(pool);  // a server copies it too
+    const Frame frame = world.publish();  // a server copies it too
     lap(3);
     add_share(timing.frame_bytes, encode_and_count(frame), 1);
     lap(4);

@@ -17,17 +17,20 @@ double Scope::load(const Instruction& instruction) const {
     case Opcode::slot: return memory.get(Slot<double>{instruction.index});
     case Opcode::event: return (senses.events >> instruction.index) & 1U;
     case Opcode::health: return senses.health;
-    case Opcode::time: return static_cast<double>(world.tick);
-    case Opcode::here: return from_cell(senses.cell);
+    case Opcode::time: outlook.end_within(1); return static_cast<double>(world.tick);
+    case Opcode::here: return from_cell(cell());
     case Opcode::home: return from_cell(senses.home);
-    case Opcode::home_distance: return world.steps_between(senses.cell, senses.home);
+    case Opcode::home_distance: return world.steps_between(cell(), senses.home);
     case Opcode::target_exists: return truth(senses.target.exists);
     case Opcode::target_visible: return truth(senses.target.visible);
     case Opcode::target_in_reach: return truth(senses.target.in_reach);
     case Opcode::target_distance: return senses.target.distance;
     case Opcode::target_health: return senses.target.health;
-    case Opcode::target_unseen: return senses.target.unseen;
-    case Opcode::last_known: return from_cell(senses.last_known.value_or(senses.cell));
+    case Opcode::target_unseen:
+      if (!senses.target.exists || senses.target.visible) return 0;
+      outlook.end_within(1);
+      return now() - senses.target.known_at;
+    case Opcode::last_known: return from_cell(senses.last_known ? *senses.last_known : cell());
     case Opcode::last_known_exists: return truth(senses.last_known.has_value());
     case Opcode::enemies: return senses.enemies;
     case Opcode::allies: return senses.allies;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -113,12 +114,28 @@ struct Expression {
   bool is_constant() const { return code.size() == 1 && code[0].opcode == Opcode::constant; }
 };
 
+/// For how long what a brain has read stays true, if its senses and its memory stay the same.
+struct Outlook {
+  static constexpr std::uint32_t kLong = 1U << 30U;
+
+  std::uint32_t ticks = kLong;
+  bool rests_on_cell = false;  ///< It is no longer true once the NPC has moved.
+
+  void end_within(std::uint32_t limit) { ticks = std::min(ticks, limit); }
+};
+
 /// All that an expression can read, for one NPC in one tick.
 struct Scope {
   const Surroundings& world;
   const Senses& senses;
   Memory memory;
   Random& random;
+  mutable Outlook outlook;
+
+  Cell cell() const {
+    outlook.rests_on_cell = true;
+    return senses.cell;
+  }
 
   double load(const Instruction& instruction) const;
 
@@ -151,7 +168,9 @@ struct Scope {
   /// A moment in 32 bits, which wrap. That is safe, since no duration is half as long.
   std::uint32_t now() const { return static_cast<std::uint32_t>(world.tick); }
   bool is_past(std::uint32_t deadline) const {
-    return static_cast<std::int32_t>(now() - deadline) >= 0;
+    const bool has_come = static_cast<std::int32_t>(now() - deadline) >= 0;
+    if (!has_come) outlook.end_within(deadline - now());
+    return has_come;
   }
 
   /// `kFarAway`, if either is off the map.

@@ -86,6 +86,8 @@ struct MoveStatus {
   bool stunned = false;
   std::optional<Cell> hopeless;  ///< The last goal with no way to it, until the grid changes.
 
+  friend bool operator==(const MoveStatus&, const MoveStatus&) = default;
+
   static void describe(auto& self, auto& field) {
     field("progress", self.progress);
     field("stuck", self.stuck);

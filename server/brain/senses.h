@@ -69,20 +69,22 @@ struct Senses {
     bool visible = false;
     bool in_reach = false;
     std::int32_t distance = kFarAway;  ///< To where it was last known to be.
-    std::uint32_t unseen = 0;          ///< For so many ticks.
+    std::uint32_t known_at = 0;        ///< Unless it is visible: the low bits of the tick.
     double health = 0;
+
+    friend bool operator==(const Target&, const Target&) = default;
 
     static void describe(auto& self, auto& field) {
       field("exists", self.exists);
       field("visible", self.visible);
       field("in_reach", self.in_reach);
       field("distance", self.distance);
-      field("unseen", self.unseen);
+      field("known_at", self.known_at);
       field("health", self.health, kHealthRange);
     }
   };
 
-  Cell cell;
+  Cell cell;  ///< For this tick only. Read it through `Scope::cell`.
   Cell home;
   double health = 1;
   Target target;
@@ -96,7 +98,6 @@ struct Senses {
   std::span<const Cell> route;
 
   static void describe(auto& self, auto& field) {
-    field("cell", self.cell, OnMap{});
     field("home", self.home, OnMap{});
     field("health", self.health, kHealthRange);
     field("target", self.target);

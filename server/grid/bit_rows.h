@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -55,6 +56,19 @@ class BitRows {
 
   Row operator[](int row) const {
     return {bands_[row >> kBandBits].get() + offset_of(row & (kBandRows - 1)), stride_};
+  }
+
+  /// The bits that so many rows from `first` on all have, as `Row::ahead` gives them.
+  std::uint64_t common_bits(int first, int count, int position) const {
+    std::uint64_t common = ~std::uint64_t{0};
+    for (const int end = first + count; first < end;) {
+      Row row = (*this)[first];
+      for (const int stop = std::min(end, (first | (kBandRows - 1)) + 1); first < stop; ++first) {
+        common &= row.ahead(position & ~7);
+        row = row.beside(1);
+      }
+    }
+    return common >> (position & 7);
   }
 
   void set(int row, int position, bool value);

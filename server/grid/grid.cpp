@@ -41,6 +41,8 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   if (spec.diagonals.rule != DiagonalRule::never) {
     grid.directions_.bits |= spec.topology.corners().bits;
   }
+  grid.steps_like_a_king_ =
+      !spec.topology.is_shifted() && spec.diagonals.rule != DiagonalRule::never;
   grid.lengths_ = {kUnitCost, to_cost(spec.diagonals.cost)};
   grid.chunks_ = ChunkTable<Chunk>(spec.bounds);
   grid.open_rows_ = BitRows(spec.bounds.width, spec.bounds.height);
@@ -116,6 +118,10 @@ Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains)
   return {};
 }
 
+int Grid::steps_on_lattice(Cell from, Cell to) const {
+  return static_cast<int>(open_cost(from, to, {1, 1}));
+}
+
 std::uint64_t Grid::content_hash() const {
   MessageHasher hasher;
   hasher.add(bounds_).add(topology_.shape()).add(topology_.stagger());
@@ -150,6 +156,9 @@ std::vector<Edge> Grid::edges() const {
 void Grid::set_terrains(std::vector<Terrain> terrains) {
   auto palette = std::make_shared<Palette>();
   for (const Terrain& terrain : terrains) palette->costs.push_back(costs_at_rate(terrain.cost));
+  palette->has_murky = std::ranges::any_of(terrains, [](const Terrain& terrain) {
+    return terrain.blocks_sight && !terrain.blocks_movement;
+  });
   palette->hash = MessageHasher().add(terrains).value();
   palette->terrains = std::move(terrains);
   palette_ = std::move(palette);

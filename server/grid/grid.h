@@ -62,6 +62,9 @@ class Grid {
   TerrainId terrain_id(Cell cell) const { return chunk(cell).terrain[slot(cell)]; }
   const Terrain& terrain(Cell cell) const { return palette_->terrains[terrain_id(cell)]; }
 
+  /// Whether some terrain blocks sight but not feet.
+  bool has_murky_terrain() const { return palette_->has_murky; }
+
   /// Whether feet can stand there. Takes any cell: one off the map is not open.
   bool is_open(Cell cell) const {
     return bounds_.contains(cell) && open_rows_[cell.y - bounds_.origin.y][local(cell).x];
@@ -97,6 +100,12 @@ class Grid {
     links_->for_each_end(area, visit);
   }
 
+  bool has_link_end_in(const Rect& area) const {
+    bool has_end = false;
+    for_each_link_end(area, [&](Cell) { has_end = true; });
+    return has_end;
+  }
+
   bool is_diagonal(Direction direction) const { return topology_.corners().has(direction); }
 
   /// The lengths of steps, which are their costs on terrain of cost 1.
@@ -128,7 +137,8 @@ class Grid {
 
   /// How many steps apart two cells are, as if there were no walls.
   int steps_between(Cell from, Cell to) const {
-    return static_cast<int>(open_cost(from, to, {1, 1}));
+    if (!steps_like_a_king_) return steps_on_lattice(from, to);
+    return std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
   }
 
   /// Whether every open cell costs the same and every edge is open.
@@ -169,6 +179,7 @@ class Grid {
     std::vector<Terrain> terrains;
     std::vector<StepCosts> costs;
     std::uint64_t hash = 0;
+    bool has_murky = false;
   };
 
   Grid() = default;
@@ -181,6 +192,7 @@ class Grid {
     return is_diagonal(direction) ? costs.diagonal : costs.straight;
   }
 
+  int steps_on_lattice(Cell from, Cell to) const;
   Status check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const;
   void set_terrains(std::vector<Terrain> terrains);
   template <class TerrainAt>
@@ -199,6 +211,7 @@ class Grid {
 
   // Derived from the above.
   Directions directions_;
+  bool steps_like_a_king_ = false;
   StepCosts lengths_;
   StepCosts cheapest_;
   bool same_costs_ = true;

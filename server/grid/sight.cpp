@@ -24,11 +24,26 @@ bool is_clear(const Grid& grid, CellLine& line, Cell from, Cell to, std::int64_t
   return true;
 }
 
-/// Whether all the cells that the line enters or grazes are open. On a square lattice they lie in a
-/// few runs along its longer axis, each of which is one test of bits. It may say no when unsure.
+}  // namespace
+
+bool is_open_between(const Grid& grid, Cell one, Cell other) {
+  constexpr int kMaxRun = 57;
+  if (grid.topology().is_shifted() || grid.has_closed_edges()) return false;
+  Cell low = Cell{std::min(one.x, other.x), std::min(one.y, other.y)} - grid.bounds().origin;
+  Cell size{std::abs(one.x - other.x) + 1, std::abs(one.y - other.y) + 1};
+  const bool is_tall = size.y > size.x;
+  const BitRows& rows = is_tall ? grid.open_columns() : grid.open_rows();
+  low = is_tall ? Cell{low.y, low.x} : low;
+  size = is_tall ? Cell{size.y, size.x} : size;
+  return size.x <= kMaxRun && std::countr_one(rows.common_bits(low.y, size.y, low.x)) >= size.x;
+}
+
+// The cells lie in a few runs along the longer axis, each of which is one test of bits.
 bool is_over_open_ground(const Grid& grid, Cell from, Cell to) {
   constexpr int kMaxRun = 57;
   constexpr int kBits = 32;
+  if (grid.topology().is_shifted() || grid.has_closed_edges()) return false;
+  if (is_open_between(grid, from, to)) return true;
   from = from - grid.bounds().origin;
   to = to - grid.bounds().origin;
   const bool is_steep = std::abs(to.y - from.y) > std::abs(to.x - from.x);
@@ -54,8 +69,6 @@ bool is_over_open_ground(const Grid& grid, Cell from, Cell to) {
   return closed == 0;
 }
 
-}  // namespace
-
 bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work) {
   CellLine line(grid.topology(), from, to, 1);
   if (is_clear(grid, line, from, to, work)) return true;
@@ -65,12 +78,7 @@ bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work) {
 }
 
 bool line_of_sight(const Grid& grid, Cell from, Cell to) {
-  const auto is_murky = [](const Terrain& terrain) {
-    return terrain.blocks_sight && !terrain.blocks_movement;
-  };
-  if (!grid.topology().is_shifted() && !grid.has_closed_edges() &&
-      std::ranges::none_of(grid.terrains(), is_murky) && is_over_open_ground(grid, from, to))
-    return true;
+  if (!grid.has_murky_terrain() && is_over_open_ground(grid, from, to)) return true;
   std::int64_t work = 0;
   return line_of_sight(grid, from, to, work);
 }

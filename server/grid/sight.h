@@ -22,4 +22,11 @@ bool line_of_sight(const Grid& grid, Cell from, Cell to, std::int64_t& work);
 /// The cells within `range` steps to which `from` has a line of sight, row by row.
 Result<std::vector<Cell>> field_of_view(const Grid& grid, Cell from, int range);
 
+// Two quick tests for square lattices with no closed edge. They may say no when unsure.
+
+/// Whether feet can stand on every cell of the rectangle with these corners.
+bool is_open_between(const Grid& grid, Cell one, Cell other);
+/// The same, of the cells that the line between them enters or grazes.
+bool is_over_open_ground(const Grid& grid, Cell from, Cell to);
+
 }  // namespace prowl

@@ -68,7 +68,9 @@ class Topology {
   Cell from_lattice(Cell point) const { return is_shifted() ? shift(point) : point; }
 
   /// `to - from`, on the lattice.
-  Cell delta(Cell from, Cell to) const { return to_lattice(to) - to_lattice(from); }
+  [[gnu::always_inline]] Cell delta(Cell from, Cell to) const {
+    return is_shifted() ? shifted_delta(from, to) : to - from;
+  }
 
   /// Where a cell's centre is drawn, in half cells along the shifted lines and in whole lines
   /// across them. On a map with no shift it is the cell itself.
@@ -84,6 +86,7 @@ class Topology {
   bool shifts_odd() const {
     return stagger_ == Stagger::odd_rows || stagger_ == Stagger::odd_columns;
   }
+  Cell shifted_delta(Cell from, Cell to) const { return unshift(to) - unshift(from); }
   Cell unshift(Cell cell) const;
   Cell shift(Cell point) const;
   Cell as_rows(Cell cell) const { return shifts_columns() ? Cell{cell.y, cell.x} : cell; }

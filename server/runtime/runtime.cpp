@@ -160,7 +160,7 @@ Result<ImportedWorld> Runtime::import_world(Import& import) {
 Result<WorldInfo> Runtime::add_world(const std::string& id, WorldState state,
                                      const RequestKey& key) {
   StoreWrite write{.kind = StoreWrite::Kind::create, .world = id};
-  if (storage_ != nullptr) write.snapshot.emplace().bytes = PROWL_TRY(pack(state.save()));
+  if (storage_ != nullptr) write.snapshot.emplace().bytes = PROWL_TRY(pack(state.save(queries_)));
   const auto world = host(id, std::move(state), lease());
   WorldInfo info = world->info();
 

@@ -32,6 +32,7 @@ void World::alert(std::size_t index, Events events) {
   SleepState& sleep = entities_.sleep[index];
   sleep.events |= events;
   sleep.awake_until = tick_ + (Tick{kAlertSeconds} * settings_.tick_rate);
+  wake_list_.wake(index);
 }
 
 Status World::handle(const SetHealth& set) {
@@ -54,10 +55,13 @@ Status World::handle(const Hit& hit) {
   }
   std::unique_ptr<ThreatTable>& threat_table = entities_.threat_table[i];
   if (threat_table == nullptr) threat_table = std::make_unique<ThreatTable>();
-  threat_table->add(*hit.attacker, hit.threat);
+  const Generation generation = entities_.generation[*attacker];
+  threat_table->add({*hit.attacker, hit.threat, generation});
+  if (target_memory.target == *hit.attacker && target_memory.generation != generation)
+    target_memory.forget();
   if (turns_to(*hit.attacker, target_memory,
                entities_.loaded_brain[i]->brain->perception.preference, *threat_table)) {
-    target_memory.learn(*hit.attacker, motion_.cells()[*attacker], tick_ + 1);
+    target_memory.learn(*hit.attacker, generation, motion_.cells()[*attacker], tick_ + 1);
   }
   return {};
 }
@@ -84,50 +88,61 @@ void World::spread_noises() {
   for (const auto& [name, loaded_brain] : loaded_brains_)
     keenest = std::max(keenest, loaded_brain.brain->perception.hearing);
   for (const Noise& noise : noises_) spread(noise, keenest);
+  noises_.clear();
 }
 
 void World::spread(const Noise& noise, double keenest) {
   const auto source = noise.source ? entities_.find(*noise.source) : std::nullopt;
   const Rect area =
       box_around(grid_->topology(), Rect{noise.cell}, static_cast<int>(noise.radius * keenest));
-  npcs_.for_each(area, [&](const SpatialIndex::Entry& npc) {
-    const double hearing = entities_.loaded_brain[npc.index]->brain->perception.hearing;
-    if (hearing == 0 || grid_->steps_between(npc.cell, noise.cell) > noise.radius * hearing)
-      return true;
-    if (source && entities_.faction[*source] == entities_.faction[npc.index]) return true;
-    alert(npc.index, kNoiseEvent);
-    TargetMemory& target_memory = entities_.target_memory[npc.index];
+  motion_.nearby().for_each_near(Bodies::kNpcs, area, [&](std::uint32_t npc) {
+    const double hearing = entities_.loaded_brain[npc]->brain->perception.hearing;
+    if (hearing == 0 || grid_->steps_between(cells()[npc], noise.cell) > noise.radius * hearing ||
+        (source && entities_.faction[*source] == entities_.faction[npc])) {
+      return;
+    }
+    alert(npc, kNoiseEvent);
+    TargetMemory& target_memory = entities_.target_memory[npc];
     if (!target_memory.has_target) {
       target_memory.suspect(noise.cell);
     } else if (!target_memory.sees_target && noise.source == target_memory.target) {
-      target_memory.learn(target_memory.target, noise.cell, tick_);
+      target_memory.learn(target_memory.target, target_memory.generation, noise.cell, tick_);
     }
-    return true;
   });
 }
 
-void World::spread(const AllyCall& call) {
-  std::uint32_t reached = 0;
-  npcs_.for_each(
-      area_to_search(*grid_, npcs_, call.cell, call.radius), [&](const SpatialIndex::Entry& npc) {
-        TargetMemory& target_memory = entities_.target_memory[npc.index];
-        if (entities_.faction[npc.index] == call.faction &&
-            entities_.id[npc.index] != call.caller &&
-            grid_->steps_between(npc.cell, call.cell) <= call.radius) {
-          alert(npc.index, kCallEvent);
-          const TargetMemory& about = call.about;
-          const bool is_news =
-              !target_memory.has_target || (!target_memory.sees_target && about.sees_target &&
-                                            target_memory.target == about.target);
-          if (is_news && about.has_target && !target_memory.ignores_targets) {
-            // Old news stays old, or two allies would remind each other of a lost target for ever.
-            target_memory.learn(about.target, about.last_known, about.known_at + Tick{1});
-          } else if (is_news) {
-            target_memory.suspect(about.has_last_known ? about.last_known : call.cell);
-          }
-        }
-        return ++reached < kMaxNoticed;
-      });
+// Those that do not fit in this tick are heard in the next.
+void World::spread_calls() {
+  constexpr std::size_t kWorkPerTick = 100'000;
+  constexpr std::size_t kWorkPerCall = 10;
+  auto call = calls_.begin();
+  for (std::size_t work = 0; call != calls_.end() && work < kWorkPerTick; ++call) {
+    work += kWorkPerCall + spread(*call);
+  }
+  calls_.erase(calls_.begin(), call);
+}
+
+std::size_t World::spread(const AllyCall& call) {
+  const TargetMemory& about = call.about;
+  std::size_t reached = 0;
+  const auto hear = [&](std::uint32_t npc, int /*steps*/) {
+    if (entities_.kind[npc] != EntityKind::npc || entities_.id[npc] == call.caller) return;
+    ++reached;
+    alert(npc, kCallEvent);
+    TargetMemory& target_memory = entities_.target_memory[npc];
+    const bool is_news =
+        !target_memory.has_target ||
+        (!target_memory.sees_target && about.sees_target && target_memory.target == about.target);
+    if (is_news && about.has_target && !target_memory.ignores_targets) {
+      // Old news stays old, or two allies would remind each other of a lost target for ever.
+      target_memory.learn(about.target, about.generation, about.last_known,
+                          about.known_at + Tick{1});
+    } else if (is_news) {
+      target_memory.suspect(about.has_last_known ? about.last_known : call.cell);
+    }
+  };
+  for_each_within(*grid_, entities_, cells(), call.faction, call.cell, call.radius, hear);
+  return reached;
 }
 
 Status World::handle(const Signal& signal) {
@@ -177,7 +192,12 @@ Status World::handle(const Order& order) {
   }
   std::unique_ptr<StandingOrder>& standing = entities_.order[i];
   // A game may repeat an order in every tick.
-  if (standing == nullptr ? next == nullptr : standing->order == order) return {};
+  const Generation generation = next != nullptr && next->has_target()
+                                    ? entities_.generation[*entities_.find(order.target)]
+                                    : 0;
+  const bool is_same_target =
+      std::exchange(entities_.ordered_generation[i], generation) == generation;
+  if (standing == nullptr ? next == nullptr : standing->order == order && is_same_target) return {};
   if (standing == nullptr) {
     halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), false);
   } else {

@@ -9,6 +9,13 @@ std::optional<EntityId> target_of(const TargetMemory& target_memory) {
   return target_memory.has_target ? std::optional(target_memory.target) : std::nullopt;
 }
 
+/// `before` may be longer. So few words take less time this way than by `memcmp`.
+bool are_equal(std::span<const std::uint32_t> words, std::span<const std::uint32_t> before) {
+  std::uint32_t differences = 0;
+  for (std::size_t i = 0; i < words.size(); ++i) differences |= words[i] ^ before[i];
+  return differences == 0;
+}
+
 }  // namespace
 
 Surroundings World::surroundings() const {
@@ -16,60 +23,90 @@ Surroundings World::surroundings() const {
           [grid = grid_.get()](Cell from, Cell to) { return grid->steps_between(from, to); }};
 }
 
-void World::think(std::size_t index, const Surroundings& around, Outbox& outbox) {
+void World::run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
+                     Outbox& outbox) {
+  const Sensed sensed = perceiver.sense(index, wake_list_.awaited(index));
+  if (sensed.is_news || wake_list_.must_decide(perceiver, index)) {
+    wake_list_.note_decision(index, tick_, think(index, around, outbox));
+    const Dirty dirty = std::exchange(entities_.dirty[index], Dirty::none);
+    if (dirty != Dirty::none) outbox.dirty.emplace_back(index, dirty);
+    entities_.running_hash.set(index, entities_.hash_of(index));
+  }
+  wake_list_.rest(entities_, index, sensed);
+}
+
+// A run that changes nothing of what it reads would come out the same again, so it holds for as
+// long as what it read does.
+Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outbox) {
+  constexpr Outlook kOneTick{.ticks = 1};
   SleepState& sleep = entities_.sleep[index];
   const Brain& own = *entities_.loaded_brain[index]->brain;
-  if (sleep.state == SleepState::State::dormant) return suspend(index, own.dormant);
+  if (sleep.state == SleepState::State::dormant) {
+    suspend(index, own.dormant);
+    return {.rests_on_cell = true};
+  }
 
   StandingOrder* order = entities_.order[index].get();
   const Brain& brain = order == nullptr ? own : *order->brain;
   Senses& senses = entities_.senses[index];
+  Random& random = entities_.random[index];
   const Memory memory = order == nullptr ? entities_.memory(index) : Memory(order->memory);
-  BrainRunner runner(brain, {around, senses, memory, entities_.random[index]}, outbox.brain_events,
-                     outbox.plans);
+  BrainRunner runner(brain, {around, senses, memory, random}, outbox.brain_events, outbox.plans);
+  bool is_steady = false;
   if (senses.move_status.stunned) {
     if (std::exchange(sleep.state, SleepState::State::stunned) != SleepState::State::stunned)
       runner.interrupt();
     suspend(index, own.stunned);
   } else {
     sleep.state = SleepState::State::awake;
-    if (order == nullptr) {
+    if (!brain.drifting.empty()) {
       senses.elapsed = std::min<Tick>(tick_ - std::exchange(sleep.decided_at, tick_), UINT32_MAX);
     }
+    const std::uint64_t luck = random.state();
+    if (outbox.memory_before.size() < memory.words().size())
+      outbox.memory_before.resize(memory.words().size());
+    std::ranges::copy(memory.words(), outbox.memory_before.begin());
     const Choice& choice = runner.decide();
-    const TargetMemory& target_memory = entities_.target_memory[index];
     set_decision(index, brain, *choice.label,
-                 choice.names_target ? target_of(target_memory) : std::nullopt);
-    adopt(index, choice);
-    if (order != nullptr) {
-      entities_.move_request[index].intent.stands_firm |= order->order.kind == OrderKind::hold;
-      report_order(index, choice.verdict, outbox);
-    }
+                 choice.names_target ? target_of(entities_.target_memory[index]) : std::nullopt);
+    is_steady = adopt(index, choice) && senses.events == 0 && brain.drifting.empty() &&
+                random.state() == luck && are_equal(memory.words(), outbox.memory_before);
+    if (order != nullptr) report_order(index, choice.verdict, outbox);
   }
-  if (!outbox.brain_events.list.empty() || sleep.is_faulty) pass_on_brain_events(index, outbox);
+  if (outbox.brain_events.list.empty() && !sleep.is_faulty)
+    return is_steady ? runner.outlook() : kOneTick;
+  pass_on_brain_events(index, outbox);
+  return kOneTick;
 }
 
 void World::suspend(std::size_t index, const Label& label) {
   if (entities_.decision[index].label.get() == &label) return;
   set_decision(index, *entities_.loaded_brain[index]->brain, label, std::nullopt);
   entities_.drop_move_request(index);
+  motion_.wake(index);
 }
 
-void World::adopt(std::size_t index, const Choice& choice) {
+bool World::adopt(std::size_t index, const Choice& choice) {
   TargetMemory& target_memory = entities_.target_memory[index];
   MoveRequest& request = entities_.move_request[index];
+  const StandingOrder* order = entities_.order[index].get();
   const NodeId last_mover = std::exchange(entities_.senses[index].moved_by, choice.mover);
-  request.intent = choice.intent;
-  request.is_new = choice.is_new || choice.mover != last_mover;
+  const Intent last = std::exchange(request.intent, choice.intent);
+  request.intent.stands_firm |= order != nullptr && order->order.kind == OrderKind::hold;
   request.speed = entities_.speed[index].value_or(entities_.loaded_brain[index]->brain->speed);
-  const bool is_located =
-      target_memory.sees_target || (target_memory.has_target && entities_.order[index] != nullptr &&
-                                    entities_.order[index]->has_target());
+
+  const bool is_located = target_memory.sees_target ||
+                          (target_memory.has_target && order != nullptr && order->has_target());
   const std::uint32_t last_target =
       std::exchange(request.target, is_located ? target_memory.index : kNobody);
-  request.is_new |=
-      choice.names_target && is_located && last_target != kNobody && last_target != request.target;
-  target_memory.ignores_targets = choice.ignores_targets;
+  request.is_new = choice.is_new || choice.mover != last_mover ||
+                   (choice.names_target && is_located && last_target != kNobody &&
+                    last_target != request.target);
+
+  if (calls_for_body(request, last)) motion_.wake(index);
+  return std::exchange(target_memory.ignores_targets, choice.ignores_targets) ==
+             choice.ignores_targets &&
+         !request.is_new && request.intent.movement == last.movement;
 }
 
 void World::set_decision(std::size_t index, const Brain& owner, const Label& label,
@@ -94,6 +131,8 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
     } else if (brain_event.what == BrainEvent::What::called) {
       outbox.calls.push_back(
           {id, entities_.faction[index], cell, brain_event.radius, target_memory});
+      if (target_memory.sees_target)
+        outbox.calls.back().about.known_at = static_cast<std::uint32_t>(tick_);
       outbox.events.push_back({id, EventKind::called_allies, cell, "", target_of(target_memory)});
     } else if (brain_event.what == BrainEvent::What::looped) {
       entities_.sleep[index].is_faulty = true;
@@ -130,6 +169,7 @@ void World::report_order(std::size_t index, Verdict verdict, Outbox& outbox) {
 void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states) {
   const Surroundings around = surroundings();
   Senses& senses = entities_.senses[index];
+  senses.cell = motion_.cell_as_sensed(index);
   senses.move_status = motion_.move_status(index);
   Outbox outbox;
   BrainRunner runner(brain, {around, senses, memory, entities_.random[index]}, outbox.brain_events,
@@ -144,10 +184,21 @@ void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, b
 void World::collect(Outbox& outbox) {
   plans_.absorb(outbox.plans);
   std::ranges::move(outbox.events, std::back_inserter(events_));
-  std::copy_n(outbox.calls.begin(), std::min(outbox.calls.size(), kMaxCalls - calls_.size()),
-              std::back_inserter(calls_));
+  std::ranges::copy(outbox.calls, std::back_inserter(calls_));
   outbox.events.clear();
   outbox.calls.clear();
+}
+
+// While calls wait their turn, each NPC's latest takes the place of its earlier one.
+void World::drop_repeated_calls() {
+  std::unordered_map<EntityId, std::size_t> places;
+  std::size_t kept = 0;
+  for (const AllyCall& call : calls_) {
+    const auto [place, is_first] = places.try_emplace(call.caller, kept);
+    calls_[place->second] = call;
+    kept += is_first ? 1 : 0;
+  }
+  calls_.resize(kept);
 }
 
 }  // namespace prowl

@@ -5,6 +5,7 @@
 
 #include "base/describe.h"
 #include "sim/explanation.h"
+#include "sim/state/target_memory.h"
 
 namespace prowl {
 
@@ -16,10 +17,12 @@ class DecisionLog {
 
   struct Entry {
     EntityId id{};
+    Generation generation = 0;
     Explanation::Change change;
 
     static void describe(auto& self, auto& field) {
       field("id", self.id);
+      field("generation", self.generation);
       field("tick", self.change.tick);
       field("decision", self.change.decision);
     }
@@ -35,21 +38,21 @@ class DecisionLog {
   std::size_t next() const { return next_; }
 
   /// It grows with the number of `entities`, up to a limit.
-  void add(EntityId id, Tick tick, const Decision& decision, std::size_t entities) {
+  void add(Entry entry, std::size_t entities) {
     const std::size_t capacity =
         std::clamp<std::size_t>(entities * kMaxExplainedChanges, 256, kMaxEntries);
     if (next_ == entries_.size() && next_ >= capacity) next_ = 0;
     if (next_ == entries_.size()) entries_.emplace_back();
-    entries_[next_++] = {id, {tick, decision}};
+    entries_[next_++] = std::move(entry);
   }
 
   /// Oldest first.
-  std::vector<Explanation::Change> of(EntityId id) const {
+  std::vector<Explanation::Change> of(EntityId id, Generation generation) const {
     std::vector<Explanation::Change> changes;
     for (std::size_t age = 1; age <= entries_.size() && changes.size() < kMaxExplainedChanges;
          ++age) {
       const Entry& entry = entries_[(next_ + entries_.size() - age) % entries_.size()];
-      if (entry.id == id) changes.push_back(entry.change);
+      if (entry.id == id && entry.generation == generation) changes.push_back(entry.change);
     }
     std::ranges::reverse(changes);
     return changes;

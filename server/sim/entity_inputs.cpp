@@ -54,17 +54,17 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
   brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());
   brains_hash_ += loaded_brain.hash;
+  loaded_brain.enemies.clear();
+  for (const std::string& faction : brain->perception.enemies) {
+    if (std::ranges::count(loaded_brain.enemies, faction_named(faction)) == 0)
+      loaded_brain.enemies.push_back(faction_named(faction));
+  }
+  wake_list_.clear_brains();
+  for (const auto& [name, each] : loaded_brains_) wake_list_.add_brain(each);
   for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
     if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
   }
   plans_.clear();
-  hunted_.clear();
-  for (auto& [name, each] : loaded_brains_) {
-    each.enemies.clear();
-    for (const std::string& faction : each.brain->perception.enemies) {
-      each.enemies.push_back(&hunted_[faction_named(faction)]);
-    }
-  }
   return {};
 }
 
@@ -85,12 +85,27 @@ Status World::insist(const Input& input) {
       },
       input);
   if (!status && !has_lost_meaning(input, status.error(), !script_.empty())) return status;
+  stir_subject(input);
   ++accepted_inputs_;
   return {};
 }
 
 Status World::perform(const Input& input) {
-  return std::visit([this](const auto& kind) { return this->handle(kind); }, input);
+  PROWL_TRY(std::visit([this](const auto& kind) { return this->handle(kind); }, input));
+  stir_subject(input);
+  return {};
+}
+
+// Whatever an input has done to the entity that it names, the next tick looks at all of that.
+void World::stir_subject(const Input& input) {
+  const auto subject_of = [this](const auto& kind) -> std::optional<std::size_t> {
+    if constexpr (requires { this->entities_.find(kind.id); }) return entities_.find(kind.id);
+    return std::nullopt;
+  };
+  const std::optional<std::size_t> index = std::visit(subject_of, input);
+  if (!index) return;
+  wake_list_.stir(*index);
+  motion_.wake(*index);
 }
 
 Status World::set_script(std::vector<Cue> script) {
@@ -138,6 +153,9 @@ Status World::handle(const Spawn& spawn, bool insists) {
   PROWL_TRY(motion_.add(body, insists));
 
   const std::size_t i = entities_.add(spawn.id);
+  wake_list_.add(spawn.kind);
+  // Each removal adds to the backlog, so an id that comes back before the next tick differs too.
+  entities_.generation[i] = static_cast<Generation>(scramble(tick_) + backlog_);
   entities_.kind[i] = spawn.kind;
   entities_.body_size[i] = spawn.mover.size;
   entities_.speed[i] = spawn.speed;
@@ -148,10 +166,12 @@ Status World::handle(const Spawn& spawn, bool insists) {
   entities_.sleep[i].decided_at = tick_;
   const Cell cell = motion_.cells()[i];
   entities_.senses[i] = {.cell = cell, .home = cell, .health = spawn.health};
+  entities_.list(i, cell);
   entities_.set_route(i, std::move(route));
   entities_.set_memory(i, words);
   entities_.dirty[i] = Dirty::entered;
   set_decision(i, brain, brain.undecided, std::nullopt);
+  ++spawns_;
   if (!is_npc) ++player_count_;
   return {};
 }
@@ -164,6 +184,7 @@ Status World::handle(const Remove& remove) {
   if (entities_.kind[i] == EntityKind::player) --player_count_;
   motion_.remove(i);
   entities_.remove(i);
+  wake_list_.remove(i);
   has_renumbered_ = true;
   left_.push_back(remove.id);
   note_backlog(1);
@@ -215,14 +236,22 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
   std::vector<std::uint32_t> words = brain.first_memory;
   carry_over(old, entities_.memory(index), brain, Memory(words));
   entities_.set_memory(index, words);
+  const Faction faction = entities_.faction[index];
   entities_.set_brain(index, loaded_brain);
+  if (old.drifting.empty()) entities_.sleep[index].decided_at = tick_;
+  wake_list_.renew(index);
+  motion_.wake(index);
+  if (entities_.faction[index] != faction) {
+    entities_.list(index, cells()[index]);
+    wake_list_.note_crossing(*grid_, entities_, index, cells()[index]);
+  }
   // A brain's own events have their numbers from it.
   entities_.sleep[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
   entities_.senses[index].events &= kHitEvent | kNoiseEvent | kCallEvent;
 
   TargetMemory& target_memory = entities_.target_memory[index];
   target_memory.ignores_targets = false;
-  target_memory.sees_target = false;  // the new senses may not reach so far
+  target_memory.lose_sight(tick_);  // the new senses may not reach so far
   if (old.perception.enemies != brain.perception.enemies) entities_.forget_target(index);
   if (entities_.order[index] != nullptr) return;
 

@@ -25,19 +25,20 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
 
 /// Judges every enemy where it stood when the NPC last decided.
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
-                                                  std::size_t index, Vec2 facing) {
+                                                  const Motion& motion, std::size_t index) {
+  const Vec2 facing = motion.facing(index);
   const Perception& perception = entities.loaded_brain[index]->brain->perception;
   const TargetMemory& target_memory = entities.target_memory[index];
-  const Cell from = entities.senses[index].cell;
-  std::vector<Faction> enemies(perception.enemies.size());
-  std::ranges::transform(perception.enemies, enemies.begin(), faction_named);
+  const Cell from = motion.cell_as_sensed(index);
+  const std::vector<Faction>& enemies = entities.loaded_brain[index]->enemies;
 
   std::vector<std::tuple<bool, int, std::size_t>> ranked;
   for (std::size_t other = 0; other < entities.size(); ++other) {
-    const bool is_target = target_memory.has_target && target_memory.target == entities.id[other];
+    const bool is_target = target_memory.has_target && target_memory.target == entities.id[other] &&
+                           target_memory.generation == entities.generation[other];
     if (!is_target && (other == index || std::ranges::count(enemies, entities.faction[other]) == 0))
       continue;
-    ranked.emplace_back(!is_target, grid.steps_between(from, entities.senses[other].cell), other);
+    ranked.emplace_back(!is_target, grid.steps_between(from, motion.cell_as_sensed(other)), other);
   }
   const std::span listed =
       std::span(ranked).first(std::min(ranked.size(), kMaxExplainedCandidates));
@@ -51,7 +52,7 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
       verdict = "it takes no target now";
     } else if (is_rejected) {
       verdict =
-          why_not(sight_of(grid, perception, from, facing, entities.senses[other].cell, false),
+          why_not(sight_of(grid, perception, from, facing, motion.cell_as_sensed(other), false),
                   perception, target_memory.has_target);
     }
     candidates.push_back({entities.id[other], steps, !is_rejected, std::move(verdict)});
@@ -87,8 +88,8 @@ std::vector<NamedValue> list_state(const Entities& entities, const Motion& motio
   StateLister lister(index);
   Entities::describe(entities, lister);
   if (const auto& threats = entities.threat_table[index]) {
-    for (const auto& [attacker, threat] : threats->all()) {
-      lister(fmt::format("threat.{}", number(attacker)), threat);
+    for (const ThreatTable::Entry& entry : threats->all()) {
+      lister(fmt::format("threat.{}", number(entry.attacker)), entry.threat);
     }
   }
   lister.within("body", [&] { motion.list_state(lister); });
@@ -111,7 +112,8 @@ Result<Explanation> World::explain(EntityId id) const {
   const Surroundings around = surroundings();
   std::vector<std::uint32_t> words(entities_.words(index).begin(), entities_.words(index).end());
   Random random = entities_.random[index];
-  const Senses& senses = entities_.senses[index];
+  Senses senses = entities_.senses[index];
+  senses.cell = motion_.cell_as_sensed(index);
   MoveRequest request = entities_.move_request[index];
   if (has_renumbered_)
     request.target = request.threats[0] = request.threats[1] = request.threats[2] = kNobody;
@@ -120,10 +122,10 @@ Result<Explanation> World::explain(EntityId id) const {
                      notes_on(entities_, index, motion_.move_status(index)),
                      prowl::explain(*entities_.loaded_brain[index]->brain,
                                     {around, senses, Memory(words), random}),
-                     candidates_of(*grid_, entities_, index, motion_.facing(index)),
+                     candidates_of(*grid_, entities_, motion_, index),
                      senses.last_known,
                      motion_.way_ahead(index, request, kMaxExplainedCells),
-                     decision_log_.of(id),
+                     decision_log_.of(id, entities_.generation[index]),
                      {grid_, entities_.loaded_brain[index]->brain->perception, cells()[index],
                       motion_.facing(index)},
                      list_state(entities_, motion_, index)};

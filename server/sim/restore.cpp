@@ -149,7 +149,7 @@ Status World::restore_entities(Snapshot& snapshot,
   PROWL_TRY(motion_.restore(std::move(snapshot.motion), tick_, may_start_afresh));
 
   for (auto& [i, route] : snapshot.routes) {
-    if (i >= count || !entities_.route[i].empty())
+    if (i >= count || !entities_.senses[i].route.empty())
       return invalid("a route has no entity of its own");
     PROWL_TRY(check_count(route.size(), kMaxWaypoints).at("route"));
     for (const Cell cell : route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
@@ -163,9 +163,11 @@ Status World::restore_entities(Snapshot& snapshot,
     if (i >= count || !check.of(entry)) return invalid("a threat makes no sense");
     if (entities_.threat_table[i] == nullptr)
       entities_.threat_table[i] = std::make_unique<ThreatTable>();
-    entities_.threat_table[i]->add(entry.attacker, entry.threat);
+    entities_.threat_table[i]->add(entry);
   }
   for (std::size_t i = 0; i < count; ++i) {
+    wake_list_.add(entities_.kind[i]);
+    entities_.list(i, cells()[i]);
     entities_.body_size[i] = static_cast<std::uint8_t>(motion_.mover(i).size);
     const Status status = review_entity(i, check, may_start_afresh);
     if (!status) return about(entities_.id[i], status.error());
@@ -205,12 +207,11 @@ Status World::review_entity(std::size_t index, StateCheck& check, bool may_start
   MoveRequest& request = entities_.move_request[index];
   const auto forget_last_tick = [&] {
     request = {};
-    senses = {.cell = cells()[index],
-              .home = senses.home,
-              .health = entities_.health[index],
-              .route = senses.route};
+    senses = {.home = senses.home, .health = entities_.health[index], .route = senses.route};
   };
 
+  if (may_start_afresh && senses.target.exists && !senses.target.visible)
+    senses.target.known_at = entities_.target_memory[index].known_at;
   const RowOf<const EntityColumns> row{entities_, index};
   if (may_start_afresh && !check.of(row)) {
     entities_.target_memory[index] = {};
@@ -240,7 +241,6 @@ Status World::review_entity(std::size_t index, StateCheck& check, bool may_start
 Status World::restore_backlog(Snapshot& snapshot) {
   const Rect& bounds = grid_->bounds();
   for (const Noise& noise : snapshot.noises) PROWL_TRY(handle(noise).at("noise"));
-  PROWL_TRY(check_count(snapshot.calls.size(), kMaxCalls).at("calls"));
   StateCheck check(bounds, tick_, entities_.size());
   const std::size_t dropped =
       std::erase_if(snapshot.calls, [&](const AllyCall& call) { return !check.of(call); });
@@ -267,7 +267,7 @@ Status World::restore_backlog(Snapshot& snapshot) {
   edits_ = std::move(snapshot.edits);
   left_ = std::move(snapshot.left);
   events_ = std::move(snapshot.events);
-  backlog_ = std::min<std::uint64_t>(snapshot.backlog, kMaxBacklog + 1);
+  backlog_ = std::min<std::uint64_t>(snapshot.backlog, INT64_MAX);
   decision_log_ = std::move(snapshot.decision_log);
   return {};
 }

@@ -12,7 +12,7 @@ namespace prowl {
 
 /// Equal seeds and inputs give equal frames only within one version. Raise it with any change to
 /// what a world does, or to its hash.
-inline constexpr std::uint32_t kSimulationVersion = 3;
+inline constexpr std::uint32_t kSimulationVersion = 4;
 
 struct SavedBrain {
   std::shared_ptr<const Brain> brain;

@@ -10,8 +10,6 @@
 namespace prowl {
 namespace {
 
-constexpr std::size_t kEntitiesPerTask = 2'048;
-
 MotionSettings motion_settings(const WorldSettings& settings) {
   return {settings.seed, settings.tick_rate, settings.continuous, settings.stacking,
           settings.path_budget};
@@ -29,7 +27,11 @@ Status check_settings(const Grid& grid, const WorldSettings& settings) {
 
 World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
              std::vector<Place> places)
-    : settings_(settings), grid_(std::move(grid)), motion_(grid_, motion_settings(settings)) {
+    : settings_(settings),
+      grid_(std::move(grid)),
+      entities_(grid_->bounds()),
+      motion_(grid_, motion_settings(settings)),
+      wake_list_(grid_->bounds()) {
   set_places(std::make_shared<std::vector<Place>>(std::move(places)));
 }
 
@@ -42,29 +44,37 @@ const Frame& World::tick(ParallelFor& parallel) {
   sense(parallel);
   decide(parallel);
   move(parallel);
-  return publish(parallel);
+  return publish();
+}
+
+Perceiver World::perceiver() {
+  return {*grid_,
+          motion_,
+          motion_.news(),
+          cells(),
+          entities_,
+          tick_,
+          grid_->revision() != frame_.revision,
+          has_renumbered_};
 }
 
 void World::sense(ParallelFor& parallel) {
   play_script();
   motion_.begin_tick(++tick_, parallel);
-  index_entities();
+  motion_.news().crossed.for_each([&](std::size_t i) {
+    entities_.by_faction.move(i, cells()[i]);
+    wake_list_.note_crossing(*grid_, entities_, i, cells()[i]);
+  });
   spread_noises();
-  for (const AllyCall& call : calls_) spread(call);
-  noises_.clear();
-  calls_.clear();
+  spread_calls();
+  wake_list_.open(perceiver(), parallel);
+}
 
-  const Perceiver perceiver{*grid_,
-                            motion_,
-                            cells(),
-                            entities_,
-                            players_,
-                            npcs_,
-                            tick_,
-                            grid_->revision() != frame_.revision,
-                            std::exchange(has_renumbered_, false)};
-  for_each_index(parallel, entities_.size(), kEntitiesPerTask,
-                 [&](std::size_t i) { perceiver.sense(i); });
+void World::wake_everybody() {
+  for (std::size_t i = 0; i < entities_.size(); ++i) {
+    wake_list_.renew(i);
+    motion_.wake(i);
+  }
 }
 
 std::uint64_t World::hash_of_cue(std::size_t index) const {
@@ -84,51 +94,29 @@ void World::play_script() {
   }
 }
 
-void World::index_entities() {
-  const bool needs_npcs = !noises_.empty() || !calls_.empty() ||
-                          std::ranges::any_of(loaded_brains_, [](const auto& named) {
-                            return named.second.brain->perception.counts_allies;
-                          });
-  players_.clear();
-  npcs_.clear();
-  for (auto& [faction, spatial_index] : hunted_) spatial_index.clear();
-  const std::vector<Cell>& cells = motion_.cells();
-  for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (entities_.kind[i] == EntityKind::player) {
-      players_.add(cells[i], i);
-    } else if (needs_npcs) {
-      npcs_.add(cells[i], i);
-    }
-    const auto hunted = hunted_.find(entities_.faction[i]);
-    if (hunted != hunted_.end()) hunted->second.add(cells[i], i);
-  }
-  players_.sort();
-  npcs_.sort();
-  for (auto& [faction, spatial_index] : hunted_) spatial_index.sort();
-}
-
-// Each outbox takes a fixed range, so that the events are in one order on any number of threads.
-template <class Work>
-void World::for_each_task(ParallelFor& parallel, Work work) {
-  outboxes_.resize((entities_.size() + kEntitiesPerTask - 1) / kEntitiesPerTask);
-  for_each_index(parallel, outboxes_.size(), 1, [&](std::size_t task) {
-    work(outboxes_[task], task * kEntitiesPerTask,
-         std::min(entities_.size(), (task + 1) * kEntitiesPerTask));
-  });
-}
-
 void World::decide(ParallelFor& parallel) {
   const Surroundings around = surroundings();
-  for_each_task(parallel, [&](Outbox& outbox, std::size_t begin, std::size_t end) {
+  const Perceiver senses = perceiver();
+  const Agenda& agenda = wake_list_.agenda();
+  outboxes_.resize(batches_in(entities_.size()));
+  agenda.for_each_batch(parallel, [&](std::size_t batch) {
+    Outbox& outbox = outboxes_[batch];
     outbox.plans = Plans(&plans_);
-    for (std::size_t i = begin; i < end; ++i) think(i, around, outbox);
+    agenda.for_each_due(
+        batch, [&](std::size_t i) { entities_.prefetch(i); },
+        [&](std::size_t i) { run_mind(i, senses, around, outbox); });
   });
-  for (Outbox& outbox : outboxes_) collect(outbox);
+  wake_list_.close(entities_, cells());
+  has_renumbered_ = false;
+
+  const bool has_old_calls = !calls_.empty();
+  for (const std::size_t batch : agenda.busy_batches()) collect(outboxes_[batch]);
+  if (has_old_calls) drop_repeated_calls();
 }
 
 void World::move(ParallelFor& parallel) { motion_.move(entities_.move_request, parallel); }
 
-const Frame& World::publish(ParallelFor& parallel) {
+const Frame& World::publish() {
   frame_.tick = tick_;
   frame_.revision = grid_->revision();
   frame_.inputs = accepted_inputs_;
@@ -140,23 +128,24 @@ const Frame& World::publish(ParallelFor& parallel) {
   edits_.clear();
   left_.clear();
   events_.clear();
-  frame_.entered.clear();
+  frame_.entered = std::vector<EntityState>();  // the last may have room for everybody
+  frame_.entered.reserve(std::min(std::exchange(spawns_, 0), entities_.size()));
   frame_.moves.clear();
   frame_.stopped.clear();
   frame_.decisions.clear();
 
   motion_.publish(frame_);
-  for (std::size_t i = 0; i < entities_.size(); ++i) {
-    if (entities_.dirty[i] == Dirty::none) continue;
-    decision_log_.add(entities_.id[i], tick_, entities_.decision[i], entities_.size());
-    if (std::exchange(entities_.dirty[i], Dirty::none) == Dirty::entered) {
-      frame_.entered.push_back(state_of(i));
-    } else {
-      frame_.decisions.push_back({entities_.id[i], entities_.decision[i]});
+  for (const std::size_t batch : wake_list_.agenda().busy_batches()) {
+    for (const auto& [i, dirty] : outboxes_[batch].dirty) {
+      const EntityId id = entities_.id[i];
+      const Decision& decision = entities_.decision[i];
+      decision_log_.add({id, entities_.generation[i], {tick_, decision}}, entities_.size());
+      dirty == Dirty::entered ? frame_.entered.push_back(state_of(i))
+                              : frame_.decisions.push_back({id, decision});
     }
+    outboxes_[batch].dirty.clear();
   }
-
-  frame_.hash = hash(parallel);
+  frame_.hash = hash_with(entities_.running_hash.value(), motion_.running_hash());
 
   if (std::exchange(backlog_, 0) > kMaxBacklog) {
     Frame whole = keyframe();
@@ -167,8 +156,14 @@ const Frame& World::publish(ParallelFor& parallel) {
 }
 
 std::uint64_t World::hash(ParallelFor& parallel) const {
-  StateHasher hasher(entities_.hash(parallel));
-  hasher.add(motion_.hash(parallel)).add(tick_).add(grid_).add(frame_.revision).add(settings_);
+  const auto hash_of = [this](std::size_t index) { return entities_.hash_of(index); };
+  return hash_with(RunningHash::from_scratch(parallel, entities_.size(), hash_of),
+                   motion_.hash(parallel));
+}
+
+std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motion) const {
+  StateHasher hasher(of_entities);
+  hasher.add(of_motion).add(tick_).add(grid_).add(frame_.revision).add(settings_);
   hasher.add(places_hash_).add(brains_hash_).add(script_hash_).add(has_renumbered_);
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
 }

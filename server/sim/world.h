@@ -15,6 +15,7 @@
 #include "sim/explanation.h"
 #include "sim/inputs/input.h"
 #include "sim/motion/motion.h"
+#include "sim/perception/wake_list.h"
 #include "sim/state/entities.h"
 #include "sim/state/frame.h"
 
@@ -25,9 +26,8 @@ class StateCheck;
 
 inline constexpr int kMaxTickRate = 1'000;
 inline constexpr std::size_t kMaxBrains = 1'000;
-/// In one tick. A noise past the limit is refused, and a call is not heard.
+/// In one tick. A noise past the limit is refused.
 inline constexpr std::size_t kMaxNoises = 10'000;
-inline constexpr std::size_t kMaxCalls = 1'000;
 
 /// A world that is not ticking collects edits, removals and events for its next frame. Past this
 /// many it keeps only the events, and that frame is a keyframe.
@@ -92,16 +92,24 @@ class World {
   /// Runs the four phases below. The frame is valid until the next call that changes the world.
   const Frame& tick(ParallelFor& parallel);
 
+  /// Spreads noises and calls, finds who is in danger, and works out who is due.
   void sense(ParallelFor& parallel);
+  /// Each that is due looks round, and runs its brain.
   void decide(ParallelFor& parallel);
   void move(ParallelFor& parallel);
-  const Frame& publish(ParallelFor& parallel);
+  const Frame& publish();
+
+  /// Has the next tick run every entity, which costs time and changes nothing. Tests hold the usual
+  /// tick to that one.
+  void wake_everybody();
 
   /// The world as it stands, with the inputs since the last tick.
   Frame keyframe() const;
   /// Between ticks. It only copies, and leaves the encoding to any other thread.
+  Snapshot snapshot(ParallelFor& parallel) const;
   Snapshot snapshot() const;
-  /// Of all that can change a decision from now on. Each frame has it, as of the end of its tick.
+  /// Of all that can change a decision from now on, worked out from every entity. Each frame has
+  /// it as of the end of its tick, from a running sum.
   std::uint64_t hash(ParallelFor& parallel) const;
 
   Result<Explanation> explain(EntityId id) const;
@@ -136,6 +144,8 @@ class World {
     Plans plans;
     std::vector<Event> events;
     std::vector<AllyCall> calls;
+    std::vector<std::pair<std::uint32_t, Dirty>> dirty;
+    std::vector<std::uint32_t> memory_before;
   };
 
   // Who is in the world, and with which brain: entity_inputs.cpp.
@@ -146,6 +156,7 @@ class World {
   Status handle(const SetVariables& set);
   Status handle(const GridEdit& edit, bool insists = false);
   static Status handle(const Malformed& malformed);
+  void stir_subject(const Input& input);
   Status check_spawn(const Spawn& spawn) const;
   Result<std::size_t> find_entity(EntityId id) const;
   Result<std::size_t> find_npc(EntityId id) const;
@@ -172,19 +183,29 @@ class World {
   void alert(std::size_t index, Events events);
   void spread_noises();
   void spread(const Noise& noise, double keenest);
-  void spread(const AllyCall& call);
+  void spread_calls();
+  /// Gives how many it reached.
+  std::size_t spread(const AllyCall& call);
 
   // Running brains: decide.cpp.
   Surroundings surroundings() const;
-  void think(std::size_t index, const Surroundings& around, Outbox& outbox);
+  void run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
+                Outbox& outbox);
+  /// Gives how long its decision holds.
+  Outlook think(std::size_t index, const Surroundings& around, Outbox& outbox);
   void suspend(std::size_t index, const Label& label);
-  void adopt(std::size_t index, const Choice& choice);
+  /// Says whether a second run would adopt the same.
+  bool adopt(std::size_t index, const Choice& choice);
   void set_decision(std::size_t index, const Brain& owner, const Label& label,
                     std::optional<EntityId> target);
   void pass_on_brain_events(std::size_t index, Outbox& outbox);
   void report_order(std::size_t index, Verdict verdict, Outbox& outbox);
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
+  void drop_repeated_calls();
+
+  // Taking a snapshot: snapshot.cpp.
+  void save_minds(Snapshot& saved) const;
 
   // Restoring a snapshot: restore.cpp.
   Status restore_from(Snapshot& snapshot);
@@ -194,12 +215,11 @@ class World {
   Status restore_backlog(Snapshot& snapshot);
 
   // The tick: world.cpp.
-  template <class Work>
-  void for_each_task(ParallelFor& parallel, Work work);
+  Perceiver perceiver();
+  std::uint64_t hash_with(std::uint64_t of_entities, std::uint64_t of_motion) const;
   void set_places(Places places);
   std::uint64_t hash_of_cue(std::size_t index) const;
   void play_script();
-  void index_entities();
   EntityState state_of(std::size_t index) const;
 
   WorldSettings settings_;
@@ -230,9 +250,8 @@ class World {
   std::uint64_t script_hash_ = 0;
 
   // Scratch, caches and records.
-  std::map<Faction, SpatialIndex> hunted_;
-  SpatialIndex players_;
-  SpatialIndex npcs_;
+  std::size_t spawns_ = 0;  // since the last frame
+  WakeList wake_list_;
   Plans plans_;
   std::vector<Outbox> outboxes_;
   DecisionLog decision_log_;

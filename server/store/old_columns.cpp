@@ -1,5 +1,6 @@
 #include "store/old_columns.h"
 
+#include <algorithm>
 #include <initializer_list>
 #include <string_view>
 
@@ -8,6 +9,8 @@ namespace {
 
 /// The first simulation version with today's names.
 constexpr std::uint32_t kRenamedIn = 3;
+/// The first that does not store what follows from other columns.
+constexpr std::uint32_t kThinnedIn = 4;
 
 /// A name that ends in a dot stands for all that begin so.
 struct Renaming {
@@ -26,10 +29,15 @@ void rename(stored::Table& table, std::initializer_list<Renaming> renamings) {
   }
 }
 
-}  // namespace
+void drop(stored::Table& table, std::initializer_list<std::string_view> names) {
+  auto& columns = *table.mutable_columns();
+  const auto is_named = [&](const stored::Table::Column& column) {
+    return std::ranges::count(names, column.name()) > 0;
+  };
+  columns.erase(std::remove_if(columns.begin(), columns.end(), is_named), columns.end());
+}
 
-void rename_old_columns(stored::Snapshot& snapshot) {
-  if (snapshot.simulation_version() >= kRenamedIn) return;
+void rename_all(stored::Snapshot& snapshot) {
   rename(*snapshot.mutable_entities(), {{"novelty", "dirty"},
                                         {"speed?", "own_speed?"},
                                         {"speed", "own_speed"},
@@ -52,6 +60,16 @@ void rename_old_columns(stored::Snapshot& snapshot) {
                                       {"errand.", "move_goal."},
                                       {"jostle.", "blocked."}});
   rename(*snapshot.mutable_calls(), {{"attention.", "target_memory."}});
+}
+
+}  // namespace
+
+void rename_old_columns(stored::Snapshot& snapshot) {
+  if (snapshot.simulation_version() < kRenamedIn) rename_all(snapshot);
+  if (snapshot.simulation_version() >= kThinnedIn) return;
+  // These follow from a body's last move, from `target_memory.known_at` and from `move_goal`.
+  drop(*snapshot.mutable_entities(), {"senses.cell.x", "senses.cell.y", "senses.target.unseen"});
+  drop(*snapshot.mutable_bodies(), {"move_flags.quiet"});
 }
 
 }  // namespace prowl

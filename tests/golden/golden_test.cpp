@@ -11,7 +11,7 @@
 namespace prowl {
 namespace {
 
-constexpr std::uint32_t kGoldenVersion = 3;
+constexpr std::uint32_t kGoldenVersion = 4;
 constexpr std::string_view kAdvice =
     "What a world does has changed. If that is meant, raise kSimulationVersion in sim/snapshot.h, "
     "unless this change has already done so, and write the new version and hashes here.";
@@ -45,12 +45,12 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0x31bd863903040f9f},  {"archers", 0x78a8af38c3c17d5f},
-      {"assault", 0x3e3c7e59699dbdc1},   {"chase", 0xdc28dda7569e9f78},
-      {"commander", 0xe3c27746fb67adaa}, {"guards", 0x4e817d493e831228},
-      {"hexes", 0x843bc590a2087765},     {"horde", 0xe8aeedaa9aaf4765},
-      {"lion", 0x38c8c9cfa7b6b42e},      {"village", 0x9274d4fcb89e010f},
-      {"villagers", 0x95c0eda4b9d7ed58}, {"wolves", 0x8a5d8cce66ffd40d},
+      {"aircraft", 0x8ab99dc0073aae06},  {"archers", 0xfc5302d598d0e027},
+      {"assault", 0x01396fc22d17f0bf},   {"chase", 0x136d09d903bc66e3},
+      {"commander", 0x4b823e7023b728fa}, {"guards", 0xd124a74f1b0b1208},
+      {"hexes", 0x932bf54f61d2efb6},     {"horde", 0x196d9f17c461938d},
+      {"lion", 0xbaea91a9de5a66de},      {"village", 0x9ce49010b1d67050},
+      {"villagers", 0xbec35a602dac2580}, {"wolves", 0x982de2d54962dbc5},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -64,9 +64,7 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x50e73ba8e9b0827a, 0x8d9c0c81da3dbd51,
-                                             0xcd1839277b03b764, 0xce886188bc01412b,
-                                             0x962253f8e44f579a, 0xb00672acd6a0fef4};
+  const std::vector<std::uint64_t> golden = {0x94c7181e93073d3c, 0xe965571cbcefed7c, 0x8b2a4a7c10e648a1, 0xf6715fa3e8cdfa37, 0xa89e5c7d46c142a9, 0x335bd147d50bacb2};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

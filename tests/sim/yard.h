@@ -70,6 +70,7 @@ class Yard {
     for (MoveRequest& request : requests) {
       if (request.target != kNobody) request.intent.goal = cell(request.target);
     }
+    wake_the_changed();
     motion.move(requests, parallel);
     motion.publish(frame_);
     for (MoveRequest& request : requests) request.is_new = false;
@@ -104,7 +105,18 @@ class Yard {
   std::vector<MoveRequest> requests;
   std::vector<Event> events;
 
+ protected:
+  /// As a world does, when a brain asks for something else.
+  void wake_the_changed() {
+    asked_.resize(requests.size());
+    for (std::size_t body = 0; body < requests.size(); ++body) {
+      if (calls_for_body(requests[body], std::exchange(asked_[body], requests[body].intent)))
+        motion.wake(body);
+    }
+  }
+
  private:
+  std::vector<Intent> asked_;
   std::optional<Drawing> drawing_;
   Frame frame_;
   SerialFor serial_;

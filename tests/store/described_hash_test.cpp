@@ -122,7 +122,7 @@ World with_rare_parts(const World& world) {
   const Cell other = motion.bodies.cell[2];
   const Vec2 point = centre_on_plane(snapshot.grid->topology(), cell);
   snapshot.calls.push_back({.cell = cell});
-  snapshot.calls.back().about.learn(EntityId{9}, other, 1);
+  snapshot.calls.back().about.learn(EntityId{9}, 0, other, 1);
   snapshot.threat_table.push_back({1, {EntityId{9}, 2}});
   motion.dodge_states.assign(
       motion.bodies.size(),

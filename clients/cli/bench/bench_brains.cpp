@@ -163,7 +163,7 @@ Result<LionTimes> time_lion(const std::string& name) {
     world.sense(serial);
     deciding.time([&] { world.decide(serial); });
     world.move(serial);
-    world.publish(serial);
+    world.publish();
   }
   return LionTimes{name, std::span(brain->first_memory).size_bytes(), time_decisions(*brain),
                    deciding.nanoseconds()};

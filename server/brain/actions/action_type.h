@@ -30,7 +30,7 @@ struct ActionRun {
     return action.goal.empty() ? senses().home : to_cell(scope.value(action.goal));
   }
   /// Where the target was last known to be, or else where the NPC is.
-  Cell last_known() const { return senses().last_known.value_or(senses().cell); }
+  Cell last_known() const { return senses().last_known ? *senses().last_known : scope.cell(); }
 
   std::int32_t near(std::int32_t min, std::int32_t max) const {
     return scope.whole(action.near, min, max);

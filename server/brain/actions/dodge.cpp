@@ -13,7 +13,7 @@ Verdict dodge_on(const ActionRun& run) {
 }
 
 Intent dodge_move(const ActionRun& run) {
-  return {.movement = Movement::dodge, .goal = run.senses().cell};
+  return {.movement = Movement::dodge, .goal = run.scope.cell()};
 }
 
 }  // namespace

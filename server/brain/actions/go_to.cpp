@@ -26,7 +26,7 @@ std::vector<ActionSetting> return_home_settings(Action& action) {
 
 Verdict probe_go_to(const ActionRun& run) {
   const Cell goal = run.goal();
-  const int steps = run.scope.steps_between(run.senses().cell, goal);
+  const int steps = run.scope.steps_between(run.scope.cell(), goal);
   if (steps <= run.near(0, kMaxIntentRange)) return Verdict::success;
   return runs_unless(steps == kFarAway || run.senses().move_status.hopeless == goal,
                      Verdict::failure);

@@ -21,6 +21,8 @@ class BrainRunner {
 
   /// Runs the brain for one tick. The choice lasts as long as the mind.
   const Choice& decide();
+  /// Of all that it has read.
+  const Outlook& outlook() const { return scope().outlook; }
   /// Halts all that is running, and leaves every state.
   void stop();
   /// Halts the running actions, but stays in its states.

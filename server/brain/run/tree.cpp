@@ -107,7 +107,10 @@ OpId BrainRunner::follow(const Op& op) {
       return after(op, !scope().is_past(memory().get(node.as<Counter>())));
     case Operation::is_cool: {
       const Tick last = memory().get(node.as<LastRun>());
-      return after(op, last == 0 || scope().world.tick >= last + scope().ticks(node.amount));
+      const Tick cool_at = last == 0 ? 0 : last + scope().ticks(node.amount);
+      if (scope().world.tick >= cool_at) return after(op, true);
+      scope().outlook.end_within(std::min<Tick>(cool_at - scope().world.tick, Outlook::kLong));
+      return after(op, false);
     }
     case Operation::reset_count: memory().set(node.as<Counter>(), 0); break;
     case Operation::start_timeout:

@@ -5,7 +5,10 @@ namespace prowl {
 void CostWindow::reset(const Rect& area, Level level) {
   area_ = area;
   levels_.assign(static_cast<std::size_t>(pitch()) * (area.height + (2 * kRim)), 0);
-  for (int y = 0; y < area.height; ++y) std::fill_n(&levels_[index_of({0, y})], area.width, level);
+  if (level == 0 || area.height == 0) return;
+  Level* const first = &levels_[index_of({0, 0})];
+  std::fill_n(first, area.width, level);
+  for (int y = 1; y < area.height; ++y) std::copy_n(first, area.width, &levels_[index_of({0, y})]);
 }
 
 void Flood::make_room(std::size_t bucket) {

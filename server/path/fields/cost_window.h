@@ -148,7 +148,7 @@ Level Flood::go_on(const MoverGrid& ground, CostWindow& window, LevelScale scale
   const bool by_columns = grid.topology().shifts_columns();
   const bool has_corners = !grid.topology().corners().empty();
   const bool is_two_way = Heads == Way::from || !grid.has_one_way_edges();
-  const bool has_links = !grid.link_steps().empty();
+  const bool has_links = !grid.link_steps().empty() && grid.has_link_end_in(window.area());
 
   for (; bucket_ < heads_.size() && !is_enough(bucket_ * kStride); ++bucket_) {
     for (std::uint32_t next = std::exchange(heads_[bucket_], 0); next != 0;) {

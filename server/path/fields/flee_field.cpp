@@ -3,11 +3,6 @@
 #include "grid/distance.h"
 
 namespace prowl {
-namespace {
-
-int horizon_for(int safe_distance) { return safe_distance + 3; }
-
-}  // namespace
 
 Rect FleeField::area_for(const Grid& grid, const Plan& plan) {
   Rect area{plan.threats.front()};
@@ -41,13 +36,16 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
   const auto is_barred = [&](Cell cell) {
     return std::ranges::find(plan.barred, cell) != plan.barred.end();
   };
-  const bool has_own_ways = &ground != &threat_ground || !grid.link_steps().empty();
+  const bool has_links = grid.has_link_end_in(area);
+  const bool has_own_ways = &ground != &threat_ground || has_links;
   danger_.reset(area, 0);
   area.for_each([&](Cell cell) {
     const unsigned walk = walk_.at(cell);
     if (walk == kBeyond || (has_own_ways && (!ground.fits(cell) || is_barred(cell)))) return;
     unsigned danger = walk < safe_ ? kBeyond : danger_of_staying(walk);
-    if (has_own_ways && danger > 0) {
+    if (has_own_ways && danger > 0 &&
+        (!(ground.moves(cell) - threat_ground.moves(cell)).empty() ||
+         (has_links && !grid.links_from(cell).empty()))) {
       for_each_arc_from(ground, cell, [&](const Arc& arc) {
         if (walk_[arc.to] == kBeyond && !is_barred(arc.to)) {
           danger = std::min(danger, rise(grid, arc));

@@ -23,6 +23,8 @@ class FleeField {
     std::span<const Cell> barred;  ///< Where the one who flees would overlap a threat.
   };
 
+  /// In steps: from there on, it is no better to be further off.
+  static constexpr int horizon_for(int safe_distance) { return safe_distance + 3; }
   /// The cells that a field takes.
   static Rect area_for(const Grid& grid, const Plan& plan);
 

@@ -212,7 +212,7 @@ void HostedWorld::record(const std::shared_ptr<ArchiveFeed>& feed) {
   strand_.post([this, self = shared_from_this(), feed] {
     if (closed_) return feed->end(*closed_);
     std::erase_if(recordings_, [](const auto& recording) { return recording.expired(); });
-    if (feed->start(state_.save(), world_.current_tick())) recordings_.push_back(feed);
+    if (feed->start(state_.save(pool_), world_.current_tick())) recordings_.push_back(feed);
   });
 }
 
@@ -387,7 +387,7 @@ FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
 }
 
 SavedWorld HostedWorld::save() const {
-  SavedWorld saved = state_.save();
+  SavedWorld saved = state_.save(pool_);
   if (is_handing_over_) saved.handover = events_->save();
   return saved;
 }

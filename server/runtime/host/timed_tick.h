@@ -19,7 +19,7 @@ inline const Frame& timed_tick(World& world, ParallelFor& parallel, Monitor& mon
   phases[1] = lap();
   world.move(parallel);
   phases[2] = lap();
-  const Frame& frame = world.publish(parallel);
+  const Frame& frame = world.publish();
   phases[3] = lap();
   monitor.note_tick(phases);
   return frame;

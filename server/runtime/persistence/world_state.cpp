@@ -24,8 +24,8 @@ std::shared_ptr<PublishedFrame> WorldState::publish(Frame frame) const {
   return published;
 }
 
-SavedWorld WorldState::save() const {
-  SavedWorld saved{std::make_shared<Snapshot>(world.snapshot()),
+SavedWorld WorldState::save(ParallelFor& parallel) const {
+  SavedWorld saved{std::make_shared<Snapshot>(world.snapshot(parallel)),
                    clock,
                    paused,
                    {requests.receipts().begin(), requests.receipts().end()},

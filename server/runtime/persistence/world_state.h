@@ -31,7 +31,7 @@ struct WorldState {
   /// Makes a frame of the latest tick ready for readers.
   std::shared_ptr<PublishedFrame> publish(Frame frame) const;
   /// A copy that another thread can pack.
-  SavedWorld save() const;
+  SavedWorld save(ParallelFor& parallel) const;
 };
 
 }  // namespace prowl

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "base/text.h"
+#include "path/prefetch.h"
 
 namespace prowl {
 namespace {
@@ -22,6 +23,12 @@ constexpr double kLeastNudge = 0.03;
 constexpr double kMaxLookAhead = 10;
 constexpr Tick kLookAgainEvery = 4;
 constexpr double kMaxHopTicks = 1e9;
+constexpr SpatialIndex::Group kResting = 0;
+
+bool is_in_the_open(const MoverGrid& ground, Cell cell) {
+  return ground.grid().diagonals().rule == DiagonalRule::strict && ground.moves_like_feet() &&
+         ground.grid().moves(cell).bits == UINT8_MAX;
+}
 
 }  // namespace
 
@@ -38,17 +45,24 @@ void ContinuousMotion::add(const BodySpec& spec) {
   const double half_turns = spec.turn_rate.value_or(0) / 180 / bodies_.settings.tick_rate;
   if (half_turns < 1) round_body.turn = static_cast<float>(half_turns * std::numbers::pi);
   bodies_.facing.back() = unit(bodies_.facing.back());
-  blocks_.add(bodies_.cell.back());
+  enrol(round_body);
+}
+
+void ContinuousMotion::enrol(const RoundBody& round_body) {
+  resting_.add();
+  is_resting_.append();
+  largest_radius_ = std::max(largest_radius_, round_body.radius);
 }
 
 void ContinuousMotion::remove(std::size_t index) {
   swap_out(round_bodies_, index);
-  blocks_.remove(index);
+  resting_.remove(index);
+  is_resting_.swap_out(index);
 }
 
 void ContinuousMotion::restore(RoundBodies round_bodies) {
   round_bodies_ = std::move(round_bodies);
-  for (const Cell cell : bodies_.cell) blocks_.add(cell);
+  for (const RoundBody& round_body : round_bodies_) enrol(round_body);
 }
 
 void ContinuousMotion::forget_way(std::size_t index) {
@@ -56,6 +70,7 @@ void ContinuousMotion::forget_way(std::size_t index) {
   round_body.aim = {};
   // The next frame shows it where it was put, as on tiles.
   round_body.busy_until = bodies_.tick + 1;
+  resting_.move(index, bodies_.cell[index]);
 }
 
 Stance ContinuousMotion::stance_of(std::size_t i, const MoveRequest& request) const {
@@ -74,57 +89,112 @@ Stance ContinuousMotion::stance_of(std::size_t i, const MoveRequest& request) co
   return round_body.slips_for > 0 ? Stance::slipping : Stance::going;
 }
 
-void ContinuousMotion::prepare(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  std::vector<Disc>& discs = avoidance_.discs();
-  discs.resize(requests.size());
-  const bool is_edited = bodies_.last_revision != bodies_.grid->revision();
-  for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
-    if (SteerTarget& aim = round_bodies_[i].aim; is_edited && aim.is_set()) {
-      aim.in_doubt |= bodies_.has_changed(
-          grown(hull({bodies_.cell[i]}, {cell_under(aim.point)}), bodies_.size(i) + 1));
+// Those at rest in any square that a body may look into are due with it, as obstacles and to be
+// pushed.
+void ContinuousMotion::wake_neighbours(ParallelFor& parallel) {
+  const double furthest = largest_radius_ + kMaxAvoidanceLookAhead + DiscGrid::kSquareSide +
+                          bodies_.movers.largest_size();
+  Agenda& agenda = bodies_.agenda;
+  agenda.for_each_batch(parallel, [&](std::size_t batch) {
+    const auto look = [&](std::size_t i) {
+      const Rect near =
+          grown({bodies_.cell[i]}, 1 + static_cast<int>(furthest + round_bodies_[i].radius));
+      resting_.for_each_near(kResting, near, [&](std::uint32_t other) {
+        if (!agenda.is_due(other) && near.contains(bodies_.cell[other]))
+          batches_[batch].neighbours.push_back(other);
+      });
+    };
+    agenda.for_each_due(batch, [](std::size_t) {}, look);
+  });
+  for (Batch& batch : batches_) {
+    for (const std::uint32_t other : batch.neighbours) agenda.join(other);
+    batch.neighbours.clear();
+  }
+}
+
+void ContinuousMotion::look_around(std::size_t i, const MoveRequest& request) {
+  if (SteerTarget& aim = round_bodies_[i].aim;
+      bodies_.last_revision != bodies_.grid->revision() && aim.is_set()) {
+    aim.in_doubt |= bodies_.has_changed(
+        grown(hull({bodies_.cell[i]}, {cell_under(aim.point)}), bodies_.size(i) + 1));
+  }
+  puller_.review(i, request);
+  const Vec2 facing = bodies_.facing[i] * 100;
+  discs_.add({centre_of(bodies_, i), round_bodies_[i].radius, static_cast<std::uint32_t>(i),
+              stance_of(i, request), static_cast<std::int8_t>(facing.x),
+              static_cast<std::int8_t>(facing.y)});
+}
+
+void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  batches_.resize(batches_in(bodies_.count()));
+  if (!resting_.empty()) wake_neighbours(parallel);
+  discs_.begin(bodies_.count());
+  bodies_.agenda.for_each_batch(parallel, [&](std::size_t batch) {
+    const auto prefetch = [&](std::size_t i) {
+      prefetch_memory(&round_bodies_[i]);
+      prefetch_memory(&requests[i]);
+    };
+    bodies_.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
+      look_around(i, requests[i]);
+      if (dodging_.minds(i)) dodging_.note_request(i, requests[i]);
+      navigator_.survey(i, requests[i]);
+    });
+  });
+  navigator_.finish_surveys(requests, parallel, [](std::size_t) {});
+  discs_.sort(bodies_.agenda, parallel);
+}
+
+void ContinuousMotion::prefetch(std::size_t index) const {
+  prefetch_memory(&round_bodies_[index]);
+  discs_.prefetch(bodies_.position[index]);
+  preload(bodies_.grid->moves(bodies_.cell[index]).bits);
+}
+
+Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request) {
+  RoundBody& round_body = round_bodies_[index];
+  const Tick now = bodies_.tick;
+  bool is_restless = false;
+  if (bodies_.driver[index] != Driver::game) {
+    if (navigator_.is_fresh(index)) round_body.held_for = 0;
+    const bool is_free = !bodies_.move_flags[index].held && round_body.busy_until < now;
+    is_restless = !is_free || advance(index, request) || round_body.held_for > 0 ||
+                  round_body.slips_for > 0 || request.intent.movement != Movement::idle;
+    puller_.report(index, request, discs_);
+  }
+  // One that only pauses is not worth listing.
+  const LastMove& last_move = bodies_.last_move[index];
+  const bool has_moved_lately =
+      last_move.began != 0 && last_move.began + bodies_.settings.tick_rate > now;
+  const bool rests = !is_restless && !has_moved_lately && last_move.ends <= now;
+  if (rests != is_resting_.has(index)) {
+    is_resting_.set(index, rests);
+    batches_[batch_of(index)].changed.push_back(index);
+  }
+  return rests ? Agenda::kNever : now + 1;
+}
+
+void ContinuousMotion::end_move() {
+  for (const std::size_t batch : bodies_.agenda.busy_batches()) {
+    for (const std::uint32_t i : batches_[batch].changed) {
+      is_resting_.has(i) ? resting_.list(i, kResting, bodies_.cell[i]) : resting_.unlist(i);
     }
-    puller_.review(i, requests[i]);
-    const Vec2 facing = bodies_.facing[i] * 100;
-    discs[i] = {centre_of(bodies_, i),
-                round_bodies_[i].radius,
-                static_cast<std::uint32_t>(i),
-                stance_of(i, requests[i]),
-                static_cast<std::int8_t>(facing.x),
-                static_cast<std::int8_t>(facing.y)};
-  });
-  avoidance_.sort(bodies_.tick);
-  // In a loop of its own, these reads from all over the map overlap.
-  const bool is_strict = bodies_.grid->diagonals().rule == DiagonalRule::strict;
-  is_in_the_open_.resize(requests.size());
-  for_each_index(parallel, requests.size(), 8 * kBodiesPerTask, [&](std::size_t i) {
-    const bool has_all_moves = is_strict && bodies_.ground(i).moves_like_feet() &&
-                               bodies_.grid->moves(bodies_.cell[i]).bits == UINT8_MAX;
-    is_in_the_open_[i] = has_all_moves ? 1 : 0;
-  });
+    batches_[batch].changed.clear();
+  }
 }
 
-void ContinuousMotion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
-    if (bodies_.driver[i] == Driver::game) return;
-    if (navigator_.is_fresh(i)) round_bodies_[i].held_for = 0;
-    if (!bodies_.move_flags[i].held && round_bodies_[i].busy_until < bodies_.tick)
-      advance(i, requests[i]);
-    puller_.report(i, requests[i], avoidance_);
-  });
-  for (std::size_t i = 0; i < requests.size(); ++i) note_cell(i);
-}
-
-void ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {
+bool ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {
   const Intent& intent = request.intent;
   const double effort = bodies_.speed(i, request) / bodies_.settings.tick_rate;
   std::optional<Swerve> swerve;
   if (intent.movement == Movement::dodge) {
     swerve = dodge(i, effort);
   } else if (intent.movement != Movement::idle) {
-    if (const std::optional<Arc> arc = puller_.steer(i, request))
-      return hop(i, request, *arc, effort);
+    if (const std::optional<Arc> arc = puller_.steer(i, request)) {
+      hop(i, request, *arc, effort);
+      return false;
+    }
     const SteerTarget& aim = round_bodies_[i].aim;
-    if (aim.is_set() && !(dodging_.is_active() && stands_for_zone(i, request, effort))) {
+    if (aim.is_set() && !(dodging_.minds(i) && stands_for_zone(i, request, effort))) {
       swerve = Swerve{aim.point};
     }
   }
@@ -137,7 +207,7 @@ void ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {
       wish.step = std::min(wish.step, std::max(eased, kSlowestApproach * effort));
     }
   }
-  take_step(i, request, wish, effort);
+  return take_step(i, request, wish, effort);
 }
 
 /// Draws a chance for each cell's worth of effort, and gives the effort that it does not stand out.
@@ -175,7 +245,7 @@ Dodger ContinuousMotion::dodger(std::size_t i) const {
 }
 
 std::optional<Swerve> ContinuousMotion::dodge(std::size_t i, double effort) {
-  if (!dodging_.is_active()) return std::nullopt;
+  if (!dodging_.minds(i)) return std::nullopt;
   Dodger body = dodger(i);
   body.pace = effort / to_steps(cost_of_cell(*body.ground, body.cell));
   std::optional<Swerve> swerve = dodging_.swerve(i, body);
@@ -246,20 +316,29 @@ Vec2 ContinuousMotion::turn(std::size_t i, const Wish& wish, Vec2 step, double e
   return has_room ? end - position : Vec2{};
 }
 
-void ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, const Wish& wish,
+bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, const Wish& wish,
                                  double effort) {
   RoundBody& round_body = round_bodies_[i];
   const MoverGrid& ground = bodies_.ground(i);
   const Vec2 position = bodies_.position[i];
   const Vec2 alone = wish.direction * wish.step;
   Vec2 step = alone;
-  if (const Disc& disc = avoidance_.disc(i); disc.stance != Stance::firm) {
+  bool is_crowded = false;
+  if (const Disc& disc = discs_.disc(i); disc.stance != Stance::firm) {
     const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
     // A wide chaser may touch its target through a wall that it has yet to get round.
     const bool rounds = request.intent.movement == Movement::chase && round_body.aim.is_set() &&
                         round_body.aim.kind != SteerTarget::Kind::target;
-    step = avoidance_.step_among(disc, alone, std::max(full, wish.step),
-                                 !bodies_.move_status[i].stuck, rounds ? request.target : kNobody);
+    const Avoidance::Outcome avoided = Avoidance{.discs = discs_,
+                                                 .tick = bodies_.tick,
+                                                 .self = disc,
+                                                 .wish = alone,
+                                                 .limit = std::max(full, wish.step),
+                                                 .swerves = !bodies_.move_status[i].stuck,
+                                                 .ignored = rounds ? request.target : kNobody}
+                                           .outcome();
+    step = avoided.step;
+    is_crowded = avoided.is_crowded;
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -271,12 +350,14 @@ void ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
   }
 
   // From a cell with all its neighbours open, a short step ends at least half a cell from any wall.
-  const bool is_clear = step == Vec2{} || (is_in_the_open_[i] != 0 && squared(step) <= 0.25);
+  const bool is_clear =
+      step == Vec2{} || (squared(step) <= 0.25 && is_in_the_open(ground, bodies_.cell[i]));
   const double clearance = round_body.aim.brushes_walls ? 0 : round_body.clearance();
   const Vec2 to = is_clear ? position + step : slide(ground, position, position + step, clearance);
   note_outcome(i, request, wish, {to, is_blocked, to != position + step});
   if (to != position && !(round_body.aim.in_reach && loses_target(i, request, to)))
     commit(i, request, to, 1);
+  return is_crowded;
 }
 
 void ContinuousMotion::note_outcome(std::size_t i, const MoveRequest& request, const Wish& wish,
@@ -309,7 +390,7 @@ void ContinuousMotion::note_outcome(std::size_t i, const MoveRequest& request, c
 
 /// A chaser would sooner overlap its target than be pushed back behind a wall.
 bool ContinuousMotion::loses_target(std::size_t i, const MoveRequest& request, Vec2 to) const {
-  const Disc& target = avoidance_.disc(request.target);
+  const Disc& target = discs_.disc(request.target);
   return cell_under(to) != bodies_.cell[i] &&
          !puller_.can_close_on(i, to, target.centre, target.radius);
 }
@@ -374,16 +455,17 @@ Vec2 ContinuousMotion::knocked_to(std::size_t i, const KnockBack& knock_back) co
       std::min(knock_back.distance,
                beyond * share_before_wall(ground, position, position + (direction * beyond),
                                           round_body.clearance()));
-  for (std::size_t other = 0; other < round_bodies_.size() && round_body.radius > 0; ++other) {
-    // Most are ruled out by their cell alone.
-    const Cell apart = bodies_.cell[other] - bodies_.cell[i];
-    if (std::max(std::abs(apart.x), std::abs(apart.y)) > distance + (4 * kMaxRadius)) continue;
+  const Rect near = grown({bodies_.cell[i]}, 1 + static_cast<int>(distance + (4 * kMaxRadius)));
+  bodies_.for_each_near(near, [&](std::size_t other) {
     const Vec2 way = centre_of(bodies_, other) - centre;
     const double touch = double{round_body.radius} + round_bodies_[other].radius;
     const double depth = (touch * touch) - (cross(direction, way) * cross(direction, way));
-    if (round_bodies_[other].radius == 0 || dot(direction, way) <= 0 || depth <= 0) continue;
+    if (round_body.radius == 0 || round_bodies_[other].radius == 0 || dot(direction, way) <= 0 ||
+        depth <= 0) {
+      return;
+    }
     distance = std::clamp(dot(direction, way) - std::sqrt(depth), 0.0, distance);
-  }
+  });
   const Vec2 end = position + (direction * distance);
   return is_passable(ground, position, end) ? end : position;
 }

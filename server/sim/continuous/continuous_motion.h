@@ -7,7 +7,6 @@
 #include "sim/continuous/round_body.h"
 #include "sim/continuous/string_puller.h"
 #include "sim/hazards/dodging.h"
-#include "sim/spatial/block_lists.h"
 
 namespace prowl {
 
@@ -25,14 +24,13 @@ class ContinuousMotion {
         navigator_(navigator),
         dodging_(dodging),
         puller_(bodies, round_bodies_, navigator),
-        blocks_(bodies.grid->bounds()) {}
+        discs_(bodies.grid->bounds()),
+        resting_(bodies.grid->bounds()) {}
 
   // Between ticks, after the same change to the bodies.
 
   void add(const BodySpec& spec);
   void remove(std::size_t index);
-  /// After any other change of its cell.
-  void note_cell(std::size_t index) { blocks_.move(index, bodies_.cell[index]); }
   /// The body was put somewhere.
   void forget_way(std::size_t index);
   /// One for each body.
@@ -40,14 +38,18 @@ class ContinuousMotion {
 
   // In a tick.
 
-  /// Before `Navigator::prepare`.
-  void prepare(std::span<const MoveRequest> requests, ParallelFor& parallel);
-  void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  /// Finds the way of each body that is due.
+  void begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  /// Then, for each of them: moves it. Gives the next tick in which that may come to anything, if
+  /// its move request stays the same and nobody comes near.
+  Tick finish_move(std::size_t index, const MoveRequest& request);
+  /// Starts to fetch what that will read.
+  void prefetch(std::size_t index) const;
+  void end_move();
 
   // At any time.
 
   const RoundBodies& round_bodies() const { return round_bodies_; }
-  const BlockLists& blocks() const { return blocks_; }
   const StringPuller& puller() const { return puller_; }
   /// As it is moving now.
   Dodger dodger(std::size_t i) const;
@@ -71,14 +73,24 @@ class ContinuousMotion {
     bool is_walled = false;
   };
 
+  /// What the bodies of one batch leave for the steps that take all of them together.
+  struct alignas(64) Batch {
+    std::vector<std::uint32_t> neighbours;  ///< At rest, and near one that is due.
+    std::vector<std::uint32_t> changed;     ///< They have come to rest, or no longer rest.
+  };
+
   Stance stance_of(std::size_t i, const MoveRequest& request) const;
-  void advance(std::size_t i, const MoveRequest& request);
+  void enrol(const RoundBody& round_body);
+  void wake_neighbours(ParallelFor& parallel);
+  void look_around(std::size_t i, const MoveRequest& request);
+  /// These two say whether it is crowded.
+  bool advance(std::size_t i, const MoveRequest& request);
+  bool take_step(std::size_t i, const MoveRequest& request, const Wish& wish, double effort);
   double effort_by_chance(std::size_t i, double effort, double chance);
   std::optional<Swerve> dodge(std::size_t i, double effort);
   bool stands_for_zone(std::size_t i, const MoveRequest& request, double effort);
   Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
   Vec2 turn(std::size_t i, const Wish& wish, Vec2 step, double effort);
-  void take_step(std::size_t i, const MoveRequest& request, const Wish& wish, double effort);
   void note_outcome(std::size_t i, const MoveRequest& request, const Wish& wish,
                     const Outcome& outcome);
   bool loses_target(std::size_t i, const MoveRequest& request, Vec2 to) const;
@@ -91,10 +103,11 @@ class ContinuousMotion {
   Dodging& dodging_;
   RoundBodies round_bodies_;
   StringPuller puller_;
-  BlockLists blocks_;
-  // For this tick only.
-  LocalAvoidance avoidance_;
-  std::vector<std::uint8_t> is_in_the_open_;
+  DiscGrid discs_;
+  SpatialIndex resting_;
+  IndexSet is_resting_;
+  float largest_radius_ = 0;  // that any body has had
+  std::vector<Batch> batches_;
 };
 
 }  // namespace prowl

@@ -7,11 +7,6 @@
 namespace prowl {
 namespace {
 
-constexpr double kNeighborSquareSide = 2;
-/// A disc of up to this radius is listed only in the square of its centre.
-constexpr double kSmallRadius = 0.5;
-constexpr double kMaxAvoidanceLookAhead = 2;
-
 // These two keep the work on a body bounded, however dense the mob.
 constexpr std::size_t kMaxPerRow = 16;  // of two squares
 constexpr std::size_t kMaxContacts = 8;
@@ -21,12 +16,6 @@ constexpr double kPassingLean = 0.3;
 constexpr double kSlack = 0.02;
 
 constexpr double kSwerveSpeed = 0.8;
-
-Rect squares_around(Vec2 centre, double reach) {
-  const Cell first = cell_under((centre - Vec2{reach, reach}) * (1 / kNeighborSquareSide));
-  const Cell last = cell_under((centre + Vec2{reach, reach}) * (1 / kNeighborSquareSide));
-  return {first, last.x - first.x + 1, last.y - first.y + 1};
-}
 
 bool is_underway(const Disc& disc) {
   return disc.stance == Stance::going || disc.stance == Stance::slipping;
@@ -52,9 +41,7 @@ Vec2 parting_way(std::uint32_t self, std::uint32_t other) {
   return unit({x, y}, {1, 0}) * (self < other ? 1 : -1);
 }
 
-}  // namespace
-
-struct LocalAvoidance::Contacts {
+struct Contacts {
   struct Contact {
     const Disc* other;
     double away_x;  // with `away_y`, the unit vector from the other
@@ -118,50 +105,24 @@ struct LocalAvoidance::Contacts {
 
   std::array<Contact, kMaxContacts> nearest;
   std::size_t size = 0;
+  bool are_all_seen = true;
 };
 
-void LocalAvoidance::sort(Tick tick) {
-  tick_ = tick;
-  by_square_.build(discs_.size(), [&](const auto& add) {
-    for (const Disc& disc : discs_) {
-      if (disc.radius > kSmallRadius) {
-        squares_around(disc.centre, disc.radius - kSmallRadius).for_each([&](Cell square) {
-          add(square, disc);
-        });
-      } else if (disc.radius > 0) {
-        add(cell_under(disc.centre * (1 / kNeighborSquareSide)), disc);
-      }
-    }
-  });
-}
-
-[[gnu::always_inline]] inline void LocalAvoidance::fetch_ahead(std::size_t index) const {
-  constexpr std::size_t kLead = 4;
-  if (index + (2 * kLead) >= discs_.size()) return;
-  const auto first_square = [&](std::size_t i) {
-    return cell_under((discs_[i].centre - Vec2{1, 1}) * (1 / kNeighborSquareSide));
-  };
-  const Cell far = first_square(index + (2 * kLead));
-  const Cell near = first_square(index + kLead);
-  for (const Cell row : {Cell{0, 0}, Cell{0, 1}}) {
-    by_square_.fetch_start(far + row);
-    by_square_.fetch_items(near + row);
-  }
-}
-
-void LocalAvoidance::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored,
-                                   Contacts& contacts) const {
-  const Vec2 ahead = no_longer_than(wish, kMaxAvoidanceLookAhead);
+void find_contacts(const Avoidance& avoidance, Contacts& contacts) {
+  const Disc& self = avoidance.self;
+  const Vec2 ahead = no_longer_than(avoidance.wish, kMaxAvoidanceLookAhead);
   const Vec2 middle = self.centre + (ahead * 0.5);
   const double reach = self.radius + (0.5 * length(ahead));
-  const Rect squares = squares_around(middle, reach + kSmallRadius);
+  const Rect squares = DiscGrid::squares_around(middle, reach + DiscGrid::kSmallRadius);
   const Cell last = squares.last();
   for (int y = squares.origin.y; y <= last.y; ++y) {
     for (Cell square{squares.origin.x, y}; square.x <= last.x;) {
-      const std::span<const Disc> row = by_square_.take_row(square, std::min(last.x, square.x + 1));
+      const std::span<const Disc> row = avoidance.discs.take_row(square, last.x);
       // In a mob, each tick looks at other ones, so that no overlap goes unseen for long.
       const std::size_t count = std::min(row.size(), kMaxPerRow);
-      std::size_t at = count < row.size() ? (self.index + (tick_ * count)) % row.size() : 0;
+      std::size_t at =
+          count < row.size() ? (self.index + (avoidance.tick * count)) % row.size() : 0;
+      contacts.are_all_seen &= count == row.size();
       // With no branch on the test, which is as good as random.
       std::array<const Disc*, kMaxPerRow> close;
       std::size_t found = 0;
@@ -174,27 +135,29 @@ void LocalAvoidance::find_contacts(const Disc& self, Vec2 wish, std::uint32_t ig
         at = at + 1 == row.size() ? 0 : at + 1;
       }
       for (const Disc* other : std::span(close.data(), found)) {
-        if (other->index != ignored) contacts.add(self, *other);
+        if (other->index != avoidance.ignored) contacts.add(self, *other);
       }
     }
   }
 }
 
-Vec2 LocalAvoidance::step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
-                                std::uint32_t ignored) const {
-  fetch_ahead(self.index);
-  if (self.radius == 0) return wish;
+}  // namespace
+
+Avoidance::Outcome Avoidance::outcome() const {
+  if (self.radius == 0) return {wish};
   Contacts contacts;
-  find_contacts(self, wish, ignored, contacts);
-  if (contacts.size == 0) return wish;
+  find_contacts(*this, contacts);
+  bool is_crowded = !contacts.are_all_seen;
+  if (contacts.size == 0) return {wish, is_crowded};
 
   Vec2 step = wish;
   if (wish != Vec2{}) step = contacts.hold_back(swerves ? contacts.swerve(wish) : wish);
   for (const auto& contact : contacts.all()) {
     if (contact.gap >= -kSlack * (double{self.radius} + contact.other->radius)) continue;
     step = step - (contact.away() * (contact.gap * share_of_overlap(self, *contact.other)));
+    is_crowded = true;
   }
-  return no_longer_than(step, limit);
+  return {no_longer_than(step, limit), is_crowded};
 }
 
 }  // namespace prowl

@@ -2,56 +2,31 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "base/ids.h"
-#include "sim/spatial/plane.h"
-#include "sim/spatial/spatial_hash.h"
+#include "sim/continuous/disc_grid.h"
 
 namespace prowl {
 
-/// What others can expect of a body.
-enum class Stance : std::uint8_t {
-  idle,      ///< It gives way to one who leans on it.
-  going,     ///< It goes round others.
-  slipping,  ///< It has been held up, so it and those who come the other way squeeze past.
-  settled,   ///< It is where it wants to be, and moves only to undo an overlap.
-  firm,      ///< Nothing moves it.
-};
+/// How far along its step a body looks for others.
+inline constexpr double kMaxAvoidanceLookAhead = 2;
 
-struct Disc {
-  Vec2 centre;
-  float radius = 0;
-  std::uint32_t index = 0;
-  Stance stance = Stance::idle;
-  std::int8_t facing_x = 0;  ///< In hundredths.
-  std::int8_t facing_y = 0;
-};
+/// One body's wish to move among the others.
+struct Avoidance {
+  struct Outcome {
+    Vec2 step;
+    bool is_crowded = false;  ///< It overlaps another, or cannot tell whether it does.
+  };
 
-/// The bodies as they stood at the start of a tick.
-class LocalAvoidance {
- public:
-  /// To be filled in, each at its index, and then sorted.
-  std::vector<Disc>& discs() { return discs_; }
-  const Disc& disc(std::size_t index) const { return discs_[index]; }
-  void sort(Tick tick);
+  const DiscGrid& discs;
+  Tick tick = 0;
+  const Disc& self;
+  Vec2 wish;
+  double limit = 0;      ///< Of the step's length.
+  bool swerves = false;  ///< If it is blocked, it turns aside with most of its speed.
+  std::uint32_t ignored = 0;
 
-  /// What becomes of the step that a body wishes for, among the others. It is at most `limit` long.
-  /// With `swerves`, a body that is blocked turns aside with most of its speed.
-  Vec2 step_among(const Disc& self, Vec2 wish, double limit, bool swerves,
-                  std::uint32_t ignored) const;
-
- private:
-  struct Contacts;
-
-  /// Warms the cache for the bodies that come a little after this one.
-  void fetch_ahead(std::size_t index) const;
-
-  void find_contacts(const Disc& self, Vec2 wish, std::uint32_t ignored, Contacts& contacts) const;
-
-  Tick tick_ = 0;
-  std::vector<Disc> discs_;
-  SpatialHash<Disc> by_square_;
+  Outcome outcome() const;
 };
 
 }  // namespace prowl

@@ -48,6 +48,13 @@ bool StringPuller::touch(std::size_t from, std::size_t to) const {
   return gap_between(from, to) <= reach_for(to) && can_close_on(from, to);
 }
 
+bool StringPuller::may_touch(std::size_t from, std::size_t to) const {
+  const Vec2 apart = as_point(bodies_.cell[to] - bodies_.cell[from]) + centre_offset(bodies_, to) -
+                     centre_offset(bodies_, from);
+  return std::max(std::abs(apart.x), std::abs(apart.y)) - 1 <=
+         round_bodies_[from].radius + round_bodies_[to].radius + kReach + kMaxHeadStart;
+}
+
 bool StringPuller::can_close_on(std::size_t from, std::size_t to) const {
   return can_close_on(from, bodies_.position[from], centre_of(bodies_, to),
                       round_bodies_[to].radius);
@@ -184,7 +191,8 @@ void StringPuller::review(std::size_t i, const MoveRequest& request) {
   aim.in_reach = false;
   if (aim.kind == AimKind::target) pursue(i, request);
   asks &= !aim.is_set();
-  bodies_.ready_at[i] = moment_of(asks ? bodies_.tick : bodies_.tick + 1);
+  bodies_.ready_at[i] =
+      intent.movement == Movement::idle ? 0 : moment_of(asks ? bodies_.tick : bodies_.tick + 1);
 }
 
 std::optional<Arc> StringPuller::follow(std::size_t i, const MoveRequest& request,
@@ -284,23 +292,22 @@ std::optional<Arc> StringPuller::steer(std::size_t i, const MoveRequest& request
 
 /// It may have swung wide in this tick, or been pushed off.
 bool StringPuller::stays_in_reach(std::size_t i, const MoveRequest& request,
-                                  const LocalAvoidance& avoidance) const {
+                                  const DiscGrid& discs) const {
   const RoundBody& round_body = round_bodies_[i];
   if (!round_body.aim.in_reach) return false;
-  const Disc& target = avoidance.disc(request.target);
-  const double before = length(target.centre - avoidance.disc(i).centre);
+  const Disc& target = discs.disc(request.target);
+  const double before = length(target.centre - discs.disc(i).centre);
   return length(target.centre - centre_of(bodies_, i)) <=
          std::max(before, kReach + round_body.radius + target.radius);
 }
 
-void StringPuller::report(std::size_t i, const MoveRequest& request,
-                          const LocalAvoidance& avoidance) {
+void StringPuller::report(std::size_t i, const MoveRequest& request, const DiscGrid& discs) {
   RoundBody& round_body = round_bodies_[i];
   SteerTarget& aim = round_body.aim;
   Progress& progress = bodies_.move_status[i].progress;
   const Vec2 position = bodies_.position[i];
   if (aim.kind == AimKind::target) {
-    progress = stays_in_reach(i, request, avoidance) ? Progress::arrived : Progress::underway;
+    progress = stays_in_reach(i, request, discs) ? Progress::arrived : Progress::underway;
   } else if (hunts(request) && progress == Progress::arrived) {
     // The rule for tiles holds only once it has found that it can glide no closer from this cell.
     const LastMove& last_move = bodies_.last_move[i];

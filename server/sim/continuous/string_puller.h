@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "sim/continuous/local_avoidance.h"
+#include "sim/continuous/disc_grid.h"
 #include "sim/continuous/round_body.h"
 #include "sim/navigation/navigator.h"
 
@@ -32,7 +32,7 @@ class StringPuller {
   /// Fills in the next cells of its way, and gives their number. With 0, ask in the next tick.
   std::size_t trace(std::size_t i, const MoveRequest& request, std::span<Cell> cells);
   /// Puts right the progress that the navigator worked out from cells.
-  void report(std::size_t i, const MoveRequest& request, const LocalAvoidance& avoidance);
+  void report(std::size_t i, const MoveRequest& request, const DiscGrid& discs);
 
   // At any time.
 
@@ -40,6 +40,8 @@ class StringPuller {
   bool brakes(std::size_t i, const MoveRequest& request) const;
   /// Whether two bodies touch, or are as good as touching to a chaser.
   bool touch(std::size_t from, std::size_t to) const;
+  /// False if they cannot, for as long as both stay in their cells.
+  bool may_touch(std::size_t from, std::size_t to) const;
   /// Whether one could glide straight up to the other.
   bool can_close_on(std::size_t from, std::size_t to) const;
   /// The same, from some position to a disc.
@@ -51,8 +53,7 @@ class StringPuller {
   bool tolerates_drift(std::size_t i, const MoveRequest& request) const;
   void check_aim(std::size_t i, const MoveRequest& request);
   bool sees_target(std::size_t i, const MoveRequest& request) const;
-  bool stays_in_reach(std::size_t i, const MoveRequest& request,
-                      const LocalAvoidance& avoidance) const;
+  bool stays_in_reach(std::size_t i, const MoveRequest& request, const DiscGrid& discs) const;
   void pursue(std::size_t i, const MoveRequest& request);
   bool aim_at_goal(std::size_t i, const Intent& intent, Cost dearest);
   std::optional<Arc> follow(std::size_t i, const MoveRequest& request, const Course& course);

@@ -12,6 +12,8 @@ constexpr double kTileInset = 0.05;
 constexpr double kZoneMargin = 0.05;
 /// One that goes round a zone may brush it this deep, and keep going.
 constexpr double kBrush = 0.3;
+/// From deeper in a zone than this, a search for the way out is dear.
+constexpr double kDeep = 4;
 /// How far along a route to look for the other side of a zone.
 constexpr std::size_t kMaxCrossing = 28;
 /// How long to wait at a zone before looking at the route again, if the goal does not move.
@@ -30,13 +32,62 @@ int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.
 
 }  // namespace
 
-void Dodging::begin_tick() {
-  hazards_.begin_tick(*bodies_.grid);
-  if (was_active_ && !is_active()) {
-    std::ranges::fill(states_, DodgeState{});
-    for (MoveStatus& move_status : bodies_.move_status) move_status.in_danger = false;
+void Dodging::add() {
+  is_exposed_.append();
+  states_.emplace_back();
+}
+
+void Dodging::remove(std::size_t index) {
+  is_exposed_.swap_out(index);
+  swap_out(states_, index);
+}
+
+std::vector<Dodging::DodgeState> Dodging::save() const {
+  std::vector<DodgeState> states;
+  is_exposed_.for_each([&](std::size_t index) {
+    if (state(index) == nullptr) return;
+    states.resize(states_.size());
+    states[index] = *states_[index];
+  });
+  return states;
+}
+
+void Dodging::restore(std::span<const DodgeState> states) {
+  has_exposed_ = true;
+  for (std::size_t index = 0; index < bodies_.count(); ++index) {
+    add();
+    const DodgeState saved = states.empty() ? DodgeState() : states[index];
+    if (saved == DodgeState() && !bodies_.move_status[index].in_danger) continue;
+    is_exposed_.add(index);
+    states_[index] = std::make_unique<DodgeState>(saved);
   }
-  was_active_ = is_active();
+}
+
+void Dodging::begin_tick(ParallelFor& parallel,
+                         const std::function<Dodger(std::size_t)>& dodger_of) {
+  constexpr std::size_t kWordsPerTask = 16;
+  hazards_.begin_tick(*bodies_.grid);
+  if (!std::exchange(has_exposed_, !hazards_.empty()) && hazards_.empty()) return;
+  const IndexSet before = is_exposed_;
+  is_exposed_.clear();
+  for (const std::uint32_t index : exposure_.find(bodies_, hazards_)) is_exposed_.add(index);
+
+  IndexSet is_deep = before;
+  is_deep.clear();
+  for_each_index(parallel, before.word_count(), kWordsPerTask, [&](std::size_t place) {
+    for_each_bit(place, before.word(place) | is_exposed_.word(place), [&](std::size_t index) {
+      bool& in_danger = bodies_.move_status[index].in_danger;
+      const bool was_in_danger = std::exchange(in_danger, false);
+      if (!minds(index)) {
+        states_[index] = nullptr;
+      } else {
+        if (states_[index] == nullptr) states_[index] = std::make_unique<DodgeState>();
+        is_deep.set(index, watch(index, dodger_of(index)));
+      }
+      in_danger == was_in_danger ? bodies_.agenda.wake(index) : bodies_.disturb(index);
+    });
+  });
+  deep_count_ = is_deep.count();
 }
 
 Dodger Dodging::on_tiles(std::size_t index) const {
@@ -63,7 +114,7 @@ Dodger Dodging::on_tiles(std::size_t index) const {
 }
 
 bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
-  DodgeState& state = states_[index];
+  DodgeState& state = *states_[index];
   const bool has_route = body.bound_for && !state.barrier;
   const Sidestep sidestep(hazards_, body);
   if (sidestep.is_under_fire()) {
@@ -82,9 +133,8 @@ bool Dodging::is_under_fire(std::size_t index, const Dodger& body) {
   return state.alarmed_until >= bodies_.tick;
 }
 
-void Dodging::watch(std::size_t index, Dodger body) {
-  if (bodies_.driver[index] != Driver::brain) return;
-  DodgeState& state = states_[index];
+bool Dodging::watch(std::size_t index, Dodger body) {
+  DodgeState& state = *states_[index];
   if (state.dodges) {
     body.bound_for = state.bound_for;
     body.pace = state.pace;
@@ -99,27 +149,26 @@ void Dodging::watch(std::size_t index, Dodger body) {
     state.waypoint.reset();
   }
   const bool under_fire = is_under_fire(index, body);
-  bodies_.move_status[index].in_danger =
-      under_fire || state.barrier || hazards_.depth_in_zones(body.centre, body.radius) > 0;
+  const double depth = hazards_.depth_in_zones(body.centre, body.radius);
+  bodies_.move_status[index].in_danger = under_fire || state.barrier || depth > 0;
+  return depth > kDeep;
 }
 
-void Dodging::note_requests(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
-    const Intent& intent = requests[i].intent;
-    DodgeState& state = states_[i];
-    state.dodges = intent.movement == Movement::dodge;
-    if (state.dodges) {
-      const Tick ready = bodies_.settings.continuous ? 0 : bodies_.ready_at[i] >> kMomentBits;
-      state.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
-      return;
-    }
-    state.waypoint.reset();
-    state.searches_at = 0;
-    if (intent.movement == Movement::idle || requests[i].is_new) state.barrier.reset();
-    const bool nears = intent.movement == Movement::go_to || intent.movement == Movement::chase;
-    state.goal_distance =
-        nears ? bodies_.grid->steps_between(bodies_.cell[i], intent.goal) - intent.near - 1 : 0;
-  });
+void Dodging::note_request(std::size_t index, const MoveRequest& request) {
+  const Intent& intent = request.intent;
+  DodgeState& state = *states_[index];
+  state.dodges = intent.movement == Movement::dodge;
+  if (state.dodges) {
+    const Tick ready = bodies_.settings.continuous ? 0 : bodies_.ready_at[index] >> kMomentBits;
+    state.may_stand_until = std::max(ready, bodies_.tick) + bodies_.settings.tick_rate + 1;
+    return;
+  }
+  state.waypoint.reset();
+  state.searches_at = 0;
+  if (intent.movement == Movement::idle || request.is_new) state.barrier.reset();
+  const bool nears = intent.movement == Movement::go_to || intent.movement == Movement::chase;
+  state.goal_distance =
+      nears ? bodies_.grid->steps_between(bodies_.cell[index], intent.goal) - intent.near - 1 : 0;
 }
 
 Dodging::Barrier Dodging::barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
@@ -147,7 +196,7 @@ Dodging::Barrier Dodging::barrier_at(Vec2 at, const MoveRequest& request, const 
 
 bool Dodging::mind_route(std::size_t index, const MoveRequest& request, const Dodger& body,
                          std::span<const Vec2> ahead, const Trace& trace) {
-  DodgeState& state = states_[index];
+  DodgeState& state = *states_[index];
   const auto in_zone = [&](Vec2 at) { return hazards_.depth_in_zones(at, body.radius) > 0; };
   const auto barred = std::ranges::find_if(ahead, in_zone);
   if (barred == ahead.end() || in_zone(body.centre)) {
@@ -178,9 +227,17 @@ bool Dodging::holds_waypoint(const DodgeState& state, const Dodger& body) const 
   return in_line && body.ground->moves(body.cell).has(direction_of(delta));
 }
 
+// When many are deep in zones they take turns, so that their searches do not all fall in one tick.
+bool Dodging::is_turn_to_search(std::size_t index) const {
+  constexpr std::size_t kSearchesPerTick = 16;
+  const std::size_t every =
+      std::min<std::size_t>(deep_count_ / kSearchesPerTick, bodies_.settings.tick_rate / 2);
+  return every <= 1 || (bodies_.tick + scramble(number(bodies_.id[index]))) % every == 0;
+}
+
 /// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
 bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
-  DodgeState& state = states_[index];
+  DodgeState& state = *states_[index];
   const double depth = hazards_.depth_in_zones(body.centre, body.radius);
   const bool skirts = state.barrier && state.barrier->rejoin;
   const bool escapes = depth > (skirts && state.waypoint && body.glides ? kBrush : 0);
@@ -192,7 +249,13 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
   if (state.waypoint || bodies_.tick >= state.searches_at) {
     const ZoneSearch search{hazards_,    *body.ground,        body.cell,
                             body.offset, search_radius(body), body.glides};
-    state.waypoint = escapes ? search.way_out() : search.way_round(*state.barrier->rejoin);
+    state.waypoint = depth > kDeep ? search.straight_way_out() : std::nullopt;
+    if (!state.waypoint && depth > kDeep && !is_turn_to_search(index)) {
+      state.searches_at = 0;
+      return true;
+    }
+    if (!state.waypoint)
+      state.waypoint = escapes ? search.way_out() : search.way_round(*state.barrier->rejoin);
     // Zones come and go, so a way is kept for only so long, and so is the lack of one.
     state.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
     // One that only sticks out of a safe cell keeps to its way round.
@@ -204,7 +267,7 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
 }
 
 std::optional<Swerve> Dodging::swerve(std::size_t index, Dodger body) {
-  const DodgeState& state = states_[index];
+  const DodgeState& state = *states_[index];
   body.bound_for = state.bound_for;
   if (steer_by_zones(index, body)) {
     body.bound_for.reset();
@@ -222,7 +285,7 @@ std::optional<Swerve> Dodging::swerve(std::size_t index, Dodger body) {
 }
 
 Choices Dodging::step(std::size_t index, Dodger body) {
-  DodgeState& state = states_[index];
+  DodgeState& state = *states_[index];
   const Topology& topology = bodies_.grid->topology();
   body.bound_for = state.goal_distance >= 1 ? state.bound_for : std::nullopt;
   Direction wish = 0;

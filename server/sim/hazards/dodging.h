@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "base/describe.h"
+#include "sim/hazards/exposure.h"
 #include "sim/hazards/sidestep.h"
 #include "sim/navigation/navigator.h"
 
@@ -28,6 +30,8 @@ class Dodging {
     std::optional<Cell> rejoin;  ///< A cell of the route beyond it.
     Tick holds_until = 0;        ///< Then the route is looked at again.
 
+    friend bool operator==(const Barrier&, const Barrier&) = default;
+
     static void describe(auto& self, auto& field) {
       field("at", self.at);
       field("rejoin", self.rejoin);
@@ -47,6 +51,8 @@ class Dodging {
     std::optional<Cell> waypoint;  ///< Out of a zone, or round one.
     Tick searches_at = 0;
 
+    friend bool operator==(const DodgeState&, const DodgeState&) = default;
+
     static void describe(auto& self, auto& field) {
       field("dodges", self.dodges);
       field("bound_for", self.bound_for, Holds{!self.bound_for || self.pace > 0});
@@ -64,31 +70,32 @@ class Dodging {
 
   // Between ticks, after the same change to the bodies.
 
-  void add() { states_.emplace_back(); }
-  void remove(std::size_t index) { swap_out(states_, index); }
-  void forget_way(std::size_t index) { states_[index] = {}; }
+  void add();
+  void remove(std::size_t index);
+  void forget_way(std::size_t index) {
+    if (minds(index)) *states_[index] = {};
+  }
+
   Hazards& hazards() { return hazards_; }
   const Hazards& hazards() const { return hazards_; }
-  /// One for each body. If there was no hazard in the last tick, they are all as new.
-  const std::vector<DodgeState>& states() const { return states_; }
-  bool was_active() const { return was_active_; }
-  /// Takes those, or none if they were as new.
-  void restore(std::vector<DodgeState> state) {
-    was_active_ = !state.empty();
-    states_ = std::move(state);
-    states_.resize(bodies_.count());
+  /// Null if it is as new.
+  const DodgeState* state(std::size_t index) const {
+    return minds(index) && *states_[index] != DodgeState() ? states_[index].get() : nullptr;
   }
+  /// One for each body, or none if all are as new.
+  std::vector<DodgeState> save() const;
+  /// Takes those, in place of `add`.
+  void restore(std::span<const DodgeState> states);
 
   // In a tick, in this order. Calls for different bodies may run at once.
 
-  void begin_tick();
-  /// With no hazard, no other call is needed in this tick.
-  bool is_active() const { return !hazards_.empty(); }
+  /// Finds who is near a hazard, and sets their `in_danger`. `dodger_of(index)` gives a body with
+  /// the `pace` and `bound_for` that it has now.
+  void begin_tick(ParallelFor& parallel, const std::function<Dodger(std::size_t)>& dodger_of);
+  /// The calls below are only for a body that is near a hazard.
+  bool minds(std::size_t index) const { return is_exposed_.has(index); }
   bool has_zones() const { return hazards_.has_zones(); }
-  /// Sets `in_danger`. The body's `pace` and `bound_for` are those that it has now.
-  void watch(std::size_t index, Dodger body);
-  void note_requests(std::span<const MoveRequest> requests, ParallelFor& parallel);
-
+  void note_request(std::size_t index, const MoveRequest& request);
   /// For a body that does not dodge: looks for zones at the next centres on its route. Returns
   /// whether it should stand for this tick, since it has just dodged and its brain has yet to hear.
   bool mind_route(std::size_t index, const MoveRequest& request, const Dodger& body,
@@ -105,6 +112,9 @@ class Dodging {
   Dodger on_tiles(std::size_t index) const;
 
  private:
+  /// Says whether it is deep in a zone.
+  bool watch(std::size_t index, Dodger body);
+  bool is_turn_to_search(std::size_t index) const;
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
@@ -114,8 +124,11 @@ class Dodging {
 
   Bodies& bodies_;
   Hazards hazards_;
-  std::vector<DodgeState> states_;
-  bool was_active_ = false;  // if not, all of `states_` is as new
+  Exposure exposure_;
+  IndexSet is_exposed_;
+  std::vector<std::unique_ptr<DodgeState>> states_;  // of those who are
+  bool has_exposed_ = false;
+  std::size_t deep_count_ = 0;
 };
 
 }  // namespace prowl

@@ -260,15 +260,42 @@ void Hazards::index_shots() {
 }
 
 void Hazards::index_zones() {
-  const auto list = [&](const auto& add) {
-    for (std::uint32_t i = 0; i < zones_.size(); ++i) {
-      const Zone& zone = zones_[i];
-      for_each_square(zone.low, zone.high, zone.radius, [&](Cell square) { add(square, i); });
+  std::vector<ZoneTree::Bound> bounds;
+  bounds.reserve(zones_.size());
+  for (const auto& [low, high, radius, cells] : zones_) {
+    if (cells) {
+      bounds.push_back({low, high, radius + (0.5 * std::min(cells->width, cells->height)), true});
+    } else {
+      const double half = 0.5 * std::min(high.x - low.x, high.y - low.y);
+      bounds.push_back({low + Vec2{half, half}, high - Vec2{half, half}, radius + half, half > 0});
     }
+  }
+  zone_tree_.build(bounds);
+}
+
+void Hazards::for_each_area(const Rect& bounds,
+                            const std::function<void(const Rect&)>& visit) const {
+  constexpr double kPiece = 32;
+  const Vec2 middle = centre_on_plane(topology_, bounds.origin);
+  const auto visit_box = [&](Vec2 one, Vec2 other, double radius) {
+    if (length(one - middle) > 2 * kMaxFlight) return;
+    const Vec2 low{std::min(one.x, other.x) - radius, std::min(one.y, other.y) - radius};
+    const Vec2 high{std::max(one.x, other.x) + radius, std::max(one.y, other.y) + radius};
+    Rect area{cell_near(topology_, low)};
+    for (const Vec2 corner : {high, Vec2{low.x, high.y}, Vec2{high.x, low.y}}) {
+      area = hull(area, {cell_near(topology_, corner)});
+    }
+    visit(area);
   };
-  std::size_t entries = 0;
-  list([&](Cell, std::uint32_t) { ++entries; });
-  zones_by_square_.build(entries, list);
+  for (const Zone& zone : zones_) visit_box(zone.low, zone.high, zone.radius);
+  for (const Shot& shot : shots_) {
+    const Vec2 way = shot.velocity * shot.ticks;
+    const int pieces = 1 + round_down(length(way) / kPiece);
+    const Vec2 piece = way * (1.0 / pieces);
+    for (int n = 0; n < pieces; ++n) {
+      visit_box(shot.position + (piece * n), shot.position + (piece * (n + 1)), shot.radius);
+    }
+  }
 }
 
 NearShots Hazards::shots_near(Vec2 centre, double reach) const {
@@ -307,14 +334,9 @@ double Hazards::depth_in(const Zone& zone, Vec2 centre) const {
 }
 
 double Hazards::depth_in_zones(Vec2 centre, double radius) const {
-  double deepest = 0;
-  if (zones_.empty()) return deepest;
-  for_each_square(centre, centre, radius, [&](Cell square) {
-    for (const std::uint32_t index : zones_by_square_.in(square)) {
-      deepest = std::max(deepest, radius + depth_in(zones_[index], centre));
-    }
+  return radius + zone_tree_.deepest(centre, -radius, [&](std::uint32_t zone) {
+    return depth_in(zones_[zone], centre);
   });
-  return deepest;
 }
 
 }  // namespace prowl

@@ -6,11 +6,13 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "base/message.h"
 #include "grid/grid.h"
+#include "sim/hazards/zone_tree.h"
 #include "sim/inputs/body_inputs.h"
 #include "sim/spatial/plane.h"
 #include "sim/spatial/spatial_hash.h"
@@ -80,6 +82,8 @@ class Hazards {
   bool empty() const { return shots_.empty() && zones_.empty(); }
   bool has_zones() const { return !zones_.empty(); }
   double horizon() const { return tick_rate_; }
+  /// Calls `visit(area)` with parts of the map that hold all the hazards, up to the horizon.
+  void for_each_area(const Rect& bounds, const std::function<void(const Rect&)>& visit) const;
   /// The shots that pass within `reach` of a point before the horizon.
   NearShots shots_near(Vec2 centre, double reach) const;
   /// How far a disc has to go to be out of the zone that it is deepest in. 0 if it is in none.
@@ -110,7 +114,7 @@ class Hazards {
   std::vector<Shot> shots_;
   std::vector<Zone> zones_;
   SpatialHash<std::uint32_t> shots_by_square_;
-  SpatialHash<std::uint32_t> zones_by_square_;
+  ZoneTree zone_tree_;
 };
 
 }  // namespace prowl

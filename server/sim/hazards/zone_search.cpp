@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 
+#include "sim/navigation/straight_ways.h"
 #include "sim/spatial/wall_cast.h"
 
 namespace prowl {
@@ -110,6 +111,30 @@ class Search {
 };
 
 }  // namespace
+
+// A point is at least its depth from the way out, so each look may skip that far.
+std::optional<Cell> ZoneSearch::straight_way_out() const {
+  constexpr double kLongest = 4 * kMaxZoneRadius;
+  const Grid& grid = ground.grid();
+  const Topology& topology = grid.topology();
+  const Vec2 centre = centre_on_plane(topology, from) + offset;
+  const double depth_here = hazards.depth_in_zones(centre, radius);
+  double shortest = kLongest;
+  std::optional<Cell> best;
+  for (const Direction direction : ground.moves(from)) {
+    const Vec2 step = on_plane(topology, kLatticeSteps[direction]);
+    const double stride = length(step);
+    int steps = 0;
+    for (double depth = depth_here; depth > 0 && steps * stride < shortest;) {
+      steps += 1 + round_down(depth / stride);
+      depth = hazards.depth_in_zones(centre + (step * steps), radius);
+    }
+    if (steps * stride >= shortest || !is_open_run(ground, from, direction, steps)) continue;
+    shortest = steps * stride;
+    best = cell_after(topology, from, direction, std::min(steps, kMaxRun));
+  }
+  return best;
+}
 
 std::optional<Cell> ZoneSearch::way_out() const {
   const auto depth = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius); };

@@ -22,6 +22,9 @@ struct ZoneSearch {
 
   // Each gives the end of the way's first straight run.
 
+  /// The shortest way out of all zones that is one straight line. It costs far less than a search
+  /// from deep inside, and is not misled by the shallows between zones.
+  std::optional<Cell> straight_way_out() const;
   /// Toward the nearest cell outside all zones, or else the shallowest one found.
   std::optional<Cell> way_out() const;
   /// To a cell, through no zone.

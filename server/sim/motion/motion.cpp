@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/text.h"
+#include "path/prefetch.h"
 #include "sim/motion/parts.h"
 #include "sim/navigation/reach.h"
 
@@ -69,6 +70,7 @@ Status Motion::add(const BodySpec& spec, bool insists) {
   bodies.add(spec, mover, spot.cell, spot.position);
   parts_->navigator.add();
   parts_->dodging.add();
+  parts_->running_hash.add();
   if (parts_->tiles) parts_->tiles->add();
   if (parts_->continuous) parts_->continuous->add(spec);
   return {};
@@ -79,6 +81,7 @@ void Motion::remove(std::size_t index) {
   parts_->bodies.remove(index);
   parts_->navigator.remove(index);
   parts_->dodging.remove(index);
+  parts_->running_hash.remove(index);
   if (parts_->continuous) parts_->continuous->remove(index);
 }
 
@@ -93,7 +96,9 @@ std::vector<std::uint32_t> Motion::Parts::bodies_at(std::span<const GridChange> 
   }
   const int margin = layer_margin(bodies.grid->topology(), bodies.movers.largest_size());
   for (const GridChange& change : changes) {
-    if (continuous) continuous->blocks().list_near(grown(change.area, margin), found);
+    if (continuous)
+      bodies.for_each_near(grown(change.area, margin),
+                           [&](std::uint32_t i) { found.push_back(i); });
     if (tiles) change.area.for_each([&](Cell cell) { tiles->list_holders(cell, found); });
   }
   std::ranges::sort(found);
@@ -207,29 +212,18 @@ Status Motion::apply(const Hazard& hazard) {
   return parts_->dodging.hazards().apply(*parts_->bodies.grid, hazard);
 }
 
-void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
-  Dodging& dodging = parts_->dodging;
-  parts_->bodies.begin_tick(tick);
-  dodging.begin_tick();
-  if (!dodging.is_active()) return;
-  for_each_index(parallel, parts_->bodies.count(), kBodiesPerTask, [&](std::size_t i) {
-    dodging.watch(i, parts_->continuous ? parts_->continuous->dodger(i) : dodging.on_tiles(i));
-  });
-}
-
-void Motion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  if (parts_->tiles) parts_->tiles->let_doze(requests, parallel);
-  if (parts_->continuous) parts_->continuous->prepare(requests, parallel);
-  parts_->navigator.prepare(requests, parallel);
-  if (parts_->dodging.is_active()) parts_->dodging.note_requests(requests, parallel);
-  if (parts_->tiles) parts_->tiles->move(requests, parallel);
-  if (parts_->continuous) parts_->continuous->move(requests, parallel);
-  parts_->bodies.last_revision = parts_->bodies.grid->revision();
-}
-
-void Motion::publish(Frame& frame) { parts_->bodies.publish(frame); }
-
 const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
+
+Cell Motion::cell_as_sensed(std::size_t index) const {
+  const Bodies& bodies = parts_->bodies;
+  const LastMove& last_move = bodies.last_move[index];
+  const Tick first = bodies.tick + (bodies.driver[index] == Driver::game ? 1 : 0);
+  return last_move.began != 0 && last_move.began >= first ? last_move.from : bodies.cell[index];
+}
+
+const BodyNews& Motion::news() const { return parts_->bodies.news; }
+
+const SpatialIndex& Motion::nearby() const { return parts_->bodies.nearby; }
 
 Vec2 Motion::position(std::size_t index) const {
   const Bodies& bodies = parts_->bodies;
@@ -261,6 +255,13 @@ int Motion::steps_between(std::size_t from, std::size_t to) const {
                                 {bodies.cell[to], bodies.size(to)});
   return steps > 1 && parts_->continuous && parts_->continuous->puller().touch(from, to) ? 1
                                                                                          : steps;
+}
+
+bool Motion::goes_by_cells(std::size_t from, std::size_t to) const {
+  if (!parts_->continuous) return true;
+  const Bodies& bodies = parts_->bodies;
+  return !parts_->continuous->puller().may_touch(from, to) && steps_between(from, to) > 1 &&
+         bodies.grid->links_from(bodies.cell[from]).empty();
 }
 
 bool Motion::can_reach(std::size_t from, std::size_t to) const {

@@ -8,11 +8,13 @@
 #include "base/parallel.h"
 #include "base/result.h"
 #include "sim/inputs/body_inputs.h"
+#include "sim/spatial/spatial_index.h"
 #include "sim/state/frame.h"
 #include "sim/state/move_request.h"
 
 namespace prowl {
 
+struct BodyNews;
 struct SavedMotion;
 class StateLister;
 
@@ -54,17 +56,27 @@ class Motion {
 
   /// Brings effects, hazards and every move status up to this tick.
   void begin_tick(Tick tick, ParallelFor& parallel);
+  /// For a move request that `calls_for_body`. Safe from the thread that has its batch.
+  void wake(std::size_t index);
   void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
   /// Appends the moves, stops and events since the last frame. A body added since has no move.
   void publish(Frame& frame);
-  /// Of all that is carried from tick to tick.
+  /// Of all that is carried from tick to tick, as it stands after `move`.
+  std::uint64_t running_hash() const;
+
+  // At any time.
+
+  /// The same, worked out from every body.
   std::uint64_t hash(ParallelFor& parallel) const;
   /// The part of that which is one body's.
   void list_state(StateLister& lister) const;
 
-  // At any time.
-
   const std::vector<Cell>& cells() const;
+  /// Where it was when brains last ran, unless it has been put elsewhere since.
+  Cell cell_as_sensed(std::size_t index) const;
+  const BodyNews& news() const;
+  /// It has the groups of `Bodies`.
+  const SpatialIndex& nearby() const;
   /// In a world of tiles, the centre of its cell.
   Vec2 position(std::size_t index) const;
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
@@ -79,6 +91,8 @@ class Motion {
   std::size_t navigation_bytes() const;
   /// Steps between the nearest cells of two bodies, as if there were no walls.
   int steps_between(std::size_t from, std::size_t to) const;
+  /// Whether that and `can_reach` hold for as long as both keep their cells, on the same map.
+  bool goes_by_cells(std::size_t from, std::size_t to) const;
   /// Whether a chaser has no nearer to go: the bodies touch, or are one legal move apart.
   bool can_reach(std::size_t from, std::size_t to) const;
   /// Those that a body would run into, or further into, if it went straight there or took a link.

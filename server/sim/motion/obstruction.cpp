@@ -27,16 +27,14 @@ std::vector<std::uint32_t> discs_in_way(const Bodies& bodies, const ContinuousMo
   const int reach = static_cast<int>(2 * kMaxRadius) + bodies.movers.largest_size() + 1;
   const Rect near = grown(hull({cell_under(from)}, {cell_under(to)}), reach);
   const RoundBodies& round_bodies = motion.round_bodies();
-  std::vector<std::uint32_t> others;
-  motion.blocks().list_near(near, others);
   std::vector<std::uint32_t> met;
-  for (const std::uint32_t i : others) {
-    if (!near.contains(bodies.cell[i]) || i == index) continue;
+  bodies.for_each_near(near, [&](std::uint32_t i) {
+    if (i == index) return;
     const Vec2 away = from - centre_of(bodies, i);
     const double share = nearest_share(away, to - from);
     const double apart = round_bodies[i].radius + round_bodies[index].radius - kAllowedOverlap;
     if ((is_by_link || share > 0) && length(away + ((to - from) * share)) < apart) met.push_back(i);
-  }
+  });
   return met;
 }
 

@@ -6,6 +6,7 @@
 #include "sim/continuous/continuous_motion.h"
 #include "sim/motion/motion.h"
 #include "sim/motion/placement.h"
+#include "sim/state/running_hash.h"
 #include "sim/tiles/tile_motion.h"
 
 namespace prowl {
@@ -33,14 +34,13 @@ struct Motion::Parts {
   /// Changes a body's cell, and nothing else of it.
   void shift(std::size_t index, Cell cell) {
     if (tiles) tiles->lift(index);
-    bodies.cell[index] = cell;
+    bodies.set_cell(index, cell);
     if (tiles) tiles->set_down(index);
-    if (continuous) continuous->note_cell(index);
   }
 
   void displace(std::size_t index, const Spot& spot) {
     shift(index, spot.cell);
-    bodies.displace(index, spot.cell, spot.position);
+    bodies.displace(index, spot.position);
     forget_way(index);
   }
 
@@ -58,16 +58,26 @@ struct Motion::Parts {
     rows("move_goal", navigator.move_goals());
     if (tiles) rows("blocked", tiles->blocked_states());
     if (continuous) rows("round_body", continuous->round_bodies());
-    if (dodging.was_active()) rows("dodge", dodging.states());
+    rows.sparse("dodge", [this](std::size_t i) { return dodging.state(i); });
     rows.sparse("corridor", [this](std::size_t i) { return navigator.corridor(i); });
     rows.sparse("cornered", [this](std::size_t i) { return navigator.cornered(i); });
   }
+
+  std::uint64_t hash_of_body(std::size_t index) const;
+  /// Takes the sum of those.
+  std::uint64_t hash_with(std::uint64_t of_bodies) const;
+
+  /// The last part of a tick for each body that is due, with `tiles` or `continuous`.
+  template <class Kind>
+  void finish_moves(Kind& kind, std::span<const MoveRequest> requests, ParallelFor& parallel);
 
   Bodies bodies;
   Navigator navigator;
   Dodging dodging;
   std::optional<TileMotion> tiles;             ///< Unless the world is continuous.
   std::optional<ContinuousMotion> continuous;  ///< If it is.
+  RunningHash running_hash;
+  std::vector<FramePart> frame_parts;  ///< By batch.
 };
 
 }  // namespace prowl

@@ -147,6 +147,7 @@ void afflict_body(Bodies& bodies, std::size_t index, const Afflict& afflict) {
       effects.slow_factor = afflict.ticks == 0 ? 1 : afflict.speed_factor;
   }
   bodies.move_flags[index].pending = true;
+  bodies.afflicted.add(index);
 }
 
 void report_move(Bodies& bodies, std::size_t index, const Spot& spot, std::uint32_t ticks) {

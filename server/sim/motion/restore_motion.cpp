@@ -193,10 +193,14 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
   static_cast<BodyColumns&>(bodies) = std::move(static_cast<BodyColumns&>(saved.bodies));
   bodies.id = std::move(saved.ids);
   bodies.driver = std::move(saved.drivers);
+  for (std::size_t i = 0; i < count; ++i) {
+    bodies.enrol();
+    parts.running_hash.add();
+  }
   PROWL_TRY(restore_navigation(saved, bodies, may_start_afresh));
   parts.navigator.restore(saved.bodies.move_goal, std::move(saved.corridors), saved.cornering,
                           std::move(saved.navigation));
-  parts.dodging.restore(std::move(saved.dodge_states));
+  parts.dodging.restore(saved.dodge_states);
   if (parts.continuous) {
     parts.continuous->restore(std::move(saved.round_bodies));
     return {};

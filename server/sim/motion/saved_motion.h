@@ -29,7 +29,7 @@ struct SavedMotion {
   std::vector<Movers::Schedule> layers;  ///< One for each mover, unless the snapshot is older.
   SavedBodies bodies;
   RoundBodies round_bodies;                       ///< One for each body, in a continuous world.
-  std::vector<Dodging::DodgeState> dodge_states;  ///< One for each, if the last tick had a hazard.
+  std::vector<Dodging::DodgeState> dodge_states;  ///< One for each, unless all are as new.
   std::vector<OfEntity<PathCorridor>> corridors;
   std::vector<OfEntity<Cornering::State>> cornering;
   SharedNavigation navigation;

@@ -1,7 +1,5 @@
 #include "sim/navigation/cornering.h"
 
-#include <cstring>
-
 namespace prowl {
 
 // The cells are sorted, so that it does not matter which of the threats is the target.
@@ -38,12 +36,16 @@ FieldKey flee_key(const Bodies& bodies, std::size_t index, Cell cell, std::uint3
 }
 
 void Cornering::add() {
-  is_cornered_.push_back(0);
+  is_cornered_.append();
   states_.emplace_back();
 }
 
 void Cornering::remove(std::size_t index) {
-  swap_out(is_cornered_, index);
+  if (std::exchange(listed_after_, bodies_.tick) != bodies_.tick) {
+    listed_.clear();
+    is_cornered_.for_each([&](std::size_t i) { listed_.push_back(i); });
+  }
+  is_cornered_.swap_out(index);
   swap_out(states_, index);
   const auto renumber = [&](std::uint32_t& body) {
     if (body == index) {
@@ -52,19 +54,21 @@ void Cornering::remove(std::size_t index) {
       body = static_cast<std::uint32_t>(index);
     }
   };
-  const std::uint8_t* const flags = is_cornered_.data();
-  for (std::size_t i = 0; i < states_.size(); ++i) {
-    const void* const found = std::memchr(flags + i, 1, states_.size() - i);
-    if (found == nullptr) break;
-    i = static_cast<const std::uint8_t*>(found) - flags;
-    if (states_[i].threat == index) release(i);
-    renumber(states_[i].threat);
-    for (std::uint32_t& other : states_[i].others) renumber(other);
+  for (std::uint32_t& i : listed_) {
+    renumber(i);
+    if (i == kNobody || !has(i)) continue;
+    State& state = *states_[i];
+    const bool was_its_threat = state.threat == index;
+    renumber(state.threat);
+    for (std::uint32_t& other : state.others) renumber(other);
+    if (!was_its_threat) continue;
+    release(i);
+    bodies_.disturb(i);
   }
 }
 
 FieldKey Cornering::key(std::size_t index) const {
-  const State& state = states_[index];
+  const State& state = *states_[index];
   if (state.threat == kNobody || state.manner != Retreat::Manner::any_way) return {.count = 0};
   return flee_key(bodies_, index, bodies_.cell[state.threat], state.threat, state.others,
                   state.distance);
@@ -74,21 +78,25 @@ void Cornering::note_flight(const PathFollower& follower) {
   const std::size_t index = follower.index;
   const Cell cell = bodies_.cell[index];
   const bool by_field = follower.move_goal.means == Means::flee_field;
-  if (by_field && follower.move_goal.field->flee.has_way_out(cell)) return release(index);
+  if (follower.move_goal.means == Means::bolt ||
+      (by_field && follower.move_goal.field->flee.has_way_out(cell))) {
+    return release(index);
+  }
   // With no way out, it is cornered once it has run as far as it can, and stays so.
   if (!(by_field && has(index)) && !follower.choices(cell).empty()) return release(index);
 
   if (!has(index)) bodies_.dirty[index].cornered = true;
-  is_cornered_[index] = 1;
+  is_cornered_.add(index);
   bodies_.move_status[index].cornered = true;
   const Retreat retreat = follower.retreat();
-  states_[index] = {follower.request.target, follower.request.threats, cell, retreat.distance,
-                    retreat.manner};
+  if (states_[index] == nullptr) states_[index] = std::make_unique<State>();
+  *states_[index] = {follower.request.target, follower.request.threats, cell, retreat.distance,
+                     retreat.manner};
 }
 
 // Turning to fight frees the cells behind it, so a retreat is judged from the corner itself.
 void Cornering::review(std::size_t index) {
-  const State& state = states_[index];
+  const State& state = *states_[index];
   if (state.threat == kNobody) return release(index);
   const Cell cell = bodies_.cell[index];
   if (state.field != nullptr) {
@@ -104,7 +112,8 @@ void Cornering::review(std::size_t index) {
 
 void Cornering::release(std::size_t index) {
   if (!has(index)) return;
-  is_cornered_[index] = 0;
+  is_cornered_.set(index, false);
+  states_[index] = nullptr;
   bodies_.move_status[index].cornered = false;
 }
 

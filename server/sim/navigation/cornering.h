@@ -40,19 +40,19 @@ class Cornering {
   /// After the body has gone.
   void remove(std::size_t index);
 
-  bool has(std::size_t index) const { return is_cornered_[index] != 0; }
+  bool has(std::size_t index) const { return is_cornered_.has(index); }
 
-  const State& of(std::size_t index) const { return states_[index]; }
+  const State& of(std::size_t index) const { return *states_[index]; }
   void restore(std::size_t index, const State& state) {
-    is_cornered_[index] = 1;
-    states_[index] = state;
+    is_cornered_.add(index);
+    states_[index] = std::make_unique<State>(state);
   }
 
   // Of a cornered body that does not flee.
 
-  std::uint32_t threat(std::size_t index) const { return states_[index].threat; }
+  std::uint32_t threat(std::size_t index) const { return states_[index]->threat; }
   FieldKey key(std::size_t index) const;
-  Field*& field(std::size_t index) { return states_[index].field; }
+  Field*& field(std::size_t index) { return states_[index]->field; }
 
   // Calls for different bodies may run at once.
 
@@ -64,8 +64,10 @@ class Cornering {
 
  private:
   Bodies& bodies_;
-  std::vector<std::uint8_t> is_cornered_;
-  std::vector<State> states_;
+  IndexSet is_cornered_;
+  std::vector<std::unique_ptr<State>> states_;
+  std::vector<std::uint32_t> listed_;  // all who are cornered, for the removals before a tick
+  std::optional<Tick> listed_after_;
 };
 
 }  // namespace prowl

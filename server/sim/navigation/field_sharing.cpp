@@ -1,6 +1,7 @@
 #include "sim/navigation/field_sharing.h"
 
 #include "grid/distance.h"
+#include "path/prefetch.h"
 #include "sim/state/state_hasher.h"
 
 namespace prowl {
@@ -35,6 +36,13 @@ int steps_of_lead(const Bodies& bodies, std::size_t index, const MoveRequest& re
   return lead;
 }
 
+bool hunts_from_afar(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
+  constexpr int kNearSteps = 6;
+  return is_hunting(request) && request.intent.gait->lead == 0 && !request.intent.gait->cuts_off &&
+         !bodies.movers.is_awaited(bodies.mover[index]) &&
+         bodies.grid->steps_between(bodies.cell[index], request.intent.goal) > kNearSteps;
+}
+
 }  // namespace
 
 FieldKey chase_key(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
@@ -49,76 +57,50 @@ FieldKey chase_key(const Bodies& bodies, std::size_t index, const MoveRequest& r
   return key;
 }
 
-FieldKey flee_key(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
+FieldKey key_of_flight(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
   return flee_key(bodies, index, request.intent.goal, request.target, request.threats,
                   safe_distance_of(request.intent));
 }
 
 Field* FieldSharing::ask(const FieldKey& key, std::uint32_t about, std::size_t index) {
   if (key.count == 0) return nullptr;
-  Field* field = fields_.ask(key, about != kNobody && bodies_.driver[about] != Driver::brain);
+  Field* field = fields_.ask(key, about);
   if (field == nullptr) return nullptr;
   field->wanted.push_back(bodies_.cell[index]);
   if (key.is_pack) pack_.push_back(static_cast<std::uint32_t>(index));
   return field;
 }
 
-FieldSharing::Need FieldSharing::sift(std::size_t index, const MoveRequest& request,
-                                      MoveGoal& move_goal, bool is_cornered) const {
-  const Intent& intent = request.intent;
-  if (intent.movement == Movement::idle) return is_cornered ? Need::ask : Need::nothing;
-  move_goal.reads_field = move_goal.awaits_field = false;
-  move_goal.crowd = 0;
-  if (is_cornered || intent.movement == Movement::go_to) return Need::ask;
-  const bool flees = intent.movement == Movement::evade && intent.gait->style == Style::smart;
-  if (!flees && !is_hunting(request)) return Need::nothing;
-  if (bodies_.is_ready(index) || intent.gait->cuts_off) {
-    return flees && flee_key(bodies_, index, request).count == 0 ? Need::nothing : Need::ask;
-  }
-  const Field* const last = move_goal.field;
-  return last != nullptr && !last->is_busy && last->key.cells[0] == intent.goal ? Need::keep
-                                                                                : Need::nothing;
-}
-
-void FieldSharing::hand_out(std::span<const MoveRequest> requests, std::span<MoveGoal> move_goals,
-                            Cornering& cornering, ParallelFor& parallel) {
+void FieldSharing::hand_out(std::span<const std::uint32_t> askers,
+                            std::span<const MoveRequest> requests, std::span<MoveGoal> move_goals,
+                            Cornering& cornering, bool can_search, ParallelFor& parallel) {
   fields_.begin_tick();
-  goers_.clear();
+  flow_fields_.drop_unused(goals);
   pack_.clear();
   flankers.clear();
-  const auto serve = [&](std::size_t i) {
-    if (needs_[i] == Need::keep) return fields_.keep(*move_goals[i].field);
-    const MoveRequest& request = requests[i];
-    if (request.intent.movement == Movement::go_to) goers_.push_back(static_cast<std::uint32_t>(i));
-    const bool evades = request.intent.movement == Movement::evade;
-    if (cornering.has(i) && !evades)
-      cornering.field(i) = ask(cornering.key(i), cornering.threat(i), i);
-    Field* field = nullptr;
-    if (is_hunting(request)) {
-      field = ask(chase_key(bodies_, i, request), request.target, i);
-    } else if (evades && request.intent.gait->style == Style::smart) {
-      field = ask(flee_key(bodies_, i, request), request.target, i);
-    }
-    move_goals[i].field = field;
-    move_goals[i].reads_field = field != nullptr;
-  };
-  needs_.resize(requests.size());
-  for_each_index(parallel, requests.size(), kBodiesPerTask, [&](std::size_t i) {
-    if (requests[i].intent.movement != Movement::idle) bodies_.move_flags[i].quiet = false;
-    needs_[i] = sift(i, requests[i], move_goals[i], cornering.has(i));
-  });
   const auto prefetch = [&](std::size_t i) {
     prefetch_memory(&requests[i].intent);
     prefetch_memory(&requests[i].threats);
     prefetch_memory(&move_goals[i]);
     prefetch_memory(&bodies_.cell[i]);
   };
-  for_each_picked(
-      0, requests.size(), [&](std::size_t i) { return needs_[i] != Need::nothing; }, prefetch,
-      serve);
-  if (goers_.size() >= kFlowFieldSize || !flow_fields_.empty())
-    gather_flow_fields(requests, move_goals);
-  flow_fields_.drop_unused();
+  for_each_prefetched(askers, prefetch, [&](std::size_t i) {
+    const MoveRequest& request = requests[i];
+    MoveGoal& move_goal = move_goals[i];
+    if (cornering.has(i) && request.intent.movement != Movement::evade)
+      cornering.field(i) = ask(cornering.key(i), cornering.threat(i), i);
+    if (request.intent.movement == Movement::go_to)
+      return offer_flow_field(i, request.intent, move_goal);
+    if (!is_hunting(request) && !is_fleeing(request)) return;
+    if (can_search && hunts_from_afar(bodies_, i, request)) {
+      far_hunters_.emplace_back(request.target, i);
+      return;
+    }
+    const auto key_of = is_hunting(request) ? chase_key : key_of_flight;
+    move_goal.field = ask(key_of(bodies_, i, request), request.target, i);
+    move_goal.reads_field = move_goal.field != nullptr;
+  });
+  serve_far_hunters(requests, move_goals);
   fields_.build(parallel);
   for (std::uint8_t flanker = 1; flanker < kFlankers && !pack_.empty(); ++flanker) {
     split_packs(move_goals, flanker);
@@ -126,44 +108,40 @@ void FieldSharing::hand_out(std::span<const MoveRequest> requests, std::span<Mov
   }
 }
 
-// Each tally is a majority vote among the goals that hash to it, so its count is never too high.
-// It may miss a flow field, but depends on nothing but the move requests.
-void FieldSharing::gather_flow_fields(std::span<const MoveRequest> requests,
-                                      std::span<MoveGoal> move_goals) {
-  tallies_.assign(std::min<std::size_t>(std::bit_ceil(4 * goers_.size()), 1U << 14U), {});
-  const auto tally_of = [&](Cell goal) -> Tally& {
-    return tallies_[(Digest().add(goal).value() >> 40U) & (tallies_.size() - 1)];
-  };
-  for (const std::uint32_t i : goers_) {
-    const Cell goal = requests[i].intent.goal;
-    Tally& tally = tally_of(goal);
-    if (tally.votes == 0) tally.goal = goal;
-    tally.votes = tally.goal == goal ? tally.votes + 1 : tally.votes - 1;
-  }
-  for (const std::uint32_t i : goers_) {
-    const Intent& intent = requests[i].intent;
-    const Tally& tally = tally_of(intent.goal);
-    MoveGoal& move_goal = move_goals[i];
-    if (tally.goal == intent.goal && tally.votes >= kFlowFieldSize)
-      move_goal.crowd = std::min<std::uint32_t>(tally.votes, UINT16_MAX);
-    flow_fields_.note_use(i, intent);
-    const FlowFields::Offer offer = flow_fields_.offer_for(i, intent);
-    const Cell apart = bodies_.cell[i] - intent.goal;
-    const bool is_near =
-        std::max({std::abs(apart.x), std::abs(apart.y), intent.near}) <= Fields::kChaseRadius;
-    move_goal.field = offer.field;
-    if (offer.field == nullptr && move_goal.crowd > 0 && is_near) {
-      move_goal.field = fields_.ask({.cells = {intent.goal},
-                                     .steps = std::max(intent.near, 0),
-                                     .kind = FieldKey::Kind::flow,
-                                     .mover = bodies_.mover[i]},
-                                    false);
-      if (move_goal.field != nullptr && bodies_.is_ready(i))
-        move_goal.field->wanted.push_back(bodies_.cell[i]);
+void FieldSharing::serve_far_hunters(std::span<const MoveRequest> requests,
+                                     std::span<MoveGoal> move_goals) {
+  constexpr std::ptrdiff_t kWorthAField = 8;
+  std::ranges::sort(far_hunters_);
+  for (auto first = far_hunters_.begin(); first != far_hunters_.end();) {
+    const std::uint32_t target = first->first;
+    const auto end = std::find_if(first, far_hunters_.end(),
+                                  [&](const auto& hunter) { return hunter.first != target; });
+    for (const auto& [same, i] : std::span(first, end - first < kWorthAField ? first : end)) {
+      move_goals[i].field = ask(chase_key(bodies_, i, requests[i]), target, i);
+      move_goals[i].reads_field = move_goals[i].field != nullptr;
     }
-    move_goal.reads_field = move_goal.field != nullptr && bodies_.is_ready(i);
-    move_goal.awaits_field = offer.is_coming;
+    first = end;
   }
+  far_hunters_.clear();
+}
+
+void FieldSharing::offer_flow_field(std::size_t index, const Intent& intent, MoveGoal& move_goal) {
+  move_goal.crowd = std::min<std::uint32_t>(goals.crowd_for(intent.goal), UINT16_MAX);
+  if (!bodies_.is_ready(index)) return;
+  const FlowFields::Offer offer = flow_fields_.offer_for(index, intent);
+  const Cell apart = bodies_.cell[index] - intent.goal;
+  const bool is_near =
+      std::max({std::abs(apart.x), std::abs(apart.y), intent.near}) <= Fields::kChaseRadius;
+  move_goal.field = offer.field;
+  if (offer.field == nullptr && move_goal.crowd > 0 && is_near) {
+    const FieldKey key{.cells = {intent.goal},
+                       .steps = std::max(intent.near, 0),
+                       .kind = FieldKey::Kind::flow,
+                       .mover = bodies_.mover[index]};
+    move_goal.field = ask(key, kNobody, index);
+  }
+  move_goal.reads_field = move_goal.field != nullptr;
+  move_goal.awaits_field = offer.is_coming;
 }
 
 // The nearest member keeps to the field that it has, and the rest get one in which its way is dear.
@@ -185,7 +163,7 @@ void FieldSharing::split_packs(std::span<MoveGoal> move_goals, std::uint8_t flan
     if (own->leader == i || follows) return true;
     FieldKey key = own->key;
     key.cells[key.count++] = bodies_.cell[own->leader];
-    Field* const other = fields_.ask(key, true);
+    Field* const other = fields_.ask(key, own->subject);
     if (other == nullptr) return true;
     other->parent = own;
     other->wanted.push_back(bodies_.cell[i]);

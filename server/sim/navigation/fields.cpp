@@ -18,7 +18,6 @@ constexpr int kFleeWeight = 4;
 /// With more fields than this, only those that are asked for last.
 constexpr std::size_t kMaxKept = 2'048;
 constexpr std::size_t kAmpleSpares = 16;
-constexpr std::size_t kBusy = 8;
 constexpr std::size_t kMaxWorkspaces = 16;
 
 Rect box_on_map(const Grid& grid, Cell center, int steps) {
@@ -92,15 +91,22 @@ void refresh(const Bodies& bodies, Field& field, Fields::Workspace& workspace) {
 
 }  // namespace
 
+bool Fields::is_worth_keeping(const Field& field) const {
+  if (field.used + 1 == bodies_.tick) return true;
+  if (live_.size() > kMaxKept || bodies_.tick - field.used > Tick(bodies_.settings.tick_rate) / 2)
+    return false;
+  const auto cells = std::span(field.key.cells).first(field.key.count);
+  return field.subject >= bodies_.count() ||
+         std::ranges::find(cells, bodies_.cell[field.subject]) != cells.end();
+}
+
 void Fields::begin_tick() {
   const bool is_spoiled = std::exchange(epoch_, bodies_.movers.epoch()) != bodies_.movers.epoch();
   const bool is_edited = bodies_.last_revision != bodies_.grid->revision();
   const int margin = layer_margin(bodies_.grid->topology(), bodies_.movers.largest_size() + 1);
   for (std::size_t i = live_.size(); i-- > 0;) {
-    live_[i]->is_busy = live_[i]->wanted.size() >= kBusy;
     live_[i]->wanted.clear();
-    const Tick last = std::max(live_[i]->used, live_.size() <= kMaxKept ? live_[i]->kept : 0);
-    if (!is_spoiled && last + 1 == bodies_.tick) {
+    if (!is_spoiled && is_worth_keeping(*live_[i])) {
       if (is_edited && bodies_.has_changed(grown(area_of(*bodies_.grid, live_[i]->key), margin)))
         live_[i]->is_built = false;
       continue;
@@ -140,11 +146,12 @@ bool Fields::take_room(const FieldKey& key, bool is_about_player) {
   return true;
 }
 
-Field* Fields::ask(const FieldKey& key, bool is_about_player) {
+Field* Fields::ask(const FieldKey& key, std::uint32_t subject) {
   Field*& place = place_of(key);
   Field* field = place;
   if (field != nullptr && field->used == bodies_.tick) return field;
-  if (!take_room(key, is_about_player)) return nullptr;
+  const bool is_about_player = subject != kNobody && bodies_.driver[subject] != Driver::brain;
+  if (!take_room(key, is_about_player || (key.is_pack && key.count > 1))) return nullptr;
   if (field == nullptr) {
     auto& spare = spare_[static_cast<std::size_t>(key.kind)];
     if (spare.empty()) spare.push_back(std::make_unique<Field>());
@@ -155,6 +162,7 @@ Field* Fields::ask(const FieldKey& key, bool is_about_player) {
     if (2 * live_.size() >= table_.size()) fill_table();
   }
   field->used = bodies_.tick;
+  field->subject = subject;
   field->leader = kNobody;
   return field;
 }

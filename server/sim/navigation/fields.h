@@ -41,16 +41,15 @@ struct Field {
   std::vector<Cell> wanted;        ///< Where it is read in this tick.
   std::uint32_t leader = kNobody;  ///< In a pack, the nearest who goes by it in this tick.
   Tick used = 0;
-  Tick kept = 0;
+  std::uint32_t subject = kNobody;  ///< The body that it is about, as a hint.
   bool is_built = false;
   bool is_from_afar = false;  ///< It is one of the `FlowFields`.
-  bool is_busy = false;       ///< So many read it in the last tick that some will in this one.
   bool leads_all =
       false;  ///< A chase field has a way down from every wanted cell that is not there yet.
 };
 
-/// The fields of a world. One lasts for as long as somebody asks for it or keeps it in
-/// every tick. Its memory is then used for another, so a pointer to it never dangles.
+/// The fields of a world. One lasts until its subject moves, or nobody has asked for it for a
+/// while. Its memory is then used for another, so a pointer to it never dangles.
 class Fields {
  public:
   /// How far a chase field goes from its target, and a flow field from its goal, on each axis.
@@ -67,9 +66,7 @@ class Fields {
   void begin_tick();
   /// Null if the tick's room for fields has run out, which does not depend on what is cached. Those
   /// about players get room that others cannot take.
-  Field* ask(const FieldKey& key, bool is_about_player);
-  /// For one who will most likely want it again.
-  void keep(Field& field) const { field.kept = bodies_.tick; }
+  Field* ask(const FieldKey& key, std::uint32_t subject);
   /// Makes each field good for its wanted cells.
   void build(ParallelFor& parallel);
 
@@ -78,6 +75,7 @@ class Fields {
 
  private:
   Field*& place_of(const FieldKey& key);
+  bool is_worth_keeping(const Field& field) const;
   void fill_table();
   bool take_room(const FieldKey& key, bool is_about_player);
 

@@ -53,16 +53,14 @@ FlowFields::Offer FlowFields::offer_for(std::size_t index, const Intent& intent)
   return offer;
 }
 
-void FlowFields::note_use(std::size_t index, const Intent& intent) {
-  for (FlowField& flow : live_) flow.is_used = flow.is_used || serves(flow, index, intent);
-}
-
-void FlowFields::drop_unused() {
+void FlowFields::drop_unused(const SharedGoals& goals) {
   for (auto flow = live_.begin(); flow != live_.end(); ++flow) {
-    flow->is_used &= std::none_of(flow + 1, live_.end(), [&](const FlowField& newer) {
-      return newer.field->chase.is_whole() && has_same_goal(newer.plan, flow->plan) &&
-             newer.plan.radius >= flow->plan.radius;
-    });
+    flow->is_used = goals.has(flow->plan.goal) &&
+                    std::none_of(flow + 1, live_.end(), [&](const FlowField& newer) {
+                      return newer.field->chase.is_whole() &&
+                             has_same_goal(newer.plan, flow->plan) &&
+                             newer.plan.radius >= flow->plan.radius;
+                    });
   }
   erase_unused();
 }
@@ -77,14 +75,13 @@ void FlowFields::erase_unused() {
     if (!flow.is_used) *flow.field = {};
   }
   std::erase_if(live_, [](const FlowField& flow) { return !flow.is_used; });
-  for (FlowField& flow : live_) flow.is_used = false;
 }
 
 std::int64_t FlowFields::begin(const Plan& plan, const MoverGrid& mover,
                                std::shared_ptr<const Layer> layer) {
   Field* const field = &*std::ranges::find(fields_, false, &Field::is_built);
   field->is_built = field->is_from_afar = true;
-  FlowField& flow = live_.emplace_back(FlowField{plan, mover, std::move(layer), field, {}, false});
+  FlowField& flow = live_.emplace_back(FlowField{plan, mover, std::move(layer), field});
   SearchMeter meter;
   Ground ground(mover, {}, Ground::Use::steps, meter);
   std::vector<PathEnd> ends;

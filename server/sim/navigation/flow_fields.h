@@ -6,6 +6,7 @@
 
 #include "base/describe.h"
 #include "sim/navigation/fields.h"
+#include "sim/navigation/shared_goals.h"
 
 namespace prowl {
 
@@ -57,10 +58,12 @@ class FlowFields {
 
   bool empty() const { return live_.empty(); }
   Offer offer_for(std::size_t index, const Intent& intent) const;
-  /// Keeps those that serve a body for another tick.
-  void note_use(std::size_t index, const Intent& intent);
-  /// Call it once every body has been noted.
-  void drop_unused();
+  bool leads_to(Cell goal) const {
+    return std::ranges::any_of(live_,
+                               [&](const FlowField& flow) { return flow.plan.goal == goal; });
+  }
+  /// Drops those to a cell that nobody goes to, and those that a newer one has replaced.
+  void drop_unused(const SharedGoals& goals);
   /// Between ticks: drops those of movers that nobody has any more.
   void note_removal();
 

@@ -1,6 +1,5 @@
 #include "sim/navigation/navigator.h"
 
-#include <cassert>
 #include <deque>
 
 namespace prowl {
@@ -33,6 +32,15 @@ std::deque<Field> build_alone(const Bodies& bodies, std::size_t index, const Fie
 }  // namespace
 
 struct Navigator::Parts {
+  /// What the bodies of one batch leave for the steps that take all of them together.
+  struct alignas(64) Batch {
+    std::vector<Cell> goals_left;
+    std::vector<Cell> goals_taken;
+    std::vector<std::uint32_t> askers;   ///< For a field. They have yet to be surveyed.
+    std::vector<std::uint32_t> put_off;  ///< Those, and all who want a search.
+    std::vector<std::uint32_t> in_line;  ///< For a search.
+  };
+
   explicit Parts(Bodies& all)
       : bodies(all),
         cornering(all),
@@ -45,18 +53,21 @@ struct Navigator::Parts {
   }
 
   bool take_intent(std::size_t index, const MoveRequest& request);
+  bool asks_for_field(PathFollower& follower);
   void survey(std::size_t index, const MoveRequest& request);
   void note_hope(const PathFollower& follower);
+  void prefetch_field(std::size_t index) const;
 
   Bodies& bodies;
   std::vector<MoveGoal> move_goals;
-  std::vector<PathCorridor> corridors;
+  std::vector<std::unique_ptr<PathCorridor>> corridors;
   Cornering cornering;
   FlowFields flow_fields;
   PathScheduler planner;
 
   FieldSharing field_sharing;
-  std::vector<std::uint8_t> is_in_line;
+  std::vector<Batch> batches;
+  std::vector<std::uint32_t> gathered;
 };
 
 Navigator::Navigator(Bodies& bodies) : parts_(std::make_unique<Parts>(bodies)) {}
@@ -69,6 +80,8 @@ void Navigator::add() {
 }
 
 void Navigator::remove(std::size_t index) {
+  const MoveGoal& move_goal = parts_->move_goals[index];
+  if (move_goal.movement == Movement::go_to) parts_->field_sharing.goals.remove(move_goal.goal);
   swap_out(parts_->move_goals, index);
   swap_out(parts_->corridors, index);
   parts_->cornering.remove(index);
@@ -77,7 +90,7 @@ void Navigator::remove(std::size_t index) {
 }
 
 void Navigator::forget_way(std::size_t index) {
-  parts_->corridors[index].drop();
+  if (parts_->corridors[index] != nullptr) parts_->corridors[index]->drop();
   parts_->move_goals[index].line_start = parts_->bodies.cell[index];
   parts_->cornering.release(index);
   MoveStatus& move_status = parts_->bodies.move_status[index];
@@ -89,7 +102,7 @@ const std::vector<MoveGoal>& Navigator::move_goals() const { return parts_->move
 
 const PathCorridor* Navigator::corridor(std::size_t index) const {
   if (!parts_->move_goals[index].has_corridor) return nullptr;
-  const PathCorridor& own = parts_->corridors[index];
+  const PathCorridor& own = *parts_->corridors[index];
   return own.kind == PathCorridor::Kind::none && own.wait == PathCorridor::Wait::none ? nullptr
                                                                                       : &own;
 }
@@ -113,8 +126,11 @@ void Navigator::restore(std::span<const MoveGoal> move_goals,
     move_goal.field = nullptr;
     move_goal.reads_field = false;
     move_goal.means = Means::none;
+    if (saved.has_corridor) parts_->corridors.back() = std::make_unique<PathCorridor>();
+    if (saved.movement == Movement::go_to) parts_->field_sharing.goals.add(saved.goal);
   }
-  for (auto& [index, path] : corridors) parts_->corridors[index] = std::move(path);
+
+  for (auto& [index, path] : corridors) *parts_->corridors[index] = std::move(path);
   for (const auto& [index, state] : cornered) {
     parts_->cornering.restore(index, state);
     parts_->cornering.field(index) = nullptr;
@@ -131,16 +147,19 @@ void Navigator::restore(std::span<const MoveGoal> move_goals,
 
 // Says whether anything can have changed for it, which calls for a survey.
 bool Navigator::Parts::take_intent(std::size_t index, const MoveRequest& request) {
-  if (bodies.move_flags[index].quiet) return cornering.has(index);
   const Intent& intent = request.intent;
   MoveGoal& move_goal = move_goals[index];
   if (intent.movement == Movement::idle && move_goal.movement == Movement::idle &&
       !move_goal.is_fresh) {
-    bodies.move_flags[index].quiet = true;
     return cornering.has(index);
   }
   const bool is_other = request.is_new || intent.movement != move_goal.movement;
-  const bool has_moved = intent.goal != move_goal.goal;
+  // In the middle of a step, it makes no difference where its target goes.
+  const bool minds_goal = is_other || intent.movement == Movement::go_to ||
+                          bodies.settings.continuous || bodies.is_ready(index) ||
+                          bodies.move_status[index].progress != Progress::underway ||
+                          bodies.move_flags[index].dozing;
+  const bool has_moved = minds_goal && intent.goal != move_goal.goal;
   move_goal.is_fresh =
       is_other || (has_moved && intent.movement == Movement::go_to && request.target == kNobody);
   Progress& progress = bodies.move_status[index].progress;
@@ -152,9 +171,15 @@ bool Navigator::Parts::take_intent(std::size_t index, const MoveRequest& request
     follower(index, request).drop_corridor();
     bodies.move_status[index].stuck = false;
   }
-  move_goal.goal = intent.goal;
+  if (has_moved || intent.movement != move_goal.movement) {
+    Batch& batch = batches[batch_of(index)];
+    if (move_goal.movement == Movement::go_to) batch.goals_left.push_back(move_goal.goal);
+    if (intent.movement == Movement::go_to) batch.goals_taken.push_back(intent.goal);
+  }
+  if (minds_goal) move_goal.goal = intent.goal;
   move_goal.movement = intent.movement;
-  move_goal.reads_field = move_goal.reads_field && intent.movement != Movement::idle;
+  move_goal.reads_field = move_goal.awaits_field = false;
+  move_goal.crowd = 0;
   move_goal.means = Means::none;
   move_goal.wants_search = false;
   const std::array<bool, 6> reasons = {move_goal.is_fresh,
@@ -164,6 +189,26 @@ bool Navigator::Parts::take_intent(std::size_t index, const MoveRequest& request
                                        progress != Progress::underway,
                                        intent.movement == Movement::dodge};
   return std::count(reasons.begin(), reasons.end(), true) > 0;
+}
+
+// It has first tried what needs none.
+bool Navigator::Parts::asks_for_field(PathFollower& follower) {
+  const MoveRequest& request = follower.request;
+  const std::size_t index = follower.index;
+  const bool is_cornered = cornering.has(index);
+  const bool is_ready = bodies.is_ready(index);
+  if (is_fleeing(request)) {
+    if (!is_ready && !is_cornered) return false;
+    const FieldKey key = key_of_flight(bodies, index, request);
+    return key.count > 0 && !follower.takes_bolt(key);
+  }
+  if (is_cornered) return true;
+  if (is_hunting(request)) {
+    return request.intent.gait->cuts_off ||
+           (is_ready && !follower.is_there(bodies.cell[index]) && !follower.takes_straight_way());
+  }
+  return request.intent.movement == Movement::go_to && is_ready &&
+         (follower.move_goal.is_fresh || field_sharing.may_lead_to(request.intent.goal));
 }
 
 void Navigator::Parts::note_hope(const PathFollower& follower) {
@@ -187,13 +232,12 @@ void Navigator::Parts::survey(std::size_t index, const MoveRequest& request) {
   const bool is_cornered = movement == Movement::evade && cornering.has(index);
   Progress& progress = bodies.move_status[index].progress;
   // Nobody need have had its field built, so it waits for its next step to learn that it is safe.
-  if (movement == Movement::evade && request.intent.gait->style == Style::smart && !is_ready &&
-      !is_cornered)
-    return;
+  if (is_fleeing(request) && !is_ready && !is_cornered) return;
 
   PathFollower one = follower(index, request);
   if (one.is_there(bodies.cell[index])) {
     progress = Progress::arrived;
+    move_goal.means = Means::none;
     if (is_cornered) cornering.release(index);
     return;
   }
@@ -201,8 +245,9 @@ void Navigator::Parts::survey(std::size_t index, const MoveRequest& request) {
   if (is_ready || is_cornered) {
     if (movement == Movement::wander) move_goal.draw = bodies.random[index].next() >> 48U;
     one.choose_means();
-    if (move_goal.wants_search) is_in_line[index] = 1;
-    if (move_goal.means == Means::flee_field || move_goal.means == Means::retreat)
+    if (move_goal.wants_search) batches[batch_of(index)].in_line.push_back(index);
+    if (move_goal.means == Means::flee_field || move_goal.means == Means::retreat ||
+        move_goal.means == Means::bolt)
       cornering.note_flight(one);
     if (movement == Movement::step && one.choices(bodies.cell[index]).empty()) {
       progress = Progress::unreachable;
@@ -220,25 +265,89 @@ bool Navigator::is_much_the_same(std::size_t index, const MoveRequest& request) 
           parts_->bodies.grid->steps_between(intent.goal, move_goal.goal) == 1);
 }
 
-void Navigator::prepare(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  Parts& parts = *parts_;
-  assert(requests.size() == parts.bodies.count());
-  parts.field_sharing.hand_out(requests, parts.move_goals, parts.cornering, parallel);
-  parts.is_in_line.assign(requests.size(), 0);
-  for_each_picked(
-      parallel, requests.size(), [&](std::size_t i) { return parts.take_intent(i, requests[i]); },
-      [&](std::size_t i) {
-        if (parts.move_goals[i].movement == Movement::evade) prefetch(i);
-      },
-      [&](std::size_t i) { parts.survey(i, requests[i]); });
-  const auto follower_of = [&](std::size_t i) { return parts.follower(i, requests[i]); };
-  parts.planner.run(parts.is_in_line, std::cref(follower_of));
-}
+void Navigator::begin_move() { parts_->batches.resize(batches_in(parts_->bodies.count())); }
 
 void Navigator::prefetch(std::size_t index) const {
+  prefetch_memory(&parts_->move_goals[index]);
+  prefetch_memory(&parts_->move_goals[index].field);
+}
+
+bool Navigator::survey(std::size_t index, const MoveRequest& request) {
+  Parts& parts = *parts_;
+  const bool has_news = parts.take_intent(index, request);
+  const MoveGoal& move_goal = parts.move_goals[index];
+  PathFollower one = parts.follower(index, request);
+  const bool is_searching = one.is_searching();
+  const bool is_in_pack = is_hunting(request) && request.intent.gait->cuts_off;
+  if (!has_news && !is_searching && !is_in_pack) return true;
+
+  Parts::Batch& batch = parts.batches[batch_of(index)];
+  if (is_searching || parts.asks_for_field(one)) {
+    batch.askers.push_back(index);
+  } else {
+    parts.survey(index, request);
+    if (!move_goal.wants_search) return true;
+  }
+  batch.put_off.push_back(index);
+  return false;
+}
+
+void Navigator::finish_surveys(std::span<const MoveRequest> requests, ParallelFor& parallel,
+                               const std::function<void(std::size_t)>& surveyed) {
+  Parts& parts = *parts_;
+  const Agenda& agenda = parts.bodies.agenda;
+  const auto gather = [&](std::vector<std::uint32_t> Parts::Batch::* list) {
+    parts.gathered.clear();
+    for (const std::size_t busy : agenda.busy_batches()) {
+      const std::vector<std::uint32_t>& own = parts.batches[busy].*list;
+      parts.gathered.insert(parts.gathered.end(), own.begin(), own.end());
+    }
+    return std::span(parts.gathered);
+  };
+
+  for (const std::size_t busy : agenda.busy_batches()) {
+    Parts::Batch& batch = parts.batches[busy];
+    for (const Cell goal : batch.goals_taken) parts.field_sharing.goals.add(goal);
+    for (const Cell goal : batch.goals_left) parts.field_sharing.goals.remove(goal);
+    batch.goals_taken.clear();
+    batch.goals_left.clear();
+  }
+  parts.field_sharing.hand_out(gather(&Parts::Batch::askers), requests, parts.move_goals,
+                               parts.cornering, parts.planner.is_at_leisure(), parallel);
+  if (!parts.gathered.empty()) {
+    agenda.for_each_batch(parallel, [&](std::size_t busy) {
+      Parts::Batch& batch = parts.batches[busy];
+      for_each_prefetched(
+          batch.askers, [&](std::size_t i) { parts.prefetch_field(i); },
+          [&](std::size_t i) { parts.survey(i, requests[i]); });
+      batch.askers.clear();
+      std::ranges::sort(batch.in_line);
+    });
+  }
+
+  const auto follower_of = [&](std::size_t i) { return parts.follower(i, requests[i]); };
+  parts.planner.run(gather(&Parts::Batch::in_line), std::cref(follower_of));
+  agenda.for_each_batch(parallel, [&](std::size_t busy) {
+    Parts::Batch& batch = parts.batches[busy];
+    for (const std::uint32_t i : batch.put_off) surveyed(i);
+    batch.put_off.clear();
+    batch.in_line.clear();
+  });
+}
+
+bool Navigator::is_restless(std::size_t index, const MoveRequest& request) const {
   const MoveGoal& move_goal = parts_->move_goals[index];
+  if (move_goal.is_fresh || parts_->cornering.has(index)) return true;
+  if (move_goal.movement == Movement::idle) return false;
+  return parts_->bodies.move_status[index].progress != Progress::underway ||
+         move_goal.movement == Movement::dodge || request.intent.gait->cuts_off ||
+         parts_->follower(index, request).is_searching();
+}
+
+void Navigator::Parts::prefetch_field(std::size_t index) const {
+  const MoveGoal& move_goal = move_goals[index];
   if (!move_goal.reads_field) return;
-  const Cell cell = parts_->bodies.cell[index];
+  const Cell cell = bodies.cell[index];
   if (move_goal.movement == Movement::evade) {
     move_goal.field->flee.prefetch(cell);
   } else {
@@ -290,7 +399,7 @@ void Navigator::note_move(std::size_t index, const MoveRequest& request, Cell fr
   const PathFollower one = parts_->follower(index, request);
   const Cell cell = bodies.cell[index];
   if (one.move_goal.has_corridor)
-    one.corridor.note_move(one.ground(), from, cell, !bodies.settings.continuous);
+    one.corridor->note_move(one.ground(), from, cell, !bodies.settings.continuous);
   Progress& progress = bodies.move_status[index].progress;
   if (one.move_goal.means == Means::step || one.is_there(cell)) {
     progress = Progress::arrived;
@@ -310,15 +419,18 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
   }
   const Cell cell = bodies.cell[index];
   MoveGoal move_goal = parts_->move_goals[index];
-  PathCorridor corridor =
-      move_goal.movement == intent.movement ? parts_->corridors[index] : PathCorridor();
+  move_goal.has_corridor &= move_goal.movement == intent.movement;
+  auto corridor =
+      move_goal.has_corridor ? std::make_unique<PathCorridor>(*parts_->corridors[index]) : nullptr;
   if (move_goal.movement != intent.movement || move_goal.goal != intent.goal)
     move_goal.line_start = cell;
 
-  const bool flees = intent.movement == Movement::evade && intent.gait->style == Style::smart;
+  move_goal.means = Means::none;
+  PathFollower one{bodies, index, request, move_goal, corridor};
   FieldKey key{.count = 0};
-  if (flees) key = flee_key(bodies, index, request);
-  if (is_hunting(request)) key = chase_key(bodies, index, request);
+  if (is_fleeing(request)) key = key_of_flight(bodies, index, request);
+  if (key.count > 0 && one.takes_bolt(key)) key.count = 0;
+  if (is_hunting(request) && !one.takes_straight_way()) key = chase_key(bodies, index, request);
   const bool keeps_flanker = key.is_pack && move_goal.movement == intent.movement;
   std::deque<Field> fields =
       build_alone(bodies, index, key,
@@ -329,13 +441,12 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
   move_goal.reads_field = move_goal.field != nullptr;
   move_goal.awaits_field = false;
 
-  PathFollower one{bodies, index, request, move_goal, corridor};
   if (one.is_there(cell)) return way;
   move_goal.wants_search = false;
   one.choose_means();
   if (move_goal.wants_search) {
     SlicedSearch search;
-    search.begin({bodies.grid, cell, one.aim()}, one.ground(), nullptr);
+    search.begin({bodies.grid, cell, one.aim_of_route()}, one.ground(), nullptr);
     search.run(PathScheduler::kSlice);
     if (search.is_over()) one.take_route(search);
   }
@@ -350,8 +461,10 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
 std::size_t Navigator::bytes() const {
   std::size_t bytes =
       parts_->field_sharing.bytes() + parts_->flow_fields.bytes() + parts_->planner.bytes();
-  for (const PathCorridor& corridor : parts_->corridors)
-    bytes += corridor.cells.capacity() * sizeof(std::uint32_t);
+  for (const auto& corridor : parts_->corridors) {
+    if (corridor != nullptr)
+      bytes += sizeof(PathCorridor) + (corridor->cells.capacity() * sizeof(std::uint32_t));
+  }
   return bytes;
 }
 

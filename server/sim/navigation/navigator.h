@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -68,13 +69,19 @@ class Navigator {
 
   /// Whether a move request is that of the last tick, but for a target's step.
   bool is_much_the_same(std::size_t index, const MoveRequest& request) const;
-  /// Brings every progress up to date, and finds a way for each body that `is_ready`.
-  void prepare(std::span<const MoveRequest> requests, ParallelFor& parallel);
-
-  // After `prepare`, for a body that was ready then. Calls for different bodies may run at once.
-
-  /// Starts to fetch what the calls below will read.
+  void begin_move();
+  /// Starts to fetch what a survey will read.
   void prefetch(std::size_t index) const;
+  /// For each body that is due, from the thread that has its batch: brings its progress up to date,
+  /// and finds it a way if it `is_ready`. Gives false if that takes a field or a search, and so is
+  /// put off until `finish_surveys`.
+  bool survey(std::size_t index, const MoveRequest& request);
+  /// Calls `surveyed(index)` for each body that was put off, in parallel.
+  void finish_surveys(std::span<const MoveRequest> requests, ParallelFor& parallel,
+                      const std::function<void(std::size_t)>& surveyed);
+
+  // After its survey, for a body that was ready then. Calls for different bodies may run at once.
+
   /// The moves that would get it on, best first.
   Choices choices(std::size_t index, const MoveRequest& request) const;
   Course course(std::size_t index, const MoveRequest& request) const;
@@ -85,12 +92,14 @@ class Navigator {
   /// Whether its intent would be met at `cell`.
   bool is_there(std::size_t index, const MoveRequest& request, Cell cell) const;
 
-  // After `prepare`, for any body. Calls for different bodies may run at once.
+  // After its survey, for any body. Calls for different bodies may run at once.
 
   /// If not, it has no choices in this tick.
   bool has_way(std::size_t index) const;
   /// Whether its intent began in this tick: another action, or another place to go to.
   bool is_fresh(std::size_t index) const;
+  /// Whether it needs a survey in the next tick, even if it is not ready and asks for nothing new.
+  bool is_restless(std::size_t index, const MoveRequest& request) const;
   /// Call it when the body's cell has changed. It may have arrived.
   void note_move(std::size_t index, const MoveRequest& request, Cell from);
 

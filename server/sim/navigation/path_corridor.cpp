@@ -59,15 +59,6 @@ bool may_be_beaten(const Grid& grid, const CostFloor& floor, Cell from, Cost cos
          std::ranges::any_of(floor.portals(), may_help);
 }
 
-/// Whether a link or cheap ground may lead between two cells for less than a straight line.
-bool may_have_short_cut(const MoverGrid& ground, Cell from, Cell to) {
-  if (ground.layer() == nullptr) return true;
-  const CostFloor& floor = ground.layer()->cost_floor();
-  return ground.step_costs(from).straight > floor.usual().straight ||
-         may_be_beaten(ground.grid(), floor, from,
-                       ground.grid().open_cost(from, to, floor.usual()));
-}
-
 /// Whether the straight way meets the aim, on nothing dearer than the usual terrain.
 bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
   const Grid& grid = ground.grid();
@@ -95,6 +86,14 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
 }
 
 }  // namespace
+
+bool may_have_short_cut(const MoverGrid& ground, Cell from, Cell to) {
+  if (ground.layer() == nullptr) return true;
+  const CostFloor& floor = ground.layer()->cost_floor();
+  return ground.step_costs(from).straight > floor.usual().straight ||
+         may_be_beaten(ground.grid(), floor, from,
+                       ground.grid().open_cost(from, to, floor.usual()));
+}
 
 void PathCorridor::drop() {
   CellStack room;

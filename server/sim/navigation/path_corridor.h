@@ -82,4 +82,7 @@ struct PathCorridor {
   bool join(const MoverGrid& ground, Cell cell, std::size_t within);
 };
 
+/// Whether a link or cheap ground may lead between two cells for less than a straight line.
+bool may_have_short_cut(const MoverGrid& ground, Cell from, Cell to);
+
 }  // namespace prowl

@@ -3,6 +3,7 @@
 #include "grid/distance.h"
 #include "grid/sight.h"
 #include "sim/navigation/sliced_search.h"
+#include "sim/navigation/straight_ways.h"
 
 namespace prowl {
 
@@ -18,6 +19,22 @@ Aim PathFollower::aim() const {
       return {goal(), steps(intent.near), Aim::Need::sight};
     default: return {{intent.goal}, steps(intent.near)};
   }
+}
+
+// To list every cell with a view of the target costs far more than the search, so it makes for the
+// target itself where it can, as it would by a field.
+Aim PathFollower::aim_of_route() const {
+  const Aim own = aim();
+  const Regions* regions = ground().regions();
+  if (own.need != Aim::Need::sight || ground().steps() == nullptr ||
+      bodies.grid->has_one_way_edges() || !bodies.grid->link_steps().empty() ||
+      !ground().fits(own.goal.anchor)) {
+    return own;
+  }
+  const Cell origin = bodies.grid->bounds().origin;
+  const bool is_joined =
+      regions->of(own.goal.anchor - origin) == regions->of(here().anchor - origin);
+  return is_joined ? Aim{own.goal, 1, Aim::Need::reach} : own;
 }
 
 Retreat PathFollower::retreat() const {
@@ -42,6 +59,7 @@ bool PathFollower::is_there(Cell cell) const {
     case Movement::go_to: return aim().is_met(ground(), at(cell));
     case Movement::keep_distance: return aim().is_met(ground(), at(cell)) && !is_too_near(cell);
     case Movement::evade:
+      if (move_goal.means == Means::bolt) return cell == move_goal.refuge;
       if (move_goal.reads_field) return move_goal.field->flee.is_safe(cell);
       return bodies.grid->steps_between(cell, request.intent.goal) >=
              safe_distance_of(request.intent);
@@ -50,12 +68,35 @@ bool PathFollower::is_there(Cell cell) const {
 }
 
 bool PathFollower::is_hopeless() const {
-  return move_goal.has_corridor && corridor.kind == PathCorridor::Kind::hopeless &&
-         corridor.goal == request.intent.goal && !bodies.changes.eases_since(corridor.revision) &&
+  return move_goal.has_corridor && corridor->kind == PathCorridor::Kind::hopeless &&
+         corridor->goal == request.intent.goal && !bodies.changes.eases_since(corridor->revision) &&
          request.intent.movement != Movement::wander;
 }
 
+// Close by, a field is cheap, and spreads a pack round its target.
+bool PathFollower::takes_straight_way() {
+  constexpr int kCloseSteps = 3;
+  const Gait& gait = *request.intent.gait;
+  if (gait.lead > 0 || gait.cuts_off || steps_apart(*bodies.grid, here(), goal()) <= kCloseSteps ||
+      is_too_near(here().anchor) ||
+      !is_straight_way_best(ground(), here().anchor, request.intent.goal)) {
+    return false;
+  }
+  drop_corridor();
+  move_goal.means = Means::straight;
+  return true;
+}
+
+bool PathFollower::takes_bolt(const FieldKey& key) {
+  const std::optional<Cell> refuge = find_bolt(bodies, key, bodies.cell[index]);
+  if (!refuge) return false;
+  move_goal.refuge = *refuge;
+  move_goal.means = Means::bolt;
+  return true;
+}
+
 void PathFollower::choose_means() {
+  if (move_goal.means != Means::none) return;
   const Intent& intent = request.intent;
   const Cell cell = bodies.cell[index];
   switch (intent.movement) {
@@ -84,7 +125,8 @@ bool PathFollower::is_led_by_field() const {
   if (field.is_from_afar) {
     // The field may be older than the map, so one that has had to find its own way keeps to that.
     const bool has_own_way =
-        corridor.kind == PathCorridor::Kind::path || corridor.kind == PathCorridor::Kind::straight;
+        move_goal.has_corridor && (corridor->kind == PathCorridor::Kind::path ||
+                                   corridor->kind == PathCorridor::Kind::straight);
     return !has_own_way && !descend(ground(), field.chase, cell, request.intent.goal).empty();
   }
   // A longer way than this might be beaten by one that leaves the field.
@@ -104,33 +146,34 @@ void PathFollower::approach() {
     move_goal.means = Means::chase_field;
     return;
   }
+  if (!std::exchange(move_goal.has_corridor, true)) corridor = std::make_unique<PathCorridor>();
   // From afar, a path to where the goal was a while ago is as good as a new one.
-  const int slack = static_cast<int>(corridor.cells.size() / 4);
+  const int slack = static_cast<int>(corridor->cells.size() / 4);
   const bool may_drift = is_pursuit || request.target != kNobody;
-  move_goal.has_corridor = true;
   move_goal.wants_search =
-      !corridor.review(ground(), bodies.changes, here(), aim(), may_drift ? slack : 0) &&
+      !corridor->review(ground(), bodies.changes, here(), aim_of_route(), may_drift ? slack : 0) &&
       !move_goal.awaits_field;
   take_corridor_or_else();
 }
 
 void PathFollower::take_corridor_or_else() {
-  if (corridor.kind == PathCorridor::Kind::path || corridor.kind == PathCorridor::Kind::straight) {
+  if (corridor->kind == PathCorridor::Kind::path ||
+      corridor->kind == PathCorridor::Kind::straight) {
     move_goal.means = Means::corridor;
   } else if (request.intent.movement == Movement::wander) {
     move_goal.means = move_goal.wants_search ? Means::none : Means::roam;
   } else {
     // One whose search is under way stays where that began.
     const bool stands = request.intent.movement == Movement::go_to ||
-                        corridor.wait == PathCorridor::Wait::searching;
+                        corridor->wait == PathCorridor::Wait::searching;
     move_goal.means = stands ? Means::none : Means::direct;
   }
 }
 
 bool PathFollower::take_route(SlicedSearch& search) {
   const Route route = search.route();
-  corridor.take(ground(), bodies.cell[index], route, search.cost_of(route),
-                search.question().aim.goal.anchor, search.question().grid->revision());
+  corridor->take(ground(), bodies.cell[index], route, search.cost_of(route),
+                 search.question().aim.goal.anchor, search.question().grid->revision());
   if (std::exchange(move_goal.wants_search, false)) take_corridor_or_else();
   return is_hopeless();
 }
@@ -143,7 +186,9 @@ Choices PathFollower::choices(Cell from) const {
     case Means::none: break;
     case Means::chase_field: return descend(ground(), move_goal.field->chase, from, intent.goal);
     case Means::flee_field: return descend(ground(), move_goal.field->flee, from, intent.goal);
-    case Means::corridor: return corridor.choices(ground(), from);
+    case Means::corridor: return corridor->choices(ground(), from);
+    case Means::straight: return step_straight(ground(), from, intent.goal);
+    case Means::bolt: return step_on_bolt(ground(), from, move_goal.refuge, intent.goal);
     case Means::direct: return step_directly(ground(), from, topology.delta(from, intent.goal));
     case Means::line: return step_on_line(ground(), from, move_goal.line_start, intent.goal);
     case Means::retreat: return step_away(ground(), from, retreat());
@@ -163,7 +208,14 @@ bool PathFollower::is_further(Cell cell) const {
       return move_goal.field->chase.levels()[cell] < move_goal.field->chase.levels()[from];
     case Means::flee_field:
       return move_goal.field->flee.danger(cell) < move_goal.field->flee.danger(from);
-    case Means::corridor: return corridor.is_further(*bodies.grid, from, cell);
+    case Means::corridor: return corridor->is_further(*bodies.grid, from, cell);
+    case Means::straight:
+    case Means::bolt: {
+      const Grid& grid = *bodies.grid;
+      const Cell end = move_goal.means == Means::bolt ? move_goal.refuge : request.intent.goal;
+      return grid.open_cost(cell, end, grid.step_lengths()) <
+             grid.open_cost(from, end, grid.step_lengths());
+    }
     default: return false;
   }
 }

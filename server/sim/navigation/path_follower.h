@@ -18,6 +18,8 @@ enum class Means : std::uint8_t {
   chase_field,
   flee_field,
   corridor,
+  straight,
+  bolt,
   direct,
   line,
   retreat,
@@ -40,7 +42,8 @@ struct MoveGoal {
   bool awaits_field = false;  ///< One is on its way to it.
   std::uint16_t draw = 0;
   std::uint16_t crowd = 0;  ///< How many go to its goal, if they are enough for a flow field.
-  Field* field = nullptr;   ///< Unless it is read in this tick, only the last that it read.
+  Cell refuge;              ///< Where it bolts to.
+  Field* field = nullptr;   ///< If it reads one.
 
   static void describe(auto& self, auto& field) {
     field("goal", self.goal, OnMap{self.movement != Movement::idle});
@@ -58,6 +61,11 @@ inline bool is_hunting(const MoveRequest& request) {
          request.target != kNobody && intent.gait->style == Style::smart;
 }
 
+/// Whether it minds walls and other threats as it runs.
+inline bool is_fleeing(const MoveRequest& request) {
+  return request.intent.movement == Movement::evade && request.intent.gait->style == Style::smart;
+}
+
 inline int safe_distance_of(const Intent& evade) {
   return std::clamp(evade.far, 1, kMaxSafeDistance);
 }
@@ -68,7 +76,7 @@ struct PathFollower {
   std::size_t index;
   const MoveRequest& request;
   MoveGoal& move_goal;
-  PathCorridor& corridor;
+  std::unique_ptr<PathCorridor>& corridor;  ///< Null unless the move goal has one.
 
   const MoverGrid& ground() const { return bodies.ground(index); }
   Footprint at(Cell cell) const { return {cell, bodies.size(index)}; }
@@ -78,16 +86,25 @@ struct PathFollower {
   }
   /// Of any movement that is toward something.
   Aim aim() const;
+  /// What it asks a route to. That meets its aim on the way, if not before.
+  Aim aim_of_route() const;
   Retreat retreat() const;
 
   bool is_there(Cell cell) const;
+  bool is_searching() const {
+    return move_goal.has_corridor && corridor->wait == PathCorridor::Wait::searching;
+  }
   /// Whether it knows that the map has no way to its goal.
   bool is_hopeless() const;
 
+  /// For a hunter: sets its means if the straight way to its target is as good as any.
+  bool takes_straight_way();
+  /// For one who flees by this key: the same, if a straight run leads to safety.
+  bool takes_bolt(const FieldKey& key);
   /// Sets the move goal's means, for a body that is not there yet, and whether it wants a search.
   void choose_means();
   void drop_corridor() {
-    if (std::exchange(move_goal.has_corridor, false)) corridor.drop();
+    if (std::exchange(move_goal.has_corridor, false)) corridor = nullptr;
   }
   /// Takes the answer of a search that is over, and says whether that is that there is no way.
   bool take_route(SlicedSearch& search);
@@ -103,12 +120,12 @@ struct PathFollower {
   bool follow(Visit visit) const {
     Cell cell = bodies.cell[index];
     const bool on_path =
-        move_goal.means == Means::corridor && corridor.kind == PathCorridor::Kind::path;
+        move_goal.means == Means::corridor && corridor->kind == PathCorridor::Kind::path;
     for (std::size_t taken = 0;; ++taken) {
       if (on_path) {
-        if (taken == corridor.cells.size()) return true;
-        const Cell next = corridor.ahead(*bodies.grid, taken);
-        if ((corridor.is_dated || corridor.revision != bodies.grid->revision()) &&
+        if (taken == corridor->cells.size()) return true;
+        const Cell next = corridor->ahead(*bodies.grid, taken);
+        if ((corridor->is_dated || corridor->revision != bodies.grid->revision()) &&
             !arc_between(ground(), cell, next)) {
           return false;
         }

@@ -1,7 +1,5 @@
 #include "sim/navigation/path_scheduler.h"
 
-#include <cstring>
-
 namespace prowl {
 
 std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Mover& mover,
@@ -24,7 +22,7 @@ void PathScheduler::serve(PathFollower& follower) {
   const std::size_t index = follower.index;
   const Movers::Id mover = bodies_.mover[index];
   const bool has_room = long_.size() < kMaxLongSearches;
-  PathCorridor& corridor = follower.corridor;
+  PathCorridor& corridor = *follower.corridor;
   if (bodies_.movers.is_awaited(mover) || corridor.wait == PathCorridor::Wait::searching ||
       (corridor.wait == PathCorridor::Wait::queued && !has_room))
     return;
@@ -33,9 +31,9 @@ void PathScheduler::serve(PathFollower& follower) {
 
   if (spare_ == nullptr) spare_ = std::make_unique<SlicedSearch>();
   SlicedSearch& search = *spare_;
-  search.begin(
-      {bodies_.grid, bodies_.cell[index], follower.aim(), bodies_.movers.layer(mover) != nullptr},
-      bodies_.ground(index), bodies_.movers.layer(mover));
+  search.begin({bodies_.grid, bodies_.cell[index], follower.aim_of_route(),
+                bodies_.movers.layer(mover) != nullptr},
+               bodies_.ground(index), bodies_.movers.layer(mover));
   credit_ -= search.run(kSlice);
   cursor_ = index + 1;
   if (is_in_crowd)
@@ -70,29 +68,20 @@ void PathScheduler::go_on(const PathFollowerOf& follower_of) {
 }
 
 // The last slice of a tick may overdraw the budget, and later ticks pay for it.
-void PathScheduler::run(std::span<const std::uint8_t> is_in_line,
-                        const PathFollowerOf& follower_of) {
-  std::erase_if(long_, [&](const LongSearch& entry) {
-    return follower_of(entry.index).corridor.wait != PathCorridor::Wait::searching;
-  });
+void PathScheduler::run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of) {
+  std::erase_if(long_,
+                [&](const LongSearch& entry) { return !follower_of(entry.index).is_searching(); });
   credit_ =
       std::min<std::int64_t>(credit_, 0) + static_cast<std::int64_t>(bodies_.settings.path_budget);
   const bool has_long_work = !long_.empty() || flow_fields_.is_spreading();
   const std::int64_t kept = has_long_work && credit_ > 0
                                 ? (credit_ + static_cast<std::int64_t>(bodies_.tick % 2)) / 2
                                 : 0;
-  const auto serve_all = [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end && credit_ > kept; ++i) {
-      const void* const next = std::memchr(&is_in_line[i], 1, end - i);
-      if (next == nullptr) return;
-      i = static_cast<const std::uint8_t*>(next) - is_in_line.data();
-      PathFollower follower = follower_of(i);
-      serve(follower);
-    }
-  };
-  const std::size_t first = std::min(cursor_, is_in_line.size());
-  serve_all(first, is_in_line.size());
-  serve_all(0, first);
+  const std::size_t first = std::ranges::lower_bound(line, cursor_) - line.begin();
+  for (std::size_t k = 0; k < line.size() && credit_ > kept; ++k) {
+    PathFollower follower = follower_of(line[(first + k) % line.size()]);
+    serve(follower);
+  }
   go_on(follower_of);
 }
 

@@ -50,8 +50,10 @@ class PathScheduler {
   PathScheduler(Bodies& bodies, FlowFields& flow_fields)
       : bodies_(bodies), flow_fields_(flow_fields) {}
 
-  /// Serves the bodies whose flag in `is_in_line` is 1.
-  void run(std::span<const std::uint8_t> is_in_line, const PathFollowerOf& follower_of);
+  /// Whether the last tick left much of its budget, so that a new search will not have to wait.
+  bool is_at_leisure() const { return credit_ > kSlice; }
+  /// Serves these bodies, which are in order, in turn.
+  void run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of);
   /// After the last body has taken the index of a removed one.
   void remove(std::size_t index);
 

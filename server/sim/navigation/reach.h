@@ -17,9 +17,7 @@ struct Footprint {
   int size = 1;
 };
 
-/// As if there were no walls. 0 if they overlap.
-inline int steps_apart(const Grid& grid, Footprint a, Footprint b) {
-  if (a.size + b.size == 2) return grid.steps_between(a.anchor, b.anchor);
+inline int steps_between_large(const Grid& grid, Footprint a, Footprint b) {
   if (grid.topology().shape() == Shape::hex) {
     return std::max(0, grid.steps_between(a.anchor, b.anchor) - (a.size + b.size - 2));
   }
@@ -27,6 +25,12 @@ inline int steps_apart(const Grid& grid, Footprint a, Footprint b) {
   const auto gap = [&](int d) { return std::max({0, d - (a.size - 1), -d - (b.size - 1)}); };
   return grid.diagonals().rule == DiagonalRule::never ? gap(delta.x) + gap(delta.y)
                                                       : std::max(gap(delta.x), gap(delta.y));
+}
+
+/// As if there were no walls. 0 if they overlap.
+[[gnu::always_inline]] inline int steps_apart(const Grid& grid, Footprint a, Footprint b) {
+  return a.size + b.size == 2 ? grid.steps_between(a.anchor, b.anchor)
+                              : steps_between_large(grid, a, b);
 }
 
 /// Whether the bodies overlap, meet at an open edge, or are one legal move apart. So a boat can

@@ -2,14 +2,16 @@
 
 #include <cstdint>
 
+#include "grid/distance.h"
 #include "grid/grid.h"
 #include "sim/motion/motion.h"
+#include "sim/state/bodies.h"
 #include "sim/state/entities.h"
 
 namespace prowl {
 
-/// Among more than this many, an NPC notices only about the nearest quarter of that.
-inline constexpr std::uint32_t kCrowdLimit = 256;
+/// `enemies` and `allies` count up to this many. An NPC that knows where every enemy is weighs at
+/// least so many of the nearest.
 inline constexpr std::uint32_t kMaxNoticed = 1'024;
 
 enum class Sighting : std::uint8_t { seen, too_far, outside_cone, hidden };
@@ -18,31 +20,63 @@ enum class Sighting : std::uint8_t { seen, too_far, outside_cone, hidden };
 Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec2 facing, Cell to,
                   bool is_target);
 
-/// The area to look through for those within `range` steps: less, in a crowd.
-Rect area_to_search(const Grid& grid, const SpatialIndex& spatial_index, Cell center, int range);
+/// The steps within which it takes an enemy as its target.
+inline int range_of(const Perception& perception) {
+  return perception.sight == 0 ? kMaxStepsApart : perception.sight;
+}
+
+/// Visits those of a faction who are within so many steps of a cell, with those steps.
+template <class Visit>
+void for_each_within(const Grid& grid, const Entities& entities, std::span<const Cell> cells,
+                     Faction faction, Cell centre, int range, Visit visit) {
+  entities.by_faction.for_each_near(static_cast<SpatialIndex::Group>(faction),
+                                    box_around(grid.topology(), Rect{centre}, range),
+                                    [&](std::uint32_t other) {
+                                      const int steps = grid.steps_between(centre, cells[other]);
+                                      if (steps <= range) visit(other, steps);
+                                    });
+}
+
+/// A dormant NPC waits for a player to come in range. One with no enemy in the blocks around it
+/// waits for one to enter those.
+enum class Awaits : std::uint8_t { nothing, player, enemy };
+
+/// What came of one NPC's sensing.
+struct Sensed {
+  bool is_news = false;  ///< Whether anything that it knows has changed.
+  /// When it must sense again, even if it and its target stay as they are.
+  Tick again_at = Agenda::kNever;
+  Awaits awaits = Awaits::nothing;
+};
 
 /// The sense phase of one tick. It changes only the entity that it is asked about.
 struct Perceiver {
   const Grid& grid;
   const Motion& motion;
+  const BodyNews& news;
   std::span<const Cell> cells;
   Entities& entities;
-  const SpatialIndex& players;
-  const SpatialIndex& npcs;  ///< Up to date if any brain counts its allies.
   Tick tick;
   bool is_grid_new;
   bool has_renumbered;  ///< Whether a removal has changed some index since the last tick.
 
-  void sense(std::size_t index) const;
+  /// Takes what it has waited for until now.
+  Sensed sense(std::size_t index, Awaits awaited) const;
+
+  /// Whether an edit may have changed what one sees or reaches of the other.
+  bool is_edited_between(std::size_t index, std::size_t other) const;
+  /// Whether a removal has left another in the place of one of its threats.
+  bool has_stale_threats(std::size_t index) const;
 
  private:
-  bool stays_dormant(std::size_t index, const Perception& perception) const;
+  bool stays_awake(std::size_t index, const Perception& perception) const;
+  void update_target(std::size_t index, Awaits awaited, Sensed& sensed) const;
+  bool has_enemy_near(std::size_t index) const;
   bool find_target(TargetMemory& target_memory) const;
   void follow_order(std::size_t index, const StandingOrder& order) const;
-  void track(std::size_t index, const Perception& perception) const;
-  void look(std::size_t index, const LoadedBrain& loaded_brain) const;
-  void count_allies(std::size_t index, const Perception& perception) const;
-  void describe_target(std::size_t index) const;
+  void track(std::size_t index, const Perception& perception, bool is_turn_to_look) const;
+  std::uint16_t count_allies(std::size_t index, const Perception& perception) const;
+  Senses::Target describe_target(std::size_t index) const;
 };
 
 }  // namespace prowl

@@ -36,27 +36,6 @@ class SpatialHash {
     return {items_.data() + starts_[at], items_.data() + starts_[at + 1]};
   }
 
-  /// Those of a square and the ones after it in its row, as far as they lie together in the table.
-  /// It advances `square` past them.
-  std::span<const Item> take_row(Cell& square, int last_x) const {
-    const std::size_t at = slot(square);
-    const std::size_t to_wrap = (at | ((1U << bits_) - 1)) - at;
-    const std::size_t count = 1 + std::min<std::size_t>(last_x - square.x, to_wrap);
-    square.x += static_cast<int>(count);
-    return {items_.data() + starts_[at], items_.data() + starts_[at + count]};
-  }
-
-  // Hints of a look-up to come. The second reads what the first fetches. GCC drops a call to a
-  // function that only prefetches, unless it is inlined first.
-  [[gnu::always_inline]] void fetch_start(Cell square) const {
-    __builtin_prefetch(&starts_[slot(square)]);
-  }
-  [[gnu::always_inline]] void fetch_items(Cell square) const {
-    const Item* items = items_.data() + starts_[slot(square)];
-    __builtin_prefetch(items);
-    __builtin_prefetch(items + 2);
-  }
-
  private:
   static constexpr unsigned kMaxBits = 10;
 

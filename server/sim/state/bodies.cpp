@@ -17,6 +17,15 @@ void for_each_array(Bodies& bodies, Visit visit) {
   });
 }
 
+constexpr unsigned kBriefUnknown = 1U << 6U;
+constexpr unsigned kBriefHopeless = 1U << 7U;
+
+std::uint8_t in_brief(const MoveStatus& status) {
+  return static_cast<unsigned>(status.progress) | (unsigned{status.stuck} << 2U) |
+         (unsigned{status.cornered} << 3U) | (unsigned{status.in_danger} << 4U) |
+         (unsigned{status.stunned} << 5U) | (status.hopeless ? kBriefHopeless : 0);
+}
+
 // A grid that lacks the heading has a direction next to it.
 Vec2 facing_of(const Topology& topology, Heading heading) {
   const auto beside = static_cast<Heading>(turned(static_cast<Direction>(heading), 1));
@@ -38,15 +47,46 @@ void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at) {
   facing.back() = facing_of(grid->topology(), spec.facing);
   random.back() = Random(settings.seed ^ kOwnStream, number(spec.id));
   dirty.back().added = true;
+  enrol();
+}
+
+void Bodies::enrol() {
+  const std::size_t i = published_status.size();
+  published_status.push_back(in_brief(move_status[i]));
+  agenda.add();
+  nearby.add();
+  nearby.list(i, driver[i] == Driver::brain ? kNpcs : kPlayers, cell[i]);
+  for (IndexSet* set : {&news.moved, &news.crossed, &news.told}) set->append(true);
+  afflicted.append(move_flags[i].pending);
+  hopeless.append(move_status[i].hopeless.has_value());
 }
 
 void Bodies::remove(std::size_t i) {
   movers.release(mover[i], grid, tick);
   for_each_array(*this, [i](auto& array) { swap_out(array, i); });
+  swap_out(published_status, i);
+  agenda.remove(i);
+  nearby.remove(i);
+  for (IndexSet* set : {&news.moved, &news.crossed, &news.told, &afflicted, &hopeless}) {
+    set->swap_out(i);
+  }
 }
 
-void Bodies::displace(std::size_t i, Cell where, Vec2 at) {
+void Bodies::disturb(std::size_t i) {
+  agenda.wake(i);
+  news.told.add(i);
+  published_status[i] = kBriefUnknown;
+}
+
+void Bodies::set_cell(std::size_t i, Cell where) {
   cell[i] = where;
+  nearby.move(i, where);
+  news.moved.add(i);
+  news.crossed.add(i);
+  disturb(i);
+}
+
+void Bodies::displace(std::size_t i, Vec2 at) {
   if (settings.continuous) position[i] = at;
   last_move[i] = {};
   ready_at[i] = moment_of(tick + 2);
@@ -58,30 +98,51 @@ void Bodies::begin_tick(Tick next) {
   tick = next;
   movers.begin_tick(grid, tick);
   if (changes.eases_since(last_revision)) {
-    for (MoveStatus& way : move_status) way.hopeless.reset();
+    hopeless.for_each([&](std::size_t i) {
+      move_status[i].hopeless.reset();
+      disturb(i);
+    });
   }
-  for (std::size_t i = 0; i < count(); ++i) {
-    if (!move_flags[i].pending) continue;
+  afflicted.for_each([&](std::size_t i) {
     const bool stunned = move_status[i].stunned = tick <= effects[i].stunned_until;
     const bool held = stunned || tick <= effects[i].rooted_until;
     const bool slowed = tick <= effects[i].slowed_until;
     move_flags[i] = {.held = held, .slowed = slowed, .pending = held || slowed};
     if (!move_flags[i].pending) effects[i] = {};
-  }
+    afflicted.set(i, move_flags[i].pending);
+    disturb(i);
+  });
 }
 
-void Bodies::publish(Frame& frame) {
-  for (std::size_t i = 0; i < count(); ++i) {
-    const BodyDirtyFlags latest = std::exchange(dirty[i], {});
-    if (latest.moved && !latest.added) {
-      frame.moves.push_back({id[i], cell[i], latest.move_ticks,
-                             settings.continuous ? offset_of(position[i], cell[i]) : Offset{}});
-    }
-    if (!latest.moved && (latest.stopped || last_move[i].ends == tick))
-      frame.stopped.push_back(id[i]);
-    if (latest.displaced) frame.events.push_back({id[i], EventKind::displaced, cell[i]});
-    if (latest.stuck) frame.events.push_back({id[i], EventKind::stuck, cell[i]});
-    if (latest.cornered) frame.events.push_back({id[i], EventKind::cornered, cell[i]});
+void Bodies::begin_move(ParallelFor& parallel) {
+  for (IndexSet* set : {&news.moved, &news.crossed, &news.told}) set->clear();
+  agenda.open(tick, parallel, [](std::size_t) { return std::uint64_t{0}; });
+}
+
+void Bodies::end_move() {
+  news.crossed.for_each([&](std::size_t i) { nearby.move(i, cell[i]); });
+  last_revision = grid->revision();
+}
+
+void Bodies::publish(std::size_t i, FramePart& part) {
+  const BodyDirtyFlags latest = std::exchange(dirty[i], {});
+  if (latest.moved && !latest.added) {
+    part.moves.push_back({id[i], cell[i], latest.move_ticks,
+                          settings.continuous ? offset_of(position[i], cell[i]) : Offset{}});
+  }
+  if (!latest.moved && (latest.stopped || last_move[i].ends == tick)) part.stopped.push_back(id[i]);
+  if (latest.displaced) part.events.push_back({id[i], EventKind::displaced, cell[i]});
+  if (latest.stuck) part.events.push_back({id[i], EventKind::stuck, cell[i]});
+  if (latest.cornered) part.events.push_back({id[i], EventKind::cornered, cell[i]});
+
+  if (last_move[i].began == tick) {
+    news.moved.set(i, last_move[i].from != cell[i]);
+    news.crossed.set(i, !nearby.are_in_one_block(last_move[i].from, cell[i]));
+  }
+  const std::uint8_t status = in_brief(move_status[i]);
+  if (std::exchange(published_status[i], status) != status || status >= kBriefHopeless) {
+    news.told.add(i);
+    hopeless.set(i, status >= kBriefHopeless);
   }
 }
 

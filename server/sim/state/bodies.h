@@ -11,6 +11,8 @@
 
 #include "base/describe.h"
 #include "base/random.h"
+#include "sim/spatial/spatial_index.h"
+#include "sim/state/agenda.h"
 #include "sim/state/change_log.h"
 #include "sim/state/frame.h"
 #include "sim/state/loops.h"
@@ -54,13 +56,11 @@ struct MoveFlags {
   bool held = false;  ///< Stunned or rooted.
   bool slowed = false;
   bool dozing = false;   ///< It is hemmed in, so it need not ask the way.
-  bool quiet = false;    ///< It has been idle for a while, so nothing else of it needs a look.
   bool pending = false;  ///< Its effects need a look in the next tick.
 
   static void describe(auto& self, auto& field) {
     field("held", self.held);
     field("slowed", self.slowed);
-    field("quiet", self.quiet);
     field("pending", self.pending, Holds{self.pending || (!self.held && !self.slowed)});
   }
 };
@@ -131,8 +131,26 @@ struct BodyColumns {
   }
 };
 
+/// What has become of bodies since brains last ran. A new one is in every set.
+struct BodyNews {
+  IndexSet moved;    ///< To another cell.
+  IndexSet crossed;  ///< To another block of a `SpatialIndex`.
+  IndexSet told;     ///< Its move status has changed.
+};
+
+/// What one batch of bodies adds to a frame.
+struct alignas(64) FramePart {
+  std::vector<Move> moves;
+  std::vector<EntityId> stopped;
+  std::vector<Event> events;
+};
+
 /// Those columns, with what follows from the world and from each body's entity.
 struct Bodies : BodyColumns {
+  /// The groups of `nearby`.
+  static constexpr SpatialIndex::Group kNpcs = 0;
+  static constexpr SpatialIndex::Group kPlayers = 1;
+
   std::shared_ptr<const Grid> grid;
   MotionSettings settings;
   Tick tick = 0;  ///< The one under way, or else the last.
@@ -143,6 +161,12 @@ struct Bodies : BodyColumns {
   std::vector<EntityId> id;
   std::vector<Driver> driver;
 
+  Agenda agenda;
+  SpatialIndex nearby{grid->bounds()};
+  BodyNews news;
+  IndexSet afflicted;  ///< Those whose `move_flags` are pending.
+  IndexSet hopeless;   ///< Those whose `move_status` has such a goal.
+
   std::size_t count() const { return id.size(); }
   const MoverGrid& ground(std::size_t i) const { return movers.ground(mover[i]); }
   int size(std::size_t i) const { return movers.size(mover[i]); }
@@ -150,6 +174,16 @@ struct Bodies : BodyColumns {
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const {
     return last_revision != grid->revision() && changes.touches(area, last_revision);
+  }
+
+  /// Visits those whose cells are in an area, in no fixed order.
+  template <class Visit>
+  void for_each_near(const Rect& area, Visit visit) const {
+    for (const SpatialIndex::Group group : {kNpcs, kPlayers}) {
+      nearby.for_each_near(group, area, [&](std::uint32_t i) {
+        if (area.contains(cell[i])) visit(i);
+      });
+    }
   }
 
   /// Whether it can start a move in this tick.
@@ -167,12 +201,25 @@ struct Bodies : BodyColumns {
 
   /// Appends a body, at `at` if the world is continuous.
   void add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at);
+  /// Follows the columns by one more body, which they have already.
+  void enrol();
   void remove(std::size_t i);
-  /// Puts a body somewhere between ticks. The next frame shows it there, and no step.
-  void displace(std::size_t i, Cell where, Vec2 at);
+  /// Something other than its own move has changed a body, or what it should tell its brain.
+  void disturb(std::size_t i);
+  /// Changes a body's cell between ticks.
+  void set_cell(std::size_t i, Cell where);
+  /// After `set_cell`. The next frame shows the body at this point, and no step.
+  void displace(std::size_t i, Vec2 at);
 
   void begin_tick(Tick next);
-  void publish(Frame& frame);
+  /// Once brains have run.
+  void begin_move(ParallelFor& parallel);
+  /// The last step for each body that is due: passes on what has become of it.
+  void publish(std::size_t i, FramePart& part);
+  void end_move();
+
+  /// Each one's move status in brief, when it was last published.
+  std::vector<std::uint8_t> published_status;
 };
 
 }  // namespace prowl

@@ -33,7 +33,9 @@ class ChangeLog {
   /// Oldest first.
   std::span<const MapChange> all() const { return changes_; }
   std::span<const MapChange> since(Revision revision) const {
-    return {std::ranges::upper_bound(changes_, revision, {}, &MapChange::revision), changes_.end()};
+    auto first = changes_.end();  // most callers want only the last few
+    while (first != changes_.begin() && std::prev(first)->revision > revision) --first;
+    return {first, changes_.end()};
   }
   bool touches(const Rect& area, Revision since_revision) const {
     return std::ranges::any_of(since(since_revision), [&](const MapChange& change) {

@@ -1,13 +1,23 @@
 #include "sim/state/entities.h"
 
+#include "path/prefetch.h"
 #include "sim/state/state_hasher.h"
 
 namespace prowl {
+namespace {
+
+[[gnu::noinline]] std::uint64_t hash_of_order(const StandingOrder& standing) {
+  Digest digest(MessageHasher().add(standing.order).add(standing.is_reported).value());
+  for (const std::uint32_t word : standing.memory) digest.add(word);
+  return digest.value();
+}
+
+}  // namespace
 
 template <class Visit>
 void Entities::for_each_field(Visit visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  each(loaded_brain, route, order, threat_table, kind, body_size, faction, route_hash_, block_);
+  each(loaded_brain, order, threat_table, kind, body_size, faction, route_, block_);
   for_each_column(*this, visit);
 }
 
@@ -19,6 +29,8 @@ std::optional<std::size_t> Entities::find(EntityId entity) const {
 std::size_t Entities::add(EntityId entity) {
   for_each_field([](auto& field) { field.emplace_back(); });
   id.back() = entity;
+  by_faction.add();
+  running_hash.add();
   return index_[entity] = size() - 1;
 }
 
@@ -26,6 +38,8 @@ void Entities::remove(std::size_t index) {
   index_[id.back()] = index;
   index_.erase(id[index]);
   dead_words_ += block_[index].size;
+  by_faction.remove(index);
+  running_hash.remove(index);
   for_each_field([index](auto& field) {
     using std::swap;
     swap(field[index], field.back());
@@ -34,8 +48,10 @@ void Entities::remove(std::size_t index) {
 }
 
 void Entities::set_route(std::size_t index, std::vector<Cell> waypoints) {
-  route_hash_[index] = waypoints.empty() ? 0 : StateHasher().add(waypoints).value();
-  senses[index].route = route[index] = std::move(waypoints);
+  if (waypoints.empty()) return;
+  const std::uint64_t hash = StateHasher().add(waypoints).value();
+  route_[index] = std::make_unique<Route>(Route{std::move(waypoints), hash});
+  senses[index].route = route_[index]->waypoints;
 }
 
 void Entities::set_brain(std::size_t index, const LoadedBrain& brain) {
@@ -49,6 +65,8 @@ std::optional<EntityId> Entities::restore(EntityColumns columns) {
   EntityColumns::operator=(std::move(columns));
   for_each_field([count = size()](auto& field) { field.resize(count); });
   for (std::size_t i = 0; i < size(); ++i) {
+    by_faction.add();
+    running_hash.add();
     senses[i].route = {};
     move_request[i].intent.gait = nullptr;
     if (!index_.emplace(id[i], i).second) return id[i];
@@ -56,24 +74,27 @@ std::optional<EntityId> Entities::restore(EntityColumns columns) {
   return std::nullopt;
 }
 
-std::uint64_t Entities::hash(ParallelFor& parallel) const {
-  const auto add_the_rest = [this](std::size_t i, std::uint64_t& hash) {
-    Digest digest(hash);
-    digest.add(loaded_brain[i]->hash + route_hash_[i]);
-    for (const std::uint32_t word : words(i)) digest.add(word);
-    if (const auto& standing = order[i]) {
-      digest.add(MessageHasher().add(standing->order).add(standing->is_reported).value());
-      for (const std::uint32_t word : standing->memory) digest.add(word);
-    }
-    if (const auto& threats = threat_table[i]) {
-      for (const auto& entry : threats->all()) digest.add(StateHasher().add(entry).value());
-    }
-    hash = digest.value();
-  };
-  return hash_rows(parallel, size(), [&](RowHashes& rows) {
-    describe(*this, rows);
-    rows.for_each(add_the_rest);
-  });
+[[gnu::flatten]] std::uint64_t Entities::hash_of(std::size_t index) const {
+  RowHasher hasher(index);
+  describe(*this, hasher);
+  Digest digest;
+  digest.add(loaded_brain[index]->hash + (route_[index] == nullptr ? 0 : route_[index]->hash));
+  for (const std::uint32_t word : words(index)) digest.add(word);
+  if (const auto& standing = order[index]) digest.add(hash_of_order(*standing));
+  if (const auto& threats = threat_table[index]) {
+    for (const auto& entry : threats->all()) digest.add(StateHasher().add(entry).value());
+  }
+  return digest.add(hasher.value()).value();
+}
+
+void Entities::prefetch(std::size_t index) const {
+  prefetch_memory(&sleep[index]);
+  prefetch_memory(&target_memory[index]);
+  prefetch_memory(&senses[index]);
+  prefetch_memory(&senses[index].events);
+  prefetch_memory(&move_request[index]);
+  prefetch_memory(&decision[index]);
+  prefetch_memory(words(index).data());
 }
 
 void Entities::set_memory(std::size_t index, std::span<const std::uint32_t> words) {
@@ -82,8 +103,8 @@ void Entities::set_memory(std::size_t index, std::span<const std::uint32_t> word
     std::vector<std::uint32_t> live;
     live.reserve(words_.size() - std::exchange(dead_words_, 0));
     for (Block& block : block_) {
-      const auto kept =
-          std::span(words_).subspan(std::exchange(block.start, live.size()), block.size);
+      const auto kept = std::span(words_).subspan(block.start, block.size);
+      block.start = live.size();
       live.insert(live.end(), kept.begin(), kept.end());
     }
     words_ = std::move(live);

@@ -14,6 +14,7 @@
 #include "sim/spatial/spatial_index.h"
 #include "sim/state/frame.h"
 #include "sim/state/move_request.h"
+#include "sim/state/running_hash.h"
 #include "sim/state/target_memory.h"
 
 namespace prowl {
@@ -21,8 +22,8 @@ namespace prowl {
 /// A brain as one world has it loaded.
 struct LoadedBrain {
   std::shared_ptr<const Brain> brain;
-  std::uint64_t hash = 0;                    ///< Of its source.
-  std::vector<const SpatialIndex*> enemies;  ///< One for each faction that it names.
+  std::uint64_t hash = 0;        ///< Of its source.
+  std::vector<Faction> enemies;  ///< Each that it names, once.
 };
 
 struct StandingOrder {
@@ -40,7 +41,7 @@ struct StandingOrder {
 struct SleepState {
   enum class State : std::uint8_t { awake, dormant, stunned };
 
-  Tick decided_at = 0;
+  Tick decided_at = 0;  ///< Kept up only while its brain has variables that drift.
   Tick awake_until = 0;
   Events events = 0;
   State state = State::awake;
@@ -65,6 +66,8 @@ struct EntityColumns {
   std::vector<std::optional<double>> speed;         ///< In place of its brain's.
   std::vector<std::optional<Faction>> own_faction;  ///< In place of its brain's.
   std::vector<double> health;
+  std::vector<Generation> generation;
+  std::vector<Generation> ordered_generation;  ///< Of its order's target.
 
   // Carried from tick to tick.
   std::vector<Random> random;
@@ -84,6 +87,8 @@ struct EntityColumns {
     field("own_speed", self.speed, Between{kMinSpeed, kMaxSpeed});
     field("own_faction", self.own_faction);
     field("health", self.health, kHealthRange);
+    field("generation", self.generation);
+    field("ordered_generation", self.ordered_generation);
     field("random", self.random);
     field("target_memory", self.target_memory);
     field("sleep", self.sleep);
@@ -98,7 +103,13 @@ struct EntityColumns {
 /// order in `Motion`.
 class Entities : public EntityColumns {
  public:
+  explicit Entities(const Rect& bounds) : by_faction(bounds) {}
+
   std::optional<std::size_t> find(EntityId entity) const;
+  std::optional<std::size_t> find(EntityId entity, Generation of) const {
+    const auto index = find(entity);
+    return index && generation[*index] == of ? index : std::nullopt;
+  }
 
   /// Appends an entity with every other field at its default, and gives its index.
   std::size_t add(EntityId entity);
@@ -124,20 +135,27 @@ class Entities : public EntityColumns {
     senses[i].moved_by = 0;
   }
 
+  bool has_route(std::size_t index) const { return route_[index] != nullptr; }
+  /// For one that has none yet.
   void set_route(std::size_t index, std::vector<Cell> waypoints);
   /// Also gives it that brain's faction, unless it has its own.
   void set_brain(std::size_t index, const LoadedBrain& brain);
+  /// Lists it under its faction.
+  void list(std::size_t index, Cell cell) {
+    by_faction.list(index, static_cast<SpatialIndex::Group>(faction[index]), cell);
+  }
 
   /// Takes the place of having none. Every other field is at its default. Gives an id that is there
   /// twice, if one is.
   std::optional<EntityId> restore(EntityColumns columns);
 
-  /// Of all that they carry from tick to tick.
-  std::uint64_t hash(ParallelFor& parallel) const;
+  /// Of all that one carries from tick to tick.
+  std::uint64_t hash_of(std::size_t index) const;
+  /// Starts to fetch what sensing and deciding will read.
+  void prefetch(std::size_t index) const;
 
   // A snapshot has each of these in a list of its own.
   std::vector<const LoadedBrain*> loaded_brain;
-  std::vector<std::vector<Cell>> route;
   std::vector<std::unique_ptr<StandingOrder>> order;
   std::vector<std::unique_ptr<ThreatTable>> threat_table;
 
@@ -145,17 +163,23 @@ class Entities : public EntityColumns {
   std::vector<EntityKind> kind;
   std::vector<std::uint8_t> body_size;
   std::vector<Faction> faction;
+  SpatialIndex by_faction;
+  RunningHash running_hash;
 
  private:
   struct Block {
-    std::size_t start = 0;
-    std::size_t size = 0;
+    std::size_t start : 40 = 0;
+    std::size_t size : 24 = 0;
+  };
+  struct Route {
+    std::vector<Cell> waypoints;
+    std::uint64_t hash = 0;
   };
 
   template <class Visit>
   void for_each_field(Visit visit);
 
-  std::vector<std::uint64_t> route_hash_;
+  std::vector<std::unique_ptr<Route>> route_;  // which `Senses::route` points into
   std::vector<Block> block_;
   std::vector<std::uint32_t> words_;  // all the brains' memory
   std::size_t dead_words_ = 0;

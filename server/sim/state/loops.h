@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -11,7 +10,12 @@
 
 namespace prowl {
 
-inline constexpr std::size_t kBodiesPerTask = 2'048;
+/// So many neighbouring indices are a batch. One thread at a time works on it, and what it gives is
+/// taken in the order of the batches, so the number of threads changes nothing.
+inline constexpr std::size_t kBatchSize = 2'048;
+
+constexpr std::size_t batch_of(std::size_t index) { return index / kBatchSize; }
+constexpr std::size_t batches_in(std::size_t count) { return batch_of(count + kBatchSize - 1); }
 
 /// Calls `visit(index)` for each index below `count`, in parallel, and allocates nothing.
 template <class Visit>
@@ -22,32 +26,16 @@ void for_each_index(ParallelFor& parallel, std::size_t count, std::size_t grain,
   if (count > 0) parallel.run(count, grain, std::cref(range));
 }
 
-/// Calls `visit(index)` for those of a range for which `is_picked(index)`. Sifting them first
-/// spares a branch that nothing predicts, and lets `prefetch(index)` start to fetch what `visit`
-/// will need.
-template <class IsPicked, class Prefetch, class Visit>
-void for_each_picked(std::size_t begin, std::size_t end, IsPicked is_picked, Prefetch prefetch,
-                     Visit visit) {
-  constexpr std::size_t kBatch = 128;
-  std::array<std::uint32_t, kBatch> picked;
-  for (; begin < end; begin += kBatch) {
-    std::size_t count = 0;
-    for (std::size_t i = begin; i < std::min(end, begin + kBatch); ++i) {
-      picked[count] = static_cast<std::uint32_t>(i);
-      count += static_cast<std::size_t>(is_picked(i));
-    }
-    for (std::size_t k = 0; k < count; ++k) prefetch(picked[k]);
-    for (std::size_t k = 0; k < count; ++k) visit(picked[k]);
+/// Calls `visit(item)` for each item, and `prefetch(item)` some items earlier.
+template <class Items, class Prefetch, class Visit>
+void for_each_prefetched(const Items& items, Prefetch prefetch, Visit visit) {
+  constexpr std::size_t kAhead = 6;
+  const std::size_t count = items.size();
+  for (std::size_t k = 0; k < std::min(kAhead, count); ++k) prefetch(items[k]);
+  for (std::size_t k = 0; k < count; ++k) {
+    if (k + kAhead < count) prefetch(items[k + kAhead]);
+    visit(items[k]);
   }
-}
-
-template <class IsPicked, class Prefetch, class Visit>
-void for_each_picked(ParallelFor& parallel, std::size_t count, IsPicked is_picked,
-                     Prefetch prefetch, Visit visit) {
-  const auto range = [&](std::size_t begin, std::size_t end) {
-    for_each_picked(begin, end, is_picked, prefetch, visit);
-  };
-  if (count > 0) parallel.run(count, kBodiesPerTask, std::cref(range));
 }
 
 /// Removes an item, and puts the last in its place.

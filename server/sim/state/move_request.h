@@ -47,6 +47,8 @@ struct MoveRequest {
   std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
   std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
 
+  bool has_threats() const { return (threats[0] & threats[1] & threats[2]) != kNobody; }
+
   static void describe(auto& self, auto& field) {
     field("", self.intent);
     field("is_new", self.is_new);
@@ -55,5 +57,14 @@ struct MoveRequest {
     field("threats", self.threats, EntityIndex{});
   }
 };
+
+/// Whether a body must hear of a request at once, given its last intent. Anything else it finds out
+/// before its next step.
+inline bool calls_for_body(const MoveRequest& request, const Intent& last) {
+  const Intent& intent = request.intent;
+  return request.is_new || intent.movement != last.movement ||
+         intent.stands_firm != last.stands_firm ||
+         (intent.movement == Movement::go_to && intent.goal != last.goal);
+}
 
 }  // namespace prowl

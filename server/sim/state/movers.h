@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/describe.h"
+#include "base/message.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -56,6 +57,8 @@ class Movers {
   std::size_t count() const { return kinds_.size(); }
   const Mover& mover(Id id) const { return kinds_[id].mover; }
   const MoverGrid& ground(Id id) const { return kinds_[id].ground; }
+  /// Of the mover alone.
+  std::uint64_t hash(Id id) const { return kinds_[id].hash; }
   int size(Id id) const { return kinds_[id].mover.size; }
   /// Whether every step costs it what the cheapest terrain does.
   bool is_even(Id id) const {
@@ -91,6 +94,7 @@ class Movers {
     Schedule schedule;
     std::shared_ptr<const Layer> layer;
     std::shared_ptr<Work> work;  // until its layer is in use
+    std::uint64_t hash = MessageHasher().add(mover).value();
   };
 
   /// When so many more chunks will be done, after those that are owed already.

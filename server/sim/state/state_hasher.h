@@ -1,17 +1,13 @@
 // Hashes described state (see base/describe.h), alike on every platform.
 #pragma once
 
-#include <algorithm>
 #include <bit>
-#include <functional>
 #include <memory>
 
 #include "base/describe.h"
-#include "base/parallel.h"
 #include "base/random.h"
 #include "brain/label.h"
 #include "grid/grid.h"
-#include "path/prefetch.h"
 
 namespace prowl {
 
@@ -96,54 +92,38 @@ class StateHasher {
   unsigned used_ = 0;
 };
 
-/// The hashes of a run of entities. It is a visitor for columns, and reads one at a time, so that
-/// memory streams and no row waits for another.
-class RowHashes {
+/// A visitor for columns, which hashes one row of each. The columns' hashes are summed, so that
+/// none waits for the one before.
+class RowHasher {
  public:
-  static constexpr std::size_t kMaxRows = 1'024;
-  /// How many rows ahead it fetches. The time goes on memory, and not on arithmetic.
-  static constexpr std::size_t kAhead = 64;
-
-  RowHashes(std::size_t first, std::size_t count) : first_(first), count_(count) {
-    for (std::size_t k = 0; k < count; ++k) hashes_[k] = first + k;
-  }
+  explicit RowHasher(std::size_t index) : index_(index), sum_(index * kGoldenGamma) {}
 
   template <class T, class Range = AnyValue>
-  [[gnu::flatten]] void operator()(std::string_view /*name*/, const std::vector<T>& column,
-                                   Range /*range*/ = {}) {
-    if (column.empty()) return;
-    const T* const items = column.data() + first_;
-    const std::size_t count = count_;
-    const std::size_t last = column.size() - first_ - 1;
-    for (std::size_t k = 0; k < count; ++k) {
-      if constexpr (sizeof(T) >= 16) prefetch_memory(items + std::min(k + kAhead, last));
-      hashes_[k] = StateHasher(hashes_[k]).add(items[k]).value();
-    }
+  void operator()(std::string_view /*name*/, const std::vector<T>& column, Range /*range*/ = {}) {
+    add(column.empty() ? nullptr : &column[index_]);
   }
 
   /// `find(index)` gives a pointer to what an entity has, or null.
   template <class Find>
   void sparse(std::string_view /*name*/, Find find) {
-    for_each([&](std::size_t index, std::uint64_t& hash) {
-      if (const auto* found = find(index)) hash = StateHasher(hash).add(*found).value();
-    });
+    add(find(index_));
   }
 
-  /// Calls `update(index, hash)` for each row.
-  template <class Update>
-  void for_each(Update update) {
-    for (std::size_t k = 0; k < count_; ++k) update(first_ + k, hashes_[k]);
+  /// Takes one more part of the row, or null if the entity lacks that.
+  template <class T>
+  void add(const T* part) {
+    seed_ += kGoldenGamma;
+    if (part == nullptr) return;
+    const std::uint64_t hash = StateHasher(seed_).add(*part).value();
+    sum_ += hash ^ (hash >> 32U);
   }
+
+  std::uint64_t value() const { return sum_; }
 
  private:
-  std::size_t first_;
-  std::size_t count_;
-  std::array<std::uint64_t, kMaxRows> hashes_;
+  std::size_t index_;
+  std::uint64_t sum_;
+  std::uint64_t seed_ = 0;
 };
-
-/// Has `fill` hash every row, a run at a time. The result is a sum, and so is the same however the
-/// work is split.
-std::uint64_t hash_rows(ParallelFor& parallel, std::size_t count,
-                        const std::function<void(RowHashes&)>& fill);
 
 }  // namespace prowl

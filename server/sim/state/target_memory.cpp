@@ -4,19 +4,16 @@
 
 namespace prowl {
 
-void ThreatTable::add(EntityId attacker, double threat) {
-  const double total = threat_of(attacker) + threat;
-  const std::span held(entries_.data(), size_);
-  auto dropped = std::ranges::find(held, attacker, &Entry::attacker);
-  if (dropped == held.end() && size_ == kMaxAttackers) {
-    dropped = std::ranges::min_element(held, {}, &Entry::threat);
+void ThreatTable::add(const Entry& hit) {
+  Entry entry = hit;
+  const auto known = std::ranges::find(entries_, hit.attacker, &Entry::attacker);
+  if (known != entries_.end()) {
+    if (known->generation == hit.generation) entry.threat += known->threat;
+    entries_.erase(known);
+  } else if (entries_.size() == kMaxAttackers) {
+    entries_.erase(std::ranges::min_element(entries_, {}, &Entry::threat));
   }
-  if (dropped == held.end()) {
-    ++size_;
-  } else {
-    std::shift_left(dropped, held.end(), 1);
-  }
-  entries_[size_ - 1] = {attacker, total};
+  entries_.push_back(entry);
 }
 
 double ThreatTable::threat_of(EntityId attacker) const {

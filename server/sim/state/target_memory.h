@@ -1,11 +1,12 @@
 // What an NPC remembers of others.
 #pragma once
 
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "base/cell.h"
 #include "base/describe.h"
@@ -20,10 +21,14 @@ enum class Faction : std::uint64_t {};
 
 inline Faction faction_named(std::string_view name) { return Faction{Hasher().add(name).value()}; }
 
+/// Tells an entity from those that had its id before.
+using Generation = std::uint32_t;
+
 struct TargetMemory {
   EntityId target{};
+  Generation generation = 0;
   Cell last_known;
-  std::uint32_t known_at = 0;  ///< The low bits of the tick.
+  std::uint32_t known_at = 0;  ///< Unless it sees its target: the low bits of the tick.
   /// The fewest steps that it has been from the target since that moved.
   std::int32_t closest = 0;
   std::uint32_t index = 0;  ///< Where the target was among the entities, as a hint.
@@ -33,8 +38,9 @@ struct TargetMemory {
   bool ignores_targets = false;
 
   /// Takes a target that it has been hit by or told of.
-  void learn(EntityId id, Cell cell, Tick tick) {
+  void learn(EntityId id, Generation of, Cell cell, Tick tick) {
     *this = {.target = id,
+             .generation = of,
              .last_known = cell,
              .known_at = static_cast<std::uint32_t>(tick),
              .closest = INT32_MAX,
@@ -46,10 +52,18 @@ struct TargetMemory {
     last_known = cell;
     has_last_known = true;
   }
+  /// Takes the last tick in which it saw its target, if it still did.
+  void lose_sight(Tick last_seen) {
+    if (std::exchange(sees_target, false)) known_at = static_cast<std::uint32_t>(last_seen);
+  }
+
   void forget() { *this = {.ignores_targets = ignores_targets}; }
+
+  friend bool operator==(const TargetMemory&, const TargetMemory&) = default;
 
   static void describe(auto& self, auto& field) {
     field("target", self.target);
+    field("generation", self.generation);
     field("last_known", self.last_known, OnMap{self.has_target || self.has_last_known});
     field("known_at", self.known_at);
     field("closest", self.closest);
@@ -61,7 +75,7 @@ struct TargetMemory {
   }
 };
 
-/// A call for allies, which they hear in the next tick.
+/// A call for allies, which they hear in the next tick that has room for it.
 struct AllyCall {
   EntityId caller{};
   Faction faction{};
@@ -81,28 +95,34 @@ struct AllyCall {
 /// Who has hit an NPC, since it last had no target.
 class ThreatTable {
  public:
-  static constexpr std::size_t kMaxAttackers = 8;
+  static constexpr std::size_t kMaxAttackers = 1'024;
 
   struct Entry {
     EntityId attacker{};
     double threat = 0;
+    Generation generation = 0;
 
     static void describe(auto& self, auto& field) {
       field("attacker", self.attacker);
       field("threat", self.threat, Between{0, HUGE_VAL});
+      field("generation", self.generation);
     }
   };
 
   /// When it is full, the entry with the least threat makes room.
-  void add(EntityId attacker, double threat);
+  void add(const Entry& hit);
+  /// Drops those for which `has_left(entry)`, and says whether there were any.
+  template <class HasLeft>
+  bool drop_if(HasLeft has_left) {
+    return std::erase_if(entries_, has_left) > 0;
+  }
 
   /// The latest attacker is last.
-  std::span<const Entry> all() const { return {entries_.data(), size_}; }
+  std::span<const Entry> all() const { return entries_; }
   double threat_of(EntityId attacker) const;
 
  private:
-  std::array<Entry, kMaxAttackers> entries_{};
-  std::size_t size_ = 0;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace prowl

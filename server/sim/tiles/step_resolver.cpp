@@ -27,40 +27,6 @@ bool is_same_goal(const MoveRequest& a, const MoveRequest& b) {
 
 }  // namespace
 
-StepResolver::StepResolver(Bodies& bodies, const Navigator& navigator)
-    : bodies_(bodies), navigator_(navigator), occupancy_(bodies.grid->bounds()) {}
-
-void StepResolver::lift(std::size_t index, std::uint32_t as) {
-  bodies_.ground(index).any_body_cell(bodies_.cell[index], [&](Cell cell) {
-    occupancy_.release(cell, as);
-    return false;
-  });
-}
-
-void StepResolver::set_down(std::size_t index, std::uint32_t as, bool may_be_slanted) {
-  bodies_.ground(index).any_body_cell(bodies_.cell[index], [&](Cell cell) {
-    occupancy_.take(cell, as, may_be_slanted);
-    return false;
-  });
-}
-
-bool StepResolver::has_room(const MoverGrid& ground, Cell anchor, Driver driver,
-                            std::uint32_t but) const {
-  const int places = driver == Driver::brain ? bodies_.settings.stacking : 1;
-  return !ground.any_body_cell(anchor, [&](Cell cell) {
-    int left = places;
-    return occupancy_.any_holder(cell, [&](std::uint32_t holder) {
-      return holder != but && (--left == 0 || bodies_.driver[holder] != Driver::brain);
-    });
-  });
-}
-
-Moment StepResolver::duration(std::size_t index, const MoveRequest& request, Cost cost) const {
-  constexpr double kMaxTicks = 1e9;
-  const double ticks = to_steps(cost) * bodies_.settings.tick_rate / bodies_.speed(index, request);
-  return static_cast<Moment>(std::ceil(std::clamp(ticks, 1.0, kMaxTicks) * moment_of(1)));
-}
-
 /// Visits the others who hold the cells under a body at `anchor`, until `visit` returns true. It
 /// lists them first, since `visit` may move them.
 template <class Visit>
@@ -68,7 +34,7 @@ void StepResolver::for_each_holder(std::uint32_t index, Cell anchor, Visit visit
   std::array<std::uint32_t, kMaxHolders> holders;
   auto end = holders.begin();
   bodies_.ground(index).any_body_cell(anchor, [&](Cell cell) {
-    return occupancy_.any_holder(cell, [&](std::uint32_t holder) {
+    return board_.occupancy.any_holder(cell, [&](std::uint32_t holder) {
       if (holder != index && std::find(holders.begin(), end, holder) == end) *end++ = holder;
       return end == holders.end();
     });
@@ -82,7 +48,7 @@ void StepResolver::for_each_holder(std::uint32_t index, Cell anchor, Visit visit
 bool StepResolver::is_crossed(std::uint32_t index, CellExit exit, Cell to) const {
   const Grid& grid = *bodies_.grid;
   const auto is_walked = [&](Cell from, Cell onto) {
-    return occupancy_.any_holder(onto, [&](std::uint32_t other) {
+    return board_.occupancy.any_holder(onto, [&](std::uint32_t other) {
       const LastMove& last_move = bodies_.last_move[other];
       return last_move.from == from &&
              (last_move.ends > bodies_.tick || last_move.began == bodies_.tick) &&
@@ -95,52 +61,36 @@ bool StepResolver::is_crossed(std::uint32_t index, CellExit exit, Cell to) const
   const Cell left = grid.neighbor(from, turned(exit, -1));
   const Cell right = grid.neighbor(from, turned(exit, 1));
   return grid.bounds().contains(left) && grid.bounds().contains(right) &&
-         ((occupancy_.may_be_slanted(right) && is_walked(left, right)) ||
-          (occupancy_.may_be_slanted(left) && is_walked(right, left)));
+         ((board_.occupancy.may_be_slanted(right) && is_walked(left, right)) ||
+          (board_.occupancy.may_be_slanted(left) && is_walked(right, left)));
 }
 
 bool StepResolver::try_step(std::uint32_t index, CellExit exit, Cell to, State as) {
-  if (!has_room(index, to) || is_crossed(index, exit, to)) return false;
+  if (!board_.has_room(index, to) || is_crossed(index, exit, to)) return false;
   const Cell from = bodies_.cell[index];
-  lift(index, index);
+  board_.lift(index, index);
   bodies_.cell[index] = to;
-  set_down(index, index, exit >= kByLink || bodies_.grid->is_diagonal(exit));
+  board_.set_down(index, index, exit >= kByLink || bodies_.grid->is_diagonal(exit));
   LastMove& last_move = bodies_.last_move[index];
   last_move.from = from;
   last_move.began = bodies_.tick;
-  turns[index].state = as;
-  turns[index].is_due = false;
-  choices[index] = {};
-  choices[index].add(exit);
+  board_.turns[index].state = as;
+  board_.turns[index].is_due = false;
+  board_.choices[index] = {};
+  board_.choices[index].add(exit);
   return true;
 }
 
-void StepResolver::resolve(std::span<const MoveRequest> requests) {
-  requests_ = requests;
-  for (const bool has_waited : {true, false}) {
-    for_each_picked(
-        0, turns.size(),
-        [&](std::size_t i) {
-          return unsigned{turns[i].is_due} > unsigned{turns[i].has_waited != has_waited};
-        },
-        [&](std::uint32_t i) {
-          occupancy_.prefetch(bodies_.cell[i]);
-          occupancy_.prefetch(cell_beyond(*bodies_.grid, bodies_.cell[i], choices[i].front()));
-          prefetch_memory(&bodies_.last_move[i]);
-          prefetch_memory(&blocked_states[i]);
-          prefetch_memory(&requests[i]);
-        },
-        [&](std::uint32_t i) {
-          if (turns[i].is_due) advance(i, 0);
-        });
-  }
+bool StepResolver::may_go_first(std::uint32_t index) const {
+  const Turn turn = board_.turns[index];
+  return turn.is_due && area_.contains(bodies_.cell[index]) && (!turn.may_take_link || is_alone_);
 }
 
 // Whoever it asks to go first may push it out of the way instead.
 void StepResolver::advance(std::uint32_t index, int depth) {
-  Turn& turn = turns[index];
+  Turn& turn = board_.turns[index];
   turn.is_due = false;
-  const Choices own = choices[index];
+  const Choices own = board_.choices[index];
   const Cell from = bodies_.cell[index];
   for (const CellExit exit : own) {
     const Cell to = cell_beyond(*bodies_.grid, from, exit);
@@ -148,7 +98,7 @@ void StepResolver::advance(std::uint32_t index, int depth) {
     if (depth == kMaxQueue) continue;
     bool is_changed = false;
     for_each_holder(index, to, [&](std::uint32_t holder) {
-      if (!turns[holder].is_due) return false;
+      if (!may_go_first(holder)) return false;
       advance(holder, depth + 1);
       is_changed = true;
       return turn.state != State::going;
@@ -168,9 +118,9 @@ void StepResolver::advance(std::uint32_t index, int depth) {
 
 // Of a body that is going.
 Choices StepResolver::wishes_of(std::uint32_t index) const {
-  if (!bodies_.move_flags[index].dozing) return choices[index];
+  if (!bodies_.move_flags[index].dozing) return board_.choices[index];
   Choices remembered;
-  remembered.add(blocked_states[index].first_wish);
+  remembered.add(board_.blocked_states[index].first_wish);
   return remembered;
 }
 
@@ -183,32 +133,32 @@ bool StepResolver::is_head_on(std::uint32_t index, std::uint32_t other) const {
 
 bool StepResolver::outranks(std::uint32_t index, std::uint32_t other) const {
   const auto rank = [&](std::uint32_t i) {
-    return std::tuple(bodies_.size(i), blocked_states[i].claim, ~number(bodies_.id[i]));
+    return std::tuple(bodies_.size(i), board_.blocked_states[i].claim, ~number(bodies_.id[i]));
   };
   return rank(index) > rank(other);
 }
 
 // Those who go the same way queue.
 bool StepResolver::has_right_of_way(std::uint32_t index, std::uint32_t other) const {
-  if (turns[other].state != State::going) return true;
+  if (board_.turns[other].state != State::going) return true;
   if (requests_[other].intent.movement == Movement::wander) return true;
 
-  const bool cuts_across = blocked_states[index].waited >= kCourtesy &&
+  const bool cuts_across = board_.blocked_states[index].waited >= kCourtesy &&
                            !is_same_goal(requests_[index], requests_[other]);
   return (cuts_across || is_head_on(index, other)) && outranks(index, other);
 }
 
 void StepResolver::push_into(std::uint32_t index, CellExit exit) {
   const Cell to = cell_beyond(*bodies_.grid, bodies_.cell[index], exit);
-  BlockedState& own = blocked_states[index];
+  BlockedState& own = board_.blocked_states[index];
   for_each_holder(index, to, [&](std::uint32_t holder) {
-    if (turns[holder].state == State::fixed || turns[holder].state >= State::stepped ||
-        !has_right_of_way(index, holder))
+    if (board_.turns[holder].state == State::fixed ||
+        board_.turns[holder].state >= State::stepped || !has_right_of_way(index, holder))
       return false;
     if (is_crossed(index, exit, to)) return true;
-    const bool was_going = turns[holder].state == State::going;
+    const bool was_going = board_.turns[holder].state == State::going;
     const Outcome outcome = push(holder, index, index, to, 0);
-    BlockedState& other = blocked_states[holder];
+    BlockedState& other = board_.blocked_states[holder];
     if (outcome == Outcome::moved) {
       own.claim = std::max(own.claim, other.claim + 1);
       return try_step(index, exit, to, State::stepped);
@@ -229,7 +179,7 @@ Choices StepResolver::ways_aside(std::uint32_t index, std::uint32_t root, std::u
   const Grid& grid = *bodies_.grid;
   const MoveRequest& request = requests_[index];
   const Cell from = bodies_.cell[index];
-  const bool is_going = turns[index].state == State::going;
+  const bool is_going = board_.turns[index].state == State::going;
   const bool stays_there =
       bodies_.move_status[index].progress == Progress::arrived &&
       (request.intent.movement == Movement::chase || is_same_goal(request, requests_[root]));
@@ -257,7 +207,7 @@ Choices StepResolver::ways_aside(std::uint32_t index, std::uint32_t root, std::u
 // Each body is pushed at most once in a tick, so all the pushes together take linear time.
 StepResolver::Outcome StepResolver::push(std::uint32_t index, std::uint32_t root,
                                          std::uint32_t pusher, Cell taken, int depth) {
-  Turn& turn = turns[index];
+  Turn& turn = board_.turns[index];
   const MoveRequest& request = requests_[index];
   if (turn.is_pushing) return Outcome::never;
   if (bodies_.driver[index] != Driver::brain || bodies_.move_flags[index].held ||
@@ -266,13 +216,16 @@ StepResolver::Outcome StepResolver::push(std::uint32_t index, std::uint32_t root
       request.intent.movement == Movement::dodge || depth == kMaxPushed) {
     return Outcome::never;
   }
-  if (turn.state != State::resting && turn.state != State::going) return Outcome::not_yet;
+  if ((turn.state != State::resting && turn.state != State::going) ||
+      !area_.contains(bodies_.cell[index])) {
+    return Outcome::not_yet;
+  }
   if (depth > 0 && turn.state == State::going && request.intent.movement != Movement::wander &&
       (is_same_goal(request, requests_[root]) || !outranks(root, index))) {
     return Outcome::never;
   }
   turn.is_pushing = true;
-
+  if (!bodies_.agenda.is_due(index)) disturbed_.push_back(index);
   const Cell from = bodies_.cell[index];
   const Choices ways = ways_aside(index, root, pusher, taken);
   const auto try_way = [&](CellExit exit) {

@@ -35,10 +35,16 @@ void note_wishes(BlockedState& blocked_state, const Choices& choices) {
 }  // namespace
 
 TileMotion::TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging)
-    : bodies_(bodies), navigator_(navigator), dodging_(dodging), resolver_(bodies, navigator) {}
+    : bodies_(bodies),
+      navigator_(navigator),
+      dodging_(dodging),
+      board_(bodies),
+      order_(bodies, board_, navigator) {}
 
 void TileMotion::add() {
-  resolver_.blocked_states.emplace_back();
+  board_.blocked_states.emplace_back();
+  board_.turns.emplace_back();
+  board_.choices.emplace_back();
   set_down(bodies_.count() - 1);
 }
 
@@ -46,39 +52,46 @@ void TileMotion::remove(std::size_t index) {
   const auto last = static_cast<std::uint32_t>(bodies_.count() - 1);
   lift(index);
   if (index != last) {
-    resolver_.lift(last, last);
-    resolver_.set_down(last, static_cast<std::uint32_t>(index));
+    board_.lift(last, last);
+    board_.set_down(last, static_cast<std::uint32_t>(index));
   }
-  swap_out(resolver_.blocked_states, index);
+  swap_out(board_.blocked_states, index);
+  swap_out(board_.turns, index);
+  board_.choices.pop_back();
 }
 
-void TileMotion::lift(std::size_t index) {
-  resolver_.lift(index, static_cast<std::uint32_t>(index));
+void TileMotion::restore(std::vector<BlockedState> blocked_states) {
+  board_.blocked_states = std::move(blocked_states);
+  board_.turns.resize(bodies_.count());
+  board_.choices.resize(bodies_.count());
 }
+
+void TileMotion::lift(std::size_t index) { board_.lift(index, static_cast<std::uint32_t>(index)); }
 
 void TileMotion::set_down(std::size_t index) {
-  resolver_.set_down(index, static_cast<std::uint32_t>(index));
+  board_.set_down(index, static_cast<std::uint32_t>(index));
 }
 
 void TileMotion::forget_way(std::size_t index) {
-  resolver_.blocked_states[index].detour = 0;
-  resolver_.blocked_states[index].wishes = {};
+  board_.blocked_states[index].detour = 0;
+  board_.blocked_states[index].wishes = {};
 }
 
 bool TileMotion::has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but) const {
-  return resolver_.has_room(ground, anchor, Driver::brain, but);
+  return board_.has_room(ground, anchor, Driver::brain, but);
 }
 
 void TileMotion::list_holders(Cell cell, std::vector<std::uint32_t>& holders) const {
-  resolver_.occupancy().any_holder(cell, [&](std::uint32_t holder) {
+  board_.occupancy.any_holder(cell, [&](std::uint32_t holder) {
     holders.push_back(holder);
     return false;
   });
 }
 
+// Those who are still hemmed in are spared asking the way in every tick.
 bool TileMotion::may_doze(std::size_t index, const MoveRequest& request) const {
-  const BlockedState& blocked_state = resolver_.blocked_states[index];
-  if (bodies_.move_flags[index].held) return false;
+  const BlockedState& blocked_state = board_.blocked_states[index];
+  if (blocked_state.wishes.empty() || bodies_.move_flags[index].held) return false;
   const bool is_stuck =
       blocked_state.waited >= std::max<int>(bodies_.settings.tick_rate, kRetryEveryWhenStuck);
   if (is_turn_of(bodies_, index, is_stuck ? kRetryEveryWhenStuck : kRetryEvery) ||
@@ -86,49 +99,58 @@ bool TileMotion::may_doze(std::size_t index, const MoveRequest& request) const {
     return false;
   }
   for (const Direction direction : blocked_state.wishes) {
-    if (resolver_.has_room(index, bodies_.grid->neighbor(bodies_.cell[index], direction)))
+    if (board_.has_room(index, bodies_.grid->neighbor(bodies_.cell[index], direction)))
       return false;
   }
   return true;
 }
 
-void TileMotion::let_doze(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  for_each_picked(
-      parallel, requests.size(),
-      [&](std::size_t i) {
-        bodies_.move_flags[i].dozing = false;
-        return !bodies_.move_flags[i].quiet && !resolver_.blocked_states[i].wishes.empty();
-      },
-      [&](std::size_t i) {
-        prefetch_memory(&requests[i].intent.goal);
-        prefetch_memory(&requests[i].target);
-        resolver_.occupancy().prefetch_around(bodies_.cell[i]);
-      },
-      [&](std::size_t i) { bodies_.move_flags[i].dozing = may_doze(i, requests[i]); });
+void TileMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+  order_.begin_move();
+  const auto take_turn = [&](std::size_t i) {
+    if (begin_turn(i, requests[i])) plan(i, requests);
+  };
+  const auto prefetch = [&](std::size_t i) {
+    prefetch_memory(&requests[i]);
+    prefetch_memory(&requests[i].threats);
+    prefetch_memory(&board_.blocked_states[i]);
+    prefetch_memory(&bodies_.move_status[i]);
+    prefetch_memory(&bodies_.facing[i]);
+    navigator_.prefetch(i);
+    board_.occupancy.prefetch_around(bodies_.cell[i]);
+    preload(bodies_.grid->moves(bodies_.cell[i]).bits);
+  };
+  bodies_.agenda.for_each_batch(parallel, [&](std::size_t batch) {
+    bodies_.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
+      bodies_.move_flags[i].dozing = may_doze(i, requests[i]);
+      if (dodging_.minds(i)) dodging_.note_request(i, requests[i]);
+      if (navigator_.survey(i, requests[i])) take_turn(i);
+    });
+  });
+  navigator_.finish_surveys(requests, parallel, std::cref(take_turn));
+  order_.resolve(requests, parallel);
 }
 
-void TileMotion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
-  resolver_.turns.resize(requests.size());
-  resolver_.choices.resize(requests.size());
-  for_each_picked(
-      parallel, requests.size(), [&](std::size_t i) { return begin_turn(i, requests[i]); },
-      [&](std::size_t i) {
-        navigator_.prefetch(i);
-        resolver_.occupancy().prefetch_around(bodies_.cell[i]);
-        preload(bodies_.grid->moves(bodies_.cell[i]).bits);
-      },
-      [&](std::size_t i) { plan(i, requests); });
-  resolver_.resolve(requests);
-  for_each_picked(
-      parallel, requests.size(),
-      [&](std::size_t i) { return resolver_.turns[i].state >= State::going; },
-      [&](std::size_t i) {
-        prefetch_memory(&requests[i]);
-        prefetch_memory(&requests[i].speed);
-        prefetch_memory(&bodies_.last_move[i]);
-        prefetch_memory(&bodies_.facing[i]);
-      },
-      [&](std::size_t i) { settle(i, requests[i]); });
+void TileMotion::prefetch(std::size_t index) const {
+  prefetch_memory(&board_.blocked_states[index]);
+  prefetch_memory(&board_.choices[index]);
+}
+
+Tick TileMotion::finish_move(std::size_t index, const MoveRequest& request) {
+  if (board_.turns[index].state >= State::going) settle(index, request);
+  bodies_.move_flags[index].dozing = false;
+
+  const Tick now = bodies_.tick;
+  const Tick ready = bodies_.ready_at[index] >> kMomentBits;
+  const Tick ends = bodies_.last_move[index].ends;
+  board_.turns[index] = {ready > now ? State::fixed : State::resting};
+  if (ready > now) return ends > now ? std::min(ready, ends) : ready;
+  const BlockedState& blocked_state = board_.blocked_states[index];
+  if (request.intent.movement != Movement::idle ||
+      blocked_state.waited + blocked_state.claim + blocked_state.detour != 0) {
+    return now + 1;
+  }
+  return ends > now ? ends : Agenda::kNever;
 }
 
 // Breadth first, through the few free cells around it, to any that is further on.
@@ -153,7 +175,7 @@ std::uint32_t TileMotion::find_detour(std::size_t index, const MoveRequest& requ
       if (seen[place]) continue;
       seen[place] = true;
       const Cell cell = bodies_.grid->neighbor(node.cell, direction);
-      if (!resolver_.has_room(index, cell)) continue;
+      if (!board_.has_room(index, cell)) continue;
       const std::uint32_t steps = node.steps | (direction << (3 * node.count));
       if (navigator_.is_further(index, request, cell)) return steps | (8U << (3 * node.count));
       if (size < kDetourCells) nodes[size++] = {cell, place, steps, node.count + 1};
@@ -169,8 +191,8 @@ bool TileMotion::is_worth_a_detour(std::size_t index, Cell blocked,
   if (!is_pressing(intent.movement) || !navigator_.is_further(index, requests[index], blocked)) {
     return false;
   }
-  if (resolver_.blocked_states[index].waited > 0) return is_turn_of(bodies_, index, kDetourEvery);
-  return resolver_.occupancy().any_holder(blocked, [&](std::uint32_t holder) {
+  if (board_.blocked_states[index].waited > 0) return is_turn_of(bodies_, index, kDetourEvery);
+  return board_.occupancy.any_holder(blocked, [&](std::uint32_t holder) {
     return requests[holder].intent.movement == Movement::idle;
   });
 }
@@ -179,11 +201,11 @@ Choices TileMotion::choose(std::size_t index, std::span<const MoveRequest> reque
   const MoveRequest& request = requests[index];
   const Cell cell = bodies_.cell[index];
   const Grid& grid = *bodies_.grid;
-  BlockedState& blocked_state = resolver_.blocked_states[index];
+  BlockedState& blocked_state = board_.blocked_states[index];
   Choices choices = navigator_.choices(index, request);
-  if (dodging_.is_active()) choices = dodging_.amend(index, request, navigator_, choices);
+  if (dodging_.minds(index)) choices = dodging_.amend(index, request, navigator_, choices);
   const auto is_free = [&](CellExit exit) {
-    return resolver_.has_room(index, cell_beyond(grid, cell, exit));
+    return board_.has_room(index, cell_beyond(grid, cell, exit));
   };
   const auto next_of_detour = [&] { return static_cast<CellExit>(blocked_state.detour & 7U); };
 
@@ -207,26 +229,25 @@ Choices TileMotion::choose(std::size_t index, std::span<const MoveRequest> reque
 bool TileMotion::begin_turn(std::size_t index, const MoveRequest& request) {
   const bool is_ready = bodies_.is_ready(index);
   constexpr std::array kStates = {State::fixed, State::resting, State::going};
-  resolver_.turns[index] = {
+  board_.turns[index] = {
       kStates[unsigned{is_ready} + (2 * unsigned{bodies_.move_flags[index].dozing})]};
-  if (bodies_.move_flags[index].quiet) return false;
-  BlockedState& blocked_state = resolver_.blocked_states[index];
+  BlockedState& blocked_state = board_.blocked_states[index];
   if (navigator_.is_fresh(index)) blocked_state = {};
   const bool has_business =
       navigator_.has_way(index) ||
       blocked_state.waited + blocked_state.claim + blocked_state.detour != 0 ||
-      (dodging_.is_active() && request.intent.movement != Movement::idle);
+      (dodging_.minds(index) && request.intent.movement != Movement::idle);
   return unsigned{is_ready} > unsigned{!has_business};
 }
 
 void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) {
   const MoveRequest& request = requests[index];
   const Movement movement = request.intent.movement;
-  Turn& turn = resolver_.turns[index];
-  BlockedState& blocked_state = resolver_.blocked_states[index];
+  Turn& turn = board_.turns[index];
+  BlockedState& blocked_state = board_.blocked_states[index];
   blocked_state.wishes = {};
 
-  const Choices choices = resolver_.choices[index] = choose(index, requests);
+  const Choices choices = board_.choices[index] = choose(index, requests);
   if (choices.empty()) {
     blocked_state = {};
     bodies_.move_status[index].stuck = false;
@@ -235,8 +256,7 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   const double chance = request.intent.gait->chance;
   if (chance < 1 && bodies_.random[index].fraction() >= chance) {
     Moment& ready_at = bodies_.ready_at[index];
-    ready_at =
-        std::max(ready_at, moment_of(bodies_.tick)) + resolver_.duration(index, request, kUnitCost);
+    ready_at = std::max(ready_at, moment_of(bodies_.tick)) + duration(index, request, kUnitCost);
     turn = {};
     return;
   }
@@ -244,27 +264,38 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   turn.is_due = true;
   turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
   turn.has_waited = blocked_state.waited > 0;
+  turn.may_take_link = std::ranges::max(choices) >= kByLink;
+  order_.enter(index);
+}
+
+// At least a tick, since a body takes one step in each.
+Moment TileMotion::duration(std::size_t index, const MoveRequest& request, Cost cost) const {
+  constexpr double kMaxTicks = 1e9;
+  const double ticks = to_steps(cost) * bodies_.settings.tick_rate / bodies_.speed(index, request);
+  const double exact = std::clamp(ticks, 1.0, kMaxTicks) * moment_of(1);
+  const auto whole = static_cast<std::int64_t>(exact);
+  return whole + (static_cast<double>(whole) < exact ? 1 : 0);
 }
 
 void TileMotion::begin_step(std::size_t index, const MoveRequest& request) {
   LastMove& last_move = bodies_.last_move[index];
-  const CellExit exit = resolver_.choices[index].front();
+  const CellExit exit = board_.choices[index].front();
   const StepCosts& cheapest = bodies_.grid->cheapest_steps();
   const Arc arc =
       exit < kByLink && bodies_.movers.is_even(bodies_.mover[index])
           ? Arc{bodies_.cell[index],
                 bodies_.grid->is_diagonal(exit) ? cheapest.diagonal : cheapest.straight, exit}
           : arc_by(bodies_.ground(index), last_move.from, exit);
-  const Moment duration = resolver_.duration(index, request, arc.cost);
+  const Moment taken = duration(index, request, arc.cost);
   Moment& ready_at = bodies_.ready_at[index];
-  ready_at = std::max(ready_at, moment_of(bodies_.tick)) + duration;
+  ready_at = std::max(ready_at, moment_of(bodies_.tick)) + taken;
 
   // Clients should not slide an entity across the map when it takes a link to a far cell.
   const auto direction = arc.direction == kByLink
                              ? bodies_.grid->topology().direction_to(last_move.from, arc.to)
                              : arc.direction;
   last_move.ends = direction ? ready_at >> kMomentBits : 0;
-  last_move.pace = direction ? static_cast<float>(moment_of(1)) / static_cast<float>(duration) : 0;
+  last_move.pace = direction ? static_cast<float>(moment_of(1)) / static_cast<float>(taken) : 0;
   if (direction) {
     const Cell step = kLatticeSteps[*direction];
     bodies_.facing[index] = {static_cast<double>(step.x), static_cast<double>(step.y)};
@@ -275,8 +306,8 @@ void TileMotion::begin_step(std::size_t index, const MoveRequest& request) {
 }
 
 void TileMotion::settle(std::size_t index, const MoveRequest& request) {
-  const State state = resolver_.turns[index].state;
-  BlockedState& blocked_state = resolver_.blocked_states[index];
+  const State state = board_.turns[index].state;
+  BlockedState& blocked_state = board_.blocked_states[index];
   MoveStatus& move_status = bodies_.move_status[index];
   if (state != State::going) {
     blocked_state.wishes = {};
@@ -307,7 +338,7 @@ void TileMotion::settle(std::size_t index, const MoveRequest& request) {
     }
     if (state == State::going && blocked_state.setback == 0 && !is_dozing &&
         movement != Movement::dodge) {
-      note_wishes(blocked_state, resolver_.choices[index]);
+      note_wishes(blocked_state, board_.choices[index]);
     }
   }
 }

@@ -4,7 +4,8 @@
 
 #include "sim/hazards/dodging.h"
 #include "sim/navigation/navigator.h"
-#include "sim/tiles/step_resolver.h"
+#include "sim/tiles/step_board.h"
+#include "sim/tiles/step_order.h"
 
 namespace prowl {
 
@@ -23,27 +24,31 @@ class TileMotion {
   void set_down(std::size_t index);
   /// The body was put somewhere.
   void forget_way(std::size_t index);
-  const std::vector<BlockedState>& blocked_states() const { return resolver_.blocked_states; }
+  const std::vector<BlockedState>& blocked_states() const { return board_.blocked_states; }
   /// One for each body, in place of `add`. The bodies have yet to be set down.
-  void restore(std::vector<BlockedState> blocked_states) {
-    resolver_.blocked_states = std::move(blocked_states);
-  }
+  void restore(std::vector<BlockedState> blocked_states);
+
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
   /// Appends those that have some of their body on a cell.
   void list_holders(Cell cell, std::vector<std::uint32_t>& holders) const;
 
-  // In a tick, before and after `Navigator::prepare`.
+  // In a tick.
 
-  /// Spares those who are still hemmed in from asking the way in every tick.
-  void let_doze(std::span<const MoveRequest> requests, ParallelFor& parallel);
-  void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  /// Chooses the step of each body that is due.
+  void begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  /// Then, for each of them: starts its step, or notes that it could not. Gives the next tick in
+  /// which that may come to anything, if its move request stays the same.
+  Tick finish_move(std::size_t index, const MoveRequest& request);
+  /// Starts to fetch what that will read.
+  void prefetch(std::size_t index) const;
 
  private:
   Choices choose(std::size_t index, std::span<const MoveRequest> requests);
   bool is_worth_a_detour(std::size_t index, Cell blocked,
                          std::span<const MoveRequest> requests) const;
   std::uint32_t find_detour(std::size_t index, const MoveRequest& request) const;
+  Moment duration(std::size_t index, const MoveRequest& request, Cost cost) const;
   void begin_step(std::size_t index, const MoveRequest& request);
   bool may_doze(std::size_t index, const MoveRequest& request) const;
   bool begin_turn(std::size_t index, const MoveRequest& request);
@@ -53,7 +58,8 @@ class TileMotion {
   Bodies& bodies_;
   Navigator& navigator_;
   Dodging& dodging_;
-  StepResolver resolver_;
+  StepBoard board_;
+  StepOrder order_;
 };
 
 }  // namespace prowl

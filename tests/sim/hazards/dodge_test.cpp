@@ -45,6 +45,7 @@ class Gauntlet : public Meadow {
       const Intent dodge{.movement = Movement::dodge, .gait = &kSmartly};
       requests[0].intent = is_dodging_ ? dodge : route_;
       requests[0].is_new = is_dodging_ != was_dodging;
+      wake_the_changed();
       motion.move(requests, serial_);
       motion.publish(frame);
       fly_bullets(before);

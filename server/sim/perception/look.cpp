@@ -1,0 +1,210 @@
+#include "sim/perception/look.h"
+
+#include <algorithm>
+
+namespace prowl {
+namespace {
+
+/// How good a target is. The least is best.
+struct Rank {
+  double calm = 0;  ///< The less, the more it has hurt this NPC.
+  bool is_unseen = false;
+  double health = 0;
+  bool is_cut_off = false;
+  int steps = 0;
+  bool is_new = true;
+  EntityId id{};
+
+  friend auto operator<=>(const Rank&, const Rank&) = default;
+};
+
+double calm_toward(EntityId id, Preference preference, const ThreatTable* threat_table) {
+  if (threat_table == nullptr) return 0;
+  if (preference == Preference::most_threat) return -threat_table->threat_of(id);
+  return preference == Preference::last_attacker && threat_table->all().back().attacker == id ? -1
+                                                                                              : 0;
+}
+
+/// The nearest few enemies in view.
+class Nearest {
+ public:
+  bool has_room_for(int steps, std::uint32_t index) const {
+    return std::pair(steps, index) < found_.back();
+  }
+  bool are_all_within(int steps) const { return found_.back().first <= steps; }
+
+  void add(int steps, std::uint32_t index) {
+    found_.back() = {steps, index};
+    for (std::size_t i = found_.size() - 1; i > 0 && found_[i] < found_[i - 1]; --i) {
+      std::swap(found_[i], found_[i - 1]);
+    }
+  }
+
+  std::array<std::uint32_t, 3> all_but(std::uint32_t target) const {
+    std::array<std::uint32_t, 3> threats{};
+    std::size_t count = 0;
+    for (const auto& [steps, index] : found_) {
+      if ((index != target || index == kNobody) && count < threats.size()) threats[count++] = index;
+    }
+    return threats;
+  }
+
+ private:
+  static constexpr std::pair<int, std::uint32_t> kNone = {INT32_MAX, kNobody};
+  std::array<std::pair<int, std::uint32_t>, 4> found_ = {kNone, kNone, kNone, kNone};
+};
+
+/// One NPC's look round. What it finds does not depend on the order in which it meets others.
+class Look {
+ public:
+  Look(const Perceiver& perceiver, std::size_t index)
+      : perceiver_(perceiver),
+        entities_(perceiver.entities),
+        index_(index),
+        perception_(entities_.loaded_brain[index]->brain->perception),
+        threat_table_(entities_.threat_table[index].get()),
+        memory_(entities_.target_memory[index]),
+        from_(perceiver.cells[index]),
+        current_(memory_.has_target ? memory_.index : kNobody) {
+    if (memory_.has_target) {
+      best_ = rank_of(current_, memory_.last_known, memory_.closest);
+      best_->is_unseen = !memory_.sees_target;
+      best_->is_new = false;
+    }
+    if (memory_.sees_target) {
+      nearest_.add(perceiver.grid.steps_between(from_, memory_.last_known), current_);
+      ++in_view_;
+    }
+  }
+
+  // It looks in ever wider rings, so that in a throng the nearest settle the matter.
+  void at_enemies() {
+    constexpr int kFirstRing = 6;
+    constexpr std::size_t kFew = 32;
+    const std::vector<Faction>& enemies = entities_.loaded_brain[index_]->enemies;
+    const int range = range_of(perception_);
+    std::size_t all = 0;
+    for (const Faction faction : enemies) {
+      all += entities_.by_faction.count(static_cast<SpatialIndex::Group>(faction));
+    }
+    const bool are_few = all <= kFew || (perception_.sight > 0 &&
+                                         std::int64_t(all) * range * range <
+                                             std::int64_t{4} * perceiver_.grid.bounds().area());
+    for (int done = -1, ring = are_few ? range : kFirstRing; done < range; ring *= 2) {
+      ring = std::min(ring, range);
+      for (const Faction faction : enemies) {
+        for_each_within(perceiver_.grid, entities_, perceiver_.cells, faction, from_, ring,
+                        [&](std::uint32_t other, int steps) {
+                          if (steps > done) consider(other, steps, true);
+                        });
+      }
+      if (is_settled_within(done = ring)) return;
+    }
+  }
+
+  void at_attackers() {
+    if (threat_table_ == nullptr) return;
+    for (const ThreatTable::Entry& entry : threat_table_->all()) {
+      const std::size_t other = *entities_.find(entry.attacker);
+      const int steps = perceiver_.grid.steps_between(from_, perceiver_.cells[other]);
+      if (steps <= range_of(perception_) && !is_friend(entities_, index_, other))
+        consider(other, steps, false);
+    }
+  }
+
+  /// Says whether they were others before.
+  bool note_the_rest() {
+    const std::uint16_t count = perception_.counts_enemies ? std::min(in_view_, kMaxNoticed) : 0;
+    bool is_news = std::exchange(entities_.senses[index_].enemies, count) != count;
+    if (perception_.needs_threats) {
+      const auto threats = nearest_.all_but(memory_.has_target ? memory_.index : kNobody);
+      const auto old = std::exchange(entities_.move_request[index_].threats, threats);
+      is_news |= old[0] != threats[0] || old[1] != threats[1] || old[2] != threats[2];
+    }
+    return is_news;
+  }
+
+ private:
+  Rank rank_of(std::uint32_t other, Cell cell, int steps) const {
+    const Grid& grid = perceiver_.grid;
+    const EntityId id = entities_.id[other];
+    return {.calm = calm_toward(id, perception_.preference, threat_table_),
+            .health = perception_.preference == Preference::weakest ? entities_.health[other] : 0,
+            .is_cut_off = perception_.sight == 0 && grid.region(cell) != grid.region(from_),
+            .steps = steps,
+            .id = id};
+  }
+
+  /// Whether no enemy further off could change anything, attackers aside.
+  bool is_settled_within(int steps) const {
+    if (perception_.sight == 0 && met_ >= kMaxNoticed) return true;
+    return best_ && !best_->is_unseen && !best_->is_cut_off && best_->steps <= steps &&
+           perception_.preference != Preference::weakest &&
+           (!perception_.counts_enemies || in_view_ >= kMaxNoticed) &&
+           (!perception_.needs_threats || nearest_.are_all_within(steps));
+  }
+
+  // Lines of sight are the dear part, so it tests only those that would change something.
+  void consider(std::uint32_t other, int steps, bool is_counted) {
+    if (other == index_ || other == current_) return;
+    ++met_;
+    const Cell cell = perceiver_.cells[other];
+    const Rank rank = rank_of(other, cell, steps);
+    const bool is_better = !best_ || rank < *best_;
+    const bool is_threat =
+        is_counted && perception_.needs_threats && nearest_.has_room_for(steps, other);
+    if (!is_better && !is_threat && !perception_.counts_enemies) return;
+    const Vec2 facing = perception_.cone_cosine > -1 ? perceiver_.motion.facing(index_) : Vec2();
+    if (sight_of(perceiver_.grid, perception_, from_, facing, cell, false) != Sighting::seen)
+      return;
+    if (is_counted) ++in_view_;
+    if (is_threat) nearest_.add(steps, other);
+    if (!is_better) return;
+    best_ = rank;
+    memory_.learn(rank.id, entities_.generation[other], cell, perceiver_.tick);
+    memory_.closest = steps;
+    memory_.index = other;
+    memory_.sees_target = true;
+  }
+
+  const Perceiver& perceiver_;
+  Entities& entities_;
+  std::size_t index_;
+  const Perception& perception_;
+  const ThreatTable* threat_table_;
+  TargetMemory& memory_;
+  Cell from_;
+  std::uint32_t current_;
+  std::optional<Rank> best_;
+  Nearest nearest_;
+  std::uint32_t in_view_ = 0;
+  std::uint32_t met_ = 0;
+};
+
+bool drop_absent_attackers(Entities& entities, std::size_t index) {
+  std::unique_ptr<ThreatTable>& table = entities.threat_table[index];
+  if (table == nullptr) return false;
+  const bool has_dropped = table->drop_if([&](const ThreatTable::Entry& entry) {
+    return !entities.find(entry.attacker, entry.generation);
+  });
+  if (table->all().empty()) table = nullptr;
+  return has_dropped;
+}
+
+}  // namespace
+
+bool is_friend(const Entities& entities, std::size_t index, std::size_t other) {
+  const Faction own = entities.faction[index];
+  return entities.faction[other] == own &&
+         std::ranges::count(entities.loaded_brain[index]->enemies, own) == 0;
+}
+
+bool look(const Perceiver& perceiver, std::size_t index) {
+  const bool has_dropped = drop_absent_attackers(perceiver.entities, index);
+  Look one(perceiver, index);
+  one.at_enemies();
+  one.at_attackers();
+  return one.note_the_rest() || has_dropped;
+}
+
+}  // namespace prowl

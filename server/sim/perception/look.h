@@ -1,0 +1,14 @@
+#pragma once
+
+#include "sim/perception/perception.h"
+
+namespace prowl {
+
+/// Of its own faction, which it does not hunt. A target can become one by changing its brain.
+bool is_friend(const Entities& entities, std::size_t index, std::size_t other);
+
+/// Has an NPC look round for a better target, and for the other enemies that its brain minds. Says
+/// whether that changed anything but its target memory.
+bool look(const Perceiver& perceiver, std::size_t index);
+
+}  // namespace prowl

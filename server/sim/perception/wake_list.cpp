@@ -1,0 +1,155 @@
+#include "sim/perception/wake_list.h"
+
+#include "sim/state/state_hasher.h"
+
+namespace prowl {
+
+void WakeList::add(EntityKind kind) {
+  is_player_.append(kind == EntityKind::player);
+  agenda_.add();
+  stirred_.append(true);
+  has_stirred_ = true;
+  for (IndexSet* set : {&rests_on_cell_, &has_target_, &sees_target_, &has_threats_}) set->append();
+  decides_at_.emplace_back();
+  targets_.emplace_back();
+  awaits_.emplace_back();
+  waiting_.add();
+}
+
+void WakeList::remove(std::size_t index) {
+  stir(awaits_.size() - 1);
+  agenda_.remove(index);
+  for (IndexSet* set :
+       {&is_player_, &stirred_, &rests_on_cell_, &has_target_, &sees_target_, &has_threats_}) {
+    set->swap_out(index);
+  }
+  swap_out(decides_at_, index);
+  swap_out(targets_, index);
+  swap_out(awaits_, index);
+  waiting_.remove(index);
+}
+
+void WakeList::renew(std::size_t index) {
+  stir(index);
+  awaits_[index] = Awaits::nothing;
+  waiting_.unlist(index);
+}
+
+WakeList::Watch WakeList::watch_for(const LoadedBrain& loaded_brain, Awaits awaits) {
+  const Perception& perception = loaded_brain.brain->perception;
+  const int range = awaits == Awaits::player ? perception.dormant_beyond : range_of(perception);
+  StateHasher hasher;
+  if (awaits == Awaits::enemy) hasher.add(loaded_brain.enemies);
+  return {hasher.add(awaits).add(range).value(), range};
+}
+
+void WakeList::add_brain(const LoadedBrain& loaded_brain) {
+  const Perception& perception = loaded_brain.brain->perception;
+  if (perception.dormant_beyond > 0) for_players_.insert(watch_for(loaded_brain, Awaits::player));
+  if (!perception.needs_target) return;
+  for (const Faction faction : loaded_brain.enemies) {
+    for_factions_[faction].insert(watch_for(loaded_brain, Awaits::enemy));
+  }
+}
+
+void WakeList::clear_brains() {
+  for_players_.clear();
+  for_factions_.clear();
+}
+
+void WakeList::note_crossing(const Grid& grid, const Entities& entities, std::size_t index,
+                             Cell cell) {
+  if (waiting_.empty()) return;
+  if (awaits_[index] != Awaits::nothing) {
+    waiting_.move(index, cell);
+    agenda_.wake(index);
+  }
+  const auto hunted = for_factions_.find(entities.faction[index]);
+  if (hunted == for_factions_.end()) return;
+  for (const Watch& watch : hunted->second) {
+    waiting_.for_each_near(watch.group,
+                           box_around(grid.topology(), waiting_.block_around(cell), watch.range),
+                           [&](std::uint32_t other) { agenda_.wake(other); });
+  }
+}
+
+void WakeList::wake_dormant(const Perceiver& perceiver) {
+  const Grid& grid = perceiver.grid;
+  const auto wake_around = [&](std::size_t player) {
+    const Cell cell = perceiver.cells[player];
+    for (const Watch& watch : for_players_) {
+      waiting_.for_each_near(watch.group, box_around(grid.topology(), Rect{cell}, watch.range),
+                             [&](std::uint32_t npc) {
+                               if (grid.steps_between(cell, perceiver.cells[npc]) <= watch.range)
+                                 agenda_.wake(npc);
+                             });
+    }
+  };
+  for (std::size_t place = 0; place < is_player_.word_count(); ++place) {
+    for_each_bit(place, is_player_.word(place) & perceiver.news.moved.word(place), wake_around);
+  }
+}
+
+// To look at each one's target costs less than to keep a list of hunters for each target.
+std::uint64_t WakeList::find_stirred(const Perceiver& perceiver, std::size_t place) const {
+  std::uint64_t found = 0;
+  const auto note = [&](std::size_t index, bool is_stirred) {
+    found |= std::uint64_t{is_stirred} << (index % IndexSet::kWordBits);
+  };
+  if (has_stirred_) {
+    for_each_bit(place, has_target_.word(place), [&](std::size_t index) {
+      note(index, targets_[index] >= targets_.size() || stirred_.has(targets_[index]));
+    });
+  }
+  for_each_bit(place, sees_target_.word(place) & ~found,
+               [&](std::size_t index) { note(index, perceiver.news.moved.has(targets_[index])); });
+  if (perceiver.is_grid_new) {
+    for_each_bit(place, sees_target_.word(place) & ~found, [&](std::size_t index) {
+      note(index, perceiver.is_edited_between(index, targets_[index]));
+    });
+  }
+  if (perceiver.has_renumbered) {
+    for_each_bit(place, has_threats_.word(place) & ~found,
+                 [&](std::size_t index) { note(index, perceiver.has_stale_threats(index)); });
+  }
+  return found;
+}
+
+void WakeList::open(const Perceiver& perceiver, ParallelFor& parallel) {
+  const BodyNews& news = perceiver.news;
+  batches_.resize(batches_in(awaits_.size()));
+  if (!for_players_.empty()) wake_dormant(perceiver);
+  agenda_.open(perceiver.tick, parallel, [&](std::size_t place) {
+    const std::uint64_t minds_moves = rests_on_cell_.word(place) | has_target_.word(place);
+    const std::uint64_t own = news.told.word(place) | (news.moved.word(place) & minds_moves);
+    const bool minds_others = (has_target_.word(place) | has_threats_.word(place)) != 0;
+    return minds_others ? own | find_stirred(perceiver, place) : own;
+  });
+  if (std::exchange(has_stirred_, false)) stirred_.clear();
+}
+
+void WakeList::rest(const Entities& entities, std::size_t index, const Sensed& sensed) {
+  const TargetMemory& target_memory = entities.target_memory[index];
+  agenda_.set_alarm(index, std::min(sensed.again_at, decides_at_[index]));
+  has_target_.set(index, target_memory.has_target);
+  sees_target_.set(index, target_memory.sees_target);
+  has_threats_.set(index, entities.move_request[index].has_threats());
+  targets_[index] = target_memory.index;
+  if (std::exchange(awaits_[index], sensed.awaits) != sensed.awaits)
+    batches_[batch_of(index)].changed.push_back(index);
+}
+
+void WakeList::close(const Entities& entities, std::span<const Cell> cells) {
+  for (const std::size_t batch : agenda_.busy_batches()) {
+    for (const std::uint32_t i : batches_[batch].changed) {
+      if (awaits_[i] == Awaits::nothing) {
+        waiting_.unlist(i);
+      } else {
+        waiting_.list(i, watch_for(*entities.loaded_brain[i], awaits_[i]).group, cells[i]);
+      }
+    }
+    batches_[batch].changed.clear();
+  }
+}
+
+}  // namespace prowl

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <vector>
+
+#include "sim/perception/perception.h"
+#include "sim/state/agenda.h"
+
+namespace prowl {
+
+/// Says which entities sense and decide in a tick. Like an `Agenda`, it is no part of the state.
+///
+/// One senses when an input names it, when a time comes that its senses or its brain wait for, when
+/// it or its target has changed, or when somebody that it cares about comes into its part of the
+/// map. Its brain then runs if it has learned anything, or if that time was the brain's.
+class WakeList {
+ public:
+  explicit WakeList(const Rect& bounds) : waiting_(bounds) {}
+
+  // Between ticks.
+
+  void add(EntityKind kind);
+  void remove(std::size_t index);
+  /// Its brain runs in the next tick.
+  void wake(std::size_t index) {
+    agenda_.wake(index);
+    decides_at_[index] = 0;
+  }
+  /// The same, and those who have it as their target sense.
+  void stir(std::size_t index) {
+    wake(index);
+    stirred_.add(index);
+    has_stirred_ = true;
+  }
+  /// The same, for one that has another brain.
+  void renew(std::size_t index);
+  /// Call it for every brain that is loaded.
+  void add_brain(const LoadedBrain& loaded_brain);
+  void clear_brains();
+  /// Wakes those who wait for an entity that is new to this block, or to its faction.
+  void note_crossing(const Grid& grid, const Entities& entities, std::size_t index, Cell cell);
+
+  // In a tick, in this order.
+
+  void open(const Perceiver& perceiver, ParallelFor& parallel);
+  const Agenda& agenda() const { return agenda_; }
+
+  // These four are for one that is due, from the thread that has its batch.
+  Awaits awaited(std::size_t index) const { return awaits_[index]; }
+  bool must_decide(const Perceiver& perceiver, std::size_t index) const {
+    return decides_at_[index] <= perceiver.tick ||
+           (rests_on_cell_.has(index) && perceiver.news.moved.has(index));
+  }
+  void note_decision(std::size_t index, Tick tick, const Outlook& outlook) {
+    decides_at_[index] = outlook.ticks == Outlook::kLong ? Agenda::kNever : tick + outlook.ticks;
+    rests_on_cell_.set(index, outlook.rests_on_cell);
+  }
+  void rest(const Entities& entities, std::size_t index, const Sensed& sensed);
+
+  void close(const Entities& entities, std::span<const Cell> cells);
+
+ private:
+  /// Those in a group of `waiting_` wait for the same factions, or for players, at one range.
+  struct Watch {
+    SpatialIndex::Group group = 0;
+    int range = 0;
+
+    friend auto operator<=>(const Watch&, const Watch&) = default;
+  };
+  struct alignas(64) Batch {
+    std::vector<std::uint32_t> changed;  // they wait for something else now
+  };
+
+  static Watch watch_for(const LoadedBrain& loaded_brain, Awaits awaits);
+  void wake_dormant(const Perceiver& perceiver);
+  std::uint64_t find_stirred(const Perceiver& perceiver, std::size_t place) const;
+
+  Agenda agenda_;
+  IndexSet is_player_;
+  IndexSet stirred_;
+  bool has_stirred_ = false;
+  std::vector<Tick> decides_at_;
+  IndexSet rests_on_cell_;
+
+  IndexSet has_target_;
+  IndexSet sees_target_;
+  IndexSet has_threats_;
+  std::vector<std::uint32_t> targets_;
+
+  std::vector<Awaits> awaits_;
+  SpatialIndex waiting_;
+  std::set<Watch> for_players_;
+  std::map<Faction, std::set<Watch>> for_factions_;
+  std::vector<Batch> batches_;
+};
+
+}  // namespace prowl
