@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/document.h"
+#include "scenario/city.h"
 #include "scenario/rooms.h"
 #include "scenario/script.h"
 #include "scenario/spawns.h"
@@ -60,13 +61,14 @@ Result<MapSource> read_map_settings(const Node& root) {
 Result<File> generate_map(const Node& node, std::uint64_t seed) {
   constexpr int kMinRoom = 6;
   PROWL_TRY(node.allow_keys({"generate", "width", "height", "room"}));
-  PROWL_TRY(PROWL_TRY(node.require("generate"))
-                ->read(parse_choice, std::array<std::string_view, 1>{"rooms"}));
+  constexpr std::array<std::string_view, 2> kKinds = {"rooms", "city"};
+  const std::size_t kind =
+      PROWL_TRY(PROWL_TRY(node.require("generate"))->read(parse_choice, kKinds));
   RoomsSpec spec{.seed = seed};
   PROWL_TRY(node.read_into(spec.width, "width", parse_integer, kMinRoom, kMaxGeneratedSide));
   PROWL_TRY(node.read_into(spec.height, "height", parse_integer, kMinRoom, kMaxGeneratedSide));
   PROWL_TRY(node.read_into(spec.room, "room", parse_integer, kMinRoom, kMaxGeneratedSide));
-  return File{"rooms.txt", draw_rooms(spec)};
+  return kind == 0 ? File{"rooms.txt", draw_rooms(spec)} : File{"city.txt", draw_city(spec)};
 }
 
 Result<WorldSettings> read_settings(const Node& root) {
@@ -144,13 +146,9 @@ class Loader {
     return {};
   }
 
-  // A running world ignores a cue that it refuses, so each is tried here.
   Status load_script(const Node& root, World& world) {
     for (const Node& node : PROWL_TRY(list_under(root, "script"))) {
-      const std::size_t count = scenario_.script.size() + 1;
-      PROWL_TRY(check_count(count, kMaxCues).at(node.place()));
-      scenario_.script.push_back(PROWL_TRY(read_cue(node, count, scenario_.settings.tick_rate)));
-      PROWL_TRY(world.apply(scenario_.script.back().input).at(node.place()));
+      PROWL_TRY(read_cues(node, world, scenario_.script));
     }
     return {};
   }

@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/result.h"
 #include "maps/source.h"
+#include "scenario/spawn_list.h"
 #include "sim/inputs/input.h"
 #include "sim/world.h"
 
@@ -17,7 +18,7 @@ struct Scenario {
   MapSource map;
   WorldSettings settings;
   std::vector<File> brains;
-  std::vector<Spawn> spawns;
+  SpawnList spawns;
   std::vector<Cue> script;
 };
 

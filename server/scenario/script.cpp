@@ -75,11 +75,40 @@ Result<Input> read_report(const Node& node) {
   return Input(SetVariables{id, std::move(values)});
 }
 
+Result<Input> read_paint(const Node& node) {
+  PROWL_TRY(node.allow_keys({"at", "width", "height", "terrain"}));
+  Paint paint{Rect{PROWL_TRY(PROWL_TRY(node.require("at"))->cell())},
+              PROWL_TRY(PROWL_TRY(node.require("terrain"))->name())};
+  PROWL_TRY(node.read_into(paint.area.width, "width", parse_integer, 1, kMaxSide));
+  PROWL_TRY(node.read_into(paint.area.height, "height", parse_integer, 1, kMaxSide));
+  return Input(GridEdit{.paints = {std::move(paint)}});
+}
+
+Result<std::vector<Input>> read_removals(const Node& node) {
+  PROWL_TRY(node.allow_keys({"id", "count"}));
+  const EntityId first = PROWL_TRY(read_id(node));
+  std::int64_t count = 1;
+  PROWL_TRY(node.read_into(count, "count", parse_integer, 1, kMaxCues));
+  std::vector<Input> inputs;
+  inputs.reserve(count);
+  for (std::int64_t i = 0; i < count; ++i) inputs.emplace_back(Remove{EntityId{number(first) + i}});
+  return inputs;
+}
+
+/// Of any cue but `spawn`. A hazard gets `id`.
+Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, int tick_rate) {
+  if (what.key() == "remove") return read_removals(what);
+  if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what))};
+  const bool is_hazard = what.key() == "projectile" || what.key() == "circle";
+  return std::vector{PROWL_TRY(is_hazard ? read_hazard(what, id, tick_rate) : read_report(what))};
+}
+
 }  // namespace
 
-Result<Cue> read_cue(const Node& node, std::uint64_t id, int tick_rate) {
+Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
+  const int tick_rate = world.settings().tick_rate;
   PROWL_TRY(node.allow_keys({"after", "every", "projectile", "circle", "hit", "noise", "signal",
-                             "set_health", "set_variables"}));
+                             "set_health", "set_variables", "spawn", "remove", "paint"}));
   Cue cue;
   PROWL_TRY(node.read_into(cue.at, "after", parse_ticks, tick_rate));
   PROWL_TRY(node.read_into(cue.every, "every", parse_ticks, tick_rate));
@@ -90,9 +119,23 @@ Result<Cue> read_cue(const Node& node, std::uint64_t id, int tick_rate) {
       return entry.error("a cue does one thing; add another");
   }
   if (what == nullptr) return node.error("expected what happens, such as `hit: {id: 1}`");
-  const bool is_hazard = what->key() == "projectile" || what->key() == "circle";
-  cue.input = PROWL_TRY(is_hazard ? read_hazard(*what, id, tick_rate) : read_report(*what));
-  return cue;
+
+  const auto add = [&](Input input) -> Status {
+    PROWL_TRY(check_count(script.size() + 1, kMaxCues).at(node.place()));
+    script.push_back({cue.at, cue.every, std::move(input)});
+    return {};
+  };
+  if (what->key() == "spawn") {
+    SpawnList spawns;
+    PROWL_TRY(read_spawns(*what, EntityKind::npc, world, spawns));
+    for (Spawn spawn : spawns) PROWL_TRY(add(std::move(spawn)));
+    return {};
+  }
+  for (Input& input : PROWL_TRY(read_inputs(*what, script.size() + 1, tick_rate))) {
+    PROWL_TRY(world.apply(input).at(node.place()));
+    PROWL_TRY(add(std::move(input)));
+  }
+  return {};
 }
 
 }  // namespace prowl

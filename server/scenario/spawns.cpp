@@ -122,7 +122,7 @@ Result<std::vector<NamedValue>> read_values(const Node& node) {
   return values;
 }
 
-Status read_spawns(const Node& node, EntityKind kind, World& world, std::vector<Spawn>& spawns) {
+Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns) {
   Spawn spawn = PROWL_TRY(read_traits(node, kind));
   const Grid& grid = *world.grid();
   std::int64_t count = 1;

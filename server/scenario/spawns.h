@@ -3,13 +3,14 @@
 #include <vector>
 
 #include "base/document.h"
+#include "scenario/spawn_list.h"
 #include "sim/world.h"
 
 namespace prowl {
 
 /// Reads an entry of `npcs` or `players` and spawns it in the world: one entity, or a `count` of
 /// them at random. It appends what it spawned.
-Status read_spawns(const Node& node, EntityKind kind, World& world, std::vector<Spawn>& spawns);
+Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns);
 
 /// A map from names to values, as a game would give them.
 Result<std::vector<NamedValue>> read_values(const Node& node);

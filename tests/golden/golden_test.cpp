@@ -24,11 +24,29 @@ std::uint64_t hash_of_run(World& world, int ticks) {
   return hasher.value();
 }
 
-/// The horde is cut down to what a debug build can run: nine halls, at the same density.
+constexpr std::string_view kSmallCity = R"(
+map: {generate: city, width: 192, height: 192, room: 32}
+links: [{name: tunnel, from: [4, 4], to: [164, 132], cost: 20}]
+brains: [../brains/citizen.yaml, ../brains/sentry.yaml, ../brains/raider.yaml]
+npcs:
+  - {id: 1, brain: raider, count: 10, size: 3}
+  - {id: 101, brain: raider, count: 250}
+  - {id: 1001, brain: sentry, count: 250, roam: 30}
+  - {id: 2001, brain: citizen, count: 1200}
+players: [{id: 200001, count: 18, speed: 6, roam: 60}]
+script:
+  - {every: 1s, paint: {at: [18, 8], width: 3, terrain: wall}}
+  - {after: 500ms, every: 1s, paint: {at: [18, 8], width: 3, terrain: floor}}
+  - {every: 1s, spawn: {id: 9001, brain: raider, count: 10, size: 2}}
+  - {after: 900ms, every: 1s, remove: {id: 9001, count: 10}}
+)";
+
+/// The horde and the city are cut down to what a debug build can run, at the same density.
 Scenario golden_scenario(const std::string& name) {
-  if (name != "horde") return must(find_scenario(name));
-  return must(load_scenario("config/scenarios/small.yaml", [](const std::string& path) {
+  if (name != "horde" && name != "city") return must(find_scenario(name));
+  return must(load_scenario("config/scenarios/small.yaml", [&](const std::string& path) {
     if (!path.ends_with("small.yaml")) return read_from_disk(path);
+    if (name == "city") return Result(std::string(kSmallCity));
     return Result<std::string>(R"(
 map: {generate: rooms, width: 192, height: 192, room: 64}
 seed: 1
@@ -45,17 +63,18 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0x8ab99dc0073aae06},  {"archers", 0xfc5302d598d0e027},
-      {"assault", 0x01396fc22d17f0bf},   {"chase", 0x136d09d903bc66e3},
-      {"commander", 0x4b823e7023b728fa}, {"guards", 0xd124a74f1b0b1208},
-      {"hexes", 0x932bf54f61d2efb6},     {"horde", 0x196d9f17c461938d},
-      {"lion", 0xbaea91a9de5a66de},      {"village", 0x9ce49010b1d67050},
-      {"villagers", 0xbec35a602dac2580}, {"wolves", 0x982de2d54962dbc5},
+      {"aircraft", 0x8ab99dc0073aae06}, {"archers", 0xfc5302d598d0e027},
+      {"assault", 0x01396fc22d17f0bf},  {"city", 0x26a9d083d2f27274},
+      {"chase", 0x136d09d903bc66e3},    {"commander", 0x4b823e7023b728fa},
+      {"guards", 0xd124a74f1b0b1208},   {"hexes", 0x932bf54f61d2efb6},
+      {"horde", 0x196d9f17c461938d},    {"lion", 0xbaea91a9de5a66de},
+      {"village", 0x9ce49010b1d67050},  {"villagers", 0xbec35a602dac2580},
+      {"wolves", 0x982de2d54962dbc5},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
     World world = must(make_world(golden_scenario(name)));
-    found[name] = hash_of_run(world, name == "horde" ? 60 : 600);
+    found[name] = hash_of_run(world, name == "horde" || name == "city" ? 60 : 600);
   }
   std::string table;
   for (const auto& [name, hash] : found)
@@ -64,7 +83,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x94c7181e93073d3c, 0xe965571cbcefed7c, 0x8b2a4a7c10e648a1, 0xf6715fa3e8cdfa37, 0xa89e5c7d46c142a9, 0x335bd147d50bacb2};
+  const std::vector<std::uint64_t> golden = {0x94c7181e93073d3c, 0xe965571cbcefed7c,
+                                             0x8b2a4a7c10e648a1, 0xf6715fa3e8cdfa37,
+                                             0xa89e5c7d46c142a9, 0x335bd147d50bacb2};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

@@ -106,6 +106,28 @@ TEST(Scenario, AnErrorNamesTheLineThatCausedIt) {
               HasSubstr(":2:1: npc: unknown key"));
 }
 
+TEST(Scenario, AScriptCanSpawnRemoveAndPaint) {
+  World world = must(make_world(must(load_text(R"(
+map: {generate: city, width: 32, height: 32, room: 16}
+brains: [../lion.yaml]
+script:
+  - {after: 2 ticks, spawn: {id: 5, brain: lion, count: 3}}
+  - {after: 3 ticks, remove: {id: 6, count: 2}}
+  - {after: 3 ticks, paint: {at: [0, 0], width: 2, terrain: wall}}
+)"))));
+  SerialFor serial;
+  std::vector<std::size_t> counts;
+  for (int tick = 0; tick < 3; ++tick) {
+    EXPECT_TRUE(world.grid()->is_open({1, 0}));
+    world.tick(serial);
+    counts.push_back(world.npc_count());
+  }
+  EXPECT_THAT(counts, testing::ElementsAre(0, 3, 1));
+  EXPECT_FALSE(world.grid()->is_open({1, 0}));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nscript: [remove: {id: 9}]")),
+              HasSubstr("there is no entity 9"));
+}
+
 TEST(Scenario, EveryShippedOneLoadsByNameAsItDoesFromDisk) {
   EXPECT_THAT(shipped_scenario_names(), testing::Contains("chase"));
   for (const std::string& name : shipped_scenario_names()) {
