@@ -71,7 +71,9 @@ std::vector<std::string> shipped_scenario_names() {
 Result<Scenario> find_scenario(const std::string& path_or_name) {
   std::error_code ignored;
   const auto status = std::filesystem::status(path_or_name, ignored);
-  if (exists(status) && !is_directory(status)) return load_scenario(path_or_name, read_from_disk);
+  if (exists(status) && !is_directory(status)) {
+    return load_scenario(path_or_name, read_from_disk, list_on_disk);
+  }
   const std::string shipped = fmt::format("scenarios/{}.yaml", path_or_name);
   if (read_shipped(shipped)) return load_scenario(shipped, read_shipped);
   return failure(Code::not_found, "{} is neither a file nor a shipped scenario ({})",

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/document.h"
+#include "brain/read/factions.h"
 #include "scenario/city.h"
 #include "scenario/rooms.h"
 #include "scenario/script.h"
@@ -52,6 +53,8 @@ Result<MapSource> read_map_settings(const Node& root) {
       source.options.collision.push_back(PROWL_TRY(term.text()));
     }
   }
+  if (const Node* level = root.find("level")) source.options.level = PROWL_TRY(level->text());
+  if (const Node* warp = root.find("warp")) source.options.warp = PROWL_TRY(warp->text());
   for (const Node& node : PROWL_TRY(list_under(root, "links"))) {
     source.links.push_back(PROWL_TRY(read_link(node)));
   }
@@ -83,13 +86,14 @@ Result<WorldSettings> read_settings(const Node& root) {
 
 class Loader {
  public:
-  Loader(const std::string& path, const ReadFile& read)
-      : folder_(std::filesystem::path(path).parent_path()), read_(read) {}
+  Loader(const std::string& path, const ReadFile& read, const ListFolder& list)
+      : folder_(std::filesystem::path(path).parent_path()), read_(read), list_(list) {}
 
   Result<Scenario> load(const Node& root) && {
-    PROWL_TRY(root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
-                               "collision", "links", "seed", "tick_rate", "continuous", "stacking",
-                               "path_budget", "brains", "npcs", "players", "script"}));
+    PROWL_TRY(
+        root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
+                         "collision", "level", "warp", "links", "seed", "tick_rate", "continuous",
+                         "stacking", "path_budget", "brains", "npcs", "players", "script"}));
     scenario_.settings = PROWL_TRY(read_settings(root));
     scenario_.map = PROWL_TRY(read_map_settings(root));
 
@@ -98,6 +102,7 @@ class Loader {
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
     PROWL_TRY(load_script(root, world));
+    warn_of_factions();
     return std::move(scenario_);
   }
 
@@ -120,7 +125,7 @@ class Loader {
       scenario_.map.files.push_back(PROWL_TRY(generate_map(node, scenario_.settings.seed)));
     } else {
       const std::string path = PROWL_TRY(path_at(node));
-      scenario_.map.files = PROWL_TRY(gather_map_files(path, read_).at(node.place()));
+      scenario_.map.files = PROWL_TRY(gather_map_files(path, read_, list_).at(node.place()));
     }
     return make_world(scenario_).at(node.place());
   }
@@ -135,6 +140,7 @@ class Loader {
         return node.error("a second brain is named " + quote(brain->name));
       }
       PROWL_TRY(world.load_brain(brain));
+      brains_.push_back(brain);
     }
     return {};
   }
@@ -153,17 +159,30 @@ class Loader {
     return {};
   }
 
+  void warn_of_factions() {
+    std::set<std::string> factions;
+    for (const auto& brain : brains_) factions.insert(brain->faction);
+    for (const Spawn& spawn : scenario_.spawns) factions.insert(spawn.faction);
+    factions.erase("");
+    for (const auto& brain : brains_) {
+      std::ranges::move(faction_warnings(*brain, factions), std::back_inserter(scenario_.warnings));
+    }
+  }
+
   std::filesystem::path folder_;
   const ReadFile& read_;
+  const ListFolder& list_;
+  std::vector<std::shared_ptr<const Brain>> brains_;
   Scenario scenario_;
 };
 
 }  // namespace
 
-Result<Scenario> load_scenario(const std::string& path, const ReadFile& read) {
+Result<Scenario> load_scenario(const std::string& path, const ReadFile& read,
+                               const ListFolder& list) {
   const std::string content = PROWL_TRY(read(path));
   const Node root = PROWL_TRY(Node::parse({path, content}, kMaxScenarioBytes));
-  return Loader(path, read).load(root);
+  return Loader(path, read, list).load(root);
 }
 
 Result<World> make_world(const Scenario& scenario) {

@@ -20,13 +20,15 @@ struct Scenario {
   std::vector<File> brains;
   SpawnList spawns;
   std::vector<Cue> script;
+  std::vector<std::string> warnings;  ///< Besides those of the map and of each brain.
 };
 
 using ReadFile = std::function<Result<std::string>(const std::string& path)>;
 
 /// Reads a scenario and the files that it names, which are relative to it. It tries the whole on a
 /// world of its own, so that a bad spawn is reported with its line.
-Result<Scenario> load_scenario(const std::string& path, const ReadFile& read);
+Result<Scenario> load_scenario(const std::string& path, const ReadFile& read,
+                               const ListFolder& list = nullptr);
 
 /// For running it with no server.
 Result<World> make_world(const Scenario& scenario);

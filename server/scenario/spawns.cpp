@@ -11,7 +11,17 @@ constexpr int kRoamStops = 6;
 constexpr std::size_t kMaxGroupWaypoints = 1'000'000;
 constexpr double kMaxAmount = 1e15;
 
-Result<Mover> read_mover(const Node& node) {
+/// The grid's spelling of a terrain. Case counts only if some terrain is spelled exactly so.
+std::string terrain_named(const Node& entry, const Grid& grid) {
+  std::string name = entry.written_key();
+  for (const Terrain& terrain : grid.terrains()) {
+    if (terrain.name == entry.written_key()) return terrain.name;
+    if (lower_case(terrain.name) == entry.key()) name = terrain.name;
+  }
+  return name;
+}
+
+Result<Mover> read_mover(const Node& node, const Grid& grid) {
   Mover mover;
   PROWL_TRY(node.read_into(mover.size, "size", parse_integer, 1, kMaxMoverSize));
   const Node* terrains = node.find("terrains");
@@ -19,7 +29,7 @@ Result<Mover> read_mover(const Node& node) {
   if (!terrains->is_map())
     return terrains->error("expected costs by terrain, as in {water: 1, floor: blocked}");
   for (const Node& entry : terrains->entries()) {
-    MoverTerrain terrain{entry.key()};
+    MoverTerrain terrain{terrain_named(entry, grid)};
     terrain.blocks_movement = lower_case(PROWL_TRY(entry.text())) == "blocked";
     if (!terrain.blocks_movement)
       terrain.cost = PROWL_TRY(entry.read(parse_number, kMinTerrainCost, kMaxTerrainCost));
@@ -29,7 +39,7 @@ Result<Mover> read_mover(const Node& node) {
 }
 
 /// All but where it starts.
-Result<Spawn> read_traits(const Node& node, EntityKind kind) {
+Result<Spawn> read_traits(const Node& node, EntityKind kind, const Grid& grid) {
   std::vector<std::string_view> keys = {"id",    "at",       "count",   "within",   "speed",
                                         "route", "roam",     "faction", "health",   "facing",
                                         "size",  "terrains", "radius",  "turn_rate"};
@@ -53,7 +63,7 @@ Result<Spawn> read_traits(const Node& node, EntityKind kind) {
   PROWL_TRY(node.read_into(spawn.facing, "facing", parse_enum<Heading>, kHeadingNames));
   PROWL_TRY(node.read_into(spawn.radius, "radius", parse_number, 0, kMaxAmount));
   PROWL_TRY(node.read_into(spawn.turn_rate, "turn_rate", parse_number, 0, kMaxAmount));
-  spawn.mover = PROWL_TRY(read_mover(node));
+  spawn.mover = PROWL_TRY(read_mover(node, grid));
   return spawn;
 }
 
@@ -123,8 +133,8 @@ Result<std::vector<NamedValue>> read_values(const Node& node) {
 }
 
 Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns) {
-  Spawn spawn = PROWL_TRY(read_traits(node, kind));
   const Grid& grid = *world.grid();
+  Spawn spawn = PROWL_TRY(read_traits(node, kind, grid));
   std::int64_t count = 1;
   int roam = 0;
   PROWL_TRY(node.read_into(count, "count", parse_integer, 1, world.settings().max_entities));

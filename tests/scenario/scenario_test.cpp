@@ -16,6 +16,17 @@ Result<Scenario> load_text(const std::string& text) {
   const std::map<std::string, std::string> files = {
       {"game/levels/one.yaml", text},
       {"game/levels/arena.txt", "..#\n...\n"},
+      {"game/levels/fen.tmx",
+       R"(<map width="2" height="1" tilewidth="8" tileheight="8"><layer><properties>
+          <property name="terrain" value="Fen"/></properties><data encoding="csv">1,0</data></layer></map>)"},
+      {"game/levels/two.world",
+       R"({"maps": [{"fileName": "fen.tmx"}, {"fileName": "hut.tmx", "x": 16}]})"},
+      {"game/levels/hut.tmx", R"(<map width="5" height="1" tilewidth="8" tileheight="8"/>)"},
+      {"game/loud.yaml", "name: loud\nsenses: {enemies: [Players]}\nbehavior: chase"},
+      {"game/vague.yaml",
+       "name: vague\nsenses: {enemies: [player, Lion, elves, orcs]}\nbehavior: chase"},
+      {"game/moody.yaml",
+       "name: moody\nbehavior: {machine: {initial: sulk, states: {Sulk: {do: idle}}}}"},
       {"game/lion.yaml", "name: lion\nbehavior: chase"}};
   return load_scenario("game/levels/one.yaml", [&](const std::string& path) -> Result<std::string> {
     if (files.contains(path)) return files.at(path);
@@ -39,6 +50,54 @@ players: [{id: 100, at: [0, 0], route: [[1, 0], [0, 0]]}]
       scenario.spawns,
       ElementsAre(Spawn{EntityId{1}, EntityKind::npc, {0, 1}, "lion", 2.5},
                   Spawn{EntityId{100}, EntityKind::player, {0, 0}, "", {}, {{1, 0}, {0, 0}}}));
+}
+
+TEST(Scenario, ATerrainIsFoundInTheCaseThatItsMapHas) {
+  const Scenario scenario =
+      must(load_text("map: fen.tmx\nplayers: [&one {id: 1, at: [0, 0], terrains: {Fen: 2, Water: "
+                     "1}}, {<<: *one, id: 2}]"));
+  const auto terrains = (*++scenario.spawns.begin()).mover.terrains;
+  EXPECT_EQ(terrains.at(0).name + terrains.at(1).name, "Fenwater");
+}
+
+TEST(Scenario, AStateKeepsTheCaseOfItsName) {
+  const World world = must(make_world(must(load_text("map: arena.txt\nbrains: [../moody.yaml]"))));
+  EXPECT_EQ(std::ranges::count(must(world.brain("moody"))->nodes, "Sulk", &Behavior::detail), 1);
+}
+
+TEST(Scenario, PlayersAreEnemiesInAnyCase) {
+  const Scenario scenario = must(load_text(R"(
+map: hut.tmx
+brains: [../loud.yaml]
+npcs: [{id: 1, brain: loud, at: [0, 0]}]
+players: [{id: 100, at: [4, 0]}]
+)"));
+  EXPECT_THAT(scenario.warnings, testing::IsEmpty());
+  World world = must(make_world(scenario));
+  SerialFor serial;
+  for (int tick = 0; tick < 40; ++tick) world.tick(serial);
+  EXPECT_THAT(world.cells(), testing::Contains(Cell{3, 0}));
+}
+
+TEST(Scenario, AFactionThatNobodyHasDrawsAWarning) {
+  const Scenario scenario = must(load_text(R"(
+map: arena.txt
+brains: [../vague.yaml, ../lion.yaml]
+players: [{id: 100, at: [0, 0], faction: elves}]
+)"));
+  EXPECT_THAT(
+      scenario.warnings,
+      ElementsAre(
+          R"(game/vague.yaml: enemies: nobody has the faction "Lion"; did you mean "lion"?)",
+          R"(game/vague.yaml: enemies: nobody has the faction "orcs")"));
+  EXPECT_THAT(must(must(make_world(scenario)).brain("vague"))->warnings,
+              ElementsAre(HasSubstr(R"("player" is not the faction of players)")));
+}
+
+TEST(Scenario, ChoosesOneLevelOfAFileWithSeveral) {
+  EXPECT_THAT(message_of(load_text("map: two.world")), HasSubstr(R"("fen", "hut")"));
+  EXPECT_EQ(must(make_world(must(load_text("map: two.world\nlevel: hut")))).grid()->bounds().width,
+            5);
 }
 
 TEST(Scenario, StatesTheCollisionRuleAndLinks) {
