@@ -23,7 +23,6 @@ if(PROWL_TRANSPORT)
   add_subdirectory(proto)
 endif()
 add_subdirectory(server)
-target_link_libraries(prowl_maps PRIVATE re2) # for the patterns of Tiled worlds
 add_subdirectory(tests/reference)
 if(PROWL_TRANSPORT)
   add_subdirectory(clients)

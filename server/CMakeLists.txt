@@ -11,7 +11,7 @@ pkg_check_modules(map_formats REQUIRED IMPORTED_TARGET GLOBAL
 
 prowl_module(base USES fmt::fmt HIDES yaml-cpp PkgConfig::xxhash)
 prowl_module(grid USES prowl_base)
-prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats
+prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats re2
              COLD "/tiled/|/(canvas|export|picture)")
 prowl_module(path USES prowl_grid)
 prowl_module(brain USES prowl_base COLD "/read/|/(compile|explain|graph|soundness|state)")
