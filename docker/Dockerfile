@@ -11,7 +11,7 @@ FROM ${BASE} AS server
 RUN apt-get update \
  && apt-get install -y --no-install-recommends \
       libgrpc++1.51 libprotobuf32 libspdlog1.10 libyaml-cpp0.7 libxxhash0 \
-      libpugixml1v5 libpng16-16 libzstd1 libssl3 libsqlite3-0 libpq5 \
+      libpugixml1v5 libpng16-16 libre2-9 libzstd1 libssl3 libsqlite3-0 libpq5 \
       libprometheus-cpp-core1.0 libprometheus-cpp-pull1.0 \
  && apt-get clean && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --home-dir /var/lib/prowl prowl \

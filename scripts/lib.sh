@@ -10,7 +10,7 @@ build_packages=(
   g++ cmake ninja-build ccache mold pkg-config
   libgrpc++-dev libprotobuf-dev protobuf-compiler protobuf-compiler-grpc grpc-proto
   libboost1.81-dev libfmt-dev libspdlog-dev libyaml-cpp-dev libcli11-dev libxxhash-dev
-  nlohmann-json3-dev libpugixml-dev zlib1g-dev libzstd-dev libpng-dev libabsl-dev
+  nlohmann-json3-dev libpugixml-dev zlib1g-dev libzstd-dev libpng-dev libabsl-dev libre2-dev
   libsqlitecpp-dev libsqlite3-dev libpq-dev libssl-dev libcpp-jwt-dev prometheus-cpp-dev
   libgtest-dev libgmock-dev librapidcheck-dev librecast-dev
 )
