@@ -72,8 +72,8 @@ void Dodging::begin_tick(ParallelFor& parallel,
   is_exposed_.clear();
   for (const std::uint32_t index : exposure_.find(bodies_, hazards_)) is_exposed_.add(index);
 
-  IndexSet is_deep = before;
-  is_deep.clear();
+  IndexSet is_inside = before;
+  is_inside.clear();
   for_each_index(parallel, before.word_count(), kWordsPerTask, [&](std::size_t place) {
     for_each_bit(place, before.word(place) | is_exposed_.word(place), [&](std::size_t index) {
       bool& in_danger = bodies_.move_status[index].in_danger;
@@ -82,12 +82,12 @@ void Dodging::begin_tick(ParallelFor& parallel,
         states_[index] = nullptr;
       } else {
         if (states_[index] == nullptr) states_[index] = std::make_unique<DodgeState>();
-        is_deep.set(index, watch(index, dodger_of(index)));
+        is_inside.set(index, watch(index, dodger_of(index)));
       }
       in_danger == was_in_danger ? bodies_.agenda.wake(index) : bodies_.disturb(index);
     });
   });
-  deep_count_ = is_deep.count();
+  inside_count_ = is_inside.count();
 }
 
 Dodger Dodging::on_tiles(std::size_t index) const {
@@ -151,7 +151,7 @@ bool Dodging::watch(std::size_t index, Dodger body) {
   const bool under_fire = is_under_fire(index, body);
   const double depth = hazards_.depth_in_zones(body.centre, body.radius);
   bodies_.move_status[index].in_danger = under_fire || state.barrier || depth > 0;
-  return depth > kDeep;
+  return depth > 0;
 }
 
 void Dodging::note_request(std::size_t index, const MoveRequest& request) {
@@ -227,12 +227,10 @@ bool Dodging::holds_waypoint(const DodgeState& state, const Dodger& body) const 
   return in_line && body.ground->moves(body.cell).has(direction_of(delta));
 }
 
-// When many are deep in zones they take turns, so that their searches do not all fall in one tick.
-bool Dodging::is_turn_to_search(std::size_t index) const {
+// When many are in zones they take turns, so that their long searches do not all fall in one tick.
+Tick Dodging::search_period() const {
   constexpr std::size_t kSearchesPerTick = 16;
-  const std::size_t every =
-      std::min<std::size_t>(deep_count_ / kSearchesPerTick, bodies_.settings.tick_rate / 2);
-  return every <= 1 || (bodies_.tick + scramble(number(bodies_.id[index]))) % every == 0;
+  return std::clamp<Tick>(inside_count_ / kSearchesPerTick, 1, bodies_.settings.tick_rate);
 }
 
 /// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
@@ -249,8 +247,11 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
   if (state.waypoint || bodies_.tick >= state.searches_at) {
     const ZoneSearch search{hazards_,    *body.ground,        body.cell,
                             body.offset, search_radius(body), body.glides};
-    state.waypoint = depth > kDeep ? search.straight_way_out() : std::nullopt;
-    if (!state.waypoint && depth > kDeep && !is_turn_to_search(index)) {
+    state.waypoint = escapes && depth <= kDeep ? search.near_way_out() : std::nullopt;
+    if (!state.waypoint && escapes && (depth > kDeep || search_period() > 1))
+      state.waypoint = search.straight_way_out();
+    if (!state.waypoint && escapes &&
+        (bodies_.tick + scramble(number(bodies_.id[index]))) % search_period() != 0) {
       state.searches_at = 0;
       return true;
     }

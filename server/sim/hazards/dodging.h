@@ -112,9 +112,9 @@ class Dodging {
   Dodger on_tiles(std::size_t index) const;
 
  private:
-  /// Says whether it is deep in a zone.
+  /// Says whether it is in a zone.
   bool watch(std::size_t index, Dodger body);
-  bool is_turn_to_search(std::size_t index) const;
+  Tick search_period() const;
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
@@ -128,7 +128,7 @@ class Dodging {
   IndexSet is_exposed_;
   std::vector<std::unique_ptr<DodgeState>> states_;  // of those who are
   bool has_exposed_ = false;
-  std::size_t deep_count_ = 0;
+  std::size_t inside_count_ = 0;
 };
 
 }  // namespace prowl

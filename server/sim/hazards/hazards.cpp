@@ -271,6 +271,23 @@ void Hazards::index_zones() {
     }
   }
   zone_tree_.build(bounds);
+
+  constexpr double kMostSquaresPerZone = 16;
+  double squares = 0;
+  for (const Zone& zone : zones_) {
+    const Vec2 size =
+        (zone.high - zone.low + Vec2{2 * zone.radius, 2 * zone.radius}) * (1 / kSquareSide);
+    squares += (size.x + 1) * (size.y + 1);
+  }
+  has_squares_ =
+      !zones_.empty() && squares <= kMostSquaresPerZone * static_cast<double>(zones_.size());
+  if (!has_squares_) return;
+  zones_by_square_.build(static_cast<std::size_t>(squares), [&](const auto& add) {
+    for (std::uint32_t i = 0; i < zones_.size(); ++i) {
+      const Zone& zone = zones_[i];
+      for_each_square(zone.low, zone.high, zone.radius, [&](Cell square) { add(square, i); });
+    }
+  });
 }
 
 void Hazards::for_each_area(const Rect& bounds,
@@ -334,9 +351,19 @@ double Hazards::depth_in(const Zone& zone, Vec2 centre) const {
 }
 
 double Hazards::depth_in_zones(Vec2 centre, double radius) const {
-  return radius + zone_tree_.deepest(centre, -radius, [&](std::uint32_t zone) {
-    return depth_in(zones_[zone], centre);
-  });
+  constexpr std::size_t kFew = 16;
+  const auto depth_of = [&](std::uint32_t zone) { return depth_in(zones_[zone], centre); };
+  double deepest = -radius;
+  bool are_few = has_squares_;
+  if (has_squares_) {
+    for_each_square(centre, centre, radius, [&](Cell square) {
+      const std::span zones = zones_by_square_.in(square);
+      are_few = are_few && zones.size() <= kFew;
+      if (!are_few) return;
+      for (const std::uint32_t zone : zones) deepest = std::max(deepest, depth_of(zone));
+    });
+  }
+  return radius + (are_few ? deepest : zone_tree_.deepest(centre, deepest, depth_of));
 }
 
 }  // namespace prowl

@@ -114,7 +114,10 @@ class Hazards {
   std::vector<Shot> shots_;
   std::vector<Zone> zones_;
   SpatialHash<std::uint32_t> shots_by_square_;
+  // Where only a few small zones lie, their squares answer sooner than the tree.
   ZoneTree zone_tree_;
+  SpatialHash<std::uint32_t> zones_by_square_;
+  bool has_squares_ = false;
 };
 
 }  // namespace prowl

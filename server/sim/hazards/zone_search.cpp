@@ -36,12 +36,12 @@ class Search {
 
   /// Gives the slot with the least estimate that it found, which is 0 at a goal.
   template <class Estimate, class Allows>
-  int run(Estimate estimate, Allows allows) {
+  int run(Estimate estimate, Allows allows, int expansions = ZoneSearch::kMaxExpansions) {
     costs_[kStart] = 1;
     push(kStart, 0);
     int best = kStart;
     double least = estimate(centre_of(kStart));
-    for (int left = ZoneSearch::kMaxExpansions; left > 0 && open_ > 0 && least > 0;) {
+    for (int left = expansions; left > 0 && open_ > 0 && least > 0;) {
       std::pop_heap(heap_.begin(), heap_.begin() + open_, std::greater());
       const auto slot = static_cast<int>(heap_[--open_] & ((1U << kSlotBits) - 1));
       if (closed_[slot]) continue;
@@ -134,6 +134,15 @@ std::optional<Cell> ZoneSearch::straight_way_out() const {
     best = cell_after(topology, from, direction, std::min(steps, kMaxRun));
   }
   return best;
+}
+
+std::optional<Cell> ZoneSearch::near_way_out() const {
+  constexpr int kFewExpansions = 16;
+  const auto depth = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius); };
+  Search search(*this);
+  const int best = search.run(depth, [](Vec2, Vec2) { return true; }, kFewExpansions);
+  if (depth(search.centre_of(best)) > 0) return std::nullopt;
+  return search.first_run_to(best);
 }
 
 std::optional<Cell> ZoneSearch::way_out() const {

@@ -25,6 +25,8 @@ struct ZoneSearch {
   /// The shortest way out of all zones that is one straight line. It costs far less than a search
   /// from deep inside, and is not misled by the shallows between zones.
   std::optional<Cell> straight_way_out() const;
+  /// The same as `way_out`, if a short search finds a cell outside all zones.
+  std::optional<Cell> near_way_out() const;
   /// Toward the nearest cell outside all zones, or else the shallowest one found.
   std::optional<Cell> way_out() const;
   /// To a cell, through no zone.

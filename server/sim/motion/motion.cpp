@@ -260,7 +260,9 @@ int Motion::steps_between(std::size_t from, std::size_t to) const {
 bool Motion::goes_by_cells(std::size_t from, std::size_t to) const {
   if (!parts_->continuous) return true;
   const Bodies& bodies = parts_->bodies;
-  return !parts_->continuous->puller().may_touch(from, to) && steps_between(from, to) > 1 &&
+  const int steps = steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
+                                {bodies.cell[to], bodies.size(to)});
+  return steps > 1 && !parts_->continuous->puller().may_touch(from, to) &&
          bodies.grid->links_from(bodies.cell[from]).empty();
 }
 
