@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "grid/rects.h"
+#include "scenario/text_canvas.h"
 
 namespace prowl {
 
@@ -10,12 +11,7 @@ std::string draw_city(const RoomsSpec& spec) {
   constexpr int kCellsPerTree = 60;
   constexpr int kDoorway = 3;
   const Rect map{{}, spec.width, spec.height};
-  const auto stride = static_cast<std::size_t>(spec.width) + 1;
-  std::string text(stride * spec.height, '.');
-  for (std::size_t end = spec.width; end < text.size(); end += stride) text[end] = '\n';
-  const auto paint = [&](const Rect& area, char letter) {
-    area.for_each([&](Cell cell) { text[(cell.y * stride) + cell.x] = letter; });
-  };
+  TextCanvas canvas(spec.width, spec.height);
   Random random(spec.seed);
   const int street = spec.room / kStreetsPerBlock;
   const int side = spec.room - street;
@@ -27,18 +23,18 @@ std::string draw_city(const RoomsSpec& spec) {
   Rect{{}, spec.width / spec.room, spec.height / spec.room}.for_each([&](Cell place) {
     const Rect block{{(place.x * spec.room) + street, (place.y * spec.room) + street}, side, side};
     if ((place.x + place.y) % 3 == 2) {
-      paint(block, '2');
-      paint(*overlap(grown({cell_in(block)}, side / 6), map), '3');
+      canvas.paint(block, '2');
+      canvas.paint(*overlap(grown({cell_in(block)}, side / 6), map), '3');
       for (auto trees = block.area() / kCellsPerTree; trees > 0; --trees) {
-        paint({cell_in(block)}, '#');
+        canvas.paint({cell_in(block)}, '#');
       }
       return;
     }
-    paint(block, '#');
-    paint(grown(block, -1), '.');
-    paint({block.origin + Cell{(side - kDoorway) / 2, 0}, kDoorway, side}, '.');
+    canvas.paint(block, '#');
+    canvas.paint(grown(block, -1), '.');
+    canvas.paint({block.origin + Cell{(side - kDoorway) / 2, 0}, kDoorway, side}, '.');
   });
-  return text;
+  return std::move(canvas.text);
 }
 
 }  // namespace prowl

@@ -4,17 +4,13 @@
 
 #include "base/cell.h"
 #include "base/random.h"
+#include "scenario/text_canvas.h"
 
 namespace prowl {
 
 std::string draw_rooms(const RoomsSpec& spec) {
   constexpr int kCellsPerPillar = 300;
-  const auto stride = static_cast<std::size_t>(spec.width) + 1;
-  std::string text(stride * spec.height, '.');
-  for (std::size_t end = spec.width; end < text.size(); end += stride) text[end] = '\n';
-  const auto paint = [&](const Rect& area, char letter) {
-    area.for_each([&](Cell cell) { text[(cell.y * stride) + cell.x] = letter; });
-  };
+  TextCanvas canvas(spec.width, spec.height);
   Random random(spec.seed);
   const auto below = [&](int bound) { return static_cast<int>(random.below(bound)); };
 
@@ -27,21 +23,21 @@ std::string draw_rooms(const RoomsSpec& spec) {
       const Rect room{{x, y}, extent(x, spec.width), extent(y, spec.height)};
       const int door = std::max(2, std::min(room.width, room.height) / 6);
       if (y > 0) {
-        paint({{x, y}, room.width, 1}, '#');
-        paint({{x + 1 + below(room.width - door), y}, door, 1}, '.');
+        canvas.paint({{x, y}, room.width, 1}, '#');
+        canvas.paint({{x + 1 + below(room.width - door), y}, door, 1}, '.');
       }
       if (x > 0) {
-        paint({{x, y}, 1, room.height}, '#');
-        paint({{x, y + 1 + below(room.height - door)}, 1, door}, '.');
+        canvas.paint({{x, y}, 1, room.height}, '#');
+        canvas.paint({{x, y + 1 + below(room.height - door)}, 1, door}, '.');
       }
       // Pillars stand on even cells and clear of the walls, so that they never close a way.
       for (auto pillars = room.area() / kCellsPerPillar; pillars > 0; --pillars) {
         const int across = 2 + (2 * below((room.width - 3) / 2));
-        paint({{x + across, y + 2 + (2 * below((room.height - 3) / 2))}}, '#');
+        canvas.paint({{x + across, y + 2 + (2 * below((room.height - 3) / 2))}}, '#');
       }
     }
   }
-  return text;
+  return std::move(canvas.text);
 }
 
 }  // namespace prowl

@@ -21,7 +21,7 @@ npcs:
   - {{id: 1, brain: harrier, count: 2000}}
   - {{id: 3001, brain: deer, count: 1500}}
   - {{id: 5001, brain: sleeper, count: 1500}}
-  - {{id: 7001, brain: harrier, count: 40, mover: {{size: 3}}}}
+  - {{id: 7001, brain: harrier, count: 40, size: 3}}
 players: [{{id: 9001, count: 6, speed: 6, roam: 60}}]
 )",
                                        kSide, is_continuous);
