@@ -29,11 +29,15 @@ void Shedder::make_room(std::size_t wanted, std::size_t ceiling) {
   const std::size_t target = ceiling - wanted;
   const std::scoped_lock lock(mutex_);
   if (TimePoint::clock::now() < rests_until_) return;
-  const std::size_t resident = resident_bytes();
-  if (resident <= target) return;
-  if (wanted > 0 && resident - target > caches_.bytes() + held_frames_.bytes()) return;
+  if (resident_bytes() <= target) return;
 
-  if (shrinks_to(target, {})) return;
+  // What has been freed may be enough. To return it is slow, so that rests after it was in vain.
+  if (TimePoint::clock::now() >= returns_after_) {
+    if (shrinks_to(target, {})) return;
+    returns_after_ = TimePoint::clock::now() + kRestAfterShedding;
+  }
+  if (wanted > 0 && resident_bytes() > target + caches_.bytes() + held_frames_.bytes()) return;
+
   for (const Shedding what : {Shedding::frames, Shedding::layers, Shedding::readers}) {
     const std::size_t bytes = shed(what);
     if (bytes == 0) continue;

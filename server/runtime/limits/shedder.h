@@ -38,6 +38,7 @@ class Shedder {
 
   std::mutex mutex_;
   TimePoint rests_until_;
+  TimePoint returns_after_;
 };
 
 }  // namespace prowl
