@@ -1,9 +1,6 @@
-# For the city: it walks its route, and drives raiders off.
+# Paces a square, wherever it is put.
 name: sentry
-faction: town
-speed: 5
-senses: {sight: 12, lose_sight: 15, remember: 2s, every: 400ms, enemies: raiders}
+speed: 2
 behavior:
-  reactive_selector:
-    - {if: target.visible, cooldown: 3s, sequence: [{timeout: 4s, chase: {range: 2}}, act: {name: strike, takes: 500ms}]}
-    - patrol
+  patrol:
+    steps: [east, east, south, south, west, west, north, north]

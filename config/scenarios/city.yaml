@@ -16,12 +16,12 @@ links:
   - {name: tunnel10, from: [324, 740], to: [708, 228], cost: 20}
   - {name: tunnel11, from: [580, 740], to: [964, 228], cost: 20}
   - {name: tunnel12, from: [836, 740], to: [196, 228], cost: 20}
-brains: [../brains/citizen.yaml, ../brains/sentry.yaml, ../brains/raider.yaml]
+brains: [../brains/citizen.yaml, ../brains/warden.yaml, ../brains/raider.yaml]
 npcs:
   - {id: 1, brain: raider, count: 200, size: 3}
   - {id: 1001, brain: raider, count: 1800, size: 2}
   - {id: 10001, brain: raider, count: 6000}
-  - {id: 20001, brain: sentry, count: 7000, roam: 30}
+  - {id: 20001, brain: warden, count: 7000, roam: 30}
   - {id: 30001, brain: citizen, count: 35000}
 players:
   - {id: 200001, count: 500, speed: 6, roam: 60}

@@ -101,7 +101,7 @@ class Loader {
     PROWL_TRY(load_brains(root, world));
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
-    PROWL_TRY(load_script(root, world));
+    scenario_.script = PROWL_TRY(read_script(PROWL_TRY(list_under(root, "script")), world));
     warn_of_factions();
     return std::move(scenario_);
   }
@@ -148,13 +148,6 @@ class Loader {
   Status load_spawns(const Node& root, std::string_view key, EntityKind kind, World& world) {
     for (const Node& node : PROWL_TRY(list_under(root, key))) {
       PROWL_TRY(read_spawns(node, kind, world, scenario_.spawns));
-    }
-    return {};
-  }
-
-  Status load_script(const Node& root, World& world) {
-    for (const Node& node : PROWL_TRY(list_under(root, "script"))) {
-      PROWL_TRY(read_cues(node, world, scenario_.script));
     }
     return {};
   }

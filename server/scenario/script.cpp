@@ -1,5 +1,7 @@
 #include "scenario/script.h"
 
+#include <map>
+
 #include "base/duration.h"
 #include "scenario/spawns.h"
 
@@ -103,8 +105,6 @@ Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, int t
   return std::vector{PROWL_TRY(is_hazard ? read_hazard(what, id, tick_rate) : read_report(what))};
 }
 
-}  // namespace
-
 Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
   const int tick_rate = world.settings().tick_rate;
   PROWL_TRY(node.allow_keys({"after", "every", "projectile", "circle", "hit", "noise", "signal",
@@ -127,7 +127,7 @@ Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
   };
   if (what->key() == "spawn") {
     SpawnList spawns;
-    PROWL_TRY(read_spawns(*what, EntityKind::npc, world, spawns));
+    PROWL_TRY(read_spawns(*what, EntityKind::npc, world, spawns, true));
     for (Spawn spawn : spawns) PROWL_TRY(add(std::move(spawn)));
     return {};
   }
@@ -136,6 +136,20 @@ Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
     PROWL_TRY(add(std::move(input)));
   }
   return {};
+}
+
+}  // namespace
+
+Result<std::vector<Cue>> read_script(std::span<const Node> entries, World& world) {
+  std::multimap<Tick, const Node*> by_time;
+  for (const Node& node : entries) {
+    Tick at = Cue().at;
+    PROWL_TRY(node.read_into(at, "after", parse_ticks, world.settings().tick_rate));
+    by_time.emplace(at, &node);
+  }
+  std::vector<Cue> script;
+  for (const auto& [at, node] : by_time) PROWL_TRY(read_cues(*node, world, script));
+  return script;
 }
 
 }  // namespace prowl

@@ -5,8 +5,8 @@
 
 namespace prowl {
 
-/// Reads an entry of a scenario's `script`, and appends its cues. A running world ignores a cue
-/// that it refuses, so each is tried on this one.
-Status read_cues(const Node& node, World& world, std::vector<Cue>& script);
+/// Reads a scenario's `script`. A running world ignores a cue that it refuses, so each is tried on
+/// this one, in the order of their first times.
+Result<std::vector<Cue>> read_script(std::span<const Node> entries, World& world);
 
 }  // namespace prowl

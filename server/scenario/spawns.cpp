@@ -132,7 +132,8 @@ Result<std::vector<NamedValue>> read_values(const Node& node) {
   return values;
 }
 
-Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns) {
+Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns,
+                   bool or_nearby) {
   const Grid& grid = *world.grid();
   Spawn spawn = PROWL_TRY(read_traits(node, kind, grid));
   std::int64_t count = 1;
@@ -169,7 +170,7 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& s
       spawn.cell = tries == 1 ? starts[starts.size() - count] : random_cell(area, random);
     if (roam > 0 && grid.bounds().contains(spawn.cell))
       spawn.route = random_route(grid, spawn.cell, roam, random);
-    const Status status = world.apply(spawn);
+    const Status status = or_nearby && !is_scattered ? world.insist(spawn) : world.apply(spawn);
     if (status) {
       spawns.push_back(spawn);
       spawn.id = EntityId{number(spawn.id) + 1};

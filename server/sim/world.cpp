@@ -85,7 +85,9 @@ void World::play_script() {
   for (std::size_t i = 0; i < script_.size(); ++i) {
     Cue& cue = script_[i];
     if (!is_due(cue, tick_ + 1)) continue;
-    static_cast<void>(perform(cue.input));
+    // No game is there to hear of a refusal, so a spawn takes the nearest free cell.
+    const auto* spawn = std::get_if<Spawn>(&cue.input);
+    static_cast<void>(spawn != nullptr ? handle(*spawn, true) : perform(cue.input));
     auto* hazard = std::get_if<Hazard>(&cue.input);
     if (hazard == nullptr) continue;
     script_hash_ -= hash_of_cue(i);

@@ -27,11 +27,11 @@ std::uint64_t hash_of_run(World& world, int ticks) {
 constexpr std::string_view kSmallCity = R"(
 map: {generate: city, width: 192, height: 192, room: 32}
 links: [{name: tunnel, from: [4, 4], to: [164, 132], cost: 20}]
-brains: [../brains/citizen.yaml, ../brains/sentry.yaml, ../brains/raider.yaml]
+brains: [../brains/citizen.yaml, ../brains/warden.yaml, ../brains/raider.yaml]
 npcs:
   - {id: 1, brain: raider, count: 10, size: 3}
   - {id: 101, brain: raider, count: 250}
-  - {id: 1001, brain: sentry, count: 250, roam: 30}
+  - {id: 1001, brain: warden, count: 250, roam: 30}
   - {id: 2001, brain: citizen, count: 1200}
 players: [{id: 200001, count: 18, speed: 6, roam: 60}]
 script:
@@ -64,11 +64,11 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
       {"aircraft", 0x8ab99dc0073aae06}, {"archers", 0xfc5302d598d0e027},
-      {"assault", 0x01396fc22d17f0bf},  {"city", 0x26a9d083d2f27274},
-      {"chase", 0x136d09d903bc66e3},    {"commander", 0x4b823e7023b728fa},
-      {"guards", 0xd124a74f1b0b1208},   {"hexes", 0x932bf54f61d2efb6},
-      {"horde", 0x196d9f17c461938d},    {"lion", 0xbaea91a9de5a66de},
-      {"village", 0x9ce49010b1d67050},  {"villagers", 0xbec35a602dac2580},
+      {"assault", 0x01396fc22d17f0bf},  {"city", 0x0c3fd6f70ba0b679},
+      {"chase", 0xf1317a4c24011792},    {"commander", 0x4b823e7023b728fa},
+      {"guards", 0xd124a74f1b0b1208},   {"hexes", 0x652460b3f24f5448},
+      {"horde", 0x4356b08aab8777a7},    {"lion", 0xbaea91a9de5a66de},
+      {"village", 0x9ce49010b1d67050},  {"villagers", 0x4dcf2be095e746d1},
       {"wolves", 0x982de2d54962dbc5},
   };
   std::map<std::string, std::uint64_t> found;
@@ -83,9 +83,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x94c7181e93073d3c, 0xe965571cbcefed7c,
+  const std::vector<std::uint64_t> golden = {0xa8606a3997fc186c, 0x791e0ec1e2e2abf9,
                                              0x8b2a4a7c10e648a1, 0xf6715fa3e8cdfa37,
-                                             0xa89e5c7d46c142a9, 0x335bd147d50bacb2};
+                                             0x51db749159e09339, 0x335bd147d50bacb2};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

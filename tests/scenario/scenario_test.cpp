@@ -183,6 +183,20 @@ script:
   }
   EXPECT_THAT(counts, testing::ElementsAre(0, 3, 1));
   EXPECT_FALSE(world.grid()->is_open({1, 0}));
+  World waves = must(make_world(must(load_text(R"(
+map: arena.txt
+brains: [../lion.yaml]
+script:
+  - {after: 3 ticks, remove: {id: 5}}
+  - {spawn: {id: 5, brain: lion, at: [0, 0]}}
+  - {after: 2 ticks, spawn: {id: 6, brain: lion, at: [0, 0]}}
+)"))));
+  counts.clear();
+  for (int tick = 0; tick < 3; ++tick) {
+    waves.tick(serial);
+    counts.push_back(waves.npc_count());
+  }
+  EXPECT_THAT(counts, testing::ElementsAre(1, 2, 1));
   EXPECT_THAT(message_of(load_text("map: arena.txt\nscript: [remove: {id: 9}]")),
               HasSubstr("there is no entity 9"));
 }

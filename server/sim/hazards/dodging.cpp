@@ -28,6 +28,23 @@ Vec2 centre_at(const Dodger& body, Cell cell) {
   return centre_on_plane(body.ground->grid().topology(), cell) + body.offset;
 }
 
+/// It tries what is cheap first. A straight line that is much longer than the depth may cross the
+/// whole zone, so it is the last resort.
+std::optional<Cell> find_way_out(const ZoneSearch& search, double depth, bool may_search) {
+  constexpr int kFewExpansions = 16;
+  constexpr double kGoodHeadway = 8;
+  if (depth <= kDeep) {
+    if (const auto [near, left] = search.way_out(kFewExpansions); left == 0) return near;
+  } else if (const auto direct = search.straight_way_out((1.1 * depth) + 2)) {
+    return direct;
+  }
+  if (!may_search) return search.straight_way_out();
+  const auto [found, left] = search.way_out();
+  if (left == 0 || left < depth - kGoodHeadway) return found;
+  const auto straight = search.straight_way_out();
+  return straight ? straight : found;
+}
+
 int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.y)); }
 
 }  // namespace
@@ -247,16 +264,14 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
   if (state.waypoint || bodies_.tick >= state.searches_at) {
     const ZoneSearch search{hazards_,    *body.ground,        body.cell,
                             body.offset, search_radius(body), body.glides};
-    state.waypoint = escapes && depth <= kDeep ? search.near_way_out() : std::nullopt;
-    if (!state.waypoint && escapes && (depth > kDeep || search_period() > 1))
-      state.waypoint = search.straight_way_out();
-    if (!state.waypoint && escapes &&
-        (bodies_.tick + scramble(number(bodies_.id[index]))) % search_period() != 0) {
+    const bool may_search =
+        (bodies_.tick + scramble(number(bodies_.id[index]))) % search_period() == 0;
+    state.waypoint = escapes ? find_way_out(search, depth, may_search)
+                             : search.way_round(*state.barrier->rejoin);
+    if (escapes && !state.waypoint && !may_search) {
       state.searches_at = 0;
       return true;
     }
-    if (!state.waypoint)
-      state.waypoint = escapes ? search.way_out() : search.way_round(*state.barrier->rejoin);
     // Zones come and go, so a way is kept for only so long, and so is the lack of one.
     state.searches_at = bodies_.tick + ((bodies_.settings.tick_rate + 1) / 2);
     // One that only sticks out of a safe cell keeps to its way round.

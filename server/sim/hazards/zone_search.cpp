@@ -113,13 +113,12 @@ class Search {
 }  // namespace
 
 // A point is at least its depth from the way out, so each look may skip that far.
-std::optional<Cell> ZoneSearch::straight_way_out() const {
-  constexpr double kLongest = 4 * kMaxZoneRadius;
+std::optional<Cell> ZoneSearch::straight_way_out(double longest) const {
   const Grid& grid = ground.grid();
   const Topology& topology = grid.topology();
   const Vec2 centre = centre_on_plane(topology, from) + offset;
   const double depth_here = hazards.depth_in_zones(centre, radius);
-  double shortest = kLongest;
+  double shortest = longest;
   std::optional<Cell> best;
   for (const Direction direction : ground.moves(from)) {
     const Vec2 step = on_plane(topology, kLatticeSteps[direction]);
@@ -136,21 +135,13 @@ std::optional<Cell> ZoneSearch::straight_way_out() const {
   return best;
 }
 
-std::optional<Cell> ZoneSearch::near_way_out() const {
-  constexpr int kFewExpansions = 16;
+std::pair<std::optional<Cell>, double> ZoneSearch::way_out(int expansions) const {
   const auto depth = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius); };
   Search search(*this);
-  const int best = search.run(depth, [](Vec2, Vec2) { return true; }, kFewExpansions);
-  if (depth(search.centre_of(best)) > 0) return std::nullopt;
-  return search.first_run_to(best);
-}
-
-std::optional<Cell> ZoneSearch::way_out() const {
-  const auto depth = [&](Vec2 centre) { return hazards.depth_in_zones(centre, radius); };
-  Search search(*this);
-  const int best = search.run(depth, [](Vec2, Vec2) { return true; });
-  if (best == kStart && depth(search.centre_of(best)) > 0) return std::nullopt;
-  return search.first_run_to(best);
+  const int best = search.run(depth, [](Vec2, Vec2) { return true; }, expansions);
+  const double left = depth(search.centre_of(best));
+  return {best == kStart && left > 0 ? std::nullopt : std::optional(search.first_run_to(best)),
+          left};
 }
 
 std::optional<Cell> ZoneSearch::way_round(Cell to) const {

@@ -22,13 +22,13 @@ struct ZoneSearch {
 
   // Each gives the end of the way's first straight run.
 
-  /// The shortest way out of all zones that is one straight line. It costs far less than a search
-  /// from deep inside, and is not misled by the shallows between zones.
-  std::optional<Cell> straight_way_out() const;
-  /// The same as `way_out`, if a short search finds a cell outside all zones.
-  std::optional<Cell> near_way_out() const;
-  /// Toward the nearest cell outside all zones, or else the shallowest one found.
-  std::optional<Cell> way_out() const;
+  /// The shortest way out of all zones that is one straight line, if that is under `longest`. It
+  /// costs far less than a search from deep inside, and is not misled by the shallows between
+  /// zones.
+  std::optional<Cell> straight_way_out(double longest = 4 * kMaxZoneRadius) const;
+  /// Toward the nearest cell outside all zones, or else the shallowest one found. It also gives the
+  /// depth there.
+  std::pair<std::optional<Cell>, double> way_out(int expansions = kMaxExpansions) const;
   /// To a cell, through no zone.
   std::optional<Cell> way_round(Cell to) const;
 };

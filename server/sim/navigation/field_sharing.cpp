@@ -84,9 +84,15 @@ void FieldSharing::hand_out(std::span<const std::uint32_t> askers,
     prefetch_memory(&move_goals[i]);
     prefetch_memory(&bodies_.cell[i]);
   };
+  // A field from several threats is seldom shared, so when many want one they bolt instead.
+  constexpr std::ptrdiff_t kMostBoltsReplaced = 8;
+  const auto can_bolt = [&](std::uint32_t i) { return move_goals[i].means == Means::bolt; };
+  const bool keeps_bolts = std::ranges::count_if(askers, can_bolt) > kMostBoltsReplaced;
   for_each_prefetched(askers, prefetch, [&](std::size_t i) {
     const MoveRequest& request = requests[i];
     MoveGoal& move_goal = move_goals[i];
+    if (keeps_bolts && can_bolt(i)) return;
+    move_goal.means = Means::none;
     if (cornering.has(i) && request.intent.movement != Movement::evade)
       cornering.field(i) = ask(cornering.key(i), cornering.threat(i), i);
     if (request.intent.movement == Movement::go_to)

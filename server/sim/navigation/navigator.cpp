@@ -191,7 +191,7 @@ bool Navigator::Parts::take_intent(std::size_t index, const MoveRequest& request
   return std::count(reasons.begin(), reasons.end(), true) > 0;
 }
 
-// It has first tried what needs none.
+// It has first tried what needs none. A bolt from several threats is only second best.
 bool Navigator::Parts::asks_for_field(PathFollower& follower) {
   const MoveRequest& request = follower.request;
   const std::size_t index = follower.index;
@@ -200,7 +200,8 @@ bool Navigator::Parts::asks_for_field(PathFollower& follower) {
   if (is_fleeing(request)) {
     if (!is_ready && !is_cornered) return false;
     const FieldKey key = key_of_flight(bodies, index, request);
-    return key.count > 0 && !follower.takes_bolt(key);
+    if (key.count == 0 || !follower.takes_bolt(key)) return key.count > 0;
+    return key.count > 1 && follower.move_goal.refuge != bodies.cell[index];
   }
   if (is_cornered) return true;
   if (is_hunting(request)) {
@@ -429,7 +430,7 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
   PathFollower one{bodies, index, request, move_goal, corridor};
   FieldKey key{.count = 0};
   if (is_fleeing(request)) key = key_of_flight(bodies, index, request);
-  if (key.count > 0 && one.takes_bolt(key)) key.count = 0;
+  if (key.count == 1 && one.takes_bolt(key)) key.count = 0;
   if (is_hunting(request) && !one.takes_straight_way()) key = chase_key(bodies, index, request);
   const bool keeps_flanker = key.is_pack && move_goal.movement == intent.movement;
   std::deque<Field> fields =

@@ -173,33 +173,30 @@ std::optional<Cell> find_bolt(const Bodies& bodies, const FieldKey& key, Cell fr
   };
   if (std::ranges::none_of(std::span(key.cells).first(key.count), can_come)) return std::nullopt;
 
-  // To get out of a corner or from between several threats, it may have to come somewhat nearer.
-  const int berth = key.count == 1 ? 2 * now / 3 : std::min(2 * now / 3, safe / 3);
+  // Among several threats, it may have to pass between two.
+  const int berth = key.count == 1 ? now : std::min(now, safe / 3);
   const Runs runs(threats, berth, safe, clear);
 
-  // The shortest comes first, and of those the one that leads most directly away.
-  constexpr std::int64_t kNone = INT64_MAX;
+  // The run that leads most directly away from the nearest threat comes first. From a lone one no
+  // other will do, since to cross its path loses ground.
+  constexpr std::int64_t kNone = -1;
   const Cell away = grid.topology().delta(nearest, from);
-  std::array<std::int64_t, kLatticeSteps.size()> ranks;
-  ranks.fill(kNone);
-  const ByDirection strides = threats.length_of(kAcross, kDown);
-  for (const Direction d : ground.moves(from)) {
-    const std::int64_t length = (runs.steps[d] * strides[d]) + clear - runs.length[d];
-    const std::int64_t spread = squared_length(grid.topology(), away + kLatticeSteps[d]);
-    ranks[d] = runs.length[d] < clear ? kNone : (length << 32U) - spread;
+  std::array<std::int64_t, kLatticeSteps.size()> spreads;
+  spreads.fill(kNone);
+  for (const Direction d : grid.directions()) {
+    spreads[d] = squared_length(grid.topology(), away + kLatticeSteps[d]);
   }
-  // With threats all round, a run will do that only just gets it safe.
-  std::optional<Cell> fallback;
-  for (auto best = std::ranges::min_element(ranks); *best != kNone;
-       best = std::ranges::min_element(ranks)) {
-    const auto d = static_cast<Direction>(best - ranks.begin());
+  for (auto best = std::ranges::max_element(spreads); *best != kNone;
+       best = std::ranges::max_element(spreads)) {
+    const auto d = static_cast<Direction>(best - spreads.begin());
     const int to_safety = runs.unsafe_steps[d] + 1;
-    const Cell refuge = cell_after(grid.topology(), from, d, to_safety);
-    if (is_open_run(ground, from, d, runs.steps[d])) return refuge;
-    if (key.count > 1 && !fallback && is_open_run(ground, from, d, to_safety)) fallback = refuge;
+    const int steps = key.count == 1 ? runs.steps[d] : to_safety;
+    if (runs.length[d] >= clear && is_open_run(ground, from, d, steps))
+      return cell_after(grid.topology(), from, d, to_safety);
+    if (key.count == 1) break;
     *best = kNone;
   }
-  return fallback;
+  return std::nullopt;
 }
 
 Choices step_on_bolt(const MoverGrid& ground, Cell from, Cell refuge, Cell threat) {

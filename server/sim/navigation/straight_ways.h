@@ -19,9 +19,9 @@ bool is_straight_way_best(const MoverGrid& ground, Cell from, Cell to);
 /// The next step of that way, and then the others that lead nearer.
 Choices step_straight(const MoverGrid& ground, Cell from, Cell to);
 
-/// The first safe cell of the shortest straight run that takes a body well clear of the threats of
-/// a flee key, which is its own cell if that is safe. There is none if walls, links or the threats
-/// themselves leave no such run, or might hide a better way; it then takes a `FleeField`.
+/// The first safe cell of a straight run that leads away from the threats of a flee key. That is
+/// the body's own cell if it is safe. There is none if walls, links or the threats themselves leave
+/// no such run, or might hide a better way; it then takes a `FleeField`.
 std::optional<Cell> find_bolt(const Bodies& bodies, const FieldKey& key, Cell from);
 
 /// The step toward such a cell, and then those beside it that also lead away from the threat.

@@ -32,6 +32,18 @@ TEST(Zones, TheDepthAmongManyIsTheGreatestInAnyOne) {
   });
 }
 
+TEST(Zones, AShortBentWayOutBeatsALongStraightOne) {
+  const std::string wall(50, '#');
+  Meadow meadow(".....#" + wall.substr(6) + "/####." + std::string(4, '.') + "N" +
+                    std::string(40, '.') + "/" + wall,
+                {.seed = 1, .tick_rate = 20});
+  must(meadow.motion.apply(Hazard{1, Circle{{23.5, 1.5}, 20}, 10'000}));
+  const Yard::Body body = meadow.want(meadow.put({.cell = meadow['N']}), {Movement::dodge});
+  meadow.run(40);
+  EXPECT_LT(meadow.cell(body).x, 4);
+  EXPECT_FALSE(meadow.motion.move_status(body).in_danger);
+}
+
 TEST(Zones, ACrowdDeepInManyThatOverlapAllGetsOut) {
   Meadow meadow(open_ground(160, 160), {.seed = 1, .tick_rate = 20});
   Random random(1);
