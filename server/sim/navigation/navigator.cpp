@@ -270,7 +270,7 @@ void Navigator::begin_move() { parts_->batches.resize(batches_in(parts_->bodies.
 
 void Navigator::prefetch(std::size_t index) const {
   prefetch_memory(&parts_->move_goals[index]);
-  prefetch_memory(&parts_->move_goals[index].field);
+  prefetch_memory(&parts_->move_goals[index].refuge);
 }
 
 bool Navigator::survey(std::size_t index, const MoveRequest& request) {

@@ -98,7 +98,8 @@ class Look {
                           if (steps > done) consider(other, steps, true);
                         });
       }
-      if (is_settled_within(done = ring)) return;
+      if (is_settled_within(ring)) return;
+      done = ring;
     }
   }
 
