@@ -45,7 +45,7 @@ FuzzTarget fuzz_target() {
       "==a.txt\n0110\n1001\n",
       "==a.txt\n0, 1\n1, 0\n",
       "==a.txt\n\u2588P m \n \u25881\n==rule\nlegend:\u25881=wall\nlegend:P=@start\nlegend: "
-      "m=mud:2.5",
+      "m=mud:2",
       "==a.map\ntype octile\nheight 1\nwidth 4\nmap\n.ES@",
       "==a.map\ntype octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.GSW\r\n@OT.",
       "==a.scen\nversion 1\n0\tmy map.map\t9\t7\t1\t2\t3\t4\t2.82843\r\n\n1 a.map 9 7 5 6 7 0 0",

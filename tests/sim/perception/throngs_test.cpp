@@ -63,10 +63,9 @@ TEST(Throngs, EveryCallOfATickIsHeard) {
                            i % 2 == 0 ? "caller" : "hearer"}));
   }
   SerialFor serial;
-  std::vector<std::ptrdiff_t> heard;
-  for (int tick = 0; tick < 3; ++tick) {
-    heard.push_back(
-        std::ranges::count(world.tick(serial).events, EventKind::act_started, &Event::kind));
+  std::array<std::ptrdiff_t, 3> heard{};
+  for (std::ptrdiff_t& in_tick : heard) {
+    in_tick = std::ranges::count(world.tick(serial).events, EventKind::act_started, &Event::kind);
   }
   EXPECT_GT(heard[1], 1'200);
   EXPECT_GT(heard[2], 0);
