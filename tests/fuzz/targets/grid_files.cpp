@@ -35,6 +35,9 @@ bool run(std::string_view input) {
 FuzzTarget fuzz_target() {
   const std::vector<File> room = {{"a.txt", "#####\n#..##\n#....\n#####\n"}};
   const GridSpec grid = sure(read_map(room)).grid;
+  const std::string with_legend =
+      "==a.txt\n\u2588P m \n \u25881\n==rule\nlegend:\u25881=wall\nlegend:P=@start\nlegend: "
+      "m=mud:2.5";
   std::vector<std::string> seeds = {
       bundle(room),
       bundle(shipped_under("maps/meadow.txt")),
@@ -44,8 +47,7 @@ FuzzTarget fuzz_target() {
       "==a.csv\n,,,\n0,1e0,,\n1.0,0,,\n,,,\n==rule\npadding\nauto and not tiles:1",
       "==a.txt\n0110\n1001\n",
       "==a.txt\n0, 1\n1, 0\n",
-      "==a.txt\n\u2588P m \n \u25881\n==rule\nlegend:\u25881=wall\nlegend:P=@start\nlegend: "
-      "m=mud:2",
+      with_legend,
       "==a.map\ntype octile\nheight 1\nwidth 4\nmap\n.ES@",
       "==a.map\ntype octile\r\nheight 2\r\nwidth 4\r\nmap\r\n.GSW\r\n@OT.",
       "==a.scen\nversion 1\n0\tmy map.map\t9\t7\t1\t2\t3\t4\t2.82843\r\n\n1 a.map 9 7 5 6 7 0 0",
