@@ -55,9 +55,9 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());
   brains_hash_ += loaded_brain.hash;
   loaded_brain.enemies.clear();
-  for (const std::string& faction : brain->perception.enemies) {
-    if (std::ranges::count(loaded_brain.enemies, faction_named(faction)) == 0)
-      loaded_brain.enemies.push_back(faction_named(faction));
+  for (const std::string& name : brain->perception.enemies) {
+    const Faction enemy = faction_named(name);
+    if (std::ranges::count(loaded_brain.enemies, enemy) == 0) loaded_brain.enemies.push_back(enemy);
   }
   wake_list_.clear_brains();
   for (const auto& [name, each] : loaded_brains_) wake_list_.add_brain(each);

@@ -36,6 +36,11 @@ int steps_of_lead(const Bodies& bodies, std::size_t index, const MoveRequest& re
   return lead;
 }
 
+void give_field(MoveGoal& move_goal, Field* field) {
+  move_goal.field = field;
+  move_goal.reads_field = field != nullptr;
+}
+
 bool hunts_from_afar(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
   constexpr int kNearSteps = 6;
   return is_hunting(request) && request.intent.gait->lead == 0 && !request.intent.gait->cuts_off &&
@@ -103,8 +108,7 @@ void FieldSharing::hand_out(std::span<const std::uint32_t> askers,
       return;
     }
     const auto key_of = is_hunting(request) ? chase_key : key_of_flight;
-    move_goal.field = ask(key_of(bodies_, i, request), request.target, i);
-    move_goal.reads_field = move_goal.field != nullptr;
+    give_field(move_goal, ask(key_of(bodies_, i, request), request.target, i));
   });
   serve_far_hunters(requests, move_goals);
   fields_.build(parallel);
@@ -123,8 +127,7 @@ void FieldSharing::serve_far_hunters(std::span<const MoveRequest> requests,
     const auto end = std::find_if(first, far_hunters_.end(),
                                   [&](const auto& hunter) { return hunter.first != target; });
     for (const auto& [same, i] : std::span(first, end - first < kWorthAField ? first : end)) {
-      move_goals[i].field = ask(chase_key(bodies_, i, requests[i]), target, i);
-      move_goals[i].reads_field = move_goals[i].field != nullptr;
+      give_field(move_goals[i], ask(chase_key(bodies_, i, requests[i]), target, i));
     }
     first = end;
   }
@@ -138,15 +141,14 @@ void FieldSharing::offer_flow_field(std::size_t index, const Intent& intent, Mov
   const Cell apart = bodies_.cell[index] - intent.goal;
   const bool is_near =
       std::max({std::abs(apart.x), std::abs(apart.y), intent.near}) <= Fields::kChaseRadius;
-  move_goal.field = offer.field;
+  give_field(move_goal, offer.field);
   if (offer.field == nullptr && move_goal.crowd > 0 && is_near) {
     const FieldKey key{.cells = {intent.goal},
                        .steps = std::max(intent.near, 0),
                        .kind = FieldKey::Kind::flow,
                        .mover = bodies_.mover[index]};
-    move_goal.field = ask(key, kNobody, index);
+    give_field(move_goal, ask(key, kNobody, index));
   }
-  move_goal.reads_field = move_goal.field != nullptr;
   move_goal.awaits_field = offer.is_coming;
 }
 
