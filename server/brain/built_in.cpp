@@ -18,6 +18,8 @@ constexpr std::array<Source, kBuiltInCount> kSources = {{
      "the game ordered it to attack"},
     {"patrol: ", "walking its scripted route"},
     {"idle: ", "the game moves it"},
+    {"go_to: {at: goal, as: move}", "the game ordered its squad there"},
+    {"go_to: {at: goal, as: follow}", "the game ordered its squad to follow"},
 }};
 
 }  // namespace

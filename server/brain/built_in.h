@@ -8,8 +8,17 @@
 
 namespace prowl {
 
-/// The first four carry out orders. They have the parameters `goal` and `range`.
-enum class BuiltIn : std::uint8_t { move, follow, hold, attack, scripted_player, reported_player };
+/// All but the players' carry out orders. They have the parameters `goal` and `range`.
+enum class BuiltIn : std::uint8_t {
+  move,
+  follow,
+  hold,
+  attack,
+  scripted_player,
+  reported_player,
+  squad_move,
+  squad_follow,
+};
 
 inline constexpr std::size_t kBuiltInCount = kEnumerators<BuiltIn>.size();
 

@@ -39,7 +39,7 @@ Result<std::vector<Event>> parse_events(std::string_view bytes, std::size_t max_
   for (int i = 0; i < rows; ++i) {
     const std::uint32_t kind = columns.kinds(i) / 2;
     const bool has_target = columns.kinds(i) % 2 == 1;
-    if (kind > static_cast<std::uint32_t>(EventKind::brain_fault) ||
+    if (kind >= kEnumerators<EventKind>.size() ||
         std::cmp_greater_equal(columns.names(i), columns.distinct_names_size()) ||
         (has_target && targets == columns.target_steps_size())) {
       return invalid("row {} makes no sense", i);

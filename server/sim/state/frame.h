@@ -96,6 +96,7 @@ enum class EventKind : std::uint8_t {
   order_done,    ///< It has arrived where it was sent, or its order's target is gone.
   order_failed,  ///< There is no way to where it was sent.
   brain_fault,   ///< Its brain ran into the limit on transitions in a tick.
+  took_link,
 };
 
 /// Something that happened to an entity, which may have left since.
@@ -103,7 +104,7 @@ struct Event {
   EntityId id{};
   EventKind kind = EventKind::act_started;
   Cell cell;                       ///< Where the entity was: if displaced, where it was put.
-  std::string name;                ///< The act's, or what the fault was.
+  std::string name;                ///< The act's, the link's, or what the fault was.
   std::optional<EntityId> target;  ///< Of an act that starts or succeeds, or of a call.
 };
 
