@@ -277,16 +277,23 @@ Result<std::string> Node::name() const {
   return value;
 }
 
-Result<Cell> Node::cell() const {
-  if (!is_list() || children_.size() != 2) return error("expected a cell, as in [3, 4]");
+Result<Cell> Node::cell(const Levels& levels) const {
+  if (!is_list() || children_.size() < 2 || children_.size() > 3) {
+    return error("expected a cell, as in [3, 4]");
+  }
   const auto x = PROWL_TRY(children_[0].read(parse_integer, INT32_MIN, INT32_MAX));
   const auto y = PROWL_TRY(children_[1].read(parse_integer, INT32_MIN, INT32_MAX));
-  return Cell{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)};
+  LevelCell own{{static_cast<std::int32_t>(x), static_cast<std::int32_t>(y)}};
+  if (children_.size() == 3) {
+    own.z = PROWL_TRY(children_[2].read([&](std::string_view name) { return levels.find(name); }));
+  }
+  const Result<Cell> found = levels.in_grid(own);
+  return found ? found : found.error().at(place());
 }
 
-Result<std::vector<Cell>> Node::cells() const {
+Result<std::vector<Cell>> Node::cells(const Levels& levels) const {
   std::vector<Cell> result;
-  for (const Node& item : PROWL_TRY(items())) result.push_back(PROWL_TRY(item.cell()));
+  for (const Node& item : PROWL_TRY(items())) result.push_back(PROWL_TRY(item.cell(levels)));
   return result;
 }
 

@@ -9,6 +9,7 @@
 
 #include "base/cell.h"
 #include "base/file.h"
+#include "base/levels.h"
 #include "base/result.h"
 #include "base/text.h"
 
@@ -49,8 +50,9 @@ class Node {
 
   Result<std::string> text() const;
   Result<std::string> name() const;
-  Result<Cell> cell() const;
-  Result<std::vector<Cell>> cells() const;
+  /// Reads `[x, y]` or `[x, y, z]` as a cell of the grid. A level's name may stand for z.
+  Result<Cell> cell(const Levels& levels = {}) const;
+  Result<std::vector<Cell>> cells(const Levels& levels = {}) const;
 
   /// Reads a scalar with one of the `parse_` functions, which gets `args` after the text.
   template <class Parse, class... Args>

@@ -27,6 +27,7 @@ enum class FieldTrait : std::uint8_t {
   none,
   required,          ///< The API refuses a message without it.
   negated_in_api,    ///< Of a flag.
+  may_be_off_map,    ///< Of a rectangle, or of a point that follows another on the same level.
   stored_from_zero,  ///< Of an enum. The others are stored from 1, as the API numbers them.
 };
 

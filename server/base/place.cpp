@@ -7,11 +7,13 @@
 namespace prowl {
 namespace {
 
-std::vector<const Place*> named(std::span<const Place> places, std::string_view name) {
+std::vector<const Place*> named_on(std::span<const Place> places, std::string_view name,
+                                   std::optional<std::string_view> level) {
   std::vector<const Place*> exact;
   std::vector<const Place*> alike;
   const std::string lower = lower_case(name);
   for (const Place& place : places) {
+    if (level && (place.level.empty() || lower_case(place.level) != *level)) continue;
     if (place.name == name) {
       exact.push_back(&place);
     } else if (place.name.size() == name.size() && lower_case(place.name) == lower) {
@@ -19,6 +21,15 @@ std::vector<const Place*> named(std::span<const Place> places, std::string_view 
     }
   }
   return exact.empty() ? alike : exact;
+}
+
+std::vector<const Place*> named(std::span<const Place> places, std::string_view name) {
+  std::vector<const Place*> found = named_on(places, name, std::nullopt);
+  for (std::size_t slash = name.find('/'); found.empty() && slash <= kMaxNameBytes;
+       slash = name.find('/', slash + 1)) {
+    found = named_on(places, name.substr(slash + 1), lower_case(name.substr(0, slash)));
+  }
+  return found;
 }
 
 std::string list_names(std::span<const Place> places) {
@@ -53,6 +64,16 @@ Result<const Place*> find_place(std::span<const Place> places, std::string_view 
   if (found.size() == 1) return found.front();
   return invalid("{0} places are named {1}; choose one, from {2}#1 to {2}#{0}", found.size(),
                  quote(name), printable(name));
+}
+
+const std::string* find_property(const Place& place, std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (const PlaceProperty& property : place.properties) {
+    if (property.name.size() == name.size() && lower_case(property.name) == lower) {
+      return &property.value;
+    }
+  }
+  return nullptr;
 }
 
 }  // namespace prowl

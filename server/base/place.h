@@ -49,6 +49,7 @@ struct Place {
   /// The cells of a point or a region, without overlap, or a route's waypoints. Never empty.
   std::vector<Rect> area;
   std::vector<PlaceProperty> properties;  ///< Each has its own name.
+  std::string level;                      ///< The name of its first point's, if there are several.
 
   friend bool operator==(const Place&, const Place&) = default;
 
@@ -56,23 +57,38 @@ struct Place {
     field({1, "name"}, self.name);
     field({2, "type"}, self.type);
     field({3, "kind"}, self.kind);
-    field({4, ""}, self.points);
+    field({4, "points"}, self.points);
     field({5, "area"}, self.area);
-    // The hash is of what can change a decision, and no brain reads these.
-    if constexpr (!std::same_as<decltype(field), MessageHasher&>) {
-      field({6, "properties"}, self.properties);
-    }
+    field({6, "properties"}, self.properties);
+    field({7, ""}, self.level);
   }
 };
 
-/// A map's places never change, so its world, its brains and its queries share them.
+/// Changes to a world's places, all or none, in the order of these fields.
+struct PlacesEdit {
+  std::vector<std::string> remove;  ///< As `find_places` takes them.
+  std::vector<Place> add;           ///< Each may lack its points or its area.
+
+  friend bool operator==(const PlacesEdit&, const PlacesEdit&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "remove"}, self.remove);
+    field({2, "add"}, self.add);
+  }
+};
+
+/// A world, its brains and its queries share one list. An edit makes another.
 using Places = std::shared_ptr<const std::vector<Place>>;
 
 /// The places of this name, at least one, in the map's order. Case counts only if some place is
-/// spelled exactly so. `gate#2` is the second of those named `gate`.
+/// spelled exactly so. `gate#2` is the second of those named `gate`, and `cellar/gate` stands for
+/// those on the level `cellar`.
 Result<std::vector<const Place*>> find_places(std::span<const Place> places, std::string_view name);
 
 /// The same, where the name must stand for a single place.
 Result<const Place*> find_place(std::span<const Place> places, std::string_view name);
+
+/// The value of a place's property, or null. Case does not count.
+const std::string* find_property(const Place& place, std::string_view name);
 
 }  // namespace prowl

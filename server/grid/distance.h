@@ -10,9 +10,6 @@
 
 namespace prowl {
 
-/// No two cells of a grid are more steps apart.
-inline constexpr int kMaxStepsApart = 2 * kMaxSide;
-
 /// The cost over open ground of coming within `range` steps of a cell at this offset.
 inline Cost cost_to_range(const Grid& grid, Cell offset, int range, const StepCosts& costs) {
   const Cost x = std::abs(offset.x);

@@ -35,14 +35,15 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   Grid grid;
   grid.revision_ = revision;
   grid.bounds_ = spec.bounds;
+  grid.levels_ = spec.levels;
   grid.topology_ = spec.topology;
   grid.diagonals_ = spec.diagonals;
   grid.directions_ = spec.topology.edges();
   if (spec.diagonals.rule != DiagonalRule::never) {
     grid.directions_.bits |= spec.topology.corners().bits;
   }
-  grid.steps_like_a_king_ =
-      !spec.topology.is_shifted() && spec.diagonals.rule != DiagonalRule::never;
+  grid.steps_like_a_king_ = !spec.topology.is_shifted() && !spec.levels.are_several() &&
+                            spec.diagonals.rule != DiagonalRule::never;
   grid.lengths_ = {kUnitCost, to_cost(spec.diagonals.cost)};
   grid.chunks_ = ChunkTable<Chunk>(spec.bounds);
   grid.open_rows_ = BitRows(spec.bounds.width, spec.bounds.height);
@@ -100,11 +101,11 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 }
 
 Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const {
-  if (!edit.terrains.empty()) PROWL_TRY(check_terrains(terrains));
+  if (!edit.terrains.empty()) PROWL_TRY(check_terrains(terrains, levels_.are_several()));
   std::int64_t painted = 0;
   for (std::size_t i = 0; i < edit.paints.size(); ++i) {
     const std::string place = fmt::format("paints[{}]", i);
-    PROWL_TRY(check_inside(bounds_, edit.paints[i].area).at(place));
+    PROWL_TRY(check_inside(bounds_at(edit.paints[i].area.origin), edit.paints[i].area).at(place));
     PROWL_TRY(find_terrain(terrains, edit.paints[i].terrain).at(place));
     painted += edit.paints[i].area.area();
   }
@@ -113,12 +114,15 @@ Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains)
                    painted, 2 * kMaxCells);
   }
   for (std::size_t i = 0; i < edit.edges.size(); ++i) {
-    PROWL_TRY(check_edge(bounds_, topology_, edit.edges[i]).at(fmt::format("edges[{}]", i)));
+    PROWL_TRY(
+        check_edge(bounds_, topology_, edit.edges[i], levels_).at(fmt::format("edges[{}]", i)));
   }
-  return {};
+  // `edit_links` would name the cells of the grid.
+  return levels_.are_several() ? check_links(bounds_, edit.links, levels_) : Status();
 }
 
 int Grid::steps_on_lattice(Cell from, Cell to) const {
+  if (!levels_.are_on_one(from, to)) return kOnAnotherLevel;
   return static_cast<int>(open_cost(from, to, {1, 1}));
 }
 
@@ -126,12 +130,14 @@ std::uint64_t Grid::content_hash() const {
   MessageHasher hasher;
   hasher.add(bounds_).add(topology_.shape()).add(topology_.stagger());
   hasher.add(diagonals_.rule).add(diagonals_.cost);
+  for (const PlacedLevel& level : levels_.all()) hasher.add(level);
   return hasher.add(palette_->hash).add(cells_hash_).add(links_->content_hash()).value();
 }
 
 GridSpec Grid::spec() const {
   GridSpec spec{bounds_, topology_, diagonals_, palette_->terrains, {}, edges()};
   spec.links.assign(links().begin(), links().end());
+  spec.levels = levels_;
   spec.cells.reserve(bounds_.area());
   bounds_.for_each([&](Cell cell) { spec.cells.push_back(terrain_id(cell)); });
   return spec;

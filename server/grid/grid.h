@@ -19,6 +19,11 @@
 
 namespace prowl {
 
+/// No two cells of a level are more steps apart.
+inline constexpr int kMaxStepsApart = 2 * kMaxSide;
+/// What stands for the steps between cells of different levels. It is beyond every range.
+inline constexpr int kOnAnotherLevel = kMaxStepsApart + 1;
+
 /// A part of the map that differs between two revisions.
 struct GridChange {
   Rect area;
@@ -55,6 +60,11 @@ class Grid {
 
   Revision revision() const { return revision_; }
   const Rect& bounds() const { return bounds_; }
+  const Levels& levels() const { return levels_; }
+  /// The cells of the level that a cell is on.
+  Rect bounds_at(Cell cell) const {
+    return levels_.are_several() ? levels_.all()[levels_.z_of(cell)].area() : bounds_;
+  }
   const Topology& topology() const { return topology_; }
   const Diagonals& diagonals() const { return diagonals_; }
   std::span<const Terrain> terrains() const { return palette_->terrains; }
@@ -135,7 +145,7 @@ class Grid {
     return (std::min(x, y) * costs.diagonal) + (std::abs(x - y) * costs.straight);
   }
 
-  /// How many steps apart two cells are, as if there were no walls.
+  /// How many steps apart two cells are, as if there were no walls, or else `kOnAnotherLevel`.
   int steps_between(Cell from, Cell to) const {
     if (!steps_like_a_king_) return steps_on_lattice(from, to);
     return std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
@@ -203,6 +213,7 @@ class Grid {
 
   Revision revision_ = 1;
   Rect bounds_;
+  Levels levels_;
   Topology topology_;
   Diagonals diagonals_;
   std::shared_ptr<const Palette> palette_;
@@ -211,7 +222,7 @@ class Grid {
 
   // Derived from the above.
   Directions directions_;
-  bool steps_like_a_king_ = false;
+  bool steps_like_a_king_ = false;  // and on a single level
   StepCosts lengths_;
   StepCosts cheapest_;
   bool same_costs_ = true;

@@ -11,11 +11,13 @@ namespace {
 
 bool is_clear(const Grid& grid, CellLine& line, Cell from, Cell to, std::int64_t& work) {
   const bool has_edges = grid.has_closed_edges();
+  const Rect bounds = grid.bounds_at(from);
+  if (!bounds.contains(to)) return false;
   // The line may stray over the jagged border of a shifted map, where nothing blocks it.
   for (Cell cell = from; cell != to;) {
     ++work;
     const Direction edge = line.next();
-    if (grid.bounds().contains(cell)) {
+    if (bounds.contains(cell)) {
       if (cell != from && grid.terrain(cell).blocks_sight) return false;
       if (has_edges && grid.is_walled(cell, edge)) return false;
     }
@@ -87,11 +89,12 @@ Result<std::vector<Cell>> field_of_view(const Grid& grid, Cell from, int range) 
   PROWL_TRY(check_inside(grid.bounds(), from).at("from"));
   PROWL_TRY(check_range(range, 0, kMaxViewRange).at("range"));
   std::vector<Cell> seen;
-  overlap(box_around(grid.topology(), Rect{from}, range), grid.bounds())->for_each([&](Cell cell) {
-    if (grid.steps_between(from, cell) <= range && line_of_sight(grid, from, cell)) {
-      seen.push_back(cell);
-    }
-  });
+  overlap(box_around(grid.topology(), Rect{from}, range), grid.bounds_at(from))
+      ->for_each([&](Cell cell) {
+        if (grid.steps_between(from, cell) <= range && line_of_sight(grid, from, cell)) {
+          seen.push_back(cell);
+        }
+      });
   return seen;
 }
 

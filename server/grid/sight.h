@@ -13,7 +13,7 @@ namespace prowl {
 
 inline constexpr int kMaxViewRange = 128;
 
-/// Symmetric, and takes no memory. Both cells must be on the map.
+/// Symmetric, and takes no memory. Both cells must be on the map. No line leaves a level.
 bool line_of_sight(const Grid& grid, Cell from, Cell to);
 
 /// The same, and adds the number of cells that it looked at to `work`.

@@ -8,12 +8,28 @@
 namespace prowl {
 namespace {
 
-Status check_link(const Rect& bounds, const Link& link) {
+Status check_link(const Rect& bounds, const Link& link, const Levels& levels) {
   PROWL_TRY(check_name(link.name).at("name"));
   PROWL_TRY(check_inside(bounds, link.from).at("from"));
   PROWL_TRY(check_inside(bounds, link.to).at("to"));
-  if (link.from == link.to) return invalid("both ends are {}; a link joins two cells", link.from);
+  if (link.from == link.to) {
+    return invalid("both ends are {}; a link joins two cells", levels.own(link.from));
+  }
   return check_range(link.cost, Link::kMinCost, Link::kMaxCost).at("cost");
+}
+
+/// Whether the terrain of the gap is on just the cells that are on no level.
+bool has_sound_gap(const GridSpec& spec) {
+  if (spec.bounds != spec.levels.extent() || spec.terrains.front() != gap_terrain() ||
+      std::ranges::count(spec.cells, kGapTerrain) != spec.levels.gap_cells()) {
+    return false;
+  }
+  bool is_sound = true;
+  for (const PlacedLevel& level : spec.levels.all()) {
+    level.area().for_each(
+        [&](Cell cell) { is_sound &= spec.cells[spec.bounds.number_of(cell)] != kGapTerrain; });
+  }
+  return is_sound;
 }
 
 }  // namespace
@@ -43,19 +59,20 @@ Status check_inside(const Rect& bounds, const Rect& area) {
   return {};
 }
 
-Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge) {
+Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge,
+                  const Levels& levels) {
   PROWL_TRY(check_inside(bounds, edge.from));
   PROWL_TRY(check_inside(bounds, edge.to));
   const auto direction = topology.direction_to(edge.from, edge.to);
   if (direction && topology.edges().has(*direction)) return {};
-  return invalid("{} and {} do not share an edge", edge.from, edge.to);
+  return invalid("{} and {} do not share an edge", levels.own(edge.from), levels.own(edge.to));
 }
 
-Status check_links(const Rect& bounds, std::span<const Link> links) {
+Status check_links(const Rect& bounds, std::span<const Link> links, const Levels& levels) {
   PROWL_TRY(check_count(links.size(), kMaxLinks).at("links"));
   std::set<std::string_view> names;
   for (std::size_t i = 0; i < links.size(); ++i) {
-    const Status status = check_link(bounds, links[i]);
+    const Status status = check_link(bounds, links[i], levels);
     if (!status) return status.error().at(fmt::format("links[{}]", i));
     if (!names.insert(links[i].name).second) {
       return invalid("links[{}]: {} is defined twice", i, quote(links[i].name));
@@ -71,7 +88,7 @@ Status check_spec(const GridSpec& spec) {
   PROWL_TRY(check_range(bounds.origin.y, -kMaxOrigin, kMaxOrigin).at("origin.y"));
   PROWL_TRY(check_range(spec.diagonals.cost, Diagonals::kMinCost, Diagonals::kMaxCost)
                 .at("diagonal_cost"));
-  PROWL_TRY(check_terrains(spec.terrains));
+  PROWL_TRY(check_terrains(spec.terrains, spec.levels.are_several()));
   if (std::ssize(spec.cells) != bounds.area()) {
     return invalid("cells: a grid of {}x{} needs {}, not {}", bounds.width, bounds.height,
                    bounds.area(), spec.cells.size());
@@ -84,11 +101,14 @@ Status check_spec(const GridSpec& spec) {
                    bounds.origin + Cell{index % bounds.width, index / bounds.width}, *stray,
                    spec.terrains.size());
   }
+  if (spec.levels.are_several() && !has_sound_gap(spec)) {
+    return invalid("levels: they do not match the cells");
+  }
   for (std::size_t i = 0; i < spec.edges.size(); ++i) {
-    const Status status = check_edge(bounds, spec.topology, spec.edges[i]);
+    const Status status = check_edge(bounds, spec.topology, spec.edges[i], spec.levels);
     if (!status) return status.error().at(fmt::format("edges[{}]", i));
   }
-  return check_links(bounds, spec.links);
+  return check_links(bounds, spec.links, spec.levels);
 }
 
 }  // namespace prowl

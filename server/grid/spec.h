@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/cell.h"
+#include "base/levels.h"
 #include "base/message.h"
 #include "base/result.h"
 #include "grid/terrain.h"
@@ -92,6 +93,7 @@ struct GridSpec {
   std::vector<TerrainId> cells;  ///< Row by row.
   std::vector<Edge> edges;
   std::vector<Link> links;
+  Levels levels;  ///< If there are several, the first terrain is that of the gap between them.
 
   friend bool operator==(const GridSpec&, const GridSpec&) = default;
 };
@@ -153,8 +155,10 @@ Status check_size(std::int64_t width, std::int64_t height);
 
 Status check_inside(const Rect& bounds, Cell cell);
 Status check_inside(const Rect& bounds, const Rect& area);
-Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge);
-Status check_links(const Rect& bounds, std::span<const Link> links);
+/// These take the levels for their messages.
+Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge,
+                  const Levels& levels = {});
+Status check_links(const Rect& bounds, std::span<const Link> links, const Levels& levels = {});
 Status check_spec(const GridSpec& spec);
 
 }  // namespace prowl

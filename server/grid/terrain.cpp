@@ -18,10 +18,12 @@ std::vector<Terrain> standard_terrains() {
   return terrains;
 }
 
-Status check_terrains(std::span<const Terrain> terrains) {
-  if (terrains.size() > kMaxTerrains) {
+Status check_terrains(std::span<const Terrain> terrains, bool starts_with_gap) {
+  if (starts_with_gap && !terrains.empty()) terrains = terrains.subspan(1);
+  const std::size_t limit = kMaxTerrains - (starts_with_gap ? 1 : 0);
+  if (terrains.size() > limit) {
     return failure(Code::resource_exhausted, "terrains: {} are past the limit of {}",
-                   terrains.size(), kMaxTerrains);
+                   terrains.size(), limit);
   }
   for (std::size_t i = 0; i < terrains.size(); ++i) {
     const Terrain& terrain = terrains[i];
@@ -35,7 +37,8 @@ Status check_terrains(std::span<const Terrain> terrains) {
 
 Result<TerrainId> find_terrain(std::span<const Terrain> terrains, std::string_view name) {
   const auto match = std::ranges::find(terrains, name, &Terrain::name);
-  if (match != terrains.end()) return static_cast<TerrainId>(match - terrains.begin());
+  if (match != terrains.end() && !name.empty())
+    return static_cast<TerrainId>(match - terrains.begin());
   constexpr std::size_t kListed = 12;
   std::string known;
   for (const Terrain& terrain : terrains.first(std::min(terrains.size(), kListed))) {

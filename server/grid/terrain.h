@@ -48,8 +48,13 @@ constexpr TerrainId floor_of_cost(int cost) {
 /// `floor`, `wall`, `water`, then `floor2` to `floor9`.
 std::vector<Terrain> standard_terrains();
 
-/// Checks the count, the costs, and that the names are distinct.
-Status check_terrains(std::span<const Terrain> terrains);
+/// In a grid of several levels, what lies between them. It has no name, so no edit can change it
+/// and no mover can enter it.
+inline constexpr TerrainId kGapTerrain = 0;
+inline Terrain gap_terrain() { return {.blocks_movement = true, .blocks_sight = true}; }
+
+/// Checks the count, the costs, and that the names are distinct. It does not count that of the gap.
+Status check_terrains(std::span<const Terrain> terrains, bool starts_with_gap = false);
 
 Result<TerrainId> find_terrain(std::span<const Terrain> terrains, std::string_view name);
 

@@ -41,6 +41,7 @@ void put(const Grid& grid, stored::Grid* out) {
   out->set_diagonal_cost(grid.diagonals().cost);
   put_all(grid.terrains(), out->mutable_terrains());
   put_all(grid.links(), out->mutable_links());
+  put_all(grid.levels().all(), out->mutable_levels());
   const auto fill = [&](std::string* bytes, auto byte_at) {
     bytes->reserve(grid.bounds().area());
     grid.bounds().for_each([&](Cell cell) { bytes->push_back(static_cast<char>(byte_at(cell))); });
@@ -59,6 +60,9 @@ Result<std::shared_ptr<const Grid>> take(const stored::Grid& grid) {
   GridSpec spec{bounds, Topology(shape, stagger), {rule, grid.diagonal_cost()}, {}};
   PROWL_TRY(take_all(grid.terrains(), spec.terrains));
   PROWL_TRY(take_all(grid.links(), spec.links));
+  std::vector<PlacedLevel> levels;
+  PROWL_TRY(take_all(grid.levels(), levels));
+  spec.levels = PROWL_TRY(Levels::create(std::move(levels), kMaxCells));
   spec.cells.assign(grid.cells().begin(), grid.cells().end());
   PROWL_TRY(check_spec(spec));
   PROWL_TRY(add_edges(grid.closed_edges(), spec));
