@@ -67,16 +67,8 @@ class Explainer {
 
   void add_condition(NodeId node, const Expression& test) {
     if (test.empty() || reasoning_.conditions.size() == kMaxConditions) return;
-    Reasoning::Condition condition{node, test.text, static_cast<std::uint32_t>(test.line),
-                                   scope_.holds(test)};
-    for (const Expression::Term& term : test.terms) {
-      const bool is_moot =
-          term.load.opcode == Opcode::target_distance && !scope_.senses.target.exists;
-      condition.terms.push_back(
-          {term.name,
-           is_moot ? Value("none") : to_value(brain_, term.type, scope_.load(term.load))});
-    }
-    reasoning_.conditions.push_back(std::move(condition));
+    reasoning_.conditions.push_back(
+        explain_condition(brain_, scope_, node, test, scope_.holds(test)));
   }
 
   void add_transitions(const Machine& machine) {
@@ -175,6 +167,21 @@ class Explainer {
 
 Reasoning explain(const Brain& brain, const Scope& scope) {
   return Explainer(brain, scope).explain();
+}
+
+Reasoning::Condition explain_condition(const Brain& brain, const Scope& scope, NodeId node,
+                                       const Expression& test, bool holds) {
+  Reasoning::Condition condition{node, test.text, static_cast<std::uint32_t>(test.line), holds};
+  for (const Expression::Term& term : test.terms) {
+    const bool is_moot = term.load.opcode == Opcode::target_distance && !scope.senses.target.exists;
+    condition.terms.push_back(
+        {term.name, is_moot ? Value("none") : to_value(brain, term.type, scope.load(term.load))});
+  }
+  return condition;
+}
+
+std::uint64_t version_of(const Brain& brain) {
+  return std::max<std::uint64_t>(Hasher().add(brain.source.content).value(), 1);
 }
 
 }  // namespace prowl

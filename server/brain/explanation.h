@@ -23,6 +23,12 @@ struct Reasoning {
     std::uint32_t line = 0;
     bool holds = false;
     std::vector<NamedValue> terms;  ///< The names in it.
+    bool tested = false;            ///< Whether this is what the brain found in this tick.
+  };
+  struct Transition {
+    std::uint32_t from = 0;  ///< The state that has it.
+    std::uint32_t to = 0;
+    std::string text;
   };
   struct Score {
     std::uint32_t node = 0;
@@ -45,7 +51,9 @@ struct Reasoning {
   std::vector<Condition> conditions;
   std::vector<Score> scores;
   std::vector<Plan> plans;
-  std::vector<NamedValue> variables;  ///< And parameters.
+  std::vector<NamedValue> variables;    ///< And parameters.
+  std::vector<Transition> transitions;  ///< That it took in this tick.
+  std::uint64_t brain_version = 0;
 };
 
 }  // namespace prowl

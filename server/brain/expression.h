@@ -14,6 +14,8 @@
 
 namespace prowl {
 
+class Retrace;
+
 /// A value of any type is held in a double: a boolean as 0 or 1, a duration in ticks, a word as its
 /// place among the brain's words, and a cell as its bits.
 enum class Type : std::uint8_t { boolean, number, duration, word, cell };
@@ -131,6 +133,7 @@ struct Scope {
   Memory memory;
   Random& random;
   mutable Outlook outlook;
+  Retrace* retrace = nullptr;  ///< If this run only repeats one, to explain it.
 
   Cell cell() const {
     outlook.rests_on_cell = true;
@@ -152,7 +155,10 @@ struct Scope {
     return unsigned{read >= test.low} + unsigned{read <= test.high} == 2;  // with no branch
   }
   bool holds(const Expression& expression) const {
-    return expression.test.exists() ? passes(expression.test) : value(expression) != 0;
+    const bool result = expression.test.exists() ? passes(expression.test) : value(expression) != 0;
+    if (retrace != nullptr) [[unlikely]]
+      tell_retrace(expression, result);
+    return result;
   }
   /// An empty condition holds.
   bool allows(const Expression& expression) const {
@@ -182,6 +188,7 @@ struct Scope {
     if (!(value > min)) return min;
     return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
   }
+  void tell_retrace(const Expression& test, bool result) const;
   double compute(const Expression& expression) const;
   double combine(Opcode opcode, double a, double b) const;
 };

@@ -62,15 +62,20 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
     if (!brain.drifting.empty()) {
       senses.elapsed = std::min<Tick>(tick_ - std::exchange(sleep.decided_at, tick_), UINT32_MAX);
     }
-    const std::uint64_t luck = random.state();
+    const RunStarts::Start start{entities_.id[index], random, senses.moved_by,
+                                 static_cast<std::uint32_t>(memory.words().size())};
     if (outbox.memory_before.size() < memory.words().size())
       outbox.memory_before.resize(memory.words().size());
     std::ranges::copy(memory.words(), outbox.memory_before.begin());
     const Choice& choice = runner.decide();
     set_decision(index, brain, *choice.label,
                  choice.names_target ? target_of(entities_.target_memory[index]) : std::nullopt);
-    is_steady = adopt(index, choice) && senses.events == 0 && brain.drifting.empty() &&
-                random.state() == luck && are_equal(memory.words(), outbox.memory_before);
+    const bool is_unchanged =
+        random.state() == start.random.state() && are_equal(memory.words(), outbox.memory_before);
+    if (&brain == &own && (!is_unchanged || choice.mover != start.moved_by))
+      outbox.run_starts.add(tick_, start, std::span(outbox.memory_before).first(start.length));
+    is_steady =
+        adopt(index, choice) && senses.events == 0 && brain.drifting.empty() && is_unchanged;
     if (order != nullptr) report_order(index, choice.verdict, outbox);
   }
   if (outbox.brain_events.list.empty() && !sleep.is_faulty)

@@ -45,11 +45,16 @@ bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) 
 
 }  // namespace
 
-Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
-  for (const MapUse& use : brain->map_uses) PROWL_TRY(check_map_use(*grid_, use).at(use.place));
-  if (loaded_brains_.size() == kMaxBrains && !loaded_brains_.contains(brain->name)) {
+Status World::check_brain(const Brain& brain) const {
+  for (const MapUse& use : brain.map_uses) PROWL_TRY(check_map_use(*grid_, use).at(use.place));
+  if (loaded_brains_.size() == kMaxBrains && !loaded_brains_.contains(brain.name)) {
     return failure(Code::resource_exhausted, "the world is at its limit of {} brains", kMaxBrains);
   }
+  return {};
+}
+
+Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
+  PROWL_TRY(check_brain(*brain));
   LoadedBrain& loaded_brain = loaded_brains_[brain->name];
   const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
   brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "brain/explain.h"
+#include "brain/retrace.h"
 #include "grid/sight.h"
 #include "sim/perception/perception.h"
 #include "sim/state/state_lister.h"
@@ -117,11 +118,15 @@ Result<Explanation> World::explain(EntityId id) const {
   MoveRequest request = entities_.move_request[index];
   if (has_renumbered_)
     request.target = request.threats[0] = request.threats[1] = request.threats[2] = kNobody;
+  const Brain& brain = *entities_.loaded_brain[index]->brain;
+  Reasoning reasoning = prowl::explain(brain, {around, senses, Memory(words), random});
+  reasoning.brain_version = version_of(brain);
+  for_each_retrace(brain, id, true,
+                   [&](EntityId /*id*/, const Retrace& retrace) { retrace.amend(reasoning); });
   return Explanation{tick_,
                      state_of(index),
                      notes_on(entities_, index, motion_.move_status(index)),
-                     prowl::explain(*entities_.loaded_brain[index]->brain,
-                                    {around, senses, Memory(words), random}),
+                     std::move(reasoning),
                      candidates_of(*grid_, entities_, motion_, index),
                      senses.last_known,
                      motion_.way_ahead(index, request, kMaxExplainedCells),

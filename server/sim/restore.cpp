@@ -269,6 +269,8 @@ Status World::restore_backlog(Snapshot& snapshot) {
   events_ = std::move(snapshot.events);
   backlog_ = std::min<std::uint64_t>(snapshot.backlog, INT64_MAX);
   decision_log_ = std::move(snapshot.decision_log);
+  if (snapshot.simulation_version == kSimulationVersion)
+    outboxes_.emplace_back().run_starts = std::move(snapshot.run_starts);
   return {};
 }
 

@@ -47,6 +47,7 @@ void World::save_minds(Snapshot& saved) const {
   for (const auto& [name, loaded_brain] : loaded_brains_) add(loaded_brain, std::nullopt);
   for (const auto& [which, loaded_brain] : built_ins_) add(loaded_brain, which);
 
+  saved.run_starts = run_starts();
   const Entities& all = entities_;
   saved.entities.brain.reserve(all.size());
   saved.memory.reserve(all.word_count());

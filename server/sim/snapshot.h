@@ -60,6 +60,7 @@ struct Snapshot {
   std::vector<Event> events;
   std::uint64_t backlog = 0;
   DecisionLog decision_log;
+  RunStarts run_starts;
 };
 
 /// Whether these are as a map's places always are, which compiling a brain relies on.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -16,6 +17,7 @@
 #include "sim/inputs/input.h"
 #include "sim/motion/motion.h"
 #include "sim/perception/wake_list.h"
+#include "sim/run_starts.h"
 #include "sim/state/entities.h"
 #include "sim/state/frame.h"
 
@@ -82,6 +84,8 @@ class World {
   /// Adds a brain, or replaces the one of its name in every NPC that has it. Those start it afresh,
   /// and keep the variables that still fit.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
+  /// Whether `load_brain` would take it.
+  Status check_brain(const Brain& brain) const;
   Status apply(const Input& input);
   /// Applies an input that another simulation version accepted, when NPCs may have stood elsewhere.
   /// An NPC goes to the nearest free cell if it must, and an input that has lost its meaning, such
@@ -113,6 +117,11 @@ class World {
   std::uint64_t hash(ParallelFor& parallel) const;
 
   Result<Explanation> explain(EntityId id) const;
+  /// Visits the latest run of each NPC that has this brain, or of `only` that one.
+  void for_each_retrace(const Brain& brain, std::optional<EntityId> only, bool keeps_values,
+                        const std::function<void(EntityId, const Retrace&)>& visit) const;
+  /// Null for an entity that is not there, or is no NPC.
+  const Brain* brain_of(EntityId id) const;
   Result<BodyInfo> body_info(EntityId id) const;
   /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
   Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
@@ -146,6 +155,11 @@ class World {
     std::vector<AllyCall> calls;
     std::vector<std::pair<std::uint32_t, Dirty>> dirty;
     std::vector<std::uint32_t> memory_before;
+    RunStarts run_starts;
+  };
+  struct RunStart {
+    const RunStarts::Start* start = nullptr;  ///< Null if the run changed nothing.
+    std::span<const std::uint32_t> memory;
   };
 
   // Who is in the world, and with which brain: entity_inputs.cpp.
@@ -203,6 +217,11 @@ class World {
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
   void drop_repeated_calls();
+
+  // Running them again, to explain them: retracing.cpp.
+  RunStarts run_starts() const;
+  bool rerun(std::size_t index, const RunStart& from, const Surroundings& around, Plans& plans,
+             Retrace& retrace) const;
 
   // Taking a snapshot: snapshot.cpp.
   void save_minds(Snapshot& saved) const;

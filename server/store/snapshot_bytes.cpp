@@ -187,6 +187,10 @@ class SnapshotReader {
     std::vector<DecisionLog::Entry> entries;
     PROWL_TRY(read(message_.decision_log(), entries).at("decisions"));
     saved_.decision_log = DecisionLog(std::move(entries), message_.decision_log_next());
+    saved_.run_starts.tick = saved_.tick;
+    PROWL_TRY(read(message_.run_starts(), saved_.run_starts.starts).at("runs"));
+    saved_.run_starts.words.assign(message_.run_start_words().begin(),
+                                   message_.run_start_words().end());
     return {};
   }
 
@@ -228,6 +232,9 @@ std::string to_bytes(const Snapshot& snapshot) {
   out.set_backlog(snapshot.backlog);
   write_table(snapshot.decision_log.entries(), out.mutable_decision_log(), references);
   out.set_decision_log_next(snapshot.decision_log.next());
+  write_table(snapshot.run_starts.starts, out.mutable_run_starts(), references);
+  const std::vector<std::uint32_t>& words = snapshot.run_starts.words;
+  out.mutable_run_start_words()->Add(words.begin(), words.end());
   put_brains(snapshot, references, out);
   out.set_is_whole(true);
   return out.SerializeAsString();

@@ -258,8 +258,10 @@ std::string text_of(const Explanation& explanation) {
   if (last_known) text += fmt::format("last known {}\n", *last_known);
   for (const auto& node : reasoning.active) text += fmt::format("active {}\n", node.node);
   for (const auto& condition : reasoning.conditions) {
-    text += fmt::format("{}: {} {}", condition.text, condition.holds, text_of(condition.terms));
+    text += fmt::format("{}: {} {} {}", condition.text, condition.holds, condition.tested,
+                        text_of(condition.terms));
   }
+  for (const auto& transition : reasoning.transitions) text += transition.text + "\n";
   for (const auto& score : reasoning.scores) {
     text += fmt::format("{} {} {} {}\n", score.option, score.score, score.allowed, score.chosen);
   }

@@ -5,6 +5,7 @@
 #include <array>
 #include <numeric>
 
+#include "brain/retrace.h"
 #include "brain/run/brain_runner.h"
 
 namespace prowl {
@@ -13,7 +14,10 @@ namespace {
 using Scores = std::array<double, kMaxOptions>;
 
 std::span<double> score_all(const Options& options, const Scope& scope, Scores& scores) {
-  for (std::size_t i = 0; i < options.options.size(); ++i) scores[i] = score_of(options, i, scope);
+  for (std::size_t i = 0; i < options.options.size(); ++i) {
+    scores[i] = score_of(options, i, scope);
+    if (scope.retrace != nullptr) scope.retrace->note_score(options.options[i], scores[i]);
+  }
   return {scores.data(), options.options.size()};
 }
 

@@ -1,5 +1,6 @@
 #include "brain/run/leaves.h"
 
+#include "brain/retrace.h"
 #include "brain/variables.h"
 
 namespace prowl {
@@ -112,6 +113,9 @@ const Choice& Leaves::conclude() {
 }
 
 void Leaves::tell_end(const Behavior& node, Verdict verdict) {
+  // The jump tables test the simplest conditions themselves, and not through `Scope::holds`.
+  if (scope.retrace != nullptr && node.kind == Kind::check)
+    scope.retrace->note_test(scope, node.amount, verdict == Verdict::success);
   tell(node, verdict == Verdict::success ? BrainEvent::What::succeeded : BrainEvent::What::failed);
 }
 

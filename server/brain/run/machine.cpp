@@ -1,5 +1,6 @@
 // State machines. A transition always goes in one order: halt the state's behaviour, exit from the
 // inside out, run its own `do`, and enter from the outside in. Only then is another considered.
+#include "brain/retrace.h"
 #include "brain/run/brain_runner.h"
 
 namespace prowl {
@@ -104,6 +105,7 @@ const Machine::Transition* BrainRunner::find_transition(const Machine& machine, 
 
 void BrainRunner::take(const Machine& machine, const Machine::Transition& transition) {
   const std::uint32_t from = memory().get(machine.current);
+  if (scope().retrace != nullptr) scope().retrace->note_transition(machine, from, transition);
   std::uint32_t kept = machine.states[transition.to].parent;
   while (!machine.contains(kept, from)) kept = machine.states[kept].parent;
 
