@@ -70,9 +70,6 @@ Result<v1::CreateWorldRequest> scenario_world(const Options& options) {
   std::optional<std::uint64_t> seed;
   PROWL_TRY(read_flag(seed, options.seed, "--seed", parse_unsigned));
   const Scenario scenario = PROWL_TRY(find_scenario(options.scenario));
-  for (const std::string& warning : scenario.warnings) {
-    fmt::print(stderr, "prowl: warning: {}\n", warning);
-  }
   v1::CreateWorldRequest request;
   encode(scenario.map, *request.mutable_map_files());
   request.set_tick_rate(scenario.settings.tick_rate);

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "runtime/queries/indexer.h"
+#include "sim/warnings.h"
 
 namespace prowl {
 namespace {
@@ -116,13 +117,13 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
       return invalid("brains: two are named {}", quote(brain->name));
     }
     PROWL_TRY(world.load_brain(brain));
-    warnings.insert(warnings.end(), brain->warnings.begin(), brain->warnings.end());
   }
   for (std::size_t i = 0; i < spec.spawns.size(); ++i) {
     const Status status = world.apply(spec.spawns[i]);
     if (!status) return status.error().at(fmt::format("spawns[{}]", i));
   }
   PROWL_TRY(world.set_script(spec.script));
+  warnings = world_warnings(world, spec.spawns, spec.script);
   return world;
 }
 

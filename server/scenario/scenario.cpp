@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/document.h"
-#include "brain/read/factions.h"
 #include "scenario/city.h"
 #include "scenario/rooms.h"
 #include "scenario/script.h"
@@ -102,7 +101,6 @@ class Loader {
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
     scenario_.script = PROWL_TRY(read_script(PROWL_TRY(list_under(root, "script")), world));
-    warn_of_factions();
     return std::move(scenario_);
   }
 
@@ -140,7 +138,6 @@ class Loader {
         return node.error("a second brain is named " + quote(brain->name));
       }
       PROWL_TRY(world.load_brain(brain));
-      brains_.push_back(brain);
     }
     return {};
   }
@@ -152,20 +149,9 @@ class Loader {
     return {};
   }
 
-  void warn_of_factions() {
-    std::set<std::string> factions;
-    for (const auto& brain : brains_) factions.insert(brain->faction);
-    for (const Spawn& spawn : scenario_.spawns) factions.insert(spawn.faction);
-    factions.erase("");
-    for (const auto& brain : brains_) {
-      std::ranges::move(faction_warnings(*brain, factions), std::back_inserter(scenario_.warnings));
-    }
-  }
-
   std::filesystem::path folder_;
   const ReadFile& read_;
   const ListFolder& list_;
-  std::vector<std::shared_ptr<const Brain>> brains_;
   Scenario scenario_;
 };
 

@@ -20,7 +20,6 @@ struct Scenario {
   std::vector<File> brains;
   SpawnList spawns;
   std::vector<Cue> script;
-  std::vector<std::string> warnings;  ///< Besides those of the map and of each brain.
 };
 
 using ReadFile = std::function<Result<std::string>(const std::string& path)>;

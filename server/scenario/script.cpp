@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/duration.h"
+#include "scenario/input_reader.h"
 #include "scenario/spawns.h"
 
 namespace prowl {
@@ -44,39 +45,6 @@ Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate) {
   return Input(hazard);
 }
 
-Result<Input> read_report(const Node& node) {
-  if (node.key() == "noise") {
-    PROWL_TRY(node.allow_keys({"at", "radius", "source_id"}));
-    Noise noise;
-    noise.cell = PROWL_TRY(PROWL_TRY(node.require("at"))->cell());
-    noise.radius = PROWL_TRY(PROWL_TRY(node.require("radius"))->read(parse_integer, 0, kMaxSight));
-    PROWL_TRY(node.read_into(noise.source, "source_id", parse_id));
-    return Input(noise);
-  }
-  const EntityId id = PROWL_TRY(read_id(node));
-  if (node.key() == "hit") {
-    PROWL_TRY(node.allow_keys({"id", "attacker_id", "threat"}));
-    Hit hit{id};
-    PROWL_TRY(node.read_into(hit.attacker, "attacker_id", parse_id));
-    PROWL_TRY(node.read_into(hit.threat, "threat", parse_number, 0, kMaxCueAmount));
-    return Input(hit);
-  }
-  if (node.key() == "set_health") {
-    PROWL_TRY(node.allow_keys({"id", "health"}));
-    const double health = PROWL_TRY(
-        PROWL_TRY(node.require("health"))->read(parse_number, -kMaxCueAmount, kMaxCueAmount));
-    return Input(SetHealth{id, health});
-  }
-  if (node.key() == "signal") {
-    PROWL_TRY(node.allow_keys({"id", "event"}));
-    std::string event = PROWL_TRY(PROWL_TRY(node.require("event"))->name());
-    return Input(Signal{id, std::move(event)});
-  }
-  PROWL_TRY(node.allow_keys({"id", "values"}));
-  std::vector<NamedValue> values = PROWL_TRY(read_values(*PROWL_TRY(node.require("values"))));
-  return Input(SetVariables{id, std::move(values)});
-}
-
 Result<Input> read_paint(const Node& node) {
   PROWL_TRY(node.allow_keys({"at", "width", "height", "terrain"}));
   Paint paint{Rect{PROWL_TRY(PROWL_TRY(node.require("at"))->cell())},
@@ -97,18 +65,31 @@ Result<std::vector<Input>> read_removals(const Node& node) {
   return inputs;
 }
 
-/// Of any cue but `spawn`. A hazard gets `id`.
-Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, int tick_rate) {
+/// Of any cue but the spawn of NPCs. A hazard gets `id`.
+Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, const World& world) {
   if (what.key() == "remove") return read_removals(what);
   if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what))};
-  const bool is_hazard = what.key() == "projectile" || what.key() == "circle";
-  return std::vector{PROWL_TRY(is_hazard ? read_hazard(what, id, tick_rate) : read_report(what))};
+  if (what.key() == "projectile" || what.key() == "circle")
+    return std::vector{PROWL_TRY(read_hazard(what, id, world.settings().tick_rate))};
+  return std::vector{PROWL_TRY(read_input(what, world))};
+}
+
+/// The world that a cue is tried on has run no tick, so there is no act to end and no move to take
+/// back, and NPCs still stand where they started.
+Status try_cue(const Input& input, World& world) {
+  const Status status = world.apply(input);
+  const bool is_too_early =
+      !status && status.error().code == Code::failed_precondition &&
+      (std::holds_alternative<FinishAct>(input) || std::holds_alternative<Veto>(input) ||
+       std::holds_alternative<Teleport>(input));
+  return is_too_early ? Status() : status;
 }
 
 Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
   const int tick_rate = world.settings().tick_rate;
-  PROWL_TRY(node.allow_keys({"after", "every", "projectile", "circle", "hit", "noise", "signal",
-                             "set_health", "set_variables", "spawn", "remove", "paint"}));
+  std::vector<std::string_view> keys = {"after", "every", "projectile", "circle", "paint"};
+  std::ranges::copy(input_names(), std::back_inserter(keys));
+  PROWL_TRY(node.allow_keys(keys));
   Cue cue;
   PROWL_TRY(node.read_into(cue.at, "after", parse_ticks, tick_rate));
   PROWL_TRY(node.read_into(cue.every, "every", parse_ticks, tick_rate));
@@ -125,14 +106,14 @@ Status read_cues(const Node& node, World& world, std::vector<Cue>& script) {
     script.push_back({cue.at, cue.every, std::move(input)});
     return {};
   };
-  if (what->key() == "spawn") {
+  if (what->key() == "spawn" && what->find("kind") == nullptr) {
     SpawnList spawns;
     PROWL_TRY(read_spawns(*what, EntityKind::npc, world, spawns, true));
     for (Spawn spawn : spawns) PROWL_TRY(add(std::move(spawn)));
     return {};
   }
-  for (Input& input : PROWL_TRY(read_inputs(*what, script.size() + 1, tick_rate))) {
-    PROWL_TRY(world.apply(input).at(node.place()));
+  for (Input& input : PROWL_TRY(read_inputs(*what, script.size() + 1, world))) {
+    PROWL_TRY(try_cue(input, world).at(node.place()));
     PROWL_TRY(add(std::move(input)));
   }
   return {};

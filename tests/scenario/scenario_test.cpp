@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "scenario/files.h"
+#include "sim/warnings.h"
 #include "support/results.h"
 
 namespace prowl {
@@ -32,6 +33,12 @@ Result<Scenario> load_text(const std::string& text) {
     if (files.contains(path)) return files.at(path);
     return invalid("no file {}", path);
   });
+}
+
+std::vector<std::string> warnings_of(const Scenario& scenario) {
+  std::vector<Spawn> spawns;
+  for (const Spawn& spawn : scenario.spawns) spawns.push_back(spawn);
+  return world_warnings(must(make_world(scenario)), spawns, scenario.script);
 }
 
 TEST(Scenario, NamesItsFilesRelativeToItself) {
@@ -72,7 +79,7 @@ brains: [../loud.yaml]
 npcs: [{id: 1, brain: loud, at: [0, 0]}]
 players: [{id: 100, at: [4, 0]}]
 )"));
-  EXPECT_THAT(scenario.warnings, testing::IsEmpty());
+  EXPECT_THAT(warnings_of(scenario), testing::IsEmpty());
   World world = must(make_world(scenario));
   SerialFor serial;
   for (int tick = 0; tick < 40; ++tick) world.tick(serial);
@@ -86,12 +93,26 @@ brains: [../vague.yaml, ../lion.yaml]
 players: [{id: 100, at: [0, 0], faction: elves}]
 )"));
   EXPECT_THAT(
-      scenario.warnings,
+      warnings_of(scenario),
       ElementsAre(
+          HasSubstr(R"("player" is not the faction of players)"),
           R"(game/vague.yaml: enemies: nobody has the faction "Lion"; did you mean "lion"?)",
           R"(game/vague.yaml: enemies: nobody has the faction "orcs")"));
-  EXPECT_THAT(must(must(make_world(scenario)).brain("vague"))->warnings,
-              ElementsAre(HasSubstr(R"("player" is not the faction of players)")));
+}
+
+TEST(Scenario, ASpeedThatTheTickRateCannotGiveDrawsAWarning) {
+  const std::string text = R"(
+map: arena.txt
+brains: [../lion.yaml]
+npcs: [{id: 1, brain: lion, at: [0, 0], speed: 4}, {id: 2, brain: lion, at: [1, 0], speed: 9}]
+script: [spawn: {id: 3, brain: lion, at: [0, 1], speed: 7}]
+)";
+  EXPECT_THAT(
+      warnings_of(must(load_text(text + "tick_rate: 4"))),
+      ElementsAre(HasSubstr("lion.yaml:2: chase: speed: 5 cells a second is more than the 4"),
+                  testing::MatchesRegex("entity 2: speed: 9 cells .* \\(1 more\\)")));
+  for (const char* more : {"tick_rate: 9", "tick_rate: 4\ncontinuous: true"})
+    EXPECT_THAT(warnings_of(must(load_text(text + more))), testing::IsEmpty()) << more;
 }
 
 TEST(Scenario, ChoosesOneLevelOfAFileWithSeveral) {

@@ -72,13 +72,13 @@ Cursor FrameParts::cursor() const {
   return {head_.epoch(), head_.tick(), if_set(head_.has_area(), decode(head_.area()))};
 }
 
-void FrameParts::next(int field, Rope& message) {
+void FrameParts::next(int field, Rope& message, std::size_t part_bytes) {
   std::size_t size = 0;
   std::size_t moves_size = 0;
   std::string labels;
   std::size_t unpacked = 0;
   std::vector<std::shared_ptr<const Piece>> part;
-  while (size + labels.size() < kPartBytes && has_piece(unpacked)) {
+  while (size + labels.size() < part_bytes && has_piece(unpacked)) {
     const Piece& piece = *part.emplace_back(std::move(pieces_.front()));
     pieces_.pop_front();
     size += piece.moves.size() + piece.rest.size();

@@ -30,7 +30,7 @@ class FrameParts {
   /// Where the reader stands once it has every part.
   Cursor cursor() const;
   /// Appends the next part to a message, as the field of that number.
-  void next(int field, Rope& message);
+  void next(int field, Rope& message, std::size_t part_bytes = kPartBytes);
 
  private:
   void describe(const Frame& frame, const std::string& epoch, KeyframeReason reason);

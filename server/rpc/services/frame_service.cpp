@@ -23,7 +23,8 @@ void append_outcome(const Outcome& outcome, Rope& message) {
 template <class Request>
 Result<StepCommand> decode_step(const Request& request, const Capacity& capacity) {
   Inputs inputs = PROWL_TRY(decode_inputs(request.inputs(), capacity));
-  return StepCommand{request.tick(), std::move(inputs), fingerprint_of(request)};
+  const std::uint32_t ticks = std::max(request.ticks(), 1U);
+  return StepCommand{request.tick(), std::move(inputs), fingerprint_of(request) + ticks - 1, ticks};
 }
 
 class SubscribeStream final
@@ -211,11 +212,11 @@ class FrameService final : public GatedService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const std::uint32_t part = request->part();
-      if (part > 0 && (request->tick() == 0 || request->tick() != world->info().tick)) {
+      StepCommand command = PROWL_TRY(decode_step(*request, runtime_.capacity()));
+      if (part > 0 && (command.tick == 0 || command.last_tick() != world->info().tick)) {
         return invalid("part: only a repeat of the latest step, by its tick, can ask for part {}",
                        part);
       }
-      StepCommand command = PROWL_TRY(decode_step(*request, runtime_.capacity()));
       world->step(std::move(command), call.then([=](const Stepped& stepped) {
         return encode_step(stepped, world->epoch(), part, *response);
       }));
@@ -231,7 +232,9 @@ class FrameService final : public GatedService {
 
   static Status encode_step(const Stepped& stepped, const std::string& epoch, std::uint32_t part,
                             Bytes& response) {
-    FrameParts parts(Delivery::of(stepped.frame), epoch, false);
+    Delivery last = Delivery::of(stepped.frame);
+    last.recap = stepped.recap.value_or(Recap());
+    FrameParts parts(last, epoch, false);
     Rope message;
     for (std::uint32_t made = 0; made <= part; ++made) {
       if (parts.done()) {
@@ -239,6 +242,10 @@ class FrameService final : public GatedService {
       }
       message = {};
       parts.next(v1::StepResponse::kFrameFieldNumber, message);
+    }
+    for (const FramePtr& frame : part == 0 ? stepped.earlier : std::vector<FramePtr>()) {
+      FrameParts(Delivery::of(frame), epoch, false)
+          .next(v1::StepResponse::kEarlierFramesFieldNumber, message, SIZE_MAX);
     }
     append_outcome<v1::StepResponse>(stepped.outcome, message);
     hand_over(std::move(message), response);

@@ -16,6 +16,7 @@
 #include "rpc/services/services.h"
 #include "rpc/streams/stream.h"
 #include "runtime/interest/player_lists.h"
+#include "sim/warnings.h"
 
 namespace prowl {
 namespace {
@@ -311,14 +312,14 @@ class WorldService final : public GatedService {
     if (!request.has_brain()) return missing("brain");
     const auto brain = PROWL_TRY(compile_brain(
         decode(request.brain()), world->info().settings.tick_rate, world->view()->places()));
-    world->submit(prowl::LoadBrain{brain}, key_of(request),
-                  call.then([=](const Outcome&) -> Status {
-                    response->set_name(brain->name);
-                    std::vector<std::string> warnings = brain->warnings;
-                    trim_warnings(warnings);
-                    response->mutable_warnings()->Add(warnings.begin(), warnings.end());
-                    return {};
-                  }));
+    world->submit(
+        prowl::LoadBrain{brain}, key_of(request), call.then([=](const Outcome&) -> Status {
+          response->set_name(brain->name);
+          std::vector<std::string> warnings = brain_warnings(*brain, world->info().settings);
+          trim_warnings(warnings);
+          response->mutable_warnings()->Add(warnings.begin(), warnings.end());
+          return {};
+        }));
     return {};
   }
 

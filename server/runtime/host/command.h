@@ -27,11 +27,19 @@ struct LoadBrain {
 /// A change to a hosted world.
 using Command = std::variant<Inputs, GridEdit, LoadBrain, SetTimer>;
 
-/// Inputs, and then one tick.
+inline constexpr std::uint32_t kMaxStepTicks = 1'000;
+/// The ticks of a step that has several, times the world's entities.
+inline constexpr std::size_t kMaxStepWork = 10'000'000;
+
+/// Inputs, and then one tick or several.
 struct StepCommand {
-  Tick tick = 0;  ///< The next, or 0 for whichever that is; or the latest again, as a retry.
+  Tick tick = 0;  ///< The next, or 0 for whichever that is; or the latest step's, as a retry.
   Inputs inputs;
-  std::uint64_t fingerprint = 0;  ///< Of the inputs. A retry has the same.
+  std::uint64_t fingerprint = 0;  ///< Of the inputs and of `ticks`. A retry has the same.
+  std::uint32_t ticks = 1;
+
+  /// 0 if it names no tick.
+  Tick last_tick() const { return tick == 0 ? 0 : tick + ticks - 1; }
 };
 
 /// Has a say on each input of a batch, on the world's strand and just before it applies. An error

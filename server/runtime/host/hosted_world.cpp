@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "runtime/host/timed_tick.h"
+#include "runtime/host/work_timer.h"
 #include "runtime/interest/area_feed.h"
 #include "runtime/limits/growth.h"
 #include "runtime/queries/world_layers.h"
@@ -17,19 +18,6 @@ bool only_reports_positions(const Command& command) {
          std::ranges::all_of(
              *inputs, [](const Input& input) { return std::holds_alternative<MovePlayer>(input); });
 }
-
-/// Tells the log writer, if there is one, how long the work in its scope took.
-class WorkTimer {
- public:
-  explicit WorkTimer(std::optional<LogWriter>& log_writer) : log_writer_(log_writer) {}
-  ~WorkTimer() {
-    if (log_writer_) log_writer_->add_work(TimePoint::clock::now() - began_);
-  }
-
- private:
-  std::optional<LogWriter>& log_writer_;
-  TimePoint began_ = TimePoint::clock::now();
-};
 
 }  // namespace
 
@@ -201,6 +189,9 @@ void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
   if (const Status room = check_room_for(command.inputs, entity_count(), capacity_); !room) {
     return reply(room.error());
   }
+  if (command.ticks == 0 || command.ticks > kMaxStepTicks) {
+    return reply(invalid("ticks: {} is not from 1 to {}", command.ticks, kMaxStepTicks));
+  }
   const std::size_t growth = growth_of(command.inputs, bounds_);
   on_strand(std::move(reply), growth,
             [this, command = std::move(command)](Reply<Stepped> done) mutable {
@@ -264,34 +255,6 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
   }
   publish_state();
   return stamped(std::move(outcome));
-}
-
-Result<Stepped> HostedWorld::perform(StepCommand command) {
-  const Tick latest = world_.current_tick();
-  if (state_.step_frame != nullptr && command.tick == latest) {
-    if (command.fingerprint == state_.step.fingerprint)
-      return Stepped{state_.step.outcome, state_.step_frame};
-    return failure(Code::failed_precondition, "tick: {} has already run, with other inputs",
-                   latest);
-  }
-  if (schedule_) {
-    return failure(Code::failed_precondition,
-                   "the world runs in real time; pause it, or create it with the stepped clock");
-  }
-  if (command.tick != 0 && command.tick != latest + 1) {
-    return failure(Code::failed_precondition, "tick: the next is {}, not {}", latest + 1,
-                   command.tick);
-  }
-  if (log_writer_) PROWL_TRY(log_writer_->check_room(true));
-
-  const WorkTimer timer(log_writer_);
-  views_.note_upheaval();
-  Outcome outcome = apply(std::move(command.inputs));
-  const FramePtr frame = run_tick();
-  state_.step = {command.fingerprint, stamped(std::move(outcome))};
-  state_.step_frame = frame;
-  note(Ticked{frame->tick, frame->hash, state_.step});
-  return Stepped{state_.step.outcome, frame};
 }
 
 Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
@@ -363,7 +326,6 @@ void HostedWorld::await_tick() {
     capacity_.monitor().note_lateness(lateness, is_late);
     const WorkTimer timer(log_writer_);
     const FramePtr frame = run_tick(Timing{started - lateness, started});
-    state_.step_frame = nullptr;
     note(Ticked{frame->tick, frame->hash});
     if (log_writer_) log_writer_->keep_up();
     await_tick();
@@ -372,6 +334,8 @@ void HostedWorld::await_tick() {
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
   const Frame& ticked = timed_tick(world_, pool_, capacity_.monitor());
+  state_.step_frame = nullptr;
+  long_step_.reset();
   state_.note(ticked);
   log_events(ticked);
   const auto frame = state_.publish(ticked);

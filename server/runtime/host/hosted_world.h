@@ -60,7 +60,9 @@ struct MemoryUse {
 
 struct Stepped {
   Outcome outcome;
-  FramePtr frame;
+  FramePtr frame;                 ///< Of the last tick.
+  std::vector<FramePtr> earlier;  ///< The deltas of the ticks before that.
+  std::optional<Recap> recap;     ///< In place of those. `frame` is then a keyframe.
 };
 
 /// A world on its strand, with its clock and its history.
@@ -138,6 +140,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
                                bool waits);
   Result<Outcome> perform(Command command, const Screen& screen);
   Result<Stepped> perform(StepCommand command);
+  Status check_step(const StepCommand& command) const;
+  Result<Stepped> repeat_step(const StepCommand& command);
+  /// For a step that began with the tick `first`.
+  Stepped as_keyframe(Outcome outcome, Tick first);
   Result<KeyframeReason> check_cursor(const std::optional<Cursor>& cursor, bool has_area) const;
   Outcome apply(Inputs inputs, const Screen& screen = {});
   Status set_timer(const SetTimer& timer);
@@ -170,6 +176,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   World& world_ = state_.world;
   ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
+  std::optional<Stepped> long_step_;  // if a step of several ticks ran the latest
   std::uint64_t late_ticks_ = 0;
   std::map<const void*, Reply<Delivery>> waiting_;
   std::optional<LogWriter> log_writer_;

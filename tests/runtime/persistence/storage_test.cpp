@@ -84,6 +84,21 @@ TEST_F(Stored, RetriesGetTheirFirstOutcomeAfterACrashAndAfterACleanStop) {
   }
 }
 
+TEST_F(Stored, ALongStepThatIsRepeatedAfterARestartRunsNothingAndGivesAKeyframe) {
+  create("w");
+  const StepCommand command{1, {player(102)}, 7, 30};
+  const Stepped stepped = must(step(command).get());
+  EXPECT_EQ(stepped.earlier.size(), 29U);
+  for (const auto end : {&Site::crash, &Site::stop}) {
+    (this->*end)();
+    start();
+    const Stepped again = must(step(command).get());
+    EXPECT_EQ(again.outcome, stepped.outcome);
+    EXPECT_TRUE(again.frame->is_keyframe() && again.recap && again.earlier.empty());
+    EXPECT_EQ(std::pair(tick_of("w"), again.frame->hash), std::pair(30UL, stepped.frame->hash));
+  }
+}
+
 TEST_F(Stored, BrainsEditsAndPausesComeBack) {
   create("w", Clock::real_time);
   must(send(LoadBrain{must(compile_brain(load("config/brains/easy.yaml"), 200))}).get());

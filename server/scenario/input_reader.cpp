@@ -1,0 +1,193 @@
+#include "scenario/input_reader.h"
+
+#include <limits>
+
+#include <fmt/ranges.h>
+
+#include "base/duration.h"
+#include "base/enums.h"
+#include "scenario/spawns.h"
+
+namespace prowl {
+namespace {
+
+constexpr double kMaxWrittenNumber = 1e15;
+
+template <class T, class... Any>
+concept OneOf = (std::same_as<T, Any> || ...);
+
+/// Reads the fields of one message from one map.
+class InputReader {
+ public:
+  InputReader(const Node& node, const World& world) : node_(node), world_(world) {}
+
+  template <class T>
+  Status read(T& message) && {
+    T::describe_message(message, *this);
+    PROWL_TRY(node_.allow_keys(keys_));
+    PROWL_TRY(status_);
+    for (const std::string_view name : needed_) PROWL_TRY(check_given(name));
+    return {};
+  }
+
+  template <class T>
+  void operator()(const MessageField& field, T& value) {
+    if (field.name.empty()) return;
+    const bool is_required = field.trait == FieldTrait::required ||
+                             field.number == MessageField::kBare ||
+                             (field.number == MessageField::kBeside && !may_name_many());
+    if (is_required) needed_.push_back(field.name);
+    const bool says_where =
+        OneOf<T, Cell, Vec2, std::optional<Vec2>, std::optional<EntityId>> || field.name == "place";
+    if (says_where && !is_required) spots_.push_back(field.name);
+    const Node* given = offer(field.name);
+    if (given == nullptr) return;
+    note(take(*given, value));
+    if constexpr (std::same_as<T, bool>) value ^= field.trait == FieldTrait::negated_in_api;
+  }
+
+  template <class Variant>
+  void one_of(Variant& variant, std::span<const MessageField> kinds) {
+    for (std::size_t i = 0; i < kinds.size(); ++i) {
+      const Node* given = offer_case(kinds[i].name);
+      if (given == nullptr) continue;
+      emplace_at(variant, i);
+      std::visit([&](auto& held) { this->note(this->take(*given, held)); }, variant);
+    }
+  }
+
+  void require(std::string_view name, bool is_needed = true, std::string_view /*advice*/ = {}) {
+    if (is_needed) needed_.push_back(name);
+  }
+
+  template <class Enum, class... Payload>
+  void api_case(std::string_view name, Enum& kind, Enum value, Payload&... payload) {
+    const Node* given = offer_case(name);
+    if (given == nullptr) return;
+    kind = value;
+    (note(take(*given, payload)), ...);
+    if (sizeof...(payload) > 0 || given->is_null()) return;
+    const bool is_true = given->is_scalar() && lower_case(*given->text()) == "true";
+    if (!is_true) note(given->allow_keys(std::span<const std::string_view>()));
+  }
+
+ private:
+  bool may_name_many() const { return node_.find("ids") != nullptr; }
+
+  /// A scenario writes `at` for a cell everywhere else, so it may here too.
+  const Node* find(std::string_view name) const {
+    const Node* given = node_.find(name);
+    return given == nullptr && name == "cell" ? node_.find("at") : given;
+  }
+
+  const Node* offer(std::string_view name) {
+    keys_.push_back(name);
+    if (name == "cell") keys_.emplace_back("at");
+    return find(name);
+  }
+
+  const Node* offer_case(std::string_view name) {
+    cases_.push_back(name);
+    return offer(name);
+  }
+
+  /// A name that is no field's is that of a `oneof`. That takes just one of the message's cases, or
+  /// else of its ways to say where.
+  Status check_given(std::string_view name) const {
+    if (name != "at" && std::ranges::count(keys_, name) > 0) {
+      if (find(name) == nullptr) PROWL_TRY(node_.require(name));
+      return {};
+    }
+    const auto is_given = [&](std::string_view choice) { return find(choice) != nullptr; };
+    const std::vector<std::string_view>& choices = cases_.empty() ? spots_ : cases_;
+    if (choices.empty() || std::ranges::count_if(choices, is_given) == 1) return {};
+    return node_.error(fmt::format("give exactly one of: {}", fmt::join(choices, ", ")));
+  }
+
+  void note(Status status) {
+    if (status_) status_ = std::move(status);
+  }
+
+  template <class T>
+  Status take(const Node& node, T& value) const {
+    if constexpr (Optional<T>) {
+      return take(node, value.emplace());
+    } else if constexpr (std::same_as<T, std::vector<NamedValue>>) {
+      value = PROWL_TRY(read_values(node));
+    } else if constexpr (Repeatable<T>) {
+      for (const Node& item : PROWL_TRY(node.items())) PROWL_TRY(take(item, value.emplace_back()));
+    } else if constexpr (std::same_as<T, std::string>) {
+      value = PROWL_TRY(node.text());
+    } else if constexpr (std::same_as<T, bool>) {
+      value = PROWL_TRY(node.read(parse_boolean));
+    } else if constexpr (std::same_as<T, double>) {
+      value = PROWL_TRY(node.read(parse_number, -kMaxWrittenNumber, kMaxWrittenNumber));
+    } else if constexpr (Enumeration<T>) {
+      value = PROWL_TRY(node.read(parse_enum<T>, kEnumerators<T>));
+    } else if constexpr (std::is_enum_v<T> || std::same_as<T, std::uint64_t>) {
+      value = static_cast<T>(PROWL_TRY(node.read(parse_unsigned)));
+    } else if constexpr (std::is_integral_v<T>) {
+      using Limits = std::numeric_limits<T>;
+      value = static_cast<T>(PROWL_TRY(read_whole(node, Limits::min(), Limits::max())));
+    } else if constexpr (OneOf<T, Cell, Vec2, Rect>) {
+      return take_spot(node, value);
+    } else {
+      return InputReader(node, world_).read(value);
+    }
+    return {};
+  }
+
+  /// A count of ticks may be written as a duration.
+  Result<std::int64_t> read_whole(const Node& node, std::int64_t min, std::int64_t max) const {
+    Result<std::int64_t> whole = node.read(parse_integer, min, max);
+    if (whole || !node.key().ends_with("ticks")) return whole;
+    return std::int64_t{PROWL_TRY(node.read(parse_ticks_from_zero, world_.settings().tick_rate))};
+  }
+
+  static Status take_spot(const Node& node, Cell& cell) {
+    cell = PROWL_TRY(node.cell());
+    return {};
+  }
+
+  Status take_spot(const Node& node, Vec2& point) const {
+    if (!node.is_list() || node.items()->size() != 2)
+      return node.error("expected a point, as in [3.5, 4.5]");
+    PROWL_TRY(take(node.items()->front(), point.x));
+    return take(node.items()->back(), point.y);
+  }
+
+  Status take_spot(const Node& node, Rect& rect) const {
+    PROWL_TRY(node.allow_keys({"at", "width", "height"}));
+    PROWL_TRY(take(*PROWL_TRY(node.require("at")), rect.origin));
+    PROWL_TRY(node.read_into(rect.width, "width", parse_integer, 1, kMaxSide));
+    return node.read_into(rect.height, "height", parse_integer, 1, kMaxSide);
+  }
+
+  const Node& node_;
+  const World& world_;
+  std::vector<std::string_view> keys_;
+  std::vector<std::string_view> cases_;
+  std::vector<std::string_view> spots_;
+  std::vector<std::string_view> needed_;
+  Status status_;
+};
+
+}  // namespace
+
+std::vector<std::string_view> input_names() {
+  std::vector<std::string_view> names;
+  for (const MessageField& kind : kInputKinds) {
+    if (!kind.name.empty()) names.push_back(kind.name);
+  }
+  return names;
+}
+
+Result<Input> read_input(const Node& node, const World& world) {
+  Input input;
+  emplace_at(input,
+             std::ranges::find(kInputKinds, node.key(), &MessageField::name) - kInputKinds.begin());
+  PROWL_TRY(std::visit([&](auto& kind) { return InputReader(node, world).read(kind); }, input));
+  return input;
+}
+
+}  // namespace prowl
