@@ -20,6 +20,7 @@ constexpr std::array<Source, kBuiltInCount> kSources = {{
     {"idle: ", "the game moves it"},
     {"go_to: {at: goal, as: move}", "the game ordered its squad there"},
     {"go_to: {at: goal, as: follow}", "the game ordered its squad to follow"},
+    {"idle: ", "it is an object"},
 }};
 
 }  // namespace

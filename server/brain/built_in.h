@@ -8,7 +8,8 @@
 
 namespace prowl {
 
-/// All but the players' carry out orders. They have the parameters `goal` and `range`.
+/// All but those of players and objects carry out orders. They have the parameters `goal` and
+/// `range`.
 enum class BuiltIn : std::uint8_t {
   move,
   follow,
@@ -18,6 +19,7 @@ enum class BuiltIn : std::uint8_t {
   reported_player,
   squad_move,
   squad_follow,
+  object,
 };
 
 inline constexpr std::size_t kBuiltInCount = kEnumerators<BuiltIn>.size();

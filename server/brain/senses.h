@@ -37,6 +37,9 @@ struct Perception {
   Preference preference = Preference::nearest;
   std::vector<std::string> enemies = {std::string(kPlayerFaction)};
   int dormant_beyond = 0;  ///< From every player. With 0, it never goes dormant.
+  int sees_hidden = 0;     ///< How near a hidden entity must be to be seen. With 0, none is.
+  std::uint32_t threat_half_life = 0;  ///< With 0, threat never decays.
+  double threat_margin = 0;  ///< By what share a rival's threat must pass that of its target.
 
   // What the brain has any use for.
   bool needs_target = false;

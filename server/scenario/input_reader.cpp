@@ -114,6 +114,8 @@ class InputReader {
       return take(node, value.emplace());
     } else if constexpr (std::same_as<T, std::vector<NamedValue>>) {
       value = PROWL_TRY(read_values(node));
+    } else if constexpr (std::same_as<T, std::vector<Fact>>) {
+      value = PROWL_TRY(read_facts(node));
     } else if constexpr (Repeatable<T>) {
       for (const Node& item : PROWL_TRY(node.items())) PROWL_TRY(take(item, value.emplace_back()));
     } else if constexpr (std::same_as<T, std::string>) {

@@ -89,15 +89,16 @@ class Loader {
       : folder_(std::filesystem::path(path).parent_path()), read_(read), list_(list) {}
 
   Result<Scenario> load(const Node& root) && {
-    PROWL_TRY(
-        root.allow_keys({"version", "map", "topology", "stagger", "diagonal", "diagonal_cost",
-                         "collision", "level", "warp", "links", "seed", "tick_rate", "continuous",
-                         "stacking", "path_budget", "brains", "npcs", "players", "script"}));
+    PROWL_TRY(root.allow_keys(
+        {"version",     "map",    "topology", "stagger", "diagonal",  "diagonal_cost", "collision",
+         "level",       "warp",   "links",    "seed",    "tick_rate", "continuous",    "stacking",
+         "path_budget", "brains", "npcs",     "players", "objects",   "script"}));
     scenario_.settings = PROWL_TRY(read_settings(root));
     scenario_.map = PROWL_TRY(read_map_settings(root));
 
     World world = PROWL_TRY(empty_world(*PROWL_TRY(root.require("map"))));
     PROWL_TRY(load_brains(root, world));
+    PROWL_TRY(load_spawns(root, "objects", EntityKind::object, world));
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
     scenario_.script = PROWL_TRY(read_script(PROWL_TRY(list_under(root, "script")), world));

@@ -1,5 +1,7 @@
 #include "scenario/spawns.h"
 
+#include <set>
+
 #include "grid/distance.h"
 #include "grid/rects.h"
 
@@ -38,11 +40,26 @@ Result<Mover> read_mover(const Node& node, const Grid& grid) {
   return mover;
 }
 
+/// What brains and clients read of it.
+Status read_marks(const Node& node, Spawn& spawn) {
+  if (const Node* tags = node.find("tags")) {
+    for (const Node& tag : tags->is_scalar() ? std::span(tags, 1) : PROWL_TRY(tags->items()))
+      spawn.tags.push_back(PROWL_TRY(tag.name()));
+  }
+  if (const Node* facts = node.find("facts")) spawn.facts = PROWL_TRY(read_facts(*facts));
+  if (const Node* look = node.find("look")) spawn.look = PROWL_TRY(look->text());
+  PROWL_TRY(node.read_into(spawn.hidden, "hidden", parse_boolean));
+  PROWL_TRY(node.read_into(spawn.slots, "slots", parse_integer, 0, kMaxSlots));
+  return node.read_into(spawn.solid, "solid", parse_boolean);
+}
+
 /// All but where it starts.
 Result<Spawn> read_traits(const Node& node, EntityKind kind, const Grid& grid) {
-  std::vector<std::string_view> keys = {"id",    "at",       "count",   "within",   "speed",
-                                        "route", "roam",     "faction", "health",   "facing",
-                                        "size",  "terrains", "radius",  "turn_rate"};
+  std::vector<std::string_view> keys = {"id",    "at",       "count",   "within",    "speed",
+                                        "route", "roam",     "faction", "health",    "facing",
+                                        "size",  "terrains", "radius",  "turn_rate", "tags",
+                                        "facts", "look",     "hidden",  "slots"};
+  if (kind == EntityKind::object) keys.emplace_back("solid");
   if (kind == EntityKind::npc) keys.insert(keys.begin() + 1, {"brain", "parameters"});
   PROWL_TRY(node.allow_keys(keys));
   Spawn spawn;
@@ -64,6 +81,7 @@ Result<Spawn> read_traits(const Node& node, EntityKind kind, const Grid& grid) {
   PROWL_TRY(node.read_into(spawn.radius, "radius", parse_number, 0, kMaxAmount));
   PROWL_TRY(node.read_into(spawn.turn_rate, "turn_rate", parse_number, 0, kMaxAmount));
   spawn.mover = PROWL_TRY(read_mover(node, grid));
+  PROWL_TRY(read_marks(node, spawn));
   return spawn;
 }
 
@@ -122,7 +140,7 @@ Result<std::vector<NamedValue>> read_values(const Node& node) {
   if (!node.is_map()) return node.error("expected values by name, as in {leash: 8}");
   std::vector<NamedValue> values;
   for (const Node& entry : node.entries()) {
-    NamedValue& added = values.emplace_back(NamedValue{entry.key()});
+    NamedValue& added = values.emplace_back(NamedValue{entry.written_key()});
     if (entry.is_list()) {
       added.value = PROWL_TRY(entry.cell());
     } else {
@@ -130,6 +148,16 @@ Result<std::vector<NamedValue>> read_values(const Node& node) {
     }
   }
   return values;
+}
+
+Result<std::vector<Fact>> read_facts(const Node& node) {
+  if (!node.is_map()) return node.error("expected numbers by name, as in {wood: 5}");
+  std::vector<Fact> facts;
+  for (const Node& entry : node.entries()) {
+    const double value = PROWL_TRY(entry.read(parse_number, -kMaxAmount, kMaxAmount));
+    facts.push_back({entry.written_key(), value});
+  }
+  return facts;
 }
 
 Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns,
@@ -165,12 +193,17 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& s
   Random random(world.settings().seed, ~number(spawn.id));
   const std::vector<Cell> starts =
       is_scattered ? scatter(area, count, random) : std::vector<Cell>();
+  std::set<Cell> used;
   for (int tries = 1; count > 0; ++tries) {
     if (is_scattered)
       spawn.cell = tries == 1 ? starts[starts.size() - count] : random_cell(area, random);
     if (roam > 0 && grid.bounds().contains(spawn.cell))
       spawn.route = random_route(grid, spawn.cell, roam, random);
-    const Status status = or_nearby && !is_scattered ? world.insist(spawn) : world.apply(spawn);
+    // The world lets an object stand anywhere, but scattered ones each get an open cell.
+    const bool is_astray = is_scattered && kind == EntityKind::object &&
+                           (!grid.is_open(spawn.cell) || !used.insert(spawn.cell).second);
+    Status status = failure(Code::failed_precondition, "the cell is taken");
+    if (!is_astray) status = or_nearby && !is_scattered ? world.insist(spawn) : world.apply(spawn);
     if (status) {
       spawns.push_back(spawn);
       spawn.id = EntityId{number(spawn.id) + 1};

@@ -8,12 +8,14 @@
 
 namespace prowl {
 
-/// Reads an entry of `npcs` or `players` and spawns it in the world: one entity, or a `count` of
-/// them at random. It appends what it spawned. With `or_nearby`, a cell that it names may be taken.
+/// Reads an entry of `npcs`, `players` or `objects` and spawns it in the world: one entity, or a
+/// `count` of them at random. It appends what it spawned. With `or_nearby`, a cell that it names
+/// may be taken.
 Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns,
                    bool or_nearby = false);
 
 /// A map from names to values, as a game would give them.
 Result<std::vector<NamedValue>> read_values(const Node& node);
+Result<std::vector<Fact>> read_facts(const Node& node);
 
 }  // namespace prowl

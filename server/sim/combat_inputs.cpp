@@ -16,16 +16,6 @@ Status check_amount(double amount, double min) {
   return check_range(amount, min, Variable::kMaxNumber);
 }
 
-bool turns_to(EntityId attacker, const TargetMemory& target_memory, Preference preference,
-              const ThreatTable& threat_table) {
-  if (!target_memory.has_target || target_memory.target == attacker)
-    return !target_memory.sees_target;
-  if (preference != Preference::most_threat) {
-    return preference == Preference::last_attacker || !target_memory.sees_target;
-  }
-  return threat_table.threat_of(attacker) > threat_table.threat_of(target_memory.target);
-}
-
 }  // namespace
 
 void World::alert(std::size_t index, Events events) {
@@ -39,30 +29,6 @@ Status World::handle(const SetHealth& set) {
   const std::size_t i = PROWL_TRY(find_entity(set.id));
   PROWL_TRY(check_amount(set.health, -Variable::kMaxNumber).at("health"));
   entities_.health[i] = set.health;
-  return {};
-}
-
-// The attacker may be gone by the time that its arrow lands.
-Status World::handle(const Hit& hit) {
-  const std::size_t i = PROWL_TRY(find_npc(hit.id));
-  PROWL_TRY(check_amount(hit.threat, 0).at("threat"));
-  alert(i, kHitEvent);
-  const auto attacker = hit.attacker ? entities_.find(*hit.attacker) : std::nullopt;
-  TargetMemory& target_memory = entities_.target_memory[i];
-  if (!attacker || entities_.faction[*attacker] == entities_.faction[i] ||
-      target_memory.ignores_targets) {
-    return {};
-  }
-  std::unique_ptr<ThreatTable>& threat_table = entities_.threat_table[i];
-  if (threat_table == nullptr) threat_table = std::make_unique<ThreatTable>();
-  const Generation generation = entities_.generation[*attacker];
-  threat_table->add({*hit.attacker, hit.threat, generation});
-  if (target_memory.target == *hit.attacker && target_memory.generation != generation)
-    target_memory.forget();
-  if (turns_to(*hit.attacker, target_memory,
-               entities_.loaded_brain[i]->brain->perception.preference, *threat_table)) {
-    target_memory.learn(*hit.attacker, generation, motion_.cells()[*attacker], tick_ + 1);
-  }
   return {};
 }
 
@@ -96,7 +62,7 @@ void World::spread(const Noise& noise, double keenest) {
   const Rect area =
       box_around(grid_->topology(), Rect{noise.cell}, static_cast<int>(noise.radius * keenest));
   motion_.nearby().for_each_near(Bodies::kNpcs, area, [&](std::uint32_t npc) {
-    const double hearing = entities_.loaded_brain[npc]->brain->perception.hearing;
+    const double hearing = entities_.perception(npc).hearing;
     if (hearing == 0 || grid_->steps_between(cells()[npc], noise.cell) > noise.radius * hearing ||
         (source && entities_.faction[*source] == entities_.faction[npc])) {
       return;

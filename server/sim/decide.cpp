@@ -98,7 +98,7 @@ bool World::adopt(std::size_t index, const Choice& choice) {
   const NodeId last_mover = std::exchange(entities_.senses[index].moved_by, choice.mover);
   const Intent last = std::exchange(request.intent, choice.intent);
   request.intent.stands_firm |= order != nullptr && order->order.kind == OrderKind::hold;
-  request.speed = entities_.speed[index].value_or(entities_.loaded_brain[index]->brain->speed);
+  request.speed = entities_.speed_of(index);
 
   const bool is_located = target_memory.sees_target ||
                           (target_memory.has_target && order != nullptr && order->has_target());

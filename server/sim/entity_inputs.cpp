@@ -30,6 +30,28 @@ Result<BodySpec> body_of(const Spawn& spawn, Driver driver, std::span<const Plac
   return body;
 }
 
+Result<EntityTraits> traits_of(const Spawn& spawn) {
+  EntityTraits traits{.hidden = spawn.hidden,
+                      .solid = spawn.solid,
+                      .slots = spawn.slots.value_or(1),
+                      .tags = spawn.tags,
+                      .facts = spawn.facts,
+                      .look = spawn.look};
+  if (!traits.is_blank()) PROWL_TRY(traits.settle());
+  return traits;
+}
+
+Driver driver_of(const Spawn& spawn, bool has_route) {
+  if (spawn.kind == EntityKind::object) return spawn.solid ? Driver::solid : Driver::passable;
+  if (spawn.kind == EntityKind::npc) return Driver::brain;
+  return has_route ? Driver::route : Driver::game;
+}
+
+BuiltIn built_in_for(Driver driver) {
+  if (driver == Driver::route) return BuiltIn::scripted_player;
+  return driver == Driver::game ? BuiltIn::reported_player : BuiltIn::object;
+}
+
 // A script's own spawns and removals may have come out differently too.
 bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) {
   if (std::holds_alternative<Spawn>(input))
@@ -65,7 +87,11 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
     if (std::ranges::count(loaded_brain.enemies, enemy) == 0) loaded_brain.enemies.push_back(enemy);
   }
   wake_list_.clear_brains();
-  for (const auto& [name, each] : loaded_brains_) wake_list_.add_brain(each);
+  for (const auto& [name, each] : loaded_brains_)
+    wake_list_.add_brain(each.brain->perception, each.enemies);
+  entities_.tuning.for_each([&](std::size_t /*index*/, const Tuning& tuning) {
+    wake_list_.add_brain(tuning.perception, tuning.enemies);
+  });
   for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
     if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
   }
@@ -135,6 +161,12 @@ Status World::check_spawn(const Spawn& spawn) const {
   if (spawn.kind == EntityKind::player && !spawn.parameters.empty()) {
     return invalid("parameters: a player has no brain to take them");
   }
+  const bool is_thing = spawn.kind == EntityKind::object;
+  if (is_thing && !(spawn.brain.empty() && spawn.parameters.empty() && spawn.route.empty() &&
+                    spawn.route_place.empty())) {
+    return invalid("kind: an object has no brain, parameters or route; give it `facts`");
+  }
+  if (spawn.solid && !is_thing) return invalid("solid: this is only for an object");
   if (spawn.speed) PROWL_TRY(check_range(*spawn.speed, kMinSpeed, kMaxSpeed).at("speed"));
   if (!spawn.faction.empty()) PROWL_TRY(check_name(spawn.faction).at("faction"));
   PROWL_TRY(check_range(spawn.health, kHealthRange.min, kHealthRange.max).at("health"));
@@ -147,14 +179,14 @@ Status World::handle(const Spawn& spawn, bool insists) {
   PROWL_TRY(check_spawn(spawn));
   std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
   const bool is_npc = spawn.kind == EntityKind::npc;
-  const Driver player_driver = route.empty() ? Driver::game : Driver::route;
+  const Driver driver = driver_of(spawn, !route.empty());
+  EntityTraits traits = PROWL_TRY(traits_of(spawn));
   const LoadedBrain& loaded_brain =
-      is_npc ? *PROWL_TRY(find_loaded_brain(spawn.brain))
-             : built_in(route.empty() ? BuiltIn::reported_player : BuiltIn::scripted_player);
+      is_npc ? *PROWL_TRY(find_loaded_brain(spawn.brain)) : built_in(built_in_for(driver));
   const Brain& brain = *loaded_brain.brain;
   std::vector<std::uint32_t> words = brain.first_memory;
   PROWL_TRY(set_variables(brain, Memory(words), spawn.parameters).at("parameters"));
-  const BodySpec body = PROWL_TRY(body_of(spawn, is_npc ? Driver::brain : player_driver, *places_));
+  const BodySpec body = PROWL_TRY(body_of(spawn, driver, *places_));
   PROWL_TRY(motion_.add(body, insists));
 
   const std::size_t i = entities_.add(spawn.id);
@@ -174,10 +206,12 @@ Status World::handle(const Spawn& spawn, bool insists) {
   entities_.list(i, cell);
   entities_.set_route(i, std::move(route));
   entities_.set_memory(i, words);
+  entities_.set_traits(i, std::move(traits), cell);
+  tune(i);
   entities_.dirty[i] = Dirty::entered;
   set_decision(i, brain, brain.undecided, std::nullopt);
   ++spawns_;
-  if (!is_npc) ++player_count_;
+  if (!is_npc) ++(spawn.kind == EntityKind::player ? player_count_ : object_count_);
   return {};
 }
 
@@ -187,6 +221,7 @@ Status World::handle(const Remove& remove) {
     halt_actions(i, *order->brain, Memory(order->memory), true);
   halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), true);
   if (entities_.kind[i] == EntityKind::player) --player_count_;
+  if (entities_.kind[i] == EntityKind::object) --object_count_;
   motion_.remove(i);
   entities_.remove(i);
   wake_list_.remove(i);
@@ -244,6 +279,7 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
   const Faction faction = entities_.faction[index];
   entities_.set_brain(index, loaded_brain);
   if (old.drifting.empty()) entities_.sleep[index].decided_at = tick_;
+  tune(index);
   wake_list_.renew(index);
   motion_.wake(index);
   if (entities_.faction[index] != faction) {
@@ -281,8 +317,8 @@ Result<std::size_t> World::find_entity(EntityId id) const {
 Result<std::size_t> World::find_npc(EntityId id) const {
   const std::size_t index = PROWL_TRY(find_entity(id));
   if (entities_.kind[index] == EntityKind::npc) return index;
-  return failure(Code::failed_precondition, "id: {} is a player, and this is only for an NPC",
-                 number(id));
+  return failure(Code::failed_precondition, "id: {} is {}, and this is only for an NPC", number(id),
+                 entities_.kind[index] == EntityKind::player ? "a player" : "an object");
 }
 
 Result<std::shared_ptr<const Brain>> World::brain(const std::string& name) const {

@@ -28,10 +28,10 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
                                                   const Motion& motion, std::size_t index) {
   const Vec2 facing = motion.facing(index);
-  const Perception& perception = entities.loaded_brain[index]->brain->perception;
+  const Perception& perception = entities.perception(index);
   const TargetMemory& target_memory = entities.target_memory[index];
   const Cell from = motion.cell_as_sensed(index);
-  const std::vector<Faction>& enemies = entities.loaded_brain[index]->enemies;
+  const std::vector<Faction>& enemies = entities.enemies(index);
 
   std::vector<std::tuple<bool, int, std::size_t>> ranked;
   for (std::size_t other = 0; other < entities.size(); ++other) {
@@ -51,6 +51,8 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
         target_memory.sees_target ? "its target" : "its target, out of sight but remembered";
     if (is_rejected && (target_memory.ignores_targets || !perception.needs_target)) {
       verdict = "it takes no target now";
+    } else if (is_rejected && is_hidden_from(entities, perception, other, steps)) {
+      verdict = "hidden";
     } else if (is_rejected) {
       verdict =
           why_not(sight_of(grid, perception, from, facing, motion.cell_as_sensed(other), false),
@@ -85,13 +87,21 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
 }
 
 std::vector<NamedValue> list_state(const Entities& entities, const Motion& motion,
-                                   std::size_t index) {
+                                   std::size_t index, Tick tick) {
   StateLister lister(index);
   Entities::describe(entities, lister);
-  if (const auto& threats = entities.threat_table[index]) {
-    for (const ThreatTable::Entry& entry : threats->all()) {
-      lister(fmt::format("threat.{}", number(entry.attacker)), entry.threat);
+  if (const auto& combat = entities.combat[index]) {
+    lister("combat", *combat);
+    const double share = combat->share_left(entities.perception(index).threat_half_life, tick);
+    for (const ThreatTable::Entry& entry : combat->threats.all()) {
+      lister(fmt::format("threat.{}", number(entry.attacker)), entry.threat * share);
     }
+  }
+  if (const EntityTraits* traits = entities.traits.find(index)) {
+    for (const std::string& tag : traits->tags) lister("tags." + tag, true);
+    for (const auto& [name, value] : traits->facts) lister("facts." + name, value);
+    lister("hidden", traits->hidden);
+    lister("slots", traits->slots);
   }
   lister.within("body", [&] { motion.list_state(lister); });
   return std::move(lister).values();
@@ -131,9 +141,8 @@ Result<Explanation> World::explain(EntityId id) const {
                      senses.last_known,
                      motion_.way_ahead(index, request, kMaxExplainedCells),
                      decision_log_.of(id, entities_.generation[index]),
-                     {grid_, entities_.loaded_brain[index]->brain->perception, cells()[index],
-                      motion_.facing(index)},
-                     list_state(entities_, motion_, index)};
+                     {grid_, entities_.perception(index), cells()[index], motion_.facing(index)},
+                     list_state(entities_, motion_, index, tick_)};
 }
 
 }  // namespace prowl

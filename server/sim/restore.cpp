@@ -38,6 +38,13 @@ bool is_cleared_if_suspended(const MoveRequest& request, const Decision& decisio
          (!is_dormant || request.threats == MoveRequest().threats);
 }
 
+std::pair<EntityKind, Driver> role_with(std::optional<BuiltIn> brain) {
+  if (brain == BuiltIn::object) return {EntityKind::object, Driver::passable};
+  if (brain == BuiltIn::scripted_player) return {EntityKind::player, Driver::route};
+  if (brain == BuiltIn::reported_player) return {EntityKind::player, Driver::game};
+  return {EntityKind::npc, Driver::brain};
+}
+
 Error about(EntityId id, const Error& error) {
   return error.at(fmt::format("entity {}", number(id)));
 }
@@ -131,19 +138,24 @@ Status World::restore_entities(Snapshot& snapshot,
     if (brains[i] >= loaded_brains.size())
       return about(entities_.id[i], invalid("it has no brain"));
     const auto which = snapshot.brains[brains[i]].built_in;
-    const bool is_scripted = which == BuiltIn::scripted_player;
-    const bool is_player = is_scripted || which == BuiltIn::reported_player;
+    const auto [kind, driver] = role_with(which);
     const std::size_t words = loaded_brains[brains[i]]->brain->first_memory.size();
-    if (which.has_value() != is_player || words > memory.size()) {
+    if (which.has_value() == (kind == EntityKind::npc) || words > memory.size()) {
       return about(entities_.id[i], invalid("its brain does not suit it"));
     }
-    entities_.kind[i] = is_player ? EntityKind::player : EntityKind::npc;
+    entities_.kind[i] = kind;
     entities_.set_brain(i, *loaded_brains[brains[i]]);
     entities_.set_memory(i, memory.first(words));
     memory = memory.subspan(words);
-    player_count_ += is_player ? 1 : 0;
-    const Driver player_driver = is_scripted ? Driver::route : Driver::game;
-    snapshot.motion.drivers.push_back(is_player ? player_driver : Driver::brain);
+    player_count_ += kind == EntityKind::player ? 1 : 0;
+    object_count_ += kind == EntityKind::object ? 1 : 0;
+    snapshot.motion.drivers.push_back(driver);
+  }
+  for (const auto& [i, traits] : snapshot.traits) {
+    if (i >= count || (traits.solid && entities_.kind[i] != EntityKind::object))
+      return invalid("traits: they do not suit their entity");
+    if (entities_.kind[i] == EntityKind::object)
+      snapshot.motion.drivers[i] = traits.solid ? Driver::solid : Driver::passable;
   }
   snapshot.motion.ids = entities_.id;
   PROWL_TRY(motion_.restore(std::move(snapshot.motion), tick_, may_start_afresh));
@@ -159,18 +171,35 @@ Status World::restore_entities(Snapshot& snapshot,
     PROWL_TRY(restore_order(i, order, may_start_afresh).at("order"));
   }
   StateCheck check(grid_->bounds(), tick_, has_renumbered_ ? kNobody : count);
-  for (const auto& [i, entry] : snapshot.threat_table) {
-    if (i >= count || !check.of(entry)) return invalid("a threat makes no sense");
-    if (entities_.threat_table[i] == nullptr)
-      entities_.threat_table[i] = std::make_unique<ThreatTable>();
-    entities_.threat_table[i]->add(entry);
-  }
+  PROWL_TRY(restore_combat(snapshot, check));
+  PROWL_TRY(restore_traits(snapshot.traits).at("traits"));
   for (std::size_t i = 0; i < count; ++i) {
     wake_list_.add(entities_.kind[i]);
     entities_.list(i, cells()[i]);
     entities_.body_size[i] = static_cast<std::uint8_t>(motion_.mover(i).size);
     const Status status = review_entity(i, check, may_start_afresh);
     if (!status) return about(entities_.id[i], status.error());
+    tune(i);
+  }
+  return {};
+}
+
+Status World::restore_traits(std::vector<SavedTraits>& saved) {
+  for (auto& [i, traits] : saved) {
+    PROWL_TRY(traits.settle());
+    entities_.set_traits(i, std::move(traits), cells()[i]);
+  }
+  return {};
+}
+
+Status World::restore_combat(const Snapshot& snapshot, StateCheck& check) {
+  for (const auto& [i, combat] : snapshot.combat) {
+    if (i >= entities_.size() || !check.of(combat)) return invalid("a fight makes no sense");
+    entities_.in_combat(i) = combat;
+  }
+  for (const auto& [i, entry] : snapshot.threat_table) {
+    if (i >= entities_.size() || !check.of(entry)) return invalid("a threat makes no sense");
+    entities_.in_combat(i).threats.add(entry);
   }
   return {};
 }

@@ -61,8 +61,11 @@ void World::save_minds(Snapshot& saved) const {
       saved.routes.push_back({i, {route.begin(), route.end()}});
     }
     if (all.order[i] != nullptr) saved.orders.push_back({i, *all.order[i]});
-    if (all.threat_table[i] == nullptr) continue;
-    for (const ThreatTable::Entry& entry : all.threat_table[i]->all())
+    if (const EntityTraits* traits = all.traits.find(i)) saved.traits.push_back({i, *traits});
+    if (all.combat[i] == nullptr) continue;
+    saved.combat.push_back({i, *all.combat[i]});
+    saved.combat.back().value.threats.clear();
+    for (const ThreatTable::Entry& entry : all.combat[i]->threats.all())
       saved.threat_table.push_back({i, entry});
   }
 }

@@ -22,12 +22,22 @@ struct SavedBrain {
 /// The entities but for their bodies, which are at the same indices of `SavedMotion`. Their
 /// pointers to routes and gaits are not to be followed.
 struct SavedEntities : EntityColumns {
-  /// A place among the saved brains, which tells a player from an NPC.
+  /// A place among the saved brains, which tells a player and an object from an NPC.
   std::vector<std::uint32_t> brain;
 
   static void describe(auto& self, auto& field) {
     EntityColumns::describe(self, field);
     field("brain", self.brain);
+  }
+};
+
+struct SavedTraits {
+  std::uint32_t index = 0;
+  EntityTraits traits;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, ""}, self.index);
+    field({2, ""}, self.traits);
   }
 };
 
@@ -50,6 +60,8 @@ struct Snapshot {
   std::vector<OfEntity<std::vector<Cell>>> routes;
   std::vector<OfEntity<StandingOrder>> orders;
   std::vector<OfEntity<ThreatTable::Entry>> threat_table;  ///< Each entity's from the oldest on.
+  std::vector<OfEntity<Combat>> combat;                    ///< Without their threats.
+  std::vector<SavedTraits> traits;
   SavedMotion motion;
   bool has_renumbered = false;
   std::vector<Noise> noises;

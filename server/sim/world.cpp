@@ -62,7 +62,7 @@ void World::sense(ParallelFor& parallel) {
   play_script();
   motion_.begin_tick(++tick_, parallel);
   motion_.news().crossed.for_each([&](std::size_t i) {
-    entities_.by_faction.move(i, cells()[i]);
+    entities_.note_crossing(i, cells()[i]);
     wake_list_.note_crossing(*grid_, entities_, i, cells()[i]);
   });
   spread_noises();
@@ -192,17 +192,17 @@ Frame World::keyframe() const {
 
 Result<BodyInfo> World::body_info(EntityId id) const {
   const std::size_t i = PROWL_TRY(find_entity(id));
-  return BodyInfo{
-      entities_.kind[i],      cells()[i],
-      motion_.position(i),    entities_.speed[i].value_or(entities_.loaded_brain[i]->brain->speed),
-      entities_.body_size[i], motion_.mover(i)};
+  return BodyInfo{entities_.kind[i],      cells()[i],
+                  motion_.position(i),    entities_.speed_of(i),
+                  entities_.body_size[i], motion_.mover(i)};
 }
 
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
   const std::size_t mover = PROWL_TRY(find_entity(id));
   return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
     const auto& standing = entities_.order[i];
-    return (standing != nullptr && standing->order.kind == OrderKind::hold) ||
+    return entities_.kind[i] == EntityKind::object ||
+           (standing != nullptr && standing->order.kind == OrderKind::hold) ||
            (entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm);
   });
 }

@@ -23,6 +23,7 @@
 
 namespace prowl {
 
+struct SavedTraits;
 struct Snapshot;
 class StateCheck;
 
@@ -139,7 +140,8 @@ class World {
   Result<std::shared_ptr<const Brain>> brain(const std::string& name) const;
   std::size_t cue_count() const { return script_.size(); }
   std::size_t player_count() const { return player_count_; }
-  std::size_t npc_count() const { return entities_.size() - player_count_; }
+  std::size_t npc_count() const { return entities_.size() - player_count_ - object_count_; }
+  std::size_t object_count() const { return object_count_; }
   /// As of the latest tick.
   std::size_t npcs_with_a_target() const;
   /// Changes whenever an edit puts somebody elsewhere.
@@ -181,7 +183,6 @@ class World {
 
   // What a game reports and commands: combat_inputs.cpp.
   Status handle(const SetHealth& set);
-  Status handle(const Hit& hit);
   Status handle(const Noise& noise);
   Status handle(const Signal& signal);
   Status handle(const FinishAct& finish);
@@ -200,6 +201,17 @@ class World {
   void spread_calls();
   /// Gives how many it reached.
   std::size_t spread(const AllyCall& call);
+
+  // Who hit whom: threat_inputs.cpp.
+  Status handle(const Hit& hit);
+  Status handle(const ChangeThreat& change);
+  void weigh_attacker(std::size_t index, std::size_t attacker, bool is_hit);
+  void clear_threat(std::size_t index, std::optional<EntityId> attacker);
+
+  // What an entity is: trait_inputs.cpp.
+  Status handle(const SetTraits& set, bool insists = false);
+  /// Works out its own senses, enemies and speed, after a change to what they rest on.
+  void tune(std::size_t index);
 
   // Running brains: decide.cpp.
   Surroundings surroundings() const;
@@ -229,6 +241,8 @@ class World {
   // Restoring a snapshot: restore.cpp.
   Status restore_from(Snapshot& snapshot);
   Status restore_entities(Snapshot& snapshot, std::span<const LoadedBrain* const> loaded_brains);
+  Status restore_traits(std::vector<SavedTraits>& saved);
+  Status restore_combat(const Snapshot& snapshot, StateCheck& check);
   Status restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
   Status review_entity(std::size_t index, StateCheck& check, bool may_start_afresh);
   Status restore_backlog(Snapshot& snapshot);
@@ -250,6 +264,7 @@ class World {
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;
+  std::size_t object_count_ = 0;
   Tick tick_ = 0;
   std::uint64_t accepted_inputs_ = 0;
   bool has_renumbered_ =

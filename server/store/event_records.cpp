@@ -51,6 +51,11 @@ Result<std::vector<Event>> parse_events(std::string_view bytes, std::size_t max_
                  columns.distinct_names(static_cast<int>(columns.names(i)))};
     if (has_target) events[i].target = id_after(id, columns.target_steps(targets++));
   }
+  for (int k = 0; k < columns.at_rows_size(); ++k) {
+    if (columns.at_rows(k) >= events.size() || k >= columns.at_x_size() || k >= columns.at_y_size())
+      return invalid("an act's cell has no row");
+    events[columns.at_rows(k)].at = Cell{columns.at_x(k), columns.at_y(k)};
+  }
   return events;
 }
 
@@ -69,6 +74,10 @@ std::string pack_events(std::span<const Event> events) {
     columns.add_y(event.cell.y);
     columns.add_names(place->second);
     if (event.target) columns.add_target_steps(id_step(event.id, *event.target));
+    if (!event.at) continue;
+    columns.add_at_rows(columns.kinds_size() - 1);
+    columns.add_at_x(event.at->x);
+    columns.add_at_y(event.at->y);
   }
   return columns.SerializeAsString();
 }

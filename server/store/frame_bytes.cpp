@@ -65,13 +65,19 @@ void put(const Event& event, stored::Event* out) {
   out->set_cell(message_bytes(event.cell));
   out->set_name(event.name);
   if (event.target) out->set_target(number(*event.target));
+  if (event.at) out->set_at(message_bytes(*event.at));
 }
 
 Result<Event> take(const stored::Event& event) {
   const EventKind kind = PROWL_TRY(read_enum<EventKind>(event.kind()));
   const Cell cell = PROWL_TRY(read_message<Cell>(event.cell()));
-  return Event{EntityId{event.entity()}, kind, cell, event.name(),
-               if_given(event.has_target(), EntityId{event.target()})};
+  const Cell at = PROWL_TRY(read_message<Cell>(event.at()));
+  return Event{EntityId{event.entity()},
+               kind,
+               cell,
+               event.name(),
+               if_given(event.has_target(), EntityId{event.target()}),
+               if_given(event.has_at(), at)};
 }
 
 std::string to_bytes(const Frame& frame) {

@@ -95,6 +95,9 @@ class SnapshotReader {
     references_ = PROWL_TRY(take_brains(message_, saved_).at("brains"));
     PROWL_TRY(read(message_.entities(), saved_.entities).at("entities"));
     PROWL_TRY(read(message_.threat_table(), saved_.threat_table).at("threats"));
+    PROWL_TRY(read(message_.combat(), saved_.combat).at("fights"));
+    PROWL_TRY(check_count(message_.traits_size(), saved_.entities.size()).at("traits"));
+    PROWL_TRY(take_all(message_.traits(), saved_.traits).at("traits"));
     PROWL_TRY(read_motion());
     PROWL_TRY(read_routes().at("routes"));
     PROWL_TRY(read_corridors().at("paths"));
@@ -221,6 +224,8 @@ std::string to_bytes(const Snapshot& snapshot) {
   put_setting(snapshot, out);
   write_table(snapshot.entities, out.mutable_entities(), references);
   write_table(snapshot.threat_table, out.mutable_threat_table(), references);
+  write_table(snapshot.combat, out.mutable_combat(), references);
+  put_all(snapshot.traits, out.mutable_traits());
   put_motion(snapshot.motion, out, references);
   put_navigation(snapshot, out, references);
   put_ways(snapshot, out, references);

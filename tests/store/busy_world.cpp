@@ -106,10 +106,15 @@ Spawn random_spawn(Random& random, const Grid& grid, EntityId id) {
   Spawn spawn{.id = id, .cell = random_open_cell(random, grid)};
   if (number(id) % 8 == 0) {
     spawn.kind = EntityKind::player;
+  } else if (number(id) % 8 == 6) {
+    spawn.kind = EntityKind::object;
+    spawn.tags = {one_in(random, 3) ? "bed" : "tree"};
+    spawn.facts = {{"wood", static_cast<double>(random.below(4))}};
+    spawn.solid = one_in(random, 2);
   } else {
     spawn.brain = brain_name(any_brain(random));
   }
-  if (one_in(random, 2))
+  if (spawn.kind != EntityKind::object && one_in(random, 2))
     spawn.route = {random_open_cell(random, grid), random_open_cell(random, grid)};
   if (one_in(random, 3)) spawn.speed = between(random, 1, 25);
   if (one_in(random, 8)) spawn.faction = "players";
@@ -122,6 +127,24 @@ Spawn random_spawn(Random& random, const Grid& grid, EntityId id) {
   }
   spawn.facing = static_cast<Heading>(random.below(8));
   return spawn;
+}
+
+SetTraits random_traits(Random& random, const Grid& grid, EntityId id) {
+  constexpr std::array kTags = {"tree", "bed", "invisible"};
+  constexpr std::array kFactions = {"", "players", "wolves", "ghosts"};
+  SetTraits set{id};
+  switch (random.below(9)) {
+    case 0: set.add_tags = {kTags[random.below(kTags.size())]}; break;
+    case 1: set.remove_tags = {kTags[random.below(kTags.size())]}; break;
+    case 2: set.facts = {{"wood", static_cast<double>(random.below(4))}}; break;
+    case 3: set.faction = kFactions[random.below(kFactions.size())]; break;
+    case 4: set.speed = random.below(20); break;
+    case 5: set.mover = random_mover(random, grid); break;
+    case 6: set.facing = static_cast<Heading>(random.below(8)); break;
+    case 7: set.hidden = one_in(random, 2); break;
+    default: set.slots = random.below(3);
+  }
+  return set;
 }
 
 Hazard random_hazard(Random& random, Cell cell) {
@@ -198,7 +221,7 @@ Input random_input(Random& random, const World& world) {
   const Cell cell = random_open_cell(random, grid);
   const std::optional<Vec2> position =
       one_in(random, 2) ? std::optional(point_in(random, cell)) : std::nullopt;
-  switch (random.below(20)) {
+  switch (random.below(25)) {
     case 0: return Remove{id};
     case 1:
     case 2: return MovePlayer{EntityId{number(id) / 8 * 8}, cell, random.below(3), position};
@@ -221,6 +244,13 @@ Input random_input(Random& random, const World& world) {
     case 16: return Afflict{id, static_cast<Effect>(random.below(3)), random.below(20), 0.5};
     case 17: return Veto{id, world.current_tick()};
     case 18: return random_hazard(random, cell);
+    case 20:
+    case 21:
+    case 22: return random_traits(random, grid, id);
+    case 23:
+      return ChangeThreat{id, static_cast<ThreatChange>(random.below(4)), any_id(random),
+                          random.fraction(), random.below(20)};
+    case 24: return MovePlayer{EntityId{(number(id) / 8 * 8) + 6}, cell, 0, position};
     default: return random_spawn(random, grid, id);
   }
 }
@@ -243,7 +273,8 @@ std::string text_of(const Frame& frame) {
     text += fmt::format("decision {} {}\n", number(id), text_of(decision));
   }
   for (const EntityId id : frame.stopped) text += fmt::format("stopped {}\n", number(id));
-  for (const auto& [id, kind, cell, name, target] : frame.events) {
+  for (const auto& [id, kind, cell, name, target, at] : frame.events) {
+    if (at) text += fmt::format("at {} ", *at);
     text += fmt::format("event {} {} {} {} {}\n", number(id), static_cast<int>(kind), cell, name,
                         target ? std::to_string(number(*target)) : "none");
   }

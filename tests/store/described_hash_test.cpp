@@ -76,6 +76,12 @@ FieldFinder fields_of(Snapshot& snapshot) {
   field("memory", snapshot.memory);
   field("calls", snapshot.calls);
   for (auto& threat : snapshot.threat_table) field("threats", threat.value);
+  for (auto& combat : snapshot.combat) field("combat", combat.value);
+  for (auto& [index, traits] : snapshot.traits) {
+    field("traits.hidden", traits.hidden);
+    field("traits.slots", traits.slots);
+    for (Fact& fact : traits.facts) field("traits.facts", fact.value);
+  }
   for (auto& route : snapshot.routes) field("routes", route.value);
   for (auto& order : snapshot.orders) field("orders.is_reported", order.value.is_reported);
   SavedMotion& motion = snapshot.motion;

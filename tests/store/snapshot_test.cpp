@@ -22,7 +22,8 @@ std::vector<stored::Table*> tables_of(stored::Snapshot& message) {
       message.mutable_threat_table(),   message.mutable_cornering(),
       message.mutable_routes(),         message.mutable_corridors(),
       message.mutable_corridor_cells(), message.mutable_flankers(),
-      message.mutable_calls(),          message.mutable_decision_log()};
+      message.mutable_calls(),          message.mutable_decision_log(),
+      message.mutable_combat()};
   for (stored::Brain& brain : *message.mutable_brains()) tables.push_back(brain.mutable_state());
   return tables;
 }

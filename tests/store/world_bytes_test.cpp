@@ -58,7 +58,30 @@ std::vector<Input> one_of_each() {
           Hazard{1, Projectile{{1, 2}, {3, 4}, kOther, 5, 6}, 7},
           Hazard{2, Circle{{1, 2}, 3}, 4},
           Hazard{3, Rect{{1, 2}, 3, 4}, 5},
-          Malformed{"no"}};
+          Malformed{"no"},
+          SetTraits{kId,
+                    {"key"},
+                    {"Wet"},
+                    {{"gold", 2.5}},
+                    {"wood"},
+                    "",
+                    0.0,
+                    Mover(),
+                    Heading::east,
+                    "",
+                    false,
+                    0},
+          SetTraits{kId},
+          Spawn{.kind = EntityKind::object,
+                .tags = {"tree"},
+                .facts = {{"wood", 3}},
+                .look = "oak",
+                .hidden = true,
+                .slots = 0,
+                .solid = true},
+          ChangeThreat{kId, ThreatChange::set, kOther, 2.5},
+          ChangeThreat{kId, ThreatChange::clear},
+          ChangeThreat{kId, ThreatChange::taunt, kOther, 0, 30}};
 }
 
 template <std::size_t... Kinds>

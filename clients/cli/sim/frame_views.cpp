@@ -21,8 +21,15 @@ constexpr std::array<std::string_view, 12> kActionStyles = {
 
 bool is_player(const ReplicaEntity& entity) { return entity.kind == v1::ENTITY_KIND_PLAYER; }
 
+bool is_object(const ReplicaEntity& entity) { return entity.kind == v1::ENTITY_KIND_OBJECT; }
+
+std::string_view kind_of(const ReplicaEntity& entity) {
+  if (is_object(entity)) return "object";
+  return is_player(entity) ? "player" : "npc";
+}
+
 std::string_view role_of(const ReplicaEntity& entity) {
-  return is_player(entity) ? std::string_view("player") : entity.label->brain();
+  return is_player(entity) || is_object(entity) ? kind_of(entity) : entity.label->brain();
 }
 
 std::string text_of(const std::optional<std::uint64_t>& id, std::string_view none) {
@@ -71,8 +78,8 @@ std::string frame_json(const Replica& replica) {
       reason = json_string(entity.label->reason());
     }
     fmt::format_to(out, FMT_COMPILE(R"({}{{"id": {}, "kind": "{}", "x": {}, "y": {}, )"),
-                   line.ends_with('[') ? "" : ", ", id, is_player(entity) ? "player" : "npc",
-                   entity.cell.x, entity.cell.y);
+                   line.ends_with('[') ? "" : ", ", id, kind_of(entity), entity.cell.x,
+                   entity.cell.y);
     if (entity.position) {
       fmt::format_to(out, R"("position": [{},{}], )", json_number(entity.position->x),
                      json_number(entity.position->y));
@@ -109,9 +116,14 @@ Result<std::string> Scene::draw(const Replica& replica, const std::string& title
   const Rect view = visible_part(grid_, focus, room, room.rows);
   std::map<Cell, Mark> marks;
   for (const auto& [id, entity] : replica.entities()) {
-    if (view.contains(entity.cell) && (is_player(entity) || !marks.contains(entity.cell))) {
+    if (view.contains(entity.cell) && !is_object(entity) &&
+        (is_player(entity) || !marks.contains(entity.cell))) {
       marks[entity.cell] = mark_of(entity);
     }
+  }
+  for (const auto& [id, entity] : replica.entities()) {
+    if (view.contains(entity.cell) && is_object(entity))
+      marks.try_emplace(entity.cell, Mark{'&', "1;32"});
   }
 
   std::string text = fmt::format("{}  tick {}\n", terminal.styled("1", title), replica.tick());

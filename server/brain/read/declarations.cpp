@@ -44,6 +44,17 @@ Result<double> parse_per_second(std::string_view text, double min, int tick_rate
   return PROWL_TRY(parse_number(text, min, Variable::kMaxNumber)) / tick_rate;
 }
 
+Result<std::int64_t> parse_hidden_range(std::string_view text) {
+  if (auto steps = parse_integer(text, 0, kMaxSight); steps || !parse_boolean(text)) return steps;
+  return *parse_boolean(text) ? kFarAway : 0;
+}
+
+Result<double> parse_margin(std::string_view text) {
+  constexpr double kMost = 10;
+  if (!text.ends_with('%')) return parse_number(text, 0, kMost);
+  return PROWL_TRY(parse_number(text.substr(0, text.size() - 1), 0, 100 * kMost)) / 100;
+}
+
 Status read_range(const Node& entry, Variable& variable, int tick_rate) {
   for (const char* key : {"min", "max", "rate", "decay"}) {
     const Node* node = entry.find(key);
@@ -64,7 +75,7 @@ Status read_range(const Node& entry, Variable& variable, int tick_rate) {
 
 Status BrainReader::read_senses(const Node& senses) {
   PROWL_TRY(senses.allow_keys({"sight", "lose_sight", "cone", "hearing", "remember", "every",
-                               "choose", "enemies", "dormant_beyond"}));
+                               "choose", "enemies", "dormant_beyond", "sees_hidden", "threat"}));
   Perception& perception = brain_.perception;
   for (const char* key : {"lose_sight", "cone", "every"}) {
     const Node* node = senses.find(key);
@@ -87,6 +98,13 @@ Status BrainReader::read_senses(const Node& senses) {
       senses.read_into(perception.preference, "choose", parse_enum<Preference>, kPreferenceNames));
   PROWL_TRY(senses.read_into(perception.dormant_beyond, "dormant_beyond", parse_integer,
                              std::max(1, perception.lose_sight), kMaxDormantDistance));
+  PROWL_TRY(senses.read_into(perception.sees_hidden, "sees_hidden", parse_hidden_range));
+  if (const Node* threat = senses.find("threat")) {
+    PROWL_TRY(threat->allow_keys({"half_life", "margin"}));
+    PROWL_TRY(
+        threat->read_into(perception.threat_half_life, "half_life", parse_ticks, brain_.tick_rate));
+    PROWL_TRY(threat->read_into(perception.threat_margin, "margin", parse_margin));
+  }
   if (const Node* enemies = senses.find("enemies")) {
     PROWL_TRY(check_count(one_or_more(*enemies).size(), kMaxEnemyFactions).at(enemies->place()));
     perception.enemies.clear();

@@ -27,6 +27,7 @@ void encode(const Event& event, v1::Event& message) {
   encode(event.cell, *message.mutable_cell());
   message.set_name(event.name);
   event.target ? message.set_target_id(number(*event.target)) : message.clear_target_id();
+  event.at ? encode(*event.at, *message.mutable_at()) : message.clear_at();
 }
 
 void encode(const Value& value, v1::Value& message) {

@@ -158,7 +158,11 @@ class WireWriter : public MessageVisitor {
  private:
   template <class T>
   void put(const WireField& field, const T& value) {
-    if constexpr (Optional<T>) {
+    if constexpr (std::same_as<T, std::optional<std::string>>) {
+      if (value) fields_.SetString(&message_, &field, *value);
+    } else if constexpr (std::same_as<T, bool>) {
+      fields_.SetBool(&message_, &field, value);
+    } else if constexpr (Optional<T>) {
       if (value) put(field, *value);
     } else if constexpr (Repeatable<T>) {
       for (const auto& item : value) add(field, item);

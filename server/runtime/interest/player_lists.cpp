@@ -134,7 +134,10 @@ void censor_events(std::vector<Event>& events, const PlayerSight& sight,
   std::erase_if(events, [&](const Event& event) {
     return event.kind == EventKind::brain_fault && !sight.sees_all;
   });
-  for (Event& event : events) hide_if_unseen(event.target, in_sight);
+  for (Event& event : events) {
+    hide_if_unseen(event.target, in_sight);
+    if (!sight.sees_all) event.at.reset();
+  }
 }
 
 }  // namespace prowl

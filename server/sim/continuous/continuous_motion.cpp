@@ -42,10 +42,19 @@ void ContinuousMotion::add(const BodySpec& spec) {
   RoundBody& round_body = round_bodies_.emplace_back();
   round_body.radius =
       static_cast<float>(spec.radius.value_or((0.5 * spec.mover.size) - kDefaultInset));
+  if (spec.driver == Driver::passable) round_body.radius = 0;
   const double half_turns = spec.turn_rate.value_or(0) / 180 / bodies_.settings.tick_rate;
   if (half_turns < 1) round_body.turn = static_cast<float>(half_turns * std::numbers::pi);
   bodies_.facing.back() = unit(bodies_.facing.back());
   enrol(round_body);
+}
+
+void ContinuousMotion::grow(std::size_t index, int cells) {
+  float& radius = round_bodies_[index].radius;
+  if (radius > 0)
+    radius =
+        static_cast<float>(std::clamp(radius + (0.5 * cells), kDefaultInset, double{kMaxRadius}));
+  largest_radius_ = std::max(largest_radius_, radius);
 }
 
 void ContinuousMotion::enrol(const RoundBody& round_body) {
@@ -154,7 +163,7 @@ Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request
   RoundBody& round_body = round_bodies_[index];
   const Tick now = bodies_.tick;
   bool is_restless = false;
-  if (bodies_.driver[index] != Driver::game) {
+  if (!is_placed(bodies_.driver[index])) {
     if (navigator_.is_fresh(index)) round_body.held_for = 0;
     const bool is_free = !bodies_.move_flags[index].held && round_body.busy_until < now;
     is_restless = !is_free || advance(index, request) || round_body.held_for > 0 ||

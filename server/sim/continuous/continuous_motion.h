@@ -31,6 +31,8 @@ class ContinuousMotion {
 
   void add(const BodySpec& spec);
   void remove(std::size_t index);
+  /// Its mover is so many cells wider now.
+  void grow(std::size_t index, int cells);
   /// The body was put somewhere.
   void forget_way(std::size_t index);
   /// One for each body.

@@ -13,10 +13,11 @@
 #include "grid/mover.h"
 #include "grid/spec.h"
 #include "sim/inputs/body_inputs.h"
+#include "sim/inputs/trait_inputs.h"
 
 namespace prowl {
 
-enum class EntityKind : std::uint8_t { npc, player };
+enum class EntityKind : std::uint8_t { npc, player, object };
 
 struct Spawn {
   EntityId id{};
@@ -38,6 +39,13 @@ struct Spawn {
   std::optional<double> radius;     ///< In a continuous world, in cells.
   std::optional<double> turn_rate;  ///< In a continuous world, in degrees per second.
 
+  std::vector<std::string> tags;
+  std::vector<Fact> facts;
+  std::string look;
+  bool hidden = false;
+  std::optional<std::uint32_t> slots;  ///< By default, 1.
+  bool solid = false;                  ///< Of an object.
+
   friend bool operator==(const Spawn&, const Spawn&) = default;
 
   static void describe_message(auto& self, auto& field) {
@@ -58,6 +66,12 @@ struct Spawn {
     field({13, "position"}, self.position);
     field({14, "radius"}, self.radius);
     field({15, "turn_rate"}, self.turn_rate);
+    field({40, "tags"}, self.tags);
+    field({41, "facts"}, self.facts);
+    field({42, "look"}, self.look);
+    field({43, "hidden"}, self.hidden);
+    field({44, "slots"}, self.slots);
+    field({45, "solid"}, self.solid);
   }
 };
 
@@ -96,7 +110,7 @@ struct SetVariables {
   }
 };
 
-/// Of an NPC or a player, on the game's own scale. Prowl only compares it.
+/// Of any entity, on the game's own scale. Prowl only compares it.
 struct SetHealth {
   EntityId id{};
   double health = 1;
@@ -109,7 +123,7 @@ struct SetHealth {
   }
 };
 
-/// An NPC was hit. It learns where the attacker is, and holds `threat` more against it.
+/// An entity was hit. An NPC learns where the attacker is, and holds `threat` more against it.
 struct Hit {
   EntityId id{};
   std::optional<EntityId> attacker;
@@ -208,30 +222,22 @@ struct Malformed {
 };
 
 /// One thing that a game tells a world between two ticks.
-using Input =
-    std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth, Hit, Noise,
-                 Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto, Hazard, Malformed>;
+using Input = std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth,
+                           Hit, Noise, Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto,
+                           Hazard, Malformed, SetTraits, ChangeThreat>;
 
 /// The field of each of those types, in the stored and in the API's `Input`.
 inline constexpr auto kInputKinds = std::to_array<MessageField>({
-    {2, "spawn"},
-    {3, "remove"},
-    {4, "move_player"},
-    {5, "set_brain"},
-    {6, "edit_grid"},
-    {7, "set_variables"},
-    {8, "set_health"},
-    {9, "hit"},
-    {10, "noise"},
-    {11, "signal"},
-    {12, "finish_act"},
-    {13, "order"},
-    {14, "teleport"},
-    {15, "knock_back"},
-    {16, "afflict"},
-    {17, "veto"},
-    {18, "hazard"},
-    {19, ""},
+    {2, "spawn"},       {3, "remove"},
+    {4, "move_player"}, {5, "set_brain"},
+    {6, "edit_grid"},   {7, "set_variables"},
+    {8, "set_health"},  {9, "hit"},
+    {10, "noise"},      {11, "signal"},
+    {12, "finish_act"}, {13, "order"},
+    {14, "teleport"},   {15, "knock_back"},
+    {16, "afflict"},    {17, "veto"},
+    {18, "hazard"},     {19, ""},
+    {30, "set_traits"}, {31, "change_threat"},
 });
 static_assert(kInputKinds.size() == std::variant_size_v<Input>);
 

@@ -57,7 +57,7 @@ Status Motion::add(const BodySpec& spec, bool insists) {
   Bodies& bodies = parts_->bodies;
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*bodies.grid, spec.mover).at("mover"));
   PROWL_TRY(check_round_body(spec));
-  Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position));
+  Spot spot = PROWL_TRY(find_spot(ground, spec.cell, spec.position, is_object(spec.driver)));
   const HasRoom has_room = parts_->room_for(ground, kNobody);
   if (spec.driver == Driver::brain && !has_room(spot.cell)) {
     const auto near = spec.or_nearby || insists
@@ -115,7 +115,7 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   for (const std::size_t i : parts_->bodies_at(changes)) {
     const MoverGrid& after = movers.ground(bodies.mover[i]);
     const Cell cell = bodies.cell[i];
-    if (bodies.driver[i] == Driver::game || after.fits(cell)) continue;
+    if (is_placed(bodies.driver[i]) || after.fits(cell)) continue;
     const auto refuge =
         find_refuge(bodies.ground(i), after, cell, parts_->room_for(after, i), insists);
     if (!refuge) {
@@ -144,7 +144,8 @@ Status Motion::apply(std::size_t index, const MovePlayer& move) {
     return failure(Code::failed_precondition, "id: {} is an NPC, and only its brain moves it",
                    number(bodies.id[index]));
   }
-  const Spot spot = PROWL_TRY(find_spot(bodies.ground(index), move.cell, move.position));
+  const Spot spot = PROWL_TRY(
+      find_spot(bodies.ground(index), move.cell, move.position, is_object(bodies.driver[index])));
   if (parts_->tiles ? spot.cell == bodies.cell[index] : spot.position == position(index)) return {};
   report_move(bodies, index, spot, move.ticks);
   parts_->shift(index, spot.cell);
@@ -217,7 +218,7 @@ const std::vector<Cell>& Motion::cells() const { return parts_->bodies.cell; }
 Cell Motion::cell_as_sensed(std::size_t index) const {
   const Bodies& bodies = parts_->bodies;
   const LastMove& last_move = bodies.last_move[index];
-  const Tick first = bodies.tick + (bodies.driver[index] == Driver::game ? 1 : 0);
+  const Tick first = bodies.tick + (is_placed(bodies.driver[index]) ? 1 : 0);
   return last_move.began != 0 && last_move.began >= first ? last_move.from : bodies.cell[index];
 }
 

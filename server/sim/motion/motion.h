@@ -44,6 +44,9 @@ class Motion {
   void remove(std::size_t index);
   /// Takes the next revision, and puts whoever it buries on the nearest free cell.
   Status set_grid(std::shared_ptr<const Grid> edited, bool insists = false);
+  /// Puts an NPC that would no longer fit on the nearest free cell.
+  Status set_mover(std::size_t index, const Mover& mover, bool insists = false);
+  void set_facing(std::size_t index, Heading heading);
   Status apply(std::size_t index, const MovePlayer& move);
   Status apply(std::size_t index, const Teleport& teleport, bool insists = false);
   Status apply(std::size_t index, const KnockBack& knock_back);
@@ -82,6 +85,8 @@ class Motion {
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
+  /// The grid as its mover finds it.
+  const MoverGrid& ground(std::size_t index) const;
   MoveStatus move_status(std::size_t index) const;
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const;

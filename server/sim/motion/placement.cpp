@@ -15,10 +15,11 @@ namespace {
 
 constexpr std::size_t kMaxRefugeCells = 4'096;
 
-Status check_standing_room(const MoverGrid& ground, Cell cell) {
+Status check_standing_room(const MoverGrid& ground, Cell cell, bool may_be_buried) {
   const Grid& grid = ground.grid();
   PROWL_TRY(check_inside(grid.bounds(), cell));
-  if (ground.fits(cell)) return {};
+  const auto is_off_map = [&](Cell part) { return !grid.bounds().contains(part); };
+  if (ground.fits(cell) || (may_be_buried && !ground.any_body_cell(cell, is_off_map))) return {};
   if (ground.any_body_cell(cell, [&](Cell part) { return part != cell; })) {
     return failure(Code::failed_precondition, "a mover of this size does not fit at {}", cell);
   }
@@ -38,12 +39,13 @@ Status check_on_map(const Rect& bounds, Vec2 point) {
 
 }  // namespace
 
-Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position) {
+Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position,
+                       bool may_be_buried) {
   if (position) {
     PROWL_TRY(check_on_map(ground.grid().bounds(), *position).at("position"));
     cell = cell_under(*position);
   }
-  PROWL_TRY(check_standing_room(ground, cell).at(position ? "position" : "cell"));
+  PROWL_TRY(check_standing_room(ground, cell, may_be_buried).at(position ? "position" : "cell"));
   return Spot{cell, position.value_or(middle_of(cell))};
 }
 

@@ -20,8 +20,10 @@ struct Spot {
 /// Whether other bodies leave room at a cell.
 using HasRoom = std::function<bool(Cell)>;
 
-/// The spot that an input names, if it is on the map and the mover fits there.
-Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position);
+/// The spot that an input names, if it is on the map and the mover fits there. One that
+/// `may_be_buried` need only be on the map.
+Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position,
+                       bool may_be_buried = false);
 
 /// The nearest cell with room where the mover fits `after` an edit, of those that it could walk to
 /// `before`.

@@ -41,7 +41,7 @@ struct Inspection {
   // A player that the game moves stays where it is when an edit buries it.
   Status check_place() const {
     if (!is_on_map(cell())) return invalid("{} is off the map", cell());
-    if (saved.drivers[i] != Driver::game && !ground.fits(cell())) {
+    if (!is_placed(saved.drivers[i]) && !ground.fits(cell())) {
       return invalid("it does not fit at {}", cell());
     }
     if (bodies.settings.continuous && !is_in(cell(), saved.bodies.position[i])) {

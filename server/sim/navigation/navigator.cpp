@@ -89,6 +89,13 @@ void Navigator::remove(std::size_t index) {
   parts_->flow_fields.note_removal();
 }
 
+void Navigator::change_mover(std::size_t index) {
+  parts_->planner.cancel(index);
+  parts_->corridors[index] = nullptr;
+  parts_->move_goals[index].has_corridor = false;
+  parts_->flow_fields.note_removal();
+}
+
 void Navigator::forget_way(std::size_t index) {
   if (parts_->corridors[index] != nullptr) parts_->corridors[index]->drop();
   parts_->move_goals[index].line_start = parts_->bodies.cell[index];

@@ -53,6 +53,8 @@ class Navigator {
 
   void add();
   void remove(std::size_t index);
+  /// Drops the work that was for its old mover.
+  void change_mover(std::size_t index);
   /// The body was put somewhere, so its way no longer holds.
   void forget_way(std::size_t index);
   // What it carries from tick to tick. A pointer is null if that body has none.

@@ -85,8 +85,12 @@ void PathScheduler::run(std::span<const std::uint32_t> line, const PathFollowerO
   go_on(follower_of);
 }
 
-void PathScheduler::remove(std::size_t index) {
+void PathScheduler::cancel(std::size_t index) {
   std::erase_if(long_, [&](const LongSearch& entry) { return entry.index == index; });
+}
+
+void PathScheduler::remove(std::size_t index) {
+  cancel(index);
   for (LongSearch& entry : long_) {
     if (entry.index == bodies_.count()) entry.index = index;
   }

@@ -56,6 +56,8 @@ class PathScheduler {
   void run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of);
   /// After the last body has taken the index of a removed one.
   void remove(std::size_t index);
+  /// Drops a body's search, if it has one under way.
+  void cancel(std::size_t index);
 
   Saved save() const;
   /// Takes what has been checked.

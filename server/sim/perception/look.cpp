@@ -18,13 +18,6 @@ struct Rank {
   friend auto operator<=>(const Rank&, const Rank&) = default;
 };
 
-double calm_toward(EntityId id, Preference preference, const ThreatTable* threat_table) {
-  if (threat_table == nullptr) return 0;
-  if (preference == Preference::most_threat) return -threat_table->threat_of(id);
-  return preference == Preference::last_attacker && threat_table->all().back().attacker == id ? -1
-                                                                                              : 0;
-}
-
 /// The nearest few enemies in view.
 class Nearest {
  public:
@@ -61,8 +54,8 @@ class Look {
       : perceiver_(perceiver),
         entities_(perceiver.entities),
         index_(index),
-        perception_(entities_.loaded_brain[index]->brain->perception),
-        threat_table_(entities_.threat_table[index].get()),
+        perception_(entities_.perception(index)),
+        threat_table_(entities_.threats(index)),
         memory_(entities_.target_memory[index]),
         from_(perceiver.cells[index]),
         current_(memory_.has_target ? memory_.index : kNobody) {
@@ -70,6 +63,8 @@ class Look {
       best_ = rank_of(current_, memory_.last_known, memory_.closest);
       best_->is_unseen = !memory_.sees_target;
       best_->is_new = false;
+      if (perception_.preference == Preference::most_threat)
+        best_->calm *= 1 + perception_.threat_margin;
     }
     if (memory_.sees_target) {
       nearest_.add(perceiver.grid.steps_between(from_, memory_.last_known), current_);
@@ -81,7 +76,7 @@ class Look {
   void at_enemies() {
     constexpr int kFirstRing = 6;
     constexpr std::size_t kFew = 32;
-    const std::vector<Faction>& enemies = entities_.loaded_brain[index_]->enemies;
+    const std::vector<Faction>& enemies = entities_.enemies(index_);
     const int range = range_of(perception_);
     std::size_t all = 0;
     for (const Faction faction : enemies) {
@@ -126,10 +121,21 @@ class Look {
   }
 
  private:
+  double calm_toward(std::uint32_t other) const {
+    if (threat_table_ == nullptr) return 0;
+    const EntityId id = entities_.id[other];
+    const Generation generation = entities_.generation[other];
+    if (entities_.combat[index_]->taunter.is(id, generation, perceiver_.tick)) return -HUGE_VAL;
+    if (perception_.preference == Preference::most_threat)
+      return -threat_table_->threat_of(id, generation);
+    const bool hit_last = threat_table_->all().back().attacker == id;
+    return perception_.preference == Preference::last_attacker && hit_last ? -1 : 0;
+  }
+
   Rank rank_of(std::uint32_t other, Cell cell, int steps) const {
     const Grid& grid = perceiver_.grid;
     const EntityId id = entities_.id[other];
-    return {.calm = calm_toward(id, perception_.preference, threat_table_),
+    return {.calm = calm_toward(other),
             .health = perception_.preference == Preference::weakest ? entities_.health[other] : 0,
             .is_cut_off = perception_.sight == 0 && grid.region(cell) != grid.region(from_),
             .steps = steps,
@@ -148,6 +154,7 @@ class Look {
   // Lines of sight are the dear part, so it tests only those that would change something.
   void consider(std::uint32_t other, int steps, bool is_counted) {
     if (other == index_ || other == current_) return;
+    if (is_hidden_from(entities_, perception_, other, steps)) return;
     ++met_;
     const Cell cell = perceiver_.cells[other];
     const Rank rank = rank_of(other, cell, steps);
@@ -183,21 +190,29 @@ class Look {
 };
 
 bool drop_absent_attackers(Entities& entities, std::size_t index) {
-  std::unique_ptr<ThreatTable>& table = entities.threat_table[index];
-  if (table == nullptr) return false;
-  const bool has_dropped = table->drop_if([&](const ThreatTable::Entry& entry) {
+  Combat* const combat = entities.combat[index].get();
+  return combat != nullptr && combat->threats.drop_if([&](const ThreatTable::Entry& entry) {
     return !entities.find(entry.attacker, entry.generation);
   });
-  if (table->all().empty()) table = nullptr;
-  return has_dropped;
 }
 
 }  // namespace
 
 bool is_friend(const Entities& entities, std::size_t index, std::size_t other) {
   const Faction own = entities.faction[index];
-  return entities.faction[other] == own &&
-         std::ranges::count(entities.loaded_brain[index]->enemies, own) == 0;
+  return entities.faction[other] == own && std::ranges::count(entities.enemies(index), own) == 0;
+}
+
+bool has_made_peace(const Entities& entities, std::size_t index, std::size_t other) {
+  if (is_friend(entities, index, other)) return true;
+  const EntityTraits* traits = entities.traits.find(other);
+  if (traits == nullptr || !traits->former_faction ||
+      std::ranges::count(entities.enemies(index), entities.faction[other]) > 0) {
+    return false;
+  }
+  const ThreatTable* threats = entities.threats(index);
+  return threats == nullptr ||
+         threats->find(entities.id[other], entities.generation[other]) == nullptr;
 }
 
 bool look(const Perceiver& perceiver, std::size_t index) {

@@ -52,7 +52,7 @@ Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec
 Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   using State = SleepState::State;
   const Brain& brain = *entities.loaded_brain[index]->brain;
-  const Perception& perception = brain.perception;
+  const Perception& perception = entities.perception(index);
   SleepState& sleep = entities.sleep[index];
   Sensed sensed;
   if (perception.dormant_beyond > 0 && !stays_awake(index, perception)) {
@@ -71,7 +71,8 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   update_target(index, awaited, sensed);
   sensed.is_news |= target_memory != before;
   if (!target_memory.has_target) {
-    entities.threat_table[index].reset();
+    sensed.is_news |= entities.threats(index) != nullptr;
+    entities.forget_threats(index);
     if (perception.dormant_beyond > 0 && entities.order[index] == nullptr)
       sensed.again_at = std::min(sensed.again_at, std::max(sleep.awake_until, tick) + 1);
   }
@@ -110,7 +111,7 @@ bool Perceiver::stays_awake(std::size_t index, const Perception& perception) con
 }
 
 void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed) const {
-  const Perception& perception = entities.loaded_brain[index]->brain->perception;
+  const Perception& perception = entities.perception(index);
   TargetMemory& target_memory = entities.target_memory[index];
   const auto again_by = [&](Tick when) { sensed.again_at = std::min(sensed.again_at, when); };
   const bool has_lost_threats = has_renumbered && has_stale_threats(index);
@@ -127,8 +128,12 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
   }
 
   const std::uint32_t since_turn = ticks_since_turn(perception, entities.id[index], tick);
-  const bool looks = since_turn == 0 || has_lost_threats;
-  if (target_memory.has_target) track(index, perception, since_turn == 0);
+  bool looks = since_turn == 0 || has_lost_threats;
+  if (target_memory.has_target) {
+    track(index, perception, since_turn == 0);
+    // With no target it forgets its attackers, so it first looks for the next of them.
+    looks |= !target_memory.has_target && entities.threats(index) != nullptr;
+  }
   if (looks) sensed.is_news |= look(*this, index);
 
   if (target_memory.sees_target) {
@@ -144,23 +149,21 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
 }
 
 bool Perceiver::has_enemy_near(std::size_t index) const {
-  const LoadedBrain& loaded_brain = *entities.loaded_brain[index];
   const Rect area = box_around(grid.topology(), entities.by_faction.block_around(cells[index]),
-                               range_of(loaded_brain.brain->perception));
-  return std::ranges::any_of(loaded_brain.enemies, [&](Faction faction) {
+                               range_of(entities.perception(index)));
+  return std::ranges::any_of(entities.enemies(index), [&](Faction faction) {
     return entities.by_faction.any_near(static_cast<SpatialIndex::Group>(faction), area,
                                         [&](std::uint32_t other) { return other != index; });
   });
 }
 
 bool Perceiver::has_stale_threats(std::size_t index) const {
-  const LoadedBrain& loaded_brain = *entities.loaded_brain[index];
   return std::ranges::any_of(entities.move_request[index].threats, [&](std::uint32_t other) {
     return other != kNobody &&
            (other >= entities.size() || other == index ||
-            std::ranges::count(loaded_brain.enemies, entities.faction[other]) == 0 ||
+            std::ranges::count(entities.enemies(index), entities.faction[other]) == 0 ||
             grid.steps_between(cells[index], cells[other]) >
-                2 * range_of(loaded_brain.brain->perception));
+                2 * range_of(entities.perception(index)));
   });
 }
 
@@ -204,7 +207,7 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
 void Perceiver::track(std::size_t index, const Perception& perception, bool is_turn_to_look) const {
   TargetMemory& target_memory = entities.target_memory[index];
   if (!find_target(target_memory)) return;
-  if (is_friend(entities, index, target_memory.index)) return target_memory.forget();
+  if (has_made_peace(entities, index, target_memory.index)) return target_memory.forget();
 
   const Cell from = cells[index];
   const Cell to = cells[target_memory.index];
@@ -213,7 +216,10 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
       target_memory.sees_target
           ? !stands || news.moved.has(index) || is_edited_between(index, target_memory.index)
           : is_turn_to_look;
-  if (may_differ && sight_of(grid, perception, from, {}, to, true) == Sighting::seen) {
+  if (entities.is_hidden(target_memory.index) &&
+      is_hidden_from(entities, perception, target_memory.index, grid.steps_between(from, to))) {
+    target_memory.lose_sight(tick - 1);
+  } else if (may_differ && sight_of(grid, perception, from, {}, to, true) == Sighting::seen) {
     target_memory.sees_target = true;
   } else if (may_differ) {
     target_memory.lose_sight(tick - 1);

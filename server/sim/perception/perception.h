@@ -25,6 +25,12 @@ inline int range_of(const Perception& perception) {
   return perception.sight == 0 ? kMaxStepsApart : perception.sight;
 }
 
+/// Whether an entity so many steps away is hidden from an NPC with these senses.
+inline bool is_hidden_from(const Entities& entities, const Perception& perception,
+                           std::size_t other, int steps) {
+  return entities.is_hidden(other) && std::max(steps, 1) > perception.sees_hidden;
+}
+
 /// Visits those of a faction who are within so many steps of a cell, with those steps.
 template <class Visit>
 void for_each_within(const Grid& grid, const Entities& entities, std::span<const Cell> cells,

@@ -35,20 +35,20 @@ void WakeList::renew(std::size_t index) {
   waiting_.unlist(index);
 }
 
-WakeList::Watch WakeList::watch_for(const LoadedBrain& loaded_brain, Awaits awaits) {
-  const Perception& perception = loaded_brain.brain->perception;
+WakeList::Watch WakeList::watch_for(const Perception& perception,
+                                    const std::vector<Faction>& enemies, Awaits awaits) {
   const int range = awaits == Awaits::player ? perception.dormant_beyond : range_of(perception);
   StateHasher hasher;
-  if (awaits == Awaits::enemy) hasher.add(loaded_brain.enemies);
+  if (awaits == Awaits::enemy) hasher.add(enemies);
   return {hasher.add(awaits).add(range).value(), range};
 }
 
-void WakeList::add_brain(const LoadedBrain& loaded_brain) {
-  const Perception& perception = loaded_brain.brain->perception;
-  if (perception.dormant_beyond > 0) for_players_.insert(watch_for(loaded_brain, Awaits::player));
+void WakeList::add_brain(const Perception& perception, const std::vector<Faction>& enemies) {
+  if (perception.dormant_beyond > 0)
+    for_players_.insert(watch_for(perception, enemies, Awaits::player));
   if (!perception.needs_target) return;
-  for (const Faction faction : loaded_brain.enemies) {
-    for_factions_[faction].insert(watch_for(loaded_brain, Awaits::enemy));
+  for (const Faction faction : enemies) {
+    for_factions_[faction].insert(watch_for(perception, enemies, Awaits::enemy));
   }
 }
 
@@ -145,7 +145,8 @@ void WakeList::close(const Entities& entities, std::span<const Cell> cells) {
       if (awaits_[i] == Awaits::nothing) {
         waiting_.unlist(i);
       } else {
-        waiting_.list(i, watch_for(*entities.loaded_brain[i], awaits_[i]).group, cells[i]);
+        waiting_.list(i, watch_for(entities.perception(i), entities.enemies(i), awaits_[i]).group,
+                      cells[i]);
       }
     }
     batches_[batch].changed.clear();

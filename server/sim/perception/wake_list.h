@@ -35,8 +35,8 @@ class WakeList {
   }
   /// The same, for one that has another brain.
   void renew(std::size_t index);
-  /// Call it for every brain that is loaded.
-  void add_brain(const LoadedBrain& loaded_brain);
+  /// Call it for every brain that is loaded, and every NPC whose senses or enemies are its own.
+  void add_brain(const Perception& perception, const std::vector<Faction>& enemies);
   void clear_brains();
   /// Wakes those who wait for an entity that is new to this block, or to its faction.
   void note_crossing(const Grid& grid, const Entities& entities, std::size_t index, Cell cell);
@@ -72,7 +72,8 @@ class WakeList {
     std::vector<std::uint32_t> changed;  // they wait for something else now
   };
 
-  static Watch watch_for(const LoadedBrain& loaded_brain, Awaits awaits);
+  static Watch watch_for(const Perception& perception, const std::vector<Faction>& enemies,
+                         Awaits awaits);
   void wake_dormant(const Perceiver& perceiver);
   std::uint64_t find_stirred(const Perceiver& perceiver, std::size_t place) const;
 

@@ -50,12 +50,17 @@ void Bodies::add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at) {
   enrol();
 }
 
+void Bodies::set_facing(std::size_t i, Heading heading) {
+  facing[i] = facing_of(grid->topology(), heading);
+}
+
 void Bodies::enrol() {
   const std::size_t i = published_status.size();
   published_status.push_back(in_brief(move_status[i]));
   agenda.add();
   nearby.add();
-  nearby.list(i, driver[i] == Driver::brain ? kNpcs : kPlayers, cell[i]);
+  constexpr std::array kGroups = {kNpcs, kPlayers, kPlayers, kSolidObjects, kPassableObjects};
+  nearby.list(i, kGroups[static_cast<std::size_t>(driver[i])], cell[i]);
   for (IndexSet* set : {&news.moved, &news.crossed, &news.told}) set->append(true);
   afflicted.append(move_flags[i].pending);
   hopeless.append(move_status[i].hopeless.has_value());

@@ -150,6 +150,8 @@ struct Bodies : BodyColumns {
   /// The groups of `nearby`.
   static constexpr SpatialIndex::Group kNpcs = 0;
   static constexpr SpatialIndex::Group kPlayers = 1;
+  static constexpr SpatialIndex::Group kSolidObjects = 2;
+  static constexpr SpatialIndex::Group kPassableObjects = 3;
 
   std::shared_ptr<const Grid> grid;
   MotionSettings settings;
@@ -176,10 +178,10 @@ struct Bodies : BodyColumns {
     return last_revision != grid->revision() && changes.touches(area, last_revision);
   }
 
-  /// Visits those whose cells are in an area, in no fixed order.
+  /// Visits those whose cells are in an area, in no fixed order, but for passable objects.
   template <class Visit>
   void for_each_near(const Rect& area, Visit visit) const {
-    for (const SpatialIndex::Group group : {kNpcs, kPlayers}) {
+    for (const SpatialIndex::Group group : {kNpcs, kPlayers, kSolidObjects}) {
       nearby.for_each_near(group, area, [&](std::uint32_t i) {
         if (area.contains(cell[i])) visit(i);
       });
@@ -201,6 +203,7 @@ struct Bodies : BodyColumns {
 
   /// Appends a body, at `at` if the world is continuous.
   void add(const BodySpec& spec, Movers::Id kind, Cell where, Vec2 at);
+  void set_facing(std::size_t i, Heading heading);
   /// Follows the columns by one more body, which they have already.
   void enrol();
   void remove(std::size_t i);

@@ -12,12 +12,18 @@ namespace {
   return digest.value();
 }
 
+[[gnu::noinline]] std::uint64_t hash_of_combat(const Combat& combat) {
+  StateHasher hasher;
+  for (const ThreatTable::Entry& entry : combat.threats.all()) hasher.add(entry);
+  return hasher.add(combat).value();
+}
+
 }  // namespace
 
 template <class Visit>
 void Entities::for_each_field(Visit visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  each(loaded_brain, order, threat_table, kind, body_size, faction, route_, block_);
+  each(loaded_brain, order, combat, kind, body_size, faction, route_, block_);
   for_each_column(*this, visit);
 }
 
@@ -40,11 +46,33 @@ void Entities::remove(std::size_t index) {
   dead_words_ += block_[index].size;
   by_faction.remove(index);
   running_hash.remove(index);
+  unlist_tags(index);
+  traits.remove(index, size());
+  tuning.remove(index, size());
+  if (const EntityTraits* moved = traits.find(index)) {
+    for (const std::uint32_t entry : moved->listings) objects.renumber(entry, index);
+  }
   for_each_field([index](auto& field) {
     using std::swap;
     swap(field[index], field.back());
     field.pop_back();
   });
+}
+
+void Entities::unlist_tags(std::size_t index) {
+  if (const EntityTraits* own = traits.find(index)) {
+    for (const std::uint32_t entry : own->listings) objects.unlist(entry);
+  }
+}
+
+void Entities::set_traits(std::size_t index, EntityTraits settled, Cell cell) {
+  unlist_tags(index);
+  if (settled.is_blank()) return traits.reset(index);
+  EntityTraits& own = traits.set(index, std::move(settled));
+  own.listings.clear();
+  if (kind[index] != EntityKind::object) return;
+  for (const NameKey tag : own.tag_keys)
+    own.listings.push_back(objects.list(index, static_cast<TagIndex::Group>(tag), cell));
 }
 
 void Entities::set_route(std::size_t index, std::vector<Cell> waypoints) {
@@ -54,11 +82,14 @@ void Entities::set_route(std::size_t index, std::vector<Cell> waypoints) {
   senses[index].route = route_[index]->waypoints;
 }
 
+Faction Entities::usual_faction(std::size_t index) const {
+  if (kind[index] == EntityKind::npc) return faction_named(loaded_brain[index]->brain->faction);
+  return faction_named(kind[index] == EntityKind::player ? kPlayerFaction : "");
+}
+
 void Entities::set_brain(std::size_t index, const LoadedBrain& brain) {
   loaded_brain[index] = &brain;
-  const bool is_player = kind[index] == EntityKind::player;
-  faction[index] =
-      own_faction[index].value_or(faction_named(is_player ? kPlayerFaction : brain.brain->faction));
+  faction[index] = own_faction[index].value_or(usual_faction(index));
 }
 
 std::optional<EntityId> Entities::restore(EntityColumns columns) {
@@ -81,9 +112,8 @@ std::optional<EntityId> Entities::restore(EntityColumns columns) {
   digest.add(loaded_brain[index]->hash + (route_[index] == nullptr ? 0 : route_[index]->hash));
   for (const std::uint32_t word : words(index)) digest.add(word);
   if (const auto& standing = order[index]) digest.add(hash_of_order(*standing));
-  if (const auto& threats = threat_table[index]) {
-    for (const auto& entry : threats->all()) digest.add(StateHasher().add(entry).value());
-  }
+  if (const auto& fights = combat[index]) digest.add(hash_of_combat(*fights));
+  if (const EntityTraits* own = traits.find(index)) digest.add(own->hash);
   return digest.add(hasher.value()).value();
 }
 

@@ -12,10 +12,14 @@
 #include "brain/brain.h"
 #include "sim/inputs/input.h"
 #include "sim/spatial/spatial_index.h"
+#include "sim/spatial/tag_index.h"
+#include "sim/state/combat.h"
 #include "sim/state/frame.h"
+#include "sim/state/lazy_column.h"
 #include "sim/state/move_request.h"
 #include "sim/state/running_hash.h"
 #include "sim/state/target_memory.h"
+#include "sim/state/traits.h"
 
 namespace prowl {
 
@@ -24,6 +28,14 @@ struct LoadedBrain {
   std::shared_ptr<const Brain> brain;
   std::uint64_t hash = 0;        ///< Of its source.
   std::vector<Faction> enemies;  ///< Each that it names, once.
+};
+
+/// What one NPC has in place of its brain's settings, because of its parameters or a change of
+/// sides.
+struct Tuning {
+  Perception perception;
+  std::vector<Faction> enemies;
+  double speed = kDefaultSpeed;
 };
 
 struct StandingOrder {
@@ -103,7 +115,7 @@ struct EntityColumns {
 /// order in `Motion`.
 class Entities : public EntityColumns {
  public:
-  explicit Entities(const Rect& bounds) : by_faction(bounds) {}
+  explicit Entities(const Rect& bounds) : by_faction(bounds), objects(bounds) {}
 
   std::optional<std::size_t> find(EntityId entity) const;
   std::optional<std::size_t> find(EntityId entity, Generation of) const {
@@ -128,16 +140,64 @@ class Entities : public EntityColumns {
 
   void forget_target(std::size_t i) {
     target_memory[i].forget();
-    threat_table[i].reset();
+    forget_threats(i);
+  }
+  void forget_threats(std::size_t i) {
+    if (combat[i] == nullptr) return;
+    combat[i]->threats.clear();
+    combat[i]->taunter = {};
   }
   void drop_move_request(std::size_t i) {
     move_request[i] = {};
     senses[i].moved_by = 0;
   }
 
+  const Perception& perception(std::size_t i) const {
+    const Tuning* own = tuning.find(i);
+    return own == nullptr ? loaded_brain[i]->brain->perception : own->perception;
+  }
+  const std::vector<Faction>& enemies(std::size_t i) const {
+    const Tuning* own = tuning.find(i);
+    return own == nullptr ? loaded_brain[i]->enemies : own->enemies;
+  }
+  /// In cells per second on terrain of cost 1, before any gait or slow.
+  double speed_of(std::size_t i) const {
+    const Tuning* own = tuning.find(i);
+    return speed[i].value_or(own == nullptr ? loaded_brain[i]->brain->speed : own->speed);
+  }
+
+  /// Null if it holds nothing against anybody.
+  const ThreatTable* threats(std::size_t i) const {
+    return combat[i] == nullptr || combat[i]->threats.all().empty() ? nullptr : &combat[i]->threats;
+  }
+  Combat& in_combat(std::size_t i) {
+    if (combat[i] == nullptr) combat[i] = std::make_unique<Combat>();
+    return *combat[i];
+  }
+
+  bool has_tag(std::size_t i, NameKey tag) const {
+    const EntityTraits* own = traits.find(i);
+    return own != nullptr && own->has(tag);
+  }
+  bool is_hidden(std::size_t i) const {
+    const EntityTraits* own = traits.find(i);
+    return own != nullptr && own->hidden;
+  }
+  /// They have been settled. Its kind must have been set, and it is at this cell.
+  void set_traits(std::size_t index, EntityTraits settled, Cell cell);
+  /// It has moved to another block of the spatial indexes.
+  void note_crossing(std::size_t index, Cell cell) {
+    by_faction.move(index, cell);
+    if (const EntityTraits* own = traits.find(index)) {
+      for (const std::uint32_t entry : own->listings) objects.move(entry, cell);
+    }
+  }
+
   bool has_route(std::size_t index) const { return route_[index] != nullptr; }
   /// For one that has none yet.
   void set_route(std::size_t index, std::vector<Cell> waypoints);
+  /// Its brain's, or that of players. An object's is one that no name stands for.
+  Faction usual_faction(std::size_t index) const;
   /// Also gives it that brain's faction, unless it has its own.
   void set_brain(std::size_t index, const LoadedBrain& brain);
   /// Lists it under its faction.
@@ -157,13 +217,16 @@ class Entities : public EntityColumns {
   // A snapshot has each of these in a list of its own.
   std::vector<const LoadedBrain*> loaded_brain;
   std::vector<std::unique_ptr<StandingOrder>> order;
-  std::vector<std::unique_ptr<ThreatTable>> threat_table;
+  std::vector<std::unique_ptr<Combat>> combat;
+  LazyColumn<EntityTraits> traits;  ///< Change them by `set_traits`.
 
   // These follow from the rest.
   std::vector<EntityKind> kind;
   std::vector<std::uint8_t> body_size;
   std::vector<Faction> faction;
+  LazyColumn<Tuning> tuning;
   SpatialIndex by_faction;
+  TagIndex objects;  ///< By the key of each of their tags.
   RunningHash running_hash;
 
  private:
@@ -178,6 +241,7 @@ class Entities : public EntityColumns {
 
   template <class Visit>
   void for_each_field(Visit visit);
+  void unlist_tags(std::size_t index);
 
   std::vector<std::unique_ptr<Route>> route_;  // which `Senses::route` points into
   std::vector<Block> block_;

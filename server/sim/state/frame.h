@@ -106,6 +106,7 @@ struct Event {
   Cell cell;                       ///< Where the entity was: if displaced, where it was put.
   std::string name;                ///< The act's, the link's, or what the fault was.
   std::optional<EntityId> target;  ///< Of an act that starts or succeeds, or of a call.
+  std::optional<Cell> at;          ///< Of such an act, if it is aimed at a cell.
 };
 
 struct AppliedEdit {

@@ -24,8 +24,13 @@ struct MotionSettings {
 
 Status check_motion(const Grid& grid, const MotionSettings& settings);
 
-/// Who moves a body. Players block NPCs, and neither push nor are pushed.
-enum class Driver : std::uint8_t { brain, route, game };
+/// Who moves a body. Players and solid objects block NPCs, and neither push nor are pushed. A
+/// passable object is in nobody's way.
+enum class Driver : std::uint8_t { brain, route, game, solid, passable };
+
+/// Whether it stays wherever the game puts it.
+constexpr bool is_placed(Driver driver) { return driver >= Driver::game; }
+constexpr bool is_object(Driver driver) { return driver >= Driver::solid; }
 
 struct BodySpec {
   EntityId id{};

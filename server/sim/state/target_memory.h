@@ -1,12 +1,8 @@
 // What an NPC remembers of others.
 #pragma once
 
-#include <cmath>
 #include <cstdint>
-#include <optional>
-#include <span>
 #include <utility>
-#include <vector>
 
 #include "base/cell.h"
 #include "base/describe.h"
@@ -90,39 +86,6 @@ struct AllyCall {
     field("radius", self.radius, Between{0, kMaxSight});
     field("target_memory", self.about);
   }
-};
-
-/// Who has hit an NPC, since it last had no target.
-class ThreatTable {
- public:
-  static constexpr std::size_t kMaxAttackers = 1'024;
-
-  struct Entry {
-    EntityId attacker{};
-    double threat = 0;
-    Generation generation = 0;
-
-    static void describe(auto& self, auto& field) {
-      field("attacker", self.attacker);
-      field("threat", self.threat, Between{0, HUGE_VAL});
-      field("generation", self.generation);
-    }
-  };
-
-  /// When it is full, the entry with the least threat makes room.
-  void add(const Entry& hit);
-  /// Drops those for which `has_left(entry)`, and says whether there were any.
-  template <class HasLeft>
-  bool drop_if(HasLeft has_left) {
-    return std::erase_if(entries_, has_left) > 0;
-  }
-
-  /// The latest attacker is last.
-  std::span<const Entry> all() const { return entries_; }
-  double threat_of(EntityId attacker) const;
-
- private:
-  std::vector<Entry> entries_;
 };
 
 }  // namespace prowl

@@ -3,6 +3,7 @@
 namespace prowl {
 
 void StepBoard::lift(std::size_t index, std::uint32_t as) {
+  if (bodies.driver[index] == Driver::passable) return;
   bodies.ground(index).any_body_cell(bodies.cell[index], [&](Cell cell) {
     occupancy.release(cell, as);
     return false;
@@ -10,6 +11,7 @@ void StepBoard::lift(std::size_t index, std::uint32_t as) {
 }
 
 void StepBoard::set_down(std::size_t index, std::uint32_t as, bool may_be_slanted) {
+  if (bodies.driver[index] == Driver::passable) return;
   bodies.ground(index).any_body_cell(bodies.cell[index], [&](Cell cell) {
     occupancy.take(cell, as, may_be_slanted);
     return false;

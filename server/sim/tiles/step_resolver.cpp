@@ -52,7 +52,7 @@ bool StepResolver::is_crossed(std::uint32_t index, CellExit exit, Cell to) const
       const LastMove& last_move = bodies_.last_move[other];
       return last_move.from == from &&
              (last_move.ends > bodies_.tick || last_move.began == bodies_.tick) &&
-             bodies_.cell[other] == onto && bodies_.driver[other] != Driver::game;
+             bodies_.cell[other] == onto && !is_placed(bodies_.driver[other]);
     });
   };
   const Cell from = bodies_.cell[index];

@@ -1,0 +1,59 @@
+// The input that changes what an entity is.
+#include "base/enums.h"
+#include "base/text.h"
+#include "sim/world.h"
+
+namespace prowl {
+
+Status World::handle(const SetTraits& set, bool insists) {
+  const std::size_t i = PROWL_TRY(find_entity(set.id));
+  const EntityTraits* old = entities_.traits.find(i);
+  EntityTraits traits = PROWL_TRY(changed(old == nullptr ? EntityTraits() : *old, set));
+  if (set.faction && !set.faction->empty()) PROWL_TRY(check_name(*set.faction).at("faction"));
+  if (set.speed && *set.speed != 0)
+    PROWL_TRY(check_range(*set.speed, kMinSpeed, kMaxSpeed).at("speed"));
+  if (set.facing && !is_enumerator(*set.facing)) return invalid("facing: it is no heading");
+  if (set.mover) PROWL_TRY(motion_.set_mover(i, *set.mover, insists).at("mover"));
+
+  if (set.mover && std::exchange(entities_.body_size[i], set.mover->size) != set.mover->size)
+    entities_.dirty[i] = Dirty::entered;
+  if (set.facing) motion_.set_facing(i, *set.facing);
+  if (set.speed) entities_.speed[i] = *set.speed == 0 ? std::nullopt : set.speed;
+  const Faction before = entities_.faction[i];
+  if (set.faction) {
+    entities_.own_faction[i] =
+        set.faction->empty() ? std::nullopt : std::optional(faction_named(*set.faction));
+    entities_.set_brain(i, *entities_.loaded_brain[i]);
+    const Faction first = traits.former_faction.value_or(before);
+    traits.former_faction = first == entities_.faction[i] ? std::nullopt : std::optional(first);
+    PROWL_TRY(traits.settle());
+  }
+  entities_.set_traits(i, std::move(traits), cells()[i]);
+  if (entities_.faction[i] == before) return {};
+
+  entities_.forget_target(i);
+  entities_.list(i, cells()[i]);
+  tune(i);
+  wake_list_.note_crossing(*grid_, entities_, i, cells()[i]);
+  return {};
+}
+
+void World::tune(std::size_t index) {
+  const LoadedBrain& loaded_brain = *entities_.loaded_brain[index];
+  const EntityTraits* traits = entities_.traits.find(index);
+  const Faction own = entities_.faction[index];
+  const bool has_joined_enemies = traits != nullptr && traits->former_faction &&
+                                  std::ranges::count(loaded_brain.enemies, own) > 0;
+  if (!has_joined_enemies && entities_.tuning.find(index) == nullptr) return;
+  wake_list_.renew(index);
+  if (!has_joined_enemies) return entities_.tuning.reset(index);
+
+  Tuning tuning{loaded_brain.brain->perception, loaded_brain.enemies, loaded_brain.brain->speed};
+  std::erase(tuning.enemies, own);
+  if (std::ranges::count(tuning.enemies, *traits->former_faction) == 0)
+    tuning.enemies.push_back(*traits->former_faction);
+  wake_list_.add_brain(tuning.perception, tuning.enemies);
+  entities_.tuning.set(index, std::move(tuning));
+}
+
+}  // namespace prowl
