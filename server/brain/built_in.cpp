@@ -1,8 +1,14 @@
 #include "brain/built_in.h"
 
+#include <algorithm>
+
+#include "brain/actions/action_type.h"
 #include "brain/compile.h"
 
 namespace prowl {
+
+extern const ActionType obey_action;
+
 namespace {
 
 struct Source {
@@ -18,12 +24,16 @@ constexpr std::array<Source, kBuiltInCount> kSources = {{
      "the game ordered it to attack"},
     {"patrol: ", "walking its scripted route"},
     {"idle: ", "the game moves it"},
-    {"go_to: {at: goal, as: move}", "the game ordered its squad there"},
-    {"go_to: {at: goal, as: follow}", "the game ordered its squad to follow"},
+    {"obey: {as: move}", "the game ordered its squad there"},
+    {"obey: {as: follow}", "the game ordered its squad to follow"},
     {"idle: ", "it is an object"},
 }};
 
 }  // namespace
+
+bool is_obey(const Behavior& node) { return node.action_type == &obey_action; }
+
+bool has_obey(const Brain& brain) { return std::ranges::any_of(brain.nodes, is_obey); }
 
 std::shared_ptr<const Brain> built_in_brain(BuiltIn which, int tick_rate) {
   const auto& [behavior, reason] = kSources[static_cast<std::size_t>(which)];

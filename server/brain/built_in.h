@@ -24,6 +24,10 @@ enum class BuiltIn : std::uint8_t {
 
 inline constexpr std::size_t kBuiltInCount = kEnumerators<BuiltIn>.size();
 
+bool is_obey(const Behavior& node);
+/// Such a brain carries out its orders itself.
+bool has_obey(const Brain& brain);
+
 /// Its labels name no brain.
 std::shared_ptr<const Brain> built_in_brain(BuiltIn which, int tick_rate);
 

@@ -126,6 +126,8 @@ struct Outlook {
   void end_within(std::uint32_t limit) { ticks = std::min(ticks, limit); }
 };
 
+struct Duty;
+
 /// All that an expression can read, for one NPC in one tick.
 struct Scope {
   const Surroundings& world;
@@ -134,6 +136,7 @@ struct Scope {
   Random& random;
   mutable Outlook outlook;
   Retrace* retrace = nullptr;  ///< If this run only repeats one, to explain it.
+  Duty* duty = nullptr;        ///< Null unless it has an order to carry out.
 
   Cell cell() const {
     outlook.rests_on_cell = true;

@@ -7,9 +7,17 @@
 namespace prowl {
 namespace {
 
-auto way_into(const LinkStep& step) { return std::tuple(step.to, step.from, step.cost); }
+auto way_into(const LinkStep& step) {
+  return std::tuple(step.to, step.from, step.cost, step.limit);
+}
 
 }  // namespace
+
+bool Passes::open(const Link& link) const {
+  const auto has_tag = [&](const std::string& tag) { return tags.contains(lower_case(tag)); };
+  const auto has_faction = [&](const std::string& faction) { return factions.contains(faction); };
+  return std::ranges::any_of(link.tags, has_tag) || std::ranges::any_of(link.factions, has_faction);
+}
 
 LinkTable::LinkTable(std::vector<Link> links)
     : links_(std::move(links)), hash_(MessageHasher().add(links_).value()) {
@@ -17,9 +25,13 @@ LinkTable::LinkTable(std::vector<Link> links)
   has_end_.resize(links_.size() * kBucketsPerLink);
   for (std::uint32_t i = 0; i < links_.size(); ++i) {
     const Link& link = links_[i];
+    for (const std::string& tag : link.tags) passes_.tags.insert(lower_case(tag));
+    passes_.factions.insert(link.factions.begin(), link.factions.end());
     if (!link.enabled) continue;
-    by_from_.push_back({link.from, link.to, to_cost(link.cost), i});
-    if (!link.one_way) by_from_.push_back({link.to, link.from, to_cost(link.cost), i});
+    const std::uint64_t limit =
+        link.is_limited() ? MessageHasher().add(link.tags).add(link.factions).value() | 1U : 0;
+    by_from_.push_back({link.from, link.to, to_cost(link.cost), i, limit});
+    if (!link.one_way) by_from_.push_back({link.to, link.from, to_cost(link.cost), i, limit});
     has_end_[bucket_of(link.from)] = true;
     has_end_[bucket_of(link.to)] = true;
   }
@@ -65,6 +77,7 @@ Result<std::vector<Link>> edit_links(const Rect& bounds, std::span<const Link> l
   }
   std::erase_if(edited, [](const Link& link) { return link.name.empty(); });
   PROWL_TRY(check_count(edited.size(), kMaxLinks).at("links"));
+  if (std::ranges::any_of(edit.links, &Link::is_limited)) PROWL_TRY(check_links(bounds, edited));
   return edited;
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "base/result.h"
@@ -16,7 +18,20 @@ struct LinkStep {
   Cell from;
   Cell to;
   Cost cost = 0;
-  std::uint32_t link = 0;  ///< Its place in the grid's list.
+  std::uint32_t link = 0;   ///< Its place in the grid's list.
+  std::uint64_t limit = 0;  ///< A hash of those that it is limited to, or 0 if it is for all.
+};
+
+/// The names that open limited links. Tags are in lower case, since their case does not count.
+struct Passes {
+  std::set<std::string> tags;
+  std::set<std::string> factions;
+
+  bool empty() const { return tags.empty() && factions.empty(); }
+  /// Takes a link that is limited.
+  bool open(const Link& link) const;
+
+  friend bool operator==(const Passes&, const Passes&) = default;
 };
 
 /// A grid's links, indexed by their ends. Revisions share one table until an edit changes a link.
@@ -27,6 +42,8 @@ class LinkTable {
   std::span<const Link> all() const { return links_; }
   std::span<const LinkStep> steps() const { return by_from_; }
   std::uint64_t content_hash() const { return hash_; }
+  /// All that some link is limited to, whether or not that is enabled.
+  const Passes& passes() const { return passes_; }
 
   /// In the order of `all()`.
   std::span<const LinkStep> from(Cell cell) const { return find(by_from_, cell, &LinkStep::from); }
@@ -46,7 +63,7 @@ class LinkTable {
     look(by_to_, &LinkStep::to);
   }
 
-  /// The steps that the other table does not have at the same cost.
+  /// The steps that the other table does not have at the same cost, for the same movers.
   std::vector<LinkStep> steps_not_in(const LinkTable& other) const;
 
  private:
@@ -64,6 +81,7 @@ class LinkTable {
 
   std::vector<Link> links_;
   std::uint64_t hash_;
+  Passes passes_;
   std::vector<LinkStep> by_from_;
   std::vector<LinkStep> by_to_;
   std::vector<bool> has_end_;  // by bucket: spares nearly every cell the binary search

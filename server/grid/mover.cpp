@@ -18,6 +18,7 @@ Result<MoverGrid> MoverGrid::create(const Grid& grid, const Mover& mover) {
   PROWL_TRY(check_range(mover.size, 1, kMaxMoverSize).at("size"));
   MoverGrid made(grid, mover.size);
   if (!mover.terrains.empty()) PROWL_TRY(made.set_terrains(mover.terrains));
+  if (!mover.tags.empty() || !mover.faction.empty()) PROWL_TRY(made.set_passes(mover));
   return made;
 }
 
@@ -28,7 +29,25 @@ MoverGrid MoverGrid::with(const Layer& layer) const {
 }
 
 Mover MoverGrid::essentials() const {
-  return {own_ ? own_->essentials : std::vector<MoverTerrain>(), size_};
+  Mover mover{own_ ? own_->essentials : std::vector<MoverTerrain>(), size_};
+  if (passes_ == nullptr) return mover;
+  mover.tags.assign(passes_->tags.begin(), passes_->tags.end());
+  if (!passes_->factions.empty()) mover.faction = *passes_->factions.begin();
+  return mover;
+}
+
+Status MoverGrid::set_passes(const Mover& mover) {
+  PROWL_TRY(check_count(mover.tags.size(), kMaxMoverTags).at("tags"));
+  if (!mover.faction.empty()) PROWL_TRY(check_name(mover.faction).at("faction"));
+  const Passes& named = grid_->link_table()->passes();
+  Passes own;
+  for (const std::string& tag : mover.tags) {
+    PROWL_TRY(check_name(tag).at("tags"));
+    if (named.tags.contains(lower_case(tag))) own.tags.insert(lower_case(tag));
+  }
+  if (named.factions.contains(mover.faction)) own.factions.insert(mover.faction);
+  if (!own.empty()) passes_ = std::make_shared<Passes>(std::move(own));
+  return {};
 }
 
 Status MoverGrid::set_terrains(std::span<const MoverTerrain> named) {

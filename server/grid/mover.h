@@ -18,6 +18,7 @@
 namespace prowl {
 
 inline constexpr int kMaxMoverSize = 16;
+inline constexpr std::size_t kMaxMoverTags = 64;
 
 /// What a terrain is to one mover, in place of what the grid says.
 struct MoverTerrain {
@@ -38,12 +39,17 @@ struct MoverTerrain {
 struct Mover {
   std::vector<MoverTerrain> terrains;
   int size = 1;
+  /// By these it may take limited links.
+  std::vector<std::string> tags;
+  std::string faction;
 
   friend bool operator==(const Mover&, const Mover&) = default;
 
   static void describe_message(auto& self, auto& field) {
     field({1, "terrains"}, self.terrains);
     field({2, "size"}, self.size);
+    field({3, "tags"}, self.tags);
+    field({4, "faction"}, self.faction);
   }
 };
 
@@ -80,7 +86,7 @@ class MoverGrid {
   }
 
   /// Whether its whole body is on terrain that it can enter, and astride no walled edge. Takes any
-  /// cell. It can take a link when it fits at both ends.
+  /// cell.
   bool fits(Cell anchor) const {
     if (moves_like_feet_) return grid_->is_open(anchor);
     if (steps_ == nullptr) return find_fit(anchor);
@@ -100,6 +106,14 @@ class MoverGrid {
     return steps_ != nullptr ? steps_->moves_into(anchor - grid_->bounds().origin)
                              : find_moves_into(anchor);
   }
+
+  /// Whether the link is not limited to others. To take it, it must also fit at both ends. Regions
+  /// join by every link, so that movers which differ only in this find the same layer.
+  bool may_use(const LinkStep& link) const {
+    return link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->links()[link.link]));
+  }
+  /// From where it stands.
+  bool can_take(const LinkStep& link) const { return may_use(link) && fits(link.to); }
 
   bool can_enter(TerrainId terrain) const {
     return own_ ? !own_->blocked[terrain] : !grid_->terrains()[terrain].blocks_movement;
@@ -144,6 +158,7 @@ class MoverGrid {
     return std::abs(offset.x) + std::abs(offset.y) + std::abs(offset.x + offset.y) < 2 * size_;
   }
   Status set_terrains(std::span<const MoverTerrain> named);
+  Status set_passes(const Mover& mover);
   bool find_fit(Cell anchor) const;
   /// The directions in which an edge stops some cell of its body. Takes any cell.
   Directions closed_edges(Cell anchor) const;
@@ -157,6 +172,7 @@ class MoverGrid {
   const Layer* steps_;
   const StepCosts* costs_;                  // by terrain
   std::shared_ptr<const OwnTerrains> own_;  // null if the grid's will do
+  std::shared_ptr<const Passes> passes_;    // null if no link names one of its own
   StepCosts cheapest_;
 };
 

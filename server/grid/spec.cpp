@@ -15,6 +15,10 @@ Status check_link(const Rect& bounds, const Link& link, const Levels& levels) {
   if (link.from == link.to) {
     return invalid("both ends are {}; a link joins two cells", levels.own(link.from));
   }
+  PROWL_TRY(check_count(link.tags.size() + link.factions.size(), Link::kMaxNames)
+                .at("tags and factions"));
+  for (const std::string& tag : link.tags) PROWL_TRY(check_name(tag).at("tags"));
+  for (const std::string& faction : link.factions) PROWL_TRY(check_name(faction).at("factions"));
   return check_range(link.cost, Link::kMinCost, Link::kMaxCost).at("cost");
 }
 
@@ -71,14 +75,17 @@ Status check_edge(const Rect& bounds, const Topology& topology, const Edge& edge
 Status check_links(const Rect& bounds, std::span<const Link> links, const Levels& levels) {
   PROWL_TRY(check_count(links.size(), kMaxLinks).at("links"));
   std::set<std::string_view> names;
+  std::size_t bytes = 0;
   for (std::size_t i = 0; i < links.size(); ++i) {
+    for (const std::string& tag : links[i].tags) bytes += tag.size();
+    for (const std::string& faction : links[i].factions) bytes += faction.size();
     const Status status = check_link(bounds, links[i], levels);
     if (!status) return status.error().at(fmt::format("links[{}]", i));
     if (!names.insert(links[i].name).second) {
       return invalid("links[{}]: {} is defined twice", i, quote(links[i].name));
     }
   }
-  return {};
+  return check_count(bytes, kMaxLinkNameBytes).at("links: bytes of tags and factions");
 }
 
 Status check_spec(const GridSpec& spec) {

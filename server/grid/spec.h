@@ -22,6 +22,8 @@ inline constexpr std::int32_t kMaxSide = 65'536;
 inline constexpr std::int32_t kMaxOrigin = 100'000'000;
 inline constexpr std::size_t kMaxEditChanges = 10'000;
 inline constexpr std::size_t kMaxLinks = 10'000;
+/// Of the tags and factions of all a grid's links.
+inline constexpr std::size_t kMaxLinkNameBytes = 250'000;
 
 /// When a step may pass through a corner, judged by the two cells beside it.
 enum class DiagonalRule : std::uint8_t { never, strict, one_wall, always };
@@ -64,6 +66,7 @@ struct Link {
   /// No step is free, so that following falling costs never goes round in a circle.
   static constexpr double kMinCost = kMinTerrainCost;
   static constexpr double kMaxCost = 10'000;
+  static constexpr std::size_t kMaxNames = 16;  ///< Of tags and factions together.
 
   std::string name;
   Cell from;
@@ -71,6 +74,11 @@ struct Link {
   double cost = 1;  ///< Of the whole step, whatever the terrain at its ends.
   bool one_way = false;
   bool enabled = true;
+  /// With any of these, it is only for movers that have one of the tags or one of the factions.
+  std::vector<std::string> tags;
+  std::vector<std::string> factions;
+
+  bool is_limited() const { return !tags.empty() || !factions.empty(); }
 
   friend bool operator==(const Link&, const Link&) = default;
 
@@ -81,6 +89,8 @@ struct Link {
     field({4, "cost"}, self.cost);
     field({5, "one_way"}, self.one_way);
     field({6, "enabled"}, self.enabled);
+    field({7, "tags"}, self.tags);
+    field({8, "factions"}, self.factions);
   }
 };
 

@@ -52,6 +52,7 @@ class Ground {
   bool fits(Cell cell) {
     return grid().bounds().contains(cell) && has_cell(chunk_at(local(cell)).fits, local(cell));
   }
+  bool may_use(const LinkStep& link) const { return mover_.may_use(link); }
   Directions moves(Cell cell) {
     const Directions known = chunk_at(local(cell)).moves[slot_of(local(cell))];
     return known.empty() ? ways_out(cell) : known;
@@ -86,7 +87,7 @@ class Ground {
       }
     }
     for (const LinkStep& link : grid().links_into(cell)) {
-      if (wanted(link.from)) visit(link.from, link_cost(link), kByLink);
+      if (may_use(link) && wanted(link.from)) visit(link.from, link_cost(link), kByLink);
     }
   }
 

@@ -48,10 +48,11 @@ bool any_line_near(std::span<const RoutePoint> route, std::span<const Rect> area
 
 }  // namespace
 
-const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to) {
+const LinkStep* cheapest_link(const MoverGrid& mover, Cell from, Cell to) {
   const LinkStep* cheapest = nullptr;
-  for (const LinkStep& link : grid.links_from(from)) {
-    if (link.to == to && (cheapest == nullptr || link.cost < cheapest->cost)) cheapest = &link;
+  for (const LinkStep& link : mover.grid().links_from(from)) {
+    if (link.to == to && mover.may_use(link) && (cheapest == nullptr || link.cost < cheapest->cost))
+      cheapest = &link;
   }
   return cheapest;
 }
@@ -64,7 +65,7 @@ const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to) {
     const Cell from = route[i - 1].cell;
     const Cell to = route[i].cell;
     const StepCosts& costs = is_even ? grid.cheapest_steps() : ground.mover().step_costs(to);
-    cost += ground.penalty(to) + (route[i].by_link ? cheapest_link(grid, from, to)->cost
+    cost += ground.penalty(to) + (route[i].by_link ? cheapest_link(ground.mover(), from, to)->cost
                                                    : grid.open_cost(from, to, costs));
   }
   return cost;
@@ -97,9 +98,9 @@ std::optional<std::size_t> find_spoiled(const MoverGrid& now, const MoverGrid& t
     bool holds = now.fits(from);
     for_each_move(now.grid().topology(), line, [&](Cell to, Direction direction) {
       if (direction == kByLink) {
-        const LinkStep* link = cheapest_link(now.grid(), from, to);
-        holds &= link != nullptr && now.fits(to) &&
-                 link->cost == cheapest_link(then.grid(), from, to)->cost;
+        const LinkStep* link = cheapest_link(now, from, to);
+        holds &=
+            link != nullptr && now.fits(to) && link->cost == cheapest_link(then, from, to)->cost;
       } else if (near.contains(from) || near.contains(to)) {
         holds &= now.moves(from).has(direction) && now.step_costs(to) == then.step_costs(to);
       }

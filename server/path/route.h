@@ -19,8 +19,8 @@ struct RoutePoint {
 /// and all the steps of one line cost the same.
 using Route = std::vector<RoutePoint>;
 
-/// Null if there is none.
-const LinkStep* cheapest_link(const Grid& grid, Cell from, Cell to);
+/// Null if there is none that the mover may use.
+const LinkStep* cheapest_link(const MoverGrid& mover, Cell from, Cell to);
 
 /// Takes a route that holds on this ground.
 Cost route_cost(Ground& ground, std::span<const RoutePoint> route);

@@ -117,7 +117,7 @@ class InputReader {
     } else if constexpr (std::same_as<T, std::vector<Fact>>) {
       value = PROWL_TRY(read_facts(node));
     } else if constexpr (Repeatable<T>) {
-      for (const Node& item : PROWL_TRY(node.items())) PROWL_TRY(take(item, value.emplace_back()));
+      return take_all(node, value);
     } else if constexpr (std::same_as<T, std::string>) {
       value = PROWL_TRY(node.text());
     } else if constexpr (std::same_as<T, bool>) {
@@ -139,6 +139,20 @@ class InputReader {
     return {};
   }
 
+  /// A list of values with names may be written as a map.
+  template <class T>
+  Status take_all(const Node& node, std::vector<T>& items) const {
+    if constexpr (requires(T item) { item.name, item.value; }) {
+      for (const Node& entry : node.entries()) {
+        items.emplace_back().name = entry.written_key();
+        PROWL_TRY(take(entry, items.back().value));
+      }
+      if (node.is_map()) return {};
+    }
+    for (const Node& item : PROWL_TRY(node.items())) PROWL_TRY(take(item, items.emplace_back()));
+    return {};
+  }
+
   /// A count of ticks may be written as a duration.
   Result<std::int64_t> read_whole(const Node& node, std::int64_t min, std::int64_t max) const {
     Result<std::int64_t> whole = node.read(parse_integer, min, max);
@@ -146,8 +160,8 @@ class InputReader {
     return std::int64_t{PROWL_TRY(node.read(parse_ticks_from_zero, world_.settings().tick_rate))};
   }
 
-  static Status take_spot(const Node& node, Cell& cell) {
-    cell = PROWL_TRY(node.cell());
+  Status take_spot(const Node& node, Cell& cell) const {
+    cell = PROWL_TRY(node.cell(world_.grid()->levels()));
     return {};
   }
 

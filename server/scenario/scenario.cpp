@@ -32,7 +32,8 @@ Result<Geometry> read_geometry(const Node& root) {
 }
 
 Result<Link> read_link(const Node& node) {
-  PROWL_TRY(node.allow_keys({"name", "from", "to", "cost", "one_way", "enabled"}));
+  PROWL_TRY(
+      node.allow_keys({"name", "from", "to", "cost", "one_way", "enabled", "tags", "factions"}));
   Link link;
   link.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
   link.from = PROWL_TRY(PROWL_TRY(node.require("from"))->cell());
@@ -40,6 +41,10 @@ Result<Link> read_link(const Node& node) {
   PROWL_TRY(node.read_into(link.cost, "cost", parse_number, Link::kMinCost, Link::kMaxCost));
   PROWL_TRY(node.read_into(link.one_way, "one_way", parse_boolean));
   PROWL_TRY(node.read_into(link.enabled, "enabled", parse_boolean));
+  for (const Node& tag : PROWL_TRY(list_under(node, "tags")))
+    link.tags.push_back(PROWL_TRY(tag.name()));
+  for (const Node& faction : PROWL_TRY(list_under(node, "factions")))
+    link.factions.push_back(PROWL_TRY(faction.name()));
   return link;
 }
 

@@ -125,53 +125,10 @@ Status World::handle(const Signal& signal) {
 
 Status World::handle(const FinishAct& finish) {
   const std::size_t i = PROWL_TRY(find_npc(finish.id));
-  const auto& order = entities_.order[i];
+  StandingOrder* order = entities_.overriding_order(i);
   PROWL_TRY(finish_act(order ? *order->brain : *entities_.loaded_brain[i]->brain,
                        order ? Memory(order->memory) : entities_.memory(i), finish.act,
                        finish.success, finish.started));
-  alert(i, 0);
-  return {};
-}
-
-Result<StandingOrder> World::prepare(const Order& order) {
-  StandingOrder next{order};
-  if (order.kind == OrderKind::move)
-    PROWL_TRY(check_inside(grid_->bounds(), order.cell).at("cell"));
-  constexpr std::array<std::uint32_t, 4> kUsualRanges = {0, 2, 0, 1};
-  const double range = order.range.value_or(kUsualRanges[static_cast<std::size_t>(order.kind)]);
-  PROWL_TRY(check_range(range, next.has_target() ? 1 : 0, kMaxSight).at("range"));
-  next.brain = built_in(static_cast<BuiltIn>(order.kind)).brain.get();
-  next.memory = next.brain->first_memory;
-  const std::array<NamedValue, 2> values = {{{"goal", order.cell}, {"range", range}}};
-  PROWL_TRY(set_variables(*next.brain, Memory(next.memory), values));
-  return next;
-}
-
-Status World::handle(const Order& order) {
-  const std::size_t i = PROWL_TRY(find_npc(order.id));
-  std::unique_ptr<StandingOrder> next;
-  if (order.kind != OrderKind::release) {
-    next = std::make_unique<StandingOrder>(PROWL_TRY(prepare(order)));
-    if (next->has_target() && (order.target == order.id || !entities_.find(order.target))) {
-      return failure(Code::not_found, "target: there is no other entity {}", number(order.target));
-    }
-  }
-  std::unique_ptr<StandingOrder>& standing = entities_.order[i];
-  // A game may repeat an order in every tick.
-  const Generation generation = next != nullptr && next->has_target()
-                                    ? entities_.generation[*entities_.find(order.target)]
-                                    : 0;
-  const bool is_same_target =
-      std::exchange(entities_.ordered_generation[i], generation) == generation;
-  if (standing == nullptr ? next == nullptr : standing->order == order && is_same_target) return {};
-  if (standing == nullptr) {
-    halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), false);
-  } else {
-    halt_actions(i, *standing->brain, Memory(standing->memory), true);
-    if (standing->has_target()) entities_.forget_target(i);
-  }
-  standing = std::move(next);
-  entities_.drop_move_request(i);
   alert(i, 0);
   return {};
 }

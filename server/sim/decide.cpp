@@ -46,12 +46,15 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
     return {.rests_on_cell = true};
   }
 
-  StandingOrder* order = entities_.order[index].get();
+  StandingOrder* order = entities_.overriding_order(index);
+  const bool is_ordered = entities_.order[index] != nullptr;
+  std::optional<Duty> duty = is_ordered ? duty_of(index) : std::nullopt;
   const Brain& brain = order == nullptr ? own : *order->brain;
   Senses& senses = entities_.senses[index];
   Random& random = entities_.random[index];
   const Memory memory = order == nullptr ? entities_.memory(index) : Memory(order->memory);
-  BrainRunner runner(brain, {around, senses, memory, random}, outbox.brain_events, outbox.plans);
+  BrainRunner runner(brain, {around, senses, memory, random, {}, nullptr, duty ? &*duty : nullptr},
+                     outbox.brain_events, outbox.plans);
   bool is_steady = false;
   if (senses.move_status.stunned) {
     if (std::exchange(sleep.state, SleepState::State::stunned) != SleepState::State::stunned)
@@ -76,7 +79,7 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
       outbox.run_starts.add(tick_, start, std::span(outbox.memory_before).first(start.length));
     is_steady =
         adopt(index, choice) && senses.events == 0 && brain.drifting.empty() && is_unchanged;
-    if (order != nullptr) report_order(index, choice.verdict, outbox);
+    if (is_ordered) is_steady &= follow_up_order(index, choice, duty, outbox);
   }
   if (outbox.brain_events.list.empty() && !sleep.is_faulty)
     return is_steady ? runner.outlook() : kOneTick;
@@ -94,14 +97,14 @@ void World::suspend(std::size_t index, const Label& label) {
 bool World::adopt(std::size_t index, const Choice& choice) {
   TargetMemory& target_memory = entities_.target_memory[index];
   MoveRequest& request = entities_.move_request[index];
-  const StandingOrder* order = entities_.order[index].get();
+  const StandingOrder* order = entities_.overriding_order(index);
   const NodeId last_mover = std::exchange(entities_.senses[index].moved_by, choice.mover);
   const Intent last = std::exchange(request.intent, choice.intent);
   request.intent.stands_firm |= order != nullptr && order->order.kind == OrderKind::hold;
   request.speed = entities_.speed_of(index);
 
   const bool is_located = target_memory.sees_target ||
-                          (target_memory.has_target && order != nullptr && order->has_target());
+                          (target_memory.has_target && entities_.has_ordered_target(index));
   const std::uint32_t last_target =
       std::exchange(request.target, is_located ? target_memory.index : kNobody);
   request.is_new = choice.is_new || choice.mover != last_mover ||
@@ -159,17 +162,6 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
   outbox.brain_events.list.clear();
 }
 
-void World::report_order(std::size_t index, Verdict verdict, Outbox& outbox) {
-  StandingOrder& order = *entities_.order[index];
-  const bool is_over =
-      order.has_target() ? !entities_.target_memory[index].has_target : verdict != Verdict::running;
-  if (!is_over || std::exchange(order.is_reported, true)) return;
-  const bool failed = !order.has_target() && verdict == Verdict::failure;
-  outbox.events.push_back({entities_.id[index],
-                           failed ? EventKind::order_failed : EventKind::order_done,
-                           motion_.cells()[index]});
-}
-
 // Between ticks.
 void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states) {
   const Surroundings around = surroundings();
@@ -181,6 +173,7 @@ void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, b
                      outbox.plans);
   leaves_states ? runner.stop() : runner.interrupt();
   pass_on_brain_events(index, outbox);
+  for (Event& event : outbox.events) event.is_hidden = entities_.is_hidden(index);
   const std::size_t events = outbox.events.size();
   collect(outbox);
   note_backlog(events);
@@ -190,6 +183,8 @@ void World::collect(Outbox& outbox) {
   plans_.absorb(outbox.plans);
   std::ranges::move(outbox.events, std::back_inserter(events_));
   std::ranges::copy(outbox.calls, std::back_inserter(calls_));
+  orders_over_.insert(outbox.orders_over.begin(), outbox.orders_over.end());
+  outbox.orders_over.clear();
   outbox.events.clear();
   outbox.calls.clear();
 }

@@ -81,6 +81,7 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
   brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());
   brains_hash_ += loaded_brain.hash;
+  loaded_brain.obeys = has_obey(*brain);
   loaded_brain.enemies.clear();
   for (const std::string& name : brain->perception.enemies) {
     const Faction enemy = faction_named(name);
@@ -169,6 +170,7 @@ Status World::check_spawn(const Spawn& spawn) const {
   if (spawn.solid && !is_thing) return invalid("solid: this is only for an object");
   if (spawn.speed) PROWL_TRY(check_range(*spawn.speed, kMinSpeed, kMaxSpeed).at("speed"));
   if (!spawn.faction.empty()) PROWL_TRY(check_name(spawn.faction).at("faction"));
+  PROWL_TRY(check_entity_mover(spawn.mover));
   PROWL_TRY(check_range(spawn.health, kHealthRange.min, kHealthRange.max).at("health"));
   PROWL_TRY(check_count(spawn.route.size(), kMaxWaypoints).at("route"));
   for (const Cell cell : spawn.route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
@@ -208,6 +210,7 @@ Status World::handle(const Spawn& spawn, bool insists) {
   entities_.set_memory(i, words);
   entities_.set_traits(i, std::move(traits), cell);
   tune(i);
+  note_traits(i, spawn.faction);
   entities_.dirty[i] = Dirty::entered;
   set_decision(i, brain, brain.undecided, std::nullopt);
   ++spawns_;
@@ -217,8 +220,7 @@ Status World::handle(const Spawn& spawn, bool insists) {
 
 Status World::handle(const Remove& remove) {
   const std::size_t i = PROWL_TRY(find_entity(remove.id));
-  if (const auto& order = entities_.order[i])
-    halt_actions(i, *order->brain, Memory(order->memory), true);
+  end_order(i);
   halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), true);
   if (entities_.kind[i] == EntityKind::player) --player_count_;
   if (entities_.kind[i] == EntityKind::object) --object_count_;
@@ -226,6 +228,8 @@ Status World::handle(const Remove& remove) {
   entities_.remove(i);
   wake_list_.remove(i);
   has_renumbered_ = true;
+  hidden_.erase(remove.id);
+  updated_.erase(remove.id);
   left_.push_back(remove.id);
   note_backlog(1);
   return {};
@@ -255,7 +259,10 @@ Status World::handle(const SetVariables& set) {
 Status World::handle(const GridEdit& edit, bool insists) {
   auto edited = std::make_shared<const Grid>(PROWL_TRY(grid_->edited(edit)));
   PROWL_TRY(motion_.set_grid(edited, insists));
+  const bool has_other_passes = edited->link_table() != grid_->link_table() &&
+                                edited->link_table()->passes() != grid_->link_table()->passes();
   grid_ = std::move(edited);
+  for (std::size_t i = 0; has_other_passes && i < entities_.size(); ++i) give_passes(i);
   edits_.push_back({grid_->revision(), edit});
   note_backlog(1 + edit.size());
   return {};
@@ -283,6 +290,8 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
   wake_list_.renew(index);
   motion_.wake(index);
   if (entities_.faction[index] != faction) {
+    note_traits(index);
+    note_update(index);
     entities_.list(index, cells()[index]);
     wake_list_.note_crossing(*grid_, entities_, index, cells()[index]);
   }
@@ -294,7 +303,12 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
   target_memory.ignores_targets = false;
   target_memory.lose_sight(tick_);  // the new senses may not reach so far
   if (old.perception.enemies != brain.perception.enemies) entities_.forget_target(index);
-  if (entities_.order[index] != nullptr) return;
+  if (StandingOrder* order = entities_.order[index].get()) {
+    const bool obeyed = has_obey(old);
+    if (!obeyed && !loaded_brain.obeys) return;
+    halt_actions(index, *order->brain, Memory(order->memory), true);
+    if (obeyed != loaded_brain.obeys && order->order.has_target()) entities_.forget_target(index);
+  }
 
   entities_.drop_move_request(index);
   set_decision(index, brain, brain.undecided, std::nullopt);

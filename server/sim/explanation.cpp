@@ -70,8 +70,18 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
     if (holds) notes.emplace_back(note);
   };
   if (const auto& order = entities.order[index]) {
-    notes.push_back(fmt::format("an order to {} overrides its brain",
-                                name_of(order->order.kind, kEnumerators<OrderKind>)));
+    notes.push_back(
+        fmt::format("an order to {} {}", name_of(order->order.kind, kEnumerators<OrderKind>),
+                    entities.loaded_brain[index]->obeys ? "stands, for its brain to obey"
+                                                        : "overrides its brain"));
+    if (order->order.squad != 0) {
+      notes.push_back(fmt::format("it {} its squad", order->state.is_settled
+                                                         ? "has taken its place in"
+                                                         : "is on the march with"));
+    }
+    note_if(order->state.is_straggling, "its squad has stopped waiting for it");
+    if (!order->queue.empty())
+      notes.push_back(fmt::format("queued orders: {}", order->queue.size()));
   }
   const SleepState& sleep = entities.sleep[index];
   note_if(sleep.state == SleepState::State::dormant, "dormant, far from every player");

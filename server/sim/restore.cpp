@@ -2,6 +2,7 @@
 // ranges of its own fields; the checks here tie those to brains and to the map.
 #include "base/text.h"
 #include "brain/state.h"
+#include "sim/orders/order_checks.h"
 #include "sim/snapshot.h"
 #include "sim/state/state_check.h"
 
@@ -118,6 +119,7 @@ Status World::restore_from(Snapshot& snapshot) {
     loaded_brains.push_back(which ? &built_ins_[*which] : &loaded_brains_[brain->name]);
   }
   PROWL_TRY(restore_entities(snapshot, loaded_brains));
+  PROWL_TRY(restore_appearances(snapshot));
   return restore_backlog(snapshot);
 }
 
@@ -167,9 +169,7 @@ Status World::restore_entities(Snapshot& snapshot,
     for (const Cell cell : route) PROWL_TRY(check_inside(grid_->bounds(), cell).at("route"));
     entities_.set_route(i, std::move(route));
   }
-  for (const auto& [i, order] : snapshot.orders) {
-    PROWL_TRY(restore_order(i, order, may_start_afresh).at("order"));
-  }
+  PROWL_TRY(restore_orders(snapshot, may_start_afresh));
   StateCheck check(grid_->bounds(), tick_, has_renumbered_ ? kNobody : count);
   PROWL_TRY(restore_combat(snapshot, check));
   PROWL_TRY(restore_traits(snapshot.traits).at("traits"));
@@ -204,15 +204,34 @@ Status World::restore_combat(const Snapshot& snapshot, StateCheck& check) {
   return {};
 }
 
+Status World::restore_orders(Snapshot& snapshot, bool may_start_afresh) {
+  std::vector<const Order*> of_squads;
+  for (const auto& [i, saved] : snapshot.orders) {
+    PROWL_TRY(restore_order(i, saved, may_start_afresh).at("order"));
+    if (saved.order.squad != 0) of_squads.push_back(&saved.order);
+    if (saved.gives_way()) orders_over_.insert(saved.order.id);
+  }
+  return squads_.restore(std::move(snapshot.squads), of_squads, grid_->bounds()).at("squads");
+}
+
 // Its target may have left.
 Status World::restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh) {
   const Order& order = saved.order;
-  if (!is_enumerator(order.kind) || order.kind == OrderKind::release ||
-      PROWL_TRY(find_npc(order.id)) != index || (saved.has_target() && order.target == order.id)) {
+  const auto is_for_another = [&](const Order& next) { return next.id != order.id; };
+  if (order.kind == OrderKind::release || PROWL_TRY(find_npc(order.id)) != index ||
+      entities_.order[index] != nullptr || std::ranges::any_of(saved.queue, is_for_another)) {
     return invalid("it makes no sense");
   }
-  StandingOrder standing = PROWL_TRY(prepare(order));
+  PROWL_TRY(check_own_copy(order, grid_->bounds()));
+  PROWL_TRY(check_count(saved.queue.size(), kMaxQueuedOrders).at("queue"));
+  for (const Order& next : saved.queue)
+    PROWL_TRY(check_own_copy(next, grid_->bounds()).at("queue"));
+  PROWL_TRY(check_range(saved.state.speed, kMinSpeed, kMaxSpeed).at("speed"));
+  if (order.squad != 0) PROWL_TRY(check_inside(grid_->bounds(), saved.state.goal).at("goal"));
+  StandingOrder standing = prepare(order);
   standing.is_reported = saved.is_reported;
+  standing.state = saved.state;
+  standing.queue = saved.queue;
   std::vector<std::uint32_t> words = saved.memory;
   const Brain& brain = *standing.brain;
   const auto is_as_ordered = [&](const Variable& variable) {
@@ -231,7 +250,8 @@ Status World::restore_order(std::size_t index, const StandingOrder& saved, bool 
 
 Status World::review_entity(std::size_t index, StateCheck& check, bool may_start_afresh) {
   const Brain& own = *entities_.loaded_brain[index]->brain;
-  const Brain& acting = entities_.order[index] == nullptr ? own : *entities_.order[index]->brain;
+  const StandingOrder* order = entities_.overriding_order(index);
+  const Brain& acting = order == nullptr ? own : *order->brain;
   Senses& senses = entities_.senses[index];
   MoveRequest& request = entities_.move_request[index];
   const auto forget_last_tick = [&] {

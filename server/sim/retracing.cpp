@@ -81,7 +81,9 @@ bool World::rerun(std::size_t index, const RunStart& from, const Surroundings& a
     random = from.start->random;
     senses.moved_by = from.start->moved_by;
   }
-  const Label* label = retrace.run({around, senses, Memory(words), random}, plans);
+  std::optional<Duty> duty = entities_.order[index] != nullptr ? duty_of(index) : std::nullopt;
+  const Label* label = retrace.run(
+      {around, senses, Memory(words), random, {}, nullptr, duty ? &*duty : nullptr}, plans);
   return label == entities_.decision[index].label.get() && std::ranges::equal(words, after) &&
          random.state() == entities_.random[index].state();
 }

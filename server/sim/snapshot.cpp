@@ -23,6 +23,7 @@ Snapshot World::snapshot(ParallelFor& parallel) const {
                  .calls = calls_,
                  .edits = edits_,
                  .left = left_,
+                 .updated = {updated_.begin(), updated_.end()},
                  .events = events_,
                  .backlog = backlog_};
   const auto copy_part = [&](std::size_t part) {
@@ -48,6 +49,8 @@ void World::save_minds(Snapshot& saved) const {
   for (const auto& [which, loaded_brain] : built_ins_) add(loaded_brain, which);
 
   saved.run_starts = run_starts();
+  saved.squads = squads_.save();
+  saved.faction_names = faction_names_.all();
   const Entities& all = entities_;
   saved.entities.brain.reserve(all.size());
   saved.memory.reserve(all.word_count());

@@ -59,6 +59,8 @@ struct Snapshot {
   std::vector<std::uint32_t> memory;  ///< Of each entity's brain in turn.
   std::vector<OfEntity<std::vector<Cell>>> routes;
   std::vector<OfEntity<StandingOrder>> orders;
+  std::vector<Squad> squads;
+  std::vector<std::string> faction_names;
   std::vector<OfEntity<ThreatTable::Entry>> threat_table;  ///< Each entity's from the oldest on.
   std::vector<OfEntity<Combat>> combat;                    ///< Without their threats.
   std::vector<SavedTraits> traits;
@@ -69,6 +71,7 @@ struct Snapshot {
 
   std::vector<AppliedEdit> edits;
   std::vector<EntityId> left;
+  std::vector<EntityId> updated;
   std::vector<Event> events;
   std::uint64_t backlog = 0;
   DecisionLog decision_log;

@@ -13,6 +13,8 @@ Status World::handle(const SetTraits& set, bool insists) {
   if (set.speed && *set.speed != 0)
     PROWL_TRY(check_range(*set.speed, kMinSpeed, kMaxSpeed).at("speed"));
   if (set.facing && !is_enumerator(*set.facing)) return invalid("facing: it is no heading");
+  const std::shared_ptr<const Appearance> appearance = appearance_of(i);
+  if (set.mover) PROWL_TRY(check_entity_mover(*set.mover));
   if (set.mover) PROWL_TRY(motion_.set_mover(i, *set.mover, insists).at("mover"));
 
   if (set.mover && std::exchange(entities_.body_size[i], set.mover->size) != set.mover->size)
@@ -29,6 +31,8 @@ Status World::handle(const SetTraits& set, bool insists) {
     PROWL_TRY(traits.settle());
   }
   entities_.set_traits(i, std::move(traits), cells()[i]);
+  note_traits(i, set.faction.value_or(""));
+  if (set.facing || *appearance_of(i) != *appearance) note_update(i);
   if (entities_.faction[i] == before) return {};
 
   entities_.forget_target(i);

@@ -60,6 +60,7 @@ Perceiver World::perceiver() {
 
 void World::sense(ParallelFor& parallel) {
   play_script();
+  review_orders();
   motion_.begin_tick(++tick_, parallel);
   motion_.news().crossed.for_each([&](std::size_t i) {
     entities_.note_crossing(i, cells()[i]);
@@ -147,6 +148,8 @@ const Frame& World::publish() {
     }
     outboxes_[batch].dirty.clear();
   }
+  publish_links_taken();
+  publish_appearances();
   frame_.hash = hash_with(entities_.running_hash.value(), motion_.running_hash());
 
   if (std::exchange(backlog_, 0) > kMaxBacklog) {
@@ -166,18 +169,12 @@ std::uint64_t World::hash(ParallelFor& parallel) const {
 std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motion) const {
   StateHasher hasher(of_entities);
   hasher.add(of_motion).add(tick_).add(grid_).add(frame_.revision).add(settings_);
-  hasher.add(places_hash_).add(brains_hash_).add(script_hash_).add(has_renumbered_);
+  hasher.add(places_hash_)
+      .add(brains_hash_)
+      .add(script_hash_)
+      .add(squads_.hash())
+      .add(has_renumbered_);
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
-}
-
-EntityState World::state_of(std::size_t index) const {
-  const Cell cell = motion_.cells()[index];
-  return {entities_.id[index],
-          entities_.kind[index],
-          cell,
-          entities_.decision[index],
-          offset_of(motion_.position(index), cell),
-          entities_.body_size[index]};
 }
 
 Frame World::keyframe() const {
@@ -200,7 +197,8 @@ Result<BodyInfo> World::body_info(EntityId id) const {
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
   const std::size_t mover = PROWL_TRY(find_entity(id));
   return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
-    const auto& standing = entities_.order[i];
+    if (entities_.kind[i] == EntityKind::npc && entities_.is_hidden(i)) return false;
+    const StandingOrder* standing = entities_.overriding_order(i);
     return entities_.kind[i] == EntityKind::object ||
            (standing != nullptr && standing->order.kind == OrderKind::hold) ||
            (entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -11,14 +12,17 @@
 #include "base/result.h"
 #include "brain/built_in.h"
 #include "brain/compile.h"
+#include "brain/duty.h"
 #include "brain/run/brain_runner.h"
 #include "sim/decision_log.h"
 #include "sim/explanation.h"
 #include "sim/inputs/input.h"
 #include "sim/motion/motion.h"
+#include "sim/orders/squads.h"
 #include "sim/perception/wake_list.h"
 #include "sim/run_starts.h"
 #include "sim/state/entities.h"
+#include "sim/state/faction_names.h"
 #include "sim/state/frame.h"
 
 namespace prowl {
@@ -65,6 +69,8 @@ struct BodyInfo {
 };
 
 Status check_settings(const Grid& grid, const WorldSettings& settings);
+/// For the mover that a game gives to an entity.
+Status check_entity_mover(const Mover& mover);
 
 /// A grid, its brains and its entities. The same seed and inputs always give the same frames.
 ///
@@ -136,6 +142,7 @@ class World {
   /// Each entity, and at the same index its cell.
   const std::vector<EntityId>& ids() const { return entities_.id; }
   const std::vector<Cell>& cells() const { return motion_.cells(); }
+  const std::set<EntityId>& hidden() const { return hidden_; }
   std::vector<std::string> brain_names() const;
   Result<std::shared_ptr<const Brain>> brain(const std::string& name) const;
   std::size_t cue_count() const { return script_.size(); }
@@ -155,6 +162,7 @@ class World {
     Plans plans;
     std::vector<Event> events;
     std::vector<AllyCall> calls;
+    std::vector<EntityId> orders_over;
     std::vector<std::pair<std::uint32_t, Dirty>> dirty;
     std::vector<std::uint32_t> memory_before;
     RunStarts run_starts;
@@ -186,8 +194,6 @@ class World {
   Status handle(const Noise& noise);
   Status handle(const Signal& signal);
   Status handle(const FinishAct& finish);
-  Status handle(const Order& order);
-  Result<StandingOrder> prepare(const Order& order);
   Status handle(const MovePlayer& move);
   Status handle(Hazard hazard);
   /// Those that only `Motion` has to know about.
@@ -213,6 +219,24 @@ class World {
   /// Works out its own senses, enemies and speed, after a change to what they rest on.
   void tune(std::size_t index);
 
+  // Orders and squads: order_inputs.cpp.
+  Status handle(const Order& order);
+  Result<std::vector<std::size_t>> find_ordered(const Order& order) const;
+  Generation generation_of_target(const Order& order) const;
+  // These two take an NPC's own copy of an order.
+  StandingOrder prepare(const Order& order);
+  void begin_order(std::size_t index, const Order& order, std::vector<Order> queue);
+  void end_order(std::size_t index);
+  void begin_queued_orders();
+  /// Before each tick: starts the orders whose turn it is, and has squads steer their members.
+  void review_orders();
+  Event report_order(std::size_t index, bool failed);
+  /// Of one that has an order. None if that has failed, or its target is gone.
+  std::optional<Duty> duty_of(std::size_t index) const;
+  /// Once it has decided. Says whether its decision may hold for more than this tick.
+  bool follow_up_order(std::size_t index, const Choice& choice, const std::optional<Duty>& duty,
+                       Outbox& outbox);
+
   // Running brains: decide.cpp.
   Surroundings surroundings() const;
   void run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
@@ -225,7 +249,6 @@ class World {
   void set_decision(std::size_t index, const Brain& owner, const Label& label,
                     std::optional<EntityId> target);
   void pass_on_brain_events(std::size_t index, Outbox& outbox);
-  void report_order(std::size_t index, Verdict verdict, Outbox& outbox);
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
   void drop_repeated_calls();
@@ -235,6 +258,21 @@ class World {
   bool rerun(std::size_t index, const RunStart& from, const Surroundings& around, Plans& plans,
              Retrace& retrace) const;
 
+  // What frames say of entities: appearances.cpp.
+  EntityState state_of(std::size_t index) const;
+  std::shared_ptr<const Appearance> appearance_of(std::size_t index) const;
+  /// Call it once its traits, its faction or its mover are new, with the name of any faction that
+  /// the game has just given it.
+  void note_traits(std::size_t index, std::string_view own_faction = {});
+  /// The next frame lists it as updated.
+  void note_update(std::size_t index);
+  void publish_appearances();
+  Status restore_appearances(const Snapshot& snapshot);
+
+  // Limited links: link_passes.cpp.
+  void give_passes(std::size_t index);
+  void publish_links_taken();
+
   // Taking a snapshot: snapshot.cpp.
   void save_minds(Snapshot& saved) const;
 
@@ -243,6 +281,7 @@ class World {
   Status restore_entities(Snapshot& snapshot, std::span<const LoadedBrain* const> loaded_brains);
   Status restore_traits(std::vector<SavedTraits>& saved);
   Status restore_combat(const Snapshot& snapshot, StateCheck& check);
+  Status restore_orders(Snapshot& snapshot, bool may_start_afresh);
   Status restore_order(std::size_t index, const StandingOrder& saved, bool may_start_afresh);
   Status review_entity(std::size_t index, StateCheck& check, bool may_start_afresh);
   Status restore_backlog(Snapshot& snapshot);
@@ -253,7 +292,6 @@ class World {
   void set_places(Places places);
   std::uint64_t hash_of_cue(std::size_t index) const;
   void play_script();
-  EntityState state_of(std::size_t index) const;
 
   WorldSettings settings_;
   std::shared_ptr<const Grid> grid_;
@@ -271,10 +309,13 @@ class World {
       false;  // since the last tick, so that the indices in move requests are stale
   std::vector<Noise> noises_;
   std::vector<AllyCall> calls_;
+  Squads squads_;
+  std::set<EntityId> orders_over_;  // all whose next order may begin, and perhaps others
 
   // For the next frame, beside each entity's dirty flags.
   std::vector<AppliedEdit> edits_;
   std::vector<EntityId> left_;
+  std::set<EntityId> updated_;
   std::vector<Event> events_;
   std::size_t backlog_ = 0;
 
@@ -285,6 +326,8 @@ class World {
 
   // Scratch, caches and records.
   std::size_t spawns_ = 0;  // since the last frame
+  FactionNames faction_names_;
+  std::set<EntityId> hidden_;
   WakeList wake_list_;
   Plans plans_;
   std::vector<Outbox> outboxes_;

@@ -169,6 +169,8 @@ void put_brains(const Snapshot& snapshot, const References& references, stored::
     order->set_order(message_bytes(standing.order));
     order->set_brain(place_of[standing.brain]);
     order->set_is_reported(standing.is_reported);
+    order->set_state(message_bytes(standing.state));
+    put_all(standing.queue, order->mutable_queue());
     rows[order->brain()].write(words = standing.memory);
   }
 }
@@ -227,13 +229,18 @@ Status take_minds(const stored::Snapshot& message, Snapshot& snapshot, std::size
     StandingOrder standing{.is_reported = order.is_reported()};
     standing.order = PROWL_TRY(read_message<Order>(order.order()));
     standing.order.id = snapshot.entities.id[order.index()];
+    if (!order.state().empty()) standing.state = PROWL_TRY(read_message<OrderState>(order.state()));
+    PROWL_TRY(check_count(order.queue().size(), kMaxQueuedOrders).at("queued orders"));
+    PROWL_TRY(take_all(order.queue(), standing.queue));
+    for (Order& next : standing.queue) next.id = standing.order.id;
     if (order.brain() < rows.size() && !snapshot.brains[order.brain()].built_in) {
       return invalid("an order's is not built in");
     }
     PROWL_TRY(read_onto(order.brain(), standing.memory));
     standing.brain = snapshot.brains[order.brain()].brain.get();
     snapshot.orders.push_back({order.index(), std::move(standing)});
-    acting[order.index()] = order.brain();
+    std::uint32_t& brain = acting[order.index()];
+    if (!has_obey(*snapshot.brains[brain].brain)) brain = order.brain();
   }
   for (std::size_t i = 0; i < acting.size(); ++i) {
     NodeId& mover = snapshot.entities.senses[i].moved_by;

@@ -56,6 +56,10 @@ Result<std::vector<Event>> parse_events(std::string_view bytes, std::size_t max_
       return invalid("an act's cell has no row");
     events[columns.at_rows(k)].at = Cell{columns.at_x(k), columns.at_y(k)};
   }
+  for (const std::uint32_t row : columns.hidden_rows()) {
+    if (row >= events.size()) return invalid("row {} is hidden, and is not there", row);
+    events[row].is_hidden = true;
+  }
   return events;
 }
 
@@ -68,6 +72,7 @@ std::string pack_events(std::span<const Event> events) {
   for (const Event& event : events) {
     const auto [place, is_new] = places.try_emplace(event.name, places.size());
     if (is_new) columns.add_distinct_names(event.name);
+    if (event.is_hidden) columns.add_hidden_rows(columns.id_steps_size());
     columns.add_id_steps(id_step(std::exchange(last, event.id), event.id));
     columns.add_kinds((2 * static_cast<std::uint32_t>(event.kind)) + (event.target ? 1 : 0));
     columns.add_x(event.cell.x);

@@ -101,6 +101,7 @@ class SnapshotReader {
     PROWL_TRY(read_motion());
     PROWL_TRY(read_routes().at("routes"));
     PROWL_TRY(read_corridors().at("paths"));
+    PROWL_TRY(take_all(message_.squads(), saved_.squads).at("squads"));
     PROWL_TRY(read_backlog());
     PROWL_TRY(take_minds(message_, saved_, room_).at("brains"));
     return std::move(saved_);
@@ -186,6 +187,8 @@ class SnapshotReader {
     PROWL_TRY(take_all(message_.edits(), saved_.edits).at("edits"));
     PROWL_TRY(take_all(message_.events(), saved_.events).at("events"));
     saved_.left = take_ids(message_.left());
+    saved_.updated = take_ids(message_.updated());
+    saved_.faction_names.assign(message_.faction_names().begin(), message_.faction_names().end());
     saved_.backlog = message_.backlog();
     std::vector<DecisionLog::Entry> entries;
     PROWL_TRY(read(message_.decision_log(), entries).at("decisions"));
@@ -229,10 +232,13 @@ std::string to_bytes(const Snapshot& snapshot) {
   put_motion(snapshot.motion, out, references);
   put_navigation(snapshot, out, references);
   put_ways(snapshot, out, references);
+  put_all(snapshot.squads, out.mutable_squads());
   put_all(snapshot.noises, out.mutable_noises());
   write_table(snapshot.calls, out.mutable_calls(), references);
   put_all(snapshot.edits, out.mutable_edits());
   put_all(snapshot.left, out.mutable_left());
+  put_all(snapshot.updated, out.mutable_updated());
+  out.mutable_faction_names()->Add(snapshot.faction_names.begin(), snapshot.faction_names.end());
   put_all(snapshot.events, out.mutable_events());
   out.set_backlog(snapshot.backlog);
   write_table(snapshot.decision_log.entries(), out.mutable_decision_log(), references);

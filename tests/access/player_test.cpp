@@ -271,6 +271,75 @@ TEST_F(Cheat, ATargetIsNamedOnlyWhileItIsInSight) {
   EXPECT_THAT(replica.latest().events(), IsEmpty()) << "that would say where it went";
 }
 
+TEST_F(Cheat, AHiddenEntityIsInNoFrameListQueryOrRefusal) {
+  const std::string busy =
+      "brains {text: '{name: busy, behavior: {act: {name: pick, takes: 2 ticks}}}'} ";
+  begin(corridor,
+        idle + busy + npc(2, 2) + "spawns {id: 777 cell {x: 1} brain: 'busy' hidden: true}",
+        "1min");
+  step(1, "inputs {order {id: 2 follow_id: 777 range: 9}}");
+  const Client player = as(token_of(1));
+  const auto stream = subscribe();
+  const v1::Frame first = next(*stream);
+  std::string all = first.DebugString();
+  for (const char* inputs : {"", "inputs {set_traits {id: 777 look: 'thief'}}", "", ""}) {
+    step(1, inputs);
+    all += next(*stream).DebugString();
+  }
+  all += must(ask<v1::ListEntitiesRequest>(player)).DebugString();
+  EXPECT_EQ(code_of(ask<v1::FindPathRequest>(player, "query {start {} goals {entity_id: 777}}")),
+            Code::not_found);
+  EXPECT_EQ(move(eastward(1, 1)), 1) << "it stands firm there, unseen";
+  step(1, "inputs {remove {id: 777}}");
+  all += next(*stream).DebugString();
+  const v1::Frame caught_up =
+      next(*subscribe(fmt::format("resume {{epoch: '{}' tick: {} area {{width: 60 height: 1}}}}",
+                                  first.epoch(), first.tick())));
+  EXPECT_EQ(caught_up.keyframe(), v1::KEYFRAME_BEHIND);
+  EXPECT_FALSE(caught_up.has_lost_events());
+  all += caught_up.DebugString();
+  EXPECT_THAT(all, testing::Not(testing::ContainsRegex(": 777\n|\"pick\"|\"thief\"")));
+}
+
+TEST_F(Cheat, ItSeesAnEntityHideAndComeBackAndAlwaysSeesItself) {
+  begin(corridor, idle + npc(2, 2));
+  step();
+  const auto stream = subscribe();
+  next(*stream);
+  step(1, "inputs {set_traits {id: 2 hidden: true}} inputs {set_traits {id: 1 hidden: true}}");
+  const v1::Frame hiding = next(*stream);
+  EXPECT_THAT(hiding.out_of_area(), ElementsAre(2));
+  ASSERT_THAT(ids(hiding.updated()), ElementsAre(1));
+  EXPECT_TRUE(hiding.updated(0).hidden());
+  step(1, "inputs {set_traits {id: 2 hidden: false}}");
+  EXPECT_THAT(ids(next(*stream).entered()), ElementsAre(2));
+}
+
+TEST_F(Cheat, ItGetsLooksButNoFactionsTagsOrNewsOfThem) {
+  begin(corridor, idle + "spawns {id: 2 cell {x: 2} brain: 'idle' look: 'monk' tags: 'spy'}");
+  step();
+  const auto stream = subscribe();
+  const v1::Entity seen = next(*stream).entered(1);
+  EXPECT_EQ(std::tuple(seen.look(), seen.faction(), seen.tags_size()), std::tuple("monk", "", 0));
+  const v1::Entity known = must(ask<v1::ListEntitiesRequest>(*admin)).entities(1);
+  EXPECT_EQ(std::tuple(known.faction(), known.tags(0)), std::tuple("idle", "spy"));
+  step(1, "inputs {set_traits {id: 2 faction: 'rebels' add_tags: 'armed'}}");
+  EXPECT_THAT(next(*stream).updated(), IsEmpty());
+  step(1, "inputs {set_traits {id: 2 look: 'knight' facing: HEADING_WEST}}");
+  const v1::Entity changed = next(*stream).updated(0);
+  EXPECT_EQ(std::tuple(changed.look(), changed.facing(), changed.faction()),
+            std::tuple("knight", v1::FACING_WEST, ""));
+}
+
+TEST_F(Cheat, ALimitedLinkTakesAKey) {
+  begin(".#.", "", "1min");
+  must(ask<v1::EditGridRequest>(*admin,
+                                "edit {links {name: 'door' from {} to {x: 2} tags: 'key'}}"));
+  EXPECT_EQ(move(eastward(2, 1)), 0);
+  step(1, "inputs {set_traits {id: 1 add_tags: 'key'}}");
+  EXPECT_EQ(move(eastward(2, 1)), 1);
+}
+
 TEST_F(Cheat, AForgedResumePointGetsAKeyframeAndATrueOneADelta) {
   begin(corridor, idle + npc(2, 2) + npc(3, 30));
   step();

@@ -50,6 +50,12 @@ TEST(Cues, AreWrittenAsTheApiNamesEachInput) {
       {"knock_back: {id: 1, from: [0, 1], stun_ticks: 2s}", KnockBack{dog, {0, 1}, 1, 20}},
       {"afflict: {id: 1, effect: slow, ticks: 5, speed_factor: 0.5}",
        Afflict{dog, Effect::slow, 5, 0.5}},
+      {"set_traits: {id: 1, add_tags: [key], facts: {Gold: 3}, mover: {size: 2}, hidden: true}",
+       SetTraits{.id = dog,
+                 .add_tags = {"key"},
+                 .facts = {{"Gold", 3}},
+                 .mover = Mover{.size = 2},
+                 .hidden = true}},
       {"veto: {id: 1, tick: 4}", Veto{dog, 4}},
       {"hazard: {id: 9, ticks: 1s, rect: {at: [1, 0], width: 2}}", Hazard{9, Rect{{1, 0}, 2}, 10}},
   };

@@ -59,6 +59,11 @@ name: marcher
 behavior: {reactive_selector: [dodge, go_to: gate, act: work]}
 )",
                                                        R"(
+name: loyal
+senses: {sight: 2}
+behavior: {reactive_selector: [[chase, act: {name: work, takes: 300ms}], obey, wander]}
+)",
+                                                       R"(
 name: coward
 behavior:
   reactive_selector:
@@ -157,6 +162,22 @@ Hazard random_hazard(Random& random, Cell cell) {
   return hazard;
 }
 
+Order random_order(Random& random, const World& world, EntityId id, Cell cell) {
+  Order order{id, static_cast<OrderKind>(random.below(4)), cell, any_id(random)};
+  order.queue = one_in(random, 3);
+  if (one_in(random, 2)) return order;
+  order.id = {};
+  order.kind = one_in(random, 3) ? OrderKind::follow : OrderKind::move;
+  order.formation = static_cast<Formation>(random.below(kEnumerators<Formation>.size()));
+  for (const EntityId member : world.ids()) {
+    if (!one_in(random, 5) || world.body_info(member)->kind != EntityKind::npc) continue;
+    order.ids.push_back(member);
+    if (order.formation == Formation::offsets)
+      order.offsets.push_back({between(random, -3, 3), between(random, -3, 3)});
+  }
+  return order;
+}
+
 std::string text_of(const Decision& decision) {
   const Label& label = *decision.label;
   return fmt::format("{}/{}/{} at {}", label.brain, label.action, label.reason,
@@ -164,9 +185,12 @@ std::string text_of(const Decision& decision) {
 }
 
 std::string text_of(const EntityState& state) {
-  return fmt::format("{} {} {} {} {} {} {}\n", number(state.id), static_cast<int>(state.kind),
-                     state.cell, state.offset.x, state.offset.y, state.size,
-                     text_of(state.decision));
+  const Appearance& appearance = *state.appearance;
+  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {} {} {}\n", number(state.id),
+                     static_cast<int>(state.kind), state.cell, state.offset.x, state.offset.y,
+                     state.size, text_of(state.decision), static_cast<int>(state.facing),
+                     state.move.from, state.move.ticks_left, appearance.look, appearance.faction,
+                     fmt::join(appearance.tags, ","), appearance.hidden);
 }
 
 std::string text_of(std::span<const NamedValue> values) {
@@ -189,8 +213,12 @@ void load_source(World& world, const File& brain) {
 }
 
 World busy_world(Random& random, int size, bool is_continuous) {
-  const auto grid = std::make_shared<const Grid>(must(Grid::create(
-      random_spec(random, 20 + (size / 2), {.shifted = !is_continuous, .links = true}))));
+  GridSpec spec = random_spec(random, 20 + (size / 2), {.shifted = !is_continuous, .links = true});
+  for (std::size_t i = 1; i < spec.links.size(); i += 2) {
+    spec.links[i].tags = {"bed"};
+    if (i % 4 == 1) spec.links[i].factions = {"wolves"};
+  }
+  const auto grid = std::make_shared<const Grid>(must(Grid::create(spec)));
   const Cell gate = random_open_cell(random, *grid);
   const Cell post = random_open_cell(random, *grid);
   World world(grid,
@@ -236,7 +264,7 @@ Input random_input(Random& random, const World& world) {
     case 8: return Noise{cell, random.below(12), any_id(random)};
     case 9: return Signal{id, one_in(random, 3) ? "horn" : "bell"};
     case 10: return FinishAct{id, "work", one_in(random, 2)};
-    case 11: return Order{id, static_cast<OrderKind>(random.below(4)), cell, any_id(random)};
+    case 11: return random_order(random, world, id, cell);
     case 12:
     case 13: return Order{id, OrderKind::release};
     case 14: return Teleport{id, cell, position};
@@ -266,14 +294,17 @@ std::string text_of(const Frame& frame) {
   }
   for (const EntityId id : frame.left) text += fmt::format("left {}\n", number(id));
   for (const EntityState& state : frame.entered) text += "entered " + text_of(state);
-  for (const auto& [id, to, ticks, offset] : frame.moves) {
-    text += fmt::format("move {} {} {} {} {}\n", number(id), to, ticks, offset.x, offset.y);
+  for (const auto& [id, to, ticks, offset, facing] : frame.moves) {
+    text += fmt::format("move {} {} {} {} {} {}\n", number(id), to, ticks, offset.x, offset.y,
+                        static_cast<int>(facing));
   }
+  for (const EntityState& state : frame.updated) text += "updated " + text_of(state);
   for (const auto& [id, decision] : frame.decisions) {
     text += fmt::format("decision {} {}\n", number(id), text_of(decision));
   }
   for (const EntityId id : frame.stopped) text += fmt::format("stopped {}\n", number(id));
-  for (const auto& [id, kind, cell, name, target, at] : frame.events) {
+  for (const auto& [id, kind, cell, name, target, at, is_hidden] : frame.events) {
+    if (is_hidden) text += "hidden ";
     if (at) text += fmt::format("at {} ", *at);
     text += fmt::format("event {} {} {} {} {}\n", number(id), static_cast<int>(kind), cell, name,
                         target ? std::to_string(number(*target)) : "none");

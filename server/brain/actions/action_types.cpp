@@ -7,13 +7,13 @@ namespace prowl {
 
 extern const ActionType chase_action, evade_action, keep_distance_action, wander_action,
     patrol_action, go_to_action, search_action, return_home_action, dodge_action, wait_action,
-    act_action;
+    obey_action, act_action;
 
 std::span<const ActionType* const> action_types() {
-  static constexpr std::array kTypes = {&idle_action,          &chase_action,  &evade_action,
-                                        &keep_distance_action, &wander_action, &patrol_action,
-                                        &go_to_action,         &search_action, &return_home_action,
-                                        &dodge_action,         &wait_action,   &act_action};
+  static constexpr std::array kTypes = {
+      &idle_action,   &chase_action, &evade_action,  &keep_distance_action, &wander_action,
+      &patrol_action, &go_to_action, &search_action, &return_home_action,   &dodge_action,
+      &wait_action,   &act_action,   &obey_action};
   return kTypes;
 }
 

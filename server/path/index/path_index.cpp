@@ -131,8 +131,8 @@ void FittedIndex::fit(std::shared_ptr<const PathIndex> index, const MoverGrid& m
   });
   if (now.link_table() != then.link_table()) {
     for (const LinkStep& link : now.link_table()->steps_not_in(*then.link_table())) {
-      const LinkStep* old = cheapest_link(then, link.from, link.to);
-      is_no_easier &= old != nullptr && old->cost <= link.cost;
+      const LinkStep* old = cheapest_link(indexed, link.from, link.to);
+      is_no_easier &= !mover.may_use(link) || (old != nullptr && old->cost <= link.cost);
     }
     for (const LinkStep& link : then.link_table()->steps_not_in(*now.link_table()))
       spoil(link.from);

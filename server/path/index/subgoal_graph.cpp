@@ -140,7 +140,7 @@ void SubgoalGraph::add_links(Cell from, std::vector<SubgoalEdge>& edges) const {
   for (const std::size_t way : {0U, 1U}) {
     for (const LinkStep& link : way == 0 ? grid.links_from(from) : grid.links_into(from)) {
       const auto other = at((way == 0 ? link.to : link.from) - origin_);
-      if (!other) continue;
+      if (!other || !mover_->may_use(link)) continue;
       edges.push_back({.other = *other});
       edges.back().costs[way] = link.cost;
       edges.back().by_link[way] = true;

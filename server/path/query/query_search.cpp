@@ -205,8 +205,8 @@ class QuerySearch {
   /// Whether there is a path to every cell of the start's region.
   bool are_regions_exact() const {
     return ground_.mover().steps() != nullptr && !grid_.has_one_way_edges() &&
-           std::ranges::none_of(grid_.links(), &Link::one_way) && query_.avoid.empty() &&
-           fits_at_start();
+           std::ranges::none_of(grid_.links(), &Link::one_way) &&
+           grid_.link_table()->passes().empty() && query_.avoid.empty() && fits_at_start();
   }
 
   bool may_have_dearer_path() {

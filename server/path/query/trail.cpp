@@ -12,7 +12,7 @@ void add_step(Trail& trail, Ground& ground, Direction direction) {
 }
 
 void add_link(Trail& trail, Ground& ground, Cell to) {
-  const LinkStep* link = cheapest_link(ground.grid(), trail.back().point.cell, to);
+  const LinkStep* link = cheapest_link(ground.mover(), trail.back().point.cell, to);
   trail.push_back({{to, true}, trail.back().cost + ground.link_cost(*link)});
 }
 
@@ -23,7 +23,7 @@ Trail trail_through(Ground& ground, std::span<const Cell> cells) {
   for (const Cell to : cells.subspan(1)) {
     const Cell from = trail.back().point.cell;
     const Direction direction = direction_of(grid.topology().delta(from, to));
-    const LinkStep* link = cheapest_link(grid, from, to);
+    const LinkStep* link = cheapest_link(ground.mover(), from, to);
     if (link == nullptr ||
         (grid.neighbor(from, direction) == to && ground.moves(from).has(direction) &&
          ground.step_cost(to, direction) <= ground.link_cost(*link))) {
@@ -46,7 +46,7 @@ void write_route(const Route& route, Ground& ground, Output output, Path& path) 
   for (auto first = route.begin(); first != route.end();) {
     const auto end = std::ranges::find_if(first + 1, route.end(), &RoutePoint::by_link);
     if (first != route.begin()) {
-      const LinkStep* const link = cheapest_link(grid, path.cells.back(), first->cell);
+      const LinkStep* const link = cheapest_link(ground.mover(), path.cells.back(), first->cell);
       path.links.push_back({path.cells.size() - 1, grid.links()[link->link].name});
     }
     std::vector<Cell> walk(end - first);

@@ -256,7 +256,8 @@ void FloodGuide::share(std::uint32_t place, TileLine line) {
     if (std::exchange(last, end) == end || ticks == kNoTicks) return;
     for (const LinkStep& link : grid.links_from(end)) {
       ground_->meter().glance();
-      if (ground_->fits(link.to)) offer(link.to - origin_, ticks + (link.cost / tick_));
+      if (ground_->may_use(link) && ground_->fits(link.to))
+        offer(link.to - origin_, ticks + (link.cost / tick_));
     }
   });
 }

@@ -314,7 +314,7 @@ class RouteSearch::Run {
     }
     for (const LinkStep& link :
          chunk.has_links ? grid_.links_into(origin_ + cell) : std::span<const LinkStep>()) {
-      if (ground_.fits(link.from) || link.from == origin_ + target_) {
+      if (ground_.may_use(link) && (ground_.fits(link.from) || link.from == origin_ + target_)) {
         open(link.from - origin_, g + link.cost, {visit, 0, Way::linked});
       }
     }

@@ -18,7 +18,7 @@ constexpr std::size_t kPieceBytes = kPartBytes / 4;
 constexpr std::size_t kMaxVarintBytes = 10;
 /// How many items go in one packed run.
 constexpr std::size_t kRun = 2'048;
-constexpr std::size_t kUsualMoveBytes = 10;
+constexpr std::size_t kUsualMoveBytes = 11;
 
 /// `write(item, at)` puts one number there, and gives its end.
 template <class Item, class Write>
@@ -45,6 +45,10 @@ void append_moves(std::span<const Move> run, bool continuous, std::string& bytes
   });
   append_packed(Moves::kTicksFieldNumber, run, bytes, [](const Move& move, Byte* at) {
     return Format::WriteUInt32NoTagToArray(move.ticks, at);
+  });
+  append_packed(Moves::kFacingFieldNumber, run, bytes, [](const Move& move, Byte* at) {
+    *at = encode_enum<Byte>(move.facing);
+    return at + 1;
   });
   if (!continuous) return;
   append_packed(Moves::kOffsetXFieldNumber, run, bytes, [](const Move& move, Byte* at) {
@@ -194,6 +198,9 @@ Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, b
         target ? message.set_target_id(number(*target)) : message.clear_target_id();
         writer.use_label(message.label(), book);
       });
+  writer.add_messages<v1::Entity>(
+      Wire::kUpdatedFieldNumber, lists.updated,
+      [&](const EntityState& entity, v1::Entity& message) { encode(entity, continuous, message); });
   writer.add_ids(Wire::kStoppedFieldNumber, lists.stopped);
   writer.add_messages<v1::Event>(
       Wire::kEventsFieldNumber, lists.events,

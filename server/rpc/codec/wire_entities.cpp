@@ -15,6 +15,20 @@ void encode(const EntityState& entity, bool continuous, v1::Entity& message) {
   encode(entity.cell, *message.mutable_cell());
   encode(entity.decision, *message.mutable_decision());
   message.set_size(entity.size);
+  message.set_facing(encode_enum<v1::Facing>(entity.facing));
+  static const Appearance blank;
+  const Appearance& appearance = entity.appearance != nullptr ? *entity.appearance : blank;
+  message.set_look(appearance.look);
+  message.set_faction(appearance.faction);
+  message.mutable_tags()->Assign(appearance.tags.begin(), appearance.tags.end());
+  message.set_hidden(appearance.hidden);
+  if (entity.move.ticks_left == 0) {
+    message.clear_move();
+  } else {
+    encode(entity.move.from, *message.mutable_move()->mutable_from());
+    message.mutable_move()->set_ticks(entity.move.ticks);
+    message.mutable_move()->set_ticks_left(entity.move.ticks_left);
+  }
   if (continuous) {
     encode(Vec2{entity.cell.x + double{entity.offset.x}, entity.cell.y + double{entity.offset.y}},
            *message.mutable_position());

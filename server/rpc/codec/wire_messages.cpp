@@ -80,6 +80,12 @@ void WireReader::take_all(const WireField& field, std::vector<std::string>& item
     items[i] = fields_.GetRepeatedString(message_, &field, i);
 }
 
+void WireReader::take_all(const WireField& field, std::vector<EntityId>& ids) {
+  ids.resize(fields_.FieldSize(message_, &field));
+  for (int i = 0; i < std::ssize(ids); ++i)
+    ids[i] = EntityId{fields_.GetRepeatedUInt64(message_, &field, i)};
+}
+
 // By name, since a map has no order and the first error should not vary.
 void WireReader::take_all(const WireField& field, std::vector<NamedValue>& values) {
   std::vector<std::pair<std::string, const WireMessage*>> entries(
@@ -134,6 +140,10 @@ void WireWriter::add(const WireField& field, const std::string& item) {
   fields_.AddString(&message_, &field, item);
 }
 
+void WireWriter::add(const WireField& field, EntityId id) {
+  fields_.AddUInt64(&message_, &field, number(id));
+}
+
 void WireWriter::add(const WireField& field, const NamedValue& named) {
   WireMessage& entry = *fields_.AddMessage(&message_, &field);
   const google::protobuf::Reflection& parts = *entry.GetReflection();
@@ -145,6 +155,8 @@ void WireWriter::add(const WireField& field, const NamedValue& named) {
 void WireWriter::put_count(const WireField& field, std::uint64_t value) {
   if (field.cpp_type() == WireField::CPPTYPE_UINT64) {
     fields_.SetUInt64(&message_, &field, value);
+  } else if (field.cpp_type() == WireField::CPPTYPE_INT32) {
+    fields_.SetInt32(&message_, &field, static_cast<std::int32_t>(value));
   } else {
     fields_.SetUInt32(&message_, &field, static_cast<std::uint32_t>(value));
   }

@@ -84,6 +84,10 @@ class WireReader {
     } else if constexpr (std::is_enum_v<T>) {
       value = T{count_in(field)};
     } else if constexpr (std::is_integral_v<T>) {
+      if (field.cpp_type() == WireField::CPPTYPE_INT32) {
+        value = static_cast<T>(fields_.GetInt32(message_, &field));
+        return;
+      }
       value =
           static_cast<T>(std::min<std::uint64_t>(count_in(field), std::numeric_limits<T>::max()));
     } else {
@@ -99,6 +103,7 @@ class WireReader {
     }
   }
   void take_all(const WireField& field, std::vector<std::string>& items);
+  void take_all(const WireField& field, std::vector<EntityId>& ids);
   void take_all(const WireField& field, std::vector<NamedValue>& values);
 
   std::uint64_t count_in(const WireField& field) const;
@@ -184,6 +189,7 @@ class WireWriter : public MessageVisitor {
     WireWriter(*fields_.AddMessage(&message_, &field)).write(item);
   }
   void add(const WireField& field, const std::string& item);
+  void add(const WireField& field, EntityId id);
   void add(const WireField& field, const NamedValue& named);
   void put_count(const WireField& field, std::uint64_t value);
 

@@ -19,6 +19,7 @@ Frame changes_within(const Window& window) {
     append(lists.own.left, within.left);
     append(lists.own.entered, within.entered);
     append(lists.own.moves, within.moves);
+    append(lists.own.updated, within.updated);
     append(lists.own.stopped, within.stopped);
     append(lists.own.events, within.events);
   }
@@ -42,6 +43,21 @@ class ActionLabels {
   std::map<std::string_view, std::shared_ptr<const Label>> by_action_;
 };
 
+const Appearance& appearance_in(const EntityState& entity) {
+  static const Appearance blank;
+  return entity.appearance != nullptr ? *entity.appearance : blank;
+}
+
+/// Leaves out its faction and its tags, and where it came from if that is out of sight.
+void censor_entity(EntityState& entity, const SeenCells& seen) {
+  const Appearance& all = appearance_in(entity);
+  entity.appearance =
+      all.look.empty() && !all.hidden
+          ? nullptr
+          : std::make_shared<Appearance>(Appearance{.look = all.look, .hidden = all.hidden});
+  if (entity.move.ticks_left > 0 && !seen.sees(entity.move.from)) entity.move = {};
+}
+
 /// The entities that a player sees at the end of a tick, as it sees them.
 struct Sighted {
   std::vector<EntityState> entities;  // by id
@@ -56,12 +72,15 @@ struct Sighted {
 Sighted sighted_from(const SeenCells& seen, const SectorFrame& frame, const PlayerSight& sight,
                      ActionLabels& labels) {
   Sighted sighted{keyframe_of(frame, seen.area).own.entered};
-  std::erase_if(sighted.entities,
-                [&](const EntityState& entity) { return !seen.sees(entity.cell); });
+  std::erase_if(sighted.entities, [&](const EntityState& entity) {
+    return (appearance_in(entity).hidden && entity.id != sight.entity) || !seen.sees(entity.cell);
+  });
   for (const EntityState& entity : sighted.entities) sighted.ids.push_back(entity.id);
   for (EntityState& entity : sighted.entities) {
     hide_if_unseen(entity.decision.target, sighted.ids);
-    if (!sight.sees_all) entity.decision.label = labels.of(*entity.decision.label);
+    if (sight.sees_all) continue;
+    entity.decision.label = labels.of(*entity.decision.label);
+    censor_entity(entity, seen);
   }
   return sighted;
 }
@@ -99,6 +118,15 @@ void add_sighted_changes(const Window& window, const Sighted& before, const Sigh
       own.decisions.push_back({entity.id, entity.decision});
     }
   }
+  // A change that the player may not know of is no news to it.
+  for (const EntityState& updated : all.updated) {
+    const EntityState* held = before.find(updated.id);
+    const EntityState* now = after.find(updated.id);
+    if (held != nullptr && now != nullptr &&
+        (held->facing != now->facing || appearance_in(*held) != appearance_in(*now))) {
+      own.updated.push_back(*now);
+    }
+  }
   std::ranges::copy_if(all.moves, std::back_inserter(own.moves), [&](const Move& move) {
     return before.find(move.id) != nullptr && after.find(move.id) != nullptr;
   });
@@ -132,7 +160,8 @@ PlayerLists player_lists(const Window& window, bool is_keyframe) {
 void censor_events(std::vector<Event>& events, const PlayerSight& sight,
                    std::span<const EntityId> in_sight) {
   std::erase_if(events, [&](const Event& event) {
-    return event.kind == EventKind::brain_fault && !sight.sees_all;
+    return (event.is_hidden && event.id != sight.entity) ||
+           (event.kind == EventKind::brain_fault && !sight.sees_all);
   });
   for (Event& event : events) {
     hide_if_unseen(event.target, in_sight);

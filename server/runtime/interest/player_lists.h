@@ -17,7 +17,7 @@ struct PlayerLists : AreaLists {
 PlayerLists player_lists(const Window& window, bool is_keyframe);
 
 /// Takes out of events that a player sees what it may not know: targets that are not `in_sight`,
-/// which is in order, and the faults of brains.
+/// which is in order, the events of hidden entities, and the faults of brains.
 void censor_events(std::vector<Event>& events, const PlayerSight& sight,
                    std::span<const EntityId> in_sight);
 

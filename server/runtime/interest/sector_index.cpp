@@ -97,10 +97,14 @@ void SectorIndex::apply(const Frame& frame, std::vector<std::uint32_t>& next_eve
   for (const EntityState& entity : frame.entered) {
     Record& record = touch(entity.id);
     record.state = entity;
+    record.move_ends = frame.tick + entity.move.ticks_left;
     record.is_present = record.delta.entered = true;
   }
   for (const Move& move : frame.moves) {
     Record& record = touch(move.id);
+    if (!record.delta.entered) record.state.move = {record.state.cell, move.ticks};
+    record.move_ends = frame.continuous ? 0 : frame.tick + move.ticks;
+    record.state.facing = move.facing;
     record.state.cell = move.to;
     record.state.offset = move.offset;
     record.delta.moved = true;
@@ -110,6 +114,12 @@ void SectorIndex::apply(const Frame& frame, std::vector<std::uint32_t>& next_eve
     Record& record = touch(change.id);
     record.state.decision = change.decision;
     record.delta.decided = true;
+  }
+  for (const EntityState& entity : frame.updated) {
+    Record& record = touch(entity.id);
+    record.state.facing = entity.facing;
+    record.state.appearance = entity.appearance;
+    record.delta.updated = true;
   }
   for (const EntityId id : frame.stopped) touch(id).delta.stopped = true;
   next_event.resize(frame.events.size());
@@ -155,6 +165,8 @@ std::shared_ptr<const Sector> SectorIndex::build_sector(std::uint32_t index, Tic
   sector->deltas.reserve(members.size() - quiet.size());
   for (const Record* record : members) {
     sector->residents.push_back(record->state);
+    sector->residents.back().move.ticks_left =
+        static_cast<std::uint32_t>(std::max(record->move_ends, tick) - tick);
     sector->cells.push_back(record->state.cell);
     if (record->is_touched) sector->deltas.push_back(record->delta);
   }

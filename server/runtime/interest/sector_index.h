@@ -36,6 +36,7 @@ class SectorIndex {
  private:
   struct Record {
     EntityState state;
+    Tick move_ends = 0;
     EntityDelta delta;  // while `is_touched`
     bool is_touched = false;
     bool is_present = false;

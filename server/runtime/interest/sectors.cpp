@@ -18,6 +18,13 @@ bool is_local(const Sector& sector, const EntityDelta& delta) {
   return !delta.from || sector.bounds.contains(*delta.from);
 }
 
+/// A sector's residents are as they were in its own tick, which may be long past.
+EntityState as_of(const SectorFrame& frame, const Sector& sector, EntityState resident) {
+  std::uint32_t& left = resident.move.ticks_left;
+  left -= std::min<Tick>(left, frame.whole->tick - sector.tick);
+  return resident;
+}
+
 void add_events(const SectorFrame& frame, const EntityDelta& delta, Frame& lists) {
   for (std::uint32_t i = delta.first_event; i != kNoEvent; i = frame.next_event[i]) {
     lists.events.push_back(frame.whole->events[i]);
@@ -32,9 +39,11 @@ void add_present(const SectorFrame& frame, const EntityState& entity, const Enti
     lists.entered.push_back(entity);
   } else {
     if (delta.moved) {
-      lists.moves.push_back({entity.id, entity.cell, delta.move_ticks, entity.offset});
+      lists.moves.push_back(
+          {entity.id, entity.cell, delta.move_ticks, entity.offset, entity.facing});
     }
     if (delta.decided) lists.decisions.push_back({entity.id, entity.decision});
+    if (delta.updated) lists.updated.push_back(entity);
   }
   if (delta.stopped) lists.stopped.push_back(entity.id);
   add_events(frame, delta, lists);
@@ -68,7 +77,8 @@ class DeltaMaker {
       const EntityState& entity = sector.residents[i];
       const bool is_in_view = after_.contains(sector.cells[i]);
       if (is_in_view == before_.contains(sector.cells[i])) continue;
-      is_in_view ? lists_.own.entered.push_back(entity) : lists_.out_of_area.push_back(entity.id);
+      is_in_view ? lists_.own.entered.push_back(as_of(frame_, sector, entity))
+                 : lists_.out_of_area.push_back(entity.id);
     }
   }
 
@@ -126,7 +136,8 @@ AreaLists keyframe_of(const SectorFrame& frame, const Rect& area) {
   frame.layout.for_each(area, [&](std::uint32_t i) {
     if (frame.sectors[i] == nullptr) return;
     for (const EntityState& entity : frame.sectors[i]->residents) {
-      if (area.contains(entity.cell)) lists.own.entered.push_back(entity);
+      if (area.contains(entity.cell))
+        lists.own.entered.push_back(as_of(frame, *frame.sectors[i], entity));
     }
   });
   std::ranges::sort(lists.own.entered, {}, &EntityState::id);

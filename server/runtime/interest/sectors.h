@@ -27,6 +27,7 @@ struct EntityDelta {
   bool moved = false;
   bool decided = false;
   bool stopped = false;
+  bool updated = false;
 };
 
 /// An entity that was in a sector at the tick before, and is not now.

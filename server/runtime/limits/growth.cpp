@@ -32,6 +32,8 @@ std::size_t growth_of(const Inputs& inputs, const Rect& bounds) {
   for (const Input& input : inputs) {
     if (const auto* spawn = std::get_if<Spawn>(&input)) {
       bytes += kBytesPerEntity + std::span(spawn->route).size_bytes();
+    } else if (const auto* order = std::get_if<Order>(&input)) {
+      bytes += (1 + order->ids.size()) * kBytesPerChange;
     } else if (const auto* edit = std::get_if<GridEdit>(&input)) {
       bytes += edit->size() * kBytesPerChange;
       cells += cells_copied(*edit, bounds);

@@ -24,6 +24,7 @@ WorldView::WorldView(const World& world, std::shared_ptr<WorldLayers> layers)
   auto positions = std::make_shared<Positions>();
   positions->ids = world.ids();
   positions->cells = world.cells();
+  positions->hidden.assign(world.hidden().begin(), world.hidden().end());
   positions_ = std::move(positions);
 }
 
@@ -34,11 +35,16 @@ Result<Path> WorldView::find_path(Pathfinder& pathfinder, const PathQuery& query
 Result<Cell> WorldView::cell_of(EntityId id) const {
   const std::optional<Cell> cell = find(id);
   const auto is_seen = [&] {
+    if (id != sight_->entity && is_hidden(id)) return false;
     const Around around{sight_->entity, sight_->radius, sight_};
     return SeenCells::of(*grid_, around, find(around.id)).sees(*cell);
   };
   if (cell && (!sight_ || is_seen())) return *cell;
   return failure(Code::not_found, "there is no entity {}", number(id));
+}
+
+bool WorldView::is_hidden(EntityId id) const {
+  return std::ranges::binary_search(positions_->hidden, id);
 }
 
 WorldView WorldView::seen_with(const PlayerSight& sight) const {
@@ -70,7 +76,8 @@ void ViewKeeper::note(const Input& input, const World& world) {
   }
   auto& changes = view_->changes_;
   const auto* spawn = std::get_if<Spawn>(&input);
-  if (spawn != nullptr && world.ids().back() == spawn->id) {
+  if (spawn != nullptr && world.ids().back() == spawn->id &&
+      spawn->hidden == view_->is_hidden(spawn->id)) {
     changes[spawn->id] = world.cells().back();
   } else if (const auto* remove = std::get_if<Remove>(&input)) {
     changes[remove->id] = std::nullopt;

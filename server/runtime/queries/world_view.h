@@ -33,7 +33,7 @@ class WorldView {
   /// The first call sorts the entities, so that a world pays for an index only if it is asked.
   Result<Cell> cell_of(EntityId id) const;
 
-  /// The same view, in which an entity that is out of sight does not exist.
+  /// The same view, in which an entity that is out of sight or hidden does not exist.
   WorldView seen_with(const PlayerSight& sight) const;
 
  private:
@@ -42,11 +42,13 @@ class WorldView {
   struct Positions {
     std::vector<EntityId> ids;
     std::vector<Cell> cells;
+    std::vector<EntityId> hidden;  // in order
     mutable std::once_flag sorting;
     mutable std::vector<std::pair<EntityId, Cell>> sorted;
   };
 
   std::optional<Cell> find(EntityId id) const;
+  bool is_hidden(EntityId id) const;
 
   std::optional<PlayerSight> sight_;
   std::shared_ptr<const Grid> grid_;

@@ -13,6 +13,7 @@
 #include "grid/mover.h"
 #include "grid/spec.h"
 #include "sim/inputs/body_inputs.h"
+#include "sim/inputs/order.h"
 #include "sim/inputs/trait_inputs.h"
 
 namespace prowl {
@@ -180,33 +181,6 @@ struct FinishAct {
     field({1, "act"}, self.act);
     field({2, "failed", FieldTrait::negated_in_api}, self.success);
     field({3, "started_tick"}, self.started);
-  }
-};
-
-enum class OrderKind : std::uint8_t { move, follow, hold, attack, release };
-
-/// Overrides an NPC's brain until the next order, or a release.
-struct Order {
-  EntityId id{};
-  OrderKind kind = OrderKind::hold;
-  Cell cell;                           ///< To move to.
-  EntityId target{};                   ///< To follow or attack.
-  std::optional<std::uint32_t> range;  ///< Near enough: by default 0 to move, 2 to follow, else 1.
-
-  friend bool operator==(const Order&, const Order&) = default;
-
-  static void describe_message(auto& self, auto& field) {
-    field({MessageField::kBeside, "id"}, self.id);
-    field({1, ""}, self.kind);
-    field({2, ""}, self.cell);
-    field({3, ""}, self.target);
-    field({4, "range"}, self.range);
-    field.require("kind");
-    field.api_case("move_to", self.kind, OrderKind::move, self.cell);
-    field.api_case("follow_id", self.kind, OrderKind::follow, self.target);
-    field.api_case("attack_id", self.kind, OrderKind::attack, self.target);
-    field.api_case("hold", self.kind, OrderKind::hold);
-    field.api_case("release", self.kind, OrderKind::release);
   }
 };
 

@@ -36,6 +36,20 @@ Status Motion::set_mover(std::size_t index, const Mover& mover, bool insists) {
   return {};
 }
 
+Status Motion::set_passes(std::size_t index, const Mover& mover) {
+  Bodies& bodies = parts_->bodies;
+  const Movers::Id next = PROWL_TRY(bodies.movers.share(bodies.grid, mover, bodies.tick));
+  bodies.movers.release(std::exchange(bodies.mover[index], next), bodies.grid, bodies.tick);
+  bodies.disturb(index);
+  parts_->navigator.change_mover(index);
+  parts_->forget_way(index);
+  return {};
+}
+
+const LastMove& Motion::last_move(std::size_t index) const {
+  return parts_->bodies.last_move[index];
+}
+
 void Motion::set_facing(std::size_t index, Heading heading) {
   Bodies& bodies = parts_->bodies;
   bodies.set_facing(index, heading);

@@ -15,6 +15,7 @@
 namespace prowl {
 
 struct BodyNews;
+struct LastMove;
 struct SavedMotion;
 class StateLister;
 
@@ -46,6 +47,8 @@ class Motion {
   Status set_grid(std::shared_ptr<const Grid> edited, bool insists = false);
   /// Puts an NPC that would no longer fit on the nearest free cell.
   Status set_mover(std::size_t index, const Mover& mover, bool insists = false);
+  /// Takes its own mover with other tags or another faction. It stays where it is.
+  Status set_passes(std::size_t index, const Mover& mover);
   void set_facing(std::size_t index, Heading heading);
   Status apply(std::size_t index, const MovePlayer& move);
   Status apply(std::size_t index, const Teleport& teleport, bool insists = false);
@@ -84,6 +87,7 @@ class Motion {
   Vec2 position(std::size_t index) const;
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
+  const LastMove& last_move(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
   /// The grid as its mover finds it.
   const MoverGrid& ground(std::size_t index) const;

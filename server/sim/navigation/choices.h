@@ -30,7 +30,7 @@ void for_each_exit(const MoverGrid& ground, Cell from, Visit visit) {
   }
   CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
-    if (ground.fits(link.to)) visit(exit, link.to);
+    if (ground.can_take(link)) visit(exit, link.to);
     ++exit;
   }
 }

@@ -49,7 +49,7 @@ Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cel
   CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned level = levels[link.to];
-    if (level < here && ground.fits(link.to))
+    if (level < here && ground.can_take(link))
       ranking.add(exit, score(level + field.rise_by(link) - here, kMaxPart));
     ++exit;
   }
@@ -71,7 +71,7 @@ Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell
   CellExit exit = kByLink;
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned danger = field.danger(link.to);
-    if (danger < field.danger(from) && ground.fits(link.to)) {
+    if (danger < field.danger(from) && ground.can_take(link)) {
       ranking.add(exit, score(danger + field.rise(grid, {link.to, link.cost}), 0));
     }
     ++exit;

@@ -23,7 +23,7 @@ bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to) {
   const int steps = steps_apart(grid, from, to);
   if (steps == 0 || (steps == 1 && is_beside(ground, from, to))) return true;
   return std::ranges::any_of(grid.links_from(from.anchor), [&](const LinkStep& link) {
-    return ground.fits(link.to) && steps_apart(grid, {link.to, from.size}, to) == 0;
+    return ground.can_take(link) && steps_apart(grid, {link.to, from.size}, to) == 0;
   });
 }
 

@@ -18,7 +18,7 @@ constexpr ByDirection kAcross = {1, 1, 0, -1, -1, -1, 0, 1};
 constexpr ByDirection kDown = {0, 1, 1, 1, 0, -1, -1, -1};
 
 ByDirection everywhere(int value) { return ByDirection{} + static_cast<std::int16_t>(value); }
-ByDirection greater_of(ByDirection a, ByDirection b) { return a > b ? a : b; }
+ByDirection greater_each(ByDirection a, ByDirection b) { return a > b ? a : b; }
 ByDirection lesser_of(ByDirection a, ByDirection b) { return a < b ? a : b; }
 
 /// The threats as one body finds them, on the lattice and from its own cell. Lengths are levels,
@@ -41,10 +41,10 @@ class ThreatOffsets {
   }
 
   ByDirection length_of(ByDirection x, ByDirection y) const {
-    const ByDirection across = greater_of(x, -x);
-    const ByDirection down = greater_of(y, -y);
-    const ByDirection slant = greater_of(x + y, -x - y) & skew_;
-    return (greater_of(greater_of(across, down), slant) * everywhere(kStride)) +
+    const ByDirection across = greater_each(x, -x);
+    const ByDirection down = greater_each(y, -y);
+    const ByDirection slant = greater_each(x + y, -x - y) & skew_;
+    return (greater_each(greater_each(across, down), slant) * everywhere(kStride)) +
            (lesser_of(across, down) * aside_);
   }
 

@@ -82,8 +82,8 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   }
 
   Events events = (sleep.state == State::stunned ? senses.events : 0) | sleep.events;
-  // Under an order, signals wait until its own brain runs again.
-  sleep.events = entities.order[index] != nullptr ? events & ~((2 * kDoneEvent) - 1) : 0;
+  // While an order overrides its brain, signals wait until that runs again.
+  sleep.events = entities.overriding_order(index) != nullptr ? events & ~((2 * kDoneEvent) - 1) : 0;
   events &= ~sleep.events;
 
   senses.cell = cells[index];
@@ -117,8 +117,8 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
   const bool has_lost_threats = has_renumbered && has_stale_threats(index);
   if (has_lost_threats) update(entities.move_request[index].threats, MoveRequest().threats, sensed);
 
-  if (const StandingOrder* order = entities.order[index].get(); order && order->has_target()) {
-    follow_order(index, *order);
+  if (entities.has_ordered_target(index)) {
+    follow_order(index, *entities.order[index]);
     if (target_memory.has_target) again_by(tick + 1);
     return;
   }

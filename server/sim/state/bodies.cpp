@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "sim/state/facing.h"
+
 namespace prowl {
 namespace {
 
@@ -133,7 +135,8 @@ void Bodies::publish(std::size_t i, FramePart& part) {
   const BodyDirtyFlags latest = std::exchange(dirty[i], {});
   if (latest.moved && !latest.added) {
     part.moves.push_back({id[i], cell[i], latest.move_ticks,
-                          settings.continuous ? offset_of(position[i], cell[i]) : Offset{}});
+                          settings.continuous ? offset_of(position[i], cell[i]) : Offset{},
+                          heading_of(grid->topology(), facing[i])});
   }
   if (!latest.moved && (latest.stopped || last_move[i].ends == tick)) part.stopped.push_back(id[i]);
   if (latest.displaced) part.events.push_back({id[i], EventKind::displaced, cell[i]});

@@ -7,7 +7,9 @@ namespace prowl {
 namespace {
 
 [[gnu::noinline]] std::uint64_t hash_of_order(const StandingOrder& standing) {
-  Digest digest(MessageHasher().add(standing.order).add(standing.is_reported).value());
+  MessageHasher hasher;
+  hasher.add(standing.order).add(standing.is_reported).add(standing.state).add(standing.queue);
+  Digest digest(hasher.value());
   for (const std::uint32_t word : standing.memory) digest.add(word);
   return digest.value();
 }

@@ -18,6 +18,7 @@
 #include "sim/state/lazy_column.h"
 #include "sim/state/move_request.h"
 #include "sim/state/running_hash.h"
+#include "sim/state/standing_order.h"
 #include "sim/state/target_memory.h"
 #include "sim/state/traits.h"
 
@@ -28,6 +29,7 @@ struct LoadedBrain {
   std::shared_ptr<const Brain> brain;
   std::uint64_t hash = 0;        ///< Of its source.
   std::vector<Faction> enemies;  ///< Each that it names, once.
+  bool obeys = false;            ///< Whether it has `obey`, and so keeps running under orders.
 };
 
 /// What one NPC has in place of its brain's settings, because of its parameters or a change of
@@ -36,17 +38,6 @@ struct Tuning {
   Perception perception;
   std::vector<Faction> enemies;
   double speed = kDefaultSpeed;
-};
-
-struct StandingOrder {
-  Order order;
-  const Brain* brain = nullptr;  ///< The built-in one that carries it out.
-  std::vector<std::uint32_t> memory;
-  bool is_reported = false;  ///< Whether a frame has said that it is done or has failed.
-
-  bool has_target() const {
-    return order.kind == OrderKind::follow || order.kind == OrderKind::attack;
-  }
 };
 
 /// Whether a brain runs, and what it has yet to hear.
@@ -191,6 +182,18 @@ class Entities : public EntityColumns {
     if (const EntityTraits* own = traits.find(index)) {
       for (const std::uint32_t entry : own->listings) objects.move(entry, cell);
     }
+  }
+
+  /// Null unless an order runs in place of its brain.
+  StandingOrder* overriding_order(std::size_t i) const {
+    return order[i] == nullptr || loaded_brain[i]->obeys ? nullptr : order[i].get();
+  }
+  /// Whether its order says who its target is. One that obeys follows without a target, and looks
+  /// for others once the one that it was to attack is gone.
+  bool has_ordered_target(std::size_t i) const {
+    const StandingOrder* own = order[i].get();
+    return own != nullptr && own->order.has_target() && own->order.squad == 0 &&
+           (!loaded_brain[i]->obeys || (own->order.kind == OrderKind::attack && !own->is_reported));
   }
 
   bool has_route(std::size_t index) const { return route_[index] != nullptr; }

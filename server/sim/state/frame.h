@@ -41,6 +41,42 @@ struct Offset {
   float y = 0.5;
 };
 
+/// What the game has said of an entity, as far as frames pass it on.
+struct Appearance {
+  std::string look;
+  std::string faction;
+  std::vector<std::string> tags;
+  bool hidden = false;
+
+  std::size_t text_bytes() const {
+    std::size_t bytes = look.size() + faction.size();
+    for (const std::string& tag : tags) bytes += 2 + tag.size();
+    return bytes;
+  }
+
+  friend bool operator==(const Appearance&, const Appearance&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, ""}, self.look);
+    field({2, ""}, self.faction);
+    field({3, ""}, self.tags);
+    field({4, ""}, self.hidden);
+  }
+};
+
+/// An entity's step to its cell, on tiles.
+struct MoveUnderWay {
+  Cell from;
+  std::uint32_t ticks = 0;
+  std::uint32_t ticks_left = 0;  ///< As of the frame's tick. 0 if it has ended.
+
+  static void describe(auto& self, auto& field) {
+    field("from", self.from);
+    field("ticks", self.ticks);
+    field("ticks_left", self.ticks_left);
+  }
+};
+
 struct EntityState {
   EntityId id{};
   EntityKind kind = EntityKind::npc;
@@ -48,6 +84,9 @@ struct EntityState {
   Decision decision;
   Offset offset;
   std::uint8_t size = 1;
+  Heading facing = Heading::east;
+  MoveUnderWay move;
+  std::shared_ptr<const Appearance> appearance;  ///< Null is the same as a blank one.
 
   static void describe(auto& self, auto& field) {
     field("id", self.id);
@@ -56,6 +95,8 @@ struct EntityState {
     field("decision", self.decision);
     field("offset", self.offset, Between{0, Offset::kLast});
     field("size", self.size, Between{1, kMaxMoverSize});
+    field("facing", self.facing);
+    field("move", self.move);
   }
 };
 
@@ -64,12 +105,14 @@ struct Move {
   Cell to;
   std::uint32_t ticks = 0;  ///< 0 if the entity was put there.
   Offset offset;
+  Heading facing = Heading::east;
 
   static void describe(auto& self, auto& field) {
     field("id", self.id);
     field("to", self.to);
     field("ticks", self.ticks);
     field("offset", self.offset, Between{0, Offset::kLast});
+    field("facing", self.facing);
   }
 };
 
@@ -107,6 +150,7 @@ struct Event {
   std::string name;                ///< The act's, the link's, or what the fault was.
   std::optional<EntityId> target;  ///< Of an act that starts or succeeds, or of a call.
   std::optional<Cell> at;          ///< Of such an act, if it is aimed at a cell.
+  bool is_hidden = false;          ///< Whether the entity was.
 };
 
 struct AppliedEdit {
@@ -137,6 +181,8 @@ struct Frame {
   std::vector<Event> events;      ///< In order for each entity.
   std::uint64_t inputs = 0;       ///< How many inputs the world had accepted, since it was made.
   bool continuous = false;        ///< Whether offsets mean anything.
+  /// Those whose facing or appearance an input has changed, as they stand at the end of the tick.
+  std::vector<EntityState> updated;
 
   bool is_keyframe() const { return grid != nullptr; }
 };

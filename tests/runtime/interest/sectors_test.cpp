@@ -46,6 +46,7 @@ class Storyteller {
 
   FramePtr next() {
     Frame frame{++tick_};
+    for (auto& [id, entity] : state) entity.move.ticks_left -= std::min(entity.move.ticks_left, 1U);
     const int odds = between(random_, 1, 12);
     for (int i = 0; i < ids_; ++i) {
       if (state.empty() || one_in(random_, odds)) change(EntityId(i), frame);
@@ -73,14 +74,20 @@ class Storyteller {
     EntityState& entity = state[id];
     if (!one_in(random_, 4)) {
       const Cell step{between(random_, -1, 1), between(random_, -1, 1)};
+      entity.move = {entity.cell, random_.below(5)};
+      entity.move.ticks_left = entity.move.ticks;
+      entity.facing = static_cast<Heading>(random_.below(8));
       entity.cell =
           one_in(random_, 10) ? any_cell(random_, bounds_) : clamped(entity.cell + step, bounds_);
       entity.offset.x = static_cast<float>(random_.fraction());
-      frame.moves.push_back({id, entity.cell, static_cast<std::uint32_t>(tick_), entity.offset});
+      frame.moves.push_back({id, entity.cell, entity.move.ticks, entity.offset, entity.facing});
     } else if (one_in(random_, 2)) {
       frame.stopped.push_back(id);
     }
     if (one_in(random_, 3)) frame.decisions.push_back({id, entity.decision = any_decision()});
+    if (!one_in(random_, 5)) return;
+    entity.appearance = std::make_shared<Appearance>(Appearance{std::to_string(tick_)});
+    frame.updated.push_back(entity);
   }
 
   Random& random_;
@@ -93,11 +100,16 @@ class Storyteller {
 void tell(const Frame& lists, Story& story) {
   for (const EntityId id : lists.left) story[number(id)] += "left; ";
   for (const EntityState& entity : lists.entered) {
-    story[number(entity.id)] += fmt::format("entered {} {} {}; ", entity.cell, entity.offset.x,
-                                            number(*entity.decision.target));
+    story[number(entity.id)] += fmt::format(
+        "entered {} {} {} {} {} {} {}; ", entity.cell, entity.offset.x,
+        number(*entity.decision.target), static_cast<int>(entity.facing), entity.move.from,
+        entity.move.ticks_left, entity.appearance ? entity.appearance->look : "");
   }
+  for (const EntityState& entity : lists.updated)
+    story[number(entity.id)] += "updated " + entity.appearance->look + "; ";
   for (const Move& move : lists.moves) {
-    story[number(move.id)] += fmt::format("moved {} {} {}; ", move.to, move.offset.x, move.ticks);
+    story[number(move.id)] += fmt::format("moved {} {} {} {}; ", move.to, move.offset.x, move.ticks,
+                                          static_cast<int>(move.facing));
   }
   for (const auto& [id, decision] : lists.decisions) {
     story[number(id)] += fmt::format("decided {}; ", number(*decision.target));
@@ -134,6 +146,7 @@ Story plain_story(Frame frame, const State& before, const State& after) {
   std::erase_if(frame.left, [&](EntityId id) { return !before.contains(id); });
   std::erase_if(frame.moves, is_not_kept);
   std::erase_if(frame.decisions, is_not_kept);
+  std::erase_if(frame.updated, is_not_kept);
   std::erase_if(frame.stopped, [&](EntityId id) { return !after.contains(id); });
   std::erase_if(frame.events, [&](const Event& event) {
     return !before.contains(event.id) && !after.contains(event.id);

@@ -1,0 +1,356 @@
+#include "sim/orders/march.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "grid/distance.h"
+#include "sim/orders/waypoints.h"
+
+namespace prowl {
+namespace {
+
+/// In cells of the route. A member is near its waypoint within as many steps.
+constexpr int kLegCells = 3;
+
+/// A squad waits for those who are not getting on for the longer of these.
+constexpr int kPatienceSeconds = 3;
+constexpr int kPatienceCells = 4;
+
+}  // namespace
+
+March::March(const SquadScene& scene, Squad& squad, std::span<const EntityId> members)
+    : scene_(scene), squad_(squad) {
+  const Entities& entities = scene.entities;
+  members_.reserve(members.size());
+  for (const EntityId id : members) {
+    const std::size_t i = *entities.find(id);
+    members_.push_back({i, scene.motion.cells()[i], entities.order[i]->state});
+    pace_ = std::min(pace_, entities.speed_of(i));
+    const MoverGrid& ground = scene.motion.ground(i);
+    if (ground_ == nullptr || ground.size() > ground_->size()) ground_ = &ground;
+  }
+  const std::size_t first = members_.front().index;
+  order_ = &entities.order[first]->order;
+  if (order_->kind == OrderKind::follow)
+    leader_ = entities.find(order_->target, entities.ordered_generation[first]);
+  spacing_ = std::max(body_width(scene.grid.topology(), ground_->size()),
+                      static_cast<int>(order_->spacing.value_or(1)));
+
+  if (order_->formation != Formation::offsets) {
+    slots_ = slots_of(order_->formation, members_.size(), spacing_);
+    return;
+  }
+  for (const Member& member : members_) {
+    const std::vector<FormationOffset>& own = entities.order[member.index]->order.offsets;
+    slots_.push_back(own.empty() ? FormationOffset() : own.front());
+  }
+}
+
+void March::review(PlanningBudget& budget) {
+  using enum Squad::Stage;
+  if (leader_) track_leader();
+  if (squad_.stage == marching) march();
+  if (squad_.stage == planning && budget.left <= 0) return;
+  if (squad_.stage == planning) plan(budget);
+  if (squad_.stage == forming) fill_slots();
+  set_speeds();
+  const auto ticks_per_cell = static_cast<Tick>(scene_.tick_rate / pace_);
+  const Tick pause = std::clamp<Tick>(ticks_per_cell, 1, scene_.tick_rate);
+  squad_.review_at = squad_.stage == formed && !leader_ ? 0 : scene_.tick + pause;
+}
+
+// From afar, the route to where the leader was a while ago is as good as a new one.
+void March::track_leader() {
+  const Cell cell = scene_.motion.cells()[*leader_];
+  const int ahead = static_cast<int>(squad_.route.size()) - static_cast<int>(squad_.at);
+  if (scene_.grid.steps_between(cell, squad_.goal) > std::max(1, ahead / 4))
+    squad_.stage = Squad::Stage::planning;
+  if (squad_.stage == Squad::Stage::planning) squad_.goal = cell;
+}
+
+// The cell of the member who is nearest to the mean of those that the squad waits for.
+Cell March::middle() const {
+  const Topology& topology = scene_.grid.topology();
+  const bool counts_all = std::ranges::all_of(
+      members_, [](const Member& member) { return member.state.is_straggling; });
+  std::int64_t x = 0;
+  std::int64_t y = 0;
+  std::int64_t count = 0;
+  for (const Member& member : members_) {
+    if (member.state.is_straggling && !counts_all) continue;
+    const Cell offset = topology.delta(squad_.goal, member.cell);
+    x += offset.x;
+    y += offset.y;
+    ++count;
+  }
+  const Cell mean{static_cast<int>(x / count), static_cast<int>(y / count)};
+  const auto remoteness = [&](const Member& member) {
+    return std::pair(!ground_->fits(member.cell),
+                     squared_length(topology, topology.delta(squad_.goal, member.cell) - mean));
+  };
+  return std::ranges::min_element(members_, {}, remoteness)->cell;
+}
+
+// The goal, or a cell beside it if the largest body does not fit there.
+Cell March::standing_room() const {
+  if (ground_->fits(squad_.goal)) return squad_.goal;
+  const Topology& topology = scene_.grid.topology();
+  std::pair best(INT64_MAX, squad_.goal);
+  box_around(topology, {squad_.goal}, ground_->size()).for_each([&](Cell cell) {
+    if (!ground_->fits(cell)) return;
+    best = std::min(best, {squared_length(topology, topology.delta(squad_.goal, cell)), cell});
+  });
+  return best.second;
+}
+
+// With no route, each member makes for its slot alone, and finds out for itself if there is no way.
+void March::plan(PlanningBudget& budget) {
+  const Cell start = middle();
+  const Result<Path> path = budget.pathfinder.find(
+      *ground_, {.start = start, .goals = {{standing_room()}}, .max_expansions = budget.each});
+  constexpr std::size_t kPairsPerExpansion = 16;
+  const std::size_t pairs = members_.size() * members_.size();
+  budget.left -= static_cast<std::int64_t>(1 + (path ? path->expansions : 0) + members_.size() +
+                                           (pairs / kPairsPerExpansion));
+
+  std::span<const Cell> route;
+  if (path && path->status == PathStatus::found) route = path->cells;
+  squad_.is_route_whole = route.size() <= Squad::kMaxRouteCells;
+  route = route.first(std::min(route.size(), Squad::kMaxRouteCells));
+  squad_.route.assign(route.begin(), route.end());
+  squad_.is_narrow = false;
+  for (Member& member : members_) member.state.is_settled = member.state.has_failed = false;
+
+  const auto [rear, front] = std::ranges::minmax(slots_, {}, &FormationOffset::ahead);
+  const int at = std::max(2 * kLegCells, -rear.ahead);
+  const bool is_far = at + front.ahead + 1 < std::ssize(route);
+  Cell way = scene_.grid.topology().delta(start, squad_.goal);
+  if (route.size() > 1) way = way_of_route(scene_.grid, route, is_far ? 0 : route.size() - 1);
+  rank_members(way);
+  is_far ? begin_leg(at) : form_up(way);
+}
+
+// Those who are furthest along a way get the first rank, and keep their order from left to right.
+void March::rank_members(Cell way) {
+  const Topology& topology = scene_.grid.topology();
+  std::vector<Member*> ranked;
+  ranked.reserve(members_.size());
+  for (Member& member : members_) ranked.push_back(&member);
+  const auto toward = [&](Cell side) {
+    return [this, &topology, side](const Member* member) {
+      return along(topology, topology.delta(squad_.goal, member->cell), side);
+    };
+  };
+  std::ranges::stable_sort(ranked, {}, toward(Cell() - way));
+  for (std::size_t first = 0, end = 0; first < ranked.size(); first = end) {
+    while (end < ranked.size() && slots_[end].ahead == slots_[first].ahead) ++end;
+    std::ranges::stable_sort(std::span(ranked).subspan(first, end - first), {},
+                             toward(to_the_right(topology, way)));
+  }
+  for (std::uint32_t slot = 0; slot < ranked.size(); ++slot) ranked[slot]->state.slot = slot;
+}
+
+// Where ranks have closed up, their members must queue, and so cannot all be near their waypoints.
+void March::march() {
+  const std::int64_t slack = kLegCells + (std::int64_t{squad_.squeezed} * spacing_);
+  const bool is_stalled = has_stalled();
+  bool is_any_near = false;
+  bool is_any_behind = false;
+  for (Member& member : members_) {
+    const int steps = to_go(member);
+    bool& is_straggling = member.state.is_straggling;
+    if (steps <= 2 * kLegCells && std::exchange(is_straggling, false))
+      squad_.least_to_go = UINT64_MAX;
+    if (steps > slack && (is_stalled || has_no_way(member))) is_straggling = true;
+    is_any_near |= steps <= kLegCells;
+    is_any_behind |= steps > slack && !is_straggling;
+  }
+  const auto is_trying = [&](const Member& member) { return is_under_way(member); };
+  if (is_any_near && !is_any_behind) {
+    begin_leg(static_cast<int>(squad_.at) + kLegCells);
+  } else if (is_stalled && std::ranges::any_of(members_, is_trying)) {
+    squad_.stage = Squad::Stage::planning;
+  }
+}
+
+void March::begin_leg(int at) {
+  const std::span<const Cell> route = squad_.route;
+  const auto size = static_cast<int>(route.size());
+  const int front = at + std::ranges::max(slots_, {}, &FormationOffset::ahead).ahead;
+  const int gap = squad_.is_route_whole ? static_cast<int>(order_->range_or_usual()) : 0;
+  const bool is_at_end = front + gap + 1 >= size || at >= size;
+  if (is_at_end && squad_.is_route_whole)
+    return form_up(way_of_route(scene_.grid, route, route.size() - 1));
+
+  bool holds = !is_at_end;
+  for (int cell = std::max(1, at - kLegCells); holds && cell <= front; ++cell)
+    holds = arc_between(*ground_, route[cell - 1], route[cell]).has_value();
+  if (!holds) {
+    squad_.stage = Squad::Stage::planning;
+    return;
+  }
+  const Waypoints waypoints = waypoints_along(*ground_, route, at, slots_, 2 * kLegCells);
+  squad_.stage = Squad::Stage::marching;
+  squad_.at = at;
+  squad_.squeezed = static_cast<std::uint32_t>(waypoints.squeezed);
+  squad_.is_narrow = waypoints.is_narrow;
+  hand_out(waypoints.cells);
+}
+
+// A box keeps to the grid's own rows, since on a diagonal its slots would lie far apart.
+void March::form_up(Cell way) {
+  const Topology& topology = scene_.grid.topology();
+  const bool has_offsets = order_->formation == Formation::offsets;
+  const bool is_square = has_offsets || order_->formation == Formation::box;
+  if (leader_ && has_offsets) {
+    constexpr double kFine = 100;
+    const Vec2 facing = scene_.motion.facing(*leader_);
+    way = {static_cast<int>(facing.x * kFine), static_cast<int>(facing.y * kFine)};
+  }
+  Direction facing = nearest_of(topology, is_square ? topology.edges() : topology.neighbors(), way);
+  if (order_->facing) facing = direction_near(topology, *order_->facing);
+
+  const bool follows = order_->kind == OrderKind::follow;
+  std::vector<FormationOffset> slots = slots_;
+  if (follows && !has_offsets) {
+    const int back = slots.front().ahead + static_cast<int>(order_->range_or_usual()) +
+                     body_width(topology, ground_->size()) - 1;
+    for (FormationOffset& slot : slots) slot.ahead -= back;
+  }
+  const Cell centre = standing_room();
+  squad_.stage = Squad::Stage::forming;
+  squad_.route = {};
+  squad_.at = squad_.squeezed = 0;
+  hand_out(ground_->fits(centre) ? lay_out(*ground_, centre, facing, slots, follows)
+                                 : std::vector(slots.size(), centre));
+}
+
+// Slots are numbered afresh, so that the ranks close up over those who have left.
+void March::hand_out(std::span<const Cell> cells) {
+  const bool are_slots_own = order_->formation == Formation::offsets;
+  std::vector<Member*> by_slot;
+  by_slot.reserve(members_.size());
+  for (Member& member : members_) by_slot.push_back(&member);
+  if (!are_slots_own)
+    std::ranges::stable_sort(by_slot, {}, [](const Member* member) { return member->state.slot; });
+  for (std::uint32_t slot = 0; slot < by_slot.size(); ++slot) {
+    by_slot[slot]->state.slot = slot;
+    by_slot[slot]->state.goal = cells[slot];
+  }
+  untangle(by_slot);
+  squad_.least_to_go = UINT64_MAX;
+  squad_.got_on_at = scene_.tick;
+}
+
+// Two members would pass each other if their goals lie in the opposite order to their cells, and
+// then they swap. Each swap lowers the sum of the squared distances, so the swaps come to an end.
+void March::untangle(std::span<Member* const> members) const {
+  constexpr std::size_t kPairsAtOnce = 2'000'000;
+  if (order_->formation == Formation::offsets || members.size() < 2) return;
+  const Topology& topology = scene_.grid.topology();
+  std::vector<Cell> cells;
+  std::vector<Cell> goals;
+  for (const Member* member : members) {
+    cells.push_back(topology.delta(squad_.goal, member->cell));
+    goals.push_back(topology.delta(squad_.goal, member->state.goal));
+  }
+  bool has_swapped = true;
+  for (std::size_t pairs = 0; has_swapped && pairs < kPairsAtOnce;
+       pairs += members.size() * members.size() / 2) {
+    has_swapped = false;
+    for (std::size_t a = 0; a < members.size(); ++a) {
+      for (std::size_t b = a + 1; b < members.size(); ++b) {
+        if (along(topology, cells[a] - cells[b], goals[a] - goals[b]) >= 0) continue;
+        std::swap(goals[a], goals[b]);
+        std::swap(members[a]->state.goal, members[b]->state.goal);
+        std::swap(members[a]->state.slot, members[b]->state.slot);
+        has_swapped = true;
+      }
+    }
+  }
+}
+
+// All settle together, unless some keep the rest waiting. One that comes late to an inner slot
+// takes an outer one, and those between move up.
+void March::fill_slots() {
+  std::vector<Member*> in_view;
+  for (Member& member : members_) {
+    if (!member.state.is_settled && is_straight_walk(*ground_, member.state.goal, member.cell))
+      in_view.push_back(&member);
+  }
+  untangle(in_view);
+
+  const auto is_settled = [](const Member& member) { return member.state.is_settled; };
+  const auto is_ready = [&](const Member& member) {
+    return member.cell == member.state.goal || has_no_way(member);
+  };
+  const bool is_stalled = has_stalled();
+  if (!is_stalled && !std::ranges::all_of(members_, is_ready) &&
+      std::ranges::none_of(members_, is_settled)) {
+    return;
+  }
+  for (Member& member : members_) {
+    if (member.state.is_settled) continue;
+    const MoveStatus status = scene_.motion.move_status(member.index);
+    const bool is_as_near_as_can_be = is_stalled && is_under_way(member) &&
+                                      (status.progress == Progress::arrived ||
+                                       (std::ranges::count(in_view, &member) > 0 &&
+                                        (status.stuck || to_go(member) <= kLegCells * spacing_)));
+    member.state.has_failed = has_no_way(member);
+    member.state.is_settled = is_ready(member) || is_as_near_as_can_be;
+    if (member.state.is_settled && !member.state.has_failed) member.state.goal = member.cell;
+  }
+  if (std::ranges::all_of(members_, is_settled)) squad_.stage = Squad::Stage::formed;
+}
+
+// Nobody slows down near a gap, where that would hold up all who are behind.
+void March::set_speeds() {
+  int furthest = 0;
+  for (const Member& member : members_) {
+    if (!member.state.is_straggling) furthest = std::max(furthest, to_go(member));
+  }
+  for (Member& member : members_) {
+    const int steps = to_go(member);
+    double share = 1;
+    if (!squad_.is_narrow && !member.state.is_settled && steps <= 3 * kLegCells &&
+        furthest - steps > 1) {
+      share = 2 * steps <= furthest ? 0.5 : 0.75;
+    }
+    member.state.speed =
+        member.state.is_straggling ? kMaxSpeed : std::max(kMinSpeed, pace_ * share);
+  }
+}
+
+int March::to_go(const Member& member) const {
+  return scene_.grid.steps_between(member.cell, member.state.goal);
+}
+
+// It may be stunned, or its brain may have something better to do.
+bool March::is_under_way(const Member& member) const {
+  const Intent& intent = scene_.entities.move_request[member.index].intent;
+  return intent.movement == Movement::go_to && intent.goal == member.state.goal;
+}
+
+bool March::has_no_way(const Member& member) const {
+  return member.cell != member.state.goal &&
+         scene_.motion.move_status(member.index).hopeless == member.state.goal;
+}
+
+bool March::has_stalled() {
+  std::uint64_t sum = 0;
+  for (const Member& member : members_) {
+    const bool counts = squad_.stage == Squad::Stage::forming || !member.state.is_straggling;
+    if (counts && !member.state.is_settled) sum += to_go(member);
+  }
+  const double seconds = std::max<double>(kPatienceSeconds, kPatienceCells / pace_);
+  const bool is_stalled =
+      sum >= squad_.least_to_go &&
+      static_cast<double>(scene_.tick - squad_.got_on_at) >= seconds * scene_.tick_rate;
+  if (sum < squad_.least_to_go || is_stalled) {
+    squad_.least_to_go = sum;
+    squad_.got_on_at = scene_.tick;
+  }
+  return is_stalled;
+}
+
+}  // namespace prowl

@@ -1,0 +1,85 @@
+// A squad moves nobody. It gives each member a goal and a speed, which `obey` turns into a move.
+//
+// It plans one route, for its largest body, and takes that a *leg* at a time: each member gets a
+// waypoint a few cells ahead, and the next leg begins once nearly all are near theirs. Those who
+// are ahead slow down. At the end it lays its slots out round the goal, and waits for them to fill.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "path/pathfinder.h"
+#include "sim/motion/motion.h"
+#include "sim/orders/squad.h"
+#include "sim/state/entities.h"
+
+namespace prowl {
+
+/// A world between two ticks, as its squads find it.
+struct SquadScene {
+  const Grid& grid;
+  const Motion& motion;
+  Entities& entities;
+  Tick tick;  ///< The next.
+  int tick_rate;
+};
+
+/// What the squads of one tick may spend on their routes, in expansions.
+struct PlanningBudget {
+  Pathfinder& pathfinder;
+  std::uint64_t each = 0;
+  std::int64_t left = 0;
+};
+
+/// One review of one squad.
+class March {
+ public:
+  struct Member {
+    std::size_t index = 0;
+    Cell cell;
+    OrderState state;  ///< As it is to be.
+  };
+
+  /// There is at least one member, and they are in the order of their ids.
+  March(const SquadScene& scene, Squad& squad, std::span<const EntityId> members);
+
+  /// Changes the squad, and `members()`. If it is out of budget, it stays due.
+  void review(PlanningBudget& budget);
+
+  std::span<const Member> members() const { return members_; }
+  /// Until then nobody is done.
+  bool has_leader() const { return leader_.has_value(); }
+
+ private:
+  void track_leader();
+  void plan(PlanningBudget& budget);
+  Cell middle() const;
+  Cell standing_room() const;
+  void rank_members(Cell way);
+  void march();
+  void begin_leg(int at);
+  void form_up(Cell way);
+  void hand_out(std::span<const Cell> cells);
+  void untangle(std::span<Member* const> members) const;
+  void fill_slots();
+  void set_speeds();
+
+  int to_go(const Member& member) const;
+  bool is_under_way(const Member& member) const;
+  bool has_no_way(const Member& member) const;
+  /// Notes how far they have to go, and says whether that has stopped falling.
+  bool has_stalled();
+
+  const SquadScene& scene_;
+  Squad& squad_;
+  std::vector<Member> members_;
+  const Order* order_ = nullptr;       // the first member's
+  const MoverGrid* ground_ = nullptr;  // of the largest
+  std::optional<std::size_t> leader_;
+  double pace_ = kMaxSpeed;  // of the slowest
+  int spacing_ = 1;
+  std::vector<FormationOffset> slots_;
+};
+
+}  // namespace prowl

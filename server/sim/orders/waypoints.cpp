@@ -1,0 +1,81 @@
+#include "sim/orders/waypoints.h"
+
+#include <algorithm>
+
+namespace prowl {
+namespace {
+
+/// The room across a route at one of its cells, for a rank that wants so many steps on each side.
+class CrossSection {
+ public:
+  CrossSection(const MoverGrid& ground, std::span<const Cell> route, std::size_t at, int left,
+               int right)
+      : wants_left_(left), wants_right_(right) {
+    const Cell way = to_the_right(ground.grid().topology(), way_of_route(ground.grid(), route, at));
+    // Flanks keep out of a marsh beside the route, as they keep out of walls.
+    const Cost dearest = 2 * ground.step_costs(route[at]).straight;
+    const auto look = [&](Cell side, int steps) {
+      return walk_along(ground, route[at], side, steps, dearest);
+    };
+    left_ = look(Cell() - way, left);
+    right_ = look(way, right + left - room_on(left_));
+    if (room_on(right_) < right) left_ = look(Cell() - way, left + right - room_on(right_));
+  }
+
+  bool is_narrow() const { return room_on(left_) + room_on(right_) < wants_left_ + wants_right_; }
+
+  Cell cell_for(int right) const {
+    const int room = room_on(left_) + room_on(right_);
+    const int from_left = right + wants_left_;
+    const int squeezed =
+        is_narrow() ? from_left * (room + 1) / (wants_left_ + wants_right_ + 1) : from_left;
+    const int side = squeezed - room_on(left_);
+    return side < 0 ? left_[-side] : right_[side];
+  }
+
+ private:
+  static int room_on(const std::vector<Cell>& side) { return static_cast<int>(side.size()) - 1; }
+
+  int wants_left_;
+  int wants_right_;
+  std::vector<Cell> left_;  // from the route outward
+  std::vector<Cell> right_;
+};
+
+}  // namespace
+
+Cell way_of_route(const Grid& grid, std::span<const Cell> route, std::size_t at) {
+  constexpr std::size_t kCellsEachWay = 5;
+  const auto is_step = [&](std::size_t to) {
+    return grid.topology().direction_to(route[to - 1], route[to]).has_value();
+  };
+  std::size_t first = at;
+  std::size_t last = at;
+  while (first > 0 && at - first < kCellsEachWay && is_step(first)) --first;
+  while (last + 1 < route.size() && last - at < kCellsEachWay && is_step(last + 1)) ++last;
+  return grid.topology().delta(route[first], route[last]);
+}
+
+Waypoints waypoints_along(const MoverGrid& ground, std::span<const Cell> route, int at,
+                          std::span<const FormationOffset> slots, int behind) {
+  const auto [rear, front] = std::ranges::minmax(slots, {}, &FormationOffset::ahead);
+  const auto [left, right] = std::ranges::minmax(slots, {}, &FormationOffset::right);
+  const auto on_route = [&](int ahead) {
+    return std::clamp(at + ahead, 0, static_cast<int>(route.size()) - 1);
+  };
+  const int first = on_route(rear.ahead - behind);
+  Waypoints waypoints;
+  std::vector<CrossSection> sections;
+  for (int cell = first; cell <= on_route(front.ahead); ++cell) {
+    sections.emplace_back(ground, route, cell, std::max(0, -left.right), std::max(0, right.right));
+    waypoints.is_narrow |= sections.back().is_narrow();
+  }
+  for (const FormationOffset& slot : slots) {
+    const CrossSection& section = sections[on_route(slot.ahead) - first];
+    waypoints.cells.push_back(section.cell_for(slot.right));
+    waypoints.squeezed += section.is_narrow() ? 1 : 0;
+  }
+  return waypoints;
+}
+
+}  // namespace prowl
