@@ -16,6 +16,8 @@ query_niceness: 10      # how far query threads yield to ticks, from 0 to 19
 shutdown_grace: 5s      # how long calls get to finish after SIGTERM
 health_timeout: 10s     # how long threads may not answer before health checks fail
 history_ticks: 256      # how far back a subscriber can resume
+rewind: 60s             # how much of each world's past can be looked into, or off: see docs/rewind.md
+max_rewind_memory: auto # for one world's past; auto is a quarter of max_memory
 
 # Storage: see docs/storage.md.
 data: prowl-data        # the folder to keep worlds in, or off for memory alone

@@ -16,7 +16,7 @@ prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats re2
 prowl_module(path USES prowl_grid)
 prowl_module(brain USES prowl_base COLD "/read/|/(compile|explain|graph|retrace|soundness|state)")
 prowl_module(sim USES prowl_path prowl_brain
-             COLD "_inputs|explanation|obstruction|placement|restore|retracing|saved_|snapshot")
+             COLD "_inputs|explanation|obstruction|placement|respawn|restore|retracing|saved_|snapshot")
 prowl_optimize_checked(prowl_grid prowl_path prowl_sim)
 prowl_module(scenario USES prowl_sim prowl_maps)
 prowl_ship_files(prowl_scenario)
@@ -24,7 +24,7 @@ prowl_optimize(1 prowl_scenario)
 add_subdirectory(store/schema)
 prowl_module(store USES prowl_sim COLD "/postgres/|/(archive|brain_bytes|old_columns|sqlite_store)"
             HIDES prowl_schema SQLiteCpp PostgreSQL::PostgreSQL PkgConfig::zstd Boost::headers)
-prowl_module(runtime USES prowl_store prowl_maps COLD "^runtime/[^/]*$|/(host|limits|persistence)/"
+prowl_module(runtime USES prowl_store prowl_maps COLD "^runtime/[^/]*$|/(host|limits|persistence|rewind)/"
             HIDES Boost::headers Threads::Threads spdlog::spdlog)
 
 if(PROWL_TRANSPORT)

@@ -233,6 +233,8 @@ class Grammar {
     option(crowd, "SCENARIO", options_.scenario, "", "A file, or a shipped one's name (horde)");
     option(crowd, "--ticks", options_.ticks, "N", "How many ticks to time (200)");
     option(crowd, "--workers", options_.workers, "W", "Threads (one per core)");
+    crowd.add_flag("--rewind", options_.rewind,
+                   "Time keeping and replaying its past instead (for 2400 ticks)");
     add_seed(crowd);
     add_json(crowd);
   }
@@ -262,6 +264,7 @@ class Grammar {
     CLI::App& explain =
         world_command(app_, "explain", "Say why an NPC does what it does", run_explain);
     option(explain, "NPC", options_.npc, "", "Its id").required();
+    option(explain, "--tick", options_.tick, "T", "A past tick, in place of the latest");
     add_state(explain);
   }
 

@@ -79,7 +79,11 @@ struct Options {
   Text area;
   Text around;
   std::string npc;
+  Text tick;
   bool state = false;
+
+  // Of `bench crowd`.
+  bool rewind = false;
 
   // Of `brain`, which also uses `map` and `file`.
   std::vector<std::string> files;

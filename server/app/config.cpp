@@ -167,6 +167,17 @@ constexpr std::array kSettings = {
             [](Config& config, std::string_view text) {
               return assign(config.runtime.history_ticks, parse_integer(text, 32, 1'000'000));
             }},
+    Setting{"rewind", "TIME", "How much of each world's past can be looked into, or off (60s)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.rewind,
+                            text == "off" ? Result(0.0) : parse_seconds(text));
+            }},
+    Setting{"max_rewind_memory", "SIZE",
+            "The most memory for one world's past (auto: max_memory/4)",
+            [](Config& config, std::string_view text) {
+              return assign(config.runtime.max_rewind_memory,
+                            parse_size(text, kMiB, 65'536 * kGiB, "auto"));
+            }},
     Setting{"max_worlds", "N", "The most worlds (10000)", set_limit<&RuntimeOptions::max_worlds>},
     Setting{"max_entities", "N", "The most entities in one world (1000000)",
             set_limit<&RuntimeOptions::max_entities>},

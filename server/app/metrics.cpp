@@ -80,6 +80,8 @@ class Readings final : public prometheus::Collectable {
     add(kGauge, "prowl_frame_bytes", "What the deltas and keyframes that worlds keep take",
         use.frames);
     add(kGauge, "prowl_event_bytes", "What the events that worlds keep take", use.events);
+    add(kGauge, "prowl_rewind_bytes", "What the pasts of worlds, and their replays, take",
+        use.past);
     add(kGauge, "prowl_reader_bytes", "What the large frames on their way to subscribers take",
         capacity.held_frames().bytes());
 

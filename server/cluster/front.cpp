@@ -8,6 +8,7 @@
 #include "cluster/forwarded_call.h"
 #include "cluster/listing.h"
 #include "prowl/v1/archive_service.pb.h"
+#include "prowl/v1/debug_service.pb.h"
 #include "prowl/v1/frame_service.pb.h"
 #include "prowl/v1/path_service.pb.h"
 #include "prowl/v1/world_service.pb.h"
@@ -76,7 +77,8 @@ Front::Front(Directory& directory, Authenticate authenticate) : state_(std::make
   state_->authenticate = std::move(authenticate);
   for (const auto* request :
        {v1::GetWorldRequest::descriptor(), v1::StepRequest::descriptor(),
-        v1::FindPathRequest::descriptor(), v1::ExportWorldRequest::descriptor()}) {
+        v1::FindPathRequest::descriptor(), v1::ExportWorldRequest::descriptor(),
+        v1::GetTimelineRequest::descriptor()}) {
     state_->services.push_back(std::make_unique<FrontService>(
         *request->file()->service(0), directory, state_->authenticate, state_->calls));
   }

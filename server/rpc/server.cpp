@@ -97,8 +97,8 @@ Result<std::unique_ptr<Server>> Server::start(const RuntimeOptions& options,
   PROWL_TRY(state.runtime.recover().at("data"));
 
   std::vector<grpc::Service*> services;
-  for (const auto make :
-       {make_world_service, make_frame_service, make_path_service, make_archive_service}) {
+  for (const auto make : {make_world_service, make_frame_service, make_path_service,
+                          make_archive_service, make_debug_service}) {
     state.services.push_back(make({state.runtime, state.streams, state.gate}));
     services.push_back(state.services.back().get());
   }
@@ -134,7 +134,8 @@ Status Server::listen(const std::string& address, const ServerOptions& serving,
     return failure(Code::unavailable, "gRPC cannot serve on {}; log_level debug shows why",
                    printable(address));
   }
-  for (const char* service : {"WorldService", "FrameService", "PathService", "ArchiveService"}) {
+  for (const char* service :
+       {"WorldService", "FrameService", "PathService", "ArchiveService", "DebugService"}) {
     listener->GetHealthCheckService()->SetServingStatus(fmt::format("prowl.v1.{}", service), true);
   }
   state_->listeners.push_back(std::move(listener));

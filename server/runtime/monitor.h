@@ -37,9 +37,10 @@ inline constexpr std::array<std::string_view, 11> kLimitNames = {"max_worlds",
                                                                  "max_memory"};
 
 /// What a server gives up when memory is short, in that order.
-enum class Shedding : std::uint8_t { frames, layers, readers };
+enum class Shedding : std::uint8_t { frames, layers, past, readers };
 
-inline constexpr std::array<std::string_view, 3> kSheddingNames = {"frames", "layers", "readers"};
+inline constexpr std::array<std::string_view, 4> kSheddingNames = {"frames", "layers", "past",
+                                                                   "readers"};
 
 enum class QueryKind : std::uint8_t { path, grid };
 

@@ -41,6 +41,9 @@ struct RuntimeOptions {
   /// A mover's layer and index last at least this long with no query, and at most twice that.
   std::chrono::milliseconds layer_lifetime{60'000};
 
+  std::chrono::duration<double> rewind{60};  ///< How much of each world's past is kept; 0 for none.
+  std::size_t max_rewind_memory = 0;         ///< For each world, or 0 to go by `max_memory`.
+
   std::shared_ptr<Store> store;                    ///< Without one, worlds live in memory.
   std::size_t snapshot_interval = 1'000;           ///< In entries of a world's log.
   std::chrono::milliseconds storage_retry{1'000};  ///< After a write that failed.

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "runtime/queries/indexer.h"
+#include "runtime/rewind/past.h"
 #include "sim/warnings.h"
 
 namespace prowl {
@@ -65,7 +66,7 @@ Runtime::Runtime(const RuntimeOptions& options)
       lease_(std::make_shared<Lease>(options.is_node ? TimePoint::min() : TimePoint::max())) {
   if (options.store != nullptr)
     storage_ = std::make_unique<Storage>(options.store, options.storage_retry);
-  memory_watch_.emplace(kMemoryWatchPause, [this] { capacity_.shed_if_tight(); });
+  memory_watch_.emplace(kMemoryWatchPause, [this] { watch_memory(); });
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): a runtime that cannot stop has to end the process
@@ -147,7 +148,7 @@ Result<std::unique_ptr<Import>> Runtime::begin_import(const ImportSpec& spec) {
   PROWL_TRY(check_name(spec.id).at("world_id"));
   if (spec.request_id.empty()) PROWL_TRY(check_vacancy(spec.id));
   return std::make_unique<Import>(spec, ReplayHost{grids_, queries_, options_.max_entities},
-                                  capacity_);
+                                  capacity_, std::make_shared<Past>(options_, capacity_));
 }
 
 Result<ImportedWorld> Runtime::import_world(Import& import) {
@@ -250,8 +251,9 @@ std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState sta
                                            std::optional<Handover> handover) {
   const Tick tick = state.world.current_tick();
   if (!handover) handover = {.epoch = new_epoch(), .began_at = tick, .first_kept = tick + 1};
+  if (state.past == nullptr) state.past = std::make_shared<Past>(options_, capacity_);
   return {new HostedWorld(id, *std::move(handover), std::move(state), options_.history_ticks,
-                          ticks_, deliveries_, capacity_, *indexer_, std::move(lease)),
+                          ticks_, deliveries_, queries_, capacity_, *indexer_, std::move(lease)),
           [this](const HostedWorld* world) {
             const WorldInfo info = world->info();
             delete world;
@@ -270,7 +272,8 @@ void Runtime::install(const std::string& id, Entry entry) {
 }
 
 Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id,
-                                                           std::uint64_t ticks) {
+                                                           std::uint64_t ticks,
+                                                           std::optional<Tick> from) {
   constexpr std::size_t kCopiedPerEntity = 1'000;
   constexpr std::size_t kCopiedPerCell = 4;
   const auto world = PROWL_TRY(find(id));
@@ -278,7 +281,7 @@ Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id
   Reservation room = PROWL_TRY(capacity_.borrow(((info.npcs + info.players) * kCopiedPerEntity) +
                                                 (info.bounds.area() * kCopiedPerCell)));
   auto feed = std::make_shared<ArchiveFeed>(packers_, ticks, std::move(room));
-  world->record(feed);
+  world->record(feed, from);
   return feed;
 }
 

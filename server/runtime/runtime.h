@@ -95,8 +95,10 @@ class Runtime {
   Status delete_world(const std::string& id, const RequestKey& key = {});
 
   Result<std::unique_ptr<Import>> begin_import(const ImportSpec& spec);
-  /// A snapshot of a world, and what happens in its next `ticks` ticks.
-  Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::uint64_t ticks);
+  /// A snapshot of a world, as it stands or as it was by the tick `from`, and what happens from
+  /// then until `ticks` ticks from now.
+  Result<std::shared_ptr<ArchiveFeed>> export_world(const std::string& id, std::uint64_t ticks,
+                                                    std::optional<Tick> from = std::nullopt);
 
   /// Unlike `find`, it answers for a world that could not be restored. On a node, both fail with
   /// `aborted` for a world that is not here.
@@ -190,6 +192,7 @@ class Runtime {
   // Counting and shedding their caches: shedding.cpp.
   std::vector<std::shared_ptr<HostedWorld>> running_worlds() const;
   Caches caches();
+  void watch_memory();
 
   RuntimeOptions options_;
   Capacity capacity_;
@@ -213,6 +216,7 @@ class Runtime {
   std::map<std::string, Entry> worlds_;
   std::shared_ptr<Lease> lease_;
 
+  TimePoint swept_at_;  // the memory watch's own
   std::optional<Repeater> memory_watch_;
 };
 

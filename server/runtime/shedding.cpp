@@ -21,6 +21,7 @@ MemoryUse Runtime::memory_use() const {
     total.frames += use.frames;
     total.first_grids += use.first_grids;
     total.events += use.events;
+    total.past += use.past;
   }
   return total;
 }
@@ -35,10 +36,18 @@ Caches Runtime::caches() {
   };
   const auto count = [this] {
     const MemoryUse use = memory_use();
-    return use.frames + use.first_grids + index_bytes();
+    return use.frames + use.first_grids + use.past + index_bytes();
   };
   return {count, in_every_world(&HostedWorld::shed_frames),
-          in_every_world(&HostedWorld::shed_layers)};
+          in_every_world(&HostedWorld::shed_layers), in_every_world(&HostedWorld::shed_past)};
+}
+
+void Runtime::watch_memory() {
+  constexpr std::chrono::seconds kSweepPause{5};
+  capacity_.shed_if_tight();
+  if (TimePoint::clock::now() < swept_at_ + kSweepPause) return;
+  swept_at_ = TimePoint::clock::now();
+  for (const auto& world : running_worlds()) world->drop_unused_replay();
 }
 
 }  // namespace prowl

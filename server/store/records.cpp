@@ -192,7 +192,9 @@ Result<SpentRun> decode(const stored::SpentRequestRun& message) {
                                                                message.digests().end())};
 }
 
-std::size_t bytes_of(const Input& input) {
+}  // namespace
+
+std::size_t memory_of(const Input& input) {
   constexpr std::size_t kPerChange = 100;
   const auto* edit = std::get_if<GridEdit>(&input);
   const auto* spawn = std::get_if<Spawn>(&input);
@@ -200,12 +202,10 @@ std::size_t bytes_of(const Input& input) {
          (spawn != nullptr ? std::span(spawn->route).size_bytes() : 0);
 }
 
-}  // namespace
-
 std::size_t memory_of(const LogEntry& entry) {
   std::size_t total = sizeof(LogEntry);
   if (const auto* inputs = std::get_if<std::vector<Input>>(&entry)) {
-    for (const Input& input : *inputs) total += bytes_of(input);
+    for (const Input& input : *inputs) total += memory_of(input);
   }
   if (const auto* brain = std::get_if<File>(&entry)) total += brain->content.size();
   if (const auto* receipt = std::get_if<ReceiptPtr>(&entry)) total += (*receipt)->bytes();

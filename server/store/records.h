@@ -73,6 +73,7 @@ using LogEntry = std::variant<std::vector<Input>, File, SetTimer, Ticked, Receip
 using LogEntryPtr = std::shared_ptr<const LogEntry>;
 
 /// About how many bytes it takes.
+std::size_t memory_of(const Input& input);
 std::size_t memory_of(const LogEntry& entry);
 
 /// Fails for a world that would be too large to read back.

@@ -69,11 +69,12 @@ bool is_meant_for(Role role, const std::string& rpc) {
   const Names everyone = {"ListWorlds",   "GetWorld",    "GetGrid",   "ListPlaces",
                           "ListEntities", "Subscribe",   "MoveAreas", "FindPath",
                           "FindPaths",    "StreamPaths", "QueryGrid"};
+  const Names insights = {"ExplainEntity", "GetBrain",     "GetTimeline",
+                          "ListMoments",   "GetPastFrame", "GetSpawn"};
   switch (role) {
     case Role::admin: return true;
     case Role::game_server: return rpc != "DeleteWorld";
-    case Role::observer:
-      return everyone.contains(rpc) || rpc == "ExplainEntity" || rpc == "GetBrain";
+    case Role::observer: return everyone.contains(rpc) || insights.contains(rpc);
     default: return everyone.contains(rpc) || rpc == "SendInputs" || rpc == "Drive";
   }
 }

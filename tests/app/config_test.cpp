@@ -36,14 +36,15 @@ TEST(Config, TheSampleHasEverySettingAtItsDefault) {
     EXPECT_THAT(sample, HasSubstr(fmt::format("\n{}{}:", is_path ? "# " : "", setting.key)));
   }
   const auto fields = [](const Config& c) {
-    return std::tuple(
-        c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
-        c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities, c.log_format,
-        c.metrics, c.public_metrics, c.runtime.query_niceness, c.runtime.max_cells,
-        c.runtime.max_batch_inputs, c.runtime.max_batch_queries, c.runtime.max_query_work,
-        c.runtime.max_batch_work, c.runtime.max_queued_queries, c.runtime.max_queued_commands,
-        c.runtime.max_memory, c.runtime.max_request_size, c.http, c.gateway.allowed_origins,
-        c.gateway.allowed_hosts, c.gateway.max_connections, c.data, c.health_timeout);
+    return std::tuple(c.listen, c.insecure, c.log_level, c.shutdown_grace, c.runtime.workers,
+                      c.runtime.history_ticks, c.runtime.max_worlds, c.runtime.max_entities,
+                      c.log_format, c.metrics, c.public_metrics, c.runtime.query_niceness,
+                      c.runtime.max_cells, c.runtime.max_batch_inputs, c.runtime.max_batch_queries,
+                      c.runtime.max_query_work, c.runtime.max_batch_work,
+                      c.runtime.max_queued_queries, c.runtime.max_queued_commands,
+                      c.runtime.max_memory, c.runtime.max_request_size, c.http,
+                      c.gateway.allowed_origins, c.gateway.allowed_hosts, c.gateway.max_connections,
+                      c.data, c.health_timeout, c.runtime.rewind, c.runtime.max_rewind_memory);
   };
   EXPECT_EQ(fields(must(configure(sample))), fields(must(configure(""))));
 }

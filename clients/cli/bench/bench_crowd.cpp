@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 
 #include "app/crowd_timing.h"
+#include "app/rewind_timing.h"
 #include "cli/commands.h"
 #include "cli/terminal/output.h"
 #include "cli/values.h"
@@ -50,6 +51,28 @@ std::string as_text(const CrowdTiming& timing, int workers) {
                             timing.frame_bytes / 1'000, peak_megabytes(), timing.hash);
 }
 
+std::string as_json(const RewindTiming& timing, int workers) {
+  return fmt::format(
+      R"({{"npcs": {}, "workers": {}, "ticks": {}, "tick_ms": {:.4f}, "keeping_ms": {:.5f}, )"
+      R"("keeping_percent": {:.2f}, "longest_pause_ms": {:.3f}, "input_ns": {:.0f}, )"
+      R"("past_bytes": {}, "first_look_ms": {:.1f}, "step_back_ms": {:.2f}}})"
+      "\n",
+      timing.npcs, workers, timing.ticks, timing.tick_ms, timing.keeping_ms, timing.percent(),
+      timing.longest_pause_ms, timing.input_ns, timing.most_bytes, timing.first_look_ms,
+      timing.step_back_ms);
+}
+
+std::string as_text(const RewindTiming& timing, int workers) {
+  return fmt::format(
+      "{} NPCs, on {} workers, for {} ticks of {:.4f} ms\n"
+      "Keeping the past adds {:.5f} ms to a tick, which is {:.2f}%, and at most {:.3f} ms\n"
+      "It takes {:.0f} ns more for each move of a player, and at most {:.2f} MB\n"
+      "The first look back takes up to {:.1f} ms, and each step back from there {:.2f} ms\n",
+      timing.npcs, workers, timing.ticks, timing.tick_ms, timing.keeping_ms, timing.percent(),
+      timing.longest_pause_ms, timing.input_ns, static_cast<double>(timing.most_bytes) / 1e6,
+      timing.first_look_ms, timing.step_back_ms);
+}
+
 }  // namespace
 
 Status run_bench_crowd(const Options& options) {
@@ -59,6 +82,12 @@ Status run_bench_crowd(const Options& options) {
   PROWL_TRY(read_flag(workers, options.workers, "--workers", parse_integer, 1, kMaxWorkers));
   Scenario scenario = PROWL_TRY(find_scenario(options.scenario));
   PROWL_TRY(read_flag(scenario.settings.seed, options.seed, "--seed", parse_unsigned));
+  if (options.rewind) {
+    const RewindTiming timing = PROWL_TRY(
+        time_rewind(scenario, options.ticks ? std::optional(ticks) : std::nullopt, workers));
+    show(options.json ? as_json(timing, workers) : as_text(timing, workers));
+    return {};
+  }
   const CrowdTiming timing = PROWL_TRY(time_crowd(scenario, ticks, workers));
   show(options.json ? as_json(timing, workers) : as_text(timing, workers));
   return {};

@@ -89,6 +89,8 @@ Result<std::unique_ptr<Connection>> Connection::open(const Options& options,
       PROWL_TRY(parse_integer(options.workers.value_or("0"), 0, kMaxWorkers).at("--workers")));
   // A command is soon over, and should give the same routes every time.
   if (listen.empty()) runtime.max_index_memory = 0;
+  // Nobody else can reach it, so nobody can ask about its past.
+  if (listen.empty()) runtime.rewind = {};
   auto server = PROWL_TRY(Server::start(runtime, listen));
   const std::string address = server->address();
   const Client client = listen.empty() ? Client(server->channel()) : Client(address);

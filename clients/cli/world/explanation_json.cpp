@@ -39,11 +39,13 @@ Json json_of(const Wire::ActiveNode& node) {
 }
 
 Json json_of(const Wire::Condition& condition) {
-  return {{"node", condition.node()},
-          {"text", condition.text()},
-          {"line", condition.line()},
-          {"holds", condition.holds()},
-          {"terms", object_of(condition.terms())}};
+  return {{"node", condition.node()},     {"text", condition.text()},
+          {"line", condition.line()},     {"holds", condition.holds()},
+          {"tested", condition.tested()}, {"terms", object_of(condition.terms())}};
+}
+
+Json json_of(const Wire::Transition& transition) {
+  return {{"from", transition.from()}, {"to", transition.to()}, {"text", transition.text()}};
 }
 
 Json json_of(const Wire::Score& score) {
@@ -95,6 +97,7 @@ std::string explanation_json(const Wire& explanation) {
   add_decision(entity.decision(), object);
   object["notes"] = list_of(explanation.notes());
   object["active"] = list_of(explanation.active());
+  object["transitions"] = list_of(explanation.transitions());
   object["conditions"] = list_of(explanation.conditions());
   object["scores"] = list_of(explanation.scores());
   object["plans"] = list_of(explanation.plans());

@@ -53,6 +53,8 @@ Row row_of(const Wire::Condition& condition) {
           fmt::format("{}", fmt::join(terms, ", "))};
 }
 
+Row row_of(const Wire::Transition& transition) { return {transition.text()}; }
+
 Row row_of(const Wire::Score& score) {
   return {pointer(score.chosen()) + score.option(), fmt::format("{:.3f}", score.score()),
           score.allowed() ? "" : "not allowed"};
@@ -138,6 +140,7 @@ std::string explanation_text(const Wire& explanation, const Terminal& terminal, 
   }
   return heading(explanation, terminal) +
          section("Running", rows_of(explanation.active()), terminal) +
+         section("Transitions", rows_of(explanation.transitions()), terminal) +
          section("Conditions", rows_of(explanation.conditions()), terminal) +
          section("Scores", rows_of(explanation.scores()), terminal) +
          section("Goals", rows_of(explanation.plans()), terminal) +

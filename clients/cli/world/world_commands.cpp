@@ -102,6 +102,7 @@ Status run_brain_load(const Options& options) {
 Status run_explain(const Options& options) {
   v1::ExplainEntityRequest request;
   request.set_entity_id(PROWL_TRY(parse_unsigned(options.npc).at("NPC")));
+  if (options.tick) request.set_tick(PROWL_TRY(parse_unsigned(*options.tick).at("--tick")));
   const v1::Explanation explanation = PROWL_TRY(ask(options, request)).explanation();
   show(options.json ? explanation_json(explanation)
                     : explanation_text(explanation, Terminal::measure(), options.state));

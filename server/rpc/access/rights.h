@@ -42,6 +42,10 @@ inline constexpr std::array kRights = {
     Right{"/prowl.v1.PathService/QueryGrid",       {true,  true,  true,    true}},
     Right{"/prowl.v1.ArchiveService/ExportWorld",  {true,  true,  false,   false}},
     Right{"/prowl.v1.ArchiveService/ImportWorld",  {true,  true,  false,   false}},
+    Right{"/prowl.v1.DebugService/GetTimeline",    {true,  true,  true,    false}},
+    Right{"/prowl.v1.DebugService/ListMoments",    {true,  true,  true,    false}},
+    Right{"/prowl.v1.DebugService/GetPastFrame",   {true,  true,  true,    false}},
+    Right{"/prowl.v1.DebugService/SetBreakpoints", {true,  true,  false,   false}},
 };
 // clang-format on
 

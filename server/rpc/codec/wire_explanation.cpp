@@ -29,7 +29,14 @@ void put(const Reasoning::Condition& condition, Wire::Condition& message) {
   message.set_text(condition.text);
   message.set_line(condition.line);
   message.set_holds(condition.holds);
+  message.set_tested(condition.tested);
   for (const NamedValue& term : condition.terms) put(term, *message.add_terms());
+}
+
+void put(const Reasoning::Transition& transition, Wire::Transition& message) {
+  message.set_from(transition.from);
+  message.set_to(transition.to);
+  message.set_text(transition.text);
 }
 
 void put(const Reasoning::Score& score, Wire::Score& message) {
@@ -101,6 +108,10 @@ auto list_filler(auto& message) {
 void encode(const Explanation& explanation, bool continuous, v1::Explanation& message,
             bool with_sight) {
   message.set_tick(explanation.tick);
+  message.set_brain_version(explanation.reasoning.brain_version);
+  // There are few, and their tags are longer than `list_filler` reckons.
+  for (const auto& transition : explanation.reasoning.transitions)
+    put(transition, *message.add_transitions());
   encode(explanation.entity, continuous, *message.mutable_entity());
   if (explanation.last_known) encode(*explanation.last_known, *message.mutable_last_known());
   encode(explanation.path, *message.mutable_path());

@@ -19,8 +19,9 @@ class ExportStream final
   Status begin(Runtime& runtime, const v1::ExportWorldRequest& request) {
     if (request.ticks() > 0 && !request.record()) return invalid("ticks: set `record` too");
     const bool is_endless = request.record() && request.ticks() == 0;
-    feed_ = PROWL_TRY(
-        runtime.export_world(request.world_id(), is_endless ? UINT64_MAX : request.ticks()));
+    feed_ = PROWL_TRY(runtime.export_world(request.world_id(),
+                                           is_endless ? UINT64_MAX : request.ticks(),
+                                           if_set(request.has_from_tick(), request.from_tick())));
     return {};
   }
 

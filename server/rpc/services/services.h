@@ -23,5 +23,6 @@ std::unique_ptr<grpc::Service> make_world_service(const ServiceParts& parts);
 std::unique_ptr<grpc::Service> make_frame_service(const ServiceParts& parts);
 std::unique_ptr<grpc::Service> make_path_service(const ServiceParts& parts);
 std::unique_ptr<grpc::Service> make_archive_service(const ServiceParts& parts);
+std::unique_ptr<grpc::Service> make_debug_service(const ServiceParts& parts);
 
 }  // namespace prowl

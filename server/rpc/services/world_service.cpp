@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
+#include "brain/explain.h"
 #include "prowl/v1/world_service.pb.h"
 #include "rpc/access/player_view.h"
 #include "rpc/calls/gated_service.h"
@@ -12,6 +13,7 @@
 #include "rpc/codec/wire_inputs.h"
 #include "rpc/codec/wire_worlds.h"
 #include "rpc/services/on_worker.h"
+#include "rpc/services/reading.h"
 #include "rpc/services/request_key.h"
 #include "rpc/services/services.h"
 #include "rpc/streams/stream.h"
@@ -226,10 +228,13 @@ class WorldService final : public GatedService {
       const auto respond = [=](const std::shared_ptr<const Brain>& brain) -> Status {
         encode(brain->source, *response->mutable_brain());
         encode(graph_of(*brain), *response->mutable_graph());
+        response->set_version(version_of(*brain));
         return {};
       };
-      PROWL_TRY(runtime_.find(request->world_id()))
-          ->brain(request->name(), runtime_.off_strand(call.then(respond)));
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      read_world(
+          runtime_, *world, call, if_set(request->has_tick(), request->tick()),
+          [request](const World& then) { return then.brain(request->name()); }, respond);
       return {};
     });
   }
@@ -280,12 +285,15 @@ class WorldService final : public GatedService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const bool continuous = world->info().settings.continuous;
-      world->explain(EntityId{request->entity_id()},
-                     runtime_.off_strand(call.then([=](const Explanation& explanation) -> Status {
-                       encode(explanation, continuous, *response->mutable_explanation(),
-                              request->with_sight());
-                       return {};
-                     })));
+      const EntityId id{request->entity_id()};
+      read_world(
+          runtime_, *world, call, if_set(request->has_tick(), request->tick()),
+          [id](const World& then) { return then.explain(id); },
+          [=](const Explanation& explanation) -> Status {
+            encode(explanation, continuous, *response->mutable_explanation(),
+                   request->with_sight());
+            return {};
+          });
       return {};
     });
   }
@@ -312,14 +320,25 @@ class WorldService final : public GatedService {
     if (!request.has_brain()) return missing("brain");
     const auto brain = PROWL_TRY(compile_brain(
         decode(request.brain()), world->info().settings.tick_rate, world->view()->places()));
-    world->submit(
-        prowl::LoadBrain{brain}, key_of(request), call.then([=](const Outcome&) -> Status {
-          response->set_name(brain->name);
-          std::vector<std::string> warnings = brain_warnings(*brain, world->info().settings);
-          trim_warnings(warnings);
-          response->mutable_warnings()->Add(warnings.begin(), warnings.end());
-          return {};
-        }));
+    const auto describe = [=] {
+      response->set_name(brain->name);
+      response->set_version(version_of(*brain));
+      std::vector<std::string> warnings = brain_warnings(*brain, world->info().settings);
+      trim_warnings(warnings);
+      response->mutable_warnings()->Add(warnings.begin(), warnings.end());
+      return Status();
+    };
+    const LoadBrain load{brain, if_set(request.has_expected_version(), request.expected_version())};
+    if (!request.check_only()) {
+      world->submit(load, key_of(request), call.then([=](const Outcome&) { return describe(); }));
+      return {};
+    }
+    read_world(
+        runtime_, *world, call, std::nullopt, [load](const World& now) { return load.check(now); },
+        [=](std::uint64_t current) {
+          response->set_current_version(current);
+          return describe();
+        });
     return {};
   }
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -22,6 +23,11 @@ using Inputs = std::vector<Input>;
 
 struct LoadBrain {
   std::shared_ptr<const Brain> brain;
+  /// If given, the version that the world must have under its name, or 0 for none.
+  std::optional<std::uint64_t> replaces;
+
+  /// Fails if the world would refuse it. Gives the version that it would replace, or 0.
+  Result<std::uint64_t> check(const World& world) const;
 };
 
 /// A change to a hosted world.

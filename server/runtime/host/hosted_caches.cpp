@@ -3,16 +3,24 @@
 #include "runtime/host/hosted_world.h"
 #include "runtime/interest/area_feed.h"
 #include "runtime/queries/world_layers.h"
+#include "runtime/rewind/past.h"
 
 namespace prowl {
 
 MemoryUse HostedWorld::memory_use() const {
   return {.frames = history_.bytes() + areas_->bytes(),
           .first_grids = first_grid_bytes(),
-          .events = events_->bytes()};
+          .events = events_->bytes(),
+          .past = past_.bytes() + rewinder_->bytes()};
 }
 
-std::size_t HostedWorld::shed_frames() { return history_.shed() + areas_->shed(); }
+std::size_t HostedWorld::shed_frames() {
+  return history_.shed() + areas_->shed() + rewinder_->shed();
+}
+
+std::size_t HostedWorld::shed_past() { return past_.shed(); }
+
+void HostedWorld::drop_unused_replay() { rewinder_->shed(Rewinder::kLifetime); }
 
 std::size_t HostedWorld::shed_layers() {
   const std::size_t grid_bytes = first_grid_bytes();

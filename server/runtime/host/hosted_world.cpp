@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/host/on_strand.h"
 #include "runtime/host/timed_tick.h"
 #include "runtime/host/work_timer.h"
 #include "runtime/interest/area_feed.h"
 #include "runtime/limits/growth.h"
 #include "runtime/queries/world_layers.h"
+#include "runtime/rewind/past.h"
 
 namespace prowl {
 namespace {
@@ -22,7 +24,7 @@ bool only_reports_positions(const Command& command) {
 }  // namespace
 
 HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
-                         std::size_t history_ticks, Pool& ticks, Pool& deliveries,
+                         std::size_t history_ticks, Pool& ticks, Pool& deliveries, Pool& queries,
                          Capacity& capacity, Indexer& indexer, std::shared_ptr<Lease> lease)
     : epoch_(handover.epoch),
       lease_(std::move(lease)),
@@ -35,6 +37,7 @@ HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
       layers_(std::make_shared<WorldLayers>(indexer)),
       history_(history_ticks),
       state_(std::move(state)),
+      rewinder_(std::make_shared<Rewinder>(queries, capacity, past_.max_bytes())),
       views_(layers_),
       info_{std::move(id), epoch_, state_.clock, state_.paused},
       first_grid_(world_.grid()) {
@@ -65,6 +68,8 @@ void HostedWorld::start(std::optional<LogWriterStart> stored) {
   if (stored) info_.fault = stored->fault;
   if (stored && stored->keeps_epoch) handed_at_ = world_.current_tick();
   post([this, post, stored = std::move(stored)] {
+    past_.set_time_scale(state_.time_scale);
+    past_.begin(world_, state_.acts, pool_);
     if (stored) {
       log_writer_.emplace(*stored,
                           LogWriter::Host{.post = post,
@@ -133,22 +138,6 @@ Status HostedWorld::admit(const TokenUse& use) {
   return {};
 }
 
-// `work` takes the reply. The call keeps its place in the queue until it is answered.
-template <class T, class Work>
-void HostedWorld::on_strand(Reply<T> reply, std::size_t growth, Work work) {
-  Result<Reservation> turn = capacity_.admit_command(queued_, growth);
-  if (!turn) return reply(turn.error());
-  Reply<T> done = [self = shared_from_this(), turn = *std::move(turn),
-                   reply = std::move(reply)](Result<T> result) mutable {
-    turn.reset();
-    reply(std::move(result));
-  };
-  strand_.post(
-      [self = shared_from_this(), done = std::move(done), work = std::move(work)]() mutable {
-        self->is_open() ? work(std::move(done)) : done(*self->closed_);
-      });
-}
-
 // A retry logs nothing, but waits in case its first try is not stored yet.
 template <class T, class Work>
 void HostedWorld::answer(Reply<T> reply, bool waits, Work work) {
@@ -199,26 +188,8 @@ void HostedWorld::step(StepCommand command, Reply<Stepped> reply) {
             });
 }
 
-void HostedWorld::record(const std::shared_ptr<ArchiveFeed>& feed) {
-  strand_.post([this, self = shared_from_this(), feed] {
-    if (closed_) return feed->end(*closed_);
-    std::erase_if(recordings_, [](const auto& recording) { return recording.expired(); });
-    if (feed->start(state_.save(pool_), world_.current_tick())) recordings_.push_back(feed);
-  });
-}
-
 void HostedWorld::keyframe(Reply<FramePtr> reply) {
   on_strand(std::move(reply), 0, [this](const Reply<FramePtr>& done) { done(current_keyframe()); });
-}
-
-void HostedWorld::brain(std::string name, Reply<std::shared_ptr<const Brain>> reply) {
-  on_strand(std::move(reply), 0,
-            [this, name = std::move(name)](const auto& done) { done(world_.brain(name)); });
-}
-
-void HostedWorld::explain(EntityId id, Reply<Explanation> reply) {
-  on_strand(std::move(reply), 0,
-            [this, id](const Reply<Explanation>& done) { done(world_.explain(id)); });
 }
 
 Result<Outcome> HostedWorld::perform_once(Command command, const RequestKey& key,
@@ -243,18 +214,27 @@ Result<Outcome> HostedWorld::perform(Command command, const Screen& screen) {
     PROWL_TRY(world_.apply(*edit).at("edit"));
     Inputs edits{std::move(*edit)};
     views_.note(edits[0], world_);
+    state_.note(edits[0]);
     note(std::move(edits));
   } else if (const auto* load = std::get_if<LoadBrain>(&command)) {
-    PROWL_TRY(world_.load_brain(load->brain));
-    note(load->brain->source);
-    const std::scoped_lock lock(mutex_);
-    info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
+    PROWL_TRY(load_brain(*load));
   } else {
     PROWL_TRY(set_timer(std::get<SetTimer>(command)));
     note(std::get<SetTimer>(command));
   }
   publish_state();
   return stamped(std::move(outcome));
+}
+
+Status HostedWorld::load_brain(const LoadBrain& load) {
+  PROWL_TRY(load.check(world_));
+  PROWL_TRY(world_.load_brain(load.brain));
+  past_.add(load.brain);
+  breakpoints_.note_reload(load.brain->name);
+  note(load.brain->source);
+  const std::scoped_lock lock(mutex_);
+  info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
+  return {};
 }
 
 Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
@@ -327,13 +307,21 @@ void HostedWorld::await_tick() {
     const WorkTimer timer(log_writer_);
     const FramePtr frame = run_tick(Timing{started - lateness, started});
     note(Ticked{frame->tick, frame->hash});
+    if (schedule_) {
+      await_tick();
+    } else {
+      note(SetTimer{.paused = true});  // by a breakpoint
+      if (log_writer_) log_writer_->when_stored([](const Status& /*stored*/) {});
+    }
     if (log_writer_) log_writer_->keep_up();
-    await_tick();
   });
 }
 
 FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
+  const TimePoint began = TimePoint::clock::now();
   const Frame& ticked = timed_tick(world_, pool_, capacity_.monitor());
+  const Past::Duration work = TimePoint::clock::now() - began;
+  check_breakpoints(ticked);
   state_.step_frame = nullptr;
   long_step_.reset();
   state_.note(ticked);
@@ -347,6 +335,7 @@ FramePtr HostedWorld::run_tick(std::optional<Timing> timing) {
   frame->timing = timing;
   areas_->push(frame, world_.grid(), is_memory_tight);
   for (const auto& [reader, reply] : std::exchange(waiting_, {})) reply(Delivery::of(frame));
+  past_.add_tick(world_, state_.acts, pool_, work);
   return frame;
 }
 

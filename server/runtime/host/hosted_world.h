@@ -16,6 +16,8 @@
 #include "runtime/persistence/log_writer.h"
 #include "runtime/persistence/world_state.h"
 #include "runtime/queries/world_view.h"
+#include "runtime/rewind/breakpoints.h"
+#include "runtime/rewind/rewinder.h"
 #include "runtime/streaming/delivery.h"
 #include "runtime/streaming/event_log.h"
 #include "runtime/streaming/history.h"
@@ -56,6 +58,20 @@ struct MemoryUse {
   std::size_t frames = 0;       ///< Deltas and keyframes, and the past of the areas' index.
   std::size_t first_grids = 0;  ///< The maps as they were before any edit.
   std::size_t events = 0;
+  std::size_t past = 0;  ///< With the replay of it, while somebody looks.
+};
+
+/// The moment at which to look at a world: the end of a tick, or else now.
+struct When {
+  std::optional<Tick> tick;
+  IsCancelled is_cancelled;
+};
+
+struct Timeline {
+  Result<TickRange> ticks;  ///< That are kept, or why none is.
+  std::size_t bytes = 0;
+  std::vector<Breakpoint> breakpoints;
+  std::optional<BreakpointHit> hit;  ///< In the latest tick.
 };
 
 struct Stepped {
@@ -76,9 +92,9 @@ struct Stepped {
 /// it is waiting on, so a slow one costs no memory and delays no tick.
 class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
  public:
-  /// Call `start` next, and `close` or `stop` last.
+  /// The state must have a past. Call `start` next, and `close` or `stop` last.
   HostedWorld(std::string id, Handover handover, WorldState state, std::size_t history_ticks,
-              Pool& ticks, Pool& deliveries, Capacity& capacity, Indexer& indexer,
+              Pool& ticks, Pool& deliveries, Pool& queries, Capacity& capacity, Indexer& indexer,
               std::shared_ptr<Lease> lease);
 
   /// With `stored`, the store has the world as it stands, and gets all that happens from now on.
@@ -102,10 +118,17 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void submit(Command command, RequestKey key, Reply<Outcome> reply, Screen screen = {});
   void step(StepCommand command, Reply<Stepped> reply);
   void keyframe(Reply<FramePtr> reply);
-  void brain(std::string name, Reply<std::shared_ptr<const Brain>> reply);
-  void explain(EntityId id, Reply<Explanation> reply);
-  /// Gives the feed a snapshot, and then all that happens, for as long as another holds it.
-  void record(const std::shared_ptr<ArchiveFeed>& feed);
+
+  /// The world can be read until the reply returns. A past tick is replayed on the pool for
+  /// queries, and the reply is called there.
+  void visit(When when, Reply<const World*> reply);
+  /// Likewise on that pool.
+  void lane(EntityId id, TickRange ticks, IsCancelled is_cancelled, Reply<Lane> reply);
+  void timeline(Reply<Timeline> reply);
+  void set_breakpoints(std::vector<Breakpoint> breakpoints, Reply<Outcome> reply);
+  /// Gives the feed a snapshot, of now or from its past, and then all that happens, for as long as
+  /// another holds it.
+  void record(const std::shared_ptr<ArchiveFeed>& feed, std::optional<Tick> from);
 
   /// Replies with the frame after `cursor` once there is one, or with a keyframe if there is no
   /// cursor or no such frame; that comes with the events since the cursor. `reader` is any address
@@ -125,6 +148,10 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   /// queries take longer. No event is lost, and no tick runs otherwise.
   std::size_t shed_frames();
   std::size_t shed_layers();
+  /// Likewise, but no tick before this can be looked into any more.
+  std::size_t shed_past();
+  /// Call it now and then.
+  void drop_unused_replay();
 
  private:
   template <class T, class Work>
@@ -139,6 +166,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   Result<Outcome> perform_once(Command command, const RequestKey& key, const Screen& screen,
                                bool waits);
   Result<Outcome> perform(Command command, const Screen& screen);
+  Status load_brain(const LoadBrain& load);
   Result<Stepped> perform(StepCommand command);
   Status check_step(const StepCommand& command) const;
   Result<Stepped> repeat_step(const StepCommand& command);
@@ -152,6 +180,8 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void note(LogEntry entry);
   void await_tick();
   FramePtr run_tick(std::optional<Timing> timing = {});
+  void check_breakpoints(const Frame& frame);
+  Result<bool> start_from_past(ArchiveFeed& feed, Tick from) const;
   void log_events(const Frame& frame);
   SavedWorld save() const;
   FramePtr current_keyframe();
@@ -174,6 +204,9 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   // The strand's own.
   WorldState state_;
   World& world_ = state_.world;
+  Past& past_ = *state_.past;  // any thread may count it or shed it
+  const std::shared_ptr<Rewinder> rewinder_;
+  Breakpoints breakpoints_;
   ViewKeeper views_;
   std::optional<Schedule> schedule_;  // while the clock runs
   std::optional<Stepped> long_step_;  // if a step of several ticks ran the latest

@@ -38,7 +38,8 @@ void Shedder::make_room(std::size_t wanted, std::size_t ceiling) {
   }
   if (wanted > 0 && resident_bytes() > target + caches_.bytes() + held_frames_.bytes()) return;
 
-  for (const Shedding what : {Shedding::frames, Shedding::layers, Shedding::readers}) {
+  for (const Shedding what :
+       {Shedding::frames, Shedding::layers, Shedding::past, Shedding::readers}) {
     const std::size_t bytes = shed(what);
     if (bytes == 0) continue;
     monitor_.note_shedding(what, bytes);
@@ -51,6 +52,7 @@ void Shedder::make_room(std::size_t wanted, std::size_t ceiling) {
 
 std::size_t Shedder::shed(Shedding what) {
   if (what == Shedding::readers) return held_frames_.cut_off_stalled(TimePoint::clock::now());
+  if (what == Shedding::past) return caches_.shed_past();
   return what == Shedding::frames ? caches_.shed_frames() : caches_.shed_layers();
 }
 

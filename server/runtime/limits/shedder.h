@@ -9,12 +9,13 @@
 
 namespace prowl {
 
-/// The memory that a server keeps only to be quicker. No tick reads any of it, so dropping it
-/// changes nothing that an NPC decides. Each function gives a number of bytes.
+/// The memory that a server keeps only to be quicker, or to be looked into. No tick reads any of
+/// it, so dropping it changes nothing that an NPC decides. Each function gives a number of bytes.
 struct Caches {
   std::function<std::size_t()> bytes;
   std::function<std::size_t()> shed_frames;
   std::function<std::size_t()> shed_layers;
+  std::function<std::size_t()> shed_past;
 };
 
 /// Frees memory in the order of `Shedding`, and stops as soon as there is enough. Thread-safe.

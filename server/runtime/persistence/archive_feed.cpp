@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "sim/snapshot.h"
 #include "store/archive.h"
 
 namespace prowl {
@@ -11,10 +12,11 @@ constexpr std::size_t kArchivePartBytes = std::size_t{512} << 10U;
 
 }  // namespace
 
-bool ArchiveFeed::start(SavedWorld saved, Tick tick) {
+bool ArchiveFeed::start(SavedWorld saved, std::optional<ReelLog> backlog) {
   const std::scoped_lock lock(mutex_);
+  packed_tick_ = saved.snapshot->tick;
   saved_ = std::move(saved);
-  tick_ = packed_tick_ = tick;
+  backlog_ = std::move(backlog);
   if (ticks_left_ == 0) end_ = Status();
   return wake();
 }
@@ -28,10 +30,7 @@ bool ArchiveFeed::push(const LogEntryPtr& entry) {
   }
   entries_.push_back(entry);
   lag_bytes_ += memory_of(*entry);
-  if (const auto* ticked = std::get_if<Ticked>(entry.get())) {
-    tick_ = ticked->tick;
-    if (--ticks_left_ == 0) end_ = Status();
-  }
+  if (std::holds_alternative<Ticked>(*entry) && --ticks_left_ == 0) end_ = Status();
   return wake();
 }
 
@@ -48,7 +47,7 @@ void ArchiveFeed::next(Reply<ArchivePart> reply) {
 }
 
 bool ArchiveFeed::wake() {
-  if (waiting_ && (sent_ < packed_.size() || saved_ || !entries_.empty() || end_)) {
+  if (waiting_ && (sent_ < packed_.size() || saved_ || backlog_ || !entries_.empty() || end_)) {
     packers_.post([self = shared_from_this(), reply = std::exchange(waiting_, nullptr)] {
       reply(self->make_part());
     });
@@ -65,11 +64,14 @@ Result<ArchivePart> ArchiveFeed::make_part() {
       lock.unlock();
       append_record(PROWL_TRY(pack(*saved)), packed_);
       room_.reset();
+    } else if (backlog_) {
+      lock.unlock();
+      pack_page(backlog_->next());
+      if (backlog_->is_done()) backlog_.reset();
     } else if (const auto entries = std::exchange(entries_, {}); !entries.empty()) {
       lag_bytes_ = 0;
-      packed_tick_ = tick_;
       lock.unlock();
-      append_record(pack(entries), packed_);
+      pack_page(entries);
     } else {
       PROWL_TRY(end_.value_or(Status()));
       return ArchivePart();
@@ -79,6 +81,13 @@ Result<ArchivePart> ArchiveFeed::make_part() {
   sent_ += part.data.size();
   if (sent_ == packed_.size()) part.tick = packed_tick_;
   return part;
+}
+
+void ArchiveFeed::pack_page(std::span<const LogEntryPtr> entries) {
+  for (const LogEntryPtr& entry : entries) {
+    if (const auto* ticked = std::get_if<Ticked>(entry.get())) packed_tick_ = ticked->tick;
+  }
+  append_record(pack(entries), packed_);
 }
 
 }  // namespace prowl

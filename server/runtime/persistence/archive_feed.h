@@ -8,6 +8,7 @@
 
 #include "runtime/host/command.h"
 #include "runtime/limits/capacity.h"
+#include "runtime/rewind/reel.h"
 #include "runtime/threads/executors.h"
 #include "store/records.h"
 
@@ -30,9 +31,14 @@ class ArchiveFeed : public std::enable_shared_from_this<ArchiveFeed> {
 
   // The world calls these. The first two say whether the feed wants more.
 
-  bool start(SavedWorld saved, Tick tick);
+  /// `backlog` gives what has happened since the snapshot, if that is not of the world as it
+  /// stands.
+  bool start(SavedWorld saved, std::optional<ReelLog> backlog = std::nullopt);
   bool push(const LogEntryPtr& entry);
   void end(const Error& reason);
+
+  /// Before it starts: whether it wants ticks that are yet to run.
+  bool goes_on() const { return ticks_left_ > 0; }
 
   /// Ask again only after the reply.
   void next(Reply<ArchivePart> reply);
@@ -40,12 +46,12 @@ class ArchiveFeed : public std::enable_shared_from_this<ArchiveFeed> {
  private:
   bool wake();
   Result<ArchivePart> make_part();
+  void pack_page(std::span<const LogEntryPtr> entries);
 
   Pool& packers_;
 
   std::mutex mutex_;
   std::uint64_t ticks_left_;
-  Tick tick_ = 0;
   std::optional<SavedWorld> saved_;
   std::vector<LogEntryPtr> entries_;
   std::size_t lag_bytes_ = 0;
@@ -54,6 +60,7 @@ class ArchiveFeed : public std::enable_shared_from_this<ArchiveFeed> {
 
   // These change only while a part is being made, and so while no reply is waiting.
   Reservation room_;
+  std::optional<ReelLog> backlog_;
   std::string packed_;
   std::size_t sent_ = 0;
   Tick packed_tick_ = 0;

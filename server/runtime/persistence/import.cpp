@@ -1,12 +1,14 @@
 #include "runtime/persistence/import.h"
 
 #include "runtime/limits/growth.h"
+#include "runtime/rewind/past.h"
 #include "sim/snapshot.h"
 
 namespace prowl {
 
-Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity)
-    : spec_(std::move(spec)), host_(host), capacity_(capacity) {
+Import::Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity,
+               std::shared_ptr<Past> past)
+    : spec_(std::move(spec)), host_(host), capacity_(capacity), past_(std::move(past)) {
   fingerprint_.add(spec_.until_tick.value_or(UINT64_MAX));
   fingerprint_.add(spec_.paused ? 1U + unsigned{*spec_.paused} : 0U);
 }
@@ -50,6 +52,13 @@ Status Import::read_page(std::string_view record, const std::function<bool()>& i
   const Reservation room =
       PROWL_TRY(capacity_.admit_world(0, 0, PROWL_TRY(unpacked_size(record).at(place))));
   const auto page = PROWL_TRY(unpack_page(record).at(place));
+  // Another version's inputs may have been bent to fit, and could not be given again as they are.
+  if (past_ != nullptr && replay_->is_same_version()) {
+    WorldState& state = replay_->state();
+    state.past = std::move(past_);
+    state.past->begin_recording();
+    state.past->begin(world, state.acts, host_.parallel);
+  }
   for (const LogEntry& entry : page) {
     if (has_arrived()) break;
     if (is_cancelled()) return failure(Code::cancelled, "the import was cancelled");
@@ -82,6 +91,7 @@ Result<Replay> Import::finish() {
     return invalid("the archive ends at tick {}, before `until_tick`", tick);
   }
   if (state.clock == Clock::real_time) state.paused = spec_.paused.value_or(state.paused);
+  if (state.past != nullptr) state.past->end_recording(state.world);
   return *std::move(replay_);
 }
 

@@ -19,10 +19,10 @@ struct ImportSpec {
 };
 
 /// Replays an archive as it arrives, so that it holds a world and one record however long the
-/// recording is. Not thread-safe.
+/// recording is, beside the part of it that the world's past keeps. Not thread-safe.
 class Import {
  public:
-  Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity);
+  Import(ImportSpec spec, const ReplayHost& host, Capacity& capacity, std::shared_ptr<Past> past);
 
   /// Takes as long as the ticks in these bytes, unless it is cancelled.
   Status add(std::string_view bytes, const std::function<bool()>& is_cancelled);
@@ -41,6 +41,7 @@ class Import {
   const ImportSpec spec_;
   const ReplayHost host_;
   Capacity& capacity_;
+  std::shared_ptr<Past> past_;
   ArchiveReader reader_;
   Hasher fingerprint_;
   std::optional<Replay> replay_;

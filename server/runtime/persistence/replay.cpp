@@ -1,5 +1,6 @@
 #include "runtime/persistence/replay.h"
 
+#include "runtime/rewind/past.h"
 #include "sim/snapshot.h"
 
 namespace prowl {
@@ -51,8 +52,10 @@ Status Replay::redo_input(const Input& input) {
 
 Status Replay::redo(const File& brain) {
   World& world = state_.world;
-  return world.load_brain(
-      PROWL_TRY(compile_brain(brain, world.settings().tick_rate, world.places())));
+  const auto compiled = PROWL_TRY(compile_brain(brain, world.settings().tick_rate, world.places()));
+  PROWL_TRY(world.load_brain(compiled));
+  if (state_.past != nullptr) state_.past->add(compiled);
+  return {};
 }
 
 Status Replay::redo(const SetTimer& timer) {
@@ -64,6 +67,7 @@ Status Replay::redo(const Ticked& ticked) {
   if (ticked.tick != state_.world.current_tick() + 1) {
     return failure(Code::data_loss, "it skips to tick {}", ticked.tick);
   }
+  const TimePoint began = TimePoint::clock::now();
   const Frame& frame = state_.world.tick(*parallel_);
   if (is_exact() && frame.hash != ticked.hash) {
     divergence_ = failure(Code::data_loss, "tick {} has the hash {:016x}, and was {:016x}",
@@ -73,6 +77,8 @@ Status Replay::redo(const Ticked& ticked) {
   state_.note(frame);
   state_.step = ticked.step.value_or(StepReceipt());
   state_.step_frame = ticked.step ? state_.publish(frame) : nullptr;
+  if (state_.past != nullptr)
+    state_.past->add_tick(state_.world, state_.acts, *parallel_, TimePoint::clock::now() - began);
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/rewind/past.h"
 #include "sim/snapshot.h"
 
 namespace prowl {
@@ -11,6 +12,12 @@ void WorldState::set(const SetTimer& timer) {
   paused = timer.paused.value_or(paused);
   time_scale = std::min(timer.time_scale.value_or(time_scale),  // an import may ask for more
                         double{kMaxTickRate} / world.settings().tick_rate);
+  if (past != nullptr) past->set_time_scale(time_scale);
+}
+
+void WorldState::note(const Input& input) const {
+  tokens->note(input, world.cue_count() > 0);
+  if (past != nullptr) past->add(input);
 }
 
 void WorldState::note(const Frame& frame) {

@@ -11,6 +11,8 @@
 
 namespace prowl {
 
+class Past;
+
 /// A world with what its host remembers: all that outlives a restart.
 struct WorldState {
   World world;
@@ -22,10 +24,12 @@ struct WorldState {
   double time_scale = 1;
   Acts acts;
   std::unique_ptr<TokenLedger> tokens = std::make_unique<TokenLedger>();
+  /// It alone is not stored. Null unless the world is hosted, or is being imported.
+  std::shared_ptr<Past> past;
 
   void set(const SetTimer& timer);
   /// Call it with each input that the world has accepted.
-  void note(const Input& input) const { tokens->note(input, world.cue_count() > 0); }
+  void note(const Input& input) const;
   /// Call it with the frame of each tick.
   void note(const Frame& frame);
   /// Makes a frame of the latest tick ready for readers.
