@@ -68,6 +68,12 @@ struct BodyInfo {
   Mover mover;
 };
 
+/// What would make an entity again where it stands, but for its brain's memory.
+struct Respawn {
+  Spawn spawn;
+  Cell home;
+};
+
 Status check_settings(const Grid& grid, const WorldSettings& settings);
 /// For the mover that a game gives to an entity.
 Status check_entity_mover(const Mover& mover);
@@ -130,6 +136,7 @@ class World {
   /// Null for an entity that is not there, or is no NPC.
   const Brain* brain_of(EntityId id) const;
   Result<BodyInfo> body_info(EntityId id) const;
+  Result<Respawn> spawn_of(EntityId id) const;
   /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
   Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
 

@@ -46,6 +46,7 @@ inline constexpr std::array kRights = {
     Right{"/prowl.v1.DebugService/ListMoments",    {true,  true,  true,    false}},
     Right{"/prowl.v1.DebugService/GetPastFrame",   {true,  true,  true,    false}},
     Right{"/prowl.v1.DebugService/SetBreakpoints", {true,  true,  false,   false}},
+    Right{"/prowl.v1.DebugService/GetSpawn",       {true,  true,  true,    false}},
 };
 // clang-format on
 

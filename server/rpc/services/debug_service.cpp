@@ -96,6 +96,7 @@ class DebugService final : public GatedService {
     serve("ListMoments", &DebugService::list_moments);
     serve("GetPastFrame", &DebugService::get_past_frame);
     serve("SetBreakpoints", &DebugService::set_breakpoints);
+    serve("GetSpawn", &DebugService::get_spawn);
   }
 
   grpc::ServerUnaryReactor* get_timeline(const Call& call, const v1::GetTimelineRequest* request,
@@ -141,6 +142,22 @@ class DebugService final : public GatedService {
       PROWL_TRY(decode_all(request->breakpoints(), "breakpoints", decode_breakpoint, breakpoints));
       world->set_breakpoints(std::move(breakpoints),
                              call.then([](const Outcome&) { return Status(); }));
+      return {};
+    });
+  }
+
+  grpc::ServerUnaryReactor* get_spawn(const Call& call, const v1::GetSpawnRequest* request,
+                                      v1::GetSpawnResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const EntityId id{request->entity_id()};
+      read_world(
+          runtime_, *world, call, std::nullopt, [id](const World& now) { return now.spawn_of(id); },
+          [=](const Respawn& respawn) -> Status {
+            encode(respawn.spawn, *response->mutable_spawn());
+            encode(respawn.home, *response->mutable_home());
+            return {};
+          });
       return {};
     });
   }

@@ -26,11 +26,18 @@ std::size_t memory_of(const Snapshot& snapshot) {
                     snapshot.threat_table, snapshot.noises, snapshot.calls, snapshot.edits,
                     snapshot.left, snapshot.events, snapshot.decision_log.entries(),
                     snapshot.run_starts.starts, snapshot.run_starts.words);
+  total += bytes_in(snapshot.squads, snapshot.faction_names, snapshot.combat, snapshot.traits,
+                    snapshot.updated);
   total += bytes_in(motion.round_bodies, motion.dodge_states, motion.corridors, motion.cornering,
                     motion.hazards, motion.changes, motion.navigation.flankers);
   for (const auto& [index, route] : snapshot.routes) total += kBlockOverhead + bytes_in(route);
   for (const auto& [index, order] : snapshot.orders)
-    total += kBlockOverhead + bytes_in(order.memory);
+    total += kBlockOverhead + bytes_in(order.memory, order.queue);
+  for (const auto& [index, traits] : snapshot.traits) {
+    total +=
+        bytes_in(traits.tag_keys, traits.fact_keys, traits.tags, traits.facts, traits.listings) +
+        traits.look.size();
+  }
   for (const auto& [index, corridor] : motion.corridors)
     total += kBlockOverhead + corridor.cells.all().size_bytes();
   return total;

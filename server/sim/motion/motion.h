@@ -89,6 +89,8 @@ class Motion {
   Vec2 facing(std::size_t index) const;
   const LastMove& last_move(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
+  /// What would add it again where it is, but for its facing.
+  BodySpec spec_of(std::size_t index) const;
   /// The grid as its mover finds it.
   const MoverGrid& ground(std::size_t index) const;
   MoveStatus move_status(std::size_t index) const;

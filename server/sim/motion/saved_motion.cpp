@@ -29,6 +29,21 @@ SavedMotion Motion::save() const {
   return saved;
 }
 
+BodySpec Motion::spec_of(std::size_t index) const {
+  const Bodies& bodies = parts_->bodies;
+  BodySpec spec{bodies.id[index], bodies.driver[index], bodies.cell[index]};
+  spec.mover = mover(index);
+  if (!parts_->continuous) return spec;
+  const RoundBody& round_body = parts_->continuous->round_bodies()[index];
+  spec.position = position(index);
+  spec.radius = round_body.radius;
+  if (round_body.turn > 0) {
+    const double degrees = round_body.turn / std::numbers::pi * 180 * bodies.settings.tick_rate;
+    spec.turn_rate = std::clamp(degrees, kMinTurnRate, kMaxTurnRate);
+  }
+  return spec;
+}
+
 void Motion::list_state(StateLister& lister) const { parts_->describe_rows(lister); }
 
 }  // namespace prowl
