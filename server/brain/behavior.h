@@ -11,6 +11,7 @@
 
 #include "base/enums.h"
 #include "brain/expression.h"
+#include "brain/knowledge/reference.h"
 #include "brain/label.h"
 #include "brain/movement.h"
 
@@ -25,6 +26,7 @@ enum class Kind : std::uint8_t {
   raise,
   call_allies,
   forget,
+  release,
   // A leaf that can run. Its `ActionType` says which.
   action,
   // Those that run their children on fibers of their own.
@@ -43,6 +45,7 @@ enum class Kind : std::uint8_t {
   until_fail,
   use,
   // The same, but written as a key beside another behaviour. The outermost comes first.
+  every,
   guard_if,
   guard_while,
   cooldown,
@@ -53,32 +56,21 @@ enum class Kind : std::uint8_t {
   state,
 };
 
-inline constexpr auto kKindNames = std::to_array<std::string_view>({"check",
-                                                                    "set",
-                                                                    "raise",
-                                                                    "call_allies",
-                                                                    "forget",
-                                                                    "action",
-                                                                    "parallel",
-                                                                    "mix",
-                                                                    "utility",
-                                                                    "machine",
-                                                                    "goap",
-                                                                    "selector",
-                                                                    "reactive_selector",
-                                                                    "sequence",
-                                                                    "reactive_sequence",
-                                                                    "random",
-                                                                    "not",
-                                                                    "until_fail",
-                                                                    "use",
-                                                                    "if",
-                                                                    "while",
-                                                                    "cooldown",
-                                                                    "timeout",
-                                                                    "repeat",
-                                                                    "retry",
-                                                                    "state"});
+inline constexpr auto kKindNames =
+    std::to_array<std::string_view>({"check",      "set",
+                                     "raise",      "call_allies",
+                                     "forget",     "release",
+                                     "action",     "parallel",
+                                     "mix",        "utility",
+                                     "machine",    "goap",
+                                     "selector",   "reactive_selector",
+                                     "sequence",   "reactive_sequence",
+                                     "random",     "not",
+                                     "until_fail", "use",
+                                     "every",      "if",
+                                     "while",      "cooldown",
+                                     "timeout",    "repeat",
+                                     "retry",      "state"});
 static_assert(kKindNames.size() == kEnumerators<Kind>.size());
 
 constexpr bool is_instant(Kind kind) { return kind < Kind::action; }
@@ -109,6 +101,42 @@ struct Timer {
 };
 
 struct ActionType;
+struct Variable;
+
+enum class Among : std::uint8_t { allies, enemies, objects, places, cells };
+
+constexpr Type type_among(Among among) {
+  if (among == Among::cells) return Type::cell;
+  return among == Among::places ? Type::place : Type::entity;
+}
+
+/// The most steps within which a pick weighs cells.
+inline constexpr int kMaxCellRange = 32;
+
+/// The settings that only a `pick` has. Its expressions read `it`.
+struct Pick {
+  enum class Answer : std::uint32_t { none_yet, found, nothing };
+  struct State {
+    std::uint32_t due = 0;  ///< When it may look again.
+    Answer answer = Answer::none_yet;
+  };
+
+  Among among = Among::allies;
+  std::size_t into = 0;  ///< The place of `variable` among the brain's.
+  const Variable* variable = nullptr;
+  Expression where;
+  Expression least;
+  Expression most;
+  bool claims = false;
+  Slot<State> state;
+  std::int32_t ticks_after_failure = 1;
+
+  // What follows from those.
+  std::optional<NameKey> tag;  ///< One without which `where` cannot hold.
+  bool goes_by_nearness = false;
+  bool draws = false;
+  int work = 1;  ///< For each candidate.
+};
 
 /// The settings of an action. Its `ActionType` says which of them it uses, and for what.
 struct Action {
@@ -117,6 +145,8 @@ struct Action {
   Expression far;
   Expression goal;
   Expression duration;
+  Expression who;   ///< If empty, it is about the target.
+  Expression pace;  ///< In cells per second, if its speed is no constant.
   bool ignores_targets = false;
   Slot<Timer> timer;
 
@@ -124,13 +154,18 @@ struct Action {
   std::vector<Heading> steps;
   Slot<std::uint32_t> counter;
   Slot<Cell> spot;
+  Slot<Reference> aim;
+  Expression stint;
 
   /// For a tick that ends with each verdict.
   std::array<Label, 3> labels;
 
+  Pick pick;
+
   const Label& label(Verdict verdict) const { return labels[static_cast<std::size_t>(verdict)]; }
 };
 
+/// Of `set`, or with no value, of `release`.
 struct Assignment {
   std::size_t variable = 0;
   Expression value;
@@ -138,7 +173,7 @@ struct Assignment {
 
 /// Of `repeat`, `retry` and `timeout`.
 using Counter = Slot<std::uint32_t>;
-/// Of `cooldown`: the last tick in which its child ran, or 0.
+/// Of `cooldown` and `every`: the last tick in which its child ran or was tried, or 0.
 using LastRun = Slot<Tick>;
 
 struct Parallel {

@@ -16,9 +16,10 @@ namespace prowl {
 struct Variable {
   static constexpr double kMaxNumber = 1e15;
 
-  std::string name;
+  std::string name;  ///< In lower case.
+  std::string spelling;
   Type type = Type::number;
-  Slot<double> slot;
+  Slot<double> slot;          ///< Or, if its type `is_reference`, where that is.
   bool is_parameter = false;  ///< Only the game sets it.
   double initial = 0;
   double min = -kMaxNumber;
@@ -26,6 +27,32 @@ struct Variable {
   double rate = 0;          ///< Added in each tick.
   double decay = 0;         ///< Toward `initial`, in each tick.
   std::uint64_t words = 0;  ///< The set of those that it can hold.
+
+  /// What it has a slot of, if a pick can claim into it.
+  std::optional<Slot<Reference>> claim;
+  /// If each such pick has a `release` later in a sequence: those sequences. The claim then lasts
+  /// only while one of them runs.
+  std::vector<NodeId> claimed_within;
+
+  Slot<Reference> reference() const { return {slot.word}; }
+};
+
+/// A sense, or the speed, that is worked out from an NPC's parameters.
+struct TunedSetting {
+  enum class Which : std::uint8_t {
+    speed,
+    sight,
+    lose_sight,
+    cone,
+    hearing,
+    remember,
+    every,
+    dormant_beyond,
+    sees_hidden
+  };
+
+  Which which = Which::speed;
+  Expression value;
 };
 
 /// What the tables cannot check by themselves: a brain knows no map.
@@ -48,11 +75,18 @@ struct Brain : std::enable_shared_from_this<Brain> {
   std::string faction;
   int tick_rate = 1;
   double speed = kDefaultSpeed;
-  Perception perception;
+  Perception perception;  ///< Like the speed, as the defaults of its parameters give it.
+  std::vector<TunedSetting> tuned;
+  Expression target_filter;
+  std::vector<std::string> bases;  ///< The names of those that it extends, the nearest first.
 
   std::vector<Variable> variables;
-  std::vector<std::size_t> drifting;  ///< Those with a rate or a decay.
-  Slot<std::uint64_t> given;          ///< The parameters that the game has set, if it has any.
+  std::vector<std::size_t> drifting;      ///< Those with a rate or a decay.
+  Slot<std::uint64_t> given;              ///< The parameters that the game has set, if it has any.
+  std::vector<std::size_t> claimers;      ///< Those that can hold a claim.
+  std::vector<Variable> world_variables;  ///< Their values are kept by the world.
+  bool reads_world = false;               ///< Whether it asks anything of its `Knowledge`.
+  bool reads_targets = false;             ///< Whether it can read another's target.
   std::vector<std::string> words;
   std::vector<std::string> events;
 

@@ -11,6 +11,7 @@ namespace prowl {
 namespace {
 
 constexpr std::size_t kMaxConditions = 200;
+constexpr std::size_t kMaxExplainedPicks = 8;
 
 class Explainer {
  public:
@@ -31,7 +32,14 @@ class Explainer {
     }
     for (const Variable& variable : brain_.variables) {
       reasoning_.variables.push_back(
-          {variable.name, to_value(brain_, variable.type, scope_.memory.get(variable.slot))});
+          {variable.spelling, to_value(brain_, variable.type, held_in(variable, scope_.memory))});
+      if (variable.claim) add_claim(variable);
+    }
+    for (std::size_t i = 0; i < brain_.world_variables.size(); ++i) {
+      const Variable& variable = brain_.world_variables[i];
+      const HeldValue held = scope_.knowledge().world_variable(i, scope_);
+      reasoning_.variables.push_back(
+          {"world." + variable.spelling, to_value(brain_, variable.type, held)});
     }
     return std::move(reasoning_);
   }
@@ -63,6 +71,23 @@ class Explainer {
     if (node.kind == Kind::machine && is_active_[node.id]) add_transitions(node.as<Machine>());
     if (node.kind == Kind::utility) add_scores(node);
     if (node.kind == Kind::goap) add_plans(node);
+    if (node.action_type == &pick_action) add_pick(node);
+  }
+
+  void add_pick(const Behavior& node) {
+    if (reasoning_.picks.size() == kMaxExplainedPicks) return;
+    Reasoning::Pick pick = scope_.knowledge().explain_pick(node.as<Action>(), scope_);
+    pick.node = node.id;
+    pick.text = node.detail;
+    pick.line = node.line;
+    reasoning_.picks.push_back(std::move(pick));
+  }
+
+  void add_claim(const Variable& variable) {
+    Reasoning::Claim claim =
+        scope_.knowledge().explain_claim(scope_.memory.get(*variable.claim), scope_);
+    claim.variable = variable.spelling;
+    if (!claim.what.empty()) reasoning_.claims.push_back(std::move(claim));
   }
 
   void add_condition(NodeId node, const Expression& test) {
@@ -173,9 +198,12 @@ Reasoning::Condition explain_condition(const Brain& brain, const Scope& scope, N
                                        const Expression& test, bool holds) {
   Reasoning::Condition condition{node, test.text, static_cast<std::uint32_t>(test.line), holds};
   for (const Expression::Term& term : test.terms) {
-    const bool is_moot = term.load.opcode == Opcode::target_distance && !scope.senses.target.exists;
+    const bool is_moot = term.type == Type::number && term.name.ends_with(".distance") &&
+                         scope.run(term.code) == kFarAway;
     condition.terms.push_back(
-        {term.name, is_moot ? Value("none") : to_value(brain, term.type, scope.load(term.load))});
+        {term.name,
+         is_moot ? Value("none")
+                 : to_value(brain, term.type, held_of(term.type, scope.run(term.code), scope))});
   }
   return condition;
 }

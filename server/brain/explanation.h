@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "base/ids.h"
 #include "brain/value.h"
 
 namespace prowl {
@@ -47,10 +49,36 @@ struct Reasoning {
     double cost = 0;
   };
 
+  /// What a pick would choose now.
+  struct Pick {
+    struct Option {
+      std::optional<EntityId> id;
+      std::string place;
+      Cell cell;
+      std::optional<double> score;  ///< None if it was refused.
+      bool chosen = false;
+      std::string verdict;
+    };
+
+    std::uint32_t node = 0;
+    std::string text;
+    std::uint32_t line = 0;
+    std::vector<Option> options;  ///< The best first, and then the nearest that were refused.
+    std::uint32_t count = 0;      ///< Of all that it weighs.
+  };
+  struct Claim {
+    std::string variable;
+    std::string what;  ///< Empty if that has left the world.
+    std::uint32_t taken = 0;
+    std::uint32_t slots = 0;
+  };
+
   std::vector<ActiveNode> active;  ///< Parents first.
   std::vector<Condition> conditions;
   std::vector<Score> scores;
   std::vector<Plan> plans;
+  std::vector<Pick> picks;
+  std::vector<Claim> claims;
   std::vector<NamedValue> variables;    ///< And parameters.
   std::vector<Transition> transitions;  ///< That it took in this tick.
   std::uint64_t brain_version = 0;

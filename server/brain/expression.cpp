@@ -4,13 +4,80 @@
 #include <cmath>
 
 #include "base/duration.h"
+#include "brain/knowledge/knowledge.h"
 
 namespace prowl {
 namespace {
 
 double truth(bool holds) { return holds ? 1 : 0; }
 
+/// It has the sign of the divisor, so that it repeats evenly through 0.
+double remainder_of(double a, double b) {
+  const double rest = b == 0 ? 0 : std::fmod(a, b);
+  if (std::isnan(rest)) return 0;
+  return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+double of_nothing(Attribute attribute) {
+  switch (attribute) {
+    case Attribute::cell: return from_cell(kNowhere);
+    case Attribute::distance: return kFarAway;
+    case Attribute::target:
+    case Attribute::attacker: return kNobody;
+    default: return 0;
+  }
+}
+
 }  // namespace
+
+const Knowledge& Scope::knowledge() const {
+  static const Knowledge of_no_world;
+  return world.knowledge == nullptr ? of_no_world : *world.knowledge;
+}
+
+double Scope::read(Type type, double subject, Attribute attribute, NameKey name) const {
+  if (type == Type::cell ? !world.bounds.contains(to_cell(subject)) : subject == kNobody)
+    return of_nothing(attribute);
+  if (attribute == Attribute::exists) return 1;
+  if (type == Type::cell) return knowledge().of_cell(to_cell(subject), attribute, name, *this);
+  if (type == Type::place) return knowledge().of_place(to_index(subject), attribute, name, *this);
+  return knowledge().of_entity(to_index(subject), attribute, name, *this);
+}
+
+double Scope::load_known(const Instruction& instruction) const {
+  switch (instruction.opcode) {
+    case Opcode::target: return knowledge().own_target(*this);
+    case Opcode::target_cell:
+      return from_cell(senses.target.exists ? senses.last_known.value_or(kNowhere) : kNowhere);
+    case Opcode::reference:
+      return knowledge().find(memory.get(Slot<Reference>{instruction.index}), *this);
+    case Opcode::self: return self;
+    case Opcode::it: return it;
+    case Opcode::it_cost: return it_cost;
+    case Opcode::world_value: return knowledge().world_variable(instruction.index, *this).number;
+    case Opcode::world_reference:
+      return knowledge().find(knowledge().world_variable(instruction.index, *this).reference,
+                              *this);
+    default:
+      return from_cell(
+          knowledge().nearest_place(std::bit_cast<NameKey>(instruction.constant), *this));
+  }
+}
+
+double Scope::transform(const Instruction& instruction, double a) const {
+  const auto attribute_of = [&](Type type) {
+    return read(type, a, static_cast<Attribute>(instruction.index),
+                std::bit_cast<NameKey>(instruction.constant));
+  };
+  switch (instruction.opcode) {
+    case Opcode::negate: return -a;
+    case Opcode::absolute: return std::abs(a);
+    case Opcode::floor: return std::floor(a);
+    case Opcode::of_entity: return attribute_of(Type::entity);
+    case Opcode::of_place: return attribute_of(Type::place);
+    default: return attribute_of(Type::cell);
+  }
+}
 
 double Scope::load(const Instruction& instruction) const {
   switch (instruction.opcode) {
@@ -37,7 +104,8 @@ double Scope::load(const Instruction& instruction) const {
     case Opcode::stuck: return truth(senses.move_status.stuck);
     case Opcode::cornered: return truth(senses.move_status.cornered);
     case Opcode::in_danger: return truth(senses.move_status.in_danger);
-    default: return instruction.constant;
+    case Opcode::constant: return instruction.constant;
+    default: return load_known(instruction);
   }
 }
 
@@ -47,6 +115,9 @@ double Scope::combine(Opcode opcode, double a, double b) const {
     case Opcode::subtract: return a - b;
     case Opcode::multiply: return a * b;
     case Opcode::divide: return b == 0 ? 0 : a / b;
+    case Opcode::modulo: return remainder_of(a, b);
+    case Opcode::seen_by:
+      return truth(knowledge().has_line_of_sight(to_cell(b), to_cell(a), *this));
     case Opcode::less: return truth(a < b);
     case Opcode::less_or_equal: return truth(a <= b);
     case Opcode::greater: return truth(a > b);
@@ -63,11 +134,11 @@ double Scope::combine(Opcode opcode, double a, double b) const {
   }
 }
 
-double Scope::compute(const Expression& expression) const {
+double Scope::run(std::span<const Instruction> code) const {
   std::array<double, kMaxExpressionDepth> below;
   std::size_t depth = 0;
   double top = 0;
-  for (const Instruction& instruction : expression.code) {
+  for (const Instruction& instruction : code) {
     const Opcode opcode = instruction.opcode;
     if (opcode < Opcode::negate) {
       below[depth++] = std::exchange(top, load(instruction));
@@ -81,7 +152,7 @@ double Scope::compute(const Expression& expression) const {
     } else if (opcode == Opcode::invert || opcode == Opcode::chance) {
       top = truth(opcode == Opcode::invert ? top == 0 : random.fraction() < top);
     } else {
-      top = opcode == Opcode::negate ? -top : std::abs(top);
+      top = transform(instruction, top);
     }
   }
   return top;

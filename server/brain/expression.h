@@ -4,27 +4,36 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/random.h"
 #include "brain/memory.h"
+#include "brain/name_key.h"
 #include "brain/senses.h"
 
 namespace prowl {
 
 class Retrace;
 
-/// A value of any type is held in a double: a boolean as 0 or 1, a duration in ticks, a word as its
-/// place among the brain's words, and a cell as its bits.
-enum class Type : std::uint8_t { boolean, number, duration, word, cell };
+enum class Attribute : std::uint8_t;
 
-inline constexpr std::array<std::string_view, 5> kTypeNames = {"true or false", "a number",
-                                                               "a duration", "a word", "a cell"};
+/// A value of any type is held in a double: a boolean as 0 or 1, a duration in ticks, a word as its
+/// place among the brain's words, a cell as its bits, and an entity or a place as its index in the
+/// world, or `kNobody`.
+enum class Type : std::uint8_t { boolean, number, duration, word, cell, entity, place };
+
+/// Whether memory keeps it as a `Reference`.
+constexpr bool is_reference(Type type) { return type >= Type::entity; }
+
+inline constexpr std::array<std::string_view, 7> kTypeNames = {
+    "true or false", "a number", "a duration", "a word", "a cell", "an entity", "a place"};
 
 inline double from_cell(Cell cell) { return std::bit_cast<double>(cell); }
 inline Cell to_cell(double value) { return std::bit_cast<Cell>(value); }
+inline std::uint32_t to_index(double value) { return static_cast<std::uint32_t>(value); }
 
 /// One step of an expression, which is in postfix order. The first group pushes a value.
 enum class Opcode : std::uint8_t {
@@ -42,6 +51,8 @@ enum class Opcode : std::uint8_t {
   target_distance,
   target_health,
   target_unseen,
+  target,
+  target_cell,
   last_known,
   last_known_exists,
   enemies,
@@ -49,16 +60,28 @@ enum class Opcode : std::uint8_t {
   stuck,
   cornered,
   in_danger,
+  reference,
+  self,
+  it,
+  it_cost,
+  world_value,
+  world_reference,
+  nearest_place,
   // Of one operand.
   negate,
   invert,
   absolute,
   chance,
+  floor,
+  of_entity,
+  of_place,
+  of_cell,
   // Of two.
   add,
   subtract,
   multiply,
   divide,
+  modulo,
   less,
   less_or_equal,
   greater,
@@ -71,16 +94,22 @@ enum class Opcode : std::uint8_t {
   maximum,
   random,
   distance,
+  seen_by,
   cell,
   // Of three.
   clamp,
   select,
 };
 
+constexpr int operands_of(Opcode opcode) {
+  if (opcode < Opcode::add) return opcode < Opcode::negate ? 0 : 1;
+  return opcode < Opcode::clamp ? 2 : 3;
+}
+
 struct Instruction {
   Opcode opcode = Opcode::constant;
-  std::uint16_t index = 0;  ///< A slot's word, or an event's bit.
-  double constant = 0;
+  std::uint16_t index = 0;  ///< A slot's word, an event's bit, an attribute or a world variable.
+  double constant = 0;      ///< Or the bits of a `NameKey`.
 };
 
 inline constexpr std::size_t kMaxExpressionDepth = 32;
@@ -101,7 +130,7 @@ struct Expression {
   struct Term {
     std::string name;
     Type type = Type::number;
-    Instruction load;
+    std::vector<Instruction> code;
   };
 
   std::vector<Instruction> code;
@@ -113,17 +142,38 @@ struct Expression {
   std::vector<Term> terms;
 
   bool empty() const { return code.empty(); }
-  bool is_constant() const { return code.size() == 1 && code[0].opcode == Opcode::constant; }
+  bool is_only(Opcode opcode) const { return code.size() == 1 && code[0].opcode == opcode; }
+  bool is_constant() const { return is_only(Opcode::constant); }
 };
+
+/// Whether it uses `chance` or `random`.
+inline bool draws_lots(const Expression& expression) {
+  return std::ranges::any_of(expression.code, [](const Instruction& instruction) {
+    return instruction.opcode == Opcode::chance || instruction.opcode == Opcode::random;
+  });
+}
 
 /// For how long what a brain has read stays true, if its senses and its memory stay the same.
 struct Outlook {
   static constexpr std::uint32_t kLong = 1U << 30U;
 
   std::uint32_t ticks = kLong;
-  bool rests_on_cell = false;  ///< It is no longer true once the NPC has moved.
+  bool rests_on_cell = false;   ///< It is no longer true once the NPC has moved.
+  bool rests_on_world = false;  ///< Or once the grid, the places or a world variable has changed.
+  bool rests_on_arrivals = false;  ///< Or once an entity has been spawned.
+  /// Or once one of these entities has moved, or has been named by an input.
+  std::array<std::uint32_t, 3> watched = {kNobody, kNobody, kNobody};
+  /// If a pick has had to wait for its turn: 1 more than the ticks for which it has been due.
+  std::uint32_t pick_wait = 0;
 
   void end_within(std::uint32_t limit) { ticks = std::min(ticks, limit); }
+  void watch(std::uint32_t entity) {
+    for (std::uint32_t& known : watched) {
+      if (known == kNobody) known = entity;
+      if (known == entity) return;
+    }
+    end_within(1);
+  }
 };
 
 struct Duty;
@@ -137,6 +187,19 @@ struct Scope {
   mutable Outlook outlook;
   Retrace* retrace = nullptr;  ///< If this run only repeats one, to explain it.
   Duty* duty = nullptr;        ///< Null unless it has an order to carry out.
+  std::uint32_t self = 0;      ///< The NPC's index in its world.
+  /// What a pick or `senses.where` is weighing, and for a cell, the cost of the walk there.
+  mutable double it = 0;
+  mutable double it_cost = 0;
+
+  /// The same, for the NPC with this index.
+  Scope of(std::size_t index) && {
+    self = static_cast<std::uint32_t>(index);
+    return *this;
+  }
+  const Knowledge& knowledge() const;
+  /// Of an entity, a place or a cell, which need not exist.
+  double read(Type type, double subject, Attribute attribute, NameKey name = {}) const;
 
   Cell cell() const {
     outlook.rests_on_cell = true;
@@ -144,11 +207,12 @@ struct Scope {
   }
 
   double load(const Instruction& instruction) const;
+  double run(std::span<const Instruction> code) const;
 
   /// Never fails: dividing by 0 gives 0.
   double value(const Expression& expression) const {
     const Instruction& first = expression.code.front();
-    if (expression.code.size() > 1) return compute(expression);
+    if (expression.code.size() > 1) return run(expression.code);
     return first.opcode == Opcode::constant ? first.constant : load(first);
   }
 
@@ -192,7 +256,8 @@ struct Scope {
     return value >= max ? max : static_cast<std::int32_t>(value + (value < 0 ? -0.5 : 0.5));
   }
   void tell_retrace(const Expression& test, bool result) const;
-  double compute(const Expression& expression) const;
+  double load_known(const Instruction& instruction) const;
+  double transform(const Instruction& instruction, double a) const;
   double combine(Opcode opcode, double a, double b) const;
 };
 

@@ -14,7 +14,7 @@ bool is_reactive(Kind kind) {
 /// How many ops a node has beside those of its children.
 int own_ops(Kind kind) {
   if (is_one_op(kind) || kind == Kind::random || kind == Kind::until_fail) return 1;
-  return kind >= Kind::cooldown && kind <= Kind::retry ? 2 : 0;
+  return kind == Kind::every || (kind >= Kind::cooldown && kind <= Kind::retry) ? 2 : 0;
 }
 
 class Layout {
@@ -80,6 +80,11 @@ class Layout {
       place_loop(node, failure, success, way);
     } else if (node.kind == Kind::timeout || node.kind == Kind::cooldown) {
       place_timed(node, failure, success, way);
+    } else if (node.kind == Kind::every) {
+      const OpId begin = here();
+      add(node, Operation::is_cool, failure, begin + 1);
+      add(node, Operation::heat, begin + 2, begin + 2);
+      place(nodes_[node.children.front()], failure, success, with_shortcut(way, begin, begin + 2));
     } else {
       place_children(node, failure, success, way);
     }

@@ -47,6 +47,7 @@ struct Gait {
   std::uint32_t lead = 0;       ///< Chase: aim up to this many ticks ahead of a moving target.
   bool cuts_off = false;  ///< Chase: spread over the target's exits, with the rest of the pack.
   bool passes_through = false;  ///< The goal is a waypoint, so do not slow down for it.
+  bool needs_sight = false;     ///< Go to: within its range, it must also see the goal.
   const Place* within = nullptr;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -44,6 +45,7 @@ struct Perception {
   // What the brain has any use for.
   bool needs_target = false;
   bool needs_threats = false;
+  bool filters_targets = false;
   bool counts_enemies = false;
   bool counts_allies = false;
 };
@@ -114,11 +116,14 @@ struct Senses {
   }
 };
 
+class Knowledge;
+
 /// What is the same for every NPC of a world.
 struct Surroundings {
   Tick tick = 0;
   Rect bounds;
   std::function<int(Cell, Cell)> steps_between;  ///< Gets cells within the bounds only.
+  std::shared_ptr<const Knowledge> knowledge;    ///< Null for a brain that runs with no world.
 };
 
 }  // namespace prowl

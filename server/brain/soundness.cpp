@@ -4,12 +4,16 @@
 #include "brain/compile.h"
 #include "brain/run/brain_runner.h"
 #include "brain/state.h"
+#include "brain/variables.h"
 
 namespace prowl {
 namespace {
 
-bool allows(const Variable& variable, double held) {
+bool allows(const Variable& variable, const HeldValue& whole) {
+  const auto& [held, reference] = whole;
   switch (variable.type) {
+    case Type::entity: return reference == Reference() || reference.is_to_entity();
+    case Type::place: return reference == Reference() || reference.to == Reference::To::place;
     case Type::cell: return true;
     case Type::boolean: return held == 0 || held == 1;
     case Type::word:
@@ -17,6 +21,16 @@ bool allows(const Variable& variable, double held) {
              ((variable.words >> static_cast<int>(held)) & 1U) != 0;
     default: return held >= variable.min && held <= variable.max;
   }
+}
+
+/// A claim is on what its variable holds. A cell variable may also hold the cell of a place.
+bool has_sound_claim(const Variable& variable, Memory memory) {
+  const Reference claim = variable.claim ? memory.get(*variable.claim) : Reference();
+  if (claim == Reference()) return true;
+  const HeldValue held = held_in(variable, memory);
+  if (variable.type != Type::cell) return claim == held.reference && claim.to != Reference::To::id;
+  const Cell cell = to_cell(held.number);
+  return cell != kNowhere && (claim.to == Reference::To::place || claim == reference_to(cell));
 }
 
 struct Audit {
@@ -101,7 +115,8 @@ struct Audit {
 
 bool is_sound(const Brain& brain, Memory memory, std::size_t route_size) {
   for (const Variable& variable : brain.variables) {
-    if (!allows(variable, memory.get(variable.slot))) return false;
+    if (!allows(variable, held_in(variable, memory)) || !has_sound_claim(variable, memory))
+      return false;
   }
   Audit audit{brain, memory, route_size};
   std::size_t busy = memory.get(brain.fiber) == 0 ? 0 : 1;
@@ -117,8 +132,9 @@ void restart(const Brain& brain, Memory memory) {
   const Memory fresh(words);
   for (const Variable& variable : brain.variables) {
     if (variable.is_parameter) fresh.set(brain.given, memory.get(brain.given));
-    const double held = memory.get(variable.slot);
-    if (allows(variable, held)) fresh.set(variable.slot, held);
+    const HeldValue held = held_in(variable, memory);
+    const bool is_claimed = variable.claim && !memory.get(*variable.claim).empty();
+    if (allows(variable, held) && !is_claimed) hold(variable, fresh, held);
   }
   std::ranges::copy(words, memory.words().begin());
 }

@@ -90,6 +90,12 @@ class FieldList {
     add(name + ".y", slot, &Cell::y);
   }
 
+  void add_reference(const std::string& name, Slot<Reference> slot) {
+    add(name + ".key", slot, &Reference::key);
+    add(name + ".generation", slot, &Reference::generation);
+    add(name + ".to", slot, &Reference::to);
+  }
+
   /// Has the latest field, which holds a place from 1 among some nodes, give the node itself.
   void name_nodes(std::vector<NodeId> list) {
     const auto nodes = std::make_shared<const std::vector<NodeId>>(std::move(list));
@@ -120,7 +126,10 @@ class FieldList {
     const Variable& variable = brain_.variables[index];
     const std::string name = "$" + variable.name;
     const Slot<double> slot = variable.slot;
-    if (variable.type == Type::cell) {
+    if (variable.claim) add_reference(name + " claim", *variable.claim);
+    if (is_reference(variable.type)) {
+      add_reference(name, variable.reference());
+    } else if (variable.type == Type::cell) {
       add_cell(name, {slot.word});
     } else if (variable.type == Type::word) {
       fields_.push_back(
@@ -160,6 +169,10 @@ class FieldList {
     if (!type.counter_name.empty()) add(name(node.id, type.counter_name), action.counter);
     if (!type.spot_name.empty()) add_cell(name(node.id, type.spot_name), action.spot);
     if (type.has_timer) add_timer(node, action.timer);
+    if (type.holds_aim) add_reference(name(node.id, "aim"), action.aim);
+    if (&type != &pick_action) return;
+    add(name(node.id, "due"), action.pick.state, &Pick::State::due);
+    add(name(node.id, "answer"), action.pick.state, &Pick::State::answer);
   }
 
   void add_node(const Behavior& node, Counter counter) {

@@ -113,7 +113,7 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
 
   std::set<std::string> names;
   for (const File& file : spec.brains) {
-    const auto brain = PROWL_TRY(compile_brain(file, settings.tick_rate, world.places()));
+    const auto brain = PROWL_TRY(world.compile(file));
     if (!names.insert(brain->name).second) {
       return invalid("brains: two are named {}", quote(brain->name));
     }

@@ -138,8 +138,7 @@ class Loader {
     std::set<std::string> names;
     for (const Node& node : PROWL_TRY(list_under(root, "brains"))) {
       scenario_.brains.push_back(PROWL_TRY(file_at(node)));
-      const auto brain = PROWL_TRY(
-          compile_brain(scenario_.brains.back(), scenario_.settings.tick_rate, world.places()));
+      const auto brain = PROWL_TRY(world.compile(scenario_.brains.back()));
       if (!names.insert(brain->name).second) {
         return node.error("a second brain is named " + quote(brain->name));
       }
@@ -176,8 +175,7 @@ Result<World> make_world(const Scenario& scenario) {
   PROWL_TRY(check_settings(*grid, scenario.settings));
   World world(std::move(grid), scenario.settings, std::move(map.places));
   for (const File& brain : scenario.brains) {
-    PROWL_TRY(world.load_brain(
-        PROWL_TRY(compile_brain(brain, scenario.settings.tick_rate, world.places()))));
+    PROWL_TRY(world.load_brain(PROWL_TRY(world.compile(brain))));
   }
   for (const Spawn& spawn : scenario.spawns) PROWL_TRY(world.apply(spawn));
   PROWL_TRY(world.set_script(scenario.script));

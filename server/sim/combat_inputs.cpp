@@ -1,5 +1,6 @@
 // What a game reports about its fights, and how it overrules an NPC.
 #include "base/text.h"
+#include "brain/knowledge/tuning.h"
 #include "brain/variables.h"
 #include "grid/distance.h"
 #include "sim/perception/perception.h"
@@ -51,8 +52,12 @@ Status World::handle(const Noise& noise) {
 void World::spread_noises() {
   if (noises_.empty()) return;
   double keenest = 0;
-  for (const auto& [name, loaded_brain] : loaded_brains_)
-    keenest = std::max(keenest, loaded_brain.brain->perception.hearing);
+  for (const auto& [name, loaded_brain] : loaded_brains_) {
+    const Brain& brain = *loaded_brain.brain;
+    const bool may_differ =
+        std::ranges::count(brain.tuned, TunedSetting::Which::hearing, &TunedSetting::which) > 0;
+    keenest = std::max(keenest, may_differ ? kMaxHearing : brain.perception.hearing);
+  }
   for (const Noise& noise : noises_) spread(noise, keenest);
   noises_.clear();
 }

@@ -9,6 +9,15 @@ std::optional<EntityId> target_of(const TargetMemory& target_memory) {
   return target_memory.has_target ? std::optional(target_memory.target) : std::nullopt;
 }
 
+/// An act with no aim of its own is about the target.
+void aim(Event& event, const Reference& own, const TargetMemory& target_memory) {
+  if (own.to == Reference::To::cell) {
+    event.at = own.cell();
+  } else {
+    event.target = own.empty() ? target_of(target_memory) : EntityId{own.key};
+  }
+}
+
 /// `before` may be longer. So few words take less time this way than by `memcmp`.
 bool are_equal(std::span<const std::uint32_t> words, std::span<const std::uint32_t> before) {
   std::uint32_t differences = 0;
@@ -18,26 +27,80 @@ bool are_equal(std::span<const std::uint32_t> words, std::span<const std::uint32
 
 }  // namespace
 
-Surroundings World::surroundings() const {
-  return {tick_, grid_->bounds(),
-          [grid = grid_.get()](Cell from, Cell to) { return grid->steps_between(from, to); }};
+Surroundings World::surroundings(std::int64_t pick_budget, const KnownTargets* targets) const {
+  const KnownWorld known{*grid_, entities_, motion_, known_places_, claims_, tick_, targets};
+  return {.tick = tick_,
+          .bounds = grid_->bounds(),
+          .steps_between = [grid = grid_.get()](Cell from,
+                                                Cell to) { return grid->steps_between(from, to); },
+          .knowledge = std::make_shared<WorldKnowledge>(known, pick_budget)};
 }
 
 void World::run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
                      Outbox& outbox) {
   const Sensed sensed = perceiver.sense(index, wake_list_.awaited(index));
-  if (sensed.is_news || wake_list_.must_decide(perceiver, index)) {
-    wake_list_.note_decision(index, tick_, think(index, around, outbox));
-    const Dirty dirty = std::exchange(entities_.dirty[index], Dirty::none);
-    if (dirty != Dirty::none) outbox.dirty.emplace_back(index, dirty);
-    entities_.running_hash.set(index, entities_.hash_of(index));
+  const bool decides = sensed.is_news || wake_list_.must_decide(perceiver, index);
+  if (!decides || run_brain(index, sensed, around, outbox, true))
+    wake_list_.rest(entities_, index, sensed);
+}
+
+bool World::run_brain(std::size_t index, const Sensed& sensed, const Surroundings& around,
+                      Outbox& outbox, bool may_defer) {
+  const Brain& own = *entities_.loaded_brain[index]->brain;
+  std::vector<Claims::Change>& changes = outbox.claim_changes;
+  const std::size_t first = changes.size();
+  const auto claim_in = [&](std::size_t variable) {
+    return entities_.memory(index).get(*own.variables[variable].claim);
+  };
+  for (const std::size_t variable : own.claimers)
+    changes.push_back({claim_in(variable), entities_.id[index]});
+
+  const Outlook outlook = think(index, around, outbox, may_defer);
+  for (std::size_t k = own.claimers.size(); k-- > 0;) {
+    const Reference claim = claim_in(own.claimers[k]);
+    claim == changes[first + k].claim ? swap_out(changes, first + k)
+                                      : changes.push_back({claim, entities_.id[index], true});
   }
-  wake_list_.rest(entities_, index, sensed);
+  if (may_defer && outlook.pick_wait > 0) {
+    outbox.pickers.push_back({outlook.pick_wait, static_cast<std::uint32_t>(index), sensed});
+    return false;
+  }
+  wake_list_.note_decision(index, tick_, outlook);
+  const Dirty dirty = std::exchange(entities_.dirty[index], Dirty::none);
+  if (dirty != Dirty::none) outbox.dirty.emplace_back(index, dirty);
+  entities_.running_hash.set(index, entities_.hash_of(index));
+  return true;
+}
+
+// Each sees the claims of those before it, so no slot is given twice.
+void World::run_pickers() {
+  const auto settle_claims = [this](Outbox& outbox) {
+    for (const Claims::Change& change : outbox.claim_changes) claims_.apply(change);
+    outbox.claim_changes.clear();
+  };
+  std::vector<Picker> pickers;
+  for (const std::size_t batch : wake_list_.agenda().busy_batches()) {
+    Outbox& outbox = outboxes_[batch];
+    settle_claims(outbox);
+    pickers.insert(pickers.end(), outbox.pickers.begin(), outbox.pickers.end());
+    outbox.pickers.clear();
+  }
+  if (pickers.empty()) return;
+  std::ranges::sort(pickers, {},
+                    [](const Picker& picker) { return std::pair(~picker.wait, picker.index); });
+  const Surroundings around = surroundings(kPickBudget, &known_targets_);
+  for (const auto& [wait, index, sensed] : pickers) {
+    Outbox& outbox = outboxes_[batch_of(index)];
+    run_brain(index, sensed, around, outbox, false);
+    wake_list_.rest(entities_, index, sensed);
+    settle_claims(outbox);
+  }
 }
 
 // A run that changes nothing of what it reads would come out the same again, so it holds for as
 // long as what it read does.
-Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outbox) {
+Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outbox,
+                     bool may_defer) {
   constexpr Outlook kOneTick{.ticks = 1};
   SleepState& sleep = entities_.sleep[index];
   const Brain& own = *entities_.loaded_brain[index]->brain;
@@ -53,8 +116,9 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
   Senses& senses = entities_.senses[index];
   Random& random = entities_.random[index];
   const Memory memory = order == nullptr ? entities_.memory(index) : Memory(order->memory);
-  BrainRunner runner(brain, {around, senses, memory, random, {}, nullptr, duty ? &*duty : nullptr},
-                     outbox.brain_events, outbox.plans);
+  BrainRunner runner(
+      brain, Scope{around, senses, memory, random, {}, nullptr, duty ? &*duty : nullptr}.of(index),
+      outbox.brain_events, outbox.plans);
   bool is_steady = false;
   if (senses.move_status.stunned) {
     if (std::exchange(sleep.state, SleepState::State::stunned) != SleepState::State::stunned)
@@ -62,17 +126,22 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
     suspend(index, own.stunned);
   } else {
     sleep.state = SleepState::State::awake;
-    if (!brain.drifting.empty()) {
-      senses.elapsed = std::min<Tick>(tick_ - std::exchange(sleep.decided_at, tick_), UINT32_MAX);
-    }
+    if (!brain.drifting.empty())
+      senses.elapsed = std::min<Tick>(tick_ - sleep.decided_at, UINT32_MAX);
     const RunStarts::Start start{entities_.id[index], random, senses.moved_by,
                                  static_cast<std::uint32_t>(memory.words().size())};
     if (outbox.memory_before.size() < memory.words().size())
       outbox.memory_before.resize(memory.words().size());
     std::ranges::copy(memory.words(), outbox.memory_before.begin());
     const Choice& choice = runner.decide();
-    set_decision(index, brain, *choice.label,
-                 choice.names_target ? target_of(entities_.target_memory[index]) : std::nullopt);
+    if (may_defer && runner.outlook().pick_wait > 0) {
+      std::copy_n(outbox.memory_before.begin(), start.length, memory.words().begin());
+      random = start.random;
+      outbox.brain_events.list.clear();
+      return runner.outlook();
+    }
+    if (!brain.drifting.empty()) sleep.decided_at = tick_;
+    set_decision(index, brain, *choice.label, subject_of(index, choice));
     const bool is_unchanged =
         random.state() == start.random.state() && are_equal(memory.words(), outbox.memory_before);
     if (&brain == &own && (!is_unchanged || choice.mover != start.moved_by))
@@ -85,6 +154,11 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
     return is_steady ? runner.outlook() : kOneTick;
   pass_on_brain_events(index, outbox);
   return kOneTick;
+}
+
+std::optional<EntityId> World::subject_of(std::size_t index, const Choice& choice) const {
+  if (choice.named != kNobody) return entities_.id[choice.named];
+  return choice.names_target ? target_of(entities_.target_memory[index]) : std::nullopt;
 }
 
 void World::suspend(std::size_t index, const Label& label) {
@@ -101,15 +175,16 @@ bool World::adopt(std::size_t index, const Choice& choice) {
   const NodeId last_mover = std::exchange(entities_.senses[index].moved_by, choice.mover);
   const Intent last = std::exchange(request.intent, choice.intent);
   request.intent.stands_firm |= order != nullptr && order->order.kind == OrderKind::hold;
-  request.speed = entities_.speed_of(index);
+  request.speed = choice.pace > 0 ? choice.pace : entities_.speed_of(index);
 
   const bool is_located = target_memory.sees_target ||
                           (target_memory.has_target && entities_.has_ordered_target(index));
+  const std::uint32_t located = is_located ? target_memory.index : kNobody;
   const std::uint32_t last_target =
-      std::exchange(request.target, is_located ? target_memory.index : kNobody);
+      std::exchange(request.target, choice.moves_by_who ? choice.pursued : located);
   request.is_new = choice.is_new || choice.mover != last_mover ||
-                   (choice.names_target && is_located && last_target != kNobody &&
-                    last_target != request.target);
+                   ((choice.names_target || choice.moves_by_who) && request.target != kNobody &&
+                    last_target != kNobody && last_target != request.target);
 
   if (calls_for_body(request, last)) motion_.wake(index);
   return std::exchange(target_memory.ignores_targets, choice.ignores_targets) ==
@@ -154,9 +229,13 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
                     static_cast<int>(EventKind::act_halted));
       const bool is_aimed = brain_event.what == BrainEvent::What::started ||
                             brain_event.what == BrainEvent::What::succeeded;
-      outbox.events.push_back({id, static_cast<EventKind>(brain_event.what), cell,
-                               brain_event.node->as<Action>().label(Verdict::running).action,
-                               is_aimed ? target_of(target_memory) : std::nullopt});
+      outbox.events.push_back({
+          id,
+          static_cast<EventKind>(brain_event.what),
+          cell,
+          brain_event.node->as<Action>().label(Verdict::running).action,
+      });
+      if (is_aimed) aim(outbox.events.back(), brain_event.aim, target_memory);
     }
   }
   outbox.brain_events.list.clear();
@@ -169,9 +248,11 @@ void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, b
   senses.cell = motion_.cell_as_sensed(index);
   senses.move_status = motion_.move_status(index);
   Outbox outbox;
-  BrainRunner runner(brain, {around, senses, memory, entities_.random[index]}, outbox.brain_events,
-                     outbox.plans);
+  BrainRunner runner(brain, Scope{around, senses, memory, entities_.random[index]}.of(index),
+                     outbox.brain_events, outbox.plans);
+  claims_.apply(brain, memory, entities_.id[index], false);
   leaves_states ? runner.stop() : runner.interrupt();
+  claims_.apply(brain, memory, entities_.id[index], true);
   pass_on_brain_events(index, outbox);
   for (Event& event : outbox.events) event.is_hidden = entities_.is_hidden(index);
   const std::size_t events = outbox.events.size();

@@ -6,13 +6,6 @@
 namespace prowl {
 namespace {
 
-Status check_map_use(const Grid& grid, const MapUse& use) {
-  if (use.cell) return check_inside(grid.bounds(), *use.cell);
-  const auto direction = grid.topology().direction_of(*use.heading);
-  if (direction && grid.directions().has(*direction)) return {};
-  return invalid("no step goes {} on this world's grid", name_of(*use.heading, kHeadingNames));
-}
-
 Result<std::vector<Cell>> route_of(const Spawn& spawn, std::span<const Place> places) {
   if (spawn.route_place.empty()) return spawn.route;
   if (!spawn.route.empty()) return invalid("route_place: give this or `route`, not both");
@@ -66,39 +59,6 @@ bool has_lost_meaning(const Input& input, const Error& error, bool is_scripted) 
 }
 
 }  // namespace
-
-Status World::check_brain(const Brain& brain) const {
-  for (const MapUse& use : brain.map_uses) PROWL_TRY(check_map_use(*grid_, use).at(use.place));
-  if (loaded_brains_.size() == kMaxBrains && !loaded_brains_.contains(brain.name)) {
-    return failure(Code::resource_exhausted, "the world is at its limit of {} brains", kMaxBrains);
-  }
-  return {};
-}
-
-Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
-  PROWL_TRY(check_brain(*brain));
-  LoadedBrain& loaded_brain = loaded_brains_[brain->name];
-  const std::shared_ptr<const Brain> old = std::exchange(loaded_brain.brain, brain);
-  brains_hash_ -= std::exchange(loaded_brain.hash, Hasher().add(brain->source.content).value());
-  brains_hash_ += loaded_brain.hash;
-  loaded_brain.obeys = has_obey(*brain);
-  loaded_brain.enemies.clear();
-  for (const std::string& name : brain->perception.enemies) {
-    const Faction enemy = faction_named(name);
-    if (std::ranges::count(loaded_brain.enemies, enemy) == 0) loaded_brain.enemies.push_back(enemy);
-  }
-  wake_list_.clear_brains();
-  for (const auto& [name, each] : loaded_brains_)
-    wake_list_.add_brain(each.brain->perception, each.enemies);
-  entities_.tuning.for_each([&](std::size_t /*index*/, const Tuning& tuning) {
-    wake_list_.add_brain(tuning.perception, tuning.enemies);
-  });
-  for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
-    if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
-  }
-  plans_.clear();
-  return {};
-}
 
 Status World::apply(const Input& input) {
   PROWL_TRY(perform(input));
@@ -222,6 +182,7 @@ Status World::handle(const Remove& remove) {
   const std::size_t i = PROWL_TRY(find_entity(remove.id));
   end_order(i);
   halt_actions(i, *entities_.loaded_brain[i]->brain, entities_.memory(i), true);
+  claims_.apply(*entities_.loaded_brain[i]->brain, entities_.memory(i), remove.id, false);
   if (entities_.kind[i] == EntityKind::player) --player_count_;
   if (entities_.kind[i] == EntityKind::object) --object_count_;
   motion_.remove(i);
@@ -238,8 +199,10 @@ Status World::handle(const Remove& remove) {
 Status World::handle(const SetBrain& set) {
   const std::size_t i = PROWL_TRY(find_npc(set.id));
   const LoadedBrain* loaded_brain = PROWL_TRY(find_loaded_brain(set.brain));
-  if (loaded_brain != entities_.loaded_brain[i])
-    change_brain(i, *entities_.loaded_brain[i]->brain, *loaded_brain);
+  if (loaded_brain == entities_.loaded_brain[i]) return {};
+  const Brain& old = *entities_.loaded_brain[i]->brain;
+  halt_actions(i, old, entities_.memory(i), true);
+  change_brain(i, old, *loaded_brain);
   return {};
 }
 
@@ -251,8 +214,14 @@ Status World::handle(const SetVariables& set) {
   std::vector<std::uint32_t> words(entities_.words(i).begin(), entities_.words(i).end());
   drift(brain, Memory(words), std::min<Tick>(tick_ - decided_at, UINT32_MAX));
   PROWL_TRY(set_variables(brain, Memory(words), set.values).at("values"));
+  claims_.apply(brain, entities_.memory(i), set.id, false);
   std::ranges::copy(words, entities_.memory(i).words().begin());
+  claims_.apply(brain, entities_.memory(i), set.id, true);
   decided_at = tick_;
+  if (brain.tuned.empty()) return {};
+  const int followed = entities_.perception(i).lose_sight;
+  tune(i);
+  if (entities_.perception(i).lose_sight < followed) entities_.target_memory[i].lose_sight(tick_);
   return {};
 }
 
@@ -279,10 +248,11 @@ void World::note_backlog(std::size_t items) {
 
 void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain& loaded_brain) {
   const Brain& brain = *loaded_brain.brain;
-  halt_actions(index, old, entities_.memory(index), true);
+  claims_.apply(old, entities_.memory(index), entities_.id[index], false);
   std::vector<std::uint32_t> words = brain.first_memory;
   carry_over(old, entities_.memory(index), brain, Memory(words));
   entities_.set_memory(index, words);
+  claims_.apply(brain, entities_.memory(index), entities_.id[index], true);
   const Faction faction = entities_.faction[index];
   entities_.set_brain(index, loaded_brain);
   if (old.drifting.empty()) entities_.sleep[index].decided_at = tick_;

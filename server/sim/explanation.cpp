@@ -26,7 +26,9 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
 
 /// Judges every enemy where it stood when the NPC last decided.
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
-                                                  const Motion& motion, std::size_t index) {
+                                                  const Motion& motion, const Scope& scope) {
+  const std::size_t index = scope.self;
+  const Expression& filter = entities.loaded_brain[index]->brain->target_filter;
   const Vec2 facing = motion.facing(index);
   const Perception& perception = entities.perception(index);
   const TargetMemory& target_memory = entities.target_memory[index];
@@ -47,12 +49,15 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
 
   std::vector<Explanation::Candidate> candidates;
   for (const auto& [is_rejected, steps, other] : listed) {
+    scope.it = static_cast<double>(other);
     std::string verdict =
         target_memory.sees_target ? "its target" : "its target, out of sight but remembered";
     if (is_rejected && (target_memory.ignores_targets || !perception.needs_target)) {
       verdict = "it takes no target now";
     } else if (is_rejected && is_hidden_from(entities, perception, other, steps)) {
       verdict = "hidden";
+    } else if (is_rejected && !scope.allows(filter)) {
+      verdict = "`senses.where` does not hold";
     } else if (is_rejected) {
       verdict =
           why_not(sight_of(grid, perception, from, facing, motion.cell_as_sensed(other), false),
@@ -139,7 +144,8 @@ Result<Explanation> World::explain(EntityId id) const {
   if (has_renumbered_)
     request.target = request.threats[0] = request.threats[1] = request.threats[2] = kNobody;
   const Brain& brain = *entities_.loaded_brain[index]->brain;
-  Reasoning reasoning = prowl::explain(brain, {around, senses, Memory(words), random});
+  const Scope scope = Scope{around, senses, Memory(words), random}.of(index);
+  Reasoning reasoning = prowl::explain(brain, scope);
   reasoning.brain_version = version_of(brain);
   for_each_retrace(brain, id, true,
                    [&](EntityId /*id*/, const Retrace& retrace) { retrace.amend(reasoning); });
@@ -147,7 +153,7 @@ Result<Explanation> World::explain(EntityId id) const {
                      state_of(index),
                      notes_on(entities_, index, motion_.move_status(index)),
                      std::move(reasoning),
-                     candidates_of(*grid_, entities_, motion_, index),
+                     candidates_of(*grid_, entities_, motion_, scope),
                      senses.last_known,
                      motion_.way_ahead(index, request, kMaxExplainedCells),
                      decision_log_.of(id, entities_.generation[index]),

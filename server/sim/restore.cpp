@@ -105,6 +105,8 @@ Status World::restore_from(Snapshot& snapshot) {
   frame_.revision = snapshot.published_revision;
   PROWL_TRY(set_script(std::move(snapshot.script)).at("script"));
 
+  PROWL_TRY(handle(SetWorldVariables{std::move(snapshot.world_variables)}).at("world variables"));
+
   std::vector<const LoadedBrain*> loaded_brains;
   loaded_brains.reserve(snapshot.brains.size());
   for (const auto& [brain, which] : snapshot.brains) {
@@ -114,7 +116,8 @@ Status World::restore_from(Snapshot& snapshot) {
     if (which) {
       built_ins_[*which] = {brain, built_in(*which).hash};
     } else {
-      PROWL_TRY(load_brain(brain));
+      PROWL_TRY(check_one_brain(*brain));
+      install_brain(brain);
     }
     loaded_brains.push_back(which ? &built_ins_[*which] : &loaded_brains_[brain->name]);
   }
@@ -180,6 +183,7 @@ Status World::restore_entities(Snapshot& snapshot,
     const Status status = review_entity(i, check, may_start_afresh);
     if (!status) return about(entities_.id[i], status.error());
     tune(i);
+    claims_.apply(*entities_.loaded_brain[i]->brain, entities_.memory(i), entities_.id[i], true);
   }
   return {};
 }

@@ -83,7 +83,8 @@ bool World::rerun(std::size_t index, const RunStart& from, const Surroundings& a
   }
   std::optional<Duty> duty = entities_.order[index] != nullptr ? duty_of(index) : std::nullopt;
   const Label* label = retrace.run(
-      {around, senses, Memory(words), random, {}, nullptr, duty ? &*duty : nullptr}, plans);
+      Scope{around, senses, Memory(words), random, {}, nullptr, duty ? &*duty : nullptr}.of(index),
+      plans);
   return label == entities_.decision[index].label.get() && std::ranges::equal(words, after) &&
          random.state() == entities_.random[index].state();
 }

@@ -26,6 +26,7 @@ Snapshot World::snapshot(ParallelFor& parallel) const {
                  .updated = {updated_.begin(), updated_.end()},
                  .events = events_,
                  .backlog = backlog_};
+  saved.world_variables = world_variables_;
   const auto copy_part = [&](std::size_t part) {
     switch (part) {
       case 0: static_cast<EntityColumns&>(saved.entities) = entities_; break;

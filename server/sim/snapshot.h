@@ -64,6 +64,7 @@ struct Snapshot {
   std::vector<OfEntity<ThreatTable::Entry>> threat_table;  ///< Each entity's from the oldest on.
   std::vector<OfEntity<Combat>> combat;                    ///< Without their threats.
   std::vector<SavedTraits> traits;
+  std::vector<NamedValue> world_variables;
   SavedMotion motion;
   bool has_renumbered = false;
   std::vector<Noise> noises;

@@ -1,6 +1,7 @@
 // The input that changes what an entity is.
 #include "base/enums.h"
 #include "base/text.h"
+#include "brain/knowledge/tuning.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -48,14 +49,20 @@ void World::tune(std::size_t index) {
   const Faction own = entities_.faction[index];
   const bool has_joined_enemies = traits != nullptr && traits->former_faction &&
                                   std::ranges::count(loaded_brain.enemies, own) > 0;
-  if (!has_joined_enemies && entities_.tuning.find(index) == nullptr) return;
+  const Brain& brain = *loaded_brain.brain;
+  const Memory memory = entities_.memory(index);
+  const bool is_tuned = !brain.tuned.empty() && memory.get(brain.given) != 0;
+  if (!has_joined_enemies && !is_tuned && entities_.tuning.find(index) == nullptr) return;
   wake_list_.renew(index);
-  if (!has_joined_enemies) return entities_.tuning.reset(index);
+  if (!has_joined_enemies && !is_tuned) return entities_.tuning.reset(index);
 
-  Tuning tuning{loaded_brain.brain->perception, loaded_brain.enemies, loaded_brain.brain->speed};
-  std::erase(tuning.enemies, own);
-  if (std::ranges::count(tuning.enemies, *traits->former_faction) == 0)
-    tuning.enemies.push_back(*traits->former_faction);
+  Tuning tuning{brain.perception, loaded_brain.enemies, brain.speed};
+  apply_tuning(brain, memory, tuning.perception, tuning.speed);
+  if (has_joined_enemies) {
+    std::erase(tuning.enemies, own);
+    if (std::ranges::count(tuning.enemies, *traits->former_faction) == 0)
+      tuning.enemies.push_back(*traits->former_faction);
+  }
   wake_list_.add_brain(tuning.perception, tuning.enemies);
   entities_.tuning.set(index, std::move(tuning));
 }

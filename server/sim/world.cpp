@@ -37,6 +37,8 @@ World::World(std::shared_ptr<const Grid> grid, const WorldSettings& settings,
 
 void World::set_places(Places places) {
   places_ = std::move(places);
+  known_places_ = KnownPlaces(places_);
+  wake_list_.note_world_change();
   places_hash_ = MessageHasher().add(*places_).value();
 }
 
@@ -98,9 +100,11 @@ void World::play_script() {
 }
 
 void World::decide(ParallelFor& parallel) {
-  const Surroundings around = surroundings();
-  const Perceiver senses = perceiver();
+  const Surroundings around = surroundings(0, &known_targets_);
+  Perceiver senses = perceiver();
+  senses.around = &around;
   const Agenda& agenda = wake_list_.agenda();
+  reads_targets_ ? known_targets_.refresh(entities_, agenda) : known_targets_.clear();
   outboxes_.resize(batches_in(entities_.size()));
   agenda.for_each_batch(parallel, [&](std::size_t batch) {
     Outbox& outbox = outboxes_[batch];
@@ -109,6 +113,8 @@ void World::decide(ParallelFor& parallel) {
         batch, [&](std::size_t i) { entities_.prefetch(i); },
         [&](std::size_t i) { run_mind(i, senses, around, outbox); });
   });
+  run_pickers();
+  if (reads_targets_) known_targets_.refresh(entities_, agenda);
   wake_list_.close(entities_, cells());
   has_renumbered_ = false;
 
@@ -171,7 +177,7 @@ std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motio
   hasher.add(of_motion).add(tick_).add(grid_).add(frame_.revision).add(settings_);
   hasher.add(places_hash_)
       .add(brains_hash_)
-      .add(script_hash_)
+      .add(script_hash_ + variables_hash_)
       .add(squads_.hash())
       .add(has_renumbered_);
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());

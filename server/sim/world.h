@@ -17,6 +17,7 @@
 #include "sim/decision_log.h"
 #include "sim/explanation.h"
 #include "sim/inputs/input.h"
+#include "sim/knowledge/world_knowledge.h"
 #include "sim/motion/motion.h"
 #include "sim/orders/squads.h"
 #include "sim/perception/wake_list.h"
@@ -33,6 +34,7 @@ class StateCheck;
 
 inline constexpr int kMaxTickRate = 1'000;
 inline constexpr std::size_t kMaxBrains = 1'000;
+inline constexpr std::size_t kMaxWorldVariables = 256;
 /// In one tick. A noise past the limit is refused.
 inline constexpr std::size_t kMaxNoises = 10'000;
 
@@ -94,8 +96,11 @@ class World {
   /// not fit.
   static Result<World> restore(Snapshot snapshot, std::size_t max_entities);
 
+  /// For this world's tick rate and places, and with its brains as the bases.
+  Result<std::shared_ptr<const Brain>> compile(const File& file) const;
+  BrainFiles brain_files() const;
   /// Adds a brain, or replaces the one of its name in every NPC that has it. Those start it afresh,
-  /// and keep the variables that still fit.
+  /// and keep the variables that still fit. So it does with each brain that extends it.
   Status load_brain(const std::shared_ptr<const Brain>& brain);
   /// Whether `load_brain` would take it.
   Status check_brain(const Brain& brain) const;
@@ -152,6 +157,10 @@ class World {
   const std::set<EntityId>& hidden() const { return hidden_; }
   std::vector<std::string> brain_names() const;
   Result<std::shared_ptr<const Brain>> brain(const std::string& name) const;
+  /// As the game gave them, in the order of their names.
+  const std::vector<NamedValue>& world_variables() const { return world_variables_; }
+  /// How many things have a claim on them.
+  std::size_t claimed_count() const { return claims_.size(); }
   std::size_t cue_count() const { return script_.size(); }
   std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_ - object_count_; }
@@ -163,6 +172,13 @@ class World {
   std::size_t navigation_bytes() const { return motion_.navigation_bytes(); }
 
  private:
+  /// An NPC whose brain has come to a pick, and so runs once the others have, one at a time.
+  struct Picker {
+    std::uint32_t wait = 0;  ///< Those who have waited longest go first.
+    std::uint32_t index = 0;
+    Sensed sensed;
+  };
+
   /// What the brains of some entities leave for the world. Each thread has its own.
   struct alignas(64) Outbox {
     BrainEvents brain_events;
@@ -172,6 +188,8 @@ class World {
     std::vector<EntityId> orders_over;
     std::vector<std::pair<std::uint32_t, Dirty>> dirty;
     std::vector<std::uint32_t> memory_before;
+    std::vector<Picker> pickers;
+    std::vector<Claims::Change> claim_changes;
     RunStarts run_starts;
   };
   struct RunStart {
@@ -193,8 +211,19 @@ class World {
   Result<std::size_t> find_npc(EntityId id) const;
   Result<const LoadedBrain*> find_loaded_brain(const std::string& name) const;
   const LoadedBrain& built_in(BuiltIn which);
+  /// The old brain has been halted.
   void change_brain(std::size_t index, const Brain& old, const LoadedBrain& loaded_brain);
   void note_backlog(std::size_t items);
+
+  // Loading brains, and the variables that they share: brain_inputs.cpp.
+  Status handle(const SetWorldVariables& set);
+  /// The newcomer, if any, stands in place of the loaded brain of its name.
+  Result<std::shared_ptr<const Brain>> compile_with(const File& file, const Brain* newcomer) const;
+  /// It, and each loaded brain that extends it, compiled with one another.
+  Result<std::vector<std::shared_ptr<const Brain>>> family_of(
+      const std::shared_ptr<const Brain>& brain) const;
+  Status check_one_brain(const Brain& brain) const;
+  void install_brain(const std::shared_ptr<const Brain>& brain);
 
   // What a game reports and commands: combat_inputs.cpp.
   Status handle(const SetHealth& set);
@@ -245,11 +274,18 @@ class World {
                        Outbox& outbox);
 
   // Running brains: decide.cpp.
-  Surroundings surroundings() const;
+  /// With `targets`, it is for the phase in which NPCs decide.
+  Surroundings surroundings(std::int64_t pick_budget = kPickBudget,
+                            const KnownTargets* targets = nullptr) const;
   void run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
                 Outbox& outbox);
+  /// Says whether it did. If `may_defer`, one that comes to a pick is left as it was.
+  bool run_brain(std::size_t index, const Sensed& sensed, const Surroundings& around,
+                 Outbox& outbox, bool may_defer);
+  void run_pickers();
   /// Gives how long its decision holds.
-  Outlook think(std::size_t index, const Surroundings& around, Outbox& outbox);
+  Outlook think(std::size_t index, const Surroundings& around, Outbox& outbox, bool may_defer);
+  std::optional<EntityId> subject_of(std::size_t index, const Choice& choice) const;
   void suspend(std::size_t index, const Label& label);
   /// Says whether a second run would adopt the same.
   bool adopt(std::size_t index, const Choice& choice);
@@ -306,6 +342,7 @@ class World {
   std::map<std::string, LoadedBrain> loaded_brains_;
   std::map<BuiltIn, LoadedBrain> built_ins_;
   std::vector<Cue> script_;
+  std::vector<NamedValue> world_variables_;
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;
@@ -330,6 +367,13 @@ class World {
   std::uint64_t places_hash_ = 0;
   std::uint64_t brains_hash_ = 0;
   std::uint64_t script_hash_ = 0;
+  std::uint64_t variables_hash_ = 0;
+
+  // These follow from the rest.
+  KnownPlaces known_places_;
+  KnownTargets known_targets_;
+  bool reads_targets_ = false;  // some brain does
+  Claims claims_;
 
   // Scratch, caches and records.
   std::size_t spawns_ = 0;  // since the last frame

@@ -122,11 +122,12 @@ struct StateRows {
   }
 };
 
-Result<SavedBrain> compile(const stored::Brain& message, const Snapshot& snapshot) {
+Result<SavedBrain> compile(const stored::Brain& message, const Snapshot& snapshot,
+                           const FindBase& find_base) {
   const int tick_rate = snapshot.settings.tick_rate;
   if (message.built_in() == stored::Brain::BUILT_IN_UNSPECIFIED) {
     const File file{message.file_name(), message.source()};
-    auto brain = PROWL_TRY(compile_brain(file, tick_rate, snapshot.places));
+    auto brain = PROWL_TRY(compile_brain(file, tick_rate, snapshot.places, find_base));
     return SavedBrain{std::move(brain)};
   }
   const BuiltIn which = PROWL_TRY(read_enum<BuiltIn>(message.built_in()));
@@ -146,6 +147,7 @@ void put_brains(const Snapshot& snapshot, const References& references, stored::
     if (which) {
       message->set_built_in(stored_enum<stored::Brain::BuiltIn>(*which));
     } else {
+      message->set_name(brain->name);
       message->set_file_name(brain->source.name);
       message->set_source(brain->source.content);
     }
@@ -178,8 +180,12 @@ void put_brains(const Snapshot& snapshot, const References& references, stored::
 Result<References> take_brains(const stored::Snapshot& message, Snapshot& snapshot) {
   PROWL_TRY(check_count(message.brains().size(), kMaxBrains + kBuiltInCount));
   std::vector<Renumbering> renumberings;
+  BrainFiles files;
+  for (const stored::Brain& brain : message.brains())
+    files[brain.name()] = std::make_shared<File>(File{brain.file_name(), brain.source()});
+  const FindBase find_base = base_among(std::move(files));
   for (const stored::Brain& brain : message.brains()) {
-    snapshot.brains.push_back(PROWL_TRY(compile(brain, snapshot)));
+    snapshot.brains.push_back(PROWL_TRY(compile(brain, snapshot, find_base)));
     renumberings.emplace_back(brain, *snapshot.brains.back().brain);
   }
   References references;

@@ -96,6 +96,9 @@ class SnapshotReader {
     PROWL_TRY(read(message_.entities(), saved_.entities).at("entities"));
     PROWL_TRY(read(message_.threat_table(), saved_.threat_table).at("threats"));
     PROWL_TRY(read(message_.combat(), saved_.combat).at("fights"));
+    PROWL_TRY(
+        check_count(message_.world_variables_size(), kMaxWorldVariables).at("world variables"));
+    PROWL_TRY(take_all(message_.world_variables(), saved_.world_variables).at("world variables"));
     PROWL_TRY(check_count(message_.traits_size(), saved_.entities.size()).at("traits"));
     PROWL_TRY(take_all(message_.traits(), saved_.traits).at("traits"));
     PROWL_TRY(read_motion());
@@ -229,6 +232,7 @@ std::string to_bytes(const Snapshot& snapshot) {
   write_table(snapshot.threat_table, out.mutable_threat_table(), references);
   write_table(snapshot.combat, out.mutable_combat(), references);
   put_all(snapshot.traits, out.mutable_traits());
+  put_all(snapshot.world_variables, out.mutable_world_variables());
   put_motion(snapshot.motion, out, references);
   put_navigation(snapshot, out, references);
   put_ways(snapshot, out, references);

@@ -52,6 +52,7 @@ Status run() {
     PROWL_TRY(add(name, find_scenario("horde"), continuous));
   }
   PROWL_TRY(add("City", find_scenario("city"), false));
+  PROWL_TRY(add("Workers", find_scenario("tests/bench/workers.yaml"), false));
   PROWL_TRY(add("Horde, 30 players", tenth_of_the_horde(512, 512, 30), false));
   PROWL_TRY(add("Horde, 2,000 players", tenth_of_the_horde(512, 512, 2'000), false));
   PROWL_TRY(add("Horde among sleepers", tenth_of_the_horde(2'048, 324, 30, 989'000), false));

@@ -75,6 +75,8 @@ def test_each_yaml_block_is_a_file_or_a_part_that_loads(desk, page):
         elif keys & {"map", "script"}:
             text = text if "map" in keys else arena + text
             command = "prowl sim it.yaml --ticks 5"
+        elif "extends" in keys:
+            assert "name" in keys
         elif "parameters" in keys and "behavior" not in keys:
             text += "name: it\nbehavior: idle\n"
         elif "behavior" not in keys:

@@ -40,6 +40,7 @@ Verdict TreeWalker::tick(NodeId id) {
     case Kind::repeat:
     case Kind::retry: return tick_loop(node);
     case Kind::timeout: return tick_timeout(node);
+    case Kind::every:
     case Kind::cooldown: return tick_cooldown(node);
     case Kind::parallel: return tick_parallel(node);
     default:
@@ -115,8 +116,9 @@ Verdict TreeWalker::tick_cooldown(const Behavior& node) {
       leaves_.scope.now() < last_run + leaves_.scope.ticks(node.amount)) {
     return Verdict::failure;
   }
+  if (node.kind == Kind::every && marks_.running[node.id] == 0) last_run = leaves_.scope.now();
   const Verdict verdict = tick(node.children.front());
-  if (verdict != Verdict::failure) last_run = leaves_.scope.now();
+  if (node.kind == Kind::cooldown && verdict != Verdict::failure) last_run = leaves_.scope.now();
   return end(node, verdict);
 }
 

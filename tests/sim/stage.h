@@ -24,8 +24,7 @@ class Stage {
   /// Loads a brain with this behaviour, under this name. Other keys can follow on later lines.
   Status teach(const std::string& name, const std::string& behavior) {
     const File file{name + ".yaml", fmt::format("name: {}\nbehavior: {}", name, behavior)};
-    return world.load_brain(
-        PROWL_TRY(compile_brain(file, world.settings().tick_rate, world.places())));
+    return world.load_brain(PROWL_TRY(world.compile(file)));
   }
 
   void npc(char letter, const std::string& behavior, EntityId id = kNpc, double speed = 100) {

@@ -16,8 +16,10 @@ namespace {
 constexpr int kIds = 48;
 
 constexpr auto kShipped = std::to_array<std::string_view>(
-    {"aircraft", "archer", "commander", "deer", "easy", "guard", "hard", "harrier", "hunter",
-     "lion-nested", "prey", "sheep", "trooper", "villager", "watchman", "wolf"});
+    {"aircraft", "archer",   "commander", "deer",        "easy",   "guard",
+     "hard",     "harrier",  "hunter",    "lion-nested", "prey",   "sheep",
+     "trooper",  "villager", "watchman",  "wolf",        "healer", "pet",
+     "sniper",   "summoner", "tank",      "woodcutter"});
 
 /// What the shipped brains leave out.
 constexpr auto kOwn = std::to_array<std::string_view>({R"(
@@ -48,6 +50,31 @@ behavior:
               - {evade: {style: line, distance: 4}}
         transitions: {after: 3s, to: duty}
       end: {result: success}
+)",
+                                                       R"(
+name: gossip
+faction: wolves
+speed: pace
+senses:
+  {sight: eyes, hearing: eyes / 4, sees_hidden: 2, choose: most_threat, enemies: [players, ghosts],
+   threat: {half_life: 2s, margin: 10%}, where: not it.has(invisible) and it.reachable}
+parameters: {owner: entity, eyes: 6, pace: 5}
+variables: {mate: entity, yard: place}
+world: {hour: 12, hero: entity}
+behavior:
+  reactive_selector:
+    - {while: owner.attacker.visible, evade: {who: owner.attacker, distance: 3}}
+    - {while: world.hero.in(gate) or world.hero.threat > 0.5, follow: world.hero}
+    - {every: 1s, if: mate.target.exists, timeout: 1s, go_to: {at: mate.target, speed: pace * 2}}
+    - cooldown: 2s
+      sequence:
+        - pick: {into: mate, among: allies, most: 'random(0, 1)', where: it.wood < 2, claim: true}
+        - {timeout: 2s, keep_distance: {who: mate, min: 2}}
+        - release: mate
+    - {if: world.hour < 6, do: [pick: {into: yard, among: places, claim: true, every: 1s}, go_to: yard]}
+    - {cooldown: 3s, do: [go_to: {at: watch, sight: true, range: 4}, act: {name: point, at: yard, takes: 300ms}]}
+    - wander: {around: owner, pause: 1s}
+    - wander: {pause: 500ms}
 )",
                                                        R"(
 name: pack
@@ -113,7 +140,7 @@ Spawn random_spawn(Random& random, const Grid& grid, EntityId id) {
     spawn.kind = EntityKind::player;
   } else if (number(id) % 8 == 6) {
     spawn.kind = EntityKind::object;
-    spawn.tags = {one_in(random, 3) ? "bed" : "tree"};
+    spawn.tags = {one_in(random, 3) ? "bed" : "tree", "store"};
     spawn.facts = {{"wood", static_cast<double>(random.below(4))}};
     spawn.solid = one_in(random, 2);
   } else {
@@ -130,6 +157,9 @@ Spawn random_spawn(Random& random, const Grid& grid, EntityId id) {
   if (spawn.brain == "villager") {
     spawn.parameters = {{"forest", random_open_cell(random, grid)}, {"shed", spawn.cell}};
   }
+  if (spawn.brain == "gossip" && one_in(random, 3)) spawn.brain = "aunt";
+  if (spawn.brain == "pet" || spawn.brain == "gossip")
+    spawn.parameters = {{"owner", static_cast<double>(random.below(kIds))}};
   spawn.facing = static_cast<Heading>(random.below(8));
   return spawn;
 }
@@ -209,7 +239,7 @@ File random_brain(Random& random) {
 }
 
 void load_source(World& world, const File& brain) {
-  must(world.load_brain(must(compile_brain(brain, world.settings().tick_rate, world.places()))));
+  must(world.load_brain(must(world.compile(brain))));
 }
 
 World busy_world(Random& random, int size, bool is_continuous) {
@@ -232,6 +262,7 @@ World busy_world(Random& random, int size, bool is_continuous) {
                {"watch", "", PlaceKind::route, {gate, post}, {{gate}, {post}}}});
   for (std::size_t i = 0; i < kShipped.size() + kOwn.size(); ++i)
     load_source(world, brain_file(i, i));
+  load_source(world, {"heir.yaml", "{name: aunt, extends: gossip, faction: ghosts}"});
   // Enough with one goal share a field.
   const bool has_flow = one_in(random, 4);
   for (std::uint64_t id = 0; id < kIds; ++id) {
@@ -249,7 +280,7 @@ Input random_input(Random& random, const World& world) {
   const Cell cell = random_open_cell(random, grid);
   const std::optional<Vec2> position =
       one_in(random, 2) ? std::optional(point_in(random, cell)) : std::nullopt;
-  switch (random.below(25)) {
+  switch (random.below(28)) {
     case 0: return Remove{id};
     case 1:
     case 2: return MovePlayer{EntityId{number(id) / 8 * 8}, cell, random.below(3), position};
@@ -279,6 +310,12 @@ Input random_input(Random& random, const World& world) {
       return ChangeThreat{id, static_cast<ThreatChange>(random.below(4)), any_id(random),
                           random.fraction(), random.below(20)};
     case 24: return MovePlayer{EntityId{(number(id) / 8 * 8) + 6}, cell, 0, position};
+    case 25:
+      return SetWorldVariables{
+          {{"hour", 6.0 * random.below(4)}, {"hero", static_cast<double>(random.below(kIds))}}};
+    case 26:
+      return SetVariables{
+          id, {{"eyes", 1.0 + random.below(12)}, {"mate", std::to_string(random.below(kIds))}}};
     default: return random_spawn(random, grid, id);
   }
 }
@@ -326,6 +363,13 @@ std::string text_of(const Explanation& explanation) {
   for (const auto& transition : reasoning.transitions) text += transition.text + "\n";
   for (const auto& score : reasoning.scores) {
     text += fmt::format("{} {} {} {}\n", score.option, score.score, score.allowed, score.chosen);
+  }
+  for (const auto& pick : reasoning.picks) {
+    for (const auto& option : pick.options)
+      text += fmt::format("pick {} {}\n", option.cell, option.verdict);
+  }
+  for (const auto& claim : reasoning.claims) {
+    text += fmt::format("claim {} {} {}\n", claim.variable, claim.what, claim.taken);
   }
   for (const auto& plan : reasoning.plans) {
     text += fmt::format("{} {} {}\n", plan.goal, plan.verdict, fmt::join(plan.actions, " "));

@@ -83,6 +83,7 @@ std::vector<Input> one_of_each() {
                     false,
                     0},
           SetTraits{kId},
+          SetWorldVariables{values, {"alarm"}},
           Spawn{.kind = EntityKind::object,
                 .tags = {"tree"},
                 .facts = {{"wood", 3}},

@@ -1,4 +1,6 @@
 // The commands that read a brain, with no server.
+#include <filesystem>
+
 #include <fmt/format.h>
 
 #include "brain/graph.h"
@@ -27,13 +29,27 @@ class Workbench {
 
   Result<std::shared_ptr<const Brain>> compile(const std::string& path) {
     const File file = PROWL_TRY(load_file(path));
-    auto brain =
-        PROWL_TRY(compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr));
-    if (world_) PROWL_TRY(world_->load_brain(brain));
+    const auto find_base = [&](const std::string& name) { return base_of(path, name); };
+    auto brain = PROWL_TRY(
+        compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr, find_base));
+    if (world_) {
+      for (auto base = brain->bases.rbegin(); base != brain->bases.rend(); ++base)
+        PROWL_TRY(world_->load_brain(PROWL_TRY(world_->compile(PROWL_TRY(find_base(*base))))));
+      PROWL_TRY(world_->load_brain(brain));
+    }
+    compiled_[brain->name] = {brain, &brain->source};
     return brain;
   }
 
  private:
+  /// One that it has compiled already, or else the file of that name beside the brain's own.
+  Result<File> base_of(const std::string& path, const std::string& name) const {
+    if (const auto found = compiled_.find(name); found != compiled_.end()) return *found->second;
+    const std::filesystem::path own(path);
+    return load_file((own.parent_path() / name).string() + own.extension().string());
+  }
+
+  BrainFiles compiled_;
   WorldSettings settings_;
   std::optional<World> world_;
 };

@@ -72,6 +72,30 @@ Json json_of(const Wire::Candidate& candidate) {
           {"verdict", candidate.verdict()}};
 }
 
+Json json_of(const Wire::Pick& pick) {
+  Json options = Json::array();
+  for (const Wire::Pick::Option& option : pick.options()) {
+    options.push_back({{"id", option.has_id() ? Json(option.id()) : Json()},
+                       {"place", option.place().empty() ? Json() : Json(option.place())},
+                       {"cell", json_of(decode(option.cell()))},
+                       {"score", option.has_score() ? Json(option.score()) : Json()},
+                       {"chosen", option.chosen()},
+                       {"verdict", option.verdict()}});
+  }
+  return {{"node", pick.node()},
+          {"text", pick.text()},
+          {"line", pick.line()},
+          {"count", pick.count()},
+          {"options", options}};
+}
+
+Json json_of(const Wire::Claim& claim) {
+  return {{"variable", claim.variable()},
+          {"what", claim.what()},
+          {"taken", claim.taken()},
+          {"slots", claim.slots()}};
+}
+
 Json json_of(const Wire::Change& change) {
   Json object = {{"tick", change.tick()}};
   add_decision(change.decision(), object);
@@ -101,6 +125,8 @@ std::string explanation_json(const Wire& explanation) {
   object["conditions"] = list_of(explanation.conditions());
   object["scores"] = list_of(explanation.scores());
   object["plans"] = list_of(explanation.plans());
+  object["picks"] = list_of(explanation.picks());
+  object["claims"] = list_of(explanation.claims());
   object["candidates"] = list_of(explanation.candidates());
   object["last_known"] =
       explanation.has_last_known() ? json_of(decode(explanation.last_known())) : Json();

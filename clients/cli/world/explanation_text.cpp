@@ -73,6 +73,18 @@ Row row_of(const Wire::Candidate& candidate) {
           candidate.verdict()};
 }
 
+Row row_of(const Wire::Pick::Option& option) {
+  const std::string name = option.has_id() ? std::to_string(option.id()) : option.place();
+  return {fmt::format("{}{}{}{}", pointer(option.chosen()), name, name.empty() ? "" : " at ",
+                      decode(option.cell())),
+          option.has_score() ? fmt::format("{:.6g}", option.score()) : "", option.verdict()};
+}
+
+Row row_of(const Wire::Claim& claim) {
+  return {claim.variable(), claim.what(),
+          fmt::format("{} of {} claimed", claim.taken(), claim.slots())};
+}
+
 Row row_of(const Wire::Term& variable) { return {variable.name(), text_of(variable.value())}; }
 
 Row row_of(const Wire::Change& change) {
@@ -114,6 +126,18 @@ std::string section(std::string_view title, const Rows& rows, const Terminal& te
   return text;
 }
 
+std::string pick_sections(const Wire& explanation, const Terminal& terminal) {
+  std::string text;
+  for (const Wire::Pick& pick : explanation.picks()) {
+    Rows rows = rows_of(pick.options());
+    if (rows.empty()) rows.push_back({"  there is none within its range"});
+    if (pick.count() > rows.size())
+      rows.push_back({fmt::format("  and {} more", pick.count() - rows.size())});
+    text += section(fmt::format("Pick {}, {}", pick.text(), line_of(pick.line())), rows, terminal);
+  }
+  return text + section("Claims", rows_of(explanation.claims()), terminal);
+}
+
 std::string heading(const Wire& explanation, const Terminal& terminal) {
   const v1::Entity& entity = explanation.entity();
   const v1::Decision& decision = entity.decision();
@@ -144,7 +168,7 @@ std::string explanation_text(const Wire& explanation, const Terminal& terminal, 
          section("Conditions", rows_of(explanation.conditions()), terminal) +
          section("Scores", rows_of(explanation.scores()), terminal) +
          section("Goals", rows_of(explanation.plans()), terminal) +
-         section("Target", targets, terminal) +
+         pick_sections(explanation, terminal) + section("Target", targets, terminal) +
          section("Path", path_rows(decode(explanation.path())), terminal) +
          section("Variables", rows_of(explanation.variables()), terminal) +
          section("Recent changes", rows_of(explanation.changes()), terminal) +

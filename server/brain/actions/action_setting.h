@@ -22,11 +22,26 @@ struct ActionSetting {
   /// An expression.
   struct Duration {
     Expression* value;
-    int usual_seconds = 0;  ///< With 0, it stays empty.
+    int usual_seconds = 0;   ///< With 0, it stays empty.
+    std::string_view usual;  ///< Or an expression, in place of that.
   };
   /// A cell, a place or an expression.
   struct Where {
     Expression* value;
+    Expression* who = nullptr;   ///< Where it goes if it is an entity.
+    bool takes_nearest = false;  ///< Of several places that share a name.
+  };
+  /// An expression that gives an entity.
+  struct Who {
+    Expression* value;
+  };
+  /// An expression over `it`, which is of the type that an earlier `Among` gives.
+  struct OfIt {
+    Expression* value;
+    Type type;
+  };
+  struct Into {
+    Pick* pick;
   };
   /// A duration that is a constant.
   struct Ticks {
@@ -37,16 +52,17 @@ struct ActionSetting {
   };
   struct Speed {
     Gait* gait;
+    Expression* pace;  ///< Where it goes if it is no constant.
   };
 
   using Target =
-      std::variant<Number, Duration, Where, Ticks, Chance, Speed, bool*, Style*, const Place**,
-                   std::vector<Cell>*, std::vector<Heading>*, std::string*>;
+      std::variant<Number, Duration, Where, Who, OfIt, Into, Among*, Ticks, Chance, Speed, bool*,
+                   Style*, const Place**, std::vector<Cell>*, std::vector<Heading>*, std::string*>;
 
   std::string_view key;
   Target target;
-  std::string_view about;  ///< For the schema.
-  bool is_required = false;
+  std::string_view about;    ///< For the schema.
+  bool is_required = false;  ///< Unless a key that it excludes is given.
   /// Its value may stand in place of all the settings, as in `chase: direct`.
   bool is_shorthand = false;
   /// The keys that cannot be given with it, between spaces, and the error if one is.

@@ -8,6 +8,7 @@
 
 #include "brain/actions/action_setting.h"
 #include "brain/brain_event.h"
+#include "brain/knowledge/knowledge.h"
 
 namespace prowl {
 
@@ -17,6 +18,7 @@ struct ActionRun {
   const Action& action;
   const Scope& scope;
   BrainEvents& events;
+  std::uint32_t who = kNobody;  ///< The index of the entity that its `who` gives.
 
   const Senses& senses() const { return scope.senses; }
 
@@ -25,12 +27,39 @@ struct ActionRun {
     return senses().moved_by == node.id ? senses().move_status.progress : Progress::underway;
   }
 
+  bool has_who() const { return !action.who.empty(); }
+  /// Then it fails, and nothing else of the action is called.
+  bool has_lost_who() const { return has_who() && who == kNobody; }
+  double of_who(Attribute attribute) const { return scope.read(Type::entity, who, attribute); }
+  /// An NPC knows where any entity is that it refers to, but for a target that it does not see.
+  bool is_located() const { return !action.who.is_only(Opcode::target) || senses().target.visible; }
+
+  // Its subject is its `who`, or else the target.
+  bool has_subject() const { return has_who() || senses().target.exists; }
+  std::int32_t subject_distance() const {
+    return has_who() ? static_cast<std::int32_t>(of_who(Attribute::distance))
+                     : senses().target.distance;
+  }
+  /// Whether the NPC sees its subject within so many steps. 1 is within reach.
+  bool is_near_subject(std::int32_t range) const {
+    if (!has_who()) {
+      const Senses::Target& target = senses().target;
+      return target.visible && (range == 1 ? target.in_reach : target.distance <= range);
+    }
+    if (range == 1) return of_who(Attribute::in_reach) != 0;
+    return subject_distance() <= range && of_who(Attribute::in_sight) != 0;
+  }
+
   /// The cell that its settings name, or else the NPC's home.
   Cell goal() const {
+    if (has_who()) return last_known();
     return action.goal.empty() ? senses().home : to_cell(scope.value(action.goal));
   }
-  /// Where the target was last known to be, or else where the NPC is.
-  Cell last_known() const { return senses().last_known ? *senses().last_known : scope.cell(); }
+  /// Where its subject was last known to be, or else where the NPC is.
+  Cell last_known() const {
+    if (has_who() && is_located()) return to_cell(of_who(Attribute::cell));
+    return senses().last_known ? *senses().last_known : scope.cell();
+  }
 
   std::int32_t near(std::int32_t min, std::int32_t max) const {
     return scope.whole(action.near, min, max);
@@ -73,6 +102,11 @@ struct ActionType {
   std::vector<ActionSetting> (*settings)(Action& action) = nullptr;
   /// The setting that a graph shows, unless the action was given a name.
   Expression Action::* shown = &Action::goal;
+  /// Once its settings are read: sets the defaults that rest on others, and gives the type that
+  /// runs it. That may be another of the same name, so that only those who use a setting keep
+  /// memory for it. Null if there is nothing to do.
+  const ActionType& (*refine)(const ActionType& type, Action& action) = nullptr;
+  bool takes_who = true;
 
   TargetUse target = TargetUse::none;
   bool minds_other_enemies = false;
@@ -84,6 +118,7 @@ struct ActionType {
 
   // What each NPC keeps for it. A name is part of the stored format; with none, nothing is kept.
   bool has_timer = false;
+  bool holds_aim = false;  ///< It stays on the entity or the cell with which it started.
   std::string_view counter_name;
   std::string_view spot_name;
   /// Whether it can use memory that comes from a snapshot. Null if any will do.
@@ -107,6 +142,8 @@ std::span<const ActionType* const> action_types();
 
 /// For a state of a machine that says nothing to do.
 extern const ActionType idle_action;
+/// The reader, the memory and the explanation have more to do for this one.
+extern const ActionType pick_action;
 
 /// All the settings of an action of this type, which point into `action` and `name`. It also sets
 /// their defaults.

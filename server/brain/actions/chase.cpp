@@ -1,3 +1,4 @@
+// `chase`, and `follow`, which goes on once it has caught up.
 #include "brain/actions/action_type.h"
 
 namespace prowl {
@@ -16,12 +17,22 @@ std::vector<ActionSetting> chase_settings(Action& action) {
   };
 }
 
+std::vector<ActionSetting> follow_settings(Action& action) {
+  return {{.key = "who",
+           .target = ActionSetting::Who{&action.who},
+           .about = "The entity to keep near. The default is the target.",
+           .is_shorthand = true},
+          {"range", ActionSetting::Number{&action.near, 1, kMaxSight, 2},
+           "Near enough. The default is 2."}};
+}
+
+Verdict probe_follow(const ActionRun& run) {
+  return runs_unless(!run.has_subject(), Verdict::failure);
+}
+
 Verdict probe_chase(const ActionRun& run) {
-  const Senses::Target& target = run.senses().target;
-  if (!target.exists) return Verdict::failure;
-  const std::int32_t range = run.near(1, kMaxSight);
-  const bool is_near = range == 1 ? target.in_reach : target.distance <= range;
-  return runs_unless(target.visible && is_near, Verdict::success);
+  if (!run.has_subject()) return Verdict::failure;
+  return runs_unless(run.is_near_subject(run.near(1, kMaxSight)), Verdict::success);
 }
 
 Intent chase_move(const ActionRun& run) {
@@ -38,6 +49,16 @@ extern const ActionType chase_action = {
     .target = ActionType::TargetUse::needs,
     .lingers = true,  // so that others push it only round its target
     .probe = probe_chase,
+    .move = chase_move,
+};
+
+extern const ActionType follow_action = {
+    .name = "follow",
+    .about = "Keeps near an entity for as long as that exists.",
+    .reasons = {.failure = "there is nobody to follow", .running = "keeping near *"},
+    .settings = follow_settings,
+    .target = ActionType::TargetUse::needs,
+    .probe = probe_follow,
     .move = chase_move,
 };
 

@@ -13,10 +13,9 @@ std::vector<ActionSetting> evade_settings(Action& action) {
 }
 
 Verdict probe_evade(const ActionRun& run) {
-  const Senses& senses = run.senses();
-  if (!senses.target.exists) return Verdict::failure;
-  if (senses.target.distance >= run.far(1, kMaxSafeDistance)) return Verdict::success;
-  return runs_unless(senses.move_status.cornered, Verdict::failure);
+  if (!run.has_subject()) return Verdict::failure;
+  if (run.subject_distance() >= run.far(1, kMaxSafeDistance)) return Verdict::success;
+  return runs_unless(run.senses().move_status.cornered, Verdict::failure);
 }
 
 Verdict evade_on(const ActionRun& run) {

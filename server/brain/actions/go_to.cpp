@@ -12,10 +12,15 @@ ActionSetting range_setting(Action& action) {
 
 std::vector<ActionSetting> go_to_settings(Action& action) {
   return {{.key = "at",
-           .target = ActionSetting::Where{&action.goal},
+           .target = ActionSetting::Where{&action.goal, &action.who, true},
+           .about = "A cell, a place or an entity. Of places that share a name, the nearest.",
            .is_required = true,
-           .is_shorthand = true},
-          range_setting(action)};
+           .is_shorthand = true,
+           .excludes = "who",
+           .conflict = "give `at` or `who`, not both"},
+          range_setting(action),
+          {"sight", &action.gait.needs_sight,
+           "It must also see the goal. `range` is then 12 by default."}};
 }
 
 std::vector<ActionSetting> return_home_settings(Action& action) {
@@ -24,34 +29,68 @@ std::vector<ActionSetting> return_home_settings(Action& action) {
           {"ignore_targets", &action.ignores_targets, "The default is true."}};
 }
 
-Verdict probe_go_to(const ActionRun& run) {
-  const Cell goal = run.goal();
-  const int steps = run.scope.steps_between(run.scope.cell(), goal);
-  if (steps <= run.near(0, kMaxIntentRange)) return Verdict::success;
+bool sees_if_it_must(const ActionRun& run, Cell goal) {
+  return !run.action.gait.needs_sight ||
+         run.scope.read(Type::cell, from_cell(goal), Attribute::in_sight) != 0;
+}
+
+Verdict probe_toward(const ActionRun& run, Cell goal) {
+  const int steps =
+      run.has_who() ? run.subject_distance() : run.scope.steps_between(run.scope.cell(), goal);
+  if (steps <= run.near(0, kMaxIntentRange) && sees_if_it_must(run, goal)) return Verdict::success;
   return runs_unless(steps == kFarAway || run.senses().move_status.hopeless == goal,
                      Verdict::failure);
+}
+
+Verdict probe_go_to(const ActionRun& run) { return probe_toward(run, run.goal()); }
+
+/// The nearest of several places is chosen once, since a detour could make another the nearest.
+Cell bound_for(const ActionRun& run) {
+  return run.action.goal.is_only(Opcode::nearest_place) ? run.scope.memory.get(run.action.spot)
+                                                        : run.goal();
 }
 
 // A body that moves by the pixel is in its goal's cell before it has arrived.
 Verdict go_on(const ActionRun& run) {
   if (run.progress() == Progress::arrived) return Verdict::success;
-  return runs_unless(
-      probe_go_to(run) == Verdict::failure || run.progress() == Progress::unreachable,
-      Verdict::failure);
+  const Verdict verdict = probe_toward(run, bound_for(run));
+  if (verdict == Verdict::success && run.has_who() && run.near(0, 1) > 0) return verdict;
+  return runs_unless(verdict == Verdict::failure || run.progress() == Progress::unreachable,
+                     Verdict::failure);
 }
 
 Intent go_to_move(const ActionRun& run) {
-  const Cell goal = run.goal();
+  const Cell goal = bound_for(run);
   return {.movement = Movement::go_to, .near = run.near(0, kMaxIntentRange), .goal = goal};
+}
+
+const ActionType go_to_nearest_action = {
+    .name = "go_to",
+    .reasons = {"there is no way there", "it is there", "on its way to the nearest"},
+    .spot_name = "nearest",
+    .probe = probe_go_to,
+    .start = [](const ActionRun& run) { run.scope.memory.set(run.action.spot, run.goal()); },
+    .carry_on = go_on,
+    .move = go_to_move,
+};
+
+// It ends beside an entity, and not behind a wall from it.
+const ActionType& refine_go_to(const ActionType& type, Action& action) {
+  constexpr double kRangeWithSight = 12;
+  if (action.near.text.empty() && (action.gait.needs_sight || !action.who.empty()))
+    action.near.code[0].constant = action.gait.needs_sight ? kRangeWithSight : 1;
+  action.gait.needs_sight |= !action.who.empty();
+  return action.goal.is_only(Opcode::nearest_place) ? go_to_nearest_action : type;
 }
 
 }  // namespace
 
 extern const ActionType go_to_action = {
     .name = "go_to",
-    .about = "Walks to a cell.",
+    .about = "Walks to a cell or a place, or to beside an entity.",
     .reasons = {"there is no way there", "it is there", "on its way"},
     .settings = go_to_settings,
+    .refine = refine_go_to,
     .probe = probe_go_to,
     .carry_on = go_on,
     .move = go_to_move,
@@ -62,6 +101,7 @@ extern const ActionType return_home_action = {
     .about = "Walks to where it was spawned.",
     .reasons = {"there is no way home", "it is home", "going home"},
     .settings = return_home_settings,
+    .refine = refine_go_to,
     .probe = probe_go_to,
     .carry_on = go_on,
     .move = go_to_move,

@@ -17,7 +17,7 @@ std::vector<ActionSetting> keep_distance_settings(Action& action) {
 }
 
 Verdict probe_keep_distance(const ActionRun& run) {
-  return runs_unless(!run.senses().target.exists, Verdict::failure);
+  return runs_unless(!run.has_subject(), Verdict::failure);
 }
 
 Intent keep_distance_move(const ActionRun& run) {

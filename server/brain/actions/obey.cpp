@@ -55,6 +55,7 @@ extern const ActionType obey_action = {
         "running under orders.",
     .reasons = {"it has no order that it can carry out", "it is where it was ordered",
                 "carrying out its order"},
+    .takes_who = false,
     .probe = probe_obey,
     .carry_on = obey_on,
     .move = obey_move,

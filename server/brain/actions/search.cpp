@@ -14,6 +14,7 @@ std::vector<ActionSetting> search_settings(Action& action) {
 }
 
 Verdict probe_search(const ActionRun& run) {
+  if (run.has_who()) return runs_unless(run.of_who(Attribute::visible) != 0, Verdict::success);
   if (run.senses().target.visible) return Verdict::success;
   return runs_unless(!run.senses().last_known, Verdict::failure);
 }
@@ -34,7 +35,7 @@ Verdict search_on(const ActionRun& run) {
       run.set_timer({scope.now(), scope.ticks(run.action.duration)});
     }
   } else if (scope.is_past(timer.started + timer.length)) {
-    run.forget_target();
+    if (!run.has_who()) run.forget_target();
     return Verdict::failure;
   }
   return Verdict::running;

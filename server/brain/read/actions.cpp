@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/duration.h"
+#include "brain/read/parse_expression.h"
 #include "brain/read/reader.h"
 
 namespace prowl {
@@ -29,6 +30,7 @@ Result<Heading> parse_heading(std::string_view text) {
 struct BrainReader::SettingReader {
   BrainReader& reader;
   const Node& node;
+  Type& it;  ///< Of the candidates, once a setting has said among which.
 
   template <class T>
   static Status set(T* target, Result<T> value) {
@@ -47,7 +49,34 @@ struct BrainReader::SettingReader {
     return set(duration.value, reader.expression(node, Type::duration));
   }
   Status operator()(ActionSetting::Where where) const {
-    return set(where.value, reader.cell_expression(node));
+    const std::string text = node.text() ? *node.text() : "";
+    const Result<Expression> read = parse_expression(text, reader.brain_);
+    if (where.who != nullptr && read && read->type == Type::entity &&
+        !names_place(text, reader.brain_))
+      return (*this)(ActionSetting::Who{where.who});
+    const auto places = find_places(*reader.brain_.places, text);
+    if (!where.takes_nearest || (read && read->type >= Type::cell) || !places ||
+        places->size() == 1)
+      return set(where.value, reader.cell_expression(node));
+    *where.value = {.code = {{Opcode::nearest_place, 0, std::bit_cast<double>(name_key(text))}},
+                    .type = Type::cell,
+                    .text = printable(text)};
+    return {};
+  }
+  Status operator()(ActionSetting::Who who) const {
+    return set(who.value, reader.expression(node, Type::entity));
+  }
+  Status operator()(ActionSetting::OfIt of_it) const {
+    reader.it_ = it;
+    Status status = set(of_it.value, reader.expression(node, of_it.type));
+    reader.it_.reset();
+    return status;
+  }
+  Status operator()(ActionSetting::Into into) const { return reader.read_into(node, *into.pick); }
+  Status operator()(Among* among) const {
+    *among = PROWL_TRY(node.read(parse_enum<Among>, kEnumerators<Among>));
+    it = type_among(*among);
+    return {};
   }
   Status operator()(ActionSetting::Ticks ticks) const {
     *ticks.value = PROWL_TRY(node.read(parse_ticks_from_zero, reader.brain_.tick_rate));
@@ -65,6 +94,8 @@ struct BrainReader::SettingReader {
 
   Status operator()(ActionSetting::Speed speed) const {
     const std::string text = lower_case(PROWL_TRY(node.text()));
+    if (reader.is_meant_as_expression(node))
+      return set(speed.pace, reader.expression(node, Type::number));
     if (text.ends_with('x')) {
       return set(&speed.gait->speed_factor,
                  parse_number(text.substr(0, text.size() - 1), 0.01, 100).at(node.place()));
@@ -98,21 +129,34 @@ struct BrainReader::SettingReader {
 };
 
 Status BrainReader::read_action(Behavior& node, const Node& settings, const Site& site) {
-  const ActionType& type = *node.action_type;
   Action action{.near = constant(0), .far = constant(0)};
+  std::string name(node.action_type->name);
+  PROWL_TRY(read_settings(settings_of(*node.action_type, action, name), settings));
+  // The senses tell it all about its target, unless it must stay on the one that it began with.
+  const bool is_about_target = node.action_type->target != ActionType::TargetUse::none;
+  if (action.who.is_only(Opcode::target) && is_about_target && !node.action_type->is_act)
+    action.who = {};
+  if (const auto refine = node.action_type->refine)
+    node.action_type = &refine(*node.action_type, action);
+
+  const ActionType& type = *node.action_type;
+  if (type.holds_aim) action.aim = take_slot<Reference>();
   if (!type.spot_name.empty()) action.spot = take_slot<Cell>();
   if (!type.counter_name.empty()) action.counter = take_slot<std::uint32_t>();
   if (type.has_timer) {
     if (!*site.timer) *site.timer = take_slot<Timer>();
     action.timer = **site.timer;
   }
-  std::string name(type.name);
-  PROWL_TRY(read_settings(settings_of(type, action, name), settings));
 
+  brain_.reads_world |= action.gait.needs_sight || action.goal.is_only(Opcode::nearest_place);
   brain_.perception.needs_threats |= type.minds_other_enemies;
-  brain_.perception.needs_target |= type.target != ActionType::TargetUse::none;
+  brain_.perception.needs_target |=
+      type.minds_other_enemies ||
+      (type.target != ActionType::TargetUse::none && action.who.empty());
   give_labels(type, action, name, site);
   node.detail = name != type.name ? name : (action.*type.shown).text;
+  if (node.detail.empty()) node.detail = action.who.text;
+  if (&type == &pick_action) PROWL_TRY(finish_pick(node, action, settings));
   node.settings = std::move(action);
   return {};
 }
@@ -124,23 +168,28 @@ Status BrainReader::read_settings(std::span<const ActionSetting> known, const No
     const auto* number = std::get_if<ActionSetting::Number>(&setting.target);
     if (number != nullptr) *number->value = constant(number->usual);
     const auto* duration = std::get_if<ActionSetting::Duration>(&setting.target);
+    if (duration != nullptr && !duration->usual.empty())
+      *duration->value = *parse_expression(duration->usual, brain_);
     if (duration == nullptr || duration->usual_seconds == 0) continue;
     *duration->value = constant(duration->usual_seconds * brain_.tick_rate, Type::duration);
   }
+  Type it = Type::entity;
   const auto shorthand = std::ranges::find(known, true, &ActionSetting::is_shorthand);
   if (shorthand != known.end() && (settings.is_scalar() || settings.is_list())) {
-    return std::visit(SettingReader{*this, settings}, shorthand->target);
+    return std::visit(SettingReader{*this, settings, it}, shorthand->target);
   }
 
   PROWL_TRY(settings.allow_keys(keys));
   for (const ActionSetting& setting : known) {
-    if (setting.is_required) PROWL_TRY(settings.require(setting.key));
+    if (setting.is_required &&
+        (setting.excludes.empty() || settings.find(setting.excludes) == nullptr))
+      PROWL_TRY(settings.require(setting.key));
     const Node* value = settings.find(setting.key);
     if (value == nullptr) continue;
     for (const std::string_view other : split(setting.excludes, " ")) {
       if (settings.find(other) != nullptr) return value->error(setting.conflict);
     }
-    PROWL_TRY(std::visit(SettingReader{*this, *value}, setting.target));
+    PROWL_TRY(std::visit(SettingReader{*this, *value, it}, setting.target));
   }
   return {};
 }
@@ -150,12 +199,17 @@ void BrainReader::give_labels(const ActionType& type, Action& action, const std:
   const Perception& perception = brain_.perception;
   const bool is_plain = perception.sight == 0 && perception.preference == Preference::nearest &&
                         perception.enemies == Perception().enemies;
+  constexpr std::size_t kMaxWhoBytes = 120;
+  const std::string_view who = std::string_view(action.who.text).substr(0, kMaxWhoBytes);
   const std::array texts = {type.reasons.failure, type.reasons.success, type.reasons.running};
   for (std::size_t i = 0; i < texts.size(); ++i) {
     std::string reason(texts[i]);
     if (reason.ends_with('*')) {
-      reason.replace(reason.size() - 1, 1, is_plain ? "the nearest player" : "its target");
+      const std::string_view target = is_plain ? "the nearest player" : "its target";
+      reason.replace(reason.size() - 1, 1, action.who.empty() ? target : who);
     }
+    if (i == 0 && !action.who.empty() && (reason.empty() || reason == "there is no target"))
+      reason = fmt::format("there is no {}", who);
     action.labels[i] = label(name, reason, site);
   }
 }

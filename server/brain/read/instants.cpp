@@ -16,6 +16,7 @@ Status BrainReader::read_instant(Behavior& node, const Node& settings, const Sit
       node.detail = node.amount.text;
       return {};
     case Kind::set: return read_set(node, settings);
+    case Kind::release: return read_release(node, settings);
     case Kind::raise: {
       if (!site.is_in_machine)
         return settings.error("only a state of a machine can raise an event");
@@ -54,7 +55,7 @@ Status BrainReader::read_set(Behavior& node, const Node& settings) {
       return entry.error(quote(value.text) + " can be a word that this variable does not list");
     }
     node.detail +=
-        fmt::format("{}{} = {}", node.detail.empty() ? "" : ", ", variable.name, value.text);
+        fmt::format("{}{} = {}", node.detail.empty() ? "" : ", ", variable.spelling, value.text);
     assignments.push_back({index, std::move(value)});
   }
   node.settings = std::move(assignments);

@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 7> kKeywords = {"and",   "or",    "not", 
 
 /// From the loosest to the tightest. `not` binds between `and` and the comparisons.
 constexpr std::array<std::string_view, 5> kOperators = {"or", "and", "== != < <= > >=", "+ -",
-                                                        "* /"};
+                                                        "* / % mod"};
 constexpr std::size_t kComparisons = 2;
 
 bool starts_name(std::string_view token) {
@@ -51,12 +51,13 @@ Test test_of(std::span<const Instruction> code) {
 
 class Parser {
  public:
-  Parser(std::string_view text, const Brain& brain, std::optional<Slot<double>> success_rate)
-      : text_(lower_case(text)), rest_(trim(text_)), brain_(brain), success_rate_(success_rate) {}
+  Parser(std::string_view text, const Brain& brain, const ExpressionSetting& setting)
+      : text_(lower_case(text)), rest_(trim(text_)), brain_(brain), setting_(setting) {}
 
   Result<Expression> parse() && {
     PROWL_TRY(binary(0));
     if (!rest_.empty()) return unexpected("an operator");
+    if (setting_.wants_cell) take_cell();
     expression_.type = stack_.back().type;
     expression_.words = stack_.back().words;
     if (expression_.type == Type::boolean) expression_.test = test_of(expression_.code);
@@ -67,6 +68,14 @@ class Parser {
   struct Operand {
     Type type;
     std::uint64_t words;
+  };
+  /// A name that needs no more than one instruction.
+  struct Known {
+    std::string name;
+    Type type;
+    Instruction load;
+    std::uint64_t words = 0;
+    std::string spelling;  ///< If it may differ.
   };
 
   std::string_view peek() const {
@@ -130,7 +139,7 @@ class Parser {
     if (rest_.find_first_of(kDigits) == 0) return quantity();
     if (!starts_name(rest_)) return unexpected("a value");
     const std::string_view name = take();
-    return accept("(") ? call(name) : load(name);
+    return name.find('.') == std::string_view::npos && accept("(") ? call(name) : load(name);
   }
 
   Status quantity() {
@@ -141,13 +150,25 @@ class Parser {
       return push({Opcode::constant, 0, ticks}, Type::duration);
     }
     const double number = PROWL_TRY(parse_number(amount, 0, Variable::kMaxNumber));
-    return push({Opcode::constant, 0, accept("%") ? number / 100 : number}, Type::number);
+    return push({Opcode::constant, 0, accept_percent() ? number / 100 : number}, Type::number);
   }
 
-  Status call(std::string_view name) {
-    std::size_t count = 0;
+  /// Before an operand, `%` gives a remainder.
+  bool accept_percent() {
+    const std::string_view before = rest_;
+    if (!accept("%")) return false;
+    const std::string_view next = peek();
+    const bool is_operand = next == "(" || rest_.find_first_of(kDigits) == 0 ||
+                            (starts_name(next) && next != "and" && next != "or" && next != "mod");
+    if (is_operand) rest_ = before;
+    return !is_operand;
+  }
+
+  /// So many of its operands may have been pushed already.
+  Status call(std::string_view name, std::size_t count = 0) {
     do {
       PROWL_TRY(nested([&] { return binary(0); }));
+      if (name == "distance" || name == "seen_by") take_cell();
       ++count;
     } while (accept(","));
     if (accept(")")) return apply(name, count);
@@ -155,13 +176,29 @@ class Parser {
                    unexpected("`)`").message);
   }
 
-  std::vector<Expression::Term> names() const {
-    std::vector<Expression::Term> all;
+  // The first of a name counts, so a brain's own hide those that came later to the language.
+  std::vector<Known> names() const {
+    std::vector<Known> all;
     all.reserve(kBuiltInNames.size());
     for (const auto& [name, type, opcode] : kBuiltInNames)
       all.push_back({std::string(name), type, {opcode}});
     for (const Variable& variable : brain_.variables) {
-      all.push_back({variable.name, variable.type, {Opcode::slot, variable.slot.word}});
+      const Opcode opcode = is_reference(variable.type) ? Opcode::reference : Opcode::slot;
+      all.push_back({variable.name,
+                     variable.type,
+                     {opcode, variable.slot.word},
+                     variable.words,
+                     variable.spelling});
+    }
+    for (std::size_t i = 0; i < brain_.world_variables.size(); ++i) {
+      const Variable& variable = brain_.world_variables[i];
+      const Opcode opcode =
+          is_reference(variable.type) ? Opcode::world_reference : Opcode::world_value;
+      all.push_back({"world." + variable.name,
+                     variable.type,
+                     {opcode, static_cast<std::uint16_t>(i)},
+                     variable.words,
+                     "world." + variable.spelling});
     }
     for (std::size_t i = 0; i < brain_.events.size(); ++i) {
       if (((kSuccessEvent | kFailureEvent | kDoneEvent) >> i & 1U) != 0) continue;
@@ -169,11 +206,17 @@ class Parser {
                      Type::boolean,
                      {Opcode::event, static_cast<std::uint16_t>(i)}});
     }
-    if (success_rate_)
-      all.push_back({"success_rate", Type::number, {Opcode::slot, success_rate_->word}});
+    if (setting_.success_rate)
+      all.push_back({"success_rate", Type::number, {Opcode::slot, setting_.success_rate->word}});
+    if (setting_.it) all.push_back({"it", *setting_.it, {Opcode::it}});
+    if (setting_.it == Type::cell) all.push_back({"it.cost", Type::number, {Opcode::it_cost}});
+    all.push_back({"target", Type::entity, {Opcode::target}});
+    all.push_back({"self", Type::entity, {Opcode::self}});
+    all.push_back({"none", Type::entity, {Opcode::constant, 0, kNobody}});
     return all;
   }
 
+  // The longest start of the name that is known, and then its attributes.
   Status load(std::string_view name) {
     if (name == "true" || name == "false") {
       return push({Opcode::constant, 0, name == "true" ? 1.0 : 0.0}, Type::boolean);
@@ -184,24 +227,139 @@ class Parser {
                   std::uint64_t{1} << index);
     }
     if (known_.empty()) known_ = names();
-    const auto term = std::ranges::find(known_, name, &Expression::Term::name);
-    if (term == known_.end()) return unknown(name);
-    if (std::ranges::count(expression_.terms, name, &Expression::Term::name) == 0) {
-      expression_.terms.push_back(*term);
+    std::string_view root = name;
+    auto known = std::ranges::find(known_, root, &Known::name);
+    while (known == known_.end() && root.find('.') != std::string_view::npos) {
+      root = root.substr(0, root.rfind('.'));
+      known = std::ranges::find(known_, root, &Known::name);
     }
-    const auto variable = std::ranges::find(brain_.variables, name, &Variable::name);
-    return push(term->load, term->type, variable == brain_.variables.end() ? 0 : variable->words);
+    if (known == known_.end()) return unknown(name);
+
+    const std::size_t start = expression_.code.size();
+    PROWL_TRY(push(known->load, known->type, known->words));
+    for (std::size_t dot = root.size(); dot < name.size();) {
+      const std::size_t end = std::min(name.find('.', dot + 1), name.size());
+      PROWL_TRY(
+          attribute(name.substr(0, dot), name.substr(dot + 1, end - dot - 1), end == name.size()));
+      dot = end;
+    }
+    if (known->load.opcode == Opcode::constant && root == name) return {};
+    const char* const after = name.data() + root.size();
+    const std::string_view tail(after, rest_.empty() ? text_.data() + text_.size() : rest_.data());
+    const std::string written =
+        (known->spelling.empty() ? known->name : known->spelling) + std::string(trim(tail));
+    if (std::ranges::count(expression_.terms, written, &Expression::Term::name) == 0) {
+      const std::span<const Instruction> code = std::span(expression_.code).subspan(start);
+      expression_.terms.push_back({written, stack_.back().type, {code.begin(), code.end()}});
+    }
+    return {};
+  }
+
+  /// Puts its cell in place of an entity or a place. That of the target is where it was last known.
+  void take_cell() {
+    if (!is_reference(stack_.back().type)) return;
+    if (Instruction& last = expression_.code.back(); last.opcode == Opcode::target) {
+      last.opcode = Opcode::target_cell;
+      stack_.back().type = Type::cell;
+    } else {
+      read_attribute(Attribute::cell, Type::cell);
+    }
+  }
+
+  void read_attribute(Attribute which, Type type, NameKey name = {}) {
+    const Type owner = std::exchange(stack_.back().type, type);
+    const Opcode of_reference = owner == Type::entity ? Opcode::of_entity : Opcode::of_place;
+    expression_.code.push_back({owner == Type::cell ? Opcode::of_cell : of_reference,
+                                static_cast<std::uint16_t>(which), std::bit_cast<double>(name)});
+  }
+
+  /// Any text up to the closing bracket, since a tag or a place may have any name.
+  Result<std::string_view> bracketed_name(std::string_view what) {
+    const std::size_t end = rest_.find(')');
+    if (!rest_.starts_with('(') || end == std::string_view::npos)
+      return invalid("`{0}` takes a name in brackets, as in {0}(temple)", what);
+    std::string_view name = trim(rest_.substr(1, end - 1));
+    rest_ = trim(rest_.substr(end + 1));
+    if (name.size() > 1 && name.front() == name.back() && name.find_first_of("'\"") == 0)
+      name = name.substr(1, name.size() - 2);
+    PROWL_TRY(check_name(name).at(what));
+    return name;
+  }
+
+  Status attribute(std::string_view owner, std::string_view name, bool is_last) {
+    const Type type = stack_.back().type;
+    if (type < Type::cell || name.empty()) return unknown(fmt::format("{}.{}", owner, name));
+    if (name == "seen_by" && is_last && accept("(")) {
+      take_cell();
+      return call(name, 1);
+    }
+    const char letter = kTypeLetters[static_cast<std::size_t>(type)];
+    const auto applies = [&](const AttributeName& known) {
+      return known.owners.find(letter) != std::string_view::npos || known.owners == "c";
+    };
+    const auto known = std::ranges::find(kAttributeNames, name, &AttributeName::name);
+    if (known == kAttributeNames.end() || !applies(*known)) {
+      std::vector<std::string_view> all = {"seen_by"};
+      if (owner == "it" && type == Type::cell) all.emplace_back("cost");
+      if (owner == "target") all.emplace_back("unseen");
+      for (const AttributeName& other : kAttributeNames) {
+        if (applies(other)) all.push_back(other.name);
+      }
+      return fact(owner, name, all);
+    }
+    if (known->owners == "c" || known->attribute == Attribute::cell) take_cell();
+    if (known->attribute == Attribute::cell) return {};
+    std::string_view argument;
+    if (known->attribute >= Attribute::has) argument = PROWL_TRY(bracketed_name(name));
+    if (known->attribute == Attribute::in && setting_.places != nullptr)
+      setting_.places->emplace_back(argument);
+    read_attribute(known->attribute, known->type,
+                   argument.empty() ? NameKey() : name_key(argument));
+    return {};
+  }
+
+  // Any other name is a fact, unless it looks like a slip. Those seldom hit the first letter, so
+  // `wealth` is not taken for `health`.
+  Status fact(std::string_view owner, std::string_view name, std::vector<std::string_view> others) {
+    constexpr std::size_t kShortest = 4;
+    const bool can_be_fact = stack_.back().type != Type::cell && peek() != "(";
+    if (can_be_fact) {
+      std::erase_if(others, [&](std::string_view other) {
+        return other[0] != name[0] || other.size() < kShortest;
+      });
+    }
+    std::string hint = near_miss(name, others);
+    if (can_be_fact && hint.empty()) {
+      read_attribute(Attribute::fact, Type::number, name_key(name));
+      return {};
+    }
+    if (hint.empty()) {
+      hint = fmt::format("; {} has {}", name_of(stack_.back().type, kTypeNames),
+                         fmt::join(others, ", "));
+    } else {
+      hint.insert(hint.find('"') + 1, fmt::format("{}.", owner));
+      if (can_be_fact)
+        hint += fmt::format(" For a fact of that name, write {}.fact({})", owner, name);
+    }
+    return invalid("nothing is named {}{}", quote(fmt::format("{}.{}", owner, name)), hint);
   }
 
   Error unknown(std::string_view name) const {
     if (name == "success_rate")
       return invalid("only the scores of a utility with `learn` have a success_rate");
+    const std::string_view root = name.substr(0, name.find('.'));
+    if (root == "it" && !setting_.it)
+      return invalid("only the settings of a `pick`, and `senses.where`, have an `it`");
     std::vector<std::string_view> all(brain_.words.begin(), brain_.words.end());
-    for (const Expression::Term& term : known_) all.emplace_back(term.name);
-    const std::string hint =
-        name == "target" ? near_miss("target.exists", all) : near_miss(name, all);
-    return invalid("nothing is named {}{}", quote(name),
-                   hint.empty() ? "; declare it under `variables` or `parameters`" : hint);
+    for (const Known& known : known_)
+      all.emplace_back(known.spelling.empty() ? known.name : known.spelling);
+    std::string hint = near_miss(name, all);
+    if (hint.empty() && std::ranges::count(known_, root, &Known::name) == 0)
+      hint = near_miss(root, all);
+    if (hint.empty())
+      hint = root == "world" ? "; declare it under `world`"
+                             : "; declare it under `variables` or `parameters`";
+    return invalid("nothing is named {}{}", quote(name), hint);
   }
 
   Status push(const Instruction& instruction, Type type, std::uint64_t words = 0) {
@@ -258,8 +416,8 @@ class Parser {
   std::string text_;
   std::string_view rest_;
   const Brain& brain_;
-  std::optional<Slot<double>> success_rate_;
-  std::vector<Expression::Term> known_;
+  const ExpressionSetting& setting_;
+  std::vector<Known> known_;
   std::vector<Operand> stack_;
   std::size_t depth_ = 0;
   Expression expression_;
@@ -268,21 +426,26 @@ class Parser {
 }  // namespace
 
 Result<Expression> parse_expression(std::string_view text, const Brain& brain,
-                                    std::optional<Slot<double>> success_rate) {
+                                    const ExpressionSetting& setting) {
   if (text.size() > kMaxExpressionBytes) {
     return invalid("the expression is past the limit of {} bytes", kMaxExpressionBytes);
   }
-  Expression expression = PROWL_TRY(Parser(text, brain, success_rate).parse());
+  Expression expression = PROWL_TRY(Parser(text, brain, setting).parse());
   expression.text = fmt::to_string(fmt::join(split(text, " \t\r\n"), " "));
   return expression;
 }
 
-Status check_new_name(std::string_view name, const Brain& brain) {
+Status check_spelling(std::string_view name) {
   PROWL_TRY(check_name(name));
   if (!starts_name(name) || name.find_first_not_of(kNameLetters) != std::string_view::npos ||
       name.find('.') != std::string_view::npos) {
     return invalid("{} must be letters, digits and _, and start with a letter", quote(name));
   }
+  return {};
+}
+
+Status check_new_name(std::string_view name, const Brain& brain) {
+  PROWL_TRY(check_spelling(name));
   if (name == "target" || std::ranges::count(kKeywords, name) > 0 ||
       std::ranges::count(kBuiltInNames, name, &BuiltInName::name) > 0) {
     return invalid("{} already means something in every brain; choose another name", quote(name));

@@ -10,11 +10,20 @@ namespace prowl {
 
 inline constexpr std::size_t kMaxExpressionBytes = 1'000;
 
-/// Compiles an expression over a brain's variables, words and events. `success_rate` is a name only
-/// where there is a slot for it.
-Result<Expression> parse_expression(std::string_view text, const Brain& brain,
-                                    std::optional<Slot<double>> success_rate = {});
+/// What holds only for some expressions.
+struct ExpressionSetting {
+  std::optional<Slot<double>> success_rate;    ///< It is a name only where there is a slot for it.
+  std::optional<Type> it;                      ///< Likewise.
+  bool wants_cell = false;                     ///< An entity or a place then stands for its cell.
+  std::vector<std::string>* places = nullptr;  ///< Gets the names in each `in(PLACE)`.
+};
 
+/// Compiles an expression over a brain's variables, words and events.
+Result<Expression> parse_expression(std::string_view text, const Brain& brain,
+                                    const ExpressionSetting& setting = {});
+
+/// Checks that an expression could spell this name.
+Status check_spelling(std::string_view name);
 /// Checks that an expression could use this name for something of the brain's own.
 Status check_new_name(std::string_view name, const Brain& brain);
 

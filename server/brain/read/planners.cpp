@@ -82,7 +82,8 @@ Result<std::size_t> BrainReader::find_fact(const Node& at, std::string_view name
   if (index < planner.facts.size()) return index;
 
   Result<Expression> test = parse_expression(name, brain_);
-  if (!test || test->type != Type::boolean || test->code.size() > 1 || test->is_constant()) {
+  if (!test || test->type != Type::boolean || test->terms.size() != 1 ||
+      test->terms[0].code.size() != test->code.size()) {
     std::vector<std::string_view> names;
     names.reserve(planner.facts.size() + brain_.variables.size());
     for (const Planner::Fact& fact : planner.facts) names.emplace_back(fact.name);

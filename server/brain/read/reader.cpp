@@ -1,36 +1,45 @@
 #include "brain/read/reader.h"
 
 #include <algorithm>
+#include <cctype>
 
+#include "base/near_miss.h"
 #include "brain/compile.h"
 #include "brain/read/parse_expression.h"
 
 namespace prowl {
 
-Status BrainReader::read(const Node& root) && {
-  PROWL_TRY(root.allow_keys({"version", "name", "faction", "speed", "senses", "parameters",
-                             "variables", "events", "subtrees", "behavior", "$schema"}));
+Status BrainReader::read(const Section& root) && {
+  PROWL_TRY(
+      root.allow_keys({"version", "name", "extends", "faction", "speed", "senses", "parameters",
+                       "variables", "world", "events", "subtrees", "behavior", "$schema"}));
+  const Node& own = *root.layers().back();
   if (brain_.places == nullptr) {
     has_map_ = false;
     brain_.places = std::make_shared<std::vector<Place>>(1, Place{.points = {{}}, .area = {{}}});
   }
-  brain_.faction = brain_.name = PROWL_TRY(PROWL_TRY(root.require("name"))->name());
+  brain_.faction = brain_.name = PROWL_TRY(PROWL_TRY(own.require("name"))->name());
   if (const Node* faction = root.find("faction")) brain_.faction = PROWL_TRY(faction->name());
-  PROWL_TRY(root.read_into(brain_.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
   brain_.events.assign(kBuiltInEvents.begin(), kBuiltInEvents.end());
-  if (const Node* senses = root.find("senses")) PROWL_TRY(read_senses(*senses));
-  if (const Node* list = root.find("parameters")) PROWL_TRY(read_variables(*list, true));
-  if (const Node* list = root.find("variables")) PROWL_TRY(read_variables(*list, false));
-  if (const Node* list = root.find("events")) PROWL_TRY(read_events(*list));
-  subtrees_ = root.find("subtrees");
-  if (subtrees_ != nullptr) PROWL_TRY(named_entries(*subtrees_, kMaxBrainNodes));
+  PROWL_TRY(read_variables(root.under("parameters"), true));
+  PROWL_TRY(read_variables(root.under("variables"), false));
+  PROWL_TRY(read_world_variables(root.under("world")));
+  declared_variables_ = brain_.variables.size();
+  const Section events = root.under("events");
+  for (const Node* list : events.layers()) PROWL_TRY(read_events(*list));
+  PROWL_TRY(read_speed(root.find("speed")));
+  if (const Section senses = root.under("senses"); !senses.empty()) PROWL_TRY(read_senses(senses));
+  subtrees_ = root.under("subtrees");
+  for (const Node* list : subtrees_.layers()) PROWL_TRY(named_entries(*list, kMaxBrainNodes));
 
   brain_.fiber = take_slot<std::uint32_t>();
   std::optional<Slot<Timer>> timer;
-  PROWL_TRY(behavior(*PROWL_TRY(root.require("behavior")), {.timer = &timer}));
-  PROWL_TRY(check_size(root, 0));
-  for (const Node& subtree :
-       subtrees_ == nullptr ? std::span<const Node>() : subtrees_->entries()) {
+  if (root.find("behavior") == nullptr) PROWL_TRY(own.require("behavior"));
+  PROWL_TRY(behavior(*root.find("behavior"), {.timer = &timer}));
+  PROWL_TRY(check_size(own, 0));
+  tie_picks();
+  const Node* subtrees = own.find("subtrees");
+  for (const Node& subtree : subtrees == nullptr ? std::span<const Node>() : subtrees->entries()) {
     if (!used_subtrees_.contains(subtree.key()))
       warn(subtree, "nothing uses this, so it is not checked");
   }
@@ -74,7 +83,16 @@ Result<Behavior*> BrainReader::add_node(NodeType type, const Node& at, const Sit
 
 Result<Expression> BrainReader::expression(const Node& node, Type type,
                                            std::optional<Slot<double>> success_rate) {
-  Expression read = PROWL_TRY(node.read(parse_expression, brain_, success_rate));
+  std::vector<std::string> places;
+  const ExpressionSetting setting{success_rate, it_, type == Type::cell, &places};
+  Expression read = PROWL_TRY(node.read(parse_expression, brain_, setting));
+  if (type == Type::place && read.is_constant() && read.type == Type::entity)
+    read.type = type;  // `none`
+  if (type == Type::boolean && is_reference(read.type)) {
+    return node.error(fmt::format("expected true or false, but {} is {}; did you mean {}?",
+                                  quote(read.text), name_of(read.type, kTypeNames),
+                                  quote(read.text + ".exists")));
+  }
   if (read.type != type) {
     const bool lacks_unit = type == Type::duration && read.type == Type::number;
     return node.error(
@@ -85,6 +103,7 @@ Result<Expression> BrainReader::expression(const Node& node, Type type,
   read.line = node.line();
   PROWL_TRY(check_size(node, read.code.size()));
   note_uses(read);
+  check_places_named(node, places);
   return read;
 }
 
@@ -95,7 +114,35 @@ void BrainReader::note_uses(const Expression& used) {
     perception.needs_target |= opcode >= Opcode::target_exists && opcode <= Opcode::enemies;
     perception.counts_enemies |= opcode == Opcode::enemies;
     perception.counts_allies |= opcode == Opcode::allies;
+    brain_.reads_world |= opcode == Opcode::target || opcode == Opcode::seen_by ||
+                          (opcode >= Opcode::reference && opcode < Opcode::negate) ||
+                          (opcode >= Opcode::of_entity && opcode <= Opcode::of_cell);
+    brain_.reads_targets |= opcode == Opcode::of_entity &&
+                            instruction.index == static_cast<std::uint16_t>(Attribute::target);
   }
+}
+
+// Only a warning, since a game may add the place later.
+void BrainReader::check_places_named(const Node& at, std::span<const std::string> names) {
+  constexpr std::size_t kMostCompared = 256;
+  for (const std::string& name : has_map_ ? names : std::span<const std::string>()) {
+    std::vector<std::string_view> known;
+    bool is_known = false;
+    for (const Place& place : *brain_.places) {
+      is_known = is_known || lower_case(place.name) == name || lower_case(place.type) == name;
+      if (known.size() < kMostCompared) known.emplace_back(place.name);
+    }
+    if (!is_known)
+      warn(at, fmt::format("the map has no place {}{}", quote(name), near_miss(name, known)));
+  }
+}
+
+bool BrainReader::is_meant_as_expression(const Node& node) const {
+  const Result<std::string> text = node.text();
+  if (!text || text->empty()) return false;
+  const Result<Expression> read = parse_expression(*text, brain_);
+  if (read) return !read->terms.empty();
+  return !brain_.variables.empty() && std::isalpha(static_cast<unsigned char>(text->front())) != 0;
 }
 
 // A variable hides a place of the same name.
@@ -108,7 +155,9 @@ Result<Expression> BrainReader::cell_expression(const Node& node) {
     return written;
   }
   const std::string text = PROWL_TRY(node.text());
-  Result<Expression> computed = expression(node, Type::cell);
+  Result<Expression> computed = names_place(text, brain_)
+                                    ? Result<Expression>(invalid("it is a place"))
+                                    : expression(node, Type::cell);
   if (computed || text.find('(') != std::string::npos) return computed;
   const auto named = place(node);
   if (!named) return brain_.places->empty() ? computed.error() : named.error();
@@ -155,6 +204,13 @@ void BrainReader::warn(const Node& at, std::string_view message) {
 
 Label BrainReader::label(std::string action, std::string_view reason, const Site& site) const {
   return {std::move(action), std::string(reason) + site.circumstance, brain_.name};
+}
+
+bool names_place(std::string_view text, const Brain& brain) {
+  const std::string name = lower_case(text);
+  return (name == "target" || name == "self" || name == "none") &&
+         std::ranges::count(brain.variables, name, &Variable::name) == 0 &&
+         find_places(*brain.places, text).ok();
 }
 
 Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit) {

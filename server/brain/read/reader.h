@@ -9,6 +9,7 @@
 #include "base/document.h"
 #include "brain/actions/action_type.h"
 #include "brain/brain.h"
+#include "brain/read/section.h"
 
 namespace prowl {
 
@@ -27,7 +28,8 @@ class BrainReader {
   /// The brain has its tick rate and places.
   explicit BrainReader(Brain& brain) : brain_(brain) {}
 
-  Status read(const Node& root) &&;
+  /// Takes the top level of its file, over those of the brains that it extends.
+  Status read(const Section& root) &&;
 
  private:
   using Keys = std::initializer_list<std::string_view>;
@@ -50,10 +52,20 @@ class BrainReader {
     }
   };
 
+  // senses.cpp
+  template <class T, class Parse, class... Args>
+  Status read_tunable(const Node* node, TunedSetting::Which which, T& value, Parse parser,
+                      const Args&... args);
+  Status read_speed(const Node* speed);
+  Status read_senses(const Section& senses);
+  Status read_enemies(const Node& list);
+  Status read_target_filter(const Node& where);
+
   // declarations.cpp
-  Status read_senses(const Node& senses);
-  Status read_variables(const Node& list, bool are_parameters);
-  Result<Variable> read_variable(const Node& entry, bool is_parameter);
+  Status read_variables(const Section& list, bool are_parameters);
+  Status read_world_variables(const Section& list);
+  Result<Variable> read_variable(const Section& entries, bool is_parameter);
+  Status declare(const Node& at, Variable variable);
   Status read_words(const Node& list, Variable& variable);
   Status read_events(const Node& list);
 
@@ -71,7 +83,10 @@ class BrainReader {
   Result<Expression> expression(const Node& node, Type type,
                                 std::optional<Slot<double>> success_rate = {});
   void note_uses(const Expression& used);
+  void check_places_named(const Node& at, std::span<const std::string> names);
   Result<Expression> cell_expression(const Node& node);
+  /// Whether a value that is no literal is better explained as an expression that is wrong.
+  bool is_meant_as_expression(const Node& node) const;
   /// Leaves `value` as it is if there is no such key. A constant must be within the bounds.
   Status read_number(Expression& value, const Node& settings, std::string_view key, double min,
                      double max);
@@ -88,6 +103,7 @@ class BrainReader {
   Status read_children(Behavior& node, const Node& list, const Site& site);
   Status read_use(Behavior& node, const Node& name, const Site& site);
   Status read_parallel(Behavior& node, const Node& settings, const Site& site);
+  void warn_of_endless_rolls(const Node& node, const Behavior& outermost);
   bool never_ends(const Behavior& node) const;
 
   // instants.cpp
@@ -100,6 +116,13 @@ class BrainReader {
   Status read_settings(std::span<const ActionSetting> known, const Node& settings);
   void give_labels(const ActionType& type, Action& action, const std::string& name,
                    const Site& site) const;
+
+  // picks.cpp
+  Status read_into(const Node& node, Pick& pick);
+  Status finish_pick(Behavior& node, Action& action, const Node& settings);
+  Status read_release(Behavior& node, const Node& settings);
+  NodeId sequence_that_releases(const Behavior& node, std::size_t variable) const;
+  void tie_picks();
 
   // choices.cpp
   Status read_random(Behavior& node, const Node& list, const Site& site);
@@ -124,11 +147,16 @@ class BrainReader {
   Brain& brain_;
   std::deque<Behavior> nodes_{1};
   std::size_t parts_ = 0;
-  const Node* subtrees_ = nullptr;
+  Section subtrees_;
+  std::optional<Type> it_;  // while it reads expressions that have an `it`
+  std::size_t declared_variables_ = 0;
   std::vector<std::string> expanding_;
   std::set<std::string> used_subtrees_;
   bool has_map_ = true;
 };
+
+/// Whether it is one of the language's names for an entity, and also that of a place, which wins.
+bool names_place(std::string_view text, const Brain& brain);
 
 /// The entries of a map of named things: at least one, and at most `limit`.
 Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit);

@@ -12,7 +12,7 @@ constexpr std::size_t kMaxParallel = 16;
 constexpr double kMaxWrittenTimes = 1e9;
 constexpr std::size_t kMaxReasonBytes = 120;
 
-constexpr auto kFirstWrapper = static_cast<std::size_t>(Kind::guard_if);
+constexpr auto kFirstWrapper = static_cast<std::size_t>(Kind::every);
 constexpr std::span<const std::string_view> kWrapperNames =
     std::span(kKindNames)
         .subspan(kFirstWrapper, static_cast<std::size_t>(Kind::state) - kFirstWrapper);
@@ -22,7 +22,7 @@ Kind next_of(Kind kind) { return static_cast<Kind>(static_cast<int>(kind) + 1); 
 Result<NodeType> parse_kind(std::string_view name) {
   std::vector<NodeType> types;
   std::vector<std::string_view> names;
-  for (Kind kind{}; kind != Kind::guard_if; kind = next_of(kind)) {
+  for (Kind kind{}; kind != Kind::every; kind = next_of(kind)) {
     if (!is_action(kind)) {
       types.emplace_back(kind);
       names.push_back(name_of(kind, kKindNames));
@@ -61,7 +61,11 @@ Result<NodeId> BrainReader::behavior(const Node& node, const Site& site, Keys ow
     }
     inner = &entry;
   }
-  if (inner != nullptr) return wrapped(node, Kind::guard_if, *inner, site);
+  if (inner != nullptr) {
+    const NodeId id = PROWL_TRY(wrapped(node, Kind::every, *inner, site));
+    warn_of_endless_rolls(node, nodes_[id]);
+    return id;
+  }
   return node.error(node.find("if") == nullptr
                         ? "expected one behaviour, such as `chase: {}`"
                         : "expected a behaviour beside `if`; a condition by itself is a `check`");
@@ -88,7 +92,7 @@ Result<NodeId> BrainReader::wrapped(const Node& node, Kind wrapper, const Node& 
   } else if (lower_case(text) != "forever") {
     PROWL_TRY(read_number(added.amount, *value, "", 1, kMaxWrittenTimes));
   }
-  if (wrapper == Kind::cooldown) {
+  if (wrapper == Kind::cooldown || wrapper == Kind::every) {
     added.settings = take_slot<Tick>();
   } else if (!is_guard(wrapper)) {
     added.settings = take_slot<std::uint32_t>();
@@ -137,16 +141,33 @@ Status BrainReader::read_children(Behavior& node, const Node& list, const Site& 
   return {};
 }
 
+// A cooldown starts only once the roll has come up, so until then it is made in every tick.
+void BrainReader::warn_of_endless_rolls(const Node& node, const Behavior& outermost) {
+  const Node* cooldown = node.find("cooldown");
+  if (cooldown == nullptr || outermost.kind == Kind::every) return;
+  const Behavior* first = &outermost;
+  while (!first->children.empty() && !has_fibers(first->kind))
+    first = &nodes_[first->children.front()];
+  const std::vector<Instruction>& code = first->amount.code;
+  if (first->kind != Kind::check ||
+      std::ranges::count(code, Opcode::chance, &Instruction::opcode) == 0)
+    return;
+  warn(*cooldown,
+       fmt::format("until it comes up, {} is rolled in every tick; to roll once in each period, "
+                   "write `every: {}` in place of `cooldown`",
+                   quote(first->amount.text), printable(*cooldown->text())));
+}
+
 bool BrainReader::never_ends(const Behavior& node) const {
   if (node.kind == Kind::use) return never_ends(nodes_[node.children.front()]);
-  return is_action(node.kind) ? node.action_type->never_ends : node.kind == Kind::mix;
+  if (!is_action(node.kind)) return node.kind == Kind::mix;
+  return node.action_type->never_ends && node.as<Action>().who.empty();
 }
 
 Status BrainReader::read_use(Behavior& node, const Node& name, const Site& site) {
-  if (subtrees_ == nullptr) return name.error("the brain has no `subtrees`");
-  std::vector<std::string_view> names;
-  for (const Node& subtree : subtrees_->entries()) names.emplace_back(subtree.key());
-  const Node& subtree = subtrees_->entries()[PROWL_TRY(name.read(parse_choice, names))];
+  if (subtrees_.empty()) return name.error("the brain has no `subtrees`");
+  const std::vector<std::string_view> names = subtrees_.keys();
+  const Node& subtree = *subtrees_.find(names[PROWL_TRY(name.read(parse_choice, names))]);
   if (std::ranges::count(expanding_, subtree.key()) > 0) {
     return name.error(quote(subtree.key()) + " would contain itself");
   }

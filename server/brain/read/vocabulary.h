@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "brain/expression.h"
+#include "brain/knowledge/knowledge.h"
 
 namespace prowl {
 
@@ -35,8 +35,38 @@ inline constexpr auto kBuiltInNames = std::to_array<BuiltInName>({
     {"in_danger", Type::boolean, Opcode::in_danger},
 });
 
+/// What follows a dot. An entity or a place also has those of its cell.
+struct AttributeName {
+  std::string_view name;
+  Type type;
+  Attribute attribute;
+  std::string_view owners;  ///< The letters of the types that have it.
+};
+
+/// Those from `Attribute::has` on take a name in brackets.
+inline constexpr auto kAttributeNames = std::to_array<AttributeName>({
+    {"exists", Type::boolean, Attribute::exists, "epc"},
+    {"visible", Type::boolean, Attribute::visible, "epc"},
+    {"distance", Type::number, Attribute::distance, "epc"},
+    {"reachable", Type::boolean, Attribute::reachable, "epc"},
+    {"cell", Type::cell, Attribute::cell, "ep"},
+    {"in_reach", Type::boolean, Attribute::in_reach, "e"},
+    {"health", Type::number, Attribute::health, "e"},
+    {"speed", Type::number, Attribute::speed, "e"},
+    {"threat", Type::number, Attribute::threat, "e"},
+    {"target", Type::entity, Attribute::target, "e"},
+    {"attacker", Type::entity, Attribute::attacker, "e"},
+    {"x", Type::number, Attribute::x, "c"},
+    {"y", Type::number, Attribute::y, "c"},
+    {"z", Type::number, Attribute::z, "c"},
+    {"has", Type::boolean, Attribute::has, "ep"},
+    {"fact", Type::number, Attribute::fact, "ep"},
+    {"in", Type::boolean, Attribute::in, "c"},
+    {"on", Type::boolean, Attribute::on, "c"},
+});
+
 /// One way to use an operator or a function. Types are letters: `b`oolean, `n`umber, `d`uration,
-/// `w`ord and `c`ell, in the order of `Type`.
+/// `w`ord, `c`ell, `e`ntity and `p`lace, in the order of `Type`.
 struct Signature {
   std::string_view name;
   std::string_view operands;
@@ -44,7 +74,7 @@ struct Signature {
   Opcode opcode;
 };
 
-inline constexpr std::string_view kTypeLetters = "bndwc";
+inline constexpr std::string_view kTypeLetters = "bndwcep";
 
 /// `!=` is `==`, inverted.
 inline constexpr auto kSignatures = std::to_array<Signature>({
@@ -56,6 +86,8 @@ inline constexpr auto kSignatures = std::to_array<Signature>({
     {"==", "dd", 'b', Opcode::equal},
     {"==", "ww", 'b', Opcode::equal},
     {"==", "cc", 'b', Opcode::same_cell},
+    {"==", "ee", 'b', Opcode::equal},
+    {"==", "pp", 'b', Opcode::equal},
     {"<", "nn", 'b', Opcode::less},
     {"<", "dd", 'b', Opcode::less},
     {"<=", "nn", 'b', Opcode::less_or_equal},
@@ -75,6 +107,12 @@ inline constexpr auto kSignatures = std::to_array<Signature>({
     {"/", "nn", 'n', Opcode::divide},
     {"/", "dn", 'd', Opcode::divide},
     {"/", "dd", 'n', Opcode::divide},
+    {"%", "nn", 'n', Opcode::modulo},
+    {"%", "dd", 'd', Opcode::modulo},
+    {"mod", "nn", 'n', Opcode::modulo},
+    {"mod", "dd", 'd', Opcode::modulo},
+    {"floor", "n", 'n', Opcode::floor},
+    {"seen_by", "cc", 'b', Opcode::seen_by},
     {"abs", "n", 'n', Opcode::absolute},
     {"min", "nn", 'n', Opcode::minimum},
     {"min", "dd", 'd', Opcode::minimum},
@@ -92,6 +130,8 @@ inline constexpr auto kSignatures = std::to_array<Signature>({
     {"if", "bdd", 'd', Opcode::select},
     {"if", "bww", 'w', Opcode::select},
     {"if", "bcc", 'c', Opcode::select},
+    {"if", "bee", 'e', Opcode::select},
+    {"if", "bpp", 'p', Opcode::select},
 });
 
 }  // namespace prowl

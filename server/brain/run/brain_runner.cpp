@@ -9,11 +9,33 @@ const Choice& BrainRunner::decide() {
   if (!brain_.drifting.empty()) drift(brain_, memory(), scope().senses.elapsed);
   const Verdict verdict = run_on(brain_.fiber, kRootNode);
   leaves_.choice.verdict = verdict;
+  if (!brain_.claimers.empty()) free_abandoned_claims();
   return leaves_.conclude();
 }
 
-void BrainRunner::stop() { halt(brain_.fiber); }
-void BrainRunner::interrupt() { interrupt(brain_.fiber); }
+void BrainRunner::stop() {
+  halt(brain_.fiber);
+  free_abandoned_claims();
+}
+
+void BrainRunner::interrupt() {
+  interrupt(brain_.fiber);
+  free_abandoned_claims();
+}
+
+// A sequence that is halted, or fails, never gets to its `release`.
+void BrainRunner::free_abandoned_claims() {
+  for (const std::size_t index : brain_.claimers) {
+    const Variable& variable = brain_.variables[index];
+    if (variable.claimed_within.empty() || memory().get(*variable.claim).empty()) continue;
+    bool is_in_use = false;
+    for_each_running(brain_, memory(), brain_.fiber, [&](const Behavior& node) {
+      for (NodeId id = node.parent; id != 0 && !is_in_use; id = brain_.nodes[id].parent)
+        is_in_use = std::ranges::count(variable.claimed_within, id) > 0;
+    });
+    if (!is_in_use) release(variable, memory());
+  }
+}
 
 std::span<const Fiber> fibers_of(const Behavior& node) {
   switch (node.kind) {

@@ -39,6 +39,8 @@ class BrainRunner {
   const Scope& scope() const { return leaves_.scope; }
   Memory memory() const { return leaves_.scope.memory; }
 
+  void free_abandoned_claims();
+
   // tree.cpp
   Verdict run(Fiber fiber, NodeId root);
   Verdict run_on(Fiber fiber, NodeId root);

@@ -20,6 +20,10 @@ struct Choice {
   bool ignores_targets = false;
   /// Of the label. Where several actions run, the most telling one names it.
   std::uint8_t rank = 0;
+  bool moves_by_who = false;  ///< Whether the intent is about `pursued`, in place of the target.
+  std::uint32_t pursued = kNobody;
+  std::uint32_t named = kNobody;  ///< Whom the label is about, if its action has a `who`.
+  double pace = 0;                ///< If not 0, in place of the NPC's speed.
 };
 
 inline bool is_act(const Behavior& node) {
@@ -57,6 +61,8 @@ class Leaves {
   }
   void tell(const Behavior& node, BrainEvent::What what) {
     brain_events_.list.push_back({&node, what});
+    if (is_action(node.kind) && node.action_type->holds_aim)
+      brain_events_.list.back().aim = scope.memory.get(node.as<Action>().aim);
   }
 
   /// Names the tick, unless an action runs in it.
@@ -69,10 +75,15 @@ class Leaves {
   Events raised = 0;
 
  private:
-  ActionRun run_of(const Behavior& node) { return {node, node.as<Action>(), scope, brain_events_}; }
-  void intend(const Behavior& node);
-  void offer(const Behavior& node, bool is_new);
-  Verdict end(const Behavior& node, Verdict verdict);
+  ActionRun run_of(const Behavior& node, bool has_begun = true) {
+    const auto& action = node.as<Action>();
+    return {node, action, scope, brain_events_,
+            action.who.empty() ? kNobody : find_who(node, has_begun)};
+  }
+  std::uint32_t find_who(const Behavior& node, bool has_begun) const;
+  void intend(const ActionRun& run);
+  void offer(const ActionRun& run, bool is_new);
+  Verdict end(const ActionRun& run, Verdict verdict);
   void tell_end(const Behavior& node, Verdict verdict);
 
   const Brain& brain_;

@@ -56,6 +56,29 @@ void put(const Reasoning::Plan& plan, Wire::Plan& message) {
   message.set_cost(plan.cost);
 }
 
+void put(const Reasoning::Pick& pick, Wire::Pick& message) {
+  message.set_node(pick.node);
+  message.set_text(pick.text);
+  message.set_line(pick.line);
+  message.set_count(pick.count);
+  for (const Reasoning::Pick::Option& option : pick.options) {
+    Wire::Pick::Option& added = *message.add_options();
+    if (option.id) added.set_id(number(*option.id));
+    added.set_place(option.place);
+    encode(option.cell, *added.mutable_cell());
+    if (option.score) added.set_score(*option.score);
+    added.set_chosen(option.chosen);
+    added.set_verdict(option.verdict);
+  }
+}
+
+void put(const Reasoning::Claim& claim, Wire::Claim& message) {
+  message.set_variable(claim.variable);
+  message.set_what(claim.what);
+  message.set_taken(claim.taken);
+  message.set_slots(claim.slots);
+}
+
 void put(const Explanation::Candidate& candidate, Wire::Candidate& message) {
   message.set_id(number(candidate.id));
   message.set_distance(candidate.distance);
@@ -129,6 +152,8 @@ void encode(const Explanation& explanation, bool continuous, v1::Explanation& me
   fill(reasoning.active, message.mutable_active());
   fill(reasoning.variables, message.mutable_variables());
   fill(explanation.state, message.mutable_state());
+  fill(reasoning.claims, message.mutable_claims());
+  fill(reasoning.picks, message.mutable_picks());
   fill(reasoning.scores, message.mutable_scores());
   fill(reasoning.plans, message.mutable_plans());
   fill(reasoning.conditions, message.mutable_conditions());

@@ -45,7 +45,7 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_path_budget(info.settings.path_budget);
   message.set_cues(info.cues);
   if (info.brains != nullptr) {
-    message.mutable_brains()->Add(info.brains->begin(), info.brains->end());
+    for (const auto& [name, file] : *info.brains) message.add_brains(name);
   }
 }
 

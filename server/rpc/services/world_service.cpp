@@ -318,8 +318,12 @@ class WorldService final : public GatedService {
                           v1::LoadBrainResponse* response) {
     const auto world = PROWL_TRY(runtime_.find(request.world_id()));
     if (!request.has_brain()) return missing("brain");
-    const auto brain = PROWL_TRY(compile_brain(
-        decode(request.brain()), world->info().settings.tick_rate, world->view()->places()));
+    const auto find_base = [&](const std::string& name) {
+      return base_among(*world->info().brains)(name);
+    };
+    const auto brain =
+        PROWL_TRY(compile_brain(decode(request.brain()), world->info().settings.tick_rate,
+                                world->view()->places(), find_base));
     const auto describe = [=] {
       response->set_name(brain->name);
       response->set_version(version_of(*brain));

@@ -47,7 +47,7 @@ HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
   info_.places = world_.places()->size();
-  info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
+  info_.brains = std::make_shared<BrainFiles>(world_.brain_files());
   publish_state();
 }
 
@@ -233,7 +233,7 @@ Status HostedWorld::load_brain(const LoadBrain& load) {
   breakpoints_.note_reload(load.brain->name);
   note(load.brain->source);
   const std::scoped_lock lock(mutex_);
-  info_.brains = std::make_shared<std::vector<std::string>>(world_.brain_names());
+  info_.brains = std::make_shared<BrainFiles>(world_.brain_files());
   return {};
 }
 

@@ -49,7 +49,7 @@ struct WorldInfo {
   std::size_t navigation_bytes = 0;  ///< Counted once in a second of game time.
   std::size_t places = 0;
   std::size_t cues = 0;
-  std::shared_ptr<const std::vector<std::string>> brains;
+  std::shared_ptr<const BrainFiles> brains;
   std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
 };
 

@@ -52,7 +52,7 @@ Status Replay::redo_input(const Input& input) {
 
 Status Replay::redo(const File& brain) {
   World& world = state_.world;
-  const auto compiled = PROWL_TRY(compile_brain(brain, world.settings().tick_rate, world.places()));
+  const auto compiled = PROWL_TRY(world.compile(brain));
   PROWL_TRY(world.load_brain(compiled));
   if (state_.past != nullptr) state_.past->add(compiled);
   return {};

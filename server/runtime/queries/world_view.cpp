@@ -71,7 +71,7 @@ std::optional<Cell> WorldView::find(EntityId id) const {
 
 void ViewKeeper::note(const Input& input, const World& world) {
   if (!view_ || is_any_of<SetBrain, SetVariables, SetHealth, Hit, Noise, Signal, FinishAct, Order,
-                          Afflict, Hazard, ChangeThreat>(input)) {
+                          Afflict, Hazard, ChangeThreat, SetWorldVariables>(input)) {
     return;
   }
   auto& changes = view_->changes_;

@@ -30,6 +30,11 @@ std::size_t memory_of(const Snapshot& snapshot) {
                     snapshot.updated);
   total += bytes_in(motion.round_bodies, motion.dodge_states, motion.corridors, motion.cornering,
                     motion.hazards, motion.changes, motion.navigation.flankers);
+  total += bytes_in(snapshot.combat, snapshot.traits, snapshot.world_variables);
+  for (const auto& [index, traits] : snapshot.traits) {
+    total += (3 * kBlockOverhead) + bytes_in(traits.tags, traits.tag_keys, traits.facts,
+                                             traits.fact_keys, traits.listings);
+  }
   for (const auto& [index, route] : snapshot.routes) total += kBlockOverhead + bytes_in(route);
   for (const auto& [index, order] : snapshot.orders)
     total += kBlockOverhead + bytes_in(order.memory, order.queue);

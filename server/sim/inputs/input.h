@@ -198,20 +198,31 @@ struct Malformed {
 /// One thing that a game tells a world between two ticks.
 using Input = std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth,
                            Hit, Noise, Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto,
-                           Hazard, Malformed, SetTraits, ChangeThreat>;
+                           Hazard, Malformed, SetTraits, ChangeThreat, SetWorldVariables>;
 
 /// The field of each of those types, in the stored and in the API's `Input`.
 inline constexpr auto kInputKinds = std::to_array<MessageField>({
-    {2, "spawn"},       {3, "remove"},
-    {4, "move_player"}, {5, "set_brain"},
-    {6, "edit_grid"},   {7, "set_variables"},
-    {8, "set_health"},  {9, "hit"},
-    {10, "noise"},      {11, "signal"},
-    {12, "finish_act"}, {13, "order"},
-    {14, "teleport"},   {15, "knock_back"},
-    {16, "afflict"},    {17, "veto"},
-    {18, "hazard"},     {19, ""},
-    {30, "set_traits"}, {31, "change_threat"},
+    {2, "spawn"},
+    {3, "remove"},
+    {4, "move_player"},
+    {5, "set_brain"},
+    {6, "edit_grid"},
+    {7, "set_variables"},
+    {8, "set_health"},
+    {9, "hit"},
+    {10, "noise"},
+    {11, "signal"},
+    {12, "finish_act"},
+    {13, "order"},
+    {14, "teleport"},
+    {15, "knock_back"},
+    {16, "afflict"},
+    {17, "veto"},
+    {18, "hazard"},
+    {19, ""},
+    {30, "set_traits"},
+    {31, "change_threat"},
+    {32, "set_world_variables"},
 });
 static_assert(kInputKinds.size() == std::variant_size_v<Input>);
 

@@ -1,4 +1,4 @@
-// The inputs that change what brains know: an entity's traits, and an NPC's threat.
+// The inputs that change what brains know: an entity's traits, world variables and threat.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "base/cell.h"
 #include "base/ids.h"
 #include "base/message.h"
+#include "brain/value.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -57,6 +58,19 @@ struct SetTraits {
     field({9, "look"}, self.look);
     field({10, "hidden"}, self.hidden);
     field({11, "slots"}, self.slots);
+  }
+};
+
+/// Sets variables that every brain can read: all of them, or none.
+struct SetWorldVariables {
+  std::vector<NamedValue> values;
+  std::vector<std::string> unset;
+
+  friend bool operator==(const SetWorldVariables&, const SetWorldVariables&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "values"}, self.values);
+    field({2, "unset"}, self.unset);
   }
 };
 

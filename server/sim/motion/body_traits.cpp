@@ -1,10 +1,11 @@
-// Changing a body's mover and its facing, between ticks.
+// A body's mover and its facing, which the game may change between ticks.
 #include "sim/motion/parts.h"
 #include "sim/spatial/plane.h"
 
 namespace prowl {
 
 const MoverGrid& Motion::ground(std::size_t index) const { return parts_->bodies.ground(index); }
+int Motion::largest_size() const { return parts_->bodies.movers.largest_size(); }
 
 Status Motion::set_mover(std::size_t index, const Mover& mover, bool insists) {
   Bodies& bodies = parts_->bodies;

@@ -93,6 +93,8 @@ class Motion {
   BodySpec spec_of(std::size_t index) const;
   /// The grid as its mover finds it.
   const MoverGrid& ground(std::size_t index) const;
+  /// Of any body's mover.
+  int largest_size() const;
   MoveStatus move_status(std::size_t index) const;
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const;

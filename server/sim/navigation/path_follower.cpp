@@ -17,7 +17,10 @@ Aim PathFollower::aim() const {
       if (request.target == kNobody && ground().fits(intent.goal)) return {goal()};
       if (intent.near <= 1) return {goal(), 1, Aim::Need::reach};
       return {goal(), steps(intent.near), Aim::Need::sight};
-    default: return {{intent.goal}, steps(intent.near)};
+    default:
+      if (intent.near > 0 && intent.movement == Movement::go_to && intent.gait->needs_sight)
+        return {{intent.goal}, steps(intent.near), Aim::Need::sight};
+      return {{intent.goal}, steps(intent.near)};
   }
 }
 

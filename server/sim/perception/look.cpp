@@ -165,6 +165,7 @@ class Look {
     const Vec2 facing = perception_.cone_cosine > -1 ? perceiver_.motion.facing(index_) : Vec2();
     if (sight_of(perceiver_.grid, perception_, from_, facing, cell, false) != Sighting::seen)
       return;
+    if (perception_.filters_targets && !perceiver_.accepts(index_, other)) return;
     if (is_counted) ++in_view_;
     if (is_threat) nearest_.add(steps, other);
     if (!is_better) return;

@@ -68,6 +68,7 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   Senses& senses = entities.senses[index];
   const TargetMemory& target_memory = entities.target_memory[index];
   const TargetMemory before = target_memory;
+  senses.cell = cells[index];
   update_target(index, awaited, sensed);
   sensed.is_news |= target_memory != before;
   if (!target_memory.has_target) {
@@ -86,7 +87,6 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   sleep.events = entities.overriding_order(index) != nullptr ? events & ~((2 * kDoneEvent) - 1) : 0;
   events &= ~sleep.events;
 
-  senses.cell = cells[index];
   update(senses.events, events, sensed);
   update(senses.health, entities.health[index], sensed);
   update(senses.move_status, motion.move_status(index), sensed);
@@ -95,6 +95,14 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
          target_memory.has_last_known ? std::optional(target_memory.last_known) : std::nullopt,
          sensed);
   return sensed;
+}
+
+bool Perceiver::accepts(std::size_t index, std::size_t other) const {
+  Random unused;
+  const Scope scope =
+      Scope{*around, entities.senses[index], entities.memory(index), unused}.of(index);
+  scope.it = static_cast<double>(other);
+  return scope.allows(entities.loaded_brain[index]->brain->target_filter);
 }
 
 bool Perceiver::stays_awake(std::size_t index, const Perception& perception) const {
@@ -136,6 +144,7 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
   }
   if (looks) sensed.is_news |= look(*this, index);
 
+  if (target_memory.has_target && perception.filters_targets) again_by(tick + 1);
   if (target_memory.sees_target) {
     if (!motion.goes_by_cells(index, target_memory.index)) again_by(tick + 1);
   } else if (target_memory.has_target) {
@@ -207,7 +216,9 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
 void Perceiver::track(std::size_t index, const Perception& perception, bool is_turn_to_look) const {
   TargetMemory& target_memory = entities.target_memory[index];
   if (!find_target(target_memory)) return;
-  if (has_made_peace(entities, index, target_memory.index)) return target_memory.forget();
+  if (has_made_peace(entities, index, target_memory.index) ||
+      (perception.filters_targets && !accepts(index, target_memory.index)))
+    return target_memory.forget();
 
   const Cell from = cells[index];
   const Cell to = cells[target_memory.index];

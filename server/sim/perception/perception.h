@@ -65,6 +65,10 @@ struct Perceiver {
   Tick tick;
   bool is_grid_new;
   bool has_renumbered;  ///< Whether a removal has changed some index since the last tick.
+  const Surroundings* around = nullptr;  ///< While brains run.
+
+  /// Whether an NPC's `senses.where` lets another be its target.
+  bool accepts(std::size_t index, std::size_t other) const;
 
   /// Takes what it has waited for until now.
   Sensed sense(std::size_t index, Awaits awaited) const;

@@ -9,7 +9,10 @@ void WakeList::add(EntityKind kind) {
   agenda_.add();
   stirred_.append(true);
   has_stirred_ = true;
-  for (IndexSet* set : {&rests_on_cell_, &has_target_, &sees_target_, &has_threats_}) set->append();
+  for (IndexSet* set : {&rests_on_cell_, &has_target_, &sees_target_, &has_threats_,
+                        &rests_on_world_, &rests_on_arrivals_, &is_watching_})
+    set->append();
+  has_arrivals_ = true;
   decides_at_.emplace_back();
   targets_.emplace_back();
   awaits_.emplace_back();
@@ -19,8 +22,8 @@ void WakeList::add(EntityKind kind) {
 void WakeList::remove(std::size_t index) {
   stir(awaits_.size() - 1);
   agenda_.remove(index);
-  for (IndexSet* set :
-       {&is_player_, &stirred_, &rests_on_cell_, &has_target_, &sees_target_, &has_threats_}) {
+  for (IndexSet* set : {&is_player_, &stirred_, &rests_on_cell_, &has_target_, &sees_target_,
+                        &has_threats_, &rests_on_world_, &rests_on_arrivals_, &is_watching_}) {
     set->swap_out(index);
   }
   swap_out(decides_at_, index);
@@ -115,17 +118,44 @@ std::uint64_t WakeList::find_stirred(const Perceiver& perceiver, std::size_t pla
   return found;
 }
 
+void WakeList::note_watched(std::size_t index, const Outlook& outlook) {
+  rests_on_world_.set(index, outlook.rests_on_world);
+  rests_on_arrivals_.set(index, outlook.rests_on_arrivals);
+  is_watching_.set(index, outlook.watched[0] != kNobody);
+  watched_[index] = outlook.watched;
+}
+
+// One that has taken a removed entity's index is woken anyway, so its list need not have moved too.
+std::uint64_t WakeList::wake_watchers(const Perceiver& perceiver, std::size_t place) {
+  std::uint64_t found = has_world_changed_ ? rests_on_world_.word(place) : 0;
+  if (has_arrivals_) found |= rests_on_arrivals_.word(place);
+  const auto has_changed = [&](std::uint32_t other) {
+    return other != kNobody &&
+           (other >= watched_.size() || stirred_.has(other) || perceiver.news.moved.has(other));
+  };
+  for_each_bit(place, is_watching_.word(place) & ~found, [&](std::size_t index) {
+    if (std::ranges::any_of(watched_[index], has_changed))
+      found |= std::uint64_t{1} << (index % IndexSet::kWordBits);
+  });
+  for_each_bit(place, found, [&](std::size_t index) { decides_at_[index] = 0; });
+  return found;
+}
+
 void WakeList::open(const Perceiver& perceiver, ParallelFor& parallel) {
   const BodyNews& news = perceiver.news;
   batches_.resize(batches_in(awaits_.size()));
   if (!for_players_.empty()) wake_dormant(perceiver);
+  if (may_watch_) watched_.resize(awaits_.size());
+  has_world_changed_ |= perceiver.is_grid_new;
   agenda_.open(perceiver.tick, parallel, [&](std::size_t place) {
     const std::uint64_t minds_moves = rests_on_cell_.word(place) | has_target_.word(place);
-    const std::uint64_t own = news.told.word(place) | (news.moved.word(place) & minds_moves);
+    std::uint64_t own = news.told.word(place) | (news.moved.word(place) & minds_moves);
+    if (may_watch_) own |= wake_watchers(perceiver, place);
     const bool minds_others = (has_target_.word(place) | has_threats_.word(place)) != 0;
     return minds_others ? own | find_stirred(perceiver, place) : own;
   });
   if (std::exchange(has_stirred_, false)) stirred_.clear();
+  has_world_changed_ = has_arrivals_ = false;
 }
 
 void WakeList::rest(const Entities& entities, std::size_t index, const Sensed& sensed) {

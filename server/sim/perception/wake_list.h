@@ -38,6 +38,10 @@ class WakeList {
   /// Call it for every brain that is loaded, and every NPC whose senses or enemies are its own.
   void add_brain(const Perception& perception, const std::vector<Faction>& enemies);
   void clear_brains();
+  /// From now on, a brain may wait for changes to entities other than its target.
+  void allow_watching() { may_watch_ = true; }
+  /// Wakes those whose decisions rest on the places or on world variables.
+  void note_world_change() { has_world_changed_ = true; }
   /// Wakes those who wait for an entity that is new to this block, or to its faction.
   void note_crossing(const Grid& grid, const Entities& entities, std::size_t index, Cell cell);
 
@@ -55,6 +59,7 @@ class WakeList {
   void note_decision(std::size_t index, Tick tick, const Outlook& outlook) {
     decides_at_[index] = outlook.ticks == Outlook::kLong ? Agenda::kNever : tick + outlook.ticks;
     rests_on_cell_.set(index, outlook.rests_on_cell);
+    if (may_watch_) note_watched(index, outlook);
   }
   void rest(const Entities& entities, std::size_t index, const Sensed& sensed);
 
@@ -76,6 +81,8 @@ class WakeList {
                          Awaits awaits);
   void wake_dormant(const Perceiver& perceiver);
   std::uint64_t find_stirred(const Perceiver& perceiver, std::size_t place) const;
+  void note_watched(std::size_t index, const Outlook& outlook);
+  std::uint64_t wake_watchers(const Perceiver& perceiver, std::size_t place);
 
   Agenda agenda_;
   IndexSet is_player_;
@@ -83,6 +90,14 @@ class WakeList {
   bool has_stirred_ = false;
   std::vector<Tick> decides_at_;
   IndexSet rests_on_cell_;
+
+  bool may_watch_ = false;
+  bool has_world_changed_ = false;
+  bool has_arrivals_ = false;
+  IndexSet rests_on_world_;
+  IndexSet rests_on_arrivals_;
+  IndexSet is_watching_;
+  std::vector<decltype(Outlook::watched)> watched_;  // empty until some brain may watch
 
   IndexSet has_target_;
   IndexSet sees_target_;

@@ -30,6 +30,7 @@ struct LoadedBrain {
   std::uint64_t hash = 0;        ///< Of its source.
   std::vector<Faction> enemies;  ///< Each that it names, once.
   bool obeys = false;            ///< Whether it has `obey`, and so keeps running under orders.
+  std::vector<HeldValue> world_values;  ///< Of the world variables that it declares.
 };
 
 /// What one NPC has in place of its brain's settings, because of its parameters or a change of

@@ -21,6 +21,12 @@ struct SchemaOfSetting {
   Json operator()(const ActionSetting::Number& /*number*/) const { return defined("number"); }
   Json operator()(const ActionSetting::Duration& /*duration*/) const { return defined("duration"); }
   Json operator()(ActionSetting::Where /*where*/) const { return defined("where"); }
+  Json operator()(ActionSetting::Who /*who*/) const { return {{"type", "string"}}; }
+  Json operator()(ActionSetting::OfIt of_it) const {
+    return defined(of_it.type == Type::boolean ? "condition" : "number");
+  }
+  Json operator()(ActionSetting::Into /*into*/) const { return {{"type", "string"}}; }
+  Json operator()(Among* /*among*/) const { return {{"enum", kEnumerators<Among>}}; }
   Json operator()(ActionSetting::Ticks /*ticks*/) const { return defined("duration"); }
   Json operator()(ActionSetting::Chance /*chance*/) const { return defined("number"); }
   Json operator()(ActionSetting::Speed /*speed*/) const { return defined("number"); }
@@ -46,10 +52,14 @@ Json schema_of(const ActionType& type, Json& bare_names) {
     const Json value = std::visit(SchemaOfSetting(), setting.target);
     property.update(value);
     if (setting.is_shorthand) shorthand = value;
-    if (setting.is_required) settings["required"].push_back(setting.key);
+    if (setting.is_required && setting.excludes.empty())
+      settings["required"].push_back(setting.key);
+    if (!setting.is_required || setting.excludes.empty()) continue;
+    for (const std::string_view key : {setting.key, setting.excludes})
+      settings["oneOf"].push_back({{"required", Json::array({key})}});
   }
   settings["additionalProperties"] = false;
-  if (!settings.contains("required")) {
+  if (!settings.contains("required") && !settings.contains("oneOf")) {
     settings["type"] = {"object", "null"};
     bare_names.push_back(type.name);
   }

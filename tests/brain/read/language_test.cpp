@@ -26,7 +26,7 @@ TEST(Expression, HasTheUsualOperatorsAndItsOwnTypes) {
   Subject npc(std::string(kDeclared) + "behavior: idle");
   const auto value = [&](std::string_view text) {
     const Expression expression = must(parse_expression(text, *npc.brain));
-    return to_value(*npc.brain, expression.type, npc.scope().value(expression));
+    return to_value(*npc.brain, expression.type, {npc.scope().value(expression)});
   };
   EXPECT_EQ(value("1 + 2 * 3 - -n / (5 - 2) - 1"), Value(8.0));
   EXPECT_EQ(value("not n > 6 and ok or false"), Value(true));
@@ -58,9 +58,9 @@ TEST(Expression, AMistakeIsFoundAtLoadTime) {
   const auto error = [](const std::string& text) {
     return message_of(compile(std::string(kDeclared) + "behavior:\n  check: '" + text + "'"));
   };
-  EXPECT_EQ(
-      error("target.distnace < 3"),
-      "b.yaml:5:3: check: nothing is named \"target.distnace\"; did you mean \"target.distance\"?");
+  EXPECT_EQ(error("target.distnace < 3"),
+            "b.yaml:5:3: check: nothing is named \"target.distnace\"; did you mean "
+            "\"target.distance\"? For a fact of that name, write target.fact(distnace)");
   EXPECT_THAT(error("n"), HasSubstr("expected true or false, but \"n\" is a number"));
   EXPECT_THAT(error("nap > 3"), HasSubstr("not (a duration, a number)"));
   EXPECT_THAT(error("mood == low"), HasSubstr("never equal"));

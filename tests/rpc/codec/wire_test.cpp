@@ -92,6 +92,7 @@ TEST(WireInputs, EveryKindComesBackAsItWent) {
                                    false,
                                    0},
                          SetTraits{kId},
+                         SetWorldVariables{values, {"alarm"}},
                          Spawn{.kind = EntityKind::object,
                                .tags = {"tree"},
                                .facts = {{"wood", 3}},

@@ -107,7 +107,8 @@ TEST_F(Stored, BrainsEditsAndPausesComeBack) {
   const Tick paused_at = must(send(SetTimer{true}).get()).tick;
   crash();
   start();
-  EXPECT_THAT(*world()->info().brains, testing::ElementsAre("easy", "hard"));
+  EXPECT_THAT(*world()->info().brains,
+              testing::ElementsAre(testing::Key("easy"), testing::Key("hard")));
   EXPECT_FALSE(world()->view()->grid()->is_open({3, 1}));
   EXPECT_EQ(must(send(SetTimer{false}).get()).tick, paused_at);
   crash();

@@ -1,0 +1,231 @@
+#include "sim/knowledge/world_knowledge.h"
+
+#include "grid/sight.h"
+#include "sim/navigation/reach.h"
+#include "sim/perception/perception.h"
+
+namespace prowl {
+namespace {
+
+double as_number(bool holds) { return holds ? 1 : 0; }
+
+}  // namespace
+
+int KnownWorld::distance(std::size_t from, std::size_t to) const {
+  const std::vector<Cell>& cells = motion.cells();
+  const int steps = grid.steps_between(cells[from], cells[to]);
+  const Footprint one{cells[from], entities.body_size[from]};
+  const Footprint other{cells[to], entities.body_size[to]};
+  return one.size + other.size == 2 || steps > kMaxStepsApart ? steps
+                                                              : steps_apart(grid, one, other);
+}
+
+bool KnownWorld::can_get_to(std::size_t index, Cell cell, bool or_beside) const {
+  const MoverGrid& ground = motion.ground(index);
+  const Regions* regions = ground.regions();
+  const Cell origin = grid.bounds().origin;
+  const RegionId own = regions == nullptr ? kNoRegion : regions->of(motion.cells()[index] - origin);
+  const auto is_joined = [&](Cell anchor) {
+    return ground.fits(anchor) && (regions == nullptr || regions->of(anchor - origin) == own);
+  };
+  if (is_joined(cell)) return true;
+  if (!or_beside) return false;
+  bool is_found = false;
+  box_around(grid.topology(), Rect{cell}, ground.size()).for_each([&](Cell anchor) {
+    is_found =
+        is_found || (is_joined(anchor) && is_in_reach(ground, {anchor, ground.size()}, {cell}));
+  });
+  return is_found;
+}
+
+std::uint32_t KnownWorld::slots_of(const Reference& claim) const {
+  if (claim.to == Reference::To::place) {
+    const std::uint32_t index = places.find(claim);
+    return index == kNobody ? 0 : places.slots(index);
+  }
+  if (claim.to == Reference::To::cell) return 1;
+  const auto index = entities.find(EntityId{claim.key}, claim.generation);
+  if (!index) return 0;
+  const EntityTraits* traits = entities.traits.find(*index);
+  return traits == nullptr ? 1 : traits->slots;
+}
+
+std::uint32_t WorldKnowledge::find(const Reference& reference, const Scope& scope) const {
+  if (reference.to == Reference::To::place) {
+    scope.outlook.rests_on_world = true;
+    return world_.places.find(reference);
+  }
+  if (!reference.is_to_entity()) return kNobody;
+  const Entities& entities = world_.entities;
+  const EntityId id{reference.key};
+  const auto is_meant = [&](std::size_t index) {
+    return reference.to == Reference::To::id || entities.generation[index] == reference.generation;
+  };
+  // A brain mostly reads the same few again.
+  for (const std::uint32_t index : scope.outlook.watched) {
+    if (index != kNobody && entities.id[index] == id) return is_meant(index) ? index : kNobody;
+  }
+  const auto index = entities.find(id);
+  if (!index && reference.to == Reference::To::id) scope.outlook.rests_on_arrivals = true;
+  if (!index || !is_meant(*index)) return kNobody;
+  scope.outlook.watch(*index);
+  return *index;
+}
+
+Reference WorldKnowledge::refer_to(Type type, std::uint32_t index) const {
+  if (type == Type::place) return reference_to(world_.places[index]);
+  return {number(world_.entities.id[index]), world_.entities.generation[index],
+          Reference::To::entity};
+}
+
+std::uint32_t WorldKnowledge::own_target(const Scope& scope) const {
+  const TargetMemory& memory = world_.entities.target_memory[scope.self];
+  if (!memory.has_target) return kNobody;
+  return find({number(memory.target), memory.generation, Reference::To::entity}, scope);
+}
+
+std::uint32_t WorldKnowledge::opponent_of(std::uint32_t index, Opponent Combat::* which,
+                                          const Scope& scope) const {
+  const Combat* combat = world_.entities.combat[index].get();
+  if (combat == nullptr) return kNobody;
+  const Opponent& opponent = combat->*which;
+  if (!opponent.is(opponent.id, opponent.generation, world_.tick)) return kNobody;
+  scope.outlook.end_within(std::min<Tick>(opponent.until - world_.tick, Outlook::kLong - 1) + 1);
+  return find({number(opponent.id), opponent.generation, Reference::To::entity}, scope);
+}
+
+std::uint32_t WorldKnowledge::target_of(std::uint32_t index, const Scope& scope) const {
+  if (world_.entities.kind[index] != EntityKind::npc)
+    return opponent_of(index, &Combat::victim, scope);
+  scope.outlook.end_within(1);
+  if (world_.targets != nullptr) return find(world_.targets->of(index), scope);
+  const TargetMemory& memory = world_.entities.target_memory[index];
+  if (!memory.has_target) return kNobody;
+  return find({number(memory.target), memory.generation, Reference::To::entity}, scope);
+}
+
+double WorldKnowledge::threat_of(std::uint32_t index, const Scope& scope) const {
+  const Entities& entities = world_.entities;
+  const ThreatTable* threats = entities.threats(scope.self);
+  if (threats == nullptr) return 0;
+  const std::uint32_t half_life = entities.perception(scope.self).threat_half_life;
+  if (half_life > 0) scope.outlook.end_within(1);
+  return threats->threat_of(entities.id[index], entities.generation[index]) *
+         entities.combat[scope.self]->share_left(half_life, world_.tick);
+}
+
+bool WorldKnowledge::is_visible(Cell cell, int steps, const Scope& scope) const {
+  const int sight = world_.entities.perception(scope.self).sight;
+  return steps <= (sight == 0 ? kMaxSight : sight) && has_line_of_sight(scope.cell(), cell, scope);
+}
+
+bool WorldKnowledge::is_reachable(Cell cell, bool or_beside, const Scope& scope) const {
+  scope.outlook.rests_on_cell = scope.outlook.rests_on_world = true;
+  // Its own layer, and so its regions, come into use in a later tick.
+  const MoverGrid& ground = world_.motion.ground(scope.self);
+  if (ground.steps() == nullptr) scope.outlook.end_within(1);
+  return world_.can_get_to(scope.self, cell, or_beside);
+}
+
+double WorldKnowledge::of_entity(std::uint32_t index, Attribute attribute, NameKey name,
+                                 const Scope& scope) const {
+  const Entities& entities = world_.entities;
+  const Cell cell = world_.motion.cells()[index];
+  const EntityTraits* traits = entities.traits.find(index);
+  if (index == scope.self) {
+    scope.outlook.rests_on_cell |= attribute <= Attribute::reachable;
+  } else {
+    scope.outlook.watch(index);
+  }
+  switch (attribute) {
+    case Attribute::cell: return from_cell(cell);
+    case Attribute::distance:
+      scope.outlook.rests_on_cell = true;
+      return world_.distance(scope.self, index);
+    case Attribute::visible: {
+      scope.outlook.rests_on_cell = true;
+      const int steps = world_.distance(scope.self, index);
+      return as_number(!is_hidden_from(entities, entities.perception(scope.self), index, steps) &&
+                       is_visible(cell, steps, scope));
+    }
+    case Attribute::in_sight: return as_number(has_line_of_sight(scope.cell(), cell, scope));
+    case Attribute::in_reach:
+      scope.outlook.rests_on_cell = scope.outlook.rests_on_world = true;
+      if (!world_.motion.goes_by_cells(scope.self, index)) scope.outlook.end_within(1);
+      return as_number(index == scope.self || world_.motion.can_reach(scope.self, index));
+    case Attribute::reachable: return as_number(is_reachable(cell, true, scope));
+    case Attribute::health: return entities.health[index];
+    case Attribute::speed: return entities.speed_of(index);
+    case Attribute::threat: return threat_of(index, scope);
+    case Attribute::target: return target_of(index, scope);
+    case Attribute::attacker: return opponent_of(index, &Combat::attacker, scope);
+    case Attribute::has: return as_number(traits != nullptr && traits->has(name));
+    case Attribute::fact: return traits == nullptr ? 0 : traits->fact(name);
+    default: return 1;
+  }
+}
+
+double WorldKnowledge::of_place(std::uint32_t index, Attribute attribute, NameKey name,
+                                const Scope& scope) const {
+  const KnownPlaces& places = world_.places;
+  const Cell cell = places[index].points.front();
+  switch (attribute) {
+    case Attribute::cell: return from_cell(cell);
+    case Attribute::has: return as_number(std::ranges::binary_search(places.having(name), index));
+    case Attribute::fact: return places.number(index, name);
+    default: return of_cell(cell, attribute, name, scope);
+  }
+}
+
+double WorldKnowledge::of_cell(Cell cell, Attribute attribute, NameKey name,
+                               const Scope& scope) const {
+  const Grid& grid = world_.grid;
+  switch (attribute) {
+    case Attribute::distance: return grid.steps_between(scope.cell(), cell);
+    case Attribute::visible:
+      return as_number(is_visible(cell, grid.steps_between(scope.cell(), cell), scope));
+    case Attribute::in_sight: return as_number(has_line_of_sight(scope.cell(), cell, scope));
+    case Attribute::reachable: return as_number(is_reachable(cell, false, scope));
+    case Attribute::x: return grid.levels().own(cell).cell.x;
+    case Attribute::y: return grid.levels().own(cell).cell.y;
+    case Attribute::z: return grid.levels().z_of(cell);
+    case Attribute::in:
+      scope.outlook.rests_on_world = true;
+      return as_number(world_.places.is_in(cell, name));
+    case Attribute::on:
+      scope.outlook.rests_on_world = true;
+      return as_number(name_key(grid.terrain(cell).name) == name);
+    default: return 1;
+  }
+}
+
+bool WorldKnowledge::has_line_of_sight(Cell from, Cell to, const Scope& scope) const {
+  scope.outlook.rests_on_world = true;
+  const Grid& grid = world_.grid;
+  return grid.bounds().contains(from) && grid.bounds().contains(to) &&
+         grid.steps_between(from, to) <= kMaxSight && line_of_sight(grid, from, to);
+}
+
+Cell WorldKnowledge::nearest_place(NameKey name, const Scope& scope) const {
+  scope.outlook.rests_on_world = true;
+  std::pair best(true, INT32_MAX);  // whether it is cut off, and how far
+  Cell nearest = kNowhere;
+  for (const std::uint32_t index : world_.places.having(name)) {
+    const Place& place = world_.places[index];
+    const Cell cell = place.points.front();
+    const int steps = world_.grid.steps_between(scope.cell(), cell);
+    if (std::pair(false, steps) >= best || name_key(place.name) != name) continue;
+    const std::pair rank(!is_reachable(cell, true, scope), steps);
+    if (rank >= best) continue;
+    best = rank;
+    nearest = cell;
+  }
+  return nearest;
+}
+
+HeldValue WorldKnowledge::world_variable(std::size_t index, const Scope& scope) const {
+  scope.outlook.rests_on_world = true;
+  return world_.entities.loaded_brain[scope.self]->world_values[index];
+}
+
+}  // namespace prowl
