@@ -3,8 +3,16 @@
 export { Code, ConnectError } from "@connectrpc/connect";
 
 export { type Entity, type Move, type Point, progress } from "./entity.js";
-export { file, gatherMap, type MapOptions, type MapUpload } from "./files.js";
-export { type Cell, Grid, type Rect, unpackCells } from "./grid.js";
+export {
+  file,
+  gatherLevels,
+  gatherMap,
+  type GatherOptions,
+  type LevelFile,
+  type MapOptions,
+  type MapUpload,
+} from "./files.js";
+export { type Cell, Grid, onOneLevel, type Rect, unpackCell, unpackCells } from "./grid.js";
 export type { Place } from "./ground.js";
 export * as inputs from "./inputs.js";
 export type { Key } from "./key.js";
@@ -15,5 +23,5 @@ export { Motion, type MotionOptions } from "./render/motion.js";
 export type { Player } from "./render/player.js";
 export type { Predictor, Settle } from "./render/predictor.js";
 export { type Changes, Replica } from "./replica.js";
-export type { Input, Stepper, StepperOptions } from "./stepper.js";
+export type { Input, Stepper, StepOptions, StepperOptions } from "./stepper.js";
 export type { Area, FollowOptions, Subscription } from "./subscription.js";

@@ -9,7 +9,7 @@ import {
 } from "@connectrpc/connect";
 
 import type * as v1 from "./gen/v1.js";
-import { type Cell, type Rect, unpackCells } from "./grid.js";
+import { type Cell, onOneLevel, type Rect, unpackCells, unpackRect } from "./grid.js";
 
 type Paths = ServiceClient<typeof v1.PathService>;
 
@@ -22,17 +22,23 @@ export class Place {
   /** A point's cell, a route's waypoints, or a region's most central cell. */
   readonly points: Cell[];
   readonly area: Rect[];
+  /** Its custom properties, by name. */
+  readonly properties: ReadonlyMap<string, string>;
 
-  constructor({ name, type, kind, points, area }: v1.Place) {
+  constructor({ name, type, kind, points, area, properties }: v1.Place) {
     this.name = name;
     this.type = type;
     this.kind = kind;
     this.points = unpackCells(points);
-    this.area = area.map(({ x, y, width, height }) => ({ x, y, width, height }));
+    this.area = area.map(unpackRect);
+    this.properties = new Map(properties.map(({ name, value }) => [name, value]));
   }
 
-  covers({ x, y }: Cell): boolean {
-    return this.area.some((r) => x >= r.x && x < r.x + r.width && y >= r.y && y < r.y + r.height);
+  covers(cell: Cell): boolean {
+    const { x, y } = cell;
+    return this.area.some(
+      (r) => onOneLevel(r, cell) && x >= r.x && x < r.x + r.width && y >= r.y && y < r.y + r.height,
+    );
   }
 }
 

@@ -10,8 +10,14 @@ import type { Input } from "./stepper.js";
 /** A cell, or an exact position in a continuous world. */
 export type Location = Cell | { readonly position: Point };
 
-/** Of a brain's variable or parameter. */
-export type Value = boolean | number | string | Cell;
+/** Where to spawn: a location, the name of a place, or any free cell of a rectangle or a place. */
+export type Start = Location | string | { readonly within: Rect | string };
+
+/** Of a brain's variable or parameter. A bigint is the id of an entity. */
+export type Value = boolean | number | bigint | string | Cell;
+
+/** One NPC, or many. */
+export type Ordered = bigint | readonly bigint[];
 
 type Fields<Schema extends DescMessage> = Exclude<MessageInitShape<Schema>, Message>;
 type Spawn = Fields<typeof v1.SpawnSchema>;
@@ -21,28 +27,60 @@ export interface SpawnOptions extends Omit<Spawn, "id" | "kind" | "at" | "brain"
   parameters?: Readonly<Record<string, Value>>;
 }
 
+/** The other fields of the API's `Order`. */
+export type OrderOptions = Omit<Fields<typeof v1.OrderSchema>, "id" | "ids" | "kind">;
+
+/** A place to add. It needs `points`, an `area`, or both. */
+export interface NewPlace {
+  name: string;
+  type?: string;
+  points?: readonly Cell[];
+  area?: readonly Rect[];
+  properties?: Readonly<Record<string, string>>;
+}
+
+/** The other fields of the API's `Spawner`, and those of each NPC. */
+export interface SpawnerOptions extends Omit<Fields<typeof v1.SpawnerSchema>, "name" | "spawn"> {
+  /** Leave it out with `each`. */
+  at?: Start;
+  npc?: SpawnOptions;
+}
+
 /** Its `kind.value` is also what `createWorld` takes in `spawns`. */
 export interface SpawnInput {
   kind: { case: "spawn"; value: Spawn };
 }
 
-/** `at` may be the name of a place. */
 export function spawnNpc(
   id: bigint,
   brain: string,
-  at: Location | string,
+  at: Start,
   options: SpawnOptions = {},
 ): SpawnInput {
   return spawn({ id, brain }, at, options);
 }
 
-/** `at` may be the name of a place. */
-export function spawnPlayer(
-  id: bigint,
-  at: Location | string,
-  options: SpawnOptions = {},
-): SpawnInput {
+export function spawnPlayer(id: bigint, at: Start, options: SpawnOptions = {}): SpawnInput {
   return spawn({ id, kind: v1.EntityKind.PLAYER }, at, options);
+}
+
+/** A thing with no brain, such as a tree or a bed, which NPCs can pick and claim. */
+export function spawnObject(id: bigint, at: Start, options: SpawnOptions = {}): SpawnInput {
+  return spawn({ id, kind: v1.EntityKind.OBJECT }, at, options);
+}
+
+/** Keeps NPCs of a brain alive. Its `kind.value` is also what `createWorld` takes in `spawners`. */
+export function spawner(
+  name: string,
+  brain: string,
+  { at, npc = {}, ...options }: SpawnerOptions,
+): { kind: { case: "spawner"; value: Fields<typeof v1.SpawnerSchema> } } {
+  const value = { ...options, name, spawn: spawn({ brain }, at, npc).kind.value };
+  return { kind: { case: "spawner", value } };
+}
+
+export function removeSpawner(name: string, options: { withNpcs?: boolean } = {}): Input {
+  return { kind: { case: "removeSpawner", value: { name, ...options } } };
 }
 
 export function remove(id: bigint): Input {
@@ -60,6 +98,40 @@ export function setBrain(id: bigint, brain: string): Input {
 
 export function setVariables(id: bigint, values: Readonly<Record<string, Value>>): Input {
   return { kind: { case: "setVariables", value: { id, values: packValues(values) } } };
+}
+
+/** Sets variables that every brain can read. */
+export function setWorldVariables(
+  values: Readonly<Record<string, Value>>,
+  options: { unset?: string[] } = {},
+): Input {
+  return { kind: { case: "setWorldVariables", value: { values: packValues(values), ...options } } };
+}
+
+/** A trait that is left out stays as it is. */
+export function setTraits(
+  id: bigint,
+  traits: Omit<Fields<typeof v1.SetTraitsSchema>, "id">,
+): Input {
+  return { kind: { case: "setTraits", value: { ...traits, id } } };
+}
+
+export function addThreat(id: bigint, attackerId: bigint, threat: number): Input {
+  return changeThreat({ id, attackerId, change: { case: "add", value: threat } });
+}
+
+export function setThreat(id: bigint, attackerId: bigint, threat: number): Input {
+  return changeThreat({ id, attackerId, change: { case: "set", value: threat } });
+}
+
+/** Has an NPC forget an attacker, or all of them. */
+export function clearThreat(id: bigint, attackerId?: bigint): Input {
+  return changeThreat({ id, attackerId, change: { case: "clear", value: {} } });
+}
+
+/** Makes the attacker an NPC's target for so many ticks. */
+export function taunt(id: bigint, attackerId: bigint, ticks: number): Input {
+  return changeThreat({ id, attackerId, change: { case: "tauntTicks", value: ticks } });
 }
 
 export function setHealth(id: bigint, health: number): Input {
@@ -86,25 +158,25 @@ export function finishAct(
   return { kind: { case: "finishAct", value: { id, act, ...options } } };
 }
 
-export function orderMove(id: bigint, to: Cell, options: { range?: number } = {}): Input {
-  return order({ id, kind: { case: "moveTo", value: to }, ...options });
+export function orderMove(who: Ordered, to: Cell, options: OrderOptions = {}): Input {
+  return order(who, { ...options, kind: { case: "moveTo", value: to } });
 }
 
-export function orderFollow(id: bigint, leaderId: bigint, options: { range?: number } = {}): Input {
-  return order({ id, kind: { case: "followId", value: leaderId }, ...options });
+export function orderFollow(who: Ordered, leaderId: bigint, options: OrderOptions = {}): Input {
+  return order(who, { ...options, kind: { case: "followId", value: leaderId } });
 }
 
-export function orderAttack(id: bigint, targetId: bigint, options: { range?: number } = {}): Input {
-  return order({ id, kind: { case: "attackId", value: targetId }, ...options });
+export function orderAttack(who: Ordered, targetId: bigint, options: OrderOptions = {}): Input {
+  return order(who, { ...options, kind: { case: "attackId", value: targetId } });
 }
 
-export function orderHold(id: bigint): Input {
-  return order({ id, kind: { case: "hold", value: {} } });
+export function orderHold(who: Ordered, options: { queue?: boolean } = {}): Input {
+  return order(who, { ...options, kind: { case: "hold", value: {} } });
 }
 
 /** Ends an NPC's order, and gives it back to its brain. */
-export function release(id: bigint): Input {
-  return order({ id, kind: { case: "release", value: {} } });
+export function release(who: Ordered, options: { queue?: boolean } = {}): Input {
+  return order(who, { ...options, kind: { case: "release", value: {} } });
 }
 
 export function teleport(id: bigint, to: Location): Input {
@@ -178,19 +250,50 @@ export function editGrid(edit: MessageInitShape<typeof v1.GridEditSchema>): Inpu
   return { kind: { case: "editGrid", value: edit } };
 }
 
-function spawn(fields: Spawn, where: Location | string, options: SpawnOptions): SpawnInput {
-  const at =
-    typeof where === "string" ? ({ case: "place", value: where } as const) : packLocation(where);
+/** Removes the places of these names, and then adds those: all, or none. */
+export function editPlaces({ remove, add }: { remove?: string[]; add?: NewPlace[] }): Input {
+  return { kind: { case: "editPlaces", value: { remove, add: add?.map(packPlace) } } };
+}
+
+function spawn(fields: Spawn, where: Start | undefined, options: SpawnOptions): SpawnInput {
+  const at = where === undefined ? undefined : packStart(where);
   const parameters = packValues(options.parameters ?? {});
   return { kind: { case: "spawn", value: { ...options, ...fields, at, parameters } } };
 }
 
-function order(value: Fields<typeof v1.OrderSchema>): Input {
+function order(who: Ordered, fields: Fields<typeof v1.OrderSchema>): Input {
+  // With no `ids`, the server would give the order to the entity 0.
+  if (typeof who !== "bigint" && who.length === 0) throw new RangeError("an order needs an NPC");
+  const value = typeof who === "bigint" ? { ...fields, id: who } : { ...fields, ids: [...who] };
   return { kind: { case: "order", value } };
+}
+
+function changeThreat(value: Fields<typeof v1.ChangeThreatSchema>): Input {
+  return { kind: { case: "changeThreat", value } };
 }
 
 function hazard(value: Fields<typeof v1.HazardSchema>): Input {
   return { kind: { case: "hazard", value } };
+}
+
+function packPlace({ name, type, points = [], area = [], properties = {} }: NewPlace) {
+  const column = (axis: keyof Cell) => points.map((cell) => cell[axis] ?? 0);
+  return {
+    name,
+    type,
+    points: { x: column("x"), y: column("y"), z: column("z") },
+    area: [...area],
+    properties: Object.entries(properties).map(([name, value]) => ({ name, value })),
+  };
+}
+
+function packStart(at: Start): Spawn["at"] {
+  if (typeof at === "string") return { case: "place", value: at };
+  if (!("within" in at)) return packLocation(at);
+  const { within } = at;
+  return typeof within === "string"
+    ? { case: "withinPlace", value: within }
+    : { case: "within", value: within };
 }
 
 function packLocation(at: Location) {
@@ -208,5 +311,6 @@ function packValues(values: Readonly<Record<string, Value>>) {
 function packValue(value: Value): v1.Value["kind"] | { case: "cell"; value: Cell } {
   if (typeof value === "boolean") return { case: "flag", value };
   if (typeof value === "number") return { case: "number", value };
+  if (typeof value === "bigint") return { case: "text", value: String(value) };
   return typeof value === "string" ? { case: "text", value } : { case: "cell", value };
 }

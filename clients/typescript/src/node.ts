@@ -1,11 +1,18 @@
-import { readFile as readBytes } from "node:fs/promises";
-import { basename, dirname, resolve } from "node:path";
+import { readdir, readFile as readBytes } from "node:fs/promises";
+import { basename, dirname, relative, resolve, sep } from "node:path";
 
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
 
 import { BaseClient, type BaseOptions } from "./client.js";
-import { file, gatherMap, type MapOptions, type MapUpload } from "./files.js";
+import {
+  file,
+  gatherLevels,
+  gatherMap,
+  type LevelFile,
+  type MapOptions,
+  type MapUpload,
+} from "./files.js";
 import type * as v1 from "./gen/v1.js";
 import { catching } from "./key.js";
 import { hasCode } from "./retry.js";
@@ -72,7 +79,26 @@ export async function readFile(path: string): Promise<v1.File> {
   return file(basename(path), await readBytes(path));
 }
 
-/** Reads a map of any format, with the tilesets and templates that it refers to. */
+/** Reads a map of any format, with the files that it refers to, and its Tiled project. */
 export function readMap(path: string, options?: MapOptions): Promise<MapUpload> {
-  return gatherMap(basename(path), (name) => readBytes(resolve(dirname(path), name)), options);
+  const { read, list } = filesIn(dirname(path));
+  return gatherMap(basename(path), read, { ...options, list });
+}
+
+/** Reads the maps of a world of several levels, from level 0 on. Each `file` is a path. */
+export function readLevels(levels: readonly LevelFile[], options?: MapOptions): Promise<MapUpload> {
+  const named = levels.map((level) => (typeof level === "string" ? { file: level } : level));
+  const folder = dirname(named[0]?.file ?? "");
+  const nameOf = (path: string) => relative(folder, path).replaceAll(sep, "/");
+  const { read, list } = filesIn(folder);
+  const renamed = named.map((level) => ({ ...level, file: nameOf(level.file) }));
+  return gatherLevels(renamed, read, { ...options, list });
+}
+
+function filesIn(folder: string) {
+  return {
+    read: (name: string) => readBytes(resolve(folder, name)),
+    // A folder above the map may be closed to this user.
+    list: (name: string) => readdir(resolve(folder, name)).catch(() => []),
+  };
 }

@@ -2,9 +2,9 @@ import { create } from "@bufbuild/protobuf";
 import { Code, ConnectError } from "@connectrpc/connect";
 
 import { Acts } from "./acts.js";
-import { type Entity, unpackEntity } from "./entity.js";
+import { type Entity, moveOf, unpackEntity } from "./entity.js";
 import * as v1 from "./gen/v1.js";
-import { Grid, type Rect } from "./grid.js";
+import { Grid, located, type Rect } from "./grid.js";
 
 /** What one tick did to a replica. */
 export interface Changes {
@@ -20,6 +20,8 @@ export interface Changes {
   readonly moved: readonly Entity[];
   /** With a new action, target or reason. */
   readonly decided: readonly Entity[];
+  /** With a new size, facing, look, faction, tags or `hidden`, which an input gave them. */
+  readonly updated: readonly Entity[];
   readonly stopped: readonly Entity[];
   /** What happened since the frame before, also if ticks were skipped. */
   readonly events: readonly v1.Event[];
@@ -68,9 +70,14 @@ export class Replica {
     return this.#latest.timing;
   }
 
-  /** Undefined until the first keyframe, or if the subscription omits it. */
+  /** Level 0. Undefined until the first keyframe, or if the subscription omits the grid. */
   get grid(): Grid | undefined {
     return this.#grid;
+  }
+
+  /** A grid for each level, by `z`. Empty while there is no `grid`. */
+  get levels(): readonly Grid[] {
+    return this.#grid?.levels ?? [];
   }
 
   get entities(): ReadonlyMap<bigint, Readonly<Entity>> {
@@ -129,11 +136,12 @@ export class Replica {
       edits: parts.flatMap((part) => this.#edit(part.edits)),
       left: parts.flatMap((part) => this.#remove(part.left)),
       outOfArea: parts.flatMap((part) => this.#remove(part.outOfArea)),
-      entered: parts.flatMap((part) => part.entered.map((entity) => this.#enter(entity))),
+      entered: parts.flatMap((part) => part.entered.map((entity) => this.#enter(entity, tick))),
       moved: parts.flatMap((part) => (part.moves ? this.#move(part.moves, Number(tick)) : [])),
       decided: parts.flatMap((part) =>
         part.decisions.map((change) => this.#decide(change, labels)),
       ),
+      updated: parts.flatMap((part) => part.updated.map((entity) => this.#update(entity))),
       stopped: parts.flatMap((part) => part.stopped.map((id) => this.#stop(id))),
       events: this.#takeEvents(parts, last),
       lostEvents,
@@ -163,8 +171,8 @@ export class Replica {
     return held;
   }
 
-  #enter(message: v1.Entity): Entity {
-    const entity = unpackEntity(message);
+  #enter(message: v1.Entity, tick: bigint): Entity {
+    const entity = unpackEntity(message, Number(tick));
     this.#entities.set(entity.id, entity);
     return entity;
   }
@@ -174,16 +182,15 @@ export class Replica {
     return moves.id.map((id, i) => {
       const entity = this.#held(id);
       const from = entity.position ?? entity.cell;
-      const cell = { x: moves.x[i] ?? 0, y: moves.y[i] ?? 0 };
+      const cell = located(moves.x[i] ?? 0, moves.y[i] ?? 0, moves.z[i]);
       const ticks = moves.ticks[i] ?? 0;
       entity.cell = cell;
+      entity.facing = moves.facing[i] ?? entity.facing;
       if (continuous) {
-        entity.position = {
-          x: cell.x + (moves.offsetX[i] ?? 0),
-          y: cell.y + (moves.offsetY[i] ?? 0),
-        };
+        const x = cell.x + (moves.offsetX[i] ?? 0);
+        entity.position = located(x, cell.y + (moves.offsetY[i] ?? 0), cell.z);
       }
-      entity.move = { from, to: entity.position ?? cell, startTick, ticks };
+      entity.move = moveOf(from, entity.position ?? cell, startTick, ticks);
       entity.moving = ticks > 0;
       return entity;
     });
@@ -198,6 +205,10 @@ export class Replica {
     entity.brain = label.brain;
     entity.targetId = change.targetId;
     return entity;
+  }
+
+  #update({ id, size, facing, look, faction, tags, hidden }: v1.Entity): Entity {
+    return Object.assign(this.#held(id), { size, facing, look, faction, tags, hidden });
   }
 
   #stop(id: bigint): Entity {

@@ -16,6 +16,13 @@ export interface StepperOptions {
   onRetry?: (error: ConnectError) => void;
 }
 
+export interface StepOptions {
+  /** How many ticks to run, up to 1,000. The default is 1. */
+  ticks?: number;
+  /** Called after each frame, since the replica's `changes` are only those of the latest. */
+  onTick?: (replica: Replica) => void;
+}
+
 type Frames = ServiceClient<typeof v1.FrameService>;
 
 /** Runs a stepped or paused world a tick at a time, and keeps a replica of it. */
@@ -52,33 +59,36 @@ export class Stepper {
   }
 
   /**
-   * Applies the inputs, runs a tick and updates the replica. Calls that overlap run in order. If it
-   * throws for want of a server, the tick may have run: call it again with the same inputs.
+   * Applies the inputs, runs a tick or several, and updates the replica. Calls that overlap run in
+   * order. If it throws for want of a server, the step may have run: repeat the same call.
    */
-  step(inputs: Input[] = []): Promise<v1.Outcome> {
-    const outcome = this.#previous.then(() => this.#step(inputs));
+  step(inputs: Input[] = [], options: StepOptions = {}): Promise<v1.Outcome> {
+    const outcome = this.#previous.then(() => this.#step(inputs, options));
     this.#previous = outcome.catch(() => undefined);
     return outcome;
   }
 
-  async #step(inputs: Input[]): Promise<v1.Outcome> {
+  async #step(inputs: Input[], { ticks, onTick }: StepOptions): Promise<v1.Outcome> {
     const request = create(v1.StepRequestSchema, {
       worldId: this.#worldId,
       tick: this.replica.tick + 1n,
       inputs,
+      ticks,
     });
     checkEncodable(v1.StepRequestSchema, request);
     const replies = await this.#retrying(() => this.#replies(request));
-    let parts = replies.flatMap((reply) => reply.frame ?? []);
+    let parts = replies.flatMap((reply) => reply.earlierFrames.concat(reply.frame ?? []));
     if (parts.some((part) => part.epoch !== this.replica.epoch)) {
-      // The world was restored. A new subscription gets no events, so it takes those of the tick.
-      const events = parts.flatMap((part) => part.events);
+      // The world was restored. A new subscription gets no events, so it takes those of the step.
+      const events = parts.flatMap(({ events, tick }) =>
+        events.map((event) => ({ ...event, tick: event.tick || tick })),
+      );
       parts = await this.#retrying(() => this.#keyframe());
       parts = parts.map((part) =>
         part.more ? part : { ...part, keyframe: v1.Keyframe.NEW_EPOCH, events },
       );
     }
-    for (const part of parts) this.replica.apply(part);
+    for (const part of parts) if (this.replica.apply(part)) onTick?.(this.replica);
     return replies[0]?.outcome ?? create(v1.OutcomeSchema);
   }
 

@@ -110,7 +110,7 @@ function summary({
   reason = "",
   brain = "",
   targetId,
-}: Partial<Entity>) {
+}: Partial<Omit<Entity, "move">>) {
   return { id, kind, size, x: cell?.x, y: cell?.y, action, reason, brain, targetId };
 }
 
@@ -122,7 +122,7 @@ async function assertSameGrid({ grid, revision }: Replica, client: Client): Prom
   }
   assert.ok(grid);
   assert.ok(Buffer.concat(parts.map((part) => part.cells)).equals(grid.cells), "the cells differ");
-  assert.deepEqual({ $typeName: "prowl.v1.Rect", ...grid.bounds }, parts[0]?.bounds);
+  assert.deepEqual({ $typeName: "prowl.v1.Rect", z: 0, ...grid.bounds }, parts[0]?.bounds);
   assert.deepEqual(grid.geometry, parts[0]?.geometry);
   assert.deepEqual(grid.terrains, parts[0]?.terrains);
   assert.deepEqual(

@@ -1,7 +1,16 @@
-import type { Entity, Point } from "../entity.js";
+import type { Entity, Move, Point } from "../entity.js";
 import type { Replica } from "../replica.js";
 import { RenderClock, type RenderClockOptions } from "./clock.js";
-import { ABOUT_TURN_MS, Leg, type Pose, type Projection, standing } from "./leg.js";
+import {
+  ABOUT_TURN_MS,
+  facingOf,
+  Leg,
+  looksAlongItsMove,
+  type Pose,
+  type Projection,
+  spotOf,
+  standing,
+} from "./leg.js";
 import { Predictor } from "./predictor.js";
 
 export interface MotionOptions extends RenderClockOptions {
@@ -44,7 +53,10 @@ export class Motion {
     this.#learnTickRate(replica.timing?.dueUs);
     this.clock.arrive(Number(replica.tick), now);
     const time = this.clock.time(now);
-    for (const entity of replica.changes.moved) this.#addLeg(entity, time);
+    const { entered, moved, updated } = replica.changes;
+    for (const entity of entered) if (entity.move) this.#addLeg(entity, entity.move, time);
+    for (const entity of moved) if (entity.move) this.#addLeg(entity, entity.move, time);
+    for (const entity of updated) this.#addUpdate(entity, Number(replica.tick), time);
     for (const predictor of this.#predictors.values()) predictor.update(replica, now);
   }
 
@@ -56,7 +68,7 @@ export class Motion {
     for (const leg of this.#legs.get(entity) ?? []) {
       if (!current || leg.start <= time) current = leg;
     }
-    return current?.pose(time) ?? standing(this.#project(entity.position ?? entity.cell, entity));
+    return current?.pose(time) ?? standing(this.#project, entity.position ?? entity.cell, entity);
   }
 
   /** False if no pose will change before the next tick, so that you need not draw again. */
@@ -90,22 +102,26 @@ export class Motion {
     this.#periodUs = periodUs;
   }
 
-  #addLeg(entity: Entity, time: number): void {
-    const { move } = entity;
-    if (!move) return;
+  /** A turn or a new size shows from this tick on, and a move under way keeps its pace. */
+  #addUpdate(entity: Entity, tick: number, time: number): void {
+    const to = entity.position ?? entity.cell;
+    const ticks = entity.move ? Math.max(entity.move.startTick + entity.move.ticks - tick, 0) : 0;
+    if (!this.#legs.has(entity)) return;
+    this.#addLeg(entity, { from: to, to, startTick: tick, ticks }, time);
+  }
+
+  #addLeg(entity: Entity, move: Move, time: number): void {
     let legs = this.#legs.get(entity);
     if (!legs) this.#legs.set(entity, (legs = []));
     while ((legs[1]?.start ?? Infinity) <= time) legs.shift();
+    const project = this.#project;
     // A move may cut the one before it short, so it starts from wherever that one had got to.
-    const from = legs.at(-1)?.pose(move.startTick) ?? standing(this.#project(move.from, entity));
+    const from = legs.at(-1)?.pose(move.startTick) ?? standing(project, move.from, entity);
+    const to = spotOf(project, move.to, entity);
     const aboutTurn = (ABOUT_TURN_MS * this.clock.tickRate) / 1000;
-    const leg = new Leg(
-      from,
-      this.#project(move.to, entity),
-      move.startTick,
-      move.ticks,
-      aboutTurn,
-    );
+    const looksAhead = move.ticks > 0 && looksAlongItsMove(entity);
+    const facing = looksAhead ? undefined : facingOf(project, entity);
+    const leg = new Leg(from, to, move.startTick, move.ticks, aboutTurn, facing);
     legs.push(leg);
     this.#restAt = Math.max(this.#restAt, leg.end);
   }

@@ -1,7 +1,16 @@
 import type { Entity, Point } from "../entity.js";
+import { onOneLevel, unpackCell } from "../grid.js";
 import type { Replica } from "../replica.js";
 import type { RenderClock } from "./clock.js";
-import { ABOUT_TURN_MS, Leg, type Pose, type Projection, standing } from "./leg.js";
+import {
+  ABOUT_TURN_MS,
+  facingOf,
+  Leg,
+  type Pose,
+  type Projection,
+  spotOf,
+  standing,
+} from "./leg.js";
 
 const CORRECTION_MS = 120;
 /** A move that begins this soon after the last has ended counts as following it at once. */
@@ -69,7 +78,7 @@ export class Predictor {
 
   /** Begins a move that takes so many ticks. Call the result once the server has answered. */
   move(to: Point, ticks: number, now = performance.now()): Settle {
-    const guess: Guess = { to: { x: to.x, y: to.y }, madeAt: now };
+    const guess: Guess = { to: unpackCell(to), madeAt: now };
     this.#guesses.push(guess);
     const start = now >= this.freeAt && now - this.freeAt < SEAM_MS ? this.freeAt : now;
     this.#head(guess.to, start, this.#msOf(ticks), ABOUT_TURN_MS);
@@ -91,6 +100,7 @@ export class Predictor {
     if (!entity) this.#goal = this.#leg = undefined;
     this.#epoch = replica.epoch;
     this.#reconcile(now, false);
+    if (entity && replica.changes.updated.includes(entity)) this.#takeFacing(entity, now);
   }
 
   pose(now: number): Pose | undefined {
@@ -120,20 +130,26 @@ export class Predictor {
     }
   }
 
+  /** The game has turned the player. One that is walking keeps to its own way. */
+  #takeFacing(entity: Readonly<Entity>, now: number): void {
+    if (!this.#goal || this.#guesses.length > 0 || now < this.freeAt) return;
+    this.#head(this.#goal, now, 0, ABOUT_TURN_MS, facingOf(this.#project, entity));
+  }
+
   #msOf(ticks: number): number {
     return (ticks * 1000) / this.#clock.tickRate;
   }
 
-  #head(to: Point, start: number, durationMs: number, aboutTurnMs: number): void {
+  #head(to: Point, start: number, durationMs: number, aboutTurnMs: number, facing?: number): void {
     const { entity } = this;
     if (!entity) return;
-    const end = this.#project(to, entity);
-    const from = this.#leg?.pose(start) ?? standing(end);
+    const end = spotOf(this.#project, to, entity);
+    const from = this.#leg?.pose(start) ?? standing(this.#project, to, entity);
     this.#goal = to;
-    this.#leg = new Leg(from, end, start, this.#leg ? durationMs : 0, aboutTurnMs);
+    this.#leg = new Leg(from, end, start, this.#leg ? durationMs : 0, aboutTurnMs, facing);
   }
 }
 
 function isSame(a: Point, b: Point | undefined): boolean {
-  return b !== undefined && Math.hypot(a.x - b.x, a.y - b.y) < SAME_PLACE;
+  return b !== undefined && onOneLevel(a, b) && Math.hypot(a.x - b.x, a.y - b.y) < SAME_PLACE;
 }
