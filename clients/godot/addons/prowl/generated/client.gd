@@ -25,6 +25,56 @@ func import_world(requests: Array) -> ProwlStream:
 	)
 
 
+## Says which ticks are kept, and which breakpoints are set. It is cheap enough to poll.
+func get_timeline(request: Dictionary) -> ProwlV1.PbGetTimelineResponse:
+	return await call_unary(
+		"/prowl.v1.DebugService/GetTimeline",
+		ProwlV1.PbGetTimelineRequest,
+		ProwlV1.PbGetTimelineResponse,
+		request,
+	)
+
+
+## Lists an entity's decisions and events in past ticks.
+func list_moments(request: Dictionary) -> ProwlV1.PbListMomentsResponse:
+	return await call_unary(
+		"/prowl.v1.DebugService/ListMoments",
+		ProwlV1.PbListMomentsRequest,
+		ProwlV1.PbListMomentsResponse,
+		request,
+	)
+
+
+## Sends a keyframe of a past tick, in parts.
+func get_past_frame(request: Dictionary) -> ProwlStream:
+	return open_stream(
+		"/prowl.v1.DebugService/GetPastFrame",
+		ProwlV1.PbGetPastFrameRequest,
+		ProwlV1.PbGetPastFrameResponse,
+		[request],
+	)
+
+
+## Replaces all the breakpoints of a real-time world. They are not stored, so a restart clears them.
+func set_breakpoints(request: Dictionary) -> ProwlV1.PbSetBreakpointsResponse:
+	return await call_unary(
+		"/prowl.v1.DebugService/SetBreakpoints",
+		ProwlV1.PbSetBreakpointsRequest,
+		ProwlV1.PbSetBreakpointsResponse,
+		request,
+	)
+
+
+## Gives the spawn that would make an entity again as it stands, as for undoing its removal.
+func get_spawn(request: Dictionary) -> ProwlV1.PbGetSpawnResponse:
+	return await call_unary(
+		"/prowl.v1.DebugService/GetSpawn",
+		ProwlV1.PbGetSpawnRequest,
+		ProwlV1.PbGetSpawnResponse,
+		request,
+	)
+
+
 ## Sends a keyframe, then one delta per tick: in order, whole, and with no silent gap. A reader that
 ## falls behind gets another keyframe, and never delays the world. Ends with NOT_FOUND when the
 ## world is deleted, and with UNAVAILABLE when the server stops or the world changes nodes.
@@ -47,7 +97,7 @@ func move_areas(request: Dictionary) -> ProwlV1.PbMoveAreasResponse:
 	)
 
 
-## Applies inputs to a stepped or paused world, runs one tick, and returns its frame.
+## Applies inputs to a stepped or paused world, runs one tick or several, and returns their frames.
 func step(request: Dictionary) -> ProwlV1.PbStepResponse:
 	return await call_unary(
 		"/prowl.v1.FrameService/Step",
@@ -229,7 +279,7 @@ func list_entities(request: Dictionary) -> ProwlV1.PbListEntitiesResponse:
 	)
 
 
-## Says why an NPC did what it did in the latest tick. It changes nothing.
+## Says why an NPC did what it did in the latest tick, or in a past one. It changes nothing.
 func explain_entity(request: Dictionary) -> ProwlV1.PbExplainEntityResponse:
 	return await call_unary(
 		"/prowl.v1.WorldService/ExplainEntity",

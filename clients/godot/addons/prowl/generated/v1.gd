@@ -4,6 +4,22 @@ class_name ProwlV1
 
 @warning_ignore_start("shadowed_global_identifier")
 
+# Formation
+## The same as loose, or as offsets if the order has some.
+const FORMATION_UNSPECIFIED := 0
+## No squad: each carries out the order alone, at its own speed.
+const FORMATION_LOOSE := 1
+## Ranks, about as many as there are NPCs in each.
+const FORMATION_BOX := 2
+## One rank, side by side.
+const FORMATION_LINE := 3
+## One behind the other.
+const FORMATION_COLUMN := 4
+## A V, with its point ahead.
+const FORMATION_WEDGE := 5
+## As the order's [code]offsets[/code] say.
+const FORMATION_OFFSETS := 6
+
 # Effect
 ## Refused.
 const EFFECT_UNSPECIFIED := 0
@@ -21,6 +37,29 @@ const ENTITY_KIND_UNSPECIFIED := 0
 const ENTITY_KIND_NPC := 1
 ## The game reports where it is, or it walks a scripted route. NPCs chase and evade players.
 const ENTITY_KIND_PLAYER := 2
+## A thing with no brain, such as a tree or a bed, which NPCs can pick and claim. Only
+## [code]MovePlayer[/code] moves it.
+const ENTITY_KIND_OBJECT := 3
+
+# Facing
+## Never sent. In a request, the same as east.
+const FACING_UNSPECIFIED := 0
+## Toward greater x.
+const FACING_EAST := 1
+## Toward greater x and y.
+const FACING_SOUTHEAST := 2
+## Toward greater y.
+const FACING_SOUTH := 3
+## Toward lesser x and greater y.
+const FACING_SOUTHWEST := 4
+## Toward lesser x.
+const FACING_WEST := 5
+## Toward lesser x and y.
+const FACING_NORTHWEST := 6
+## Toward lesser y.
+const FACING_NORTH := 7
+## Toward greater x and lesser y.
+const FACING_NORTHEAST := 8
 
 # Keyframe
 ## Not a keyframe: a delta on the tick before.
@@ -61,6 +100,9 @@ const EVENT_KIND_ORDER_DONE := 9
 const EVENT_KIND_ORDER_FAILED := 10
 ## Its brain ran into a limit, which [code]name[/code] states.
 const EVENT_KIND_BRAIN_FAULT := 11
+## It took the link [code]name[/code] to [code]cell[/code]. A player that the game moves has no such
+## event.
+const EVENT_KIND_TOOK_LINK := 12
 
 # Topology
 ## What the map file says, or else square.
@@ -109,7 +151,8 @@ const EDGE_KIND_WALL := 2
 const EDGE_KIND_ONE_WAY := 3
 
 # PlaceKind
-## Never sent.
+## Never sent by the server. A place that is added with none is a region if it has an
+## [code]area[/code], a route if it has several [code]points[/code], and otherwise a point.
 const PLACE_KIND_UNSPECIFIED := 0
 ## One cell, such as a spawn point.
 const PLACE_KIND_POINT := 1
@@ -231,12 +274,20 @@ class PbExportWorldRequest:
 	var record: bool
 	## End a recording after this many ticks. With 0 it goes on until the call is cancelled.
 	var ticks: int
+	## Begin with the world's past, at or before this tick, or as early as it is kept. See
+	## DebugService. Without [code]record[/code], the archive ends at the latest tick, and a world
+	## made from it starts paused.
+	var from_tick: int:
+		set(given):
+			from_tick = given
+			_given |= 1 << 3
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
 			ProwlField.new(2, &"record", ProwlField.Type.BOOL),
 			ProwlField.new(3, &"ticks", ProwlField.Type.UINT64),
+			ProwlField.new(70, &"from_tick", ProwlField.Type.UINT64).as_optional(),
 		]
 
 
@@ -322,18 +373,21 @@ class PbImportWorldResponse:
 		]
 
 
-## A cell, in the coordinates of the world's own map. x grows to the right and y downward.
+## A cell, in the coordinates of its level's own map. x grows to the right and y downward.
 class PbCell:
 	extends ProwlMessage
 	## The column.
 	var x: int
 	## The row.
 	var y: int
+	## The level, from 0. It is always 0 in a world of one level.
+	var z: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"x", ProwlField.Type.SINT32),
 			ProwlField.new(2, &"y", ProwlField.Type.SINT32),
+			ProwlField.new(3, &"z", ProwlField.Type.SINT32),
 		]
 
 
@@ -345,30 +399,36 @@ class PbPoint:
 	var x: float
 	## Downward.
 	var y: float
+	## The level.
+	var z: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"x", ProwlField.Type.DOUBLE),
 			ProwlField.new(2, &"y", ProwlField.Type.DOUBLE),
+			ProwlField.new(3, &"z", ProwlField.Type.SINT32),
 		]
 
 
-## A list of cells as parallel arrays: cell i is (x[lb]i[rb], y[lb]i[rb]).
+## A list of cells as parallel arrays: cell i is (x[lb]i[rb], y[lb]i[rb], z[lb]i[rb]).
 class PbCells:
 	extends ProwlMessage
 	## The columns.
 	var x: PackedInt64Array
 	## The rows.
 	var y: PackedInt64Array
+	## The levels. If this is empty, as it is in a world of one level, all are on level 0.
+	var z: PackedInt64Array
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"x", ProwlField.Type.SINT32).as_list(),
 			ProwlField.new(2, &"y", ProwlField.Type.SINT32).as_list(),
+			ProwlField.new(3, &"z", ProwlField.Type.SINT32).as_list(),
 		]
 
 
-## A block of cells.
+## A block of cells on one level.
 class PbRect:
 	extends ProwlMessage
 	## The leftmost column.
@@ -379,6 +439,8 @@ class PbRect:
 	var width: int
 	## The number of rows, at least 1.
 	var height: int
+	## The level.
+	var z: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -386,6 +448,7 @@ class PbRect:
 			ProwlField.new(2, &"y", ProwlField.Type.SINT32),
 			ProwlField.new(3, &"width", ProwlField.Type.INT32),
 			ProwlField.new(4, &"height", ProwlField.Type.INT32),
+			ProwlField.new(5, &"z", ProwlField.Type.SINT32),
 		]
 
 
@@ -488,10 +551,26 @@ class PbBrainGraphArrow:
 		]
 
 
-## Overrides an NPC's brain until the next order, or a release. Events say what comes of it.
+## A slot of a formation, in steps from the goal or the leader. It turns with the squad.
+class PbFormationOffset:
+	extends ProwlMessage
+	## From -128 to 128. A negative number is behind.
+	var ahead: int
+	## From -128 to 128. A negative number is to the left.
+	var right: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"ahead", ProwlField.Type.SINT32),
+			ProwlField.new(2, &"right", ProwlField.Type.SINT32),
+		]
+
+
+## Holds until the next order, or a release. It overrides a brain, unless that has the action
+## [code]obey[/code]. Events say what comes of it, for each NPC.
 class PbOrder:
 	extends ProwlMessage
-	## The NPC.
+	## The NPC, unless there are [code]ids[/code].
 	var id: int
 	## Go to this cell.
 	var move_to: PbCell
@@ -509,11 +588,36 @@ class PbOrder:
 	var hold: PbOrderHold
 	## End its order.
 	var release: PbOrderRelease
-	## How many steps away is near enough. The default is 0 to move, 2 to follow and 1 to attack.
+	## How many steps away is near enough. The default is 0 to move, 2 to follow and 1 to attack. A
+	## squad that moves takes none. One that follows keeps its first rank this far behind its
+	## leader.
 	var range: int:
 		set(given):
 			range = given
 			_given |= 1 << 6
+	## Up to 1,000 NPCs, in place of [code]id[/code]. If one of them is refused, none gets the
+	## order.
+	var ids: PackedInt64Array
+	## With [code]move_to[/code] or [code]follow_id[/code]: makes the NPCs a squad, which keeps to
+	## the speed of its slowest.
+	var formation: int
+	## For FORMATION_OFFSETS: the slot of each of [code]ids[/code].
+	var offsets: Array[PbFormationOffset]
+	## From 1 to 32: the steps from one slot to the next. The default is the width of the largest
+	## body.
+	var spacing: int:
+		set(given):
+			spacing = given
+			_given |= 1 << 10
+	## The way that a squad's formation points once it has arrived. The default is the way that it
+	## came.
+	var facing: int:
+		set(given):
+			facing = given
+			_given |= 1 << 11
+	## Start when the NPC's earlier orders are over, and not in their place. Up to 64 orders can
+	## wait.
+	var queue: bool
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -524,6 +628,12 @@ class PbOrder:
 			ProwlField.new(5, &"hold", ProwlField.Type.MESSAGE, PbOrderHold).one_of("kind"),
 			ProwlField.new(6, &"release", ProwlField.Type.MESSAGE, PbOrderRelease).one_of("kind"),
 			ProwlField.new(7, &"range", ProwlField.Type.UINT32).as_optional(),
+			ProwlField.new(50, &"ids", ProwlField.Type.UINT64).as_list(),
+			ProwlField.new(51, &"formation", ProwlField.Type.ENUM),
+			ProwlField.new(52, &"offsets", ProwlField.Type.MESSAGE, PbFormationOffset).as_list(),
+			ProwlField.new(53, &"spacing", ProwlField.Type.UINT32).as_optional(),
+			ProwlField.new(54, &"facing", ProwlField.Type.ENUM).as_optional(),
+			ProwlField.new(55, &"queue", ProwlField.Type.BOOL),
 		]
 
 
@@ -699,6 +809,309 @@ class PbHazard:
 		]
 
 
+## Changes what an NPC holds against its attackers. [code]Hit[/code] adds threat too, and raises the
+## event [code]hit[/code].
+class PbChangeThreat:
+	extends ProwlMessage
+	## The NPC.
+	var id: int
+	## Whom it is about. Only [code]clear[/code] may leave it out.
+	var attacker_id: int:
+		set(given):
+			attacker_id = given
+			_given |= 1 << 1
+	## Add this much, such as for a heal. It may be negative, and the sum never falls below 0.
+	var add: float:
+		set(given):
+			add = given
+			_given |= 1 << 2
+	## Make it this much.
+	var set_: float:
+		set(given):
+			set_ = given
+			_given |= 1 << 3
+	## Forget the attacker, or all of them.
+	var clear: PbChangeThreatForget
+	## For this many ticks, the NPC takes the attacker as its target whatever its brain would
+	## choose. The attacker also gets as much threat as the highest. 0 ends its taunt.
+	var taunt_ticks: int:
+		set(given):
+			taunt_ticks = given
+			_given |= 1 << 5
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"id", ProwlField.Type.UINT64),
+			ProwlField.new(2, &"attacker_id", ProwlField.Type.UINT64).as_optional(),
+			ProwlField.new(3, &"add", ProwlField.Type.DOUBLE).one_of("change"),
+			ProwlField.new(4, &"set_", ProwlField.Type.DOUBLE).one_of("change"),
+			ProwlField.new(
+				5,
+				&"clear",
+				ProwlField.Type.MESSAGE,
+				PbChangeThreatForget,
+			).one_of("change"),
+			ProwlField.new(6, &"taunt_ticks", ProwlField.Type.UINT32).one_of("change"),
+		]
+
+
+## Forget the attacker, or all of them.
+class PbChangeThreatForget:
+	extends ProwlMessage
+
+	func _describe() -> Array[ProwlField]:
+		return [
+		]
+
+
+## Pauses a world at the end of the tick in which something begins.
+class PbBreakpoint:
+	extends ProwlMessage
+	## Only for this entity. Without one, it is for all.
+	var entity_id: int:
+		set(given):
+			entity_id = given
+			_given |= 1 << 0
+	## Only for NPCs with this brain. It is required for a [code]node[/code] or a
+	## [code]state[/code].
+	var brain: String
+	## A node starts to run, or a condition comes to hold. Its number is as in GetBrain's graph.
+	## Reloading the brain removes the breakpoint, since that numbers the nodes anew.
+	var node: int:
+		set(given):
+			node = given
+			_given |= 1 << 2
+	## A state of this name is entered.
+	var state: String:
+		set(given):
+			state = given
+			_given |= 1 << 3
+	## An act of this name starts, or any act if the name is empty.
+	var act: String:
+		set(given):
+			act = given
+			_given |= 1 << 4
+	## An entity gets stuck. It must be true.
+	var stuck: bool:
+		set(given):
+			stuck = given
+			_given |= 1 << 5
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"entity_id", ProwlField.Type.UINT64).as_optional(),
+			ProwlField.new(2, &"brain", ProwlField.Type.STRING),
+			ProwlField.new(3, &"node", ProwlField.Type.UINT32).one_of("on"),
+			ProwlField.new(4, &"state", ProwlField.Type.STRING).one_of("on"),
+			ProwlField.new(5, &"act", ProwlField.Type.STRING).one_of("on"),
+			ProwlField.new(6, &"stuck", ProwlField.Type.BOOL).one_of("on"),
+		]
+
+
+## A breakpoint paused its world.
+class PbBreakpointHit:
+	extends ProwlMessage
+	## The first of the world's breakpoints that applied.
+	var breakpoint_: PbBreakpoint
+	## The entity that it applied to.
+	var entity_id: int
+	## The tick in which it did.
+	var tick: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"breakpoint_", ProwlField.Type.MESSAGE, PbBreakpoint),
+			ProwlField.new(2, &"entity_id", ProwlField.Type.UINT64),
+			ProwlField.new(3, &"tick", ProwlField.Type.UINT64),
+		]
+
+
+## Asks about a world's past.
+class PbGetTimelineRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+		]
+
+
+## The ticks that can be looked into.
+class PbGetTimelineResponse:
+	extends ProwlMessage
+	## From a minute ago to the latest. It starts later if the world is younger, has come back from
+	## storage since, or was short of memory. Absent if no past is kept.
+	var ticks: PbTickRange
+	## If [code]ticks[/code] is absent, why.
+	var reason: String
+	## As they were set.
+	var breakpoints: Array[PbBreakpoint]
+	## Set if a breakpoint applied in the latest tick.
+	var hit: PbBreakpointHit
+	## About how much memory the past takes.
+	var bytes: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"ticks", ProwlField.Type.MESSAGE, PbTickRange),
+			ProwlField.new(2, &"reason", ProwlField.Type.STRING),
+			ProwlField.new(3, &"breakpoints", ProwlField.Type.MESSAGE, PbBreakpoint).as_list(),
+			ProwlField.new(4, &"hit", ProwlField.Type.MESSAGE, PbBreakpointHit),
+			ProwlField.new(5, &"bytes", ProwlField.Type.UINT64),
+		]
+
+
+## Something that an entity decided, or that happened to it.
+class PbMoment:
+	extends ProwlMessage
+	## When.
+	var tick: int
+	## What it was doing at the end of that tick, and why. Absent if it had left the world.
+	var decision: PbDecision
+	## If set, the moment is this event, and not a new decision.
+	var event: PbEvent
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"tick", ProwlField.Type.UINT64),
+			ProwlField.new(2, &"decision", ProwlField.Type.MESSAGE, PbDecision),
+			ProwlField.new(3, &"event", ProwlField.Type.MESSAGE, PbEvent),
+		]
+
+
+## Asks for an entity's moments.
+class PbListMomentsRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+	## An NPC or a player, which may have left since.
+	var entity_id: int
+	## The first tick to list. One that is no longer kept counts as the first that is.
+	var from_tick: int
+	## The last tick to list. The default, and the most, is the latest.
+	var to_tick: int:
+		set(given):
+			to_tick = given
+			_given |= 1 << 3
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+			ProwlField.new(2, &"entity_id", ProwlField.Type.UINT64),
+			ProwlField.new(3, &"from_tick", ProwlField.Type.UINT64),
+			ProwlField.new(4, &"to_tick", ProwlField.Type.UINT64).as_optional(),
+		]
+
+
+## Some moments. A reply stops early after 2,000 of them, or after half a second of replaying.
+class PbListMomentsResponse:
+	extends ProwlMessage
+	## Oldest first. If the entity is in the world in the first tick, the list begins with its
+	## decision then, whether or not that is new.
+	var moments: Array[PbMoment]
+	## The ticks that the list covers.
+	var ticks: PbTickRange
+	## Whether it stopped early. Ask again from the tick after [code]ticks[/code].
+	var more: bool
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"moments", ProwlField.Type.MESSAGE, PbMoment).as_list(),
+			ProwlField.new(2, &"ticks", ProwlField.Type.MESSAGE, PbTickRange),
+			ProwlField.new(3, &"more", ProwlField.Type.BOOL),
+		]
+
+
+## Asks for a past tick.
+class PbGetPastFrameRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+	## The tick.
+	var tick: int
+	## Only the entities whose [code]cell[/code] is here. Without it, all.
+	var area: PbRect
+	## Leave the grid out if it has this revision, which the caller has already.
+	var known_revision: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+			ProwlField.new(2, &"tick", ProwlField.Type.UINT64),
+			ProwlField.new(3, &"area", ProwlField.Type.MESSAGE, PbRect),
+			ProwlField.new(4, &"known_revision", ProwlField.Type.UINT64),
+		]
+
+
+## A part of a past tick.
+class PbGetPastFrameResponse:
+	extends ProwlMessage
+	## A keyframe, or a part of one. It lists no events and no acts.
+	var frame: PbFrame
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"frame", ProwlField.Type.MESSAGE, PbFrame),
+		]
+
+
+## Sets breakpoints.
+class PbSetBreakpointsRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+	## At most 64, in place of those that it has. If any is refused, nothing changes.
+	var breakpoints: Array[PbBreakpoint]
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+			ProwlField.new(2, &"breakpoints", ProwlField.Type.MESSAGE, PbBreakpoint).as_list(),
+		]
+
+
+## The breakpoints hold from the next tick on.
+class PbSetBreakpointsResponse:
+	extends ProwlMessage
+
+	func _describe() -> Array[ProwlField]:
+		return [
+		]
+
+
+## Asks how an entity could be spawned again.
+class PbGetSpawnRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+	## The entity.
+	var entity_id: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+			ProwlField.new(2, &"entity_id", ProwlField.Type.UINT64),
+		]
+
+
+## An entity as a spawn.
+class PbGetSpawnResponse:
+	extends ProwlMessage
+	## With where it is now and all that the game has given it, but for its brain's variables, which
+	## ExplainEntity lists, and for any order.
+	var spawn: PbSpawn
+	## Where it was spawned, which an NPC's brain calls [code]home[/code].
+	var home: PbCell
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"spawn", ProwlField.Type.MESSAGE, PbSpawn),
+			ProwlField.new(2, &"home", ProwlField.Type.MESSAGE, PbCell),
+		]
+
+
 ## What an entity is doing, and why.
 class PbDecision:
 	extends ProwlMessage
@@ -725,7 +1138,25 @@ class PbDecision:
 		]
 
 
-## An NPC or a player, as it stands.
+## A step to an entity's [code]cell[/code] that has begun, and has not ended by the frame's tick.
+class PbMoveUnderWay:
+	extends ProwlMessage
+	## Where it began.
+	var from: PbCell
+	## How many ticks the whole of it takes.
+	var ticks: int
+	## How many of those are still to come. At least 1.
+	var ticks_left: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"from", ProwlField.Type.MESSAGE, PbCell),
+			ProwlField.new(2, &"ticks", ProwlField.Type.UINT32),
+			ProwlField.new(3, &"ticks_left", ProwlField.Type.UINT32),
+		]
+
+
+## An NPC, a player or an object, as it stands.
 class PbEntity:
 	extends ProwlMessage
 	## Chosen by the game.
@@ -740,6 +1171,18 @@ class PbEntity:
 	var size: int
 	## Where exactly it is, within [code]cell[/code]. Only in a continuous world.
 	var position: PbPoint
+	## The nearest of the eight ways to that in which it looks.
+	var facing: int
+	## Whatever the game gave it for clients, such as the name of a sprite.
+	var look: String
+	## Its side. A player's token gets none, unless it sees all.
+	var faction: String
+	## In alphabetical order. A player's token gets none, unless it sees all.
+	var tags: PackedStringArray
+	## Whether it is hidden. A player's token gets no hidden entity but its own.
+	var hidden: bool
+	## Its step, if it is in the middle of one. Only in a world of tiles.
+	var move: PbMoveUnderWay
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -749,6 +1192,12 @@ class PbEntity:
 			ProwlField.new(4, &"decision", ProwlField.Type.MESSAGE, PbDecision),
 			ProwlField.new(5, &"size", ProwlField.Type.UINT32),
 			ProwlField.new(6, &"position", ProwlField.Type.MESSAGE, PbPoint),
+			ProwlField.new(7, &"facing", ProwlField.Type.ENUM),
+			ProwlField.new(8, &"look", ProwlField.Type.STRING),
+			ProwlField.new(9, &"faction", ProwlField.Type.STRING),
+			ProwlField.new(10, &"tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(11, &"hidden", ProwlField.Type.BOOL),
+			ProwlField.new(12, &"move", ProwlField.Type.MESSAGE, PbMoveUnderWay),
 		]
 
 
@@ -766,7 +1215,8 @@ class PbValue:
 			number = given
 			_given |= 1 << 1
 	## Read as the type of whatever it is given to, so it also carries durations, such as
-	## [code]3s[/code].
+	## [code]3s[/code], and entities: an id in decimal, or [code]none[/code]. An id up to 2^53 may
+	## also be a [code]number[/code].
 	var text: String:
 		set(given):
 			text = given
@@ -820,6 +1270,14 @@ class PbExplanation:
 	## All that the world keeps of the NPC and its body, apart from its brain's memory. The names
 	## are the server's own, and may change.
 	var state: Array[PbExplanationTerm]
+	## Those that it took in this tick, in order.
+	var transitions: Array[PbExplanationTransition]
+	## The [code]version[/code] of the brain whose nodes these are, as GetBrain gives it.
+	var brain_version: int
+	## Of the picks that bear on what it does. At most 8.
+	var picks: Array[PbExplanationPick]
+	## What it has claimed.
+	var claims: Array[PbExplanationClaim]
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -853,6 +1311,15 @@ class PbExplanation:
 			ProwlField.new(13, &"truncated", ProwlField.Type.BOOL),
 			ProwlField.new(14, &"sight", ProwlField.Type.MESSAGE, PbCells),
 			ProwlField.new(15, &"state", ProwlField.Type.MESSAGE, PbExplanationTerm).as_list(),
+			ProwlField.new(
+				70,
+				&"transitions",
+				ProwlField.Type.MESSAGE,
+				PbExplanationTransition,
+			).as_list(),
+			ProwlField.new(71, &"brain_version", ProwlField.Type.FIXED64),
+			ProwlField.new(40, &"picks", ProwlField.Type.MESSAGE, PbExplanationPick).as_list(),
+			ProwlField.new(41, &"claims", ProwlField.Type.MESSAGE, PbExplanationClaim).as_list(),
 		]
 
 
@@ -908,6 +1375,10 @@ class PbExplanationCondition:
 	var holds: bool
 	## The names in it.
 	var terms: Array[PbExplanationTerm]
+	## Whether the brain tested it in this tick. If so, [code]holds[/code] and [code]terms[/code]
+	## are what it found at that moment, and the condition is listed again for each other result. If
+	## not, they are what it would have found at the end of its run.
+	var tested: bool
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -916,6 +1387,25 @@ class PbExplanationCondition:
 			ProwlField.new(3, &"line", ProwlField.Type.UINT32),
 			ProwlField.new(4, &"holds", ProwlField.Type.BOOL),
 			ProwlField.new(5, &"terms", ProwlField.Type.MESSAGE, PbExplanationTerm).as_list(),
+			ProwlField.new(70, &"tested", ProwlField.Type.BOOL),
+		]
+
+
+## A machine went from one state to another.
+class PbExplanationTransition:
+	extends ProwlMessage
+	## The node of the state that has the transition.
+	var from: int
+	## The node of the state that it leads to.
+	var to: int
+	## Both states, and its event, delay or condition, such as [code]hunt to rest: after 3s[/code].
+	var text: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"from", ProwlField.Type.UINT32),
+			ProwlField.new(2, &"to", ProwlField.Type.UINT32),
+			ProwlField.new(3, &"text", ProwlField.Type.STRING),
 		]
 
 
@@ -991,6 +1481,90 @@ class PbExplanationCandidate:
 		]
 
 
+## What a [code]pick[/code] would choose now.
+class PbExplanationPick:
+	extends ProwlMessage
+	## The node.
+	var node: int
+	## Such as [code]job among objects[/code].
+	var text: String
+	## Where it is written.
+	var line: int
+	## The best first, and then the nearest that were refused. At most 16.
+	var options: Array[PbExplanationPickOption]
+	## How many it weighs in all.
+	var count: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"node", ProwlField.Type.UINT32),
+			ProwlField.new(2, &"text", ProwlField.Type.STRING),
+			ProwlField.new(3, &"line", ProwlField.Type.UINT32),
+			ProwlField.new(
+				4,
+				&"options",
+				ProwlField.Type.MESSAGE,
+				PbExplanationPickOption,
+			).as_list(),
+			ProwlField.new(5, &"count", ProwlField.Type.UINT32),
+		]
+
+
+## One thing that it weighs.
+class PbExplanationPickOption:
+	extends ProwlMessage
+	## The entity, if it picks among entities.
+	var id: int:
+		set(given):
+			id = given
+			_given |= 1 << 0
+	## The place's name, if it picks among places.
+	var place: String
+	## Where it is.
+	var cell: PbCell
+	## The value of [code]least[/code] or [code]most[/code], or else its distance. Absent if it was
+	## refused.
+	var score: float:
+		set(given):
+			score = given
+			_given |= 1 << 3
+	## Whether it is the best.
+	var chosen: bool
+	## Why or why not, such as [code]its 1 slot is claimed[/code].
+	var verdict: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"id", ProwlField.Type.UINT64).as_optional(),
+			ProwlField.new(2, &"place", ProwlField.Type.STRING),
+			ProwlField.new(3, &"cell", ProwlField.Type.MESSAGE, PbCell),
+			ProwlField.new(4, &"score", ProwlField.Type.DOUBLE).as_optional(),
+			ProwlField.new(5, &"chosen", ProwlField.Type.BOOL),
+			ProwlField.new(6, &"verdict", ProwlField.Type.STRING),
+		]
+
+
+## A slot that the NPC holds.
+class PbExplanationClaim:
+	extends ProwlMessage
+	## The variable that holds it.
+	var variable: String
+	## Such as [code]entity 7[/code], [code]place inn[/code] or [code]cell (3,4)[/code].
+	var what: String
+	## How many claims there are on that, with this one.
+	var taken: int
+	## How many there can be.
+	var slots: int
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"variable", ProwlField.Type.STRING),
+			ProwlField.new(2, &"what", ProwlField.Type.STRING),
+			ProwlField.new(3, &"taken", ProwlField.Type.UINT32),
+			ProwlField.new(4, &"slots", ProwlField.Type.UINT32),
+		]
+
+
 ## A decision that the NPC came to.
 class PbExplanationChange:
 	extends ProwlMessage
@@ -1022,6 +1596,10 @@ class PbMoves:
 	var offset_x: PackedFloat32Array
 	## Likewise for y.
 	var offset_y: PackedFloat32Array
+	## The destination's level. Empty in a world of one level.
+	var z: PackedInt64Array
+	## The way that it looks from now on.
+	var facing: PackedInt64Array
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1031,6 +1609,8 @@ class PbMoves:
 			ProwlField.new(4, &"ticks", ProwlField.Type.UINT32).as_list(),
 			ProwlField.new(5, &"offset_x", ProwlField.Type.FLOAT).as_list(),
 			ProwlField.new(6, &"offset_y", ProwlField.Type.FLOAT).as_list(),
+			ProwlField.new(7, &"z", ProwlField.Type.SINT32).as_list(),
+			ProwlField.new(8, &"facing", ProwlField.Type.ENUM).as_list(),
 		]
 
 
@@ -1082,7 +1662,7 @@ class PbEvent:
 	var kind: int
 	## Where the entity was.
 	var cell: PbCell
-	## The act's name, or what the fault was.
+	## The act's name, the link's, or what the fault was.
 	var name: String
 	## Its target at that moment, for an act that starts or succeeds, and for a call.
 	var target_id: int:
@@ -1094,6 +1674,9 @@ class PbEvent:
 	## Never set by the server. After events were lost, a client library makes up an ACT_HALTED for
 	## each act that is no longer under way, and an ACT_STARTED for each that is new to it.
 	var inferred: bool
+	## The cell that an act with [code]at[/code] is aimed at, when it starts or succeeds. A player's
+	## token gets none by default.
+	var at: PbCell
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1104,6 +1687,7 @@ class PbEvent:
 			ProwlField.new(5, &"target_id", ProwlField.Type.UINT64).as_optional(),
 			ProwlField.new(6, &"tick", ProwlField.Type.UINT64),
 			ProwlField.new(7, &"inferred", ProwlField.Type.BOOL),
+			ProwlField.new(40, &"at", ProwlField.Type.MESSAGE, PbCell),
 		]
 
 
@@ -1178,8 +1762,8 @@ class PbFrame:
 	## How many of the world's inputs this frame includes. If an Outcome has more, then this frame
 	## was made before that batch applied, and its moves may be stale.
 	var accepted_inputs: int
-	## For a subscriber with an area: the cells that this frame covers, cut to the map. If it covers
-	## none, the width and height are 0.
+	## For a subscriber with an area: the cells that this frame covers, cut to their level. If it
+	## covers none, the width and height are 0.
 	var area: PbRect
 	## In a delta that the timer ran.
 	var timing: PbTiming
@@ -1204,6 +1788,10 @@ class PbFrame:
 	var labels: Dictionary[int, PbLabel]
 	## The other entities' changed decisions.
 	var decisions: Array[PbDecisionChange]
+	## The other entities whose size, facing, look, faction, tags or [code]hidden[/code] an input
+	## has changed, as they stand at the end of the tick. Take those six fields. Their moves and
+	## decisions are above.
+	var updated: Array[PbEntity]
 	## The entities whose move ended in this tick, with no other begun.
 	var stopped: PackedInt64Array
 	## What happened, in order for each entity. A keyframe has the events of all the ticks that the
@@ -1232,6 +1820,7 @@ class PbFrame:
 			ProwlField.new(11, &"moves", ProwlField.Type.MESSAGE, PbMoves),
 			ProwlField.new(13, &"labels", ProwlField.Type.MESSAGE, PbFrameLabelsEntry).as_map(),
 			ProwlField.new(12, &"decisions", ProwlField.Type.MESSAGE, PbDecisionChange).as_list(),
+			ProwlField.new(50, &"updated", ProwlField.Type.MESSAGE, PbEntity).as_list(),
 			ProwlField.new(14, &"stopped", ProwlField.Type.UINT64).as_list(),
 			ProwlField.new(15, &"events", ProwlField.Type.MESSAGE, PbEvent).as_list(),
 			ProwlField.new(21, &"acts", ProwlField.Type.MESSAGE, PbEvent).as_list(),
@@ -1270,9 +1859,9 @@ class PbAround:
 ## The part of a world that a subscriber follows. An entity is in it if its [code]cell[/code] is.
 class PbArea:
 	extends ProwlMessage
-	## These cells. They may run off the map.
+	## These cells. They may run off their level.
 	var rect: PbRect
-	## Those near an entity.
+	## Those near an entity, on whichever level it is.
 	var around: PbAround
 
 	func _describe() -> Array[ProwlField]:
@@ -1383,19 +1972,21 @@ class PbMoveAreasResponse:
 		]
 
 
-## Runs one tick.
+## Runs one tick, or several.
 class PbStepRequest:
 	extends ProwlMessage
 	## The world.
 	var world_id: String
-	## The tick to run: the world's plus one, or 0 for whichever is next. Naming the latest tick
-	## again, with the same inputs, returns the same reply and runs nothing; with other inputs it is
-	## refused.
+	## The first tick to run: the world's plus one, or 0 for whichever is next. Repeating the latest
+	## step, by its tick, returns the same reply and runs nothing; with other inputs it is refused.
 	var tick: int
-	## Applied before the tick. At most 100,000.
+	## Applied before the first tick. At most 100,000.
 	var inputs: Array[PbInput]
 	## If the frame has [code]more[/code], repeat the step, by its tick, for part 1, 2 and so on.
 	var part: int
+	## How many ticks to run. 0 is the same as 1. At most 1,000; and if it is more than 1, this
+	## times the number of the world's entities is at most 10,000,000.
+	var ticks: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1403,21 +1994,28 @@ class PbStepRequest:
 			ProwlField.new(2, &"tick", ProwlField.Type.UINT64),
 			ProwlField.new(3, &"inputs", ProwlField.Type.MESSAGE, PbInput).as_list(),
 			ProwlField.new(4, &"part", ProwlField.Type.UINT32),
+			ProwlField.new(50, &"ticks", ProwlField.Type.UINT32),
 		]
 
 
-## The tick that was run.
+## The ticks that were run.
 class PbStepResponse:
 	extends ProwlMessage
 	## What came of the inputs.
 	var outcome: PbOutcome
-	## The delta of this tick, or a part of it.
+	## The delta of the last tick, or a part of it. If the deltas before it are too large for a
+	## reply, or a restart has lost them, it is a KEYFRAME_BEHIND with the events of all the step's
+	## ticks.
 	var frame: PbFrame
+	## In part 0 of a step of several ticks: the deltas before [code]frame[/code], oldest first.
+	## Apply them first.
+	var earlier_frames: Array[PbFrame]
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"outcome", ProwlField.Type.MESSAGE, PbOutcome),
 			ProwlField.new(2, &"frame", ProwlField.Type.MESSAGE, PbFrame),
+			ProwlField.new(50, &"earlier_frames", ProwlField.Type.MESSAGE, PbFrame).as_list(),
 		]
 
 
@@ -1441,13 +2039,16 @@ class PbStepBatch:
 	extends ProwlMessage
 	## As in StepRequest.
 	var tick: int
-	## Applied before the tick. At most 100,000.
+	## Applied before the first tick. At most 100,000.
 	var inputs: Array[PbInput]
+	## As in StepRequest. The step gets one outcome, after the frame of its last tick.
+	var ticks: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"tick", ProwlField.Type.UINT64),
 			ProwlField.new(2, &"inputs", ProwlField.Type.MESSAGE, PbInput).as_list(),
+			ProwlField.new(50, &"ticks", ProwlField.Type.UINT32),
 		]
 
 
@@ -1580,6 +2181,11 @@ class PbLink:
 		set(given):
 			enabled = given
 			_given |= 1 << 5
+	## If it has any of these or of [code]factions[/code], it is only for those with one of the
+	## tags, or of one of the factions. At most 16 of both together.
+	var tags: PackedStringArray
+	## See [code]tags[/code].
+	var factions: PackedStringArray
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1589,6 +2195,8 @@ class PbLink:
 			ProwlField.new(4, &"cost", ProwlField.Type.DOUBLE).as_optional(),
 			ProwlField.new(5, &"one_way", ProwlField.Type.BOOL),
 			ProwlField.new(6, &"enabled", ProwlField.Type.BOOL).as_optional(),
+			ProwlField.new(50, &"tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(51, &"factions", ProwlField.Type.STRING).as_list(),
 		]
 
 
@@ -1625,15 +2233,17 @@ class PbPlaceProperty:
 ## Something that the map's author named. Spawns, goals and brains can refer to it by that name.
 class PbPlace:
 	extends ProwlMessage
-	## Several places may share one; [code]gate#2[/code] then means the second.
+	## Several places may share one; [code]gate#2[/code] then means the second, and
+	## [code]cellar/gate[/code] those on the level [code]cellar[/code].
 	var name: String
 	## Its class in the map editor, if any.
 	var type: String
 	## What it was drawn as.
 	var kind: int
-	## A point's cell, a route's waypoints, or a region's most central cell.
+	## A point's cell, a route's waypoints, or a region's most central cell. A region that is added
+	## may leave it out.
 	var points: PbCells
-	## The cells that it covers.
+	## The cells that it covers, without overlap. A point or a route that is added may leave it out.
 	var area: Array[PbRect]
 	## At most 64, each with its own name.
 	var properties: Array[PbPlaceProperty]
@@ -1649,22 +2259,60 @@ class PbPlace:
 		]
 
 
+## Changes a world's places: all or none, in the order of these fields. It is refused if a loaded
+## brain names a place that would be gone, or that would no longer be the only one of its name.
+class PbPlacesEdit:
+	extends ProwlMessage
+	## Names of places to take away. Each stands for all that have it, as in a goal.
+	var remove: PackedStringArray
+	## Places to add at the end of the list. To move a place, remove and add it in one edit.
+	var add: Array[PbPlace]
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"remove", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(2, &"add", ProwlField.Type.MESSAGE, PbPlace).as_list(),
+		]
+
+
+## One of the maps of a world that has several, such as a floor of a house. Links join levels.
+## Sight, sound, ranges and areas of interest stay on one.
+class PbLevel:
+	extends ProwlMessage
+	## Unique in its world.
+	var name: String
+	## Its cells, in its own coordinates. [code]bounds.z[/code] is its number, which is its place in
+	## the list; a request may leave that out.
+	var bounds: PbRect
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"name", ProwlField.Type.STRING),
+			ProwlField.new(2, &"bounds", ProwlField.Type.MESSAGE, PbRect),
+		]
+
+
 ## A map as raw cells. A large one is sent in parts: [code]cells[/code] and the lists then continue
 ## from part to part, and the other fields are in the first.
 class PbGrid:
 	extends ProwlMessage
-	## The cells that exist: at most 16,777,216, and 65,536 on a side.
+	## The cells that exist: at most 16,777,216, and 65,536 on a side. With [code]levels[/code], the
+	## server sends those of level 0, and a request may leave this out.
 	var bounds: PbRect
 	## How they connect.
 	var geometry: PbGeometry
 	## At most 256. If there are none: 0 floor, 1 wall, 2 water, and 3 to 10 floor2 to floor9.
 	var terrains: Array[PbTerrain]
-	## One byte per cell, row by row: an index into [code]terrains[/code].
+	## One byte per cell, row by row: an index into [code]terrains[/code]. With [code]levels[/code],
+	## the cells of each in turn.
 	var cells: PackedByteArray
 	## The edges that are not open.
 	var edges: Array[PbEdge]
 	## At most 10,000.
 	var links: Array[PbLink]
+	## Empty for a world of one level. At most 1,024. They share the geometry, and at most 255
+	## terrains.
+	var levels: Array[PbLevel]
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1674,13 +2322,38 @@ class PbGrid:
 			ProwlField.new(4, &"cells", ProwlField.Type.BYTES),
 			ProwlField.new(5, &"edges", ProwlField.Type.MESSAGE, PbEdge).as_list(),
 			ProwlField.new(6, &"links", ProwlField.Type.MESSAGE, PbLink).as_list(),
+			ProwlField.new(60, &"levels", ProwlField.Type.MESSAGE, PbLevel).as_list(),
+		]
+
+
+## Names the map that is one level of a world.
+class PbLevelFile:
+	extends ProwlMessage
+	## The level's name, by which warps lead to it. The default is the file's, without folder or
+	## ending.
+	var name: String
+	## The name of one of the request's [code]files[/code]. If that has several levels and
+	## [code]level[/code] chooses none, all are taken, with their own names.
+	var file: String
+	## As in MapFiles, and in place of those there.
+	var collision: PackedStringArray
+	## As in MapFiles.
+	var level: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"name", ProwlField.Type.STRING),
+			ProwlField.new(2, &"file", ProwlField.Type.STRING),
+			ProwlField.new(3, &"collision", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(4, &"level", ProwlField.Type.STRING),
 		]
 
 
 ## A map as the files that a game already has.
 class PbMapFiles:
 	extends ProwlMessage
-	## The map, then any files that it refers to.
+	## The map, then any files that it refers to. With [code]levels[/code], the files of all of them
+	## in any order.
 	var files: Array[PbFile]
 	## Each field that is set overrides the file.
 	var geometry: PbGeometry
@@ -1689,11 +2362,14 @@ class PbMapFiles:
 	var collision: PackedStringArray
 	## Links to add to the map.
 	var links: Array[PbLink]
-	## For a file with several levels, such as an LDtk project: the name of the one to load.
+	## For a file with several levels, such as an LDtk project: the name of the only one to load.
+	## With none, the world has them all.
 	var level: String
 	## Which properties make an object a warp, as in [code]map=to,x=tx,y=ty[/code]. With none, the
 	## usual names do.
 	var warp: String
+	## For a world that is made of several maps: level 0, level 1, and so on.
+	var levels: Array[PbLevelFile]
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -1703,6 +2379,7 @@ class PbMapFiles:
 			ProwlField.new(4, &"links", ProwlField.Type.MESSAGE, PbLink).as_list(),
 			ProwlField.new(5, &"level", ProwlField.Type.STRING),
 			ProwlField.new(6, &"warp", ProwlField.Type.STRING),
+			ProwlField.new(60, &"levels", ProwlField.Type.MESSAGE, PbLevelFile).as_list(),
 		]
 
 
@@ -1780,11 +2457,18 @@ class PbMover:
 		set(given):
 			size = given
 			_given |= 1 << 1
+	## In a query: the tags by which it may take limited links. At most 64. An entity goes by its
+	## own tags and faction, so its mover has neither.
+	var tags: PackedStringArray
+	## In a query: the faction by which it may take limited links.
+	var faction: String
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"terrains", ProwlField.Type.MESSAGE, PbMoverTerrain).as_list(),
 			ProwlField.new(2, &"size", ProwlField.Type.UINT32).as_optional(),
+			ProwlField.new(50, &"tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(51, &"faction", ProwlField.Type.STRING),
 		]
 
 
@@ -1835,7 +2519,8 @@ class PbFieldQuery:
 	extends ProwlMessage
 	## As for a path.
 	var goals: Array[PbGoal]
-	## At most 160,000 cells; the default is the whole map. The ways may leave it.
+	## At most 160,000 cells; the default is the whole map, or the level of the first goal. The ways
+	## may leave it.
 	var window: PbRect
 	## Dearer ways count as none.
 	var max_cost: float:
@@ -2067,6 +2752,13 @@ class PbSpawn:
 			_given |= 1 << 3
 	## An exact position. A world of tiles takes the cell that holds it.
 	var position: PbPoint
+	## Any free cell of these, at random. It is refused if there is none.
+	var within: PbRect
+	## Any free cell of the places of this name, at random.
+	var within_place: String:
+		set(given):
+			within_place = given
+			_given |= 1 << 6
 	## The name of a brain that the world has. Required for an NPC; a player has none.
 	var brain: String
 	## Cells per second on terrain of cost 1. The default is the brain's, or else 5. However fast,
@@ -2074,7 +2766,7 @@ class PbSpawn:
 	var speed: float:
 		set(given):
 			speed = given
-			_given |= 1 << 6
+			_given |= 1 << 8
 	## Waypoints. A player walks them in a loop; an NPC does when its brain says
 	## [code]patrol[/code].
 	var route: Array[PbCell]
@@ -2088,7 +2780,7 @@ class PbSpawn:
 	var health: float:
 		set(given):
 			health = given
-			_given |= 1 << 11
+			_given |= 1 << 13
 	## The way that it looks until it first moves.
 	var facing: int
 	## Its size, and its own view of terrains.
@@ -2097,12 +2789,31 @@ class PbSpawn:
 	var radius: float:
 		set(given):
 			radius = given
-			_given |= 1 << 14
+			_given |= 1 << 16
 	## In a continuous world: how fast it can turn, in degrees per second.
 	var turn_rate: float:
 		set(given):
 			turn_rate = given
-			_given |= 1 << 15
+			_given |= 1 << 17
+	## What brains test with [code]has(TAG)[/code], in any case. At most 32.
+	var tags: PackedStringArray
+	## Numbers that brains read by name, as in [code]it.wood[/code]. At most 32.
+	var facts: Dictionary[String, float]
+	## For clients alone, such as the name of a sprite. At most 128 bytes of printable text.
+	var look: String
+	## Whether it is unseen by players' tokens, and by NPCs that lack [code]sees_hidden[/code].
+	var hidden: bool
+	## How many NPCs can claim it at once, up to 65,535. The default is 1.
+	var slots: int:
+		set(given):
+			slots = given
+			_given |= 1 << 22
+	## Of an object: whether it keeps NPCs out of its cells, as a player does. An object may also
+	## stand on a blocked cell.
+	var solid: bool
+	## If [code]cell[/code] or [code]position[/code] is blocked or taken, take the nearest free cell
+	## of that level.
+	var nearest: bool
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -2111,6 +2822,8 @@ class PbSpawn:
 			ProwlField.new(3, &"cell", ProwlField.Type.MESSAGE, PbCell).one_of("at"),
 			ProwlField.new(7, &"place", ProwlField.Type.STRING).one_of("at"),
 			ProwlField.new(9, &"position", ProwlField.Type.MESSAGE, PbPoint).one_of("at"),
+			ProwlField.new(60, &"within", ProwlField.Type.MESSAGE, PbRect).one_of("at"),
+			ProwlField.new(61, &"within_place", ProwlField.Type.STRING).one_of("at"),
 			ProwlField.new(4, &"brain", ProwlField.Type.STRING),
 			ProwlField.new(5, &"speed", ProwlField.Type.DOUBLE).as_optional(),
 			ProwlField.new(6, &"route", ProwlField.Type.MESSAGE, PbCell).as_list(),
@@ -2127,6 +2840,13 @@ class PbSpawn:
 			ProwlField.new(14, &"mover", ProwlField.Type.MESSAGE, PbMover),
 			ProwlField.new(15, &"radius", ProwlField.Type.DOUBLE).as_optional(),
 			ProwlField.new(16, &"turn_rate", ProwlField.Type.DOUBLE).as_optional(),
+			ProwlField.new(40, &"tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(41, &"facts", ProwlField.Type.MESSAGE, PbSpawnFactsEntry).as_map(),
+			ProwlField.new(42, &"look", ProwlField.Type.STRING),
+			ProwlField.new(43, &"hidden", ProwlField.Type.BOOL),
+			ProwlField.new(44, &"slots", ProwlField.Type.UINT32).as_optional(),
+			ProwlField.new(45, &"solid", ProwlField.Type.BOOL),
+			ProwlField.new(62, &"nearest", ProwlField.Type.BOOL),
 		]
 
 
@@ -2142,6 +2862,18 @@ class PbSpawnParametersEntry:
 		]
 
 
+class PbSpawnFactsEntry:
+	extends ProwlMessage
+	var key: String
+	var value: float
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"key", ProwlField.Type.STRING),
+			ProwlField.new(2, &"value", ProwlField.Type.DOUBLE),
+		]
+
+
 ## Takes an entity out of the world.
 class PbRemove:
 	extends ProwlMessage
@@ -2154,10 +2886,62 @@ class PbRemove:
 		]
 
 
+## Keeps a number of NPCs alive. They come in the next tick, and each comes back some time after the
+## game removes it. One that finds no free cell tries again every second, and counts among its
+## world's [code]overdue_spawns[/code]. A world has at most 10,000 spawners.
+class PbSpawner:
+	extends ProwlMessage
+	## It replaces the spawner of this name. The NPCs that it has made stay.
+	var name: String
+	## What each NPC is and where it starts, usually [code]within[/code] an area. Leave its
+	## [code]id[/code] out.
+	var spawn: PbSpawn
+	## How many, from 1 to 100,000. The default is 1.
+	var count: int:
+		set(given):
+			count = given
+			_given |= 1 << 2
+	## How many ticks one stays away. With 0 it is back in the next tick.
+	var respawn_ticks: int
+	## Its NPCs have the ids from this on, which no other spawner may have. Any entity with one of
+	## those ids counts as alive.
+	var first_id: int
+	## If set, this stands for one spawner at each place of this [code]type[/code], named
+	## [code]NAME#1[/code], [code]NAME#2[/code] and so on, with one run of ids. [code]spawn[/code]
+	## then needs no cell or area. A place's own properties [code]brain[/code], [code]count[/code]
+	## and [code]respawn[/code] come before the values here.
+	var each: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"name", ProwlField.Type.STRING),
+			ProwlField.new(2, &"spawn", ProwlField.Type.MESSAGE, PbSpawn),
+			ProwlField.new(3, &"count", ProwlField.Type.UINT32).as_optional(),
+			ProwlField.new(4, &"respawn_ticks", ProwlField.Type.UINT32),
+			ProwlField.new(5, &"first_id", ProwlField.Type.UINT64),
+			ProwlField.new(6, &"each", ProwlField.Type.STRING),
+		]
+
+
+## Takes a spawner away, or all that one with [code]each[/code] made.
+class PbRemoveSpawner:
+	extends ProwlMessage
+	## Its name.
+	var name: String
+	## Take its NPCs out of the world too.
+	var with_npcs: bool
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"name", ProwlField.Type.STRING),
+			ProwlField.new(2, &"with_npcs", ProwlField.Type.BOOL),
+		]
+
+
 ## Reports where a player is. Only a blocked cell, or one off the map, is refused.
 class PbMovePlayer:
 	extends ProwlMessage
-	## The player.
+	## The player, or an object.
 	var id: int
 	## As a cell.
 	var cell: PbCell
@@ -2222,10 +3006,122 @@ class PbSetVariablesValuesEntry:
 		]
 
 
+## Changes what an entity is: all of these, or none. A field that is left out stays as it is.
+class PbSetTraits:
+	extends ProwlMessage
+	## An NPC, a player or an object.
+	var id: int
+	## Tags to give it. It can have 32.
+	var add_tags: PackedStringArray
+	## Tags to take away first. It need not have them.
+	var remove_tags: PackedStringArray
+	## Facts to add or replace. It can have 32.
+	var facts: Dictionary[String, float]
+	## Facts to take away first. Brains read a missing one as 0.
+	var remove_facts: PackedStringArray
+	## Its side. Empty gives it its brain's again. An NPC forgets its target and its threat. If it
+	## joins one of its brain's [code]enemies[/code], it spares them, and hunts the side that it
+	## left.
+	var faction: String:
+		set(given):
+			faction = given
+			_given |= 1 << 5
+	## Cells per second on terrain of cost 1. 0 gives it its brain's again.
+	var speed: float:
+		set(given):
+			speed = given
+			_given |= 1 << 6
+	## Its size, and its own view of terrains. If an NPC no longer fits, it is put on the nearest
+	## free cell where it does.
+	var mover: PbMover
+	## The way that it looks until it next moves.
+	var facing: int:
+		set(given):
+			facing = given
+			_given |= 1 << 8
+	## For clients alone. At most 128 bytes of printable text.
+	var look: String:
+		set(given):
+			look = given
+			_given |= 1 << 9
+	## Whether it is unseen by players' tokens, and by NPCs that lack [code]sees_hidden[/code].
+	var hidden: bool:
+		set(given):
+			hidden = given
+			_given |= 1 << 10
+	## How many NPCs can claim it at once, up to 65,535. Those that hold a claim keep it.
+	var slots: int:
+		set(given):
+			slots = given
+			_given |= 1 << 11
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"id", ProwlField.Type.UINT64),
+			ProwlField.new(2, &"add_tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(3, &"remove_tags", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(4, &"facts", ProwlField.Type.MESSAGE, PbSetTraitsFactsEntry).as_map(),
+			ProwlField.new(5, &"remove_facts", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(6, &"faction", ProwlField.Type.STRING).as_optional(),
+			ProwlField.new(7, &"speed", ProwlField.Type.DOUBLE).as_optional(),
+			ProwlField.new(8, &"mover", ProwlField.Type.MESSAGE, PbMover),
+			ProwlField.new(9, &"facing", ProwlField.Type.ENUM).as_optional(),
+			ProwlField.new(10, &"look", ProwlField.Type.STRING).as_optional(),
+			ProwlField.new(11, &"hidden", ProwlField.Type.BOOL).as_optional(),
+			ProwlField.new(12, &"slots", ProwlField.Type.UINT32).as_optional(),
+		]
+
+
+class PbSetTraitsFactsEntry:
+	extends ProwlMessage
+	var key: String
+	var value: float
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"key", ProwlField.Type.STRING),
+			ProwlField.new(2, &"value", ProwlField.Type.DOUBLE),
+		]
+
+
+## Sets variables that every brain can read, such as the time of day: all of these, or none. A brain
+## declares those that it reads under [code]world[/code], and a value must suit every brain that
+## declares it.
+class PbSetWorldVariables:
+	extends ProwlMessage
+	## By name, in any case. A world keeps at most 256.
+	var values: Dictionary[String, PbValue]
+	## Names to unset first. Each brain then reads its own default.
+	var unset: PackedStringArray
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(
+				1,
+				&"values",
+				ProwlField.Type.MESSAGE,
+				PbSetWorldVariablesValuesEntry,
+			).as_map(),
+			ProwlField.new(2, &"unset", ProwlField.Type.STRING).as_list(),
+		]
+
+
+class PbSetWorldVariablesValuesEntry:
+	extends ProwlMessage
+	var key: String
+	var value: PbValue
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"key", ProwlField.Type.STRING),
+			ProwlField.new(2, &"value", ProwlField.Type.MESSAGE, PbValue),
+		]
+
+
 ## Reports health. Prowl only compares it, and nobody dies of it: remove the dead.
 class PbSetHealth:
 	extends ProwlMessage
-	## An NPC or a player.
+	## An NPC, a player or an object.
 	var id: int
 	## On the game's own scale.
 	var health: float
@@ -2237,10 +3133,11 @@ class PbSetHealth:
 		]
 
 
-## Reports that an NPC was hit. It learns where the attacker is. Its health does not change.
+## Reports that an entity was hit. An NPC learns where the attacker is, and any brain can read it as
+## the entity's [code]attacker[/code] for 10 seconds. Its health does not change.
 class PbHit:
 	extends ProwlMessage
-	## The NPC.
+	## An NPC, a player or an object.
 	var id: int
 	## Who hit it, if anyone.
 	var attacker_id: int:
@@ -2356,6 +3253,18 @@ class PbInput:
 	var veto: PbVeto
 	## Report something to dodge.
 	var hazard: PbHazard
+	## Change an entity's tags, facts, faction, speed, mover, facing, look or slots, or hide it.
+	var set_traits: PbSetTraits
+	## Add, set or clear threat, or taunt.
+	var change_threat: PbChangeThreat
+	## Set variables that every brain reads.
+	var set_world_variables: PbSetWorldVariables
+	## Add and remove places.
+	var edit_places: PbPlacesEdit
+	## Add or replace a spawner.
+	var spawner: PbSpawner
+	## Take one away.
+	var remove_spawner: PbRemoveSpawner
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -2381,6 +3290,32 @@ class PbInput:
 			ProwlField.new(15, &"afflict", ProwlField.Type.MESSAGE, PbAfflict).one_of("kind"),
 			ProwlField.new(16, &"veto", ProwlField.Type.MESSAGE, PbVeto).one_of("kind"),
 			ProwlField.new(17, &"hazard", ProwlField.Type.MESSAGE, PbHazard).one_of("kind"),
+			ProwlField.new(30, &"set_traits", ProwlField.Type.MESSAGE, PbSetTraits).one_of("kind"),
+			ProwlField.new(
+				31,
+				&"change_threat",
+				ProwlField.Type.MESSAGE,
+				PbChangeThreat,
+			).one_of("kind"),
+			ProwlField.new(
+				32,
+				&"set_world_variables",
+				ProwlField.Type.MESSAGE,
+				PbSetWorldVariables,
+			).one_of("kind"),
+			ProwlField.new(
+				50,
+				&"edit_places",
+				ProwlField.Type.MESSAGE,
+				PbPlacesEdit,
+			).one_of("kind"),
+			ProwlField.new(51, &"spawner", ProwlField.Type.MESSAGE, PbSpawner).one_of("kind"),
+			ProwlField.new(
+				52,
+				&"remove_spawner",
+				ProwlField.Type.MESSAGE,
+				PbRemoveSpawner,
+			).one_of("kind"),
 		]
 
 
@@ -2835,7 +3770,7 @@ class PbWorld:
 	var seed: int
 	## How many ticks began a whole period or more after they were due.
 	var late_ticks: int
-	## The cells that exist.
+	## The cells that exist. With [code]levels[/code], those of level 0.
 	var bounds: PbRect
 	## How they connect.
 	var geometry: PbGeometry
@@ -2868,6 +3803,14 @@ class PbWorld:
 	var fault: PbError
 	## How many seconds of game time its timer runs in a second.
 	var time_scale: float
+	## Empty for a world of one level. ListWorlds leaves them out.
+	var levels: Array[PbLevel]
+	## How many spawners it has.
+	var spawners: int
+	## How many of their NPCs are due, and could not be spawned.
+	var overdue_spawns: int
+	## While there are any: which spawner is held up first by name, and why.
+	var spawner_problem: String
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -2894,6 +3837,10 @@ class PbWorld:
 			ProwlField.new(21, &"cues", ProwlField.Type.UINT32),
 			ProwlField.new(22, &"fault", ProwlField.Type.MESSAGE, PbError),
 			ProwlField.new(23, &"time_scale", ProwlField.Type.DOUBLE),
+			ProwlField.new(60, &"levels", ProwlField.Type.MESSAGE, PbLevel).as_list(),
+			ProwlField.new(61, &"spawners", ProwlField.Type.UINT32),
+			ProwlField.new(62, &"overdue_spawns", ProwlField.Type.UINT32),
+			ProwlField.new(63, &"spawner_problem", ProwlField.Type.STRING),
 		]
 
 
@@ -2938,6 +3885,10 @@ class PbCreateWorldRequest:
 			_given |= 1 << 12
 	## Inputs that the world gives itself, as for a demo or a test. At most 1,000.
 	var script_: Array[PbCue]
+	## Places to add to those of its map. Its brains may name them.
+	var places: Array[PbPlace]
+	## Spawners, besides those that its map's objects make.
+	var spawners: Array[PbSpawner]
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -2955,6 +3906,8 @@ class PbCreateWorldRequest:
 			ProwlField.new(12, &"stacking", ProwlField.Type.UINT32).as_optional(),
 			ProwlField.new(13, &"path_budget", ProwlField.Type.UINT64).as_optional(),
 			ProwlField.new(14, &"script_", ProwlField.Type.MESSAGE, PbCue).as_list(),
+			ProwlField.new(60, &"places", ProwlField.Type.MESSAGE, PbPlace).as_list(),
+			ProwlField.new(61, &"spawners", ProwlField.Type.MESSAGE, PbSpawner).as_list(),
 		]
 
 
@@ -3195,12 +4148,22 @@ class PbLoadBrainRequest:
 	var brain: PbFile
 	## Makes a retry safe.
 	var request_id: String
+	## Load it only if the world's brain of its name has this [code]version[/code], or with 0, only
+	## if the world has no such brain. Otherwise the call fails with FAILED_PRECONDITION.
+	var expected_version: int:
+		set(given):
+			expected_version = given
+			_given |= 1 << 3
+	## Give the errors and warnings that loading it would, and change nothing.
+	var check_only: bool
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
 			ProwlField.new(2, &"brain", ProwlField.Type.MESSAGE, PbFile),
 			ProwlField.new(3, &"request_id", ProwlField.Type.STRING),
+			ProwlField.new(70, &"expected_version", ProwlField.Type.FIXED64).as_optional(),
+			ProwlField.new(71, &"check_only", ProwlField.Type.BOOL),
 		]
 
 
@@ -3211,11 +4174,18 @@ class PbLoadBrainResponse:
 	var name: String
 	## What may not be as its author meant.
 	var warnings: PackedStringArray
+	## A digest of its text, which is never 0.
+	var version: int
+	## With [code]check_only[/code]: the version that loading it would replace, or 0 if its name is
+	## new.
+	var current_version: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"name", ProwlField.Type.STRING),
 			ProwlField.new(2, &"warnings", ProwlField.Type.STRING).as_list(),
+			ProwlField.new(70, &"version", ProwlField.Type.FIXED64),
+			ProwlField.new(71, &"current_version", ProwlField.Type.FIXED64),
 		]
 
 
@@ -3226,11 +4196,17 @@ class PbGetBrainRequest:
 	var world_id: String
 	## One of its [code]brains[/code].
 	var name: String
+	## Give it as it was in this past tick. See DebugService.
+	var tick: int:
+		set(given):
+			tick = given
+			_given |= 1 << 2
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
 			ProwlField.new(2, &"name", ProwlField.Type.STRING),
+			ProwlField.new(70, &"tick", ProwlField.Type.UINT64).as_optional(),
 		]
 
 
@@ -3241,11 +4217,14 @@ class PbGetBrainResponse:
 	var brain: PbFile
 	## Its nodes, numbered as in an explanation.
 	var graph: PbBrainGraph
+	## A digest of its text, which is never 0.
+	var version: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"brain", ProwlField.Type.MESSAGE, PbFile),
 			ProwlField.new(2, &"graph", ProwlField.Type.MESSAGE, PbBrainGraph),
+			ProwlField.new(70, &"version", ProwlField.Type.FIXED64),
 		]
 
 
@@ -3324,19 +4303,26 @@ class PbExplainEntityRequest:
 	var entity_id: int
 	## Also list the cells that it sees.
 	var with_sight: bool
+	## Explain this past tick, exactly as it would have been explained when it had just run. See
+	## DebugService. The server replays the world up to it, which can take seconds in a large one.
+	var tick: int:
+		set(given):
+			tick = given
+			_given |= 1 << 3
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
 			ProwlField.new(2, &"entity_id", ProwlField.Type.UINT64),
 			ProwlField.new(3, &"with_sight", ProwlField.Type.BOOL),
+			ProwlField.new(70, &"tick", ProwlField.Type.UINT64).as_optional(),
 		]
 
 
 ## Why it did what it did.
 class PbExplainEntityResponse:
 	extends ProwlMessage
-	## As of the latest tick.
+	## As of the tick that was asked for, or else of the latest, with the inputs since.
 	var explanation: PbExplanation
 
 	func _describe() -> Array[ProwlField]:

@@ -9,23 +9,25 @@ using System.Threading.Tasks;
 
 namespace ProwlNpc
 {
-    /// <summary>A cell, in the coordinates of the world's own map. x grows to the right and y downward.</summary>
+    /// <summary>A cell, in the coordinates of its level's own map. x grows to the right and y downward.</summary>
     public readonly partial struct Cell : IEquatable<Cell>, IWritable
     {
         /// <summary>Makes one from its fields.</summary>
-        public Cell(int x = default, int y = default) => (X, Y) = (x, y);
+        public Cell(int x = default, int y = default, int z = default) => (X, Y, Z) = (x, y, z);
 
         /// <summary>The column.</summary>
         public int X { get; }
         /// <summary>The row.</summary>
         public int Y { get; }
+        /// <summary>The level, from 0. It is always 0 in a world of one level.</summary>
+        public int Z { get; }
 
         /// <inheritdoc/>
-        public bool Equals(Cell other) => X.Equals(other.X) && Y.Equals(other.Y);
+        public bool Equals(Cell other) => X.Equals(other.X) && Y.Equals(other.Y) && Z.Equals(other.Z);
         /// <inheritdoc/>
         public override bool Equals(object? obj) => obj is Cell other && Equals(other);
         /// <inheritdoc/>
-        public override int GetHashCode() => HashCode.Combine(X, Y);
+        public override int GetHashCode() => HashCode.Combine(X, Y, Z);
         /// <inheritdoc/>
         public static bool operator ==(Cell a, Cell b) => a.Equals(b);
         /// <inheritdoc/>
@@ -35,21 +37,23 @@ namespace ProwlNpc
         {
             if (X != default) w.Tag(8).SInt32(X);
             if (Y != default) w.Tag(16).SInt32(Y);
+            if (Z != default) w.Tag(24).SInt32(Z);
         }
 
         internal Cell Merged(WireReader r)
         {
-            var (x, y) = (X, Y);
+            var (x, y, z) = (X, Y, Z);
             while (r.Next(out var tag))
             {
                 switch (tag)
                 {
                     case 8: x = r.SInt32(); break;
                     case 16: y = r.SInt32(); break;
+                    case 24: z = r.SInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }
-            return new(x, y);
+            return new(x, y, z);
         }
     }
 
@@ -57,19 +61,21 @@ namespace ProwlNpc
     public readonly partial struct Point : IEquatable<Point>, IWritable
     {
         /// <summary>Makes one from its fields.</summary>
-        public Point(double x = default, double y = default) => (X, Y) = (x, y);
+        public Point(double x = default, double y = default, int z = default) => (X, Y, Z) = (x, y, z);
 
         /// <summary>To the right.</summary>
         public double X { get; }
         /// <summary>Downward.</summary>
         public double Y { get; }
+        /// <summary>The level.</summary>
+        public int Z { get; }
 
         /// <inheritdoc/>
-        public bool Equals(Point other) => X.Equals(other.X) && Y.Equals(other.Y);
+        public bool Equals(Point other) => X.Equals(other.X) && Y.Equals(other.Y) && Z.Equals(other.Z);
         /// <inheritdoc/>
         public override bool Equals(object? obj) => obj is Point other && Equals(other);
         /// <inheritdoc/>
-        public override int GetHashCode() => HashCode.Combine(X, Y);
+        public override int GetHashCode() => HashCode.Combine(X, Y, Z);
         /// <inheritdoc/>
         public static bool operator ==(Point a, Point b) => a.Equals(b);
         /// <inheritdoc/>
@@ -79,36 +85,41 @@ namespace ProwlNpc
         {
             if (X != default) w.Tag(9).Double(X);
             if (Y != default) w.Tag(17).Double(Y);
+            if (Z != default) w.Tag(24).SInt32(Z);
         }
 
         internal Point Merged(WireReader r)
         {
-            var (x, y) = (X, Y);
+            var (x, y, z) = (X, Y, Z);
             while (r.Next(out var tag))
             {
                 switch (tag)
                 {
                     case 9: x = r.Double(); break;
                     case 17: y = r.Double(); break;
+                    case 24: z = r.SInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }
-            return new(x, y);
+            return new(x, y, z);
         }
     }
 
-    /// <summary>A list of cells as parallel arrays: cell i is (x[i], y[i]).</summary>
+    /// <summary>A list of cells as parallel arrays: cell i is (x[i], y[i], z[i]).</summary>
     public sealed partial class Cells : WireMessage
     {
         /// <summary>The columns.</summary>
         public List<int> X { get; set; } = new();
         /// <summary>The rows.</summary>
         public List<int> Y { get; set; } = new();
+        /// <summary>The levels. If this is empty, as it is in a world of one level, all are on level 0.</summary>
+        public List<int> Z { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
             if (X.Count != 0) { var at = w.Tag(10).Open(); foreach (var v in X) w.SInt32(v); w.Close(at); }
             if (Y.Count != 0) { var at = w.Tag(18).Open(); foreach (var v in Y) w.SInt32(v); w.Close(at); }
+            if (Z.Count != 0) { var at = w.Tag(26).Open(); foreach (var v in Z) w.SInt32(v); w.Close(at); }
         }
 
         internal override void ReadFrom(WireReader r)
@@ -121,17 +132,19 @@ namespace ProwlNpc
                     case 10: for (var p = r.Nested(); !p.AtEnd;) X.Add(p.SInt32()); break;
                     case 16: Y.Add(r.SInt32()); break;
                     case 18: for (var p = r.Nested(); !p.AtEnd;) Y.Add(p.SInt32()); break;
+                    case 24: Z.Add(r.SInt32()); break;
+                    case 26: for (var p = r.Nested(); !p.AtEnd;) Z.Add(p.SInt32()); break;
                     default: r.Skip(tag); break;
                 }
             }
         }
     }
 
-    /// <summary>A block of cells.</summary>
+    /// <summary>A block of cells on one level.</summary>
     public readonly partial struct CellRect : IEquatable<CellRect>, IWritable
     {
         /// <summary>Makes one from its fields.</summary>
-        public CellRect(int x = default, int y = default, int width = default, int height = default) => (X, Y, Width, Height) = (x, y, width, height);
+        public CellRect(int x = default, int y = default, int width = default, int height = default, int z = default) => (X, Y, Width, Height, Z) = (x, y, width, height, z);
 
         /// <summary>The leftmost column.</summary>
         public int X { get; }
@@ -141,13 +154,15 @@ namespace ProwlNpc
         public int Width { get; }
         /// <summary>The number of rows, at least 1.</summary>
         public int Height { get; }
+        /// <summary>The level.</summary>
+        public int Z { get; }
 
         /// <inheritdoc/>
-        public bool Equals(CellRect other) => X.Equals(other.X) && Y.Equals(other.Y) && Width.Equals(other.Width) && Height.Equals(other.Height);
+        public bool Equals(CellRect other) => X.Equals(other.X) && Y.Equals(other.Y) && Width.Equals(other.Width) && Height.Equals(other.Height) && Z.Equals(other.Z);
         /// <inheritdoc/>
         public override bool Equals(object? obj) => obj is CellRect other && Equals(other);
         /// <inheritdoc/>
-        public override int GetHashCode() => HashCode.Combine(X, Y, Width, Height);
+        public override int GetHashCode() => HashCode.Combine(X, Y, Width, Height, Z);
         /// <inheritdoc/>
         public static bool operator ==(CellRect a, CellRect b) => a.Equals(b);
         /// <inheritdoc/>
@@ -159,11 +174,12 @@ namespace ProwlNpc
             if (Y != default) w.Tag(16).SInt32(Y);
             if (Width != default) w.Tag(24).Int32(Width);
             if (Height != default) w.Tag(32).Int32(Height);
+            if (Z != default) w.Tag(40).SInt32(Z);
         }
 
         internal CellRect Merged(WireReader r)
         {
-            var (x, y, width, height) = (X, Y, Width, Height);
+            var (x, y, width, height, z) = (X, Y, Width, Height, Z);
             while (r.Next(out var tag))
             {
                 switch (tag)
@@ -172,10 +188,11 @@ namespace ProwlNpc
                     case 16: y = r.SInt32(); break;
                     case 24: width = r.Int32(); break;
                     case 32: height = r.Int32(); break;
+                    case 40: z = r.SInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }
-            return new(x, y, width, height);
+            return new(x, y, width, height, z);
         }
     }
 

@@ -9,6 +9,25 @@ using System.Threading.Tasks;
 
 namespace ProwlNpc
 {
+    /// <summary>How the NPCs of one order stand and march together.</summary>
+    public enum Formation
+    {
+        /// <summary>The same as loose, or as offsets if the order has some.</summary>
+        Unspecified = 0,
+        /// <summary>No squad: each carries out the order alone, at its own speed.</summary>
+        Loose = 1,
+        /// <summary>Ranks, about as many as there are NPCs in each.</summary>
+        Box = 2,
+        /// <summary>One rank, side by side.</summary>
+        Line = 3,
+        /// <summary>One behind the other.</summary>
+        Column = 4,
+        /// <summary>A V, with its point ahead.</summary>
+        Wedge = 5,
+        /// <summary>As the order's <c>offsets</c> say.</summary>
+        Offsets = 6,
+    }
+
     /// <summary>What can hinder an NPC.</summary>
     public enum Effect
     {
@@ -22,12 +41,40 @@ namespace ProwlNpc
         Slow = 3,
     }
 
-    /// <summary>Overrides an NPC's brain until the next order, or a release. Events say what comes of it.</summary>
+    /// <summary>A slot of a formation, in steps from the goal or the leader. It turns with the squad.</summary>
+    public sealed partial class FormationOffset : WireMessage
+    {
+        /// <summary>From -128 to 128. A negative number is behind.</summary>
+        public int Ahead { get; set; }
+        /// <summary>From -128 to 128. A negative number is to the left.</summary>
+        public int Right { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Ahead != default) w.Tag(8).SInt32(Ahead);
+            if (Right != default) w.Tag(16).SInt32(Right);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Ahead = r.SInt32(); break;
+                    case 16: Right = r.SInt32(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Holds until the next order, or a release. It overrides a brain, unless that has the action <c>obey</c>. Events say what comes of it, for each NPC.</summary>
     public sealed partial class Order : WireMessage
     {
         private OneOf _kind;
 
-        /// <summary>The NPC.</summary>
+        /// <summary>The NPC, unless there are <c>ids</c>.</summary>
         public ulong Id { get; set; }
         /// <summary>Go to this cell.</summary>
         public Cell? MoveTo { get => (Cell?)_kind.Get(2); set => _kind.Set(2, value); }
@@ -39,8 +86,20 @@ namespace ProwlNpc
         public OrderHold? Hold { get => (OrderHold?)_kind.Get(5); set => _kind.Set(5, value); }
         /// <summary>End its order.</summary>
         public OrderRelease? Release { get => (OrderRelease?)_kind.Get(6); set => _kind.Set(6, value); }
-        /// <summary>How many steps away is near enough. The default is 0 to move, 2 to follow and 1 to attack.</summary>
+        /// <summary>How many steps away is near enough. The default is 0 to move, 2 to follow and 1 to attack. A squad that moves takes none. One that follows keeps its first rank this far behind its leader.</summary>
         public uint? Range { get; set; }
+        /// <summary>Up to 1,000 NPCs, in place of <c>id</c>. If one of them is refused, none gets the order.</summary>
+        public List<ulong> Ids { get; set; } = new();
+        /// <summary>With <c>move_to</c> or <c>follow_id</c>: makes the NPCs a squad, which keeps to the speed of its slowest.</summary>
+        public Formation Formation { get; set; }
+        /// <summary>For FORMATION_OFFSETS: the slot of each of <c>ids</c>.</summary>
+        public List<FormationOffset> Offsets { get; set; } = new();
+        /// <summary>From 1 to 32: the steps from one slot to the next. The default is the width of the largest body.</summary>
+        public uint? Spacing { get; set; }
+        /// <summary>The way that a squad's formation points once it has arrived. The default is the way that it came.</summary>
+        public Facing? Facing { get; set; }
+        /// <summary>Start when the NPC's earlier orders are over, and not in their place. Up to 64 orders can wait.</summary>
+        public bool Queue { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -51,6 +110,12 @@ namespace ProwlNpc
             if (Hold is { } v5) w.Tag(42).Message(v5);
             if (Release is { } v6) w.Tag(50).Message(v6);
             if (Range is { } v7) w.Tag(56).UInt32(v7);
+            if (Ids.Count != 0) { var at = w.Tag(402).Open(); foreach (var v in Ids) w.UInt64(v); w.Close(at); }
+            if (Formation != default) w.Tag(408).Int32((int)Formation);
+            foreach (var v in Offsets) w.Tag(418).Message(v);
+            if (Spacing is { } v53) w.Tag(424).UInt32(v53);
+            if (Facing is { } v54) w.Tag(432).Int32((int)v54);
+            if (Queue != default) w.Tag(440).Bool(Queue);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -66,6 +131,13 @@ namespace ProwlNpc
                     case 42: Hold = r.Message(Hold ?? new OrderHold()); break;
                     case 50: Release = r.Message(Release ?? new OrderRelease()); break;
                     case 56: Range = r.UInt32(); break;
+                    case 400: Ids.Add(r.UInt64()); break;
+                    case 402: for (var p = r.Nested(); !p.AtEnd;) Ids.Add(p.UInt64()); break;
+                    case 408: Formation = (Formation)r.Int32(); break;
+                    case 418: Offsets.Add(r.Message(new FormationOffset())); break;
+                    case 424: Spacing = r.UInt32(); break;
+                    case 432: Facing = (Facing)r.Int32(); break;
+                    case 440: Queue = r.Bool(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -350,6 +422,71 @@ namespace ProwlNpc
                     case 26: Projectile = r.Message(Projectile ?? new Projectile()); break;
                     case 34: Circle = r.Message(Circle ?? new Circle()); break;
                     case 42: Rect = (Rect ?? default(CellRect)).Merged(r.Nested()); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Changes what an NPC holds against its attackers. <c>Hit</c> adds threat too, and raises the event <c>hit</c>.</summary>
+    public sealed partial class ChangeThreat : WireMessage
+    {
+        private OneOf _change;
+
+        /// <summary>The NPC.</summary>
+        public ulong Id { get; set; }
+        /// <summary>Whom it is about. Only <c>clear</c> may leave it out.</summary>
+        public ulong? AttackerId { get; set; }
+        /// <summary>Add this much, such as for a heal. It may be negative, and the sum never falls below 0.</summary>
+        public double? Add { get => (double?)_change.Get(3); set => _change.Set(3, value); }
+        /// <summary>Make it this much.</summary>
+        public double? Set { get => (double?)_change.Get(4); set => _change.Set(4, value); }
+        /// <summary>Forget the attacker, or all of them.</summary>
+        public ChangeThreatForget? Clear { get => (ChangeThreatForget?)_change.Get(5); set => _change.Set(5, value); }
+        /// <summary>For this many ticks, the NPC takes the attacker as its target whatever its brain would choose. The attacker also gets as much threat as the highest. 0 ends its taunt.</summary>
+        public uint? TauntTicks { get => (uint?)_change.Get(6); set => _change.Set(6, value); }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Id != default) w.Tag(8).UInt64(Id);
+            if (AttackerId is { } v2) w.Tag(16).UInt64(v2);
+            if (Add is { } v3) w.Tag(25).Double(v3);
+            if (Set is { } v4) w.Tag(33).Double(v4);
+            if (Clear is { } v5) w.Tag(42).Message(v5);
+            if (TauntTicks is { } v6) w.Tag(48).UInt32(v6);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Id = r.UInt64(); break;
+                    case 16: AttackerId = r.UInt64(); break;
+                    case 25: Add = r.Double(); break;
+                    case 33: Set = r.Double(); break;
+                    case 42: Clear = r.Message(Clear ?? new ChangeThreatForget()); break;
+                    case 48: TauntTicks = r.UInt32(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Forget the attacker, or all of them.</summary>
+    public sealed partial class ChangeThreatForget : WireMessage
+    {
+        internal override void WriteTo(WireWriter w)
+        {
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
                     default: r.Skip(tag); break;
                 }
             }

@@ -18,6 +18,31 @@ namespace ProwlNpc
         Npc = 1,
         /// <summary>The game reports where it is, or it walks a scripted route. NPCs chase and evade players.</summary>
         Player = 2,
+        /// <summary>A thing with no brain, such as a tree or a bed, which NPCs can pick and claim. Only <c>MovePlayer</c> moves it.</summary>
+        Object = 3,
+    }
+
+    /// <summary>The way that something looks, on the compass. North is up. The numbers are those of Heading.</summary>
+    public enum Facing
+    {
+        /// <summary>Never sent. In a request, the same as east.</summary>
+        Unspecified = 0,
+        /// <summary>Toward greater x.</summary>
+        East = 1,
+        /// <summary>Toward greater x and y.</summary>
+        Southeast = 2,
+        /// <summary>Toward greater y.</summary>
+        South = 3,
+        /// <summary>Toward lesser x and greater y.</summary>
+        Southwest = 4,
+        /// <summary>Toward lesser x.</summary>
+        West = 5,
+        /// <summary>Toward lesser x and y.</summary>
+        Northwest = 6,
+        /// <summary>Toward lesser y.</summary>
+        North = 7,
+        /// <summary>Toward greater x and lesser y.</summary>
+        Northeast = 8,
     }
 
     /// <summary>What an entity is doing, and why.</summary>
@@ -56,7 +81,39 @@ namespace ProwlNpc
         }
     }
 
-    /// <summary>An NPC or a player, as it stands.</summary>
+    /// <summary>A step to an entity's <c>cell</c> that has begun, and has not ended by the frame's tick.</summary>
+    public sealed partial class MoveUnderWay : WireMessage
+    {
+        /// <summary>Where it began.</summary>
+        public Cell? From { get; set; }
+        /// <summary>How many ticks the whole of it takes.</summary>
+        public uint Ticks { get; set; }
+        /// <summary>How many of those are still to come. At least 1.</summary>
+        public uint TicksLeft { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (From is { } v1) w.Tag(10).Message(v1);
+            if (Ticks != default) w.Tag(16).UInt32(Ticks);
+            if (TicksLeft != default) w.Tag(24).UInt32(TicksLeft);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: From = (From ?? default(Cell)).Merged(r.Nested()); break;
+                    case 16: Ticks = r.UInt32(); break;
+                    case 24: TicksLeft = r.UInt32(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>An NPC, a player or an object, as it stands.</summary>
     public sealed partial class EntityData : WireMessage
     {
         /// <summary>Chosen by the game.</summary>
@@ -71,6 +128,18 @@ namespace ProwlNpc
         public uint Size { get; set; }
         /// <summary>Where exactly it is, within <c>cell</c>. Only in a continuous world.</summary>
         public Point? Position { get; set; }
+        /// <summary>The nearest of the eight ways to that in which it looks.</summary>
+        public Facing Facing { get; set; }
+        /// <summary>Whatever the game gave it for clients, such as the name of a sprite.</summary>
+        public string Look { get; set; } = "";
+        /// <summary>Its side. A player's token gets none, unless it sees all.</summary>
+        public string Faction { get; set; } = "";
+        /// <summary>In alphabetical order. A player's token gets none, unless it sees all.</summary>
+        public List<string> Tags { get; set; } = new();
+        /// <summary>Whether it is hidden. A player's token gets no hidden entity but its own.</summary>
+        public bool Hidden { get; set; }
+        /// <summary>Its step, if it is in the middle of one. Only in a world of tiles.</summary>
+        public MoveUnderWay? Move { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -80,6 +149,12 @@ namespace ProwlNpc
             if (Decision is { } v4) w.Tag(34).Message(v4);
             if (Size != default) w.Tag(40).UInt32(Size);
             if (Position is { } v6) w.Tag(50).Message(v6);
+            if (Facing != default) w.Tag(56).Int32((int)Facing);
+            if (Look.Length != 0) w.Tag(66).String(Look);
+            if (Faction.Length != 0) w.Tag(74).String(Faction);
+            foreach (var v in Tags) w.Tag(82).String(v);
+            if (Hidden != default) w.Tag(88).Bool(Hidden);
+            if (Move is { } v12) w.Tag(98).Message(v12);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -94,6 +169,12 @@ namespace ProwlNpc
                     case 34: Decision = r.Message(Decision ?? new Decision()); break;
                     case 40: Size = r.UInt32(); break;
                     case 50: Position = (Position ?? default(Point)).Merged(r.Nested()); break;
+                    case 56: Facing = (Facing)r.Int32(); break;
+                    case 66: Look = r.String(); break;
+                    case 74: Faction = r.String(); break;
+                    case 82: Tags.Add(r.String()); break;
+                    case 88: Hidden = r.Bool(); break;
+                    case 98: Move = r.Message(Move ?? new MoveUnderWay()); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -109,7 +190,7 @@ namespace ProwlNpc
         public bool? Flag { get => (bool?)_kind.Get(1); set => _kind.Set(1, value); }
         /// <summary>A number.</summary>
         public double? Number { get => (double?)_kind.Get(2); set => _kind.Set(2, value); }
-        /// <summary>Read as the type of whatever it is given to, so it also carries durations, such as <c>3s</c>.</summary>
+        /// <summary>Read as the type of whatever it is given to, so it also carries durations, such as <c>3s</c>, and entities: an id in decimal, or <c>none</c>. An id up to 2^53 may also be a <c>number</c>.</summary>
         public string? Text { get => (string?)_kind.Get(3); set => _kind.Set(3, value); }
         /// <summary>A cell.</summary>
         public Cell? Cell { get => (Cell?)_kind.Get(4); set => _kind.Set(4, value); }

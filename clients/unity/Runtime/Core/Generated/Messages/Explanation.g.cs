@@ -42,6 +42,14 @@ namespace ProwlNpc
         public Cells? Sight { get; set; }
         /// <summary>All that the world keeps of the NPC and its body, apart from its brain's memory. The names are the server's own, and may change.</summary>
         public List<ExplanationTerm> State { get; set; } = new();
+        /// <summary>Those that it took in this tick, in order.</summary>
+        public List<ExplanationTransition> Transitions { get; set; } = new();
+        /// <summary>The <c>version</c> of the brain whose nodes these are, as GetBrain gives it.</summary>
+        public ulong BrainVersion { get; set; }
+        /// <summary>Of the picks that bear on what it does. At most 8.</summary>
+        public List<ExplanationPick> Picks { get; set; } = new();
+        /// <summary>What it has claimed.</summary>
+        public List<ExplanationClaim> Claims { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -60,6 +68,10 @@ namespace ProwlNpc
             if (Truncated != default) w.Tag(104).Bool(Truncated);
             if (Sight is { } v14) w.Tag(114).Message(v14);
             foreach (var v in State) w.Tag(122).Message(v);
+            foreach (var v in Transitions) w.Tag(562).Message(v);
+            if (BrainVersion != default) w.Tag(569).Fixed64(BrainVersion);
+            foreach (var v in Picks) w.Tag(322).Message(v);
+            foreach (var v in Claims) w.Tag(330).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -83,6 +95,10 @@ namespace ProwlNpc
                     case 104: Truncated = r.Bool(); break;
                     case 114: Sight = r.Message(Sight ?? new Cells()); break;
                     case 122: State.Add(r.Message(new ExplanationTerm())); break;
+                    case 562: Transitions.Add(r.Message(new ExplanationTransition())); break;
+                    case 569: BrainVersion = r.Fixed64(); break;
+                    case 322: Picks.Add(r.Message(new ExplanationPick())); break;
+                    case 330: Claims.Add(r.Message(new ExplanationClaim())); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -170,6 +186,8 @@ namespace ProwlNpc
         public bool Holds { get; set; }
         /// <summary>The names in it.</summary>
         public List<ExplanationTerm> Terms { get; set; } = new();
+        /// <summary>Whether the brain tested it in this tick. If so, <c>holds</c> and <c>terms</c> are what it found at that moment, and the condition is listed again for each other result. If not, they are what it would have found at the end of its run.</summary>
+        public bool Tested { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -178,6 +196,7 @@ namespace ProwlNpc
             if (Line != default) w.Tag(24).UInt32(Line);
             if (Holds != default) w.Tag(32).Bool(Holds);
             foreach (var v in Terms) w.Tag(42).Message(v);
+            if (Tested != default) w.Tag(560).Bool(Tested);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -191,6 +210,39 @@ namespace ProwlNpc
                     case 24: Line = r.UInt32(); break;
                     case 32: Holds = r.Bool(); break;
                     case 42: Terms.Add(r.Message(new ExplanationTerm())); break;
+                    case 560: Tested = r.Bool(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>A machine went from one state to another.</summary>
+    public sealed partial class ExplanationTransition : WireMessage
+    {
+        /// <summary>The node of the state that has the transition.</summary>
+        public uint From { get; set; }
+        /// <summary>The node of the state that it leads to.</summary>
+        public uint To { get; set; }
+        /// <summary>Both states, and its event, delay or condition, such as <c>hunt to rest: after 3s</c>.</summary>
+        public string Text { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (From != default) w.Tag(8).UInt32(From);
+            if (To != default) w.Tag(16).UInt32(To);
+            if (Text.Length != 0) w.Tag(26).String(Text);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: From = r.UInt32(); break;
+                    case 16: To = r.UInt32(); break;
+                    case 26: Text = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -311,6 +363,126 @@ namespace ProwlNpc
                     case 16: Distance = r.UInt32(); break;
                     case 24: Chosen = r.Bool(); break;
                     case 34: Verdict = r.String(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>What a <c>pick</c> would choose now.</summary>
+    public sealed partial class ExplanationPick : WireMessage
+    {
+        /// <summary>The node.</summary>
+        public uint Node { get; set; }
+        /// <summary>Such as <c>job among objects</c>.</summary>
+        public string Text { get; set; } = "";
+        /// <summary>Where it is written.</summary>
+        public uint Line { get; set; }
+        /// <summary>The best first, and then the nearest that were refused. At most 16.</summary>
+        public List<ExplanationPickOption> Options { get; set; } = new();
+        /// <summary>How many it weighs in all.</summary>
+        public uint Count { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Node != default) w.Tag(8).UInt32(Node);
+            if (Text.Length != 0) w.Tag(18).String(Text);
+            if (Line != default) w.Tag(24).UInt32(Line);
+            foreach (var v in Options) w.Tag(34).Message(v);
+            if (Count != default) w.Tag(40).UInt32(Count);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Node = r.UInt32(); break;
+                    case 18: Text = r.String(); break;
+                    case 24: Line = r.UInt32(); break;
+                    case 34: Options.Add(r.Message(new ExplanationPickOption())); break;
+                    case 40: Count = r.UInt32(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>One thing that it weighs.</summary>
+    public sealed partial class ExplanationPickOption : WireMessage
+    {
+        /// <summary>The entity, if it picks among entities.</summary>
+        public ulong? Id { get; set; }
+        /// <summary>The place's name, if it picks among places.</summary>
+        public string Place { get; set; } = "";
+        /// <summary>Where it is.</summary>
+        public Cell? Cell { get; set; }
+        /// <summary>The value of <c>least</c> or <c>most</c>, or else its distance. Absent if it was refused.</summary>
+        public double? Score { get; set; }
+        /// <summary>Whether it is the best.</summary>
+        public bool Chosen { get; set; }
+        /// <summary>Why or why not, such as <c>its 1 slot is claimed</c>.</summary>
+        public string Verdict { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Id is { } v1) w.Tag(8).UInt64(v1);
+            if (Place.Length != 0) w.Tag(18).String(Place);
+            if (Cell is { } v3) w.Tag(26).Message(v3);
+            if (Score is { } v4) w.Tag(33).Double(v4);
+            if (Chosen != default) w.Tag(40).Bool(Chosen);
+            if (Verdict.Length != 0) w.Tag(50).String(Verdict);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Id = r.UInt64(); break;
+                    case 18: Place = r.String(); break;
+                    case 26: Cell = (Cell ?? default(Cell)).Merged(r.Nested()); break;
+                    case 33: Score = r.Double(); break;
+                    case 40: Chosen = r.Bool(); break;
+                    case 50: Verdict = r.String(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>A slot that the NPC holds.</summary>
+    public sealed partial class ExplanationClaim : WireMessage
+    {
+        /// <summary>The variable that holds it.</summary>
+        public string Variable { get; set; } = "";
+        /// <summary>Such as <c>entity 7</c>, <c>place inn</c> or <c>cell (3,4)</c>.</summary>
+        public string What { get; set; } = "";
+        /// <summary>How many claims there are on that, with this one.</summary>
+        public uint Taken { get; set; }
+        /// <summary>How many there can be.</summary>
+        public uint Slots { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Variable.Length != 0) w.Tag(10).String(Variable);
+            if (What.Length != 0) w.Tag(18).String(What);
+            if (Taken != default) w.Tag(24).UInt32(Taken);
+            if (Slots != default) w.Tag(32).UInt32(Slots);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Variable = r.String(); break;
+                    case 18: What = r.String(); break;
+                    case 24: Taken = r.UInt32(); break;
+                    case 32: Slots = r.UInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }

@@ -51,6 +51,8 @@ namespace ProwlNpc
         OrderFailed = 10,
         /// <summary>Its brain ran into a limit, which <c>name</c> states.</summary>
         BrainFault = 11,
+        /// <summary>It took the link <c>name</c> to <c>cell</c>. A player that the game moves has no such event.</summary>
+        TookLink = 12,
     }
 
     /// <summary>The steps that start in a tick, as parallel arrays.</summary>
@@ -68,6 +70,10 @@ namespace ProwlNpc
         public List<float> OffsetX { get; set; } = new();
         /// <summary>Likewise for y.</summary>
         public List<float> OffsetY { get; set; } = new();
+        /// <summary>The destination's level. Empty in a world of one level.</summary>
+        public List<int> Z { get; set; } = new();
+        /// <summary>The way that it looks from now on.</summary>
+        public List<Facing> Facing { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -77,6 +83,8 @@ namespace ProwlNpc
             if (Ticks.Count != 0) { var at = w.Tag(34).Open(); foreach (var v in Ticks) w.UInt32(v); w.Close(at); }
             if (OffsetX.Count != 0) { var at = w.Tag(42).Open(); foreach (var v in OffsetX) w.Float(v); w.Close(at); }
             if (OffsetY.Count != 0) { var at = w.Tag(50).Open(); foreach (var v in OffsetY) w.Float(v); w.Close(at); }
+            if (Z.Count != 0) { var at = w.Tag(58).Open(); foreach (var v in Z) w.SInt32(v); w.Close(at); }
+            if (Facing.Count != 0) { var at = w.Tag(66).Open(); foreach (var v in Facing) w.Int32((int)v); w.Close(at); }
         }
 
         internal override void ReadFrom(WireReader r)
@@ -97,6 +105,10 @@ namespace ProwlNpc
                     case 42: for (var p = r.Nested(); !p.AtEnd;) OffsetX.Add(p.Float()); break;
                     case 53: OffsetY.Add(r.Float()); break;
                     case 50: for (var p = r.Nested(); !p.AtEnd;) OffsetY.Add(p.Float()); break;
+                    case 56: Z.Add(r.SInt32()); break;
+                    case 58: for (var p = r.Nested(); !p.AtEnd;) Z.Add(p.SInt32()); break;
+                    case 64: Facing.Add((Facing)r.Int32()); break;
+                    case 66: for (var p = r.Nested(); !p.AtEnd;) Facing.Add((Facing)p.Int32()); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -176,7 +188,7 @@ namespace ProwlNpc
         public EventKind Kind { get; set; }
         /// <summary>Where the entity was.</summary>
         public Cell? Cell { get; set; }
-        /// <summary>The act's name, or what the fault was.</summary>
+        /// <summary>The act's name, the link's, or what the fault was.</summary>
         public string Name { get; set; } = "";
         /// <summary>Its target at that moment, for an act that starts or succeeds, and for a call.</summary>
         public ulong? TargetId { get; set; }
@@ -184,6 +196,8 @@ namespace ProwlNpc
         public ulong Tick { get; set; }
         /// <summary>Never set by the server. After events were lost, a client library makes up an ACT_HALTED for each act that is no longer under way, and an ACT_STARTED for each that is new to it.</summary>
         public bool Inferred { get; set; }
+        /// <summary>The cell that an act with <c>at</c> is aimed at, when it starts or succeeds. A player's token gets none by default.</summary>
+        public Cell? At { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -194,6 +208,7 @@ namespace ProwlNpc
             if (TargetId is { } v5) w.Tag(40).UInt64(v5);
             if (Tick != default) w.Tag(48).UInt64(Tick);
             if (Inferred != default) w.Tag(56).Bool(Inferred);
+            if (At is { } v40) w.Tag(322).Message(v40);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -209,6 +224,7 @@ namespace ProwlNpc
                     case 40: TargetId = r.UInt64(); break;
                     case 48: Tick = r.UInt64(); break;
                     case 56: Inferred = r.Bool(); break;
+                    case 322: At = (At ?? default(Cell)).Merged(r.Nested()); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -318,7 +334,7 @@ namespace ProwlNpc
         public ulong Revision { get; set; }
         /// <summary>How many of the world's inputs this frame includes. If an Outcome has more, then this frame was made before that batch applied, and its moves may be stale.</summary>
         public ulong AcceptedInputs { get; set; }
-        /// <summary>For a subscriber with an area: the cells that this frame covers, cut to the map. If it covers none, the width and height are 0.</summary>
+        /// <summary>For a subscriber with an area: the cells that this frame covers, cut to their level. If it covers none, the width and height are 0.</summary>
         public CellRect? Area { get; set; }
         /// <summary>In a delta that the timer ran.</summary>
         public Timing? Timing { get; set; }
@@ -342,6 +358,8 @@ namespace ProwlNpc
         public Dictionary<uint, DecisionLabel> Labels { get; set; } = new();
         /// <summary>The other entities' changed decisions.</summary>
         public List<DecisionChange> Decisions { get; set; } = new();
+        /// <summary>The other entities whose size, facing, look, faction, tags or <c>hidden</c> an input has changed, as they stand at the end of the tick. Take those six fields. Their moves and decisions are above.</summary>
+        public List<EntityData> Updated { get; set; } = new();
         /// <summary>The entities whose move ended in this tick, with no other begun.</summary>
         public List<ulong> Stopped { get; set; } = new();
         /// <summary>What happened, in order for each entity. A keyframe has the events of all the ticks that the subscriber skipped, oldest first, but for those in <c>lost_events</c>.</summary>
@@ -369,6 +387,7 @@ namespace ProwlNpc
             if (Moves is { } v11) w.Tag(90).Message(v11);
             foreach (var e in Labels) { var at = w.Tag(106).Open(); w.Tag(8).UInt32(e.Key); w.Tag(18).Message(e.Value); w.Close(at); }
             foreach (var v in Decisions) w.Tag(98).Message(v);
+            foreach (var v in Updated) w.Tag(402).Message(v);
             if (Stopped.Count != 0) { var at = w.Tag(114).Open(); foreach (var v in Stopped) w.UInt64(v); w.Close(at); }
             foreach (var v in Events) w.Tag(122).Message(v);
             foreach (var v in Acts) w.Tag(170).Message(v);
@@ -400,6 +419,7 @@ namespace ProwlNpc
                     case 90: Moves = r.Message(Moves ?? new Moves()); break;
                     case 106: { var e = r.Nested(); var k = default(uint); var v = new DecisionLabel(); while (e.Next(out var t)) { if (t == 8) k = e.UInt32(); else if (t == 18) v = e.Message(new DecisionLabel()); else e.Skip(t); } Labels[k] = v; } break;
                     case 98: Decisions.Add(r.Message(new DecisionChange())); break;
+                    case 402: Updated.Add(r.Message(new EntityData())); break;
                     case 112: Stopped.Add(r.UInt64()); break;
                     case 114: for (var p = r.Nested(); !p.AtEnd;) Stopped.Add(p.UInt64()); break;
                     case 122: Events.Add(r.Message(new WorldEvent())); break;

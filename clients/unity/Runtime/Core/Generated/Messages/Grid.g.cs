@@ -70,7 +70,7 @@ namespace ProwlNpc
     /// <summary>What a place was drawn as.</summary>
     public enum PlaceKind
     {
-        /// <summary>Never sent.</summary>
+        /// <summary>Never sent by the server. A place that is added with none is a region if it has an <c>area</c>, a route if it has several <c>points</c>, and otherwise a point.</summary>
         Unspecified = 0,
         /// <summary>One cell, such as a spawn point.</summary>
         Point = 1,
@@ -199,6 +199,10 @@ namespace ProwlNpc
         public bool OneWay { get; set; }
         /// <summary>Whether it can be taken. The default is true.</summary>
         public bool? Enabled { get; set; }
+        /// <summary>If it has any of these or of <c>factions</c>, it is only for those with one of the tags, or of one of the factions. At most 16 of both together.</summary>
+        public List<string> Tags { get; set; } = new();
+        /// <summary>See <c>tags</c>.</summary>
+        public List<string> Factions { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -208,6 +212,8 @@ namespace ProwlNpc
             if (Cost is { } v4) w.Tag(33).Double(v4);
             if (OneWay != default) w.Tag(40).Bool(OneWay);
             if (Enabled is { } v6) w.Tag(48).Bool(v6);
+            foreach (var v in Tags) w.Tag(402).String(v);
+            foreach (var v in Factions) w.Tag(410).String(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -222,6 +228,8 @@ namespace ProwlNpc
                     case 33: Cost = r.Double(); break;
                     case 40: OneWay = r.Bool(); break;
                     case 48: Enabled = r.Bool(); break;
+                    case 402: Tags.Add(r.String()); break;
+                    case 410: Factions.Add(r.String()); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -287,15 +295,15 @@ namespace ProwlNpc
     /// <summary>Something that the map's author named. Spawns, goals and brains can refer to it by that name.</summary>
     public sealed partial class Place : WireMessage
     {
-        /// <summary>Several places may share one; <c>gate#2</c> then means the second.</summary>
+        /// <summary>Several places may share one; <c>gate#2</c> then means the second, and <c>cellar/gate</c> those on the level <c>cellar</c>.</summary>
         public string Name { get; set; } = "";
         /// <summary>Its class in the map editor, if any.</summary>
         public string Type { get; set; } = "";
         /// <summary>What it was drawn as.</summary>
         public PlaceKind Kind { get; set; }
-        /// <summary>A point's cell, a route's waypoints, or a region's most central cell.</summary>
+        /// <summary>A point's cell, a route's waypoints, or a region's most central cell. A region that is added may leave it out.</summary>
         public Cells? Points { get; set; }
-        /// <summary>The cells that it covers.</summary>
+        /// <summary>The cells that it covers, without overlap. A point or a route that is added may leave it out.</summary>
         public List<CellRect> Area { get; set; } = new();
         /// <summary>At most 64, each with its own name.</summary>
         public List<PlaceProperty> Properties { get; set; } = new();
@@ -328,21 +336,79 @@ namespace ProwlNpc
         }
     }
 
+    /// <summary>Changes a world's places: all or none, in the order of these fields. It is refused if a loaded brain names a place that would be gone, or that would no longer be the only one of its name.</summary>
+    public sealed partial class PlacesEdit : WireMessage
+    {
+        /// <summary>Names of places to take away. Each stands for all that have it, as in a goal.</summary>
+        public List<string> Remove { get; set; } = new();
+        /// <summary>Places to add at the end of the list. To move a place, remove and add it in one edit.</summary>
+        public List<Place> Add { get; set; } = new();
+
+        internal override void WriteTo(WireWriter w)
+        {
+            foreach (var v in Remove) w.Tag(10).String(v);
+            foreach (var v in Add) w.Tag(18).Message(v);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Remove.Add(r.String()); break;
+                    case 18: Add.Add(r.Message(new Place())); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>One of the maps of a world that has several, such as a floor of a house. Links join levels. Sight, sound, ranges and areas of interest stay on one.</summary>
+    public sealed partial class Level : WireMessage
+    {
+        /// <summary>Unique in its world.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>Its cells, in its own coordinates. <c>bounds.z</c> is its number, which is its place in the list; a request may leave that out.</summary>
+        public CellRect? Bounds { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Name.Length != 0) w.Tag(10).String(Name);
+            if (Bounds is { } v2) w.Tag(18).Message(v2);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Name = r.String(); break;
+                    case 18: Bounds = (Bounds ?? default(CellRect)).Merged(r.Nested()); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
     /// <summary>A map as raw cells. A large one is sent in parts: <c>cells</c> and the lists then continue from part to part, and the other fields are in the first.</summary>
     public sealed partial class GridData : WireMessage
     {
-        /// <summary>The cells that exist: at most 16,777,216, and 65,536 on a side.</summary>
+        /// <summary>The cells that exist: at most 16,777,216, and 65,536 on a side. With <c>levels</c>, the server sends those of level 0, and a request may leave this out.</summary>
         public CellRect? Bounds { get; set; }
         /// <summary>How they connect.</summary>
         public Geometry? Geometry { get; set; }
         /// <summary>At most 256. If there are none: 0 floor, 1 wall, 2 water, and 3 to 10 floor2 to floor9.</summary>
         public List<TerrainType> Terrains { get; set; } = new();
-        /// <summary>One byte per cell, row by row: an index into <c>terrains</c>.</summary>
+        /// <summary>One byte per cell, row by row: an index into <c>terrains</c>. With <c>levels</c>, the cells of each in turn.</summary>
         public byte[] Cells { get; set; } = Array.Empty<byte>();
         /// <summary>The edges that are not open.</summary>
         public List<Edge> Edges { get; set; } = new();
         /// <summary>At most 10,000.</summary>
         public List<Link> Links { get; set; } = new();
+        /// <summary>Empty for a world of one level. At most 1,024. They share the geometry, and at most 255 terrains.</summary>
+        public List<Level> Levels { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -352,6 +418,7 @@ namespace ProwlNpc
             if (Cells.Length != 0) w.Tag(34).Bytes(Cells);
             foreach (var v in Edges) w.Tag(42).Message(v);
             foreach (var v in Links) w.Tag(50).Message(v);
+            foreach (var v in Levels) w.Tag(482).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -366,6 +433,43 @@ namespace ProwlNpc
                     case 34: Cells = r.Bytes(); break;
                     case 42: Edges.Add(r.Message(new Edge())); break;
                     case 50: Links.Add(r.Message(new Link())); break;
+                    case 482: Levels.Add(r.Message(new Level())); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Names the map that is one level of a world.</summary>
+    public sealed partial class LevelFile : WireMessage
+    {
+        /// <summary>The level's name, by which warps lead to it. The default is the file's, without folder or ending.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>The name of one of the request's <c>files</c>. If that has several levels and <c>level</c> chooses none, all are taken, with their own names.</summary>
+        public string File { get; set; } = "";
+        /// <summary>As in MapFiles, and in place of those there.</summary>
+        public List<string> Collision { get; set; } = new();
+        /// <summary>As in MapFiles.</summary>
+        public string Level { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Name.Length != 0) w.Tag(10).String(Name);
+            if (File.Length != 0) w.Tag(18).String(File);
+            foreach (var v in Collision) w.Tag(26).String(v);
+            if (Level.Length != 0) w.Tag(34).String(Level);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Name = r.String(); break;
+                    case 18: File = r.String(); break;
+                    case 26: Collision.Add(r.String()); break;
+                    case 34: Level = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -375,7 +479,7 @@ namespace ProwlNpc
     /// <summary>A map as the files that a game already has.</summary>
     public sealed partial class MapFiles : WireMessage
     {
-        /// <summary>The map, then any files that it refers to.</summary>
+        /// <summary>The map, then any files that it refers to. With <c>levels</c>, the files of all of them in any order.</summary>
         public List<SourceFile> Files { get; set; } = new();
         /// <summary>Each field that is set overrides the file.</summary>
         public Geometry? Geometry { get; set; }
@@ -383,10 +487,12 @@ namespace ProwlNpc
         public List<string> Collision { get; set; } = new();
         /// <summary>Links to add to the map.</summary>
         public List<Link> Links { get; set; } = new();
-        /// <summary>For a file with several levels, such as an LDtk project: the name of the one to load.</summary>
+        /// <summary>For a file with several levels, such as an LDtk project: the name of the only one to load. With none, the world has them all.</summary>
         public string Level { get; set; } = "";
         /// <summary>Which properties make an object a warp, as in <c>map=to,x=tx,y=ty</c>. With none, the usual names do.</summary>
         public string Warp { get; set; } = "";
+        /// <summary>For a world that is made of several maps: level 0, level 1, and so on.</summary>
+        public List<LevelFile> Levels { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -396,6 +502,7 @@ namespace ProwlNpc
             foreach (var v in Links) w.Tag(34).Message(v);
             if (Level.Length != 0) w.Tag(42).String(Level);
             if (Warp.Length != 0) w.Tag(50).String(Warp);
+            foreach (var v in Levels) w.Tag(482).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -410,6 +517,7 @@ namespace ProwlNpc
                     case 34: Links.Add(r.Message(new Link())); break;
                     case 42: Level = r.String(); break;
                     case 50: Warp = r.String(); break;
+                    case 482: Levels.Add(r.Message(new LevelFile())); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -527,11 +635,17 @@ namespace ProwlNpc
         public List<MoverTerrain> Terrains { get; set; } = new();
         /// <summary>From 1 to 16: N by N cells anchored top left, or on hexagons all cells within N-1 steps.</summary>
         public uint? Size { get; set; }
+        /// <summary>In a query: the tags by which it may take limited links. At most 64. An entity goes by its own tags and faction, so its mover has neither.</summary>
+        public List<string> Tags { get; set; } = new();
+        /// <summary>In a query: the faction by which it may take limited links.</summary>
+        public string Faction { get; set; } = "";
 
         internal override void WriteTo(WireWriter w)
         {
             foreach (var v in Terrains) w.Tag(10).Message(v);
             if (Size is { } v2) w.Tag(16).UInt32(v2);
+            foreach (var v in Tags) w.Tag(402).String(v);
+            if (Faction.Length != 0) w.Tag(410).String(Faction);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -542,6 +656,8 @@ namespace ProwlNpc
                 {
                     case 10: Terrains.Add(r.Message(new MoverTerrain())); break;
                     case 16: Size = r.UInt32(); break;
+                    case 402: Tags.Add(r.String()); break;
+                    case 410: Faction = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }

@@ -82,7 +82,7 @@ namespace ProwlNpc
     {
         /// <summary>As for a path.</summary>
         public List<Goal> Goals { get; set; } = new();
-        /// <summary>At most 160,000 cells; the default is the whole map. The ways may leave it.</summary>
+        /// <summary>At most 160,000 cells; the default is the whole map, or the level of the first goal. The ways may leave it.</summary>
         public CellRect? Window { get; set; }
         /// <summary>Dearer ways count as none.</summary>
         public double? MaxCost { get; set; }

@@ -47,6 +47,10 @@ namespace ProwlNpc
         public string? Place { get => (string?)_at.Get(7); set => _at.Set(7, value); }
         /// <summary>An exact position. A world of tiles takes the cell that holds it.</summary>
         public Point? Position { get => (Point?)_at.Get(9); set => _at.Set(9, value); }
+        /// <summary>Any free cell of these, at random. It is refused if there is none.</summary>
+        public CellRect? Within { get => (CellRect?)_at.Get(60); set => _at.Set(60, value); }
+        /// <summary>Any free cell of the places of this name, at random.</summary>
+        public string? WithinPlace { get => (string?)_at.Get(61); set => _at.Set(61, value); }
         /// <summary>The name of a brain that the world has. Required for an NPC; a player has none.</summary>
         public string Brain { get; set; } = "";
         /// <summary>Cells per second on terrain of cost 1. The default is the brain's, or else 5. However fast, an entity takes at most one step in a tick.</summary>
@@ -69,6 +73,20 @@ namespace ProwlNpc
         public double? Radius { get; set; }
         /// <summary>In a continuous world: how fast it can turn, in degrees per second.</summary>
         public double? TurnRate { get; set; }
+        /// <summary>What brains test with <c>has(TAG)</c>, in any case. At most 32.</summary>
+        public List<string> Tags { get; set; } = new();
+        /// <summary>Numbers that brains read by name, as in <c>it.wood</c>. At most 32.</summary>
+        public Dictionary<string, double> Facts { get; set; } = new();
+        /// <summary>For clients alone, such as the name of a sprite. At most 128 bytes of printable text.</summary>
+        public string Look { get; set; } = "";
+        /// <summary>Whether it is unseen by players' tokens, and by NPCs that lack <c>sees_hidden</c>.</summary>
+        public bool Hidden { get; set; }
+        /// <summary>How many NPCs can claim it at once, up to 65,535. The default is 1.</summary>
+        public uint? Slots { get; set; }
+        /// <summary>Of an object: whether it keeps NPCs out of its cells, as a player does. An object may also stand on a blocked cell.</summary>
+        public bool Solid { get; set; }
+        /// <summary>If <c>cell</c> or <c>position</c> is blocked or taken, take the nearest free cell of that level.</summary>
+        public bool Nearest { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -77,6 +95,8 @@ namespace ProwlNpc
             if (Cell is { } v3) w.Tag(26).Message(v3);
             if (Place is { } v7) w.Tag(58).String(v7);
             if (Position is { } v9) w.Tag(74).Message(v9);
+            if (Within is { } v60) w.Tag(482).Message(v60);
+            if (WithinPlace is { } v61) w.Tag(490).String(v61);
             if (Brain.Length != 0) w.Tag(34).String(Brain);
             if (Speed is { } v5) w.Tag(41).Double(v5);
             foreach (var v in Route) w.Tag(50).Message(v);
@@ -88,6 +108,13 @@ namespace ProwlNpc
             if (Mover is { } v14) w.Tag(114).Message(v14);
             if (Radius is { } v15) w.Tag(121).Double(v15);
             if (TurnRate is { } v16) w.Tag(129).Double(v16);
+            foreach (var v in Tags) w.Tag(322).String(v);
+            foreach (var e in Facts) { var at = w.Tag(330).Open(); w.Tag(10).String(e.Key); w.Tag(17).Double(e.Value); w.Close(at); }
+            if (Look.Length != 0) w.Tag(338).String(Look);
+            if (Hidden != default) w.Tag(344).Bool(Hidden);
+            if (Slots is { } v44) w.Tag(352).UInt32(v44);
+            if (Solid != default) w.Tag(360).Bool(Solid);
+            if (Nearest != default) w.Tag(496).Bool(Nearest);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -101,6 +128,8 @@ namespace ProwlNpc
                     case 26: Cell = (Cell ?? default(Cell)).Merged(r.Nested()); break;
                     case 58: Place = r.String(); break;
                     case 74: Position = (Position ?? default(Point)).Merged(r.Nested()); break;
+                    case 482: Within = (Within ?? default(CellRect)).Merged(r.Nested()); break;
+                    case 490: WithinPlace = r.String(); break;
                     case 34: Brain = r.String(); break;
                     case 41: Speed = r.Double(); break;
                     case 50: Route.Add((default(Cell)).Merged(r.Nested())); break;
@@ -112,6 +141,13 @@ namespace ProwlNpc
                     case 114: Mover = r.Message(Mover ?? new Mover()); break;
                     case 121: Radius = r.Double(); break;
                     case 129: TurnRate = r.Double(); break;
+                    case 322: Tags.Add(r.String()); break;
+                    case 330: { var e = r.Nested(); var k = ""; var v = default(double); while (e.Next(out var t)) { if (t == 10) k = e.String(); else if (t == 17) v = e.Double(); else e.Skip(t); } Facts[k] = v; } break;
+                    case 338: Look = r.String(); break;
+                    case 344: Hidden = r.Bool(); break;
+                    case 352: Slots = r.UInt32(); break;
+                    case 360: Solid = r.Bool(); break;
+                    case 496: Nearest = r.Bool(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -142,12 +178,84 @@ namespace ProwlNpc
         }
     }
 
+    /// <summary>Keeps a number of NPCs alive. They come in the next tick, and each comes back some time after the game removes it. One that finds no free cell tries again every second, and counts among its world's <c>overdue_spawns</c>. A world has at most 10,000 spawners.</summary>
+    public sealed partial class Spawner : WireMessage
+    {
+        /// <summary>It replaces the spawner of this name. The NPCs that it has made stay.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>What each NPC is and where it starts, usually <c>within</c> an area. Leave its <c>id</c> out.</summary>
+        public Spawn? Spawn { get; set; }
+        /// <summary>How many, from 1 to 100,000. The default is 1.</summary>
+        public uint? Count { get; set; }
+        /// <summary>How many ticks one stays away. With 0 it is back in the next tick.</summary>
+        public uint RespawnTicks { get; set; }
+        /// <summary>Its NPCs have the ids from this on, which no other spawner may have. Any entity with one of those ids counts as alive.</summary>
+        public ulong FirstId { get; set; }
+        /// <summary>If set, this stands for one spawner at each place of this <c>type</c>, named <c>NAME#1</c>, <c>NAME#2</c> and so on, with one run of ids. <c>spawn</c> then needs no cell or area. A place's own properties <c>brain</c>, <c>count</c> and <c>respawn</c> come before the values here.</summary>
+        public string Each { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Name.Length != 0) w.Tag(10).String(Name);
+            if (Spawn is { } v2) w.Tag(18).Message(v2);
+            if (Count is { } v3) w.Tag(24).UInt32(v3);
+            if (RespawnTicks != default) w.Tag(32).UInt32(RespawnTicks);
+            if (FirstId != default) w.Tag(40).UInt64(FirstId);
+            if (Each.Length != 0) w.Tag(50).String(Each);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Name = r.String(); break;
+                    case 18: Spawn = r.Message(Spawn ?? new Spawn()); break;
+                    case 24: Count = r.UInt32(); break;
+                    case 32: RespawnTicks = r.UInt32(); break;
+                    case 40: FirstId = r.UInt64(); break;
+                    case 50: Each = r.String(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Takes a spawner away, or all that one with <c>each</c> made.</summary>
+    public sealed partial class RemoveSpawner : WireMessage
+    {
+        /// <summary>Its name.</summary>
+        public string Name { get; set; } = "";
+        /// <summary>Take its NPCs out of the world too.</summary>
+        public bool WithNpcs { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Name.Length != 0) w.Tag(10).String(Name);
+            if (WithNpcs != default) w.Tag(16).Bool(WithNpcs);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Name = r.String(); break;
+                    case 16: WithNpcs = r.Bool(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
     /// <summary>Reports where a player is. Only a blocked cell, or one off the map, is refused.</summary>
     public sealed partial class MovePlayer : WireMessage
     {
         private OneOf _to;
 
-        /// <summary>The player.</summary>
+        /// <summary>The player, or an object.</summary>
         public ulong Id { get; set; }
         /// <summary>As a cell.</summary>
         public Cell? Cell { get => (Cell?)_to.Get(2); set => _to.Set(2, value); }
@@ -236,10 +344,106 @@ namespace ProwlNpc
         }
     }
 
+    /// <summary>Changes what an entity is: all of these, or none. A field that is left out stays as it is.</summary>
+    public sealed partial class SetTraits : WireMessage
+    {
+        /// <summary>An NPC, a player or an object.</summary>
+        public ulong Id { get; set; }
+        /// <summary>Tags to give it. It can have 32.</summary>
+        public List<string> AddTags { get; set; } = new();
+        /// <summary>Tags to take away first. It need not have them.</summary>
+        public List<string> RemoveTags { get; set; } = new();
+        /// <summary>Facts to add or replace. It can have 32.</summary>
+        public Dictionary<string, double> Facts { get; set; } = new();
+        /// <summary>Facts to take away first. Brains read a missing one as 0.</summary>
+        public List<string> RemoveFacts { get; set; } = new();
+        /// <summary>Its side. Empty gives it its brain's again. An NPC forgets its target and its threat. If it joins one of its brain's <c>enemies</c>, it spares them, and hunts the side that it left.</summary>
+        public string? Faction { get; set; }
+        /// <summary>Cells per second on terrain of cost 1. 0 gives it its brain's again.</summary>
+        public double? Speed { get; set; }
+        /// <summary>Its size, and its own view of terrains. If an NPC no longer fits, it is put on the nearest free cell where it does.</summary>
+        public Mover? Mover { get; set; }
+        /// <summary>The way that it looks until it next moves.</summary>
+        public Heading? Facing { get; set; }
+        /// <summary>For clients alone. At most 128 bytes of printable text.</summary>
+        public string? Look { get; set; }
+        /// <summary>Whether it is unseen by players' tokens, and by NPCs that lack <c>sees_hidden</c>.</summary>
+        public bool? Hidden { get; set; }
+        /// <summary>How many NPCs can claim it at once, up to 65,535. Those that hold a claim keep it.</summary>
+        public uint? Slots { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Id != default) w.Tag(8).UInt64(Id);
+            foreach (var v in AddTags) w.Tag(18).String(v);
+            foreach (var v in RemoveTags) w.Tag(26).String(v);
+            foreach (var e in Facts) { var at = w.Tag(34).Open(); w.Tag(10).String(e.Key); w.Tag(17).Double(e.Value); w.Close(at); }
+            foreach (var v in RemoveFacts) w.Tag(42).String(v);
+            if (Faction is { } v6) w.Tag(50).String(v6);
+            if (Speed is { } v7) w.Tag(57).Double(v7);
+            if (Mover is { } v8) w.Tag(66).Message(v8);
+            if (Facing is { } v9) w.Tag(72).Int32((int)v9);
+            if (Look is { } v10) w.Tag(82).String(v10);
+            if (Hidden is { } v11) w.Tag(88).Bool(v11);
+            if (Slots is { } v12) w.Tag(96).UInt32(v12);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Id = r.UInt64(); break;
+                    case 18: AddTags.Add(r.String()); break;
+                    case 26: RemoveTags.Add(r.String()); break;
+                    case 34: { var e = r.Nested(); var k = ""; var v = default(double); while (e.Next(out var t)) { if (t == 10) k = e.String(); else if (t == 17) v = e.Double(); else e.Skip(t); } Facts[k] = v; } break;
+                    case 42: RemoveFacts.Add(r.String()); break;
+                    case 50: Faction = r.String(); break;
+                    case 57: Speed = r.Double(); break;
+                    case 66: Mover = r.Message(Mover ?? new Mover()); break;
+                    case 72: Facing = (Heading)r.Int32(); break;
+                    case 82: Look = r.String(); break;
+                    case 88: Hidden = r.Bool(); break;
+                    case 96: Slots = r.UInt32(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Sets variables that every brain can read, such as the time of day: all of these, or none. A brain declares those that it reads under <c>world</c>, and a value must suit every brain that declares it.</summary>
+    public sealed partial class SetWorldVariables : WireMessage
+    {
+        /// <summary>By name, in any case. A world keeps at most 256.</summary>
+        public Dictionary<string, Value> Values { get; set; } = new();
+        /// <summary>Names to unset first. Each brain then reads its own default.</summary>
+        public List<string> Unset { get; set; } = new();
+
+        internal override void WriteTo(WireWriter w)
+        {
+            foreach (var e in Values) { var at = w.Tag(10).Open(); w.Tag(10).String(e.Key); w.Tag(18).Message(e.Value); w.Close(at); }
+            foreach (var v in Unset) w.Tag(18).String(v);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: { var e = r.Nested(); var k = ""; var v = new Value(); while (e.Next(out var t)) { if (t == 10) k = e.String(); else if (t == 18) v = e.Message(new Value()); else e.Skip(t); } Values[k] = v; } break;
+                    case 18: Unset.Add(r.String()); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
     /// <summary>Reports health. Prowl only compares it, and nobody dies of it: remove the dead.</summary>
     public sealed partial class SetHealth : WireMessage
     {
-        /// <summary>An NPC or a player.</summary>
+        /// <summary>An NPC, a player or an object.</summary>
         public ulong Id { get; set; }
         /// <summary>On the game's own scale.</summary>
         public double Health { get; set; }
@@ -264,10 +468,10 @@ namespace ProwlNpc
         }
     }
 
-    /// <summary>Reports that an NPC was hit. It learns where the attacker is. Its health does not change.</summary>
+    /// <summary>Reports that an entity was hit. An NPC learns where the attacker is, and any brain can read it as the entity's <c>attacker</c> for 10 seconds. Its health does not change.</summary>
     public sealed partial class Hit : WireMessage
     {
-        /// <summary>The NPC.</summary>
+        /// <summary>An NPC, a player or an object.</summary>
         public ulong Id { get; set; }
         /// <summary>Who hit it, if anyone.</summary>
         public ulong? AttackerId { get; set; }
@@ -431,6 +635,18 @@ namespace ProwlNpc
         public Veto? Veto { get => (Veto?)_kind.Get(16); set => _kind.Set(16, value); }
         /// <summary>Report something to dodge.</summary>
         public Hazard? Hazard { get => (Hazard?)_kind.Get(17); set => _kind.Set(17, value); }
+        /// <summary>Change an entity's tags, facts, faction, speed, mover, facing, look or slots, or hide it.</summary>
+        public SetTraits? SetTraits { get => (SetTraits?)_kind.Get(30); set => _kind.Set(30, value); }
+        /// <summary>Add, set or clear threat, or taunt.</summary>
+        public ChangeThreat? ChangeThreat { get => (ChangeThreat?)_kind.Get(31); set => _kind.Set(31, value); }
+        /// <summary>Set variables that every brain reads.</summary>
+        public SetWorldVariables? SetWorldVariables { get => (SetWorldVariables?)_kind.Get(32); set => _kind.Set(32, value); }
+        /// <summary>Add and remove places.</summary>
+        public PlacesEdit? EditPlaces { get => (PlacesEdit?)_kind.Get(50); set => _kind.Set(50, value); }
+        /// <summary>Add or replace a spawner.</summary>
+        public Spawner? Spawner { get => (Spawner?)_kind.Get(51); set => _kind.Set(51, value); }
+        /// <summary>Take one away.</summary>
+        public RemoveSpawner? RemoveSpawner { get => (RemoveSpawner?)_kind.Get(52); set => _kind.Set(52, value); }
 
         /// <summary>Makes one with <see cref="Spawn"/> set.</summary>
         public static implicit operator WorldInput(Spawn value) => new WorldInput { Spawn = value };
@@ -466,6 +682,18 @@ namespace ProwlNpc
         public static implicit operator WorldInput(Veto value) => new WorldInput { Veto = value };
         /// <summary>Makes one with <see cref="Hazard"/> set.</summary>
         public static implicit operator WorldInput(Hazard value) => new WorldInput { Hazard = value };
+        /// <summary>Makes one with <see cref="SetTraits"/> set.</summary>
+        public static implicit operator WorldInput(SetTraits value) => new WorldInput { SetTraits = value };
+        /// <summary>Makes one with <see cref="ChangeThreat"/> set.</summary>
+        public static implicit operator WorldInput(ChangeThreat value) => new WorldInput { ChangeThreat = value };
+        /// <summary>Makes one with <see cref="SetWorldVariables"/> set.</summary>
+        public static implicit operator WorldInput(SetWorldVariables value) => new WorldInput { SetWorldVariables = value };
+        /// <summary>Makes one with <see cref="EditPlaces"/> set.</summary>
+        public static implicit operator WorldInput(PlacesEdit value) => new WorldInput { EditPlaces = value };
+        /// <summary>Makes one with <see cref="Spawner"/> set.</summary>
+        public static implicit operator WorldInput(Spawner value) => new WorldInput { Spawner = value };
+        /// <summary>Makes one with <see cref="RemoveSpawner"/> set.</summary>
+        public static implicit operator WorldInput(RemoveSpawner value) => new WorldInput { RemoveSpawner = value };
 
         internal override void WriteTo(WireWriter w)
         {
@@ -486,6 +714,12 @@ namespace ProwlNpc
             if (Afflict is { } v15) w.Tag(122).Message(v15);
             if (Veto is { } v16) w.Tag(130).Message(v16);
             if (Hazard is { } v17) w.Tag(138).Message(v17);
+            if (SetTraits is { } v30) w.Tag(242).Message(v30);
+            if (ChangeThreat is { } v31) w.Tag(250).Message(v31);
+            if (SetWorldVariables is { } v32) w.Tag(258).Message(v32);
+            if (EditPlaces is { } v50) w.Tag(402).Message(v50);
+            if (Spawner is { } v51) w.Tag(410).Message(v51);
+            if (RemoveSpawner is { } v52) w.Tag(418).Message(v52);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -511,6 +745,12 @@ namespace ProwlNpc
                     case 122: Afflict = r.Message(Afflict ?? new Afflict()); break;
                     case 130: Veto = r.Message(Veto ?? new Veto()); break;
                     case 138: Hazard = r.Message(Hazard ?? new Hazard()); break;
+                    case 242: SetTraits = r.Message(SetTraits ?? new SetTraits()); break;
+                    case 250: ChangeThreat = r.Message(ChangeThreat ?? new ChangeThreat()); break;
+                    case 258: SetWorldVariables = r.Message(SetWorldVariables ?? new SetWorldVariables()); break;
+                    case 402: EditPlaces = r.Message(EditPlaces ?? new PlacesEdit()); break;
+                    case 410: Spawner = r.Message(Spawner ?? new Spawner()); break;
+                    case 418: RemoveSpawner = r.Message(RemoveSpawner ?? new RemoveSpawner()); break;
                     default: r.Skip(tag); break;
                 }
             }

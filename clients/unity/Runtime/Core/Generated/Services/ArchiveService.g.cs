@@ -34,12 +34,15 @@ namespace ProwlNpc
         public bool Record { get; set; }
         /// <summary>End a recording after this many ticks. With 0 it goes on until the call is cancelled.</summary>
         public ulong Ticks { get; set; }
+        /// <summary>Begin with the world's past, at or before this tick, or as early as it is kept. See DebugService. Without <c>record</c>, the archive ends at the latest tick, and a world made from it starts paused.</summary>
+        public ulong? FromTick { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (WorldId.Length != 0) w.Tag(10).String(WorldId);
             if (Record != default) w.Tag(16).Bool(Record);
             if (Ticks != default) w.Tag(24).UInt64(Ticks);
+            if (FromTick is { } v70) w.Tag(560).UInt64(v70);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -51,6 +54,7 @@ namespace ProwlNpc
                     case 10: WorldId = r.String(); break;
                     case 16: Record = r.Bool(); break;
                     case 24: Ticks = r.UInt64(); break;
+                    case 560: FromTick = r.UInt64(); break;
                     default: r.Skip(tag); break;
                 }
             }

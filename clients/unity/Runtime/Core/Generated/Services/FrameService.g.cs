@@ -24,7 +24,7 @@ namespace ProwlNpc
         public Task<MoveAreasResponse> MoveAreasAsync(MoveAreasRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.FrameService/MoveAreas", request.ToBytes(), new MoveAreasResponse(), true, cancellation);
 
-        /// <summary>Applies inputs to a stepped or paused world, runs one tick, and returns its frame.</summary>
+        /// <summary>Applies inputs to a stepped or paused world, runs one tick or several, and returns their frames.</summary>
         public Task<StepResponse> StepAsync(StepRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.FrameService/Step", request.ToBytes(), new StepResponse(), false, cancellation);
 
@@ -66,9 +66,9 @@ namespace ProwlNpc
     {
         private OneOf _shape;
 
-        /// <summary>These cells. They may run off the map.</summary>
+        /// <summary>These cells. They may run off their level.</summary>
         public CellRect? Rect { get => (CellRect?)_shape.Get(1); set => _shape.Set(1, value); }
-        /// <summary>Those near an entity.</summary>
+        /// <summary>Those near an entity, on whichever level it is.</summary>
         public Around? Around { get => (Around?)_shape.Get(2); set => _shape.Set(2, value); }
 
         /// <summary>Makes one with <see cref="Rect"/> set.</summary>
@@ -274,17 +274,19 @@ namespace ProwlNpc
         }
     }
 
-    /// <summary>Runs one tick.</summary>
+    /// <summary>Runs one tick, or several.</summary>
     public sealed partial class StepRequest : WireMessage
     {
         /// <summary>The world.</summary>
         public string WorldId { get; set; } = "";
-        /// <summary>The tick to run: the world's plus one, or 0 for whichever is next. Naming the latest tick again, with the same inputs, returns the same reply and runs nothing; with other inputs it is refused.</summary>
+        /// <summary>The first tick to run: the world's plus one, or 0 for whichever is next. Repeating the latest step, by its tick, returns the same reply and runs nothing; with other inputs it is refused.</summary>
         public ulong Tick { get; set; }
-        /// <summary>Applied before the tick. At most 100,000.</summary>
+        /// <summary>Applied before the first tick. At most 100,000.</summary>
         public List<WorldInput> Inputs { get; set; } = new();
         /// <summary>If the frame has <c>more</c>, repeat the step, by its tick, for part 1, 2 and so on.</summary>
         public uint Part { get; set; }
+        /// <summary>How many ticks to run. 0 is the same as 1. At most 1,000; and if it is more than 1, this times the number of the world's entities is at most 10,000,000.</summary>
+        public uint Ticks { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -292,6 +294,7 @@ namespace ProwlNpc
             if (Tick != default) w.Tag(16).UInt64(Tick);
             foreach (var v in Inputs) w.Tag(26).Message(v);
             if (Part != default) w.Tag(32).UInt32(Part);
+            if (Ticks != default) w.Tag(400).UInt32(Ticks);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -304,24 +307,28 @@ namespace ProwlNpc
                     case 16: Tick = r.UInt64(); break;
                     case 26: Inputs.Add(r.Message(new WorldInput())); break;
                     case 32: Part = r.UInt32(); break;
+                    case 400: Ticks = r.UInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }
         }
     }
 
-    /// <summary>The tick that was run.</summary>
+    /// <summary>The ticks that were run.</summary>
     public sealed partial class StepResponse : WireMessage
     {
         /// <summary>What came of the inputs.</summary>
         public Outcome? Outcome { get; set; }
-        /// <summary>The delta of this tick, or a part of it.</summary>
+        /// <summary>The delta of the last tick, or a part of it. If the deltas before it are too large for a reply, or a restart has lost them, it is a KEYFRAME_BEHIND with the events of all the step's ticks.</summary>
         public Frame? Frame { get; set; }
+        /// <summary>In part 0 of a step of several ticks: the deltas before <c>frame</c>, oldest first. Apply them first.</summary>
+        public List<Frame> EarlierFrames { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
             if (Outcome is { } v1) w.Tag(10).Message(v1);
             if (Frame is { } v2) w.Tag(18).Message(v2);
+            foreach (var v in EarlierFrames) w.Tag(402).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -332,6 +339,7 @@ namespace ProwlNpc
                 {
                     case 10: Outcome = r.Message(Outcome ?? new Outcome()); break;
                     case 18: Frame = r.Message(Frame ?? new Frame()); break;
+                    case 402: EarlierFrames.Add(r.Message(new Frame())); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -371,13 +379,16 @@ namespace ProwlNpc
     {
         /// <summary>As in StepRequest.</summary>
         public ulong Tick { get; set; }
-        /// <summary>Applied before the tick. At most 100,000.</summary>
+        /// <summary>Applied before the first tick. At most 100,000.</summary>
         public List<WorldInput> Inputs { get; set; } = new();
+        /// <summary>As in StepRequest. The step gets one outcome, after the frame of its last tick.</summary>
+        public uint Ticks { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (Tick != default) w.Tag(8).UInt64(Tick);
             foreach (var v in Inputs) w.Tag(18).Message(v);
+            if (Ticks != default) w.Tag(400).UInt32(Ticks);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -388,6 +399,7 @@ namespace ProwlNpc
                 {
                     case 8: Tick = r.UInt64(); break;
                     case 18: Inputs.Add(r.Message(new WorldInput())); break;
+                    case 400: Ticks = r.UInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }

@@ -64,7 +64,7 @@ namespace ProwlNpc
         public Task<ListEntitiesResponse> ListEntitiesAsync(ListEntitiesRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.WorldService/ListEntities", request.ToBytes(), new ListEntitiesResponse(), true, cancellation);
 
-        /// <summary>Says why an NPC did what it did in the latest tick. It changes nothing.</summary>
+        /// <summary>Says why an NPC did what it did in the latest tick, or in a past one. It changes nothing.</summary>
         public Task<ExplainEntityResponse> ExplainEntityAsync(ExplainEntityRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.WorldService/ExplainEntity", request.ToBytes(), new ExplainEntityResponse(), true, cancellation);
     }
@@ -99,7 +99,7 @@ namespace ProwlNpc
         public ulong Seed { get; set; }
         /// <summary>How many ticks began a whole period or more after they were due.</summary>
         public ulong LateTicks { get; set; }
-        /// <summary>The cells that exist.</summary>
+        /// <summary>The cells that exist. With <c>levels</c>, those of level 0.</summary>
         public CellRect? Bounds { get; set; }
         /// <summary>How they connect.</summary>
         public Geometry? Geometry { get; set; }
@@ -129,6 +129,14 @@ namespace ProwlNpc
         public ItemError? Fault { get; set; }
         /// <summary>How many seconds of game time its timer runs in a second.</summary>
         public double TimeScale { get; set; }
+        /// <summary>Empty for a world of one level. ListWorlds leaves them out.</summary>
+        public List<Level> Levels { get; set; } = new();
+        /// <summary>How many spawners it has.</summary>
+        public uint Spawners { get; set; }
+        /// <summary>How many of their NPCs are due, and could not be spawned.</summary>
+        public uint OverdueSpawns { get; set; }
+        /// <summary>While there are any: which spawner is held up first by name, and why.</summary>
+        public string SpawnerProblem { get; set; } = "";
 
         internal override void WriteTo(WireWriter w)
         {
@@ -155,6 +163,10 @@ namespace ProwlNpc
             if (Cues != default) w.Tag(168).UInt32(Cues);
             if (Fault is { } v22) w.Tag(178).Message(v22);
             if (TimeScale != default) w.Tag(185).Double(TimeScale);
+            foreach (var v in Levels) w.Tag(482).Message(v);
+            if (Spawners != default) w.Tag(488).UInt32(Spawners);
+            if (OverdueSpawns != default) w.Tag(496).UInt32(OverdueSpawns);
+            if (SpawnerProblem.Length != 0) w.Tag(506).String(SpawnerProblem);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -186,6 +198,10 @@ namespace ProwlNpc
                     case 168: Cues = r.UInt32(); break;
                     case 178: Fault = r.Message(Fault ?? new ItemError()); break;
                     case 185: TimeScale = r.Double(); break;
+                    case 482: Levels.Add(r.Message(new Level())); break;
+                    case 488: Spawners = r.UInt32(); break;
+                    case 496: OverdueSpawns = r.UInt32(); break;
+                    case 506: SpawnerProblem = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -225,6 +241,10 @@ namespace ProwlNpc
         public ulong? PathBudget { get; set; }
         /// <summary>Inputs that the world gives itself, as for a demo or a test. At most 1,000.</summary>
         public List<Cue> Script { get; set; } = new();
+        /// <summary>Places to add to those of its map. Its brains may name them.</summary>
+        public List<Place> Places { get; set; } = new();
+        /// <summary>Spawners, besides those that its map's objects make.</summary>
+        public List<Spawner> Spawners { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -242,6 +262,8 @@ namespace ProwlNpc
             if (Stacking is { } v12) w.Tag(96).UInt32(v12);
             if (PathBudget is { } v13) w.Tag(104).UInt64(v13);
             foreach (var v in Script) w.Tag(114).Message(v);
+            foreach (var v in Places) w.Tag(482).Message(v);
+            foreach (var v in Spawners) w.Tag(490).Message(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -264,6 +286,8 @@ namespace ProwlNpc
                     case 96: Stacking = r.UInt32(); break;
                     case 104: PathBudget = r.UInt64(); break;
                     case 114: Script.Add(r.Message(new Cue())); break;
+                    case 482: Places.Add(r.Message(new Place())); break;
+                    case 490: Spawners.Add(r.Message(new Spawner())); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -690,12 +714,18 @@ namespace ProwlNpc
         public SourceFile? Brain { get; set; }
         /// <summary>Makes a retry safe.</summary>
         public string RequestId { get; set; } = "";
+        /// <summary>Load it only if the world's brain of its name has this <c>version</c>, or with 0, only if the world has no such brain. Otherwise the call fails with FAILED_PRECONDITION.</summary>
+        public ulong? ExpectedVersion { get; set; }
+        /// <summary>Give the errors and warnings that loading it would, and change nothing.</summary>
+        public bool CheckOnly { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (WorldId.Length != 0) w.Tag(10).String(WorldId);
             if (Brain is { } v2) w.Tag(18).Message(v2);
             if (RequestId.Length != 0) w.Tag(26).String(RequestId);
+            if (ExpectedVersion is { } v70) w.Tag(561).Fixed64(v70);
+            if (CheckOnly != default) w.Tag(568).Bool(CheckOnly);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -707,6 +737,8 @@ namespace ProwlNpc
                     case 10: WorldId = r.String(); break;
                     case 18: Brain = r.Message(Brain ?? new SourceFile()); break;
                     case 26: RequestId = r.String(); break;
+                    case 561: ExpectedVersion = r.Fixed64(); break;
+                    case 568: CheckOnly = r.Bool(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -720,11 +752,17 @@ namespace ProwlNpc
         public string Name { get; set; } = "";
         /// <summary>What may not be as its author meant.</summary>
         public List<string> Warnings { get; set; } = new();
+        /// <summary>A digest of its text, which is never 0.</summary>
+        public ulong Version { get; set; }
+        /// <summary>With <c>check_only</c>: the version that loading it would replace, or 0 if its name is new.</summary>
+        public ulong CurrentVersion { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (Name.Length != 0) w.Tag(10).String(Name);
             foreach (var v in Warnings) w.Tag(18).String(v);
+            if (Version != default) w.Tag(561).Fixed64(Version);
+            if (CurrentVersion != default) w.Tag(569).Fixed64(CurrentVersion);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -735,6 +773,8 @@ namespace ProwlNpc
                 {
                     case 10: Name = r.String(); break;
                     case 18: Warnings.Add(r.String()); break;
+                    case 561: Version = r.Fixed64(); break;
+                    case 569: CurrentVersion = r.Fixed64(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -748,11 +788,14 @@ namespace ProwlNpc
         public string WorldId { get; set; } = "";
         /// <summary>One of its <c>brains</c>.</summary>
         public string Name { get; set; } = "";
+        /// <summary>Give it as it was in this past tick. See DebugService.</summary>
+        public ulong? Tick { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (WorldId.Length != 0) w.Tag(10).String(WorldId);
             if (Name.Length != 0) w.Tag(18).String(Name);
+            if (Tick is { } v70) w.Tag(560).UInt64(v70);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -763,6 +806,7 @@ namespace ProwlNpc
                 {
                     case 10: WorldId = r.String(); break;
                     case 18: Name = r.String(); break;
+                    case 560: Tick = r.UInt64(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -776,11 +820,14 @@ namespace ProwlNpc
         public SourceFile? Brain { get; set; }
         /// <summary>Its nodes, numbered as in an explanation.</summary>
         public BrainGraph? Graph { get; set; }
+        /// <summary>A digest of its text, which is never 0.</summary>
+        public ulong Version { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (Brain is { } v1) w.Tag(10).Message(v1);
             if (Graph is { } v2) w.Tag(18).Message(v2);
+            if (Version != default) w.Tag(561).Fixed64(Version);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -791,6 +838,7 @@ namespace ProwlNpc
                 {
                     case 10: Brain = r.Message(Brain ?? new SourceFile()); break;
                     case 18: Graph = r.Message(Graph ?? new BrainGraph()); break;
+                    case 561: Version = r.Fixed64(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -926,12 +974,15 @@ namespace ProwlNpc
         public ulong EntityId { get; set; }
         /// <summary>Also list the cells that it sees.</summary>
         public bool WithSight { get; set; }
+        /// <summary>Explain this past tick, exactly as it would have been explained when it had just run. See DebugService. The server replays the world up to it, which can take seconds in a large one.</summary>
+        public ulong? Tick { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (WorldId.Length != 0) w.Tag(10).String(WorldId);
             if (EntityId != default) w.Tag(16).UInt64(EntityId);
             if (WithSight != default) w.Tag(24).Bool(WithSight);
+            if (Tick is { } v70) w.Tag(560).UInt64(v70);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -943,6 +994,7 @@ namespace ProwlNpc
                     case 10: WorldId = r.String(); break;
                     case 16: EntityId = r.UInt64(); break;
                     case 24: WithSight = r.Bool(); break;
+                    case 560: Tick = r.UInt64(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -952,7 +1004,7 @@ namespace ProwlNpc
     /// <summary>Why it did what it did.</summary>
     public sealed partial class ExplainEntityResponse : WireMessage
     {
-        /// <summary>As of the latest tick.</summary>
+        /// <summary>As of the tick that was asked for, or else of the latest, with the inputs since.</summary>
         public Explanation? Explanation { get; set; }
 
         internal override void WriteTo(WireWriter w)
