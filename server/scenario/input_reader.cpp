@@ -16,6 +16,15 @@ constexpr double kMaxWrittenNumber = 1e15;
 template <class T, class... Any>
 concept OneOf = (std::same_as<T, Any> || ...);
 
+/// The API's prefix, as in `EFFECT_SLOW`, may be there or not.
+template <class Enum>
+Result<Enum> parse_enumerator(std::string_view text) {
+  Result<Enum> whole = parse_enum<Enum>(text, kEnumerators<Enum>);
+  const std::size_t cut = text.rfind('_');
+  if (whole || cut == std::string_view::npos || lower_case(text) == text) return whole;
+  return parse_enum<Enum>(text.substr(cut + 1), kEnumerators<Enum>);
+}
+
 /// Reads the fields of one message from one map.
 class InputReader {
  public:
@@ -125,7 +134,7 @@ class InputReader {
     } else if constexpr (std::same_as<T, double>) {
       value = PROWL_TRY(node.read(parse_number, -kMaxWrittenNumber, kMaxWrittenNumber));
     } else if constexpr (Enumeration<T>) {
-      value = PROWL_TRY(node.read(parse_enum<T>, kEnumerators<T>));
+      value = PROWL_TRY(node.read(parse_enumerator<T>));
     } else if constexpr (std::is_enum_v<T> || std::same_as<T, std::uint64_t>) {
       value = static_cast<T>(PROWL_TRY(node.read(parse_unsigned)));
     } else if constexpr (std::is_integral_v<T>) {
@@ -142,7 +151,10 @@ class InputReader {
   /// A list of values with names may be written as a map.
   template <class T>
   Status take_all(const Node& node, std::vector<T>& items) const {
-    if constexpr (requires(T item) { item.name, item.value; }) {
+    if constexpr (requires(T item) {
+                    item.name;
+                    item.value;
+                  }) {
       for (const Node& entry : node.entries()) {
         items.emplace_back().name = entry.written_key();
         PROWL_TRY(take(entry, items.back().value));

@@ -148,8 +148,10 @@ std::optional<Duty> World::duty_of(std::size_t index) const {
   const Order& order = standing.order;
   const auto near = static_cast<std::int32_t>(order.range_or_usual());
   if (standing.state.has_failed) return std::nullopt;
-  if (order.squad != 0)
-    return Duty{Duty::Task::go, standing.state.goal, 0, !standing.state.is_settled};
+  if (order.squad != 0) {
+    const Cell goal = goal_for_slot(motion_.ground(index), cells()[index], standing.state.goal);
+    return Duty{Duty::Task::go, goal, 0, !standing.state.is_settled};
+  }
   if (order.kind == OrderKind::move) return Duty{Duty::Task::go, order.cell, near};
   if (order.kind == OrderKind::hold) return Duty{Duty::Task::hold};
   const auto target = entities_.find(order.target, entities_.ordered_generation[index]);
@@ -168,7 +170,9 @@ bool World::follow_up_order(std::size_t index, const Choice& choice,
     double& speed = entities_.move_request[index].speed;
     speed = std::min(speed, standing.state.speed);
   }
-  if (order.squad != 0 || standing.is_reported) return true;
+  if (order.squad != 0)  // a large body's goal depends on where it comes from
+    return entities_.body_size[index] == 1 || (standing.state.is_settled && choice.mover == 0);
+  if (standing.is_reported) return true;
 
   std::optional<bool> has_succeeded;
   if (order.has_target()) {

@@ -138,6 +138,17 @@ Cell turned_to(const Topology& topology, Direction facing, FormationOffset slot)
   return times(ahead, slot.ahead) + times(right, (slot.right - odd) / 2) + times(half, odd);
 }
 
+Cell goal_for_slot(const MoverGrid& ground, Cell cell, Cell slot) {
+  const int reach = ground.size() - 1;
+  if (reach == 0 || cell == slot || !ground.fits(slot)) return slot;
+  const Topology& topology = ground.grid().topology();
+  const Cell way = topology.delta(cell, slot);
+  const Cell side = topology.shape() == Shape::hex
+                        ? kLatticeSteps[nearest_of(topology, topology.edges(), way)]
+                        : Cell{way.x > 0 ? 1 : 0, way.y > 0 ? 1 : 0};
+  return topology.from_lattice(topology.to_lattice(slot) + Cell{side.x * reach, side.y * reach});
+}
+
 std::vector<Cell> walk_along(const MoverGrid& ground, Cell from, Cell way, int steps,
                              Cost dearest) {
   const Topology& topology = ground.grid().topology();

@@ -27,6 +27,10 @@ Direction direction_near(const Topology& topology, Heading heading);
 /// On the lattice. Different slots give different offsets.
 Cell turned_to(const Topology& topology, Direction facing, FormationOffset slot);
 
+/// A large body has reached a goal once any of its cells is on that. So this is the goal that
+/// brings its anchor from `cell` to `slot`: the far side of its body, as it would stand there.
+Cell goal_for_slot(const MoverGrid& ground, Cell cell, Cell slot);
+
 /// `from`, and then the cells along a way for up to so many steps. It ends where the mover cannot
 /// go on, or where a step would cost more than `dearest`.
 std::vector<Cell> walk_along(const MoverGrid& ground, Cell from, Cell way, int steps,

@@ -16,6 +16,11 @@ constexpr int kLegCells = 3;
 constexpr int kPatienceSeconds = 3;
 constexpr int kPatienceCells = 4;
 
+/// Of two that are as large, one that has terrains of its own may well swim or fly.
+std::pair<int, bool> demands_of(const MoverGrid& ground) {
+  return {ground.size(), ground.own_terrains().none()};
+}
+
 }  // namespace
 
 March::March(const SquadScene& scene, Squad& squad, std::span<const EntityId> members)
@@ -27,7 +32,7 @@ March::March(const SquadScene& scene, Squad& squad, std::span<const EntityId> me
     members_.push_back({i, scene.motion.cells()[i], entities.order[i]->state});
     pace_ = std::min(pace_, entities.speed_of(i));
     const MoverGrid& ground = scene.motion.ground(i);
-    if (ground_ == nullptr || ground.size() > ground_->size()) ground_ = &ground;
+    if (ground_ == nullptr || demands_of(ground) > demands_of(*ground_)) ground_ = &ground;
   }
   const std::size_t first = members_.front().index;
   order_ = &entities.order[first]->order;
@@ -328,12 +333,16 @@ int March::to_go(const Member& member) const {
 // It may be stunned, or its brain may have something better to do.
 bool March::is_under_way(const Member& member) const {
   const Intent& intent = scene_.entities.move_request[member.index].intent;
-  return intent.movement == Movement::go_to && intent.goal == member.state.goal;
+  const int span = 2 * (scene_.motion.ground(member.index).size() - 1);
+  return intent.movement == Movement::go_to &&
+         scene_.grid.steps_between(intent.goal, member.state.goal) <= span;
 }
 
 bool March::has_no_way(const Member& member) const {
-  return member.cell != member.state.goal &&
-         scene_.motion.move_status(member.index).hopeless == member.state.goal;
+  const std::optional<Cell> hopeless = scene_.motion.move_status(member.index).hopeless;
+  return hopeless && member.cell != member.state.goal &&
+         hopeless ==
+             goal_for_slot(scene_.motion.ground(member.index), member.cell, member.state.goal);
 }
 
 bool March::has_stalled() {

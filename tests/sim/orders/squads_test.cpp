@@ -141,6 +141,20 @@ TEST(Squads, OfMixedSizesLeaveRoomForTheLargestAndTakeAWayThatItFits) {
   }
 }
 
+TEST(Squads, WithASwimmerAmongThemStayTogetherOnTheWayThatAllCanWalk) {
+  Parade parade;
+  parade.enlist_block(6, {30, 30});
+  must(parade.world.apply(GridEdit{.paints = {{{{45, 20}, 8, 40}, "water"}}}));
+  must(parade.world.apply(SetTraits{.id = EntityId{1}, .mover = Mover{{{"water"}}}}));
+  must(parade.world.apply(parade.move_to(kDrillGoal, Formation::box)));
+  for (int tick = 0; tick < 300 && parade.done.empty(); ++tick) {
+    parade.tick();
+    const Rect all = parade.hull_of_all();
+    ASSERT_LE(std::max(all.width, all.height), 9) << tick;
+  }
+  EXPECT_EQ(parade.done.size(), 6U);
+}
+
 TEST(Squads, SlotsInAWallMoveToFreeCellsOnTheGoalsSideOfIt) {
   Parade parade;
   parade.enlist_block(25, {50, 28});
