@@ -150,6 +150,10 @@ struct Action {
   bool ignores_targets = false;
   Slot<Timer> timer;
 
+  /// The regions that `goal` may stand for, or else what gives the place that it stands for.
+  std::vector<const Place*> regions;
+  Expression place;
+
   std::vector<Cell> waypoints;
   std::vector<Heading> steps;
   Slot<std::uint32_t> counter;

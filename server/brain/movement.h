@@ -60,6 +60,8 @@ struct Intent {
   std::int32_t far = 0;
   Cell goal;                   ///< With a target, where that was last known to be.
   const Gait* gait = nullptr;  ///< Null only when idle. It holds within the tick.
+  /// If given, any of its cells will do in place of the goal. It also holds within the tick.
+  const Place* region = nullptr;
 
   static void describe(auto& self, auto& field) {
     field("movement", self.movement);
@@ -78,14 +80,33 @@ enum class Progress : std::uint8_t {
   unreachable,  ///< The map allows no way there, or no such step.
 };
 
+/// The goal of a `go_to` that a body counts as having reached where it now rests.
+struct ReachedGoal {
+  Cell goal;
+  std::int32_t near = 0;
+
+  friend bool operator==(const ReachedGoal&, const ReachedGoal&) = default;
+
+  static void describe(auto& self, auto& field) {
+    field("goal", self.goal, OnMap{false});
+    field("near", self.near, Between{0, kMaxIntentRange});
+  }
+};
+
 /// What a body tells its brain.
 struct MoveStatus {
   Progress progress = Progress::underway;
-  bool stuck = false;      ///< Others have kept it from getting on for a second.
+  bool stuck = false;      ///< Others have held it up for a second, or its chase has no way on.
   bool cornered = false;   ///< Holds until there is a way out, even once it has stopped evading.
   bool in_danger = false;  ///< A hazard is on it, or soon will be.
   bool stunned = false;
   std::optional<Cell> hopeless;  ///< The last goal with no way to it, until the grid changes.
+  /// Its own cell may not show that: it may be large, or stand beside others who fill the goal.
+  std::optional<ReachedGoal> arrival;
+
+  bool has_reached(Cell goal, std::int32_t near) const {
+    return arrival && arrival->goal == goal && arrival->near <= near;
+  }
 
   friend bool operator==(const MoveStatus&, const MoveStatus&) = default;
 
@@ -96,6 +117,7 @@ struct MoveStatus {
     field("in_danger", self.in_danger);
     field("stunned", self.stunned);
     field("hopeless", self.hopeless, OnMap{});
+    field("arrival", self.arrival);
   }
 };
 

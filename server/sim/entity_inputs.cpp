@@ -263,7 +263,7 @@ void World::change_brain(std::size_t index, const Brain& old, const LoadedBrain&
     note_traits(index);
     note_update(index);
     entities_.list(index, cells()[index]);
-    wake_list_.note_crossing(*grid_, entities_, index, cells()[index]);
+    wake_list_.note_crossing(*grid_, entities_, index, cells()[index], motion_.anchor_slack());
   }
   // A brain's own events have their numbers from it.
   entities_.sleep[index].events &= kHitEvent | kNoiseEvent | kCallEvent;

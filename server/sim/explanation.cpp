@@ -59,9 +59,9 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
     } else if (is_rejected && !scope.allows(filter)) {
       verdict = "`senses.where` does not hold";
     } else if (is_rejected) {
-      verdict =
-          why_not(sight_of(grid, perception, from, facing, motion.cell_as_sensed(other), false),
-                  perception, target_memory.has_target);
+      verdict = why_not(sight_of(grid, perception, {from, entities.body_size[index]}, facing,
+                                 {motion.cell_as_sensed(other), entities.body_size[other]}, false),
+                        perception, target_memory.has_target);
     }
     candidates.push_back({entities.id[other], steps, !is_rejected, std::move(verdict)});
   }
@@ -128,7 +128,7 @@ std::optional<std::vector<Cell>> Viewpoint::seen_cells() const {
   if (perception.sight == 0) return std::nullopt;
   std::vector<Cell> seen = *field_of_view(*grid, cell, std::min(perception.sight, kMaxViewRange));
   std::erase_if(seen, [&](Cell to) {
-    return sight_of(*grid, perception, cell, facing, to, false) != Sighting::seen;
+    return sight_of(*grid, perception, {cell}, facing, {to}, false) != Sighting::seen;
   });
   return seen;
 }

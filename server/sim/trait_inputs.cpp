@@ -39,7 +39,7 @@ Status World::handle(const SetTraits& set, bool insists) {
   entities_.forget_target(i);
   entities_.list(i, cells()[i]);
   tune(i);
-  wake_list_.note_crossing(*grid_, entities_, i, cells()[i]);
+  wake_list_.note_crossing(*grid_, entities_, i, cells()[i], motion_.anchor_slack());
   return {};
 }
 

@@ -64,9 +64,10 @@ void World::sense(ParallelFor& parallel) {
   play_script();
   review_orders();
   motion_.begin_tick(++tick_, parallel);
+  const int slack = motion_.anchor_slack();
   motion_.news().crossed.for_each([&](std::size_t i) {
     entities_.note_crossing(i, cells()[i]);
-    wake_list_.note_crossing(*grid_, entities_, i, cells()[i]);
+    wake_list_.note_crossing(*grid_, entities_, i, cells()[i], slack);
   });
   spread_noises();
   spread_calls();

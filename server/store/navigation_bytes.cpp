@@ -12,6 +12,9 @@ void put_navigation(const Snapshot& snapshot, stored::Snapshot& out, References&
   write_table(motion.layers, out.mutable_layers(), references);
   write_table(motion.changes, out.mutable_map_changes(), references);
   write_table(motion.navigation.planner.searches, out.mutable_searches(), references);
+  write_table(motion.navigation.planner.areas, out.mutable_search_areas(), references);
+  write_table(motion.planned_steps, out.mutable_planned_steps(), references);
+  write_table(motion.obstacles, out.mutable_obstacles(), references);
   write_table(motion.navigation.flow_fields, out.mutable_flow_fields(), references);
   grids.erase(snapshot.grid->revision());
   for (const auto& [revision, grid] : grids) put(*grid, out.add_earlier_grids());
@@ -44,6 +47,12 @@ Status take_navigation(const stored::Snapshot& message, Snapshot& snapshot,
           .at("searches"));
   PROWL_TRY(read(message.flow_fields(), FlowFields::kMaxFlowFields, motion.navigation.flow_fields)
                 .at("flow_fields"));
+  PROWL_TRY(read(message.search_areas(), PathScheduler::kMaxLongSearches * 4 * kMaxPlaceParts,
+                 motion.navigation.planner.areas)
+                .at("search_areas"));
+  PROWL_TRY(read(message.planned_steps(), JointPlans::kMaxSteps, motion.planned_steps)
+                .at("planned_steps"));
+  PROWL_TRY(read(message.obstacles(), Rerouting::kMaxKnown, motion.obstacles).at("obstacles"));
   motion.last_revision = message.last_revision();
   motion.navigation.planner.credit = message.search_credit();
   motion.navigation.planner.cursor = message.search_cursor();

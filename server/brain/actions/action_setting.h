@@ -28,8 +28,9 @@ struct ActionSetting {
   /// A cell, a place or an expression.
   struct Where {
     Expression* value;
-    Expression* who = nullptr;   ///< Where it goes if it is an entity.
-    bool takes_nearest = false;  ///< Of several places that share a name.
+    Expression* who = nullptr;  ///< Where it goes if it is an entity.
+    /// Given if it takes a region as a whole, and the nearest of several places that share a name.
+    Action* to_places = nullptr;
   };
   /// An expression that gives an entity.
   struct Who {

@@ -12,7 +12,7 @@ ActionSetting range_setting(Action& action) {
 
 std::vector<ActionSetting> go_to_settings(Action& action) {
   return {{.key = "at",
-           .target = ActionSetting::Where{&action.goal, &action.who, true},
+           .target = ActionSetting::Where{&action.goal, &action.who, &action},
            .about = "A cell, a place or an entity. Of places that share a name, the nearest.",
            .is_required = true,
            .is_shorthand = true,
@@ -34,10 +34,33 @@ bool sees_if_it_must(const ActionRun& run, Cell goal) {
          run.scope.read(Type::cell, from_cell(goal), Attribute::in_sight) != 0;
 }
 
+/// The region that the goal stands for, if it is one.
+const Place* region_at(const ActionRun& run, Cell goal) {
+  const Action& action = run.action;
+  if (!action.place.empty()) {
+    const std::uint32_t index = to_index(run.scope.value(action.place));
+    const Place* place = index == kNobody ? nullptr : run.scope.knowledge().place(index);
+    return place != nullptr && place->kind == PlaceKind::region ? place : nullptr;
+  }
+  const auto found =
+      std::ranges::find(action.regions, goal, [](const Place* one) { return one->points.front(); });
+  return found == action.regions.end() ? nullptr : *found;
+}
+
+bool is_in(const ActionRun& run, const Place* region) {
+  return region != nullptr && std::ranges::any_of(region->area, [&](const Rect& part) {
+           return part.contains(run.scope.cell());
+         });
+}
+
 Verdict probe_toward(const ActionRun& run, Cell goal) {
   const int steps =
       run.has_who() ? run.subject_distance() : run.scope.steps_between(run.scope.cell(), goal);
-  if (steps <= run.near(0, kMaxIntentRange) && sees_if_it_must(run, goal)) return Verdict::success;
+  const std::int32_t near = run.near(0, kMaxIntentRange);
+  if ((steps <= near && sees_if_it_must(run, goal)) || is_in(run, region_at(run, goal)) ||
+      run.senses().move_status.has_reached(goal, near)) {
+    return Verdict::success;
+  }
   return runs_unless(steps == kFarAway || run.senses().move_status.hopeless == goal,
                      Verdict::failure);
 }
@@ -61,7 +84,10 @@ Verdict go_on(const ActionRun& run) {
 
 Intent go_to_move(const ActionRun& run) {
   const Cell goal = bound_for(run);
-  return {.movement = Movement::go_to, .near = run.near(0, kMaxIntentRange), .goal = goal};
+  return {.movement = Movement::go_to,
+          .near = run.near(0, kMaxIntentRange),
+          .goal = goal,
+          .region = region_at(run, goal)};
 }
 
 const ActionType go_to_nearest_action = {

@@ -21,8 +21,10 @@ Verdict probe_obey(const ActionRun& run) {
   if (duty == nullptr) return Verdict::failure;
   if (duty->task == Duty::Task::attack) return probe_attack(run.senses().target, duty->near);
   if (duty->task == Duty::Task::hold || duty->is_waypoint) return Verdict::running;
-  if (run.scope.steps_between(run.scope.cell(), duty->goal) <= duty->near)
+  if (run.scope.steps_between(run.scope.cell(), duty->goal) <= duty->near ||
+      run.senses().move_status.has_reached(duty->goal, duty->near)) {
     return end_duty(*duty, true);
+  }
   return run.senses().move_status.hopeless == duty->goal ? end_duty(*duty, false)
                                                          : Verdict::running;
 }

@@ -74,6 +74,7 @@ class Knowledge {
     return true;
   }
 
+  virtual const Place* place(std::uint32_t /*index*/) const { return nullptr; }
   /// Of the places with this name, the nearest that the NPC can reach, or else the nearest.
   virtual Cell nearest_place(NameKey /*name*/, const Scope& /*scope*/) const { return kNowhere; }
   /// By its place among those that the brain declares.

@@ -55,7 +55,13 @@ struct BrainReader::SettingReader {
         !names_place(text, reader.brain_))
       return (*this)(ActionSetting::Who{where.who});
     const auto places = find_places(*reader.brain_.places, text);
-    if (!where.takes_nearest || (read && read->type >= Type::cell) || !places ||
+    if (where.to_places != nullptr && read && read->type == Type::place)
+      where.to_places->place = *read;
+    if (where.to_places != nullptr && places && (!read || names_place(text, reader.brain_))) {
+      std::ranges::copy_if(*places, std::back_inserter(where.to_places->regions),
+                           [](const Place* place) { return place->kind == PlaceKind::region; });
+    }
+    if (where.to_places == nullptr || (read && read->type >= Type::cell) || !places ||
         places->size() == 1)
       return set(where.value, reader.cell_expression(node));
     *where.value = {.code = {{Opcode::nearest_place, 0, std::bit_cast<double>(name_key(text))}},

@@ -108,6 +108,7 @@ void Leaves::offer(const ActionRun& run, bool is_new) {
     choice.is_new = is_new;
   } else {
     choice.intent.stands_firm |= type.is_act;
+    choice.is_new |= type.is_act && is_new;
   }
 }
 

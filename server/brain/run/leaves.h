@@ -15,7 +15,7 @@ struct Choice {
   Verdict verdict = Verdict::running;  ///< Of the whole brain.
   Intent intent;
   NodeId mover = 0;           ///< Whose intent it is.
-  bool is_new = false;        ///< Whether the mover started in this tick.
+  bool is_new = false;        ///< Whether the mover, or else an act, started in this tick.
   bool names_target = false;  ///< Whether the label is about the target.
   bool ignores_targets = false;
   /// Of the label. Where several actions run, the most telling one names it.

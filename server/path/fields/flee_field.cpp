@@ -1,6 +1,7 @@
 #include "path/fields/flee_field.h"
 
 #include "grid/distance.h"
+#include "path/fields/dead_ends.h"
 
 namespace prowl {
 
@@ -13,7 +14,7 @@ Rect FleeField::area_for(const Grid& grid, const Plan& plan) {
 
 unsigned FleeField::danger_of_staying(unsigned walk) const {
   if (walk < safe_) return kUnsafe + (6 * (safe_ - walk));
-  return walk < horizon_ ? 4 * (horizon_ - walk) : 0;
+  return walk < horizon_ ? kDeadEnd + (4 * (horizon_ - walk)) : 0;
 }
 
 void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, const Plan& plan,
@@ -38,11 +39,14 @@ void FleeField::build(const MoverGrid& ground, const MoverGrid& threat_ground, c
   };
   const bool has_links = grid.has_link_end_in(area);
   const bool has_own_ways = &ground != &threat_ground || has_links;
+  DeadEnds dead_ends(ground, walk_, horizon_);
   danger_.reset(area, 0);
   area.for_each([&](Cell cell) {
     const unsigned walk = walk_.at(cell);
     if (walk == kBeyond || (has_own_ways && (!ground.fits(cell) || is_barred(cell)))) return;
     unsigned danger = walk < safe_ ? kBeyond : danger_of_staying(walk);
+    if (walk >= horizon_)
+      danger = kDeadEnd - (kDeadEnd * dead_ends.room_from(cell) / DeadEnds::kAmple);
     if (has_own_ways && danger > 0 &&
         (!(ground.moves(cell) - threat_ground.moves(cell)).empty() ||
          (has_links && !grid.links_from(cell).empty()))) {

@@ -11,8 +11,8 @@ namespace prowl {
 /// or to the best corner if there is none.
 ///
 /// A cell is safe if no threat has a walk to it shorter than the safe distance. Its danger starts
-/// at 0 a little beyond that, so that open ground beats a dead end that is only just safe, and is
-/// far higher where it is not safe. It then falls to the danger of any other cell plus the length
+/// at 0 a little beyond that where there is room to run on, higher in a dead end, and far higher
+/// where it is not safe. It then falls to the danger of any other cell plus the length
 /// of the way there, with a toll for passing close to a threat. Lengths count here, not terrain
 /// costs: the distance is one that a designer can see.
 class FleeField {
@@ -54,6 +54,8 @@ class FleeField {
 
  private:
   static constexpr unsigned kUnsafe = 40'000;
+  /// What it is worth to have room to run on.
+  static constexpr unsigned kDeadEnd = 12 * kStride;
 
   unsigned toll(Cell cell) const {
     constexpr unsigned kBerth = 8 * kStride;

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "path/prefetch.h"
+#include "sim/continuous/circling.h"
 
 namespace prowl {
 namespace {
@@ -54,18 +55,18 @@ void ContinuousMotion::grow(std::size_t index, int cells) {
   if (radius > 0)
     radius =
         static_cast<float>(std::clamp(radius + (0.5 * cells), kDefaultInset, double{kMaxRadius}));
-  largest_radius_ = std::max(largest_radius_, radius);
+  map_.note_radius(radius);
 }
 
 void ContinuousMotion::enrol(const RoundBody& round_body) {
-  resting_.add();
+  at_rest_.add();
   is_resting_.append();
-  largest_radius_ = std::max(largest_radius_, round_body.radius);
+  map_.note_radius(round_body.radius);
 }
 
 void ContinuousMotion::remove(std::size_t index) {
   swap_out(round_bodies_, index);
-  resting_.remove(index);
+  at_rest_.remove(index);
   is_resting_.swap_out(index);
 }
 
@@ -77,19 +78,21 @@ void ContinuousMotion::restore(RoundBodies round_bodies) {
 void ContinuousMotion::forget_way(std::size_t index) {
   RoundBody& round_body = round_bodies_[index];
   round_body.aim = {};
+  round_body.circling = {};
   // The next frame shows it where it was put, as on tiles.
   round_body.busy_until = bodies_.tick + 1;
-  resting_.move(index, bodies_.cell[index]);
+  at_rest_.move(index, bodies_.cell[index]);
 }
 
 Stance ContinuousMotion::stance_of(std::size_t i, const MoveRequest& request) const {
   const RoundBody& round_body = round_bodies_[i];
   const bool is_idle = request.intent.movement == Movement::idle;
   if (bodies_.driver[i] != Driver::brain || bodies_.move_flags[i].held ||
-      round_body.busy_until >= bodies_.tick || (is_idle && request.intent.stands_firm)) {
+      round_body.busy_until >= bodies_.tick) {
     return Stance::firm;
   }
-  if (is_idle) return Stance::idle;
+  if (round_body.circling.is_under_way()) return Stance::going;
+  if (is_idle) return request.intent.stands_firm ? Stance::firm : Stance::idle;
   const bool is_there = round_body.aim.kind == SteerTarget::Kind::target
                             ? round_body.aim.in_reach
                             : !round_body.aim.is_set() && !request.is_new &&
@@ -101,14 +104,14 @@ Stance ContinuousMotion::stance_of(std::size_t i, const MoveRequest& request) co
 // Those at rest in any square that a body may look into are due with it, as obstacles and to be
 // pushed.
 void ContinuousMotion::wake_neighbours(ParallelFor& parallel) {
-  const double furthest = largest_radius_ + kMaxAvoidanceLookAhead + DiscGrid::kSquareSide +
+  const double furthest = map_.largest_radius() + kMaxAvoidanceLookAhead + DiscGrid::kSquareSide +
                           bodies_.movers.largest_size();
   Agenda& agenda = bodies_.agenda;
   agenda.for_each_batch(parallel, [&](std::size_t batch) {
     const auto look = [&](std::size_t i) {
       const Rect near =
           grown({bodies_.cell[i]}, 1 + static_cast<int>(furthest + round_bodies_[i].radius));
-      resting_.for_each_near(kResting, near, [&](std::uint32_t other) {
+      at_rest_.for_each_near(kResting, near, [&](std::uint32_t other) {
         if (!agenda.is_due(other) && near.contains(bodies_.cell[other]))
           batches_[batch].neighbours.push_back(other);
       });
@@ -127,6 +130,8 @@ void ContinuousMotion::look_around(std::size_t i, const MoveRequest& request) {
     aim.in_doubt |= bodies_.has_changed(
         grown(hull({bodies_.cell[i]}, {cell_under(aim.point)}), bodies_.size(i) + 1));
   }
+  if (round_bodies_[i].circling.ticks > 0) review_circling(bodies_, round_bodies_, i, request);
+  if (is_time_for_help(round_bodies_[i].stalls)) stalled_.enter(i);
   puller_.review(i, request);
   const Vec2 facing = bodies_.facing[i] * 100;
   discs_.add({centre_of(bodies_, i), round_bodies_[i].radius, static_cast<std::uint32_t>(i),
@@ -136,8 +141,10 @@ void ContinuousMotion::look_around(std::size_t i, const MoveRequest& request) {
 
 void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
   batches_.resize(batches_in(bodies_.count()));
-  if (!resting_.empty()) wake_neighbours(parallel);
+  if (!at_rest_.empty()) wake_neighbours(parallel);
   discs_.begin(bodies_.count());
+  stalled_.begin_move();
+  recovery_.begin_move();
   bodies_.agenda.for_each_batch(parallel, [&](std::size_t batch) {
     const auto prefetch = [&](std::size_t i) {
       prefetch_memory(&round_bodies_[i]);
@@ -151,6 +158,7 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
   });
   navigator_.finish_surveys(requests, parallel, [](std::size_t) {});
   discs_.sort(bodies_.agenda, parallel);
+  stalled_.serve([&](std::uint32_t i) { recovery_.help(i, requests); });
 }
 
 void ContinuousMotion::prefetch(std::size_t index) const {
@@ -164,11 +172,15 @@ Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request
   const Tick now = bodies_.tick;
   bool is_restless = false;
   if (!is_placed(bodies_.driver[index])) {
-    if (navigator_.is_fresh(index)) round_body.held_for = 0;
+    if (navigator_.is_fresh(index)) round_body.held_for = round_body.stalls = 0;
     const bool is_free = !bodies_.move_flags[index].held && round_body.busy_until < now;
+    if (!is_free) round_body.stalls = 0;
     is_restless = !is_free || advance(index, request) || round_body.held_for > 0 ||
-                  round_body.slips_for > 0 || request.intent.movement != Movement::idle;
+                  round_body.slips_for + round_body.stalls > 0 || round_body.circling.ticks > 0 ||
+                  request.intent.movement != Movement::idle;
     puller_.report(index, request, discs_);
+    MoveStatus& move_status = bodies_.move_status[index];
+    move_status.stuck &= round_body.held_for > 0 || move_status.progress != Progress::arrived;
   }
   // One that only pauses is not worth listing.
   const LastMove& last_move = bodies_.last_move[index];
@@ -185,7 +197,7 @@ Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request
 void ContinuousMotion::end_move() {
   for (const std::size_t batch : bodies_.agenda.busy_batches()) {
     for (const std::uint32_t i : batches_[batch].changed) {
-      is_resting_.has(i) ? resting_.list(i, kResting, bodies_.cell[i]) : resting_.unlist(i);
+      is_resting_.has(i) ? at_rest_.list(i, kResting, bodies_.cell[i]) : at_rest_.unlist(i);
     }
     batches_[batch].changed.clear();
   }
@@ -197,6 +209,8 @@ bool ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {
   std::optional<Swerve> swerve;
   if (intent.movement == Movement::dodge) {
     swerve = dodge(i, effort);
+  } else if (round_bodies_[i].circling.is_under_way()) {
+    swerve = circle(i, request);
   } else if (intent.movement != Movement::idle) {
     if (const std::optional<Arc> arc = puller_.steer(i, request)) {
       hop(i, request, *arc, effort);
@@ -209,7 +223,7 @@ bool ContinuousMotion::advance(std::size_t i, const MoveRequest& request) {
   }
   Wish wish;
   if (swerve) {
-    const double chance = intent.gait->chance;
+    const double chance = intent.gait != nullptr ? intent.gait->chance : 1;
     wish = wish_for(i, *swerve, chance < 1 ? effort_by_chance(i, effort, chance) : effort);
     if (puller_.brakes(i, request)) {
       const double eased = wish.distance * kBrakingRate / bodies_.settings.tick_rate;
@@ -251,6 +265,15 @@ Dodger ContinuousMotion::dodger(std::size_t i) const {
               .turn = round_body.turn};
   if (round_body.aim.is_set() && body.pace > 0) body.bound_for = round_body.aim.point + body.offset;
   return body;
+}
+
+std::optional<Swerve> ContinuousMotion::circle(std::size_t i, const MoveRequest& request) {
+  Circling& circling = round_bodies_[i].circling;
+  const std::optional<Vec2> next =
+      next_on_circle(circling, discs_.disc(i), discs_.disc(request.target));
+  if (next) return Swerve{*next - centre_offset(bodies_, i)};
+  circling = {};
+  return std::nullopt;
 }
 
 std::optional<Swerve> ContinuousMotion::dodge(std::size_t i, double effort) {
@@ -332,22 +355,24 @@ bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
   const Vec2 position = bodies_.position[i];
   const Vec2 alone = wish.direction * wish.step;
   Vec2 step = alone;
-  bool is_crowded = false;
+  Avoidance::Outcome avoided;
   if (const Disc& disc = discs_.disc(i); disc.stance != Stance::firm) {
     const double full = effort / to_steps(cost_under(bodies_, i, bodies_.cell[i]));
     // A wide chaser may touch its target through a wall that it has yet to get round.
     const bool rounds = request.intent.movement == Movement::chase && round_body.aim.is_set() &&
                         round_body.aim.kind != SteerTarget::Kind::target;
-    const Avoidance::Outcome avoided = Avoidance{.discs = discs_,
-                                                 .tick = bodies_.tick,
-                                                 .self = disc,
-                                                 .wish = alone,
-                                                 .limit = std::max(full, wish.step),
-                                                 .swerves = !bodies_.move_status[i].stuck,
-                                                 .ignored = rounds ? request.target : kNobody}
-                                           .outcome();
+    avoided = Avoidance{.discs = discs_,
+                        .tick = bodies_.tick,
+                        .self = disc,
+                        .wish = alone,
+                        .limit = std::max(full, wish.step),
+                        .swerves = !bodies_.move_status[i].stuck,
+                        .slips_past_all = disc.stance == Stance::slipping &&
+                                          request.intent.movement == Movement::go_to,
+                        .target = is_pursuing(request) ? request.target : kNobody,
+                        .ignores_target = rounds}
+                  .outcome();
     step = avoided.step;
-    is_crowded = avoided.is_crowded;
     const double least = kLeastNudge * std::min(full, 0.25);
     if (step != alone && squared(step) < least * least) step = {};
   }
@@ -366,7 +391,14 @@ bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
   note_outcome(i, request, wish, {to, is_blocked, to != position + step});
   if (to != position && !(round_body.aim.in_reach && loses_target(i, request, to)))
     commit(i, request, to, 1);
-  return is_crowded;
+  note_stall(i, request, avoided);
+  // Those who merely drift apart have nothing to go back for, unless one was on its very goal.
+  if (const Cell from = cell_under(position);
+      from != bodies_.cell[i] && discs_.disc(i).stance == Stance::idle &&
+      (avoided.is_nudged || bodies_.move_status[i].has_reached(from, 0))) {
+    resting_.note_nudge(i, from);
+  }
+  return avoided.is_crowded;
 }
 
 void ContinuousMotion::note_outcome(std::size_t i, const MoveRequest& request, const Wish& wish,
@@ -395,6 +427,31 @@ void ContinuousMotion::note_outcome(std::size_t i, const MoveRequest& request, c
                            (is_slow || wish.distance < 1.5 + round_bodies_[i].radius);
   if (is_blocked && looks_again && aim.kind == SteerTarget::Kind::course)
     aim.kind = SteerTarget::Kind::none;
+}
+
+void ContinuousMotion::note_stall(std::size_t i, const MoveRequest& request,
+                                  const Avoidance::Outcome& avoided) {
+  RoundBody& round_body = round_bodies_[i];
+  const bool travels = request.intent.movement == Movement::go_to;
+  const bool is_met = avoided.presses || (travels && avoided.faces_off);
+  if (round_body.stalls == 0 && !is_met) return;
+  MoveStatus& move_status = bodies_.move_status[i];
+  if ((!travels && !is_pursuing(request)) || round_body.aim.in_reach ||
+      round_body.aim.kind == SteerTarget::Kind::rest ||
+      (round_body.stalls > 0 &&
+       bodies_.grid->steps_between(round_body.stalled_at, bodies_.cell[i]) > bodies_.size(i))) {
+    round_body.stalls = 0;
+    return;
+  }
+  if (round_body.stalls == 0) round_body.stalled_at = bodies_.cell[i];
+  if (is_met || is_time_for_help(round_body.stalls))
+    round_body.stalls = one_more_stall(round_body.stalls);
+  const int second = bodies_.settings.tick_rate;
+  if (!is_met || !travels) return;
+  if (2 * round_body.stalls >= second)
+    round_body.slips_for = static_cast<std::uint16_t>(second + 1);
+  if (round_body.stalls >= second && !move_status.stuck)
+    move_status.stuck = bodies_.dirty[i].stuck = true;
 }
 
 /// A chaser would sooner overlap its target than be pushed back behind a wall.
@@ -433,7 +490,10 @@ void ContinuousMotion::commit(std::size_t i, const MoveRequest& request, Vec2 to
   bodies_.last_move[i] = {cell, bodies_.tick, bodies_.tick + ticks, static_cast<float>(pace)};
   bodies_.dirty[i].moved = true;
   bodies_.dirty[i].move_ticks = ticks;
-  if (cell != bodies_.cell[i]) navigator_.note_move(i, request, cell);
+  if (cell == bodies_.cell[i]) return;
+  navigator_.note_move(i, request, cell);
+  if (round_bodies_[i].held_for + round_bodies_[i].stalls == 0)
+    bodies_.move_status[i].stuck = false;
 }
 
 // The count falls off and is not reset, since a body that is hemmed in still gains a little at
@@ -450,7 +510,7 @@ void ContinuousMotion::note_hold(std::size_t i, bool is_held) {
     round_body.slips_for = static_cast<std::uint16_t>(second + 1);
   bool& stuck = bodies_.move_status[i].stuck;
   if (!stuck && held_for >= second) stuck = bodies_.dirty[i].stuck = true;
-  if (2 * held_for < second) stuck = false;
+  if (2 * held_for < second && round_body.stalls < second) stuck = false;
 }
 
 Vec2 ContinuousMotion::knocked_to(std::size_t i, const KnockBack& knock_back) const {

@@ -3,9 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "sim/continuous/continuous_recovery.h"
 #include "sim/continuous/local_avoidance.h"
 #include "sim/continuous/round_body.h"
 #include "sim/continuous/string_puller.h"
+#include "sim/crowds/stalled_list.h"
 #include "sim/hazards/dodging.h"
 
 namespace prowl {
@@ -19,13 +21,16 @@ Status check_round_body(const BodySpec& spec);
 /// crosses no wall either. It sees the others as they stood before any of them moved.
 class ContinuousMotion {
  public:
-  ContinuousMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging)
+  ContinuousMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging, Resting& resting,
+                   Rerouting& rerouting)
       : bodies_(bodies),
         navigator_(navigator),
         dodging_(dodging),
         puller_(bodies, round_bodies_, navigator),
         discs_(bodies.grid->bounds()),
-        resting_(bodies.grid->bounds()) {}
+        resting_(resting),
+        recovery_(bodies, round_bodies_, map_, navigator, resting, rerouting),
+        at_rest_(bodies.grid->bounds()) {}
 
   // Between ticks, after the same change to the bodies.
 
@@ -52,6 +57,7 @@ class ContinuousMotion {
   // At any time.
 
   const RoundBodies& round_bodies() const { return round_bodies_; }
+  const BodyMap& body_map() const { return map_; }
   const StringPuller& puller() const { return puller_; }
   /// As it is moving now.
   Dodger dodger(std::size_t i) const;
@@ -89,12 +95,14 @@ class ContinuousMotion {
   bool advance(std::size_t i, const MoveRequest& request);
   bool take_step(std::size_t i, const MoveRequest& request, const Wish& wish, double effort);
   double effort_by_chance(std::size_t i, double effort, double chance);
+  std::optional<Swerve> circle(std::size_t i, const MoveRequest& request);
   std::optional<Swerve> dodge(std::size_t i, double effort);
   bool stands_for_zone(std::size_t i, const MoveRequest& request, double effort);
   Wish wish_for(std::size_t i, const Swerve& swerve, double effort) const;
   Vec2 turn(std::size_t i, const Wish& wish, Vec2 step, double effort);
   void note_outcome(std::size_t i, const MoveRequest& request, const Wish& wish,
                     const Outcome& outcome);
+  void note_stall(std::size_t i, const MoveRequest& request, const Avoidance::Outcome& avoided);
   bool loses_target(std::size_t i, const MoveRequest& request, Vec2 to) const;
   void hop(std::size_t i, const MoveRequest& request, const Arc& arc, double effort);
   void commit(std::size_t i, const MoveRequest& request, Vec2 to, std::uint32_t ticks);
@@ -106,9 +114,12 @@ class ContinuousMotion {
   RoundBodies round_bodies_;
   StringPuller puller_;
   DiscGrid discs_;
-  SpatialIndex resting_;
+  Resting& resting_;
+  DiscMap map_{bodies_, round_bodies_};
+  StalledList stalled_{bodies_};
+  ContinuousRecovery recovery_;
+  SpatialIndex at_rest_;
   IndexSet is_resting_;
-  float largest_radius_ = 0;  // that any body has had
   std::vector<Batch> batches_;
 };
 

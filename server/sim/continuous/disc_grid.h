@@ -27,6 +27,8 @@ struct Disc {
   Stance stance = Stance::idle;
   std::int8_t facing_x = 0;  ///< In hundredths.
   std::int8_t facing_y = 0;
+
+  Vec2 facing() const { return {facing_x * 0.01, facing_y * 0.01}; }
 };
 
 /// The bodies that are due, as they stood at the start of a tick, sorted into small squares. Only

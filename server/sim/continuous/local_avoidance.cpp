@@ -13,7 +13,7 @@ constexpr std::size_t kMaxContacts = 8;
 
 // As shares of the distance at which two bodies touch.
 constexpr double kPassingLean = 0.3;
-constexpr double kSlack = 0.02;
+constexpr double kSlackOfTouch = 0.02;
 
 constexpr double kSwerveSpeed = 0.8;
 
@@ -22,8 +22,17 @@ bool is_underway(const Disc& disc) {
 }
 
 bool meet_head_on(const Disc& one, const Disc& other) {
-  return is_underway(one) && is_underway(other) &&
-         (one.facing_x * other.facing_x) + (one.facing_y * other.facing_y) < 0;
+  return is_underway(one) && is_underway(other) && dot(one.facing(), other.facing()) < 0;
+}
+
+/// Whether they go different ways, and each is in the other's, as at a corner.
+bool face_off(const Disc& one, const Disc& other) {
+  constexpr double kSameWay = 0.7;
+  const Vec2 apart = other.centre - one.centre;
+  const double touch = (1 - kSlackOfTouch) * (double{one.radius} + other.radius);
+  return is_underway(one) && is_underway(other) && dot(one.facing(), other.facing()) < kSameWay &&
+         (squared(apart) < touch * touch ||
+          (dot(one.facing(), apart) > 0 && dot(other.facing(), apart) < 0));
 }
 
 /// The part of an overlap that is `self`'s to undo.
@@ -57,7 +66,10 @@ struct Contacts {
 
   void add(const Disc& self, const Disc& other) {
     const bool head_on = meet_head_on(self, other);
-    if (head_on && (self.stance == Stance::slipping || other.stance == Stance::slipping)) return;
+    if ((self.stance == Stance::slipping || other.stance == Stance::slipping) &&
+        (head_on || face_off(self, other))) {
+      return;
+    }
     for (const Contact& contact : all()) {
       if (contact.other->index == other.index) return;
     }
@@ -135,7 +147,10 @@ void find_contacts(const Avoidance& avoidance, Contacts& contacts) {
         at = at + 1 == row.size() ? 0 : at + 1;
       }
       for (const Disc* other : std::span(close.data(), found)) {
-        if (other->index != avoidance.ignored) contacts.add(self, *other);
+        const bool is_ignored = other->index == avoidance.target && avoidance.ignores_target;
+        const bool is_passed =
+            avoidance.slips_past_all && !is_underway(*other) && other->stance != Stance::firm;
+        if (!is_ignored && !is_passed) contacts.add(self, *other);
       }
     }
   }
@@ -152,12 +167,21 @@ Avoidance::Outcome Avoidance::outcome() const {
 
   Vec2 step = wish;
   if (wish != Vec2{}) step = contacts.hold_back(swerves ? contacts.swerve(wish) : wish);
+  bool presses = false;
+  bool is_nudged = false;
+  bool faces_off = false;
   for (const auto& contact : contacts.all()) {
-    if (contact.gap >= -kSlack * (double{self.radius} + contact.other->radius)) continue;
+    const double nearing = -dot(wish, contact.away());
+    is_nudged |= contact.other->stance != Stance::idle;
+    faces_off |= nearing > std::max(0.0, contact.gap) &&
+                 (contact.other->stance == Stance::idle || face_off(self, *contact.other));
+    presses |= !is_underway(*contact.other) && contact.other->index != target && nearing > 0 &&
+               nearing > contact.gap;
+    if (contact.gap >= -kSlackOfTouch * (double{self.radius} + contact.other->radius)) continue;
     step = step - (contact.away() * (contact.gap * share_of_overlap(self, *contact.other)));
     is_crowded = true;
   }
-  return {no_longer_than(step, limit), is_crowded};
+  return {no_longer_than(step, limit), is_crowded, presses, is_nudged, faces_off};
 }
 
 }  // namespace prowl

@@ -16,15 +16,21 @@ struct Avoidance {
   struct Outcome {
     Vec2 step;
     bool is_crowded = false;  ///< It overlaps another, or cannot tell whether it does.
+    bool presses = false;     ///< On somebody who is not going anywhere, other than its target.
+    bool is_nudged = false;   ///< By somebody who is not idle.
+    bool faces_off =
+        false;  ///< It leans on an idle body, or it and another are in each other's way.
   };
 
   const DiscGrid& discs;
   Tick tick = 0;
   const Disc& self;
   Vec2 wish;
-  double limit = 0;      ///< Of the step's length.
-  bool swerves = false;  ///< If it is blocked, it turns aside with most of its speed.
-  std::uint32_t ignored = 0;
+  double limit = 0;             ///< Of the step's length.
+  bool swerves = false;         ///< If it is blocked, it turns aside with most of its speed.
+  bool slips_past_all = false;  ///< But for those who stand firm.
+  std::uint32_t target = 0;
+  bool ignores_target = false;
 
   Outcome outcome() const;
 };

@@ -49,6 +49,26 @@ struct SteerTarget {
   }
 };
 
+/// A chaser's way round its target, to a free place in reach.
+struct Circling {
+  float bearing_x = 0;  ///< With `bearing_y`, the unit vector from the target to that place.
+  float bearing_y = 0;
+  float berth = 0;           ///< The gap that it keeps on the way.
+  std::uint16_t ticks = 0;   ///< Until it gives up. 0 if it is not circling.
+  bool awaits_blow = false;  ///< It makes room for another, once its act is over.
+
+  Vec2 bearing() const { return {bearing_x, bearing_y}; }
+  bool is_under_way() const { return ticks > 0 && !awaits_blow; }
+
+  static void describe(auto& self, auto& field) {
+    field("bearing_x", self.bearing_x, Between{-1, 1});
+    field("bearing_y", self.bearing_y, Between{-1, 1});
+    field("berth", self.berth, Between{0, 4 * kMaxRadius});
+    field("ticks", self.ticks);
+    field("awaits_blow", self.awaits_blow);
+  }
+};
+
 /// What a body has in a continuous world alone.
 struct RoundBody {
   SteerTarget aim;
@@ -61,6 +81,11 @@ struct RoundBody {
   bool stands_out_stint = false;
   std::uint16_t held_for = 0;   ///< Ticks that others have kept it from getting on.
   std::uint16_t slips_for = 0;  ///< Ticks more.
+  /// Ticks that it has run into those who rest or come the other way, since it was last more than a
+  /// step from `stalled_at`. A fast body bounces off them, and so is never held for long.
+  std::uint16_t stalls = 0;
+  Cell stalled_at;
+  Circling circling;
 
   double clearance() const { return std::min<double>(radius, kMaxClearance); }
 
@@ -73,6 +98,9 @@ struct RoundBody {
     field("stands_out_stint", self.stands_out_stint);
     field("held_for", self.held_for);
     field("slips_for", self.slips_for);
+    field("stalls", self.stalls);
+    field("stalled_at", self.stalled_at, OnMap{self.stalls > 0});
+    field("circling", self.circling);
     field("aim", self.aim);
   }
 };
@@ -87,6 +115,13 @@ inline Vec2 centre_offset(const Bodies& bodies, std::size_t i) {
 
 inline Vec2 centre_of(const Bodies& bodies, std::size_t i) {
   return bodies.position[i] + centre_offset(bodies, i);
+}
+
+/// Between the rims of two bodies.
+inline double gap_between(const Bodies& bodies, const RoundBodies& round_bodies, std::size_t from,
+                          std::size_t to) {
+  return length(centre_of(bodies, to) - centre_of(bodies, from)) - round_bodies[from].radius -
+         round_bodies[to].radius;
 }
 
 /// Whether all the terrain that it can enter costs the same. Sure only when it says yes.

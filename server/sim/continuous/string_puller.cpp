@@ -1,6 +1,7 @@
 #include "sim/continuous/string_puller.h"
 
 #include "grid/sight.h"
+#include "sim/crowds/body_map.h"
 
 namespace prowl {
 namespace {
@@ -21,7 +22,8 @@ constexpr double kReach = 0.25;
 constexpr double kMaxHeadStart = 1.5;
 
 bool stops_on_goal(const Intent& intent) {
-  return intent.movement == Movement::go_to && intent.near == 0 && !intent.gait->passes_through;
+  return intent.movement == Movement::go_to && intent.near == 0 && !intent.gait->passes_through &&
+         intent.region == nullptr;
 }
 
 bool hunts(const MoveRequest& request) {
@@ -34,11 +36,6 @@ bool is_at(Vec2 position, Vec2 point) {
 }
 
 }  // namespace
-
-double StringPuller::gap_between(std::size_t from, std::size_t to) const {
-  return length(centre_of(bodies_, to) - centre_of(bodies_, from)) - round_bodies_[from].radius -
-         round_bodies_[to].radius;
-}
 
 double StringPuller::reach_for(std::size_t to) const {
   return kReach + std::min(kMaxHeadStart, length(velocity_of(bodies_, to)));
@@ -171,14 +168,24 @@ bool StringPuller::aim_at_goal(std::size_t i, const Intent& intent, Cost dearest
   return true;
 }
 
+bool StringPuller::is_on_detour(std::size_t i) const {
+  const PathCorridor* corridor = navigator_.corridor(i);
+  return corridor != nullptr && corridor->is_on_detour();
+}
+
+// One that is due for help needs its way in cells, to find a detour from.
 void StringPuller::review(std::size_t i, const MoveRequest& request) {
   SteerTarget& aim = round_bodies_[i].aim;
   const Intent& intent = request.intent;
   check_aim(i, request);
   bool asks = intent.movement != Movement::idle && intent.movement != Movement::dodge &&
               round_bodies_[i].busy_until < bodies_.tick;
-  if (asks && aim.kind == AimKind::none) {
-    aim.goal = intent.goal;
+  const bool wants_cells = asks && is_time_for_help(round_bodies_[i].stalls) &&
+                           intent.movement != Movement::step &&
+                           (!hunts(request) || gap_between(i, request.target) >= kCloseBy);
+  if (wants_cells) aim.kind = AimKind::none;
+  if (asks && aim.kind == AimKind::none) aim.goal = intent.goal;
+  if (asks && aim.kind == AimKind::none && !wants_cells && !is_on_detour(i)) {
     const Cost cheapest = bodies_.ground(i).cheapest_steps().straight;
     if (hunts(request) && sees_target(i, request)) {
       aim.kind = AimKind::target;
@@ -204,8 +211,9 @@ std::optional<Arc> StringPuller::follow(std::size_t i, const MoveRequest& reques
 
   // The part of the course before any link, and the dearest terrain up to each cell of it.
   std::array<Cost, Course::kMaxCells> dearest{};
+  const std::size_t most = is_on_detour(i) ? 1 : course.size;
   std::size_t size = 0;
-  for (Cell from = cell; size < course.size; from = course.cells[size++]) {
+  for (Cell from = cell; size < most; from = course.cells[size++]) {
     if (!ground.grid().links_from(from).empty()) {
       const std::optional<Arc> arc = arc_between(ground, from, course.cells[size]);
       if (arc && arc->direction == kByLink && size == 0) return arc;
@@ -279,7 +287,8 @@ std::optional<Arc> StringPuller::steer(std::size_t i, const MoveRequest& request
   }
   if (bodies_.move_status[i].progress == Progress::arrived) {
     if (aim.kind == AimKind::rest) return std::nullopt;
-    const bool centres = intent.movement == Movement::go_to && intent.near == 0;
+    const bool centres =
+        intent.movement == Movement::go_to && intent.near == 0 && intent.region == nullptr;
     aim.point = middle_of(bodies_.cell[i]);
     aim.kind = centres ? AimKind::goal : AimKind::none;
     return std::nullopt;

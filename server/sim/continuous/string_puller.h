@@ -48,7 +48,10 @@ class StringPuller {
   bool can_close_on(std::size_t i, Vec2 position, Vec2 other, double radius) const;
 
  private:
-  double gap_between(std::size_t from, std::size_t to) const;
+  double gap_between(std::size_t from, std::size_t to) const {
+    return prowl::gap_between(bodies_, round_bodies_, from, to);
+  }
+  bool is_on_detour(std::size_t i) const;
   double reach_for(std::size_t to) const;
   bool tolerates_drift(std::size_t i, const MoveRequest& request) const;
   void check_aim(std::size_t i, const MoveRequest& request);

@@ -17,7 +17,7 @@ constexpr double kDeep = 4;
 /// How far along a route to look for the other side of a zone.
 constexpr std::size_t kMaxCrossing = 28;
 /// How long to wait at a zone before looking at the route again, if the goal does not move.
-constexpr Tick kPatienceSeconds = 5;
+constexpr Tick kWaitsForZoneSeconds = 5;
 constexpr double kMaxSkirtTicks = 1e9;
 /// Nearer than this to where it was bound, a body has no route left to hold to.
 constexpr double kAlmostThere = 1.5;
@@ -192,7 +192,8 @@ Dodging::Barrier Dodging::barrier_at(Vec2 at, const MoveRequest& request, const 
                                      std::span<const Cell> way) const {
   const Tick second = bodies_.settings.tick_rate;
   const bool goal_stays = request.intent.movement == Movement::go_to;
-  Barrier barrier{at, std::nullopt, bodies_.tick + (second * (goal_stays ? kPatienceSeconds : 1))};
+  Barrier barrier{at, std::nullopt,
+                  bodies_.tick + (second * (goal_stays ? kWaitsForZoneSeconds : 1))};
   const auto is_safe = [&](Cell cell) {
     return hazards_.depth_in_zones(centre_at(body, cell), search_radius(body)) == 0;
   };

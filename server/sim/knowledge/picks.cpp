@@ -198,8 +198,10 @@ PickRefusal PickSearch::refusal_of_entity(const PickCandidate& candidate) {
   if (pick_.among != Among::enemies) return PickRefusal::none;
   const TargetMemory& memory = entities.target_memory[self_];
   const bool is_target = memory.sees_target && memory.target == entities.id[other];
-  if (!is_target && sight_of(world_.grid, perception, from_, world_.motion.facing(self_),
-                             candidate.cell, false) != Sighting::seen) {
+  if (!is_target &&
+      sight_of(world_.grid, perception, {from_, entities.body_size[self_]},
+               world_.motion.facing(self_), {candidate.cell, entities.body_size[other]},
+               false) != Sighting::seen) {
     return PickRefusal::unseen;
   }
   const Expression& filter = entities.loaded_brain[self_]->brain->target_filter;

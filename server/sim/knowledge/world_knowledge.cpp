@@ -13,29 +13,18 @@ double as_number(bool holds) { return holds ? 1 : 0; }
 
 int KnownWorld::distance(std::size_t from, std::size_t to) const {
   const std::vector<Cell>& cells = motion.cells();
-  const int steps = grid.steps_between(cells[from], cells[to]);
-  const Footprint one{cells[from], entities.body_size[from]};
-  const Footprint other{cells[to], entities.body_size[to]};
-  return one.size + other.size == 2 || steps > kMaxStepsApart ? steps
-                                                              : steps_apart(grid, one, other);
+  return steps_apart(grid, {cells[from], entities.body_size[from]},
+                     {cells[to], entities.body_size[to]});
 }
 
 bool KnownWorld::can_get_to(std::size_t index, Cell cell, bool or_beside) const {
   const MoverGrid& ground = motion.ground(index);
+  const Cell from = motion.cells()[index];
+  if (or_beside) return can_get_beside(ground, from, {cell});
   const Regions* regions = ground.regions();
   const Cell origin = grid.bounds().origin;
-  const RegionId own = regions == nullptr ? kNoRegion : regions->of(motion.cells()[index] - origin);
-  const auto is_joined = [&](Cell anchor) {
-    return ground.fits(anchor) && (regions == nullptr || regions->of(anchor - origin) == own);
-  };
-  if (is_joined(cell)) return true;
-  if (!or_beside) return false;
-  bool is_found = false;
-  box_around(grid.topology(), Rect{cell}, ground.size()).for_each([&](Cell anchor) {
-    is_found =
-        is_found || (is_joined(anchor) && is_in_reach(ground, {anchor, ground.size()}, {cell}));
-  });
-  return is_found;
+  return ground.fits(cell) &&
+         (regions == nullptr || regions->of(cell - origin) == regions->of(from - origin));
 }
 
 std::uint32_t KnownWorld::slots_of(const Reference& claim) const {
@@ -205,6 +194,8 @@ bool WorldKnowledge::has_line_of_sight(Cell from, Cell to, const Scope& scope) c
   return grid.bounds().contains(from) && grid.bounds().contains(to) &&
          grid.steps_between(from, to) <= kMaxSight && line_of_sight(grid, from, to);
 }
+
+const Place* WorldKnowledge::place(std::uint32_t index) const { return &world_.places[index]; }
 
 Cell WorldKnowledge::nearest_place(NameKey name, const Scope& scope) const {
   scope.outlook.rests_on_world = true;

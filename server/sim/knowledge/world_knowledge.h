@@ -49,6 +49,7 @@ class WorldKnowledge final : public Knowledge {
                   const Scope& scope) const override;
   double of_cell(Cell cell, Attribute attribute, NameKey name, const Scope& scope) const override;
   bool has_line_of_sight(Cell from, Cell to, const Scope& scope) const override;
+  const Place* place(std::uint32_t index) const override;
   Cell nearest_place(NameKey name, const Scope& scope) const override;
   HeldValue world_variable(std::size_t index, const Scope& scope) const override;
 

@@ -250,6 +250,8 @@ std::size_t Motion::navigation_bytes() const {
   return parts_->bodies.movers.bytes() + parts_->navigator.bytes();
 }
 
+int Motion::anchor_slack() const { return 2 * (parts_->bodies.movers.largest_size() - 1); }
+
 int Motion::steps_between(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
   const int steps = steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
@@ -263,8 +265,7 @@ bool Motion::goes_by_cells(std::size_t from, std::size_t to) const {
   const Bodies& bodies = parts_->bodies;
   const int steps = steps_apart(*bodies.grid, {bodies.cell[from], bodies.size(from)},
                                 {bodies.cell[to], bodies.size(to)});
-  return steps > 1 && !parts_->continuous->puller().may_touch(from, to) &&
-         bodies.grid->links_from(bodies.cell[from]).empty();
+  return steps > 1 && !parts_->continuous->puller().may_touch(from, to);
 }
 
 bool Motion::can_reach(std::size_t from, std::size_t to) const {

@@ -64,7 +64,8 @@ class Motion {
   void begin_tick(Tick tick, ParallelFor& parallel);
   /// For a move request that `calls_for_body`. Safe from the thread that has its batch.
   void wake(std::size_t index);
-  void move(std::span<const MoveRequest> requests, ParallelFor& parallel);
+  /// It changes the requests of bystanders who go back to their posts, but only meanwhile.
+  void move(std::span<MoveRequest> requests, ParallelFor& parallel);
   /// Appends the moves, stops and events since the last frame. A body added since has no move.
   void publish(Frame& frame);
   /// Of all that is carried from tick to tick, as it stands after `move`.
@@ -102,11 +103,13 @@ class Motion {
   std::uint64_t displacements() const { return displacements_; }
   /// Of layers, fields, paths and searches. It takes a look at each.
   std::size_t navigation_bytes() const;
+  /// How many more steps two bodies' anchors can be apart than their nearest cells are.
+  int anchor_slack() const;
   /// Steps between the nearest cells of two bodies, as if there were no walls.
   int steps_between(std::size_t from, std::size_t to) const;
   /// Whether that and `can_reach` hold for as long as both keep their cells, on the same map.
   bool goes_by_cells(std::size_t from, std::size_t to) const;
-  /// Whether a chaser has no nearer to go: the bodies touch, or are one legal move apart.
+  /// Whether a chaser has no nearer to go: the bodies touch, or are one legal step apart.
   bool can_reach(std::size_t from, std::size_t to) const;
   /// Those that a body would run into, or further into, if it went straight there or took a link.
   std::vector<std::uint32_t> bodies_in_way(std::size_t index, Cell cell, Vec2 position) const;

@@ -47,7 +47,8 @@ std::uint64_t Motion::Parts::hash_with(std::uint64_t of_bodies) const {
   for (FlowFields::Saved& flow : shared.flow_fields)
     hasher.add(movers.hash(std::exchange(flow.plan.mover, 0)));
   for (const MapChange& change : bodies.changes.all()) hasher.add(change);
-  hasher.add(of_movers).add(bodies.last_revision).add(shared);
+  if (tiles) hasher.add(tiles->planned_steps());
+  hasher.add(rerouting.known()).add(of_movers).add(bodies.last_revision).add(shared);
   return hasher.add(MessageHasher().add(dodging.hazards().live()).value()).value();
 }
 
@@ -87,6 +88,7 @@ void Motion::Parts::finish_moves(Kind& kind, std::span<const MoveRequest> reques
   bodies.agenda.for_each_batch(parallel, [&](std::size_t batch) {
     bodies.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
       const Tick next = kind.finish_move(i, requests[i]);
+      resting.note_outcome(i, requests[i]);
       bodies.agenda.set_alarm(i, navigator.is_restless(i, requests[i]) ? bodies.tick + 1 : next);
       bodies.publish(i, frame_parts[batch]);
       running_hash.set(i, hash_of_body(i));
@@ -94,10 +96,13 @@ void Motion::Parts::finish_moves(Kind& kind, std::span<const MoveRequest> reques
   });
 }
 
-void Motion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
+void Motion::move(std::span<MoveRequest> requests, ParallelFor& parallel) {
   Parts& parts = *parts_;
   parts.frame_parts.resize(batches_in(parts.bodies.count()));
   parts.bodies.begin_move(parallel);
+  parts.resting.begin_move(requests,
+                           parts.tiles ? parts.tiles->body_map() : parts.continuous->body_map());
+  parts.rerouting.begin_move();
   parts.navigator.begin_move();
   if (parts.tiles) {
     parts.tiles->begin_move(requests, parallel);
@@ -107,6 +112,7 @@ void Motion::move(std::span<const MoveRequest> requests, ParallelFor& parallel) 
     parts.finish_moves(*parts.continuous, requests, parallel);
     parts.continuous->end_move();
   }
+  parts.resting.end_move(requests);
   parts.bodies.end_move();
 }
 

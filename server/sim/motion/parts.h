@@ -13,12 +13,16 @@ namespace prowl {
 
 struct Motion::Parts {
   Parts(std::shared_ptr<const Grid> grid, const MotionSettings& settings)
-      : bodies{{}, std::move(grid), settings}, navigator(bodies), dodging(bodies) {
+      : bodies{{}, std::move(grid), settings},
+        navigator(bodies),
+        dodging(bodies),
+        resting(bodies, navigator),
+        rerouting(bodies, navigator) {
     bodies.last_revision = bodies.grid->revision();
     if (settings.continuous) {
-      continuous.emplace(bodies, navigator, dodging);
+      continuous.emplace(bodies, navigator, dodging, resting, rerouting);
     } else {
-      tiles.emplace(bodies, navigator, dodging);
+      tiles.emplace(bodies, navigator, dodging, resting, rerouting);
     }
   }
 
@@ -45,6 +49,7 @@ struct Motion::Parts {
   }
 
   void forget_way(std::size_t index) {
+    bodies.set_post(index, {});
     navigator.forget_way(index);
     dodging.forget_way(index);
     if (tiles) tiles->forget_way(index);
@@ -74,6 +79,8 @@ struct Motion::Parts {
   Bodies bodies;
   Navigator navigator;
   Dodging dodging;
+  Resting resting;
+  Rerouting rerouting;
   std::optional<TileMotion> tiles;             ///< Unless the world is continuous.
   std::optional<ContinuousMotion> continuous;  ///< If it is.
   RunningHash running_hash;

@@ -54,7 +54,9 @@ struct Inspection {
     PROWL_TRY(check.of(RowOf<const SavedBodies>{saved.bodies, i}));
     if (!saved.round_bodies.empty()) PROWL_TRY(check.of(saved.round_bodies[i]));
     if (!saved.dodge_states.empty()) PROWL_TRY(check.of(saved.dodge_states[i]));
-    const bool is_sound = is_between(length(saved.bodies.facing[i]), 0.5, 1.5) &&
+    const Post& post = saved.bodies.post[i];
+    const bool is_sound = (post.state != Post::State::beside || is_on_map(post.cell)) &&
+                          is_between(length(saved.bodies.facing[i]), 0.5, 1.5) &&
                           saved.bodies.ready_at[i] <= moment_of(bodies.tick + kMaxWait) &&
                           (bodies.settings.continuous ? fits(saved.round_bodies[i])
                                                       : fits(saved.bodies.blocked[i])) &&
@@ -107,6 +109,7 @@ void start_afresh(SavedMotion& saved, std::size_t i) {
   bodies.last_move[i] = {};
   bodies.move_status[i] = {};
   bodies.move_goal[i] = {};
+  bodies.post[i] = {};
   if (!bodies.blocked.empty()) bodies.blocked[i] = {};
   if (!saved.dodge_states.empty()) saved.dodge_states[i] = {};
   if (saved.round_bodies.empty()) return;
@@ -143,12 +146,17 @@ Status review(SavedMotion& saved, const Bodies& bodies, bool may_start_afresh) {
   const auto is_unfit = [&](const auto& part) {
     return part.index >= count || !inspect(part.index).fits(part.value);
   };
-  const auto is_astray = [&](const Flanker& flanker) { return !check.of(flanker); };
-  const std::size_t dropped = std::erase_if(saved.corridors, is_unfit) +
-                              std::erase_if(saved.cornering, is_unfit) +
-                              std::erase_if(saved.navigation.flankers, is_astray);
+  const auto is_astray = [&](const auto& part) { return !check.of(part); };
+  const auto is_unsound = [&](const PlannedStep& step) {
+    return step.index >= count || is_astray(step);
+  };
+  const std::size_t dropped =
+      std::erase_if(saved.corridors, is_unfit) + std::erase_if(saved.cornering, is_unfit) +
+      std::erase_if(saved.navigation.flankers, is_astray) +
+      std::erase_if(saved.obstacles, is_astray) + std::erase_if(saved.planned_steps, is_unsound);
   if (dropped == 0) return {};
-  if (!may_start_afresh) return invalid("a path, a cornered body or a flanker makes no sense");
+  if (!may_start_afresh)
+    return invalid("a path, a cornered body, a flanker or a plan makes no sense");
   for (MoveStatus& status : saved.bodies.move_status) status.cornered = false;
   saved.cornering.clear();
   return {};
@@ -201,11 +209,12 @@ Status Motion::restore(SavedMotion saved, Tick tick, bool may_start_afresh) {
   parts.navigator.restore(saved.bodies.move_goal, std::move(saved.corridors), saved.cornering,
                           std::move(saved.navigation));
   parts.dodging.restore(saved.dodge_states);
+  parts.rerouting.restore(std::move(saved.obstacles));
   if (parts.continuous) {
     parts.continuous->restore(std::move(saved.round_bodies));
     return {};
   }
-  parts.tiles->restore(std::move(saved.bodies.blocked));
+  parts.tiles->restore(std::move(saved.bodies.blocked), std::move(saved.planned_steps));
   return set_down_all(bodies, *parts.tiles);
 }
 

@@ -21,10 +21,10 @@ std::optional<MoverGrid> earlier_ground(const std::shared_ptr<const Grid>& grid,
 
 bool makes_sense(const PathScheduler::SavedSearch& search, const Bodies& bodies) {
   if (search.index >= bodies.count()) return false;
-  const auto& [grid, start, aim, has_layer] = search.question;
+  const SlicedSearch::Question& question = search.question;
   const auto ground =
-      earlier_ground(grid, bodies.movers.mover(bodies.mover[search.index]), *bodies.grid);
-  return ground && ground->fits(start);
+      earlier_ground(question.grid, bodies.movers.mover(bodies.mover[search.index]), *bodies.grid);
+  return ground && ground->fits(question.start);
 }
 
 bool makes_sense(const FlowFields::Plan& plan, const Bodies& bodies) {
@@ -45,6 +45,7 @@ void forget_navigation(SavedMotion& saved, const Grid& grid) {
   saved.changes = {{grid.revision(), grid.bounds(), true}};
   saved.last_revision = 0;
   saved.navigation.planner.searches.clear();
+  saved.navigation.planner.areas.clear();
   saved.navigation.flow_fields.clear();
 }
 
@@ -68,6 +69,8 @@ Status restore_navigation(SavedMotion& saved, Bodies& bodies, bool may_start_afr
     PROWL_TRY(check.of(search).at("a search"));
     if (!makes_sense(search, bodies)) return invalid("a search makes no sense");
   }
+  for (const PathScheduler::SavedArea& part : saved.navigation.planner.areas)
+    PROWL_TRY(check_inside(bodies.grid->bounds(), part.area).at("a search"));
   for (auto& [index, corridor] : saved.corridors) {
     const auto is_own = [&](const PathScheduler::SavedSearch& search) {
       return search.index == index;

@@ -11,6 +11,7 @@ SavedMotion Motion::save() const {
   const Bodies& bodies = parts.bodies;
   SavedMotion saved{.bodies = {bodies, parts.navigator.move_goals()},
                     .navigation = parts.navigator.shared(),
+                    .obstacles = parts.rerouting.known(),
                     .hazards = parts.dodging.hazards().live(),
                     .changes = {bodies.changes.all().begin(), bodies.changes.all().end()},
                     .last_revision = bodies.last_revision};
@@ -19,6 +20,7 @@ SavedMotion Motion::save() const {
     saved.layers.push_back(bodies.movers.schedule(static_cast<Movers::Id>(id)));
   }
   if (parts.tiles) saved.bodies.blocked = parts.tiles->blocked_states();
+  if (parts.tiles) saved.planned_steps = parts.tiles->planned_steps();
   if (parts.continuous) saved.round_bodies = parts.continuous->round_bodies();
   saved.dodge_states = parts.dodging.save();
   for (std::uint32_t i = 0; i < bodies.count(); ++i) {

@@ -5,9 +5,10 @@
 #include <vector>
 
 #include "sim/continuous/round_body.h"
+#include "sim/crowds/rerouting.h"
 #include "sim/hazards/dodging.h"
 #include "sim/navigation/navigator.h"
-#include "sim/tiles/step_resolver.h"
+#include "sim/tiles/joint_plans.h"
 
 namespace prowl {
 
@@ -33,6 +34,8 @@ struct SavedMotion {
   std::vector<OfEntity<PathCorridor>> corridors;
   std::vector<OfEntity<Cornering::State>> cornering;
   SharedNavigation navigation;
+  std::vector<PlannedStep> planned_steps;
+  std::vector<Rerouting::Known> obstacles;
   std::vector<Hazards::Live> hazards;
   std::vector<MapChange> changes;
   Revision last_revision = 0;

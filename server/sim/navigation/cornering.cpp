@@ -103,7 +103,8 @@ void Cornering::review(std::size_t index) {
     if (state.field->flee.has_way_out(cell)) release(index);
     return;
   }
-  const Retreat retreat{state.manner, bodies_.cell[state.threat], state.cell, state.distance};
+  const Retreat retreat{state.manner, bodies_.cell[state.threat], state.cell, state.distance,
+                        bodies_.size(state.threat)};
   if (bodies_.grid->steps_between(cell, retreat.threat) >= state.distance ||
       !step_away(bodies_.ground(index), state.cell, retreat).empty()) {
     release(index);

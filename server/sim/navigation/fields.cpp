@@ -1,6 +1,7 @@
 #include "sim/navigation/fields.h"
 
 #include "grid/distance.h"
+#include "path/fields/dead_ends.h"
 #include "sim/navigation/local_steps.h"
 #include "sim/navigation/reach.h"
 #include "sim/state/state_hasher.h"
@@ -44,12 +45,8 @@ Aim aim_of(const Bodies& bodies, const FieldKey& key) {
 /// Adds the anchors that meet an aim.
 void list_ends(const MoverGrid& ground, int size, const Aim& aim, std::vector<Cell>& ends) {
   const Grid& grid = ground.grid();
-  const auto offer = [&](Cell cell) {
-    if (ground.fits(cell) && aim.is_met(ground, {cell, size})) ends.push_back(cell);
-  };
   box_on_map(grid, aim.goal.anchor, aim.span(size)).for_each([&](Cell cell) {
-    offer(cell);
-    for (const LinkStep& link : grid.links_into(cell)) offer(link.from);
+    if (ground.fits(cell) && aim.is_met(ground, {cell, size})) ends.push_back(cell);
   });
 }
 
@@ -107,7 +104,9 @@ void Fields::begin_tick() {
   for (std::size_t i = live_.size(); i-- > 0;) {
     live_[i]->wanted.clear();
     if (!is_spoiled && is_worth_keeping(*live_[i])) {
-      if (is_edited && bodies_.has_changed(grown(area_of(*bodies_.grid, live_[i]->key), margin)))
+      const FieldKey& key = live_[i]->key;
+      const int beyond = margin + (key.kind == FieldKind::flee ? DeadEnds::kMargin : 0);
+      if (is_edited && bodies_.has_changed(grown(area_of(*bodies_.grid, key), beyond)))
         live_[i]->is_built = false;
       continue;
     }

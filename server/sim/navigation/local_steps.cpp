@@ -5,6 +5,8 @@
 #include "grid/distance.h"
 #include "grid/sight.h"
 #include "path/steering.h"
+#include "sim/navigation/local_search.h"
+#include "sim/navigation/reach.h"
 
 namespace prowl {
 namespace {
@@ -18,6 +20,92 @@ std::uint32_t score(unsigned first, std::uint32_t second) {
 std::uint32_t remoteness(const Grid& grid, Cell offset) {
   return static_cast<std::uint32_t>(
       std::min<std::int64_t>(squared_length(grid.topology(), offset), kMaxPart));
+}
+
+/// The first step to where it is far enough from a threat and sees it: by a straight run if there
+/// is one, and else by the shortest way that keeps clear of the threat.
+Choices step_out_of_range(const MoverGrid& ground, Cell from, const Retreat& retreat) {
+  constexpr std::size_t kMaxCells = 384;
+  const Grid& grid = ground.grid();
+  const Footprint threat{retreat.threat, retreat.threat_size};
+  const auto gap_at = [&](Cell cell) { return steps_apart(grid, {cell, ground.size()}, threat); };
+  const auto is_end = [&](Cell cell) {
+    return gap_at(cell) >= retreat.distance && are_in_sight(grid, {cell, ground.size()}, threat);
+  };
+  const int now = gap_at(from);
+  const auto is_run_out = [&](Direction direction) {
+    Cell cell = from;
+    for (int gap = now; gap < retreat.distance; ++gap) {
+      if (!ground.moves(cell).has(direction)) return false;
+      cell = grid.neighbor(cell, direction);
+      if (gap_at(cell) <= gap) return false;
+    }
+    return is_end(cell);
+  };
+  Ranking runs;
+  for (const Direction direction : ground.moves(from)) {
+    if (!is_run_out(direction)) continue;
+    const Cell away = grid.topology().delta(threat.anchor, from) + kLatticeSteps[direction];
+    runs.add(static_cast<CellExit>(direction),
+             direction == retreat.heading ? 0 : 1 + kMaxPart - remoteness(grid, away));
+  }
+  Choices choices = runs.choices();
+  if (!choices.empty()) return choices;
+
+  const auto toll = [&](Cell cell, Direction, int) {
+    const int gap = gap_at(cell);
+    if (gap < std::min(now, 2) || !are_in_sight(grid, {cell, ground.size()}, threat))
+      return LocalSearch::kBarred;
+    return gap < retreat.distance ? 4 * LocalSearch::kStep / (gap + 1) : 0;
+  };
+  LocalSearch search(ground, from, retreat.heading);
+  const std::span way = search.run({}, kMaxCells, std::cref(toll), std::cref(is_end));
+  if (!way.empty()) choices.add(*grid.topology().direction_to(from, way.front()));
+  return choices;
+}
+
+Choices run_downhill(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat) {
+  const Grid& grid = ground.grid();
+  const Cell away = grid.topology().delta(threat, from);
+  Directions downhill = field.downhill(grid.topology(), from);
+  downhill.bits &= ground.moves(from).bits;
+  Ranking ranking;
+  for (const Direction direction : downhill) {
+    const Arc arc{grid.neighbor(from, direction), 0, direction};
+    ranking.add(static_cast<CellExit>(direction),
+                score(field.danger(arc.to) + field.rise(grid, arc),
+                      kMaxPart - remoteness(grid, away + kLatticeSteps[direction])));
+  }
+  CellExit exit = kByLink;
+  for (const LinkStep& link : grid.links_from(from)) {
+    const unsigned danger = field.danger(link.to);
+    if (danger < field.danger(from) && ground.can_take(link)) {
+      ranking.add(exit, score(danger + field.rise(grid, {link.to, link.cost}), 0));
+    }
+    ++exit;
+  }
+  return ranking.choices();
+}
+
+/// Whether the way downhill takes `slant` only to go on along `heading` in another lane, although
+/// its own is open. That gains a little on a threat right behind, until the threat follows across.
+bool only_changes_lanes(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat,
+                        Direction heading, CellExit slant) {
+  constexpr int kLooksAhead = 8;
+  const Grid& grid = ground.grid();
+  if (slant >= kByLink || grid.is_diagonal(heading)) return false;
+  Cell straight = from;
+  CellExit last = slant;
+  for (int steps = 0; steps < kLooksAhead; ++steps) {
+    const Choices next = run_downhill(ground, field, from, threat);
+    if (next.empty()) break;
+    last = next.front();
+    if ((last != slant && last != heading) || !ground.moves(straight).has(heading)) return false;
+    from = grid.neighbor(from, last);
+    straight = grid.neighbor(straight, heading);
+  }
+  return (last == heading || !ground.moves(from).has(slant)) &&
+         field.danger(straight) <= field.danger(from) + (4 * kStride);
 }
 
 }  // namespace
@@ -56,27 +144,19 @@ Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cel
   return ranking.choices();
 }
 
-Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat) {
-  const Grid& grid = ground.grid();
-  const Cell away = grid.topology().delta(threat, from);
-  Directions downhill = field.downhill(grid.topology(), from);
-  downhill.bits &= ground.moves(from).bits;
-  Ranking ranking;
-  for (const Direction direction : downhill) {
-    const Arc arc{grid.neighbor(from, direction), 0, direction};
-    ranking.add(static_cast<CellExit>(direction),
-                score(field.danger(arc.to) + field.rise(grid, arc),
-                      kMaxPart - remoteness(grid, away + kLatticeSteps[direction])));
+Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat,
+                Direction heading) {
+  const Choices best = run_downhill(ground, field, from, threat);
+  if (best.empty() || best.front() == heading || std::ranges::count(best, heading) == 0 ||
+      !only_changes_lanes(ground, field, from, threat, heading, best.front())) {
+    return best;
   }
-  CellExit exit = kByLink;
-  for (const LinkStep& link : grid.links_from(from)) {
-    const unsigned danger = field.danger(link.to);
-    if (danger < field.danger(from) && ground.can_take(link)) {
-      ranking.add(exit, score(danger + field.rise(grid, {link.to, link.cost}), 0));
-    }
-    ++exit;
+  Choices kept;
+  kept.add(heading);
+  for (const CellExit exit : best) {
+    if (exit != heading) kept.add(exit);
   }
-  return ranking.choices();
+  return kept;
 }
 
 Choices step_directly(const MoverGrid& ground, Cell from, Cell delta) {
@@ -110,11 +190,15 @@ Choices step_away(const MoverGrid& ground, Cell from, const Retreat& retreat) {
   if (from != threat && (retreat.manner == direct || retreat.manner == line)) {
     return step_directly(ground, from, topology.delta(threat, from));
   }
+  if (retreat.manner == in_sight) {
+    if (const Choices out = step_out_of_range(ground, from, retreat); !out.empty()) return out;
+  }
   const std::uint32_t here = remoteness(grid, topology.delta(from, threat));
   Ranking ranking;
   for_each_exit(ground, from, [&](CellExit exit, Cell to) {
     const std::uint32_t there = remoteness(grid, topology.delta(to, threat));
-    if (there > here && (retreat.manner != in_sight || line_of_sight(grid, to, threat))) {
+    if (there > here && (retreat.manner != in_sight ||
+                         are_in_sight(grid, {to, ground.size()}, {threat, retreat.threat_size}))) {
       ranking.add(exit, kMaxPart - there);
     }
   });

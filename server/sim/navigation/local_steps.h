@@ -14,8 +14,9 @@ Direction nearest_direction(Vec2 vector);
 
 /// Downhill. Of equally good moves, the one that ends nearest to `goal` comes first.
 Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cell goal);
-/// The same, and furthest from `threat`.
-Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat);
+/// The same, and furthest from `threat`. It does not change lanes while its own is open.
+Choices descend(const MoverGrid& ground, const FleeField& field, Cell from, Cell threat,
+                Direction heading);
 
 /// The steps that shrink a lattice offset.
 Choices step_directly(const MoverGrid& ground, Cell from, Cell delta);
@@ -28,13 +29,15 @@ struct Retreat {
     direct,
     line,      ///< On along the line from the threat through `start`.
     any_way,   ///< By any move that ends further off.
-    in_sight,  ///< The same, where it can still see the threat.
+    in_sight,  ///< To where it is far enough and still sees the threat, by a way round if need be.
   };
 
   Manner manner = Manner::any_way;
   Cell threat;
   Cell start;
   int distance = 0;
+  int threat_size = 1;
+  Direction heading = 0;
 };
 
 Choices step_away(const MoverGrid& ground, Cell from, const Retreat& retreat);

@@ -55,7 +55,6 @@ struct Navigator::Parts {
   bool take_intent(std::size_t index, const MoveRequest& request);
   bool asks_for_field(PathFollower& follower);
   void survey(std::size_t index, const MoveRequest& request);
-  void note_hope(const PathFollower& follower);
   void prefetch_field(std::size_t index) const;
 
   Bodies& bodies;
@@ -103,6 +102,7 @@ void Navigator::forget_way(std::size_t index) {
   MoveStatus& move_status = parts_->bodies.move_status[index];
   move_status.progress = Progress::underway;
   move_status.hopeless.reset();
+  move_status.arrival.reset();
 }
 
 const std::vector<MoveGoal>& Navigator::move_goals() const { return parts_->move_goals; }
@@ -204,6 +204,7 @@ bool Navigator::Parts::asks_for_field(PathFollower& follower) {
   const std::size_t index = follower.index;
   const bool is_cornered = cornering.has(index);
   const bool is_ready = bodies.is_ready(index);
+  if (is_ready && !is_cornered && follower.keeps_detour()) return false;
   if (is_fleeing(request)) {
     if (!is_ready && !is_cornered) return false;
     const FieldKey key = key_of_flight(bodies, index, request);
@@ -217,12 +218,6 @@ bool Navigator::Parts::asks_for_field(PathFollower& follower) {
   }
   return request.intent.movement == Movement::go_to && is_ready &&
          (follower.move_goal.is_fresh || field_sharing.may_lead_to(request.intent.goal));
-}
-
-void Navigator::Parts::note_hope(const PathFollower& follower) {
-  if (!follower.is_hopeless()) return;
-  bodies.move_status[follower.index].progress = Progress::unreachable;
-  bodies.move_status[follower.index].hopeless = follower.request.intent.goal;
 }
 
 void Navigator::Parts::survey(std::size_t index, const MoveRequest& request) {
@@ -261,7 +256,7 @@ void Navigator::Parts::survey(std::size_t index, const MoveRequest& request) {
       progress = Progress::unreachable;
     }
   }
-  if (move_goal.means != Means::chase_field) note_hope(one);
+  if (move_goal.means != Means::chase_field && one.is_hopeless()) note_no_way(bodies, one);
 }
 
 bool Navigator::is_much_the_same(std::size_t index, const MoveRequest& request) const {
@@ -394,6 +389,16 @@ bool Navigator::is_there(std::size_t index, const MoveRequest& request, Cell cel
   return parts_->follower(index, request).is_there(cell);
 }
 
+PathFollower Navigator::follower(std::size_t index, const MoveRequest& request) const {
+  return parts_->follower(index, request);
+}
+
+bool Navigator::reroute(std::size_t index, const MoveRequest& request,
+                        std::vector<Rect> obstacles) {
+  PathFollower one = parts_->follower(index, request);
+  return parts_->planner.reroute(one, std::move(obstacles));
+}
+
 bool Navigator::has_way(std::size_t index) const {
   return parts_->move_goals[index].means != Means::none;
 }
@@ -407,7 +412,9 @@ void Navigator::note_move(std::size_t index, const MoveRequest& request, Cell fr
   const PathFollower one = parts_->follower(index, request);
   const Cell cell = bodies.cell[index];
   if (one.move_goal.has_corridor)
-    one.corridor->note_move(one.ground(), from, cell, !bodies.settings.continuous);
+    one.corridor->note_move(one.ground(), from, cell,
+                            !bodies.settings.continuous || one.corridor->is_on_detour());
+  if (!is_going_back(request)) bodies.set_arrival(index, std::nullopt);
   Progress& progress = bodies.move_status[index].progress;
   if (one.move_goal.means == Means::step || one.is_there(cell)) {
     progress = Progress::arrived;
@@ -454,7 +461,7 @@ std::vector<Cell> Navigator::way_ahead(std::size_t index, const MoveRequest& req
   one.choose_means();
   if (move_goal.wants_search) {
     SlicedSearch search;
-    search.begin({bodies.grid, cell, one.aim_of_route()}, one.ground(), nullptr);
+    search.begin(one.question(), one.ground(), nullptr);
     search.run(PathScheduler::kSlice);
     if (search.is_over()) one.take_route(search);
   }

@@ -94,6 +94,11 @@ class Navigator {
   /// Whether its intent would be met at `cell`.
   bool is_there(std::size_t index, const MoveRequest& request, Cell cell) const;
 
+  /// For all else that there is to know of its way, or to change in it.
+  PathFollower follower(std::size_t index, const MoveRequest& request) const;
+  /// From one thread: as `PathScheduler::reroute`.
+  bool reroute(std::size_t index, const MoveRequest& request, std::vector<Rect> obstacles);
+
   // After its survey, for any body. Calls for different bodies may run at once.
 
   /// If not, it has no choices in this tick.

@@ -139,8 +139,8 @@ void PathCorridor::take_in(const MoverGrid& ground, std::span<const MapChange> c
     if (std::any_of(changes.begin(), change, is_same)) continue;
     const Rect area = grown(change->area, margin);
     const bool touches = passes_through(grid, cell, area);
-    const auto cost_from = [&](Cell end, int range) {
-      return nearest_in(grid.topology(), end, area,
+    const auto cost_from = [&](Cell tip, int range) {
+      return nearest_in(grid.topology(), tip, area,
                         [&](Cell offset) { return cost_to_range(grid, offset, range, least); })
           .first;
     };
@@ -158,7 +158,8 @@ bool PathCorridor::review(const MoverGrid& ground, const ChangeLog& changes, Foo
                           const Aim& aim, int slack) {
   const Grid& grid = ground.grid();
   const Cell cell = body.anchor;
-  if (kind == Kind::path && (cells.empty() || !arc_between(ground, cell, ahead(grid, 0)))) {
+  if (kind == Kind::path && (cells.empty() || !arc_between(ground, cell, ahead(grid, 0)) ||
+                             (end == End::nearest && changes.eases_since(revision)))) {
     kind = Kind::none;
   }
   if (kind == Kind::path) {
@@ -209,6 +210,34 @@ void PathCorridor::take(const MoverGrid& ground, Cell cell, const Route& route, 
   cost_per_cell = cost / std::ssize(cells.all());
   if (was_dated) patience = cells.size() / 4;
   if (cell != route[0].cell && !join(ground, cell, cells.size())) drop();
+}
+
+void PathCorridor::take_detour(const Grid& grid, Cell from, std::span<const Cell> detour,
+                               std::size_t replaced, Cell to) {
+  if (replaced == 0) {
+    drop();
+    kind = Kind::path;
+    end = End::midway;
+    goal = to;
+    start = from;
+    revision = grid.revision();
+  }
+  cells.truncate(cells.size() - replaced);
+  rejoins_at = std::min<std::uint32_t>(rejoins_at, cells.size());
+  for (std::size_t i = detour.size(); i-- > 0;) cells.push(pack(detour[i] - grid.bounds().origin));
+}
+
+bool PathCorridor::review_detour(const MoverGrid& ground, Cell cell, Cell to) {
+  constexpr int kStepsPerDrift = 3;
+  const Grid& grid = ground.grid();
+  const int left = std::max(static_cast<int>(cells.size()), grid.steps_between(cell, to));
+  if (is_on_detour() && kStepsPerDrift * grid.steps_between(goal, to) <= left &&
+      arc_between(ground, cell, ahead(grid, 0))) {
+    return true;
+  }
+  rejoins_at = kNoDetour;
+  if (end == End::midway) drop();
+  return false;
 }
 
 Choices PathCorridor::choices(const MoverGrid& ground, Cell from) const {

@@ -31,12 +31,25 @@ struct PathCorridor {
     queued,     ///< It is a long one, and too many of those are under way.
   };
 
+  /// Where a path leads.
+  enum class End : std::uint8_t {
+    goal,
+    midway,   ///< It is only a detour, after which the body finds its way anew.
+    nearest,  ///< There is no way to the goal, and none leads nearer.
+  };
+
+  static constexpr std::uint32_t kNoDetour = UINT32_MAX;
+
   Kind kind = Kind::none;
+  End end = End::goal;
   Wait wait = Wait::none;
   bool is_dated = false;  ///< An edit has broken its path, or may have made a better one.
   /// How many more steps it takes before it looks for that. So doors that never rest cost it only a
   /// few searches.
   std::uint32_t patience = 0;
+  /// Until it has only so many cells left, it leads round other bodies, so the body takes no
+  /// short cut and follows no field.
+  std::uint32_t rejoins_at = kNoDetour;
   Cell goal;
   Cell start;
   Revision revision = 0;   ///< It has taken in every change up to this one.
@@ -45,6 +58,8 @@ struct PathCorridor {
 
   static void describe(auto& self, auto& field) {
     field("kind", self.kind);
+    field("end", self.end);
+    field("rejoins_at", self.rejoins_at);
     field("goal", self.goal, OnMap{self.kind != Kind::none});
     field("start", self.start, OnMap{self.kind != Kind::none});
     field("revision", self.revision);
@@ -64,6 +79,13 @@ struct PathCorridor {
   /// may have moved since.
   void take(const MoverGrid& ground, Cell cell, const Route& route, Cost cost, Cell to,
             Revision found_on);
+
+  /// Puts these cells, next first, in place of its next `replaced`. With 0, they replace them all.
+  void take_detour(const Grid& grid, Cell from, std::span<const Cell> detour, std::size_t replaced,
+                   Cell to);
+  bool is_on_detour() const { return kind == Kind::path && cells.size() > rejoins_at; }
+  /// Ends a detour that the map or its goal has left behind, and says whether it is still on one.
+  bool review_detour(const MoverGrid& ground, Cell cell, Cell to);
 
   /// The next move, then those that would do as well if somebody is in the way.
   Choices choices(const MoverGrid& ground, Cell from) const;

@@ -2,7 +2,6 @@
 
 #include "grid/distance.h"
 #include "grid/sight.h"
-#include "sim/navigation/sliced_search.h"
 #include "sim/navigation/straight_ways.h"
 
 namespace prowl {
@@ -20,6 +19,8 @@ Aim PathFollower::aim() const {
     default:
       if (intent.near > 0 && intent.movement == Movement::go_to && intent.gait->needs_sight)
         return {{intent.goal}, steps(intent.near), Aim::Need::sight};
+      if (intent.near <= 0 && bodies.size(index) > 1 && ground().fits(intent.goal))
+        return {{intent.goal}, 0, Aim::Need::anchor};
       return {{intent.goal}, steps(intent.near)};
   }
 }
@@ -43,7 +44,9 @@ Aim PathFollower::aim_of_route() const {
 Retreat PathFollower::retreat() const {
   using enum Retreat::Manner;
   const Intent& intent = request.intent;
-  if (intent.movement == Movement::keep_distance) return {in_sight, intent.goal, {}, intent.near};
+  if (intent.movement == Movement::keep_distance) {
+    return {in_sight, intent.goal, {}, intent.near, goal().size, heading()};
+  }
   constexpr std::array kByStyle = {any_way, direct, line};
   return {kByStyle[static_cast<std::size_t>(intent.gait->style)], intent.goal, move_goal.line_start,
           safe_distance_of(intent)};
@@ -53,13 +56,25 @@ Retreat PathFollower::retreat() const {
 bool PathFollower::is_too_near(Cell cell) const {
   return request.intent.movement == Movement::keep_distance &&
          steps_apart(*bodies.grid, at(cell), goal()) < request.intent.near &&
-         line_of_sight(*bodies.grid, cell, request.intent.goal);
+         are_in_sight(*bodies.grid, at(cell), goal());
+}
+
+bool PathFollower::is_in_region(Cell cell) const {
+  return std::ranges::any_of(request.intent.region->area, [&](const Rect& part) {
+    return bodies.grid->steps_between(cell, clamped(cell, part)) <= request.intent.near;
+  });
 }
 
 bool PathFollower::is_there(Cell cell) const {
   switch (request.intent.movement) {
-    case Movement::chase:
-    case Movement::go_to: return aim().is_met(ground(), at(cell));
+    case Movement::go_to:
+      if (cell == bodies.cell[index] && !is_going_back(request) &&
+          bodies.move_status[index].has_reached(request.intent.goal, request.intent.near)) {
+        return true;
+      }
+      if (request.intent.region != nullptr && is_in_region(cell)) return true;
+      [[fallthrough]];
+    case Movement::chase: return aim().is_met(ground(), at(cell));
     case Movement::keep_distance: return aim().is_met(ground(), at(cell)) && !is_too_near(cell);
     case Movement::evade:
       if (move_goal.means == Means::bolt) return cell == move_goal.refuge;
@@ -71,9 +86,44 @@ bool PathFollower::is_there(Cell cell) const {
 }
 
 bool PathFollower::is_hopeless() const {
-  return move_goal.has_corridor && corridor->kind == PathCorridor::Kind::hopeless &&
+  return move_goal.has_corridor &&
+         (corridor->kind == PathCorridor::Kind::hopeless ||
+          (corridor->kind == PathCorridor::Kind::path &&
+           corridor->end == PathCorridor::End::nearest)) &&
          corridor->goal == request.intent.goal && !bodies.changes.eases_since(corridor->revision) &&
          request.intent.movement != Movement::wander;
+}
+
+bool PathFollower::keeps_detour() {
+  if (!move_goal.has_corridor || corridor->rejoins_at == PathCorridor::kNoDetour ||
+      !corridor->review_detour(ground(), bodies.cell[index], request.intent.goal)) {
+    return false;
+  }
+  move_goal.means = Means::corridor;
+  return true;
+}
+
+int PathFollower::steps_left() const {
+  const Grid& grid = *bodies.grid;
+  const Cell cell = bodies.cell[index];
+  if (move_goal.means == Means::chase_field) return move_goal.field->chase.levels()[cell] / kStride;
+  if (move_goal.means != Means::corridor || corridor->kind != PathCorridor::Kind::path ||
+      corridor->cells.empty()) {
+    return grid.steps_between(cell, request.intent.goal);
+  }
+  const std::size_t size = corridor->cells.size();
+  return static_cast<int>(size) +
+         grid.steps_between(corridor->ahead(grid, size - 1), request.intent.goal);
+}
+
+SlicedSearch::Question PathFollower::question() const {
+  const Place* region = request.intent.region;
+  return {.grid = bodies.grid,
+          .start = bodies.cell[index],
+          .aim = aim_of_route(),
+          .has_layer = bodies.movers.layer(bodies.mover[index]) != nullptr,
+          .or_nearest = is_pursuing(request),
+          .goal_areas = region != nullptr ? region->area : std::vector<Rect>()};
 }
 
 // Close by, a field is cheap, and spreads a pack round its target.
@@ -99,7 +149,7 @@ bool PathFollower::takes_bolt(const FieldKey& key) {
 }
 
 void PathFollower::choose_means() {
-  if (move_goal.means != Means::none) return;
+  if (move_goal.means != Means::none || keeps_detour()) return;
   const Intent& intent = request.intent;
   const Cell cell = bodies.cell[index];
   switch (intent.movement) {
@@ -136,10 +186,14 @@ bool PathFollower::is_led_by_field() const {
   return field.key.kind != FieldKey::Kind::flow || level <= 3 * kStride * Fields::kChaseRadius / 2;
 }
 
+PathCorridor& PathFollower::own_corridor() {
+  if (!std::exchange(move_goal.has_corridor, true)) corridor = std::make_unique<PathCorridor>();
+  return *corridor;
+}
+
 void PathFollower::approach() {
   const Intent& intent = request.intent;
-  const bool is_pursuit =
-      intent.movement == Movement::chase || intent.movement == Movement::keep_distance;
+  const bool is_pursuit = is_pursuing(request);
   if (is_pursuit && intent.gait->style != Style::smart) {
     move_goal.means = intent.gait->style == Style::line ? Means::line : Means::direct;
     return;
@@ -149,9 +203,8 @@ void PathFollower::approach() {
     move_goal.means = Means::chase_field;
     return;
   }
-  if (!std::exchange(move_goal.has_corridor, true)) corridor = std::make_unique<PathCorridor>();
   // From afar, a path to where the goal was a while ago is as good as a new one.
-  const int slack = static_cast<int>(corridor->cells.size() / 4);
+  const int slack = static_cast<int>(own_corridor().cells.size() / 4);
   const bool may_drift = is_pursuit || request.target != kNobody;
   move_goal.wants_search =
       !corridor->review(ground(), bodies.changes, here(), aim_of_route(), may_drift ? slack : 0) &&
@@ -167,7 +220,7 @@ void PathFollower::take_corridor_or_else() {
     move_goal.means = move_goal.wants_search ? Means::none : Means::roam;
   } else {
     // One whose search is under way stays where that began.
-    const bool stands = request.intent.movement == Movement::go_to ||
+    const bool stands = request.intent.movement == Movement::go_to || is_at_nearest() ||
                         corridor->wait == PathCorridor::Wait::searching;
     move_goal.means = stands ? Means::none : Means::direct;
   }
@@ -177,8 +230,31 @@ bool PathFollower::take_route(SlicedSearch& search) {
   const Route route = search.route();
   corridor->take(ground(), bodies.cell[index], route, search.cost_of(route),
                  search.question().aim.goal.anchor, search.question().grid->revision());
+  if (search.falls_short() && corridor->kind != PathCorridor::Kind::none)
+    corridor->end = PathCorridor::End::nearest;
   if (std::exchange(move_goal.wants_search, false)) take_corridor_or_else();
   return is_hopeless();
+}
+
+void PathFollower::take_reroute(SlicedSearch& search) {
+  const Route route = search.route();
+  if (route.size() < 2 || is_searching()) return;
+  PathCorridor found;
+  found.take(ground(), bodies.cell[index], route, search.cost_of(route),
+             search.question().aim.goal.anchor, search.question().grid->revision());
+  if (found.kind != PathCorridor::Kind::path) return;
+  found.rejoins_at = 0;
+  own_corridor() = std::move(found);
+  move_goal.wants_search = false;
+  if (move_goal.means != Means::none) move_goal.means = Means::corridor;
+}
+
+void PathFollower::take_detour(std::span<const Cell> cells, std::optional<std::size_t> skipped) {
+  const bool has_path =
+      move_goal.means == Means::corridor && corridor->kind == PathCorridor::Kind::path;
+  own_corridor().take_detour(*bodies.grid, bodies.cell[index], cells,
+                             has_path && skipped ? *skipped + 1 : 0, request.intent.goal);
+  move_goal.means = Means::corridor;
 }
 
 Choices PathFollower::choices(Cell from) const {
@@ -188,15 +264,15 @@ Choices PathFollower::choices(Cell from) const {
   switch (move_goal.means) {
     case Means::none: break;
     case Means::chase_field: return descend(ground(), move_goal.field->chase, from, intent.goal);
-    case Means::flee_field: return descend(ground(), move_goal.field->flee, from, intent.goal);
+    case Means::flee_field:
+      return descend(ground(), move_goal.field->flee, from, intent.goal, heading());
     case Means::corridor: return corridor->choices(ground(), from);
     case Means::straight: return step_straight(ground(), from, intent.goal);
     case Means::bolt: return step_on_bolt(ground(), from, move_goal.refuge, intent.goal);
     case Means::direct: return step_directly(ground(), from, topology.delta(from, intent.goal));
     case Means::line: return step_on_line(ground(), from, move_goal.line_start, intent.goal);
     case Means::retreat: return step_away(ground(), from, retreat());
-    case Means::roam:
-      return roam(ground(), from, intent, nearest_direction(bodies.facing[index]), move_goal.draw);
+    case Means::roam: return roam(ground(), from, intent, heading(), move_goal.draw);
     case Means::step:
       const auto direction = topology.direction_of(intent.heading);
       if (direction && ground().moves(from).has(*direction)) one.add(*direction);
@@ -220,6 +296,16 @@ bool PathFollower::is_further(Cell cell) const {
              grid.open_cost(from, end, grid.step_lengths());
     }
     default: return false;
+  }
+}
+
+void note_no_way(Bodies& bodies, const PathFollower& follower) {
+  MoveStatus& move_status = bodies.move_status[follower.index];
+  move_status.progress = Progress::unreachable;
+  move_status.hopeless = follower.request.intent.goal;
+  if (is_pursuing(follower.request) && !move_status.stuck && bodies.is_ready(follower.index) &&
+      follower.choices(follower.here().anchor).empty()) {
+    move_status.stuck = bodies.dirty[follower.index].stuck = true;
   }
 }
 

@@ -7,10 +7,9 @@
 #include "sim/navigation/fields.h"
 #include "sim/navigation/local_steps.h"
 #include "sim/navigation/path_corridor.h"
+#include "sim/navigation/sliced_search.h"
 
 namespace prowl {
-
-class SlicedSearch;
 
 /// How a body finds its next move in this tick.
 enum class Means : std::uint8_t {
@@ -61,6 +60,11 @@ inline bool is_hunting(const MoveRequest& request) {
          request.target != kNobody && intent.gait->style == Style::smart;
 }
 
+inline bool is_pursuing(const MoveRequest& request) {
+  return request.intent.movement == Movement::chase ||
+         request.intent.movement == Movement::keep_distance;
+}
+
 /// Whether it minds walls and other threats as it runs.
 inline bool is_fleeing(const MoveRequest& request) {
   return request.intent.movement == Movement::evade && request.intent.gait->style == Style::smart;
@@ -81,6 +85,7 @@ struct PathFollower {
   const MoverGrid& ground() const { return bodies.ground(index); }
   Footprint at(Cell cell) const { return {cell, bodies.size(index)}; }
   Footprint here() const { return at(bodies.cell[index]); }
+  Direction heading() const { return nearest_direction(bodies.facing[index]); }
   Footprint goal() const {
     return {request.intent.goal, request.target == kNobody ? 1 : bodies.size(request.target)};
   }
@@ -94,8 +99,23 @@ struct PathFollower {
   bool is_searching() const {
     return move_goal.has_corridor && corridor->wait == PathCorridor::Wait::searching;
   }
+  /// Sets its means if it is on a detour that still holds.
+  bool keeps_detour();
+  /// For one that is held up on a detour that ends short of its goal: it finds its way anew.
+  void give_up_short_detour() {
+    if (move_goal.has_corridor && corridor->end == PathCorridor::End::midway) corridor->drop();
+  }
+  /// About how many steps its way has left.
+  int steps_left() const;
+  /// What it asks a search, but for any obstacles.
+  SlicedSearch::Question question() const;
   /// Whether it knows that the map has no way to its goal.
   bool is_hopeless() const;
+  /// Whether it has then come as near as there is a way.
+  bool is_at_nearest() const {
+    return is_hopeless() && corridor->kind == PathCorridor::Kind::hopeless &&
+           corridor->end == PathCorridor::End::nearest;
+  }
 
   /// For a hunter: sets its means if the straight way to its target is as good as any.
   bool takes_straight_way();
@@ -108,6 +128,10 @@ struct PathFollower {
   }
   /// Takes the answer of a search that is over, and says whether that is that there is no way.
   bool take_route(SlicedSearch& search);
+  /// The same for a search round obstacles, which changes nothing if there is no way.
+  void take_reroute(SlicedSearch& search);
+  /// Takes cells that lead round others, and on to the cell of its way after `skipped`, if any.
+  void take_detour(std::span<const Cell> cells, std::optional<std::size_t> skipped);
   /// Sets the means of one that has or wants a path corridor.
   void take_corridor_or_else();
 
@@ -143,8 +167,13 @@ struct PathFollower {
 
  private:
   bool is_too_near(Cell cell) const;
+  bool is_in_region(Cell cell) const;
+  PathCorridor& own_corridor();
   void approach();
   bool is_led_by_field() const;
 };
+
+/// Tells the brain of a body that `is_hopeless`. A chaser that can come no nearer is also stuck.
+void note_no_way(Bodies& bodies, const PathFollower& follower);
 
 }  // namespace prowl

@@ -1,6 +1,11 @@
 #include "sim/navigation/path_scheduler.h"
 
 namespace prowl {
+namespace {
+
+bool is_reroute(const SlicedSearch& search) { return !search.question().obstacles.empty(); }
+
+}  // namespace
 
 std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, const Mover& mover,
                                                             bool has_layer) {
@@ -11,11 +16,36 @@ std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, co
 }
 
 void PathScheduler::deliver(PathFollower& follower, SlicedSearch& search) {
-  if (follower.take_route(search)) {
-    MoveStatus& move_status = bodies_.move_status[follower.index];
-    move_status.progress = Progress::unreachable;
-    move_status.hopeless = follower.request.intent.goal;
+  if (is_reroute(search)) return follower.take_reroute(search);
+  if (follower.take_route(search)) note_no_way(bodies_, follower);
+}
+
+SlicedSearch& PathScheduler::begin(const PathFollower& follower, SlicedSearch::Question question) {
+  if (spare_ == nullptr) spare_ = std::make_unique<SlicedSearch>();
+  spare_->begin(std::move(question), follower.ground(),
+                bodies_.movers.layer(bodies_.mover[follower.index]));
+  credit_ -= spare_->run(kSlice);
+  return *spare_;
+}
+
+bool PathScheduler::reroute(PathFollower& follower, std::vector<Rect> obstacles) {
+  const auto index = static_cast<std::uint32_t>(follower.index);
+  if (std::ranges::count(long_, index, &LongSearch::index) > 0) return true;
+  if (credit_ <= 0 || bodies_.movers.is_awaited(bodies_.mover[index])) return false;
+  SlicedSearch::Question question = follower.question();
+  question.aim = follower.aim();
+  question.or_nearest = false;
+  question.obstacles = std::move(obstacles);
+  SlicedSearch& search = begin(follower, std::move(question));
+  if (search.is_over()) {
+    deliver(follower, search);
+  } else if (2 * long_.size() < kMaxLongSearches) {
+    long_.push_back({index, std::move(spare_)});
+    return true;
   }
+  const bool is_found = search.route().size() > 1;
+  search.end();
+  return is_found;
 }
 
 void PathScheduler::serve(PathFollower& follower) {
@@ -29,12 +59,7 @@ void PathScheduler::serve(PathFollower& follower) {
   const bool is_in_crowd = follower.move_goal.crowd > 0;
   if (is_in_crowd && flow_fields_.offer_for(index, follower.request.intent).is_coming) return;
 
-  if (spare_ == nullptr) spare_ = std::make_unique<SlicedSearch>();
-  SlicedSearch& search = *spare_;
-  search.begin({bodies_.grid, bodies_.cell[index], follower.aim_of_route(),
-                bodies_.movers.layer(mover) != nullptr},
-               bodies_.ground(index), bodies_.movers.layer(mover));
-  credit_ -= search.run(kSlice);
+  SlicedSearch& search = begin(follower, follower.question());
   cursor_ = index + 1;
   if (is_in_crowd)
     credit_ -= flow_fields_.consider(index, follower.request.intent, search.work(),
@@ -58,19 +83,28 @@ void PathScheduler::go_on(const PathFollowerOf& follower_of) {
     credit_ -= entry.search->run((credit_ + sharers - 1) / sharers);
     --sharers;
     PathFollower follower = follower_of(entry.index);
-    if (follower.move_goal.crowd > 0) {
+    if (follower.move_goal.crowd > 0 && !is_reroute(*entry.search)) {
       credit_ -= flow_fields_.consider(entry.index, follower.request.intent, entry.search->work(),
                                        follower.move_goal.crowd);
     }
-    if (entry.search->is_over()) deliver(follower, *entry.search);
+    if (!entry.search->is_over()) continue;
+    bodies_.agenda.join(entry.index);
+    deliver(follower, *entry.search);
   }
   std::erase_if(long_, [](const LongSearch& entry) { return entry.search->is_over(); });
 }
 
 // The last slice of a tick may overdraw the budget, and later ticks pay for it.
 void PathScheduler::run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of) {
-  std::erase_if(long_,
-                [&](const LongSearch& entry) { return !follower_of(entry.index).is_searching(); });
+  // A way round bodies is wanted for as long as its body stays where it was held up.
+  std::erase_if(long_, [&](const LongSearch& entry) {
+    const PathFollower follower = follower_of(entry.index);
+    if (!is_reroute(*entry.search)) return !follower.is_searching();
+    const Movement movement = follower.request.intent.movement;
+    return follower.move_goal.is_fresh || follower.is_searching() ||
+           (movement != Movement::go_to && !is_pursuing(follower.request)) ||
+           bodies_.grid->steps_between(entry.search->question().start, follower.here().anchor) > 1;
+  });
   credit_ =
       std::min<std::int64_t>(credit_, 0) + static_cast<std::int64_t>(bodies_.settings.path_budget);
   const bool has_long_work = !long_.empty() || flow_fields_.is_spreading();
@@ -98,15 +132,26 @@ void PathScheduler::remove(std::size_t index) {
 
 PathScheduler::Saved PathScheduler::save() const {
   Saved saved{credit_, cursor_};
-  for (const auto& [index, search] : long_)
-    saved.searches.push_back({index, search->question(), search->expansions()});
+  for (const auto& [index, search] : long_) {
+    const auto place = static_cast<std::uint32_t>(saved.searches.size());
+    const SlicedSearch::Question& question = search->question();
+    saved.searches.push_back({index, question, search->expansions()});
+    for (const Rect& area : question.goal_areas) saved.areas.push_back({place, false, area});
+    for (const Rect& area : question.obstacles) saved.areas.push_back({place, true, area});
+  }
   return saved;
 }
 
 void PathScheduler::restore(const Saved& saved) {
   credit_ = saved.credit;
   cursor_ = saved.cursor;
-  for (const auto& [index, question, expansions] : saved.searches) {
+  for (auto [index, question, expansions] : saved.searches) {
+    question.goal_areas.clear();
+    question.obstacles.clear();
+    for (const auto& [place, is_obstacle, area] : saved.areas) {
+      if (place == long_.size())
+        (is_obstacle ? question.obstacles : question.goal_areas).push_back(area);
+    }
     auto [ground, layer] =
         mover_on(*question.grid, bodies_.movers.mover(bodies_.mover[index]), question.has_layer);
     SlicedSearch& search =

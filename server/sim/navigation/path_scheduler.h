@@ -33,15 +33,29 @@ class PathScheduler {
       field("expansions", self.expansions);
     }
   };
+  /// One of the areas in the question of a search.
+  struct SavedArea {
+    std::uint32_t search = 0;
+    bool is_obstacle = false;
+    Rect area;
+
+    static void describe(auto& self, auto& field) {
+      field("search", self.search);
+      field("is_obstacle", self.is_obstacle);
+      field("area", self.area);
+    }
+  };
   struct Saved {
     std::int64_t credit = 0;   ///< Work left over, or owed.
     std::uint64_t cursor = 0;  ///< Who is next in line.
     std::vector<SavedSearch> searches;
+    std::vector<SavedArea> areas;
 
     static void describe(auto& self, auto& field) {
       field("credit", self.credit);
       field("cursor", self.cursor);
       field("searches", self.searches);
+      field("areas", self.areas);
     }
   };
 
@@ -54,6 +68,9 @@ class PathScheduler {
   bool is_at_leisure() const { return credit_ > kSlice; }
   /// Serves these bodies, which are in order, in turn.
   void run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of);
+  /// Later in the tick: looks for a way round some bodies, which the body takes once it is found.
+  /// It goes on as it was meanwhile. Says whether it has found one, or is still looking.
+  bool reroute(PathFollower& follower, std::vector<Rect> obstacles);
   /// After the last body has taken the index of a removed one.
   void remove(std::size_t index);
   /// Drops a body's search, if it has one under way.
@@ -70,6 +87,7 @@ class PathScheduler {
     std::unique_ptr<SlicedSearch> search;
   };
 
+  SlicedSearch& begin(const PathFollower& follower, SlicedSearch::Question question);
   void serve(PathFollower& follower);
   void deliver(PathFollower& follower, SlicedSearch& search);
   void go_on(const PathFollowerOf& follower_of);

@@ -18,6 +18,7 @@ struct Footprint {
 };
 
 inline int steps_between_large(const Grid& grid, Footprint a, Footprint b) {
+  if (!grid.levels().are_on_one(a.anchor, b.anchor)) return grid.steps_between(a.anchor, b.anchor);
   if (grid.topology().shape() == Shape::hex) {
     return std::max(0, grid.steps_between(a.anchor, b.anchor) - (a.size + b.size - 2));
   }
@@ -33,30 +34,44 @@ inline int steps_between_large(const Grid& grid, Footprint a, Footprint b) {
                               : steps_between_large(grid, a, b);
 }
 
-/// Whether the bodies overlap, meet at an open edge, or are one legal move apart. So a boat can
-/// reach somebody on the bank.
+/// Whether the bodies overlap, meet at an open edge, or are one legal step apart. So a boat can
+/// reach somebody on the bank, but nobody reaches through a link.
 bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to);
+
+/// Whether the regions allow a body a way to somewhere in reach of another.
+bool can_get_beside(const MoverGrid& ground, Cell from, Footprint to);
+
+bool are_large_in_sight(const Grid& grid, Footprint a, Footprint b);
+
+/// Whether some cell of one has a line of sight to some cell of the other.
+inline bool are_in_sight(const Grid& grid, Footprint a, Footprint b) {
+  return line_of_sight(grid, a.anchor, b.anchor) ||
+         (a.size + b.size > 2 && are_large_in_sight(grid, a, b));
+}
 
 /// Where a body is trying to get to.
 struct Aim {
   enum class Need : std::uint8_t {
-    steps,  ///< To be within `near` steps of the goal.
-    sight,  ///< The same and to see it, or else to be in reach.
-    reach,  ///< With `near` at 1.
+    steps,   ///< To be within `near` steps of the goal.
+    sight,   ///< The same and to see it, or else to be in reach.
+    reach,   ///< With `near` at 1.
+    anchor,  ///< To have its own anchor on the goal's, and not merely to cover that.
   };
 
   Footprint goal;
   int near = 0;
   Need need = Need::steps;
 
-  /// No anchor that meets it is more steps than this from the goal's, but across a link.
-  int span(int size) const { return near + (2 * (size + goal.size - 2)); }
+  /// No anchor that meets it is more steps than this from the goal's.
+  int span(int size) const {
+    return need == Need::anchor ? 0 : near + (2 * (size + goal.size - 2));
+  }
   bool is_met(const MoverGrid& ground, Footprint body) const {
+    if (need == Need::anchor) return body.anchor == goal.anchor;
     const Grid& grid = ground.grid();
-    const bool is_near = steps_apart(grid, body, goal) <= near;
-    if (need == Need::steps || (!is_near && grid.link_steps().empty())) return is_near;
-    return (need == Need::sight && is_near && line_of_sight(grid, body.anchor, goal.anchor)) ||
-           ((need == Need::reach || is_near) && is_in_reach(ground, body, goal));
+    if (steps_apart(grid, body, goal) > near) return false;
+    return need == Need::steps || (need == Need::sight && are_in_sight(grid, body, goal)) ||
+           is_in_reach(ground, body, goal);
   }
 
   static void describe(auto& self, auto& field) {

@@ -1,8 +1,38 @@
 #include "sim/navigation/sliced_search.h"
 
 #include "grid/distance.h"
+#include "path/query/reachability.h"
 
 namespace prowl {
+namespace {
+
+/// Lists the anchor in the start's region at which a body is nearest to a goal, as if there were
+/// no walls. It looks in ever wider squares, and no further than the start is.
+void list_nearest_ends(Footprint goal, Ground& ground, Cell start, std::vector<PathEnd>& ends) {
+  constexpr int kFurthest = 128;
+  const Grid& grid = ground.grid();
+  const int size = ground.mover().size();
+  const Reachability reachable(ground, start);
+  const int most = std::min(kFurthest, grid.steps_between(start, goal.anchor) + size + goal.size);
+  const auto gap_at = [&](Cell cell) {
+    return std::pair(steps_apart(grid, {cell, size}, goal),
+                     squared_length(grid.topology(), grid.topology().delta(cell, goal.anchor)));
+  };
+  for (int steps = 2; steps < 2 * most; steps *= 2) {
+    const Rect box = *overlap(box_around(grid.topology(), {goal.anchor}, steps + size + goal.size),
+                              grid.bounds());
+    std::optional<Cell> best;
+    box.for_each([&](Cell cell) {
+      if (reachable.has(cell) && (!best || gap_at(cell) < gap_at(*best))) best = cell;
+    });
+    for (int row = 0; row < box.height; ++row) ground.meter().step();
+    if (!best || gap_at(*best).first > steps) continue;
+    return EndLister(ground, start, ends)
+        .add_area({gap_at(start) == gap_at(*best) ? start : *best});
+  }
+}
+
+}  // namespace
 
 void list_ends_of(const Aim& aim, Ground& ground, std::optional<Cell> start,
                   std::vector<PathEnd>& ends) {
@@ -22,8 +52,7 @@ void list_ends_of(const Aim& aim, Ground& ground, std::optional<Cell> start,
   };
 
   EndLister lister(ground, start, ends);
-  if (aim.span(size) == 0 && aim.need == Aim::Need::steps)
-    return lister.add_area({aim.goal.anchor});
+  if (aim.span(size) == 0) return lister.add_area({aim.goal.anchor});
   if (aim.need == Aim::Need::steps && aim.near > 0)
     return lister.add_range(box_for(aim.near), aim.near, steps);
   for (int near = aim.near; near > kMaxStepsToScan; near /= 2)
@@ -31,14 +60,7 @@ void list_ends_of(const Aim& aim, Ground& ground, std::optional<Cell> start,
   std::erase_if(ends, [&](const PathEnd& end) { return !is_met(end.cell); });
   for (PathEnd& end : ends) end.inward = {};
 
-  const Rect box = box_for(std::min(aim.near, kMaxStepsToScan));
-  lister.add_each(box, is_met);
-  // A body is also in reach of one that is a link away.
-  grid.for_each_link_end(box_for(0), [&](Cell end) {
-    for (const LinkStep& link : grid.links_into(end)) {
-      if (!box.contains(link.from)) lister.add_each({link.from}, is_met);
-    }
-  });
+  lister.add_each(box_for(std::min(aim.near, kMaxStepsToScan)), is_met);
 }
 
 void SlicedSearch::begin(Question question, const MoverGrid& mover,
@@ -47,8 +69,18 @@ void SlicedSearch::begin(Question question, const MoverGrid& mover,
   layer_ = std::move(layer);
   meter_ = {};
   counted_ = 0;
-  ground_.emplace(mover, std::span<const Avoid>(), Ground::Use::jumps, meter_);
-  list_ends_of(question_.aim, *ground_, question_.start, ends_);
+  std::vector<Avoid> avoid;
+  avoid.reserve(question_.obstacles.size());
+  for (const Rect& area : question_.obstacles) avoid.push_back({area});
+  ground_.emplace(mover, avoid, Ground::Use::jumps, meter_);
+  if (question_.goal_areas.empty()) {
+    list_ends_of(question_.aim, *ground_, question_.start, ends_);
+  } else {
+    EndLister lister(*ground_, question_.start, ends_);
+    for (const Rect& area : question_.goal_areas) lister.add_area(area);
+  }
+  falls_short_ = ends_.empty() && question_.or_nearest;
+  if (falls_short_) list_nearest_ends(question_.aim.goal, *ground_, question_.start, ends_);
   halt_ = ends_.empty() ? Halt::exhausted : Halt::budget;
   if (!ends_.empty())
     search_.begin(*ground_, {.start = question_.start, .ends = ends_, .may_cost_more = true});

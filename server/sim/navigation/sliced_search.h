@@ -23,13 +23,19 @@ class SlicedSearch {
     std::shared_ptr<const Grid> grid;
     Cell start;  ///< The mover must fit there.
     Aim aim;
-    bool has_layer = true;  ///< With none, the search takes other steps to an equally good route.
+    bool has_layer = true;    ///< With none, the search takes other steps to an equally good route.
+    bool or_nearest = false;  ///< If the regions allow no way, go as near as they do.
+
+    // These are saved apart.
+    std::vector<Rect> goal_areas;  ///< If there are any, in place of the aim.
+    std::vector<Rect> obstacles;   ///< Bodies to keep clear of.
 
     static void describe(auto& self, auto& field) {
       field("revision", self.grid);
       field("start", self.start, OnMap{});
       field("", self.aim);
       field("has_layer", self.has_layer);
+      field("or_nearest", self.or_nearest);
     }
   };
 
@@ -53,6 +59,8 @@ class SlicedSearch {
   std::int64_t work() const { return 1 + (meter_.steps() / kStepsPerWork); }
   /// Once it is over. It is empty if there is no way.
   Route route() const { return halt_ == Halt::stopped ? search_.route() : Route(); }
+  /// Whether that only leads as near to the aim as there is a way.
+  bool falls_short() const { return falls_short_; }
   Cost cost_of(const Route& route) { return route_cost(*ground_, route); }
   std::size_t bytes() const { return search_.bytes(); }
 
@@ -66,6 +74,7 @@ class SlicedSearch {
   std::vector<PathEnd> ends_;
   RouteSearch search_;
   Halt halt_ = Halt::exhausted;
+  bool falls_short_ = false;
   std::int64_t counted_ = 0;
 };
 

@@ -142,6 +142,18 @@ bool has_other_ways(const Bodies& bodies, const FieldKey& key, Cell from) {
          grid.has_link_end_in(box_around(grid.topology(), Rect{from}, 1 + (key.steps / 2)));
 }
 
+/// Whether a run ends outside any corridor, which might be a dead end.
+bool is_in_the_wide(const MoverGrid& ground, Cell end, Direction ahead) {
+  constexpr int kWiderThanCorridor = 5;
+  const auto is_open_aside = [&](int side) {
+    const Direction square = turned(ahead, 2 * side);
+    return is_open_run(ground, end,
+                       ground.grid().directions().has(square) ? square : turned(ahead, side),
+                       kWiderThanCorridor);
+  };
+  return is_open_aside(1) || is_open_aside(-1);
+}
+
 }  // namespace
 
 Cell cell_after(const Topology& topology, Cell from, Direction direction, int steps) {
@@ -191,7 +203,8 @@ std::optional<Cell> find_bolt(const Bodies& bodies, const FieldKey& key, Cell fr
     const auto d = static_cast<Direction>(best - spreads.begin());
     const int to_safety = runs.unsafe_steps[d] + 1;
     const int steps = key.count == 1 ? runs.steps[d] : to_safety;
-    if (runs.length[d] >= clear && is_open_run(ground, from, d, steps))
+    if (runs.length[d] >= clear && is_open_run(ground, from, d, steps) &&
+        (key.count > 1 || is_in_the_wide(ground, cell_after(grid.topology(), from, d, steps), d)))
       return cell_after(grid.topology(), from, d, to_safety);
     if (key.count == 1) break;
     *best = kNone;

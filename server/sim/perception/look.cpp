@@ -8,9 +8,9 @@ namespace {
 /// How good a target is. The least is best.
 struct Rank {
   double calm = 0;  ///< The less, the more it has hurt this NPC.
+  bool is_cut_off = false;
   bool is_unseen = false;
   double health = 0;
-  bool is_cut_off = false;
   int steps = 0;
   bool is_new = true;
   EntityId id{};
@@ -58,6 +58,7 @@ class Look {
         threat_table_(entities_.threats(index)),
         memory_(entities_.target_memory[index]),
         from_(perceiver.cells[index]),
+        ground_(perceiver.motion.ground(index)),
         current_(memory_.has_target ? memory_.index : kNobody) {
     if (memory_.has_target) {
       best_ = rank_of(current_, memory_.last_known, memory_.closest);
@@ -67,7 +68,7 @@ class Look {
         best_->calm *= 1 + perception_.threat_margin;
     }
     if (memory_.sees_target) {
-      nearest_.add(perceiver.grid.steps_between(from_, memory_.last_known), current_);
+      nearest_.add(steps_to(current_), current_);
       ++in_view_;
     }
   }
@@ -77,7 +78,8 @@ class Look {
     constexpr int kFirstRing = 6;
     constexpr std::size_t kFew = 32;
     const std::vector<Faction>& enemies = entities_.enemies(index_);
-    const int range = range_of(perception_);
+    const int slack = perceiver_.anchor_slack;
+    const int range = range_of(perception_) + slack;
     std::size_t all = 0;
     for (const Faction faction : enemies) {
       all += entities_.by_faction.count(static_cast<SpatialIndex::Group>(faction));
@@ -90,10 +92,11 @@ class Look {
       for (const Faction faction : enemies) {
         for_each_within(perceiver_.grid, entities_, perceiver_.cells, faction, from_, ring,
                         [&](std::uint32_t other, int steps) {
-                          if (steps > done) consider(other, steps, true);
+                          if (steps > done)
+                            consider(other, slack == 0 ? steps : steps_to(other), true);
                         });
       }
-      if (is_settled_within(ring)) return;
+      if (is_settled_within(ring - slack)) return;
       done = ring;
     }
   }
@@ -102,7 +105,7 @@ class Look {
     if (threat_table_ == nullptr) return;
     for (const ThreatTable::Entry& entry : threat_table_->all()) {
       const std::size_t other = *entities_.find(entry.attacker);
-      const int steps = perceiver_.grid.steps_between(from_, perceiver_.cells[other]);
+      const int steps = steps_to(other);
       if (steps <= range_of(perception_) && !is_friend(entities_, index_, other))
         consider(other, steps, false);
     }
@@ -121,6 +124,10 @@ class Look {
   }
 
  private:
+  int steps_to(std::size_t other) const {
+    return steps_apart(perceiver_.grid, perceiver_.body(index_), perceiver_.body(other));
+  }
+
   double calm_toward(std::uint32_t other) const {
     if (threat_table_ == nullptr) return 0;
     const EntityId id = entities_.id[other];
@@ -133,11 +140,10 @@ class Look {
   }
 
   Rank rank_of(std::uint32_t other, Cell cell, int steps) const {
-    const Grid& grid = perceiver_.grid;
     const EntityId id = entities_.id[other];
     return {.calm = calm_toward(other),
+            .is_cut_off = !can_get_beside(ground_, from_, {cell, entities_.body_size[other]}),
             .health = perception_.preference == Preference::weakest ? entities_.health[other] : 0,
-            .is_cut_off = perception_.sight == 0 && grid.region(cell) != grid.region(from_),
             .steps = steps,
             .id = id};
   }
@@ -163,7 +169,8 @@ class Look {
         is_counted && perception_.needs_threats && nearest_.has_room_for(steps, other);
     if (!is_better && !is_threat && !perception_.counts_enemies) return;
     const Vec2 facing = perception_.cone_cosine > -1 ? perceiver_.motion.facing(index_) : Vec2();
-    if (sight_of(perceiver_.grid, perception_, from_, facing, cell, false) != Sighting::seen)
+    if (sight_of(perceiver_.grid, perception_, perceiver_.body(index_), facing,
+                 perceiver_.body(other), false) != Sighting::seen)
       return;
     if (perception_.filters_targets && !perceiver_.accepts(index_, other)) return;
     if (is_counted) ++in_view_;
@@ -183,6 +190,7 @@ class Look {
   const ThreatTable* threat_table_;
   TargetMemory& memory_;
   Cell from_;
+  const MoverGrid& ground_;
   std::uint32_t current_;
   std::optional<Rank> best_;
   Nearest nearest_;

@@ -20,6 +20,13 @@ bool is_in_cone(const Topology& topology, Vec2 facing, Cell delta, double cosine
          (cosine - kSlack) * std::sqrt(dot(facing, facing) * dot(toward, toward));
 }
 
+/// Twice the offset on the lattice.
+Cell between_middles(const Topology& topology, Footprint from, Footprint to) {
+  const Cell delta = topology.delta(from.anchor, to.anchor);
+  const int wider = topology.shape() == Shape::hex ? 0 : to.size - from.size;
+  return delta + delta + Cell{wider, wider};
+}
+
 /// NPCs take their turns in different ticks. This is 0 in one of its own.
 std::uint32_t ticks_since_turn(const Perception& perception, EntityId id, Tick tick) {
   return perception.every == 1 ? 0 : (tick + (scramble(number(id)) >> 40U)) % perception.every;
@@ -35,18 +42,18 @@ void update(T& field, const std::type_identity_t<T>& value, Sensed& sensed) {
 
 }  // namespace
 
-Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec2 facing, Cell to,
-                  bool is_target) {
+Sighting sight_of(const Grid& grid, const Perception& perception, Footprint from, Vec2 facing,
+                  Footprint to, bool is_target) {
   if (perception.sight == 0) return Sighting::seen;
-  if (grid.steps_between(from, to) > (is_target ? perception.lose_sight : perception.sight)) {
+  if (steps_apart(grid, from, to) > (is_target ? perception.lose_sight : perception.sight)) {
     return Sighting::too_far;
   }
   if (!is_target && perception.cone_cosine > -1 &&
-      !is_in_cone(grid.topology(), facing, grid.topology().delta(from, to),
+      !is_in_cone(grid.topology(), facing, between_middles(grid.topology(), from, to),
                   perception.cone_cosine)) {
     return Sighting::outside_cone;
   }
-  return line_of_sight(grid, from, to) ? Sighting::seen : Sighting::hidden;
+  return are_in_sight(grid, from, to) ? Sighting::seen : Sighting::hidden;
 }
 
 Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
@@ -147,6 +154,8 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
   if (target_memory.has_target && perception.filters_targets) again_by(tick + 1);
   if (target_memory.sees_target) {
     if (!motion.goes_by_cells(index, target_memory.index)) again_by(tick + 1);
+  } else if (target_memory.follows_link) {
+    again_by(tick + 1);
   } else if (target_memory.has_target) {
     const std::uint32_t unseen = static_cast<std::uint32_t>(tick) - target_memory.known_at;
     again_by(tick + 1 + (perception.remember - std::min(unseen, perception.remember)));
@@ -159,7 +168,7 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
 
 bool Perceiver::has_enemy_near(std::size_t index) const {
   const Rect area = box_around(grid.topology(), entities.by_faction.block_around(cells[index]),
-                               range_of(entities.perception(index)));
+                               range_of(entities.perception(index)) + anchor_slack);
   return std::ranges::any_of(entities.enemies(index), [&](Faction faction) {
     return entities.by_faction.any_near(static_cast<SpatialIndex::Group>(faction), area,
                                         [&](std::uint32_t other) { return other != index; });
@@ -172,7 +181,7 @@ bool Perceiver::has_stale_threats(std::size_t index) const {
            (other >= entities.size() || other == index ||
             std::ranges::count(entities.enemies(index), entities.faction[other]) == 0 ||
             grid.steps_between(cells[index], cells[other]) >
-                2 * range_of(entities.perception(index)));
+                (2 * range_of(entities.perception(index))) + anchor_slack);
   });
 }
 
@@ -208,7 +217,29 @@ void Perceiver::follow_order(std::size_t index, const StandingOrder& order) cons
   target_memory.learn(target_memory.target, target_memory.generation, cell, tick);
   target_memory.sees_target = motion.can_reach(index, target_memory.index) ||
                               (grid.steps_between(cells[index], cell) <= kMaxSight &&
-                               line_of_sight(grid, cells[index], cell));
+                               are_in_sight(grid, body(index), body(target_memory.index)));
+}
+
+// A game may report its player only every few steps, so the target need not have been seen on the
+// link's very ends.
+void Perceiver::note_link_taken(std::size_t index) const {
+  constexpr int kNear = 2;
+  TargetMemory& target_memory = entities.target_memory[index];
+  const Cell seen_at = target_memory.last_known;
+  const Cell now = cells[target_memory.index];
+  if (grid.link_steps().empty() || grid.steps_between(seen_at, now) <= 1) return;
+  int best = grid.steps_between(seen_at, now);
+  grid.for_each_link_end(box_around(grid.topology(), {seen_at}, kNear), [&](Cell end) {
+    for (const LinkStep& link : grid.links_from(end)) {
+      const int after = grid.steps_between(link.to, now);
+      const int steps = grid.steps_between(seen_at, end) + after;
+      if (after > kNear || std::pair(steps, link.to) >= std::pair(best, target_memory.last_known))
+        continue;
+      best = steps;
+      target_memory.last_known = link.to;
+      target_memory.follows_link = true;
+    }
+  });
 }
 
 // A way round walls can lead past another enemy. So that a chaser does not turn back and forth
@@ -230,15 +261,24 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
   if (entities.is_hidden(target_memory.index) &&
       is_hidden_from(entities, perception, target_memory.index, grid.steps_between(from, to))) {
     target_memory.lose_sight(tick - 1);
-  } else if (may_differ && sight_of(grid, perception, from, {}, to, true) == Sighting::seen) {
+  } else if (may_differ && sight_of(grid, perception, body(index), {}, body(target_memory.index),
+                                    true) == Sighting::seen) {
     target_memory.sees_target = true;
   } else if (may_differ) {
+    if (target_memory.sees_target) note_link_taken(index);
     target_memory.lose_sight(tick - 1);
   }
 
+  // Its memory does not begin to fade until it has come out at the far end.
+  const bool is_chasing = entities.move_request[index].intent.movement == Movement::chase;
+  if (target_memory.follows_link) {
+    const MoveStatus move_status = motion.move_status(index);
+    target_memory.follows_link = !target_memory.sees_target && is_chasing && !move_status.stuck &&
+                                 grid.steps_between(from, target_memory.last_known) > 1;
+    if (target_memory.follows_link) target_memory.known_at = static_cast<std::uint32_t>(tick);
+  }
   if (target_memory.sees_target) {
-    const bool is_chasing = entities.move_request[index].intent.movement == Movement::chase;
-    const int steps = grid.steps_between(from, to);
+    const int steps = steps_apart(grid, body(index), body(target_memory.index));
     target_memory.closest = stands && is_chasing ? std::min(target_memory.closest, steps) : steps;
     target_memory.last_known = to;
   } else if (static_cast<std::uint32_t>(tick) - target_memory.known_at > perception.remember) {
@@ -271,8 +311,7 @@ Senses::Target Perceiver::describe_target(std::size_t index) const {
     return target;
   }
   target.distance = motion.steps_between(index, target_memory.index);
-  target.in_reach = (target.distance <= 1 || !grid.links_from(cells[index]).empty()) &&
-                    motion.can_reach(index, target_memory.index);
+  target.in_reach = target.distance <= 1 && motion.can_reach(index, target_memory.index);
   return target;
 }
 

@@ -5,6 +5,7 @@
 #include "grid/distance.h"
 #include "grid/grid.h"
 #include "sim/motion/motion.h"
+#include "sim/navigation/reach.h"
 #include "sim/state/bodies.h"
 #include "sim/state/entities.h"
 
@@ -16,9 +17,10 @@ inline constexpr std::uint32_t kMaxNoticed = 1'024;
 
 enum class Sighting : std::uint8_t { seen, too_far, outside_cone, hidden };
 
-/// `facing` is on the lattice. An NPC follows its target further, and all round.
-Sighting sight_of(const Grid& grid, const Perception& perception, Cell from, Vec2 facing, Cell to,
-                  bool is_target);
+/// Any cell of one body may see any of the other. `facing` is on the lattice. An NPC follows its
+/// target further, and all round.
+Sighting sight_of(const Grid& grid, const Perception& perception, Footprint from, Vec2 facing,
+                  Footprint to, bool is_target);
 
 /// The steps within which it takes an enemy as its target.
 inline int range_of(const Perception& perception) {
@@ -66,7 +68,9 @@ struct Perceiver {
   bool is_grid_new;
   bool has_renumbered;  ///< Whether a removal has changed some index since the last tick.
   const Surroundings* around = nullptr;  ///< While brains run.
+  int anchor_slack = motion.anchor_slack();
 
+  Footprint body(std::size_t index) const { return {cells[index], entities.body_size[index]}; }
   /// Whether an NPC's `senses.where` lets another be its target.
   bool accepts(std::size_t index, std::size_t other) const;
 
@@ -85,6 +89,7 @@ struct Perceiver {
   bool find_target(TargetMemory& target_memory) const;
   void follow_order(std::size_t index, const StandingOrder& order) const;
   void track(std::size_t index, const Perception& perception, bool is_turn_to_look) const;
+  void note_link_taken(std::size_t index) const;
   std::uint16_t count_allies(std::size_t index, const Perception& perception) const;
   Senses::Target describe_target(std::size_t index) const;
 };

@@ -61,7 +61,7 @@ void WakeList::clear_brains() {
 }
 
 void WakeList::note_crossing(const Grid& grid, const Entities& entities, std::size_t index,
-                             Cell cell) {
+                             Cell cell, int slack) {
   if (waiting_.empty()) return;
   if (awaits_[index] != Awaits::nothing) {
     waiting_.move(index, cell);
@@ -70,9 +70,9 @@ void WakeList::note_crossing(const Grid& grid, const Entities& entities, std::si
   const auto hunted = for_factions_.find(entities.faction[index]);
   if (hunted == for_factions_.end()) return;
   for (const Watch& watch : hunted->second) {
-    waiting_.for_each_near(watch.group,
-                           box_around(grid.topology(), waiting_.block_around(cell), watch.range),
-                           [&](std::uint32_t other) { agenda_.wake(other); });
+    waiting_.for_each_near(
+        watch.group, box_around(grid.topology(), waiting_.block_around(cell), watch.range + slack),
+        [&](std::uint32_t other) { agenda_.wake(other); });
   }
 }
 

@@ -43,7 +43,8 @@ class WakeList {
   /// Wakes those whose decisions rest on the places or on world variables.
   void note_world_change() { has_world_changed_ = true; }
   /// Wakes those who wait for an entity that is new to this block, or to its faction.
-  void note_crossing(const Grid& grid, const Entities& entities, std::size_t index, Cell cell);
+  void note_crossing(const Grid& grid, const Entities& entities, std::size_t index, Cell cell,
+                     int slack);
 
   // In a tick, in this order.
 

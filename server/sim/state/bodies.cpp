@@ -66,6 +66,7 @@ void Bodies::enrol() {
   for (IndexSet* set : {&news.moved, &news.crossed, &news.told}) set->append(true);
   afflicted.append(move_flags[i].pending);
   hopeless.append(move_status[i].hopeless.has_value());
+  posted.append(post[i].needs_watching());
 }
 
 void Bodies::remove(std::size_t i) {
@@ -74,7 +75,7 @@ void Bodies::remove(std::size_t i) {
   swap_out(published_status, i);
   agenda.remove(i);
   nearby.remove(i);
-  for (IndexSet* set : {&news.moved, &news.crossed, &news.told, &afflicted, &hopeless}) {
+  for (IndexSet* set : {&news.moved, &news.crossed, &news.told, &afflicted, &hopeless, &posted}) {
     set->swap_out(i);
   }
 }

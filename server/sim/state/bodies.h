@@ -80,6 +80,33 @@ struct LastMove {
   }
 };
 
+/// Where a body with nowhere to go belongs, once others have had to do with that.
+struct Post {
+  enum class State : std::uint8_t {
+    none,
+    away,    ///< It was nudged off this cell, and is on its way back.
+    back,    ///< It has come back to it.
+    beside,  ///< This is its goal, but somebody stands on it.
+  };
+
+  /// As `upsets`: no plan was found that lets it and the others all rest.
+  static constexpr std::uint8_t kFedUp = UINT8_MAX;
+
+  Cell cell;
+  std::uint16_t since = 0;  ///< The low bits of the tick in which the state began.
+  std::uint8_t upsets = 0;  ///< How often it has been nudged off, with no long rest between.
+  State state = State::none;
+
+  bool needs_watching() const { return state == State::away || state == State::beside; }
+
+  static void describe(auto& self, auto& field) {
+    field("cell", self.cell, OnMap{self.state != State::none});
+    field("since", self.since);
+    field("upsets", self.upsets);
+    field("state", self.state);
+  }
+};
+
 /// What the next frame must say of a body.
 struct BodyDirtyFlags {
   std::uint32_t move_ticks = 0;
@@ -114,6 +141,7 @@ struct BodyColumns {
   std::vector<MoveFlags> move_flags;
   std::vector<Random> random;
   std::vector<MoveStatus> move_status;
+  std::vector<Post> post;
   std::vector<BodyDirtyFlags> dirty;
 
   static void describe(auto& self, auto& field) {
@@ -127,6 +155,7 @@ struct BodyColumns {
     field("effects", self.effects);
     field("move_flags", self.move_flags);
     field("move_status", self.move_status);
+    field("post", self.post);
     field("dirty", self.dirty);
   }
 };
@@ -168,6 +197,7 @@ struct Bodies : BodyColumns {
   BodyNews news;
   IndexSet afflicted;  ///< Those whose `move_flags` are pending.
   IndexSet hopeless;   ///< Those whose `move_status` has such a goal.
+  IndexSet posted;     ///< Those whose `post` needs watching.
 
   std::size_t count() const { return id.size(); }
   const MoverGrid& ground(std::size_t i) const { return movers.ground(mover[i]); }
@@ -193,6 +223,14 @@ struct Bodies : BodyColumns {
     const auto is_hindered = unsigned{move_flags[i].held} | unsigned{move_flags[i].dozing};
     return unsigned{ready_at[i] < moment_of(tick + 1)} > is_hindered;
   }
+  /// Whether it has neither moved in the last tick nor is still on its way to its cell.
+  bool is_standing(std::size_t i) const {
+    return last_move[i].began == 0 || std::max(last_move[i].began + 1, last_move[i].ends) < tick;
+  }
+  /// Whether it makes way for nobody.
+  bool is_firm(std::size_t i, const MoveRequest& request) const {
+    return driver[i] != Driver::brain || move_flags[i].held || request.intent.stands_firm;
+  }
   /// In cells per second on terrain of cost 1, after its gait and any slow.
   double speed(std::size_t i, const MoveRequest& request) const {
     const Gait* gait = request.intent.gait;
@@ -209,6 +247,16 @@ struct Bodies : BodyColumns {
   void remove(std::size_t i);
   /// Something other than its own move has changed a body, or what it should tell its brain.
   void disturb(std::size_t i);
+  /// Safe from the thread that has its batch, as is the next.
+  void set_arrival(std::size_t i, const std::optional<ReachedGoal>& arrival) {
+    if (move_status[i].arrival == arrival) return;
+    move_status[i].arrival = arrival;
+    news.told.add(i);
+  }
+  void set_post(std::size_t i, const Post& next) {
+    post[i] = next;
+    posted.set(i, next.needs_watching());
+  }
   /// Changes a body's cell between ticks.
   void set_cell(std::size_t i, Cell where);
   /// After `set_cell`. The next frame shows the body at this point, and no step.

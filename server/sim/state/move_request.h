@@ -63,6 +63,10 @@ struct MoveRequest {
   }
 };
 
+/// `Motion` itself asks a bystander to go back to its post, with this gait.
+inline constexpr Gait kGoingBack;
+inline bool is_going_back(const MoveRequest& request) { return request.intent.gait == &kGoingBack; }
+
 /// Whether a body must hear of a request at once, given its last intent. Anything else it finds out
 /// before its next step.
 inline bool calls_for_body(const MoveRequest& request, const Intent& last) {

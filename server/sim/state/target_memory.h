@@ -32,6 +32,8 @@ struct TargetMemory {
   bool has_last_known = false;
   bool sees_target = false;
   bool ignores_targets = false;
+  /// It saw its target take the link that leads to `last_known`, and is chasing it there.
+  bool follows_link = false;
 
   /// Takes a target that it has been hit by or told of.
   void learn(EntityId id, Generation of, Cell cell, Tick tick) {
@@ -68,6 +70,7 @@ struct TargetMemory {
     field("has_last_known", self.has_last_known);
     field("sees_target", self.sees_target, Holds{self.has_target || !self.sees_target});
     field("ignores_targets", self.ignores_targets);
+    field("follows_link", self.follows_link);
   }
 };
 

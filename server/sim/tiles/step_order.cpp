@@ -8,7 +8,7 @@ namespace prowl {
 
 void StepOrder::begin_move() {
   batches_.resize(batches_in(bodies_.count()));
-  const int reach = bodies_.grid->topology().step_reach() * (bodies_.movers.largest_size() + 1);
+  const int reach = bodies_.grid->topology().step_reach() * (bodies_.movers.largest_size() + 3);
   margin_ = (kTileSide / 2) - reach;
 }
 
@@ -17,9 +17,9 @@ void StepOrder::enter(std::size_t index) {
   const Cell local = bodies_.cell[index] - bodies_.grid->bounds().origin;
   const auto x = static_cast<std::size_t>(local.x / kTileSide);
   const auto y = static_cast<std::size_t>(local.y / kTileSide);
-  const bool goes_last = turn.may_take_link || margin_ < 0;
+  const bool goes_last = turn.reaches_far || margin_ < 0;
   const std::size_t round =
-      (turn.has_waited ? 0 : kColours + 1) + (goes_last ? kColours : (x % 2) + (2 * (y % 2)));
+      (turn.goes_early ? 0 : kColours + 1) + (goes_last ? kColours : (x % 2) + (2 * (y % 2)));
   const std::size_t queue =
       goes_last ? 0 : (x / 2 % kQueuesAcross) + (y / 2 % kQueuesAcross * kQueuesAcross);
   batches_[batch_of(index)].entries.push_back(
@@ -57,6 +57,8 @@ void StepOrder::run_queue(std::size_t queue, std::span<const MoveRequest> reques
     prefetch_memory(&bodies_.last_move[i]);
   };
   const std::span own(sorted_.data() + starts_[queue], sorted_.data() + starts_[queue + 1]);
+  if (queue < kRounds * kQueues / 2)
+    std::ranges::sort(own, [&](std::uint32_t a, std::uint32_t b) { return board_.outranks(a, b); });
   for_each_prefetched(own, prefetch, [&](std::uint32_t i) {
     const Rect area = is_alone ? bodies_.grid->bounds() : area_for(bodies_.cell[i]);
     StepResolver(bodies_, board_, navigator_, requests, area, is_alone, disturbed_[queue % kQueues])

@@ -3,7 +3,7 @@
 // The map is cut into tiles, in four colours. A turn reaches no further than half a tile beyond its
 // own, so all the tiles of one colour can be resolved at once. The few bodies that could reach
 // further, by a link or by their size, go last and one at a time. All of that is done first for
-// those who have been kept waiting, and then for the rest.
+// those who have been kept waiting or have a claim, by their rank, and then for the rest.
 #pragma once
 
 #include <array>

@@ -2,10 +2,11 @@
 //
 // A body takes the best of its choices that is free, or that the holder can be got to leave: first
 // by taking its own turn early, and failing that by being pushed, which may push others in turn.
-// A cell is only ever taken once it is free, so nobody overlaps or swaps.
+// Nobody overlaps or swaps.
 //
-// PIBT alone goes back and forth for ever in a dead end. Here, whoever cannot be pushed any further
-// gains the right of way, and pushes back until the other finds room to stand aside.
+// Of two who meet head on, the higher claim wins. Those who follow a body share its claim, and the
+// other side leaves the cell ahead of it free, so a file keeps going through a door. Whoever cannot
+// be pushed any further gains the right of way, and so does one who has waited for long.
 #pragma once
 
 #include <span>
@@ -37,23 +38,17 @@ class StepResolver {
   }
 
  private:
-  enum class Outcome : std::uint8_t { moved, not_yet, never };
-
   template <class Visit>
   void for_each_holder(std::uint32_t index, Cell anchor, Visit visit);
   bool may_go_first(std::uint32_t index) const;
-  bool is_crossed(std::uint32_t index, CellExit exit, Cell to) const;
+  bool yields(std::uint32_t index, CellExit exit, Cell to) const;
+  void take_step(std::uint32_t index, CellExit exit, Cell to, Turn::State as);
   bool try_step(std::uint32_t index, CellExit exit, Cell to, Turn::State as);
+  void share_claim(std::uint32_t index, CellExit exit, Cell to);
   void advance(std::uint32_t index, int depth);
+  bool has_right_of_way(std::uint32_t index, CellExit exit, std::uint32_t other);
+  bool push(std::uint32_t index, CellExit exit, std::uint32_t holder);
   void push_into(std::uint32_t index, CellExit exit);
-  Choices wishes_of(std::uint32_t index) const;
-  bool outranks(std::uint32_t index, std::uint32_t other) const;
-  bool has_right_of_way(std::uint32_t index, std::uint32_t other) const;
-  bool is_head_on(std::uint32_t index, std::uint32_t other) const;
-  Choices ways_aside(std::uint32_t index, std::uint32_t root, std::uint32_t pusher,
-                     Cell taken) const;
-  Outcome push(std::uint32_t index, std::uint32_t root, std::uint32_t pusher, Cell taken,
-               int depth);
 
   Bodies& bodies_;
   StepBoard& board_;

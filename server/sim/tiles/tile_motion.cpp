@@ -1,28 +1,22 @@
 #include "sim/tiles/tile_motion.h"
 
-#include <bitset>
+#include "sim/tiles/tile_detours.h"
 
 namespace prowl {
 namespace {
 
 using State = Turn::State;
 
-constexpr std::size_t kDetourCells = 48;
-constexpr int kDetourSteps = 8;
 /// One that is blocked tries everything at once, and after that only every so many ticks. That
 /// keeps a mob cheap, and two who meet from dodging in step.
 constexpr unsigned kRetryEvery = 4;
 constexpr unsigned kRetryEveryWhenStuck = 16;
-constexpr unsigned kDetourEvery = 8;
+/// One who goes to a place of its own is seldom part of a mob, so it keeps trying for longer.
+constexpr unsigned kTravellerDozesAfter = 32;
 
 /// A wanderer has nowhere to be, and a pattern of steps must never shift.
 bool is_pressing(Movement movement) {
   return movement != Movement::wander && movement != Movement::step;
-}
-
-/// `every` is a power of two.
-bool is_turn_of(const Bodies& bodies, std::size_t index, unsigned every) {
-  return ((bodies.tick + ((number(bodies.id[index]) * kGoldenGamma) >> 56U)) & (every - 1)) == 0;
 }
 
 /// One that waits for a link stays awake.
@@ -34,22 +28,29 @@ void note_wishes(BlockedState& blocked_state, const Choices& choices) {
 
 }  // namespace
 
-TileMotion::TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging)
+TileMotion::TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging, Resting& resting,
+                       Rerouting& rerouting)
     : bodies_(bodies),
       navigator_(navigator),
       dodging_(dodging),
+      resting_(resting),
       board_(bodies),
-      order_(bodies, board_, navigator) {}
+      order_(bodies, board_, navigator),
+      plans_(bodies, board_, order_),
+      recovery_(bodies, board_, navigator, resting, rerouting, plans_) {}
 
 void TileMotion::add() {
   board_.blocked_states.emplace_back();
   board_.turns.emplace_back();
   board_.choices.emplace_back();
+  board_.is_planned.append();
   set_down(bodies_.count() - 1);
 }
 
 void TileMotion::remove(std::size_t index) {
   const auto last = static_cast<std::uint32_t>(bodies_.count() - 1);
+  plans_.remove(index);
+  board_.is_planned.swap_out(index);
   lift(index);
   if (index != last) {
     board_.lift(last, last);
@@ -60,10 +61,13 @@ void TileMotion::remove(std::size_t index) {
   board_.choices.pop_back();
 }
 
-void TileMotion::restore(std::vector<BlockedState> blocked_states) {
+void TileMotion::restore(std::vector<BlockedState> blocked_states,
+                         std::vector<PlannedStep> planned_steps) {
   board_.blocked_states = std::move(blocked_states);
   board_.turns.resize(bodies_.count());
   board_.choices.resize(bodies_.count());
+  for (std::size_t i = 0; i < bodies_.count(); ++i) board_.is_planned.append();
+  plans_.restore(std::move(planned_steps));
 }
 
 void TileMotion::lift(std::size_t index) { board_.lift(index, static_cast<std::uint32_t>(index)); }
@@ -73,7 +77,8 @@ void TileMotion::set_down(std::size_t index) {
 }
 
 void TileMotion::forget_way(std::size_t index) {
-  board_.blocked_states[index].detour = 0;
+  plans_.drop_plan_of(index);
+  board_.blocked_states[index].shift = BlockedState::kNoShift;
   board_.blocked_states[index].wishes = {};
 }
 
@@ -91,7 +96,10 @@ void TileMotion::list_holders(Cell cell, std::vector<std::uint32_t>& holders) co
 // Those who are still hemmed in are spared asking the way in every tick.
 bool TileMotion::may_doze(std::size_t index, const MoveRequest& request) const {
   const BlockedState& blocked_state = board_.blocked_states[index];
-  if (blocked_state.wishes.empty() || bodies_.move_flags[index].held) return false;
+  if (blocked_state.wishes.empty() || bodies_.move_flags[index].held ||
+      is_time_for_help(blocked_state.stalls) || board_.is_planned.has(index)) {
+    return false;
+  }
   const bool is_stuck =
       blocked_state.waited >= std::max<int>(bodies_.settings.tick_rate, kRetryEveryWhenStuck);
   if (is_turn_of(bodies_, index, is_stuck ? kRetryEveryWhenStuck : kRetryEvery) ||
@@ -107,6 +115,8 @@ bool TileMotion::may_doze(std::size_t index, const MoveRequest& request) const {
 
 void TileMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
   order_.begin_move();
+  stalled_.begin_move();
+  recovery_.begin_move();
   const auto take_turn = [&](std::size_t i) {
     if (begin_turn(i, requests[i])) plan(i, requests);
   };
@@ -128,7 +138,10 @@ void TileMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& 
     });
   });
   navigator_.finish_surveys(requests, parallel, std::cref(take_turn));
+  stalled_.serve([&](std::uint32_t i) { recovery_.help(i, requests); });
+  plans_.begin_move(requests);
   order_.resolve(requests, parallel);
+  plans_.end_move();
 }
 
 void TileMotion::prefetch(std::size_t index) const {
@@ -146,83 +159,24 @@ Tick TileMotion::finish_move(std::size_t index, const MoveRequest& request) {
   board_.turns[index] = {ready > now ? State::fixed : State::resting};
   if (ready > now) return ends > now ? std::min(ready, ends) : ready;
   const BlockedState& blocked_state = board_.blocked_states[index];
-  if (request.intent.movement != Movement::idle ||
-      blocked_state.waited + blocked_state.claim + blocked_state.detour != 0) {
-    return now + 1;
-  }
+  if (request.intent.movement != Movement::idle || !blocked_state.is_clear()) return now + 1;
   return ends > now ? ends : Agenda::kNever;
-}
-
-// Breadth first, through the few free cells around it, to any that is further on.
-std::uint32_t TileMotion::find_detour(std::size_t index, const MoveRequest& request) const {
-  constexpr int kSide = (2 * kDetourSteps) + 1;
-  struct Node {
-    Cell cell;
-    int place;  // in a square of the lattice around the body
-    std::uint32_t steps;
-    int count;
-  };
-  std::array<Node, kDetourCells> nodes;
-  nodes[0] = {bodies_.cell[index], kSide * kSide / 2, 0, 0};
-  std::bitset<std::size_t{kSide} * kSide> seen;
-  seen[nodes[0].place] = true;
-  std::size_t size = 1;
-  for (std::size_t next = 0; next < size && nodes[next].count < kDetourSteps; ++next) {
-    const Node& node = nodes[next];
-    for (const Direction direction : bodies_.ground(index).moves(node.cell)) {
-      const int place =
-          node.place + (kLatticeSteps[direction].y * kSide) + kLatticeSteps[direction].x;
-      if (seen[place]) continue;
-      seen[place] = true;
-      const Cell cell = bodies_.grid->neighbor(node.cell, direction);
-      if (!board_.has_room(index, cell)) continue;
-      const std::uint32_t steps = node.steps | (direction << (3 * node.count));
-      if (navigator_.is_further(index, request, cell)) return steps | (8U << (3 * node.count));
-      if (size < kDetourCells) nodes[size++] = {cell, place, steps, node.count + 1};
-    }
-  }
-  return 0;
-}
-
-// Somebody who is going anywhere will most likely be gone soon.
-bool TileMotion::is_worth_a_detour(std::size_t index, Cell blocked,
-                                   std::span<const MoveRequest> requests) const {
-  const Intent& intent = requests[index].intent;
-  if (!is_pressing(intent.movement) || !navigator_.is_further(index, requests[index], blocked)) {
-    return false;
-  }
-  if (board_.blocked_states[index].waited > 0) return is_turn_of(bodies_, index, kDetourEvery);
-  return board_.occupancy.any_holder(blocked, [&](std::uint32_t holder) {
-    return requests[holder].intent.movement == Movement::idle;
-  });
 }
 
 Choices TileMotion::choose(std::size_t index, std::span<const MoveRequest> requests) {
   const MoveRequest& request = requests[index];
-  const Cell cell = bodies_.cell[index];
-  const Grid& grid = *bodies_.grid;
-  BlockedState& blocked_state = board_.blocked_states[index];
-  Choices choices = navigator_.choices(index, request);
-  if (dodging_.minds(index)) choices = dodging_.amend(index, request, navigator_, choices);
-  const auto is_free = [&](CellExit exit) {
-    return board_.has_room(index, cell_beyond(grid, cell, exit));
+  const auto own_choices = [&] {
+    const Choices choices = navigator_.choices(index, request);
+    return dodging_.minds(index) ? dodging_.amend(index, request, navigator_, choices) : choices;
   };
-  const auto next_of_detour = [&] { return static_cast<CellExit>(blocked_state.detour & 7U); };
-
-  if (blocked_state.detour != 0 &&
-      (choices.empty() || blocked_state.detour_goal != request.intent.goal ||
-       !bodies_.ground(index).moves(cell).has(next_of_detour()) || !is_free(next_of_detour()))) {
-    blocked_state.detour = 0;
+  const Choices choices = own_choices();
+  if (choices.empty() || !is_pressing(request.intent.movement) ||
+      request.intent.movement == Movement::dodge ||
+      !try_detour(board_, navigator_, index, requests, choices)) {
+    return choices;
   }
-  if (blocked_state.detour == 0 && !choices.empty() && std::ranges::none_of(choices, is_free) &&
-      is_worth_a_detour(index, cell_beyond(grid, cell, choices.front()), requests)) {
-    blocked_state.detour = find_detour(index, request);
-    blocked_state.detour_goal = request.intent.goal;
-  }
-  if (blocked_state.detour == 0) return choices;
-  Choices detour;
-  detour.add(next_of_detour());
-  return detour;
+  board_.turns[index].has_stalled = true;
+  return own_choices();
 }
 
 // Says whether it has a move to choose.
@@ -232,12 +186,40 @@ bool TileMotion::begin_turn(std::size_t index, const MoveRequest& request) {
   board_.turns[index] = {
       kStates[unsigned{is_ready} + (2 * unsigned{bodies_.move_flags[index].dozing})]};
   BlockedState& blocked_state = board_.blocked_states[index];
-  if (navigator_.is_fresh(index)) blocked_state = {};
-  const bool has_business =
-      navigator_.has_way(index) ||
-      blocked_state.waited + blocked_state.claim + blocked_state.detour != 0 ||
-      (dodging_.minds(index) && request.intent.movement != Movement::idle);
-  return unsigned{is_ready} > unsigned{!has_business};
+  if (navigator_.is_fresh(index)) {
+    blocked_state = {.shift = blocked_state.shift};
+    // One that keeps being upset may itself be upsetting the other, and neither is ever held up.
+    if (const int upsets = bodies_.post[index].upsets; is_going_back(request) && upsets > 1)
+      blocked_state.stalls = 2U << std::min(upsets, 7);
+  }
+  const bool has_business = navigator_.has_way(index) || !blocked_state.is_clear() ||
+                            (dodging_.minds(index) && request.intent.movement != Movement::idle);
+  return unsigned{is_ready} > unsigned{!has_business} && !board_.is_planned.has(index);
+}
+
+// In an act it waits for the next to begin. Says whether it is still to shift, or shifts now.
+bool TileMotion::take_shift(std::size_t index, const MoveRequest& request) {
+  BlockedState& blocked_state = board_.blocked_states[index];
+  if (blocked_state.shift == BlockedState::kNoShift) return false;
+  const bool is_wanted = request.target != kNobody && resting_.rests(index, request);
+  if (is_wanted && request.intent.stands_firm && !request.is_new) return true;
+  const Direction direction = std::exchange(blocked_state.shift, BlockedState::kNoShift);
+  if (!is_wanted || !bodies_.ground(index).moves(bodies_.cell[index]).has(direction)) return false;
+  board_.choices[index] = {};
+  board_.choices[index].add(direction);
+  board_.turns[index] = {.state = State::going, .is_due = true, .is_aside = true};
+  order_.enter(index);
+  return true;
+}
+
+void TileMotion::review_stalls(std::size_t index, const MoveRequest& request) {
+  BlockedState& blocked_state = board_.blocked_states[index];
+  if (request.intent.movement != Movement::go_to) return;
+  const int left =
+      std::min(navigator_.follower(index, request).steps_left(), BlockedState::kUnknown - 1);
+  if (left >= blocked_state.least_left) return;
+  if (blocked_state.least_left != BlockedState::kUnknown) blocked_state.stalls = 0;
+  blocked_state.least_left = static_cast<std::uint16_t>(left);
 }
 
 void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) {
@@ -246,11 +228,14 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   Turn& turn = board_.turns[index];
   BlockedState& blocked_state = board_.blocked_states[index];
   blocked_state.wishes = {};
+  if (take_shift(index, request)) return;
+  if (navigator_.has_way(index)) review_stalls(index, request);
 
   const Choices choices = board_.choices[index] = choose(index, requests);
   if (choices.empty()) {
+    MoveStatus& move_status = bodies_.move_status[index];
     blocked_state = {};
-    bodies_.move_status[index].stuck = false;
+    move_status.stuck &= is_pursuing(request) && move_status.progress != Progress::arrived;
     return;
   }
   const double chance = request.intent.gait->chance;
@@ -263,16 +248,22 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   turn.state = State::going;
   turn.is_due = true;
   turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
-  turn.has_waited = blocked_state.waited > 0;
-  turn.may_take_link = std::ranges::max(choices) >= kByLink;
+  turn.goes_early = blocked_state.waited > 0 || blocked_state.claim > 0;
+  turn.reaches_far = std::ranges::max(choices) >= kByLink ||
+                     (blocked_state.waited >= kRetryEveryWhenStuck / 2 && blocked_state.claim > 0 &&
+                      is_passage(bodies_.ground(index), bodies_.cell[index]));
   order_.enter(index);
+  if (is_time_for_help(blocked_state.stalls)) {
+    turn.has_stalled = true;
+    stalled_.enter(index);
+  }
 }
 
 // At least a tick, since a body takes one step in each.
 Moment TileMotion::duration(std::size_t index, const MoveRequest& request, Cost cost) const {
-  constexpr double kMaxTicks = 1e9;
+  constexpr double kLongestStep = 1e9;
   const double ticks = to_steps(cost) * bodies_.settings.tick_rate / bodies_.speed(index, request);
-  const double exact = std::clamp(ticks, 1.0, kMaxTicks) * moment_of(1);
+  const double exact = std::clamp(ticks, 1.0, kLongestStep) * moment_of(1);
   const auto whole = static_cast<std::int64_t>(exact);
   return whole + (static_cast<double>(whole) < exact ? 1 : 0);
 }
@@ -306,28 +297,32 @@ void TileMotion::begin_step(std::size_t index, const MoveRequest& request) {
 }
 
 void TileMotion::settle(std::size_t index, const MoveRequest& request) {
-  const State state = board_.turns[index].state;
+  const Turn turn = board_.turns[index];
+  const State state = turn.state;
+  const Movement movement = request.intent.movement;
   BlockedState& blocked_state = board_.blocked_states[index];
   MoveStatus& move_status = bodies_.move_status[index];
   if (state != State::going) {
+    const Cell from = bodies_.last_move[index].from;
     blocked_state.wishes = {};
     begin_step(index, request);
-    navigator_.note_move(index, request, bodies_.last_move[index].from);
+    navigator_.note_move(index, request, from);
+    if (movement == Movement::idle && !request.intent.stands_firm &&
+        (state == State::pushed || turn.is_aside)) {
+      resting_.note_nudge(index, from);
+    }
   }
-  const Movement movement = request.intent.movement;
   const bool is_dozing = bodies_.move_flags[index].dozing;
   if (!is_dozing && (movement == Movement::idle || !is_pressing(movement))) return;
 
   const bool has_arrived = move_status.progress == Progress::arrived;
-  if (state == State::stepped && blocked_state.detour >= 64 && !has_arrived) {
-    blocked_state.detour >>= 3U;
-    return;
-  }
-  blocked_state.detour = 0;
+  if (turn.has_stalled || state != State::stepped)
+    blocked_state.stalls = one_more_stall(blocked_state.stalls);
   if (state == State::stepped && blocked_state.setback > 0 && !has_arrived) {
     --blocked_state.setback;
   } else if (state == State::stepped || has_arrived) {
     blocked_state.waited = blocked_state.setback = 0;
+    if (has_arrived || movement != Movement::go_to) blocked_state.stalls = 0;
     blocked_state.wishes = {};
     move_status.stuck = false;
   } else {
@@ -336,9 +331,11 @@ void TileMotion::settle(std::size_t index, const MoveRequest& request) {
     if (blocked_state.waited >= bodies_.settings.tick_rate && !move_status.stuck) {
       move_status.stuck = bodies_.dirty[index].stuck = true;
     }
-    if (state == State::going && blocked_state.setback == 0 && !is_dozing &&
-        movement != Movement::dodge) {
-      note_wishes(blocked_state, board_.choices[index]);
+    if (state == State::going && !is_dozing && !turn.is_aside && movement != Movement::dodge) {
+      navigator_.follower(index, request).give_up_short_detour();
+      if (blocked_state.setback == 0 &&
+          (movement != Movement::go_to || blocked_state.waited >= kTravellerDozesAfter))
+        note_wishes(blocked_state, board_.choices[index]);
     }
   }
 }

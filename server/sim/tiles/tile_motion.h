@@ -2,17 +2,20 @@
 
 #include <span>
 
+#include "sim/crowds/stalled_list.h"
 #include "sim/hazards/dodging.h"
 #include "sim/navigation/navigator.h"
 #include "sim/tiles/step_board.h"
 #include "sim/tiles/step_order.h"
+#include "sim/tiles/tile_recovery.h"
 
 namespace prowl {
 
 /// The last step of movement in a world of tiles: who holds each cell, and who takes which next.
 class TileMotion {
  public:
-  TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging);
+  TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging, Resting& resting,
+             Rerouting& rerouting);
 
   // Between ticks.
 
@@ -26,7 +29,9 @@ class TileMotion {
   void forget_way(std::size_t index);
   const std::vector<BlockedState>& blocked_states() const { return board_.blocked_states; }
   /// One for each body, in place of `add`. The bodies have yet to be set down.
-  void restore(std::vector<BlockedState> blocked_states);
+  void restore(std::vector<BlockedState> blocked_states, std::vector<PlannedStep> planned_steps);
+  const std::vector<PlannedStep>& planned_steps() const { return plans_.steps(); }
+  const BodyMap& body_map() const { return board_; }
 
   /// Whether an NPC could be put there. The body `but` is not in the way.
   bool has_room(const MoverGrid& ground, Cell anchor, std::uint32_t but = kNobody) const;
@@ -45,9 +50,8 @@ class TileMotion {
 
  private:
   Choices choose(std::size_t index, std::span<const MoveRequest> requests);
-  bool is_worth_a_detour(std::size_t index, Cell blocked,
-                         std::span<const MoveRequest> requests) const;
-  std::uint32_t find_detour(std::size_t index, const MoveRequest& request) const;
+  bool take_shift(std::size_t index, const MoveRequest& request);
+  void review_stalls(std::size_t index, const MoveRequest& request);
   Moment duration(std::size_t index, const MoveRequest& request, Cost cost) const;
   void begin_step(std::size_t index, const MoveRequest& request);
   bool may_doze(std::size_t index, const MoveRequest& request) const;
@@ -58,8 +62,12 @@ class TileMotion {
   Bodies& bodies_;
   Navigator& navigator_;
   Dodging& dodging_;
+  Resting& resting_;
   StepBoard board_;
   StepOrder order_;
+  JointPlans plans_;
+  StalledList stalled_{bodies_};
+  TileRecovery recovery_;
 };
 
 }  // namespace prowl

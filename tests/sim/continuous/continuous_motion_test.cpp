@@ -14,7 +14,6 @@ using testing::ElementsAre;
 using testing::Ge;
 using testing::HasSubstr;
 using testing::Le;
-using testing::Optional;
 using Body = Yard::Body;
 
 double degrees_between(Vec2 a, Vec2 b) {
@@ -105,7 +104,7 @@ TEST(Gliding, TerrainGaitAndEffectsSetTheSpeed) {
 TEST(Gliding, CutsNoCornerThroughDearerTerrain) {
   Meadow meadow("N999G/.999./.....");
   const Body body = meadow.go_to(meadow.put({.cell = meadow['N']}), meadow['G']);
-  EXPECT_THAT(meadow.ticks_to_arrive(body, 100), Optional(Le(40)));
+  EXPECT_THAT(meadow.ticks_to_arrive(body, 100), testing::Optional(Le(40)));
 }
 
 TEST(Gliding, JumpsThroughALinkAndKnowsWhenThereIsNoWay) {
@@ -198,7 +197,7 @@ TEST(Gliding, WandersNearHomeAndStepsFromCentreToCentre) {
   Meadow meadow(open_ground(20, 20));
   const Body body = meadow.put({.cell = {10, 10}});
   meadow.want(body, {.movement = Movement::step, .heading = Heading::northeast});
-  EXPECT_THAT(meadow.ticks_to_arrive(body, 20), Optional(6));
+  EXPECT_THAT(meadow.ticks_to_arrive(body, 20), testing::Optional(6));
   EXPECT_LT(length(meadow.at(body) - Vec2{11.5, 9.5}), 1e-6);
 
   meadow.want(body, {.movement = Movement::wander, .far = 3, .goal = {10, 10}});

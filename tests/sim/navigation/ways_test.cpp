@@ -121,16 +121,18 @@ TEST(Hunting, ALeadMeetsACrossingTargetSooner) {
 }
 
 TEST(Hunting, APackClosesInFromBothSides) {
-  const auto cells_of_pack = [](const Gait& gait) {
+  const auto cells_of_pack = [](const Gait& gait, int ticks) {
     Yard yard("ab.....P../.########./..........");
     const Body player = yard.player('P');
     const Body a = yard.chase(yard.npc('a'), player, gait);
     const Body b = yard.chase(yard.npc('b'), player, gait);
-    yard.run(20);
+    yard.run(ticks);
     return std::set{yard.cell(a), yard.cell(b)};
   };
-  EXPECT_EQ(cells_of_pack(kSmartly), (std::set<Cell>{{5, 0}, {6, 0}}));
-  EXPECT_EQ(cells_of_pack({.cuts_off = true}), (std::set<Cell>{{6, 0}, {8, 0}}));
+  // Without `cut_off`, the second goes round only once it has waited behind the first.
+  EXPECT_EQ(cells_of_pack(kSmartly, 10), (std::set<Cell>{{5, 0}, {6, 0}}));
+  EXPECT_EQ(cells_of_pack(kSmartly, 40), (std::set<Cell>{{6, 0}, {8, 0}}));
+  EXPECT_EQ(cells_of_pack({.cuts_off = true}, 20), (std::set<Cell>{{6, 0}, {8, 0}}));
 }
 
 TEST(Hunting, KeepsItsDistanceFromEitherSide) {

@@ -112,20 +112,22 @@ TEST(StepResolving, AColumnMovesAsOneWhoeverIsFirstInTheArrays) {
   EXPECT_EQ(yard.motion.cells(), (Cells{{2, 0}, {3, 0}, {4, 0}}));
 }
 
-TEST(StepResolving, OnlyAnIdleNpcThatIsFreeToMoveIsPushed) {
+TEST(StepResolving, OnlyAnIdleNpcThatIsFreeToMoveMakesWayAndItThenGoesBack) {
   const auto gets_past = [](const std::function<void(Yard&)>& add_other) {
     Yard yard("N.I...G/##..###/##..###");
     yard.go_to(yard.npc('N'), yard['G']);
     add_other(yard);
-    const Cell held = yard.cell(1);
-    yard.run(30);
-    EXPECT_EQ(yard.cell(0) == yard['G'], yard.cell(1) != held);
-    EXPECT_EQ(yard.count(0, EventKind::stuck), yard.cell(1) == held ? 1 : 0);
-    return yard.cell(0) == yard['G'];
+    const bool has_moved = !yard.trail(1, 60).empty();
+    EXPECT_EQ(yard.cell(0) == yard['G'], has_moved);
+    EXPECT_EQ(yard.cell(1), yard['I']);
+    if (!has_moved) {
+      EXPECT_EQ(yard.count(0, EventKind::stuck), 1);
+    }
+    return has_moved;
   };
   EXPECT_TRUE(gets_past([](Yard& yard) { yard.npc('I'); }));
+  EXPECT_TRUE(gets_past([](Yard& yard) { yard.npc('I', {.size = 2}); }));
   EXPECT_FALSE(gets_past([](Yard& yard) { yard.want(yard.npc('I'), {.stands_firm = true}); }));
-  EXPECT_FALSE(gets_past([](Yard& yard) { yard.npc('I', {.size = 2}); }));
   EXPECT_FALSE(gets_past([](Yard& yard) { yard.player('I'); }));
   for (const Effect effect : {Effect::stun, Effect::root}) {
     EXPECT_FALSE(gets_past([&](Yard& yard) {

@@ -1,0 +1,86 @@
+#include "sim/crowds/detour.h"
+
+namespace prowl {
+namespace {
+
+/// The next cells of a way, up to any link.
+class WayAhead {
+ public:
+  explicit WayAhead(const PathFollower& follower) {
+    const Grid& grid = *follower.bodies.grid;
+    Cell last = follower.here().anchor;
+    const bool has_ended = follower.follow([&](Cell cell) {
+      is_cut_ = !grid.topology().direction_to(std::exchange(last, cell), cell);
+      if (!is_cut_) cells_[size_++] = cell;
+      return !is_cut_ && size_ < cells_.size();
+    });
+    reaches_goal_ = has_ended && !is_cut_ && size_ > 0 && follower.is_there(last);
+  }
+
+  std::span<const Cell> cells() const { return {cells_.data(), size_}; }
+  bool reaches_goal() const { return reaches_goal_; }
+
+ private:
+  std::array<Cell, 24> cells_;
+  std::size_t size_ = 0;
+  bool is_cut_ = false;
+  bool reaches_goal_ = false;
+};
+
+bool follow_search(PathFollower& follower, const LocalSearch::Toll& toll, std::size_t max_cells,
+                   std::optional<Cell> toward, const LocalSearch::IsEnd& is_end,
+                   std::span<const Cell> way = {}) {
+  LocalSearch search(follower.ground(), follower.here().anchor, follower.heading());
+  const std::span found = search.run(toward, max_cells, toll, is_end);
+  if (found.empty() || std::ranges::equal(found, way)) return false;
+  const bool rejoins = !way.empty() && found.back() == way.back();
+  follower.take_detour(found, rejoins ? std::optional(way.size() - 1) : std::nullopt);
+  return true;
+}
+
+bool go_to_free_part(PathFollower& follower, const Surrounding& others, std::size_t max_cells) {
+  const Intent& intent = follower.request.intent;
+  const auto is_free_part = [&](Cell cell) {
+    return follower.is_there(cell) && others.is_free(cell);
+  };
+  if ((intent.near > 0 || intent.region != nullptr) &&
+      follow_search(follower, others.toll, max_cells, {}, std::cref(is_free_part))) {
+    return true;
+  }
+  const Grid& grid = *follower.bodies.grid;
+  const int now = steps_apart(grid, follower.here(), {intent.goal});
+  const auto is_nearer = [&](Cell cell) {
+    return steps_apart(grid, follower.at(cell), {intent.goal}) < now &&
+           line_of_sight(grid, cell, intent.goal);
+  };
+  const auto toll = [&](Cell cell, Direction direction, int steps) {
+    return others.is_free(cell) ? others.toll(cell, direction, steps) : LocalSearch::kBarred;
+  };
+  return now > 1 && follow_search(follower, std::cref(toll), max_cells, {}, std::cref(is_nearer));
+}
+
+}  // namespace
+
+// A field tells at once which cells are further on, so those who chase or flee look for the nearest
+// of those.
+bool take_detour(PathFollower& follower, const Surrounding& others, std::size_t max_cells) {
+  if (follower.request.intent.movement != Movement::go_to) {
+    const auto is_end = [&](Cell cell) {
+      return others.is_free(cell) && (follower.is_further(cell) ||
+                                      (is_pursuing(follower.request) && follower.is_there(cell)));
+    };
+    return follow_search(follower, others.toll, max_cells, {}, std::cref(is_end));
+  }
+  const WayAhead ahead(follower);
+  std::span<const Cell> way = ahead.cells();
+  if (ahead.reaches_goal() && others.is_taken(way.back()))
+    return go_to_free_part(follower, others, max_cells);
+  while (!way.empty() && others.is_taken(way.back())) way = way.first(way.size() - 1);
+  if (way.empty()) return false;
+  const auto is_end = [&](Cell cell) {
+    return cell == way.back() || (follower.is_there(cell) && others.is_free(cell));
+  };
+  return follow_search(follower, others.toll, max_cells, way.back(), std::cref(is_end), way);
+}
+
+}  // namespace prowl

@@ -1,0 +1,98 @@
+#include "sim/crowds/rerouting.h"
+
+#include <tuple>
+
+#include "sim/crowds/resting.h"
+
+namespace prowl {
+namespace {
+
+constexpr std::size_t kMaxObstacles = 256;
+constexpr unsigned kLooksAgainEvery = 64;
+
+/// Joins cells into runs along their rows, and runs of one width into blocks.
+std::vector<Rect> blocks_of(std::vector<Cell> cells) {
+  std::ranges::sort(cells, {}, [](Cell cell) { return std::tuple(cell.y, cell.x); });
+  cells.erase(std::ranges::unique(cells).begin(), cells.end());
+  std::vector<Rect> blocks;
+  for (auto cell = cells.begin(); cell != cells.end();) {
+    Rect run{*cell};
+    while (++cell != cells.end() && *cell == run.origin + Cell{run.width, 0}) ++run.width;
+    const auto above = std::ranges::find_if(blocks, [&](const Rect& block) {
+      return block.width == run.width && block.origin + Cell{0, block.height} == run.origin;
+    });
+    if (above == blocks.end()) {
+      blocks.push_back(run);
+    } else {
+      ++above->height;
+    }
+  }
+  return blocks;
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> Rerouting::firm_in(const Rect& area,
+                                              std::span<const MoveRequest> requests) const {
+  std::vector<std::uint32_t> firm;
+  bodies_.for_each_near(area, [&](std::uint32_t i) {
+    if (bodies_.is_firm(i, requests[i])) firm.push_back(i);
+  });
+  std::ranges::sort(firm);
+  return firm;
+}
+
+// Those who stand shoulder to shoulder with a known obstacle are part of it.
+std::vector<std::uint32_t> Rerouting::list_all(std::size_t blocker,
+                                               std::span<const MoveRequest> requests) {
+  const Cell cell = bodies_.cell[blocker];
+  std::erase_if(known_, [&](const Known& known) {
+    return known.cell == cell || firm_in({known.cell}, requests).empty();
+  });
+  if (known_.size() >= kMaxKnown) known_.erase(known_.begin());
+  known_.push_back({cell});
+
+  std::vector<std::uint32_t> all;
+  const auto add = [&](const Rect& area) {
+    for (const std::uint32_t i : firm_in(area, requests)) {
+      if (all.size() < kMaxObstacles && std::ranges::count(all, i) == 0) all.push_back(i);
+    }
+  };
+  std::size_t next = 0;
+  for (std::size_t k = known_.size(); k-- > 0;) {
+    for (add({known_[k].cell}); next < all.size(); ++next) {
+      add(box_around(bodies_.grid->topology(), {bodies_.cell[all[next]]},
+                     2 * bodies_.size(all[next])));
+    }
+  }
+  return all;
+}
+
+bool Rerouting::plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
+                           std::span<const MoveRequest> requests, const BodyMap& map) {
+  const MoveRequest& request = requests[index];
+  const bool has_waited = std::cmp_greater_equal(2 * stalls, bodies_.settings.tick_rate) &&
+                          (stalls < kLooksAgainEvery || stalls % kLooksAgainEvery == 0);
+  const bool finds_own_way = request.intent.movement == Movement::go_to ||
+                             (is_pursuing(request) && request.intent.gait->style == Style::smart);
+  if (!has_waited || !finds_own_way || searches_left_ == 0 ||
+      bodies_.driver[index] != Driver::brain ||
+      !(bodies_.is_firm(blocker, requests[blocker]) ||
+        is_nudged_enough(bodies_, blocker, requests[blocker], index))) {
+    return false;
+  }
+  --searches_left_;
+  std::vector<Cell> cells;
+  map.list_cells(blocker, cells);
+  for (const std::uint32_t other : list_all(blocker, requests)) {
+    if (other != index) map.list_cells(other, cells);
+  }
+  if (request.target != kNobody && is_pursuing(request)) map.list_cells(request.target, cells);
+  const Footprint own{bodies_.cell[index], bodies_.size(index)};
+  std::erase_if(cells, [&](Cell cell) {
+    return !bodies_.grid->bounds().contains(cell) || steps_apart(*bodies_.grid, own, {cell}) == 0;
+  });
+  return !cells.empty() && navigator_.reroute(index, request, blocks_of(std::move(cells)));
+}
+
+}  // namespace prowl

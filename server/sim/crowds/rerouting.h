@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/crowds/body_map.h"
+#include "sim/navigation/navigator.h"
+
+namespace prowl {
+
+/// Finds ways round bodies that do not give way, however long those ways are.
+///
+/// It remembers where such bodies have held others up. So an NPC that finds a second door blocked
+/// does not go back to the first, and the next NPC need try neither.
+class Rerouting {
+ public:
+  static constexpr std::size_t kMaxKnown = 32;
+
+  /// Where one stood.
+  struct Known {
+    Cell cell;
+
+    static void describe(auto& self, auto& field) { field("cell", self.cell, OnMap{}); }
+  };
+
+  Rerouting(const Bodies& bodies, Navigator& navigator) : bodies_(bodies), navigator_(navigator) {}
+
+  void begin_move() { searches_left_ = kSearchesPerTick; }
+  /// From one thread: if a body has waited long enough for `blocker`, looks for a way round.
+  /// Says whether it has one, or is still looking.
+  bool plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
+                  std::span<const MoveRequest> requests, const BodyMap& map);
+
+  /// The latest is last.
+  const std::vector<Known>& known() const { return known_; }
+  void restore(std::vector<Known> known) { known_ = std::move(known); }
+
+ private:
+  static constexpr int kSearchesPerTick = 4;
+
+  std::vector<std::uint32_t> firm_in(const Rect& area, std::span<const MoveRequest> requests) const;
+  std::vector<std::uint32_t> list_all(std::size_t blocker, std::span<const MoveRequest> requests);
+
+  const Bodies& bodies_;
+  Navigator& navigator_;
+  std::vector<Known> known_;
+  int searches_left_ = 0;
+};
+
+}  // namespace prowl

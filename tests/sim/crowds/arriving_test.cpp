@@ -1,0 +1,203 @@
+// Getting to a goal among others, and resting there.
+#include "sim/crowds/scene.h"
+
+namespace prowl {
+namespace {
+
+constexpr EventKind kDone = EventKind::order_done;
+
+/// A wall from top to bottom in the middle of 21 columns, with doors in these rows.
+std::string wall_with_doors(int height, std::initializer_list<int> doors) {
+  std::string rows;
+  for (int y = 0; y < height; ++y)
+    rows += fmt::format("{}..........{}..........", y == 0 ? "" : "/",
+                        std::ranges::count(doors, y) > 0 ? '.' : '#');
+  return rows;
+}
+
+TEST(Arriving, ALargeBodyEndsOnItsGoalAndSaysSoFromEverySide) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const int size : {2, 3}) {
+      for (const Cell from : {Cell{2, 9}, Cell{16, 9}, Cell{9, 2}, Cell{9, 16}, Cell{2, 2}}) {
+        Scene scene(kind, floor_of(19, 19));
+        const EntityId npc = scene.send(scene.npc(from, "idle", size), {9, 9});
+        scene.run(5);
+        EXPECT_EQ(scene.cell(npc), (Cell{9, 9})) << from;
+        scene.send(npc, from, 2);
+        scene.run(5);
+        EXPECT_EQ(scene.count(kDone), 2) << from;
+        EXPECT_EQ(scene.run(1), 0U);
+      }
+    }
+  });
+}
+
+TEST(Arriving, ALargeBodyAndTwoSmallOnesPassInAGapThatOnlyJustTakesIt) {
+  Scene scene({}, "....######..../B...........a./............b./....######....");
+  scene.send(scene.npc(scene['B'], "idle", 2), {12, 1});
+  scene.send(scene.npc(scene['a']), {0, 1});
+  scene.send(scene.npc(scene['b']), {0, 2});
+  scene.run(20);
+  EXPECT_EQ(scene.count(kDone), 3);
+  EXPECT_THAT(scene.world.cells(), testing::ElementsAre(Cell{12, 1}, Cell{0, 1}, Cell{0, 2}));
+}
+
+TEST(Arriving, LargeBodiesPassHeadOnWhereBothMustKeepToAWall) {
+  Scene scene(world_kinds()[1], floor_of(24, 5));
+  scene.send(scene.npc({0, 1}, "idle", 3), {21, 1});
+  scene.send(scene.npc({21, 1}, "idle", 2), {0, 1});
+  scene.run(30);
+  EXPECT_THAT(scene.world.cells(), testing::ElementsAre(Cell{21, 1}, Cell{0, 1}));
+}
+
+TEST(Arriving, FortyWhoShareAGoalAllSaySoAndComeToRestCloseToIt) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const std::uint32_t range : {0, 3}) {
+      Scene scene(kind, floor_of(40, 21));
+      const Cell goal{28, 10};
+      Rect{{0, 6}, 5, 8}.for_each([&](Cell cell) { scene.send(scene.npc(cell), goal, range); });
+      scene.run(25);
+      EXPECT_EQ(scene.count(kDone), 40) << range;
+      EXPECT_EQ(scene.run(5), 0U) << range;
+      for (const Cell cell : scene.world.cells())
+        EXPECT_LE(scene.world.grid()->steps_between(cell, goal), 7) << range;
+    }
+  });
+}
+
+TEST(Arriving, AnyCellOfARegionWillDo) {
+  const Rect yard{{20, 3}, 6, 5};
+  in_every_kind_of_world([&](const WorldKind& kind) {
+    Scene scene(kind, floor_of(30, 11), {}, {{"yard", "", PlaceKind::region, {{22, 5}}, {yard}}});
+    Rect{{0, 3}, 3, 4}.for_each(
+        [&](Cell cell) { scene.npc(cell, "[go_to: yard, act: {name: done, takes: 99s}]"); });
+    scene.run(25);
+    EXPECT_EQ(scene.count(EventKind::act_started), 12);
+    for (const Cell cell : scene.world.cells()) EXPECT_TRUE(yard.contains(cell)) << cell;
+  });
+}
+
+TEST(Arriving, APlayerOnAMonstersHomeDoesNotDisarmIt) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, floor_of(12, 5));
+    const EntityId npc = scene.npc({9, 2}, "[return_home, chase, act: {name: bite, takes: 1s}]");
+    must(scene.world.apply(Teleport{npc, {1, 2}}));
+    scene.player({9, 2});
+    scene.run(4);
+    EXPECT_GT(scene.count(EventKind::act_started), 0);
+  });
+}
+
+TEST(Arriving, OneWhoStandsBesideItsGoalMovesUpOnceThatIsFree) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, floor_of(12, 5));
+    const EntityId bystander = scene.npc({9, 2});
+    const EntityId npc = scene.send(scene.npc({1, 2}), {9, 2});
+    scene.run(5);
+    EXPECT_EQ(scene.count(kDone), 1);
+    EXPECT_EQ(std::pair(scene.cell(bystander), scene.steps(npc, {9, 2})), std::pair(Cell{9, 2}, 1));
+    must(scene.world.apply(Remove{bystander}));
+    scene.run(2);
+    EXPECT_EQ(scene.cell(npc), (Cell{9, 2}));
+  });
+}
+
+TEST(Arriving, WhoeverPlugsADoorIsGoneRoundAtAnyDistance) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const int other_door : {4, 6, 150}) {
+      for (const bool chases : {false, true}) {
+        Scene scene(kind, wall_with_doors(160, {2, other_door}));
+        const EntityId npc = scene.npc(
+            {2, 2}, chases ? "{chase: {}}\nsenses: {enemies: [prey]}" : "{go_to: [18, 2]}");
+        if (chases)
+          must(scene.world.apply(Spawn{
+              .id = EntityId{99}, .kind = EntityKind::player, .cell = {19, 2}, .faction = "prey"}));
+        scene.player({10, 2});
+        scene.run(8 + (other_door / 2.0));
+        EXPECT_LE(scene.steps(npc, {19, 2}), 1) << other_door << (chases ? " chasing" : "");
+      }
+    }
+  });
+}
+
+TEST(Arriving, ItRemembersTheDoorsThatWerePlugged) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, wall_with_doors(150, {40, 2, 145}));
+    const EntityId npc = scene.send(scene.npc({2, 40}), {18, 40});
+    scene.player({10, 40});
+    scene.npc({10, 2}, "{act: {name: guard, takes: 999s}}");
+    scene.run(75);
+    EXPECT_EQ(scene.cell(npc), (Cell{18, 40}));
+  });
+}
+
+TEST(Arriving, ItTakesTheFreeHalfOfAWideDoor) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, wall_with_doors(9, {4, 5}));
+    scene.send(scene.npc({2, 4}), {18, 4});
+    scene.player({10, 4});
+    scene.run(6);
+    EXPECT_EQ(scene.count(kDone), 1);
+  });
+}
+
+TEST(Arriving, ALargeBodyGoesRoundALargePlayer) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, floor_of(44, 28));
+    const EntityId npc = scene.send(scene.npc({4, 12}, "idle", 4), {34, 12});
+    scene.player({16, 12}, 4);
+    scene.run(15);
+    EXPECT_EQ(scene.cell(npc), (Cell{34, 12}));
+  });
+}
+
+TEST(Arriving, ABystanderInALongCorridorIsGoneRoundAndNotPushedAlongIt) {
+  const std::string corridor(90, '.');
+  for (const WorldKind& kind : {world_kinds()[0], world_kinds()[3]}) {
+    Scene scene(kind, corridor + "/." + std::string(88, '#') + "./" + corridor);
+    const EntityId bystander = scene.npc({40, 0});
+    scene.send(scene.npc({35, 0}), {80, 0});
+    for (int tick = 0; tick < 45 * Scene::kRate; ++tick) {
+      scene.tick();
+      ASSERT_LE(scene.steps(bystander, {40, 0}), 2) << kind.name;
+    }
+    EXPECT_THAT(scene.world.cells(), testing::ElementsAre(Cell{40, 0}, Cell{80, 0})) << kind.name;
+  }
+}
+
+TEST(Arriving, WithNoWayForBothTheyStopShoving) {
+  Scene scene({}, "a..b...");
+  scene.send(scene.npc(scene['a']), {4, 0});
+  scene.send(scene.npc(scene['b']), scene['b']);
+  scene.run(30);
+  EXPECT_EQ(scene.run(20), 0U);
+}
+
+TEST(Arriving, TwoWayTrafficThroughADoorKeepsHalfTheOneWayRate) {
+  const auto crossings = [](const WorldKind& kind, bool is_two_way) {
+    Scene scene(kind, wall_with_doors(31, {15}));
+    std::vector<Cell> starts;
+    Rect{{0, 0}, 8, 30}.for_each([&](Cell cell) {
+      const Cell across{20 - cell.x, cell.y};
+      const bool goes_west = is_two_way && (cell.x + cell.y) % 2 == 0;
+      starts.push_back(goes_west ? across : cell);
+      scene.send(scene.npc(starts.back()), goes_west ? cell : across);
+    });
+    scene.run(30);
+    int crossed = 0;
+    for (std::size_t i = 0; i < starts.size(); ++i)
+      crossed += (starts[i].x - 10) * (scene.world.cells()[i].x - 10) < 0 ? 1 : 0;
+    return crossed;
+  };
+  in_every_kind_of_world([&](const WorldKind& kind) {
+    const int one_way = crossings(kind, false);
+    const int two_way = crossings(kind, true);
+    std::cout << fmt::format("{}: {} cross one way, and {} both ways\n", kind.name, one_way,
+                             two_way);
+    EXPECT_GT(one_way, 80);
+    EXPECT_GE(2 * two_way, one_way);
+  });
+}
+
+}  // namespace
+}  // namespace prowl

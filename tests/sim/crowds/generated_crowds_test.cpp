@@ -1,0 +1,78 @@
+// The rules of crowds, on worlds that are drawn at random.
+#include <gmock/gmock.h>
+
+#include "sim/crowds/crowd.h"
+#include "sim/snapshot.h"
+#include "support/property.h"
+#include "support/results.h"
+
+namespace prowl {
+namespace {
+
+constexpr int kAmpleSeconds = 240;
+
+void expect_all_to_arrive_and_rest(const CrowdPlan& plan) {
+  Crowd crowd(plan);
+  ASSERT_TRUE(crowd.settles_within(kAmpleSeconds)) << describe(plan) << crowd.describe_stragglers();
+  EXPECT_EQ(crowd.moves_in(3), 0U) << describe(plan);
+}
+
+TEST(GeneratedCrowds, AllArriveAndRestWhereverThereIsAWayForAll) {
+  for_all(400, [](Random& random, int size) {
+    expect_all_to_arrive_and_rest(shuffled_crowd(random, size));
+  });
+}
+
+TEST(GeneratedCrowds, InATightSpotBystandersMakeWayAndGoBack) {
+  for_all(150, [](Random& random, int /*size*/) {
+    std::optional<CrowdPlan> plan;
+    while (!plan) plan = tight_puzzle(random);
+    expect_all_to_arrive_and_rest(*plan);
+  });
+}
+
+TEST(GeneratedCrowds, AMirroredCrowdEndsAsTheMirrorImage) {
+  for_all(60, [](Random& random, int size) {
+    const CrowdPlan plan = shuffled_crowd(random, size);
+    if (!plan.spec.topology.is_shifted() && plan.spec.links.empty())
+      expect_all_to_arrive_and_rest(mirrored(plan));
+  });
+}
+
+TEST(GeneratedCrowds, WithRoomToPassABystanderIsNudgedAtMostTwoSteps) {
+  for_all(60, [](Random& random, int size) {
+    CrowdPlan plan = shuffled_crowd(random, size);
+    const Rect& bounds = plan.spec.bounds = {{}, 30, between(random, 2, 4)};
+    if (plan.spec.topology.shape() == Shape::staggered) plan.spec.topology = {};
+    plan = {{bounds, plan.spec.topology, plan.spec.diagonals}, plan.continuous};
+    plan.spec.cells.assign(plan.spec.bounds.area(), kFloor);
+    const int height = plan.spec.bounds.height;
+    for (int y = 0; y < height; ++y)
+      plan.walkers.push_back({{y, y}, Cell{29 - y, y}, 1, 2.0 + random.below(9)});
+    for (int x = 8; x < 22; x += between(random, 3, 6)) {
+      for (int y = one_in(random, 2) ? 0 : 1; y < height; ++y) plan.walkers.push_back({{x, y}});
+    }
+    Crowd crowd(plan);
+    ASSERT_TRUE(crowd.settles_within(kAmpleSeconds))
+        << describe(plan) << crowd.describe_stragglers();
+    EXPECT_THAT(std::span(crowd.furthest).subspan(height), testing::Each(testing::Le(2)))
+        << describe(plan);
+  });
+}
+
+TEST(GeneratedCrowds, NeitherARestoreNorRunningEverybodyChangesAJam) {
+  for_all(60, [](Random& random, int size) {
+    const std::optional<CrowdPlan> puzzle = tight_puzzle(random);
+    const CrowdPlan plan = puzzle ? *puzzle : shuffled_crowd(random, size);
+    Crowd crowd(plan);
+    Crowd twin(plan);
+    for (int tick = 0; tick < 150; ++tick) {
+      if (tick % 7 == 6) twin.world = must(World::restore(twin.world.snapshot(), 100));
+      twin.world.wake_everybody();
+      ASSERT_EQ(crowd.tick().hash, twin.tick().hash) << describe(plan) << "in tick " << tick;
+    }
+  });
+}
+
+}  // namespace
+}  // namespace prowl

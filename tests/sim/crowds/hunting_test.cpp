@@ -1,0 +1,150 @@
+// Packs, and targets that are hard or impossible to get at.
+#include <set>
+
+#include "sim/crowds/scene.h"
+
+namespace prowl {
+namespace {
+
+const std::string kBiter =
+    "{reactive_selector: [{if: target.in_reach, act: {name: bite, takes: 400ms}}, chase, idle]}";
+const std::string kSightedBiter = kBiter + "\nsenses: {sight: 12, remember: 5s}";
+
+/// How many bite in the last five of 25 seconds.
+std::size_t biters_in_the_end(Scene& scene) {
+  scene.run(20);
+  scene.events.clear();
+  scene.run(5);
+  std::set<EntityId> biters;
+  for (const Event& event : scene.events) {
+    if (event.kind == EventKind::act_started) biters.insert(event.id);
+  }
+  return biters.size();
+}
+
+std::size_t places_round_one(const WorldKind& kind) {
+  return kind.continuous || kind.name == "hex" ? 6 : (kind.rule == DiagonalRule::never ? 4 : 8);
+}
+
+TEST(Hunting, APackFillsEveryPlaceInReachAndThenStandsStill) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const int width : {3, 15}) {
+      Scene scene(kind, floor_of(30, width));
+      for (int x = 0; x < 10; ++x) scene.npc({x, width / 2}, kBiter);
+      scene.player({20, width / 2});
+      EXPECT_GE(biters_in_the_end(scene), places_round_one(kind)) << width;
+      EXPECT_EQ(scene.run(3), 0U) << width;
+    }
+  });
+}
+
+TEST(Hunting, InACorridorTwoWideTheFrontRowLetsOthersPast) {
+  Scene scene({}, floor_of(30, 2));
+  for (int x = 0; x < 5; ++x) scene.npc({2 * x, 0}, kBiter);
+  scene.player({20, 0});
+  EXPECT_EQ(biters_in_the_end(scene), 5U);
+}
+
+TEST(Hunting, APackGoesRoundToTheFarSideOfAPlayerInADoor) {
+  for (const WorldKind& kind : {world_kinds()[0], world_kinds()[1], world_kinds()[3]}) {
+    std::string rows = "ab.#.../...P.../...#...";
+    for (int y = 0; y < 30; ++y) rows += "/...#...";
+    Scene scene(kind, rows + "/.......");
+    for (int y = 0; y < 6; ++y) scene.npc({0, y}, kBiter);
+    scene.player(scene['P']);
+    scene.run(25);
+    EXPECT_TRUE(std::ranges::any_of(scene.world.cells(), [](Cell cell) {
+      return cell.x == 4 && cell.y < 3;
+    })) << kind.name;
+  }
+}
+
+TEST(Hunting, AnEnemyThatItCanReachBeatsANearerOneThatItCannot) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind,
+                "..........~~~~~/..........~~~~~/Q......N..~~P~~/..........~~~~~/..........~~~~~");
+    const EntityId npc = scene.npc(scene['N'], kSightedBiter);
+    scene.player(scene['P']);
+    scene.player(scene['Q']);
+    scene.run(4);
+    EXPECT_EQ(scene.steps(npc, scene['Q']), 1);
+  });
+}
+
+TEST(Hunting, WithNoWayItGoesAsNearAsItCanAndIsThenStuck) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "..~~~~~~~~~../N.~~~~~~P~G../..~~~~~~~~~../.........~.../.............");
+    const EntityId npc =
+        scene.npc(scene['N'],
+                  "{selector: [{while: not stuck, chase: {}}, act: {name: give_up, takes: 60s}]}");
+    scene.player(scene['P']);
+    scene.run(8);
+    EXPECT_EQ(scene.steps(npc, scene['P']), 2);
+    EXPECT_EQ(std::pair(scene.count(EventKind::stuck), scene.count(EventKind::act_started)),
+              std::pair(1L, 1L));
+  });
+}
+
+TEST(Hunting, ReachNeverSpansALink) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "....#####..../N..A#####P.../....#####....", {{"stairs", {3, 1}, {9, 1}}});
+    const EntityId npc = scene.npc(scene['N'], kBiter);
+    scene.player(scene['P']);
+    for (int tick = 0; tick < 100; ++tick) {
+      const std::size_t blows =
+          std::ranges::count(scene.tick().events, EventKind::act_started, &Event::kind);
+      ASSERT_TRUE(blows == 0 || scene.steps(npc, scene['P']) <= 1);
+    }
+    EXPECT_GE(scene.cell(npc).x, 3);
+  });
+}
+
+TEST(Hunting, AChaserFollowsATargetThatItSawTakeALink) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    const std::string rock(30, '#');
+    Scene scene(kind, fmt::format("........{0}....../N......P{0}B...../........{0}......", rock),
+                {{"stairs", {7, 1}, {38, 1}}});
+    scene.npc(scene['N'], kSightedBiter);
+    const EntityId player = scene.player(scene['P']);
+    scene.run(0.5);
+    for (int x = 0; x < 4; ++x) {
+      must(scene.world.apply(MovePlayer{player, scene['B'] + Cell{x, 0}}));
+      scene.run(0.2);
+    }
+    scene.run(4);
+    EXPECT_GT(scene.count(EventKind::act_started), 0);
+  });
+}
+
+TEST(Hunting, ALargeBodySeesAndIsSeenAlikeOnEverySide) {
+  const auto notices = [](Cell npc, int npc_size, Cell player, int player_size) {
+    Scene scene({}, floor_of(21, 21));
+    scene.npc(npc,
+              "{selector: [{if: target.exists, act: {name: shout}}, idle]}\nsenses: {sight: 5}",
+              npc_size);
+    scene.player(player, player_size);
+    scene.run(1);
+    return scene.count(EventKind::act_started) > 0;
+  };
+  for (const auto& [near, far] :
+       {std::pair(Cell{4, 9}, Cell{3, 9}), std::pair(Cell{16, 9}, Cell{17, 9}),
+        std::pair(Cell{11, 4}, Cell{11, 3}), std::pair(Cell{9, 16}, Cell{9, 17})}) {
+    EXPECT_TRUE(notices({9, 9}, 3, near, 1) && notices(near, 1, {9, 9}, 3)) << near;
+    EXPECT_FALSE(notices({9, 9}, 3, far, 1) || notices(far, 1, {9, 9}, 3)) << far;
+  }
+}
+
+TEST(Hunting, ALargeBodyIsSeenByAnyCellThatSticksOut) {
+  for (const bool is_flipped : {false, true}) {
+    Scene scene({}, is_flipped ? "N......./...###../...###../...###.."
+                               : "...###../...###../...###../N.......");
+    scene.npc(scene['N'],
+              "{selector: [{if: target.exists, act: {name: shout}}, idle]}\nsenses: {sight: 9}");
+    scene.player({6, is_flipped ? 0 : 2}, 2);
+    scene.run(1);
+    EXPECT_EQ(scene.count(EventKind::act_started), 1) << is_flipped;
+  }
+}
+
+}  // namespace
+}  // namespace prowl
