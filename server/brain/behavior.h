@@ -115,6 +115,7 @@ inline constexpr int kMaxCellRange = 32;
 
 /// The settings that only a `pick` has. Its expressions read `it`.
 struct Pick {
+  // NOLINTNEXTLINE(performance-enum-size): memory is hashed word by word, so it has no padding
   enum class Answer : std::uint32_t { none_yet, found, nothing };
   struct State {
     std::uint32_t due = 0;  ///< When it may look again.

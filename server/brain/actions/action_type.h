@@ -102,10 +102,9 @@ struct ActionType {
   std::vector<ActionSetting> (*settings)(Action& action) = nullptr;
   /// The setting that a graph shows, unless the action was given a name.
   Expression Action::* shown = &Action::goal;
-  /// Once its settings are read: sets the defaults that rest on others, and gives the type that
-  /// runs it. That may be another of the same name, so that only those who use a setting keep
-  /// memory for it. Null if there is nothing to do.
-  const ActionType& (*refine)(const ActionType& type, Action& action) = nullptr;
+  /// Once its settings are read: sets the defaults that rest on others. It may give another type of
+  /// the same name to run it, so that only those who use a setting keep memory for that.
+  const ActionType* (*refine)(Action& action) = nullptr;
   bool takes_who = true;
 
   TargetUse target = TargetUse::none;

@@ -101,12 +101,12 @@ const ActionType go_to_nearest_action = {
 };
 
 // It ends beside an entity, and not behind a wall from it.
-const ActionType& refine_go_to(const ActionType& type, Action& action) {
+const ActionType* refine_go_to(Action& action) {
   constexpr double kRangeWithSight = 12;
   if (action.near.text.empty() && (action.gait.needs_sight || !action.who.empty()))
     action.near.code[0].constant = action.gait.needs_sight ? kRangeWithSight : 1;
   action.gait.needs_sight |= !action.who.empty();
-  return action.goal.is_only(Opcode::nearest_place) ? go_to_nearest_action : type;
+  return action.goal.is_only(Opcode::nearest_place) ? &go_to_nearest_action : nullptr;
 }
 
 }  // namespace

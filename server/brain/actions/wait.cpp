@@ -61,8 +61,8 @@ const ActionType aimed_act_action = {
     .carry_on = wait_on,
 };
 
-const ActionType& refine_act(const ActionType& type, Action& action) {
-  return action.who.empty() && action.goal.empty() ? type : aimed_act_action;
+const ActionType* refine_act(Action& action) {
+  return action.who.empty() && action.goal.empty() ? nullptr : &aimed_act_action;
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ std::vector<ActionSetting> wander_settings(Action& action) {
        .about = "A named region.",
        .excludes = "radius around who",
        .conflict = "a wanderer has `radius` or `within`, not both"},
-      {"pause", ActionSetting::Duration{&action.duration}, "How long it stands between walks."},
+      {"pause", ActionSetting::Duration{&action.duration},
+       "How long it stands between walks. With `walk` alone, as long as that."},
       {.key = "walk",
        .target = ActionSetting::Duration{.value = &action.stint, .usual = "random(1s, 3s)"},
        .about = "How long it walks between pauses. The default is from 1s to 3s."},
@@ -55,11 +56,12 @@ const ActionType strolling_action = {
     .move = stroll_move,
 };
 
-const ActionType& refine_wander(const ActionType& type, Action& action) {
+const ActionType* refine_wander(Action& action) {
   constexpr double kRadiusAroundEntity = 3;
   if (!action.who.empty() && action.far.text.empty())
     action.far.code[0].constant = kRadiusAroundEntity;
-  return action.duration.empty() ? type : strolling_action;
+  if (action.duration.empty() && action.stint.line != 0) action.duration = action.stint;
+  return action.duration.empty() ? nullptr : &strolling_action;
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ inline constexpr Cell kNowhere = {INT32_MIN, INT32_MIN};
 /// How a brain's memory keeps an entity, a place or a claimed cell from tick to tick. Within a
 /// tick, an expression has an entity or a place as its index in the world.
 struct Reference {
+  // NOLINTNEXTLINE(performance-enum-size): memory is hashed word by word, so it has no padding
   enum class To : std::uint32_t {
     nothing,
     id,      ///< Whichever entity has the id, as the game gives it. There need be none yet.

@@ -142,8 +142,9 @@ Status BrainReader::read_action(Behavior& node, const Node& settings, const Site
   const bool is_about_target = node.action_type->target != ActionType::TargetUse::none;
   if (action.who.is_only(Opcode::target) && is_about_target && !node.action_type->is_act)
     action.who = {};
-  if (const auto refine = node.action_type->refine)
-    node.action_type = &refine(*node.action_type, action);
+  const auto refine = node.action_type->refine;
+  if (const ActionType* other = refine == nullptr ? nullptr : refine(action))
+    node.action_type = other;
 
   const ActionType& type = *node.action_type;
   if (type.holds_aim) action.aim = take_slot<Reference>();
@@ -205,8 +206,7 @@ void BrainReader::give_labels(const ActionType& type, Action& action, const std:
   const Perception& perception = brain_.perception;
   const bool is_plain = perception.sight == 0 && perception.preference == Preference::nearest &&
                         perception.enemies == Perception().enemies;
-  constexpr std::size_t kMaxWhoBytes = 120;
-  const std::string_view who = std::string_view(action.who.text).substr(0, kMaxWhoBytes);
+  const std::string_view who = cut_for_reason(action.who.text);
   const std::array texts = {type.reasons.failure, type.reasons.success, type.reasons.running};
   for (std::size_t i = 0; i < texts.size(); ++i) {
     std::string reason(texts[i]);

@@ -213,6 +213,13 @@ bool names_place(std::string_view text, const Brain& brain) {
          find_places(*brain.places, text).ok();
 }
 
+std::string_view cut_for_reason(std::string_view text) {
+  constexpr std::size_t kMaxReasonBytes = 120;
+  std::size_t end = std::min(text.size(), kMaxReasonBytes);
+  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U) --end;
+  return text.substr(0, end);
+}
+
 Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit) {
   if (node.entries().empty()) return node.error("expected lines of `name: ...`, at least one");
   PROWL_TRY(check_count(node.entries().size(), limit).at(node.place()));

@@ -158,6 +158,9 @@ class BrainReader {
 /// Whether it is one of the language's names for an entity, and also that of a place, which wins.
 bool names_place(std::string_view text, const Brain& brain);
 
+/// As much of an expression as a reason quotes, in whole characters.
+std::string_view cut_for_reason(std::string_view text);
+
 /// The entries of a map of named things: at least one, and at most `limit`.
 Result<std::span<const Node>> named_entries(const Node& node, std::size_t limit);
 /// The items of a list: at least one, and at most `limit`.

@@ -10,7 +10,6 @@ namespace {
 
 constexpr std::size_t kMaxParallel = 16;
 constexpr double kMaxWrittenTimes = 1e9;
-constexpr std::size_t kMaxReasonBytes = 120;
 
 constexpr auto kFirstWrapper = static_cast<std::size_t>(Kind::every);
 constexpr std::span<const std::string_view> kWrapperNames =
@@ -86,7 +85,7 @@ Result<NodeId> BrainReader::wrapped(const Node& node, Kind wrapper, const Node& 
   const std::string text = PROWL_TRY(value->text());
   if (is_guard(wrapper)) {
     added.detail = nodes_[PROWL_TRY(bare(Kind::check, *value, within))].detail;
-    within.circumstance = ", because " + added.detail.substr(0, kMaxReasonBytes);
+    within.circumstance = ", because " + std::string(cut_for_reason(added.detail));
   } else if (!is_loop(wrapper)) {
     added.amount = PROWL_TRY(expression(*value, Type::duration));
   } else if (lower_case(text) != "forever") {

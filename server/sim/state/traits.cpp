@@ -7,8 +7,8 @@
 namespace prowl {
 namespace {
 
-const std::string& name_in(const std::string& tag) { return tag; }
-const std::string& name_in(const Fact& fact) { return fact.name; }
+std::string_view name_in(std::string_view tag) { return tag; }
+std::string_view name_in(const Fact& fact) { return fact.name; }
 
 template <class Item>
 Status settle_names(std::vector<Item>& items, std::vector<NameKey>& keys, std::size_t limit) {

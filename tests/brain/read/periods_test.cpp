@@ -48,6 +48,14 @@ TEST(Every, AChanceUnderACooldownDrawsAWarningThatNamesIt) {
   }
 }
 
+TEST(Names, AReasonCutsALongTagBetweenCharacters) {
+  std::string tag;
+  for (int i = 0; i < 60; ++i) tag += "é";
+  Subject subject(fmt::format("behavior: {{if: not self.has({}), idle: {{}}}}", tag));
+  subject.tick();
+  EXPECT_THAT(subject.choice.label->reason, testing::EndsWith("é"));
+}
+
 TEST(Names, AVariableKeepsItsCaseAndHidesTheNamesOfEntities) {
   Subject subject(
       "variables: {MaxRage: 1, self: 2, it: 3, none: 4, mod: 5, kind: [entity, cell]}\n"

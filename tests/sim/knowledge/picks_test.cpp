@@ -153,6 +153,40 @@ TEST(Picks, PastTheBudgetTheyTakeTurnsAndNobodyStarves) {
   for (int i = 1; i <= kPickers; ++i) EXPECT_NE(camp.variable("picks", EntityId{i + 0U}), "0") << i;
 }
 
+/// As threads might, it does the last piece of work first.
+class LastFirst final : public ParallelFor {
+ public:
+  void run(std::size_t count, std::size_t /*grain*/, const Body& body) override {
+    while (count-- > 0) body(count, count + 1);
+  }
+};
+
+TEST(Picks, TheOrderInWhichWorkersRunChangesNoClaimAndNoTarget) {
+  const auto make = [] {
+    Camp camp("......../......../......../......../.......t");
+    must(camp.teach("b", R"(
+  - pick: {into: job, among: objects, where: it.has(tree), claim: true, every: 1 tick}
+  - pick: {into: mate, among: allies, least: it.target.distance}
+  - wait: 100ms * (1 + mate.x % 3)
+  - release: job
+senses: {enemies: b})"));
+    for (int i = 0; i < 16; ++i) {
+      must(camp.world.apply(
+          Spawn{.id = EntityId{i + 1U}, .cell = {i % 8, i / 8 * 3}, .brain = "b"}));
+      for (std::size_t k = 0; i == 7 && k < kBatchSize; ++k)
+        camp.object('t', 100 + k, {k < 5 ? "tree" : "rock"});
+    }
+    return camp;
+  };
+  Camp serial = make();
+  Camp shuffled = make();
+  LastFirst last_first;
+  for (int tick = 0; tick < 20; ++tick) {
+    ASSERT_EQ(shuffled.world.tick(last_first).hash, serial.tick().hash) << tick;
+    EXPECT_EQ(serial.world.claimed_count(), 5U);
+  }
+}
+
 TEST(Picks, AMistakeIsNamedWithItsLineAndNearMiss) {
   Camp camp("a");
   const auto error = [&](const std::string& pick) {
