@@ -27,6 +27,7 @@ export class BaseClient {
   readonly frames: ServiceClient<typeof v1.FrameService>;
   readonly paths: ServiceClient<typeof v1.PathService>;
   readonly archives: ServiceClient<typeof v1.ArchiveService>;
+  readonly debug: ServiceClient<typeof v1.DebugService>;
   readonly #key: Key | undefined;
   readonly #timeoutMs: number | undefined;
   /** For a player's moves, which are stale by the time that a retry would send them. */
@@ -41,6 +42,7 @@ export class BaseClient {
     this.frames = createClient(v1.FrameService, signed);
     this.paths = createClient(v1.PathService, signed);
     this.archives = createClient(v1.ArchiveService, signed);
+    this.debug = createClient(v1.DebugService, signed);
     this.#key = key;
   }
 

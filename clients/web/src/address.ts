@@ -9,8 +9,14 @@ const worldInAddress = (): string | undefined => fragment().get("world") ?? unde
 export const shownWorld = signal(worldInAddress());
 addEventListener("hashchange", () => (shownWorld.value = worldInAddress()));
 
-export function linkTo(world: string): string {
-  return `#${new URLSearchParams({ world }).toString()}`;
+/** With a tick, the world opens at that moment of its past. */
+export function linkTo(world: string, tick?: bigint): string {
+  return `#${new URLSearchParams({ world }).toString()}${tick === undefined ? "" : `&tick=${tick}`}`;
+}
+
+export function tickInAddress(): number | undefined {
+  const text = fragment().get("tick") ?? "";
+  return /^\d+$/.test(text) ? Number(text) : undefined;
 }
 
 export function shotInAddress(): Shot | undefined {

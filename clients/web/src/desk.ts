@@ -1,7 +1,8 @@
 import type { Client } from "@prowl/client";
-import { signal } from "@preact/signals";
+import type { BreakpointHit } from "@prowl/client/v1";
+import { effect, signal } from "@preact/signals";
 
-import { putShotInAddress, shotInAddress } from "./address.js";
+import { putShotInAddress, shotInAddress, tickInAddress } from "./address.js";
 import { Draft } from "./brain/draft.js";
 import { Camera } from "./map/camera.js";
 import { contains } from "./map/point.js";
@@ -9,6 +10,9 @@ import type { Point } from "./map/point.js";
 import { Steering } from "./map/steering.js";
 import type { Surface } from "./map/surface.js";
 import { attempt } from "./notices.js";
+import { Breakpoints } from "./past/breakpoints.js";
+import { Lane } from "./past/lane.js";
+import { Timeline } from "./past/timeline.js";
 import { Brush } from "./tools/brush.js";
 import { Inspector } from "./tools/inspector.js";
 import { Linker } from "./tools/linker.js";
@@ -30,6 +34,9 @@ export class Desk implements Surface {
   readonly camera = new Camera();
   readonly session: Session;
   readonly history: History;
+  readonly timeline: Timeline;
+  readonly lane: Lane;
+  readonly breakpoints: Breakpoints;
   readonly tools: {
     inspect: Inspector;
     play: Player;
@@ -54,19 +61,27 @@ export class Desk implements Surface {
     this.camera.chosen.value = shotInAddress();
     const session = (this.session = new Session(client, worldId, this.camera, closed));
     const history = (this.history = new History(session));
+    const timeline = (this.timeline = new Timeline(session, tickInAddress()));
     this.tools = {
-      inspect: new Inspector(session, history, () => this.openBrain(undefined)),
+      inspect: new Inspector(session, timeline, history, () => this.openBrain(undefined)),
       play: new Player(session),
       paint: new Brush(session, history),
       spawn: new Spawner(session),
       path: new Pathfinder(session),
       link: new Linker(session, history, this.cursor),
     };
+    this.lane = new Lane(session, timeline, this.tools.inspect.chosen);
+    this.breakpoints = new Breakpoints(session, timeline, (hit) => this.#showHit(hit));
+    // The past can be inspected, but not changed.
+    const stop = effect(() => {
+      if (timeline.tick.value !== undefined) this.toolName.value = "inspect";
+    });
+    closed.addEventListener("abort", stop);
     repeat(ADDRESS_MS, closed, () => putShotInAddress(worldId, this.camera.chosen.peek()));
   }
 
   get board(): Surface["board"] {
-    return this.session.board;
+    return this.timeline.board;
   }
 
   get closed(): AbortSignal {
@@ -84,11 +99,30 @@ export class Desk implements Surface {
 
   take(name: ToolName): void {
     if (!this.allows(name)) return;
+    if (name !== "inspect") this.timeline.goToPresent();
     this.toolName.value = name;
     const middle = this.#middleCell;
     const { play } = this.tools;
     if (name === "play" && middle && !play.entity && this.session.canEdit.value)
       attempt(play.enter(middle));
+  }
+
+  /** Whoever resumes the world, or steps it, wants to see it go on. */
+  togglePaused(): void {
+    const paused = this.session.isTicking;
+    if (!paused) this.timeline.goToPresent();
+    attempt(this.session.update({ paused }));
+  }
+
+  step(): void {
+    this.timeline.goToPresent();
+    attempt(this.session.step());
+  }
+
+  /** Goes to the chosen NPC's next decision or event, or to the one before. */
+  goToMark(direction: 1 | -1): void {
+    const tick = this.lane.beside(this.timeline.tick.value ?? Infinity, direction);
+    if (tick !== undefined) this.timeline.goTo(tick);
   }
 
   get shownBrain(): string | undefined {
@@ -139,6 +173,14 @@ export class Desk implements Surface {
 
   close(): void {
     this.#closing.abort();
+  }
+
+  #showHit({ entityId }: BreakpointHit): void {
+    const [entity, board] = [this.session.replica.entities.get(entityId), this.session.board.value];
+    this.timeline.goToPresent();
+    this.take("inspect");
+    if (entityId !== this.tools.inspect.chosen.value) this.tools.inspect.choose(entityId);
+    if (entity && board) this.camera.keepInView(board.spotOf(entity));
   }
 
   get #middleCell(): Point | undefined {

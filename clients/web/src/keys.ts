@@ -36,10 +36,10 @@ function changeSpeed({ session }: Desk, direction: 1 | -1): void {
 }
 
 function commandsOf(desk: Desk): Partial<Record<string, () => unknown>> {
-  const { session, camera, tools } = desk;
+  const { session, camera, tools, timeline } = desk;
   const forEditors = {
-    " ": () => attempt(session.update({ paused: session.isTicking })),
-    ".": () => attempt(session.step()),
+    " ": () => desk.togglePaused(),
+    ".": () => desk.step(),
     "[": () => changeSpeed(desk, -1),
     "]": () => changeSpeed(desk, 1),
     Delete: () => attempt(tools.inspect.remove()),
@@ -51,6 +51,12 @@ function commandsOf(desk: Desk): Partial<Record<string, () => unknown>> {
   return {
     ...Object.fromEntries(TOOL_NAMES.map((name, index) => [index + 1, () => desk.take(name)])),
     ...(session.canEdit.value ? forEditors : {}),
+    ...(timeline.tick.value === undefined ? {} : { ".": () => timeline.stepBy(1) }),
+    ",": () => timeline.stepBy(-1),
+    "<": () => desk.goToMark(-1),
+    ">": () => desk.goToMark(1),
+    r: () => timeline.togglePlaying(),
+    End: () => timeline.goToPresent(),
     "+": () => camera.zoom(ZOOM_STEP),
     "=": () => camera.zoom(ZOOM_STEP),
     "-": () => camera.zoom(1 / ZOOM_STEP),
@@ -100,6 +106,7 @@ function onKeyDown(desk: Desk, event: KeyboardEvent): void {
   const command = commandsOf(desk)[key];
   if (isChord(event)) {
     if (event.altKey || (key !== "z" && key !== "y")) return;
+    desk.timeline.goToPresent();
     attempt(key === "y" || event.shiftKey ? desk.history.redo() : desk.history.undo());
   } else if (heading) {
     head(desk, event, heading);

@@ -2,6 +2,7 @@ import "./style/base.css";
 import "./style/frame.css";
 import "./style/panels.css";
 import "./style/brain.css";
+import "./style/timeline.css";
 import "./style/editor.css";
 import "./style/lobby.css";
 import "./style/preview.css";

@@ -66,7 +66,10 @@ test("an observer inspects, and is offered no change", async ({ viewer, server, 
   await viewer.press("n");
   await viewer.write("name: mine");
   expect(await viewer.written()).toBe("{name: rock, behavior: idle}");
-  await expect(viewer.button(/^(Pause|Step|Reload|Remove)$/)).toHaveCount(0);
+  await expect(page.getByRole("slider", { name: "Time" })).toBeVisible();
+  await expect(
+    viewer.button(/^(Pause.*|Step|Reload|Remove|Breakpoints|Save a recording)$/),
+  ).toHaveCount(0);
   await viewer.press("Escape", "Escape");
   await expect(viewer.section("Download").getByRole("button")).toHaveText(["The map"]);
   await viewer.press("6");
@@ -110,6 +113,7 @@ test("a token steers its own player, and sees what that sees", async ({ viewer, 
   await signIn(viewer, server.command("token", "w", "100", "--radius", "3"));
   await expect(viewer.output("NPCs")).toHaveText("1");
   await expect(viewer.button("Paint")).toBeDisabled();
+  await expect(viewer.section("Timeline")).toBeHidden();
   await viewer.button("Play").click();
   await viewer.section("Cells a second").getByRole("button", { name: "20" }).click();
   await page.keyboard.down("d");

@@ -177,11 +177,29 @@ test("it asks before a brain replaces another, or someone else's changes", async
   await expect(question).toContainText("The world already has a brain named cat");
   await viewer.button("Cancel").click();
   await viewer.drop({ "any.yaml": '{name: "c\\x61t", behavior: idle}' });
-  await expect(question).toContainText("cannot read this brain's name");
+  await expect(question).toContainText("The world already has a brain named cat");
   await viewer.button("Cancel").click();
   await viewer.drop({ "wolf.yaml": shipped("brains/wolf.yaml") });
   await expect.poll(() => viewer.notices).toContain("Loaded the brain wolf");
   expect(await sourceOf(server, "cat")).toBe(CAT);
+});
+
+test("it asks again if the brain changes while the question is open", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await openCat(viewer);
+  const question = page.getByRole("dialog");
+  await viewer.write("name: dog\nbehavior: wander\n");
+  await viewer.press("Control+Enter");
+  await expect(question).toContainText("The world already has a brain named dog");
+  const theirs = "name: dog\nbehavior: evade\n";
+  await server.client.worlds.loadBrain({ worldId: "w", brain: brainFile(theirs) });
+  await viewer.button("Replace").click();
+  await expect(question).toContainText("Someone else has changed dog");
+  await viewer.button("Cancel").click();
+  expect(await sourceOf(server, "dog")).toBe(theirs);
 });
 
 test("keys go where the person is working", async ({ viewer, server, page }) => {

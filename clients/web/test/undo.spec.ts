@@ -102,7 +102,7 @@ test("a terrain's name that is in use is asked about, and each terrain has its o
   }
 });
 
-test("a removed NPC comes back with its place, home, health, speed and variables", async ({
+test("a removed NPC comes back with all that the game had given it", async ({
   viewer,
   server,
 }) => {
@@ -113,9 +113,22 @@ test("a removed NPC comes back with its place, home, health, speed and variables
     lives: { kind: { case: "number", value: 4 } },
     mood: { kind: { case: "text", value: "cross" } },
   } as const;
-  const spawns = [{ ...npc(7n, "cat", { x: 1, y: 1 }), parameters, health: 30, speed: 2 }];
+  const given = {
+    health: 30,
+    speed: 2,
+    route: [
+      { x: 1, y: 1 },
+      { x: 4, y: 1 },
+    ],
+    faction: "strays",
+    mover: { terrains: [{ name: "water", cost: 3 }] },
+    tags: ["tabby"],
+    facts: { mice: 12 },
+    look: "ginger",
+  };
+  const spawns = [{ ...npc(7n, "cat", { x: 1, y: 1 }), parameters, ...given }];
   await makeWorld(server, ROOM, { brains, spawns });
-  const { worlds } = server.client;
+  const { worlds, debug } = server.client;
   const to = { case: "cell", value: { x: 6, y: 3 } } as const;
   await worlds.sendInputs({
     worldId: "w",
@@ -123,13 +136,12 @@ test("a removed NPC comes back with its place, home, health, speed and variables
   });
   const described = async () => {
     const { explanation } = await worlds.explainEntity({ worldId: "w", entityId: 7n });
-    const state = explanation?.state.filter(({ name }) =>
-      ["health", "own_speed", "senses.home"].includes(name),
-    );
-    return [explanation?.entity?.cell, explanation?.variables, ...(state ?? [])];
+    const { spawn, home } = await debug.getSpawn({ worldId: "w", entityId: 7n });
+    return { spawn, home, variables: explanation?.variables };
   };
   const before = await described();
-  expect(before).toHaveLength(5);
+  expect(before).toMatchObject({ spawn: { ...given, at: to }, home: { x: 1, y: 1 } });
+  expect(before.variables).toHaveLength(2);
 
   await viewer.open("w");
   await viewer.press("n", "Delete");

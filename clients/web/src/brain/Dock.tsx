@@ -1,14 +1,20 @@
-import { signal } from "@preact/signals";
+import { BrainGraph_Figure as Figure } from "@prowl/client/v1";
+import type { BrainGraph, Breakpoint } from "@prowl/client/v1";
+import { signal, useSignal } from "@preact/signals";
 import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useEffect } from "preact/hooks";
 
 import type { Desk } from "../desk.js";
 import { clamp } from "../map/point.js";
 import { attempt } from "../notices.js";
+import { breakpointOf } from "../past/breakpoints.js";
 import { IconButton } from "../ui/controls.js";
 import { repeat } from "../world/repeat.js";
 import type { Draft } from "./draft.js";
-import { Graph, isOfGraph } from "./Graph.js";
+import { Graph } from "./Graph.js";
+import type { Stops } from "./Graph.js";
+import { fetchBrain } from "./loading.js";
+import type { LoadedBrain } from "./loading.js";
 import { Source } from "./Source.js";
 
 /** Someone else may reload the brain, and no frame says so. */
@@ -41,13 +47,47 @@ function Handle(): JSX.Element {
   );
 }
 
+/** A new breakpoint is for the chosen NPC, or with none for all that have the brain. */
+function stopsOf({ breakpoints, tools }: Desk, brain: string): Stops {
+  const onOf = ({ id, figure, text }: BrainGraph["nodes"][number]): Breakpoint["on"] =>
+    figure === Figure.STATE ? { case: "state", value: text } : { case: "node", value: id };
+  const at = (on: Breakpoint["on"]): Breakpoint[] =>
+    breakpoints.all.filter(
+      (each) => each.brain === brain && each.on.case === on.case && each.on.value === on.value,
+    );
+  const chosen = tools.inspect.brain === brain ? tools.inspect.chosen.value : undefined;
+  return {
+    canSet: breakpoints.canSet,
+    isSet: (node) => at(onOf(node)).length > 0,
+    toggle: (node) => {
+      const on = onOf(node);
+      const set = at(on);
+      attempt(
+        set.length > 0 ? breakpoints.remove(set) : breakpoints.add(breakpointOf(on, chosen, brain)),
+      );
+    },
+  };
+}
+
 function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
   const { inspect } = desk.tools;
   const canEdit = desk.session.canEdit.value;
   const loaded = draft.loaded.value;
-  const graph = loaded?.graph;
   const told = inspect.brain === draft.name ? inspect.explanation.value : undefined;
-  const explanation = told && graph && isOfGraph(told, graph) ? told : undefined;
+  // In a past tick, the NPC may have had an earlier version.
+  const earlier = useSignal<LoadedBrain | undefined>(undefined);
+  const isStale = told !== undefined && told.brainVersion !== loaded?.version;
+  const isEarlier = isStale && desk.timeline.still.value !== undefined;
+  const drawn = isEarlier && earlier.value ? earlier.value : loaded;
+  const graph = drawn?.graph;
+  const explanation = told?.brainVersion === drawn?.version ? told : undefined;
+  useEffect(() => {
+    if (!isEarlier || told.brainVersion === earlier.value?.version) return;
+    fetchBrain(desk.session, draft.name, told.tick).then(
+      (brain) => (earlier.value = brain),
+      () => undefined,
+    );
+  }, [isEarlier, told]);
 
   // The session reports failures, since its own calls meet them too.
   const fetch = (): Promise<void> => draft.fetch().catch(() => undefined);
@@ -55,7 +95,7 @@ function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
     const stop = new AbortController();
     repeat(FETCH_MS, stop.signal, fetch);
     return () => stop.abort();
-  }, [draft, told !== explanation]);
+  }, [draft, isStale]);
 
   const reload = async (): Promise<void> => {
     const name = await draft.reload();
@@ -90,6 +130,7 @@ function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
             onClick={() => (desk.showsBrain.value = !isOpen)}
           />
           <h3>Brain of {draft.name}</h3>
+          {drawn !== loaded && <span class="tag">as it was then</span>}
           {isOpen && (
             <div class="choice sides">
               {(["Graph", "Text"] as const).map((name) => (
@@ -111,6 +152,7 @@ function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
           <Graph
             graph={graph}
             explanation={explanation}
+            stops={drawn === loaded ? stopsOf(desk, draft.name) : undefined}
             onPick={(line, takesKeys) => {
               if (takesKeys) side.value = "Text";
               draft.caret.value = { line, column: 1, takesKeys };
@@ -122,7 +164,7 @@ function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
         <Source
           draft={draft}
           canEdit={canEdit}
-          runningLine={explanation?.active.at(-1)?.line}
+          runningLine={isStale ? undefined : told?.active.at(-1)?.line}
           onReload={() => attempt(reload())}
           onWork={(isHere) => desk.workOnBrain(draft.name, isHere)}
         />

@@ -37,16 +37,6 @@ function transitionPath(from: Box, row: number, to: Box): string {
   return `M${start.x} ${start.y}C${out} ${start.y} ${back} ${end.y} ${end.x} ${end.y}`;
 }
 
-/** Whether an explanation is of this very brain, and not of the version before or after it. */
-export function isOfGraph({ active }: Explanation, graph: BrainGraph): boolean {
-  const nodes = new Map(graph.nodes.map((node) => [node.id, node]));
-  return active.every(({ node: id, kind, line }) => {
-    const node = nodes.get(id);
-    if (!node) return graph.truncated;
-    return node.line === line && (node.figure === Figure.STATE || node.text.startsWith(kind));
-  });
-}
-
 /** What goes beside a score's or a goal's line, and whether that is the one that the NPC chose. */
 function valueOf(box: Box, line: Line, { scores, plans }: Explanation): [string, boolean] {
   if (line.kind === "score") {
@@ -63,19 +53,50 @@ function valueOf(box: Box, line: Line, { scores, plans }: Explanation): [string,
   return [plan.verdict.endsWith("met") ? "met" : "not now", false];
 }
 
+/** The breakpoints on a brain's nodes. */
+export interface Stops {
+  canSet: boolean;
+  isSet: (node: Box["node"]) => boolean;
+  toggle: (node: Box["node"]) => void;
+}
+
+function Stop({ box: { node, height }, stops }: { box: Box; stops: Stops }): JSX.Element | null {
+  const isSet = stops.isSet(node);
+  if (!isSet && !stops.canSet) return null;
+  const toggle = (event: Event): void => {
+    event.preventDefault();
+    event.stopPropagation();
+    if (stops.canSet) stops.toggle(node);
+  };
+  return (
+    <circle
+      class="break"
+      role="button"
+      aria-label={`Pause at ${node.text}`}
+      aria-pressed={isSet}
+      tabindex={0}
+      cy={height / 2}
+      r={5}
+      onClick={toggle}
+      onKeyDown={(event) => event.key === "Enter" && toggle(event)}
+    />
+  );
+}
+
 interface NodeProps {
   box: Box;
   explanation: Explanation | undefined;
+  stops: Stops | undefined;
   onPick: (line: number, takesKeys: boolean) => void;
 }
 
-function Node({ box, explanation, onPick }: NodeProps): JSX.Element {
+function Node({ box, explanation, stops, onPick }: NodeProps): JSX.Element {
   const { node, lines, x, y, width, height } = box;
   const figure = FIGURES[node.figure];
   // A guard and its test are one box, but two nodes of the explanation.
-  const holds = explanation?.conditions.find(
-    ({ line, text }) => line === node.line && node.text.endsWith(` ${text}`),
-  )?.holds;
+  const holds = explanation?.conditions
+    .filter(({ line, text }) => line === node.line && node.text.endsWith(` ${text}`))
+    .at(-1)?.holds;
   const plan = explanation?.plans.find((each) => each.node === box.parent && each.pursued);
   const step = (plan?.actions.indexOf(box.role) ?? -1) + 1;
   return (
@@ -101,6 +122,7 @@ function Node({ box, explanation, onPick }: NodeProps): JSX.Element {
       {figure === "condition" && holds !== undefined && (
         <circle class={holds ? "holds" : "fails"} cx={width - 1} cy={1} r={4} />
       )}
+      {stops && <Stop box={box} stops={stops} />}
       {step > 0 && (
         <g class="step" role="img" aria-label={`Step ${step} of the plan`}>
           <circle r={8} />
@@ -116,7 +138,7 @@ interface GraphProps extends Omit<NodeProps, "box"> {
 }
 
 /** A brain as boxes and arrows, with the nodes that are running lit. */
-export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
+export function Graph({ graph, explanation, stops, onPick }: GraphProps): JSX.Element {
   // Only an explanation names a planner's goals. They are kept, so that its box holds its size.
   const goals = useMemo(() => new Map<number, string[]>(), [graph]);
   const plans = explanation?.plans ?? [];
@@ -137,7 +159,11 @@ export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
   const transitions = boxes.flatMap((box) =>
     box.lines.map(({ leadsTo = -1 }, row) => {
       const to = arrangement.boxes.get(leadsTo);
-      return to && <path class={`transition ${lit(box)}`} d={transitionPath(box, row, to)} />;
+      const isTaken = explanation?.transitions.some(
+        (taken) => taken.from === box.node.id && taken.to === leadsTo,
+      );
+      const look = `transition ${lit(box)} ${isTaken ? "taken" : ""}`;
+      return to && <path class={look} d={transitionPath(box, row, to)} />;
     }),
   );
   return (
@@ -158,7 +184,7 @@ export function Graph({ graph, explanation, onPick }: GraphProps): JSX.Element {
         {branches}
         {transitions}
         {boxes.map((box) => (
-          <Node box={box} explanation={explanation} onPick={onPick} />
+          <Node box={box} explanation={explanation} stops={stops} onPick={onPick} />
         ))}
       </Viewport>
     </>

@@ -2,13 +2,13 @@ import { Code, ConnectError, file } from "@prowl/client";
 import type { File } from "@prowl/client/v1";
 import { batch, signal } from "@preact/signals";
 
-import { notify } from "../notices.js";
+import { messageOf, notify } from "../notices.js";
 import { Shelf } from "../shelf.js";
 import { download } from "../world/downloads.js";
+import { hasCode } from "../world/outage.js";
 import { coalesced } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
-import { errorIn } from "./check.js";
-import { fetchBrain, loadBrain } from "./loading.js";
+import { checkBrain, fetchBrain, loadBrain } from "./loading.js";
 import type { LoadedBrain } from "./loading.js";
 import { nameIn } from "./name.js";
 
@@ -127,12 +127,17 @@ export class Draft {
     this.remarks.value = [];
   });
 
-  /** Marks the first error in the changes, if they have one. */
+  /** Marks the first error in the changes, or else their warnings. */
   readonly check = coalesced(async () => {
     const { source } = this;
-    const error = this.isChanged ? await errorIn(this.#session, this.#file) : undefined;
-    if (error !== undefined && source === this.source)
-      this.remarks.value = [remarkOf("error", error)];
+    if (!this.isChanged) return;
+    const remarks = await checkBrain(this.#session, this.#file).then(
+      ({ warnings }) => warnings.map((warning) => remarkOf("warning", warning)),
+      // The session reports every other failure, since its own calls meet it too.
+      (error: unknown) =>
+        hasCode(error, Code.InvalidArgument) ? [remarkOf("error", messageOf(error))] : undefined,
+    );
+    if (remarks && source === this.source) this.remarks.value = remarks;
   });
 
   /** Gives the name that it was loaded by, if it was. An error becomes a remark on its line. */

@@ -1,11 +1,9 @@
-import { Code, ConnectError } from "@prowl/client";
-import type { BrainGraph, File } from "@prowl/client/v1";
+import { Code } from "@prowl/client";
+import type { BrainGraph, File, LoadBrainResponse } from "@prowl/client/v1";
 
 import { ask } from "../question.js";
 import { hasCode, PATIENCE } from "../world/outage.js";
 import type { Session } from "../world/session.js";
-import { errorIn } from "./check.js";
-import { nameIn } from "./name.js";
 
 /** A brain's text, under the name that the world has it by. */
 export interface Version {
@@ -16,6 +14,7 @@ export interface Version {
 export interface LoadedBrain extends Version {
   fileName: string;
   graph: BrainGraph | undefined;
+  version: bigint;
 }
 
 function sourceOf(file: File | undefined): string {
@@ -23,65 +22,58 @@ function sourceOf(file: File | undefined): string {
   return typeof content === "string" ? content : new TextDecoder().decode(content);
 }
 
-/** Undefined if the world has no such brain. */
+/** As it is now, or was in a past tick. Undefined if the world has no such brain. */
 export async function fetchBrain(
   { client, worldId }: Session,
   name: string,
+  tick?: bigint,
 ): Promise<LoadedBrain | undefined> {
   try {
-    const { brain, graph } = await client.worlds.getBrain({ worldId, name }, PATIENCE);
-    return { name, source: sourceOf(brain), fileName: brain?.name ?? "", graph };
+    const request = { worldId, name, tick };
+    const { brain, graph, version } = await client.worlds.getBrain(request, PATIENCE);
+    return { name, source: sourceOf(brain), fileName: brain?.name ?? "", graph, version };
   } catch (error) {
     if (hasCode(error, Code.NotFound)) return undefined;
     throw error;
   }
 }
 
-/** Nobody is asked about a brain that would be refused anyway. */
-async function agrees(
-  session: Session,
-  brain: File,
-  title: string,
-  text: string,
-): Promise<boolean> {
-  const error = await errorIn(session, brain);
-  if (error !== undefined) throw new ConnectError(error, Code.InvalidArgument);
-  return ask({ title, text, yes: "Replace" });
+/** Gives or throws what loading it would, and changes nothing. */
+export function checkBrain({ client, worldId }: Session, brain: File): Promise<LoadBrainResponse> {
+  return client.worlds.loadBrain({ worldId, brain, checkOnly: true });
 }
 
 /**
  * The page's only way to load a brain into a world. It asks before it replaces any version but the
  * one that the user `expects` to replace, and gives undefined if the user declines.
- *
- * The check and the load are two calls, so a load by someone else between them goes unnoticed.
  */
 export async function loadBrain(
   session: Session,
   brain: File,
   expects?: Version,
 ): Promise<{ name: string; warnings: string[]; isNew: boolean } | undefined> {
-  const source = sourceOf(brain);
-  const name = nameIn(source);
-  const current = name === undefined ? undefined : await fetchBrain(session, name);
-  const isOwn = current?.name === expects?.name;
-  if (name === undefined) {
-    const text =
-      "The viewer cannot read this brain's name. If the world has a brain of that name, this one replaces it.";
-    if (!(await agrees(session, brain, "Replace any brain of this name?", text))) return undefined;
-  } else if (
-    current &&
-    current.source !== source &&
-    !(isOwn && current.source === expects?.source)
-  ) {
+  const { client, worldId } = session;
+  const { name, version } = await checkBrain(session, brain);
+  const current = await fetchBrain(session, name);
+  const isOwn = name === expects?.name;
+  if (current && current.version !== version && !(isOwn && current.source === expects.source)) {
     const text = isOwn
       ? `Someone else has changed ${name} since you began. Their changes would be lost.`
       : `The world already has a brain named ${name}. Every NPC that has it would get this one instead.`;
-    if (!(await agrees(session, brain, `Replace the brain ${name}?`, text))) return undefined;
-    // It may have changed again while the question was open.
-    return loadBrain(session, brain, current);
+    if (!(await ask({ title: `Replace the brain ${name}?`, text, yes: "Replace" })))
+      return undefined;
   }
-  const brains = session.world.peek()?.brains ?? [];
-  const loaded = await session.client.worlds.loadBrain({ worldId: session.worldId, brain });
-  await session.refresh();
-  return { ...loaded, isNew: !current && (name !== undefined || !brains.includes(loaded.name)) };
+  try {
+    const expectedVersion = current?.version ?? 0n;
+    const { warnings } = await client.worlds.loadBrain({ worldId, brain, expectedVersion });
+    await session.refresh();
+    return { name, warnings, isNew: !current };
+  } catch (error) {
+    // Someone else has loaded one meanwhile, so the user is asked about that.
+    const isOvertaken =
+      hasCode(error, Code.FailedPrecondition) &&
+      (await fetchBrain(session, name))?.version !== current?.version;
+    if (isOvertaken) return loadBrain(session, brain, current ?? expects);
+    throw error;
+  }
 }

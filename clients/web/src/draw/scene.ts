@@ -26,7 +26,7 @@ function drawCursor(pen: Pen, { cursor, tool }: Desk): void {
 
 /** The picture in three layers, from the one that changes least to the one that changes most. */
 export function sceneOf(desk: Desk): Scene {
-  const { session, camera } = desk;
+  const { session, camera, timeline } = desk;
   const { inspect, play } = desk.tools;
 
   const ground: Drawing = (pen) => drawGround(pen, session.thumbnails, session.places.value);
@@ -37,19 +37,22 @@ export function sceneOf(desk: Desk): Scene {
   };
 
   const figures: Drawing = (pen, now) => {
-    if (session.frames.value === 0) return false;
-    const { replica, clock } = session;
-    const time = clock.time(now);
+    const still = timeline.still.value;
+    if (!still && session.frames.value === 0) return false;
+    const { replica } = timeline;
+    const { area } = still ?? replica;
+    const time = timeline.time(now);
     drawFigures(pen, replica, time, play.id.value, () => {
-      if (replica.area) drawVeil(pen, replica.area);
+      if (area) drawVeil(pen, area);
       drawCursor(pen, desk);
-      play.drawDanger(pen, time);
+      if (!still) play.drawDanger(pen, time);
       inspect.drawIntent(pen, time);
     });
-    return clock.isRunning(now);
+    return !still && session.clock.isRunning(now);
   };
 
   const aim = (now: number): void => {
+    if (timeline.still.value) return;
     const pose = play.entity && session.clock.time(now).pose(play.entity);
     if (pose?.moving && session.clock.isRunning(now)) camera.keepInView(pose);
   };

@@ -5,11 +5,12 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import { attempt } from "../notices.js";
+import { markOf, titleOf } from "../past/lane.js";
 import { Action, count, counted, IconButton, rounded, Row, Section } from "../ui/controls.js";
 import { Overview } from "./Overview.js";
 
 const MOST_CANDIDATES = 5;
-const MOST_CHANGES = 6;
+const MOST_MARKS = 6;
 
 function textOf(value: Value | undefined): string {
   const kind = value?.kind;
@@ -27,12 +28,15 @@ function List({
   return children.length > 0 ? <Section title={title}>{children}</Section> : null;
 }
 
-function Condition({ text, holds, terms }: Explanation_Condition): JSX.Element {
+function Condition({ text, holds, terms, tested }: Explanation_Condition): JSX.Element {
   const values = terms
     .filter(({ name }) => name !== text)
     .map(({ name, value }) => `${name} is ${textOf(value)}`);
   return (
-    <div class={`condition ${holds ? "holds" : "fails"}`}>
+    <div
+      class={`condition ${holds ? "holds" : "fails"} ${tested ? "" : "untested"}`}
+      title={tested ? undefined : "The brain did not test this in this tick"}
+    >
       <i role="img" aria-label={String(holds)} />
       <code>{text}</code>
       {values.length > 0 && <small>{values.join(", ")}</small>}
@@ -40,9 +44,54 @@ function Condition({ text, holds, terms }: Explanation_Condition): JSX.Element {
   );
 }
 
+/** The transitions of this tick, and the conditions that came out otherwise than in the one before. */
+function Turn({ now, before }: { now: Explanation; before?: Explanation }): JSX.Element | null {
+  const isComparable = before?.tick === now.tick - 1n && before.brainVersion === now.brainVersion;
+  const turned = now.conditions.filter(({ node, text, holds, tested }) => {
+    const was = before?.conditions.filter((each) => each.node === node && each.text === text);
+    return isComparable && tested && was?.at(-1)?.holds === !holds;
+  });
+  if (turned.length + now.transitions.length === 0) return null;
+  return (
+    <div class="turn">
+      <Section title="Changed in this tick">
+        {now.transitions.map(({ text }) => (
+          <p>{text}</p>
+        ))}
+        {turned.map((condition) => (
+          <Condition {...condition} />
+        ))}
+      </Section>
+    </div>
+  );
+}
+
+/** Up to the tick on show. A server that keeps no past still tells of the latest decisions. */
+function Lately({ desk, explanation }: { desk: Desk; explanation: Explanation }): JSX.Element {
+  const { timeline, lane } = desk;
+  const marks =
+    timeline.span && !lane.isFilling.value
+      ? lane.marks.value.filter(({ tick }) => tick <= explanation.tick)
+      : explanation.changes.map(({ tick, decision }) => markOf(tick, decision));
+  return (
+    <List title="Lately">
+      {marks
+        .slice(-MOST_MARKS)
+        .reverse()
+        .map((mark) => (
+          <button class="item mark" onClick={() => timeline.goTo(mark.tick)}>
+            <Row name={mark.event ?? <Action name={mark.action ?? titleOf(mark)} />}>
+              {mark.targetId !== undefined && `target ${mark.targetId}, `}tick {count(mark.tick)}
+            </Row>
+            {!mark.event && <small>{mark.reason}</small>}
+          </button>
+        ))}
+    </List>
+  );
+}
+
 function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
-  const { notes, conditions, scores, plans, variables, candidates, changes, path, sight } =
-    explanation;
+  const { notes, conditions, scores, plans, variables, candidates, path, sight } = explanation;
   return (
     <>
       {notes.map((note) => (
@@ -87,14 +136,6 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
         <Row name="Path">{path?.x.length ? `${counted(path.x.length, "cell")} ahead` : "none"}</Row>
         <Row name="Sight">{sight ? counted(sight.x.length, "cell") : "knows where all are"}</Row>
       </Section>
-      <List title="Lately">
-        {changes
-          .slice(-MOST_CHANGES)
-          .reverse()
-          .map(({ tick, decision }) => (
-            <Row name={<Action name={decision?.action ?? ""} />}>tick {count(tick)}</Row>
-          ))}
-      </List>
     </>
   );
 }
@@ -103,6 +144,7 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
   const { inspect } = desk.tools;
   desk.session.glance();
   const explanation = inspect.explanation.value;
+  const isPast = desk.timeline.tick.value !== undefined;
   // The explanation is a moment older than the replica, but agrees with the rest of the panel.
   const entity = explanation?.entity
     ? { ...explanation.entity, ...explanation.entity.decision }
@@ -115,7 +157,7 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
           {entity.kind === EntityKind.PLAYER ? "Player" : entity.brain}{" "}
           <small>{String(entity.id)}</small>
         </h2>
-        {desk.session.canEdit.value && (
+        {desk.session.canEdit.value && !isPast && (
           <IconButton
             icon="bin"
             label="Remove"
@@ -131,7 +173,15 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
         </Row>
         <p class="quiet">{entity.reason}</p>
       </div>
-      {explanation && <Reasons explanation={explanation} />}
+      {explanation && (
+        <>
+          {(isPast || !desk.session.isTicking) && (
+            <Turn now={explanation} before={inspect.before.value} />
+          )}
+          <Reasons explanation={explanation} />
+          <Lately desk={desk} explanation={explanation} />
+        </>
+      )}
     </>
   );
 }

@@ -62,7 +62,8 @@ function Brains({ desk, world }: { desk: Desk; world: World }): JSX.Element | nu
 
 /** What the whole world is doing, which is also the key to the map's colours. */
 export function Overview({ desk }: { desk: Desk }): JSX.Element {
-  const { replica, world } = desk.session.glance();
+  const { world } = desk.session.glance();
+  const { replica } = desk.timeline;
   const npcs = [...replica.entities.values()].filter(({ kind }) => kind !== EntityKind.PLAYER);
   const tally = new Map<string, number>();
   for (const { action } of npcs) tally.set(action, (tally.get(action) ?? 0) + 1);

@@ -26,8 +26,10 @@ export async function openFiles(client: Client, files: Given[]): Promise<void> {
     return preview.value.add(files);
   }
   const archives = files.filter((_, index) => kinds[index] === "world");
-  for (const { file } of archives)
-    location.hash = linkTo((await importWorld(client, file)).worldId);
+  for (const { file } of archives) {
+    const { worldId, recordedFrom } = await importWorld(client, file);
+    location.hash = linkTo(worldId, recordedFrom);
+  }
   if (archives.length > 0) return;
   const isFew = files.length > 0 && files.length <= MOST_NAMED;
   const what = isFew ? files.map(({ path }) => path).join(", ") : counted(files.length, "file");

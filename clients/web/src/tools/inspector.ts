@@ -1,4 +1,4 @@
-import { Code, ConnectError } from "@prowl/client";
+import { Code } from "@prowl/client";
 import type { Entity } from "@prowl/client";
 import { EntityKind } from "@prowl/client/v1";
 import type { Explanation } from "@prowl/client/v1";
@@ -11,9 +11,10 @@ import type { Pen } from "../draw/pen.js";
 import { best, length, minus, nameOf, unpacked } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { notify } from "../notices.js";
+import type { Timeline } from "../past/timeline.js";
 import type { Moment } from "../world/clock.js";
 import type { History } from "../world/history.js";
-import { PATIENCE } from "../world/outage.js";
+import { hasCode, PATIENCE } from "../world/outage.js";
 import { Removal } from "../world/removal.js";
 import { coalesced, repeat } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
@@ -27,26 +28,33 @@ const STILL_POLL_MS = 700;
 export class Inspector implements Tool {
   readonly chosen = signal<bigint | undefined>(undefined);
   readonly explanation = signal<Explanation | undefined>(undefined);
+  /** That of the tick before, while time stands still, to tell what has changed. */
+  readonly before = signal<Explanation | undefined>(undefined);
   readonly #session: Session;
+  readonly #timeline: Timeline;
   readonly #history: History;
   readonly #onChoice: () => void;
+  /** The explanation, if it is of a past tick, and so can never change. */
+  #past: Explanation | undefined;
 
   /** `onChoice` is told when the user chooses or lets go, and not when the entity leaves the world. */
-  constructor(session: Session, history: History, onChoice: () => void) {
+  constructor(session: Session, timeline: Timeline, history: History, onChoice: () => void) {
     this.#session = session;
+    this.#timeline = timeline;
     this.#history = history;
     this.#onChoice = onChoice;
     // A world that stands still sends no frame, but others can still change its NPCs.
     repeat(STILL_POLL_MS, session.closed, () => (session.isTicking ? undefined : this.explain()));
     const stop = effect(() => {
-      if (session.glances.value > 0 && this.chosen.value !== undefined) void this.explain();
+      const hasPicture = timeline.still.value !== undefined || session.glances.value > 0;
+      if (hasPicture && this.chosen.value !== undefined) void this.explain();
     });
     session.closed.addEventListener("abort", stop);
   }
 
   get entity(): Entity | undefined {
     const id = this.chosen.value;
-    return id === undefined ? undefined : this.#session.replica.entities.get(id);
+    return id === undefined ? undefined : this.#timeline.replica.entities.get(id);
   }
 
   get brain(): string | undefined {
@@ -65,13 +73,14 @@ export class Inspector implements Tool {
     if (id === this.chosen.peek()) return;
     batch(() => {
       this.chosen.value = id;
-      this.explanation.value = undefined;
+      this.explanation.value = this.before.value = undefined;
     });
   }
 
   click(_: Point, spot: Point): void {
-    const { board, replica, clock, camera } = this.#session;
-    const time = clock.time(performance.now());
+    const { board, replica } = this.#timeline;
+    const { camera } = this.#session;
+    const time = this.#timeline.time(performance.now());
     const nearness = (entity: Entity): number => {
       if (!board.value) return -Infinity;
       const gap = length(minus(time.pose(entity), spot));
@@ -87,44 +96,62 @@ export class Inspector implements Tool {
 
   /** Goes to the NPC with the next id, or the one before, and brings it into view. */
   cycle(direction: 1 | -1): void {
-    const { replica, board, camera } = this.#session;
+    const { replica, board } = this.#timeline;
     const npcs = [...replica.entities.values()]
       .filter(({ kind }) => kind !== EntityKind.PLAYER)
       .sort((a, b) => (a.id < b.id ? -direction : direction));
     const next = npcs[(npcs.findIndex(({ id }) => id === this.chosen.peek()) + 1) % npcs.length];
     if (!next || !board.value) return;
     this.choose(next.id);
-    camera.keepInView(board.value.spotOf(next));
+    this.#session.camera.keepInView(board.value.spotOf(next));
   }
 
   async remove(): Promise<void> {
     const { entity } = this;
-    if (!entity) return;
+    if (!entity || this.#timeline.tick.value !== undefined) return;
     await this.#history.perform(new Removal(this.#session, entity));
     if (entity.id === this.chosen.peek()) this.#show(undefined);
     notify("news", `Removed ${entity.brain || "player"} ${entity.id}. Ctrl+Z brings it back.`);
   }
 
   readonly explain = coalesced(async () => {
-    const { client, worldId, role } = this.#session;
+    const { client, worldId, role, closed } = this.#session;
     const entityId = this.chosen.peek();
     const isNpc = this.entity?.kind !== EntityKind.PLAYER;
     if (entityId === undefined || !isNpc || role.peek()?.name === "player") return;
+    const tick = this.#timeline.still.peek()?.replica.tick;
+    const isPast = tick !== undefined;
+    if (isPast && this.#past?.tick === tick && this.#past === this.explanation.peek()) return;
+    const isWanted = (): boolean =>
+      entityId === this.chosen.peek() && isPast === (this.#timeline.still.peek() !== undefined);
     try {
+      // A large world takes a while to replay.
       const { explanation } = await client.worlds.explainEntity(
-        {
-          worldId,
-          entityId,
-          withSight: true,
-        },
-        PATIENCE,
+        { worldId, entityId, withSight: true, tick },
+        isPast ? { signal: closed } : PATIENCE,
       );
-      if (entityId === this.chosen.peek()) this.explanation.value = explanation;
+      if (!isWanted()) return;
+      this.#past = isPast ? explanation : undefined;
+      this.explanation.value = explanation;
+      void this.#explainBefore();
     } catch (error) {
       // The session reports every other failure, since its own calls meet it too.
-      const isGone = ConnectError.from(error).code === Code.NotFound;
-      if (isGone && entityId === this.chosen.peek()) this.#show(undefined);
+      if (isWanted() && isPast) this.explanation.value = undefined;
+      else if (isWanted() && hasCode(error, Code.NotFound)) this.#show(undefined);
     }
+  });
+
+  readonly #explainBefore = coalesced(async () => {
+    const { client, worldId, closed, isTicking } = this.#session;
+    const { tick = 0n, entity } = this.explanation.peek() ?? {};
+    const isStill = this.#past ? !this.#timeline.isPlaying : !isTicking;
+    if (!isStill || !entity || tick === 0n || this.before.peek()?.tick === tick - 1n) return;
+    const request = { worldId, entityId: entity.id, tick: tick - 1n };
+    // It may be too long ago, or from before the NPC came.
+    const reply = await client.worlds
+      .explainEntity(request, { signal: closed })
+      .catch(() => undefined);
+    if (entity.id === this.chosen.peek()) this.before.value = reply?.explanation;
   });
 
   drawSight(pen: Pen): void {
@@ -156,7 +183,7 @@ export class Inspector implements Tool {
     for (const end of ahead.slice(-1))
       pen.disc(pen.pixelOf(end), Math.max(2, pen.scale / 8), color);
 
-    const target = this.#session.replica.entities.get(entity.targetId ?? -1n);
+    const target = this.#timeline.replica.entities.get(entity.targetId ?? -1n);
     if (target) pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
     if (explanation?.lastKnown && !target) {
       pen.label("?", pen.pixelOf(explanation.lastKnown), color);

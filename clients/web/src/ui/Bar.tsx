@@ -1,6 +1,7 @@
 import { Clock, EntityKind } from "@prowl/client/v1";
 import type { ComponentChildren, JSX } from "preact";
 
+import type { Desk } from "../desk.js";
 import { SPEEDS } from "../keys.js";
 import { attempt } from "../notices.js";
 import { keepKey, key } from "../world/access.js";
@@ -25,7 +26,8 @@ export function Bar({ children }: { children?: ComponentChildren }): JSX.Element
   );
 }
 
-export function Transport({ session }: { session: Session }): JSX.Element | null {
+export function Transport({ desk }: { desk: Desk }): JSX.Element | null {
+  const { session } = desk;
   const world = session.world.value;
   if (!world) return null;
   const isStepped = world.clock === Clock.STEPPED;
@@ -39,16 +41,11 @@ export function Transport({ session }: { session: Session }): JSX.Element | null
           icon={world.paused ? "run" : "pause"}
           label={world.paused ? "Resume" : "Pause"}
           shortcut="Space"
-          onClick={() => attempt(session.update({ paused: !world.paused }))}
+          onClick={() => desk.togglePaused()}
         />
       )}
       {canEdit && (
-        <IconButton
-          icon="forward"
-          label="Step"
-          shortcut="."
-          onClick={() => attempt(session.step())}
-        />
+        <IconButton icon="forward" label="Step" shortcut="." onClick={() => desk.step()} />
       )}
       {canEdit && !isStepped && (
         <select

@@ -16,6 +16,7 @@ const STROKES = {
   pause: "M7 5v10M13 5v10",
   forward: "M5 5v10l7-5zM15 5v10",
   back: "M15 5v10l-7-5zM5 5v10",
+  replay: "M4 10a6 6 0 102-4.5L4 7.5M4 4v3.5h3.5M9 8v4l3-2z",
   plus: "M10 5v10M5 10h10",
   minus: "M5 10h10",
   fit: "M4 8V4h4M12 4h4v4M16 12v4h-4M8 16H4v-4",

@@ -16,6 +16,10 @@ const GROUPS: Record<string, [string, string][]> = {
     ["Pause or resume", "Space"],
     ["Run one tick", "."],
     ["Slower, faster", "[ ]"],
+    ["A tick back, or on", ", ."],
+    ["The NPC's previous or next moment", "< >"],
+    ["Play the past", "R"],
+    ["Return to the present", "End"],
   ],
   NPCs: [
     ["Next, previous", "N P"],

@@ -8,6 +8,7 @@ import { loadBrain } from "../brain/loading.js";
 import { Desk } from "../desk.js";
 import { listenToKeys } from "../keys.js";
 import { notify } from "../notices.js";
+import { TimelineBar } from "../past/TimelineBar.js";
 import { kindOf, uploadOf } from "../preview/files.js";
 import type { Given } from "../preview/files.js";
 import { openFiles, preview } from "../preview/opening.js";
@@ -84,7 +85,7 @@ export function WorldPage({ client, worldId }: { client: Client; worldId: string
     <>
       <Bar>
         <h1 title={worldId}>{worldId}</h1>
-        <Transport session={desk.session} />
+        <Transport desk={desk} />
         <Figures session={desk.session} />
         <IconButton
           icon="keys"
@@ -95,6 +96,7 @@ export function WorldPage({ client, worldId }: { client: Client; worldId: string
       </Bar>
       <main class="desk">
         <Stage desk={desk} />
+        <TimelineBar desk={desk} />
         <Sidebar desk={desk} />
         <Dock desk={desk} />
         <Trouble session={desk.session} />

@@ -1,5 +1,6 @@
 import { Code } from "@prowl/client";
 import type { Client } from "@prowl/client";
+import { Clock } from "@prowl/client/v1";
 
 import { hasCode } from "./outage.js";
 import type { WorldPlan } from "./samples.js";
@@ -39,14 +40,23 @@ export function createWorld(
   return byFreeId(plan.worldId ?? "", (worldId) => client.worlds.createWorld({ ...plan, worldId }));
 }
 
-/** Takes a world that was downloaded, exported or recorded. */
-export function importWorld(client: Client, archive: File): Promise<{ worldId: string }> {
+/**
+ * Takes a world that was downloaded, exported or recorded. A recording is paused, so that its ticks
+ * are kept for as long as the user looks at them, and it gives the first of those.
+ */
+export async function importWorld(
+  client: Client,
+  archive: File,
+): Promise<{ worldId: string; recordedFrom?: bigint }> {
   async function* partsFor(worldId: string) {
     yield { options: { worldId } };
     for (let at = 0; at < archive.size; at += PART_BYTES)
       yield { data: new Uint8Array(await archive.slice(at, at + PART_BYTES).arrayBuffer()) };
   }
-  return byFreeId(worldIdOf(archive.name), (worldId) =>
-    client.archives.importWorld(partsFor(worldId)),
+  const { worldId, world, firstTick } = await byFreeId(worldIdOf(archive.name), (id) =>
+    client.archives.importWorld(partsFor(id)),
   );
+  if (!world || world.tick === firstTick) return { worldId };
+  if (world.clock !== Clock.STEPPED) await client.worlds.updateWorld({ worldId, paused: true });
+  return { worldId, recordedFrom: firstTick };
 }

@@ -15,8 +15,18 @@ export async function downloadMap({ board, worldId }: Session): Promise<void> {
   if (board.value) download(`${worldId}.tmj`, [await writeTiledMap(board.value)]);
 }
 
-export async function downloadWorld({ client, worldId }: Session): Promise<void> {
+async function archiveOf({ client, worldId }: Session, fromTick?: bigint): Promise<BlobPart[]> {
   const parts = [];
-  for await (const { data } of client.archives.exportWorld({ worldId })) parts.push(data.slice());
-  download(`${worldId}.prowl`, parts);
+  for await (const { data } of client.archives.exportWorld({ worldId, fromTick }))
+    parts.push(data.slice());
+  return parts;
+}
+
+export async function downloadWorld(session: Session): Promise<void> {
+  download(`${session.worldId}.prowl`, await archiveOf(session));
+}
+
+/** The world at a past tick, and all that has happened to it since. */
+export async function downloadRecording(session: Session, fromTick: number): Promise<void> {
+  download(`${session.worldId}-recording.prowl`, await archiveOf(session, BigInt(fromTick)));
 }

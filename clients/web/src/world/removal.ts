@@ -1,96 +1,79 @@
+import { equals } from "@bufbuild/protobuf";
 import type { Entity, Input } from "@prowl/client";
-import { EntityKind } from "@prowl/client/v1";
-import type { Explanation, Value } from "@prowl/client/v1";
+import { EntityKind, ValueSchema } from "@prowl/client/v1";
+import type { Explanation_Term, GetSpawnResponse, Spawn, Value } from "@prowl/client/v1";
 
 import { notify } from "../notices.js";
 import type { Change } from "./history.js";
 import type { Session } from "./session.js";
 
-function stateOf(explanation: Explanation | undefined, field: string): Value["kind"] | undefined {
-  return explanation?.state.find(({ name }) => name === field)?.value?.kind;
-}
-
-function numberOf(explanation: Explanation | undefined, field: string): number | undefined {
-  const kind = stateOf(explanation, field);
-  return kind?.case === "number" ? kind.value : undefined;
-}
-
-/** Takes an entity out of the world, and puts it back with all that the API tells of it. */
+/** Takes an entity out of the world, and puts it back with all that the game had given it. */
 export class Removal implements Change {
   readonly name: string;
   readonly #session: Session;
-  #entity: Entity;
-  #explanation: Explanation | undefined;
+  readonly #id: bigint;
+  readonly #isNpc: boolean;
+  #was: GetSpawnResponse | undefined;
+  #variables: Explanation_Term[] = [];
 
-  constructor(session: Session, entity: Entity) {
+  constructor(session: Session, { id, kind, brain }: Entity) {
     this.#session = session;
-    this.#entity = entity;
-    this.name = `the removal of ${entity.brain || "player"} ${entity.id}`;
+    this.#id = id;
+    this.#isNpc = kind === EntityKind.NPC;
+    this.name = `the removal of ${brain || EntityKind[kind].toLowerCase()} ${id}`;
   }
 
   async redo(): Promise<void> {
-    const { id } = this.#entity;
-    this.#entity = { ...(this.#session.replica.entities.get(id) ?? this.#entity) };
-    this.#explanation = await this.#explain();
-    await this.#session.send([{ kind: { case: "remove", value: { id } } }]);
+    const { client, worldId } = this.#session;
+    this.#was = await client.debug.getSpawn({ worldId, entityId: this.#id });
+    this.#variables = await this.#readVariables();
+    await this.#session.send([{ kind: { case: "remove", value: { id: this.#id } } }]);
     await this.#session.refresh();
   }
 
   async undo(): Promise<void> {
-    await this.#session.send(this.#respawn());
+    const { spawn, home } = this.#was ?? {};
+    if (!spawn) return;
+    await this.#session.send(
+      this.#isNpc && home ? this.#respawn(spawn, home) : [{ kind: { case: "spawn", value: spawn } }],
+    );
     await this.#restoreVariables();
     await this.#session.refresh();
-    notify(
-      "news",
-      `Undid ${this.name}. If its spawn gave it a route, a faction or terrain costs, those are not restored.`,
-    );
+    notify("news", `Undid ${this.name}.`);
   }
 
-  async #explain(): Promise<Explanation | undefined> {
+  async #readVariables(): Promise<Explanation_Term[]> {
     const { client, worldId } = this.#session;
-    if (this.#entity.kind === EntityKind.PLAYER) return undefined;
-    return (await client.worlds.explainEntity({ worldId, entityId: this.#entity.id })).explanation;
+    if (!this.#isNpc) return [];
+    const { explanation } = await client.worlds.explainEntity({ worldId, entityId: this.#id });
+    return explanation?.variables ?? [];
   }
 
   /** An NPC's home is where it is spawned, so it starts there and is then moved. */
-  #respawn(): Input[] {
+  #respawn(spawn: Spawn, home: NonNullable<GetSpawnResponse["home"]>): Input[] {
     const { board, replica } = this.#session;
-    const { id, kind, size, cell, position } = this.#entity;
-    const was = this.#explanation;
-    const freeAt = (near: Entity["cell"]): Entity["cell"] =>
-      board.value?.freeCells(near, 1, replica.entities.values())[0] ?? near;
-    const here = position
-      ? ({ case: "position", value: position } as const)
-      : ({ case: "cell", value: was ? freeAt(cell) : cell } as const);
-    const home = stateOf(was, "senses.home");
-    const speed = numberOf(was, "own_speed") ?? 0;
-    const spawn: Input = {
-      kind: {
-        case: "spawn",
-        value: {
-          id,
-          kind,
-          brain: was?.entity?.decision?.brain,
-          at: home?.case === "cell" ? { case: "cell", value: freeAt(home.value) } : here,
-          mover: size > 1 ? { size } : undefined,
-          health: numberOf(was, "health"),
-          speed: speed > 0 ? speed : undefined,
-        },
-      },
-    };
-    return was ? [spawn, { kind: { case: "teleport", value: { id, to: here } } }] : [spawn];
+    const freeAt = (near: typeof home): typeof home => ({
+      ...near,
+      ...board.value?.freeCells(near, 1, replica.entities.values())[0],
+    });
+    const { at } = spawn;
+    const inputs: Input[] = [
+      { kind: { case: "spawn", value: { ...spawn, at: { case: "cell", value: freeAt(home) } } } },
+    ];
+    if (at.case !== "cell" && at.case !== "position") return inputs;
+    const to = at.case === "cell" ? { ...at, value: freeAt(at.value) } : at;
+    return [...inputs, { kind: { case: "teleport", value: { id: this.#id, to } } }];
   }
 
   /** Only those that differ are set, since a parameter that was set stops following its brain. */
   async #restoreVariables(): Promise<void> {
-    const fresh = (await this.#explain())?.variables ?? [];
-    const before = new Map(this.#explanation?.variables.map(({ name, value }) => [name, value]));
-    const changed = fresh.flatMap(({ name, value }): [string, Value][] => {
+    const before = new Map(this.#variables.map(({ name, value }) => [name, value]));
+    const changed = (await this.#readVariables()).flatMap(({ name, value }): [string, Value][] => {
       const wanted = before.get(name);
-      return wanted && JSON.stringify(wanted) !== JSON.stringify(value) ? [[name, wanted]] : [];
+      return wanted && !(value && equals(ValueSchema, wanted, value)) ? [[name, wanted]] : [];
     });
     if (changed.length === 0) return;
-    const value = { id: this.#entity.id, values: Object.fromEntries(changed) };
+    const value = { id: this.#id, values: Object.fromEntries(changed) };
     await this.#session.send([{ kind: { case: "setVariables", value } }]);
   }
 }
