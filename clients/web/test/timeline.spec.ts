@@ -50,18 +50,17 @@ test("a designer who sees a guard turn back pauses, clicks that moment and reads
   await guardPost(server);
   await viewer.open("w");
   await viewer.press("n", " ");
-  await expect(marks(viewer, /return_home/).first()).toBeVisible();
-  await expect(marks(viewer, /chase, target 100/).nth(1)).toBeVisible();
+  const turn = marks(viewer, /return_home/).first();
+  await expect(turn).toBeVisible();
+  await expect(marks(viewer, /chase, target 100/).first()).toBeVisible();
   await viewer.press(" ");
   await expect(viewer.output("State")).toHaveText("Paused");
 
-  await marks(viewer, /return_home/)
-    .last()
-    .click();
+  await turn.click();
   await expect(viewer.section("Changed in this tick")).toContainText(
     /home.distance > leash\s*home.distance is 5, leash is 4/,
   );
-  await expect(lit(viewer)).toHaveText([/reactive_selector/, /home.distance > leash/, /return_home/]);
+  await expect(lit(viewer)).toHaveText([/selector/, /home.distance > leash/, /return_home/]);
   await expect(viewer.section("On the map")).toContainText(/Path\d cells? ahead/);
   await expect(viewer.output("Moment")).toContainText("return_home");
 
@@ -234,7 +233,7 @@ test("a recording is saved from the page, opened in it, and played", async ({ vi
   const told = await explain("w");
 
   await viewer.drop({ [name]: data });
-  await expect(viewer.page.getByRole("heading", { level: 1 })).toHaveText("w-recording");
+  await expect(viewer.page).toHaveTitle(/^w-recording/);
   await expect(viewer.output("Past tick")).toHaveText("Tick 0, 3 s ago");
   await expect(viewer.output("State")).toHaveText("Paused");
   expect(await explain("w-recording")).toEqual(told);

@@ -4,8 +4,9 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 
 import { rounded } from "../ui/controls.js";
-import { arrange, LINE_HEIGHT, PADDING } from "./arrange.js";
+import { arrange, LINE_HEIGHT, PADDING, PICK_LETTERS } from "./arrange.js";
 import type { Box, Line } from "./arrange.js";
+import { pickedBy } from "./picks.js";
 import { Viewport } from "./Viewport.js";
 
 const FIGURES: Record<Figure, string> = {
@@ -37,8 +38,13 @@ function transitionPath(from: Box, row: number, to: Box): string {
   return `M${start.x} ${start.y}C${out} ${start.y} ${back} ${end.y} ${end.x} ${end.y}`;
 }
 
-/** What goes beside a score's or a goal's line, and whether that is the one that the NPC chose. */
-function valueOf(box: Box, line: Line, { scores, plans }: Explanation): [string, boolean] {
+/** What goes beside a line that has a value, and whether that is what the NPC chose. */
+function valueOf(box: Box, line: Line, explanation: Explanation): [string, boolean] {
+  const { scores, plans } = explanation;
+  if (line.kind === "pick") {
+    const [what, isFound] = pickedBy(box.node.id, explanation);
+    return [what.length > PICK_LETTERS ? `${what.slice(0, PICK_LETTERS - 1)}…` : what, isFound];
+  }
   if (line.kind === "score") {
     const score = scores.find(({ node, option }) => node === box.parent && option === box.role);
     return score

@@ -7,7 +7,12 @@ export const LINE_HEIGHT = 15;
 export const PADDING = { x: 10, y: 5 };
 const LETTER_WIDTH = 6.7;
 const LETTERS_IN_LINE = 28;
-const VALUE_LETTERS: Partial<Record<Line["kind"], number>> = { score: 12, goal: 10 };
+export const PICK_LETTERS = 22;
+const VALUE_LETTERS: Partial<Record<Line["kind"], number>> = {
+  score: 12,
+  goal: 10,
+  pick: PICK_LETTERS + 1,
+};
 const GAP = { x: 26, y: 8 };
 /** Room for the arrows that loop from a state to its siblings. */
 const TRANSITION_GAP = 26;
@@ -16,8 +21,8 @@ const TRANSITION_GAP = 26;
 export type Goals = ReadonlyMap<number, string[]>;
 
 export interface Line {
-  /** A score and a goal leave room for a value, which changes without moving any box. */
-  kind: "role" | "title" | "transition" | "score" | "goal";
+  /** A score, a goal and a pick leave room for a value, which changes without moving any box. */
+  kind: "role" | "title" | "transition" | "score" | "goal" | "pick";
   text: string;
   /** On the first line of a transition, the node that it leads to. */
   leadsTo?: number;
@@ -67,6 +72,8 @@ function treeOf(graph: BrainGraph, goals: Goals, root: BrainGraph_Node): Branch 
     // Nearly every state has a `do`, so saying so would only crowd the picture.
     const lines = [...wrapped("role", role === "do" ? "" : role), ...wrapped("title", node.text)];
     if (isOption) lines.push({ kind: "score", text: "score" });
+    if (node.figure === Figure.ACTION && node.text.startsWith("pick "))
+      lines.push({ kind: "pick", text: "picks" });
     for (const text of goals.get(node.id) ?? []) lines.push({ kind: "goal", text });
     const children: Branch[] = [];
     for (const arrow of arrowsFrom.get(node.id) ?? []) {

@@ -1,7 +1,8 @@
 import { EntityKind } from "@prowl/client/v1";
-import type { Explanation, Explanation_Condition, Value } from "@prowl/client/v1";
+import type { Explanation, Explanation_Condition, Explanation_Pick, Value } from "@prowl/client/v1";
 import type { ComponentChildren, JSX } from "preact";
 
+import { optionName } from "../brain/picks.js";
 import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import { attempt } from "../notices.js";
@@ -40,6 +41,21 @@ function Condition({ text, holds, terms, tested }: Explanation_Condition): JSX.E
       <i role="img" aria-label={String(holds)} />
       <code>{text}</code>
       {values.length > 0 && <small>{values.join(", ")}</small>}
+    </div>
+  );
+}
+
+function Pick({ text, options, count: weighed }: Explanation_Pick): JSX.Element {
+  const shown = options.slice(0, MOST_CANDIDATES);
+  return (
+    <div>
+      <code>{text}</code> {weighed > shown.length && <small>{count(weighed)} weighed</small>}
+      {shown.length === 0 && <p class="quiet">There is nothing to pick from.</p>}
+      {shown.map((option) => (
+        <Row name={option.chosen ? <b>{optionName(option)}</b> : optionName(option)}>
+          {option.score === undefined ? option.verdict : rounded(option.score)}
+        </Row>
+      ))}
     </div>
   );
 }
@@ -91,7 +107,8 @@ function Lately({ desk, explanation }: { desk: Desk; explanation: Explanation })
 }
 
 function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
-  const { notes, conditions, scores, plans, variables, candidates, path, sight } = explanation;
+  const { notes, conditions, scores, plans, picks, claims, variables, candidates, path, sight } =
+    explanation;
   return (
     <>
       {notes.map((note) => (
@@ -112,6 +129,18 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
       <List title="Conditions">
         {conditions.map((condition) => (
           <Condition {...condition} />
+        ))}
+      </List>
+      <List title="Picks">
+        {picks.map((pick) => (
+          <Pick {...pick} />
+        ))}
+      </List>
+      <List title="Claims">
+        {claims.map(({ variable, what, taken, slots }) => (
+          <Row name={variable}>
+            {what}, {taken} of {counted(slots, "slot")} taken
+          </Row>
         ))}
       </List>
       <List title="Possible targets">

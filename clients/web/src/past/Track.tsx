@@ -1,5 +1,5 @@
 import type { Signal } from "@preact/signals";
-import type { JSX, TargetedPointerEvent } from "preact";
+import type { ButtonHTMLAttributes, JSX, TargetedPointerEvent } from "preact";
 
 import { actionColor } from "../draw/colors.js";
 import { clamp } from "../map/point.js";
@@ -107,7 +107,7 @@ export function Marks({ marks, span, pointed, onPick }: MarksProps): JSX.Element
     span,
   );
   // The keys < and > reach these, so Tab need not go through them all.
-  const propsOf = (mark: Mark): JSX.ButtonHTMLAttributes<HTMLButtonElement> => ({
+  const propsOf = (mark: Mark): ButtonHTMLAttributes => ({
     "aria-label": `Tick ${count(mark.tick)}: ${titleOf(mark)}. ${mark.reason}`,
     tabIndex: -1,
     onClick: () => onPick(mark.tick),

@@ -180,9 +180,12 @@ export class Timeline {
       if (this.#session.closed.aborted || this.tick.peek() !== tick) return;
       // The world may have run on, and forgotten that tick since the last poll.
       if (hasCode(error, Code.FailedPrecondition)) await this.poll();
-      if (tick < (this.span?.first ?? 0)) return this.#seek(tick);
-      this.goToPresent();
-      notify("error", messageOf(error), isOutage(error));
+      if (tick < (this.span?.first ?? 0)) {
+        this.#seek(tick);
+      } else {
+        this.goToPresent();
+        notify("error", messageOf(error), isOutage(error));
+      }
     }
   });
 
