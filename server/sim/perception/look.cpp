@@ -61,7 +61,7 @@ class Look {
         ground_(perceiver.motion.ground(index)),
         current_(memory_.has_target ? memory_.index : kNobody) {
     if (memory_.has_target) {
-      best_ = rank_of(current_, memory_.last_known, memory_.closest);
+      best_ = rank_of(current_, memory_.closest);
       best_->is_unseen = !memory_.sees_target;
       best_->is_new = false;
       if (perception_.preference == Preference::most_threat)
@@ -96,7 +96,7 @@ class Look {
                             consider(other, slack == 0 ? steps : steps_to(other), true);
                         });
       }
-      if (is_settled_within(ring - slack)) return;
+      if (ring == range || is_settled_within(ring - slack)) return;
       done = ring;
     }
   }
@@ -139,22 +139,32 @@ class Look {
     return perception_.preference == Preference::last_attacker && hit_last ? -1 : 0;
   }
 
-  Rank rank_of(std::uint32_t other, Cell cell, int steps) const {
+  Rank rank_of(std::uint32_t other, int steps) const {
     const EntityId id = entities_.id[other];
     return {.calm = calm_toward(other),
-            .is_cut_off = !can_get_beside(ground_, from_, {cell, entities_.body_size[other]}),
             .health = perception_.preference == Preference::weakest ? entities_.health[other] : 0,
             .steps = steps,
             .id = id};
   }
 
+  bool is_cut_off(std::uint32_t other, Cell cell) const {
+    return !can_get_beside(ground_, from_, {cell, entities_.body_size[other]});
+  }
+
+  /// Most looks meet no rival, and so need not ask whether there is a way to the best.
+  const Rank& best() {
+    if (!std::exchange(is_best_whole_, true))
+      best_->is_cut_off = is_cut_off(memory_.index, memory_.last_known);
+    return *best_;
+  }
+
   /// Whether no enemy further off could change anything, attackers aside.
-  bool is_settled_within(int steps) const {
+  bool is_settled_within(int steps) {
     if (perception_.sight == 0 && met_ >= kMaxNoticed) return true;
-    return best_ && !best_->is_unseen && !best_->is_cut_off && best_->steps <= steps &&
+    return best_ && !best_->is_unseen && best_->steps <= steps &&
            perception_.preference != Preference::weakest &&
            (!perception_.counts_enemies || in_view_ >= kMaxNoticed) &&
-           (!perception_.needs_threats || nearest_.are_all_within(steps));
+           (!perception_.needs_threats || nearest_.are_all_within(steps)) && !best().is_cut_off;
   }
 
   // Lines of sight are the dear part, so it tests only those that would change something.
@@ -163,7 +173,8 @@ class Look {
     if (is_hidden_from(entities_, perception_, other, steps)) return;
     ++met_;
     const Cell cell = perceiver_.cells[other];
-    const Rank rank = rank_of(other, cell, steps);
+    Rank rank = rank_of(other, steps);
+    if (best_ && rank < best()) rank.is_cut_off = is_cut_off(other, cell);
     const bool is_better = !best_ || rank < *best_;
     const bool is_threat =
         is_counted && perception_.needs_threats && nearest_.has_room_for(steps, other);
@@ -193,6 +204,7 @@ class Look {
   const MoverGrid& ground_;
   std::uint32_t current_;
   std::optional<Rank> best_;
+  bool is_best_whole_ = false;
   Nearest nearest_;
   std::uint32_t in_view_ = 0;
   std::uint32_t met_ = 0;

@@ -68,6 +68,7 @@ struct Turn {
   bool is_due : 1 = false;  ///< It has something to try, and has not yet.
   bool is_pushing : 1 = false;
   bool may_push : 1 = false;
+  bool travels : 1 = false;  ///< It goes to a place.
   bool goes_early : 1 = false;
   bool reaches_far : 1 = false;  ///< By a link, or by pushing a whole crowd back from a door.
   bool has_stalled : 1 = false;  ///< It counts a stall even if it gets on.

@@ -13,7 +13,7 @@ constexpr std::size_t kMaxHolders = 64;
 /// Seconds that a body waits for those who come the other way.
 constexpr int kPatience = 20;
 /// After so many ticks, a body is taken to stand in a queue.
-constexpr int kLongWait = 12;
+constexpr int kLongWait = 24;
 
 /// Positive if a body last moved about the same way as this step, and negative if against it.
 double agreement(const Bodies& bodies, std::size_t index, CellExit exit) {
@@ -68,7 +68,7 @@ bool StepResolver::yields(std::uint32_t index, CellExit exit, Cell to) const {
     return false;
   const Grid& grid = *bodies_.grid;
   const BlockedState& own = board_.blocked_states[index];
-  const bool keeps_lane = own.waited >= kLongWait;
+  const bool keeps_lane = own.waited >= kLongWait / 2;
   const auto is_coming = [&](std::uint32_t other) {
     const BlockedState& theirs = board_.blocked_states[other];
     if (theirs.claim <= own.claim || theirs.setback > 0 ||
@@ -101,8 +101,10 @@ void StepResolver::share_claim(std::uint32_t index, CellExit exit, Cell to) {
   const auto share_with = [&](Cell cell, Cell came_from) {
     board_.occupancy.any_holder(cell, [&](std::uint32_t leader) {
       const BlockedState& ahead = board_.blocked_states[leader];
-      if (bodies_.last_move[leader].from == came_from && ahead.setback == 0 &&
-          board_.turns[leader].state != State::pushed) {
+      const bool leads =
+          bodies_.last_move[leader].from == came_from ||
+          (cell == to && is_narrow(ground, to) && agreement(bodies_, leader, exit) >= 0);
+      if (leads && ahead.setback == 0 && board_.turns[leader].state != State::pushed) {
         claim = std::max(claim, ahead.claim);
       }
       return false;
@@ -122,7 +124,7 @@ void StepResolver::advance(std::uint32_t index, int depth) {
   const Cell from = bodies_.cell[index];
   for (const CellExit exit : own) {
     const Cell to = cell_beyond(*bodies_.grid, from, exit);
-    share_claim(index, exit, to);
+    if (turn.goes_early || turn.travels) share_claim(index, exit, to);
     if (yields(index, exit, to)) continue;
     if (try_step(index, exit, to, State::stepped)) return;
     bool is_changed = false;

@@ -6,7 +6,8 @@
 //
 // Of two who meet head on, the higher claim wins. Those who follow a body share its claim, and the
 // other side leaves the cell ahead of it free, so a file keeps going through a door. Whoever cannot
-// be pushed any further gains the right of way, and so does one who has waited for long.
+// be pushed any further gains the right of way, and so does one who has waited for long. A claim
+// lapses after a few free steps in the open.
 #pragma once
 
 #include <span>

@@ -7,7 +7,7 @@ namespace {
 
 // What it costs to pass through another body, in steps.
 constexpr int kPastBystander = 6;
-constexpr int kPastBystanderInCorridor = 20;
+constexpr int kPastBystanderInCorridor = 10;
 constexpr int kPastTraffic = 2;
 constexpr int kPastOncomingInCorridor = 8;
 /// Those who are going, and are more steps away than this, will have moved on.

@@ -13,6 +13,7 @@ constexpr unsigned kRetryEvery = 4;
 constexpr unsigned kRetryEveryWhenStuck = 16;
 /// One who goes to a place of its own is seldom part of a mob, so it keeps trying for longer.
 constexpr unsigned kTravellerDozesAfter = 32;
+constexpr unsigned kClaimLapsesOneIn = 8;
 
 /// A wanderer has nowhere to be, and a pattern of steps must never shift.
 bool is_pressing(Movement movement) {
@@ -248,6 +249,7 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   turn.state = State::going;
   turn.is_due = true;
   turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
+  turn.travels = movement == Movement::go_to;
   turn.goes_early = blocked_state.waited > 0 || blocked_state.claim > 0;
   turn.reaches_far = std::ranges::max(choices) >= kByLink ||
                      (blocked_state.waited >= kRetryEveryWhenStuck / 2 && blocked_state.claim > 0 &&
@@ -321,6 +323,11 @@ void TileMotion::settle(std::size_t index, const MoveRequest& request) {
   if (state == State::stepped && blocked_state.setback > 0 && !has_arrived) {
     --blocked_state.setback;
   } else if (state == State::stepped || has_arrived) {
+    if (blocked_state.claim > 0 && blocked_state.waited == 0 &&
+        (luck_of(bodies_, index) >> 32U) % kClaimLapsesOneIn == 0 &&
+        !is_passage(bodies_.ground(index), bodies_.cell[index])) {
+      blocked_state.claim = 0;
+    }
     blocked_state.waited = blocked_state.setback = 0;
     if (has_arrived || movement != Movement::go_to) blocked_state.stalls = 0;
     blocked_state.wishes = {};
