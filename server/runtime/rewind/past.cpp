@@ -9,6 +9,7 @@ namespace prowl {
 namespace {
 
 constexpr std::size_t kTapePageBytes = std::size_t{16} << 10U;
+constexpr std::size_t kSmallSnapshotBytes = std::size_t{1} << 20U;
 /// Between two snapshots, the ticks take this many times as long as one of them.
 constexpr int kWorkPerSnapshot = 100;
 constexpr Tick kSpansOfRecording = 10;
@@ -101,8 +102,10 @@ void Past::take_checkpoint(const World& world, const Acts& acts, ParallelFor& pa
                                 : snapshot_bytes_ * entities / snapshot_entities_;
   Holdings dropped;
   const bool fits = 2 * guess <= max_bytes_;
-  const Reservation room = fits ? capacity_.reserve_for_cache(guess) : nullptr;
-  if (room == nullptr) {
+  // To measure the process's memory anew would take longer than a small world's snapshot.
+  const bool is_small = guess < kSmallSnapshotBytes;
+  const Reservation room = fits && !is_small ? capacity_.reserve_for_cache(guess) : nullptr;
+  if (!fits || (is_small ? capacity_.is_memory_tight() : room == nullptr)) {
     const std::scoped_lock lock(mutex_);
     return drop_all(fits ? short_of_memory() : too_large(max_bytes_), dropped);
   }

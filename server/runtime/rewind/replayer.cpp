@@ -34,7 +34,7 @@ Status Replayer::restore(const Checkpoint& checkpoint) {
 }
 
 Result<const Frame*> Replayer::advance(const Reel& reel, Tick goal) {
-  const Result<const Frame*> frame = run_tick(reel);
+  Result<const Frame*> frame = run_tick(reel);
   if (!frame) {
     const Tick tick = world_->current_tick();
     world_.reset();

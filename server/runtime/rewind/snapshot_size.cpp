@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kBlockOverhead = 16;
 
 template <class... Lists>
-std::size_t bytes_in(const Lists&... lists) {
+std::size_t list_bytes(const Lists&... lists) {
   return ((lists.capacity() * sizeof(typename Lists::value_type)) + ...);
 }
 
@@ -19,30 +19,25 @@ std::size_t bytes_in(const Lists&... lists) {
 std::size_t memory_of(const Snapshot& snapshot) {
   const SavedMotion& motion = snapshot.motion;
   std::size_t total = sizeof(Snapshot);
-  const auto add = [&](const auto& column) { total += bytes_in(column); };
+  const auto add = [&](const auto& column) { total += list_bytes(column); };
   for_each_column(snapshot.entities, add);
   for_each_column(motion.bodies, add);
-  total += bytes_in(snapshot.script, snapshot.memory, snapshot.routes, snapshot.orders,
-                    snapshot.threat_table, snapshot.noises, snapshot.calls, snapshot.edits,
-                    snapshot.left, snapshot.events, snapshot.decision_log.entries(),
-                    snapshot.run_starts.starts, snapshot.run_starts.words);
-  total += bytes_in(snapshot.squads, snapshot.faction_names, snapshot.combat, snapshot.traits,
-                    snapshot.updated);
-  total += bytes_in(motion.round_bodies, motion.dodge_states, motion.corridors, motion.cornering,
-                    motion.hazards, motion.changes, motion.navigation.flankers);
-  total += bytes_in(snapshot.combat, snapshot.traits, snapshot.world_variables);
+  total += list_bytes(snapshot.script, snapshot.memory, snapshot.routes, snapshot.orders,
+                      snapshot.threat_table, snapshot.noises, snapshot.calls, snapshot.edits,
+                      snapshot.left, snapshot.events, snapshot.decision_log.entries(),
+                      snapshot.run_starts.starts, snapshot.run_starts.words);
+  total += list_bytes(snapshot.squads, snapshot.faction_names, snapshot.combat, snapshot.traits,
+                      snapshot.updated);
+  total += list_bytes(motion.round_bodies, motion.dodge_states, motion.corridors, motion.cornering,
+                      motion.hazards, motion.changes, motion.navigation.flankers);
+  total += list_bytes(snapshot.world_variables, motion.planned_steps, motion.obstacles);
   for (const auto& [index, traits] : snapshot.traits) {
-    total += (3 * kBlockOverhead) + bytes_in(traits.tags, traits.tag_keys, traits.facts,
-                                             traits.fact_keys, traits.listings);
+    total += (3 * kBlockOverhead) + list_bytes(traits.tags, traits.tag_keys, traits.facts,
+                                               traits.fact_keys, traits.listings);
   }
-  for (const auto& [index, route] : snapshot.routes) total += kBlockOverhead + bytes_in(route);
+  for (const auto& [index, route] : snapshot.routes) total += kBlockOverhead + list_bytes(route);
   for (const auto& [index, order] : snapshot.orders)
-    total += kBlockOverhead + bytes_in(order.memory, order.queue);
-  for (const auto& [index, traits] : snapshot.traits) {
-    total +=
-        bytes_in(traits.tag_keys, traits.fact_keys, traits.tags, traits.facts, traits.listings) +
-        traits.look.size();
-  }
+    total += kBlockOverhead + list_bytes(order.memory, order.queue);
   for (const auto& [index, corridor] : motion.corridors)
     total += kBlockOverhead + corridor.cells.all().size_bytes();
   return total;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstring>
+#include <span>
 #include <utility>
 
 #include "store/records.h"
@@ -27,6 +28,20 @@ Input take_input(const std::byte*& next) {
   } else {
     return Malformed{};  // it was kept whole
   }
+}
+
+/// Of those that `memory_of` leaves out.
+template <class Kind>
+std::size_t bytes_of_lists(const Kind& input) {
+  std::size_t total = 0;
+  if constexpr (requires { std::span(input.ids); }) total += std::span(input.ids).size_bytes();
+  if constexpr (requires { std::span(input.values); })
+    total += std::span(input.values).size_bytes();
+  if constexpr (std::same_as<Kind, Spawn>) {
+    total += std::span(input.parameters).size_bytes() + std::span(input.tags).size_bytes() +
+             std::span(input.facts).size_bytes();
+  }
+  return total;
 }
 
 template <class... Kinds>
@@ -56,7 +71,7 @@ void TapePage::add(const Input& input) {
         if constexpr (std::is_trivially_copyable_v<Kind>) {
           put(static_cast<std::uint8_t>(input.index()), plain);
         } else {
-          put_bulky(input, memory_of(input));
+          put_bulky(input, memory_of(input) + bytes_of_lists(plain));
         }
       },
       input);
