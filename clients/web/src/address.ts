@@ -19,15 +19,21 @@ export function tickInAddress(): number | undefined {
   return /^\d+$/.test(text) ? Number(text) : undefined;
 }
 
+export function levelInAddress(): number {
+  const text = fragment().get("level") ?? "";
+  return /^\d+$/.test(text) ? Number(text) : 0;
+}
+
 export function shotInAddress(): Shot | undefined {
   const [x = NaN, y = NaN, scale = NaN] = fragment().get("view")?.split(",").map(Number) ?? [];
   return Number.isFinite(x + y + scale) && scale > 0 ? { center: { x, y }, scale } : undefined;
 }
 
-export function putShotInAddress(world: string, shot: Shot | undefined): void {
+export function putShotInAddress(world: string, z: number, shot: Shot | undefined): void {
   const numbers =
     shot && [shot.center.x, shot.center.y, shot.scale].map((value) => Number(value.toFixed(2)));
-  const address = linkTo(world) + (numbers ? `&view=${numbers.join(",")}` : "");
+  const address =
+    linkTo(world) + (z > 0 ? `&level=${z}` : "") + (numbers ? `&view=${numbers.join(",")}` : "");
   if (world === worldInAddress() && address !== location.hash)
     history.replaceState(null, "", address);
 }

@@ -2,7 +2,7 @@ import type { Client } from "@prowl/client";
 import type { BreakpointHit } from "@prowl/client/v1";
 import { effect, signal } from "@preact/signals";
 
-import { putShotInAddress, shotInAddress, tickInAddress } from "./address.js";
+import { levelInAddress, putShotInAddress, shotInAddress, tickInAddress } from "./address.js";
 import { Draft } from "./brain/draft.js";
 import { Camera } from "./map/camera.js";
 import { contains } from "./map/point.js";
@@ -14,6 +14,7 @@ import { Breakpoints } from "./past/breakpoints.js";
 import { Lane } from "./past/lane.js";
 import { Timeline } from "./past/timeline.js";
 import { Brush } from "./tools/brush.js";
+import { Commander } from "./tools/commander.js";
 import { Inspector } from "./tools/inspector.js";
 import { Linker } from "./tools/linker.js";
 import { Pathfinder } from "./tools/pathfinder.js";
@@ -23,10 +24,11 @@ import type { Tool } from "./tools/tool.js";
 import { History } from "./world/history.js";
 import { repeat } from "./world/repeat.js";
 import { Session } from "./world/session.js";
+import { followOnStairs } from "./world/stairs.js";
 
 const ADDRESS_MS = 400;
 
-export const TOOL_NAMES = ["inspect", "play", "paint", "spawn", "path", "link"] as const;
+export const TOOL_NAMES = ["inspect", "play", "paint", "spawn", "path", "link", "order"] as const;
 export type ToolName = (typeof TOOL_NAMES)[number];
 
 /** All that the user has in hand for one world: its session, the camera, the cursor and the tools. */
@@ -44,6 +46,7 @@ export class Desk implements Surface {
     spawn: Spawner;
     path: Pathfinder;
     link: Linker;
+    order: Commander;
   };
   readonly toolName = signal<ToolName>("inspect");
   readonly cursor = signal<Point | undefined>(undefined);
@@ -60,15 +63,17 @@ export class Desk implements Surface {
     const closed = this.#closing.signal;
     this.camera.chosen.value = shotInAddress();
     const session = (this.session = new Session(client, worldId, this.camera, closed));
+    session.level.value = levelInAddress();
     const history = (this.history = new History(session));
     const timeline = (this.timeline = new Timeline(session, tickInAddress()));
     this.tools = {
       inspect: new Inspector(session, timeline, history, () => this.openBrain(undefined)),
       play: new Player(session),
       paint: new Brush(session, history),
-      spawn: new Spawner(session),
+      spawn: new Spawner(session, history),
       path: new Pathfinder(session),
       link: new Linker(session, history, this.cursor),
+      order: new Commander(session),
     };
     this.lane = new Lane(session, timeline, this.tools.inspect.chosen);
     this.breakpoints = new Breakpoints(session, timeline, (hit) => this.#showHit(hit));
@@ -77,7 +82,14 @@ export class Desk implements Surface {
       if (timeline.tick.value !== undefined) this.toolName.value = "inspect";
     });
     closed.addEventListener("abort", stop);
-    repeat(ADDRESS_MS, closed, () => putShotInAddress(worldId, this.camera.chosen.peek()));
+    closed.addEventListener(
+      "abort",
+      session.level.subscribe(() => (this.cursor.value = undefined)),
+    );
+    followOnStairs(this);
+    repeat(ADDRESS_MS, closed, () =>
+      putShotInAddress(worldId, session.level.peek(), this.camera.chosen.peek()),
+    );
   }
 
   get board(): Surface["board"] {
@@ -176,11 +188,11 @@ export class Desk implements Surface {
   }
 
   #showHit({ entityId }: BreakpointHit): void {
-    const [entity, board] = [this.session.replica.entities.get(entityId), this.session.board.value];
+    const entity = this.session.replica.entities.get(entityId);
     this.timeline.goToPresent();
     this.take("inspect");
     if (entityId !== this.tools.inspect.chosen.value) this.tools.inspect.choose(entityId);
-    if (entity && board) this.camera.keepInView(board.spotOf(entity));
+    if (entity) this.session.showCell(entity.cell);
   }
 
   get #middleCell(): Point | undefined {

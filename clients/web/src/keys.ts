@@ -60,6 +60,8 @@ function commandsOf(desk: Desk): Partial<Record<string, () => unknown>> {
     "+": () => camera.zoom(ZOOM_STEP),
     "=": () => camera.zoom(ZOOM_STEP),
     "-": () => camera.zoom(1 / ZOOM_STEP),
+    PageUp: () => session.showLevel(session.level.value - 1),
+    PageDown: () => session.showLevel(session.level.value + 1),
     f: () => camera.fit(),
     n: () => cycle(1),
     p: () => cycle(-1),

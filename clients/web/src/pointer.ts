@@ -1,4 +1,4 @@
-import { between, length, minus, same } from "./map/point.js";
+import { between, boxAround, length, minus, same } from "./map/point.js";
 import type { Point } from "./map/point.js";
 import type { Surface } from "./map/surface.js";
 import type { Drag } from "./tools/tool.js";
@@ -22,6 +22,8 @@ export function listenToPointer(stage: HTMLElement, surface: Surface): void {
   const pressed = new Map<number, Point>();
   let click: Point | undefined;
   let drag: Drag | undefined;
+  /** Where on the plane the box began that is being dragged. */
+  let corner: Point | undefined;
 
   function pixelOf({ clientX, clientY }: MouseEvent): Point {
     return minus({ x: clientX, y: clientY }, stage.getBoundingClientRect());
@@ -35,14 +37,22 @@ export function listenToPointer(stage: HTMLElement, surface: Surface): void {
     return isNew;
   }
 
+  function sweep(event: PointerEvent, from: Point, isDone: boolean): void {
+    const box = boxAround([from, camera.view.toPlane(pixelOf(event))]);
+    surface.tool.sweep?.(box, isDone, event.shiftKey);
+  }
+
   function down(event: PointerEvent): void {
     const pixel = pixelOf(event);
     stage.setPointerCapture(event.pointerId);
     pressed.set(event.pointerId, pixel);
     point(pixel);
+    // A second finger begins a pinch, so the box is given up.
+    if (corner && !click) surface.tool.sweep?.({ ...corner, width: 0, height: 0 }, true, true);
     const isTools = event.button === 0 && pressed.size === 1;
     drag = isTools && surface.cursor.value ? surface.tool.grab?.(surface.cursor.value) : undefined;
     click = isTools && !drag ? pixel : undefined;
+    corner = isTools && surface.tool.sweep ? camera.view.toPlane(pixel) : undefined;
   }
 
   function move(event: PointerEvent): void {
@@ -54,6 +64,10 @@ export function listenToPointer(stage: HTMLElement, surface: Surface): void {
     }
     if (click && length(minus(pixel, click)) <= CLICK_SLACK) return;
     click = undefined;
+    if (corner) {
+      sweep(event, corner, false);
+      return;
+    }
     const other = [...pressed].find(([id]) => id !== event.pointerId)?.[1];
     if (other) camera.zoom(length(minus(pixel, other)) / (length(minus(last, other)) || 1), other);
     camera.pan(minus(last, other ? between(last, pixel, 0.5) : pixel));
@@ -64,8 +78,9 @@ export function listenToPointer(stage: HTMLElement, surface: Surface): void {
     if (click && surface.cursor.value && event.type === "pointerup") {
       surface.tool.click?.(surface.cursor.value, camera.view.toPlane(click));
     }
+    if (corner && !click) sweep(event, corner, true);
     pressed.delete(event.pointerId);
-    click = drag = undefined;
+    click = drag = corner = undefined;
   }
 
   function wheel(event: WheelEvent): void {

@@ -34,7 +34,7 @@ test("a click on an NPC shows its path, its sight and its active nodes", async (
   await expect(viewer.section("On the map")).toContainText(/Path\d cells ahead/);
   await expect(viewer.section("Conditions")).toContainText("target.distance is 6");
   await expect.poll(() => viewer.colorAt({ x: 3, y: 1 })).toBe(CHARGE);
-  await expect.poll(() => viewer.colorAt({ x: 0.8, y: 1.1 })).toBe(CHARGE);
+  await expect.poll(() => viewer.colorAt({ x: 0.2, y: 1.1 })).toBe(CHARGE);
   await expect.poll(() => viewer.colorAt({ x: 8, y: 0 })).not.toBe(COLORS.floor);
   await expect.poll(() => viewer.colorAt({ x: 8, y: 4 })).toBe(COLORS.floor);
 

@@ -16,7 +16,15 @@ export type Settings = Plain<MessageInitShape<typeof CreateWorldRequestSchema>> 
   grid?: Plain<MessageInitShape<typeof GridSchema>>;
 };
 
-export const COLORS = { floor: "#1e242e", wall: "#4c576a", water: "#1c4a74" };
+export const COLORS = {
+  floor: "#1e242e",
+  wall: "#4c576a",
+  water: "#1c4a74",
+  idle: "#8b96a8",
+  object: "#c9a66b",
+};
+
+export const STATUE = "name: statue\nbehavior: {wait: 1000s}";
 
 export const ROOM = [".........", ".........", ".........", ".........", "........."];
 

@@ -18,6 +18,7 @@ export const INK = {
   oneWay: "#4fd1c5",
   place: "#b69cf5",
   link: "#f08fd0",
+  object: "#c9a66b",
   start: "#6fdc9a",
   goal: "#ff7b72",
   open: "#5ad1a0",

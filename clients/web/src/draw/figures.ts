@@ -1,6 +1,7 @@
 import type { Entity, Replica } from "@prowl/client";
 import { EntityKind } from "@prowl/client/v1";
 
+import { nounOf } from "../map/bodies.js";
 import { grown, middleOf, overlap, plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import type { Moment } from "../world/clock.js";
@@ -28,11 +29,25 @@ interface Figure {
   facing: number;
 }
 
+function drawObject(pen: Pen, { entity, at }: Figure): void {
+  const { context } = pen;
+  const half = Math.max(1.5, radiusOf(pen, entity) * 0.85);
+  context.fillStyle = INK.object;
+  if (pen.scale < DETAILED_SCALE) {
+    context.fillRect(at.x - half, at.y - half, 2 * half, 2 * half);
+    return;
+  }
+  context.beginPath();
+  context.roundRect(at.x - half, at.y - half, 2 * half, 2 * half, half / 4);
+  context.fill();
+  pen.stroke(`${INK.night}b0`, 1.5);
+}
+
 function drawBody(pen: Pen, { entity, at, facing }: Figure, color: string): void {
   const radius = Math.max(2.5, radiusOf(pen, entity));
   pen.disc(at, radius + 1.5, `${INK.night}b0`);
   pen.disc(at, radius, color);
-  if (!entity.move?.ticks || pen.scale < DETAILED_SCALE) return;
+  if (pen.scale < DETAILED_SCALE) return;
   const way = { x: Math.cos(facing), y: Math.sin(facing) };
   pen.chevron(
     plus(at, times(way, radius * 0.5)),
@@ -54,12 +69,16 @@ function drawDots(pen: Pen, byAction: Map<string, Figure[]>): void {
   dots.show(pen.context);
 }
 
-function drawPlayer(pen: Pen, { entity, at }: Figure, isYou: boolean): void {
+function drawPlayer(pen: Pen, { entity, at, facing }: Figure, isYou: boolean): void {
   const radius = Math.max(3, radiusOf(pen, entity));
   if (isYou) pen.disc(at, radius * 1.7, `${INK.you}22`);
   pen.disc(at, radius + 1, INK.night);
   pen.ring(at, radius * 0.85, isYou ? INK.you : INK.player, Math.max(1.5, radius * 0.28));
   pen.disc(at, radius * (isYou ? 0.5 : 0.25), isYou ? INK.accent : INK.player);
+  if (pen.scale < DETAILED_SCALE) return;
+  const way = { x: Math.cos(facing), y: Math.sin(facing) };
+  const color = isYou ? INK.you : INK.player;
+  pen.chevron(plus(at, times(way, radius * 1.4)), way, radius * 0.25, color, radius * 0.14);
 }
 
 /** Each goes above its body, or below if there is no room, or else is left out. */
@@ -69,7 +88,8 @@ function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
   );
   for (const { entity, at } of labelled) {
     const isYou = entity.kind === EntityKind.PLAYER;
-    const words = isYou ? "you" : entity.action;
+    const isObject = entity.kind === EntityKind.OBJECT;
+    const words = isYou ? "you" : isObject ? nounOf(entity) : entity.action;
     const width = words.length * LETTER.width;
     const away = radiusOf(pen, entity) + LETTER.height;
     const room = [-away, away]
@@ -84,13 +104,13 @@ function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
       );
     if (!room) continue;
     taken.push(room);
-    pen.label(words, middleOf(room), isYou ? INK.you : actionColor(words));
+    pen.label(words, middleOf(room), isYou ? INK.you : isObject ? INK.object : actionColor(words));
   }
 }
 
 /**
- * Everyone in view: NPCs in the colour of what they do, and players as rings over them. The marks
- * go under bodies, but over a crowd's dots.
+ * Everyone in view: objects as squares, NPCs in the colour of what they do, and players as rings over
+ * them. The marks go under bodies, but over a crowd's dots.
  */
 export function drawFigures(
   pen: Pen,
@@ -100,21 +120,28 @@ export function drawFigures(
   drawMarks: () => void,
 ): void {
   const players: Figure[] = [];
+  const objects: Figure[] = [];
   const byAction = new Map<string, Figure[]>();
   let count = 0;
   for (const entity of replica.entities.values()) {
     const pose = time.pose(entity);
+    if (!pen.board.has(pose)) continue;
     const at = pen.view.toPixel(pose);
     if (!pen.shows(at, pen.scale * entity.size)) continue;
+    const figure = { entity, at, facing: pose.facing };
+    if (entity.kind === EntityKind.OBJECT) {
+      objects.push(figure);
+      continue;
+    }
     count++;
     const group = entity.kind === EntityKind.PLAYER ? players : byAction.get(entity.action);
-    const figure = { entity, at, facing: pose.facing };
     if (group) group.push(figure);
     else byAction.set(entity.action, [figure]);
   }
 
   const isCrowd = count > MOST_DETAILED;
   if (isCrowd) drawDots(pen, byAction);
+  for (const figure of objects) drawObject(pen, figure);
   drawMarks();
   for (const [action, figures] of isCrowd ? [] : byAction) {
     for (const figure of figures) drawBody(pen, figure, actionColor(action));
@@ -123,5 +150,7 @@ export function drawFigures(
 
   const isLabelled = pen.scale >= LABEL_SCALE && count <= MOST_LABELLED;
   const yours = players.filter(({ entity }) => entity.id === you);
-  drawLabels(pen, isLabelled ? [...yours, ...[...byAction.values()].flat()] : yours, players);
+  const named = count + objects.length <= MOST_LABELLED ? objects : [];
+  const labelled = isLabelled ? [...yours, ...[...byAction.values()].flat(), ...named] : yours;
+  drawLabels(pen, labelled, players);
 }

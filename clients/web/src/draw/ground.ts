@@ -3,7 +3,7 @@ import { EdgeKind, PlaceKind } from "@prowl/client/v1";
 import type { Edge, Link, Terrain } from "@prowl/client/v1";
 
 import { best, between, cellsOf, contains, dot, minus, nameOf, overlap } from "../map/point.js";
-import { plus, times } from "../map/point.js";
+import { length, levelOf, plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { css, INK, mix, terrainColors } from "./colors.js";
 import { DETAILED_SCALE } from "./pen.js";
@@ -17,6 +17,8 @@ const COST_SCALE = 22;
 const CELL_SCALE = 13;
 const NAME_SCALE = 14;
 const EDGE_SCALE = 3;
+/** In pixels. */
+const NAME_ROOM = 90;
 
 function drawCells(pen: Pen): void {
   const { grid } = pen.board;
@@ -64,8 +66,40 @@ function drawEdge(pen: Pen, { from, to, kind }: Edge): void {
   }
 }
 
-function drawLink(pen: Pen, { name, from, to, oneWay, enabled = true }: Link): void {
-  if (!from || !to || !(contains(pen.cells, from) || contains(pen.cells, to))) return;
+/** The end of a link whose other end is on another level. Its arrow points down the list of levels, or up. */
+function drawStair(pen: Pen, link: Link, here: Point, there: Point, isNamed: boolean): void {
+  const { oneWay, from, enabled = true } = link;
+  const at = pen.pixelOf(here);
+  const color = enabled ? INK.link : INK.quiet;
+  const radius = Math.max(2, pen.scale * 0.3);
+  const isWayOut = !oneWay || from === here;
+  pen.ring(at, radius, color, 1.5, enabled ? [] : [2, 4]);
+  const way = { x: 0, y: Math.sign(levelOf(there) - levelOf(here)) };
+  if (isWayOut) pen.chevron(plus(at, times(way, radius * 0.3)), way, radius * 0.5, color, 1.5);
+  const words = `${isWayOut ? "to" : "from"} ${pen.board.levelNameOf(there)}`;
+  if (isNamed) pen.label(words, { x: at.x, y: at.y - radius - 8 }, color);
+}
+
+/** Borders and warps have a link for each cell, so a name is left out beside another. */
+function drawLinks(pen: Pen): void {
+  const named: Point[] = [];
+  for (const link of pen.board.grid.links) {
+    const { from, to } = link;
+    if (!from || !to || !(contains(pen.cells, from) || contains(pen.cells, to))) continue;
+    if (levelOf(from) === levelOf(to)) {
+      drawLink(pen, link, from, to);
+      continue;
+    }
+    const [here, there] = pen.board.has(from) ? [from, to] : [to, from];
+    const at = pen.pixelOf(here);
+    const isNamed =
+      pen.scale >= NAME_SCALE && named.every((other) => length(minus(at, other)) > NAME_ROOM);
+    if (isNamed) named.push(at);
+    drawStair(pen, link, here, there, isNamed);
+  }
+}
+
+function drawLink(pen: Pen, { name, oneWay, enabled = true }: Link, from: Point, to: Point): void {
   const [start, end] = [pen.pixelOf(from), pen.pixelOf(to)];
   const color = enabled ? INK.link : INK.quiet;
   const radius = Math.max(2, pen.scale * 0.3);
@@ -75,19 +109,25 @@ function drawLink(pen: Pen, { name, from, to, oneWay, enabled = true }: Link): v
   if (pen.scale >= NAME_SCALE) pen.label(name, { x: start.x, y: start.y - radius - 8 }, color);
 }
 
-function drawPlace(pen: Pen, { name, kind, points, area }: Place): void {
-  const pixels = points.map((cell) => pen.pixelOf(cell));
+function drawPlace(pen: Pen, place: Place): void {
+  const { name, kind, points, area } = place;
+  const color = INK.place;
+  const stretches = pen.board.stretchesOf(points);
   if (kind === PlaceKind.REGION) {
-    const cells = area.flatMap((rect) => [...cellsOf(overlap(rect, pen.cells))]);
+    const cells = area
+      .filter((rect) => pen.board.has(rect))
+      .flatMap((rect) => [...cellsOf(overlap(rect, pen.cells))]);
     const inside = new Set(cells.map(nameOf));
-    pen.border(cells, (cell) => !inside.has(nameOf(cell)), `${INK.place}70`, 1.25);
+    pen.border(cells, (cell) => !inside.has(nameOf(cell)), `${color}70`, 1.25);
   } else {
-    pen.line(pixels, `${INK.place}70`, 1.25, [4, 4]);
-    for (const pixel of pixels) pen.disc(pixel, 2.5, INK.place);
+    for (const pixels of stretches.map((cells) => cells.map((cell) => pen.pixelOf(cell)))) {
+      pen.line(pixels, `${color}70`, 1.25, [4, 4]);
+      for (const pixel of pixels) pen.disc(pixel, 2.5, color);
+    }
   }
-  const [first] = pixels;
+  const first = stretches[0]?.[0] && pen.pixelOf(stretches[0][0]);
   if (first && pen.scale >= NAME_SCALE && pen.shows(first, 100)) {
-    pen.label(name, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, INK.place);
+    pen.label(name, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, color);
   }
 }
 
@@ -103,7 +143,7 @@ export function drawMarkings(pen: Pen, places: readonly Place[]): void {
   const { grid } = pen.board;
   if (pen.scale >= DETAILED_SCALE) for (const place of places) drawPlace(pen, place);
   if (pen.scale >= EDGE_SCALE) for (const edge of grid.edges) drawEdge(pen, edge);
-  for (const link of grid.links) drawLink(pen, link);
+  drawLinks(pen);
 }
 
 /** What changes only with an edit. */

@@ -43,10 +43,11 @@ export function sceneOf(desk: Desk): Scene {
     const { area } = still ?? replica;
     const time = timeline.time(now);
     drawFigures(pen, replica, time, play.id.value, () => {
-      if (area) drawVeil(pen, area);
+      if (area && pen.board.has(area)) drawVeil(pen, area);
       drawCursor(pen, desk);
       if (!still) play.drawDanger(pen, time);
       inspect.drawIntent(pen, time);
+      desk.tool.drawOver?.(pen, time);
     });
     return !still && session.clock.isRunning(now);
   };
@@ -54,7 +55,8 @@ export function sceneOf(desk: Desk): Scene {
   const aim = (now: number): void => {
     if (timeline.still.value) return;
     const pose = play.entity && session.clock.time(now).pose(play.entity);
-    if (pose?.moving && session.clock.isRunning(now)) camera.keepInView(pose);
+    if (pose?.moving && session.board.value?.has(pose) && session.clock.isRunning(now))
+      camera.keepInView(pose);
   };
 
   return { aim, layers: [ground, marks, figures] };

@@ -27,7 +27,7 @@ function drawNumbers(pen: Pen, { cell, parent, f, g, h }: TraceEvent, route: Set
     write(`${short(g)}+${short(h)}`, size * 0.9, size);
   } else if (scale >= F_SCALE) {
     write(short(f), 0, Math.min(12, scale * 0.31));
-  } else if (!same(cell, parent) && !isOnRoute) {
+  } else if (!same(cell, parent) && pen.board.has(parent) && !isOnRoute) {
     pen.chevron({ x, y }, minus(pen.pixelOf(parent), { x, y }), scale * 0.13, `${INK.text}70`, 1);
   }
 }
@@ -57,15 +57,14 @@ export function drawRoute(
   dashes?: number[],
 ): void {
   const width = Math.min(4, Math.max(1.5, pen.scale / 8));
-  pen.line(
-    cells.map((cell) => pen.pixelOf(cell)),
-    color,
-    dashes ? width / 2 : width,
-    dashes,
-  );
+  for (const stretch of pen.board.stretchesOf(cells)) {
+    const pixels = stretch.map((cell) => pen.pixelOf(cell));
+    pen.line(pixels, color, dashes ? width / 2 : width, dashes);
+  }
 }
 
 export function drawPin(pen: Pen, cell: Point, letter: string, color: string): void {
+  if (!pen.board.has(cell)) return;
   const at = pen.pixelOf(cell);
   const radius = Math.min(13, Math.max(8, pen.scale * 0.4));
   pen.disc(at, radius + 2, INK.night);

@@ -1,9 +1,20 @@
 import type { Entity, Grid } from "@prowl/client";
 import { DiagonalRule, EdgeKind } from "@prowl/client/v1";
-import type { Link } from "@prowl/client/v1";
+import type { Link, Terrain } from "@prowl/client/v1";
 
 import type { Layout } from "./layout.js";
-import { cellsOf, contains, grown, length, minus, nameOf, overlap, plus, same } from "./point.js";
+import {
+  cellsOf,
+  contains,
+  grown,
+  length,
+  levelOf,
+  minus,
+  nameOf,
+  overlap,
+  plus,
+  same,
+} from "./point.js";
 import type { Point } from "./point.js";
 
 /** A way out of a cell: to which neighbour, and how far that is on the plane. */
@@ -18,8 +29,9 @@ const HALF_CELL = { x: 0.5, y: 0.5 };
 
 const crossing = (from: Point, to: Point): string => `${nameOf(from)} ${nameOf(to)}`;
 
-/** One revision of a grid as it lies on the plane, with the rules for walking on it. */
+/** One level of one revision of a grid as it lies on the plane, with the rules for walking on it. */
 export class Board {
+  readonly #others = new Map<number, Board>();
   #closed: Set<string> | undefined;
 
   constructor(
@@ -27,13 +39,46 @@ export class Board {
     readonly layout: Layout,
   ) {}
 
+  /** Another level of the same grid, or this one if there is no such level. */
+  on(z: number): Board {
+    const level = this.grid.levels[z] ?? this.grid;
+    if (level === this.grid) return this;
+    const other = this.#others.get(z) ?? new Board(level, this.layout);
+    this.#others.set(z, other);
+    return other;
+  }
+
+  /** Whether the cell is on this level. */
+  has(cell: Point): boolean {
+    return levelOf(cell) === this.grid.z;
+  }
+
+  /** On any level. */
+  terrainAt(cell: Point): Terrain | undefined {
+    return this.grid.levels[levelOf(cell)]?.terrainAt(cell);
+  }
+
   isOpen(cell: Point): boolean {
-    return this.grid.terrainAt(cell)?.blocksMovement === false;
+    return this.terrainAt(cell)?.blocksMovement === false;
+  }
+
+  levelNameOf(cell: Point): string {
+    return this.grid.levels[levelOf(cell)]?.name ?? "";
+  }
+
+  /** The stretches of a list of cells that lie on this level. */
+  stretchesOf(cells: readonly Point[]): Point[][] {
+    const stretches: Point[][] = [[]];
+    for (const cell of cells) {
+      if (this.has(cell)) stretches.at(-1)?.push(cell);
+      else if (stretches.at(-1)?.length) stretches.push([]);
+    }
+    return stretches;
   }
 
   /** Undefined off the map. */
   cellAt(spot: Point): Point | undefined {
-    const cell = this.layout.cellAt(spot);
+    const cell = { ...this.layout.cellAt(spot), z: this.grid.bounds.z };
     return contains(this.grid.bounds, cell) ? cell : undefined;
   }
 
@@ -76,12 +121,12 @@ export class Board {
 
   costOf({ to, beside }: Step): number {
     const stepLength = beside ? (this.grid.geometry.diagonalCost ?? Math.SQRT2) : 1;
-    return stepLength * (this.grid.terrainAt(to)?.cost ?? 1);
+    return stepLength * (this.terrainAt(to)?.cost ?? 1);
   }
 
-  /** Up to `count` open cells that nobody holds, nearest to `near` first. */
+  /** Up to `count` open cells that nobody holds, on the level of `near`, the nearest first. */
   freeCells(near: Point, count: number, entities: Iterable<Entity>): Point[] {
-    const { layout, grid } = this;
+    const { layout, grid } = this.on(levelOf(near));
     const taken = new Set(Array.from(entities, ({ cell }) => nameOf(cell)));
     const around = grown({ ...near, width: 1, height: 1 }, 32 + Math.ceil(Math.sqrt(count)));
     const origin = layout.center(near);

@@ -122,7 +122,8 @@ export class Layout {
 
   /** The cell whose centre is that far from this one's. */
   beyond(cell: Point, step: Point): Point {
-    return this.cellAt(plus(this.center(cell), step));
+    const { x, y } = this.cellAt(plus(this.center(cell), step));
+    return { x, y, z: cell.z };
   }
 
   /** From the centre of a body's anchor cell to its own, and how many cells it is across. */

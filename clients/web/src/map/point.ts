@@ -1,7 +1,12 @@
 import type { Point, Rect } from "@prowl/client";
 
-/** A point is a cell, a place on the plane that the map is drawn on, or a pixel. */
+/**
+ * A point is a cell, a place on the plane that the map is drawn on, or a pixel. Only cells have a
+ * `z`, and one that has none is on level 0.
+ */
 export type { Point, Rect };
+
+export const levelOf = ({ z = 0 }: Point): number => z;
 
 export const plus = (a: Point, b: Point): Point => ({ x: a.x + b.x, y: a.y + b.y });
 export const minus = (a: Point, b: Point): Point => ({ x: a.x - b.x, y: a.y - b.y });
@@ -9,8 +14,9 @@ export const times = (a: Point, factor: number): Point => ({ x: a.x * factor, y:
 export const dot = (a: Point, b: Point): number => a.x * b.x + a.y * b.y;
 export const length = (a: Point): number => Math.hypot(a.x, a.y);
 export const unit = (a: Point): Point => times(a, 1 / (length(a) || 1));
-export const same = (a: Point, b: Point): boolean => a.x === b.x && a.y === b.y;
-export const nameOf = (cell: Point): string => `${cell.x}, ${cell.y}`;
+export const same = (a: Point, b: Point): boolean =>
+  a.x === b.x && a.y === b.y && levelOf(a) === levelOf(b);
+export const nameOf = ({ x, y, z }: Point): string => (z ? `${x}, ${y}, ${z}` : `${x}, ${y}`);
 
 export function between(from: Point, to: Point, share: number): Point {
   return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
@@ -20,7 +26,8 @@ export function clamp(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
 }
 
-export function contains(rect: Rect, { x, y }: Point): boolean {
+export function contains(rect: Rect, { x, y, z = 0 }: Point): boolean {
+  if (z !== levelOf(rect)) return false;
   return x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height;
 }
 
@@ -29,17 +36,17 @@ export function middleOf(rect: Rect): Point {
 }
 
 export function grown(rect: Rect, by: number): Rect {
-  const { x, y, width, height } = rect;
-  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+  const { x, y, z, width, height } = rect;
+  return { x: x - by, y: y - by, z, width: width + 2 * by, height: height + 2 * by };
 }
 
-/** What two rectangles share, which may have no width or height. */
+/** What two rectangles share, which may have no width or height. It is on the level of the second. */
 export function overlap(a: Rect, b: Rect): Rect {
   const x = Math.max(a.x, b.x);
   const y = Math.max(a.y, b.y);
   const width = Math.max(0, Math.min(a.x + a.width, b.x + b.width) - x);
   const height = Math.max(0, Math.min(a.y + a.height, b.y + b.height) - y);
-  return { x, y, width, height };
+  return { x, y, z: b.z, width, height };
 }
 
 export function boxAround(points: readonly Point[]): Rect {
@@ -62,13 +69,8 @@ export function cornersOf({ x, y, width, height }: Rect): Point[] {
 
 export function* cellsOf(rect: Rect): Generator<Point> {
   for (let y = rect.y; y < rect.y + rect.height; y++) {
-    for (let x = rect.x; x < rect.x + rect.width; x++) yield { x, y };
+    for (let x = rect.x; x < rect.x + rect.width; x++) yield { x, y, z: rect.z };
   }
-}
-
-/** Takes the parallel arrays in which the API lists cells. */
-export function unpacked(cells: { x: number[]; y: number[] } | undefined): Point[] {
-  return cells?.x.map((x, index) => ({ x, y: cells.y[index] ?? 0 })) ?? [];
 }
 
 /** The item of the greatest score, or the first of several. */

@@ -36,7 +36,7 @@ export class Steering {
 export function glide(board: Board, from: Point, heading: Point, distance: number): Point {
   const { layout } = board;
   const way = unit(layout.unproject({ x: heading.x, y: heading.y * layout.squash }));
-  const cellOf = ({ x, y }: Point): Point => ({ x: Math.floor(x), y: Math.floor(y) });
+  const cellOf = ({ x, y }: Point): Point => ({ x: Math.floor(x), y: Math.floor(y), z: from.z });
   const canReach = (cell: Point, to: Point): boolean =>
     same(cell, to) ||
     board.steps(cell).some((step) => same(step.to, to) && board.allows(cell, step));
@@ -55,5 +55,5 @@ export function glide(board: Board, from: Point, heading: Point, distance: numbe
       if (canReach(cellOf(at), cellOf(nose))) at = next;
     }
   }
-  return at;
+  return { ...at, z: from.z };
 }

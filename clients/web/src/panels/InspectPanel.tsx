@@ -12,6 +12,10 @@ import { Overview } from "./Overview.js";
 
 const MOST_CANDIDATES = 5;
 const MOST_MARKS = 6;
+const KIND_NAMES: Partial<Record<EntityKind, string>> = {
+  [EntityKind.PLAYER]: "Player",
+  [EntityKind.OBJECT]: "Object",
+};
 
 function textOf(value: Value | undefined): string {
   const kind = value?.kind;
@@ -183,8 +187,7 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
     <>
       <header class="subject">
         <h2>
-          {entity.kind === EntityKind.PLAYER ? "Player" : entity.brain}{" "}
-          <small>{String(entity.id)}</small>
+          {KIND_NAMES[entity.kind] ?? entity.brain} <small>{String(entity.id)}</small>
         </h2>
         {desk.session.canEdit.value && !isPast && (
           <IconButton
@@ -197,7 +200,7 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
         <IconButton icon="close" label="Let go" shortcut="Esc" onClick={() => inspect.cancel()} />
       </header>
       <div class="decision">
-        <Row name={<Action name={entity.action ?? ""} />}>
+        <Row name={entity.kind !== EntityKind.OBJECT && <Action name={entity.action ?? ""} />}>
           at {entity.cell && nameOf(entity.cell)}
         </Row>
         <p class="quiet">{entity.reason}</p>
@@ -211,6 +214,13 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
           <Lately desk={desk} explanation={explanation} />
         </>
       )}
+      <List title="Traits">
+        {Object.entries({ Tags: entity.tags.join(", "), Look: entity.look })
+          .filter(([, text]) => text !== "")
+          .map(([name, text]) => (
+            <Row name={name}>{text}</Row>
+          ))}
+      </List>
     </>
   );
 }

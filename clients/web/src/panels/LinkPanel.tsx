@@ -77,7 +77,10 @@ export function LinkPanel({ desk }: { desk: Desk }): JSX.Element {
   const { links, chosen } = linker;
   const sought = useSignal("");
   const found = links.filter(({ name }) => name.toLowerCase().includes(sought.value.toLowerCase()));
-  const howTo = linker.start.value ? "Now click its other end." : "Click two cells to make one.";
+  const anywhere = desk.session.world.value?.levels.length ? ", on any level" : "";
+  const howTo = linker.start.value
+    ? `Now click its other end${anywhere}.`
+    : "Click two cells to make one.";
   return (
     <>
       <p class="hint">

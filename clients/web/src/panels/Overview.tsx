@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { draftedBrains } from "../brain/draft.js";
 import type { Desk } from "../desk.js";
 import { actionColor } from "../draw/colors.js";
-import { Action, count, Row, Section } from "../ui/controls.js";
+import { Action, count, counted, Row, Section } from "../ui/controls.js";
 import { isCrowded } from "../world/crowd.js";
 import { Downloads } from "./Downloads.js";
 
@@ -14,10 +14,11 @@ const MOST_LISTED = 12;
 
 const wordsOf = (constant: string): string => constant.toLowerCase().replaceAll("_", " ");
 
-export function shapeOf({ bounds, geometry, continuous }: World): string {
+export function shapeOf({ bounds, geometry, continuous, levels }: World): string {
   if (!bounds || !geometry) return "damaged";
   const shape = wordsOf(Topology[geometry.topology]);
-  return `${bounds.width} × ${bounds.height} ${shape}${continuous ? ", continuous" : ""}`;
+  const size = `${bounds.width} × ${bounds.height} ${shape}`;
+  return `${levels.length > 1 ? counted(levels.length, `${shape} level`) : size}${continuous ? ", continuous" : ""}`;
 }
 
 function MapFacts({ world }: { world: World }): JSX.Element {
@@ -33,6 +34,7 @@ function MapFacts({ world }: { world: World }): JSX.Element {
       {isShifted && <Row name="Shifted">{wordsOf(Stagger[stagger])}</Row>}
       {topology !== Topology.HEX && <Row name="Diagonals">{wordsOf(DiagonalRule[diagonal])}</Row>}
       <Row name="Regions">{count(world.regions)}</Row>
+      {world.spawners > 0 && <Row name="Spawners">{count(world.spawners)}</Row>}
       <Row name="Tick rate">{world.tickRate} a second</Row>
     </Section>
   );
@@ -64,7 +66,7 @@ function Brains({ desk, world }: { desk: Desk; world: World }): JSX.Element | nu
 export function Overview({ desk }: { desk: Desk }): JSX.Element {
   const { world } = desk.session.glance();
   const { replica } = desk.timeline;
-  const npcs = [...replica.entities.values()].filter(({ kind }) => kind !== EntityKind.PLAYER);
+  const npcs = [...replica.entities.values()].filter(({ kind }) => kind === EntityKind.NPC);
   const tally = new Map<string, number>();
   for (const { action } of npcs) tally.set(action, (tally.get(action) ?? 0) + 1);
   const actions = [...tally].sort(([a], [b]) => a.localeCompare(b));

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 
 import type { Desk } from "../desk.js";
 import { INK } from "../draw/colors.js";
-import { nameOf, same } from "../map/point.js";
+import { levelOf, nameOf, same } from "../map/point.js";
 import { ALGORITHMS } from "../tools/pathfinder.js";
 import type { Comparison, Pathfinder } from "../tools/pathfinder.js";
 import type { Playback } from "../tools/playback.js";
@@ -163,6 +163,27 @@ function remarkOn(finder: Pathfinder, { answers, path }: Comparison): string | u
     : undefined;
 }
 
+/** The levels that a path passes through, in order, if it leaves its first. */
+function Levels({ desk: { session }, path }: { desk: Desk; path: Path }): JSX.Element | null {
+  const board = session.board.value;
+  const entrances = path.cells.filter((cell, index) => {
+    const before = path.cells[index - 1];
+    return !before || levelOf(before) !== levelOf(cell);
+  });
+  if (!board || entrances.length < 2) return null;
+  return (
+    <Section title="Its levels">
+      <div class="chips">
+        {entrances.map((cell) => (
+          <button aria-pressed={board.has(cell)} onClick={() => session.showCell(cell)}>
+            {board.levelNameOf(cell)}
+          </button>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
 export function PathPanel({ desk }: { desk: Desk }): JSX.Element {
   const finder = desk.tools.path;
   const [start, goal, comparison] = [
@@ -175,12 +196,15 @@ export function PathPanel({ desk }: { desk: Desk }): JSX.Element {
     <>
       <p class="hint">
         {!start && "Click the cell where a path starts."}
-        {start && !goal && "Now click its goal."}
+        {start &&
+          !goal &&
+          `Now click its goal${desk.session.world.value?.levels.length ? ", on any level" : ""}.`}
         {start &&
           goal &&
           `From (${nameOf(start)}) to (${nameOf(goal)}). Drag either end, or click to start anew.`}
       </p>
       {comparison && <Table finder={finder} answers={comparison.answers} />}
+      {comparison?.path && <Levels desk={desk} path={comparison.path} />}
       {remark && <p class="note">{remark}</p>}
       {!!comparison?.playback.events.length && (
         <Search desk={desk} playback={comparison.playback} />

@@ -1,10 +1,12 @@
 import type { JSX } from "preact";
 
 import type { Desk } from "../desk.js";
+import type { ObjectPlacer } from "../tools/objects.js";
+import { SPAWN_KINDS } from "../tools/spawner.js";
+import type { Spawner } from "../tools/spawner.js";
 import { Choice, Section } from "../ui/controls.js";
 
-export function SpawnPanel({ desk }: { desk: Desk }): JSX.Element {
-  const spawner = desk.tools.spawn;
+function Brains({ spawner }: { spawner: Spawner }): JSX.Element {
   const brains = (title: string, names: string[]): JSX.Element | false =>
     names.length > 0 && (
       <Section title={title}>
@@ -23,12 +25,62 @@ export function SpawnPanel({ desk }: { desk: Desk }): JSX.Element {
     );
   return (
     <>
+      {brains("Brains of this world", spawner.loaded)}
+      {brains("Shipped brains", spawner.spare)}
+    </>
+  );
+}
+
+function Npcs({ spawner }: { spawner: Spawner }): JSX.Element {
+  return (
+    <>
       <p class="hint">
         Click the map to spawn NPCs there. Drop a YAML file on it to load a brain of your own.
       </p>
       <Choice title="How many" options={[1, 10, 100, 1000, 10_000]} chosen={spawner.count} />
-      {brains("Brains of this world", spawner.loaded)}
-      {brains("Shipped brains", spawner.spare)}
+      <Brains spawner={spawner} />
+    </>
+  );
+}
+
+function Objects({ placer: { tags, slots, isSolid } }: { placer: ObjectPlacer }): JSX.Element {
+  return (
+    <>
+      <p class="hint">
+        An object is a thing that NPCs can pick and claim, such as a tree or a bed. Click a cell to
+        put one there, or to take away the one that it has.
+      </p>
+      <Section title="Tags">
+        <input
+          type="text"
+          class="search"
+          aria-label="Tags"
+          autocomplete="off"
+          value={tags.value}
+          onInput={({ currentTarget }) => (tags.value = currentTarget.value)}
+        />
+      </Section>
+      <Choice title="NPCs that can claim it" options={[1, 2, 4, 8]} chosen={slots} />
+      <label class="tick">
+        <input
+          type="checkbox"
+          checked={isSolid.value}
+          onChange={() => (isSolid.value = !isSolid.value)}
+        />
+        Solid, so that NPCs go round it
+      </label>
+    </>
+  );
+}
+
+export function SpawnPanel({ desk }: { desk: Desk }): JSX.Element {
+  const spawner = desk.tools.spawn;
+  const kind = spawner.kind.value;
+  return (
+    <>
+      <Choice title="What" options={SPAWN_KINDS} chosen={spawner.kind} />
+      {kind === "NPCs" && <Npcs spawner={spawner} />}
+      {kind === "Objects" && <Objects placer={spawner.placer} />}
     </>
   );
 }

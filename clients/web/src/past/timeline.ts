@@ -36,7 +36,9 @@ export class Timeline {
   /** It follows `tick` as soon as the server has sent that. */
   readonly still = signal<Still | undefined>(undefined);
   /** The ground that is on show, past or present. */
-  readonly board = computed(() => this.still.value?.board ?? this.#session.board.value);
+  readonly board = computed(
+    () => this.still.value?.board.on(this.#session.level.value) ?? this.#session.board.value,
+  );
 
   readonly #session: Session;
   readonly #playing = signal<{ from: number; since: number } | undefined>(undefined);
@@ -202,6 +204,8 @@ export class Timeline {
     }
     const layout = board.peek()?.layout;
     const ground = replica.grid && layout ? new Board(replica.grid, layout) : shown?.board;
-    return ground && { replica, board: ground, moment: momentOf(tick, entities.flat(), ground), area };
+    return (
+      ground && { replica, board: ground, moment: momentOf(tick, entities.flat(), ground), area }
+    );
   }
 }

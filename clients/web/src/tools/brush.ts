@@ -71,6 +71,8 @@ export class Brush implements Tool {
     const drag = (to: Point): void => {
       const board = this.#session.board.value;
       if (!board) return;
+      // The view has gone to another level in the middle of the stroke.
+      if (!board.has(last)) last = to;
       for (const cell of lineOf(board, last, to).flatMap((each) => this.footprint(each)))
         unsent.set(nameOf(cell), cell);
       last = to;
@@ -83,13 +85,14 @@ export class Brush implements Tool {
   /** A name that is in use changes every cell that has it, so the user is asked first. */
   async addTerrain(terrain: Omit<Terrain, "$typeName">): Promise<void> {
     const { name } = terrain;
-    const { terrains = [], cells = new Uint8Array() } = this.#session.board.value?.grid ?? {};
+    const { terrains = [], levels = [] } = this.#session.board.value?.grid ?? {};
     const index = terrains.findIndex((each) => each.name === name);
     const old = terrains[index];
     const define = (as: typeof terrain): Promise<void> =>
       this.#session.edit(create(GridEditSchema, { terrains: [as] }));
     if (old) {
-      const used = cells.reduce((sum, each) => sum + Number(each === index), 0);
+      let used = 0;
+      for (const { cells } of levels) for (const each of cells) used += Number(each === index);
       const agrees = await ask({
         title: `Change the terrain ${name}?`,
         text: `The map already has ${name}, in ${counted(used, "cell")}. It would change from "${effectOf(old)}" to "${effectOf(terrain)}".`,
@@ -108,7 +111,7 @@ export class Brush implements Tool {
   }
 
   #terrainAt(cell: Point): string | undefined {
-    return this.#session.board.value?.grid.terrainAt(cell)?.name;
+    return this.#session.board.value?.terrainAt(cell)?.name;
   }
 
   /** It leaves the cells that someone else has painted since. */

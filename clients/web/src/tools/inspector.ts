@@ -1,4 +1,4 @@
-import { Code } from "@prowl/client";
+import { Code, unpackCells } from "@prowl/client";
 import type { Entity } from "@prowl/client";
 import { EntityKind } from "@prowl/client/v1";
 import type { Explanation } from "@prowl/client/v1";
@@ -8,7 +8,8 @@ import { actionColor, INK } from "../draw/colors.js";
 import { radiusOf } from "../draw/figures.js";
 import { DETAILED_SCALE } from "../draw/pen.js";
 import type { Pen } from "../draw/pen.js";
-import { best, length, minus, nameOf, unpacked } from "../map/point.js";
+import { bodyAt, nounOf } from "../map/bodies.js";
+import { nameOf } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { notify } from "../notices.js";
 import type { Timeline } from "../past/timeline.js";
@@ -81,13 +82,10 @@ export class Inspector implements Tool {
     const { board, replica } = this.#timeline;
     const { camera } = this.#session;
     const time = this.#timeline.time(performance.now());
-    const nearness = (entity: Entity): number => {
-      if (!board.value) return -Infinity;
-      const gap = length(minus(time.pose(entity), spot));
-      const reach = board.value.layout.body(entity.size).span / 2 + SLACK / camera.view.scale;
-      return gap <= reach ? -gap : -Infinity;
-    };
-    this.choose(best(replica.entities.values(), nearness)?.id);
+    const slack = SLACK / camera.view.scale;
+    this.choose(
+      board.value && bodyAt(board.value, replica.entities.values(), time, spot, slack)?.id,
+    );
   }
 
   cancel(): void {
@@ -96,14 +94,14 @@ export class Inspector implements Tool {
 
   /** Goes to the NPC with the next id, or the one before, and brings it into view. */
   cycle(direction: 1 | -1): void {
-    const { replica, board } = this.#timeline;
+    const { replica } = this.#timeline;
     const npcs = [...replica.entities.values()]
-      .filter(({ kind }) => kind !== EntityKind.PLAYER)
+      .filter(({ kind }) => kind === EntityKind.NPC)
       .sort((a, b) => (a.id < b.id ? -direction : direction));
     const next = npcs[(npcs.findIndex(({ id }) => id === this.chosen.peek()) + 1) % npcs.length];
-    if (!next || !board.value) return;
+    if (!next) return;
     this.choose(next.id);
-    this.#session.camera.keepInView(board.value.spotOf(next));
+    this.#session.showCell(next.cell);
   }
 
   async remove(): Promise<void> {
@@ -111,13 +109,13 @@ export class Inspector implements Tool {
     if (!entity || this.#timeline.tick.value !== undefined) return;
     await this.#history.perform(new Removal(this.#session, entity));
     if (entity.id === this.chosen.peek()) this.#show(undefined);
-    notify("news", `Removed ${entity.brain || "player"} ${entity.id}. Ctrl+Z brings it back.`);
+    notify("news", `Removed ${nounOf(entity)} ${entity.id}. Ctrl+Z brings it back.`);
   }
 
   readonly explain = coalesced(async () => {
     const { client, worldId, role, closed } = this.#session;
     const entityId = this.chosen.peek();
-    const isNpc = this.entity?.kind !== EntityKind.PLAYER;
+    const isNpc = (this.entity?.kind ?? EntityKind.NPC) === EntityKind.NPC;
     if (entityId === undefined || !isNpc || role.peek()?.name === "player") return;
     const tick = this.#timeline.still.peek()?.replica.tick;
     const isPast = tick !== undefined;
@@ -156,8 +154,8 @@ export class Inspector implements Tool {
 
   drawSight(pen: Pen): void {
     const isWall = (cell: Point): boolean =>
-      pen.board.grid.terrainAt(cell)?.blocksSight === true && !pen.board.isOpen(cell);
-    const cells = unpacked(this.explanation.value?.sight).filter((cell) => !isWall(cell));
+      pen.board.terrainAt(cell)?.blocksSight === true && !pen.board.isOpen(cell);
+    const cells = unpackCells(this.explanation.value?.sight).filter((cell) => !isWall(cell));
     pen.fillCells(cells, `${INK.light}14`);
     if (pen.scale < DETAILED_SCALE) return;
     const seen = new Set(cells.map(nameOf));
@@ -174,21 +172,26 @@ export class Inspector implements Tool {
     const color = actionColor(entity.action);
 
     // The explanation is a moment old, so the NPC may have walked the start of its path.
-    const path = unpacked(explanation?.path);
+    const path = unpackCells(explanation?.path);
     const ahead = path.slice(path.map(nameOf).indexOf(nameOf(entity.cell)) + 1);
-    const stops = [entity.position ? [] : entity.cell, ahead]
-      .flat()
-      .map((cell) => pen.pixelOf(cell));
-    pen.line([at, ...stops], color, Math.min(3, Math.max(1.5, pen.scale / 10)));
-    for (const end of ahead.slice(-1))
+    const { board } = pen;
+    const isHere = board.has(time.pose(entity));
+    board.stretchesOf([entity.cell, ...ahead]).forEach((cells, index) => {
+      const stops = cells.map((cell) => pen.pixelOf(cell));
+      if (isHere && board.has(entity.cell) && index === 0)
+        stops.splice(0, entity.position ? 1 : 0, at);
+      pen.line(stops, color, Math.min(3, Math.max(1.5, pen.scale / 10)));
+    });
+    for (const end of ahead.slice(-1).filter((cell) => board.has(cell)))
       pen.disc(pen.pixelOf(end), Math.max(2, pen.scale / 8), color);
 
     const target = this.#timeline.replica.entities.get(entity.targetId ?? -1n);
-    if (target) pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
-    if (explanation?.lastKnown && !target) {
+    if (target && board.has(time.pose(target)))
+      pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
+    if (explanation?.lastKnown && board.has(explanation.lastKnown) && !target) {
       pen.label("?", pen.pixelOf(explanation.lastKnown), color);
       pen.ring(pen.pixelOf(explanation.lastKnown), 9, color, 1, [2, 4]);
     }
-    pen.ring(at, radiusOf(pen, entity) + 4.5, INK.text, 1.5);
+    if (isHere) pen.ring(at, radiusOf(pen, entity) + 4.5, INK.text, 1.5);
   }
 }

@@ -7,7 +7,7 @@ import type { ReadonlySignal } from "@preact/signals";
 import { INK } from "../draw/colors.js";
 import type { Pen } from "../draw/pen.js";
 import { drawPin } from "../draw/search.js";
-import { same } from "../map/point.js";
+import { levelOf, same } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { attempt } from "../notices.js";
 import type { History } from "../world/history.js";
@@ -38,11 +38,11 @@ export class Linker implements Tool {
     return this.#named(this.#chosenName.value);
   }
 
-  choose({ name, from }: Link): void {
+  choose({ name, from, to }: Link): void {
     this.start.value = undefined;
     this.#chosenName.value = name;
-    const { board, camera } = this.#session;
-    if (from && board.value) camera.keepInView(board.value.layout.center(from));
+    const end = to && this.#session.board.value?.has(to) && levelOf(to) !== from?.z ? to : from;
+    if (end) this.#session.showCell(end);
   }
 
   /** The first click on a link's end chooses that link. A second starts another link there. */
@@ -85,7 +85,8 @@ export class Linker implements Tool {
     const { from = this.start.value, to } = this.chosen ?? {};
     if (!from) return;
     const end = to ?? this.#cursor.value ?? from;
-    pen.line([pen.pixelOf(from), pen.pixelOf(end)], INK.link, 2.5, to ? [] : [4, 6]);
+    if (pen.board.has(from) && pen.board.has(end))
+      pen.line([pen.pixelOf(from), pen.pixelOf(end)], INK.link, 2.5, to ? [] : [4, 6]);
     drawPin(pen, from, "A", INK.link);
     if (to) drawPin(pen, to, "B", INK.link);
   }

@@ -8,17 +8,17 @@ import { actionColor } from "../draw/colors.js";
 import { radiusOf } from "../draw/figures.js";
 import type { Pen } from "../draw/pen.js";
 import type { Board } from "../map/board.js";
-import { plus, same } from "../map/point.js";
+import { levelOf, plus, same } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import { glide, Steering } from "../map/steering.js";
 import { attempt } from "../notices.js";
 import { key } from "../world/access.js";
 import type { Moment } from "../world/clock.js";
 import { depart } from "../world/departures.js";
+import { freshIds } from "../world/ids.js";
 import { isOutage } from "../world/outage.js";
 import { coalesced } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
-import { freshIds } from "./spawner.js";
 import type { Tool } from "./tool.js";
 
 const GLIDE_SECONDS = 0.1;
@@ -145,14 +145,18 @@ export class Player implements Tool {
     if (!link?.from || !link.to || !entity) return;
     const end = same(link.from, entity.cell) ? link.to : link.from;
     await this.#put(end);
+    // A crowded world is followed only on the level on show, so no frame would tell where it went.
+    if (this.#session.replica.area && this.#session.canEdit.value) this.#session.showCell(end);
   }
 
   /** A thread to each hunter, and a ripple for the latest blow. */
   drawDanger(pen: Pen, time: Moment): void {
     const { entity } = this;
-    if (!entity) return;
+    if (!entity || !pen.board.has(time.pose(entity))) return;
     const at = pen.view.toPixel(time.pose(entity));
-    for (const hunter of this.hunters.slice(0, 20)) {
+    for (const hunter of this.hunters
+      .filter((each) => pen.board.has(time.pose(each)))
+      .slice(0, 20)) {
       const from = pen.view.toPixel(time.pose(hunter));
       pen.line([from, at], `${actionColor(hunter.action)}60`, 1, [2, 5]);
     }
@@ -216,7 +220,8 @@ export class Player implements Tool {
     const heading = [...new Map([...this.#tapped, ...this.#held]).values()].reduce(plus, STILL);
     this.#tapped.clear();
     const way = { x: Math.sign(heading.x), y: Math.sign(heading.y) };
-    const next = same(way, STILL) ? undefined : this.#nextMove(board.value, entity, walker.at, way);
+    const level = board.value.on(levelOf(walker.at));
+    const next = same(way, STILL) ? undefined : this.#nextMove(level, entity, walker.at, way);
     if (!next) return;
     this.#freeAt = replica.tick + BigInt(next.ticks);
     attempt(walker.moveTo(next.to, next.ticks).then((error) => error && this.#onRefusal(error)));
@@ -229,11 +234,11 @@ export class Player implements Tool {
     from: Point,
     way: Point,
   ): { to: Point; ticks: number } | undefined {
-    const cell = { x: Math.floor(from.x), y: Math.floor(from.y) };
+    const cell = { x: Math.floor(from.x), y: Math.floor(from.y), z: from.z };
     const cellsPerTick = Math.min(this.speed.value, this.#mostSpeed) / this.#tickRate;
     if (entity.position) {
       const ticks = Math.ceil(GLIDE_SECONDS * this.#tickRate);
-      const distance = (ticks * cellsPerTick) / (board.grid.terrainAt(cell)?.cost ?? 1);
+      const distance = (ticks * cellsPerTick) / (board.terrainAt(cell)?.cost ?? 1);
       return { to: glide(board, from, way, distance), ticks };
     }
     const legal = board.steps(cell).filter((step) => board.allows(cell, step));

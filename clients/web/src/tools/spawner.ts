@@ -1,30 +1,29 @@
-import type { Input, Replica } from "@prowl/client";
+import type { Input } from "@prowl/client";
 import { signal } from "@preact/signals";
 
 import { loadBrain } from "../brain/loading.js";
 import type { Point } from "../map/point.js";
 import { attempt, notify } from "../notices.js";
+import type { History } from "../world/history.js";
+import { freshIds } from "../world/ids.js";
 import { SHIPPED_BRAINS, shippedFile } from "../world/shipped.js";
 import type { Session } from "../world/session.js";
+import { ObjectPlacer } from "./objects.js";
 import type { Tool } from "./tool.js";
 
-/** Far from the low ids that games and scenarios count up through. */
-let nextId = 9_000_000n + BigInt(Math.floor(Math.random() * 900)) * 1000n;
+export const SPAWN_KINDS = ["NPCs", "Objects"] as const;
 
-export function freshIds({ entities }: Replica, count: number): bigint[] {
-  const ids = [];
-  while (ids.length < count) if (!entities.has(++nextId)) ids.push(nextId);
-  return ids;
-}
-
-/** Adds NPCs, with one of the world's brains or a shipped one. */
+/** Adds NPCs, with one of the world's brains or a shipped one, or else objects. */
 export class Spawner implements Tool {
+  readonly kind = signal<(typeof SPAWN_KINDS)[number]>("NPCs");
   readonly count = signal(1);
+  readonly placer: ObjectPlacer;
   readonly #brain = signal<string | undefined>(undefined);
   readonly #session: Session;
 
-  constructor(session: Session) {
+  constructor(session: Session, history: History) {
     this.#session = session;
+    this.placer = new ObjectPlacer(session, history);
   }
 
   get loaded(): string[] {
@@ -45,14 +44,21 @@ export class Spawner implements Tool {
   }
 
   click(cell: Point): void {
-    attempt(this.#spawn(cell));
+    if (this.kind.value === "NPCs") attempt(this.#spawn(cell));
+    else this.placer.click(cell);
+  }
+
+  async #loadBrain(): Promise<string> {
+    const { brain } = this;
+    if (!this.loaded.includes(brain))
+      await loadBrain(this.#session, shippedFile(`brains/${brain}.yaml`));
+    return brain;
   }
 
   async #spawn(near: Point): Promise<void> {
     const session = this.#session;
     const { client, worldId, replica } = session;
-    const { brain } = this;
-    if (!this.loaded.includes(brain)) await loadBrain(session, shippedFile(`brains/${brain}.yaml`));
+    const brain = await this.#loadBrain();
     const cells =
       session.board.value?.freeCells(near, this.count.value, replica.entities.values()) ?? [];
     const inputs = freshIds(replica, cells.length).map((id, index): Input => ({

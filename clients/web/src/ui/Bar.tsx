@@ -114,13 +114,16 @@ export function Figures({ session }: { session: Session }): JSX.Element | null {
   const { replica, tickTimes } = session;
   // A player's token is told no totals, so it counts those that it sees.
   const isCounted = !replica.area || session.role.value?.name === "player";
-  const players = isCounted
-    ? [...replica.entities.values()].filter(({ kind }) => kind === EntityKind.PLAYER).length
-    : world.players;
+  const all = [...replica.entities.values()];
+  const countOf = (kind: EntityKind): number => all.filter((each) => each.kind === kind).length;
+  const objects = countOf(EntityKind.OBJECT);
   return (
     <div class="figures">
-      <Figure name="NPCs">{count(isCounted ? replica.entities.size - players : world.npcs)}</Figure>
-      <Figure name="Players">{count(players)}</Figure>
+      <Figure name="NPCs">{count(isCounted ? countOf(EntityKind.NPC) : world.npcs)}</Figure>
+      <Figure name="Players">
+        {count(isCounted ? countOf(EntityKind.PLAYER) : world.players)}
+      </Figure>
+      {isCounted && objects > 0 && <Figure name="Objects">{count(objects)}</Figure>}
       <Figure name="Tick">{count(replica.tick)}</Figure>
       {world.lateTicks > 0 && <Figure name="Late">{count(world.lateTicks)}</Figure>}
       {tickTimes.length > 0 && (

@@ -5,7 +5,7 @@ import { Dialog } from "./Dialog.js";
 
 const GROUPS: Record<string, [string, string][]> = {
   Tools: [
-    ["Take a tool", "1 2 3 4 5 6"],
+    ["Take a tool", "1 2 3 4 5 6 7"],
     ["Move the cursor", "← ↑ ↓ →"],
     ["Use the tool there", "Enter"],
     ["Let go, or start anew", "Esc"],
@@ -39,6 +39,7 @@ const GROUPS: Record<string, [string, string][]> = {
     ["Pan", "Shift Arrows"],
     ["Zoom", "+ -"],
     ["Show the whole map", "F"],
+    ["Previous, next level", "PgUp PgDn"],
   ],
 };
 

@@ -11,7 +11,7 @@ import { IconButton } from "./controls.js";
 
 function Readout({ surface }: { surface: Surface }): JSX.Element | null {
   const [cell, board] = [surface.cursor.value, surface.board.value];
-  const terrain = cell && board?.grid.terrainAt(cell);
+  const terrain = cell && board?.has(cell) ? board.terrainAt(cell) : undefined;
   if (!cell || !terrain) return null;
   return (
     <output class="readout" aria-label="Cell">

@@ -4,6 +4,7 @@ import { TOOL_NAMES } from "../desk.js";
 import type { Desk, ToolName } from "../desk.js";
 import { InspectPanel } from "../panels/InspectPanel.js";
 import { LinkPanel } from "../panels/LinkPanel.js";
+import { OrderPanel } from "../panels/OrderPanel.js";
 import { PaintPanel } from "../panels/PaintPanel.js";
 import { PathPanel } from "../panels/PathPanel.js";
 import { PlayPanel } from "../panels/PlayPanel.js";
@@ -17,6 +18,7 @@ const PANELS: Record<ToolName, { title: string; Panel: (props: { desk: Desk }) =
   spawn: { title: "Spawn", Panel: SpawnPanel },
   path: { title: "Path", Panel: PathPanel },
   link: { title: "Link", Panel: LinkPanel },
+  order: { title: "Order", Panel: OrderPanel },
 };
 
 export function Sidebar({ desk }: { desk: Desk }): JSX.Element {

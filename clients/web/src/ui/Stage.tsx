@@ -5,6 +5,7 @@ import { sceneOf } from "../draw/scene.js";
 import { attempt } from "../notices.js";
 import type { History } from "../world/history.js";
 import { IconButton } from "./controls.js";
+import { LevelPicker } from "./LevelPicker.js";
 import { MapView } from "./MapView.js";
 
 function Undoing({ history }: { history: History }): JSX.Element | null {
@@ -30,10 +31,11 @@ function Undoing({ history }: { history: History }): JSX.Element | null {
   );
 }
 
-/** The world's map, with the buttons that undo changes to it. */
+/** The world's map, with the choice of its level and the buttons that undo changes to it. */
 export function Stage({ desk }: { desk: Desk }): JSX.Element {
   return (
     <MapView surface={desk} sceneOf={sceneOf} label="Map" kind={desk.toolName.value}>
+      <LevelPicker desk={desk} />
       <Undoing history={desk.history} />
     </MapView>
   );

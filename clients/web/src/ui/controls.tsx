@@ -57,20 +57,24 @@ export function Section({
   );
 }
 
-interface ChoiceProps {
+interface ChoiceProps<T> {
   title: string;
-  options: number[];
-  chosen: Signal<number>;
+  options: readonly T[];
+  chosen: Signal<T>;
 }
 
-/** One of a few numbers, side by side. */
-export function Choice({ title, options, chosen }: ChoiceProps): JSX.Element {
+/** One of a few numbers or words, side by side. */
+export function Choice<T extends number | string>({
+  title,
+  options,
+  chosen,
+}: ChoiceProps<T>): JSX.Element {
   return (
     <Section title={title}>
       <div class="choice">
         {options.map((option) => (
           <button aria-pressed={option === chosen.value} onClick={() => (chosen.value = option)}>
-            {count(option)}
+            {typeof option === "number" ? count(option) : option}
           </button>
         ))}
       </div>

@@ -28,6 +28,7 @@ export function areaToFollow(world: World, bounds: Rect, layout: Layout, view: V
   return {
     x: Math.round(middle.x - width / 2),
     y: Math.round(middle.y - height / 2),
+    z: bounds.z,
     width,
     height,
   };

@@ -3,6 +3,7 @@ import type { Entity, Input } from "@prowl/client";
 import { EntityKind, ValueSchema } from "@prowl/client/v1";
 import type { Explanation_Term, GetSpawnResponse, Spawn, Value } from "@prowl/client/v1";
 
+import { nounOf } from "../map/bodies.js";
 import { notify } from "../notices.js";
 import type { Change } from "./history.js";
 import type { Session } from "./session.js";
@@ -16,11 +17,12 @@ export class Removal implements Change {
   #was: GetSpawnResponse | undefined;
   #variables: Explanation_Term[] = [];
 
-  constructor(session: Session, { id, kind, brain }: Entity) {
+  constructor(session: Session, entity: Entity) {
+    const { id, kind } = entity;
     this.#session = session;
     this.#id = id;
     this.#isNpc = kind === EntityKind.NPC;
-    this.name = `the removal of ${brain || EntityKind[kind].toLowerCase()} ${id}`;
+    this.name = `the removal of ${nounOf(entity)} ${id}`;
   }
 
   async redo(): Promise<void> {
@@ -28,17 +30,19 @@ export class Removal implements Change {
     this.#was = await client.debug.getSpawn({ worldId, entityId: this.#id });
     this.#variables = await this.#readVariables();
     await this.#session.send([{ kind: { case: "remove", value: { id: this.#id } } }]);
-    await this.#session.refresh();
+    await this.#session.refreshAll();
   }
 
   async undo(): Promise<void> {
     const { spawn, home } = this.#was ?? {};
     if (!spawn) return;
     await this.#session.send(
-      this.#isNpc && home ? this.#respawn(spawn, home) : [{ kind: { case: "spawn", value: spawn } }],
+      this.#isNpc && home
+        ? this.#respawn(spawn, home)
+        : [{ kind: { case: "spawn", value: spawn } }],
     );
     await this.#restoreVariables();
-    await this.#session.refresh();
+    await this.#session.refreshAll();
     notify("news", `Undid ${this.name}.`);
   }
 
@@ -55,6 +59,7 @@ export class Removal implements Change {
     const freeAt = (near: typeof home): typeof home => ({
       ...near,
       ...board.value?.freeCells(near, 1, replica.entities.values())[0],
+      z: near.z,
     });
     const { at } = spawn;
     const inputs: Input[] = [

@@ -6,10 +6,10 @@ import { batch, computed, signal } from "@preact/signals";
 
 import { Thumbnails } from "../draw/thumbnails.js";
 import { Board } from "../map/board.js";
-import type { Camera } from "../map/camera.js";
+import type { Camera, Shot } from "../map/camera.js";
 import { Layout } from "../map/layout.js";
-import { boxAround, contains, grown, middleOf, same } from "../map/point.js";
-import type { Rect } from "../map/point.js";
+import { boxAround, contains, grown, levelOf, middleOf, same } from "../map/point.js";
+import type { Point, Rect } from "../map/point.js";
 import { dismissOutages } from "../notices.js";
 import { roleIn } from "./access.js";
 import type { Role } from "./access.js";
@@ -23,6 +23,9 @@ const GLANCE_MS = 200;
 /** In a world that stands still with no more entities than this, each poll compares them all. */
 const MOST_COMPARED = 2000;
 const TICK_TIMES_KEPT = 80;
+/** No frame tells of a change to places, so they are read again this often, unless they are many. */
+const PLACES_MS = 5000;
+const MOST_PLACES_POLLED = 1000;
 
 interface Following {
   subscription: Subscription;
@@ -37,7 +40,9 @@ export class Session {
   readonly world = signal<World | undefined>(undefined);
   readonly role = signal<Role | undefined>(undefined);
   readonly places = signal<readonly Place[]>([]);
-  /** A new one comes with each change to the grid. */
+  /** The `z` of the level on show. */
+  readonly level = signal(0);
+  /** That level. A new one comes with each change to the grid. */
   readonly board = signal<Board | undefined>(undefined);
   /** Counts the times that another world has taken this one's id. */
   readonly remakes = signal(0);
@@ -61,6 +66,9 @@ export class Session {
   #earlyEdits: { revision: bigint; edit: GridEdit }[] = [];
   /** Whether the server has been out of reach since it last described the world. */
   #wasCutOff = false;
+  #placesReadAt = -Infinity;
+  /** How the user left the view of each other level. */
+  readonly #shots = new Map<number, Shot | undefined>();
   #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
 
   constructor(
@@ -91,6 +99,38 @@ export class Session {
       this.#fail(error);
     }
   });
+
+  /** After a change to objects or places, of which a world that stands still would not tell. */
+  async refreshAll(): Promise<void> {
+    this.places.value = await this.client.places(this.worldId, PATIENCE);
+    if (!this.isTicking) this.#unfollow();
+    await this.refresh();
+  }
+
+  /** Does nothing if the world has no such level. */
+  showLevel(z: number): void {
+    const world = this.world.peek();
+    const bounds = world?.levels[z]?.bounds;
+    if (!bounds || z === this.level.peek()) return;
+    batch(() => {
+      this.#shots.set(this.level.peek(), this.camera.chosen.peek());
+      this.camera.chosen.value = this.#shots.get(z);
+      this.level.value = z;
+      this.board.value = this.board.peek()?.on(z);
+      this.#frame(world, bounds);
+    });
+  }
+
+  /** Goes to its level, and brings it into view. A view that was zoomed stays so. */
+  showCell(cell: Point): void {
+    const [shot, z] = [this.camera.chosen.peek(), this.level.peek()];
+    batch(() => {
+      this.showLevel(levelOf(cell));
+      const spot = this.#layout.center(cell);
+      if (shot && z !== this.level.peek()) this.camera.lookAt(spot, shot.scale);
+      else this.camera.keepInView(spot);
+    });
+  }
 
   /** For a component, which then renders again at each glance. */
   glance(): { replica: Replica; world: World | undefined; count: number } {
@@ -143,9 +183,12 @@ export class Session {
       this.#earlyEdits = [];
       if (this.#isRemade(world)) this.#forgetWorld();
       this.role.value = await roleIn(this.client, this.worldId);
-      this.places.value = await this.client.places(this.worldId, PATIENCE);
+      await this.#readPlaces();
       this.#layout = new Layout(geometry.topology, geometry.stagger);
-      this.#frame(world, bounds);
+      if (!world.levels[this.level.peek()]) this.level.value = 0;
+      this.#frame(world, this.#boundsIn(world) ?? bounds);
+    } else if (world.spawners !== this.world.peek()?.spawners || this.#arePlacesDue) {
+      await this.#readPlaces();
     }
     this.world.value = world;
     this.#wasCutOff = false;
@@ -155,6 +198,26 @@ export class Session {
       (await this.#haveNpcsChanged(world))
     )
       this.#follow(world);
+  }
+
+  #boundsIn({ levels, bounds }: World): Rect | undefined {
+    return levels[this.level.peek()]?.bounds ?? bounds;
+  }
+
+  get #arePlacesDue(): boolean {
+    const isFew = this.places.peek().length <= MOST_PLACES_POLLED;
+    return isFew && performance.now() - this.#placesReadAt > PLACES_MS;
+  }
+
+  async #readPlaces(): Promise<void> {
+    const known = this.places.peek();
+    const places = await this.client.places(this.worldId, PATIENCE);
+    const textOf = (list: readonly Place[]): string =>
+      JSON.stringify(list.map((place) => [place, [...place.properties]]));
+    this.#placesReadAt = performance.now();
+    // A change of the user's own may have brought newer ones meanwhile.
+    if (known === this.places.peek() && textOf(places) !== textOf(known))
+      this.places.value = places;
   }
 
   /** A crash also starts an epoch, but it comes with an outage, and the world keeps its edits. */
@@ -171,28 +234,32 @@ export class Session {
     batch(() => {
       this.replica = new Replica();
       this.board.value = undefined;
+      this.#shots.clear();
       this.remakes.value++;
     });
   }
 
-  /** Whether someone has moved an NPC or changed its brain, with no tick since. */
+  /** Whether someone has moved an NPC, changed its brain, or made or removed an object, with no tick since. */
   async #haveNpcsChanged({ tick, npcs, players }: World): Promise<boolean> {
     const isStill = (): boolean =>
       !this.isTicking && this.replica.tick === tick && !this.replica.area;
-    if (!isStill() || !this.replica.grid || npcs === 0 || npcs + players > MOST_COMPARED)
-      return false;
+    if (!isStill() || !this.replica.grid || this.role.peek()?.name === "player") return false;
+    if (Math.max(npcs + players, this.replica.entities.size) > MOST_COMPARED) return false;
     const listed = await this.client.worlds.listEntities({ worldId: this.worldId }, PATIENCE);
-    const differs = ({ id, kind, cell, decision }: Entity): boolean => {
+    const differs = ({ id, kind, cell, decision, facing }: Entity): boolean => {
       const shown = this.replica.entities.get(id);
-      if (kind === EntityKind.PLAYER || !cell || !decision) return false;
+      if (kind === EntityKind.PLAYER || !cell) return false;
       return (
         !shown ||
         !same(shown.cell, cell) ||
-        shown.brain !== decision.brain ||
-        shown.action !== decision.action
+        shown.facing !== facing ||
+        shown.brain !== (decision?.brain ?? "") ||
+        shown.action !== (decision?.action ?? "")
       );
     };
-    return isStill() && listed.tick === tick && listed.entities.some(differs);
+    const isWhole = listed.nextPageToken === "";
+    const isRecounted = isWhole && listed.entities.length !== this.replica.entities.size;
+    return isStill() && listed.tick === tick && (isRecounted || listed.entities.some(differs));
   }
 
   /** Unless the camera is on this map already, shows all of it, or as much as can be followed. */
@@ -215,15 +282,19 @@ export class Session {
     if (this.isTicking || world.tick !== tick) return false;
     const count = world.npcs + world.players;
     const isRecounted = count !== since.npcs + since.players || tick !== since.tick;
+    const isCounted = ({ kind }: { kind: EntityKind }): boolean => kind !== EntityKind.OBJECT;
     return (
       (world.revision > revision && world.revision !== since.revision) ||
-      (!this.replica.area && count !== entities.size && isRecounted)
+      (!this.replica.area &&
+        isRecounted &&
+        count !== [...entities.values()].filter(isCounted).length)
     );
   }
 
   #areaOf(world: World): Rect | undefined {
-    if (!world.bounds || !isCrowded(world)) return undefined;
-    return areaToFollow(world, world.bounds, this.#layout, this.camera.view);
+    const bounds = this.#boundsIn(world);
+    if (!bounds || !isCrowded(world)) return undefined;
+    return areaToFollow(world, bounds, this.#layout, this.camera.view);
   }
 
   async #followCamera(): Promise<void> {
@@ -289,7 +360,7 @@ export class Session {
   #showGrid(edits: readonly GridEdit[]): void {
     const { grid } = this.replica;
     for (const edit of edits) this.thumbnails.forget(edit);
-    this.board.value = grid && new Board(grid, this.#layout);
+    this.board.value = grid && new Board(grid, this.#layout).on(this.level.peek());
   }
 
   #fail(error: unknown): void {

@@ -1,0 +1,106 @@
+import { inputs } from "@prowl/client";
+import type { Point } from "@prowl/client";
+import { Clock, Heading } from "@prowl/client/v1";
+
+import type { Server } from "./server.js";
+import { expect, test } from "./viewer.js";
+import { brainFile, makeWorld, npc, player, ROOM, STATUE } from "./worlds.js";
+
+const FIELD = Array.from({ length: 9 }, () => ".".repeat(15));
+const MIDDLE = { x: 7, y: 4 };
+
+const statues = (...cells: Point[]) => ({
+  brains: [brainFile(STATUE)],
+  spawns: cells.map((cell, index) => npc(BigInt(index + 1), "statue", cell)),
+});
+
+const cellsIn = async (server: Server): Promise<string[]> =>
+  (await server.look("w")).entities.map(({ cell }) => `${cell.x},${cell.y}`).sort();
+
+test("NPCs that are boxed and clicked march to a cell in a formation", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const corner = [0, 1, 2].map((y) => ({ x: 1, y }));
+  await makeWorld(server, FIELD, statues(...corner, { x: 3, y: 7 }, { x: 1, y: 7 }));
+  await viewer.open("w", MIDDLE);
+  await viewer.press("7");
+  await viewer.drag({ x: 0, y: -0.4 }, { x: 2, y: 3 });
+  await expect(viewer.section("3 NPCs selected")).toBeVisible();
+  await page.keyboard.down("Shift");
+  await viewer.drag({ x: 2.5, y: 6 }, { x: 4, y: 8 });
+  await page.keyboard.up("Shift");
+  await expect(viewer.section("4 NPCs selected")).toBeVisible();
+  await viewer.click({ x: 1, y: 0 });
+  await expect(viewer.section("3 NPCs selected")).toBeVisible();
+
+  await viewer.button("Line").click();
+  await viewer.section("Spacing").getByRole("button", { name: "2" }).click();
+  await page.getByLabel("Facing").selectOption("north");
+  await viewer.click({ x: 10, y: 4 });
+  await expect(viewer.section("Your orders")).toContainText("Move to (10, 4)3 done");
+  expect(await cellsIn(server)).toEqual(["1,0", "1,7", "10,4", "12,4", "8,4"]);
+
+  await server.client.worlds.sendInputs({ worldId: "w", inputs: [inputs.remove(2n)] });
+  await expect(viewer.section("2 NPCs selected")).toBeVisible();
+  await viewer.press("Escape");
+  await expect(viewer.button("Hold")).toBeDisabled();
+});
+
+test("the selected follow, attack, hold and are released, and a failure is told", async ({
+  viewer,
+  server,
+}) => {
+  const { brains, spawns } = statues({ x: 0, y: 0 }, { x: 0, y: 1 });
+  const rows = ROOM.map((row) => `${row}#.`);
+  await makeWorld(server, rows, { brains, spawns: [...spawns, player(9n, { x: 7, y: 2 })] });
+  const npcs = async () => (await server.look("w")).entities.filter(({ id }) => id !== 9n);
+  const orders = viewer.section("Your orders");
+  await viewer.open("w");
+  await viewer.press("7");
+  await viewer.drag({ x: -1, y: -1 }, { x: 9, y: 5 });
+  await viewer.button("Loose").click();
+  await viewer.click({ x: 10, y: 2 });
+  await expect(orders).toContainText("2 failed");
+
+  await viewer.button("Follow").click();
+  await viewer.click({ x: 7, y: 2 });
+  await expect(orders).toContainText("Follow 92 under way");
+  await expect.poll(async () => (await npcs()).every(({ cell }) => cell.x >= 5)).toBe(true);
+  await viewer.button("Attack").click();
+  await viewer.click({ x: 7, y: 2 });
+  const attacker = { action: "attack", targetId: 9n };
+  await expect.poll(npcs).toMatchObject([attacker, attacker]);
+  await viewer.button("Hold").click();
+  await expect.poll(npcs).toMatchObject([{ action: "hold" }, { action: "hold" }]);
+  await viewer.button("Release").click();
+  await expect.poll(npcs).toMatchObject([{ action: "wait" }, { action: "wait" }]);
+  await expect(orders).toHaveCount(0);
+});
+
+test("an NPC that has never moved faces as the frames say, now and in the past", async ({
+  viewer,
+  server,
+}) => {
+  await makeWorld(server, ROOM, { clock: Clock.STEPPED, ...statues({ x: 4, y: 2 }) });
+  const turn = (facing: Heading) =>
+    server.client.frames.step({ worldId: "w", inputs: [inputs.setTraits(1n, { facing })] });
+  const ways = { east: [1, 0], south: [0, 1], west: [-1, 0], north: [0, -1] } as const;
+  // The tip of its arrow is dark.
+  const marked = async (): Promise<string[]> => {
+    const found = [];
+    for (const [name, [x, y]] of Object.entries(ways)) {
+      const color = await viewer.colorAt({ x: 4 + x * 0.18, y: 2 + y * 0.18 });
+      if (parseInt(color.slice(1, 3), 16) < 0x48) found.push(name);
+    }
+    return found;
+  };
+  await turn(Heading.NORTH);
+  await viewer.open("w");
+  await expect.poll(marked).toEqual(["north"]);
+  await turn(Heading.WEST);
+  await expect.poll(marked).toEqual(["west"]);
+  await viewer.press(",");
+  await expect.poll(marked).toEqual(["north"]);
+});
