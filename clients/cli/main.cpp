@@ -122,7 +122,7 @@ class Grammar {
   }
 
   void add_map(CLI::App& to) {
-    option(to, "MAP", options_.map, "", "A map file").required();
+    option(to, "MAP", options_.map, "", "A map file, or a scenario file for its map").required();
     option(to, "--topology", options_.topology, "NAME", "square, isometric, staggered or hex");
     option(to, "--stagger", options_.stagger, "NAME",
            "odd-rows, even-rows, odd-columns or even-columns");
@@ -130,9 +130,10 @@ class Grammar {
            "never, strict (default), one-wall or always");
     option(to, "--diagonal-cost", options_.diagonal_cost, "C", "A diagonal's length, from 1 to 2");
     option(to, "--collision", options_.collision, "TERM", "What blocks, such as layer:Walls");
-    option(to, "--level", options_.level, "NAME", "Which level, of a file that has several");
+    option(to, "--level", options_.level, "NAME",
+           "Take only this level of a file that has several");
     option(to, "--warp", options_.warp, "RULE", "The properties of warps, as in map=to,x=tx,y=ty");
-    option(to, "--link", options_.links, "X,Y:X,Y[:COST]", "Join two cells, both ways");
+    option(to, "--link", options_.links, "X,Y[,Z]:X,Y[,Z][:COST]", "Join two cells, both ways");
     add_json(to);
   }
 
@@ -177,7 +178,8 @@ class Grammar {
     path.add_flag("--escape", options_.escape, "Step out of a blocked start");
     option(path, "--size", options_.size, "N", "The mover covers NxN cells");
     option(path, "--terrain", options_.terrains, "NAME=COST|blocked", "The mover's own cost");
-    option(path, "--avoid", options_.avoid, "X,Y[,W,H][:PENALTY]", "Cells to shun, or to pay for");
+    option(path, "--avoid", options_.avoid, "X,Y[,W,H][,Z][:PENALTY]",
+           "Cells to shun, or to pay for");
     option(path, "--max-cost", options_.max_cost, "C", "Allow no dearer path");
     option(path, "--max-expansions", options_.max_expansions, "N", "Close no more cells");
     option(path, "--algorithm", options_.algorithm, "NAME",
@@ -190,9 +192,9 @@ class Grammar {
   void add_path_command() {
     CLI::App& path = command(app_, "path", "Find a path on a map", run_path);
     add_map(path);
-    option(path, "--from", options_.from, "X,Y|PLACE", "The start");
-    option(path, "--to", options_.to, "X,Y[,W,H]|PLACE", "A goal; several are alternatives");
-    option(path, "--flee", options_.flee, "X,Y", "A threat to run from, in place of goals");
+    option(path, "--from", options_.from, "X,Y[,Z]|PLACE", "The start");
+    option(path, "--to", options_.to, "X,Y[,W,H][,Z]|PLACE", "A goal; several are alternatives");
+    option(path, "--flee", options_.flee, "X,Y[,Z]", "A threat to run from, in place of goals");
     option(path, "--distance", options_.distance, "N", "How far to flee").needs("--flee");
     option(path, "--queries", options_.queries, "FILE", "Answer each row of a Moving AI .scen file")
         .excludes("--from", "--to", "--flee");
@@ -286,7 +288,7 @@ class Grammar {
 
     CLI::App& watch = world_command(app_, "watch", "Follow a world's frames", run_watch);
     option(watch, "--ticks", options_.ticks, "N", "Stop after this many frames");
-    option(watch, "--area", options_.area, "X,Y,W,H", "Follow only these cells");
+    option(watch, "--area", options_.area, "X,Y,W,H[,Z]", "Follow only these cells");
     option(watch, "--around", options_.around, "ENTITY:RADIUS",
            "Follow only the cells near an entity")
         .excludes("--area");
@@ -317,8 +319,10 @@ class Grammar {
     world_command(world, "pause", "Stop a world's timer", run_world_pause);
     world_command(world, "resume", "Start a world's timer", run_world_resume);
     CLI::App& save =
-        world_command(world, "export-map", "Save a world's grid", run_world_export_map);
-    option(save, "FILE", options_.file, "", "Ending in .tmj, .txt, .map, .csv or .png").required();
+        world_command(world, "export-map", "Save a world's grid and places", run_world_export_map);
+    option(save, "FILE", options_.file, "", "Ending in .tmj, .world, .txt, .map, .csv or .png")
+        .required();
+    option(save, "--level", options_.level, "NAME", "Save only this level");
     CLI::App& pack = world_command(world, "export", "Save a whole world", run_world_export);
     option(pack, "FILE", options_.file, "", "The archive to write").required();
     CLI::App& unpack = world_command(world, "import", "Make a world from an export or a recording",

@@ -10,8 +10,8 @@
 namespace prowl::cli {
 namespace {
 
-Result<Geometry> read_geometry(const Options& options) {
-  Geometry geometry;
+/// Each flag that is given replaces a part of `geometry`.
+Result<Geometry> read_geometry(const Options& options, Geometry geometry) {
   PROWL_TRY(
       read_flag(geometry.shape, options.topology, "--topology", parse_enum<Shape>, kShapeNames));
   PROWL_TRY(read_flag(geometry.stagger, options.stagger, "--stagger", parse_enum<Stagger>,
@@ -23,18 +23,18 @@ Result<Geometry> read_geometry(const Options& options) {
   return geometry;
 }
 
-Result<Link> parse_link(const std::string& text) {
+Result<MapLink> parse_link(const std::string& text) {
   const auto parts = split(text, ":");
   if (parts.size() != 2 && parts.size() != 3) {
     return invalid("{} is not a link, as in 0,0:9,9 or 0,0:9,9:2.5", quote(text));
   }
-  Link link{text};
-  link.from = PROWL_TRY(parse_cell(parts[0]));
-  link.to = PROWL_TRY(parse_cell(parts[1]));
+  const LevelCell from = PROWL_TRY(parse_cell(parts[0]));
+  const LevelCell to = PROWL_TRY(parse_cell(parts[1]));
+  Link link{text, from.cell, to.cell};
   if (parts.size() == 3) {
     link.cost = PROWL_TRY(parse_number(parts[2], Link::kMinCost, Link::kMaxCost));
   }
-  return link;
+  return MapLink{std::move(link), from.z, to.z};
 }
 
 Result<v1::Around> parse_around(const std::string& text) {
@@ -49,13 +49,18 @@ Result<v1::Around> parse_around(const std::string& text) {
 }  // namespace
 
 Result<MapSource> map_source(const Options& options) {
-  MapSource source;
-  source.options = {options.collision, options.level, options.warp};
-  source.geometry = PROWL_TRY(read_geometry(options));
+  const std::string name = lower_case(options.map);
+  const bool is_scenario = name.ends_with(".yaml") || name.ends_with(".yml");
+  MapSource source = is_scenario ? PROWL_TRY(find_scenario(options.map)).map : MapSource();
+  if (!options.collision.empty()) source.options.collision = options.collision;
+  if (!options.level.empty()) source.options.level = options.level;
+  if (!options.warp.empty()) source.options.warp = options.warp;
+  source.geometry = PROWL_TRY(read_geometry(options, source.geometry));
   for (const std::string& link : options.links) {
     source.links.push_back(PROWL_TRY(parse_link(link).at("--link")));
   }
-  source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk, list_on_disk));
+  if (!is_scenario)
+    source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk, list_on_disk));
   return source;
 }
 
@@ -78,8 +83,11 @@ Result<v1::CreateWorldRequest> scenario_world(const Options& options) {
   request.set_stacking(scenario.settings.stacking);
   request.set_path_budget(scenario.settings.path_budget);
   for (const File& brain : scenario.brains) encode(brain, *request.add_brains());
-  for (const Spawn& spawn : scenario.spawns) encode(spawn, *request.add_spawns());
-  for (const Cue& cue : scenario.script) encode(cue, *request.add_script());
+  const Levels& levels = scenario.levels;
+  for (const Place& place : scenario.places) encode(place, levels, *request.add_places());
+  for (const Spawn& spawn : scenario.spawns) encode(spawn, levels, *request.add_spawns());
+  for (const Spawner& each : scenario.spawners) encode(each, levels, *request.add_spawners());
+  for (const Cue& cue : scenario.script) encode(cue, levels, *request.add_script());
   return request;
 }
 

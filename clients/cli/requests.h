@@ -9,7 +9,8 @@
 
 namespace prowl::cli {
 
-/// Reads the map that the options name, with the files that it refers to.
+/// Reads the map that the options name, with the files that it refers to. A scenario stands for
+/// its map.
 Result<MapSource> map_source(const Options& options);
 
 /// A stepped world with the map that the options name, and nobody in it.

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "base/cell.h"
+#include "base/levels.h"
 #include "base/result.h"
 #include "base/text.h"
 #include "cli/options.h"
@@ -14,10 +14,10 @@ namespace prowl::cli {
 /// Whether the text is meant as numbers, and not as the name of a place.
 bool is_coordinates(std::string_view text);
 
-/// `X,Y`.
-Result<Cell> parse_cell(std::string_view text);
-/// `X,Y,W,H`, or `X,Y` for one cell.
-Result<Rect> parse_rect(std::string_view text);
+/// `X,Y` or `X,Y,Z`.
+Result<LevelCell> parse_cell(std::string_view text);
+/// `X,Y,W,H` or `X,Y,W,H,Z`, or one cell.
+Result<LevelRect> parse_rect(std::string_view text);
 
 /// Reads a flag, if it was given, with one of the `parse_` functions. Otherwise `value` stays.
 template <class T, class Parse, class... Args>

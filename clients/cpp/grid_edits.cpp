@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 #include <utility>
 
 namespace prowl {
@@ -22,10 +23,15 @@ void replace_or_add(const Item& item, google::protobuf::RepeatedPtrField<Item>& 
 void apply_paint(const v1::Paint& paint, v1::Grid& grid) {
   auto& terrains = *grid.mutable_terrains();
   const auto terrain = static_cast<char>(named(terrains, paint.terrain()) - terrains.begin());
-  const v1::Rect& bounds = grid.bounds();
   const v1::Rect& area = paint.area();
+  const v1::Rect& bounds = area.z() == 0 ? grid.bounds() : grid.levels(area.z()).bounds();
+  int before = 0;
+  for (int z = 0; z < area.z(); ++z) {
+    before += grid.levels(z).bounds().width() * grid.levels(z).bounds().height();
+  }
   for (int row = 0; row < area.height(); ++row) {
-    const int first = ((area.y() - bounds.y() + row) * bounds.width()) + area.x() - bounds.x();
+    const int first =
+        before + ((area.y() - bounds.y() + row) * bounds.width()) + area.x() - bounds.x();
     grid.mutable_cells()->replace(first, area.width(), area.width(), terrain);
   }
 }
@@ -34,7 +40,7 @@ void apply_edges(const v1::GridEdit& edit, v1::Grid& grid) {
   const auto key = [](const v1::Edge& edge) {
     const std::pair from(edge.from().x(), edge.from().y());
     const std::pair to(edge.to().x(), edge.to().y());
-    return std::pair(std::min(from, to), std::max(from, to));
+    return std::tuple(edge.from().z(), std::min(from, to), std::max(from, to));
   };
   std::map<decltype(key({})), const v1::Edge*> latest;
   for (const v1::Edge& edge : edit.edges()) latest[key(edge)] = &edge;

@@ -131,7 +131,8 @@ void Replica::take_entered(const v1::Entity& entity) {
     label->set_brain(decision.brain());
     known = unfinished_.labels.emplace(words, std::move(label)).first;
   }
-  ReplicaEntity held{entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}};
+  ReplicaEntity held{
+      entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}, entity.cell().z()};
   if (entity.has_position()) held.position = Vec2{entity.position().x(), entity.position().y()};
   held.label = known->second;
   if (decision.has_target_id()) held.target_id = decision.target_id();
@@ -185,6 +186,7 @@ void Replica::apply_moves(const v1::Moves& moves, std::uint64_t start_tick) {
     ReplicaEntity& entity = entities_.at(moves.id(i));
     const Vec2 from = location_of(entity);
     entity.cell = {moves.x(i), moves.y(i)};
+    entity.z = i < moves.z_size() ? moves.z(i) : 0;
     if (has_offsets) {
       entity.position = Vec2{entity.cell.x + double{moves.offset_x(i)},
                              entity.cell.y + double{moves.offset_y(i)}};

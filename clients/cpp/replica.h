@@ -34,6 +34,7 @@ struct ReplicaEntity {
   v1::EntityKind kind = v1::ENTITY_KIND_NPC;
   std::uint32_t size = 1;
   Cell cell;
+  int z = 0;                     ///< The level of its cell.
   std::optional<Vec2> position;  ///< In a continuous world.
   std::shared_ptr<const v1::Label> label;
   std::optional<std::uint64_t> target_id;

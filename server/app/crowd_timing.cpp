@@ -45,7 +45,7 @@ Result<CrowdTiming> time_crowd(const Scenario& scenario, std::int64_t ticks, int
     lap(2);
     const Frame frame = world.publish();  // a server copies it too
     lap(3);
-    add_share(timing.frame_bytes, encode_and_count(frame), 1);
+    add_share(timing.frame_bytes, encode_and_count(frame, world.grid()->levels()), 1);
     lap(4);
     add_share(timing.cpu_ms, std::clock() - cpu_began, CLOCKS_PER_SEC / 1'000);
 

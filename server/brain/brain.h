@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "base/file.h"
+#include "base/levels.h"
 #include "brain/behavior.h"
 #include "brain/jump_tables.h"
 #include "brain/senses.h"
@@ -96,7 +98,9 @@ struct Brain : std::enable_shared_from_this<Brain> {
   std::vector<std::uint32_t> first_memory;
 
   std::vector<MapUse> map_uses;
-  Places places;  ///< Those that its actions may point to.
+  Places places;                      ///< Those that its actions may point to.
+  std::set<std::string> place_names;  ///< That were looked up there, found or not.
+  Levels levels;
   std::vector<std::string> warnings;
 
   Label undecided;  ///< For an NPC before its first tick with this brain.

@@ -40,12 +40,13 @@ FindBase base_among(BrainFiles files) {
 }
 
 Result<std::shared_ptr<const Brain>> compile_brain(const File& file, int tick_rate,
-                                                   const Places& places,
-                                                   const FindBase& find_base) {
+                                                   const Places& places, const FindBase& find_base,
+                                                   const Levels& levels) {
   const auto brain = std::make_shared<Brain>();
   brain->source = file;
   brain->tick_rate = tick_rate;
   brain->places = places;
+  brain->levels = levels;
   const std::deque<Node> roots = PROWL_TRY(read_lineage(*brain, find_base));
   std::vector<const Node*> layers;
   for (const Node& root : roots) layers.insert(layers.begin(), &root);

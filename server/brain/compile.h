@@ -37,6 +37,6 @@ FindBase base_among(BrainFiles files);
 /// apart from its map, and not for running it.
 Result<std::shared_ptr<const Brain>> compile_brain(
     const File& file, int tick_rate, const Places& places = std::make_shared<std::vector<Place>>(),
-    const FindBase& find_base = base_among({}));
+    const FindBase& find_base = base_among({}), const Levels& levels = {});
 
 }  // namespace prowl

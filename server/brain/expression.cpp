@@ -130,7 +130,7 @@ double Scope::combine(Opcode opcode, double a, double b) const {
     case Opcode::maximum: return std::max(a, b);
     case Opcode::random: return a + ((b - a) * random.fraction());
     case Opcode::distance: return steps_between(to_cell(a), to_cell(b));
-    default: return from_cell({rounded(a, INT32_MIN, INT32_MAX), rounded(b, INT32_MIN, INT32_MAX)});
+    default: return cell_at(a, b, 0);
   }
 }
 
@@ -145,8 +145,12 @@ double Scope::run(std::span<const Instruction> code) const {
     } else if (opcode >= Opcode::clamp) {
       const double second = below[--depth];
       const double first = below[--depth];
-      top = opcode == Opcode::clamp ? std::min(std::max(first, second), top)
-                                    : (first != 0 ? second : top);
+      if (opcode == Opcode::cell_on_level) {
+        top = cell_at(first, second, top);
+      } else {
+        top = opcode == Opcode::clamp ? std::min(std::max(first, second), top)
+                                      : (first != 0 ? second : top);
+      }
     } else if (opcode >= Opcode::add) {
       top = combine(opcode, below[--depth], top);
     } else if (opcode == Opcode::invert || opcode == Opcode::chance) {
@@ -160,6 +164,14 @@ double Scope::run(std::span<const Instruction> code) const {
 
 std::int32_t Scope::ticks(const Expression& expression) const {
   return whole(expression, 1, kMaxTicks);
+}
+
+double Scope::cell_at(double x, double y, double z) const {
+  constexpr Cell kOffEveryMap{INT32_MIN, 0};
+  const auto whole_of = [](double value) { return rounded(value, INT32_MIN, INT32_MAX); };
+  const Result<Cell> cell =
+      world.levels.in_grid(LevelCell{{whole_of(x), whole_of(y)}, whole_of(z)});
+  return from_cell(cell ? *cell : kOffEveryMap);
 }
 
 int Scope::steps_between(Cell from, Cell to) const {

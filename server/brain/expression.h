@@ -99,6 +99,7 @@ enum class Opcode : std::uint8_t {
   // Of three.
   clamp,
   select,
+  cell_on_level,
 };
 
 constexpr int operands_of(Opcode opcode) {
@@ -248,6 +249,8 @@ struct Scope {
 
   /// `kFarAway`, if either is off the map.
   int steps_between(Cell from, Cell to) const;
+  /// One that is off its level is off the map.
+  double cell_at(double x, double y, double z) const;
 
  private:
   /// Takes NaN too.

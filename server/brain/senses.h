@@ -14,6 +14,7 @@
 #include "base/cell.h"
 #include "base/describe.h"
 #include "base/ids.h"
+#include "base/levels.h"
 #include "brain/movement.h"
 
 namespace prowl {
@@ -124,6 +125,7 @@ struct Surroundings {
   Rect bounds;
   std::function<int(Cell, Cell)> steps_between;  ///< Gets cells within the bounds only.
   std::shared_ptr<const Knowledge> knowledge;    ///< Null for a brain that runs with no world.
+  Levels levels;
 };
 
 }  // namespace prowl

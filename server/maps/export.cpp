@@ -2,13 +2,19 @@
 
 #include <algorithm>
 
+#include <nlohmann/json.hpp>
+
 #include "base/text.h"
+#include "grid/level_grids.h"
 #include "maps/image.h"
+#include "maps/levels/assembly.h"
 #include "maps/listing.h"
 #include "maps/tiled/write.h"
 
 namespace prowl {
 namespace {
+
+constexpr std::string_view kWorldEnding = ".world";
 
 Error cannot_hold(std::string_view what) {
   return failure(Code::failed_precondition, "this format cannot hold {}; export to .tmj instead",
@@ -56,9 +62,30 @@ std::string as_rows(std::string_view cells, std::size_t width, std::string_view 
   return text;
 }
 
-Result<std::string> write_as(const GridSpec& grid, std::string_view name) {
+ExportNotes notes_on_level(const GridSpec& grid, int z) {
+  ExportNotes notes;
+  if (grid.levels.are_several()) notes.level_name = grid.levels.all()[z].name;
+  for (const Link& link : grid.links) {
+    const LevelCell from = grid.levels.own(link.from);
+    const LevelCell to = grid.levels.own(link.to);
+    if (from.z != z || to.z == z) continue;
+    Link& own = notes.links_out.emplace_back(MapLink{link, z, to.z}).link;
+    own.from = from.cell;
+    own.to = to.cell;
+  }
+  return notes;
+}
+
+Result<std::string> write_as(const GridSpec& grid, std::string_view name,
+                             std::span<const Place> places) {
   PROWL_TRY(check_spec(grid));
-  if (name.ends_with(".tmj") || name.ends_with(".json")) return tiled::write_json(grid);
+  if (grid.levels.are_several()) {
+    return failure(
+        Code::failed_precondition,
+        "this format cannot hold {} levels; export to .world, or choose one with --level",
+        grid.levels.all().size());
+  }
+  if (name.ends_with(".tmj") || name.ends_with(".json")) return tiled::write_json(grid, places);
 
   const auto [origin, width, height] = grid.bounds;
   std::vector<Terrain> terrains = standard_terrains();
@@ -84,13 +111,50 @@ Result<std::string> write_as(const GridSpec& grid, std::string_view name) {
     return encode_png(image);
   }
   return invalid(
-      "cannot write this format; the name must end in .tmj, .json, .txt, .map, .csv or .png");
+      "cannot write this format; the name must end in .tmj, .json, .world, .txt, .map, .csv or "
+      ".png");
 }
 
 }  // namespace
 
-Result<std::string> write_map(const GridSpec& grid, std::string_view file_name) {
-  return write_as(grid, lower_case(file_name)).at(printable(file_name));
+Result<std::string> write_map(const GridSpec& grid, std::string_view file_name,
+                              std::span<const Place> places) {
+  return write_as(grid, lower_case(file_name), places).at(printable(file_name));
+}
+
+Result<std::vector<File>> write_map_files(const GridSpec& grid, const std::string& path,
+                                          std::span<const Place> places) {
+  if (!lower_case(path).ends_with(kWorldEnding)) {
+    std::string content = PROWL_TRY(write_map(grid, path, places));
+    return std::vector{File{path, std::move(content)}};
+  }
+  PROWL_TRY(check_spec(grid));
+  const Levels& levels = grid.levels;
+  std::vector<File> files(1, {path});
+  nlohmann::json maps = nlohmann::json::array();
+  std::int64_t left = 0;
+  for (int z = 0; z < std::max<std::ptrdiff_t>(std::ssize(levels.all()), 1); ++z) {
+    const GridSpec own = grid_of_level(grid, z);
+    std::string content = PROWL_TRY(
+        tiled::write_json(own, places_of_level(places, levels, z), notes_on_level(grid, z)));
+    files.push_back({fmt::format("{}-{}.tmj", path.substr(0, path.size() - kWorldEnding.size()), z),
+                     std::move(content)});
+    // In a row, and apart, since their links are all that joins them.
+    const Vec2 tile = tiled::written_layout(own.topology).tile();
+    maps.push_back({{"fileName", files.back().name.substr(path.rfind('/') + 1)},
+                    {"x", (left - own.bounds.origin.x) * static_cast<int>(tile.x)},
+                    {"y", std::int64_t{-own.bounds.origin.y} * static_cast<int>(tile.y)}});
+    left += own.bounds.width + 4;
+  }
+  files.front().content = nlohmann::json{{"type", "world"}, {"maps", maps}}.dump(
+                              1, ' ', false, nlohmann::json::error_handler_t::replace) +
+                          "\n";
+  return files;
+}
+
+bool can_hold_places(std::string_view file_name) {
+  const std::string name = lower_case(file_name);
+  return name.ends_with(".tmj") || name.ends_with(".json") || name.ends_with(kWorldEnding);
 }
 
 }  // namespace prowl

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "base/text.h"
+#include "maps/levels/assembly.h"
 #include "maps/levels/formats.h"
 #include "maps/levels/levels.h"
-#include "maps/listing.h"
 
 namespace prowl {
 namespace {
@@ -40,14 +40,7 @@ Result<Map> read_map(std::span<const File> files, const MapOptions& options) {
 
 Result<Map> read_map(std::span<const File> files, const MapOptions& options,
                      const SizeCheck& check) {
-  MapLevel level =
-      std::move(PROWL_TRY(read_levels(files, options, check, LevelsWanted::one)).front());
-  if (const auto count = std::ranges::count_if(level.warps, &MapWarp::leads_somewhere); count > 0) {
-    level.map.warn(
-        fmt::format("paths do not use the {} within this map; add a link for each that they should",
-                    counted(count, "warp")));
-  }
-  return std::move(level.map);
+  return assemble_levels(PROWL_TRY(read_levels(files, options, check)));
 }
 
 Result<std::vector<File>> gather_map_files(

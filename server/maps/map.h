@@ -27,20 +27,37 @@ struct MapOptions {
   std::string warp;
 };
 
+/// A link whose ends are in the coordinates of their own levels.
+struct MapLink {
+  Link link;
+  int from_z = 0;
+  int to_z = 0;
+
+  friend bool operator==(const MapLink&, const MapLink&) = default;
+};
+
+/// What an export says of one of its levels, beyond the grid and the places.
+struct ExportNotes {
+  std::string level_name;
+  std::vector<MapLink> links_out;  ///< To the other levels of its file.
+  bool has_warps = true;           ///< If not, its links already say where its places lead.
+};
+
 /// What a map file holds. All of its text is printable UTF-8.
 struct Map {
   GridSpec grid;
   std::vector<Place> places;
   std::string collision_rule;  ///< What was taken to block, in words.
   std::vector<std::string> warnings;
+  ExportNotes notes;
 
   /// Adds a warning, unless it is a repeat or there are too many.
   void warn(std::string warning);
 };
 
 /// Reads the first of `files`, in the format that its name's ending gives. The others are the files
-/// that it refers to. An error starts with the file and the place in it. A file with several levels
-/// is refused unless the options choose one; levels/levels.h reads them all.
+/// that it refers to. An error starts with the file and the place in it. All its levels make one
+/// grid, with links for their warps and joins; levels/levels.h reads them one by one.
 Result<Map> read_map(std::span<const File> files, const MapOptions& options = {});
 
 /// The names of the files in a folder, without the folder. The current one is "".

@@ -110,6 +110,7 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
   auto grid = PROWL_TRY(grids_.get(spec.map.grid).at("map"));
   PROWL_TRY(check_settings(*grid, settings));
   World world(std::move(grid), settings, spec.map.places);
+  if (!spec.places.empty()) PROWL_TRY(world.apply(PlacesEdit{.add = spec.places}).at("places"));
 
   std::set<std::string> names;
   for (const File& file : spec.brains) {
@@ -123,8 +124,9 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
     const Status status = world.apply(spec.spawns[i]);
     if (!status) return status.error().at(fmt::format("spawns[{}]", i));
   }
+  warnings = PROWL_TRY(world.start_spawners(spec.spawners));
   PROWL_TRY(world.set_script(spec.script));
-  warnings = world_warnings(world, spec.spawns, spec.script);
+  std::ranges::move(world_warnings(world, spec.spawns, spec.script), std::back_inserter(warnings));
   return world;
 }
 

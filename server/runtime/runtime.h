@@ -34,6 +34,8 @@ struct WorldSpec {
   std::int64_t stacking = WorldSettings().stacking;
   std::uint64_t path_budget = WorldSettings().path_budget;
   std::vector<Cue> script;
+  std::vector<Place> places;  ///< Besides the map's own.
+  std::vector<Spawner> spawners;
 };
 
 struct CreatedWorld : WorldInfo {

@@ -28,7 +28,9 @@ Result<Enum> parse_enumerator(std::string_view text) {
 /// Reads the fields of one message from one map.
 class InputReader {
  public:
-  InputReader(const Node& node, const World& world) : node_(node), world_(world) {}
+  /// The spawn of a spawner `is_pattern`, and needs no id.
+  InputReader(const Node& node, const World& world, bool is_pattern = false)
+      : node_(node), world_(world), is_pattern_(is_pattern) {}
 
   template <class T>
   Status read(T& message) && {
@@ -42,12 +44,13 @@ class InputReader {
   template <class T>
   void operator()(const MessageField& field, T& value) {
     if (field.name.empty()) return;
-    const bool is_required = field.trait == FieldTrait::required ||
-                             field.number == MessageField::kBare ||
-                             (field.number == MessageField::kBeside && !may_name_many());
+    const bool is_required =
+        field.trait == FieldTrait::required || field.number == MessageField::kBare ||
+        (field.number == MessageField::kBeside && !may_name_many() && !is_pattern_);
     if (is_required) needed_.push_back(field.name);
     const bool says_where =
-        OneOf<T, Cell, Vec2, std::optional<Vec2>, std::optional<EntityId>> || field.name == "place";
+        OneOf<T, Cell, Vec2, std::optional<Vec2>, std::optional<EntityId>, std::optional<Rect>> ||
+        field.name == "place" || field.name == "within_place";
     if (says_where && !is_required) spots_.push_back(field.name);
     const Node* given = offer(field.name);
     if (given == nullptr) return;
@@ -122,7 +125,7 @@ class InputReader {
     if constexpr (Optional<T>) {
       return take(node, value.emplace());
     } else if constexpr (std::same_as<T, std::vector<NamedValue>>) {
-      value = PROWL_TRY(read_values(node));
+      value = PROWL_TRY(read_values(node, levels()));
     } else if constexpr (std::same_as<T, std::vector<Fact>>) {
       value = PROWL_TRY(read_facts(node));
     } else if constexpr (Repeatable<T>) {
@@ -143,7 +146,7 @@ class InputReader {
     } else if constexpr (OneOf<T, Cell, Vec2, Rect>) {
       return take_spot(node, value);
     } else {
-      return InputReader(node, world_).read(value);
+      return InputReader(node, world_, std::derived_from<T, Spawn>).read(value);
     }
     return {};
   }
@@ -172,27 +175,37 @@ class InputReader {
     return std::int64_t{PROWL_TRY(node.read(parse_ticks_from_zero, world_.settings().tick_rate))};
   }
 
+  const Levels& levels() const { return world_.grid()->levels(); }
+
   Status take_spot(const Node& node, Cell& cell) const {
-    cell = PROWL_TRY(node.cell(world_.grid()->levels()));
+    cell = PROWL_TRY(node.cell(levels()));
     return {};
   }
 
   Status take_spot(const Node& node, Vec2& point) const {
-    if (!node.is_list() || node.items()->size() != 2)
+    if (!node.is_list() || node.items()->size() < 2 || node.items()->size() > 3)
       return node.error("expected a point, as in [3.5, 4.5]");
-    PROWL_TRY(take(node.items()->front(), point.x));
-    return take(node.items()->back(), point.y);
+    const std::span<const Node> parts = *node.items();
+    PROWL_TRY(take(parts[0], point.x));
+    PROWL_TRY(take(parts[1], point.y));
+    const auto find_level = [&](std::string_view name) { return levels().find(name); };
+    const int z = parts.size() == 2 ? 0 : PROWL_TRY(parts[2].read(find_level));
+    point = PROWL_TRY(levels().in_grid(point, z).at(node.place()));
+    return {};
   }
 
   Status take_spot(const Node& node, Rect& rect) const {
     PROWL_TRY(node.allow_keys({"at", "width", "height"}));
     PROWL_TRY(take(*PROWL_TRY(node.require("at")), rect.origin));
     PROWL_TRY(node.read_into(rect.width, "width", parse_integer, 1, kMaxSide));
-    return node.read_into(rect.height, "height", parse_integer, 1, kMaxSide);
+    PROWL_TRY(node.read_into(rect.height, "height", parse_integer, 1, kMaxSide));
+    PROWL_TRY(levels().in_grid(levels().own(rect)).at(node.place()));
+    return {};
   }
 
   const Node& node_;
   const World& world_;
+  bool is_pattern_;
   std::vector<std::string_view> keys_;
   std::vector<std::string_view> cases_;
   std::vector<std::string_view> spots_;

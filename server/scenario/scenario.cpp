@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "scenario/city.h"
+#include "scenario/places_and_spawners.h"
 #include "scenario/rooms.h"
 #include "scenario/script.h"
 #include "scenario/spawns.h"
@@ -31,13 +32,13 @@ Result<Geometry> read_geometry(const Node& root) {
   return geometry;
 }
 
-Result<Link> read_link(const Node& node) {
+Result<Link> read_link(const Node& node, const Levels& levels) {
   PROWL_TRY(
       node.allow_keys({"name", "from", "to", "cost", "one_way", "enabled", "tags", "factions"}));
   Link link;
   link.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
-  link.from = PROWL_TRY(PROWL_TRY(node.require("from"))->cell());
-  link.to = PROWL_TRY(PROWL_TRY(node.require("to"))->cell());
+  link.from = PROWL_TRY(PROWL_TRY(node.require("from"))->cell(levels));
+  link.to = PROWL_TRY(PROWL_TRY(node.require("to"))->cell(levels));
   PROWL_TRY(node.read_into(link.cost, "cost", parse_number, Link::kMinCost, Link::kMaxCost));
   PROWL_TRY(node.read_into(link.one_way, "one_way", parse_boolean));
   PROWL_TRY(node.read_into(link.enabled, "enabled", parse_boolean));
@@ -48,20 +49,29 @@ Result<Link> read_link(const Node& node) {
   return link;
 }
 
-/// All that a scenario says about its map, apart from the files.
+Result<std::vector<std::string>> read_collision(const Node& node) {
+  std::vector<std::string> terms;
+  const Node* rule = node.find("collision");
+  if (rule == nullptr) return terms;
+  for (const Node& term : rule->is_scalar() ? std::span(rule, 1) : PROWL_TRY(rule->items())) {
+    terms.push_back(PROWL_TRY(term.text()));
+  }
+  return terms;
+}
+
+Result<World> world_on(Map map, const WorldSettings& settings) {
+  auto grid = std::make_shared<const Grid>(PROWL_TRY(Grid::create(map.grid)));
+  PROWL_TRY(check_settings(*grid, settings));
+  return World(std::move(grid), settings, std::move(map.places));
+}
+
+/// All that a scenario says about its map, apart from the files and the links.
 Result<MapSource> read_map_settings(const Node& root) {
   MapSource source;
   source.geometry = PROWL_TRY(read_geometry(root));
-  if (const Node* rule = root.find("collision")) {
-    for (const Node& term : rule->is_scalar() ? std::span(rule, 1) : PROWL_TRY(rule->items())) {
-      source.options.collision.push_back(PROWL_TRY(term.text()));
-    }
-  }
+  source.options.collision = PROWL_TRY(read_collision(root));
   if (const Node* level = root.find("level")) source.options.level = PROWL_TRY(level->text());
   if (const Node* warp = root.find("warp")) source.options.warp = PROWL_TRY(warp->text());
-  for (const Node& node : PROWL_TRY(list_under(root, "links"))) {
-    source.links.push_back(PROWL_TRY(read_link(node)));
-  }
   return source;
 }
 
@@ -95,17 +105,20 @@ class Loader {
 
   Result<Scenario> load(const Node& root) && {
     PROWL_TRY(root.allow_keys(
-        {"version",     "map",    "topology", "stagger", "diagonal",  "diagonal_cost", "collision",
-         "level",       "warp",   "links",    "seed",    "tick_rate", "continuous",    "stacking",
-         "path_budget", "brains", "npcs",     "players", "objects",   "script"}));
+        {"version",    "map",      "topology",    "stagger", "diagonal", "diagonal_cost",
+         "collision",  "level",    "warp",        "links",   "seed",     "tick_rate",
+         "continuous", "stacking", "path_budget", "brains",  "npcs",     "players",
+         "objects",    "script",   "levels",      "places",  "spawners"}));
     scenario_.settings = PROWL_TRY(read_settings(root));
     scenario_.map = PROWL_TRY(read_map_settings(root));
 
-    World world = PROWL_TRY(empty_world(*PROWL_TRY(root.require("map"))));
+    World world = PROWL_TRY(empty_world(root));
+    PROWL_TRY(load_places(root, world));
     PROWL_TRY(load_brains(root, world));
     PROWL_TRY(load_spawns(root, "objects", EntityKind::object, world));
     PROWL_TRY(load_spawns(root, "npcs", EntityKind::npc, world));
     PROWL_TRY(load_spawns(root, "players", EntityKind::player, world));
+    PROWL_TRY(load_spawners(root, world));
     scenario_.script = PROWL_TRY(read_script(PROWL_TRY(list_under(root, "script")), world));
     return std::move(scenario_);
   }
@@ -124,14 +137,82 @@ class Loader {
     return file;
   }
 
-  Result<World> empty_world(const Node& node) {
-    if (node.is_map()) {
-      scenario_.map.files.push_back(PROWL_TRY(generate_map(node, scenario_.settings.seed)));
+  /// Adds the files of a map that it does not have yet, and gives the name of the first.
+  Result<std::string> gather_map(const Node& node) {
+    std::vector<File> files;
+    if (const std::size_t z = scenario_.map.levels.size(); node.is_map()) {
+      files.push_back(PROWL_TRY(generate_map(node, scenario_.settings.seed + z)));
+      if (z > 0) files.front().name.insert(files.front().name.find('.'), std::to_string(z));
     } else {
       const std::string path = PROWL_TRY(path_at(node));
-      scenario_.map.files = PROWL_TRY(gather_map_files(path, read_, list_).at(node.place()));
+      files = PROWL_TRY(gather_map_files(path, read_, list_).at(node.place()));
     }
-    return make_world(scenario_).at(node.place());
+    const std::string name = files.front().name;
+    std::vector<File>& all = scenario_.map.files;
+    for (File& file : files) {
+      if (std::ranges::count(all, file.name, &File::name) > 0) continue;
+      map_bytes_ += file.content.size();
+      all.push_back(std::move(file));
+    }
+    PROWL_TRY(check_count(map_bytes_, kMaxMapBytes).at(node.place() + ": bytes of maps"));
+    return name;
+  }
+
+  Status gather_levels(const Node& list) {
+    const std::span<const Node> entries = PROWL_TRY(list.items());
+    if (entries.empty())
+      return list.error("expected at least one, as in {name: cellar, map: cellar.txt}");
+    PROWL_TRY(check_count(entries.size(), kMaxLevels).at(list.place()));
+    for (const Node& node : entries) {
+      PROWL_TRY(node.allow_keys({"name", "map", "collision", "level"}));
+      LevelFile level;
+      if (const Node* name = node.find("name")) level.name = PROWL_TRY(name->name());
+      if (const Node* only = node.find("level")) level.level = PROWL_TRY(only->text());
+      level.collision = PROWL_TRY(read_collision(node));
+      level.file = PROWL_TRY(gather_map(*PROWL_TRY(node.require("map"))));
+      scenario_.map.levels.push_back(std::move(level));
+    }
+    return {};
+  }
+
+  Result<World> empty_world(const Node& root) {
+    const Node* node = root.find("levels");
+    if (node == nullptr) {
+      node = PROWL_TRY(root.require("map"));
+      PROWL_TRY(gather_map(*node));
+    } else if (root.find("map") != nullptr) {
+      return node->error("give `map` or `levels`, not both");
+    } else {
+      PROWL_TRY(gather_levels(*node));
+    }
+    Map map = PROWL_TRY(load_map(scenario_.map).at(node->place()));
+    const Levels& levels = scenario_.levels = map.grid.levels;
+    for (const Node& entry : PROWL_TRY(list_under(root, "links"))) {
+      Link link = map.grid.links.emplace_back(PROWL_TRY(read_link(entry, levels)));
+      const LevelCell from = levels.own(link.from);
+      const LevelCell to = levels.own(link.to);
+      link.from = from.cell;
+      link.to = to.cell;
+      scenario_.map.links.push_back({std::move(link), from.z, to.z});
+    }
+    return world_on(std::move(map), scenario_.settings).at(node->place());
+  }
+
+  Status load_places(const Node& root, World& world) {
+    for (const Node& node : PROWL_TRY(list_under(root, "places"))) {
+      scenario_.places.push_back(PROWL_TRY(read_place(node, scenario_.levels)));
+    }
+    if (scenario_.places.empty()) return {};
+    return world.apply(PlacesEdit{.add = scenario_.places}).at(root.find("places")->place());
+  }
+
+  Status load_spawners(const Node& root, World& world) {
+    for (const Node& node : PROWL_TRY(list_under(root, "spawners"))) {
+      scenario_.spawners.push_back(PROWL_TRY(read_spawner(node, world)));
+    }
+    const Node* list = root.find("spawners");
+    PROWL_TRY(world.start_spawners(scenario_.spawners).at((list ? *list : root).place()));
+    return {};
   }
 
   Status load_brains(const Node& root, World& world) {
@@ -157,6 +238,7 @@ class Loader {
   std::filesystem::path folder_;
   const ReadFile& read_;
   const ListFolder& list_;
+  std::size_t map_bytes_ = 0;
   Scenario scenario_;
 };
 
@@ -170,14 +252,13 @@ Result<Scenario> load_scenario(const std::string& path, const ReadFile& read,
 }
 
 Result<World> make_world(const Scenario& scenario) {
-  Map map = PROWL_TRY(load_map(scenario.map));
-  auto grid = std::make_shared<const Grid>(PROWL_TRY(Grid::create(map.grid)));
-  PROWL_TRY(check_settings(*grid, scenario.settings));
-  World world(std::move(grid), scenario.settings, std::move(map.places));
+  World world = PROWL_TRY(world_on(PROWL_TRY(load_map(scenario.map)), scenario.settings));
+  if (!scenario.places.empty()) PROWL_TRY(world.apply(PlacesEdit{.add = scenario.places}));
   for (const File& brain : scenario.brains) {
     PROWL_TRY(world.load_brain(PROWL_TRY(world.compile(brain))));
   }
   for (const Spawn& spawn : scenario.spawns) PROWL_TRY(world.apply(spawn));
+  PROWL_TRY(world.start_spawners(scenario.spawners));
   PROWL_TRY(world.set_script(scenario.script));
   return world;
 }

@@ -20,6 +20,9 @@ struct Scenario {
   std::vector<File> brains;
   SpawnList spawns;
   std::vector<Cue> script;
+  std::vector<Place> places;  ///< Besides the map's own.
+  std::vector<Spawner> spawners;
+  Levels levels;  ///< Of the map. The cells of all the above are in the grid of these.
 };
 
 using ReadFile = std::function<Result<std::string>(const std::string& path)>;

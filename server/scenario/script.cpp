@@ -5,6 +5,7 @@
 #include "base/duration.h"
 #include "scenario/input_reader.h"
 #include "scenario/spawns.h"
+#include "sim/spatial/plane.h"
 
 namespace prowl {
 namespace {
@@ -18,39 +19,45 @@ Result<EntityId> parse_id(std::string_view text) {
 
 Result<EntityId> read_id(const Node& node) { return PROWL_TRY(node.require("id"))->read(parse_id); }
 
-Result<Vec2> read_center(const Node& node, std::string_view key) {
-  const Cell cell = PROWL_TRY(PROWL_TRY(node.require(key))->cell());
+Result<Vec2> read_center(const Node& node, std::string_view key, const Levels& levels) {
+  const Cell cell = PROWL_TRY(PROWL_TRY(node.require(key))->cell(levels));
   return Vec2{cell.x + 0.5, cell.y + 0.5};
 }
 
-Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate) {
+Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate, const Levels& levels) {
   Hazard hazard{id, {}, static_cast<std::uint32_t>(kDefaultHazardSeconds * tick_rate)};
   PROWL_TRY(node.read_into(hazard.ticks, "for", parse_ticks, tick_rate));
   if (node.key() == "circle") {
     PROWL_TRY(node.allow_keys({"at", "radius", "for"}));
     Circle circle;
-    circle.center = PROWL_TRY(read_center(node, "at"));
+    circle.center = PROWL_TRY(read_center(node, "at", levels));
     PROWL_TRY(node.read_into(circle.radius, "radius", parse_number, 0, kMaxCueAmount));
     hazard.shape = circle;
     return Input(hazard);
   }
   PROWL_TRY(node.allow_keys({"from", "toward", "aimed_at_id", "speed", "radius", "for"}));
   Projectile projectile;
-  projectile.from = PROWL_TRY(read_center(node, "from"));
+  projectile.from = PROWL_TRY(read_center(node, "from", levels));
   PROWL_TRY(node.read_into(projectile.aimed_at, "aimed_at_id", parse_id));
-  if (!projectile.aimed_at) projectile.toward = PROWL_TRY(read_center(node, "toward"));
+  if (!projectile.aimed_at) projectile.toward = PROWL_TRY(read_center(node, "toward", levels));
+  if (!projectile.aimed_at &&
+      !levels.are_on_one(cell_under(projectile.from), cell_under(projectile.toward))) {
+    return node.error("`from` and `toward` are on different levels");
+  }
   PROWL_TRY(node.read_into(projectile.speed, "speed", parse_number, 0, kMaxCueAmount));
   PROWL_TRY(node.read_into(projectile.radius, "radius", parse_number, 0, kMaxCueAmount));
   hazard.shape = projectile;
   return Input(hazard);
 }
 
-Result<Input> read_paint(const Node& node) {
+Result<Input> read_paint(const Node& node, const Levels& levels) {
   PROWL_TRY(node.allow_keys({"at", "width", "height", "terrain"}));
-  Paint paint{Rect{PROWL_TRY(PROWL_TRY(node.require("at"))->cell())},
-              PROWL_TRY(PROWL_TRY(node.require("terrain"))->name())};
+  Paint paint;
+  paint.area.origin = PROWL_TRY(PROWL_TRY(node.require("at"))->cell(levels));
+  paint.terrain = PROWL_TRY(PROWL_TRY(node.require("terrain"))->name());
   PROWL_TRY(node.read_into(paint.area.width, "width", parse_integer, 1, kMaxSide));
   PROWL_TRY(node.read_into(paint.area.height, "height", parse_integer, 1, kMaxSide));
+  PROWL_TRY(levels.in_grid(levels.own(paint.area)).at(node.place()));
   return Input(GridEdit{.paints = {std::move(paint)}});
 }
 
@@ -67,10 +74,11 @@ Result<std::vector<Input>> read_removals(const Node& node) {
 
 /// Of any cue but the spawn of NPCs. A hazard gets `id`.
 Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, const World& world) {
+  const Levels& levels = world.grid()->levels();
   if (what.key() == "remove") return read_removals(what);
-  if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what))};
+  if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what, levels))};
   if (what.key() == "projectile" || what.key() == "circle")
-    return std::vector{PROWL_TRY(read_hazard(what, id, world.settings().tick_rate))};
+    return std::vector{PROWL_TRY(read_hazard(what, id, world.settings().tick_rate, levels))};
   return std::vector{PROWL_TRY(read_input(what, world))};
 }
 
@@ -129,7 +137,10 @@ Result<std::vector<Cue>> read_script(std::span<const Node> entries, World& world
     by_time.emplace(at, &node);
   }
   std::vector<Cue> script;
-  for (const auto& [at, node] : by_time) PROWL_TRY(read_cues(*node, world, script));
+  for (const auto& [at, node] : by_time) {
+    world.run_spawners(Tick{kMaxTicks} + 1);  // a cue may name any of their NPCs
+    PROWL_TRY(read_cues(*node, world, script));
+  }
   return script;
 }
 

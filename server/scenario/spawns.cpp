@@ -53,55 +53,24 @@ Status read_marks(const Node& node, Spawn& spawn) {
   return node.read_into(spawn.solid, "solid", parse_boolean);
 }
 
-/// All but where it starts.
-Result<Spawn> read_traits(const Node& node, EntityKind kind, const Grid& grid) {
-  std::vector<std::string_view> keys = {"id",    "at",       "count",   "within",    "speed",
-                                        "route", "roam",     "faction", "health",    "facing",
-                                        "size",  "terrains", "radius",  "turn_rate", "tags",
-                                        "facts", "look",     "hidden",  "slots"};
-  if (kind == EntityKind::object) keys.emplace_back("solid");
-  if (kind == EntityKind::npc) keys.insert(keys.begin() + 1, {"brain", "parameters"});
-  PROWL_TRY(node.allow_keys(keys));
-  Spawn spawn;
-  spawn.kind = kind;
-  if (kind == EntityKind::npc) spawn.brain = PROWL_TRY(PROWL_TRY(node.require("brain"))->name());
-  spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
-  PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
-  const Node* route = node.find("route");
-  if (route != nullptr && route->is_scalar()) {
-    spawn.route_place = PROWL_TRY(route->name());
-  } else if (route != nullptr) {
-    spawn.route = PROWL_TRY(route->cells());
-  }
-  if (const Node* values = node.find("parameters"))
-    spawn.parameters = PROWL_TRY(read_values(*values));
-  if (const Node* faction = node.find("faction")) spawn.faction = PROWL_TRY(faction->name());
-  PROWL_TRY(node.read_into(spawn.health, "health", parse_number, -kMaxAmount, kMaxAmount));
-  PROWL_TRY(node.read_into(spawn.facing, "facing", parse_enum<Heading>, kHeadingNames));
-  PROWL_TRY(node.read_into(spawn.radius, "radius", parse_number, 0, kMaxAmount));
-  PROWL_TRY(node.read_into(spawn.turn_rate, "turn_rate", parse_number, 0, kMaxAmount));
-  spawn.mover = PROWL_TRY(read_mover(node, grid));
-  PROWL_TRY(read_marks(node, spawn));
-  return spawn;
-}
-
 /// Two opposite corners, or a place.
 Result<std::vector<Rect>> read_area(const Node* node, const World& world) {
-  if (node == nullptr) return std::vector{world.grid()->bounds()};
+  const Grid& grid = *world.grid();
+  if (node == nullptr && !grid.levels().are_several()) return std::vector{grid.bounds()};
+  if (node == nullptr) {
+    std::vector<Rect> all;
+    for (const PlacedLevel& level : grid.levels().all()) all.push_back(level.area());
+    return all;
+  }
   if (node->is_scalar()) {
     return PROWL_TRY(
                node->read([&](std::string_view name) { return find_place(*world.places(), name); }))
         ->area;
   }
-  const auto corners = node->cells();
-  if (!corners || corners->size() != 2) {
-    return node->error("expected a place, or two opposite corners as in [[1, 1], [9, 5]]");
-  }
-  for (const Cell cell : *corners)
-    PROWL_TRY(check_inside(world.grid()->bounds(), cell).at(node->place()));
-  const auto [left, right] = std::minmax(corners->front().x, corners->back().x);
-  const auto [top, bottom] = std::minmax(corners->front().y, corners->back().y);
-  return std::vector{Rect{{left, top}, right - left + 1, bottom - top + 1}};
+  const Rect area = PROWL_TRY(read_corners(*node, grid.levels()));
+  for (const Cell cell : {area.origin, area.last()})
+    PROWL_TRY(check_inside(grid.bounds(), cell).at(node->place()));
+  return std::vector{area};
 }
 
 Cell random_cell(std::span<const Rect> area, Random& random) {
@@ -125,7 +94,7 @@ std::vector<Cell> scatter(std::span<const Rect> area, std::int64_t count, Random
 
 std::vector<Cell> random_route(const Grid& grid, Cell start, int range, Random& random) {
   const std::array area = {
-      *overlap(box_around(grid.topology(), Rect{start}, range), grid.bounds())};
+      *overlap(box_around(grid.topology(), Rect{start}, range), grid.bounds_at(start))};
   std::vector<Cell> route;
   for (int tries = 0; tries < kMaxTries && route.size() < kRoamStops; ++tries) {
     const Cell cell = random_cell(area, random);
@@ -136,13 +105,13 @@ std::vector<Cell> random_route(const Grid& grid, Cell start, int range, Random& 
 
 }  // namespace
 
-Result<std::vector<NamedValue>> read_values(const Node& node) {
+Result<std::vector<NamedValue>> read_values(const Node& node, const Levels& levels) {
   if (!node.is_map()) return node.error("expected values by name, as in {leash: 8}");
   std::vector<NamedValue> values;
   for (const Node& entry : node.entries()) {
     NamedValue& added = values.emplace_back(NamedValue{entry.written_key()});
     if (entry.is_list()) {
-      added.value = PROWL_TRY(entry.cell());
+      added.value = PROWL_TRY(entry.cell(levels));
     } else {
       added.value = PROWL_TRY(entry.text());
     }
@@ -160,10 +129,62 @@ Result<std::vector<Fact>> read_facts(const Node& node) {
   return facts;
 }
 
+Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
+                           std::vector<std::string_view> other_keys) {
+  std::vector<std::string_view> keys = std::move(other_keys);
+  keys.insert(keys.end(), {"speed", "route", "faction", "health", "facing", "size", "terrains",
+                           "radius", "turn_rate", "tags", "facts", "look", "hidden", "slots"});
+  if (kind == EntityKind::object) keys.emplace_back("solid");
+  if (kind == EntityKind::npc) keys.insert(keys.begin() + 1, {"brain", "parameters"});
+  PROWL_TRY(node.allow_keys(keys));
+  Spawn spawn;
+  spawn.kind = kind;
+  if (kind == EntityKind::npc && (node.find("brain") != nullptr || node.find("each") == nullptr))
+    spawn.brain = PROWL_TRY(PROWL_TRY(node.require("brain"))->name());
+  PROWL_TRY(node.read_into(spawn.speed, "speed", parse_number, kMinSpeed, kMaxSpeed));
+  const Node* route = node.find("route");
+  if (route != nullptr && route->is_scalar()) {
+    spawn.route_place = PROWL_TRY(route->name());
+  } else if (route != nullptr) {
+    spawn.route = PROWL_TRY(route->cells(grid.levels()));
+  }
+  if (const Node* values = node.find("parameters"))
+    spawn.parameters = PROWL_TRY(read_values(*values, grid.levels()));
+  if (const Node* faction = node.find("faction")) spawn.faction = PROWL_TRY(faction->name());
+  PROWL_TRY(node.read_into(spawn.health, "health", parse_number, -kMaxAmount, kMaxAmount));
+  PROWL_TRY(node.read_into(spawn.facing, "facing", parse_enum<Heading>, kHeadingNames));
+  PROWL_TRY(node.read_into(spawn.radius, "radius", parse_number, 0, kMaxAmount));
+  PROWL_TRY(node.read_into(spawn.turn_rate, "turn_rate", parse_number, 0, kMaxAmount));
+  spawn.mover = PROWL_TRY(read_mover(node, grid));
+  PROWL_TRY(read_marks(node, spawn));
+  return spawn;
+}
+
+Result<Rect> read_corners(const Node& node, const Levels& levels) {
+  const auto is_pair = [&] {
+    return node.is_list() && node.items()->size() == 2 &&
+           std::ranges::all_of(*node.items(), &Node::is_list);
+  };
+  if (!is_pair())
+    return node.error("expected a place, or two opposite corners as in [[1, 1], [9, 5]]");
+  const std::vector<Cell> corners = PROWL_TRY(node.cells(levels));
+  if (!levels.are_on_one(corners[0], corners[1]))
+    return node.error("the corners are on different levels");
+  const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
+  const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
+  if (std::int64_t{right} - left >= kMaxSide || std::int64_t{bottom} - top >= kMaxSide) {
+    return node.error("a corner is off the map");
+  }
+  return Rect{{left, top}, right - left + 1, bottom - top + 1};
+}
+
 Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns,
                    bool or_nearby) {
   const Grid& grid = *world.grid();
-  Spawn spawn = PROWL_TRY(read_traits(node, kind, grid));
+  Spawn spawn =
+      PROWL_TRY(read_pattern(node, kind, grid, {"id", "at", "nearest", "count", "within", "roam"}));
+  spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
+  PROWL_TRY(node.read_into(spawn.nearest, "nearest", parse_boolean));
   std::int64_t count = 1;
   int roam = 0;
   PROWL_TRY(node.read_into(count, "count", parse_integer, 1, world.settings().max_entities));
@@ -179,7 +200,7 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& s
     if (at.is_scalar()) {
       spawn.place = PROWL_TRY(at.name());
     } else {
-      spawn.cell = PROWL_TRY(at.cell());
+      spawn.cell = PROWL_TRY(at.cell(grid.levels()));
     }
     if (at.is_scalar() && roam > 0)
       return at.error("`roam` needs a cell to start from, or `within`");

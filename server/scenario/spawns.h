@@ -15,7 +15,14 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& s
                    bool or_nearby = false);
 
 /// A map from names to values, as a game would give them.
-Result<std::vector<NamedValue>> read_values(const Node& node);
+Result<std::vector<NamedValue>> read_values(const Node& node, const Levels& levels);
+
+/// What an entity is, with no id and no start. The node may also have `other_keys`.
+Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
+                           std::vector<std::string_view> other_keys);
+
+/// Two opposite corners.
+Result<Rect> read_corners(const Node& node, const Levels& levels);
 Result<std::vector<Fact>> read_facts(const Node& node);
 
 }  // namespace prowl

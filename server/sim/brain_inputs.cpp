@@ -49,13 +49,14 @@ Result<std::shared_ptr<const Brain>> World::compile_with(const File& file,
     return found == loaded_brains_.end() ? base_among(brain_files())(name)
                                          : found->second.brain->source;
   };
-  return compile_brain(file, settings_.tick_rate, places_, find_base);
+  return compile_brain(file, settings_.tick_rate, places_, find_base, grid_->levels());
 }
 
-// One with bases is compiled again, since they may have changed while it was on its way here.
+// Its bases, or the places that it names, may have changed while it was on its way here.
 Result<std::vector<std::shared_ptr<const Brain>>> World::family_of(
     const std::shared_ptr<const Brain>& brain) const {
-  std::vector family = {brain};
+  const std::shared_ptr<const Brain> suited = PROWL_TRY(suited_to(brain, places_));
+  std::vector family = {suited};
   if (!brain->bases.empty()) family.front() = PROWL_TRY(compile(brain->source));
   for (const auto& [name, loaded_brain] : loaded_brains_) {
     if (std::ranges::count(loaded_brain.brain->bases, brain->name) == 0) continue;

@@ -3,6 +3,7 @@
 #include "brain/knowledge/tuning.h"
 #include "brain/variables.h"
 #include "grid/distance.h"
+#include "sim/motion/placement.h"
 #include "sim/perception/perception.h"
 #include "sim/world.h"
 
@@ -144,6 +145,11 @@ Status World::handle(Hazard hazard) {
     const auto target = entities_.find(*projectile->aimed_at);
     if (!target) {
       return failure(Code::not_found, "aimed_at: there is no entity {}",
+                     number(*projectile->aimed_at));
+    }
+    const Rect level = grid_->bounds_at(cells()[*target]);
+    if (grid_->levels().are_several() && !check_on_map(level, projectile->from)) {
+      return failure(Code::failed_precondition, "aimed_at: {} is on another level",
                      number(*projectile->aimed_at));
     }
     projectile->toward = motion_.position(*target);

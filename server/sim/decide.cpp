@@ -33,7 +33,8 @@ Surroundings World::surroundings(std::int64_t pick_budget, const KnownTargets* t
           .bounds = grid_->bounds(),
           .steps_between = [grid = grid_.get()](Cell from,
                                                 Cell to) { return grid->steps_between(from, to); },
-          .knowledge = std::make_shared<WorldKnowledge>(known, pick_budget)};
+          .knowledge = std::make_shared<WorldKnowledge>(known, pick_budget),
+          .levels = grid_->levels()};
 }
 
 void World::run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,

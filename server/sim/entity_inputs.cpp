@@ -138,6 +138,8 @@ Status World::check_spawn(const Spawn& spawn) const {
 }
 
 Status World::handle(const Spawn& spawn, bool insists) {
+  if (spawn.within || !spawn.within_place.empty() || spawn.nearest)
+    return spawn_on_free_cell(spawn);
   PROWL_TRY(check_spawn(spawn));
   std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
   const bool is_npc = spawn.kind == EntityKind::npc;
@@ -192,6 +194,7 @@ Status World::handle(const Remove& remove) {
   hidden_.erase(remove.id);
   updated_.erase(remove.id);
   left_.push_back(remove.id);
+  spawners_.note_removal(remove.id, tick_);
   note_backlog(1);
   return {};
 }

@@ -52,7 +52,9 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
     scope.it = static_cast<double>(other);
     std::string verdict =
         target_memory.sees_target ? "its target" : "its target, out of sight but remembered";
-    if (is_rejected && (target_memory.ignores_targets || !perception.needs_target)) {
+    if (steps == kOnAnotherLevel) {
+      verdict = is_rejected ? "on another level" : "its target, on another level";
+    } else if (is_rejected && (target_memory.ignores_targets || !perception.needs_target)) {
       verdict = "it takes no target now";
     } else if (is_rejected && is_hidden_from(entities, perception, other, steps)) {
       verdict = "hidden";
@@ -69,7 +71,7 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
 }
 
 std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
-                                  const MoveStatus& move_status) {
+                                  const MoveStatus& move_status, const Levels& levels) {
   std::vector<std::string> notes;
   const auto note_if = [&](bool holds, std::string_view note) {
     if (holds) notes.emplace_back(note);
@@ -97,13 +99,13 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
   note_if(move_status.cornered, "cornered");
   note_if(move_status.in_danger, "in the way of a hazard");
   if (move_status.hopeless)
-    notes.push_back(fmt::format("it found no way to {}", *move_status.hopeless));
+    notes.push_back(fmt::format("it found no way to {}", levels.own(*move_status.hopeless)));
   return notes;
 }
 
 std::vector<NamedValue> list_state(const Entities& entities, const Motion& motion,
-                                   std::size_t index, Tick tick) {
-  StateLister lister(index);
+                                   const Levels& levels, std::size_t index, Tick tick) {
+  StateLister lister(index, levels, motion.cells()[index]);
   Entities::describe(entities, lister);
   if (const auto& combat = entities.combat[index]) {
     lister("combat", *combat);
@@ -151,14 +153,14 @@ Result<Explanation> World::explain(EntityId id) const {
                    [&](EntityId /*id*/, const Retrace& retrace) { retrace.amend(reasoning); });
   return Explanation{tick_,
                      state_of(index),
-                     notes_on(entities_, index, motion_.move_status(index)),
+                     notes_on(entities_, index, motion_.move_status(index), grid_->levels()),
                      std::move(reasoning),
                      candidates_of(*grid_, entities_, motion_, scope),
                      senses.last_known,
                      motion_.way_ahead(index, request, kMaxExplainedCells),
                      decision_log_.of(id, entities_.generation[index]),
                      {grid_, entities_.perception(index), cells()[index], motion_.facing(index)},
-                     list_state(entities_, motion_, index, tick_)};
+                     list_state(entities_, motion_, grid_->levels(), index, tick_)};
 }
 
 }  // namespace prowl

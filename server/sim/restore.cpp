@@ -52,29 +52,6 @@ Error about(EntityId id, const Error& error) {
 
 }  // namespace
 
-Status check_places(const Rect& bounds, std::span<const Place> places) {
-  PROWL_TRY(check_count(places.size(), kMaxPlaces));
-  std::size_t parts = 0;
-  for (const Place& place : places) {
-    PROWL_TRY(check_name(place.name));
-    if (!place.type.empty()) PROWL_TRY(check_name(place.type));
-    if (place.points.empty() || place.area.empty())
-      return invalid("{} is empty", quote(place.name));
-    PROWL_TRY(check_count(place.points.size() + place.area.size(), kMaxPlaceParts));
-    parts += place.points.size() + place.area.size();
-    for (const Cell cell : place.points) PROWL_TRY(check_inside(bounds, cell));
-    std::int64_t cells = 0;
-    for (const Rect& area : place.area) {
-      PROWL_TRY(check_inside(bounds, area));
-      cells += area.area();
-    }
-    if (cells > bounds.area() + std::ssize(place.points)) {
-      return invalid("{} overlaps itself", quote(place.name));
-    }
-  }
-  return check_count(parts, kMaxPartsOfAllPlaces);
-}
-
 Result<World> World::restore(Snapshot snapshot, std::size_t max_entities) {
   if (snapshot.entities.size() > max_entities) {
     return failure(Code::resource_exhausted, "{} entities are past the limit of {} (max_entities)",
@@ -104,6 +81,9 @@ Status World::restore_from(Snapshot& snapshot) {
   frame_.hash = snapshot.hash;
   frame_.revision = snapshot.published_revision;
   PROWL_TRY(set_script(std::move(snapshot.script)).at("script"));
+  for (const SavedSpawner& spawner : snapshot.spawners) {
+    PROWL_TRY(spawners_.restore(spawner, grid_->bounds()).at("spawners"));
+  }
 
   PROWL_TRY(handle(SetWorldVariables{std::move(snapshot.world_variables)}).at("world variables"));
 

@@ -15,6 +15,7 @@ Snapshot World::snapshot(ParallelFor& parallel) const {
                  .settings = settings_,
                  .places = places_,
                  .script = script_,
+                 .spawners = spawners_.save(),
                  .accepted_inputs = accepted_inputs_,
                  .hash = frame_.hash,
                  .published_revision = frame_.revision,

@@ -50,6 +50,7 @@ struct Snapshot {
   WorldSettings settings;
   Places places;
   std::vector<Cue> script;
+  std::vector<SavedSpawner> spawners;
   std::uint64_t accepted_inputs = 0;
   std::uint64_t hash = 0;           ///< Of the latest frame,
   Revision published_revision = 0;  ///< and the grid's revision in it.

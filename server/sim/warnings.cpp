@@ -66,6 +66,8 @@ std::vector<std::string> world_warnings(const World& world, std::span<const Spaw
                                         std::span<const Cue> script) {
   GivenTraits given{world.settings()};
   for (const Spawn& spawn : spawns) given.note(spawn);
+  for (const SpawnerPlan* plan : world.spawners().plans())
+    given.note_faction(plan->spawner.spawn.faction);
   for (const Cue& cue : script) std::visit([&](const auto& kind) { given.note(kind); }, cue.input);
   std::vector<std::shared_ptr<const Brain>> brains;
   for (const std::string& name : world.brain_names()) {

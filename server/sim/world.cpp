@@ -62,6 +62,7 @@ Perceiver World::perceiver() {
 
 void World::sense(ParallelFor& parallel) {
   play_script();
+  run_spawners(tick_ + 1);
   review_orders();
   motion_.begin_tick(++tick_, parallel);
   const int slack = motion_.anchor_slack();
@@ -181,6 +182,7 @@ std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motio
       .add(script_hash_ + variables_hash_)
       .add(squads_.hash())
       .add(has_renumbered_);
+  if (!spawners_.empty()) hasher.add(spawners_.hash());
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
 }
 

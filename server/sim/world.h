@@ -22,6 +22,7 @@
 #include "sim/orders/squads.h"
 #include "sim/perception/wake_list.h"
 #include "sim/run_starts.h"
+#include "sim/spawning/spawners.h"
 #include "sim/state/entities.h"
 #include "sim/state/faction_names.h"
 #include "sim/state/frame.h"
@@ -110,6 +111,11 @@ class World {
   /// as a veto of a move that was not made, counts and does nothing.
   Status insist(const Input& input);
   Status set_script(std::vector<Cue> script);
+  /// For a new world that has its brains: adds the spawners of its map, and these. Gives warnings.
+  Result<std::vector<std::string>> start_spawners(std::span<const Spawner> stated);
+  /// Spawns those that are due by a tick. Each tick begins with this, and a scenario uses it to try
+  /// its script.
+  void run_spawners(Tick tick);
 
   /// Runs the four phases below. The frame is valid until the next call that changes the world.
   const Frame& tick(ParallelFor& parallel);
@@ -161,6 +167,7 @@ class World {
   const std::vector<NamedValue>& world_variables() const { return world_variables_; }
   /// How many things have a claim on them.
   std::size_t claimed_count() const { return claims_.size(); }
+  const Spawners& spawners() const { return spawners_; }
   std::size_t cue_count() const { return script_.size(); }
   std::size_t player_count() const { return player_count_; }
   std::size_t npc_count() const { return entities_.size() - player_count_ - object_count_; }
@@ -316,6 +323,20 @@ class World {
   void give_passes(std::size_t index);
   void publish_links_taken();
 
+  // Spawners and free cells: spawner_inputs.cpp.
+  Status handle(const Spawner& spawner);
+  Status handle(const RemoveSpawner& remove);
+  Status check_pattern(const Spawner& spawner) const;
+  Status spawn_on_free_cell(const Spawn& spawn);
+  /// With no area, the cell nearest to the one that it names.
+  Status spawn_on_free_cell(Spawn spawn, std::span<const Rect> area, std::int64_t& work);
+
+  // Places: place_inputs.cpp.
+  Status handle(const PlacesEdit& edit);
+  /// The brain itself, unless it would be compiled otherwise for these places.
+  Result<std::shared_ptr<const Brain>> suited_to(const std::shared_ptr<const Brain>& brain,
+                                                 const Places& places) const;
+
   // Taking a snapshot: snapshot.cpp.
   void save_minds(Snapshot& saved) const;
 
@@ -343,6 +364,7 @@ class World {
   std::map<BuiltIn, LoadedBrain> built_ins_;
   std::vector<Cue> script_;
   std::vector<NamedValue> world_variables_;
+  Spawners spawners_;
   Entities entities_;
   Motion motion_;
   std::size_t player_count_ = 0;

@@ -127,7 +127,8 @@ Result<SavedBrain> compile(const stored::Brain& message, const Snapshot& snapsho
   const int tick_rate = snapshot.settings.tick_rate;
   if (message.built_in() == stored::Brain::BUILT_IN_UNSPECIFIED) {
     const File file{message.file_name(), message.source()};
-    auto brain = PROWL_TRY(compile_brain(file, tick_rate, snapshot.places, find_base));
+    auto brain = PROWL_TRY(
+        compile_brain(file, tick_rate, snapshot.places, find_base, snapshot.grid->levels()));
     return SavedBrain{std::move(brain)};
   }
   const BuiltIn which = PROWL_TRY(read_enum<BuiltIn>(message.built_in()));

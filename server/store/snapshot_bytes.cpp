@@ -75,6 +75,7 @@ void put_setting(const Snapshot& snapshot, stored::Snapshot& out) {
   put(*snapshot.grid, out.mutable_grid());
   put_all(*snapshot.places, out.mutable_places());
   put_all(snapshot.script, out.mutable_script());
+  put_all(snapshot.spawners, out.mutable_spawners());
 }
 
 /// Reads a snapshot's parts, each after those that it needs.
@@ -169,6 +170,7 @@ class SnapshotReader {
     PROWL_TRY(take_all(message_.places(), places).at("places"));
     PROWL_TRY(check_places(saved_.grid->bounds(), places).at("places"));
     saved_.places = std::make_shared<const std::vector<Place>>(std::move(places));
+    PROWL_TRY(take_all(message_.spawners(), saved_.spawners).at("spawners"));
     return take_all(message_.script(), saved_.script).at("script");
   }
 

@@ -61,6 +61,12 @@ void claim_sound(const Map& map) {
   for (const std::string& warning : map.warnings) claim_printable(warning);
   claim_printable(map.collision_rule);
 
+  if (grid.levels().are_several()) {
+    const Map read = sure(read_map(sure(write_map_files(map.grid, "a.world", map.places))));
+    claim(read.grid.cells == map.grid.cells && read.grid.links.size() == map.grid.links.size(),
+          "a .world file reads back with the same cells and as many links");
+    return;
+  }
   claim(read_back("a.tmj", sure(write_map(map.grid, "a.tmj"))) == grid.spec(),
         "a .tmj file reads back as the same grid");
   for (const char* name : {"a.txt", "a.map", "a.csv", "a.png"}) {

@@ -195,11 +195,10 @@ TEST(Ldtk, DamageIsNamedAndSizesAreBounded) {
   EXPECT_THAT(message_of(read_levels(ldtk_project(many))), HasSubstr("past the limit of 1024"));
 }
 
-TEST(Levels, OneMapIsNeverTakenFromSeveralWithoutItsName) {
+TEST(Levels, AllOfAFilesAreTakenUnlessOneIsNamed) {
   const Files files = ldtk_project(ldtk_level("Hall", {{}, 1, 1}, "") + "," +
                                    ldtk_level("Cellar", {{5, 5}, 2, 1}, int_grid(2, 1, "1,0")));
-  EXPECT_THAT(drawn(read_map(files)),
-              AllOf(HasSubstr("it holds 2 levels"), HasSubstr(R"("Hall", "Cellar")")));
+  EXPECT_EQ(must(read_map(files)).grid.levels.all().size(), 2U);
   EXPECT_EQ(drawn(read_map(files, {.level = "cellar"})), "#.");
   EXPECT_THAT(drawn(read_map(files, {.level = "Celar"})), HasSubstr(R"(did you mean "Cellar"?)"));
   EXPECT_THAT(drawn(read_map(Files{{"a.txt", "."}}, {.level = "b"})),
@@ -299,11 +298,6 @@ TEST(Warps, OneThatLeadsNowhereIsReported) {
   EXPECT_THAT(warp_of("", {"dest_map=b#well"}), HasSubstr("nowhere; these warps name no cell"));
   EXPECT_THAT(warp_of("", {"dest_map=b", "dest_x=0", "dest_y=0"}),
               HasSubstr("lead to a blocked cell"));
-  EXPECT_THAT(
-      must(read_tmx(2, 1,
-                    objects("o", "<object>" + properties({"dest_x=1", "dest_y=0"}) + "</object>")))
-          .warnings,
-      Contains(HasSubstr("paths do not use the 1 warp")));
 }
 
 }  // namespace

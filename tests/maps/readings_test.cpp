@@ -104,10 +104,25 @@ TEST(Marks, TheFirstTileOfACollisionTilesetIsReported) {
             ".#. or ###");
 }
 
-TEST(Marks, WhereLayersAreMarkedSolidTheShapeOfATileObjectIsReported) {
+TEST(Marks, ASolidLayerLeavesTheShapesOfTileObjectsOn) {
   const std::string body = tileset({kFullShape}) + layer("a", "9,0", properties({"solid=true"})) +
-                           objects("Actors", box_at(1, "gid='1' y='10'"));
-  EXPECT_EQ(both_readings(2, 1, body, "collision shapes"), "#. or ##");
+                           objects("Trees", box_at(1, "gid='1' y='10'"));
+  EXPECT_EQ(drawn(read_tmx(2, 1, body)), "##");
+}
+
+TEST(Marks, WhatSaysOfItselfThatItIsNoWallIsReported) {
+  const auto object = [](const char* attributes, const char* property) {
+    return objects("o", box_at(1, attributes, properties({property})));
+  };
+  const std::string ground = tileset({kFullShape}) + layer("Collision", "9,0") + layer("a", "9,9");
+  EXPECT_EQ(both_readings(2, 1, ground + object("gid='1' y='10'", "CollisionType=Active"),
+                          "collision shapes"),
+            "#. or ##");
+  EXPECT_EQ(both_readings(2, 1, ground + object("type='wall' y='0'", "solid=false"), "its name or"),
+            "#. or ##");
+  EXPECT_EQ(both_readings(2, 1, ground + layer("Obstacles", "0,9", properties({"solid=false"})),
+                          "its name or"),
+            "#. or ##");
 }
 
 TEST(Marks, APropertyOnSeveralLayersMayCountOnOne) {

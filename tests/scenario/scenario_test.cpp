@@ -116,9 +116,36 @@ script: [spawn: {id: 3, brain: lion, at: [0, 1], speed: 7}]
 }
 
 TEST(Scenario, ChoosesOneLevelOfAFileWithSeveral) {
-  EXPECT_THAT(message_of(load_text("map: two.world")), HasSubstr(R"("fen", "hut")"));
+  EXPECT_EQ(must(load_text("map: two.world")).levels.all().size(), 2U);
   EXPECT_EQ(must(make_world(must(load_text("map: two.world\nlevel: hut")))).grid()->bounds().width,
             5);
+}
+
+TEST(Scenario, ItsCellsNameTheirLevels) {
+  const std::string levels =
+      "levels: [{map: hut.tmx}, {name: Yard, map: arena.txt}]\nbrains: [../lion.yaml]\n";
+  const Scenario scenario = must(load_text(levels + R"(
+links: [{name: door, from: [4, 0], to: [0, 0, yard]}]
+places: [{name: den, within: [[0, 1, 1], [2, 1, 1]], properties: {Warm: true}}]
+npcs: [{id: 1, brain: lion, at: [2, 0, 1], nearest: true}, {id: 2, brain: lion, count: 3, within: den}]
+)"));
+  const World world = must(make_world(scenario));
+  EXPECT_THAT(scenario.map.links, ElementsAre(MapLink{{"door", {4, 0}, {0, 0}}, 0, 1}));
+  EXPECT_EQ(scenario.levels.own(world.cells().front()), (LevelCell{{1, 0}, 1}));
+  for (const Cell cell : world.cells()) EXPECT_EQ(scenario.levels.z_of(cell), 1);
+  EXPECT_THAT(world.places()->front().properties, ElementsAre(PlaceProperty{"Warm", "true"}));
+
+  const std::map<std::string, std::string> mistakes = {
+      {"map: arena.txt", "give `map` or `levels`"},
+      {"players: [{id: 1, at: [0, 0, yart]}]", R"(did you mean "Yard"?)"},
+      {"players: [{id: 1, at: [0, 1]}]", R"(one.yaml:3:19: at: (0,1) is off the level "hut")"},
+      {"places: [{name: a, within: [[0, 0], [0, 0, 1]]}]", "on different levels"},
+      {"spawners: [{name: a, brain: lion}]", "first_id"},
+      {"spawners: [{name: a, brain: lion, first_id: 1, within: den}]", "there is no place"},
+      {"script: [paint: {at: [0, 0, 1], width: 4, terrain: wall}]", R"(on the level "Yard")"}};
+  for (const auto& [text, error] : mistakes) {
+    EXPECT_THAT(message_of(load_text(levels + text)), HasSubstr(error)) << text;
+  }
 }
 
 TEST(Scenario, StatesTheCollisionRuleAndLinks) {
@@ -126,7 +153,7 @@ TEST(Scenario, StatesTheCollisionRuleAndLinks) {
                                        "[0, 0], to: [2, 1], cost: 2, one_way: true}]"))
                             .map;
   EXPECT_THAT(map.options.collision, ElementsAre("auto"));
-  EXPECT_THAT(map.links, ElementsAre(Link{"a", {0, 0}, {2, 1}, 2, true}));
+  EXPECT_THAT(map.links, ElementsAre(MapLink{{"a", {0, 0}, {2, 1}, 2, true}}));
 }
 
 TEST(Scenario, ScattersGroupsOnAGeneratedMapWhoseFloorIsAllJoined) {

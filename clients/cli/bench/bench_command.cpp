@@ -20,9 +20,12 @@ double cpu_seconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC
 /// What all the rows share. Unless it flees, its first goal is for the row's.
 Result<PathQuery> shared_query(Options options, const std::shared_ptr<const Grid>& grid,
                                const std::vector<Place>& places) {
-  if (!options.from) options.from = "0,0";
-  if (options.flee.empty()) options.to.insert(options.to.begin(), "0,0");
-  return decode_query(PROWL_TRY(single_query(options, places)),
+  const Levels& levels = grid->levels();
+  const Cell any = levels.are_several() ? levels.all().front().bounds.origin : Cell();
+  const std::string text = fmt::format("{},{}", any.x, any.y);
+  if (!options.from) options.from = text;
+  if (options.flee.empty()) options.to.insert(options.to.begin(), text);
+  return decode_query(PROWL_TRY(single_query(options, places, grid->levels())),
                       WorldView(World(grid, {}, places), nullptr));
 }
 
@@ -33,8 +36,10 @@ Status run_bench_paths(const Options& options) {
   constexpr std::array<std::string_view, 2> kSwitch = {"off", "on"};
   const bool wants_index = PROWL_TRY(parse_choice(options.index, kSwitch).at("--index")) == 1;
   const Map map = PROWL_TRY(load_map(PROWL_TRY(map_source(options))));
-  const auto rows =
-      PROWL_TRY(read_moving_ai_queries(PROWL_TRY(load_file(*options.queries)), map.grid.bounds));
+  const Levels& levels = map.grid.levels;  // the rows are of the first
+  const auto rows = PROWL_TRY(
+      read_moving_ai_queries(PROWL_TRY(load_file(*options.queries)),
+                             levels.are_several() ? levels.all().front().bounds : map.grid.bounds));
   if (rows.empty()) return invalid("{}: there are no queries", printable(*options.queries));
 
   const double began = cpu_seconds();
@@ -51,8 +56,8 @@ Status run_bench_paths(const Options& options) {
   std::uint64_t expansions = 0;
   std::size_t found = 0;
   for (const BenchmarkQuery& row : rows) {
-    if (!options.from) query.start = row.start;
-    if (!query.flee) query.goals[0].cell = row.goal;
+    if (!options.from) query.start = row.start + levels.shift(0);
+    if (!query.flee) query.goals[0].cell = row.goal + levels.shift(0);
     const Result<Path> path = pathfinder.find(layer->mover(), query, &fitted);
     if (!path) return path.error().at(fmt::format("{}:{}", printable(*options.queries), row.line));
     expansions += path->expansions;

@@ -30,8 +30,9 @@ class Workbench {
   Result<std::shared_ptr<const Brain>> compile(const std::string& path) {
     const File file = PROWL_TRY(load_file(path));
     const auto find_base = [&](const std::string& name) { return base_of(path, name); };
-    auto brain = PROWL_TRY(
-        compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr, find_base));
+    auto brain =
+        PROWL_TRY(compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr,
+                                find_base, world_ ? world_->grid()->levels() : Levels()));
     if (world_) {
       for (auto base = brain->bases.rbegin(); base != brain->bases.rend(); ++base)
         PROWL_TRY(world_->load_brain(PROWL_TRY(world_->compile(PROWL_TRY(find_base(*base))))));

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/commands.h"
 #include "cli/connection/connection.h"
 #include "cli/map/map_report.h"
@@ -11,22 +12,33 @@ namespace prowl::cli {
 namespace {
 
 /// A server may have lower limits, or be of another version.
-Status try_on_server(MapSource source, std::span<const MapLevel> levels, const Options& options) {
+Status try_on_server(const MapSource& source, const Options& options) {
   const auto connection = PROWL_TRY(Connection::open(options));
   v1::CreateWorldRequest request;
   request.set_clock(v1::CLOCK_STEPPED);
-  if (levels.size() > 1) source.options.level = levels.front().name;
   encode(source, *request.mutable_map_files());
   PROWL_TRY(connection->create_scratch_world("map", std::move(request)));
+  return {};
+}
+
+/// Each level is reported alone, so a link between two has no part in that.
+Status add_links_on_levels(std::span<const MapLink> links, std::span<MapLevel> levels) {
+  for (const auto& [link, from_z, to_z] : links) {
+    for (const int z : {from_z, to_z}) {
+      PROWL_TRY(check_range(z, 0, static_cast<double>(levels.size()) - 1).at("--link: z"));
+    }
+    if (from_z == to_z) levels[from_z].map.grid.links.push_back(link);
+  }
   return {};
 }
 
 }  // namespace
 
 Status run_map_inspect(const Options& options) {
-  MapSource source = PROWL_TRY(map_source(options));
-  const std::vector<MapLevel> levels = PROWL_TRY(load_levels(source));
-  if (options.server) PROWL_TRY(try_on_server(std::move(source), levels, options));
+  const MapSource source = PROWL_TRY(map_source(options));
+  std::vector<MapLevel> levels = PROWL_TRY(load_levels(source));
+  PROWL_TRY(add_links_on_levels(source.links, levels));
+  if (options.server) PROWL_TRY(try_on_server(source, options));
   if (options.png && levels.size() > 1) {
     return invalid("--png: the file holds {} levels; choose the one to draw with --level",
                    levels.size());

@@ -2,6 +2,7 @@
 
 #include "cli/terminal/output.h"
 #include "cli/terminal/sketch.h"
+#include "grid/level_grids.h"
 #include "rpc/codec/wire_grid.h"
 
 namespace prowl::cli {
@@ -27,13 +28,19 @@ Result<GridSpec> fetch_grid(const Client& client, const std::string& world) {
   return decode_grid(PROWL_TRY(client.call(request)).grid());
 }
 
-Result<std::vector<Place>> fetch_places(const Client& client, const std::string& world) {
+Result<std::vector<Place>> fetch_places(const Client& client, const std::string& world,
+                                        const Levels& levels) {
   std::vector<Place> places;
   v1::ListPlacesRequest request;
   request.set_world_id(world);
   do {
     const v1::ListPlacesResponse page = PROWL_TRY(client.call(request));
-    PROWL_TRY(decode_all(page.places(), "places", decode_place, places));
+    for (const v1::Place& message : page.places()) {
+      Place& place = places.emplace_back(PROWL_TRY(decode_place(message, levels)));
+      if (levels.are_several() && !place.points.empty()) {
+        place.level = levels.all()[levels.z_of(place.points.front())].name;
+      }
+    }
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());
   return places;
@@ -46,10 +53,23 @@ v1::World warned(const v1::CreateWorldResponse& created) {
   return created.world();
 }
 
-Status draw_map(const Client& client, const std::string& world, const Overlay& overlay,
-                const Options& options) {
+Status draw_path(const Client& client, const std::string& world, std::span<const LevelCell> path,
+                 const Options& options) {
   if (options.json && !options.png) return {};
-  return draw_map(PROWL_TRY(fetch_grid(client, world)), overlay, options);
+  const GridSpec grid = PROWL_TRY(fetch_grid(client, world));
+  Overlay overlay;
+  if (options.png || !grid.levels.are_several()) {
+    for (const LevelCell cell : path) overlay.route.push_back(PROWL_TRY(grid.levels.in_grid(cell)));
+    return draw_map(grid, overlay, options);
+  }
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    const auto [cell, z] = path[i];
+    overlay.route.push_back(cell);
+    if (i + 1 < path.size() && path[i + 1].z == z) continue;
+    show(fmt::format("level: {} (z = {})\n", grid.levels.all()[z].name, z));
+    PROWL_TRY(draw_map(grid_of_level(grid, z), std::exchange(overlay, {}), options));
+  }
+  return {};
 }
 
 Status draw_map(const GridSpec& grid, const Overlay& overlay, const Options& options) {

@@ -8,20 +8,21 @@
 #include "cli/requests.h"
 #include "cli/terminal/output.h"
 #include "maps/moving_ai.h"
-#include "rpc/codec/wire.h"
+#include "rpc/codec/wire_grid.h"
 #include "scenario/files.h"
 
 namespace prowl::cli {
 namespace {
 
-Status find_one(const Client& client, const std::string& world, const Options& options) {
-  const std::vector<Place> places = PROWL_TRY(fetch_places(client, world));
+Status find_one(const Client& client, const v1::World& world, const Options& options) {
+  const Levels levels = PROWL_TRY(decode_levels(world.levels()));
+  const std::vector<Place> places = PROWL_TRY(fetch_places(client, world.id(), levels));
   v1::FindPathRequest request;
-  request.set_world_id(world);
-  *request.mutable_query() = PROWL_TRY(single_query(options, places));
+  request.set_world_id(world.id());
+  *request.mutable_query() = PROWL_TRY(single_query(options, places, levels));
   const v1::Path path = PROWL_TRY(client.call(request)).path();
 
-  PROWL_TRY(draw_map(client, world, {.route = decode(path.cells())}, options));
+  PROWL_TRY(draw_path(client, world.id(), decode(path.cells()), options));
   show(options.json ? path_json(path, request.query()) : path_headline(path) + path_details(path));
   return {};
 }
@@ -43,7 +44,7 @@ Status find_rows(const Connection& connection, const v1::World& world, const Opt
   constexpr std::size_t kRowsPerBatch = 500;  // even as floods, within a batch's limit of work
   const v1::PathQuery shared = PROWL_TRY(query_template(options));
   const File file = PROWL_TRY(load_file(*options.queries));
-  const auto rows = PROWL_TRY(read_moving_ai_queries(file, decode(world.bounds())));
+  const auto rows = PROWL_TRY(read_moving_ai_queries(file, decode(world.bounds()).rect));
   auto stream = connection.timed(connection.client().stream_paths());
   const StopSignal signal([&] { stream.cancel(); });
   Status outcome;
@@ -53,8 +54,8 @@ Status find_rows(const Connection& connection, const v1::World& world, const Opt
     batch.set_world_id(world.id());
     for (std::size_t i = done; i < end; ++i) {
       v1::PathQuery& query = *batch.add_queries() = shared;
-      encode(rows[i].start, *query.mutable_start());
-      encode(rows[i].goal, *query.mutable_goals(0)->mutable_cell());
+      encode(LevelCell{rows[i].start}, *query.mutable_start());
+      encode(LevelCell{rows[i].goal}, *query.mutable_goals(0)->mutable_cell());
     }
     stream.write(batch);
     for (v1::StreamPathsResponse response; done < end;) {
@@ -83,7 +84,7 @@ Status run_path(const Options& options) {
   const v1::World world =
       warned(PROWL_TRY(connection->create_scratch_world("path", std::move(request))));
   return options.queries ? find_rows(*connection, world, options)
-                         : find_one(connection->client(), world.id(), options);
+                         : find_one(connection->client(), world, options);
 }
 
 }  // namespace prowl::cli

@@ -57,17 +57,19 @@ Status read_target(const std::string& text, v1::Goal& goal) {
   if (!is_coordinates(text)) {
     PROWL_TRY(check_name(text));
     goal.set_place(text);
-  } else if (const Rect area = PROWL_TRY(parse_rect(text)); area == Rect{area.origin}) {
-    encode(area.origin, *goal.mutable_cell());
+  } else if (const LevelRect area = PROWL_TRY(parse_rect(text));
+             area.rect == Rect{area.rect.origin}) {
+    encode(LevelCell{area.rect.origin, area.z}, *goal.mutable_cell());
   } else {
     encode(area, *goal.mutable_rect());
   }
   return {};
 }
 
-Result<Cell> read_start(std::string_view text, std::span<const Place> places) {
+Result<LevelCell> read_start(std::string_view text, std::span<const Place> places,
+                             const Levels& levels) {
   if (is_coordinates(text) || places.empty()) return parse_cell(text);
-  return PROWL_TRY(find_place(places, text))->points.front();
+  return levels.own(PROWL_TRY(find_place(places, text))->points.front());
 }
 
 }  // namespace
@@ -93,9 +95,10 @@ Result<v1::PathQuery> query_template(const Options& options) {
   return query;
 }
 
-Result<v1::PathQuery> single_query(const Options& options, std::span<const Place> places) {
+Result<v1::PathQuery> single_query(const Options& options, std::span<const Place> places,
+                                   const Levels& levels) {
   v1::PathQuery query = PROWL_TRY(query_template(options));
-  encode(PROWL_TRY(read_start(*options.from, places).at("--from")), *query.mutable_start());
+  encode(PROWL_TRY(read_start(*options.from, places, levels).at("--from")), *query.mutable_start());
   const v1::Goal shared = query.goals(0);
   query.clear_goals();
   for (const std::string& text : options.to) {

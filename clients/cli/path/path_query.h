@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "base/levels.h"
 #include "base/place.h"
 #include "cli/options.h"
 #include "prowl/v1/path.pb.h"
@@ -12,6 +13,7 @@ namespace prowl::cli {
 Result<v1::PathQuery> query_template(const Options& options);
 
 /// The whole query, with `--from`, and `--to` or `--flee`.
-Result<v1::PathQuery> single_query(const Options& options, std::span<const Place> places);
+Result<v1::PathQuery> single_query(const Options& options, std::span<const Place> places,
+                                   const Levels& levels);
 
 }  // namespace prowl::cli

@@ -9,6 +9,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "cli/terminal/output.h"
+#include "grid/level_grids.h"
 #include "rpc/codec/wire_grid.h"
 
 namespace prowl::cli {
@@ -36,7 +37,7 @@ std::string text_of(const std::optional<std::uint64_t>& id, std::string_view non
   return id ? std::to_string(*id) : std::string(none);
 }
 
-std::string events_json(const Replica& replica) {
+std::string events_json(const Replica& replica, bool has_levels) {
   constexpr std::size_t kPrefix = std::string_view("EVENT_KIND_").size();
   std::string list;
   for (const v1::Event& event : replica.events()) {
@@ -47,26 +48,30 @@ std::string events_json(const Replica& replica) {
                         list.empty() ? "" : ", ", event.id(), kind, event.cell().x(),
                         event.cell().y(), json_string(event.name()),
                         text_of(if_set(event.has_target_id(), event.target_id()), "null"));
+    if (has_levels) list += fmt::format(R"(, "z": {})", event.cell().z());
     if (event.tick() != 0) list += fmt::format(R"(, "tick": {})", event.tick());
     list += event.inferred() ? R"(, "inferred": true})" : "}";
   }
   return "[" + list + "]";
 }
 
-/// The middle of the area, or else the first player.
-std::optional<Cell> focus_of(const Replica& replica) {
-  if (const Rect area = decode(replica.latest().area()); area.width > 0) {
-    return area.origin + Cell{area.width / 2, area.height / 2};
+LevelCell cell_of(const ReplicaEntity& entity) { return {entity.cell, entity.z}; }
+
+/// The middle of the area, or else the first player. Among levels, any entity is better than none.
+std::optional<LevelCell> focus_of(const Replica& replica) {
+  if (const auto [area, z] = decode(replica.latest().area()); area.width > 0) {
+    return LevelCell{area.origin + Cell{area.width / 2, area.height / 2}, z};
   }
   for (const auto& [id, entity] : replica.entities()) {
-    if (is_player(entity)) return entity.cell;
+    if (is_player(entity)) return cell_of(entity);
   }
-  return std::nullopt;
+  if (replica.grid().levels().empty() || replica.entities().empty()) return std::nullopt;
+  return cell_of(replica.entities().begin()->second);
 }
 
 }  // namespace
 
-std::string frame_json(const Replica& replica) {
+std::string frame_json(const Replica& replica, bool has_levels) {
   std::string line = fmt::format(R"({{"tick": {}, "hash": "{:016x}", "entities": [)",
                                  replica.tick(), replica.hash());
   std::map<const v1::Label*, std::pair<std::string, std::string>> quoted;
@@ -80,6 +85,7 @@ std::string frame_json(const Replica& replica) {
     fmt::format_to(out, FMT_COMPILE(R"({}{{"id": {}, "kind": "{}", "x": {}, "y": {}, )"),
                    line.ends_with('[') ? "" : ", ", id, kind_of(entity), entity.cell.x,
                    entity.cell.y);
+    if (has_levels) fmt::format_to(out, FMT_COMPILE(R"("z": {}, )"), entity.z);
     if (entity.position) {
       fmt::format_to(out, R"("position": [{},{}], )", json_number(entity.position->x),
                      json_number(entity.position->y));
@@ -88,13 +94,13 @@ std::string frame_json(const Replica& replica) {
     fmt::format_to(out, FMT_COMPILE(R"("action": {}, "target": {}, "reason": {}}})"), action,
                    text_of(entity.target_id, "null"), reason);
   }
-  fmt::format_to(out, R"(], "events": {})", events_json(replica));
+  fmt::format_to(out, R"(], "events": {})", events_json(replica, has_levels));
   if (const auto lost = replica.lost_events()) {
     fmt::format_to(out, R"(, "lost_events": [{},{}])", lost->first(), lost->last());
   }
   if (const v1::Rect& area = replica.latest().area(); replica.latest().has_area()) {
-    fmt::format_to(out, R"(, "area": [{},{},{},{}])", area.x(), area.y(), area.width(),
-                   area.height());
+    fmt::format_to(out, R"(, "area": [{},{},{},{}{}])", area.x(), area.y(), area.width(),
+                   area.height(), area.z() == 0 ? "" : fmt::format(",{}", area.z()));
   }
   line += "}\n";
   return line;
@@ -103,30 +109,38 @@ std::string frame_json(const Replica& replica) {
 Result<std::string> Scene::draw(const Replica& replica, const std::string& title,
                                 const Terminal& terminal) {
   if (const auto version = std::pair(replica.epoch(), replica.revision()); version != version_) {
-    grid_ = PROWL_TRY(decode_grid(replica.grid()));
+    world_ = PROWL_TRY(decode_grid(replica.grid()));
     version_ = version;
+    z_ = -1;
+  }
+  const std::optional<LevelCell> followed = focus_of(replica);
+  if (const int z = followed ? followed->z : 0; z != z_) {
+    grid_ = world_.levels.are_several() ? grid_of_level(world_, z) : std::move(world_);
+    z_ = z;
   }
   Terminal room = terminal;
   room.rows -= 3 + static_cast<int>(std::ranges::count(title, '\n'));
-  if (const Rect area = decode(replica.latest().area()); area.width > 0) {
+  if (const Rect area = decode(replica.latest().area()).rect; area.width > 0) {
     room.columns = std::min(room.columns, (2 * area.width) + 1);
     room.rows = std::min(room.rows, area.height * (grid_.topology.shifts_columns() ? 2 : 1));
   }
-  const Cell focus = focus_of(replica).value_or(grid_.bounds.origin);
+  const Cell focus = followed ? followed->cell : grid_.bounds.origin;
   const Rect view = visible_part(grid_, focus, room, room.rows);
   std::map<Cell, Mark> marks;
   for (const auto& [id, entity] : replica.entities()) {
-    if (view.contains(entity.cell) && !is_object(entity) &&
+    if (entity.z == z_ && view.contains(entity.cell) && !is_object(entity) &&
         (is_player(entity) || !marks.contains(entity.cell))) {
       marks[entity.cell] = mark_of(entity);
     }
   }
   for (const auto& [id, entity] : replica.entities()) {
-    if (view.contains(entity.cell) && is_object(entity))
+    if (entity.z == z_ && view.contains(entity.cell) && is_object(entity))
       marks.try_emplace(entity.cell, Mark{'&', "1;32"});
   }
 
-  std::string text = fmt::format("{}  tick {}\n", terminal.styled("1", title), replica.tick());
+  std::string text = fmt::format(
+      "{}  tick {}{}\n", terminal.styled("1", title), replica.tick(),
+      replica.grid().levels().empty() ? "" : "  level " + replica.grid().levels(z_).name());
   text += sketch(grid_, marks, focus, room, room.rows);
   return text + table(replica, terminal.rows - std::ranges::count(text, '\n'), terminal);
 }
@@ -186,8 +200,8 @@ void Summary::add(const Replica& replica) {
   std::size_t counted = 0;
   for (const auto& [id, entity] : replica.entities()) {
     if (counted++ == kCounted) break;
-    Tally& tally = tallies_.try_emplace(id, Tally{entity.cell}).first->second;
-    if (std::exchange(tally.cell, entity.cell) != entity.cell) ++tally.steps;
+    Tally& tally = tallies_.try_emplace(id, Tally{cell_of(entity)}).first->second;
+    if (std::exchange(tally.cell, cell_of(entity)) != cell_of(entity)) ++tally.steps;
     ++tally.ticks_by_action[entity.label->action()];
   }
 }

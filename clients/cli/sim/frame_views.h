@@ -13,8 +13,8 @@
 
 namespace prowl::cli {
 
-/// The line of `--json` for the replica's tick.
-std::string frame_json(const Replica& replica);
+/// The line of `--json` for the replica's tick. With `has_levels`, each entity and event has a `z`.
+std::string frame_json(const Replica& replica, bool has_levels);
 
 /// The map with everyone on it, and their decisions, fitted to the terminal.
 class Scene {
@@ -32,8 +32,10 @@ class Scene {
                                         {"patrol", {'p', "1;97;45"}},
                                         {"idle", {'i', "1;30;47"}}};
   std::array<std::size_t, 4> widths_ = {4, 8, 6, 4};  // of the id, brain, action and target
-  GridSpec grid_;
-  std::pair<std::string, std::uint64_t> version_;  // the epoch and revision of `grid_`
+  GridSpec world_;
+  GridSpec grid_;  // of the level that is shown
+  int z_ = -1;
+  std::pair<std::string, std::uint64_t> version_;  // the epoch and revision of `world_`
 };
 
 /// Counts how the first entities spend their ticks.
@@ -48,7 +50,7 @@ class Summary {
   static constexpr std::size_t kCounted = 1'000;
 
   struct Tally {
-    Cell cell;
+    LevelCell cell;
     std::uint64_t steps = 0;
     std::map<std::string, std::uint64_t> ticks_by_action;
   };

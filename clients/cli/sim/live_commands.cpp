@@ -43,8 +43,8 @@ Status show_frames(const Connection& connection, const std::string& world, const
   if (!json && Terminal::measure().is_live) screen.emplace();
   Scene scene;
   return follow(connection, world, count, replica, [&]() -> Status {
-    const std::string text =
-        json ? frame_json(replica) : PROWL_TRY(scene.draw(replica, title, Terminal::measure()));
+    const std::string text = json ? frame_json(replica, !replica.grid().levels().empty())
+                                  : PROWL_TRY(scene.draw(replica, title, Terminal::measure()));
     screen ? FullScreen::redraw(text) : show(text);
     return {};
   });

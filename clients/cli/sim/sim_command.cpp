@@ -52,7 +52,7 @@ Status run_sim(const Options& options) {
     if (interrupted) return failure(Code::cancelled, "interrupted after {} ticks", tick - 1);
     request.mutable_step()->set_tick(tick);
     PROWL_TRY(exchange(stream, request, replica));
-    options.json ? show(frame_json(replica)) : summary.add(replica);
+    options.json ? show(frame_json(replica, !world.levels().empty())) : summary.add(replica);
   }
   if (!options.json) show(summary.text(replica));
   return {};

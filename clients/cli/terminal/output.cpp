@@ -23,9 +23,15 @@ std::string json_number(double value) {
 
 std::string json_cell(Cell cell) { return fmt::format(FMT_COMPILE("[{},{}]"), cell.x, cell.y); }
 
-std::string json_cells(std::span<const Cell> cells) {
+std::string json_cell(LevelCell cell) {
+  return cell.z == 0 ? json_cell(cell.cell)
+                     : fmt::format("[{},{},{}]", cell.cell.x, cell.cell.y, cell.z);
+}
+
+std::string json_cells(std::span<const LevelCell> cells) {
   std::string text = "[";
-  for (const Cell cell : cells) text.append(text.size() > 1 ? "," : "").append(json_cell(cell));
+  for (const LevelCell cell : cells)
+    text.append(text.size() > 1 ? "," : "").append(json_cell(cell));
   return text + "]";
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/cell.h"
+#include "base/levels.h"
 #include "base/result.h"
 
 namespace prowl::cli {
@@ -13,9 +13,10 @@ namespace prowl::cli {
 std::string json_string(std::string_view text);
 /// A JSON number of up to nine decimals, with at least one.
 std::string json_number(double value);
-/// `[x,y]`, and a list of those.
+/// `[x,y]`, or `[x,y,z]` off level 0, and a list of those.
 std::string json_cell(Cell cell);
-std::string json_cells(std::span<const Cell> cells);
+std::string json_cell(LevelCell cell);
+std::string json_cells(std::span<const LevelCell> cells);
 
 /// The name of a value of one of the API's enums, given the names that follow its UNSPECIFIED.
 std::string_view wire_name(int value, std::span<const std::string_view> names);

@@ -9,7 +9,10 @@ namespace {
 using Json = nlohmann::ordered_json;
 using Wire = v1::Explanation;
 
-Json json_of(Cell cell) { return {cell.x, cell.y}; }
+Json json_of(LevelCell own) {
+  return own.z == 0 ? Json{own.cell.x, own.cell.y} : Json{own.cell.x, own.cell.y, own.z};
+}
+
 Json json_of(const std::string& text) { return text; }
 
 Json json_of(const v1::Value& value) {
@@ -117,6 +120,7 @@ std::string explanation_json(const Wire& explanation) {
                  {"brain", entity.decision().brain()},
                  {"x", entity.cell().x()},
                  {"y", entity.cell().y()}};
+  if (entity.cell().z() != 0) object["z"] = entity.cell().z();
   if (entity.has_position()) object["position"] = {entity.position().x(), entity.position().y()};
   add_decision(entity.decision(), object);
   object["notes"] = list_of(explanation.notes());

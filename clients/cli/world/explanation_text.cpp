@@ -99,7 +99,7 @@ Rows rows_of(const Repeated<Item>& items) {
   return rows;
 }
 
-Rows path_rows(const std::vector<Cell>& cells) {
+Rows path_rows(const std::vector<LevelCell>& cells) {
   if (cells.empty()) return {};
   if (cells.size() <= kCellsShown) return {{fmt::format("{}", fmt::join(cells, " "))}};
   return {{fmt::format("{} ... {}, {} cells in all",

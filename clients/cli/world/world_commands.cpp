@@ -8,7 +8,9 @@
 #include "cli/terminal/output.h"
 #include "cli/world/explanation_views.h"
 #include "cli/world/world_views.h"
+#include "grid/level_grids.h"
 #include "maps/export.h"
+#include "maps/levels/assembly.h"
 #include "rpc/codec/wire.h"
 #include "scenario/files.h"
 
@@ -64,6 +66,16 @@ Status run_world_show(const Options& options) {
                    world.continuous() ? "continuous" : "tile", world.stacking(),
                    world.path_budget(), world.cues()));
   show(fmt::format("  brains: {}\n", fmt::join(world.brains(), ", ")));
+  for (const v1::Level& level : world.levels()) {
+    const auto [bounds, z] = decode(level.bounds());
+    show(fmt::format("  level {}: {}, from {} to {}\n", z, level.name(), bounds.origin,
+                     bounds.last()));
+  }
+  if (world.spawners() > 0) {
+    show(fmt::format("  spawners {}; overdue spawns {}{}{}\n", world.spawners(),
+                     world.overdue_spawns(), world.overdue_spawns() > 0 ? "; " : "",
+                     world.spawner_problem()));
+  }
   return {};
 }
 
@@ -71,9 +83,30 @@ Status run_world_pause(const Options& options) { return set_paused(options, true
 Status run_world_resume(const Options& options) { return set_paused(options, false); }
 
 Status run_world_export_map(const Options& options) {
-  const GridSpec grid =
-      PROWL_TRY(fetch_grid(PROWL_TRY(Connection::open(options))->client(), options.world));
-  PROWL_TRY(save(options.file, PROWL_TRY(write_map(grid, options.file))));
+  const auto connection = PROWL_TRY(Connection::open(options));
+  GridSpec grid = PROWL_TRY(fetch_grid(connection->client(), options.world));
+  std::vector<Place> places =
+      PROWL_TRY(fetch_places(connection->client(), options.world, grid.levels));
+  std::size_t lost_links = grid.links.size();
+  if (!options.level.empty()) {
+    const int z = PROWL_TRY(grid.levels.find(options.level).at("--level"));
+    places = places_of_level(places, grid.levels, z);
+    lost_links = std::ranges::count_if(grid.links, [&](const Link& link) {
+      return grid.levels.z_of(link.from) == z || grid.levels.z_of(link.to) == z;
+    });
+    grid = grid_of_level(grid, z);
+  }
+  lost_links -= grid.links.size();
+  for (const File& file : PROWL_TRY(write_map_files(grid, options.file, places))) {
+    PROWL_TRY(save(file.name, file.content));
+  }
+  if (lost_links > 0) {
+    fmt::print(stderr, "prowl: warning: the links to other levels are left out ({})\n", lost_links);
+  }
+  if (!places.empty() && !can_hold_places(options.file)) {
+    fmt::print(stderr, "prowl: warning: the places are left out ({}); .tmj holds them\n",
+               places.size());
+  }
   if (!options.json) show(fmt::format("{}: saved as {}\n", options.world, printable(options.file)));
   return {};
 }

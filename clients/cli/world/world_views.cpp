@@ -4,6 +4,25 @@
 #include "grid/topology.h"
 
 namespace prowl::cli {
+namespace {
+
+/// The keys that only some worlds have.
+std::string extras_json(const v1::World& world) {
+  std::string text;
+  for (const v1::Level& level : world.levels()) {
+    const v1::Rect& bounds = level.bounds();
+    text += fmt::format(R"({}{{"name": {}, "z": {}, "width": {}, "height": {}}})",
+                        text.empty() ? R"(, "levels": [)" : ", ", json_string(level.name()),
+                        bounds.z(), bounds.width(), bounds.height());
+  }
+  if (!text.empty()) text += "]";
+  if (world.spawners() == 0) return text;
+  return text + fmt::format(R"(, "spawners": {}, "overdue_spawns": {}, "spawner_problem": {})",
+                            world.spawners(), world.overdue_spawns(),
+                            json_string(world.spawner_problem()));
+}
+
+}  // namespace
 
 std::string world_line(const v1::World& world, bool json) {
   const char* clock = world.clock() == v1::CLOCK_STEPPED ? "stepped" : "real-time";
@@ -11,17 +30,21 @@ std::string world_line(const v1::World& world, bool json) {
   if (json) {
     return fmt::format(
         R"({{"id": {}, "tick": {}, "clock": "{}", "paused": {}, "tick_rate": {}, "late_ticks": {}, )"
-        R"("width": {}, "height": {}, "revision": {}, "npcs": {}, "players": {}, "fault": {}}})"
+        R"("width": {}, "height": {}, "revision": {}, "npcs": {}, "players": {}{}, "fault": {}}})"
         "\n",
         json_string(world.id()), world.tick(), clock, world.paused(), world.tick_rate(),
         world.late_ticks(), world.bounds().width(), world.bounds().height(), world.revision(),
-        world.npcs(), world.players(), world.has_fault() ? json_string(fault) : "null");
+        world.npcs(), world.players(), extras_json(world),
+        world.has_fault() ? json_string(fault) : "null");
   }
   if (world.epoch().empty()) return fmt::format("{}: FAULT: {}\n", world.id(), fault);
-  return fmt::format("{}: tick {}, {}{}, {}x{} {}, NPCs {}, players {}{}\n", world.id(),
-                     world.tick(), clock, world.paused() ? " (paused)" : "", world.bounds().width(),
-                     world.bounds().height(), wire_name(world.geometry().topology(), kShapeNames),
-                     world.npcs(), world.players(),
+  const std::string size =
+      world.levels().empty() ? fmt::format("{}x{}", world.bounds().width(), world.bounds().height())
+                             : fmt::format("{} levels,", world.levels_size());
+  return fmt::format("{}: tick {}, {}{}, {} {}, NPCs {}, players {}{}\n", world.id(), world.tick(),
+                     clock, world.paused() ? " (paused)" : "", size,
+                     wire_name(world.geometry().topology(), kShapeNames), world.npcs(),
+                     world.players(),
                      world.has_fault() ? "; FAULT: it takes no change: " + fault : "");
 }
 

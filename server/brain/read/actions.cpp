@@ -54,6 +54,7 @@ struct BrainReader::SettingReader {
     if (where.who != nullptr && read && read->type == Type::entity &&
         !names_place(text, reader.brain_))
       return (*this)(ActionSetting::Who{where.who});
+    reader.brain_.place_names.insert(text);
     const auto places = find_places(*reader.brain_.places, text);
     if (where.to_places != nullptr && read && read->type == Type::place)
       where.to_places->place = *read;
@@ -117,8 +118,8 @@ struct BrainReader::SettingReader {
       return reader.check_size(node, waypoints->size());
     }
     for (const Node& item : PROWL_TRY(filled_list(node, kMaxWaypoints))) {
-      const Cell cell =
-          item.is_scalar() ? PROWL_TRY(reader.place(item))->points.front() : PROWL_TRY(item.cell());
+      const Cell cell = item.is_scalar() ? PROWL_TRY(reader.place(item))->points.front()
+                                         : PROWL_TRY(reader.written_cell(item));
       waypoints->push_back(cell);
       reader.brain_.map_uses.push_back({.place = item.place(), .cell = cell});
     }

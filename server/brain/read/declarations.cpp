@@ -141,7 +141,7 @@ Result<Variable> BrainReader::read_variable(const Section& entries, bool is_para
   if (value == nullptr) return variable;
   Value first;
   if (variable.type == Type::cell) {
-    first = PROWL_TRY(value->cell());
+    first = PROWL_TRY(written_cell(*value));
   } else {
     first = PROWL_TRY(value->text());
   }

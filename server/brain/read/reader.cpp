@@ -148,13 +148,14 @@ bool BrainReader::is_meant_as_expression(const Node& node) const {
 // A variable hides a place of the same name.
 Result<Expression> BrainReader::cell_expression(const Node& node) {
   if (!node.is_scalar()) {
-    const Cell cell = PROWL_TRY(node.cell());
+    const Cell cell = PROWL_TRY(written_cell(node));
     brain_.map_uses.push_back({.place = node.place(), .cell = cell});
     Expression written = constant(from_cell(cell), Type::cell);
-    written.text = fmt::format("{}", cell);
+    written.text = fmt::format("{}", brain_.levels.own(cell));
     return written;
   }
   const std::string text = PROWL_TRY(node.text());
+  brain_.place_names.insert(text);
   Result<Expression> computed = names_place(text, brain_)
                                     ? Result<Expression>(invalid("it is a place"))
                                     : expression(node, Type::cell);
@@ -185,9 +186,16 @@ Status BrainReader::read_optional(Expression& value, const Node& settings, std::
 
 Result<const Place*> BrainReader::place(const Node& node) {
   const std::string name = PROWL_TRY(node.text());
+  brain_.place_names.insert(name);
   if (has_map_) return find_place(*brain_.places, name).at(node.place());
   warn(node, quote(name) + " is taken for a place, which only a map can confirm");
   return &brain_.places->front();
+}
+
+Result<Cell> BrainReader::written_cell(const Node& node) {
+  if (has_map_ || !node.is_list() || node.items()->size() != 3) return node.cell(brain_.levels);
+  warn(node, "this cell is on a level, which only a map can confirm");
+  return Cell();
 }
 
 Expression BrainReader::constant(double value, Type type) {

@@ -92,6 +92,8 @@ class BrainReader {
                      double max);
   Status read_optional(Expression& value, const Node& settings, std::string_view key, Type type);
   Result<const Place*> place(const Node& node);
+  /// Reads `[x, y]` or `[x, y, z]`.
+  Result<Cell> written_cell(const Node& node);
   static Expression constant(double value, Type type = Type::number);
   void warn(const Node& at, std::string_view message);
   Label label(std::string action, std::string_view reason, const Site& site) const;

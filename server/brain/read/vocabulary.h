@@ -125,6 +125,7 @@ inline constexpr auto kSignatures = std::to_array<Signature>({
     {"random", "dd", 'd', Opcode::random},
     {"distance", "cc", 'n', Opcode::distance},
     {"cell", "nn", 'c', Opcode::cell},
+    {"cell", "nnn", 'c', Opcode::cell_on_level},
     {"if", "bbb", 'b', Opcode::select},
     {"if", "bnn", 'n', Opcode::select},
     {"if", "bdd", 'd', Opcode::select},

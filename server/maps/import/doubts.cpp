@@ -56,6 +56,17 @@ MarkTally* Doubts::find_passed_over(const Suspect& suspect) {
     return passed_over(fmt::format("on {}, what has the {} does not block", layer, traits.why),
                        layer_term);
   }
+  if (traits.is_overruled) {
+    std::string term = layer_term;
+    if (!suspect.layer_traits.is_overruled) {
+      term = suspect.object == nullptr
+                 ? fmt::format("tiles:{}", suspect.gid)
+                 : term_for("objects", suspect.object->class_name().substr(0, kMaxNameBytes));
+    }
+    return passed_over(
+        fmt::format("what has the {} does not block, though its name or class would", traits.why),
+        term);
+  }
   if (traits.has_shape) return passed_over("some tiles' collision shapes do not block", "shapes");
   if (traits.solid) return nullptr;
   if (suspect.layer.values != nullptr) {

@@ -9,6 +9,7 @@
 #include "maps/import/names.h"
 #include "maps/import/places.h"
 #include "maps/import/surface.h"
+#include "maps/tiled/export_notes.h"
 #include "maps/tiled/link_list.h"
 
 namespace prowl::tiled {
@@ -43,10 +44,11 @@ bool is_walkable_marker(TileRef tile) {
          plain_name(tile.tileset->name) == "collision";
 }
 
-/// Excalibur's way to mark collision. Its tile objects are actors, which may move.
-bool has_solid_property(const MapLayer& layer) {
-  const std::string* solid = find_property(layer.properties, "solid");
-  return !layer.chunks.empty() && solid != nullptr && *solid == "true";
+/// Whether it says that it is a body of Excalibur's physics, whose shape is then that engine's.
+bool is_actor(const Object& object) {
+  return std::ranges::any_of(object.properties, [](const Property& property) {
+    return plain_name(property.name) == "collisiontype";
+  });
 }
 
 /// All that a tile or an object does to the map.
@@ -68,8 +70,7 @@ class Importer {
         effort_(reading.effort),
         traits_(model, reading, map_),
         imprints_(model, rule_, effort_),
-        doubts_(model, rule_),
-        has_actors_(std::ranges::any_of(model.layers, has_solid_property)) {
+        doubts_(model, rule_) {
     for (const TermCondition& each : rule_.conditions) brush_effort_ += std::ssize(each.tiles);
   }
 
@@ -81,6 +82,7 @@ class Importer {
     if (const std::string* links = find_property(model_.properties, kLinksProperty)) {
       grid.links = PROWL_TRY(read_links(*links).at(kLinksProperty).at(model_.file));
     }
+    map_.notes = PROWL_TRY(read_notes(model_.properties).at(model_.file));
     PROWL_TRY(read_listed_terrains().at(model_.file));
     for (const MapLayer& layer : model_.layers) {
       for (const Chunk& chunk : layer.chunks) {
@@ -93,6 +95,7 @@ class Importer {
     for (const MapLayer& layer : model_.layers) {
       layers.push_back(traits_.of_layer(layer, layer.group ? layers[*layer.group] : Traits()));
       PROWL_TRY(paint_tiles(layer, layers.back()));
+      if (holds_only_places(layer)) continue;
       for (const Object& object : layer.objects) {
         const Status painted = paint_object(object, layer, layers.back());
         if (!painted) return painted.error().at(model_.place_of(object.line));
@@ -311,7 +314,7 @@ class Importer {
     if (object.form == Form::text) return {};
     // A marker on a collision layer is there to be found, and not to be in the way.
     const Traits traits = object.is_marker() ? own : own.over(outer);
-    Ruling ruling = traits_.rule_on(traits, !has_actors_);
+    Ruling ruling = traits_.rule_on(traits, !is_actor(object));
     if (object.is_marker() && own.met == 0 && !own.solid) ruling.blocks = ruling.stated = false;
     paint(PROWL_TRY(stamp_for({layer, outer, traits, ruling, object.tile, 0, &object}, 0)), {});
     return {};
@@ -368,7 +371,6 @@ class Importer {
   TraitReader traits_;
   Imprints imprints_;
   Doubts doubts_;
-  bool has_actors_;
   std::optional<Surface> surface_;
   std::int64_t brush_effort_ = kBrushEffort;
   Listing reasons_;

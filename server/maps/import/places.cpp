@@ -8,6 +8,7 @@
 #include "maps/import/names.h"
 #include "maps/import/outline.h"
 #include "maps/listing.h"
+#include "maps/tiled/export_notes.h"
 
 namespace prowl::tiled {
 namespace {
@@ -116,7 +117,7 @@ class PlaceReader {
       for (const Cell cell : place.points) place.area.push_back({cell});
     } else {
       for (const Rect& rect : place.area) PROWL_TRY(effort_.spend(rect.area()));
-      place.points = {central_cell(place.area)};
+      if (place.points.empty()) place.points = {central_cell(place.area)};
     }
     if (!may_be_solid &&
         std::ranges::any_of(place.points, [&](Cell at) { return is_blocked(at); })) {
@@ -142,6 +143,7 @@ class PlaceReader {
          {tile == nullptr ? nullptr : &tile->properties, &object.properties}) {
       if (list == nullptr) continue;
       for (const Property& property : *list) {
+        if (property.name == kAreaProperty) continue;
         const std::string_view text =
             std::string_view(property.value).substr(0, kMaxPropertyBytes + 1);
         PROWL_TRY(effort_.spend(16 + (std::ssize(text) / 4)));
@@ -181,6 +183,10 @@ class PlaceReader {
       place.kind = PlaceKind::region;
       place.area = PROWL_TRY(cells_inside(outline, model_.layout, model_.bounds, effort_));
       if (!place.area.empty()) place.points.clear();
+    } else {
+      place.area =
+          PROWL_TRY(read_listed_area(object, outline.cell, model_.bounds).at(kAreaProperty));
+      if (!place.area.empty()) place.kind = PlaceKind::region;
     }
     const bool may_be_solid = is_solid || is_telling_name(place.name) || object.form == Form::tile;
     return add(std::move(place), may_be_solid);

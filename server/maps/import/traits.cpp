@@ -85,6 +85,7 @@ Traits Traits::over(const Traits& outer) const {
     merged.is_solid_by_layer = outer.is_solid_by_layer;
     merged.solid_property = outer.solid_property;
     merged.walkable = outer.walkable;
+    merged.is_overruled = outer.is_overruled;
   }
   if (telling_property.empty()) merged.telling_property = outer.telling_property;
   merged.has_shape |= outer.has_shape;
@@ -203,7 +204,9 @@ void TraitReader::read_properties(const Properties& properties, Holder holder,
 
 // After the properties, which have the last word.
 void TraitReader::read_class(std::string_view type, Holder holder, Traits& traits) const {
-  if (traits.solid || !is_solid_class(type)) return;
+  if (!is_solid_class(type)) return;
+  traits.is_overruled |= traits.solid == false;
+  if (traits.solid) return;
   traits.solid = true;
   traits.why = fmt::format("{}s of type {}", name_of(holder, kHolderNames), quote(type));
 }
@@ -212,6 +215,7 @@ Traits TraitReader::of_layer(const MapLayer& layer, const Traits& outer) {
   Traits traits;
   const std::string place = "layer " + quote(layer.path);
   read_properties(layer.properties, Holder::layer, place, traits);
+  traits.is_overruled = traits.solid == false && is_solid_layer(layer.name);
   if (!traits.solid && is_solid_layer(layer.name)) {
     traits.solid = true;
     traits.why = place;

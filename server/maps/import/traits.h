@@ -26,6 +26,7 @@ struct Traits {
   bool is_solid_by_layer = false;  ///< And says nothing itself.
   std::string solid_property;      ///< Of its tile, if that is what makes it solid.
   std::string telling_property;    ///< One that is set, sounds like collision, and is not known.
+  bool is_overruled = false;       ///< Its name or class says solid, and its own property not.
   bool walkable = false;           ///< Whether it says so, as a bridge does.
   bool has_shape = false;
   ConditionSet met = 0;  ///< The user's conditions on names, properties and tiles.

@@ -9,7 +9,7 @@
 
 namespace prowl {
 
-inline constexpr std::size_t kMaxMapLevels = 1024;
+inline constexpr std::size_t kMaxMapLevels = kMaxLevels;
 inline constexpr std::size_t kMaxPlacesOfAllLevels = 100'000;
 
 /// A stretch of border where a level touches another. Each of the two lists it.
@@ -48,6 +48,7 @@ struct MapLevel {
   std::optional<EditorPosition> position;
   std::vector<BorderJoin> joins;
   std::vector<MapWarp> warps;
+  std::string name_in_file;  ///< If it was given another. Warps may use either.
 };
 
 }  // namespace prowl

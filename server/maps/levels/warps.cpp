@@ -98,6 +98,7 @@ class WarpResolver {
  public:
   WarpResolver(std::span<MapLevel> levels, const WarpRule& rule) : levels_(levels), rule_(rule) {
     for (const MapLevel& level : levels) {
+      if (!level.name_in_file.empty()) by_name_.emplace(lower_case(level.name_in_file), level.z);
       by_name_[lower_case(level.name)] = level.z;
       for (const Place& place : level.map.places) {
         places_.try_emplace({level.z, lower_case(place.name)}, place.points.front());
@@ -207,7 +208,9 @@ bool is_warp(const Place& place, const WarpRule& rule) { return !address_of(plac
 
 Status add_warps(std::span<MapLevel> levels, const WarpRule& rule) {
   const WarpResolver resolver(levels, rule);
-  for (MapLevel& level : levels) resolver.resolve(level);
+  for (MapLevel& level : levels) {
+    if (level.map.notes.has_warps) resolver.resolve(level);
+  }
   const bool is_stated = !rule.finds_none && (rule.names_properties() || !rule.type.empty());
   if (!is_stated ||
       std::ranges::any_of(levels, [](const MapLevel& each) { return !each.warps.empty(); })) {

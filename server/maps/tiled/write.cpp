@@ -8,6 +8,7 @@
 #include "maps/closed_edges.h"
 #include "maps/import/import.h"
 #include "maps/import/traits.h"
+#include "maps/tiled/export_notes.h"
 #include "maps/tiled/link_list.h"
 
 namespace prowl::tiled {
@@ -57,9 +58,8 @@ std::string layout(const Topology& topology) {
   constexpr std::array<std::string_view, 4> kOrientations = {"orthogonal", "isometric", "staggered",
                                                              "hexagonal"};
   const Shape shape = topology.shape();
-  const bool is_diamond = shape == Shape::isometric || shape == Shape::staggered;
   std::string text = fmt::format(R"("orientation": "{}", "tilewidth": {}, "tileheight": 32)",
-                                 name_of(shape, kOrientations), is_diamond ? 64 : 32);
+                                 name_of(shape, kOrientations), written_layout(topology).tile().x);
   if (topology.is_shifted()) {
     const bool odd = name_of(topology.stagger(), kStaggerNames).starts_with("odd");
     text += fmt::format(R"(, "staggeraxis": "{}", "staggerindex": "{}")",
@@ -91,9 +91,30 @@ std::string exits(Directions closed, const Topology& topology) {
   return fmt::format("\"{}\"", fmt::join(sides, ","));
 }
 
+std::vector<std::string> map_properties(const GridSpec& grid, const ExportNotes& notes) {
+  const auto text = [](std::string_view name, std::string_view value) {
+    return property(name, "string", fmt::format("{:?}", value));
+  };
+  std::vector all = {text(kDiagonalProperty, name_of(grid.diagonals.rule, kDiagonalRuleNames)),
+                     property(kDiagonalCostProperty, "float", grid.diagonals.cost),
+                     text(kLinksProperty, write_links(grid.links)),
+                     property(kWarpsProperty, "bool", false)};
+  if (notes.level_name.empty()) return all;
+  all.push_back(text(kLevelProperty, notes.level_name));
+  all.push_back(text(kLinksOutProperty, write_links_out(notes.links_out)));
+  return all;
+}
+
 }  // namespace
 
-Result<std::string> write_json(const GridSpec& grid) {
+Layout written_layout(const Topology& topology) {
+  const bool is_diamond =
+      topology.shape() == Shape::isometric || topology.shape() == Shape::staggered;
+  return {topology, {is_diamond ? 64.0 : 32.0, 32}, 16};
+}
+
+Result<std::string> write_json(const GridSpec& grid, std::span<const Place> places,
+                               const ExportNotes& notes) {
   std::vector<std::uint32_t> gids(grid.cells.begin(), grid.cells.end());
   for (std::uint32_t& gid : gids) ++gid;
   std::vector tilesets = {
@@ -120,14 +141,14 @@ Result<std::string> write_json(const GridSpec& grid) {
     layers.push_back(PROWL_TRY(layer(2, "edges", grid.bounds, gids)));
   }
 
-  const std::string_view diagonal = name_of(grid.diagonals.rule, kDiagonalRuleNames);
+  if (!places.empty())
+    layers.push_back(write_place_layer(3, places, written_layout(grid.topology)));
+
   return fmt::format(
       R"({{"type": "map", "version": "1.10", "renderorder": "right-down",
  {},
- "width": {}, "height": {}, "infinite": {}, "nextlayerid": 3, "nextobjectid": 1,
+ "width": {}, "height": {}, "infinite": {}, "nextlayerid": 4, "nextobjectid": {},
  "properties": [
-  {},
-  {},
   {}],
  "tilesets": [
 {}],
@@ -135,9 +156,7 @@ Result<std::string> write_json(const GridSpec& grid) {
 {}]}}
 )",
       layout(grid.topology), grid.bounds.width, grid.bounds.height, is_infinite(grid.bounds),
-      property(kDiagonalProperty, "string", quote(diagonal)),
-      property(kDiagonalCostProperty, "float", grid.diagonals.cost),
-      property(kLinksProperty, "string", fmt::format("{:?}", write_links(grid.links))),
+      places.size() + 1, fmt::join(map_properties(grid, notes), ",\n  "),
       fmt::join(tilesets, ",\n"), fmt::join(layers, ",\n"));
 }
 

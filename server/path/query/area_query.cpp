@@ -188,6 +188,7 @@ Result<std::optional<Cell>> Pathfinder::nearest_open(const Grid& grid, const Nea
 Result<bool> Pathfinder::sees(const Grid& grid, Cell from, Cell to) {
   PROWL_TRY(check_inside(grid.bounds(), from).at("from"));
   PROWL_TRY(check_inside(grid.bounds(), to).at("to"));
+  if (!grid.levels().are_on_one(from, to)) return false;
   meter_.glance(grid.steps_between(from, to));
   return line_of_sight(grid, from, to);
 }

@@ -57,7 +57,8 @@ std::int64_t cells_to_list(const Grid& grid, std::span<const Goal> goals) {
   std::int64_t cells = 0;
   for (const Goal& goal : goals) {
     for_each_area(goal, [&](const Rect& area, int range, bool needs_sight) {
-      const Rect box = *overlap(box_around(grid.topology(), area, range), grid.bounds());
+      const Rect box =
+          *overlap(box_around(grid.topology(), area, range), grid.bounds_at(area.origin));
       cells += needs_sight ? box.area()
                            : std::min(box.area(), std::int64_t{2} * (box.width + box.height));
     });
@@ -87,7 +88,7 @@ std::optional<std::size_t> first_goal_met(Ground& ground, std::span<const Goal> 
     bool is_met = false;
     for_each_area(goals[i], [&](const Rect& area, int range, bool needs_sight) {
       if (is_met || !box_around(grid.topology(), area, range).contains(cell) ||
-          steps_to_area(grid, cell, area) > range)
+          steps_to_area(grid, cell, area) > range || !grid.levels().are_on_one(cell, area.origin))
         return;
       is_met = !needs_sight || GoalSet(grid, {{area, range, true}}, &ground.meter()).goal_at(cell);
     });

@@ -92,10 +92,13 @@ class QuerySearch {
     GoalSet goals(grid_, parts_of(query_.goals), &ground_.meter());
     const bool blocked = !anywhere.any_in_range(goals);
     if (blocked && !query_.partial) return finish({}, PartialReason::goal_blocked);
-    const Cell aim =
-        aim_for(grid_, query_.start,
-                blocked ? parts_of(query_.goals) : hopeful_parts(query_.goals, anywhere));
+    std::vector parts = blocked ? parts_of(query_.goals) : hopeful_parts(query_.goals, anywhere);
+    std::erase_if(parts, [&](const GoalPart& part) {
+      return !grid_.levels().are_on_one(query_.start, part.area.origin);
+    });
     Trail trail = {{{query_.start}}};
+    if (parts.empty()) return finish(std::move(trail), PartialReason::obstacle);
+    const Cell aim = aim_for(grid_, query_.start, parts);
     for (Cell cell = query_.start; !ground_.fits(cell) || !goals.goal_at(cell);
          cell = trail.back().point.cell) {
       if (trail.back().cost > cost_limit(query_.max_cost)) break;

@@ -51,6 +51,7 @@ std::optional<Reachability::Nearest> Reachability::nearest_to(const GoalSet& goa
   const auto consider = [&](Cell cell) {
     if (!has(cell)) return false;
     const std::int64_t distance = goals.squared_distance(cell);
+    if (distance == kInfiniteCost) return false;
     if (!best || distance < best->squared_distance) best = {distance};
     if (distance == best->squared_distance) best->cells.push_back(cell);
     return false;

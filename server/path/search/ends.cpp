@@ -44,7 +44,7 @@ void EndLister::add_area(const Rect& area) {
     return;
   }
   const Grid& grid = ground_.grid();
-  const Rect part = *overlap(area, bounds_);
+  const Rect part = on_level(area);
   const Rect inland = grown(area, -grid.topology().step_reach());
   const bool is_hollow = inland.width > 0 && inland.height > 0;
   const auto is_end = [&](Cell cell) { return area.contains(cell); };
@@ -57,7 +57,10 @@ void EndLister::add_area(const Rect& area) {
       }
     }
   }
-  if (is_hollow) grid.for_each_link_end(inland, [&](Cell cell) { add(cell, is_end); });
+  if (!is_hollow) return;
+  grid.for_each_link_end(inland, [&](Cell cell) {
+    if (part.contains(cell)) add(cell, is_end);
+  });
 }
 
 void EndLister::add_ring(const Rect& block, int range, const std::function<int(Cell)>& steps) {
@@ -77,8 +80,8 @@ void EndLister::add_ring(const Rect& block, int range, const std::function<int(C
 }
 
 void EndLister::add_range(const Rect& box, int range, const std::function<int(Cell)>& steps) {
-  add_ring(*overlap(box, bounds_), range, steps);
-  ground_.grid().for_each_link_end(box, [&](Cell cell) {
+  add_ring(on_level(box), range, steps);
+  ground_.grid().for_each_link_end(on_level(box), [&](Cell cell) {
     if (steps(cell) < range) add(cell, [](Cell) { return true; });
   });
 }

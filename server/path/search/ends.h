@@ -37,6 +37,11 @@ class EndLister {
             (bounds_.contains(cell) && regions_->of(cell - bounds_.origin) == region_)) &&
            ground_.fits(cell);
   }
+  /// The part of a box round a goal that is on the goal's level.
+  Rect on_level(const Rect& box) const {
+    const Cell middle = box.origin + Cell{box.width / 2, box.height / 2};
+    return *overlap(box, ground_.grid().bounds_at(middle));
+  }
   template <class IsEnd>
   void add(Cell cell, IsEnd is_end);
   void add_ring(const Rect& block, int range, const std::function<int(Cell)>& steps);

@@ -32,6 +32,7 @@ void GoalSet::build(std::span<GoalPart> parts) {
     whole.range = std::max(whole.range, part.range);
     whole.goal = std::min(whole.goal, part.goal);
   }
+  whole.is_hull = parts.size() > 1;
   const std::size_t node = nodes_.size();
   nodes_.push_back({whole});
   if (parts.size() == 1) return;
@@ -53,8 +54,15 @@ std::int64_t GoalSet::squared_distance(Cell cell) const {
   const Topology& topology = grid_->topology();
   const auto measure = [&](Cell offset) { return squared_length(topology, offset); };
   return least(kInfiniteCost, [&](const GoalPart& part) {
-    return nearest_in(topology, cell, part.area, measure).first;
+    return is_on_level_of(part, cell) ? nearest_in(topology, cell, part.area, measure).first
+                                      : kInfiniteCost;
   });
+}
+
+bool GoalSet::in_range(Cell cell) const {
+  return least(1, [&](const GoalPart& part) {
+           return is_on_level_of(part, cell) ? cost_to(part, cell, {1, 1}) : 1;
+         }) == 0;
 }
 
 std::optional<std::uint32_t> GoalSet::goal_at(Cell cell, std::uint32_t below) {
@@ -63,7 +71,8 @@ std::optional<std::uint32_t> GoalSet::goal_at(Cell cell, std::uint32_t below) {
       0,
       [&](const GoalPart& part) { return part.goal < below && cost_to(part, cell, {1, 1}) == 0; },
       [&](const GoalPart& part) {
-        if (!part.line_of_sight || sees(cell, part)) goal = part.goal;
+        if (is_on_level_of(part, cell) && (!part.line_of_sight || sees(cell, part)))
+          goal = part.goal;
         return goal.has_value();
       });
   return goal;

@@ -18,6 +18,7 @@ struct GoalPart {
   int range = 0;
   bool line_of_sight = false;
   std::uint32_t goal = 0;
+  bool is_hull = false;  ///< Of other parts, in a `GoalSet`.
 };
 
 std::vector<GoalPart> parts_of(std::span<const Goal> goals);
@@ -38,9 +39,10 @@ class GoalSet {
     return least(ceiling, [&](const GoalPart& part) { return cost_to(part, cell, costs); });
   }
   /// The square of the straight-line distance to the nearest cell of a goal, whatever its range.
+  /// It is `kInfiniteCost` if all are on other levels.
   std::int64_t squared_distance(Cell cell) const;
 
-  bool in_range(Cell cell) const { return open_cost(cell, {1, 1}, 1) == 0; }
+  bool in_range(Cell cell) const;
   /// Some goal, numbered under `below`, that a mover at `cell` has reached.
   std::optional<std::uint32_t> goal_at(Cell cell, std::uint32_t below = kMaxGoals);
   std::optional<std::uint32_t> first_goal_at(Cell cell);
@@ -71,6 +73,11 @@ class GoalSet {
   bool any_in(const Rect& block, const CellTest& test, std::optional<int> margin) const;
   Rect box_of(const GoalPart& part, std::optional<int> margin) const;
 
+  /// The hull of several parts counts as being on every level.
+  bool is_on_level_of(const GoalPart& part, Cell cell) const {
+    const Levels& levels = grid_->levels();
+    return levels.are_on_one(cell, part.area.origin) || part.is_hull;
+  }
   Cost cost_to(const GoalPart& part, Cell cell, const StepCosts& costs) const {
     const auto measure = [&](Cell offset) {
       return cost_to_range(*grid_, offset, part.range, costs);

@@ -29,6 +29,7 @@ std::shared_ptr<const WorldView> view_for(const Caller& caller, const HostedWorl
 WorldInfo info_for(const Caller& caller, WorldInfo info) {
   if (!caller.sight) return info;
   info.npcs = info.players = info.cues = 0;
+  info.spawners = {};
   info.late_ticks = 0;
   info.settings.seed = 0;
   info.brains = nullptr;

@@ -18,7 +18,9 @@ void encode(const Timing& timing, v1::Timing& message) {
 
 }  // namespace
 
-FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool omit_grid) {
+FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, Levels levels,
+                       bool omit_grid)
+    : levels_(std::move(levels)) {
   const PublishedFrame& frame = *delivery.frame;
   const bool is_keyframe = delivery.reason != KeyframeReason::none;
   describe(frame, epoch, delivery.reason);
@@ -29,7 +31,7 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
   } else if (!omit_grid && is_keyframe) {
     add(frame.encoded_grid.get([&] { return encode_grid(frame.grid); }));
   } else if (!omit_grid && !frame.edits.empty()) {
-    add(frame.encoded_edits.get([&] { return encode_edits(frame); }));
+    add(frame.encoded_edits.get([&] { return encode_edits(frame, levels_); }));
   }
   std::vector<EntityId> in_sight;
   if (delivery.window && delivery.window->is_for_player()) {
@@ -37,8 +39,9 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
   } else if (book_ = frame.encoded_labels.get([&] { return LabelBook(frame); }); delivery.window) {
     add_window(*delivery.window, is_keyframe);
   } else {
-    add(frame.encoded_lists.get([&] { return encode_lists(frame, {}, frame.continuous, *book_); }));
-    if (is_keyframe) add(frame.encoded_acts.get([&] { return encode_acts(frame.acts); }));
+    add(frame.encoded_lists.get(
+        [&] { return encode_lists(frame, {}, frame.continuous, levels_, *book_); }));
+    if (is_keyframe) add(frame.encoded_acts.get([&] { return encode_acts(frame.acts, levels_); }));
   }
   if (const std::optional<TickRange>& lost = delivery.recap.lost) {
     head_.mutable_lost_events()->set_first(lost->first);
@@ -47,12 +50,12 @@ FrameParts::FrameParts(const Delivery& delivery, const std::string& epoch, bool 
   if (!delivery.recap.pages.empty()) recap_.emplace(delivery, std::move(in_sight));
 }
 
-FrameParts::FrameParts(const Frame& frame, const std::string& epoch)
-    : book_(std::make_shared<LabelBook>(frame)) {
+FrameParts::FrameParts(const Frame& frame, const std::string& epoch, Levels levels)
+    : levels_(std::move(levels)), book_(std::make_shared<LabelBook>(frame)) {
   describe(frame, epoch, frame.is_keyframe() ? KeyframeReason::initial : KeyframeReason::none);
   if (frame.is_keyframe()) add(std::make_shared<Pieces>(encode_grid(frame.grid)));
-  add(std::make_shared<Pieces>(encode_edits(frame)));
-  add(std::make_shared<Pieces>(encode_lists(frame, {}, frame.continuous, *book_)));
+  add(std::make_shared<Pieces>(encode_edits(frame, levels_)));
+  add(std::make_shared<Pieces>(encode_lists(frame, {}, frame.continuous, levels_, *book_)));
 }
 
 std::vector<HeldFrames::Block> FrameParts::blocks() const {
@@ -69,7 +72,8 @@ std::vector<HeldFrames::Block> FrameParts::blocks() const {
 }
 
 Cursor FrameParts::cursor() const {
-  return {head_.epoch(), head_.tick(), if_set(head_.has_area(), decode(head_.area()))};
+  return {head_.epoch(), head_.tick(),
+          if_set(head_.has_area(), *levels_.part_in_grid(decode(head_.area())))};
 }
 
 void FrameParts::next(int field, Rope& message, std::size_t part_bytes) {
@@ -105,7 +109,7 @@ bool FrameParts::has_piece(std::size_t& unpacked) {
   while (pieces_.empty() && recap_ && !recap_->done() && unpacked < kPartBytes) {
     const Tick tick = recap_->pages().front()->tick;
     unpacked += recap_->pages().front()->bytes.size();
-    add(std::make_shared<Pieces>(encode_past_events(tick, recap_->next())));
+    add(std::make_shared<Pieces>(encode_past_events(tick, recap_->next(), levels_)));
   }
   return !pieces_.empty();
 }
@@ -126,14 +130,16 @@ void FrameParts::add(const std::shared_ptr<const Pieces>& pieces) {
 void FrameParts::add_window(const Window& window, bool is_keyframe) {
   const SectorFrame& frame = *window.sectors;
   const bool continuous = frame.whole->continuous;
-  encode(window.after, *head_.mutable_area());
+  encode(window.after, levels_, *head_.mutable_area());
   const AreaLists lists =
       is_keyframe ? keyframe_of(frame, window.after) : delta_of(frame, window.before, window.after);
-  add(std::make_shared<Pieces>(encode_lists(lists.own, lists.out_of_area, continuous, *book_)));
-  if (is_keyframe) add(std::make_shared<Pieces>(encode_acts(window.acts)));
+  add(std::make_shared<Pieces>(
+      encode_lists(lists.own, lists.out_of_area, continuous, levels_, *book_)));
+  if (is_keyframe) add(std::make_shared<Pieces>(encode_acts(window.acts, levels_)));
   for (const Sector* sector : lists.shared) {
-    add(sector->encoded.get(
-        [&] { return encode_lists(lists_within(frame, *sector), {}, continuous, *book_); }));
+    add(sector->encoded.get([&] {
+      return encode_lists(lists_within(frame, *sector), {}, continuous, levels_, *book_);
+    }));
   }
 }
 
@@ -143,19 +149,19 @@ std::vector<EntityId> FrameParts::add_player_window(const Window& window, bool i
   head_.clear_hash();
   head_.clear_accepted_inputs();
   if (head_.has_timing()) head_.mutable_timing()->clear_published_us();
-  encode(window.after, *head_.mutable_area());
+  encode(window.after, levels_, *head_.mutable_area());
   PlayerLists lists = player_lists(window, is_keyframe);
   book_ = std::make_shared<LabelBook>(lists.own);
-  add(std::make_shared<Pieces>(
-      encode_lists(lists.own, lists.out_of_area, window.sectors->whole->continuous, *book_)));
-  if (is_keyframe) add(std::make_shared<Pieces>(encode_acts(lists.acts)));
+  add(std::make_shared<Pieces>(encode_lists(lists.own, lists.out_of_area,
+                                            window.sectors->whole->continuous, levels_, *book_)));
+  if (is_keyframe) add(std::make_shared<Pieces>(encode_acts(lists.acts, levels_)));
   return std::move(lists.in_sight);
 }
 
-std::size_t encode_and_count(const Frame& frame) {
+std::size_t encode_and_count(const Frame& frame, const Levels& levels) {
   constexpr std::size_t kEpochBytes = 24;
   std::size_t count = 0;
-  for (FrameParts parts(frame, std::string(kEpochBytes, '0')); !parts.done();) {
+  for (FrameParts parts(frame, std::string(kEpochBytes, '0'), levels); !parts.done();) {
     Rope message;
     parts.next(v1::SubscribeResponse::kFrameFieldNumber, message);
     for (const Rope::Stretch& stretch : std::move(message).stretches()) count += stretch->size();

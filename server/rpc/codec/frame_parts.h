@@ -20,9 +20,9 @@ namespace prowl {
 /// The events that a keyframe makes up for come last, and are encoded as their parts are asked for.
 class FrameParts {
  public:
-  FrameParts(const Delivery& delivery, const std::string& epoch, bool omit_grid);
+  FrameParts(const Delivery& delivery, const std::string& epoch, Levels levels, bool omit_grid);
   /// For a frame that nobody else reads.
-  FrameParts(const Frame& frame, const std::string& epoch);
+  FrameParts(const Frame& frame, const std::string& epoch, Levels levels);
 
   bool done() const { return done_; }
   /// What it keeps alive before its first part, if that is enough to count. Otherwise nothing.
@@ -39,6 +39,7 @@ class FrameParts {
   std::vector<EntityId> add_player_window(const Window& window, bool is_keyframe);
   bool has_piece(std::size_t& unpacked);
 
+  Levels levels_;
   v1::Frame head_;
   std::shared_ptr<const LabelBook> book_;
   std::vector<bool> is_label_sent_;

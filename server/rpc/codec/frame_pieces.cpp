@@ -59,6 +59,16 @@ void append_moves(std::span<const Move> run, bool continuous, std::string& bytes
   });
 }
 
+void append_moves_on_levels(std::span<const Move> run, bool continuous, const Levels& levels,
+                            std::string& bytes) {
+  std::vector<Move> own(run.begin(), run.end());
+  for (Move& move : own) move.to = levels.own(move.to).cell;
+  append_moves(own, continuous, bytes);
+  append_packed(v1::Moves::kZFieldNumber, run, bytes, [&](const Move& move, Byte* at) {
+    return Format::WriteSInt32NoTagToArray(levels.z_of(move.to), at);
+  });
+}
+
 class PieceWriter {
  public:
   Pieces finish() && { return std::move(pieces_); }
@@ -71,9 +81,11 @@ class PieceWriter {
     });
   }
 
-  void add_moves(std::span<const Move> moves, bool continuous) {
-    for_each_run(moves,
-                 [&](std::span<const Move> run) { append_moves(run, continuous, open().moves); });
+  void add_moves(std::span<const Move> moves, bool continuous, const Levels& levels) {
+    for_each_run(moves, [&](std::span<const Move> run) {
+      levels.are_several() ? append_moves_on_levels(run, continuous, levels, open().moves)
+                           : append_moves(run, continuous, open().moves);
+    });
   }
 
   /// `fill(item, message)` must set every field that it ever sets, since the message is reused.
@@ -148,47 +160,48 @@ Pieces encode_grid(const std::shared_ptr<const Grid>& grid) {
   return pieces;
 }
 
-Pieces encode_edits(const Frame& frame) {
+Pieces encode_edits(const Frame& frame, const Levels& levels) {
   PieceWriter writer;
   writer.add_messages<v1::AppliedEdit>(v1::Frame::kEditsFieldNumber, frame.edits,
-                                       [](const AppliedEdit& applied, v1::AppliedEdit& message) {
+                                       [&](const AppliedEdit& applied, v1::AppliedEdit& message) {
                                          message.Clear();
                                          message.set_revision(applied.revision);
-                                         encode(applied.edit, *message.mutable_edit());
+                                         encode(applied.edit, levels, *message.mutable_edit());
                                        });
   return std::move(writer).finish();
 }
 
-Pieces encode_acts(const std::vector<Act>& acts) {
+Pieces encode_acts(const std::vector<Act>& acts, const Levels& levels) {
   PieceWriter writer;
   writer.add_messages<v1::Event>(v1::Frame::kActsFieldNumber, acts,
-                                 [](const Act& act, v1::Event& message) {
-                                   encode(act.start, message);
+                                 [&](const Act& act, v1::Event& message) {
+                                   encode(act.start, levels, message);
                                    message.set_tick(act.started_at);
                                  });
   return std::move(writer).finish();
 }
 
-Pieces encode_past_events(Tick tick, const std::vector<Event>& events) {
+Pieces encode_past_events(Tick tick, const std::vector<Event>& events, const Levels& levels) {
   PieceWriter writer;
   writer.add_messages<v1::Event>(v1::Frame::kEventsFieldNumber, events,
-                                 [tick](const Event& event, v1::Event& message) {
-                                   encode(event, message);
+                                 [&](const Event& event, v1::Event& message) {
+                                   encode(event, levels, message);
                                    message.set_tick(tick);
                                  });
   return std::move(writer).finish();
 }
 
 Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, bool continuous,
-                    const LabelBook& book) {
+                    const Levels& levels, const LabelBook& book) {
   using Wire = v1::Frame;
   PieceWriter writer;
   writer.add_ids(Wire::kLeftFieldNumber, lists.left);
   writer.add_ids(Wire::kOutOfAreaFieldNumber, out_of_area);
-  writer.add_messages<v1::Entity>(
-      Wire::kEnteredFieldNumber, lists.entered,
-      [&](const EntityState& entity, v1::Entity& message) { encode(entity, continuous, message); });
-  writer.add_moves(lists.moves, continuous);
+  writer.add_messages<v1::Entity>(Wire::kEnteredFieldNumber, lists.entered,
+                                  [&](const EntityState& entity, v1::Entity& message) {
+                                    encode(entity, continuous, levels, message);
+                                  });
+  writer.add_moves(lists.moves, continuous, levels);
   writer.add_messages<v1::DecisionChange>(
       Wire::kDecisionsFieldNumber, lists.decisions,
       [&](const DecisionChange& change, v1::DecisionChange& message) {
@@ -198,13 +211,14 @@ Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, b
         target ? message.set_target_id(number(*target)) : message.clear_target_id();
         writer.use_label(message.label(), book);
       });
-  writer.add_messages<v1::Entity>(
-      Wire::kUpdatedFieldNumber, lists.updated,
-      [&](const EntityState& entity, v1::Entity& message) { encode(entity, continuous, message); });
+  writer.add_messages<v1::Entity>(Wire::kUpdatedFieldNumber, lists.updated,
+                                  [&](const EntityState& entity, v1::Entity& message) {
+                                    encode(entity, continuous, levels, message);
+                                  });
   writer.add_ids(Wire::kStoppedFieldNumber, lists.stopped);
   writer.add_messages<v1::Event>(
       Wire::kEventsFieldNumber, lists.events,
-      [](const Event& event, v1::Event& message) { encode(event, message); });
+      [&](const Event& event, v1::Event& message) { encode(event, levels, message); });
   return std::move(writer).finish();
 }
 

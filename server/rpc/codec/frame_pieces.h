@@ -41,14 +41,14 @@ using Pieces = std::vector<Piece>;
 
 /// Each but the last fills a message, as it must: `cells` is not a list, and two would not join.
 Pieces encode_grid(const std::shared_ptr<const Grid>& grid);
-Pieces encode_edits(const Frame& frame);
-Pieces encode_acts(const std::vector<Act>& acts);
+Pieces encode_edits(const Frame& frame, const Levels& levels);
+Pieces encode_acts(const std::vector<Act>& acts, const Levels& levels);
 /// For a keyframe of a later tick.
-Pieces encode_past_events(Tick tick, const std::vector<Event>& events);
+Pieces encode_past_events(Tick tick, const std::vector<Event>& events, const Levels& levels);
 
 /// Every list but the edits. The book is of the whole frame that `lists` are taken from.
 Pieces encode_lists(const Frame& lists, std::span<const EntityId> out_of_area, bool continuous,
-                    const LabelBook& book);
+                    const Levels& levels, const LabelBook& book);
 
 /// Adds what comes before `size` bytes of a field that is a message, a string or a packed list.
 void append_field_head(int field, std::size_t size, std::string& bytes);

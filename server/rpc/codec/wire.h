@@ -8,6 +8,7 @@
 
 #include "base/cell.h"
 #include "base/file.h"
+#include "base/levels.h"
 #include "base/result.h"
 #include "base/vec2.h"
 #include "prowl/v1/base.pb.h"
@@ -57,19 +58,28 @@ Status decode_all(const Repeated<Message>& messages, std::string_view field, Dec
   return {};
 }
 
-void encode(Cell cell, v1::Cell& message);
-void encode(Vec2 point, v1::Point& message);
-void encode(const Rect& rect, v1::Rect& message);
+void encode(LevelCell cell, v1::Cell& message);
+void encode(const LevelRect& area, v1::Rect& message);
 void encode(const File& file, v1::File& message);
 void encode(const Error& error, v1::Error& message);
-void encode(const std::vector<Cell>& cells, v1::Cells& message);
 
-Cell decode(const v1::Cell& message);
-Vec2 decode(const v1::Point& message);
-Rect decode(const v1::Rect& message);
+LevelCell decode(const v1::Cell& message);
+LevelRect decode(const v1::Rect& message);
 File decode(const v1::File& message);
 Error decode(const v1::Error& message);
-std::vector<Cell> decode(const v1::Cells& message);
+std::vector<LevelCell> decode(const v1::Cells& message);
+
+// The core's cells are those of the grid, and the API's are those of each level.
+
+void encode(Cell cell, const Levels& levels, v1::Cell& message);
+void encode(Vec2 point, const Levels& levels, v1::Point& message);
+void encode(const Rect& rect, const Levels& levels, v1::Rect& message);
+void encode(const std::vector<Cell>& cells, const Levels& levels, v1::Cells& message);
+void append(Cell cell, const Levels& levels, v1::Cells& message);
+
+Result<Cell> decode_in_grid(const v1::Cell& message, const Levels& levels);
+Result<Rect> decode_in_grid(const v1::Rect& message, const Levels& levels);
+Result<std::vector<Cell>> decode_in_grid(const v1::Cells& message, const Levels& levels);
 
 /// Decodes every item of a list that cannot be malformed.
 template <class Message>

@@ -9,10 +9,11 @@ void encode(const Decision& decision, v1::Decision& message) {
   message.set_brain(decision.label->brain);
 }
 
-void encode(const EntityState& entity, bool continuous, v1::Entity& message) {
+void encode(const EntityState& entity, bool continuous, const Levels& levels, v1::Entity& message) {
   message.set_id(number(entity.id));
   message.set_kind(encode_enum<v1::EntityKind>(entity.kind));
-  encode(entity.cell, *message.mutable_cell());
+  const LevelCell own = levels.own(entity.cell);
+  encode(own, *message.mutable_cell());
   encode(entity.decision, *message.mutable_decision());
   message.set_size(entity.size);
   message.set_facing(encode_enum<v1::Facing>(entity.facing));
@@ -25,26 +26,28 @@ void encode(const EntityState& entity, bool continuous, v1::Entity& message) {
   if (entity.move.ticks_left == 0) {
     message.clear_move();
   } else {
-    encode(entity.move.from, *message.mutable_move()->mutable_from());
+    encode(entity.move.from, levels, *message.mutable_move()->mutable_from());
     message.mutable_move()->set_ticks(entity.move.ticks);
     message.mutable_move()->set_ticks_left(entity.move.ticks_left);
   }
   if (continuous) {
-    encode(Vec2{entity.cell.x + double{entity.offset.x}, entity.cell.y + double{entity.offset.y}},
-           *message.mutable_position());
+    v1::Point& position = *message.mutable_position();
+    position.set_x(own.cell.x + double{entity.offset.x});
+    position.set_y(own.cell.y + double{entity.offset.y});
+    position.set_z(own.z);
   }
 }
 
-void encode(const Event& event, v1::Event& message) {
+void encode(const Event& event, const Levels& levels, v1::Event& message) {
   message.set_id(number(event.id));
   message.set_kind(encode_enum<v1::EventKind>(event.kind));
-  encode(event.cell, *message.mutable_cell());
+  encode(event.cell, levels, *message.mutable_cell());
   message.set_name(event.name);
   event.target ? message.set_target_id(number(*event.target)) : message.clear_target_id();
-  event.at ? encode(*event.at, *message.mutable_at()) : message.clear_at();
+  event.at ? encode(*event.at, levels, *message.mutable_at()) : message.clear_at();
 }
 
-void encode(const Value& value, v1::Value& message) {
+void encode(const Value& value, const Levels& levels, v1::Value& message) {
   if (const auto* flag = std::get_if<bool>(&value)) {
     message.set_flag(*flag);
   } else if (const auto* amount = std::get_if<double>(&value)) {
@@ -52,16 +55,16 @@ void encode(const Value& value, v1::Value& message) {
   } else if (const auto* text = std::get_if<std::string>(&value)) {
     message.set_text(*text);
   } else {
-    encode(std::get<Cell>(value), *message.mutable_cell());
+    encode(std::get<Cell>(value), levels, *message.mutable_cell());
   }
 }
 
-Result<Value> decode_value(const v1::Value& message) {
+Result<Value> decode_value(const v1::Value& message, const Levels& levels) {
   switch (message.kind_case()) {
     case v1::Value::kFlag: return Value(message.flag());
     case v1::Value::kNumber: return Value(message.number());
     case v1::Value::kText: return Value(message.text());
-    case v1::Value::kCell: return Value(decode(message.cell()));
+    case v1::Value::kCell: return Value(PROWL_TRY(decode_in_grid(message.cell(), levels)));
     default: return invalid("give `flag`, `number`, `text` or `cell`");
   }
 }

@@ -8,10 +8,10 @@
 namespace prowl {
 
 void encode(const Decision& decision, v1::Decision& message);
-void encode(const EntityState& entity, bool continuous, v1::Entity& message);
-void encode(const Event& event, v1::Event& message);
-void encode(const Value& value, v1::Value& message);
+void encode(const EntityState& entity, bool continuous, const Levels& levels, v1::Entity& message);
+void encode(const Event& event, const Levels& levels, v1::Event& message);
+void encode(const Value& value, const Levels& levels, v1::Value& message);
 
-Result<Value> decode_value(const v1::Value& message);
+Result<Value> decode_value(const v1::Value& message, const Levels& levels);
 
 }  // namespace prowl

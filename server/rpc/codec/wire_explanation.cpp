@@ -11,9 +11,9 @@ constexpr std::size_t kFlagBytes = 2;  // of `truncated`
 
 void put(const std::string& note, std::string& message) { message = note; }
 
-void put(const NamedValue& term, Wire::Term& message) {
+void put(const NamedValue& term, const Levels& levels, Wire::Term& message) {
   message.set_name(term.name);
-  encode(term.value, *message.mutable_value());
+  encode(term.value, levels, *message.mutable_value());
 }
 
 void put(const Reasoning::ActiveNode& active, Wire::ActiveNode& message) {
@@ -24,13 +24,13 @@ void put(const Reasoning::ActiveNode& active, Wire::ActiveNode& message) {
   message.set_line(active.line);
 }
 
-void put(const Reasoning::Condition& condition, Wire::Condition& message) {
+void put(const Reasoning::Condition& condition, const Levels& levels, Wire::Condition& message) {
   message.set_node(condition.node);
   message.set_text(condition.text);
   message.set_line(condition.line);
   message.set_holds(condition.holds);
   message.set_tested(condition.tested);
-  for (const NamedValue& term : condition.terms) put(term, *message.add_terms());
+  for (const NamedValue& term : condition.terms) put(term, levels, *message.add_terms());
 }
 
 void put(const Reasoning::Transition& transition, Wire::Transition& message) {
@@ -56,7 +56,7 @@ void put(const Reasoning::Plan& plan, Wire::Plan& message) {
   message.set_cost(plan.cost);
 }
 
-void put(const Reasoning::Pick& pick, Wire::Pick& message) {
+void put(const Reasoning::Pick& pick, const Levels& levels, Wire::Pick& message) {
   message.set_node(pick.node);
   message.set_text(pick.text);
   message.set_line(pick.line);
@@ -65,7 +65,7 @@ void put(const Reasoning::Pick& pick, Wire::Pick& message) {
     Wire::Pick::Option& added = *message.add_options();
     if (option.id) added.set_id(number(*option.id));
     added.set_place(option.place);
-    encode(option.cell, *added.mutable_cell());
+    encode(option.cell, levels, *added.mutable_cell());
     if (option.score) added.set_score(*option.score);
     added.set_chosen(option.chosen);
     added.set_verdict(option.verdict);
@@ -109,10 +109,15 @@ std::size_t bytes_of(const std::string& text) { return text.size(); }
 std::size_t bytes_of(const google::protobuf::Message& message) { return message.ByteSizeLong(); }
 
 /// A function that adds items to a list of `message`, for as long as the whole fits.
-auto list_filler(auto& message) {
-  return [&message, bytes = message.ByteSizeLong()](const auto& items, auto* messages) mutable {
+auto list_filler(auto& message, Levels levels = {}) {
+  return [&message, levels = std::move(levels), bytes = message.ByteSizeLong()](
+             const auto& items, auto* messages) mutable {
     for (const auto& item : items) {
-      put(item, *messages->Add());
+      if constexpr (requires { put(item, levels, *messages->Add()); }) {
+        put(item, levels, *messages->Add());
+      } else {
+        put(item, *messages->Add());
+      }
       const std::size_t size = bytes_of(*messages->rbegin());
       // With its tag and its length.
       const std::size_t more =
@@ -130,20 +135,23 @@ auto list_filler(auto& message) {
 
 void encode(const Explanation& explanation, bool continuous, v1::Explanation& message,
             bool with_sight) {
+  const Levels levels =
+      explanation.viewpoint.grid ? explanation.viewpoint.grid->levels() : Levels();
   message.set_tick(explanation.tick);
   message.set_brain_version(explanation.reasoning.brain_version);
   // There are few, and their tags are longer than `list_filler` reckons.
   for (const auto& transition : explanation.reasoning.transitions)
     put(transition, *message.add_transitions());
-  encode(explanation.entity, continuous, *message.mutable_entity());
-  if (explanation.last_known) encode(*explanation.last_known, *message.mutable_last_known());
-  encode(explanation.path, *message.mutable_path());
+  encode(explanation.entity, continuous, levels, *message.mutable_entity());
+  if (explanation.last_known)
+    encode(*explanation.last_known, levels, *message.mutable_last_known());
+  encode(explanation.path, levels, *message.mutable_path());
 
   if (const auto seen = with_sight ? explanation.viewpoint.seen_cells() : std::nullopt) {
-    encode(*seen, *message.mutable_sight());
+    encode(*seen, levels, *message.mutable_sight());
   }
 
-  auto fill = list_filler(message);
+  auto fill = list_filler(message, levels);
   // The lists that can be long come last.
   const Reasoning& reasoning = explanation.reasoning;
   fill(explanation.notes, message.mutable_notes());

@@ -4,17 +4,27 @@
 
 namespace prowl {
 
-void encode(const Spawn& spawn, v1::Spawn& message) { encode_message(spawn, message); }
-void encode(const Cue& cue, v1::Cue& message) { encode_message(cue, message); }
+void encode(const Spawn& spawn, const Levels& levels, v1::Spawn& message) {
+  encode_message(spawn, levels, message);
+}
 
-Result<Spawn> decode_spawn(const v1::Spawn& message) { return decode_message<Spawn>(message); }
-Result<Cue> decode_cue(const v1::Cue& message) { return decode_message<Cue>(message); }
+void encode(const Spawner& spawner, const Levels& levels, v1::Spawner& message) {
+  encode_message(spawner, levels, message);
+  if (!spawner.each.empty()) message.mutable_spawn()->clear_at();
+}
 
-Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages) {
+void encode(const Cue& cue, const Levels& levels, v1::Cue& message) {
+  encode_message(cue, levels, message);
+  if (const auto* spawner = std::get_if<Spawner>(&cue.input); spawner && !spawner->each.empty()) {
+    message.mutable_input()->mutable_spawner()->mutable_spawn()->clear_at();
+  }
+}
+
+Result<Inputs> decode_inputs(const Repeated<v1::Input>& messages, const Levels& levels) {
   Inputs inputs;
   inputs.reserve(messages.size());
   for (const v1::Input& message : messages) {
-    const Status status = WireReader(message).read(inputs.emplace_back());
+    const Status status = WireReader(message, levels).read(inputs.emplace_back());
     if (!status) inputs.back() = Malformed{status.error().message};
   }
   return inputs;

@@ -5,6 +5,7 @@
 
 #include "base/text.h"
 #include "rpc/codec/wire_entities.h"
+#include "sim/spatial/plane.h"
 
 namespace prowl {
 namespace {
@@ -42,21 +43,42 @@ Status WireReader::read(Input& input) && {
   }
   emplace_at(input, index);
   const WireMessage& inner = fields_.GetMessage(message_, field);
-  return std::visit([&](auto& kind) { return WireReader(inner).read(kind); }, input);
+  return std::visit([&](auto& kind) { return WireReader(inner, levels_).read(kind); }, input);
 }
 
 Status WireReader::read(Cell& cell) && {
-  cell = decode(dynamic_cast<const v1::Cell&>(message_));
+  cell = PROWL_TRY(decode_in_grid(dynamic_cast<const v1::Cell&>(message_), levels_));
   return {};
 }
 
-Status WireReader::read(Vec2& point) && {
-  point = decode(dynamic_cast<const v1::Point&>(message_));
+Status WireReader::read(Rect& rect) && { return take_shape(message_, rect); }
+
+void WireReader::take_cells(const WireField& field, std::vector<Cell>& cells) {
+  Result<std::vector<Cell>> decoded =
+      decode_in_grid(dynamic_cast<const v1::Cells&>(fields_.GetMessage(message_, &field)), levels_);
+  if (!decoded) return note(decoded.error(), field);
+  cells = *std::move(decoded);
+}
+
+// A point that only gives a direction is on the level of the one before it.
+Status WireReader::take_shape(const WireMessage& message, Vec2& point) {
+  const auto& given = dynamic_cast<const v1::Point&>(message);
+  point = {given.x(), given.y()};
+  if (!may_be_off_map_) {
+    point = PROWL_TRY(levels_.in_grid(point, given.z()));
+    z_ = given.z();
+  } else if (given.z() != 0 && given.z() != z_) {
+    return invalid("it is on level {}, and must be on level {}", given.z(), z_);
+  } else {
+    point = point + as_point(levels_.shift(z_));
+  }
   return {};
 }
 
-Status WireReader::read(Rect& rect) && {
-  rect = decode(dynamic_cast<const v1::Rect&>(message_));
+Status WireReader::take_shape(const WireMessage& message, Rect& rect) const {
+  const LevelRect given = decode(dynamic_cast<const v1::Rect&>(message));
+  if (may_be_off_map_) rect = PROWL_TRY(levels_.part_in_grid(given));
+  if (!may_be_off_map_ || rect.width == 0) rect = PROWL_TRY(levels_.in_grid(given));
   return {};
 }
 
@@ -98,7 +120,7 @@ void WireReader::take_all(const WireField& field, std::vector<NamedValue>& value
   }
   std::ranges::sort(entries);
   for (auto& [name, message] : entries) {
-    Result<Value> value = decode_value(dynamic_cast<const v1::Value&>(*message));
+    Result<Value> value = decode_value(dynamic_cast<const v1::Value&>(*message), levels_);
     if (!value) return note(value.error().at(quote(name)), field);
     values.push_back({std::move(name), *std::move(value)});
   }
@@ -132,9 +154,15 @@ void WireReader::note(const Status& status, const WireField& field, int item) {
 }
 
 void WireWriter::write(const Input& input) { one_of(input, kInputKinds); }
-void WireWriter::write(Cell cell) { encode(cell, dynamic_cast<v1::Cell&>(message_)); }
-void WireWriter::write(Vec2 point) { encode(point, dynamic_cast<v1::Point&>(message_)); }
-void WireWriter::write(const Rect& rect) { encode(rect, dynamic_cast<v1::Rect&>(message_)); }
+void WireWriter::write(Cell cell) { encode(cell, levels_, dynamic_cast<v1::Cell&>(message_)); }
+void WireWriter::write(Vec2 point) { encode(point, levels_, dynamic_cast<v1::Point&>(message_)); }
+void WireWriter::write(const Rect& rect) {
+  encode(rect, levels_, dynamic_cast<v1::Rect&>(message_));
+}
+
+void WireWriter::put_cells(const WireField& field, const std::vector<Cell>& cells) {
+  encode(cells, levels_, dynamic_cast<v1::Cells&>(*fields_.MutableMessage(&message_, &field)));
+}
 
 void WireWriter::add(const WireField& field, const std::string& item) {
   fields_.AddString(&message_, &field, item);
@@ -148,8 +176,9 @@ void WireWriter::add(const WireField& field, const NamedValue& named) {
   WireMessage& entry = *fields_.AddMessage(&message_, &field);
   const google::protobuf::Reflection& parts = *entry.GetReflection();
   parts.SetString(&entry, field.message_type()->map_key(), named.name);
-  encode(named.value, dynamic_cast<v1::Value&>(
-                          *parts.MutableMessage(&entry, field.message_type()->map_value())));
+  encode(
+      named.value, levels_,
+      dynamic_cast<v1::Value&>(*parts.MutableMessage(&entry, field.message_type()->map_value())));
 }
 
 void WireWriter::put_count(const WireField& field, std::uint64_t value) {

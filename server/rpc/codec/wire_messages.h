@@ -23,8 +23,8 @@ const WireField& field_named(const WireMessage& message, std::string_view name);
 
 class WireReader {
  public:
-  explicit WireReader(const WireMessage& message)
-      : message_(message), fields_(*message.GetReflection()) {}
+  WireReader(const WireMessage& message, const Levels& levels)
+      : message_(message), fields_(*message.GetReflection()), levels_(levels) {}
 
   template <class T>
   Status read(T& value) && {
@@ -33,7 +33,6 @@ class WireReader {
   }
   Status read(Input& input) &&;
   Status read(Cell& cell) &&;
-  Status read(Vec2& point) &&;
   Status read(Rect& rect) &&;
 
   template <class T>
@@ -41,6 +40,7 @@ class WireReader {
     if (described.name.empty() || !status_) return;
     const WireField& field = field_named(message_, described.name);
     if (described.trait == FieldTrait::required) require(described.name);
+    may_be_off_map_ = described.trait == FieldTrait::may_be_off_map;
     if constexpr (Repeatable<T>) {
       take_all(field, value);
     } else if (std::same_as<T, Input> || !field.has_presence() ||
@@ -55,6 +55,7 @@ class WireReader {
     const auto [index, field] = find_given(kinds);
     if (field == nullptr) return;
     emplace_at(variant, index);
+    may_be_off_map_ = kinds[index].trait == FieldTrait::may_be_off_map;
     std::visit([this, given = field](auto& held) { this->take(*given, held); }, variant);
   }
 
@@ -90,21 +91,31 @@ class WireReader {
       }
       value =
           static_cast<T>(std::min<std::uint64_t>(count_in(field), std::numeric_limits<T>::max()));
+    } else if constexpr (std::same_as<T, Vec2> || std::same_as<T, Rect>) {
+      note(take_shape(fields_.GetMessage(message_, &field), value), field);
     } else {
-      note(WireReader(fields_.GetMessage(message_, &field)).read(value), field);
+      note(WireReader(fields_.GetMessage(message_, &field), levels_).read(value), field);
     }
   }
 
   template <class T>
   void take_all(const WireField& field, std::vector<T>& items) {
+    if constexpr (std::same_as<T, Cell>) {
+      if (!field.is_repeated()) return take_cells(field, items);
+    }
     items.resize(fields_.FieldSize(message_, &field));
     for (int i = 0; i < std::ssize(items) && status_; ++i) {
-      note(WireReader(fields_.GetRepeatedMessage(message_, &field, i)).read(items[i]), field, i);
+      note(WireReader(fields_.GetRepeatedMessage(message_, &field, i), levels_).read(items[i]),
+           field, i);
     }
   }
   void take_all(const WireField& field, std::vector<std::string>& items);
   void take_all(const WireField& field, std::vector<EntityId>& ids);
   void take_all(const WireField& field, std::vector<NamedValue>& values);
+
+  void take_cells(const WireField& field, std::vector<Cell>& cells);
+  Status take_shape(const WireMessage& message, Vec2& point);
+  Status take_shape(const WireMessage& message, Rect& rect) const;
 
   std::uint64_t count_in(const WireField& field) const;
   /// Its place among so many enumerators, unless it is unspecified or refused.
@@ -116,14 +127,17 @@ class WireReader {
 
   const WireMessage& message_;
   const google::protobuf::Reflection& fields_;
+  const Levels& levels_;
+  bool may_be_off_map_ = false;  // the field in hand
+  int z_ = 0;                    // of the latest point
   Status status_;
 };
 
 /// Of the fields of a `oneof`, the last that has a value wins.
 class WireWriter : public MessageVisitor {
  public:
-  explicit WireWriter(WireMessage& message)
-      : message_(message), fields_(*message.GetReflection()) {}
+  WireWriter(WireMessage& message, const Levels& levels)
+      : message_(message), fields_(*message.GetReflection()), levels_(levels) {}
 
   template <class T>
   void write(const T& value) {
@@ -170,6 +184,9 @@ class WireWriter : public MessageVisitor {
     } else if constexpr (Optional<T>) {
       if (value) put(field, *value);
     } else if constexpr (Repeatable<T>) {
+      if constexpr (std::same_as<T, std::vector<Cell>>) {
+        if (!field.is_repeated()) return put_cells(field, value);
+      }
       for (const auto& item : value) add(field, item);
     } else if constexpr (std::same_as<T, std::string>) {
       if (!value.empty()) fields_.SetString(&message_, &field, value);
@@ -180,33 +197,45 @@ class WireWriter : public MessageVisitor {
     } else if constexpr (Scalar<T>) {
       put_count(field, static_cast<std::uint64_t>(value));
     } else {
-      WireWriter(*fields_.MutableMessage(&message_, &field)).write(value);
+      WireWriter(*fields_.MutableMessage(&message_, &field), levels_).write(value);
     }
   }
 
   template <class T>
   void add(const WireField& field, const T& item) {
-    WireWriter(*fields_.AddMessage(&message_, &field)).write(item);
+    WireWriter(*fields_.AddMessage(&message_, &field), levels_).write(item);
   }
   void add(const WireField& field, const std::string& item);
   void add(const WireField& field, EntityId id);
   void add(const WireField& field, const NamedValue& named);
+  void put_cells(const WireField& field, const std::vector<Cell>& cells);
   void put_count(const WireField& field, std::uint64_t value);
 
   WireMessage& message_;
   const google::protobuf::Reflection& fields_;
+  const Levels& levels_;
 };
 
 template <class T>
-Result<T> decode_message(const WireMessage& message) {
+Result<T> decode_message(const WireMessage& message, const Levels& levels) {
   T value;
-  PROWL_TRY(WireReader(message).read(value));
+  PROWL_TRY(WireReader(message, levels).read(value));
   return value;
 }
 
 template <class T>
-void encode_message(const T& value, WireMessage& message) {
-  WireWriter(message).write(value);
+void encode_message(const T& value, const Levels& levels, WireMessage& message) {
+  WireWriter(message, levels).write(value);
+}
+
+/// Decodes every item of a list. An error names the item.
+template <class T, class Message>
+Status decode_messages(const Repeated<Message>& messages, std::string_view field,
+                       const Levels& levels, std::vector<T>& items) {
+  const auto decode_one = [&](const Message& message) {
+    return decode_message<T>(message, levels);
+  };
+  return decode_all(messages, field, decode_one, items);
 }
 
 }  // namespace prowl

@@ -38,12 +38,12 @@ void encode(const Timeline& timeline, v1::GetTimelineResponse& message) {
   message.mutable_hit()->set_tick(timeline.hit->tick);
 }
 
-void encode(const Lane& lane, v1::ListMomentsResponse& message) {
+void encode(const Lane& lane, const Levels& levels, v1::ListMomentsResponse& message) {
   for (const Lane::Entry& entry : lane.entries) {
     v1::Moment& moment = *message.add_moments();
     moment.set_tick(entry.tick);
     if (entry.decision) encode(*entry.decision, *moment.mutable_decision());
-    if (entry.event) encode(*entry.event, *moment.mutable_event());
+    if (entry.event) encode(*entry.event, levels, *moment.mutable_event());
   }
   put_ticks(lane.ticks, *message.mutable_ticks());
   message.set_more(lane.has_more);

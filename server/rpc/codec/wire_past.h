@@ -7,7 +7,7 @@
 namespace prowl {
 
 void encode(const Timeline& timeline, v1::GetTimelineResponse& message);
-void encode(const Lane& lane, v1::ListMomentsResponse& message);
+void encode(const Lane& lane, const Levels& levels, v1::ListMomentsResponse& message);
 
 Result<Breakpoint> decode_breakpoint(const v1::Breakpoint& message);
 

@@ -5,11 +5,11 @@
 namespace prowl {
 namespace {
 
-void encode(const Trace& trace, v1::Trace& message) {
+void encode(const Trace& trace, const Levels& levels, v1::Trace& message) {
   for (const TraceEvent& event : trace.events) {
     v1::TraceEvent& added = *message.add_events();
-    encode(event.cell, *added.mutable_cell());
-    encode(event.parent, *added.mutable_parent());
+    encode(event.cell, levels, *added.mutable_cell());
+    encode(event.parent, levels, *added.mutable_parent());
     added.set_f(event.g + event.h);
     added.set_g(event.g);
     added.set_h(event.h);
@@ -21,8 +21,12 @@ void encode(const Trace& trace, v1::Trace& message) {
 Result<Goal> decode_goal(const v1::Goal& message, const WorldView& world) {
   Goal goal{.range = decode_range(message.range()), .line_of_sight = message.line_of_sight()};
   switch (message.target_case()) {
-    case v1::Goal::kCell: goal.cell = decode(message.cell()); break;
-    case v1::Goal::kRect: goal.area = {decode(message.rect())}; break;
+    case v1::Goal::kCell:
+      goal.cell = PROWL_TRY(decode_in_grid(message.cell(), world.levels()));
+      break;
+    case v1::Goal::kRect:
+      goal.area.push_back(PROWL_TRY(decode_in_grid(message.rect(), world.levels())));
+      break;
     case v1::Goal::kEntityId:
       goal.cell = PROWL_TRY(world.cell_of(EntityId{message.entity_id()}));
       break;
@@ -37,7 +41,11 @@ Result<Goal> decode_goal(const v1::Goal& message, const WorldView& world) {
 }
 
 Result<Threats> decode_flee(const v1::Flee& message, const WorldView& world) {
-  Threats threats{decode(message.cells()), message.distance(), decode_mover(message.mover())};
+  Threats threats{{}, message.distance(), decode_mover(message.mover())};
+  const auto decode_cell = [&](const v1::Cell& cell) {
+    return decode_in_grid(cell, world.levels());
+  };
+  PROWL_TRY(decode_all(message.cells(), "cells", decode_cell, threats.cells));
   for (const std::uint64_t id : message.entity_ids()) {
     threats.cells.push_back(PROWL_TRY(world.cell_of(EntityId{id})));
   }
@@ -46,16 +54,16 @@ Result<Threats> decode_flee(const v1::Flee& message, const WorldView& world) {
 
 }  // namespace
 
-void encode(const Path& path, v1::Path& message) {
+void encode(const Path& path, const Levels& levels, v1::Path& message) {
   message.set_status(encode_enum<v1::PathStatus>(path.status));
   message.set_partial_reason(static_cast<v1::PartialReason>(path.partial_reason));
   message.set_cost(to_steps(path.cost));
-  if (!path.cells.empty()) encode(path.cells, *message.mutable_cells());
+  if (!path.cells.empty()) encode(path.cells, levels, *message.mutable_cells());
   message.set_goal_index(path.goal);
   message.set_algorithm(encode_enum<v1::Algorithm>(path.algorithm));
   message.set_optimal(path.optimal);
   message.set_expansions(path.expansions);
-  if (!path.trace.events.empty()) encode(path.trace, *message.mutable_trace());
+  if (!path.trace.events.empty()) encode(path.trace, levels, *message.mutable_trace());
   for (const LinkTaken& link : path.links) {
     v1::LinkTaken& added = *message.add_links();
     added.set_step(link.step);
@@ -67,7 +75,7 @@ void encode(const Path& path, v1::Path& message) {
 Result<PathQuery> decode_query(const v1::PathQuery& message, const WorldView& world) {
   if (!message.has_start()) return missing("start");
   PathQuery query;
-  query.start = decode(message.start());
+  query.start = PROWL_TRY(decode_in_grid(message.start(), world.levels()).at("start"));
   query.goals = PROWL_TRY(decode_goals(message.goals(), world));
   query.algorithm =
       PROWL_TRY(decode_enum<Algorithm>(message.algorithm(), "algorithm")).value_or(query.algorithm);
@@ -75,7 +83,7 @@ Result<PathQuery> decode_query(const v1::PathQuery& message, const WorldView& wo
   query.trace = message.trace();
   if (message.has_flee()) query.flee = PROWL_TRY(decode_flee(message.flee(), world).at("flee"));
   query.mover = decode_mover(message.mover());
-  query.avoid = decode_avoid(message.avoid());
+  query.avoid = PROWL_TRY(decode_avoid(message.avoid(), world.levels()));
   query.partial = message.partial();
   query.escape = message.escape();
   query.fewest_turns = message.fewest_turns();
@@ -98,12 +106,13 @@ Result<std::vector<Goal>> decode_goals(const Repeated<v1::Goal>& messages, const
   return goals;
 }
 
-std::vector<Avoid> decode_avoid(const Repeated<v1::Avoid>& messages) {
+Result<std::vector<Avoid>> decode_avoid(const Repeated<v1::Avoid>& messages, const Levels& levels) {
+  const auto decode_one = [&](const v1::Avoid& message) -> Result<Avoid> {
+    const Rect area = PROWL_TRY(decode_in_grid(message.area(), levels));
+    return Avoid{area, if_set(message.has_penalty(), message.penalty())};
+  };
   std::vector<Avoid> avoid;
-  avoid.reserve(messages.size());
-  for (const v1::Avoid& message : messages) {
-    avoid.push_back({decode(message.area()), if_set(message.has_penalty(), message.penalty())});
-  }
+  PROWL_TRY(decode_all(messages, "avoid", decode_one, avoid));
   return avoid;
 }
 

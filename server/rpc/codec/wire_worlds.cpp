@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "maps/size_check.h"
 #include "rpc/codec/wire_grid.h"
-#include "rpc/codec/wire_inputs.h"
+#include "rpc/codec/wire_messages.h"
 
 namespace prowl {
 namespace {
@@ -15,6 +15,7 @@ Result<Map> decode_map(const v1::CreateWorldRequest& message, const SizeCheck& c
   PROWL_TRY(check(std::ssize(message.grid().cells())));
   Map map;
   map.grid = PROWL_TRY(decode_grid(message.grid()).at("grid"));
+  if (map.grid.levels.are_several()) PROWL_TRY(check(map.grid.bounds.area()));
   return map;
 }
 
@@ -32,10 +33,13 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_time_scale(info.time_scale);
   message.set_seed(info.settings.seed);
   message.set_late_ticks(info.late_ticks);
-  encode(info.bounds, *message.mutable_bounds());
+  const Levels& levels = info.levels;
+  encode(LevelRect{levels.are_several() ? levels.all().front().bounds : info.bounds},
+         *message.mutable_bounds());
+  encode(levels, *message.mutable_levels());
   encode(info.topology, info.diagonals, *message.mutable_geometry());
   message.set_revision(info.revision);
-  message.set_blocked_cells(info.blocked_cells);
+  message.set_blocked_cells(info.blocked_cells - levels.gap_cells());
   message.set_regions(info.regions);
   message.set_places(info.places);
   message.set_npcs(info.npcs);
@@ -44,6 +48,9 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_stacking(info.settings.stacking);
   message.set_path_budget(info.settings.path_budget);
   message.set_cues(info.cues);
+  message.set_spawners(info.spawners.count);
+  message.set_overdue_spawns(info.spawners.overdue);
+  message.set_spawner_problem(info.spawners.problem);
   if (info.brains != nullptr) {
     for (const auto& [name, file] : *info.brains) message.add_brains(name);
   }
@@ -55,9 +62,13 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& r
   // A world that exists may have been made by this very request.
   if (!runtime.describe(message.world_id()))
     PROWL_TRY(capacity.check_vacancy(runtime.world_count()));
+  std::size_t entities = message.spawns_size();
+  for (const v1::Spawner& spawner : message.spawners()) {
+    entities += std::min(std::max(spawner.count(), 1U), kMaxNpcsOfSpawner);
+  }
   const auto admit = [&, bytes = message.ByteSizeLong()](std::int64_t cells) -> Status {
     room.reset();
-    room = PROWL_TRY(capacity.admit_world(cells, message.spawns_size(), bytes));
+    room = PROWL_TRY(capacity.admit_world(cells, entities, bytes));
     return {};
   };
   PROWL_TRY(admit(0));
@@ -72,10 +83,15 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& r
   if (message.has_stacking()) spec.stacking = message.stacking();
   if (message.has_path_budget()) spec.path_budget = message.path_budget();
   spec.brains = decode(message.brains());
-  PROWL_TRY(decode_all(message.spawns(), "spawns", decode_spawn, spec.spawns));
   PROWL_TRY(check_count(message.script_size(), kMaxCues).at("script"));
-  PROWL_TRY(decode_all(message.script(), "script", decode_cue, spec.script));
+  PROWL_TRY(check_count(message.places_size(), kMaxPlaces).at("places"));
+  PROWL_TRY(check_count(message.spawners_size(), kMaxSpawners).at("spawners"));
   spec.map = PROWL_TRY(decode_map(message, admit));
+  const Levels& levels = spec.map.grid.levels;
+  PROWL_TRY(decode_messages(message.places(), "places", levels, spec.places));
+  PROWL_TRY(decode_messages(message.spawns(), "spawns", levels, spec.spawns));
+  PROWL_TRY(decode_messages(message.spawners(), "spawners", levels, spec.spawners));
+  PROWL_TRY(decode_messages(message.script(), "script", levels, spec.script));
   return spec;
 }
 

@@ -11,19 +11,20 @@ namespace {
 /// A path this short fits a reply, even if each step is a link.
 constexpr std::size_t kFewCells = 1'000;
 
-Result<ReachQuery> decode_reach(const v1::ReachQuery& message) {
+Result<ReachQuery> decode_reach(const v1::ReachQuery& message, const Levels& levels) {
   if (!message.has_start()) return missing("start");
-  return ReachQuery{decode(message.start()), if_set(message.has_max_cost(), message.max_cost()),
-                    decode_mover(message.mover()), decode_avoid(message.avoid()), message.escape()};
+  const Cell start = PROWL_TRY(decode_in_grid(message.start(), levels).at("start"));
+  std::vector<Avoid> avoid = PROWL_TRY(decode_avoid(message.avoid(), levels));
+  return ReachQuery{start, if_set(message.has_max_cost(), message.max_cost()),
+                    decode_mover(message.mover()), std::move(avoid), message.escape()};
 }
 
 Status find_reachable(Pathfinder& pathfinder, const Grid& grid, const v1::ReachQuery& query,
                       v1::ReachableArea& message) {
   const ReachableArea area =
-      PROWL_TRY(pathfinder.reachable_area(grid, PROWL_TRY(decode_reach(query))));
+      PROWL_TRY(pathfinder.reachable_area(grid, PROWL_TRY(decode_reach(query, grid.levels()))));
   for (const ReachedCell& reached : area.cells) {
-    message.mutable_cells()->add_x(reached.cell.x);
-    message.mutable_cells()->add_y(reached.cell.y);
+    append(reached.cell, grid.levels(), *message.mutable_cells());
     message.add_costs(to_steps(reached.cost));
   }
   message.set_truncated(area.truncated);
@@ -32,9 +33,9 @@ Status find_reachable(Pathfinder& pathfinder, const Grid& grid, const v1::ReachQ
 
 Status draw_cell(Pathfinder& pathfinder, const Grid& grid, const v1::RandomCellQuery& query,
                  v1::FoundCell& message) {
-  const ReachQuery within = PROWL_TRY(decode_reach(query.within()).at("within"));
+  const ReachQuery within = PROWL_TRY(decode_reach(query.within(), grid.levels()).at("within"));
   if (const auto drawn = PROWL_TRY(pathfinder.random_reachable(grid, within, query.seed()))) {
-    encode(drawn->cell, *message.mutable_cell());
+    encode(drawn->cell, grid.levels(), *message.mutable_cell());
     message.set_cost(to_steps(drawn->cost));
   }
   return {};
@@ -44,26 +45,32 @@ Status find_field(Pathfinder& pathfinder, const WorldView& world, const v1::Fiel
                   v1::Field& message) {
   FieldQuery query;
   query.goals = PROWL_TRY(decode_goals(asked.goals(), world));
-  query.window = asked.has_window() ? decode(asked.window()) : world.grid()->bounds();
+  if (asked.has_window()) {
+    query.window = PROWL_TRY(decode_in_grid(asked.window(), world.levels()).at("window"));
+  } else if (!query.goals.empty()) {
+    const Goal& first = query.goals.front();
+    query.window = world.grid()->bounds_at(first.area.empty() ? first.cell : first.area[0].origin);
+  }
   query.max_cost = if_set(asked.has_max_cost(), asked.max_cost());
   query.mover = decode_mover(asked.mover());
-  query.avoid = decode_avoid(asked.avoid());
+  query.avoid = PROWL_TRY(decode_avoid(asked.avoid(), world.levels()));
   const GoalField field = PROWL_TRY(pathfinder.field(*world.grid(), query));
-  encode(query.window, *message.mutable_window());
+  encode(query.window, world.levels(), *message.mutable_window());
   for (const Cost cost : field.costs) {
     message.add_costs(cost == kInfiniteCost ? HUGE_VAL : to_steps(cost));
   }
-  encode(field.next, *message.mutable_next());
+  encode(field.next, world.levels(), *message.mutable_next());
   return {};
 }
 
 Status find_nearest(Pathfinder& pathfinder, const Grid& grid, const v1::NearestOpenQuery& asked,
                     v1::FoundCell& message) {
   if (!asked.has_cell()) return missing("cell");
-  const NearestQuery query{decode(asked.cell()), decode_mover(asked.mover()),
-                           decode_avoid(asked.avoid())};
+  NearestQuery query{{}, decode_mover(asked.mover())};
+  query.cell = PROWL_TRY(decode_in_grid(asked.cell(), grid.levels()).at("cell"));
+  query.avoid = PROWL_TRY(decode_avoid(asked.avoid(), grid.levels()));
   if (const auto cell = PROWL_TRY(pathfinder.nearest_open(grid, query))) {
-    encode(*cell, *message.mutable_cell());
+    encode(*cell, grid.levels(), *message.mutable_cell());
   }
   return {};
 }
@@ -72,15 +79,17 @@ Status check_sight(Pathfinder& pathfinder, const Grid& grid, const v1::LineOfSig
                    v1::GridResult& result) {
   if (!query.has_from()) return missing("from");
   if (!query.has_to()) return missing("to");
-  result.set_line_of_sight(
-      PROWL_TRY(pathfinder.sees(grid, decode(query.from()), decode(query.to()))));
+  const Cell from = PROWL_TRY(decode_in_grid(query.from(), grid.levels()).at("from"));
+  const Cell to = PROWL_TRY(decode_in_grid(query.to(), grid.levels()).at("to"));
+  result.set_line_of_sight(PROWL_TRY(pathfinder.sees(grid, from, to)));
   return {};
 }
 
 Status find_view(Pathfinder& pathfinder, const Grid& grid, const v1::FieldOfViewQuery& query,
                  v1::Cells& message) {
   if (!query.has_from()) return missing("from");
-  encode(PROWL_TRY(pathfinder.view(grid, decode(query.from()), decode_range(query.range()))),
+  const Cell from = PROWL_TRY(decode_in_grid(query.from(), grid.levels()).at("from"));
+  encode(PROWL_TRY(pathfinder.view(grid, from, decode_range(query.range()))), grid.levels(),
          message);
   return {};
 }
@@ -114,7 +123,7 @@ Status answer(const WorldView& world, SearchBudget& budget, const v1::PathQuery&
     path = PROWL_TRY(world.find_path(pathfinder, decoded));
     return {};
   }));
-  encode(path, message);
+  encode(path, world.levels(), message);
   const bool is_small = path.cells.size() < kFewCells && !query.trace();
   if (is_small || message.ByteSizeLong() <= kMaxAnswerBytes) return {};
   return failure(

@@ -18,9 +18,11 @@ class PastFrameStream final
   using Stream::Stream;
 
   Status begin(Runtime& runtime, const v1::GetPastFrameRequest& request) {
-    const auto area = if_set(request.has_area(), decode(request.area()));
-    if (area) PROWL_TRY(check_area(*area).at("area"));
+    if (request.has_area()) PROWL_TRY(check_area(decode(request.area()).rect).at("area"));
     const auto world = PROWL_TRY(runtime.find(request.world_id()));
+    levels_ = world->levels();
+    const Rect part = PROWL_TRY(levels_.part_in_grid(decode(request.area())).at("area"));
+    const auto area = if_set(request.has_area(), part);
     runtime_ = &runtime;
     epoch_ = world->epoch();
     known_revision_ = request.known_revision();
@@ -46,7 +48,7 @@ class PastFrameStream final
 
   // Nobody shares this frame, so it counts for as long as a reader that has stalled holds it.
   Status take(const FramePtr& frame) {
-    FrameParts parts(Delivery{frame, KeyframeReason::initial}, epoch_,
+    FrameParts parts(Delivery{frame, KeyframeReason::initial}, epoch_, levels_,
                      frame->revision == known_revision_);
     if (std::vector<HeldFrames::Block> blocks = parts.blocks(); !blocks.empty()) {
       const auto cut = runtime_->off_strand([weak = std::weak_ptr(share(this))](Limit /*limit*/) {
@@ -80,6 +82,7 @@ class PastFrameStream final
 
   Runtime* runtime_ = nullptr;
   std::string epoch_;
+  Levels levels_;
   Revision known_revision_ = 0;
   const std::shared_ptr<std::atomic<bool>> is_over_ = std::make_shared<std::atomic<bool>>();
   std::optional<FrameParts> parts_;
@@ -119,8 +122,8 @@ class DebugService final : public GatedService {
                             request->has_to_tick() ? request->to_tick() : UINT64_MAX};
       world->lane(
           EntityId{request->entity_id()}, ticks, [call] { return call.is_cancelled(); },
-          call.then([=](const Lane& lane) -> Status {
-            encode(lane, *response);
+          call.then([=, levels = world->levels()](const Lane& lane) -> Status {
+            encode(lane, levels, *response);
             return {};
           }));
       return {};
@@ -153,9 +156,9 @@ class DebugService final : public GatedService {
       const EntityId id{request->entity_id()};
       read_world(
           runtime_, *world, call, std::nullopt, [id](const World& now) { return now.spawn_of(id); },
-          [=](const Respawn& respawn) -> Status {
-            encode(respawn.spawn, *response->mutable_spawn());
-            encode(respawn.home, *response->mutable_home());
+          [=, levels = world->levels()](const Respawn& respawn) -> Status {
+            encode(respawn.spawn, levels, *response->mutable_spawn());
+            encode(respawn.home, levels, *response->mutable_home());
             return {};
           });
       return {};

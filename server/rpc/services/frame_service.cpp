@@ -21,8 +21,9 @@ void append_outcome(const Outcome& outcome, Rope& message) {
 }
 
 template <class Request>
-Result<StepCommand> decode_step(const Request& request, const Capacity& capacity) {
-  Inputs inputs = PROWL_TRY(decode_inputs(request.inputs(), capacity));
+Result<StepCommand> decode_step(const Request& request, const Levels& levels,
+                                const Capacity& capacity) {
+  Inputs inputs = PROWL_TRY(decode_inputs(request.inputs(), levels, capacity));
   const std::uint32_t ticks = std::max(request.ticks(), 1U);
   return StepCommand{request.tick(), std::move(inputs), fingerprint_of(request) + ticks - 1, ticks};
 }
@@ -105,16 +106,20 @@ class DriveStream final
     }
     if (request.has_subscribe()) return subscribe(request.subscribe());
     if (request.has_move_area()) {
-      return set_area(PROWL_TRY(decode_area(request.move_area()).at("move_area"))).at("move_area");
+      return set_area(
+                 PROWL_TRY(decode_area(request.move_area(), world()->levels()).at("move_area")))
+          .at("move_area");
     }
     if (request.has_inputs()) {
       PROWL_TRY(pass().check_batch(request.inputs().inputs_size()).at("inputs"));
-      Inputs inputs = PROWL_TRY(decode_inputs(request.inputs().inputs(), runtime_->capacity()));
+      Inputs inputs = PROWL_TRY(
+          decode_inputs(request.inputs().inputs(), world()->levels(), runtime_->capacity()));
       submit_for(pass(), *world(), std::move(inputs), key_of(request.inputs()), await_outcome());
     } else if (request.has_step()) {
       constexpr const Right* kStep = find_right("/prowl.v1.FrameService/Step");
       PROWL_TRY(pass().check_right(*kStep));
-      StepCommand command = PROWL_TRY(decode_step(request.step(), runtime_->capacity()));
+      StepCommand command =
+          PROWL_TRY(decode_step(request.step(), world()->levels(), runtime_->capacity()));
       world()->step(std::move(command), [reply = await_outcome()](const Result<Stepped>& stepped) {
         reply(stepped ? Result(stepped->outcome) : stepped.error());
       });
@@ -192,10 +197,11 @@ class FrameService final : public GatedService {
   grpc::ServerUnaryReactor* move_areas(const Call& call, const v1::MoveAreasRequest* request,
                                        v1::MoveAreasResponse* response) {
     return call.run([&]() -> Status {
-      PROWL_TRY(runtime_.find(request->world_id()));
+      const Levels levels = PROWL_TRY(runtime_.find(request->world_id()))->levels();
       PROWL_TRY(runtime_.capacity().check(Limit::batch_inputs, request->moves_size()).at("moves"));
       for (int i = 0; i < request->moves_size(); ++i) {
-        const Status status = move_area(call.caller(), request->world_id(), request->moves(i));
+        const Status status =
+            move_area(call.caller(), request->world_id(), levels, request->moves(i));
         if (status) continue;
         const bool is_explained =
             std::cmp_less(response->rejections_size(), kMaxExplainedRejections);
@@ -212,29 +218,30 @@ class FrameService final : public GatedService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const std::uint32_t part = request->part();
-      StepCommand command = PROWL_TRY(decode_step(*request, runtime_.capacity()));
+      StepCommand command = PROWL_TRY(decode_step(*request, world->levels(), runtime_.capacity()));
       if (part > 0 && (command.tick == 0 || command.last_tick() != world->info().tick)) {
         return invalid("part: only a repeat of the latest step, by its tick, can ask for part {}",
                        part);
       }
       world->step(std::move(command), call.then([=](const Stepped& stepped) {
-        return encode_step(stepped, world->epoch(), part, *response);
+        return encode_step(stepped, *world, part, *response);
       }));
       return {};
     });
   }
 
  private:
-  Status move_area(const Caller& caller, const std::string& world, const v1::AreaMove& move) {
-    const Area area = PROWL_TRY(decode_area(move.area()).at("area"));
+  Status move_area(const Caller& caller, const std::string& world, const Levels& levels,
+                   const v1::AreaMove& move) {
+    const Area area = PROWL_TRY(decode_area(move.area(), levels).at("area"));
     return areas_.move(caller, world, move.subscription_id(), area);
   }
 
-  static Status encode_step(const Stepped& stepped, const std::string& epoch, std::uint32_t part,
+  static Status encode_step(const Stepped& stepped, const HostedWorld& world, std::uint32_t part,
                             Bytes& response) {
     Delivery last = Delivery::of(stepped.frame);
     last.recap = stepped.recap.value_or(Recap());
-    FrameParts parts(last, epoch, false);
+    FrameParts parts(last, world.epoch(), world.levels(), false);
     Rope message;
     for (std::uint32_t made = 0; made <= part; ++made) {
       if (parts.done()) {
@@ -244,7 +251,7 @@ class FrameService final : public GatedService {
       parts.next(v1::StepResponse::kFrameFieldNumber, message);
     }
     for (const FramePtr& frame : part == 0 ? stepped.earlier : std::vector<FramePtr>()) {
-      FrameParts(Delivery::of(frame), epoch, false)
+      FrameParts(Delivery::of(frame), world.epoch(), world.levels(), false)
           .next(v1::StepResponse::kEarlierFramesFieldNumber, message, SIZE_MAX);
     }
     append_outcome<v1::StepResponse>(stepped.outcome, message);

@@ -38,24 +38,25 @@ Result<std::uint64_t> page_start(const std::string& token) {
   return invalid("page_token: {} is not from this call", quote(token));
 }
 
-void fill_page(std::span<const Place> places, std::size_t first, std::size_t size,
+void fill_page(const WorldView& world, std::size_t first, std::size_t size,
                v1::ListPlacesResponse& response) {
+  const std::vector<Place>& places = *world.places();
   std::size_t next = first;
   for (std::size_t bytes = 0; next < places.size() && next - first < size && bytes < kPartBytes;
        ++next) {
-    encode(places[next], *response.add_places());
+    encode(places[next], world.levels(), *response.add_places());
     bytes += response.places().rbegin()->ByteSizeLong();
   }
   if (next < places.size()) response.set_next_page_token(std::to_string(next));
 }
 
-void fill_page(const Frame& keyframe, EntityId first, std::size_t size,
+void fill_page(const Frame& keyframe, const Levels& levels, EntityId first, std::size_t size,
                v1::ListEntitiesResponse& response) {
   response.set_tick(keyframe.tick);
   auto entity = std::ranges::lower_bound(keyframe.entered, first, {}, &EntityState::id);
   for (std::size_t bytes = 0;
        entity != keyframe.entered.end() && size > 0 && bytes < 3 * kPartBytes; ++entity, --size) {
-    encode(*entity, keyframe.continuous, *response.add_entities());
+    encode(*entity, keyframe.continuous, levels, *response.add_entities());
     bytes += response.entities().rbegin()->ByteSizeLong();
   }
   if (entity != keyframe.entered.end()) {
@@ -137,7 +138,9 @@ class WorldService final : public GatedService {
       for (WorldInfo& info : page) {
         if (!call.may_open(info.id)) continue;
         info.brains = nullptr;
-        encode(info_for(call.caller(), std::move(info)), *response->add_worlds());
+        v1::World& listed = *response->add_worlds();
+        encode(info_for(call.caller(), std::move(info)), listed);
+        listed.clear_levels();
       }
       return {};
     };
@@ -190,10 +193,10 @@ class WorldService final : public GatedService {
   Unary* list_places(const Call& call, const v1::ListPlacesRequest* request,
                      v1::ListPlacesResponse* response) {
     return call.run([&]() -> Status {
-      const Places places = PROWL_TRY(runtime_.find(request->world_id()))->view()->places();
+      const auto view = PROWL_TRY(runtime_.find(request->world_id()))->view();
       const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
       return call.pass().metered([&]() -> Status {
-        fill_page(*places, first, page_size(request->page_size(), kPlacesPerPage), *response);
+        fill_page(*view, first, page_size(request->page_size(), kPlacesPerPage), *response);
         return {};
       });
     });
@@ -204,7 +207,7 @@ class WorldService final : public GatedService {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       if (!request->has_edit()) return missing("edit");
-      GridEdit edit = PROWL_TRY(decode_edit(request->edit()).at("edit"));
+      GridEdit edit = PROWL_TRY(decode_edit(request->edit(), world->levels()).at("edit"));
       world->submit(std::move(edit), key_of(*request),
                     call.then([=](const Outcome& outcome) -> Status {
                       response->set_revision(outcome.revision);
@@ -243,7 +246,8 @@ class WorldService final : public GatedService {
                      v1::SendInputsResponse* response) {
     return call.start([&]() -> Status {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
-      Inputs inputs = PROWL_TRY(decode_inputs(request->inputs(), runtime_.capacity()));
+      Inputs inputs =
+          PROWL_TRY(decode_inputs(request->inputs(), world->levels(), runtime_.capacity()));
       submit_for(call.pass(), *world, std::move(inputs), key_of(*request),
                  call.then([=](const Outcome& outcome) -> Status {
                    encode(outcome, *response->mutable_outcome());
@@ -259,13 +263,14 @@ class WorldService final : public GatedService {
       const auto world = PROWL_TRY(runtime_.find(request->world_id()));
       const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
       const std::size_t size = page_size(request->page_size(), kEntitiesPerPage);
+      const Levels levels = world->levels();
       if (const auto area = PROWL_TRY(area_for(call.caller(), std::nullopt))) {
         const auto respond = [=](const Delivery& seen) {
           return call.pass().metered([&]() -> Status {
             Frame keyframe = player_lists(*seen.window, true).own;
             keyframe.tick = seen.frame->tick;
             keyframe.continuous = seen.frame->continuous;
-            fill_page(keyframe, EntityId{first}, size, *response);
+            fill_page(keyframe, levels, EntityId{first}, size, *response);
             return {};
           });
         };
@@ -273,7 +278,7 @@ class WorldService final : public GatedService {
         return {};
       }
       world->keyframe(runtime_.off_strand(call.then([=](const FramePtr& keyframe) -> Status {
-        fill_page(*keyframe, EntityId{first}, size, *response);
+        fill_page(*keyframe, levels, EntityId{first}, size, *response);
         return {};
       })));
       return {};
@@ -305,8 +310,11 @@ class WorldService final : public GatedService {
     const WorldSpec spec = PROWL_TRY(decode_world(request, runtime_, room));
     if (call.is_cancelled()) return Error{Code::cancelled};
     const CreatedWorld info = PROWL_TRY(runtime_.create_world(spec, key_of(request)));
-    spdlog::info("created world {}: {}x{} cells, {} NPCs", quote(info.id), info.bounds.width,
-                 info.bounds.height, info.npcs);
+    const std::string size =
+        info.levels.are_several()
+            ? fmt::format("{} levels", info.levels.all().size())
+            : fmt::format("{}x{} cells", info.bounds.width, info.bounds.height);
+    spdlog::info("created world {}: {}, {} NPCs", quote(info.id), size, info.npcs);
     encode(info, *response.mutable_world());
     response.set_collision_rule(spec.map.collision_rule);
     for (const std::string& warning : spec.map.warnings) response.add_warnings(warning);
@@ -323,7 +331,7 @@ class WorldService final : public GatedService {
     };
     const auto brain =
         PROWL_TRY(compile_brain(decode(request.brain()), world->info().settings.tick_rate,
-                                world->view()->places(), find_base));
+                                world->view()->places(), find_base, world->levels()));
     const auto describe = [=] {
       response->set_name(brain->name);
       response->set_version(version_of(*brain));

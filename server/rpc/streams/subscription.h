@@ -23,13 +23,14 @@ inline void hand_over(Rope message, grpc::ByteBuffer& buffer) {
   grpc::ByteBuffer(slices.data(), slices.size()).Swap(&buffer);
 }
 
-inline Result<Area> decode_area(const v1::Area& message) {
+inline Result<Area> decode_area(const v1::Area& message, const Levels& levels) {
   if (!message.has_rect() && !message.has_around()) return invalid("give `rect` or `around`");
-  Area area = decode(message.rect());
+  Area area = decode(message.rect()).rect;
   if (message.has_around()) {
     area = Around{EntityId{message.around().entity_id()}, message.around().radius()};
   }
   PROWL_TRY(check_area(area));
+  if (message.has_rect()) area = PROWL_TRY(levels.part_in_grid(decode(message.rect())).at("rect"));
   return area;
 }
 
@@ -43,16 +44,19 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
  protected:
   Status subscribe(const v1::SubscribeRequest& request) {
     PROWL_TRY(this->admission().check_world(request.world_id()));
-    if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area()).at("area"));
-    area_ = PROWL_TRY(area_for(this->pass().caller(), area_).at("area"));
     auto found = PROWL_TRY(runtime_->find(request.world_id()));
+    const Levels& levels = found->levels();
+    if (request.has_area()) area_ = PROWL_TRY(decode_area(request.area(), levels).at("area"));
+    area_ = PROWL_TRY(area_for(this->pass().caller(), area_).at("area"));
+    // The point may be of an earlier world of this id, with other levels.
+    const Result<Rect> held = levels.part_in_grid(decode(request.resume().area()));
     PROWL_TRY(this->pass().meter_grid(request.omit_grid() ? Rect() : found->info().bounds));
     world_ = std::move(found);
     monitor().note_subscribers(1);
     omit_grid_ = request.omit_grid();
     if (const v1::ResumePoint& resume = request.resume(); request.has_resume()) {
-      cursor_ = {resume.epoch(), resume.tick(), if_set(resume.has_area(), decode(resume.area())),
-                 true};
+      cursor_ = {resume.epoch(), resume.tick(),
+                 if_set(resume.has_area() && held, held ? *held : Rect()), true};
     }
     return {};
   }
@@ -136,7 +140,8 @@ class Subscription : public Stream<Reactor, grpc::ByteBuffer> {
 
   Status begin_frame(const Delivery& next) {
     monitor().note_delivery(next.reason);
-    this->pass().charged([&] { parts_.emplace(next, world_->epoch(), omit_grid_); });
+    this->pass().charged(
+        [&] { parts_.emplace(next, world_->epoch(), world_->levels(), omit_grid_); });
     std::vector<HeldFrames::Block> blocks = parts_->blocks();
     if (blocks.empty()) return {};
     const auto later = runtime_->off_strand([weak = std::weak_ptr(this->share(this))](Limit limit) {

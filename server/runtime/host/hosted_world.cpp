@@ -29,6 +29,7 @@ HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
     : epoch_(handover.epoch),
       lease_(std::move(lease)),
       bounds_(state.world.grid()->bounds()),
+      levels_(state.world.grid()->levels()),
       pool_(ticks),
       capacity_(capacity),
       strand_(ticks),
@@ -44,9 +45,9 @@ HostedWorld::HostedWorld(std::string id, Handover handover, WorldState state,
   info_.cues = world_.cue_count();
   info_.settings = world_.settings();
   info_.bounds = bounds_;
+  info_.levels = levels_;
   info_.topology = first_grid_->topology();
   info_.diagonals = first_grid_->diagonals();
-  info_.places = world_.places()->size();
   info_.brains = std::make_shared<BrainFiles>(world_.brain_files());
   publish_state();
 }
@@ -371,6 +372,8 @@ void HostedWorld::publish_state() {
   info_.blocked_cells = grid.blocked_cells();
   info_.regions = grid.region_count();
   info_.late_ticks = late_ticks_;
+  info_.places = world_.places()->size();
+  info_.spawners = world_.spawners().report();
   info_.npcs = world_.npc_count();
   info_.players = world_.player_count();
 }

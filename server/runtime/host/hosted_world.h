@@ -41,6 +41,7 @@ struct WorldInfo {
   std::size_t npcs = 0;
   std::size_t players = 0;
   Rect bounds;
+  Levels levels;
   Topology topology;
   Diagonals diagonals;
   Revision revision = 0;
@@ -49,6 +50,7 @@ struct WorldInfo {
   std::size_t navigation_bytes = 0;  ///< Counted once in a second of game time.
   std::size_t places = 0;
   std::size_t cues = 0;
+  SpawnerReport spawners;
   std::shared_ptr<const BrainFiles> brains;
   std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
 };
@@ -105,6 +107,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   void stop(Error reason, Task done);
 
   const std::string& epoch() const { return epoch_; }
+  const Levels& levels() const { return levels_; }
   /// Without its lease it runs no tick and takes no command, and never will again.
   bool has_lease() const { return lease_->is_held(); }
   /// These two reflect every command that has been answered.
@@ -192,6 +195,7 @@ class HostedWorld : public std::enable_shared_from_this<HostedWorld> {
   const std::string epoch_;
   const std::shared_ptr<Lease> lease_;
   const Rect bounds_;
+  const Levels levels_;
   Pool& pool_;
   Capacity& capacity_;
   QueueLength queued_ = 0;

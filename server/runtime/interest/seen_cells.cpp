@@ -8,7 +8,7 @@ SeenCells SeenCells::of(const Grid& grid, const Around& around, std::optional<Ce
   if (!cell || !grid.bounds().contains(*cell)) return {};
   const Rect box = box_around(grid.topology(), Rect{*cell}, static_cast<int>(around.radius));
   const bool needs_line = around.sight && !around.sight->sees_all;
-  return {&grid, cut_to(grid.bounds(), box), needs_line ? cell : std::nullopt};
+  return {&grid, cut_to(grid.bounds_at(*cell), box), needs_line ? cell : std::nullopt};
 }
 
 }  // namespace prowl

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "grid/chunks.h"
+#include "sim/spawning/spawners.h"
 
 namespace prowl {
 namespace {
@@ -34,6 +35,10 @@ std::size_t growth_of(const Inputs& inputs, const Rect& bounds) {
       bytes += kBytesPerEntity + std::span(spawn->route).size_bytes();
     } else if (const auto* order = std::get_if<Order>(&input)) {
       bytes += (1 + order->ids.size()) * kBytesPerChange;
+    } else if (const auto* spawner = std::get_if<Spawner>(&input)) {
+      bytes += std::min(spawner->count, kMaxNpcsOfSpawner) * kBytesPerEntity;
+    } else if (const auto* places = std::get_if<PlacesEdit>(&input)) {
+      bytes += places->add.size() * kBytesPerChange;
     } else if (const auto* edit = std::get_if<GridEdit>(&input)) {
       bytes += edit->size() * kBytesPerChange;
       cells += cells_copied(*edit, bounds);

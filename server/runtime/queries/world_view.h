@@ -25,6 +25,7 @@ class WorldView {
   WorldView(const World& world, std::shared_ptr<WorldLayers> layers);
 
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
+  const Levels& levels() const { return grid_->levels(); }
   const Places& places() const { return places_; }
 
   /// Uses the layers and indexes that the world's queries share.

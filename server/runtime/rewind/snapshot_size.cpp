@@ -35,6 +35,8 @@ std::size_t memory_of(const Snapshot& snapshot) {
     total += (3 * kBlockOverhead) + list_bytes(traits.tags, traits.tag_keys, traits.facts,
                                                traits.fact_keys, traits.listings);
   }
+  for (const SavedSpawner& spawner : snapshot.spawners)
+    total += sizeof spawner + list_bytes(spawner.absent, spawner.plan.area);
   for (const auto& [index, route] : snapshot.routes) total += kBlockOverhead + list_bytes(route);
   for (const auto& [index, order] : snapshot.orders)
     total += kBlockOverhead + list_bytes(order.memory, order.queue);

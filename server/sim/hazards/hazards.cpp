@@ -50,8 +50,11 @@ Status check_shape(const Grid& grid, const Projectile& projectile) {
   PROWL_TRY(check_inside(grid.bounds(), cell_under(projectile.from)).at("projectile: from"));
   PROWL_TRY(check_point(projectile.toward).at("projectile: toward"));
   if (direction_of(grid.topology(), projectile) == Vec2{}) {
-    return invalid("projectile: toward: ({},{}) is where it starts; aim it somewhere else",
-                   projectile.toward.x, projectile.toward.y);
+    const Levels& levels = grid.levels();
+    const Vec2 own =
+        projectile.toward - as_point(levels.shift(levels.z_of(cell_under(projectile.from))));
+    return invalid("projectile: toward: ({},{}) is where it starts; aim it somewhere else", own.x,
+                   own.y);
   }
   PROWL_TRY(check_range(projectile.speed, kMinSpeed, kMaxProjectileSpeed).at("projectile: speed"));
   return check_range(projectile.radius, 0, kMaxProjectileRadius).at("projectile: radius");
@@ -68,11 +71,10 @@ Status check_shape(const Grid& /*grid*/, const Rect& rect) {
   return check_range(rect.height, 1, kMaxZoneSide).at("rect: height");
 }
 
-bool stops_shots(const Grid& grid, Cell cell, Direction edge) {
+bool stops_shots(const Grid& grid, const Rect& bounds, Cell cell, Direction edge) {
   const Cell next = grid.neighbor(cell, edge);
-  if (!grid.bounds().contains(next)) return false;
-  return grid.terrain(next).blocks_sight ||
-         (grid.bounds().contains(cell) && grid.is_walled(cell, edge));
+  if (!bounds.contains(next)) return false;
+  return grid.terrain(next).blocks_sight || (bounds.contains(cell) && grid.is_walled(cell, edge));
 }
 
 }  // namespace
@@ -166,13 +168,13 @@ double Hazards::find_range(const Grid& grid, const Live& live) const {
   const double behind = flown(live, live.begun);
   const double limit = std::min(flown(live, live.hazard.ticks), kMaxFlight);
   // A line along the jagged border of a shifted map leaves it and comes back.
-  const Rect& bounds = grid.bounds();
+  const Rect bounds = grid.bounds_at(cell_under(projectile.from));
   const Rect around{bounds.origin - Cell{1, 1}, bounds.width + 2, bounds.height + 2};
 
   double range = limit;
   const auto passes = [&](Cell cell, Direction edge, double distance) {
     if (distance < behind) return true;
-    if (around.contains(cell) && !stops_shots(grid, cell, edge)) return true;
+    if (around.contains(cell) && !stops_shots(grid, bounds, cell, edge)) return true;
     range = std::min(distance, limit);
     return false;
   };
@@ -207,7 +209,10 @@ void Hazards::begin_tick(const Grid& grid) {
     return live.begun == live.hazard.ticks;
   });
   shots_.clear();
-  if (zones_changed_) zones_.clear();
+  if (zones_changed_) {
+    zones_.clear();
+    levels_ = grid.levels();
+  }
   for (Live& live : live_) {
     if (const auto* projectile = std::get_if<Projectile>(&live.hazard.shape)) {
       const Vec2 direction = direction_of(topology_, *projectile);
@@ -229,12 +234,14 @@ void Hazards::begin_tick(const Grid& grid) {
 Hazards::Zone Hazards::zone_of(const Hazard& hazard) const {
   if (const auto* circle = std::get_if<Circle>(&hazard.shape)) {
     const Vec2 centre = to_plane(topology_, circle->center);
-    return {centre, centre, circle->radius};
+    return {centre, centre, circle->radius, {}, levels_.z_of(cell_under(circle->center))};
   }
   const auto& rect = std::get<Rect>(hazard.shape);
-  if (!topology_.is_shifted()) return {as_point(rect.origin), as_point(rect.last() + Cell{1, 1})};
+  const int z = levels_.z_of(rect.origin);
+  if (!topology_.is_shifted())
+    return {as_point(rect.origin), as_point(rect.last() + Cell{1, 1}), 0, {}, z};
   const Vec2 first = centre_on_plane(topology_, rect.origin);
-  Zone zone{first, first, 2, rect};
+  Zone zone{first, first, 2, rect, z};
   const Cell last = rect.last();
   for (const Cell cell : {last, Cell{last.x, rect.origin.y}, Cell{rect.origin.x, last.y}}) {
     const Vec2 corner = centre_on_plane(topology_, cell);
@@ -262,7 +269,7 @@ void Hazards::index_shots() {
 void Hazards::index_zones() {
   std::vector<ZoneTree::Bound> bounds;
   bounds.reserve(zones_.size());
-  for (const auto& [low, high, radius, cells] : zones_) {
+  for (const auto& [low, high, radius, cells, z] : zones_) {
     if (cells) {
       bounds.push_back({low, high, radius + (0.5 * std::min(cells->width, cells->height)), true});
     } else {
@@ -334,6 +341,8 @@ NearShots Hazards::shots_near(Vec2 centre, double reach) const {
 }
 
 double Hazards::depth_in(const Zone& zone, Vec2 centre) const {
+  if (levels_.are_several() && levels_.z_of(cell_near(topology_, centre)) != zone.z)
+    return -kMaxFlight;
   if (zone.cells) {
     const Cell cell = cell_near(topology_, centre);
     const Cell first = zone.cells->origin;

@@ -96,6 +96,7 @@ class Hazards {
     Vec2 high;
     double radius = 0;
     std::optional<Rect> cells;  ///< On a shifted map, where they only lie within that rectangle.
+    int z = 0;
   };
 
   double flown(const Live& live, std::uint32_t ticks) const;
@@ -110,6 +111,7 @@ class Hazards {
 
   // Derived from the above.
   Topology topology_;
+  Levels levels_;
   bool zones_changed_ = false;
   std::vector<Shot> shots_;
   std::vector<Zone> zones_;

@@ -110,7 +110,7 @@ struct Projectile {
   static void describe_message(auto& self, auto& field) {
     field({1, "from", FieldTrait::required}, self.from);
     field.require("aim");
-    field({2, "toward"}, self.toward);
+    field({2, "toward", FieldTrait::may_be_off_map}, self.toward);
     field({3, "aimed_at_id"}, self.aimed_at);
     field({4, "speed"}, self.speed);
     field({5, "radius"}, self.radius);
@@ -142,7 +142,8 @@ struct Hazard {
     field({1, "id"}, self.id);
     field({2, "ticks"}, self.ticks);
     field.one_of(self.shape,
-                 std::to_array<MessageField>({{3, "projectile"}, {4, "circle"}, {5, "rect"}}));
+                 std::to_array<MessageField>(
+                     {{3, "projectile"}, {4, "circle"}, {5, "rect", FieldTrait::may_be_off_map}}));
     field.require("shape", self.ticks > 0);
   }
 };

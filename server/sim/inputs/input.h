@@ -9,6 +9,7 @@
 #include "base/cell.h"
 #include "base/ids.h"
 #include "base/message.h"
+#include "base/place.h"
 #include "brain/value.h"
 #include "grid/mover.h"
 #include "grid/spec.h"
@@ -47,10 +48,15 @@ struct Spawn {
   std::optional<std::uint32_t> slots;  ///< By default, 1.
   bool solid = false;                  ///< Of an object.
 
+  // With any of these, the world chooses a free cell.
+  std::optional<Rect> within;
+  std::string within_place;
+  bool nearest = false;
+
   friend bool operator==(const Spawn&, const Spawn&) = default;
 
   static void describe_message(auto& self, auto& field) {
-    field.require("at");
+    field.require("at", std::same_as<std::remove_cvref_t<decltype(self)>, Spawn>);
     field({MessageField::kBeside, "id"}, self.id);
     field({1, "kind", FieldTrait::stored_from_zero}, self.kind);
     field({2, "cell"}, self.cell);
@@ -73,6 +79,52 @@ struct Spawn {
     field({43, "hidden"}, self.hidden);
     field({44, "slots"}, self.slots);
     field({45, "solid"}, self.solid);
+    field({60, "within"}, self.within);
+    field({61, "within_place"}, self.within_place);
+    field({62, "nearest"}, self.nearest);
+  }
+};
+
+/// A spawn that need not say where.
+struct SpawnPattern : Spawn {
+  Spawn& whole() { return *this; }
+  const Spawn& whole() const { return *this; }
+};
+
+/// Keeps `count` entities alive, with the ids from `first_id` on. It replaces that of its name.
+struct Spawner {
+  std::string name;
+  SpawnPattern spawn;
+  std::uint32_t count = 1;
+  std::uint32_t respawn_ticks = 0;
+  EntityId first_id{};
+  std::string each;  ///< If given, it stands for a spawner at each place of this type.
+
+  friend bool operator==(const Spawner&, const Spawner&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({6, "each"}, self.each);
+    if (self.each.empty()) {
+      field({2, "spawn", FieldTrait::required}, self.spawn.whole());
+    } else {
+      field({2, "spawn"}, self.spawn);
+    }
+    field({3, "count"}, self.count);
+    field({4, "respawn_ticks"}, self.respawn_ticks);
+    field({5, "first_id"}, self.first_id);
+  }
+};
+
+struct RemoveSpawner {
+  std::string name;
+  bool with_npcs = false;
+
+  friend bool operator==(const RemoveSpawner&, const RemoveSpawner&) = default;
+
+  static void describe_message(auto& self, auto& field) {
+    field({1, "name"}, self.name);
+    field({2, "with_npcs"}, self.with_npcs);
   }
 };
 
@@ -196,9 +248,10 @@ struct Malformed {
 };
 
 /// One thing that a game tells a world between two ticks.
-using Input = std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth,
-                           Hit, Noise, Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto,
-                           Hazard, Malformed, SetTraits, ChangeThreat, SetWorldVariables>;
+using Input =
+    std::variant<Spawn, Remove, MovePlayer, SetBrain, GridEdit, SetVariables, SetHealth, Hit, Noise,
+                 Signal, FinishAct, Order, Teleport, KnockBack, Afflict, Veto, Hazard, Malformed,
+                 SetTraits, ChangeThreat, SetWorldVariables, PlacesEdit, Spawner, RemoveSpawner>;
 
 /// The field of each of those types, in the stored and in the API's `Input`.
 inline constexpr auto kInputKinds = std::to_array<MessageField>({
@@ -223,6 +276,9 @@ inline constexpr auto kInputKinds = std::to_array<MessageField>({
     {30, "set_traits"},
     {31, "change_threat"},
     {32, "set_world_variables"},
+    {50, "edit_places"},
+    {51, "spawner"},
+    {52, "remove_spawner"},
 });
 static_assert(kInputKinds.size() == std::variant_size_v<Input>);
 

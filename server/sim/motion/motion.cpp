@@ -63,7 +63,7 @@ Status Motion::add(const BodySpec& spec, bool insists) {
     const auto near = spec.or_nearby || insists
                           ? find_refuge(ground, ground, spot.cell, has_room, insists)
                           : std::nullopt;
-    if (!near) return taken(spot.cell);
+    if (!near) return taken(ground.grid(), spot.cell);
     spot = {*near, middle_of(*near)};
   }
   const Movers::Id mover = PROWL_TRY(bodies.movers.share(bodies.grid, spec.mover, bodies.tick));
@@ -122,7 +122,7 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
       for (const auto& [index, from] : evicted) parts_->shift(index, from);
       return failure(Code::failed_precondition,
                      "the edit would bury entity {} at {} with no free cell near; remove it first",
-                     number(bodies.id[i]), cell);
+                     number(bodies.id[i]), edited->levels().own(cell));
     }
     evicted.emplace_back(i, cell);
     parts_->shift(i, *refuge);
@@ -158,7 +158,7 @@ Status Motion::apply(std::size_t index, const Teleport& teleport, bool insists) 
   const MoverGrid& ground = parts_->bodies.ground(index);
   Spot spot = PROWL_TRY(find_spot(ground, teleport.cell, teleport.position));
   if (const HasRoom has_room = parts_->room_for(ground, index); !has_room(spot.cell)) {
-    if (!insists) return taken(spot.cell);
+    if (!insists) return taken(ground.grid(), spot.cell);
     const Cell near =
         find_refuge(ground, ground, spot.cell, has_room, true).value_or(cells()[index]);
     spot = {near, middle_of(near)};
@@ -170,7 +170,7 @@ Status Motion::apply(std::size_t index, const Teleport& teleport, bool insists) 
 Status Motion::apply(std::size_t index, const KnockBack& knock_back) {
   Bodies& bodies = parts_->bodies;
   PROWL_TRY(check_npc(bodies, index));
-  PROWL_TRY(check_knock_back(*bodies.grid, knock_back));
+  PROWL_TRY(check_knock_back(*bodies.grid, bodies.cell[index], knock_back));
   const HasRoom has_room = parts_->room_for(bodies.ground(index), index);
   const Vec2 end = parts_->continuous ? parts_->continuous->knocked_to(index, knock_back)
                                       : middle_of(knocked_to(bodies, index, knock_back, has_room));
@@ -201,7 +201,7 @@ Status Motion::apply(std::size_t index, const Veto& veto) {
   });
   if (!back) {
     return failure(Code::failed_precondition, "id: {} came from {}, and no cell near that is free",
-                   number(bodies.id[index]), from);
+                   number(bodies.id[index]), bodies.grid->levels().own(from));
   }
   const bool is_exact = parts_->continuous && *back == from;
   parts_->displace(index,

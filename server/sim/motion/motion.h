@@ -96,6 +96,8 @@ class Motion {
   const MoverGrid& ground(std::size_t index) const;
   /// Of any body's mover.
   int largest_size() const;
+  /// Whether others leave room at a cell for one more. `ground` must outlive it.
+  std::function<bool(Cell)> room_for(const MoverGrid& ground) const;
   MoveStatus move_status(std::size_t index) const;
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const;

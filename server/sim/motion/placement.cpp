@@ -18,14 +18,17 @@ constexpr std::size_t kMaxRefugeCells = 4'096;
 Status check_standing_room(const MoverGrid& ground, Cell cell, bool may_be_buried) {
   const Grid& grid = ground.grid();
   PROWL_TRY(check_inside(grid.bounds(), cell));
-  const auto is_off_map = [&](Cell part) { return !grid.bounds().contains(part); };
+  const auto is_off_map = [&](Cell part) { return !grid.bounds_at(cell).contains(part); };
   if (ground.fits(cell) || (may_be_buried && !ground.any_body_cell(cell, is_off_map))) return {};
   if (ground.any_body_cell(cell, [&](Cell part) { return part != cell; })) {
-    return failure(Code::failed_precondition, "a mover of this size does not fit at {}", cell);
+    return failure(Code::failed_precondition, "a mover of this size does not fit at {}",
+                   grid.levels().own(cell));
   }
-  return failure(Code::failed_precondition, "{} is blocked by {}", cell,
+  return failure(Code::failed_precondition, "{} is blocked by {}", grid.levels().own(cell),
                  quote(grid.terrain(cell).name));
 }
+
+}  // namespace
 
 Status check_on_map(const Rect& bounds, Vec2 point) {
   const Cell end = bounds.last() + Cell{1, 1};
@@ -36,8 +39,6 @@ Status check_on_map(const Rect& bounds, Vec2 point) {
   return invalid("({},{}) is off the map, which spans from {} up to {}", point.x, point.y,
                  bounds.origin, end);
 }
-
-}  // namespace
 
 Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<Vec2>& position,
                        bool may_be_buried) {
@@ -72,7 +73,7 @@ std::optional<Cell> nearest_room(const MoverGrid& ground, Cell from, const HasRo
   const Grid& grid = ground.grid();
   std::optional<Cell> best;
   int least = INT32_MAX;
-  grid.bounds().for_each([&](Cell cell) {
+  grid.bounds_at(from).for_each([&](Cell cell) {
     const int steps = grid.steps_between(from, cell);
     if (steps >= least || !ground.fits(cell) || !has_room(cell)) return;
     best = cell;
@@ -102,8 +103,9 @@ Cell knocked_to(const Bodies& bodies, std::size_t index, const KnockBack& knock_
   return cell;
 }
 
-Error taken(Cell cell) {
-  return failure(Code::failed_precondition, "cell: {} is taken by another entity", cell);
+Error taken(const Grid& grid, Cell cell) {
+  return failure(Code::failed_precondition, "cell: {} is taken by another entity",
+                 grid.levels().own(cell));
 }
 
 Status check_npc(const Bodies& bodies, std::size_t index) {
@@ -112,8 +114,12 @@ Status check_npc(const Bodies& bodies, std::size_t index) {
                  number(bodies.id[index]));
 }
 
-Status check_knock_back(const Grid& grid, const KnockBack& knock_back) {
+Status check_knock_back(const Grid& grid, Cell cell, const KnockBack& knock_back) {
   PROWL_TRY(check_inside(grid.bounds(), knock_back.from).at("from"));
+  if (!grid.levels().are_on_one(cell, knock_back.from)) {
+    return failure(Code::failed_precondition, "from: {} is on another level",
+                   grid.levels().own(knock_back.from));
+  }
   PROWL_TRY(check_range(knock_back.distance, 0, kMaxKnockBack).at("distance"));
   return check_range(knock_back.stun_ticks, 0, kMaxEffectTicks).at("stun_ticks");
 }

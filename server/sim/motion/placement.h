@@ -30,15 +30,16 @@ Result<Spot> find_spot(const MoverGrid& ground, Cell cell, const std::optional<V
 std::optional<Cell> nearest_refuge(const MoverGrid& before, const MoverGrid& after, Cell from,
                                    const HasRoom& has_room);
 
-/// The nearest such cell of the whole map, whatever lies between.
+/// The nearest such cell of the whole level, whatever lies between.
 std::optional<Cell> nearest_room(const MoverGrid& ground, Cell from, const HasRoom& has_room);
 /// Where a knock-back ends on tiles.
 Cell knocked_to(const Bodies& bodies, std::size_t index, const KnockBack& knock_back,
                 const HasRoom& has_room);
 
-Error taken(Cell cell);
+Error taken(const Grid& grid, Cell cell);
+Status check_on_map(const Rect& bounds, Vec2 point);
 Status check_npc(const Bodies& bodies, std::size_t index);
-Status check_knock_back(const Grid& grid, const KnockBack& knock_back);
+Status check_knock_back(const Grid& grid, Cell cell, const KnockBack& knock_back);
 Status check_affliction(const Afflict& afflict);
 Status check_veto(const Bodies& bodies, std::size_t index, const Veto& veto);
 

@@ -168,7 +168,8 @@ Status set_down_all(const Bodies& bodies, TileMotion& tiles) {
     for (std::size_t i = bodies.count(); i-- > 0;) {
       if ((bodies.driver[i] == Driver::brain) != are_npcs) continue;
       if (are_npcs && !tiles.has_room(bodies.ground(i), bodies.cell[i])) {
-        return taken(bodies.cell[i]).at(fmt::format("entity {}", number(bodies.id[i])));
+        return taken(*bodies.grid, bodies.cell[i])
+            .at(fmt::format("entity {}", number(bodies.id[i])));
       }
       tiles.set_down(i);
     }

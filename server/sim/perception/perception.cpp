@@ -44,7 +44,9 @@ void update(T& field, const std::type_identity_t<T>& value, Sensed& sensed) {
 
 Sighting sight_of(const Grid& grid, const Perception& perception, Footprint from, Vec2 facing,
                   Footprint to, bool is_target) {
-  if (perception.sight == 0) return Sighting::seen;
+  if (perception.sight == 0) {
+    return grid.levels().are_on_one(from.anchor, to.anchor) ? Sighting::seen : Sighting::too_far;
+  }
   if (steps_apart(grid, from, to) > (is_target ? perception.lose_sight : perception.sight)) {
     return Sighting::too_far;
   }

@@ -5,6 +5,7 @@
 
 #include "base/describe.h"
 #include "base/enums.h"
+#include "base/levels.h"
 #include "base/random.h"
 #include "brain/label.h"
 #include "brain/value.h"
@@ -14,7 +15,9 @@ namespace prowl {
 /// A visitor for columns, which reads one row of each.
 class StateLister {
  public:
-  explicit StateLister(std::size_t index) : index_(index) {}
+  /// The entity stands on `cell`. Positions are listed in the coordinates of that cell's level.
+  StateLister(std::size_t index, const Levels& levels, Cell cell)
+      : index_(index), shift_(levels.shift(levels.z_of(cell))) {}
 
   std::vector<NamedValue> values() && { return std::move(values_); }
 
@@ -53,6 +56,10 @@ class StateLister {
       add(name, static_cast<double>(value));
     } else if constexpr (std::same_as<T, std::shared_ptr<const Label>>) {
       add_text(name, value->action);
+    } else if constexpr (std::same_as<T, Vec2>) {
+      const bool is_position = name == "position" || name == "previous" || name == "point";
+      const Vec2 own = is_position ? Vec2{value.x - shift_.x, value.y - shift_.y} : value;
+      within(name, [&] { describe_parts(own, *this, range); });
     } else if constexpr (!Bulk<T> && !std::same_as<T, Random>) {
       within(name, [&] { describe_parts(value, *this, range); });
     }
@@ -68,6 +75,7 @@ class StateLister {
   }
 
   std::size_t index_;
+  Cell shift_;
   FieldPath path_;
   std::vector<NamedValue> values_;
 };

@@ -5,6 +5,7 @@
 #include "fuzz/bundle.h"
 #include "fuzz/claims.h"
 #include "fuzz/target.h"
+#include "maps/levels/assembly.h"
 
 namespace prowl {
 namespace {
@@ -41,6 +42,8 @@ bool run(std::string_view input) {
     claim_sound(level.map);
     claim_connected(level, *levels);
   }
+  if (const auto whole = assemble_levels(*levels, check_small); accepted(whole))
+    claim_sound(*whole);
   return true;
 }
 

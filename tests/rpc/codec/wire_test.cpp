@@ -10,6 +10,7 @@
 #include "rpc/codec/frame_size.h"
 #include "rpc/codec/wire_explanation.h"
 #include "rpc/codec/wire_inputs.h"
+#include "rpc/codec/wire_messages.h"
 #include "rpc/services/request_key.h"
 #include "support/drawing.h"
 
@@ -23,91 +24,100 @@ constexpr std::size_t kMaxMessageBytes = std::size_t{4} << 20U;
 TEST(WireInputs, EveryKindComesBackAsItWent) {
   const std::vector<NamedValue> values = {
       {"a", true}, {"b", -2.5}, {"c", std::string("3s")}, {"d", Cell{-1, 2}}};
-  const Inputs inputs = {Spawn{kId, EntityKind::player, {1, 2}},
-                         Spawn{.place = "den", .route_place = "beat"},
-                         Spawn{kId,
-                               EntityKind::npc,
-                               {},
-                               "lion",
-                               2.5,
-                               {{1, 1}},
-                               "",
-                               "",
-                               values,
-                               "cats",
-                               0,
-                               Heading::northeast,
-                               {{{"water", 2, false}}, 3},
-                               Vec2{1.5, -2.25},
-                               0.4,
-                               90},
-                         Remove{kId},
-                         MovePlayer{kId, {3, 4}, 5},
-                         MovePlayer{.position = Vec2{}},
-                         SetBrain{kId, "lion"},
-                         paint({{1, 1}}, "wall"),
-                         SetVariables{kId, values},
-                         SetHealth{kId, 0},
-                         Hit{kId, kOther, 0},
-                         Hit{kId},
-                         Noise{{1, 2}, 3, kOther},
-                         Signal{kId, "alarm"},
-                         FinishAct{kId, "swipe", false, 9},
-                         Order{kId, OrderKind::move, {1, 2}, {}, 0},
-                         Order{kId, OrderKind::follow, {}, kOther},
-                         Order{kId, OrderKind::attack, {}, kId, 3},
-                         Order{kId, OrderKind::hold},
-                         Order{{},
-                               OrderKind::move,
-                               {1, 2},
-                               {},
-                               {},
-                               {kId, kOther},
-                               Formation::offsets,
-                               {{-1, 2}, {3, -4}},
-                               2,
-                               Heading::north,
-                               true},
-                         Order{kId, OrderKind::release},
-                         Teleport{kId, {1, 2}},
-                         Teleport{kId, {}, Vec2{1.5, 2}},
-                         KnockBack{kId, {1, 2}, 3, 4},
-                         Afflict{kId, Effect::slow, 5, 0.5},
-                         Afflict{kId, Effect::root, 5},
-                         Veto{kId, 7},
-                         Hazard{1, Projectile{{1, 2}, {3, 4}, {}, 5, 6}, 7},
-                         Hazard{1, Projectile{{1, 2}, {}, kOther}, 7},
-                         Hazard{2, Circle{{1, 2}, 3}, 4},
-                         Hazard{3, Rect{{1, 2}, 3, 4}, 0},
-                         SetTraits{kId,
-                                   {"key"},
-                                   {"Wet"},
-                                   {{"gold", 2.5}},
-                                   {"wood"},
-                                   "",
-                                   0.0,
-                                   Mover(),
-                                   Heading::east,
-                                   "",
-                                   false,
-                                   0},
-                         SetTraits{kId},
-                         SetWorldVariables{values, {"alarm"}},
-                         Spawn{.kind = EntityKind::object,
-                               .tags = {"tree"},
-                               .facts = {{"wood", 3}},
-                               .look = "oak",
-                               .hidden = true,
-                               .slots = 0,
-                               .solid = true},
-                         ChangeThreat{kId, ThreatChange::set, kOther, 2.5},
-                         ChangeThreat{kId, ThreatChange::clear},
-                         ChangeThreat{kId, ThreatChange::taunt, kOther, 0, 30}};
+  const Inputs inputs = {
+      Spawn{kId, EntityKind::player, {1, 2}},
+      Spawn{.place = "den", .route_place = "beat"},
+      Spawn{kId,
+            EntityKind::npc,
+            {},
+            "lion",
+            2.5,
+            {{1, 1}},
+            "",
+            "",
+            values,
+            "cats",
+            0,
+            Heading::northeast,
+            {{{"water", 2, false}}, 3},
+            Vec2{1.5, -2.25},
+            0.4,
+            90},
+      Remove{kId},
+      MovePlayer{kId, {3, 4}, 5},
+      MovePlayer{.position = Vec2{}},
+      SetBrain{kId, "lion"},
+      paint({{1, 1}}, "wall"),
+      SetVariables{kId, values},
+      SetHealth{kId, 0},
+      Hit{kId, kOther, 0},
+      Hit{kId},
+      Noise{{1, 2}, 3, kOther},
+      Signal{kId, "alarm"},
+      FinishAct{kId, "swipe", false, 9},
+      Order{kId, OrderKind::move, {1, 2}, {}, 0},
+      Order{kId, OrderKind::follow, {}, kOther},
+      Order{kId, OrderKind::attack, {}, kId, 3},
+      Order{kId, OrderKind::hold},
+      Order{{},
+            OrderKind::move,
+            {1, 2},
+            {},
+            {},
+            {kId, kOther},
+            Formation::offsets,
+            {{-1, 2}, {3, -4}},
+            2,
+            Heading::north,
+            true},
+      Order{kId, OrderKind::release},
+      Teleport{kId, {1, 2}},
+      Teleport{kId, {}, Vec2{1.5, 2}},
+      KnockBack{kId, {1, 2}, 3, 4},
+      Afflict{kId, Effect::slow, 5, 0.5},
+      Afflict{kId, Effect::root, 5},
+      Veto{kId, 7},
+      Hazard{1, Projectile{{1, 2}, {3, 4}, {}, 5, 6}, 7},
+      Hazard{1, Projectile{{1, 2}, {}, kOther}, 7},
+      Hazard{2, Circle{{1, 2}, 3}, 4},
+      Hazard{3, Rect{{1, 2}, 3, 4}, 0},
+      SetTraits{kId,
+                {"key"},
+                {"Wet"},
+                {{"gold", 2.5}},
+                {"wood"},
+                "",
+                0.0,
+                Mover(),
+                Heading::east,
+                "",
+                false,
+                0},
+      SetTraits{kId},
+      SetWorldVariables{values, {"alarm"}},
+      Spawn{.kind = EntityKind::object,
+            .tags = {"tree"},
+            .facts = {{"wood", 3}},
+            .look = "oak",
+            .hidden = true,
+            .slots = 0,
+            .solid = true},
+      ChangeThreat{kId, ThreatChange::set, kOther, 2.5},
+      ChangeThreat{kId, ThreatChange::clear},
+      ChangeThreat{kId, ThreatChange::taunt, kOther, 0, 30},
+      PlacesEdit{{"old"},
+                 {{"den", "lair", PlaceKind::region, {{1, 2}}, {{{1, 2}, 3, 4}}, {{"a", "b"}}}}},
+      Spawn{.within = Rect{{1, 2}, 3, 4}},
+      Spawn{.within_place = "den"},
+      Spawn{.nearest = true},
+      Spawner{"rats", {{.brain = "rat", .within_place = "den"}}, 3, 4, kId},
+      Spawner{.name = "all", .each = "spawn"},
+      RemoveSpawner{"rats", true}};
   std::set<std::size_t> kinds;
   for (std::size_t i = 0; i < inputs.size(); ++i) {
     v1::Cue message;
-    encode(Cue{3, 4, inputs[i]}, message);
-    const Cue cue = must(decode_cue(message));
+    encode(Cue{3, 4, inputs[i]}, {}, message);
+    const Cue cue = must(decode_message<Cue>(message, {}));
     EXPECT_TRUE(cue.input == inputs[i]) << i << ": " << message.DebugString();
     EXPECT_EQ(std::pair(cue.at, cue.every), std::pair(3UL, 4UL));
     kinds.insert(inputs[i].index());
@@ -118,7 +128,7 @@ TEST(WireInputs, EveryKindComesBackAsItWent) {
 Input read(const std::string& text) {
   Repeated<v1::Input> messages;
   EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, messages.Add()));
-  return must(decode_inputs(messages)).at(0);
+  return must(decode_inputs(messages, {})).at(0);
 }
 
 TEST(WireInputs, WhatIsLeftOutHasItsDefaultOrIsNamed) {
@@ -172,7 +182,7 @@ TEST(WireExplanation, OneThatIsTooLongIsCutAndSaysSo) {
 /// Sends a frame to a replica, and gives the size of each message.
 std::vector<std::size_t> send(const Frame& frame, Replica& replica) {
   std::vector<std::size_t> sizes;
-  FrameParts parts(Delivery::of(std::make_shared<PublishedFrame>(frame)), std::string(24, 'e'),
+  FrameParts parts(Delivery::of(std::make_shared<PublishedFrame>(frame)), std::string(24, 'e'), {},
                    false);
   while (!parts.done()) {
     Rope message;
@@ -231,7 +241,7 @@ TEST(WireFrames, ReadersOfOneFrameShareItsBytes) {
   const auto frame = std::make_shared<PublishedFrame>(Frame{.moves = std::vector<Move>(5'000)});
   const auto bulk_of = [&] {
     Rope message;
-    FrameParts(Delivery::of(frame), "e", false).next(1, message);
+    FrameParts(Delivery::of(frame), "e", {}, false).next(1, message);
     return std::move(message).stretches().back();
   };
   const Rope::Stretch first = bulk_of();
