@@ -90,6 +90,10 @@ struct Onlooker {
       return is_blocked && (blocked.waited == 0 ? is_taken(next) : is_turn_of(bodies, index, 8)) &&
              navigator.is_further(index, requests[index], next);
     }
+    // A bystander waits for the traffic, sooner than stray further.
+    if (is_going_back(requests[index]) && !bodies.move_status[index].arrival &&
+        blocked.waited < kInQueueAfter)
+      return false;
     if (blocked.stalls > kInQueueAfter && !is_turn_of(bodies, index, 16)) return false;
     if (blocked.waited > 0 && bodies.is_standing(index))
       return is_blocked && is_turn_of(bodies, index, 4);

@@ -94,7 +94,7 @@ bool TileRecovery::is_jammed(std::uint32_t index, std::uint32_t blocker,
 
 // Says whether it found a plan with something to do.
 bool TileRecovery::try_plan(Jam jam, int level, std::uint64_t seed) {
-  jam.pose_problem(level == 0);
+  jam.pose_problem(level < 2);
   const JointProblem& problem = jam.problem();
   const std::int64_t allowed = kFirstWork << level;
   std::int64_t work = allowed;
