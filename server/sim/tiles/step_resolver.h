@@ -35,7 +35,7 @@ class StepResolver {
 
   /// Takes the turn of a body that is going, unless it has had it.
   void resolve(std::uint32_t index) {
-    if (board_.turns[index].is_due) advance(index, 0);
+    if (may_go_first(index)) advance(index, 0);
   }
 
  private:
