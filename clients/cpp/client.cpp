@@ -10,6 +10,7 @@
 #include "cpp/replica.h"
 #include "grpc/health/v1/health.grpc.pb.h"
 #include "prowl/v1/archive_service.grpc.pb.h"
+#include "prowl/v1/debug_service.grpc.pb.h"
 #include "prowl/v1/frame_service.grpc.pb.h"
 #include "prowl/v1/path_service.grpc.pb.h"
 #include "prowl/v1/world_service.grpc.pb.h"
@@ -21,6 +22,7 @@ using Worlds = v1::WorldService::Stub;
 using Frames = v1::FrameService::Stub;
 using Paths = v1::PathService::Stub;
 using Archives = v1::ArchiveService::Stub;
+using Debugging = v1::DebugService::Stub;
 
 Status from_grpc(const grpc::Status& status) {
   if (status.ok()) return {};
@@ -206,6 +208,7 @@ struct Client::Stubs {
   std::unique_ptr<Frames> frames = v1::FrameService::NewStub(line.channel);
   std::unique_ptr<Paths> paths = v1::PathService::NewStub(line.channel);
   std::unique_ptr<Archives> archives = v1::ArchiveService::NewStub(line.channel);
+  std::unique_ptr<Debugging> debugging = v1::DebugService::NewStub(line.channel);
 };
 
 Client::Client(const std::string& address, const Credentials& credentials)
@@ -312,6 +315,26 @@ Result<v1::QueryGridResponse> Client::call(const v1::QueryGridRequest& request) 
   return unary(stubs_->line, {timeout_, patience_}, *stubs_->paths, &Paths::QueryGrid, request);
 }
 
+Result<v1::GetTimelineResponse> Client::call(const v1::GetTimelineRequest& request) const {
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->debugging, &Debugging::GetTimeline,
+               request);
+}
+
+Result<v1::ListMomentsResponse> Client::call(const v1::ListMomentsRequest& request) const {
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->debugging, &Debugging::ListMoments,
+               request);
+}
+
+Result<v1::SetBreakpointsResponse> Client::call(const v1::SetBreakpointsRequest& request) const {
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->debugging, &Debugging::SetBreakpoints,
+               request);
+}
+
+Result<v1::GetSpawnResponse> Client::call(const v1::GetSpawnRequest& request) const {
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->debugging, &Debugging::GetSpawn,
+               request);
+}
+
 Result<v1::GetGridResponse> Client::call(const v1::GetGridRequest& request) const {
   return complete<v1::GetGridResponse>(
       stubs_->line, {timeout_, patience_}, [&](auto* context, auto& whole) {
@@ -350,6 +373,13 @@ std::unique_ptr<Reader<v1::ExportWorldResponse>> Client::export_world(
 std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> Client::import_world()
     const {
   return std::make_unique<Upload>(stubs_->line, *stubs_->archives);
+}
+
+std::unique_ptr<Reader<v1::GetPastFrameResponse>> Client::past_frame(
+    const v1::GetPastFrameRequest& request) const {
+  return std::make_unique<ReaderCall<v1::GetPastFrameResponse>>(stubs_->line, [&](auto* context) {
+    return stubs_->debugging->GetPastFrame(context, request);
+  });
 }
 
 }  // namespace prowl

@@ -11,6 +11,7 @@
 #include "base/result.h"
 #include "cpp/credentials.h"
 #include "prowl/v1/archive_service.pb.h"
+#include "prowl/v1/debug_service.pb.h"
 #include "prowl/v1/frame_service.pb.h"
 #include "prowl/v1/path_service.pb.h"
 #include "prowl/v1/world_service.pb.h"
@@ -100,11 +101,11 @@ class Client {
 
   /// All that the map's author named, in the map's order.
   Result<std::vector<MapPlace>> places(const std::string& world_id) const;
-  /// Whether two cells have a line of sight.
-  Result<bool> sees(const std::string& world_id, Cell from, Cell to) const;
+  /// Whether two cells of the level `z` have a line of sight.
+  Result<bool> sees(const std::string& world_id, Cell from, Cell to, int z = 0) const;
   /// The cells within `range` steps to which `from` has a line of sight.
   Result<std::vector<Cell>> field_of_view(const std::string& world_id, Cell from,
-                                          std::uint32_t range) const;
+                                          std::uint32_t range, int z = 0) const;
 
   Result<v1::CreateWorldResponse> call(const v1::CreateWorldRequest& request) const;
   Result<v1::ListWorldsResponse> call(const v1::ListWorldsRequest& request) const;
@@ -123,6 +124,10 @@ class Client {
   Result<v1::FindPathResponse> call(const v1::FindPathRequest& request) const;
   Result<v1::FindPathsResponse> call(const v1::FindPathsRequest& request) const;
   Result<v1::QueryGridResponse> call(const v1::QueryGridRequest& request) const;
+  Result<v1::GetTimelineResponse> call(const v1::GetTimelineRequest& request) const;
+  Result<v1::ListMomentsResponse> call(const v1::ListMomentsRequest& request) const;
+  Result<v1::SetBreakpointsResponse> call(const v1::SetBreakpointsRequest& request) const;
+  Result<v1::GetSpawnResponse> call(const v1::GetSpawnRequest& request) const;
   /// Joins the parts into one response.
   Result<v1::GetGridResponse> call(const v1::GetGridRequest& request) const;
 
@@ -133,6 +138,9 @@ class Client {
   std::unique_ptr<Reader<v1::ExportWorldResponse>> export_world(
       const v1::ExportWorldRequest& request) const;
   std::unique_ptr<Writer<v1::ImportWorldRequest, v1::ImportWorldResponse>> import_world() const;
+  /// A replica takes the frame of each response.
+  std::unique_ptr<Reader<v1::GetPastFrameResponse>> past_frame(
+      const v1::GetPastFrameRequest& request) const;
 
  private:
   struct Stubs;

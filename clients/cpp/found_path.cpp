@@ -16,8 +16,10 @@ constexpr std::size_t kLargestBatch = 1'000;
 
 FoundPath unpack(v1::Path path, std::uint64_t revision) {
   std::vector<Cell> cells = unpack_cells(path.cells());
+  std::vector<int> levels = unpack_levels(path.cells());
   path.clear_cells();
-  return {path.status(), path.cost(), std::move(cells), revision, std::move(path)};
+  return {path.status(), path.cost(),     std::move(cells),
+          revision,      std::move(path), std::move(levels)};
 }
 
 /// Deals queries into batches. The server's limits are settings, so it learns them from refusals.

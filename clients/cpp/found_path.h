@@ -15,6 +15,7 @@ struct FoundPath {
   std::vector<Cell> cells;     ///< Start first. Empty unless found or partial.
   std::uint64_t revision = 0;  ///< Of the grid that it holds for.
   v1::Path details;            ///< All that the server said, but for the cells.
+  std::vector<int> levels;     ///< The level of each of `cells`.
 
   bool found() const { return status == v1::PATH_STATUS_FOUND; }
 };

@@ -24,15 +24,10 @@ void apply_paint(const v1::Paint& paint, v1::Grid& grid) {
   auto& terrains = *grid.mutable_terrains();
   const auto terrain = static_cast<char>(named(terrains, paint.terrain()) - terrains.begin());
   const v1::Rect& area = paint.area();
-  const v1::Rect& bounds = area.z() == 0 ? grid.bounds() : grid.levels(area.z()).bounds();
-  int before = 0;
-  for (int z = 0; z < area.z(); ++z) {
-    before += grid.levels(z).bounds().width() * grid.levels(z).bounds().height();
-  }
   for (int row = 0; row < area.height(); ++row) {
-    const int first =
-        before + ((area.y() - bounds.y() + row) * bounds.width()) + area.x() - bounds.x();
-    grid.mutable_cells()->replace(first, area.width(), area.width(), terrain);
+    if (const auto first = index_in(grid, {area.x(), area.y() + row}, area.z())) {
+      grid.mutable_cells()->replace(*first, area.width(), area.width(), terrain);
+    }
   }
 }
 
@@ -55,6 +50,19 @@ void apply_edges(const v1::GridEdit& edit, v1::Grid& grid) {
 }
 
 }  // namespace
+
+std::optional<std::size_t> index_in(const v1::Grid& grid, Cell cell, int z) {
+  if (z < 0 || z >= std::max(grid.levels_size(), 1)) return std::nullopt;
+  const v1::Rect& bounds = z == 0 ? grid.bounds() : grid.levels(z).bounds();
+  const Rect cells{{bounds.x(), bounds.y()}, bounds.width(), bounds.height()};
+  if (!cells.contains(cell)) return std::nullopt;
+  const Cell within = cell - cells.origin;
+  int index = (within.y * cells.width) + within.x;
+  for (int below = 0; below < z; ++below) {
+    index += grid.levels(below).bounds().width() * grid.levels(below).bounds().height();
+  }
+  return static_cast<std::size_t>(index);
+}
 
 void apply_edit(const v1::GridEdit& edit, v1::Grid& grid) {
   for (const v1::Terrain& terrain : edit.terrains()) {

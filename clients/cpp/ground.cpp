@@ -1,6 +1,5 @@
 #include "cpp/ground.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "cpp/client.h"
@@ -13,7 +12,11 @@ MapPlace unpack_place(const v1::Place& sent) {
   MapPlace place{sent.name(), sent.type(), sent.kind(), unpack_cells(sent.points())};
   for (const v1::Rect& cells : sent.area()) {
     place.area.push_back({{cells.x(), cells.y()}, cells.width(), cells.height()});
+    place.area_levels.push_back(cells.z());
   }
+  place.point_levels = unpack_levels(sent.points());
+  for (const v1::PlaceProperty& each : sent.properties())
+    place.properties[each.name()] = each.value();
   return place;
 }
 
@@ -30,8 +33,18 @@ Result<v1::GridResult> ask(const Client& client, const std::string& world_id, v1
 
 }  // namespace
 
-bool MapPlace::covers(Cell cell) const {
-  return std::ranges::any_of(area, [&](const Rect& cells) { return cells.contains(cell); });
+bool MapPlace::covers(Cell cell, int z) const {
+  for (std::size_t i = 0; i < area.size(); ++i) {
+    const int level = i < area_levels.size() ? area_levels[i] : 0;
+    if (level == z && area[i].contains(cell)) return true;
+  }
+  return false;
+}
+
+std::vector<int> unpack_levels(const v1::Cells& packed) {
+  std::vector<int> levels(packed.z().begin(), packed.z().end());
+  levels.resize(packed.x_size());
+  return levels;
 }
 
 std::vector<Cell> unpack_cells(const v1::Cells& packed) {
@@ -52,17 +65,17 @@ Result<std::vector<MapPlace>> Client::places(const std::string& world_id) const 
   return found;
 }
 
-Result<bool> Client::sees(const std::string& world_id, Cell from, Cell to) const {
+Result<bool> Client::sees(const std::string& world_id, Cell from, Cell to, int z) const {
   v1::GridQuery query;
-  *query.mutable_line_of_sight()->mutable_from() = make::cell(from);
-  *query.mutable_line_of_sight()->mutable_to() = make::cell(to);
+  *query.mutable_line_of_sight()->mutable_from() = make::cell(from, z);
+  *query.mutable_line_of_sight()->mutable_to() = make::cell(to, z);
   return PROWL_TRY(ask(*this, world_id, std::move(query))).line_of_sight();
 }
 
 Result<std::vector<Cell>> Client::field_of_view(const std::string& world_id, Cell from,
-                                                std::uint32_t range) const {
+                                                std::uint32_t range, int z) const {
   v1::GridQuery query;
-  *query.mutable_field_of_view()->mutable_from() = make::cell(from);
+  *query.mutable_field_of_view()->mutable_from() = make::cell(from, z);
   query.mutable_field_of_view()->set_range(range);
   const v1::GridResult result = PROWL_TRY(ask(*this, world_id, std::move(query)));
   return unpack_cells(result.field_of_view());

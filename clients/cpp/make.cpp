@@ -14,27 +14,51 @@ v1::PathQuery query_from(Cell start) {
 
 }  // namespace
 
-v1::Cell cell(Cell at) {
+v1::Cell cell(Cell at, int z) {
   v1::Cell message;
   message.set_x(at.x);
   message.set_y(at.y);
+  message.set_z(z);
   return message;
 }
 
-v1::Point point(Vec2 at) {
+v1::Point point(Vec2 at, int z) {
   v1::Point message;
   message.set_x(at.x);
   message.set_y(at.y);
+  message.set_z(z);
   return message;
 }
 
-v1::Rect rect(Rect cells) {
+v1::Rect rect(Rect cells, int z) {
   v1::Rect message;
   message.set_x(cells.origin.x);
   message.set_y(cells.origin.y);
   message.set_width(cells.width);
   message.set_height(cells.height);
+  message.set_z(z);
   return message;
+}
+
+void set_level(int z, google::protobuf::Message& message) {
+  using Field = google::protobuf::FieldDescriptor;
+  const auto& access = *message.GetReflection();
+  const auto& type = *message.GetDescriptor();
+  if (const Field* level = type.FindFieldByName("z")) {
+    if (!level->is_repeated()) return access.SetInt32(&message, level, z);
+    access.ClearField(&message, level);
+    const int count = access.FieldSize(message, type.FindFieldByName("x"));
+    for (int i = 0; i < count; ++i) access.AddInt32(&message, level, z);
+  }
+  std::vector<const Field*> fields;
+  access.ListFields(message, &fields);
+  for (const Field* field : fields) {
+    if (field->type() != Field::TYPE_MESSAGE) continue;
+    if (!field->is_repeated()) set_level(z, *access.MutableMessage(&message, field));
+    for (int i = 0; field->is_repeated() && i < access.FieldSize(message, field); ++i) {
+      set_level(z, *access.MutableRepeatedMessage(&message, field, i));
+    }
+  }
 }
 
 v1::File file(std::string name, std::string content) {
@@ -74,6 +98,12 @@ v1::Area around(std::uint64_t entity_id, std::uint32_t radius) {
 v1::PathQuery query(Cell start, Cell goal) {
   v1::PathQuery message = query_from(start);
   *message.mutable_goals(0)->mutable_cell() = cell(goal);
+  return message;
+}
+
+v1::PathQuery query(Cell start, int start_z, Cell goal, int goal_z) {
+  v1::PathQuery message = on_level(goal_z, query(start, goal));
+  message.mutable_start()->set_z(start_z);
   return message;
 }
 
@@ -118,5 +148,7 @@ v1::Value cell_value(Cell at) {
   *message.mutable_cell() = cell(at);
   return message;
 }
+
+v1::Value entity_value(std::uint64_t id) { return text_value(std::to_string(id)); }
 
 }  // namespace prowl::make

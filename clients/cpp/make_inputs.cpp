@@ -24,6 +24,13 @@ v1::Order& order(std::uint64_t id, std::optional<std::uint32_t> range, v1::Input
   return message;
 }
 
+v1::ChangeThreat& threat_of(std::uint64_t id, std::optional<std::uint64_t> attacker_id,
+                            v1::Input& input) {
+  v1::ChangeThreat& message = about(id, input.mutable_change_threat());
+  if (attacker_id) message.set_attacker_id(*attacker_id);
+  return message;
+}
+
 v1::Input afflict(std::uint64_t id, v1::Effect effect, std::uint32_t ticks) {
   v1::Input input;
   v1::Afflict& message = about(id, input.mutable_afflict());
@@ -70,6 +77,34 @@ v1::Input spawn_player_at_place(std::uint64_t id, std::string place) {
   return input;
 }
 
+v1::Input spawn_object(std::uint64_t id, Cell at, const std::vector<std::string>& tags) {
+  v1::Input input;
+  v1::Spawn& object = spawn(id, v1::ENTITY_KIND_OBJECT, "", input);
+  *object.mutable_cell() = cell(at);
+  object.mutable_tags()->Assign(tags.begin(), tags.end());
+  return input;
+}
+
+v1::Input spawner(std::string name, std::string brain, std::string within_place,
+                  std::uint64_t first_id, std::uint32_t count, std::uint32_t respawn_ticks) {
+  v1::Input input;
+  v1::Spawner& message = *input.mutable_spawner();
+  message.set_name(std::move(name));
+  message.mutable_spawn()->set_brain(std::move(brain));
+  message.mutable_spawn()->set_within_place(std::move(within_place));
+  message.set_first_id(first_id);
+  message.set_count(count);
+  message.set_respawn_ticks(respawn_ticks);
+  return input;
+}
+
+v1::Input remove_spawner(std::string name, bool with_npcs) {
+  v1::Input input;
+  input.mutable_remove_spawner()->set_name(std::move(name));
+  input.mutable_remove_spawner()->set_with_npcs(with_npcs);
+  return input;
+}
+
 v1::Input move_player(std::uint64_t id, Cell to, std::uint32_t ticks) {
   v1::Input input;
   v1::MovePlayer& move = about(id, input.mutable_move_player());
@@ -106,6 +141,26 @@ v1::Input edit_grid(v1::GridEdit edit) {
   return input;
 }
 
+v1::Input add_region(std::string name, Rect cells) {
+  v1::Input input;
+  v1::Place& place = *input.mutable_edit_places()->add_add();
+  place.set_name(std::move(name));
+  *place.add_area() = rect(cells);
+  return input;
+}
+
+v1::Input remove_places(std::string name) {
+  v1::Input input;
+  input.mutable_edit_places()->add_remove(std::move(name));
+  return input;
+}
+
+v1::Input edit_places(v1::PlacesEdit edit) {
+  v1::Input input;
+  *input.mutable_edit_places() = std::move(edit);
+  return input;
+}
+
 v1::Input set_brain(std::uint64_t id, std::string brain) {
   v1::Input input;
   about(id, input.mutable_set_brain()).set_brain(std::move(brain));
@@ -115,6 +170,43 @@ v1::Input set_brain(std::uint64_t id, std::string brain) {
 v1::Input set_variables(std::uint64_t id, const std::map<std::string, v1::Value>& values) {
   v1::Input input;
   about(id, input.mutable_set_variables()).mutable_values()->insert(values.begin(), values.end());
+  return input;
+}
+
+v1::Input set_world_variables(const std::map<std::string, v1::Value>& values) {
+  v1::Input input;
+  input.mutable_set_world_variables()->mutable_values()->insert(values.begin(), values.end());
+  return input;
+}
+
+v1::Input set_traits(std::uint64_t id, v1::SetTraits traits) {
+  v1::Input input;
+  traits.set_id(id);
+  *input.mutable_set_traits() = std::move(traits);
+  return input;
+}
+
+v1::Input add_threat(std::uint64_t id, std::uint64_t attacker_id, double threat) {
+  v1::Input input;
+  threat_of(id, attacker_id, input).set_add(threat);
+  return input;
+}
+
+v1::Input set_threat(std::uint64_t id, std::uint64_t attacker_id, double threat) {
+  v1::Input input;
+  threat_of(id, attacker_id, input).set_set(threat);
+  return input;
+}
+
+v1::Input clear_threat(std::uint64_t id, std::optional<std::uint64_t> attacker_id) {
+  v1::Input input;
+  threat_of(id, attacker_id, input).mutable_clear();
+  return input;
+}
+
+v1::Input taunt(std::uint64_t id, std::uint64_t attacker_id, std::uint32_t ticks) {
+  v1::Input input;
+  threat_of(id, attacker_id, input).set_taunt_ticks(ticks);
   return input;
 }
 
@@ -173,6 +265,15 @@ v1::Input order_attack(std::uint64_t id, std::uint64_t target_id,
                        std::optional<std::uint32_t> range) {
   v1::Input input;
   order(id, range, input).set_attack_id(target_id);
+  return input;
+}
+
+v1::Input order_march(const std::vector<std::uint64_t>& ids, Cell to, v1::Formation formation) {
+  v1::Input input;
+  v1::Order& message = *input.mutable_order();
+  message.mutable_ids()->Assign(ids.begin(), ids.end());
+  *message.mutable_move_to() = cell(to);
+  message.set_formation(formation);
   return input;
 }
 

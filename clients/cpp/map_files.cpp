@@ -6,7 +6,9 @@
 #include <filesystem>
 #include <fstream>
 #include <map>
+#include <regex>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <nlohmann/json.hpp>
@@ -17,6 +19,57 @@ namespace prowl::make {
 namespace {
 
 using Attributes = std::map<std::string, std::string, std::less<>>;
+
+/// A project is looked for in the map's folder, and then in so many above it.
+constexpr int kFoldersAbove = 4;
+
+std::string ending_of(const std::filesystem::path& name) {
+  std::string ending = name.extension().string();
+  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return ending;
+}
+
+bool is_tiled_map(const std::filesystem::path& name) {
+  const std::string ending = ending_of(name);
+  return ending == ".tmx" || ending == ".tmj" || ending == ".json" || ending == ".world";
+}
+
+/// A folder above the map may be closed to this user, and then has none.
+std::vector<std::string> names_in(const std::filesystem::path& folder) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (std::filesystem::directory_iterator entry(folder / ".", error), end; entry != end;
+       entry.increment(error)) {
+    names.push_back(entry->path().filename().string());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+/// `map` and the results are relative to `folder`.
+std::vector<std::filesystem::path> projects_for(const std::filesystem::path& folder,
+                                                const std::filesystem::path& map) {
+  std::vector<std::filesystem::path> projects;
+  std::filesystem::path up = map.parent_path();
+  for (int above = 0; above <= kFoldersAbove && projects.empty(); ++above, up /= "..") {
+    for (const std::string& name : names_in(folder / up)) {
+      if (ending_of(name) == ".tiled-project") projects.push_back((up / name).lexically_normal());
+    }
+  }
+  return projects;
+}
+
+std::vector<std::string> maps_that_fit(const std::string& pattern,
+                                       const std::filesystem::path& folder) try {
+  const std::regex expression(pattern);
+  std::vector<std::string> names = names_in(folder);
+  std::erase_if(names, [&](const std::string& name) {
+    return !is_tiled_map(name) || !std::regex_search(name, expression);
+  });
+  return names;
+} catch (const std::regex_error&) {
+  return {};  // The server says what is wrong with it.
+}
 
 Result<std::string> content_of(const std::filesystem::path& path) {
   std::error_code error;
@@ -79,13 +132,25 @@ std::vector<std::string> references_in_xml(std::string_view text) {
   return found;
 }
 
-std::vector<std::string> references_in_json(const std::string& text) {
+std::vector<std::string> references_in_json(const std::string& text,
+                                            const std::filesystem::path& path) {
+  const bool is_world = ending_of(path) == ".world";
   using Json = nlohmann::json;
   std::vector<std::string> found;
   const auto note = [&](int, Json::parse_event_t event, const Json& value) {
     if (event != Json::parse_event_t::object_end) return true;
-    const auto name = value.find(value.contains("firstgid") ? "source" : "template");
-    if (name != value.end() && name->is_string()) found.push_back(name->get<std::string>());
+    const auto text_of = [&](const char* key) {
+      const auto member = value.find(key);
+      return member != value.end() && member->is_string() ? member->get<std::string>() : "";
+    };
+    const auto keep = [&](std::string name) {
+      if (!name.empty()) found.push_back(std::move(name));
+    };
+    keep(text_of(value.contains("firstgid") ? "source" : "template"));
+    keep(text_of(is_world ? "fileName" : "externalRelPath"));
+    if (const std::string pattern = text_of("regexp"); is_world && !pattern.empty()) {
+      std::ranges::for_each(maps_that_fit(pattern, path.parent_path()), keep);
+    }
     return true;
   };
   // The server says what is wrong with a file that does not parse, and where.
@@ -93,16 +158,41 @@ std::vector<std::string> references_in_json(const std::string& text) {
   return found;
 }
 
-std::vector<std::string> references_in(const v1::File& file) {
-  std::string ending = std::filesystem::path(file.name()).extension().string();
-  for (char& c : ending) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+std::vector<std::string> references_in(const v1::File& file, const std::filesystem::path& path) {
+  const std::string ending = ending_of(path);
   if (ending == ".tmx" || ending == ".tsx" || ending == ".tx") {
     return references_in_xml(file.data());
   }
-  if (ending == ".tmj" || ending == ".tsj" || ending == ".tj" || ending == ".json") {
-    return references_in_json(file.data());
+  if (ending == ".tmj" || ending == ".tsj" || ending == ".tj" || ending == ".json" ||
+      ending == ".ldtk" || ending == ".world") {
+    return references_in_json(file.data(), path);
   }
   return {};
+}
+
+Result<v1::MapFiles> gather(const std::filesystem::path& folder,
+                            const std::vector<std::filesystem::path>& maps) {
+  std::vector<std::filesystem::path> names;
+  const auto want = [&](const std::filesystem::path& name) {
+    if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+  };
+  std::ranges::for_each(maps, want);
+  for (const auto& map : maps) {
+    if (is_tiled_map(map)) std::ranges::for_each(projects_for(folder, map), want);
+  }
+  v1::MapFiles upload;
+  while (std::cmp_less(upload.files_size(), names.size())) {
+    const std::string name = names[upload.files_size()].generic_string();
+    std::string content = PROWL_TRY(content_of(folder / name));
+    const v1::File& read = *upload.add_files() = file(name, std::move(content));
+    for (std::string& reference : references_in(read, folder / name)) {
+      // A name that starts with a colon is one of Tiled's own resources.
+      if (reference.empty() || reference.starts_with(':')) continue;
+      std::ranges::replace(reference, '\\', '/');
+      want((std::filesystem::path(name).parent_path() / reference).lexically_normal());
+    }
+  }
+  return upload;
 }
 
 }  // namespace
@@ -113,21 +203,22 @@ Result<v1::File> read_file(const std::string& path) {
 }
 
 Result<v1::MapFiles> read_map(const std::string& path) {
-  const std::filesystem::path map_path(path);
-  std::vector<std::filesystem::path> names = {map_path.filename()};
-  v1::MapFiles map;
-  for (std::size_t next = 0; next < names.size(); ++next) {
-    std::string content = PROWL_TRY(content_of(map_path.parent_path() / names[next]));
-    const v1::File& read = *map.add_files() = file(names[next].string(), std::move(content));
-    for (std::string& reference : references_in(read)) {
-      // A name that starts with a colon is one of Tiled's own resources.
-      if (reference.empty() || reference.starts_with(':')) continue;
-      std::ranges::replace(reference, '\\', '/');
-      auto name = (names[next].parent_path() / reference).lexically_normal();
-      if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
-    }
+  const std::filesystem::path map(path);
+  return gather(map.parent_path(), {map.filename()});
+}
+
+Result<v1::MapFiles> read_levels(const std::vector<std::string>& paths) {
+  if (paths.empty()) return invalid("a world needs at least one level");
+  const std::filesystem::path here = std::filesystem::current_path();
+  const std::filesystem::path folder = (here / paths.front()).lexically_normal().parent_path();
+  std::vector<std::filesystem::path> maps;
+  maps.reserve(paths.size());
+  for (const std::string& path : paths) {
+    maps.push_back((here / path).lexically_normal().lexically_relative(folder));
   }
-  return map;
+  v1::MapFiles upload = PROWL_TRY(gather(folder, maps));
+  for (const auto& map : maps) upload.add_levels()->set_file(map.generic_string());
+  return upload;
 }
 
 }  // namespace prowl::make

@@ -1,6 +1,7 @@
 #include "cpp/replica.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "cpp/grid_edits.h"
 #include "cpp/open_acts.h"
@@ -11,6 +12,18 @@ namespace {
 Vec2 location_of(const ReplicaEntity& entity) {
   return entity.position.value_or(
       Vec2{static_cast<double>(entity.cell.x), static_cast<double>(entity.cell.y)});
+}
+
+ReplicaTraits traits_of(const v1::Entity& sent) {
+  return {sent.look(), sent.faction(), {sent.tags().begin(), sent.tags().end()}, sent.hidden()};
+}
+
+/// The entity is already where the move ends.
+void begin_move(Vec2 from, int from_z, std::uint64_t tick, std::uint32_t ticks,
+                ReplicaEntity& entity) {
+  const Vec2 to = location_of(entity);
+  entity.move = LatestMove{from_z == entity.z ? from : to, to, tick, ticks};
+  entity.moving = ticks > 0;
 }
 
 }  // namespace
@@ -28,7 +41,7 @@ void append_part(v1::Grid part, v1::Grid& whole) {
 Result<bool> Replica::apply(v1::Frame part) {
   google::protobuf::RepeatedPtrField<v1::Entity> entered;
   entered.Swap(part.mutable_entered());
-  for (const v1::Entity& entity : entered) take_entered(entity);
+  for (const v1::Entity& entity : entered) take_entered(entity, part.tick());
 
   v1::Frame& frame = unfinished_.frame;
   if (frame.more()) {
@@ -81,13 +94,9 @@ std::optional<Rect> Replica::area() const {
   return Rect{{cells.x(), cells.y()}, cells.width(), cells.height()};
 }
 
-const v1::Terrain* Replica::terrain_at(Cell cell) const {
-  const v1::Rect& bounds = grid_.bounds();
-  const Rect cells{{bounds.x(), bounds.y()}, bounds.width(), bounds.height()};
-  if (!cells.contains(cell)) return nullptr;
-  const Cell within = cell - cells.origin;
-  const char terrain = grid_.cells()[(static_cast<std::size_t>(within.y) * cells.width) + within.x];
-  return &grid_.terrains(static_cast<std::uint8_t>(terrain));
+const v1::Terrain* Replica::terrain_at(Cell cell, int z) const {
+  const auto index = index_in(grid_, cell, z);
+  return index ? &grid_.terrains(static_cast<std::uint8_t>(grid_.cells()[*index])) : nullptr;
 }
 
 std::vector<ReplicaMove> Replica::moves() const {
@@ -96,7 +105,7 @@ std::vector<ReplicaMove> Replica::moves() const {
   moves.reserve(packed.id_size());
   for (int i = 0; i < packed.id_size(); ++i) {
     const ReplicaEntity& entity = entities_.at(packed.id(i));
-    moves.push_back({packed.id(i), entity.cell, entity.position, packed.ticks(i)});
+    moves.push_back({packed.id(i), entity.cell, entity.position, packed.ticks(i), entity.z});
   }
   return moves;
 }
@@ -105,6 +114,13 @@ std::vector<std::uint64_t> Replica::decided() const {
   std::vector<std::uint64_t> ids;
   ids.reserve(latest_.decisions_size());
   for (const v1::DecisionChange& change : latest_.decisions()) ids.push_back(change.id());
+  return ids;
+}
+
+std::vector<std::uint64_t> Replica::updated() const {
+  std::vector<std::uint64_t> ids;
+  ids.reserve(latest_.updated_size());
+  for (const v1::Entity& entity : latest_.updated()) ids.push_back(entity.id());
   return ids;
 }
 
@@ -120,7 +136,7 @@ std::vector<v1::GridEdit> Replica::edits() const {
   return fresh;
 }
 
-void Replica::take_entered(const v1::Entity& entity) {
+void Replica::take_entered(const v1::Entity& entity, std::uint64_t tick) {
   const v1::Decision& decision = entity.decision();
   const auto words = std::tie(decision.action(), decision.reason(), decision.brain());
   auto known = unfinished_.labels.find(words);
@@ -136,6 +152,15 @@ void Replica::take_entered(const v1::Entity& entity) {
   if (entity.has_position()) held.position = Vec2{entity.position().x(), entity.position().y()};
   held.label = known->second;
   if (decision.has_target_id()) held.target_id = decision.target_id();
+  held.facing = entity.facing();
+  const auto [traits, is_new] = unfinished_.traits.try_emplace(traits_of(entity));
+  if (is_new) traits->second = std::make_shared<ReplicaTraits>(traits->first);
+  held.traits = traits->second;
+  if (entity.has_move()) {
+    const v1::MoveUnderWay& move = entity.move();
+    const Vec2 from{static_cast<double>(move.from().x()), static_cast<double>(move.from().y())};
+    begin_move(from, move.from().z(), tick + move.ticks_left() - move.ticks(), move.ticks(), held);
+  }
   unfinished_.entered.insert_or_assign(unfinished_.entered.end(), entity.id(), std::move(held));
 }
 
@@ -175,6 +200,12 @@ void Replica::apply_whole(v1::Frame frame, Entities entered) {
     entity.label = labels.at(change.label());
     entity.target_id = change.has_target_id() ? std::optional(change.target_id()) : std::nullopt;
   }
+  for (const v1::Entity& sent : frame.updated()) {
+    ReplicaEntity& entity = entities_.at(sent.id());
+    entity.size = sent.size();
+    entity.facing = sent.facing();
+    entity.traits = std::make_shared<ReplicaTraits>(traits_of(sent));
+  }
   for (const std::uint64_t id : frame.stopped()) entities_.at(id).moving = false;
   track_acts(frame, epoch().empty(), acts_);
   latest_ = std::move(frame);
@@ -186,13 +217,13 @@ void Replica::apply_moves(const v1::Moves& moves, std::uint64_t start_tick) {
     ReplicaEntity& entity = entities_.at(moves.id(i));
     const Vec2 from = location_of(entity);
     entity.cell = {moves.x(i), moves.y(i)};
-    entity.z = i < moves.z_size() ? moves.z(i) : 0;
+    const int from_z = std::exchange(entity.z, i < moves.z_size() ? moves.z(i) : 0);
+    if (i < moves.facing_size()) entity.facing = moves.facing(i);
     if (has_offsets) {
       entity.position = Vec2{entity.cell.x + double{moves.offset_x(i)},
                              entity.cell.y + double{moves.offset_y(i)}};
     }
-    entity.move = LatestMove{from, location_of(entity), start_tick, moves.ticks(i)};
-    entity.moving = moves.ticks(i) > 0;
+    begin_move(from, from_z, start_tick, moves.ticks(i), entity);
   }
 }
 

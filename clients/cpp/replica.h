@@ -20,13 +20,23 @@ void append_part(v1::Grid part, v1::Grid& whole);
 
 /// A move, for a renderer to show. Its ends are cells, or positions in a continuous world.
 struct LatestMove {
-  Vec2 from;
+  Vec2 from;  ///< For a move to another level, this is `to`, so that nobody slides there.
   Vec2 to;
   std::uint64_t start_tick = 0;
   std::uint32_t ticks = 0;  ///< 0 is a jump.
 
   /// How much of it is done, from 0 to 1, at a time in ticks such as 41.25.
   double progress(double time) const;
+};
+
+/// What the game has given an entity for clients to read.
+struct ReplicaTraits {
+  std::string look;
+  std::string faction;  ///< A player's token gets neither this nor the tags, unless it sees all.
+  std::vector<std::string> tags;
+  bool hidden = false;
+
+  friend auto operator<=>(const ReplicaTraits&, const ReplicaTraits&) = default;
 };
 
 /// An entity as a replica holds it, with words that it shares with others.
@@ -38,9 +48,11 @@ struct ReplicaEntity {
   std::optional<Vec2> position;  ///< In a continuous world.
   std::shared_ptr<const v1::Label> label;
   std::optional<std::uint64_t> target_id;
-  std::optional<LatestMove>
-      move;             ///< The latest that the replica saw begin. It stays once it ends.
+  /// Its latest, which may have begun before it entered. It stays once it ends.
+  std::optional<LatestMove> move;
   bool moving = false;  ///< Whether that move is yet to end.
+  v1::Facing facing = v1::FACING_EAST;
+  std::shared_ptr<const ReplicaTraits> traits;
 };
 
 /// A move that began in a tick.
@@ -49,6 +61,7 @@ struct ReplicaMove {
   Cell cell;                     ///< Where it ends.
   std::optional<Vec2> position;  ///< In a continuous world.
   std::uint32_t ticks = 0;       ///< How long it takes. 0 is a jump.
+  int z = 0;                     ///< The level of `cell`.
 };
 
 /// The acts under way, by entity, each as the event that started it, with its `tick`.
@@ -83,10 +96,12 @@ class Replica {
   std::uint64_t accepted_inputs() const { return latest_.accepted_inputs(); }
   /// The cells that it covers, if it follows an area.
   std::optional<Rect> area() const;
-  /// Empty if the subscription omits it. The edges are in no particular order.
+  /// The level of those cells.
+  int area_z() const { return latest_.area().z(); }
+  /// With all its levels. Empty if the subscription omits it. The edges are in no particular order.
   const v1::Grid& grid() const { return grid_; }
   /// Null off the map, or without a grid.
-  const v1::Terrain* terrain_at(Cell cell) const;
+  const v1::Terrain* terrain_at(Cell cell, int z = 0) const;
   const Entities& entities() const { return entities_; }
   /// Empty until a subscription with an area has named itself.
   const std::string& subscription_id() const { return subscription_id_; }
@@ -110,6 +125,8 @@ class Replica {
   const Entities& out_of_area() const { return out_of_area_; }
   /// Who has a new action, target or reason.
   std::vector<std::uint64_t> decided() const;
+  /// Whose size, facing or traits an input has changed.
+  std::vector<std::uint64_t> updated() const;
   /// Whose move ended, with no other begun.
   std::vector<std::uint64_t> stopped() const;
   /// The edits in it that the grid did not have yet.
@@ -123,9 +140,10 @@ class Replica {
     v1::Frame frame;
     Entities entered;
     std::map<Words, std::shared_ptr<const v1::Label>, std::less<>> labels;  // of `entered`
+    std::map<ReplicaTraits, std::shared_ptr<const ReplicaTraits>> traits;   // likewise
   };
 
-  void take_entered(const v1::Entity& entity);
+  void take_entered(const v1::Entity& entity, std::uint64_t tick);
   Status check(const v1::Frame& frame) const;
   void apply_whole(v1::Frame frame, Entities entered);
   void apply_moves(const v1::Moves& moves, std::uint64_t start_tick);

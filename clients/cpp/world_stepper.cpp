@@ -11,32 +11,46 @@ WorldStepper::WorldStepper(Client client, std::string world_id, RetryOptions ret
     : client_(std::move(client)), world_id_(std::move(world_id)), retry_(std::move(retry)) {}
 
 Result<v1::Outcome> WorldStepper::step(std::vector<v1::Input> inputs) {
+  return step(std::move(inputs), 1);
+}
+
+Result<v1::Outcome> WorldStepper::step(std::vector<v1::Input> inputs, std::uint32_t ticks,
+                                       const OnTick& on_tick) {
   v1::StepRequest request;
+  request.set_ticks(ticks);
   request.set_world_id(world_id_);
   request.set_tick(replica_.tick() + 1);
   for (v1::Input& input : inputs) *request.add_inputs() = std::move(input);
-  return persist(retry_.patience, retry_.on_retry, [&] { return attempt(request); });
+  return persist(retry_.patience, retry_.on_retry, [&] { return attempt(request, on_tick); });
 }
 
-Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request) {
+Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request, const OnTick& on_tick) {
   v1::StepResponse response;
   std::vector<v1::Frame> parts;
+  std::uint32_t next_part = 0;
   do {
-    request.set_part(parts.size());
+    request.set_part(next_part++);
     response = PROWL_TRY(client_.call(request));
+    for (v1::Frame& earlier : *response.mutable_earlier_frames())
+      parts.push_back(std::move(earlier));
     parts.push_back(std::move(*response.mutable_frame()));
   } while (parts.back().more());
 
   const auto follows_on = [&](const v1::Frame& part) { return part.epoch() == replica_.epoch(); };
   if (!std::ranges::all_of(parts, follows_on)) {
     // The world was restored. A new subscription gets no events, and the game must have this
-    // tick's.
+    // step's.
     std::vector<v1::Frame> keyframe = PROWL_TRY(read_keyframe());
-    for (const v1::Frame& part : parts) keyframe.back().mutable_events()->MergeFrom(part.events());
+    for (v1::Frame& part : parts) {
+      for (v1::Event& event : *part.mutable_events()) {
+        if (part.tick() != parts.back().tick()) event.set_tick(part.tick());
+        *keyframe.back().add_events() = std::move(event);
+      }
+    }
     for (v1::Frame& part : keyframe) part.set_keyframe(v1::KEYFRAME_NEW_EPOCH);
     parts = std::move(keyframe);
   }
-  PROWL_TRY(apply(std::move(parts)));
+  PROWL_TRY(apply(std::move(parts), on_tick));
   return std::move(*response.mutable_outcome());
 }
 
@@ -61,8 +75,11 @@ Result<std::vector<v1::Frame>> WorldStepper::subscribe_once() const {
   return failure(Code::unavailable, "the server ended the subscription");
 }
 
-Status WorldStepper::apply(std::vector<v1::Frame> parts) {
-  for (v1::Frame& part : parts) PROWL_TRY(replica_.apply(std::move(part)));
+Status WorldStepper::apply(std::vector<v1::Frame> parts, const OnTick& on_tick) {
+  for (v1::Frame& part : parts) {
+    const bool is_whole = PROWL_TRY(replica_.apply(std::move(part)));
+    if (is_whole && on_tick) on_tick(replica_);
+  }
   return {};
 }
 

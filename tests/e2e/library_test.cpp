@@ -214,6 +214,71 @@ TEST(LibraryFiles, ReferencesAreFollowedAcrossFoldersAndSyntaxes) {
   EXPECT_THAT(names, ElementsAre("a.TMJ", "../tiles.tsj", "../crate.tx", "../b&c.tsx"));
 }
 
+TEST(LibraryFiles, AWorldsMapsTheNearestProjectAndLevelFilesAreGathered) {
+  const ScratchFolder folder;
+  std::filesystem::create_directories(folder.path("game/maps/in"));
+  for (const char* name :
+       {"far.tiled-project", "game/near.tiled-project", "game/maps/in/a.tmx", "game/maps/p1_2.tmj",
+        "game/maps/p1_2.png", "game/maps/other.tmx", "game/0.ldtkl"}) {
+    folder.write(name, "{}");
+  }
+  const auto names_for = [](const std::string& path) {
+    const v1::MapFiles upload = must(make::read_map(path));
+    std::vector<std::string> names;
+    for (const v1::File& file : upload.files()) names.push_back(file.name());
+    return names;
+  };
+  const std::string world = folder.write("game/maps/all.world", R"json({
+      "maps": [{"fileName": "in/a.tmx"}],
+      "patterns": [{"regexp": "p(\\d+)_(\\d+)"}, {"regexp": "("}]})json");
+  EXPECT_THAT(names_for(world),
+              ElementsAre("all.world", "../near.tiled-project", "in/a.tmx", "p1_2.tmj"));
+  const std::string cave =
+      folder.write("game/cave.ldtk", R"({"levels": [{"externalRelPath": "0.ldtkl"}]})");
+  EXPECT_THAT(names_for(cave), ElementsAre("cave.ldtk", "0.ldtkl"));
+}
+
+TEST_F(Library, SeveralMapsMakeAWorldOfLevelsWhichAPathCrosses) {
+  const Client client = admin();
+  v1::MapFiles maps = must(
+      make::read_levels({folder.write("hall.txt", "..."), folder.write("cellar.txt", "..\n#.")}));
+  *maps.add_links() = parse<v1::Link>("name: 'stairs' from {x: 2} to {z: 1}");
+  must(client.call(make::world("house", maps, v1::CLOCK_STEPPED)));
+  const FoundPath path = must(client.find_path("house", make::query({1, 0}, 0, {1, 0}, 1)));
+  EXPECT_THAT(path.cells, ElementsAre(Cell{1, 0}, Cell{2, 0}, Cell{0, 0}, Cell{1, 0}));
+  EXPECT_THAT(path.levels, ElementsAre(0, 0, 1, 1));
+
+  WorldStepper game = must(client.stepper("house"));
+  must(game.step({make::on_level(1, make::paint({{1, 0}, 1, 1}, "water")),
+                  make::on_level(1, make::spawn_player(7, {1, 1})),
+                  make::on_level(1, make::add_region("pit", {{1, 1}, 1, 1}))}));
+  const Replica& replica = game.replica();
+  EXPECT_EQ(replica.terrain_at({1, 0})->name(), "floor");
+  EXPECT_EQ(replica.terrain_at({1, 0}, 1)->name(), "water");
+  EXPECT_EQ(replica.terrain_at({2, 0}, 1), nullptr);
+  EXPECT_EQ(replica.entities().at(7).z, 1);
+  const MapPlace pit = must(client.places("house")).back();
+  EXPECT_TRUE(pit.covers({1, 1}, 1));
+  EXPECT_FALSE(pit.covers({1, 1}));
+}
+
+TEST_F(Library, APastFrameMakesTheReplicaOfItsTick) {
+  const Client client = admin();
+  WorldStepper game = must(client.stepper("w"));
+  std::vector<Cell> cells;
+  must(game.step({make::spawn_npc(1, "bat", {5, 5})}, 40,
+                 [&](const Replica& replica) { cells.push_back(replica.entities().at(1).cell); }));
+  ASSERT_EQ(cells.size(), 40U);
+  const auto timeline = must(client.call(parse<v1::GetTimelineRequest>("world_id: 'w'")));
+  EXPECT_EQ(timeline.ticks().last(), 40U);
+
+  Replica past;
+  const auto parts = client.past_frame(parse<v1::GetPastFrameRequest>("world_id: 'w' tick: 20"));
+  for (v1::GetPastFrameResponse part; parts->read(part);) must(past.apply(part.frame()));
+  EXPECT_EQ(past.tick(), 20U);
+  EXPECT_EQ(past.entities().at(1).cell, cells[19]);
+}
+
 TEST_F(Library, WaterDoesNotStopSightAndAWallDoes) {
   const Client client = admin();
   must(client.call(make::world("row", make::file("row.txt", ".~.#."))));
@@ -263,6 +328,17 @@ TEST_F(Library, ThereIsAFunctionForEveryKindOfInput) {
         make::projectile_at(2, 9, {4.5, 4.5}, 2, 4), make::hazard_circle(3, 9, {6, 6}, 2),
         make::hazard_rect(4, 9, {{4, 4}, 2, 2}), make::remove_hazard(4), make::remove(2)});
   EXPECT_EQ(replica.left().at(2).cell, (Cell{9, 0}));
+
+  step({make::spawn_object(8, {0, 9}, {"tree"}),
+        make::set_traits(1, parse<v1::SetTraits>("look: 'robed'")),
+        make::set_world_variables({{"boss", make::entity_value(7)}}), make::add_threat(1, 7, 2),
+        make::set_threat(1, 7, 5), make::taunt(1, 7, 4), make::clear_threat(1),
+        make::add_region("yard", {{6, 1}, 3, 3}), make::spawner("novices", "monk", "yard", 50, 2)});
+  EXPECT_THAT(replica.entities().at(8).traits->tags, ElementsAre("tree"));
+  EXPECT_EQ(replica.entities().at(1).traits->look, "robed");
+  step({make::order_march({50, 51}, {5, 8})});
+  step({make::remove_spawner("novices", true), make::remove_places("yard")});
+  EXPECT_THAT(replica.left(), ElementsAre(Key(50), Key(51)));
   EXPECT_EQ(std::ssize(kinds), v1::Input::descriptor()->field_count());
 }
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from prowl import Cell, Client, Entity, inputs, read_file, read_map, v1
+from prowl import AnyCell, Cell, Client, Entity, inputs, read_file, read_map, v1
 
 TICK_RATE = 10
 HERO_HEALTH = 30
@@ -22,7 +22,7 @@ Direction = tuple[int, int]
 class Hero:
     id: int
     name: str
-    cell: Cell
+    cell: AnyCell
     health: int = HERO_HEALTH
     ready_at: int = 0
     """The tick from which it can do something again."""
@@ -37,7 +37,7 @@ class Monster:
     health: int
 
 
-def steps_between(a: Cell, b: Cell) -> int:
+def steps_between(a: AnyCell, b: AnyCell) -> int:
     return abs(a.x - b.x) + abs(a.y - b.y)
 
 
@@ -57,7 +57,7 @@ class Dungeon:
         self.prowl, self.world = prowl, world
         self.heroes: dict[int, Hero] = {}
         self.monsters: dict[int, Monster] = {}
-        self.amulet: Cell | Hero | None = None
+        self.amulet: AnyCell | Hero | None = None
         """Where it lies, or who carries it. At first the thief has it."""
         self.lives = LIVES
         self.ending = ""
@@ -125,7 +125,7 @@ class Dungeon:
             self._inputs += [opening, inputs.noise(door, 8, source_id=hero.id)]
             self._tell(f"{hero.name} opens a door")
 
-    def _walk(self, hero: Hero, to: Cell, ticks: int) -> None:
+    def _walk(self, hero: Hero, to: AnyCell, ticks: int) -> None:
         hero.cell = to
         self._inputs.append(inputs.move_player(hero.id, to, ticks=ticks))
         if self.amulet == to:

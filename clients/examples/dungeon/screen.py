@@ -1,6 +1,6 @@
 """What a person sees: the cells in their hero's sight, and dimly those that they have seen."""
 
-from prowl import Cell
+from prowl import AnyCell, Cell
 
 from rules import HERO_HEALTH, Dungeon, Hero
 
@@ -20,7 +20,7 @@ class Screen:
         # A wall that is seen at a glancing angle hides its own further cells, which looks odd.
         floors = [cell for cell in in_sight if not dungeon.replica.grid[cell].blocks_sight]
         self._known |= {
-            Cell(x + i, y + j) for x, y in floors for i in (-1, 0, 1) for j in (-1, 0, 1)
+            Cell(at.x + i, at.y + j) for at in floors for i in (-1, 0, 1) for j in (-1, 0, 1)
         }
         figures = {cell: figure for cell, figure in self._figures().items() if cell in in_sight}
 
@@ -40,7 +40,7 @@ class Screen:
             "\x1b[H" + "".join(f"{line}\x1b[K\r\n" for line in lines + dungeon.news[-5:]) + "\x1b[J"
         )
 
-    def _figures(self) -> dict[Cell, str]:
+    def _figures(self) -> dict[AnyCell, str]:
         dungeon = self._dungeon
         figures = {each.cell: f"\x1b[1;31m {each.brain[0].upper()}" for each in dungeon.living()}
         if isinstance(dungeon.amulet, Cell):

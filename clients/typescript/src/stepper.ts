@@ -80,8 +80,9 @@ export class Stepper {
     let parts = replies.flatMap((reply) => reply.earlierFrames.concat(reply.frame ?? []));
     if (parts.some((part) => part.epoch !== this.replica.epoch)) {
       // The world was restored. A new subscription gets no events, so it takes those of the step.
+      const lastTick = parts.at(-1)?.tick;
       const events = parts.flatMap(({ events, tick }) =>
-        events.map((event) => ({ ...event, tick: event.tick || tick })),
+        tick === lastTick ? events : events.map((event) => ({ ...event, tick })),
       );
       parts = await this.#retrying(() => this.#keyframe());
       parts = parts.map((part) =>

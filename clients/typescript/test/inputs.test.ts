@@ -65,6 +65,28 @@ test(
       inputs.removeHazard(4n),
       inputs.remove(2n),
     );
+
+    const yard = { name: "yard", area: [{ x: 6, y: 0, width: 3, height: 3 }] };
+    await step(
+      inputs.spawnObject(7n, at(0, 9), { tags: ["tree"], look: "oak" }),
+      inputs.setTraits(1n, { addTags: ["holy"], look: "robed", faction: "abbey" }),
+      inputs.setWorldVariables({ hour: 3, boss: PLAYER }, { unset: ["alarm"] }),
+      inputs.addThreat(1n, PLAYER, 2),
+      inputs.setThreat(1n, PLAYER, 5),
+      inputs.taunt(1n, PLAYER, 4),
+      inputs.clearThreat(1n),
+      inputs.editPlaces({ add: [{ ...yard, properties: { owner: "abbey" } }] }),
+      inputs.spawner("novices", "monk", { at: { within: "yard" }, count: 2, firstId: 50n }),
+    );
+    const { look, faction, tags } = replica.entities.get(1n) ?? assert.fail();
+    assert.deepEqual([look, faction, tags], ["robed", "abbey", ["holy"]]);
+    assert.equal(replica.entities.get(7n)?.kind, v1.EntityKind.OBJECT);
+    const [place] = await client.places(worldId);
+    assert.equal(place?.properties.get("owner"), "abbey");
+    assert.ok(place.covers(replica.entities.get(51n)?.cell ?? assert.fail()));
+    await step(inputs.orderMove([50n, 51n], at(2, 8), { formation: v1.Formation.LINE }));
+    await step(inputs.removeSpawner("novices", { withNpcs: true }));
+    assert.equal(replica.entities.has(50n), false);
     assert.deepEqual(kinds, new Set(v1.InputSchema.fields.map(({ localName }) => localName)));
   },
 );

@@ -20,6 +20,7 @@ def test_every_rpc_of_the_api_is_there():
         (client.frames, v1.frame_service_pb2),
         (client.paths, v1.path_service_pb2),
         (client.archives, v1.archive_service_pb2),
+        (client.debug, v1.debug_service_pb2),
     ]:
         [described] = module.DESCRIPTOR.services_by_name.values()
         rpcs = [each for name, each in vars(type(service)).items() if not name.startswith("_")]

@@ -145,6 +145,39 @@ def test_the_server_takes_every_kind_of_input(client):
     assert (entities[BAT].cell, entities[2].cell) == ((0, 0), (10, 8))
 
 
+def test_traits_objects_threat_places_spawners_and_squads(client):
+    create_world(client, grid=field(12, 12))
+    stepper = client.stepper(WORLD)
+    entities = stepper.replica.entities
+    yard = inputs.place("yard", area=[(6, 6, 3, 3)], properties={"owner": "abbey"})
+    batch = [
+        inputs.spawn_object(7, (0, 9), tags=["tree"], look="oak"),
+        inputs.set_traits(BAT, add_tags=["tame"], look="grey", faction="abbey"),
+        inputs.set_world_variables(["alarm"], hour=3, boss=2**60 + 1),
+        inputs.add_threat(BAT, PLAYER, 2),
+        inputs.set_threat(BAT, PLAYER, 5),
+        inputs.taunt(BAT, PLAYER, 4),
+        inputs.clear_threat(BAT),
+        inputs.edit_places(add=[yard]),
+        inputs.spawner("flock", "bat", inputs.Within("yard"), first_id=50, count=2),
+    ]
+    assert list(stepper.step(batch).rejections) == []
+    bat = entities[BAT]
+    assert (bat.look, bat.faction, bat.tags) == ("grey", "abbey", ("tame",))
+    assert (entities[7].kind, entities[7].look) == (v1.ENTITY_KIND_OBJECT, "oak")
+    assert client.places(WORLD)[0].properties == {"owner": "abbey"}
+
+    march = inputs.order_move([50, 51], (8, 2), offsets=[(0, 0), (0, 2)], facing=v1.FACING_NORTH)
+    assert list(stepper.step([march], ticks=100).rejections) == []
+    assert (entities[50].cell, entities[51].cell) == ((8, 2), (10, 2))
+    stepper.step([inputs.remove_spawner("flock", with_npcs=True)])
+    assert 50 not in entities
+    with pytest.raises(TypeError, match="takes a list"):
+        inputs.set_traits(BAT, add_tags="tame")
+    with pytest.raises(ValueError, match="needs an NPC"):
+        inputs.order_hold([])
+
+
 def test_ints_are_a_cell_and_floats_a_position(client):
     create_world(client, continuous=True)
     stepper = client.stepper(WORLD)

@@ -4,10 +4,21 @@ from prowl import inputs, v1
 from prowl._channel import Tls
 from prowl._client import AsyncClient, Client
 from prowl._errors import Code, ProwlError
-from prowl._files import read_file, read_map
+from prowl._files import read_file, read_levels, read_map
 from prowl._follower import Area, Around, AsyncFollower, Follower
-from prowl._geometry import Cell, Point, Rect, unpack_cells
-from prowl._grid import Edge, Grid, Link, Terrain
+from prowl._geometry import (
+    AnyCell,
+    AnyPoint,
+    AnyRect,
+    Cell,
+    LevelCell,
+    LevelPoint,
+    LevelRect,
+    Point,
+    Rect,
+    unpack_cells,
+)
+from prowl._grid import Edge, Grid, Level, Link, Terrain
 from prowl._ground import Place
 from prowl._paths import FoundPath, Goal, Query, path_query
 from prowl._replica import Changes, Entity, Move, Replica
@@ -15,6 +26,9 @@ from prowl._stepper import AsyncStepper, Stepper
 from prowl._stream import AsyncStream, Stream
 
 __all__ = [
+    "AnyCell",
+    "AnyPoint",
+    "AnyRect",
     "Area",
     "Around",
     "AsyncClient",
@@ -31,6 +45,10 @@ __all__ = [
     "FoundPath",
     "Goal",
     "Grid",
+    "Level",
+    "LevelCell",
+    "LevelPoint",
+    "LevelRect",
     "Link",
     "Move",
     "Place",
@@ -46,6 +64,7 @@ __all__ = [
     "inputs",
     "path_query",
     "read_file",
+    "read_levels",
     "read_map",
     "unpack_cells",
     "v1",

@@ -5,12 +5,12 @@ from prowl import v1
 from prowl._channel import AsyncioChannel, BlockingChannel, Channel, Key, Tls, run
 from prowl._errors import ProwlError
 from prowl._follower import Area, AsyncFollower, Follower
-from prowl._geometry import Cell, CellLike
+from prowl._geometry import AnyCell, CellLike
 from prowl._ground import Place, field_of_view, places, sees
 from prowl._paths import FoundPath, Goal, Query, find_path, find_paths
 from prowl._retry import OnRetry
 from prowl._rpc import Awaiting, Blocking, Style
-from prowl._services import ArchiveService, FrameService, PathService, WorldService
+from prowl._services import ArchiveService, DebugService, FrameService, PathService, WorldService
 from prowl._stepper import AsyncStepper, Stepper
 
 _ADDRESS = "127.0.0.1:50051"
@@ -24,6 +24,7 @@ class _Services(Generic[Style]):
         self.frames: FrameService[Style] = FrameService(channel, style)
         self.paths: PathService[Style] = PathService(channel, style)
         self.archives: ArchiveService[Style] = ArchiveService(channel, style)
+        self.debug: DebugService[Style] = DebugService(channel, style)
         self._channel = channel
 
 
@@ -90,7 +91,7 @@ class Client(_Services[Blocking]):
         """Whether two cells have a line of sight."""
         return run(sees(self._channel, world_id, start, end))
 
-    def field_of_view(self, world_id: str, start: CellLike, range: int) -> list[Cell]:
+    def field_of_view(self, world_id: str, start: CellLike, range: int) -> list[AnyCell]:
         """The cells within `range` steps to which `start` has a line of sight."""
         return run(field_of_view(self._channel, world_id, start, range))
 
@@ -150,7 +151,7 @@ class AsyncClient(_Services[Awaiting]):
     async def sees(self, world_id: str, start: CellLike, end: CellLike) -> bool:
         return await sees(self._channel, world_id, start, end)
 
-    async def field_of_view(self, world_id: str, start: CellLike, range: int) -> list[Cell]:
+    async def field_of_view(self, world_id: str, start: CellLike, range: int) -> list[AnyCell]:
         return await field_of_view(self._channel, world_id, start, range)
 
     async def close(self) -> None:

@@ -3,16 +3,21 @@ from typing import Any, NamedTuple
 from prowl import v1
 
 # Plain tuples serve wherever the library takes one of the named ones below.
-CellLike = tuple[int, int]
-PointLike = tuple[float, float]
-RectLike = tuple[int, int, int, int]
+# A last number is the level.
+CellLike = tuple[int, int] | tuple[int, int, int]
+PointLike = tuple[float, float] | tuple[float, float, int]
+RectLike = tuple[int, int, int, int] | tuple[int, int, int, int, int]
 
 
 class Cell(NamedTuple):
-    """A cell in the map's own coordinates. y grows downward."""
+    """A cell of level 0, in the map's own coordinates. y grows downward."""
 
     x: int
     y: int
+
+    @property
+    def z(self) -> int:
+        return 0
 
 
 class Point(NamedTuple):
@@ -20,6 +25,10 @@ class Point(NamedTuple):
 
     x: float
     y: float
+
+    @property
+    def z(self) -> int:
+        return 0
 
 
 class Rect(NamedTuple):
@@ -30,10 +39,58 @@ class Rect(NamedTuple):
     width: int
     height: int
 
+    @property
+    def z(self) -> int:
+        return 0
+
+
+class LevelCell(NamedTuple):
+    """A cell of any level but 0."""
+
+    x: int
+    y: int
+    z: int
+
+
+class LevelPoint(NamedTuple):
+    """A position on any level but 0."""
+
+    x: float
+    y: float
+    z: int
+
+
+class LevelRect(NamedTuple):
+    """A block of cells on any level but 0."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    z: int
+
+
+AnyCell = Cell | LevelCell
+AnyPoint = Point | LevelPoint
+AnyRect = Rect | LevelRect
+
+
+def cell_at(x: int, y: int, z: int = 0) -> AnyCell:
+    return LevelCell(x, y, z) if z else Cell(x, y)
+
+
+def point_at(x: float, y: float, z: int = 0) -> AnyPoint:
+    return LevelPoint(x, y, z) if z else Point(x, y)
+
+
+def covers(rect: AnyRect, cell: CellLike) -> bool:
+    at = cell_at(*cell)
+    return at.z == rect.z and 0 <= at.x - rect.x < rect.width and 0 <= at.y - rect.y < rect.height
+
 
 def pack_cell(cell: CellLike) -> v1.Cell:
-    x, y = cell
-    return v1.Cell(x=x, y=y)
+    x, y, z = cell if len(cell) == 3 else (*cell, 0)
+    return v1.Cell(x=x, y=y, z=z)
 
 
 def pack_from(cell: CellLike) -> dict[str, Any]:
@@ -42,23 +99,26 @@ def pack_from(cell: CellLike) -> dict[str, Any]:
 
 
 def pack_point(point: PointLike) -> v1.Point:
-    x, y = point
-    return v1.Point(x=x, y=y)
+    x, y, z = point if len(point) == 3 else (*point, 0)
+    return v1.Point(x=x, y=y, z=z)
 
 
 def pack_rect(rect: RectLike) -> v1.Rect:
-    x, y, width, height = rect
-    return v1.Rect(x=x, y=y, width=width, height=height)
+    x, y, width, height, z = rect if len(rect) == 5 else (*rect, 0)
+    return v1.Rect(x=x, y=y, width=width, height=height, z=z)
 
 
-def unpack_cell(cell: v1.Cell) -> Cell:
-    return Cell(cell.x, cell.y)
+def unpack_cell(cell: v1.Cell) -> AnyCell:
+    return cell_at(cell.x, cell.y, cell.z)
 
 
-def unpack_cells(cells: v1.Cells) -> list[Cell]:
+def unpack_cells(cells: v1.Cells) -> list[AnyCell]:
     """Lists the cells of a message, such as a reachable area's or a place's."""
+    if cells.z:
+        return list(map(cell_at, cells.x, cells.y, cells.z))
     return list(map(Cell, cells.x, cells.y))
 
 
-def unpack_rect(rect: v1.Rect) -> Rect:
-    return Rect(rect.x, rect.y, rect.width, rect.height)
+def unpack_rect(rect: v1.Rect) -> AnyRect:
+    sides = rect.x, rect.y, rect.width, rect.height
+    return LevelRect(*sides, rect.z) if rect.z else Rect(*sides)

@@ -1,9 +1,21 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Self
+from io import BytesIO
+from typing import Any, Self
 
 from prowl import v1
-from prowl._geometry import Cell, CellLike, Rect, unpack_cell, unpack_rect
+from prowl._geometry import (
+    AnyCell,
+    AnyRect,
+    CellLike,
+    Rect,
+    cell_at,
+    covers,
+    pack_cell,
+    pack_from,
+    unpack_cell,
+    unpack_rect,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,57 +47,87 @@ class Link:
     cost: float = 1
     one_way: bool = False
     enabled: bool = True
+    tags: tuple[str, ...] = ()
+    """With any of these or of `factions`, it is only for those who have one."""
+    factions: tuple[str, ...] = ()
+
+
+@dataclass
+class Level:
+    """One of a world's maps, in its own coordinates."""
+
+    name: str
+    """Empty in a world of one level."""
+    bounds: AnyRect
+    cells: bytearray = field(repr=False)
+    """A byte per cell, row by row: an index into the grid's `terrains`."""
+
+    def _index(self, x: int, y: int) -> int:
+        return (y - self.bounds.y) * self.bounds.width + x - self.bounds.x
 
 
 @dataclass
 class Grid:
-    """A copy of a world's grid. `grid[x, y]` is the terrain of a cell."""
+    """A copy of a world's grid. `grid[x, y]` or `grid[x, y, z]` is the terrain of a cell."""
 
-    bounds: Rect
+    levels: list[Level]
+    """By `z`. There is at least one."""
     geometry: v1.Geometry
     terrains: list[Terrain] = field(default_factory=list)
-    cells: bytearray = field(default_factory=bytearray, repr=False)
-    """A byte per cell, row by row: an index into `terrains`."""
-    edges: dict[frozenset[Cell], Edge] = field(default_factory=dict)
+    edges: dict[frozenset[AnyCell], Edge] = field(default_factory=dict)
     """Those that are not open, by their two cells."""
     links: dict[str, Link] = field(default_factory=dict)
 
     @classmethod
     def from_parts(cls, parts: Iterable[v1.Grid]) -> Self:
-        first, *rest = parts
-        grid = cls(unpack_rect(first.bounds), first.geometry)
-        for part in (first, *rest):
-            grid.cells += part.cells
+        parts = list(parts)
+        grid = cls([], parts[0].geometry)
+        cells = BytesIO(b"".join(part.cells for part in parts))
+        levels = [level for part in parts for level in part.levels]
+        for level in levels or [v1.Level(bounds=parts[0].bounds)]:
+            own = bytearray(cells.read(level.bounds.width * level.bounds.height))
+            grid.levels.append(Level(level.name, unpack_rect(level.bounds), own))
+        for part in parts:
             grid._define(part)
         return grid
 
+    @property
+    def bounds(self) -> Rect:
+        """Of level 0."""
+        return Rect(*self.levels[0].bounds[:4])
+
+    @property
+    def cells(self) -> bytearray:
+        """Of level 0."""
+        return self.levels[0].cells
+
     def __contains__(self, cell: CellLike) -> bool:
-        x, y = cell
-        left, top, width, height = self.bounds
-        return 0 <= x - left < width and 0 <= y - top < height
+        z = cell_at(*cell).z
+        return 0 <= z < len(self.levels) and covers(self.levels[z].bounds, cell)
 
     def __getitem__(self, cell: CellLike) -> Terrain:
-        if cell not in self:
-            raise IndexError(f"{tuple(cell)} is off the map, which is {self.bounds}")
-        return self.terrains[self.cells[self._index(*cell)]]
+        at = cell_at(*cell)
+        if not 0 <= at.z < len(self.levels):
+            raise IndexError(f"{tuple(cell)} is on no level: the last is {len(self.levels) - 1}")
+        level = self.levels[at.z]
+        if not covers(level.bounds, at):
+            raise IndexError(f"{tuple(cell)} is off the map, which is {level.bounds}")
+        return self.terrains[level.cells[level._index(at.x, at.y)]]
 
     def apply(self, edit: v1.GridEdit) -> None:
         """Makes in this copy an edit that the server has accepted."""
         self._define(edit)
         numbers = self._terrain_numbers()
         for paint in edit.paints:
-            x, y, width, height = unpack_rect(paint.area)
-            stroke = bytes([numbers[paint.terrain]]) * width
-            for row in range(y, y + height):
-                first = self._index(x, row)
-                self.cells[first : first + width] = stroke
+            area, level = paint.area, self.levels[paint.area.z]
+            stroke = bytes([numbers[paint.terrain]]) * area.width
+            for row in range(area.y, area.y + area.height):
+                first = level._index(area.x, row)
+                level.cells[first : first + area.width] = stroke
         for name in edit.remove_links:
             del self.links[name]
         for switch in edit.switch_links:
             self.links[switch.name] = replace(self.links[switch.name], enabled=switch.enabled)
-
-    def _index(self, x: int, y: int) -> int:
-        return (y - self.bounds.y) * self.bounds.width + x - self.bounds.x
 
     def _terrain_numbers(self) -> dict[str, int]:
         return {terrain.name: number for number, terrain in enumerate(self.terrains)}
@@ -107,7 +149,23 @@ class Grid:
                 self.edges[between] = Edge(min(between), max(between))
 
 
-def _ends_of(message: v1.Edge | v1.Link) -> tuple[Cell, Cell]:
+def pack_ends(joint: Edge | Link) -> dict[str, Any]:
+    return pack_from(joint.start) | {"to": pack_cell(joint.end)}
+
+
+def pack_link(link: Link) -> v1.Link:
+    return v1.Link(
+        name=link.name,
+        cost=link.cost,
+        one_way=link.one_way,
+        enabled=link.enabled,
+        tags=link.tags,
+        factions=link.factions,
+        **pack_ends(link),
+    )
+
+
+def _ends_of(message: v1.Edge | v1.Link) -> tuple[AnyCell, AnyCell]:
     return unpack_cell(getattr(message, "from")), unpack_cell(message.to)
 
 
@@ -117,4 +175,5 @@ def _unpack_terrain(terrain: v1.Terrain) -> Terrain:
 
 def _unpack_link(link: v1.Link) -> Link:
     enabled = link.enabled or not link.HasField("enabled")
-    return Link(link.name, *_ends_of(link), link.cost or 1, link.one_way, enabled)
+    limits = tuple(link.tags), tuple(link.factions)
+    return Link(link.name, *_ends_of(link), link.cost or 1, link.one_way, enabled, *limits)

@@ -1,11 +1,20 @@
 """Questions about a map whose answer is not a path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from prowl import v1
 from prowl._channel import Channel
 from prowl._errors import ProwlError
-from prowl._geometry import Cell, CellLike, Rect, pack_cell, pack_from, unpack_cells, unpack_rect
+from prowl._geometry import (
+    AnyCell,
+    AnyRect,
+    CellLike,
+    covers,
+    pack_cell,
+    pack_from,
+    unpack_cells,
+    unpack_rect,
+)
 from prowl._rpc import Awaiting
 from prowl._services import PathService, WorldService
 
@@ -18,13 +27,14 @@ class Place:
     type: str
     """Its class in the map editor, if any."""
     kind: "v1.PlaceKind.ValueType"
-    points: list[Cell]
+    points: list[AnyCell]
     """A point's cell, a route's waypoints, or a region's most central cell."""
-    area: list[Rect]
+    area: list[AnyRect]
+    properties: dict[str, str] = field(default_factory=dict)
+    """Its custom properties, by name."""
 
     def __contains__(self, cell: CellLike) -> bool:
-        x, y = cell
-        return any(0 <= x - r.x < r.width and 0 <= y - r.y < r.height for r in self.area)
+        return any(covers(rect, cell) for rect in self.area)
 
 
 async def places(channel: Channel, world_id: str) -> list[Place]:
@@ -43,7 +53,9 @@ async def sees(channel: Channel, world_id: str, start: CellLike, end: CellLike) 
     return (await _ask(channel, world_id, v1.GridQuery(line_of_sight=line))).line_of_sight
 
 
-async def field_of_view(channel: Channel, world_id: str, start: CellLike, range: int) -> list[Cell]:
+async def field_of_view(
+    channel: Channel, world_id: str, start: CellLike, range: int
+) -> list[AnyCell]:
     view = v1.FieldOfViewQuery(range=range, **pack_from(start))
     result = await _ask(channel, world_id, v1.GridQuery(field_of_view=view))
     return unpack_cells(result.field_of_view)
@@ -59,4 +71,5 @@ async def _ask(channel: Channel, world_id: str, query: v1.GridQuery) -> v1.GridR
 
 def _unpack_place(place: v1.Place) -> Place:
     area = [unpack_rect(rect) for rect in place.area]
-    return Place(place.name, place.type, place.kind, unpack_cells(place.points), area)
+    properties = {each.name: each.value for each in place.properties}
+    return Place(place.name, place.type, place.kind, unpack_cells(place.points), area, properties)

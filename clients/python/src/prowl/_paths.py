@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from prowl import v1
 from prowl._channel import Channel
 from prowl._errors import Code, ProwlError
-from prowl._geometry import Cell, CellLike, RectLike, pack_cell, pack_rect, unpack_cells
+from prowl._geometry import AnyCell, CellLike, RectLike, pack_cell, pack_rect, unpack_cells
 from prowl._rpc import Awaiting
 from prowl._services import PathService
 
@@ -20,7 +20,7 @@ class FoundPath:
 
     status: "v1.PathStatus.ValueType"
     cost: float
-    cells: list[Cell]
+    cells: list[AnyCell]
     """Start first. Empty unless found or partial."""
     revision: int
     """Of the grid that it holds for."""
@@ -116,7 +116,7 @@ def _pack_goal(goal: Goal) -> v1.Goal:
         return v1.Goal(place=goal)
     if isinstance(goal, int):
         return v1.Goal(entity_id=goal)
-    if len(goal) == 4:
+    if len(goal) == 4 or len(goal) == 5:
         return v1.Goal(rect=pack_rect(goal))
     return v1.Goal(cell=pack_cell(goal))
 

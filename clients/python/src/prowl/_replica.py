@@ -5,15 +5,25 @@ from typing import NamedTuple
 from prowl import v1
 from prowl._acts import Acts, follow_acts, replace_acts
 from prowl._errors import Code, ProwlError
-from prowl._geometry import Cell, Point, Rect, pack_rect, unpack_cell, unpack_rect
+from prowl._geometry import (
+    AnyCell,
+    AnyPoint,
+    AnyRect,
+    cell_at,
+    pack_rect,
+    point_at,
+    unpack_cell,
+    unpack_rect,
+)
 from prowl._grid import Grid
 
 
 class Move(NamedTuple):
     """A move, for a renderer to show. Its ends are cells, or positions in a continuous world."""
 
-    start: Cell | Point
-    end: Cell | Point
+    start: AnyCell | AnyPoint
+    """For a move to another level, this is `end`, so that nobody is drawn sliding there."""
+    end: AnyCell | AnyPoint
     start_tick: int
     ticks: int
     """0 is a jump."""
@@ -25,22 +35,29 @@ class Move(NamedTuple):
 
 @dataclass(slots=True)
 class Entity:
-    """An NPC or a player. A replica changes it in place, until it leaves or is sent anew."""
+    """An NPC, a player or an object. It changes in place, until it leaves or is sent anew."""
 
     id: int
     kind: "v1.EntityKind.ValueType"
     size: int
-    cell: Cell
+    cell: AnyCell
     """The cell that it holds. During a step, that is the destination."""
-    position: Point | None
+    position: AnyPoint | None
     """Only in a continuous world."""
     action: str
     reason: str
     brain: str
     target_id: int | None
     move: Move | None = None
-    """The latest move that the replica saw begin. It stays once it has ended."""
+    """Its latest move, which may have begun before it entered. It stays once it has ended."""
     moving: bool = False
+    facing: "v1.Facing.ValueType" = v1.FACING_EAST
+    look: str = ""
+    """Whatever the game gave it for clients, such as the name of a sprite."""
+    faction: str = ""
+    """A player's token gets neither this nor `tags`, unless it sees all."""
+    tags: tuple[str, ...] = ()
+    hidden: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +80,8 @@ class Changes:
     """What happened since the frame before, also if ticks were skipped."""
     lost_events: range = range(0)
     """The ticks whose events are missing from those."""
+    updated: Sequence[Entity] = ()
+    """With a new size, facing, look, faction, tags or `hidden`, which an input gave them."""
 
 
 class Replica:
@@ -76,7 +95,7 @@ class Replica:
         self.revision = 0
         self.accepted_inputs = 0
         """It includes a batch of inputs if this is at least that of the batch's outcome."""
-        self.area: Rect | None = None
+        self.area: AnyRect | None = None
         """The cells that it covers, if it follows an area."""
         self.timing: v1.Timing | None = None
         """When the latest tick ran, if the world's timer ran it."""
@@ -142,9 +161,10 @@ class Replica:
             edits=list(self._edit(edit for part in parts for edit in part.edits)),
             left=self._remove(id for part in parts for id in part.left),
             out_of_area=self._remove(id for part in parts for id in part.out_of_area),
-            entered=[self._enter(entity) for part in parts for entity in part.entered],
+            entered=[self._enter(entity, part.tick) for part in parts for entity in part.entered],
             moved=[entity for part in parts for entity in self._move(part.moves, part.tick)],
             decided=[self._decide(change, labels) for part in parts for change in part.decisions],
+            updated=[self._update(entity) for part in parts for entity in part.updated],
             stopped=[self._stop(id) for part in parts for id in part.stopped],
             events=self._take_events(parts),
             lost_events=range(lost.first, lost.last + 1) if lost.last else range(0),
@@ -169,31 +189,43 @@ class Replica:
     def _remove(self, ids: Iterable[int]) -> list[Entity]:
         return [self.entities.pop(id) for id in ids if id in self.entities]
 
-    def _enter(self, sent: v1.Entity) -> Entity:
-        decision = sent.decision
+    def _enter(self, sent: v1.Entity, tick: int) -> Entity:
+        decision, position = sent.decision, sent.position
         entity = self.entities[sent.id] = Entity(
             id=sent.id,
             kind=sent.kind,
             size=sent.size,
             cell=unpack_cell(sent.cell),
-            position=Point(sent.position.x, sent.position.y) if sent.HasField("position") else None,
+            position=point_at(position.x, position.y, position.z)
+            if sent.HasField("position")
+            else None,
             action=decision.action,
             reason=decision.reason,
             brain=decision.brain,
             target_id=decision.target_id if decision.HasField("target_id") else None,
         )
+        if sent.HasField("move"):
+            move = sent.move
+            start = unpack_cell(getattr(move, "from"))
+            _begin(entity, start, tick + move.ticks_left - move.ticks, move.ticks)
+        return self._update(sent)
+
+    def _update(self, sent: v1.Entity) -> Entity:
+        entity = self.entities[sent.id]
+        entity.size, entity.facing, entity.look = sent.size, sent.facing, sent.look
+        entity.faction, entity.tags, entity.hidden = sent.faction, tuple(sent.tags), sent.hidden
         return entity
 
     def _move(self, moves: v1.Moves, tick: int) -> Iterator[Entity]:
         offsets = zip(moves.offset_x, moves.offset_y, strict=True)
+        levels, facings = iter(moves.z), iter(moves.facing)
         for id, x, y, ticks in zip(moves.id, moves.x, moves.y, moves.ticks, strict=True):
-            entity = self.entities[id]
+            entity, z = self.entities[id], next(levels, 0)
             start = entity.position or entity.cell
-            entity.cell = Cell(x, y)
+            entity.cell, entity.facing = cell_at(x, y, z), next(facings, entity.facing)
             if offset := next(offsets, None):
-                entity.position = Point(x + offset[0], y + offset[1])
-            entity.move = Move(start, entity.position or entity.cell, tick, ticks)
-            entity.moving = ticks > 0
+                entity.position = point_at(x + offset[0], y + offset[1], z)
+            _begin(entity, start, tick, ticks)
             yield entity
 
     def _decide(self, change: v1.DecisionChange, labels: dict[int, v1.Label]) -> Entity:
@@ -206,3 +238,9 @@ class Replica:
         entity = self.entities[id]
         entity.moving = False
         return entity
+
+
+def _begin(entity: Entity, start: AnyCell | AnyPoint, tick: int, ticks: int) -> None:
+    end = entity.position or entity.cell
+    entity.move = Move(start if start.z == end.z else end, end, tick, ticks)
+    entity.moving = ticks > 0

@@ -37,3 +37,11 @@ class PathService(Service[Style]):
 class ArchiveService(Service[Style]):
     export_world = Download(v1.ExportWorldRequest, v1.ExportWorldResponse)
     import_world = Upload(v1.ImportWorldRequest, v1.ImportWorldResponse)
+
+
+class DebugService(Service[Style]):
+    get_timeline = Unary(v1.GetTimelineRequest, v1.GetTimelineResponse)
+    list_moments = Unary(v1.ListMomentsRequest, v1.ListMomentsResponse)
+    get_past_frame = Download(v1.GetPastFrameRequest, v1.GetPastFrameResponse)
+    set_breakpoints = Unary(v1.SetBreakpointsRequest, v1.SetBreakpointsResponse)
+    get_spawn = Unary(v1.GetSpawnRequest, v1.GetSpawnResponse)

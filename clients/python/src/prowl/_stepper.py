@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Self
 
 from prowl import v1
@@ -8,6 +8,8 @@ from prowl._replica import Replica
 from prowl._retry import OnRetry
 from prowl._rpc import Awaiting
 from prowl._services import FrameService
+
+OnTick = Callable[[Replica], object]
 
 
 class AsyncStepper:
@@ -24,40 +26,47 @@ class AsyncStepper:
         self._on_retry = on_retry
         self._turn = channel.new_lock()
 
-    async def step(self, inputs: Iterable[v1.Input] = ()) -> v1.Outcome:
-        """Applies the inputs and runs the next tick, exactly once. Calls that overlap take turns.
+    async def step(
+        self, inputs: Iterable[v1.Input] = (), *, ticks: int = 1, on_tick: OnTick | None = None
+    ) -> v1.Outcome:
+        """Applies the inputs and runs the next ticks, exactly once. Calls that overlap take turns.
 
-        If it is cancelled, or its patience runs out, the tick may have run: call it again with the
-        same inputs.
+        `on_tick` gets the replica after each frame, since its `changes` are only the latest's. If
+        the call is cancelled, or its patience runs out, the step may have run: repeat the call.
         """
-        request = v1.StepRequest(world_id=self._world_id, inputs=inputs)
+        request = v1.StepRequest(world_id=self._world_id, inputs=inputs, ticks=ticks)
         async with self._turn:
             request.tick = self.replica.tick + 1
-            return await self._channel.persist(
+            outcome, parts = await self._channel.persist(
                 lambda: self._attempt(request), self._patience, self._on_retry
             )
+            for part in parts:
+                if self.replica.apply(part) and on_tick:
+                    on_tick(self.replica)
+            return outcome
 
     async def _begin(self) -> Self:
         for part in await self._read_keyframe():
             self.replica.apply(part)
         return self
 
-    async def _attempt(self, request: v1.StepRequest) -> v1.Outcome:
+    async def _attempt(self, request: v1.StepRequest) -> tuple[v1.Outcome, list[v1.Frame]]:
         replies: list[v1.StepResponse] = []
         while not replies or replies[-1].frame.more:
             request.part = len(replies)
             replies.append(await self._frames.step(request))
-        parts = [reply.frame for reply in replies]
+        parts = [*replies[0].earlier_frames, *(reply.frame for reply in replies)]
         if any(part.epoch != self.replica.epoch for part in parts):
-            # The world was restored. A new subscription lacks the events of this tick.
+            # The world was restored. A new subscription lacks the events of this step.
+            for earlier in replies[0].earlier_frames:
+                for event in earlier.events:
+                    event.tick = earlier.tick
             events = [event for part in parts for event in part.events]
             parts = await self._read_keyframe()
             parts[-1].events.extend(events)
             for part in parts:
                 part.keyframe = v1.KEYFRAME_NEW_EPOCH
-        for part in parts:
-            self.replica.apply(part)
-        return replies[-1].outcome
+        return replies[-1].outcome, parts
 
     async def _read_keyframe(self) -> list[v1.Frame]:
         parts = []
@@ -77,9 +86,12 @@ class Stepper:
         self.replica = stepper.replica
         self._stepper = stepper
 
-    def step(self, inputs: Iterable[v1.Input] = ()) -> v1.Outcome:
-        """Applies the inputs and runs the next tick, exactly once.
+    def step(
+        self, inputs: Iterable[v1.Input] = (), *, ticks: int = 1, on_tick: OnTick | None = None
+    ) -> v1.Outcome:
+        """Applies the inputs and runs the next ticks, exactly once.
 
-        If its patience runs out, the tick may have run: call it again with the same inputs.
+        `on_tick` gets the replica after each frame, since its `changes` are only the latest's. If
+        its patience runs out, the step may have run: repeat the call.
         """
-        return run(self._stepper.step(inputs))
+        return run(self._stepper.step(inputs, ticks=ticks, on_tick=on_tick))

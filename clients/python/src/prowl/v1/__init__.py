@@ -4,6 +4,7 @@ from prowl.v1.archive_service_pb2 import *
 from prowl.v1.base_pb2 import *
 from prowl.v1.brain_graph_pb2 import *
 from prowl.v1.control_pb2 import *
+from prowl.v1.debug_service_pb2 import *
 from prowl.v1.entity_pb2 import *
 from prowl.v1.explanation_pb2 import *
 from prowl.v1.frame_pb2 import *
