@@ -36,7 +36,9 @@ func _process(_delta: float) -> void:
 			_pairs.erase(client)
 		else:
 			_pass(client, onward)
-			_pass(onward, client)
+			# The reply may have come since the check above.
+			if not loses_next_reply:
+				_pass(onward, client)
 
 
 func connections() -> int:

@@ -31,6 +31,45 @@ func test_collision_and_custom_data_become_terrains() -> void:
 	check(ProwlGrid.new(ProwlTiles.grid_of([things], false, 2)).is_open(Vector2i(-1, 3)))
 
 
+func test_layers_become_levels_and_the_one_that_the_player_is_on_is_shown() -> void:
+	var tile_set := _tile_set()
+	var hall := _layer(tile_set, [GRASS, GRASS, GRASS])
+	var cellar := _layer(tile_set, [GRASS, GRASS, MUD, GRASS])
+	var rubble := _layer(tile_set, [GRASS, GRASS, MUD, ROCK])
+	hall.name = "hall"
+	cellar.name = "cellar"
+	rubble.reparent(cellar)
+	var world := world_node()
+	world.tile_map = hall
+	world.more_levels = [cellar]
+	world.links = [{"name": "stairs", "from": Vector2i(0, 3), "to": Vector3i(-2, 3, 1)}]
+	var hero := ProwlEntity.new()
+	hero.kind = ProwlEntity.Kind.OWN_PLAYER
+	hero.speed = 20.0
+	hero.position = world.to_local(hall.to_global(hall.map_to_local(Vector2i(-2, 3))))
+	var barrel := ProwlEntity.new()
+	barrel.kind = ProwlEntity.Kind.OBJECT
+	barrel.level = 1
+	barrel.position = hero.position
+	world.add_child(hero)
+	world.add_child(barrel)
+	same(await world.create(), null)
+	var below := world.replica.levels[1]
+	same([below.name, below.bounds], ["cellar", Rect2i(-2, 3, 4, 1)])
+	same([below.terrain_at(Vector2i(0, 3)).name, below.is_open(Vector2i(1, 3))], ["mud", false])
+	same([hall.visible, hero.visible, cellar.visible, barrel.visible], [true, true, false, false])
+
+	var path := await world.walk_to(Vector3i(-1, 3, 1))
+	same(Array(path.levels), [0, 0, 0, 1, 1])
+	await until(func() -> bool: return hero.state.level == 1 and hero.state.cell == Vector2i(-1, 3))
+	same([hall.visible, hero.visible, cellar.visible, barrel.visible], [false, true, true, true])
+
+	var lifted := ProwlInputs.move_player(barrel.id, Vector2i(0, 3), 4)
+	await world.send([lifted, ProwlInputs.set_traits(barrel.id, {"look": "broken"})])
+	await until(func() -> bool: return barrel.look == "broken")
+	same([barrel.level, barrel.visible, barrel.is_moving], [0, false, false])
+
+
 func test_a_layer_that_cannot_be_a_grid_is_refused_with_the_remedy() -> void:
 	var invalid := ProwlError.Code.INVALID_ARGUMENT
 	var layer := _layer(_tile_set(), [])

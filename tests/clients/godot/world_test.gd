@@ -193,6 +193,7 @@ behavior: {act: {name: dig, takes: 10s}}
 		[pet, _biter(2, Vector2i(0, 2)), ProwlInputs.spawn_player(9, Vector2(4.5, 2.5))]
 	)
 	same(refused, [])
+	var denizen := ProwlInputs.spawn_npc(60, "sitter", null, {"within_place": "den"})
 	var inputs := [
 		ProwlInputs.veto(2, 1),
 		ProwlInputs.finish_act(world.replica.acts.of(1)[0], true),
@@ -219,6 +220,18 @@ behavior: {act: {name: dig, takes: 10s}}
 		ProwlInputs.hazard_rect(4, 5, Rect2i(0, 0, 1, 1)),
 		ProwlInputs.remove_hazard(4),
 		ProwlInputs.paint(Rect2i(2, 1, 1, 1), "floor"),
+		ProwlInputs.spawn_object(7, Vector2i(3, 2), {"tags": ["tree"]}),
+		ProwlInputs.set_traits(1, {"look": "wet", "add_tags": ["tame"]}),
+		ProwlInputs.set_world_variables({"hour": 3, "boss": 1 << 60}, ["alarm"]),
+		ProwlInputs.add_threat(2, 9, 1.5),
+		ProwlInputs.set_threat(2, 9, 3),
+		ProwlInputs.taunt(2, 9, 5),
+		ProwlInputs.clear_threat(2),
+		ProwlInputs.order_hold([2], {"queue": true}),
+		ProwlInputs.edit_places([{"name": "den", "area": [Rect2i(0, 0, 2, 1)]}]),
+		ProwlInputs.spawner("a", ProwlInputs.spawn_npc(50, "sitter", Rect2i(0, 0, 1, 2))),
+		ProwlInputs.spawner("b", denizen),
+		ProwlInputs.remove_spawner("b"),
 		ProwlInputs.set_brain(1, "sitter"),
 		ProwlInputs.remove(2),
 	]
@@ -226,6 +239,7 @@ behavior: {act: {name: dig, takes: 10s}}
 	same((await world.step(inputs)).failure, null)
 	same(refused, [])
 	same(world.replica.entities[1].cell, Vector2i(4, 0))
+	check(50 in world.replica.entities and 60 not in world.replica.entities)
 	check(edits.size() == 1 and world.replica.grid.is_open(Vector2i(2, 1)))
 
 

@@ -1,7 +1,7 @@
 class_name ProwlEntity
 extends Node2D
-## An NPC or a player, as a child of a [ProwlWorld], which sets its position. Give it a sprite as a
-## child; with no children it draws a disc.
+## An NPC, a player or an object, as a child of a [ProwlWorld], which sets its position. Give it a
+## sprite as a child; with no children it draws a disc.
 ##
 ## Its signals come when the picture reaches their tick, so that they match what is on the screen.
 
@@ -16,6 +16,10 @@ signal act_started(event: ProwlV1.PbEvent)
 signal act_succeeded(event: ProwlV1.PbEvent)
 ## An act has succeeded, failed or been halted.
 signal act_ended(event: ProwlV1.PbEvent)
+## It is drawn on another [member level].
+signal level_changed(level: int)
+## An input has changed its [member look], or another of the traits in its [member state].
+signal traits_changed
 ## It has left the world, or the area that is followed.
 signal left
 ## The node is being freed.
@@ -27,9 +31,11 @@ enum Kind {
 	PLAYER,
 	## The player that [method ProwlWorld.steer] moves.
 	OWN_PLAYER,
+	## A thing with no brain, such as a tree, which NPCs can pick and claim.
+	OBJECT,
 }
 
-const _COLORS: Array[Color] = [Color("e5533d"), Color("58b368"), Color("4a9ff5")]
+const _COLORS: Array[Color] = [Color("e5533d"), Color("58b368"), Color("4a9ff5"), Color("b89b58")]
 
 ## For a node that is placed in the editor, 0 means the lowest id that is free.
 @export var id := 0
@@ -39,6 +45,15 @@ const _COLORS: Array[Color] = [Color("e5533d"), Color("58b368"), Color("4a9ff5")
 	set(value):
 		turns = value
 		set_process_internal(turns)
+
+## The level that it is spawned on, and later the one that it is drawn on.
+@export_range(0, 1023) var level := 0:
+	set(value):
+		if value != level:
+			level = value
+			level_changed.emit(level)
+## Any text that tells clients how to draw it. It follows the server's once it has entered.
+@export var look := ""
 
 @export_group("Spawn")
 ## The [code]name[/code] in one of the world's brain files. An NPC needs it.
@@ -58,7 +73,7 @@ var world: ProwlWorld
 var state: ProwlEntityState
 ## What it is drawn doing, such as [code]chase[/code].
 var action := ""
-## A unit vector that turns smoothly toward the way that it is going.
+## A unit vector that turns smoothly toward the way that it faces.
 var facing: Vector2:
 	get:
 		return world.facing_of(id) if world else Vector2.RIGHT
@@ -83,15 +98,24 @@ func _notification(what: int) -> void:
 ## The input that spawns it, at a cell or a position.
 func spawn_input(at: Variant) -> Dictionary:
 	var options := {"faction": faction, "parameters": parameters}
+	if look:
+		options["look"] = look
 	if speed > 0.0:
 		options["speed"] = speed
 	options.merge(spawn_options, true)
 	if kind == Kind.NPC:
 		return ProwlInputs.spawn_npc(id, brain, at, options)
+	if kind == Kind.OBJECT:
+		return ProwlInputs.spawn_object(id, at, options)
 	return ProwlInputs.spawn_player(id, at, options)
 
 
-## For its world, as are the next two.
+## For its world, as are the next three.
+func show_traits(new_look: String) -> void:
+	look = new_look
+	traits_changed.emit()
+
+
 func show_decision(new_action: String) -> void:
 	action = new_action
 	decided.emit(action)

@@ -8,6 +8,8 @@ var failure: ProwlError
 var status := ProwlV1.PATH_STATUS_UNSPECIFIED
 ## Start first. Empty unless the path is found or partial.
 var cells: Array[Vector2i]
+## The level of each of those cells.
+var levels: PackedInt32Array
 var cost := 0.0
 ## The revision of the grid that it holds for.
 var revision := 0
@@ -17,7 +19,8 @@ var message: ProwlV1.PbPath
 
 ## Makes a PathQuery. [param goal] is a cell, a Rect2i, the name of a place, the id of an entity,
 ## the API's Goal as a Dictionary, or an Array of those. [param options] has any other fields.
-static func query(start: Vector2i, goal: Variant, options := {}) -> Dictionary:
+## A cell is a Vector2i on level 0, or a Vector3i.
+static func query(start: Variant, goal: Variant, options := {}) -> Dictionary:
 	var goals: Array = goal if goal is Array else [goal]
 	var packed := []
 	for each: Variant in goals:
@@ -82,6 +85,8 @@ static func _goal(goal: Variant) -> Variant:
 			return {"place": goal}
 		TYPE_INT:
 			return {"entity_id": goal}
+		TYPE_DICTIONARY when "width" in goal:
+			return {"rect": goal}
 	return goal
 
 
@@ -103,6 +108,9 @@ static func _answered(answer: ProwlV1.PbPath, its_revision: int) -> ProwlPath:
 	path.message = answer
 	path.status = answer.status
 	path.cells = ProwlGrid.cells_of(answer.cells)
+	if answer.cells:
+		path.levels = PackedInt32Array(Array(answer.cells.z))
+		path.levels.resize(path.cells.size())
 	path.cost = answer.cost
 	path.revision = its_revision
 	return path

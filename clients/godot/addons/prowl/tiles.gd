@@ -34,28 +34,49 @@ class Stack:
 static func grid_of(
 	layers: Array[TileMapLayer], empty_blocks := false, collision_mask := 0xFFFF_FFFF
 ) -> ProwlV1.PbGrid:
+	return grid_of_levels([layers], empty_blocks, collision_mask)
+
+
+## The same for a world of several levels, each an Array[TileMapLayer]. A level is named after its
+## first layer.
+static func grid_of_levels(
+	levels: Array, empty_blocks := false, collision_mask := 0xFFFF_FFFF
+) -> ProwlV1.PbGrid:
 	var grid := ProwlV1.PbGrid.new()
-	var bounds := Rect2i()
-	for layer in layers:
-		grid.failure = _check(layer, layers[0])
-		if grid.failure:
-			return grid
-		var used := layer.get_used_rect()
-		if used.has_area():
-			bounds = bounds.merge(used) if bounds.has_area() else used
-	var count := bounds.size.x * bounds.size.y
-	if count == 0 or count > _MOST_CELLS:
-		var problem := "the tiles span %d cells, but a grid has from 1 to %d"
-		grid.failure = ProwlError.invalid(problem % [count, _MOST_CELLS])
-		return grid
-	grid.geometry = geometry_of(layers[0].tile_set)
-	grid.bounds = ProwlGrid.rect_message(bounds)
 	var tiles := ProwlTiles.new()
-	var stacked := PackedInt32Array()
-	stacked.resize(count)
-	for layer in layers:
-		tiles._lay(layer, bounds, collision_mask, stacked)
-	tiles._fill(grid, stacked, empty_blocks)
+	var all_stacked := PackedInt32Array()
+	var first: TileMapLayer = levels[0][0] if levels and levels[0] else null
+	for layers: Array[TileMapLayer] in levels:
+		var bounds := Rect2i()
+		for layer in layers:
+			grid.failure = _check(layer, first)
+			if grid.failure:
+				return grid
+			var used := layer.get_used_rect()
+			if used.has_area():
+				bounds = bounds.merge(used) if bounds.has_area() else used
+		var count := bounds.size.x * bounds.size.y
+		if count == 0 or all_stacked.size() + count > _MOST_CELLS:
+			var problem := "level %d: the tiles span %d cells, but a grid has from 1 to %d in all"
+			grid.failure = ProwlError.invalid(problem % [grid.levels.size(), count, _MOST_CELLS])
+			return grid
+		var stacked := PackedInt32Array()
+		stacked.resize(count)
+		for layer in layers:
+			tiles._lay(layer, bounds, collision_mask, stacked)
+		all_stacked.append_array(stacked)
+		var level := ProwlV1.PbLevel.new()
+		level.name = layers[0].name
+		level.bounds = ProwlGrid.rect_message(bounds, grid.levels.size())
+		grid.levels.append(level)
+	if grid.levels.is_empty():
+		grid.failure = ProwlError.invalid("a grid needs a level")
+		return grid
+	grid.geometry = geometry_of(first.tile_set)
+	grid.bounds = grid.levels[0].bounds
+	if grid.levels.size() == 1:
+		grid.levels.clear()
+	tiles._fill(grid, all_stacked, empty_blocks)
 	return grid
 
 

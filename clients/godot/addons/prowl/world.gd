@@ -48,6 +48,21 @@ enum OnReady {
 ## This game runs the ticks, by [method step].
 @export var stepped := false
 
+@export_group("Levels")
+## A layer for level 1, one for level 2, and so on. Each lies where [member tile_map] does, which is
+## level 0. Its TileMapLayer children are its overlays, and the level has its node's name.
+@export var more_levels: Array[TileMapLayer] = []
+## The stairs and doors of a new world, each as the API's Link, with Vector3i ends.
+@export var links: Array[Dictionary] = []
+## Only this level's layers and entities are visible. -1 shows all.
+@export_range(-1, 1023) var shown_level := 0:
+	set(value):
+		if value != shown_level:
+			shown_level = value
+			_show_level()
+## Whether [member shown_level] follows the own player.
+@export var shows_own_level := true
+
 @export_group("New world")
 ## More layers over [member tile_map], from the bottom up.
 @export var overlays: Array[TileMapLayer] = []
@@ -61,11 +76,14 @@ enum OnReady {
 @export var continuous := false
 
 @export_group("Entities")
+## The scene of an entity that has no node yet, by its look. This comes before the others.
+@export var look_scenes: Dictionary[String, PackedScene] = {}
 ## The scene of an NPC that has no node yet, by the name of its brain.
 @export var brain_scenes: Dictionary[String, PackedScene] = {}
 ## The scene of any other NPC.
 @export var npc_scene: PackedScene
 @export var player_scene: PackedScene
+@export var object_scene: PackedScene
 ## The size of a cell in pixels, if there is no [member tile_map].
 @export var cell_size := Vector2i(32, 32)
 ## The least that the picture stays behind the frames, to hide their jitter.
@@ -189,15 +207,15 @@ func send(inputs: Array) -> ProwlV1.PbOutcome:
 	return _check(await _outbox.send(inputs), inputs)
 
 
-## In a [member stepped] world: applies inputs, runs a tick and updates [member replica].
-func step(inputs: Array = []) -> ProwlV1.PbOutcome:
+## In a [member stepped] world: applies inputs, runs so many ticks and updates [member replica].
+func step(inputs: Array = [], ticks := 1) -> ProwlV1.PbOutcome:
 	if _stepper == null or not is_joined:
 		return _refuse("step needs a world; set `stepped`, and await join or create")
-	return _check(await _outbox.step(_stepper, inputs), inputs)
+	return _check(await _outbox.step(_stepper, inputs, ticks), inputs)
 
 
 ## Takes the arguments of [method ProwlPath.query].
-func find_path(start: Vector2i, goal: Variant, options := {}) -> ProwlPath:
+func find_path(start: Variant, goal: Variant, options := {}) -> ProwlPath:
 	_connect_client()
 	var path := await ProwlPath.find(client, world_id, ProwlPath.query(start, goal, options))
 	_report(path.failure)
@@ -235,12 +253,14 @@ func walk_to(goal: Variant, options := {"partial": true}) -> ProwlPath:
 
 
 ## For a game with its own movement: predicts and sends one move of the own player.
-## [param to] is a Vector2i for a cell, or a Vector2 for a position in cells.
-func move_player(to: Variant, ticks := 0) -> void:
+## [param to] is a Vector2i for a cell, or a Vector2 for a position in cells. It stays on its level,
+## unless it is given another.
+func move_player(to: Variant, ticks := 0, level := -1) -> void:
 	if to is not Vector2i and to is not Vector2 or ticks < 0:
 		_report(ProwlError.invalid("move_player takes a Vector2i or a Vector2, and ticks from 0"))
 	elif _player:
-		_player.move(to, ticks, ticks * _playback.clock.period)
+		var to_level := _player.predictor.level if level < 0 else level
+		_player.move(to, to_level, ticks, ticks * _playback.clock.period)
 	else:
 		_refuse("move_player needs a world that was joined with a `player_id`")
 
@@ -266,9 +286,32 @@ func facing_of(id: int) -> Vector2:
 
 ## The scene for an entity that has no node. Override it to choose by something else.
 func scene_for(state: ProwlEntityState) -> PackedScene:
+	if state.look in look_scenes:
+		return look_scenes[state.look]
+	if state.kind == ProwlV1.ENTITY_KIND_OBJECT:
+		return object_scene
 	if state.kind == ProwlV1.ENTITY_KIND_PLAYER:
 		return player_scene
 	return brain_scenes.get(state.brain, npc_scene)
+
+
+## The layers of a level, from the bottom up.
+func layers_of(level: int) -> Array[TileMapLayer]:
+	var layers: Array[TileMapLayer] = [more_levels[level - 1] if level > 0 else tile_map]
+	if level == 0:
+		layers.append_array(overlays)
+	elif layers[0]:
+		layers.append_array(layers[0].find_children("", "TileMapLayer", true, false))
+	return layers
+
+
+func _show_level() -> void:
+	for level in more_levels.size() + 1 if more_levels else 0:
+		for layer in layers_of(level):
+			if layer:
+				layer.visible = shown_level < 0 or level == shown_level
+	if _nodes:
+		_nodes.show_level()
 
 
 func _connect_client() -> void:
@@ -280,6 +323,7 @@ func _connect_client() -> void:
 func _prepare() -> void:
 	_connect_client()
 	_join_failure = null
+	_show_level()
 	layout = _layout_for(ProwlV1.PbGeometry.new())
 	for node in ProwlEntityNodes.placed_in(self):
 		if node.kind == ProwlEntity.Kind.OWN_PLAYER:

@@ -18,16 +18,24 @@ func _init(world: ProwlWorld, options: Dictionary) -> void:
 		"spawns": _spawns(world),
 	}
 	if "grid" not in options and "map_files" not in options:
-		var layers: Array[TileMapLayer] = [world.tile_map]
-		layers.append_array(world.overlays)
-		var grid := ProwlTiles.grid_of(layers, world.empty_blocks, world.collision_mask)
-		if grid.geometry:
-			grid.geometry.diagonal = world.diagonal
-		fields["grid"] = grid
+		fields["grid"] = _grid(world)
 	fields.merge(options, true)
 	var encoder := ProwlEncoder.new()
 	encoder.encode(ProwlV1.PbCreateWorldRequest, fields)
 	failure = failure if failure else encoder.failure
+
+
+func _grid(world: ProwlWorld) -> ProwlV1.PbGrid:
+	var levels := range(world.more_levels.size() + 1).map(world.layers_of)
+	var grid := ProwlTiles.grid_of_levels(levels, world.empty_blocks, world.collision_mask)
+	if grid.geometry:
+		grid.geometry.diagonal = world.diagonal
+	var encoder := ProwlEncoder.new()
+	for index in world.links.size():
+		var bytes := encoder.encode(ProwlV1.PbLink, world.links[index], "links[%d]" % index)
+		grid.links.append(ProwlDecoder.decode(ProwlV1.PbLink, bytes))
+	failure = failure if failure else encoder.failure
+	return grid
 
 
 func _read_brain(path: String) -> Dictionary:
@@ -47,5 +55,5 @@ static func _spawns(world: ProwlWorld) -> Array:
 		var at: Variant = layout.cell_at(node.position)
 		if world.continuous:
 			at = layout.transform.affine_inverse() * node.position
-		spawns.append(node.spawn_input(at)["spawn"])
+		spawns.append(node.spawn_input(ProwlInputs.on_level(at, node.level))["spawn"])
 	return spawns

@@ -9,8 +9,10 @@ namespace ProwlNpc
 {
     public readonly partial struct Cell
     {
-        /// <summary>As in <c>3,4</c>.</summary>
-        public override string ToString() => FormattableString.Invariant($"{X},{Y}");
+        /// <summary>As in <c>3,4</c>, or <c>3,4,1</c> on level 1.</summary>
+        public override string ToString() => FormattableString.Invariant($"{X},{Y}{LevelSuffix(Z)}");
+
+        internal static string LevelSuffix(int z) => z == 0 ? "" : FormattableString.Invariant($",{z}");
     }
 
     public readonly partial struct Point
@@ -18,27 +20,27 @@ namespace ProwlNpc
         /// <summary>Its distance from the origin.</summary>
         public double Length => Math.Sqrt((X * X) + (Y * Y));
 
-        /// <summary>Adds two as vectors.</summary>
-        public static Point operator +(Point a, Point b) => new(a.X + b.X, a.Y + b.Y);
+        /// <summary>Adds two as vectors. Each operator keeps the level of its first.</summary>
+        public static Point operator +(Point a, Point b) => new(a.X + b.X, a.Y + b.Y, a.Z);
 
         /// <summary>The vector from the second to the first.</summary>
-        public static Point operator -(Point a, Point b) => new(a.X - b.X, a.Y - b.Y);
+        public static Point operator -(Point a, Point b) => new(a.X - b.X, a.Y - b.Y, a.Z);
 
         /// <summary>Scales one as a vector.</summary>
-        public static Point operator *(Point a, double factor) => new(a.X * factor, a.Y * factor);
+        public static Point operator *(Point a, double factor) => new(a.X * factor, a.Y * factor, a.Z);
 
         /// <summary>As in <c>3.5,4.5</c>.</summary>
-        public override string ToString() => FormattableString.Invariant($"{X:0.###},{Y:0.###}");
+        public override string ToString() => FormattableString.Invariant($"{X:0.###},{Y:0.###}{Cell.LevelSuffix(Z)}");
     }
 
     public readonly partial struct CellRect
     {
         /// <summary>Whether a cell is one of these.</summary>
         public bool Contains(Cell cell) =>
-            cell.X >= X && cell.Y >= Y && (long)cell.X - X < Width && (long)cell.Y - Y < Height;
+            cell.Z == Z && cell.X >= X && cell.Y >= Y && (long)cell.X - X < Width && (long)cell.Y - Y < Height;
 
         /// <summary>As in <c>5x3 at 0,0</c>.</summary>
-        public override string ToString() => FormattableString.Invariant($"{Width}x{Height} at {X},{Y}");
+        public override string ToString() => FormattableString.Invariant($"{Width}x{Height} at {new Cell(X, Y, Z)}");
     }
 
     public sealed partial class Cells : IReadOnlyList<Cell>
@@ -47,7 +49,7 @@ namespace ProwlNpc
         public int Count => X.Count;
 
         /// <inheritdoc/>
-        public Cell this[int index] => new(X[index], Y[index]);
+        public Cell this[int index] => new(X[index], Y[index], Z.Count == 0 ? 0 : Z[index]);
 
         /// <inheritdoc/>
         public IEnumerator<Cell> GetEnumerator() => Enumerable.Range(0, Count).Select(i => this[i]).GetEnumerator();
@@ -94,22 +96,29 @@ namespace ProwlNpc
     {
         /// <summary>Makes a grid from a game's own map. Terrains of the same name count as one.</summary>
         /// <exception cref="ArgumentException">The map is empty, or past a limit, or two terrains clash.</exception>
-        public static GridData From(CellRect bounds, Func<Cell, TerrainType> terrainAt, Geometry? geometry = null)
+        public static GridData From(CellRect bounds, Func<Cell, TerrainType> terrainAt, Geometry? geometry = null) =>
+            From(new[] { new Level { Bounds = bounds } }, terrainAt, geometry);
+
+        /// <summary>The same for several maps, from level 0 on. Each cell's <c>Z</c> is its level.</summary>
+        /// <exception cref="ArgumentException">A map is empty, or past a limit, or two terrains clash.</exception>
+        public static GridData From(
+            IReadOnlyList<Level> levels, Func<Cell, TerrainType> terrainAt, Geometry? geometry = null)
         {
-            if (bounds.Width < 1 || bounds.Height < 1 || (long)bounds.Width * bounds.Height > 1 << 24)
+            var areas = levels.Select(level => level.Bounds ?? default).ToList();
+            var count = areas.Sum(area => (long)area.Width * area.Height);
+            if (count is < 1 or > 1 << 24 || areas.Exists(area => area.Width < 1 || area.Height < 1))
             {
-                throw new ArgumentException($"the map is {bounds}, but must have from 1 to 16,777,216 cells");
+                throw new ArgumentException(
+                    $"the map is {string.Join(" and ", areas)}, but must have from 1 to 16,777,216 cells");
             }
-            var grid = new GridData
-            {
-                Bounds = bounds,
-                Geometry = geometry,
-                Cells = new byte[bounds.Width * bounds.Height],
-            };
+            var grid = new GridData { Bounds = areas[0], Geometry = geometry, Cells = new byte[count] };
+            if (levels.Count > 1) grid.Levels.AddRange(levels);
+            var cells = areas.SelectMany((area, z) => Enumerable.Range(0, area.Width * area.Height)
+                .Select(i => new Cell(area.X + (i % area.Width), area.Y + (i / area.Width), z)));
+            var filled = 0;
             var numbers = new Dictionary<string, byte>();
-            for (var i = 0; i < grid.Cells.Length; i++)
+            foreach (var cell in cells)
             {
-                var cell = new Cell(bounds.X + (i % bounds.Width), bounds.Y + (i / bounds.Width));
                 var terrain = terrainAt(cell);
                 if (!numbers.TryGetValue(terrain.Name, out var number))
                 {
@@ -127,7 +136,7 @@ namespace ProwlNpc
                     throw new ArgumentException(
                         $"'{terrain.Name}' at {cell} differs from an earlier terrain of that name");
                 }
-                grid.Cells[i] = number;
+                grid.Cells[filled++] = number;
             }
             return grid;
         }

@@ -25,6 +25,7 @@ namespace ProwlNpc
             Frames = new FrameService(Channel);
             Paths = new PathService(Channel);
             Archives = new ArchiveService(Channel);
+            Debugging = new DebugService(Channel);
         }
 
         /// <summary>Makes, inspects and changes worlds.</summary>
@@ -40,6 +41,9 @@ namespace ProwlNpc
 
         /// <summary>Exports and imports worlds.</summary>
         public ArchiveService Archives { get; }
+
+        /// <summary>A world's past, and its breakpoints.</summary>
+        public DebugService Debugging { get; }
 
         internal Channel Channel { get; }
 

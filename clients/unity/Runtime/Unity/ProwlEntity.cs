@@ -21,7 +21,11 @@ namespace ProwlNpc
         [Tooltip("In cells per second. With 0, an NPC has its brain's speed, and a player 5.")]
         public double Speed;
 
+        [Tooltip("The level that it spawns on, and later the one that it is drawn on.")]
+        public int Level;
+
         private ProwlWorld? _world;
+        private bool _isShown;
         private bool _hasSpawned;
 
         /// <summary>Raised for each of its events, such as an act that succeeds.</summary>
@@ -62,7 +66,7 @@ namespace ProwlNpc
                 Player.Terrains = Settings.Mover?.Terrains;
             }
             Draw();
-            gameObject.SetActive(true);
+            gameObject.SetActive(_isShown);
         }
 
         internal void Hide()
@@ -79,6 +83,13 @@ namespace ProwlNpc
             var pose = _world.Follower.PoseOf(Entity);
             transform.position = _world.Map.ToScene(pose.Position);
             (Facing, IsMoving) = (_world.Map.ToSceneVector(pose.Facing).normalized, pose.IsMoving);
+            if (Controlled && Level != pose.Position.Z && _world.ShownLevel == Level)
+            {
+                _world.ShownLevel = pose.Position.Z;
+            }
+            Level = pose.Position.Z;
+            var isShown = _world.ShownLevel < 0 || Level == _world.ShownLevel;
+            if (isShown != _isShown) gameObject.SetActive(_isShown = isShown);
         }
 
         private async void Start()
@@ -112,7 +123,7 @@ namespace ProwlNpc
             Settings.Id = Id = (BitConverter.ToUInt64(Guid.NewGuid().ToByteArray(), 8) >> 16) | 1;
             Controlled = Settings.Brain.Length == 0;
             Settings.Kind = Controlled ? EntityKind.Player : EntityKind.Npc;
-            Settings.Cell = world.Map.CellAt(transform.position);
+            Settings.Cell = world.Map.CellAt(transform.position, Level);
             if (Speed > 0) Settings.Speed = Speed;
             world.Register(this);
             _hasSpawned = true;

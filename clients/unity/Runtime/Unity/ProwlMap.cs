@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using UnityEngine;
 using UnityEngine.Tilemaps;
@@ -18,6 +19,9 @@ namespace ProwlNpc
 
         [Tooltip("Any tile on these is a wall.")]
         public Tilemap[] Walls = Array.Empty<Tilemap>();
+
+        [Tooltip("Level 1, level 2, and so on, in the same place as the ground, which is level 0.")]
+        public MapLevel[] MoreLevels = Array.Empty<MapLevel>();
 
         [Tooltip("Tiles that are another terrain, on the ground or on a wall layer.")]
         public TileTerrain[] Terrains = Array.Empty<TileTerrain>();
@@ -50,37 +54,31 @@ namespace ProwlNpc
             _ => TileShape.Isometric,
         };
 
-        /// <summary>The tiles at z = 0, as the grid of a new world.</summary>
+        /// <summary>The tiles at z = 0 of each level, as the grid of a new world.</summary>
         public GridData ToGrid()
         {
-            Tiles.CompressBounds();
-            var (bounds, shape) = (Tiles.cellBounds, Shape);
-            if (bounds.xMin == bounds.xMax)
-            {
-                throw new InvalidOperationException($"{Tiles.name}: the ground has no tiles");
-            }
-            var geometry = shape.ToGeometry();
+            var geometry = Shape.ToGeometry();
             geometry.Diagonal = Diagonal;
-            return GridData.From(
-                shape.ToCells((bounds.xMin, bounds.yMin), (bounds.xMax - 1, bounds.yMax - 1)), TerrainAt, geometry);
+            var levels = Enumerable.Range(0, MoreLevels.Length + 1).Select(z => ToLevel(GroundOf(z))).ToList();
+            return GridData.From(levels, TerrainAt, geometry);
         }
 
         /// <summary>The terrain that the tiles give a cell.</summary>
         public TerrainType TerrainAt(Cell cell)
         {
             var at = ToTile(cell);
-            var wall = Walls.Where(layer => layer != null).Select(layer => layer.GetTile(at))
-                .LastOrDefault(each => each != null);
-            var tile = wall != null ? wall : Tiles.GetTile(at);
+            var wall = WallsOf(cell.Z).Select(layer => layer.GetTile(at)).LastOrDefault(each => each != null);
+            var tile = wall != null ? wall : GroundOf(cell.Z).GetTile(at);
             if (tile == null) return Wall;
             return Array.Find(Terrains, rule => rule.Tile == tile)?.ToTerrain() ?? (wall != null ? Wall : Floor);
         }
 
-        /// <summary>The cell at a position in the scene.</summary>
-        public Cell CellAt(Vector3 position)
+        /// <summary>The cell of a level at a position in the scene.</summary>
+        public Cell CellAt(Vector3 position, int level = 0)
         {
             var tile = Tiles.WorldToCell(position);
-            return Shape.ToCell(tile.x, tile.y);
+            var cell = Shape.ToCell(tile.x, tile.y);
+            return new Cell(cell.X, cell.Y, level);
         }
 
         /// <summary>The tile of a cell.</summary>
@@ -104,6 +102,39 @@ namespace ProwlNpc
             return (_column * (float)vector.X) + (_row * (float)vector.Y);
         }
 
+        internal void Show(int level)
+        {
+            for (var z = 0; MoreLevels.Length > 0 && z <= MoreLevels.Length; z++)
+            {
+                foreach (var layer in WallsOf(z).Append(GroundOf(z)))
+                {
+                    var drawer = layer.GetComponent<TilemapRenderer>();
+                    if (drawer != null) drawer.enabled = level < 0 || z == level;
+                }
+            }
+        }
+
+        private Tilemap GroundOf(int z)
+        {
+            var ground = z == 0 ? Tiles : MoreLevels[z - 1].Ground;
+            return ground != null ? ground : throw new InvalidOperationException($"{name}: level {z} has no Ground");
+        }
+
+        private IEnumerable<Tilemap> WallsOf(int z) =>
+            (z == 0 ? Walls : MoreLevels[z - 1].Walls).Where(layer => layer != null);
+
+        private Level ToLevel(Tilemap ground)
+        {
+            ground.CompressBounds();
+            var bounds = ground.cellBounds;
+            if (bounds.xMin == bounds.xMax)
+            {
+                throw new InvalidOperationException($"{ground.name}: the ground has no tiles");
+            }
+            var cells = Shape.ToCells((bounds.xMin, bounds.yMin), (bounds.xMax - 1, bounds.yMax - 1));
+            return new Level { Name = ground.name, Bounds = cells };
+        }
+
         /// <summary>Cells two lines apart have the same shift, so three cells give the axes of any layout.</summary>
         private void Measure()
         {
@@ -114,6 +145,15 @@ namespace ProwlNpc
             _row = (Tiles.GetCellCenterWorld(ToTile(new Cell(0, 2))) - _origin) * 0.5f;
             _measuredFrame = Time.frameCount;
         }
+    }
+
+    /// <summary>The tilemaps of one level, which has the name of its ground.</summary>
+    [Serializable]
+    public sealed class MapLevel
+    {
+        public Tilemap? Ground;
+
+        public Tilemap[] Walls = Array.Empty<Tilemap>();
     }
 
     /// <summary>The terrain that a tile stands for.</summary>

@@ -28,12 +28,16 @@ namespace ProwlNpc
         [Tooltip("A copy of this shows each entity that has no object of its own.")]
         public ProwlEntity? Prefab;
 
+        [Tooltip("Only this level's tilemaps and entities are shown. With -1, all are. It follows your player.")]
+        public int ShownLevel;
+
         private readonly TaskCompletionSource<bool> _ready = new();
         private readonly Dictionary<ulong, ProwlEntity> _views = new();
         private readonly Dictionary<TextAsset, Task<LoadBrainResponse>> _brains = new();
         private ProwlClient? _client;
         private Follower? _follower;
         private Task? _creation;
+        private int? _levelOnShow;
 
         /// <summary>Raised after each tick.</summary>
         public event Action<Changes>? Ticked;
@@ -57,6 +61,9 @@ namespace ProwlNpc
         /// Completes once the replica has its first frame, or fails with the reason why it never will.
         /// </summary>
         public Task Ready => _ready.Task;
+
+        /// <summary>The stairs and doors of the world that it makes. Add them before Start.</summary>
+        public List<Link> Links { get; } = new();
 
         /// <summary>The map on the same object.</summary>
         public ProwlMap Map { get; private set; } = null!;
@@ -111,6 +118,7 @@ namespace ProwlNpc
                 if (WorldId.Length == 0)
                 {
                     (Settings.WorldId, Settings.Grid) = (WorldId = $"unity-{Guid.NewGuid():N}", Map.ToGrid());
+                    Settings.Grid.Links.AddRange(Links);
                     await (_creation = _client.Worlds.CreateWorldAsync(Settings));
                     if (this == null) return;
                 }
@@ -125,6 +133,8 @@ namespace ProwlNpc
 
         private void Update()
         {
+            if (_levelOnShow != ShownLevel) Map.Show(ShownLevel);
+            _levelOnShow = ShownLevel;
             if (_follower == null) return;
             try
             {

@@ -14,6 +14,25 @@ namespace ProwlNpc.Tests
         private static readonly TerrainType[] Terrains =
             { Floor, Floor, Floor, new() { Name = "mud", Cost = 3 }, new() { Name = "water", BlocksMovement = true } };
 
+        public static async Task OnlyALinkLeadsToAnotherLevel(Server server)
+        {
+            var levels = new[]
+            {
+                new Level { Name = "hall", Bounds = Bounds },
+                new Level { Name = "cellar", Bounds = new CellRect(0, 0, 3, 2) },
+            };
+            var (top, foot, mud) = (new Cell(0, 1), new Cell(0, 0, 1), new Cell(1, 1, 1));
+            var data = GridData.From(levels, cell => cell == mud ? Terrains[3] : Floor);
+            data.Links.Add(new Link { Name = "stairs", From = top, To = foot, Cost = 2 });
+            var world = await server.CaveAsync(request => (request.Spawns, request.Grid) = (new(), data));
+            var grid = (await server.Admin.StepperAsync(world)).Replica.Grid!;
+            Check.That(grid.StepCost(top, foot) == 2, "the stairs cost 2");
+            Check.That(grid.StepCost(new Cell(1, 0), foot) == null, "no step leads through the floor");
+            Check.That(grid.StepCost(new Cell(1, 0, 1), mud) == 3, "the cellar has its own mud");
+            var path = await server.Admin.FindPathAsync(world, top, new Cell(1, 0, 1));
+            Check.That(string.Join(" ", path.Route) == "0,1 0,0,1 1,0,1", string.Join(" ", path.Route));
+        }
+
         public static async Task StepsCostWhatTheServersPathsCostOnEveryGeometry(Server server)
         {
             var chance = new Random(1);

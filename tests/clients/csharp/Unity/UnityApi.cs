@@ -47,10 +47,15 @@ namespace UnityEngine
     public class Behaviour : Component { public extern bool enabled { get; set; } }
     public class MonoBehaviour : Behaviour { }
     public class ScriptableObject : Object { public static extern T CreateInstance<T>() where T : ScriptableObject; }
-    public class Renderer : Component { public extern int sortingOrder { get; set; } }
     public sealed class Texture2D : Object { public static extern Texture2D whiteTexture { get; } }
     public sealed class Sprite : Object { public static extern Sprite Create(Texture2D texture, Rect rect, Vector2 pivot, float pixelsPerUnit); }
     public sealed class Grid : GridLayout { }
+
+    public class Renderer : Component
+    {
+        public extern bool enabled { get; set; }
+        public extern int sortingOrder { get; set; }
+    }
 
     public class TextAsset : Object
     {

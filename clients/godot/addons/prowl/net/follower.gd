@@ -47,8 +47,8 @@ static func around(entity_id: int, radius: int) -> Dictionary:
 	return {"around": {"entity_id": entity_id, "radius": radius}}
 
 
-static func within(cells: Rect2i) -> Dictionary:
-	return {"rect": cells}
+static func within(cells: Rect2i, level := 0) -> Dictionary:
+	return {"rect": ProwlInputs.on_level(cells, level)}
 
 
 ## Starts to follow, or resumes after [method stop].

@@ -16,6 +16,7 @@ class Batch:
 
 	var inputs: Array[PackedByteArray]
 	var stepper: ProwlStepper
+	var ticks: int
 
 
 func _init(client: ProwlClient, world_id: String) -> void:
@@ -28,10 +29,11 @@ func send(inputs: Array) -> ProwlV1.PbOutcome:
 	return await step(null, inputs)
 
 
-## Has a stepper run a tick with these inputs, in its turn among the others.
-func step(stepper: ProwlStepper, inputs: Array) -> ProwlV1.PbOutcome:
+## Has a stepper run so many ticks with these inputs, in its turn among the others.
+func step(stepper: ProwlStepper, inputs: Array, ticks := 1) -> ProwlV1.PbOutcome:
 	var batch := Batch.new()
 	batch.stepper = stepper
+	batch.ticks = ticks
 	var encoder := ProwlEncoder.new()
 	for index in inputs.size():
 		batch.inputs.append(encoder.encode(ProwlV1.PbInput, inputs[index], "inputs[%d]" % index))
@@ -52,7 +54,7 @@ func _send_waiting(_kept: ProwlOutbox) -> void:
 		var batch := _waiting[0]
 		if batch.stepper:
 			_waiting.pop_front()
-			batch.answered.emit(await batch.stepper.step(batch.inputs))
+			batch.answered.emit(await batch.stepper.step(batch.inputs, batch.ticks))
 		else:
 			await _send_together()
 	_is_sending = false

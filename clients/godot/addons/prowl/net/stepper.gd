@@ -25,37 +25,48 @@ func open() -> ProwlError:
 	return _apply(await _keyframe())
 
 
-## Applies the inputs, runs a tick and updates the replica. If it fails for want of a server, the
-## tick may have run: call it again with the same inputs.
-func step(inputs: Array = []) -> ProwlV1.PbOutcome:
+## Applies the inputs, runs so many ticks and updates the replica. If it fails for want of a
+## server, the step may have run: repeat the same call.
+func step(inputs: Array = [], ticks := 1) -> ProwlV1.PbOutcome:
 	var own_inputs := inputs.duplicate(true)
 	var turn := _turns_taken
 	_turns_taken += 1
 	while _turns_done < turn:
 		await _pulse.next()
-	var outcome := await _step(own_inputs)
+	var outcome := await _step(own_inputs, ticks)
 	_turns_done += 1
 	return outcome
 
 
-func _step(inputs: Array) -> ProwlV1.PbOutcome:
-	var reply := await _all_parts(inputs)
+func _step(inputs: Array, ticks: int) -> ProwlV1.PbOutcome:
+	var reply := await _all_parts(inputs, ticks)
 	var failure := reply.failure
 	if failure == null:
-		var frame := reply.frame
-		if frame.epoch != replica.epoch:
-			# The world was restored. A new subscription gets no events, so it takes the tick's.
-			frame = await _keyframe()
-			frame.keyframe = ProwlV1.KEYFRAME_NEW_EPOCH
-			frame.events = reply.frame.events
-		failure = _apply(frame)
+		var frames: Array[ProwlV1.PbFrame] = reply.earlier_frames.duplicate()
+		frames.append(reply.frame)
+		if reply.frame.epoch != replica.epoch:
+			frames = [await _restored(frames)]
+		for frame in frames:
+			failure = failure if failure else _apply(frame)
 	var outcome := ProwlV1.PbOutcome.new() if failure else reply.outcome
 	outcome.failure = failure
 	return outcome
 
 
-func _all_parts(inputs: Array) -> ProwlV1.PbStepResponse:
+# The world was restored. A new subscription gets no events, so it takes those of the step.
+func _restored(frames: Array[ProwlV1.PbFrame]) -> ProwlV1.PbFrame:
+	var keyframe := await _keyframe()
+	keyframe.keyframe = ProwlV1.KEYFRAME_NEW_EPOCH
+	for frame in frames:
+		for event in frame.events:
+			event.tick = event.tick if event.tick else frame.tick
+			keyframe.events.append(event)
+	return keyframe
+
+
+func _all_parts(inputs: Array, ticks: int) -> ProwlV1.PbStepResponse:
 	var request := {"world_id": _world_id, "tick": replica.tick + 1, "inputs": inputs, "part": 0}
+	request["ticks"] = ticks
 	var whole := await _client.step(request)
 	while whole.failure == null and whole.frame.more:
 		request["part"] += 1
@@ -63,7 +74,7 @@ func _all_parts(inputs: Array) -> ProwlV1.PbStepResponse:
 		if next.failure:
 			return next
 		if next.frame.epoch != whole.frame.epoch:
-			return await _all_parts(inputs)
+			return await _all_parts(inputs, ticks)
 		whole.frame.merge(next.frame)
 		whole.frame.more = next.frame.more
 	return whole

@@ -19,6 +19,8 @@ var entered: Array[ProwlEntityState]
 var moved: PackedInt64Array
 ## The ids of those with a new action, target or reason.
 var decided: PackedInt64Array
+## Those with a new size, facing, look, faction, tags or [code]hidden[/code], which an input gave.
+var updated: Array[ProwlEntityState]
 ## The ids of those whose move ended, with no other begun.
 var stopped: PackedInt64Array
 ## What happened since the frame before, also if ticks were skipped. Each has its tick.

@@ -1,16 +1,20 @@
 class_name ProwlGrid
 extends RefCounted
-## A copy of a world's grid. Edits change it in place.
+## A copy of one level of a world's grid. Edits change it in place.
 
+## Empty in a world of one level.
+var name: String
+## Its number, which is the API's [code]z[/code].
+var level: int
 var bounds: Rect2i
 var geometry: ProwlV1.PbGeometry
 ## A byte for each cell, row by row: an index into [member terrains].
 var cells: PackedByteArray
-## Each has its [code]cost[/code] filled in.
+## The levels share them. Each has its [code]cost[/code] filled in.
 var terrains: Array[ProwlV1.PbTerrain]
-## By name. Each has its [code]cost[/code] and [code]enabled[/code] filled in.
+## The whole world's, by name. Each has its [code]cost[/code] and [code]enabled[/code] filled in.
 var links: Dictionary[String, ProwlV1.PbLink]
-## The edges that are not open.
+## The edges of this level that are not open.
 var edges: Array[ProwlV1.PbEdge]:
 	get:
 		var list: Array[ProwlV1.PbEdge] = []
@@ -20,11 +24,33 @@ var edges: Array[ProwlV1.PbEdge]:
 var _edges: Dictionary[Vector4i, ProwlV1.PbEdge]
 
 
-func _init(grid: ProwlV1.PbGrid) -> void:
-	bounds = rect_of(grid.bounds)
+## Makes the level that follows those [param before] it. [method levels_of] makes them all.
+func _init(grid: ProwlV1.PbGrid, before: Array[ProwlGrid] = []) -> void:
+	level = before.size()
+	name = grid.levels[level].name if grid.levels else ""
+	bounds = rect_of(grid.levels[level].bounds if grid.levels else grid.bounds)
 	geometry = grid.geometry if grid.geometry else ProwlV1.PbGeometry.new()
-	cells = grid.cells.duplicate()
-	_add(grid.terrains, grid.edges, grid.links)
+	var first := 0
+	for other in before:
+		first += other.cells.size()
+	cells = grid.cells.slice(first, first + bounds.get_area())
+	if before:
+		terrains = before[0].terrains
+		links = before[0].links
+	else:
+		_define(grid.terrains, grid.links)
+	_add_edges(grid.edges)
+
+
+static func levels_of(grid: ProwlV1.PbGrid) -> Array[ProwlGrid]:
+	var levels: Array[ProwlGrid] = []
+	while levels.size() < maxi(grid.levels.size(), 1):
+		levels.append(ProwlGrid.new(grid, levels))
+	return levels
+
+
+static func level_of(cell: ProwlV1.PbCell) -> int:
+	return cell.z if cell else 0
 
 
 static func cell_of(cell: ProwlV1.PbCell) -> Vector2i:
@@ -42,10 +68,11 @@ static func rect_of(rect: ProwlV1.PbRect) -> Rect2i:
 	return Rect2i(rect.x, rect.y, rect.width, rect.height) if rect else Rect2i()
 
 
-static func rect_message(rect: Rect2i) -> ProwlV1.PbRect:
+static func rect_message(rect: Rect2i, z := 0) -> ProwlV1.PbRect:
 	var message := ProwlV1.PbRect.new()
 	message.x = rect.position.x
 	message.y = rect.position.y
+	message.z = z
 	message.width = rect.size.x
 	message.height = rect.size.y
 	return message
@@ -68,23 +95,22 @@ func is_edge_closed(from: Vector2i, to: Vector2i) -> bool:
 	return edge and (edge.kind != ProwlV1.EDGE_KIND_ONE_WAY or cell_of(edge.from) != from)
 
 
-## Applies an edit that the server has accepted.
+## Applies an edit that the server has accepted. Give it to each level in turn, from level 0.
 func apply(edit: ProwlV1.PbGridEdit) -> void:
-	_add(edit.terrains, edit.edges, edit.links)
+	if level == 0:
+		_define(edit.terrains, edit.links)
+		for removed in edit.remove_links:
+			links.erase(removed)
+		for switch in edit.switch_links:
+			if switch.name in links:
+				links[switch.name].enabled = switch.enabled
+	_add_edges(edit.edges)
 	for paint in edit.paints:
-		_paint(rect_of(paint.area), _terrain_named(paint.terrain))
-	for name in edit.remove_links:
-		links.erase(name)
-	for switch in edit.switch_links:
-		if switch.name in links:
-			links[switch.name].enabled = switch.enabled
+		if paint.area and paint.area.z == level:
+			_paint(rect_of(paint.area), _terrain_named(paint.terrain))
 
 
-func _add(
-	new_terrains: Array[ProwlV1.PbTerrain],
-	new_edges: Array[ProwlV1.PbEdge],
-	new_links: Array[ProwlV1.PbLink]
-) -> void:
+func _define(new_terrains: Array[ProwlV1.PbTerrain], new_links: Array[ProwlV1.PbLink]) -> void:
 	for terrain in new_terrains:
 		terrain.cost = terrain.cost if terrain.has("cost") else 1.0
 		var index := _terrain_named(terrain.name)
@@ -92,16 +118,21 @@ func _add(
 			terrains.append(terrain)
 		else:
 			terrains[index] = terrain
+	for link in new_links:
+		link.cost = link.cost if link.has("cost") else 1.0
+		link.enabled = link.enabled or not link.has("enabled")
+		links[link.name] = link
+
+
+func _add_edges(new_edges: Array[ProwlV1.PbEdge]) -> void:
 	for edge in new_edges:
+		if level_of(edge.from) != level:
+			continue
 		var key := _between(cell_of(edge.from), cell_of(edge.to))
 		if edge.kind == ProwlV1.EDGE_KIND_OPEN:
 			_edges.erase(key)
 		else:
 			_edges[key] = edge
-	for link in new_links:
-		link.cost = link.cost if link.has("cost") else 1.0
-		link.enabled = link.enabled or not link.has("enabled")
-		links[link.name] = link
 
 
 func _paint(area: Rect2i, terrain: int) -> void:
@@ -115,8 +146,8 @@ func _index_of(cell: Vector2i) -> int:
 	return (cell.y - bounds.position.y) * bounds.size.x + cell.x - bounds.position.x
 
 
-func _terrain_named(name: String) -> int:
-	return terrains.find_custom(func(each: ProwlV1.PbTerrain) -> bool: return each.name == name)
+func _terrain_named(wanted: String) -> int:
+	return terrains.find_custom(func(each: ProwlV1.PbTerrain) -> bool: return each.name == wanted)
 
 
 # Names an edge by its two cells, whichever way round they are.

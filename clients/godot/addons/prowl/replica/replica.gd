@@ -12,8 +12,12 @@ var accepted_inputs := 0
 var has_area := false
 ## The cells that it covers, if it [member has_area].
 var area: Rect2i
-## Null until the first keyframe, or if the subscription omits it.
+## The level of those cells.
+var area_level := 0
+## Level 0. Null until the first keyframe, or if the subscription omits the grid.
 var grid: ProwlGrid
+## A grid for each level. Empty while there is no [member grid].
+var levels: Array[ProwlGrid]
 var entities: Dictionary[int, ProwlEntityState]
 var acts := ProwlActs.new()
 
@@ -49,6 +53,7 @@ func apply(part: ProwlV1.PbFrame) -> ProwlChanges:
 	accepted_inputs = frame.accepted_inputs
 	has_area = frame.area != null
 	area = ProwlGrid.rect_of(frame.area)
+	area_level = frame.area.z if has_area else 0
 	return changes
 
 
@@ -61,28 +66,31 @@ func resume() -> ProwlV1.PbResumePoint:
 	var point := ProwlV1.PbResumePoint.new()
 	point.epoch = epoch
 	point.tick = tick
-	point.area = ProwlGrid.rect_message(area) if has_area else null
+	point.area = ProwlGrid.rect_message(area, area_level) if has_area else null
 	return point
 
 
 func _apply_whole(frame: ProwlV1.PbFrame, changes: ProwlChanges) -> bool:
 	if changes.is_keyframe:
-		grid = ProwlGrid.new(frame.grid) if frame.grid else null
+		levels = ProwlGrid.levels_of(frame.grid) if frame.grid else ([] as Array[ProwlGrid])
+		grid = levels[0] if levels else null
 		entities.clear()
 	for applied in frame.edits:
 		if applied.edit and applied.revision > revision:
 			changes.edits.append(applied.edit)
-			if grid:
-				grid.apply(applied.edit)
+			for level in levels:
+				level.apply(applied.edit)
 	_remove(frame.left, changes.left)
 	_remove(frame.out_of_area, changes.out_of_area)
 	for message in frame.entered:
-		entities[message.id] = ProwlEntityState.new(message)
+		entities[message.id] = ProwlEntityState.new(message, frame.tick)
 		changes.entered.append(entities[message.id])
 	if frame.moves:
 		changes.moved = frame.moves.id
 	changes.stopped = frame.stopped
-	if not (_move(frame.moves) and _decide(frame, changes.decided) and _stop(frame.stopped)):
+	if not (_move(frame.moves, frame.tick) and _decide(frame, changes.decided)):
+		return false
+	if not (_update(frame.updated, changes.updated) and _stop(frame.stopped)):
 		return false
 	_take_events(frame, changes)
 	return true
@@ -95,7 +103,7 @@ func _remove(ids: PackedInt64Array, removed: Array[ProwlEntityState]) -> void:
 			entities.erase(id)
 
 
-func _move(moves: ProwlV1.PbMoves) -> bool:
+func _move(moves: ProwlV1.PbMoves, start_tick: int) -> bool:
 	if moves == null:
 		return true
 	var ids := moves.id
@@ -104,6 +112,10 @@ func _move(moves: ProwlV1.PbMoves) -> bool:
 	var ticks := moves.ticks
 	var offset_xs := moves.offset_x
 	var offset_ys := moves.offset_y
+	var zs := moves.z
+	var facings := moves.facing
+	var has_levels := not zs.is_empty()
+	var has_facings := not facings.is_empty()
 	var is_continuous := not offset_xs.is_empty()
 	for index in ids.size():
 		var entity: ProwlEntityState = entities.get(ids[index])
@@ -111,6 +123,11 @@ func _move(moves: ProwlV1.PbMoves) -> bool:
 			return false
 		entity.cell = Vector2i(xs[index], ys[index])
 		entity.move_ticks = ticks[index]
+		entity.move_start_tick = start_tick
+		if has_levels:
+			entity.level = zs[index]
+		if has_facings:
+			entity.facing = facings[index]
 		if is_continuous:
 			entity.offset = Vector2(offset_xs[index], offset_ys[index])
 	return true
@@ -128,6 +145,16 @@ func _decide(frame: ProwlV1.PbFrame, decided: PackedInt64Array) -> bool:
 		entity.target_id = change.target_id
 		entity.has_target = change.target_id != 0 or change.has("target_id")
 		decided.append(change.id)
+	return true
+
+
+func _update(messages: Array[ProwlV1.PbEntity], updated: Array[ProwlEntityState]) -> bool:
+	for message in messages:
+		var entity: ProwlEntityState = entities.get(message.id)
+		if entity == null:
+			return false
+		entity.take_traits(message)
+		updated.append(entity)
 	return true
 
 

@@ -48,12 +48,15 @@ func out_of(cell: Vector2i) -> Dictionary[Vector2i, float]:
 	return steps
 
 
-## The cost of the cheapest link that can be taken between two cells, or INF.
-func link_cost(from: Vector2i, to: Vector2i) -> float:
+## The cost of the cheapest link that can be taken between two cells, or INF. [param there] is the
+## level of the second, if that is another.
+func link_cost(from: Vector2i, to: Vector2i, there: ProwlGrid = _grid) -> float:
 	var cost := INF
-	for link: ProwlV1.PbLink in _grid.links.values() if _grid.is_open(to) else []:
-		var ends: Array[Vector2i] = [ProwlGrid.cell_of(link.from), ProwlGrid.cell_of(link.to)]
-		if link.enabled and (ends == [from, to] or ends == [to, from] and not link.one_way):
+	var start := Vector3i(from.x, from.y, _grid.level)
+	var end := Vector3i(to.x, to.y, there.level)
+	for link: ProwlV1.PbLink in _grid.links.values() if there.is_open(to) else []:
+		var ends: Array[Vector3i] = [_end_at(link.from), _end_at(link.to)]
+		if link.enabled and (ends == [start, end] or ends == [end, start] and not link.one_way):
 			cost = minf(cost, link.cost)
 	return cost
 
@@ -64,6 +67,10 @@ func is_clear(from: Vector2i, to: Vector2i) -> bool:
 	if way.x != 0 and way.y != 0:
 		return _grid.is_open(to) and _ways_round(from, way, false) == 2
 	return from == to or _grid.is_open(to) and not _grid.is_edge_closed(from, to)
+
+
+static func _end_at(cell: ProwlV1.PbCell) -> Vector3i:
+	return Vector3i(cell.x, cell.y, cell.z) if cell else Vector3i.ZERO
 
 
 # A diagonal step has two ways round it, one through each cell beside it.

@@ -18,7 +18,7 @@ func _init(world: ProwlWorld, playback: ProwlPlayback) -> void:
 	_playback.played.connect(_on_played)
 	for node in placed_in(world):
 		_placed[node.id] = node
-		node.freeing.connect(_forget)
+		_watch(node)
 
 
 ## The entities that the game has put under a world. Those with no id get the lowest that are free.
@@ -47,6 +47,33 @@ func close() -> void:
 		_dismiss(id)
 
 
+## In a world of several levels, hides those that are not on the one that is shown.
+func show_level() -> void:
+	for node: ProwlEntity in by_id.values():
+		_hide_if_elsewhere(node)
+
+
+func _watch(node: ProwlEntity) -> void:
+	node.freeing.connect(_forget)
+	node.level_changed.connect(_on_level_changed.bind(node))
+
+
+func _on_level_changed(_level: int, node: ProwlEntity) -> void:
+	if by_id.get(node.id) == node:
+		_show(node)
+
+
+func _show(node: ProwlEntity) -> void:
+	if node.id == _world.player_id and _world.shows_own_level:
+		_world.shown_level = node.level
+	_hide_if_elsewhere(node)
+
+
+func _hide_if_elsewhere(node: ProwlEntity) -> void:
+	if _world.info.levels:
+		node.visible = _world.shown_level < 0 or node.level == _world.shown_level
+
+
 func _on_played(changes: ProwlChanges, started: PackedInt64Array) -> void:
 	var frame := changes.frame
 	var tracks := _playback.tracks
@@ -66,6 +93,13 @@ func _on_played(changes: ProwlChanges, started: PackedInt64Array) -> void:
 		for index in frame.moves.id.size():
 			if frame.moves.ticks[index] == 0:
 				_set_moving([frame.moves.id[index]], false)
+	for id in tracks.climbed if frame.moves else PackedInt64Array():
+		if id in by_id and id != _world.player_id:
+			by_id[id].level = tracks.level_of(id)
+			by_id[id].is_moving = false
+	for message in frame.updated:
+		if message.id in by_id:
+			by_id[message.id].show_traits(message.look)
 	for change in frame.decisions:
 		if change.id in by_id:
 			by_id[change.id].show_decision(frame.labels[change.label].action)
@@ -86,21 +120,26 @@ func _enter(state: ProwlEntityState) -> void:
 	node.world = _world
 	node.state = state
 	if state.id != _world.player_id:
-		node.is_moving = false
+		node.is_moving = _playback.tracks.is_moving(state.id)
 		_playback.tracks.attach(state.id, node)
 	if is_new or state.id != _world.player_id:
 		node.position = _playback.point_of(state.id)
+		node.level = _playback.tracks.level_of(state.id)
 	var action := state.message.decision.action if state.message.decision else ""
 	if not is_new:
+		if state.message.look != node.look:
+			node.show_traits(state.message.look)
 		if action != node.action:
 			node.show_decision(action)
 		return
 	node.action = action
+	node.look = state.message.look
 	if state.id in _placed:
 		node.show()
 		node.queue_redraw()
 	else:
 		_world.add_child(node)
+	_show(node)
 	_world.entity_entered.emit(node)
 
 
@@ -112,7 +151,7 @@ func _make(state: ProwlEntityState) -> ProwlEntity:
 		node = ProwlEntity.new()
 		if made:
 			node.add_child(made)
-	node.freeing.connect(_forget)
+	_watch(node)
 	node.id = state.id
 	node.name = "Entity" + String.num_uint64(state.id)
 	node.brain = state.brain
@@ -120,6 +159,8 @@ func _make(state: ProwlEntityState) -> ProwlEntity:
 	if state.kind == ProwlV1.ENTITY_KIND_PLAYER:
 		var is_own := state.id == _world.player_id
 		node.kind = ProwlEntity.Kind.OWN_PLAYER if is_own else ProwlEntity.Kind.PLAYER
+	elif state.kind == ProwlV1.ENTITY_KIND_OBJECT:
+		node.kind = ProwlEntity.Kind.OBJECT
 	return node
 
 

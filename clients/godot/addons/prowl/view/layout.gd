@@ -77,6 +77,12 @@ func cell_at(point: Vector2) -> Vector2i:
 	return nearest
 
 
+## The unit vector of one of ProwlV1's [code]FACING_[/code] constants.
+func way_of(facing: int) -> Vector2:
+	var in_cells := Vector2.from_angle(maxi(facing - ProwlV1.FACING_EAST, 0) * PI / 4.0)
+	return transform.basis_xform(in_cells).normalized()
+
+
 func is_shifted() -> bool:
 	return row_shift or column_shift
 

@@ -35,19 +35,21 @@ func steer(direction: Vector2) -> void:
 func walk(find: Callable) -> ProwlPath:
 	_drop_route()
 	var course := _course
-	var path: ProwlPath = await find.call(walker.cell())
+	var path: ProwlPath = await find.call(ProwlInputs.on_level(walker.cell(), predictor.level))
 	if course == _course:
-		walker.route = path.cells.slice(1)
+		for index in range(1, path.cells.size()):
+			var cell := path.cells[index]
+			walker.route.append(Vector3i(cell.x, cell.y, path.levels[index]))
 	return path
 
 
 ## Begins a move that the game has chosen, to a cell or a position.
-func move(to: Variant, ticks: int, seconds: float) -> void:
+func move(to: Variant, level: int, ticks: int, seconds: float) -> void:
 	_drop_route()
 	var position: Vector2 = to
 	if to is Vector2i:
 		position += ProwlEntityState.CENTER
-	predictor.move(position, seconds, ProwlClock.real_time())
+	predictor.move(position, seconds, ProwlClock.real_time(), level)
 	_send(to, ticks)
 
 
@@ -55,6 +57,7 @@ func advance(now: float, node: ProwlEntity) -> void:
 	walker.advance(now)
 	if node and predictor.is_placed:
 		node.position = predictor.point_at(now)
+		node.level = predictor.level
 		node.is_moving = predictor.is_moving(now)
 
 
@@ -64,7 +67,7 @@ func _drop_route() -> void:
 
 
 func _send(to: Variant, ticks: int) -> void:
-	var input := ProwlInputs.move_player(_id, to, ticks)
+	var input := ProwlInputs.move_player(_id, ProwlInputs.on_level(to, predictor.level), ticks)
 	var outcome := await _outbox.send([input])
 	var error := outcome.failure
 	if outcome.rejections:

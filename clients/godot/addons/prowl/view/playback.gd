@@ -55,8 +55,10 @@ func _play_next() -> void:
 	for id in _missing_from(frame) if changes.is_keyframe else frame.left + frame.out_of_area:
 		tracks.remove(id)
 	for entity in frame.entered:
-		tracks.put(entity)
+		tracks.put(entity, frame.tick)
 	var started := tracks.begin(frame.moves, frame.tick) if frame.moves else PackedInt64Array()
+	for entity in frame.updated:
+		tracks.update(entity, frame.tick)
 	for id in frame.stopped:
 		tracks.stop(id)
 	played.emit(changes, started)

@@ -18,6 +18,8 @@ var layout := ProwlLayout.new()
 var is_placed := false
 ## The position that the player is at or going to.
 var destination := Vector2.ZERO
+## The level of that position.
+var level := 0
 
 var _replica: ProwlReplica
 var _id: int
@@ -35,6 +37,7 @@ var _turned_at := 0.0
 
 class Move:
 	var to: Vector2
+	var level: int
 	var made_at: float
 	## The tick of its outcome, or -1 until that has come.
 	var tick := -1
@@ -48,13 +51,15 @@ func _init(replica: ProwlReplica, player_id: int, clock: ProwlClock) -> void:
 	_clock = clock
 
 
-## The player begins a move. Call [method settle] when its outcome comes.
-func move(to: Vector2, seconds: float, now: float) -> void:
+## The player begins a move. Call [method settle] when its outcome comes. A move to another
+## level is a jump.
+func move(to: Vector2, seconds: float, now: float, to_level := level) -> void:
 	var made := Move.new()
 	made.to = to
+	made.level = to_level
 	made.made_at = now
 	_moves.append(made)
-	_head_for(to, seconds, now, true)
+	_head_for(to, to_level, seconds, now, true)
 
 
 ## The oldest move that has no outcome gets this one.
@@ -80,6 +85,11 @@ func take(changes: ProwlChanges, now: float) -> void:
 		while _moves and _moves[0].tick >= 0:
 			_moves.pop_front()
 	_reconcile(now, changes)
+	var state: ProwlEntityState = _replica.entities.get(_id)
+	# The game may have turned the player. One that is walking keeps to its own way.
+	if state and state in changes.updated and _moves.is_empty() and not is_moving(now):
+		_head_for(destination, level, 0.0, now, false)
+		_turn(layout.way_of(state.facing), now)
 
 
 ## For how long the oldest move has been waiting to show in a frame.
@@ -111,28 +121,36 @@ func _reconcile(now: float, changes: ProwlChanges) -> void:
 	if not is_placed:
 		return
 	var expected := state.position
+	var expected_level := state.level
 	for each in _moves:
 		if not each.is_doubtful:
 			expected = each.to
+			expected_level = each.level
 	if not was_placed:
-		_head_for(expected, 0.0, now, false)
-	elif expected.distance_to(destination) > _TOLERANCE:
+		_head_for(expected, expected_level, 0.0, now, false)
+		_turn(layout.way_of(state.facing), now - ProwlPlayback.TURN_SECONDS)
+	elif expected.distance_to(destination) > _TOLERANCE or expected_level != level:
 		if changes and (_id in changes.moved or state in changes.entered):
-			_head_for(expected, state.move_ticks * _clock.period, now, true)
+			_head_for(expected, expected_level, state.move_ticks * _clock.period, now, true)
 		else:
 			var is_near := expected.distance_to(destination) <= _FURTHEST_SLIDE
-			_head_for(expected, _CORRECTION_SECONDS if is_near else 0.0, now, false)
+			_head_for(expected, expected_level, _CORRECTION_SECONDS if is_near else 0.0, now, false)
 		corrected.emit()
 
 
-func _head_for(to: Vector2, seconds: float, now: float, turns: bool) -> void:
+func _head_for(to: Vector2, to_level: int, seconds: float, now: float, turns: bool) -> void:
 	var state: ProwlEntityState = _replica.entities.get(_id)
 	destination = to
 	_from = point_at(now)
 	_to = layout.to_point(to) + layout.body_offset(state.size if state else 1)
 	_starts_at = now
-	_ends_at = now + seconds
-	if turns and seconds > 0.0 and _to != _from:
-		_old_angle = facing_at(now).angle()
-		_angle = (_to - _from).angle()
-		_turned_at = now
+	_ends_at = now + seconds if to_level == level else now
+	level = to_level
+	if turns and _ends_at > now and _to != _from:
+		_turn(_to - _from, now)
+
+
+func _turn(way: Vector2, now: float) -> void:
+	_old_angle = facing_at(now).angle()
+	_angle = way.angle()
+	_turned_at = now

@@ -5,13 +5,19 @@ extends RefCounted
 ## It is laid out as parallel arrays, since GDScript reads those several times as fast as objects,
 ## and [method place_nodes] visits every entity in every frame of the engine.
 
+# The cosine of the widest angle between a move and a facing that is along it.
+const _ALONG := 0.6
+
 var layout := ProwlLayout.new()
 ## How many ticks a turn takes.
 var turn_ticks := 2.0
+## The ids of those that the latest [method begin] took to another level.
+var climbed: PackedInt64Array
 
 var _slots: Dictionary[int, int]
 var _ids: PackedInt64Array
 var _nodes: Array[Node2D]
+var _levels: PackedInt32Array
 var _body_offsets: PackedVector2Array
 # A move ends at `_to` at the time `_ends`.
 var _to: PackedVector2Array
@@ -33,8 +39,8 @@ func ids() -> PackedInt64Array:
 	return _ids.duplicate()
 
 
-## Adds an entity that stands still, or puts one that it has somewhere else.
-func put(entity: ProwlV1.PbEntity) -> void:
+## Adds an entity as it is in a tick, or puts one that it has somewhere else.
+func put(entity: ProwlV1.PbEntity, tick := 0.0) -> void:
 	if entity.id not in _slots:
 		_slots[entity.id] = _ids.size()
 		_resize(_ids.size() + 1)
@@ -45,8 +51,27 @@ func put(entity: ProwlV1.PbEntity) -> void:
 	_to[slot] = layout.to_point(position) + _body_offsets[slot]
 	_velocities[slot] = Vector2.ZERO
 	_ends[slot] = 0.0
-	_turn_starts[slot] = -turn_ticks
+	_levels[slot] = ProwlGrid.level_of(entity.cell)
+	_angles[slot] = layout.way_of(entity.facing).angle()
+	_turn_starts[slot] = -INF
 	_is_stale[slot] = 1
+	var move := entity.move
+	if move and ProwlGrid.level_of(move.from) == _levels[slot]:
+		var from := layout.center_of(ProwlGrid.cell_of(move.from)) + _body_offsets[slot]
+		_velocities[slot] = (_to[slot] - from) / move.ticks
+		_ends[slot] = tick + move.ticks_left
+
+
+## Takes an entity's new size and facing.
+func update(entity: ProwlV1.PbEntity, tick: float) -> void:
+	var slot := _slots[entity.id]
+	var body_offset := layout.body_offset(entity.size)
+	_to[slot] += body_offset - _body_offsets[slot]
+	_body_offsets[slot] = body_offset
+	_is_stale[slot] = 1
+	var way := layout.way_of(entity.facing)
+	if _velocities[slot].normalized().dot(way) <= _ALONG:
+		_turn(slot, way.angle(), tick)
 
 
 func remove(id: int) -> void:
@@ -71,6 +96,7 @@ func attach(id: int, node: Node2D) -> void:
 ## Begins the moves of a tick, and gives the ids of those that had been standing.
 func begin(moves: ProwlV1.PbMoves, tick: float) -> PackedInt64Array:
 	var started := PackedInt64Array()
+	climbed.clear()
 	var moved := moves.id
 	var xs := moves.x
 	var ys := moves.y
@@ -80,6 +106,11 @@ func begin(moves: ProwlV1.PbMoves, tick: float) -> PackedInt64Array:
 	var is_continuous := not offset_xs.is_empty()
 	var is_shifted := layout.is_shifted()
 	var transform := layout.transform
+	var zs := moves.z
+	var facings := moves.facing
+	var has_levels := not zs.is_empty()
+	var has_facings := not facings.is_empty()
+	var ways := PackedVector2Array(range(ProwlV1.FACING_NORTHEAST + 1).map(layout.way_of))
 	for index in moved.size():
 		var slot := _slots[moved[index]]
 		var to := Vector2(xs[index], ys[index])
@@ -87,17 +118,22 @@ func begin(moves: ProwlV1.PbMoves, tick: float) -> PackedInt64Array:
 		to = (layout.to_point(to) if is_shifted else transform * to) + _body_offsets[slot]
 		var ticks := durations[index]
 		var velocity := _velocities[slot]
+		if has_levels and zs[index] != _levels[slot]:
+			_levels[slot] = zs[index]
+			climbed.append(moved[index])
+			ticks = 0
 		if ticks > 0:
 			if not velocity:
 				started.append(moved[index])
 			velocity = (to - _to[slot] + velocity * maxf(_ends[slot] - tick, 0.0)) / ticks
 		else:
 			velocity = Vector2.ZERO
-		if velocity and absf(velocity.angle() - _angles[slot]) > 0.001:
-			var turned := minf((tick - _turn_starts[slot]) / turn_ticks, 1.0)
-			_old_angles[slot] = lerp_angle(_old_angles[slot], _angles[slot], turned)
-			_angles[slot] = velocity.angle()
-			_turn_starts[slot] = tick
+		# The way that it goes is finer than the eight facings, so it serves if the two agree.
+		var way := velocity
+		if has_facings and velocity.normalized().dot(ways[facings[index]]) <= _ALONG:
+			way = ways[facings[index]]
+		if way and absf(way.angle() - _angles[slot]) > 0.001:
+			_turn(slot, way.angle(), tick)
 		_to[slot] = to
 		_velocities[slot] = velocity
 		_ends[slot] = tick + ticks
@@ -113,12 +149,16 @@ func is_moving(id: int) -> bool:
 	return _velocities[_slots[id]] != Vector2.ZERO
 
 
+func level_of(id: int) -> int:
+	return _levels[_slots[id]]
+
+
 func point_at(id: int, time: float) -> Vector2:
 	var slot := _slots[id]
 	return _to[slot] - _velocities[slot] * maxf(_ends[slot] - time, 0.0)
 
 
-## A unit vector. It points east until the entity has moved.
+## A unit vector.
 func facing_at(id: int, time: float) -> Vector2:
 	var slot := _slots[id]
 	var turned := clampf((time - _turn_starts[slot]) / turn_ticks, 0.0, 1.0)
@@ -141,10 +181,18 @@ func place_nodes(time: float) -> void:
 					node.set_position(_to[slot])
 
 
+func _turn(slot: int, angle: float, tick: float) -> void:
+	var turned := minf((tick - _turn_starts[slot]) / turn_ticks, 1.0)
+	_old_angles[slot] = lerp_angle(_old_angles[slot], _angles[slot], turned)
+	_angles[slot] = angle
+	_turn_starts[slot] = tick
+
+
 func _columns() -> Array:
 	return [
 		_ids,
 		_nodes,
+		_levels,
 		_body_offsets,
 		_to,
 		_velocities,

@@ -2,7 +2,8 @@ class_name ProwlWalker
 extends RefCounted
 ## Turns a direction or a route into the player's moves: legal ones, at the player's speed.
 
-## A move has been predicted, and is to be sent. [param to] is a cell or a position.
+## A move has been predicted, and is to be sent. [param to] is a cell or a position, on the
+## predictor's level.
 signal moved(to: Variant, ticks: int)
 
 # It waits rather than get more than this many seconds ahead of the server.
@@ -20,8 +21,8 @@ const _BERTH := 0.3
 var speed := 5.0
 ## The way to go on the screen. Only its direction counts.
 var heading := Vector2.ZERO
-## The cells to walk through while there is no heading.
-var route: Array[Vector2i]
+## The cells to walk through while there is no heading, each with its level.
+var route: Array[Vector3i]
 
 var _replica: ProwlReplica
 var _predictor: ProwlPredictor
@@ -50,9 +51,13 @@ func cell() -> Vector2i:
 func advance(now: float) -> void:
 	while now >= _free_at:
 		var start := maxf(_free_at, now - _MOST_CATCH_UP) if _is_walking else now
-		_is_walking = _can_walk(now) and _walk(ProwlSteps.new(_replica.grid), start)
+		_is_walking = _can_walk(now) and _walk(ProwlSteps.new(_grid()), start)
 		if not _is_walking:
 			return
+
+
+func _grid() -> ProwlGrid:
+	return _replica.levels[_predictor.level]
 
 
 func _can_walk(now: float) -> bool:
@@ -64,13 +69,14 @@ func _walk(steps: ProwlSteps, start: float) -> bool:
 	if heading:
 		route.clear()
 		return _glide(steps, start) if _world.continuous else _steer(steps, start)
-	var next: Vector2i = route.pop_front()
-	var step_cost: float = steps.out_of(cell()).get(next, INF)
-	var cost := minf(step_cost, steps.link_cost(cell(), next))
+	var ahead: Vector3i = route.pop_front()
+	var next := Vector2i(ahead.x, ahead.y)
+	var step_cost: float = steps.out_of(cell()).get(next, INF) if ahead.z == _grid().level else INF
+	var cost := minf(step_cost, steps.link_cost(cell(), next, _replica.levels[ahead.z]))
 	if is_inf(cost):
 		route.clear()
 		return false
-	_step(next, cost, is_inf(step_cost), start)
+	_step(next, ahead.z, cost, is_inf(step_cost), start)
 	return true
 
 
@@ -91,20 +97,21 @@ func _steer(steps: ProwlSteps, start: float) -> bool:
 	if best == cell():
 		return false
 	_last_way = best_way
-	_step(best, costs[best], false, start)
+	_step(best, _predictor.level, costs[best], false, start)
 	return true
 
 
-func _step(to: Vector2i, cost: float, is_jump: bool, start: float) -> void:
+func _step(to: Vector2i, level: int, cost: float, is_jump: bool, start: float) -> void:
 	var seconds := _seconds_for(cost)
 	_free_at = start + seconds
-	_predictor.move(Vector2(to) + ProwlEntityState.CENTER, 0.0 if is_jump else seconds, start)
+	var center := Vector2(to) + ProwlEntityState.CENTER
+	_predictor.move(center, 0.0 if is_jump else seconds, start, level)
 	moved.emit(to, 0 if is_jump else ceili(seconds / _clock.period - 0.01))
 
 
 func _glide(steps: ProwlSteps, start: float) -> bool:
 	var from := _predictor.destination
-	var ground := _replica.grid.terrain_at(cell())
+	var ground := _grid().terrain_at(cell())
 	var seconds_per_cell := _seconds_for(ground.cost if ground else 1.0)
 	var seconds := minf(_STRIDE_SECONDS, _LONGEST_STRIDE * seconds_per_cell)
 	var way := _predictor.layout.transform.affine_inverse().basis_xform(heading).normalized()

@@ -9,12 +9,12 @@ namespace ProwlNpc
         internal EntityPose(Point position, double angle, bool isMoving) =>
             (Position, Angle, IsMoving) = (position, angle, isMoving);
 
-        /// <summary>The centre of its body, in the units of <see cref="CellLayout.CenterOf"/>.</summary>
+        /// <summary>
+        /// The centre of its body, in the units of <see cref="CellLayout.CenterOf"/>. <c>Z</c> is its level.
+        /// </summary>
         public Point Position { get; }
 
-        /// <summary>
-        /// The way that it faces, in radians from +x toward +y. It is 0 until the entity first moves.
-        /// </summary>
+        /// <summary>The way that it faces, in radians from +x toward +y.</summary>
         public double Angle { get; }
 
         /// <summary>The way that it faces, as a vector of length 1.</summary>

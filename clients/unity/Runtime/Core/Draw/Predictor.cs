@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace ProwlNpc
 {
@@ -86,9 +87,15 @@ namespace ProwlNpc
             if (_entity != null && _entity != before)
             {
                 Void(0);
-                _track.Restart(_confirmed = _entity.Center(_replica.Layout));
+                _track.Restart(_confirmed = _entity.Center(_replica.Layout), _entity.Angle);
             }
             Reconcile(now);
+            // The game may have turned the player. One that is walking keeps to its own way.
+            if (_entity != null && _replica.Changes.Updated.Contains(_entity) && _guesses.Count == 0
+                && !PoseAt(now).IsMoving)
+            {
+                _track.Add(_confirmed, now, 0, perSecond: 1, _entity.Angle);
+            }
         }
 
         private void Reconcile(double now)
@@ -123,7 +130,7 @@ namespace ProwlNpc
             for (var i = first; i < _guesses.Count; i++) _guesses[i].IsVoid = true;
         }
 
-        private static bool IsNear(Point a, Point b) => (a - b).Length < Tolerance;
+        private static bool IsNear(Point a, Point b) => a.Z == b.Z && (a - b).Length < Tolerance;
 
         private sealed class Guess
         {

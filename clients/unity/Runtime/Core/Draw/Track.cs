@@ -10,27 +10,38 @@ namespace ProwlNpc
         private const double KeptSeconds = 1;
         private const double TurnSeconds = 0.1;
 
+        /// <summary>The cosine of the widest angle between a move and a facing that is along it.</summary>
+        private const double Along = 0.6;
+
         private readonly List<Glide> _glides = new();
         private EntityPose _rest;
 
-        /// <summary>Forgets the moves, and keeps the facing.</summary>
-        public void Restart(Point position)
+        /// <summary>Forgets the moves.</summary>
+        public void Restart(Point position, double angle)
         {
-            _rest = new EntityPose(position, PoseAt(double.MaxValue).Angle, false);
+            _rest = new EntityPose(position, angle, false);
             _glides.Clear();
         }
 
         /// <summary>
         /// Adds a move. It begins wherever the body is drawn at its start, so one that comes early causes no jump.
         /// Times are in any unit, of which a second has <paramref name="perSecond"/>.
+        /// A move to another level is a jump. The body turns to <paramref name="facing"/>, or to the way that it
+        /// goes if that agrees, since that is finer.
         /// </summary>
-        public void Add(Point to, double start, double duration, double perSecond, bool turns = true)
+        public void Add(
+            Point to, double start, double duration, double perSecond, double? facing = null, bool turns = true)
         {
             var from = PoseAt(start);
+            if (to.Z != from.Position.Z) duration = 0;
             var way = to - from.Position;
-            var turn = turns && duration > 0 && way.Length > 1e-6
-                ? Math.IEEERemainder(Math.Atan2(way.Y, way.X) - from.Angle, 2 * Math.PI)
-                : 0;
+            var angle = facing ?? from.Angle;
+            if (turns && duration > 0 && way.Length > 1e-6)
+            {
+                var ahead = Math.Atan2(way.Y, way.X);
+                if (facing == null || Math.Cos(ahead - angle) > Along) angle = ahead;
+            }
+            var turn = Math.IEEERemainder(angle - from.Angle, 2 * Math.PI);
             var old = 0;
             while (old + 1 < _glides.Count && _glides[old + 1].Start < start - (KeptSeconds * perSecond)) old++;
             if (old > 0)

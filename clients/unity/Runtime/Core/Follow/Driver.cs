@@ -36,6 +36,10 @@ namespace ProwlNpc
         public Task<Outcome> StepAsync(params WorldInput[] inputs) =>
             Post(new Letter(new StepBatch { Inputs = inputs.ToList() }));
 
+        /// <summary>The same for up to 1,000 ticks.</summary>
+        public Task<Outcome> StepAsync(uint ticks, params WorldInput[] inputs) =>
+            Post(new Letter(new StepBatch { Inputs = inputs.ToList(), Ticks = ticks }));
+
         /// <summary>
         /// Takes control of a player, whose moves are then drawn at once. It need not have spawned yet.
         /// </summary>

@@ -32,7 +32,15 @@ namespace ProwlNpc
         /// Applies the inputs and runs the next tick, exactly once. If it is cancelled, or its patience runs out,
         /// the tick may have run: call it again with the same inputs.
         /// </summary>
-        public async Task<Outcome> StepAsync(IEnumerable<WorldInput> inputs, CancellationToken cancellation)
+        public Task<Outcome> StepAsync(IEnumerable<WorldInput> inputs, CancellationToken cancellation) =>
+            StepAsync(inputs, 1, null, cancellation);
+
+        /// <summary>
+        /// The same for up to 1,000 ticks. <paramref name="onTick"/> is called after each frame, on any thread,
+        /// since the replica's changes are only those of the latest.
+        /// </summary>
+        public async Task<Outcome> StepAsync(
+            IEnumerable<WorldInput> inputs, uint ticks, Action<Changes>? onTick, CancellationToken cancellation)
         {
             try
             {
@@ -41,8 +49,15 @@ namespace ProwlNpc
                     throw new InvalidOperationException("await each step before the next");
                 }
                 var request = new StepRequest { WorldId = _worldId, Tick = Replica.Tick + 1, Inputs = inputs.ToList() };
-                return await Backoff.PersistAsync(() => AttemptAsync(request, cancellation), Patience, cancellation)
-                    .ConfigureAwait(false);
+                request.Ticks = ticks;
+                var (outcome, frames) = await Backoff.PersistAsync(
+                    () => AttemptAsync(request, cancellation), Patience, cancellation).ConfigureAwait(false);
+                foreach (var frame in frames)
+                {
+                    Replica.Apply(frame);
+                    onTick?.Invoke(Replica.Changes);
+                }
+                return outcome;
             }
             finally
             {
@@ -65,23 +80,27 @@ namespace ProwlNpc
             throw new ProwlException(ErrorCode.Unavailable, "the server ended the subscription");
         }
 
-        private async Task<Outcome> AttemptAsync(StepRequest request, CancellationToken cancellation)
+        private async Task<(Outcome, List<Frame>)> AttemptAsync(StepRequest request, CancellationToken cancellation)
         {
-            var parts = new FrameParts();
+            var (parts, frames) = (new FrameParts(), new List<Frame>());
             for (request.Part = 0; ; request.Part++)
             {
                 var reply = await _client.Frames.StepAsync(request, cancellation).ConfigureAwait(false);
-                if (parts.Add(reply.Frame ?? new Frame()) is not { } frame) continue;
-                if (frame.Epoch != Replica.Epoch)
+                frames.AddRange(reply.EarlierFrames);
+                if (parts.Add(reply.Frame ?? new Frame()) is not { } last) continue;
+                frames.Add(last);
+                var outcome = reply.Outcome ?? new Outcome();
+                if (last.Epoch == Replica.Epoch) return (outcome, frames);
+
+                // The world was restored. A new subscription lacks the events of this step.
+                var keyframe = await ReadKeyframeAsync(cancellation).ConfigureAwait(false);
+                keyframe.Keyframe = KeyframeReason.NewEpoch;
+                foreach (var frame in frames)
                 {
-                    // The world was restored. A new subscription lacks the events of this tick.
-                    var events = frame.Events;
-                    frame = await ReadKeyframeAsync(cancellation).ConfigureAwait(false);
-                    frame.Events.AddRange(events);
-                    frame.Keyframe = KeyframeReason.NewEpoch;
+                    if (frame != last) frame.Events.ForEach(each => each.Tick = frame.Tick);
+                    keyframe.Events.AddRange(frame.Events);
                 }
-                Replica.Apply(frame);
-                return reply.Outcome ?? new Outcome();
+                return (outcome, new List<Frame> { keyframe });
             }
         }
     }

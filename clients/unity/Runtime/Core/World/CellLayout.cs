@@ -30,7 +30,7 @@ namespace ProwlNpc
         public Point CenterOf(Cell cell)
         {
             var shift = _isShifted && ((AsRows(cell).Y & 1) != 0) == _shiftsOdd ? 1 : 0.5;
-            return _byColumns ? new Point(cell.X + 0.5, cell.Y + shift) : new Point(cell.X + shift, cell.Y + 0.5);
+            return new Point(cell.X + (_byColumns ? 0.5 : shift), cell.Y + (_byColumns ? shift : 0.5), cell.Z);
         }
 
         /// <summary>Whether two cells share an edge or a corner.</summary>
@@ -38,7 +38,7 @@ namespace ProwlNpc
         {
             var (start, end) = (ToLattice(a), ToLattice(b));
             var (u, v) = (end.U - start.U, end.V - start.V);
-            return u is >= -1 and <= 1 && v is >= -1 and <= 1 && (IsHex ? u != v : a != b);
+            return a.Z == b.Z && u is >= -1 and <= 1 && v is >= -1 and <= 1 && (IsHex ? u != v : a != b);
         }
 
         /// <summary>From the centre of a body's anchor cell to the centre of the body.</summary>
@@ -54,16 +54,17 @@ namespace ProwlNpc
             return IsHex ? ((halves - line) / 2, line) : ((line + halves) / 2, (line - halves) / 2);
         }
 
-        internal Cell FromLattice(int u, int v)
+        internal Cell FromLattice(int u, int v, int z = 0)
         {
-            if (!_isShifted) return new Cell(u, v);
+            if (!_isShifted) return new Cell(u, v, z);
             var (line, halves) = IsHex ? (v, (2 * u) + v) : (u + v, u - v);
-            return AsRows(new Cell((halves - ShiftOf(line)) / 2, line));
+            return AsRows(new Cell((halves - ShiftOf(line)) / 2, line, z));
         }
 
-        internal static Cell CellUnder(Point position) => new((int)Math.Floor(position.X), (int)Math.Floor(position.Y));
+        internal static Cell CellUnder(Point position) =>
+            new((int)Math.Floor(position.X), (int)Math.Floor(position.Y), position.Z);
 
-        private Cell AsRows(Cell cell) => _byColumns ? new Cell(cell.Y, cell.X) : cell;
+        private Cell AsRows(Cell cell) => _byColumns ? new Cell(cell.Y, cell.X, cell.Z) : cell;
 
         private int ShiftOf(int line) => _shiftsOdd ? line & 1 : -(line & 1);
     }

@@ -33,6 +33,9 @@ namespace ProwlNpc
         /// <summary>The entities with a new action, target or reason.</summary>
         public IReadOnlyList<Entity> Decided { get; internal set; } = Array.Empty<Entity>();
 
+        /// <summary>The entities whose size, facing, look, faction, tags or hiding an input changed.</summary>
+        public IReadOnlyList<Entity> Updated { get; internal set; } = Array.Empty<Entity>();
+
         /// <summary>The entities whose move ended, with no other begun.</summary>
         public IReadOnlyList<Entity> Stopped { get; internal set; } = Array.Empty<Entity>();
 

@@ -1,31 +1,34 @@
 #nullable enable
+using System;
 
 namespace ProwlNpc
 {
     /// <summary>
-    /// An NPC or a player. A replica changes the same object for as long as it holds the entity, even through
-    /// keyframes.
+    /// An NPC, a player or an object. A replica changes the same instance for as long as it holds the entity, even
+    /// through keyframes.
     /// </summary>
     public sealed class Entity
     {
-        internal Entity(EntityData data, CellLayout layout)
+        internal Entity(EntityData data)
         {
             Data = data;
             Track = new Track();
-            Replace(data, layout);
         }
 
-        /// <summary>All its fields, as the server would send them now.</summary>
+        /// <summary>Its fields, such as its tags, as the server would send them now, but with no move.</summary>
         public EntityData Data { get; private set; }
 
         /// <summary>Chosen by the game.</summary>
         public ulong Id => Data.Id;
 
-        /// <summary>Whether the game moves it, and not a brain.</summary>
+        /// <summary>Whether it is a player, which the game moves.</summary>
         public bool IsPlayer => Data.Kind == EntityKind.Player;
 
         /// <summary>The cell that it holds. During a step, that is the destination.</summary>
         public Cell Cell => Data.Cell ?? default;
+
+        /// <summary>Whatever the game gave it for clients, such as the name of a sprite.</summary>
+        public string Look => Data.Look;
 
         /// <summary>What it is doing, such as <c>chase</c>.</summary>
         public string Action => Data.Decision?.Action ?? "";
@@ -39,10 +42,16 @@ namespace ProwlNpc
         /// <summary>How many ticks its latest move takes. 0 is a jump.</summary>
         public uint MoveTicks { get; internal set; }
 
+        /// <summary>The tick in which that move began.</summary>
+        public long MoveStartTick { get; internal set; }
+
         /// <summary>Yours to use, as for the sprite that shows it.</summary>
         public object? UserData { get; set; }
 
         internal Track Track { get; }
+
+        /// <summary>The server's facing, as a pose's angle.</summary>
+        internal double Angle => Math.Max(Data.Facing - Facing.East, 0) * Math.PI / 4;
 
         /// <summary>Where to draw it at a time in ticks, such as a <see cref="RenderClock"/> gives.</summary>
         public EntityPose PoseAt(double time) => Track.PoseAt(time);
@@ -51,10 +60,27 @@ namespace ProwlNpc
         internal Point Center(CellLayout layout) =>
             (Data.Position ?? layout.CenterOf(Cell)) + layout.BodyOffset(Data.Size);
 
-        internal void Replace(EntityData data, CellLayout layout)
+        internal void Replace(EntityData data, CellLayout layout, ulong tick, double ticksPerSecond)
         {
-            (Data, IsMoving, MoveTicks) = (data, false, 0);
-            Track.Restart(Center(layout));
+            var move = data.Move;
+            (Data, IsMoving, MoveTicks, data.Move) = (data, move != null, move?.Ticks ?? 0, null);
+            if (move == null)
+            {
+                Track.Restart(Center(layout), Angle);
+                return;
+            }
+            MoveStartTick = (long)tick + move.TicksLeft - move.Ticks;
+            Track.Restart(layout.CenterOf(move.From ?? default) + layout.BodyOffset(data.Size), Angle);
+            Track.Add(Center(layout), MoveStartTick, MoveTicks, ticksPerSecond, Angle);
+        }
+
+        /// <summary>Takes what a frame's <c>Updated</c> gives. A move under way keeps its pace.</summary>
+        internal void Update(EntityData data, CellLayout layout, ulong tick, double ticksPerSecond)
+        {
+            (Data.Size, Data.Facing, Data.Look) = (data.Size, data.Facing, data.Look);
+            (Data.Faction, Data.Tags, Data.Hidden) = (data.Faction, data.Tags, data.Hidden);
+            var left = IsMoving ? Math.Max((double)MoveStartTick + MoveTicks - tick, 0) : 0;
+            Track.Add(Center(layout), tick, left, ticksPerSecond, Angle);
         }
     }
 }

@@ -24,7 +24,7 @@ namespace ProwlNpc
         /// <summary>The cells that it covers, if it follows an area.</summary>
         public CellRect? Area => Changes.Frame.Area;
 
-        /// <summary>The grid, or null before the first keyframe and with <c>OmitGrid</c>.</summary>
+        /// <summary>The grid of all its levels, or null before the first keyframe and with <c>OmitGrid</c>.</summary>
         public WorldGrid? Grid { get; private set; }
 
         /// <summary>Where the cells lie.</summary>
@@ -74,6 +74,7 @@ namespace ProwlNpc
             Enter(changes);
             changes.Moved = frame.Moves == null ? Array.Empty<Entity>() : Move(frame.Moves, frame.Tick);
             changes.Decided = frame.Decisions.ConvertAll(change => Decide(change, frame.Labels[change.Label]));
+            changes.Updated = frame.Updated.ConvertAll(data => Update(data, frame.Tick));
             changes.Stopped = frame.Stopped.ConvertAll(Stop);
             changes.Events = TakeEvents(changes);
             Changes = changes;
@@ -113,8 +114,8 @@ namespace ProwlNpc
             if (changes.IsKeyframe) _entities = new Dictionary<ulong, Entity>(changes.Frame.Entered.Count);
             changes.Entered = changes.Frame.Entered.ConvertAll(data =>
             {
-                if (before.Remove(data.Id, out var entity)) entity.Replace(data, Layout);
-                else added.Add(entity = new Entity(data, Layout));
+                if (!before.Remove(data.Id, out var entity)) added.Add(entity = new Entity(data));
+                entity.Replace(data, Layout, changes.Frame.Tick, TicksPerSecond);
                 return _entities[data.Id] = entity;
             });
             changes.Added = added;
@@ -128,13 +129,16 @@ namespace ProwlNpc
             {
                 var entity = moved[i] = _entities[moves.Id[i]];
                 var (x, y, ticks) = (moves.X[i], moves.Y[i], moves.Ticks[i]);
-                entity.Data.Cell = new Cell(x, y);
+                var z = moves.Z.Count == 0 ? 0 : moves.Z[i];
+                entity.Data.Cell = new Cell(x, y, z);
+                if (moves.Facing.Count != 0) entity.Data.Facing = moves.Facing[i];
                 if (moves.OffsetX.Count != 0)
                 {
-                    entity.Data.Position = new Point(x + (double)moves.OffsetX[i], y + (double)moves.OffsetY[i]);
+                    entity.Data.Position = new Point(x + (double)moves.OffsetX[i], y + (double)moves.OffsetY[i], z);
                 }
-                (entity.MoveTicks, entity.IsMoving) = (ticks, ticks > 0);
-                entity.Track.Add(entity.Center(Layout), tick, ticks, TicksPerSecond);
+                (entity.MoveStartTick, entity.MoveTicks, entity.IsMoving) = ((long)tick, ticks, ticks > 0);
+                double? facing = moves.Facing.Count == 0 ? null : entity.Angle;
+                entity.Track.Add(entity.Center(Layout), tick, ticks, TicksPerSecond, facing);
             }
             return moved;
         }
@@ -149,6 +153,13 @@ namespace ProwlNpc
                 Brain = label.Brain,
                 TargetId = change.TargetId,
             };
+            return entity;
+        }
+
+        private Entity Update(EntityData data, ulong tick)
+        {
+            var entity = _entities[data.Id];
+            entity.Update(data, Layout, tick, TicksPerSecond);
             return entity;
         }
 

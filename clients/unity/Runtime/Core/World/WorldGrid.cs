@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 
 namespace ProwlNpc
 {
@@ -8,6 +9,9 @@ namespace ProwlNpc
     public sealed class WorldGrid
     {
         private readonly byte[] _cells;
+
+        /// <summary>Where the cells of each level begin.</summary>
+        private readonly List<int> _firsts = new() { 0 };
         private readonly List<TerrainType> _terrains = new();
         private readonly Dictionary<(Cell, Cell), Edge> _edges = new();
         private readonly Dictionary<string, Link> _links = new();
@@ -16,11 +20,19 @@ namespace ProwlNpc
         {
             (Bounds, Geometry, _cells) = (data.Bounds ?? default, data.Geometry ?? new Geometry(), data.Cells);
             Layout = new CellLayout(Geometry);
+            Levels = data.Levels.Count > 0 ? data.Levels : new List<Level> { new() { Bounds = Bounds } };
+            foreach (var area in Levels.Select(level => level.Bounds ?? default))
+            {
+                _firsts.Add(_firsts[^1] + (area.Width * area.Height));
+            }
             Define(data.Terrains, data.Edges, data.Links);
         }
 
-        /// <summary>The cells that exist.</summary>
+        /// <summary>The cells of level 0.</summary>
         public CellRect Bounds { get; }
+
+        /// <summary>The name and the bounds of each level, by its <c>Z</c>. There is at least one.</summary>
+        public IReadOnlyList<Level> Levels { get; }
 
         /// <summary>How they connect.</summary>
         public Geometry Geometry { get; }
@@ -28,8 +40,8 @@ namespace ProwlNpc
         /// <summary>Where they lie.</summary>
         public CellLayout Layout { get; }
 
-        /// <summary>A byte for each cell, row by row: an index into <see cref="Terrains"/>.</summary>
-        public ReadOnlySpan<byte> Cells => _cells;
+        /// <summary>A byte for each cell of level 0, row by row: an index into <see cref="Terrains"/>.</summary>
+        public ReadOnlySpan<byte> Cells => CellsOf(0);
 
         /// <summary>The kinds of ground. One with no <c>Cost</c> costs 1.</summary>
         public IReadOnlyList<TerrainType> Terrains => _terrains;
@@ -40,9 +52,15 @@ namespace ProwlNpc
         /// <summary>The links by name. One with no <c>Enabled</c> is enabled.</summary>
         public IReadOnlyDictionary<string, Link> Links => _links;
 
+        /// <summary>As <see cref="Cells"/>, for any level.</summary>
+        public ReadOnlySpan<byte> CellsOf(int z) => _cells.AsSpan(_firsts[z], _firsts[z + 1] - _firsts[z]);
+
+        /// <summary>Whether a cell is on the map of its level.</summary>
+        public bool Contains(Cell cell) => cell.Z >= 0 && cell.Z < Levels.Count && BoundsOf(cell.Z).Contains(cell);
+
         /// <summary>The terrain of a cell, or null if it is off the map.</summary>
         public TerrainType? TerrainAt(Cell cell) =>
-            Bounds.Contains(cell) ? _terrains[_cells[IndexOf(cell.X, cell.Y)]] : null;
+            Contains(cell) ? _terrains[_cells[IndexOf(cell.X, cell.Y, cell.Z)]] : null;
 
         /// <summary>
         /// The cost of the cheapest step or link from one cell to another, or null if there is no legal one. It
@@ -50,7 +68,7 @@ namespace ProwlNpc
         /// </summary>
         public double? StepCost(Cell from, Cell to, IReadOnlyList<MoverTerrain>? terrains = null)
         {
-            if (!Bounds.Contains(from) || CostOf(to, terrains) is not { } ground) return null;
+            if (!Contains(from) || CostOf(to, terrains) is not { } ground) return null;
             var cheapest = StepLength(from, to, terrains) * ground;
             foreach (var link in _links.Values)
             {
@@ -69,7 +87,7 @@ namespace ProwlNpc
                 var (area, number) = (paint.Area ?? default, (byte)_terrains.FindIndex(t => t.Name == paint.Terrain));
                 for (var row = 0; row < area.Height; row++)
                 {
-                    _cells.AsSpan(IndexOf(area.X, area.Y + row), area.Width).Fill(number);
+                    _cells.AsSpan(IndexOf(area.X, area.Y + row, area.Z), area.Width).Fill(number);
                 }
             }
             foreach (var name in edit.RemoveLinks) _links.Remove(name);
@@ -103,7 +121,7 @@ namespace ProwlNpc
             var rule = Geometry.Diagonal;
             bool IsWayRound(Cell via) => (rule == DiagonalRule.Always || CostOf(via, terrains) != null)
                 && CanCross(from, via) && CanCross(via, to);
-            var (left, right) = (Layout.FromLattice(end.U, start.V), Layout.FromLattice(start.U, end.V));
+            var (left, right) = (Layout.FromLattice(end.U, start.V, to.Z), Layout.FromLattice(start.U, end.V, to.Z));
             var ways = (IsWayRound(left) ? 1 : 0) + (IsWayRound(right) ? 1 : 0);
             var needed = rule is DiagonalRule.OneWall or DiagonalRule.Always ? 1 : 2;
             return rule != DiagonalRule.Never && ways >= needed ? Geometry.DiagonalCost ?? Math.Sqrt(2) : null;
@@ -122,7 +140,13 @@ namespace ProwlNpc
         private bool CanCross(Cell from, Cell to) =>
             !_edges.TryGetValue(Sorted(from, to), out var edge) || (edge.Kind == EdgeKind.OneWay && edge.From == from);
 
-        private int IndexOf(int x, int y) => ((y - Bounds.Y) * Bounds.Width) + (x - Bounds.X);
+        private CellRect BoundsOf(int z) => Levels[z].Bounds ?? default;
+
+        private int IndexOf(int x, int y, int z)
+        {
+            var bounds = BoundsOf(z);
+            return _firsts[z] + ((y - bounds.Y) * bounds.Width) + (x - bounds.X);
+        }
 
         private static (Cell, Cell) Sorted(Cell a, Cell b) => a.X < b.X || (a.X == b.X && a.Y < b.Y) ? (a, b) : (b, a);
     }
