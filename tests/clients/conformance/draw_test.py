@@ -12,21 +12,28 @@ import pytest
 
 from driver import Driver, Json
 from frames import encode
-from worlds import cell, field, rect
+from worlds import cell, floors, rect
 
 TICK_MS = 50
 STEP_TICKS = 4
 STEP_MS = STEP_TICKS * TICK_MS
 DRAW_MS = 1000 / 60
 WALKER, PLAYER = "7", "100"
+FIELD = rect(0, 0, 64, 16)
+GRID = floors(yard=FIELD, cellar=FIELD | {"z": 1}) | {
+    "bounds": FIELD,
+    "terrains": [{"name": "floor"}],
+}
 START_MS = 5000  # a client's clock does not begin with the world's
 
-Spot = tuple[int, int]
+Spot = tuple[int, int] | tuple[int, int, int]
+COMPASS = ("EAST", "SOUTHEAST", "SOUTH", "SOUTHWEST", "WEST", "NORTHWEST", "NORTH", "NORTHEAST")
 
 
 class Drawn(NamedTuple):
     ms: float
     at: tuple[float, float]
+    z: int
     facing: tuple[float, float]
 
 
@@ -36,12 +43,29 @@ class Script:
     def __init__(self, id: str, ms: int, jitter_ms: int = 0, seed: int = 0) -> None:
         self.id = id
         self._ms, self._jitter_ms, self._chance = ms, jitter_ms, random.Random(seed)
-        self._moves: dict[int, tuple[Spot, int]] = {}
+        self._moves: dict[int, tuple[Spot, int, str]] = {}
+        self._turns: dict[int, str] = {}
+        self._entity: Json = {"cell": cell(0, 0), "facing": "FACING_EAST"}
         self._steps: list[Json] = []
         self.last_tick = ms // TICK_MS
 
-    def walk(self, tick: int, route: list[Spot], ticks: int = STEP_TICKS) -> "Script":
-        self._moves |= {tick + i * ticks: (to, ticks) for i, to in enumerate(route)}
+    def begin(self, **fields: object) -> "Script":
+        """Sets fields of the entity in the keyframe."""
+        self._entity |= fields
+        return self
+
+    def walk(
+        self, tick: int, route: list[Spot], ticks: int = STEP_TICKS, facing: str = ""
+    ) -> "Script":
+        """Without `facing`, it looks the way that it goes."""
+        for i, to in enumerate(route):
+            x, y, *_ = self._moves[max(self._moves)][0] if self._moves else (0, 0)
+            way = COMPASS[round(math.atan2(to[1] - y, to[0] - x) / (math.pi / 4))]
+            self._moves[tick + i * ticks] = to, ticks, facing or way
+        return self
+
+    def turn(self, tick: int, facing: str) -> "Script":
+        self._turns[tick] = facing
         return self
 
     def predict(self, ms: float, to: Spot, trip_ms: int, rejected: bool = False) -> "Script":
@@ -71,18 +95,21 @@ class Script:
             kind = "ENTITY_KIND_PLAYER" if self.id == PLAYER else "ENTITY_KIND_NPC"
             return frame | {
                 "keyframe": "KEYFRAME_INITIAL",
-                "grid": field(rect(0, 0, 64, 16)) | {"terrains": [{"name": "floor"}]},
-                "entered": [{"id": self.id, "kind": kind, "cell": cell(0, 0), "size": 1}],
+                "grid": GRID,
+                "entered": [{"id": self.id, "kind": kind, "size": 1} | self._entity],
             }
         due_us = str(1_700_000_000_000_000 + tick * TICK_MS * 1000)
         frame["timing"] = {"dueUs": due_us, "startedUs": due_us}
         begun = max((start for start in self._moves if start <= tick), default=None)
         if begun is not None:
-            (x, y), ticks = self._moves[begun]
+            (x, y, *z), ticks, facing = self._moves[begun]
             if tick == begun:
                 frame["moves"] = {"id": [self.id], "x": [x], "y": [y], "ticks": [ticks]}
+                frame["moves"] |= {"z": z or [0], "facing": [f"FACING_{facing}"]}
             elif tick == begun + ticks:
                 frame["stopped"] = [self.id]
+        if tick in self._turns:
+            frame["updated"] = [{"id": self.id, "size": 1, "facing": f"FACING_{self._turns[tick]}"}]
         return frame
 
 
@@ -109,6 +136,18 @@ SCRIPTS = {
     "corner": Script(WALKER, 5000, 80).walk(20, east(6) + [(6, y) for y in range(1, 7)]),
     "jump": Script(WALKER, 3000, 80).walk(20, east(2)).walk(32, [(2, 12)], ticks=0),
     "stall": stall(),
+    "stairs": Script(WALKER, 3000, 80).walk(20, [(1, 0), (1, 9, 1), (2, 9, 1)]),
+    "own stairs": Script(PLAYER, 3000).predict(1010, (0, 9, 1), 120),
+    "refused stairs": Script(PLAYER, 3000).predict(1010, (0, 1, 1), 120, rejected=True),
+    "put below": Script(PLAYER, 3000).walk(20, [(0, 0, 1)], ticks=0),
+    "backward": Script(WALKER, 3000).begin(facing="FACING_WEST").walk(20, east(4), facing="WEST"),
+    **{
+        f"turn {id}": Script(id, 3000).begin(facing="FACING_SOUTH").turn(20, "NORTHWEST")
+        for id in (WALKER, PLAYER)
+    },
+    "under way": Script(WALKER, 3000).begin(
+        cell=cell(1, 0), move={"from": cell(0, 0), "ticks": 40, "ticksLeft": 30}
+    ),
     **{f"stroll {trip_ms}": stroll(trip_ms) for trip_ms in TRIPS_MS},
     "rejected": Script(PLAYER, 3000).predict(1010, (1, 0), 120).predict(1210, (2, 0), 120, True),
     "put": Script(PLAYER, 4000).predict(1010, (1, 0), 120).walk(40, [(9, 9)], ticks=0),
@@ -135,13 +174,18 @@ def drawings(driver: Driver, cases: list[Json]) -> Drawings:
 
     def read(ms: float, id: str) -> Drawn:
         drawn = next(unread)["drawn"][id]
-        return Drawn(ms, tuple(drawn["at"]), drawn.get("facing"))
+        return Drawn(ms, tuple(drawn["at"]), drawn["z"], drawn["facing"])
 
     return {name: [read(ms, s.id) for ms in s.draw_times()] for name, s in SCRIPTS.items()}
 
 
-def is_at(drawn: Drawn, x: int, y: int) -> bool:
-    return math.dist(drawn.at, (x + 0.5, y + 0.5)) < 0.01
+def is_at(drawn: Drawn, x: int, y: int, z: int = 0) -> bool:
+    return drawn.z == z and math.dist(drawn.at, (x + 0.5, y + 0.5)) < 0.01
+
+
+def faces(drawn: Drawn, facing: str) -> bool:
+    angle = math.atan2(drawn.facing[1], drawn.facing[0]) - COMPASS.index(facing) * math.pi / 4
+    return abs(math.remainder(angle, math.tau)) < 0.2
 
 
 def assert_never_goes_west(drawing: list[Drawn]) -> None:
@@ -166,10 +210,10 @@ def test_draw_a_walker_on_its_route_and_facing_along_it(drawings: Drawings) -> N
         assert min(abs(drawn.at[1] - 0.5), abs(drawn.at[0] - 6.5)) < 0.01, drawn
     going_east = [drawn for drawn in drawing if 2.5 < drawn.at[0] < 6.4]
     going_south = [drawn for drawn in drawing if drawn.at[1] > 2.5]
-    for part, angle in (going_east, 0), (going_south, math.pi / 2):
+    for part, facing in (going_east, "EAST"), (going_south, "SOUTH"):
         assert part
         for drawn in part:
-            assert abs(math.atan2(drawn.facing[1], drawn.facing[0]) - angle) < 0.2, drawn
+            assert faces(drawn, facing), drawn
     assert is_at(drawing[-1], 6, 6)
 
 
@@ -177,6 +221,42 @@ def test_draw_a_jump_without_a_slide(drawings: Drawings) -> None:
     drawing = drawings["jump"]
     assert {round(drawn.at[1], 2) for drawn in drawing} == {0.5, 12.5}
     assert is_at(drawing[-1], 2, 12)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "end"),
+    [
+        ("stairs", {(0.5, 0), (9.5, 1)}, (2, 9, 1)),
+        ("own stairs", {(0.5, 0), (9.5, 1)}, (0, 9, 1)),
+        ("refused stairs", {(0.5, 0), (1.5, 1)}, (0, 0)),
+        ("put below", {(0.5, 0), (0.5, 1)}, (0, 0, 1)),
+    ],
+)
+def test_draw_a_change_of_level_as_a_jump(
+    drawings: Drawings, name: str, rows: set[tuple[float, int]], end: Spot
+) -> None:
+    assert {(round(drawn.at[1], 2), drawn.z) for drawn in drawings[name]} == rows
+    assert is_at(drawings[name][-1], *end)
+
+
+def test_draw_the_facing_of_the_server_for_a_move_backward(drawings: Drawings) -> None:
+    assert all(faces(drawn, "WEST") for drawn in drawings["backward"])
+    assert is_at(drawings["backward"][-1], 4, 0)
+
+
+@pytest.mark.parametrize("id", [WALKER, PLAYER])
+def test_draw_a_turn_on_the_spot(drawings: Drawings, id: str) -> None:
+    for drawn in drawings[f"turn {id}"]:
+        assert is_at(drawn, 0, 0), drawn
+        assert 1000 <= drawn.ms < 1600 or faces(drawn, "SOUTH" if drawn.ms < 1000 else "NORTHWEST")
+
+
+def test_draw_the_rest_of_a_move_that_a_keyframe_has(drawings: Drawings) -> None:
+    drawing = drawings["under way"]
+    assert_never_goes_west(drawing)
+    assert 0.6 < drawing[0].at[0] < 0.8
+    assert 1.1 <= next(drawn for drawn in drawing if drawn.ms > 1000).at[0] <= 1.3
+    assert is_at(drawing[-1], 1, 0)
 
 
 def test_draw_nobody_past_its_last_move_when_frames_stop(drawings: Drawings) -> None:

@@ -15,7 +15,17 @@ FUTURE_EVENT = 999
 FUTURE_BYTES = bytes.fromhex("c03e 9601  c93e 0102030405060708  d23e 03 08ff01  dd3e 01020304")
 FUTURE_JSON = {"future": {"tick": "x", "list": [1.5, None, {"more": True}]}, "futureFlag": True}
 
-LISTS = ("edits", "left", "outOfArea", "entered", "decisions", "stopped", "events", "acts")
+LISTS = (
+    "edits",
+    "left",
+    "outOfArea",
+    "entered",
+    "decisions",
+    "updated",
+    "stopped",
+    "events",
+    "acts",
+)
 
 
 def parse(frame: Json) -> frame_pb2.Frame:

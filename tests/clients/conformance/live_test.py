@@ -26,7 +26,7 @@ def start(driver: Driver, world: World, cleanup: ExitStack) -> Start:
     def start(job: str, **fields: object) -> Job:
         server = world.server
         common = {"address": server.address(driver.transport), "key": server.key, "world": world.id}
-        own = {"around": None} if job == "follow" else {"player": PLAYER}
+        own = {"around": None} if job == "follow" else {"player": PLAYER, "ticks": 1}
         return cleanup.enter_context(driver.start({"job": job} | common | own | fields))
 
     return start
@@ -84,6 +84,14 @@ def test_a_follower_lives_through_a_kill_and_a_restart(
     play()
     world.delete()
     assert job.next().get("error") == "not_found"
+
+
+def test_a_long_step_gives_the_frame_of_each_of_its_ticks(start: Start) -> None:
+    states = start("step", ticks=4).until(lambda state: int(state.get("tick", 99)) >= 12)
+    assert [state.get("tick") for state in states] == [str(tick) for tick in range(1, 13)]
+    assert not keyframes(states)
+    inputs = [int(state["acceptedInputs"]) - int(states[0]["acceptedInputs"]) for state in states]
+    assert inputs == [0] * 4 + [1] * 4 + [2] * 4
 
 
 def test_a_stepper_runs_each_tick_once_through_a_kill_and_a_restart(

@@ -11,7 +11,7 @@ from frames import parse
 from server import HISTORY_TICKS
 from states import assert_mirrors
 from twin import Twin
-from worlds import BAT, PLAYER, World, cell, field, move_player, npc, paint, rect
+from worlds import BAT, PLAYER, World, cell, field, floors, move_player, npc, paint, rect
 
 RESUME = None
 Recording = list[Json | None]
@@ -116,6 +116,55 @@ def edits(recorder: Recorder) -> None:
     assert recorder.subscribe()["grid"]["edges"]
 
 
+def traits_and_objects(recorder: Recorder) -> None:
+    def set_traits(id: str, **traits: object) -> Json:
+        return {"setTraits": {"id": id, **traits}}
+
+    tree = {"id": "7", "kind": "ENTITY_KIND_OBJECT", "cell": cell(6, -2), "look": "chêne 🌳"}
+    recorder.world.create()
+    recorder.subscribe()
+    recorder.step({"spawn": tree | {"tags": ["tree", "old"]}}, then=1)
+    recorder.step(
+        set_traits("1", facing="HEADING_NORTH", look="robed", faction="abbey", addTags=["holy"]),
+        set_traits("7", removeTags=["tree", "old"], look=""),
+        set_traits("10", mover={"size": 2}),
+        set_traits(BAT, hidden=True),
+        then=1,
+    )
+    recorder.step(set_traits(BAT, hidden=False), move_player(2, 2, ticks=60))
+    assert recorder.has("updated")
+    recorder.skip(HISTORY_TICKS + 1)
+    assert any(each["moving"] for each in recorder.subscribe()["entities"] if each["id"] == PLAYER)
+    recorder.step(then=20)
+
+
+def _play_on_levels(recorder: Recorder, **settings: object) -> None:
+    grid = floors(yard=rect(-4, -3, 16, 10), cellar=rect(0, 0, 5, 4), attic=rect(-2, 1, 7, 3))
+    stairs = {"name": "stairs", "from": cell(-2, -2), "to": cell(0, 0, 1)}
+    walls = [{"from": cell(3, 1, z), "to": cell(3, 2, z)} for z in range(3)]
+    around = {"around": {"entityId": PLAYER, "radius": 2}}
+    recorder.world.create(grid=grid | {"links": [stairs], "edges": walls}, **settings)
+    recorder.subscribe()
+    recorder.step(paint(rect(4, 2, 1, 2, 1), "water"), paint(rect(-2, 3, 3, 1, 2), "wall"))
+    recorder.step({"editGrid": {"edges": [walls[1] | {"kind": "EDGE_KIND_OPEN"}]}})
+    recorder.step({"order": {"id": BAT, "moveTo": cell(2, 0, 1)}}, then=20)
+    assert [each["cell"][2:] for each in recorder.states[-1]["entities"]].count([1]) == 1
+    recorder.step(move_player(1, 1, 2, ticks=3), then=3)
+    assert recorder.subscribe(area=around)["area"] == [-1, 1, 5, 3, 2]
+    recorder.step(move_player(1, 1, 1), then=1)
+    recorder.skip(1)
+    assert not recorder.subscribe(area=around)["changes"]["keyframe"]
+    recorder.step(move_player(1, 1), then=1)
+
+
+def levels(recorder: Recorder) -> None:
+    _play_on_levels(recorder)
+
+
+def continuous_levels(recorder: Recorder) -> None:
+    _play_on_levels(recorder, continuous=True)
+
+
 def inputs_that_a_keyframe_already_has(recorder: Recorder) -> None:
     link = {"name": "door", "from": cell(0, 0), "to": cell(5, 5)}
     recorder.world.create().step({"editGrid": {"links": [link]}})
@@ -195,6 +244,9 @@ PLAYS: list[Callable[[Recorder], None]] = [
     a_hunt,
     a_continuous_world,
     edits,
+    traits_and_objects,
+    levels,
+    continuous_levels,
     inputs_that_a_keyframe_already_has,
     no_grid,
     areas,

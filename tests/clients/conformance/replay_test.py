@@ -37,7 +37,15 @@ class Case(NamedTuple):
 
 
 CASES = {play.__name__: Case(play.__name__) for play in PLAYS}
-for name in ("a_hunt", "a_continuous_world", "edits", "areas", "new_epochs"):
+for name in (
+    "a_hunt",
+    "a_continuous_world",
+    "edits",
+    "traits_and_objects",
+    "levels",
+    "areas",
+    "new_epochs",
+):
     CASES[f"{name}_in_parts"] = Case(name, in_parts)
     CASES[f"{name}_with_unknown_fields"] = Case(name, encode=encode_from_the_future)
 CASES["edits_with_lost_parts"] = Case("edits", with_lost_parts)

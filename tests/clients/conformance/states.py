@@ -5,11 +5,11 @@ from google.protobuf import json_format
 from prowl.v1 import entity_pb2, frame_pb2, grid_pb2
 
 from driver import Json
-from twin import Grid, entity_state
+from twin import Grid, entity_state, level
 from worlds import World
 
 KNOWN_EVENTS = set(frame_pb2.EventKind.values()) - {0}
-ID_LISTS = ("entered", "left", "outOfArea", "moved", "decided", "stopped")
+ID_LISTS = ("entered", "left", "outOfArea", "moved", "decided", "updated", "stopped")
 
 
 def assert_same(report: Json, due: Json, where: str) -> None:
@@ -21,10 +21,13 @@ def assert_mirrors(state: Json, world: World, key: str | None = None) -> None:
     """The world must stand still. With a token as `key`, it is compared as that player sees it."""
     reply = world.server.call("WorldService/ListEntities", {"worldId": world.id}, key)
     listed = [json_format.ParseDict(each, entity_pb2.Entity()) for each in reply["entities"]]
-    entities = [entity_state(each) for each in listed if _covers(state["area"], each.cell)]
-    for entity in entities:
-        del entity["moving"]  # a list does not tell
     described = world.describe()
+    tick = int(described.get("tick", 0))
+    entities = [entity_state(each, tick) for each in listed if _covers(state["area"], each.cell)]
+    for entity in entities:
+        if entity["position"]:
+            # In a continuous world a list has no moves, and a frame has no turn on the spot.
+            del entity["moving"], entity["move"], entity["facing"]
     due = {name: described.get(name, "0") for name in ("epoch", "tick", "revision")}
     due["entities"] = entities
     if state["grid"] is not None:
@@ -35,7 +38,10 @@ def assert_mirrors(state: Json, world: World, key: str | None = None) -> None:
 
 
 def _covers(area: list[int] | None, cell) -> bool:
-    return area is None or (0 <= cell.x - area[0] < area[2] and 0 <= cell.y - area[1] < area[3])
+    if area is None:
+        return True
+    x, y, width, height, *z = area
+    return z == level(cell.z) and 0 <= cell.x - x < width and 0 <= cell.y - y < height
 
 
 def _tidy(report: Json) -> Json:

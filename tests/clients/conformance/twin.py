@@ -11,12 +11,16 @@ STARTED, HALTED = frame_pb2.EVENT_KIND_ACT_STARTED, frame_pb2.EVENT_KIND_ACT_HAL
 ENDS = (frame_pb2.EVENT_KIND_ACT_SUCCEEDED, frame_pb2.EVENT_KIND_ACT_FAILED, HALTED)
 
 
+def level(z: int) -> list[int]:
+    return [z] if z else []
+
+
 def pair(at) -> list[float]:
-    return [at.x, at.y]
+    return [at.x, at.y, *level(at.z)]
 
 
 def box(area) -> list[int]:
-    return [area.x, area.y, area.width, area.height]
+    return [area.x, area.y, area.width, area.height, *level(area.z)]
 
 
 def optional(message, name: str, convert, default=None):
@@ -27,34 +31,50 @@ def words(label) -> Json:
     return {"action": label.action, "reason": label.reason, "brain": label.brain}
 
 
-def entity_state(entity: entity_pb2.Entity) -> Json:
-    return words(entity.decision) | {
+def traits(entity: entity_pb2.Entity) -> Json:
+    same = ("size", "facing", "look", "faction", "hidden")
+    return {name: getattr(entity, name) for name in same} | {"tags": list(entity.tags)}
+
+
+def moving(start_tick: int, ticks: int) -> Json:
+    return {"moving": ticks > 0, "move": [start_tick, ticks] if ticks else None}
+
+
+def entity_state(entity: entity_pb2.Entity, tick: int) -> Json:
+    move = entity.move
+    return {
+        **words(entity.decision),
+        **traits(entity),
+        **moving(tick + move.ticks_left - move.ticks, move.ticks),
         "id": str(entity.id),
         "kind": entity.kind,
-        "size": entity.size,
         "cell": pair(entity.cell),
         "position": optional(entity, "position", pair),
         "targetId": optional(entity.decision, "target_id", str),
-        "moving": False,
     }
 
 
 class Grid:
     def __init__(self, parts: list[grid_pb2.Grid]) -> None:
-        self.bounds = box(parts[0].bounds)
-        self.cells = bytearray(b"".join(part.cells for part in parts))
+        self.levels = [each for part in parts for each in part.levels]
+        self.levels = self.levels or [grid_pb2.Level(bounds=parts[0].bounds)]
+        self.cells, rest = [], bytearray(b"".join(part.cells for part in parts))
+        for each in self.levels:
+            count = each.bounds.width * each.bounds.height
+            self.cells.append(rest[:count])
+            del rest[:count]
         self.terrains, self.edges, self.links = {}, {}, {}
         for part in parts:
             self._define(part)
 
     def edit(self, edit: grid_pb2.GridEdit) -> None:
         self._define(edit)
-        left, top, width, _ = self.bounds
         for paint in edit.paints:
+            left, top, width, *_ = box(self.levels[paint.area.z].bounds)
             terrain = list(self.terrains).index(paint.terrain)
             for y in range(paint.area.y, paint.area.y + paint.area.height):
                 for x in range(paint.area.x, paint.area.x + paint.area.width):
-                    self.cells[(y - top) * width + x - left] = terrain
+                    self.cells[paint.area.z][(y - top) * width + x - left] = terrain
         for name in edit.remove_links:
             del self.links[name]
         for switch in edit.switch_links:
@@ -62,8 +82,14 @@ class Grid:
 
     def state(self) -> Json:
         return {
-            "bounds": self.bounds,
-            "cells": base64.b64encode(self.cells).decode(),
+            "levels": [
+                {
+                    "name": each.name,
+                    "bounds": box(each.bounds),
+                    "cells": base64.b64encode(cells).decode(),
+                }
+                for each, cells in zip(self.levels, self.cells, strict=True)
+            ],
             "terrains": list(self.terrains.values()),
             "edges": [e for e in self.edges.values() if e["kind"] != grid_pb2.EDGE_KIND_OPEN],
             "links": list(self.links.values()),
@@ -145,23 +171,27 @@ class Twin:
         entities, moves = self._entities, frame.moves
         left = [id for id in frame.left if entities.pop(id, None)]
         out_of_area = [id for id in frame.out_of_area if entities.pop(id, None)]
-        entities |= {entity.id: entity_state(entity) for entity in frame.entered}
+        entities |= {entity.id: entity_state(entity, frame.tick) for entity in frame.entered}
         for i, id in enumerate(moves.id):
-            x, y = moves.x[i], moves.y[i]
-            entities[id] |= {"cell": [x, y], "moving": moves.ticks[i] > 0}
+            x, y, z = moves.x[i], moves.y[i], level(moves.z[i] if moves.z else 0)
+            entities[id] |= moving(frame.tick, moves.ticks[i])
+            entities[id] |= {"cell": [x, y, *z], "facing": moves.facing[i]}
             if moves.offset_x:
-                entities[id]["position"] = [x + moves.offset_x[i], y + moves.offset_y[i]]
+                entities[id]["position"] = [x + moves.offset_x[i], y + moves.offset_y[i], *z]
+        for entity in frame.updated:
+            entities[entity.id] |= traits(entity)
         for change in frame.decisions:
             entities[change.id] |= words(frame.labels[change.label])
             entities[change.id]["targetId"] = optional(change, "target_id", str)
         for id in frame.stopped:
-            entities[id]["moving"] = False
+            entities[id] |= moving(0, 0)
         lists = {
             "left": left,
             "outOfArea": out_of_area,
             "entered": [entity.id for entity in frame.entered],
             "moved": moves.id,
             "decided": [change.id for change in frame.decisions],
+            "updated": [entity.id for entity in frame.updated],
             "stopped": frame.stopped,
         }
         return {name: list(map(str, ids)) for name, ids in lists.items()}

@@ -18,12 +18,12 @@ BRAINS = {
 }
 
 
-def cell(x: int, y: int) -> Json:
-    return {"x": x, "y": y}
+def cell(x: int, y: int, z: int = 0) -> Json:
+    return {"x": x, "y": y} | ({"z": z} if z else {})
 
 
-def rect(x: int, y: int, width: int, height: int) -> Json:
-    return {"x": x, "y": y, "width": width, "height": height}
+def rect(x: int, y: int, width: int, height: int, z: int = 0) -> Json:
+    return cell(x, y, z) | {"width": width, "height": height}
 
 
 def field(bounds: Json) -> Json:
@@ -31,12 +31,19 @@ def field(bounds: Json) -> Json:
     return {"bounds": bounds, "cells": base64.b64encode(cells).decode()}
 
 
+def floors(**levels: Json) -> Json:
+    """A field for each of these bounds."""
+    cells = bytes(sum(bounds["width"] * bounds["height"] for bounds in levels.values()))
+    listed = [{"name": name, "bounds": bounds} for name, bounds in levels.items()]
+    return {"levels": listed, "cells": base64.b64encode(cells).decode()}
+
+
 def npc(id: int | str, brain: str, x: int, y: int) -> Json:
     return {"id": str(id), "brain": brain, "cell": cell(x, y)}
 
 
-def move_player(x: int, y: int, ticks: int = 0) -> Json:
-    return {"movePlayer": {"id": PLAYER, "cell": cell(x, y), "ticks": ticks}}
+def move_player(x: int, y: int, z: int = 0, ticks: int = 0) -> Json:
+    return {"movePlayer": {"id": PLAYER, "cell": cell(x, y, z), "ticks": ticks}}
 
 
 def paint(area: Json, terrain: str) -> Json:

@@ -14,7 +14,7 @@ import { box, stateOf } from "./state.js";
 interface Step {
   at: number;
   frame?: { binary: string };
-  move?: { to: [number, number]; ticks: number };
+  move?: { to: [number, number, number?]; ticks: number };
   outcome?: { tick: string; rejected: boolean };
 }
 
@@ -27,6 +27,7 @@ interface Job {
   world: string;
   around: { entityId: string; radius: number } | null;
   player: string;
+  ticks: number;
 }
 
 // Node has its own only from version 22.
@@ -78,8 +79,12 @@ async function follow(job: Job): Promise<void> {
 async function step(job: Job): Promise<never> {
   const stepper = await connect(job).stepper(job.world);
   for (;;) {
-    await stepper.step([inputs.movePlayer(BigInt(job.player), { x: 1, y: 1 })]);
-    report(stateOf(stepper.replica));
+    await stepper.step([inputs.movePlayer(BigInt(job.player), { x: 1, y: 1 })], {
+      ticks: job.ticks,
+      onTick: (replica) => {
+        report(stateOf(replica));
+      },
+    });
   }
 }
 
@@ -93,13 +98,14 @@ function draw({ cases }: Job): void {
       if (frame) {
         if (replica.apply(decode(frame))) motion.update(replica, at);
       } else if (move) {
-        unanswered.push(predictor.move({ x: move.to[0], y: move.to[1] }, move.ticks, at));
+        const [x, y, z] = move.to;
+        unanswered.push(predictor.move({ x, y, z }, move.ticks, at));
       } else if (outcome) {
         unanswered.shift()?.(outcome.rejected ? undefined : BigInt(outcome.tick), at);
       } else {
         const drawn = [...replica.entities.values()].map((entity) => {
-          const { x, y, facing } = motion.pose(entity, at);
-          const shown = { at: [x, y], facing: [Math.cos(facing), Math.sin(facing)] };
+          const { x, y, z = 0, facing } = motion.pose(entity, at);
+          const shown = { at: [x, y], z, facing: [Math.cos(facing), Math.sin(facing)] };
           return [String(entity.id), shown] as const;
         });
         report({ drawn: Object.fromEntries(drawn) });

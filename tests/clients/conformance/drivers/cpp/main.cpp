@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <fstream>
 #include <map>
+#include <utility>
 
 #include <absl/strings/escaping.h>
 #include <nlohmann/json.hpp>
@@ -28,14 +29,35 @@ void report_error(const Error& error) {
 
 Json text(std::uint64_t number) { return std::to_string(number); }
 std::uint64_t number(const Json& digits) { return std::stoull(digits.get<std::string>()); }
-Json pair(const v1::Cell& cell) { return {cell.x(), cell.y()}; }
-Json box(const v1::Rect& rect) { return {rect.x(), rect.y(), rect.width(), rect.height()}; }
+
+Json on_level(int z, Json numbers) {
+  if (z != 0) numbers.push_back(z);
+  return numbers;
+}
+
+Json pair(const v1::Cell& cell) { return on_level(cell.z(), {cell.x(), cell.y()}); }
+Json box(const v1::Rect& rect) {
+  return on_level(rect.z(), {rect.x(), rect.y(), rect.width(), rect.height()});
+}
 
 template <class Items, class Convert>
 Json list(const Items& items, Convert convert) {
   Json all = Json::array();
   for (const auto& item : items) all.push_back(convert(item));
   return all;
+}
+
+Json level_states(const v1::Grid& grid) {
+  auto levels = grid.levels();
+  if (levels.empty()) *levels.Add()->mutable_bounds() = grid.bounds();
+  std::size_t first = 0;
+  return list(levels, [&](const v1::Level& level) {
+    const auto count = static_cast<std::size_t>(level.bounds().width()) * level.bounds().height();
+    const std::string cells = grid.cells().substr(std::exchange(first, first + count), count);
+    return Json{{"name", level.name()},
+                {"bounds", box(level.bounds())},
+                {"cells", absl::Base64Escape(cells)}};
+  });
 }
 
 Json grid_state(const v1::Grid& grid) {
@@ -54,8 +76,7 @@ Json grid_state(const v1::Grid& grid) {
                 {"to", pair(each.to())},    {"cost", each.has_cost() ? each.cost() : 1},
                 {"oneWay", each.one_way()}, {"enabled", each.enabled() || !each.has_enabled()}};
   };
-  return {{"bounds", box(grid.bounds())},
-          {"cells", absl::Base64Escape(grid.cells())},
+  return {{"levels", level_states(grid)},
           {"terrains", list(grid.terrains(), terrain)},
           {"edges", list(grid.edges(), edge)},
           {"links", list(grid.links(), link)}};
@@ -66,13 +87,21 @@ Json entity_state(const Replica::Entities::value_type& entry) {
   return {{"id", text(id)},
           {"kind", entity.kind},
           {"size", entity.size},
-          {"cell", {entity.cell.x, entity.cell.y}},
-          {"position", entity.position ? Json{entity.position->x, entity.position->y} : Json()},
+          {"cell", pair(make::cell(entity.cell, entity.z))},
+          {"position",
+           entity.position ? on_level(entity.z, {entity.position->x, entity.position->y}) : Json()},
           {"action", entity.label->action()},
           {"reason", entity.label->reason()},
           {"brain", entity.label->brain()},
           {"targetId", entity.target_id ? text(*entity.target_id) : Json()},
-          {"moving", entity.moving}};
+          {"moving", entity.moving},
+          {"move", entity.moving && entity.move ? Json{entity.move->start_tick, entity.move->ticks}
+                                                : Json()},
+          {"facing", entity.facing},
+          {"look", entity.traits->look},
+          {"faction", entity.traits->faction},
+          {"tags", entity.traits->tags},
+          {"hidden", entity.traits->hidden}};
 }
 
 Json event_state(const v1::Event& event) {
@@ -92,6 +121,7 @@ Json changes(const Replica& replica) {
           {"outOfArea", list(replica.out_of_area(), key)},
           {"moved", list(replica.moves(), [](const ReplicaMove& move) { return text(move.id); })},
           {"decided", list(replica.decided(), text)},
+          {"updated", list(replica.updated(), text)},
           {"stopped", list(replica.stopped(), text)},
           {"events", list(replica.events(), event_state)},
           {"lostEvents", lost ? Json::array({text(lost->first()), text(lost->last())}) : Json()}};
@@ -103,7 +133,7 @@ Json state(const Replica& replica) {
           {"hash", text(replica.hash())},
           {"revision", text(replica.revision())},
           {"acceptedInputs", text(replica.accepted_inputs())},
-          {"area", replica.area() ? box(make::rect(*replica.area())) : Json()},
+          {"area", replica.area() ? box(make::rect(*replica.area(), replica.area_z())) : Json()},
           {"grid", grid_state(replica.grid())},
           {"entities", list(replica.entities(), entity_state)},
           {"acts", list(replica.acts(), [](const auto& act) { return event_state(act.second); })},
@@ -157,10 +187,9 @@ Status follow(const Client& client, const Json& job) {
 
 Status step(const Client& client, const Json& job) {
   WorldStepper stepper = PROWL_TRY(client.stepper(job.at("world")));
-  while (true) {
-    PROWL_TRY(stepper.step({make::move_player(number(job.at("player")), {1, 1})}));
-    report(state(stepper.replica()));
-  }
+  const v1::Input move = make::move_player(number(job.at("player")), {1, 1});
+  const auto tell = [](const Replica& replica) { report(state(replica)); };
+  while (true) PROWL_TRY(stepper.step({move}, job.at("ticks"), tell));
 }
 
 void run(const Json& job) {

@@ -34,9 +34,9 @@ namespace ProwlNpc.Conformance
             Enum number => number.ToString("D"),
             double number => number.ToString("R", CultureInfo.InvariantCulture),
             int or uint => Convert.ToString(value, CultureInfo.InvariantCulture),
-            Cell cell => Write(new[] { cell.X, cell.Y }),
-            Point point => Write(new[] { point.X, point.Y }),
-            CellRect rect => Write(new[] { rect.X, rect.Y, rect.Width, rect.Height }),
+            Cell cell => WriteOn(cell.Z, cell.X, cell.Y),
+            Point point => WriteOn(point.Z, point.X, point.Y),
+            CellRect rect => WriteOn(rect.Z, rect.X, rect.Y, rect.Width, rect.Height),
             IDictionary map => Members(map.Keys.Cast<object>().Select(key => (key, (object?)map[key]))),
             IEnumerable list => $"[{string.Join(",", list.Cast<object>().Select(Write))}]",
             _ =>
@@ -44,6 +44,8 @@ namespace ProwlNpc.Conformance
                     value.GetType().GetProperties().Select(
                         field => ((object)field.Name, (object?)field.GetValue(value)))),
         };
+
+        private static string WriteOn(int z, params double[] numbers) => Write(z == 0 ? numbers : numbers.Append(z));
 
         private static string Members(IEnumerable<(object Name, object? Value)> members) =>
             $"{{{string.Join(",", members.Select(member => $"{Write(member.Name)}:{Write(member.Value)}"))}}}";

@@ -75,8 +75,8 @@ namespace ProwlNpc.Conformance
                 else if (step.Find("move") is { } move)
                 {
                     var to = move.Get("to").Elements().Select(each => (int)each).ToList();
-                    predictor.Begin(
-                        new MovePlayer { Cell = new Cell(to[0], to[1]) }, (double)move.Get("ticks") / rate, now);
+                    var cell = new Cell(to[0], to[1], to.ElementAtOrDefault(2));
+                    predictor.Begin(new MovePlayer { Cell = cell }, (double)move.Get("ticks") / rate, now);
                 }
                 else if (step.Find("outcome") is { } answer)
                 {
@@ -90,7 +90,8 @@ namespace ProwlNpc.Conformance
                     var drawn = replica.Entities.Values.ToDictionary(entity => entity.Id, entity =>
                     {
                         var pose = entity.Id == player ? predictor.PoseAt(now) : entity.PoseAt(time);
-                        return new { at = pose.Position, facing = pose.Facing };
+                        var at = pose.Position;
+                        return new { at = new[] { at.X, at.Y }, z = at.Z, facing = pose.Facing };
                     });
                     Report(new { drawn });
                 }
@@ -121,11 +122,9 @@ namespace ProwlNpc.Conformance
         {
             using var client = ClientOf(job);
             var stepper = await client.StepperAsync(job.Get("world").Value);
-            while (true)
-            {
-                await stepper.StepAsync(new MovePlayer { Id = (ulong)job.Get("player"), Cell = new Cell(1, 1) });
-                Report(States.Of(stepper.Replica));
-            }
+            var inputs = new WorldInput[] { new MovePlayer { Id = (ulong)job.Get("player"), Cell = new Cell(1, 1) } };
+            var ticks = (uint)job.Get("ticks");
+            while (true) await stepper.StepAsync(inputs, ticks, _ => Report(States.Of(stepper.Replica)), default);
         }
 
         private static ProwlClient ClientOf(XElement job) =>

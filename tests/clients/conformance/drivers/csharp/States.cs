@@ -23,8 +23,8 @@ namespace ProwlNpc.Conformance
 
         private static object Of(WorldGrid grid) => new
         {
-            bounds = grid.Bounds,
-            cells = Convert.ToBase64String(grid.Cells),
+            levels = grid.Levels.Select((level, z) =>
+                new { name = level.Name, bounds = level.Bounds, cells = Convert.ToBase64String(grid.CellsOf(z)) }),
             terrains = grid.Terrains.Select(t =>
                 new
                 {
@@ -58,6 +58,12 @@ namespace ProwlNpc.Conformance
             brain = entity.Data.Decision?.Brain ?? "",
             targetId = entity.TargetId,
             moving = entity.IsMoving,
+            move = entity.IsMoving ? new double[] { entity.MoveStartTick, entity.MoveTicks } : null,
+            facing = entity.Data.Facing,
+            look = entity.Look,
+            faction = entity.Data.Faction,
+            tags = entity.Data.Tags,
+            hidden = entity.Data.Hidden,
         };
 
         private static object Of(Changes changes) => new
@@ -68,6 +74,7 @@ namespace ProwlNpc.Conformance
             outOfArea = Ids(changes.OutOfArea),
             moved = Ids(changes.Moved),
             decided = Ids(changes.Decided),
+            updated = Ids(changes.Updated),
             stopped = Ids(changes.Stopped),
             events = changes.Events.Select(e => new { id = e.Id, kind = e.Kind, name = e.Name, inferred = e.Inferred }),
             lostEvents = changes.LostEvents is { } lost ? new[] { lost.First, lost.Last } : null,

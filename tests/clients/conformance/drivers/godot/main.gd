@@ -52,7 +52,8 @@ func _draw(case: Dictionary) -> void:
 		elif "move" in step:
 			var to: PackedFloat32Array = step["move"]["to"]
 			var seconds: float = step["move"]["ticks"] / tick_rate
-			predictor.move(Vector2(to[0], to[1]) + ProwlEntityState.CENTER, seconds, now)
+			var level := int(to[2]) if to.size() > 2 else 0
+			predictor.move(Vector2(to[0], to[1]) + ProwlEntityState.CENTER, seconds, now, level)
 		elif "outcome" in step:
 			var is_rejected: bool = step["outcome"]["rejected"]
 			predictor.settle(str(step["outcome"]["tick"]).to_int(), is_rejected, now)
@@ -62,7 +63,9 @@ func _draw(case: Dictionary) -> void:
 			for id in playback.tracks.ids():
 				var at := predictor.point_at(now) if id == player else playback.point_of(id)
 				var facing := predictor.facing_at(now) if id == player else playback.facing_of(id)
-				drawn[String.num_uint64(id)] = {"at": [at.x, at.y], "facing": [facing.x, facing.y]}
+				var z := predictor.level if id == player else playback.tracks.level_of(id)
+				var shown := {"at": [at.x, at.y], "z": z, "facing": [facing.x, facing.y]}
+				drawn[String.num_uint64(id)] = shown
 			_report({"drawn": drawn})
 
 
@@ -82,8 +85,9 @@ func _step(job: Dictionary) -> ProwlError:
 	var failure := await stepper.open()
 	stepper.ticked.connect(_report_state.bind(stepper.replica))
 	var move := ProwlInputs.move_player(str(job["player"]).to_int(), Vector2i(1, 1))
+	var ticks: int = job["ticks"]
 	while failure == null:
-		failure = (await stepper.step([move])).failure
+		failure = (await stepper.step([move], ticks)).failure
 	return failure
 
 

@@ -7,8 +7,8 @@ static func of(replica: ProwlReplica, changes: ProwlChanges) -> Dictionary:
 		"hash": _number(replica.state_hash),
 		"revision": _number(replica.revision),
 		"acceptedInputs": _number(replica.accepted_inputs),
-		"area": _if(replica.has_area, _rect(replica.area)),
-		"grid": _grid(replica.grid),
+		"area": _if(replica.has_area, _rect(replica.area, replica.area_level)),
+		"grid": _grid(replica.levels),
 		"entities": replica.entities.values().map(_entity),
 		"acts": replica.acts.all().map(_event),
 		"changes": _changes(changes),
@@ -18,7 +18,9 @@ static func of(replica: ProwlReplica, changes: ProwlChanges) -> Dictionary:
 static func of_resume_point(point: ProwlV1.PbResumePoint) -> Variant:
 	if point == null:
 		return null
-	var area: Variant = _if(point.area != null, _rect(ProwlGrid.rect_of(point.area)))
+	var area: Variant = null
+	if point.area:
+		area = _rect(ProwlGrid.rect_of(point.area), point.area.z)
 	return {"epoch": point.epoch, "tick": _number(point.tick), "area": area}
 
 
@@ -33,22 +35,30 @@ static func _changes(changes: ProwlChanges) -> Dictionary:
 		"outOfArea": changes.out_of_area.map(_id),
 		"moved": Array(changes.moved).map(_number),
 		"decided": Array(changes.decided).map(_number),
+		"updated": changes.updated.map(_id),
 		"stopped": Array(changes.stopped).map(_number),
 		"events": changes.events.map(_event),
 		"lostEvents": lost,
 	}
 
 
-static func _grid(grid: ProwlGrid) -> Variant:
-	if grid == null:
+static func _grid(levels: Array[ProwlGrid]) -> Variant:
+	if levels.is_empty():
 		return null
+	var edges := []
+	for level in levels:
+		edges += level.edges.map(_edge)
 	return {
-		"bounds": _rect(grid.bounds),
-		"cells": Marshalls.raw_to_base64(grid.cells),
-		"terrains": grid.terrains.map(_terrain),
-		"edges": grid.edges.map(_edge),
-		"links": grid.links.values().map(_link),
+		"levels": levels.map(_level),
+		"terrains": levels[-1].terrains.map(_terrain),
+		"edges": edges,
+		"links": levels[-1].links.values().map(_link),
 	}
+
+
+static func _level(grid: ProwlGrid) -> Dictionary:
+	var cells := Marshalls.raw_to_base64(grid.cells)
+	return {"name": grid.name, "bounds": _rect(grid.bounds, grid.level), "cells": cells}
 
 
 static func _terrain(terrain: ProwlV1.PbTerrain) -> Dictionary:
@@ -81,13 +91,19 @@ static func _entity(entity: ProwlEntityState) -> Dictionary:
 		"id": _id(entity),
 		"kind": entity.kind,
 		"size": entity.size,
-		"cell": [entity.cell.x, entity.cell.y],
-		"position": _if(entity.message.has("position"), position),
+		"cell": _on([entity.cell.x, entity.cell.y], entity.level),
+		"position": _if(entity.message.has("position"), _on(position, entity.level)),
 		"action": entity.action,
 		"reason": entity.reason,
 		"brain": entity.brain,
 		"targetId": _if(entity.has_target, _number(entity.target_id)),
 		"moving": entity.is_moving(),
+		"move": _if(entity.is_moving(), [entity.move_start_tick, entity.move_ticks]),
+		"facing": entity.facing,
+		"look": entity.look,
+		"faction": entity.faction,
+		"tags": entity.tags,
+		"hidden": entity.hidden,
 	}
 
 
@@ -101,13 +117,17 @@ static func _event(event: ProwlV1.PbEvent) -> Dictionary:
 	}
 
 
-static func _cell(message: ProwlV1.PbCell) -> Array[int]:
+static func _cell(message: ProwlV1.PbCell) -> Array:
 	var cell := ProwlGrid.cell_of(message)
-	return [cell.x, cell.y]
+	return _on([cell.x, cell.y], ProwlGrid.level_of(message))
 
 
-static func _rect(rect: Rect2i) -> Array[int]:
-	return [rect.position.x, rect.position.y, rect.size.x, rect.size.y]
+static func _rect(rect: Rect2i, level: int) -> Array:
+	return _on([rect.position.x, rect.position.y, rect.size.x, rect.size.y], level)
+
+
+static func _on(numbers: Array, level: int) -> Array:
+	return numbers + [level] if level else numbers
 
 
 static func _id(entity: ProwlEntityState) -> String:

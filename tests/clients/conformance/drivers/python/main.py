@@ -21,8 +21,14 @@ def report_error(error: ProwlError) -> None:
 
 def grid_state(grid: Grid) -> Json:
     return {
-        "bounds": grid.bounds,
-        "cells": base64.b64encode(grid.cells).decode(),
+        "levels": [
+            {
+                "name": each.name,
+                "bounds": each.bounds,
+                "cells": base64.b64encode(each.cells).decode(),
+            }
+            for each in grid.levels
+        ],
         "terrains": [
             {
                 "name": terrain.name,
@@ -49,10 +55,12 @@ def grid_state(grid: Grid) -> Json:
 
 def entity_state(entity: Entity) -> Json:
     same = ("kind", "size", "cell", "position", "action", "reason", "brain", "moving")
+    same += ("facing", "look", "faction", "tags", "hidden")
     target = None if entity.target_id is None else str(entity.target_id)
     return {name: getattr(entity, name) for name in same} | {
         "id": str(entity.id),
         "targetId": target,
+        "move": [entity.move.start_tick, entity.move.ticks] if entity.moving else None,
     }
 
 
@@ -68,6 +76,7 @@ def state(replica: Replica) -> Json:
         "outOfArea": changes.out_of_area,
         "moved": changes.moved,
         "decided": changes.decided,
+        "updated": changes.updated,
         "stopped": changes.stopped,
     }
     return {
@@ -98,7 +107,8 @@ def state(replica: Replica) -> Json:
 
 def resume_state(point: v1.ResumePoint) -> Json:
     rect = point.area
-    area = [rect.x, rect.y, rect.width, rect.height] if point.HasField("area") else None
+    level = [rect.z] if rect.z else []
+    area = [rect.x, rect.y, rect.width, rect.height, *level] if point.HasField("area") else None
     return {"epoch": point.epoch, "tick": str(point.tick), "area": area}
 
 
@@ -126,8 +136,8 @@ def follow(job: Json) -> None:
 def step(job: Json) -> None:
     stepper = Client(job["address"], key=job["key"]).stepper(job["world"])
     while True:
-        stepper.step([inputs.move_player(int(job["player"]), (1, 1))])
-        report(state(stepper.replica))
+        move = inputs.move_player(int(job["player"]), (1, 1))
+        stepper.step([move], ticks=job["ticks"], on_tick=lambda replica: report(state(replica)))
 
 
 def main() -> None:
