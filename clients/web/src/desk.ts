@@ -70,7 +70,7 @@ export class Desk implements Surface {
       inspect: new Inspector(session, timeline, history, () => this.openBrain(undefined)),
       play: new Player(session),
       paint: new Brush(session, history),
-      spawn: new Spawner(session, history),
+      spawn: new Spawner(session, history, this.cursor),
       path: new Pathfinder(session),
       link: new Linker(session, history, this.cursor),
       order: new Commander(session),

@@ -2,7 +2,7 @@ import { inputs } from "@prowl/client";
 import { Clock, EntityKind } from "@prowl/client/v1";
 
 import { expect, test } from "./viewer.js";
-import { COLORS, makeWorld, ROOM } from "./worlds.js";
+import { brainFile, COLORS, makeWorld, ROOM, STATUE } from "./worlds.js";
 
 test("objects are made, drawn, inspected and removed in a world that stands still", async ({
   viewer,
@@ -47,4 +47,44 @@ test("objects are made, drawn, inspected and removed in a world that stands stil
     inputs: [inputs.spawnObject(7n, { x: 5, y: 3 })],
   });
   await expect.poll(() => viewer.colorAt({ x: 5, y: 3 })).toBe(COLORS.object);
+});
+
+test("a spawner is made of two corners, outlasts the page, and goes with its NPCs", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await makeWorld(server, ROOM, { brains: [brainFile(STATUE)] });
+  const entities = async () => (await server.look("w")).entities;
+  const cells = async () => (await entities()).map(({ cell }) => `${cell.x},${cell.y}`).sort();
+  const full = ["1,1", "2,1", "3,1"];
+  const list = viewer.section("Spawners");
+  await viewer.open("w");
+  await viewer.press("4");
+  await viewer.button("Spawners").click();
+  await viewer
+    .section("Seconds until one is back")
+    .getByRole("button", { name: "0", exact: true })
+    .click();
+  await viewer.click({ x: 3, y: 1 });
+  await viewer.click({ x: 1, y: 1 });
+  await expect.poll(cells).toEqual(full);
+  await expect(list).toContainText("2 NPCs cannot be spawned");
+  const gone = (await entities()).map(({ id }) => inputs.remove(id));
+  await server.client.worlds.sendInputs({ worldId: "w", inputs: gone });
+  await expect.poll(cells).toEqual(full);
+
+  await page.reload();
+  await expect(viewer.section("World")).toContainText("Spawners1");
+  await viewer.press("4");
+  await viewer.button("Spawners").click();
+  await expect(list).toContainText("spawner 15 × statue");
+  const tint = () => viewer.colorAt({ x: 1.4, y: 1.4 });
+  await expect.poll(tint).not.toBe(COLORS.floor);
+  await viewer.button("Remove spawner 1").click();
+  await expect(list).toContainText("This world has none");
+  await expect.poll(cells).toEqual([]);
+  await expect.poll(tint).toBe(COLORS.floor);
+  await viewer.press("Control+z");
+  await expect.poll(cells).toEqual(full);
 });

@@ -338,16 +338,23 @@ test("an LDtk project offers its levels and their values, with its art", async (
     "game/Cellar.ldtkl",
   );
   await viewer.drop({ "Cellar.ldtkl": JSON.stringify(level("Cellar", [0, 0, 2, 3])) });
-  await expect(resultOf(viewer)).toContainText("1 blocked of 2 × 1");
+  await expect(resultOf(viewer)).toContainText("1 blocked of 2 square levels");
 
   await page.getByRole("combobox", { name: "Level" }).selectOption("Cellar");
+  await page.getByLabel("this level alone").check();
   await expect(resultOf(viewer)).toContainText("0 blocked of 4 × 1");
   for (const value of ["lava Ground", "3 Ground"])
     await page.getByRole("checkbox", { name: value }).check();
   await expect(resultOf(viewer)).toContainText("2 blocked");
   const hues = () => Promise.all([-1.5, -0.5, 0.5].map((x) => hueAt(viewer, x, 0)));
   await expect.poll(hues).toEqual(["blue", "green", "red"]);
+  await page.getByLabel("this level alone").uncheck();
+  await expect(resultOf(viewer)).toContainText("3 blocked of 2 square levels");
+  await expect.poll(hues).toEqual(["blue", "green", "red"]);
   await viewer.button("Create the world").click();
   await expect(page).toHaveURL(/#world=game$/);
-  expect((await server.client.worlds.getWorld({ worldId: "game" })).world?.blockedCells).toBe(2n);
+  expect((await server.client.worlds.getWorld({ worldId: "game" })).world).toMatchObject({
+    levels: [{ name: "Hall" }, { name: "Cellar" }],
+    blockedCells: 3n,
+  });
 });

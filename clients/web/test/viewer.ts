@@ -21,6 +21,7 @@ export class Viewer {
   /** The text of every notice so far. News leaves the page by itself, so a test could miss it there. */
   readonly notices: string[] = [];
   #center = { x: 0, y: 0 };
+  #scale = SCALE;
 
   constructor(
     readonly page: Page,
@@ -31,11 +32,16 @@ export class Viewer {
     this.source = page.getByRole("textbox", { name: "Brain source" });
   }
 
-  async open(world: string, center = { x: 4, y: 2 }): Promise<void> {
-    this.#center = center;
-    const view = `${center.x},${center.y},${SCALE}`;
+  async open(world: string, center: Point = { x: 4, y: 2 }): Promise<void> {
+    this.expectView(center, SCALE);
+    const view = `${center.x},${center.y},${SCALE}${center.z ? `&level=${center.z}` : ""}`;
     await this.page.goto(`${this.server.url}#world=${encodeURIComponent(world)}&view=${view}`);
     await expect(this.output("Tick")).toBeVisible();
+  }
+
+  /** Says what the map shows now, so that spots are found on it. */
+  expectView(center: Point, scale: number): void {
+    [this.#center, this.#scale] = [center, scale];
   }
 
   output(name: string): Locator {
@@ -65,8 +71,8 @@ export class Viewer {
   async pixelOf({ x, y }: Point): Promise<[number, number]> {
     const box = (await this.map.boundingBox()) ?? assert.fail("there is no map");
     return [
-      box.x + box.width / 2 + (x - this.#center.x) * SCALE,
-      box.y + box.height / 2 + (y - this.#center.y) * SCALE,
+      box.x + box.width / 2 + (x - this.#center.x) * this.#scale,
+      box.y + box.height / 2 + (y - this.#center.y) * this.#scale,
     ];
   }
 

@@ -46,6 +46,9 @@ export const player = (id: bigint, value: Point): Spawn => ({
   kind: EntityKind.PLAYER,
 });
 
+const cellsOf = (rows: string[]): Uint8Array =>
+  Uint8Array.from(rows.join(""), (letter) => ".#~".indexOf(letter));
+
 /** Makes the world `w`, unless the settings name another, from rows of `.`, `#` and `~`. */
 export async function makeWorld(
   server: Server,
@@ -53,7 +56,7 @@ export async function makeWorld(
   { origin, grid, ...settings }: Settings = {},
 ): Promise<void> {
   const bounds = { ...origin, width: rows[0]?.length, height: rows.length };
-  const cells = Uint8Array.from(rows.join(""), (letter) => ".#~".indexOf(letter));
+  const cells = cellsOf(rows);
   await server.client.worlds.createWorld({
     worldId: "w",
     map: { case: "grid", value: { ...grid, bounds, cells } },
@@ -61,9 +64,28 @@ export async function makeWorld(
   });
 }
 
-/** The server's grid of `w`, as such rows. Any other terrain is `?`. */
-export async function rowsOf(server: Server): Promise<string[]> {
-  const { cells, bounds } = (await server.look("w")).grid;
+/** Makes the world `w` of several levels, by their names. */
+export async function makeLevels(
+  server: Server,
+  maps: Record<string, string[]>,
+  { grid, ...settings }: Settings = {},
+): Promise<void> {
+  const levels = Object.entries(maps).map(([name, rows]) => ({
+    name,
+    bounds: { width: rows[0]?.length, height: rows.length },
+  }));
+  const cells = cellsOf(Object.values(maps).flat());
+  await server.client.worlds.createWorld({
+    worldId: "w",
+    map: { case: "grid", value: { ...grid, levels, cells } },
+    ...settings,
+  });
+}
+
+/** A level of the server's grid of `w`, as such rows. Any other terrain is `?`. */
+export async function rowsOf(server: Server, z = 0): Promise<string[]> {
+  const { grid } = await server.look("w");
+  const { cells, bounds } = grid.levels[z] ?? grid;
   const letters = Array.from(cells, (terrain) => ".#~"[terrain] ?? "?").join("");
   return letters.match(new RegExp(`.{${bounds.width}}`, "g")) ?? [];
 }

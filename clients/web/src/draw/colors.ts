@@ -19,6 +19,7 @@ export const INK = {
   place: "#b69cf5",
   link: "#f08fd0",
   object: "#c9a66b",
+  spawner: "#e6925a",
   start: "#6fdc9a",
   goal: "#ff7b72",
   open: "#5ad1a0",

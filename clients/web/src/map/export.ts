@@ -1,13 +1,16 @@
 import { base64Encode } from "@bufbuild/protobuf/wire";
-import { DiagonalRule, Topology } from "@prowl/client/v1";
+import type { Place } from "@prowl/client";
+import { DiagonalRule, PlaceKind, Topology } from "@prowl/client/v1";
 import type { Link } from "@prowl/client/v1";
 
 import type { Board } from "./board.js";
 import type { Layout } from "./layout.js";
-import { nameOf } from "./point.js";
+import { minus, nameOf } from "./point.js";
 import type { Point, Rect } from "./point.js";
 
 const TILE = 32;
+/** In cells. */
+const LEVEL_GAP = 4;
 const ORIENTATIONS: Partial<Record<Topology, string>> = {
   [Topology.ISOMETRIC]: "isometric",
   [Topology.STAGGERED]: "staggered",
@@ -40,7 +43,12 @@ function tileset(name: string, firstgid: number, tiles: Properties[], own: Prope
 /** Only an infinite map can start anywhere but (0,0). */
 const isInfinite = ({ x, y }: Rect): boolean => x !== 0 || y !== 0;
 
-async function layer(name: string, bounds: Rect, tiles: Uint32Array<ArrayBuffer>): Promise<object> {
+async function layer(
+  name: string,
+  { x, y, width, height }: Rect,
+  tiles: Uint32Array<ArrayBuffer>,
+): Promise<object> {
+  const bounds = { x, y, width, height };
   const packed = new Blob([tiles]).stream().pipeThrough(new CompressionStream("deflate"));
   const data = base64Encode(new Uint8Array(await new Response(packed).arrayBuffer()));
   return {
@@ -104,9 +112,52 @@ function shape({ grid, layout }: Board): object {
   };
 }
 
-/** The grid as a Tiled map in JSON, with the properties from which the server reads it back whole. */
-export async function writeTiledMap(board: Board): Promise<string> {
-  const { bounds, cells, terrains, geometry, links } = board.grid;
+/** In the map's pixels. An isometric map has its objects on a plane where cells are squares. */
+function pixelOf({ layout }: Board, { x, y }: Point): Point {
+  const [width, side] = [TILE / layout.squash, layout.isHex ? TILE / 2 : 0];
+  const across = (line: number, tile: number): number => (line * (tile + side) + tile) / 2;
+  if (layout.shifts === "rows")
+    return { x: (x + layout.shiftOf(y) + 0.5) * width, y: across(y, TILE) };
+  if (layout.shifts) return { x: across(x, width), y: (y + layout.shiftOf(x) + 0.5) * TILE };
+  return { x: (x + 0.5) * TILE, y: (y + 0.5) * TILE };
+}
+
+/** A region is a point that lists its area, since no shape fits every set of cells. */
+function placeLayer(board: Board, places: readonly Place[]): object {
+  const objects = places.map(({ name, type, kind, points, area, properties }, index) => {
+    const [first = board.grid.bounds] = points;
+    const at = pixelOf(board, first);
+    const lines = area.map(
+      ({ x, y, width, height }) => `${x - first.x} ${y - first.y} ${width} ${height}\n`,
+    );
+    const form =
+      kind === PlaceKind.ROUTE
+        ? { polyline: points.map((cell) => minus(pixelOf(board, cell), at)) }
+        : { point: true };
+    const own = {
+      ...Object.fromEntries(properties),
+      ...(kind === PlaceKind.REGION && { prowl_area: lines.join("") }),
+    };
+    return { id: index + 1, name, type, ...at, ...form, visible: true, properties: listed(own) };
+  });
+  const properties = listed({ prowl_places: true });
+  return { name: "places", type: "objectgroup", opacity: 1, visible: true, properties, objects };
+}
+
+/**
+ * A level as a Tiled map in JSON, with the properties from which the server reads it back whole. Only
+ * as part of a Tiled world does it keep its links to other levels.
+ */
+export async function writeTiledMap(
+  board: Board,
+  allPlaces: readonly Place[],
+  isOfWorld = false,
+): Promise<string> {
+  const { bounds, cells, terrains, geometry } = board.grid;
+  const isHere = (cell: Point | undefined): boolean => !!cell && board.has(cell);
+  const links = board.grid.links.filter(({ from }) => isHere(from));
+  const linksOut = links.filter(({ to }) => !isHere(to));
+  const places = allPlaces.filter(({ points, area }) => [...points, ...area].every(isHere));
   const terrainTiles = terrains.map(({ name, cost = 1, blocksMovement, blocksSight }) => ({
     terrain: name,
     cost,
@@ -121,6 +172,7 @@ export async function writeTiledMap(board: Board): Promise<string> {
     tilesets.push(tileset("edges", terrains.length + 1, edgeKinds, {}));
     layers.push(layer("edges", bounds, edges));
   }
+  if (places.length > 0) layers.push(Promise.resolve(placeLayer(board, places)));
   const isStated = geometry.diagonal !== DiagonalRule.UNSPECIFIED;
   const diagonal = DiagonalRule[isStated ? geometry.diagonal : DiagonalRule.STRICT];
   const map = {
@@ -132,14 +184,45 @@ export async function writeTiledMap(board: Board): Promise<string> {
     height: bounds.height,
     infinite: isInfinite(bounds),
     nextlayerid: layers.length + 1,
-    nextobjectid: 1,
+    nextobjectid: places.length + 1,
     properties: listed({
       prowl_diagonal: diagonal.toLowerCase().replace("_", "-"),
       prowl_diagonal_cost: geometry.diagonalCost ?? Math.SQRT2,
-      prowl_links: links.map(linkLine).join(""),
+      prowl_links: links
+        .filter(({ to }) => isHere(to))
+        .map(linkLine)
+        .join(""),
+      prowl_warps: false,
+      ...(isOfWorld && {
+        prowl_level: board.grid.name,
+        prowl_level_links: linksOut.map((link) => `${link.to?.z ?? 0} ${linkLine(link)}`).join(""),
+      }),
     }),
     tilesets,
     layers: (await Promise.all(layers)).map((each, index) => ({ id: index + 1, ...each })),
   };
   return `${JSON.stringify(map, undefined, 1)}\n`;
+}
+
+/** A Tiled world and a map for each level, by their files' names. */
+export async function writeTiledWorld(
+  board: Board,
+  places: readonly Place[],
+  name: string,
+): Promise<[string, string][]> {
+  const files: [string, string][] = [];
+  const maps = [];
+  const tileWidth = TILE / board.layout.squash;
+  let left = 0;
+  // In a row, and apart, since their links are all that joins them.
+  for (const { z, bounds } of board.grid.levels) {
+    const fileName = `${name}-${z}.tmj`;
+    files.push([fileName, await writeTiledMap(board.on(z), places, true)]);
+    maps.push({ fileName, x: (left - bounds.x) * tileWidth, y: -bounds.y * TILE });
+    left += bounds.width + LEVEL_GAP;
+  }
+  return [
+    [`${name}.world`, `${JSON.stringify({ type: "world", maps }, undefined, 1)}\n`],
+    ...files,
+  ];
 }

@@ -1,10 +1,13 @@
 import type { JSX } from "preact";
 
 import type { Desk } from "../desk.js";
+import { attempt } from "../notices.js";
 import type { ObjectPlacer } from "../tools/objects.js";
 import { SPAWN_KINDS } from "../tools/spawner.js";
 import type { Spawner } from "../tools/spawner.js";
-import { Choice, Section } from "../ui/controls.js";
+import { Choice, count, counted, IconButton, Row, Section } from "../ui/controls.js";
+
+const MOST_LISTED = 30;
 
 function Brains({ spawner }: { spawner: Spawner }): JSX.Element {
   const brains = (title: string, names: string[]): JSX.Element | false =>
@@ -73,6 +76,66 @@ function Objects({ placer: { tags, slots, isSolid } }: { placer: ObjectPlacer })
   );
 }
 
+function SpawnerList({ desk: { session, tools } }: { desk: Desk }): JSX.Element {
+  const { marker } = tools.spawn;
+  const { sites } = marker;
+  const { spawners = 0, overdueSpawns = 0, spawnerProblem } = session.world.value ?? {};
+  return (
+    <Section title="Spawners">
+      {overdueSpawns > 0 && (
+        <p class="note">
+          {counted(overdueSpawns, "NPC")} cannot be spawned: {spawnerProblem}
+        </p>
+      )}
+      {sites.slice(0, MOST_LISTED).map((site) => (
+        <div class="removable">
+          <button class="item" onClick={() => site.area[0] && session.showCell(site.area[0])}>
+            <Row name={site.name}>
+              {count(site.count)} × {site.brain}
+            </Row>
+          </button>
+          {site.firstId !== undefined && (
+            <IconButton
+              icon="bin"
+              label={`Remove ${site.name}`}
+              onClick={() => attempt(marker.remove(site))}
+            />
+          )}
+        </div>
+      ))}
+      {sites.length > MOST_LISTED && (
+        <p class="quiet">and {count(sites.length - MOST_LISTED)} more</p>
+      )}
+      {spawners > sites.length && (
+        <p class="quiet">
+          {counted(spawners - sites.length, "spawner")} of a scenario or a game cannot be shown.
+        </p>
+      )}
+      {spawners + sites.length === 0 && <p class="quiet">This world has none.</p>}
+    </Section>
+  );
+}
+
+function Spawners({ desk }: { desk: Desk }): JSX.Element {
+  const { marker } = desk.tools.spawn;
+  return (
+    <>
+      <p class="hint">
+        A spawner keeps some NPCs alive in an area.{" "}
+        {marker.corner ? "Now click the opposite corner." : "Click two corners to make one."}
+      </p>
+      <SpawnerList desk={desk} />
+      <Choice title="How many" options={[1, 3, 5, 10, 30, 100]} chosen={marker.count} />
+      <Choice
+        title="Seconds until one is back"
+        options={[0, 1, 5, 30, 60]}
+        chosen={marker.respawnSeconds}
+      />
+      <Brains spawner={desk.tools.spawn} />
+    </>
+  );
+}
+
 export function SpawnPanel({ desk }: { desk: Desk }): JSX.Element {
   const spawner = desk.tools.spawn;
   const kind = spawner.kind.value;
@@ -81,6 +144,7 @@ export function SpawnPanel({ desk }: { desk: Desk }): JSX.Element {
       <Choice title="What" options={SPAWN_KINDS} chosen={spawner.kind} />
       {kind === "NPCs" && <Npcs spawner={spawner} />}
       {kind === "Objects" && <Objects placer={spawner.placer} />}
+      {kind === "Spawners" && <Spawners desk={desk} />}
     </>
   );
 }

@@ -117,7 +117,8 @@ function Rule({ preview }: { preview: Preview }): JSX.Element {
 }
 
 function Settings({ preview, survey }: { preview: Preview; survey: Survey }): JSX.Element {
-  const { missing, missingImages, hasShape, levels = [], level, remark } = survey;
+  const { missingImages, hasShape, levels = [], level, remark } = survey;
+  const missing = [...new Set([...survey.missing, ...preview.missing.value])];
   if (missing.length > 0) {
     const why = "The map cannot be read without these.";
     return <Missing preview={preview} title="Missing files" why={why} paths={missing} />;
@@ -135,6 +136,13 @@ function Settings({ preview, survey }: { preview: Preview; survey: Survey }): JS
               <option value={name}>{name}</option>
             ))}
           </select>
+          {preview.worldMaps.length === 1 && (
+            <Tick
+              label="Make the world of this level alone"
+              isTicked={preview.isOfOneLevel.value}
+              onToggle={() => (preview.isOfOneLevel.value = !preview.isOfOneLevel.value)}
+            />
+          )}
         </Section>
       )}
       {!hasShape && (
@@ -175,6 +183,31 @@ function Settings({ preview, survey }: { preview: Preview; survey: Survey }): JS
   );
 }
 
+/** Each map that is ticked becomes a level. */
+function Joining({ preview }: { preview: Preview }): JSX.Element | null {
+  const { joinable, worldMaps } = preview;
+  if (joinable.length < 2 || !joinable.includes(preview.mapPath.value)) return null;
+  const toggle = (path: string): void => {
+    const others = worldMaps.filter((each) => each !== path);
+    run(preview, preview.join(others.length < worldMaps.length ? others : [...others, path]));
+  };
+  const hasAll = worldMaps.length === joinable.length;
+  return (
+    <Section title="Levels of the world">
+      <Tick
+        label="All of them"
+        isTicked={hasAll}
+        onToggle={() => run(preview, preview.join(hasAll ? [preview.mapPath.value] : joinable))}
+      />
+      <div class="joining">
+        {joinable.map((path) => (
+          <Tick label={path} isTicked={worldMaps.includes(path)} onToggle={() => toggle(path)} />
+        ))}
+      </div>
+    </Section>
+  );
+}
+
 function Creation({ preview, isReady }: { preview: Preview; isReady: boolean }): JSX.Element {
   const isCreating = useSignal(false);
   const create = async (): Promise<void> => {
@@ -212,7 +245,7 @@ function Creation({ preview, isReady }: { preview: Preview; isReady: boolean }):
 export function PreviewDialog({ preview }: { preview: Preview }): JSX.Element {
   const { maps, camera } = preview;
   const survey = preview.survey.value;
-  const isReady = survey?.missing.length === 0;
+  const isReady = survey?.missing.length === 0 && preview.missing.value.length === 0;
   const onKeyDown = ({ key, ctrlKey, metaKey }: KeyboardEvent): void => {
     const factor = ZOOMS[key];
     if (ctrlKey || metaKey) return;
@@ -258,6 +291,7 @@ export function PreviewDialog({ preview }: { preview: Preview }): JSX.Element {
             </select>
           </Section>
         )}
+        <Joining preview={preview} />
         {survey && <Settings key={preview.mapPath.value} preview={preview} survey={survey} />}
       </div>
       <div class="finish">

@@ -56,11 +56,19 @@ export async function uploadOf({ path, file }: Given): Promise<Upload> {
 }
 
 export type Kind =
-  "Tiled map" | "LDtk project" | "plain map" | "picture" | "brain" | "world" | "other";
+  | "Tiled world"
+  | "Tiled map"
+  | "LDtk project"
+  | "plain map"
+  | "picture"
+  | "brain"
+  | "world"
+  | "other";
 
 /** A JSON file may be a map, a tileset, a template or a brain, and a YAML file may be a scenario. */
 export async function kindOf({ path, file }: Given): Promise<Kind> {
   if (/\.tm[xj]$/i.test(path)) return "Tiled map";
+  if (/\.world$/i.test(path)) return "Tiled world";
   if (/\.ldtk$/i.test(path)) return "LDtk project";
   if (/\.(txt|map|csv)$/i.test(path)) return "plain map";
   if (/\.png$/i.test(path)) return "picture";

@@ -34,6 +34,6 @@ export async function openFiles(client: Client, files: Given[]): Promise<void> {
   const isFew = files.length > 0 && files.length <= MOST_NAMED;
   const what = isFew ? files.map(({ path }) => path).join(", ") : counted(files.length, "file");
   throw new Error(
-    `There is no map in ${what}. A map ends in .tmx, .tmj, .json, .ldtk, .txt, .map, .csv or .png, and a saved world in .prowl.`,
+    `There is no map in ${what}. A map ends in .tmx, .tmj, .json, .world, .ldtk, .txt, .map, .csv or .png, and a saved world in .prowl.`,
   );
 }

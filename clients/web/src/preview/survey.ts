@@ -5,7 +5,7 @@ import { artOf } from "./art.js";
 import type { Art } from "./art.js";
 import type { Part } from "./document.js";
 import { Finder, kindOf } from "./files.js";
-import type { Given } from "./files.js";
+import type { Given, Kind } from "./files.js";
 import { Images } from "./images.js";
 import { surveyLdtk } from "./ldtk.js";
 import { Pictures } from "./pictures.js";
@@ -14,17 +14,21 @@ import { countedChoices, termFor } from "./rule.js";
 import type { Choice } from "./rule.js";
 import { findTile, listOf, readTiledMap, tileOf } from "./tiled.js";
 import type { TiledMap } from "./tiled.js";
+import { levelNames, mapsOfWorld } from "./world.js";
 
 const MOST_CSV_BYTES = 8 << 20;
 /** The usual names of the properties that close a cell's sides. */
 const SIDES = /^(one_?way|enter_?from|exit_?from|(ge_)?collides?_(up|down|left|right))$/i;
 
-/** What the page can tell of a map by itself. What blocks is for the server to say. */
-export interface Survey {
+export interface Needs {
   /** The files that the server needs, the map first. */
   needed: Given[];
-  /** The paths of the tilesets and templates without which it cannot be read. */
+  /** The paths of the tilesets, templates and levels without which it cannot be read. */
   missing: string[];
+}
+
+/** What the page can tell of a map by itself. What blocks is for the server to say. */
+export interface Survey extends Needs {
   missingImages: string[];
   /** Whether the file states the shape of its cells. */
   hasShape: boolean;
@@ -131,7 +135,7 @@ async function surveyTiled(given: Given, files: readonly Given[]): Promise<Parti
     tiles: new Map(tiles.map((gid) => [gid, pictures.tiles.get(gid)])),
     tileAt: (cell) =>
       shown
-        .filter((chunk) => contains(chunk, cell))
+        .filter((chunk) => contains(chunk, { ...cell, z: 0 }))
         .map(({ x, y, width, gids }) => tileOf(gids[(cell.y - y) * width + cell.x - x] ?? 0))
         .find(Boolean),
     art,
@@ -139,6 +143,40 @@ async function surveyTiled(given: Given, files: readonly Given[]): Promise<Parti
       ? "This map is too large for its tiles to be drawn or listed here."
       : undefined,
   };
+}
+
+/** The files that a Tiled map needs, without the cost of drawing it. */
+async function needsOfTiled(given: Given, files: readonly Given[]): Promise<Needs> {
+  const parts = new Finder(files);
+  await readTiledMap(given, parts);
+  return {
+    needed: [given, ...parts.found, ...projectsOf(given, files)],
+    missing: [...parts.missing],
+  };
+}
+
+/** Of several maps together, with each file once. */
+export function joinNeeds(all: readonly Needs[]): Needs {
+  const needed = new Map(all.flatMap((each) => each.needed).map((given) => [given.path, given]));
+  return {
+    needed: [...needed.values()],
+    missing: [...new Set(all.flatMap((each) => each.missing))],
+  };
+}
+
+/** Looks at one map of a Tiled world: the one of that name, or else the first. */
+async function surveyWorld(
+  given: Given,
+  files: readonly Given[],
+  wanted: string,
+): Promise<Partial<Survey>> {
+  const { maps, missing } = await mapsOfWorld(given, files);
+  const levels = levelNames(maps.map(({ path }) => path));
+  const index = Math.max(0, levels.indexOf(wanted));
+  const needs = [{ needed: [given], missing }];
+  for (const map of maps) needs.push(await needsOfTiled(map, files));
+  const shown = maps[index] && (await surveyTiled(maps[index], files));
+  return { ...shown, ...joinNeeds(needs), levels, level: levels[index] };
 }
 
 async function surveyCsv({ file }: Given): Promise<Partial<Survey>> {
@@ -159,6 +197,12 @@ const PIXELS: Choice[] = [
   { term: "empty", label: "Transparent" },
 ];
 
+const SURVEYS: Partial<Record<Kind, typeof surveyLdtk>> = {
+  "Tiled world": surveyWorld,
+  "Tiled map": surveyTiled,
+  "LDtk project": surveyLdtk,
+};
+
 /** Looks at one of the files as a map. The others may be what it refers to. */
 export async function surveyOf(
   map: Given,
@@ -166,7 +210,8 @@ export async function surveyOf(
   level: string,
 ): Promise<Survey> {
   const kind = await kindOf(map);
-  const hasShape = kind === "Tiled map" || kind === "LDtk project";
+  const look = SURVEYS[kind];
+  const hasShape = look !== undefined;
   const bare: Survey = {
     needed: [map],
     missing: [],
@@ -177,16 +222,19 @@ export async function surveyOf(
   };
   if (kind === "picture") return { ...bare, groups: { Pixels: PIXELS } };
   if (/\.csv$/i.test(map.path)) return { ...bare, ...(await surveyCsv(map)) };
-  if (!hasShape) return bare;
+  if (!look) return bare;
   try {
     return {
       ...bare,
-      ...(await (kind === "Tiled map" ? surveyTiled(map, files) : surveyLdtk(map, files, level))),
+      ...(await look(map, files, level)),
     };
   } catch (error) {
     // The server's error names the place in the file. It may even be able to read it.
     const parts = files.filter(
-      (each) => each !== map && /\.(ts[xj]|t[xj]|json|xml|ldtkl|tiled-project)$/i.test(each.path),
+      (each) =>
+        each !== map &&
+        /\.(t[sm]?[xj]|json|xml|ldtkl|tiled-project)$/i.test(each.path) &&
+        (kind === "Tiled world" || !/\.tm[xj]$/i.test(each.path)),
     );
     const cause = error instanceof Error ? error.message : String(error);
     return {

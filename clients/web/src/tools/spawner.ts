@@ -1,7 +1,9 @@
 import type { Input } from "@prowl/client";
 import { signal } from "@preact/signals";
+import type { ReadonlySignal } from "@preact/signals";
 
 import { loadBrain } from "../brain/loading.js";
+import type { Pen } from "../draw/pen.js";
 import type { Point } from "../map/point.js";
 import { attempt, notify } from "../notices.js";
 import type { History } from "../world/history.js";
@@ -9,21 +11,26 @@ import { freshIds } from "../world/ids.js";
 import { SHIPPED_BRAINS, shippedFile } from "../world/shipped.js";
 import type { Session } from "../world/session.js";
 import { ObjectPlacer } from "./objects.js";
+import { SiteMarker } from "./sites.js";
 import type { Tool } from "./tool.js";
 
-export const SPAWN_KINDS = ["NPCs", "Objects"] as const;
+export const SPAWN_KINDS = ["NPCs", "Objects", "Spawners"] as const;
 
-/** Adds NPCs, with one of the world's brains or a shipped one, or else objects. */
+/** Adds NPCs, with one of the world's brains or a shipped one, or else objects or spawners. */
 export class Spawner implements Tool {
   readonly kind = signal<(typeof SPAWN_KINDS)[number]>("NPCs");
   readonly count = signal(1);
   readonly placer: ObjectPlacer;
+  readonly marker: SiteMarker;
   readonly #brain = signal<string | undefined>(undefined);
   readonly #session: Session;
+  readonly #cursor: ReadonlySignal<Point | undefined>;
 
-  constructor(session: Session, history: History) {
+  constructor(session: Session, history: History, cursor: ReadonlySignal<Point | undefined>) {
     this.#session = session;
+    this.#cursor = cursor;
     this.placer = new ObjectPlacer(session, history);
+    this.marker = new SiteMarker(session, history, () => this.#loadBrain());
   }
 
   get loaded(): string[] {
@@ -45,7 +52,17 @@ export class Spawner implements Tool {
 
   click(cell: Point): void {
     if (this.kind.value === "NPCs") attempt(this.#spawn(cell));
-    else this.placer.click(cell);
+    else (this.kind.value === "Objects" ? this.placer : this.marker).click(cell);
+  }
+
+  /** With nothing to give up, Escape puts the tool away. */
+  get cancel(): (() => void) | undefined {
+    return this.marker.corner && (() => this.marker.cancel());
+  }
+
+  draw(pen: Pen): void {
+    if (this.kind.value === "Spawners" && this.marker.corner)
+      this.marker.drawTo(pen, this.#cursor.value);
   }
 
   async #loadBrain(): Promise<string> {

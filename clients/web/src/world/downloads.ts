@@ -1,4 +1,5 @@
-import { writeTiledMap } from "../map/export.js";
+import { writeTiledMap, writeTiledWorld } from "../map/export.js";
+import { zip } from "../map/zip.js";
 import type { Session } from "./session.js";
 
 /** Long enough for the browser to have begun the download. */
@@ -11,8 +12,21 @@ export function download(name: string, parts: BlobPart[]): void {
 }
 
 /** It needs no server, so a painted map can be saved during an outage too. */
-export async function downloadMap({ board, worldId }: Session): Promise<void> {
-  if (board.value) download(`${worldId}.tmj`, [await writeTiledMap(board.value)]);
+export async function downloadMap({ board, places, worldId }: Session): Promise<void> {
+  if (!board.value) return;
+  if (board.value.grid.levels.length === 1) {
+    download(`${worldId}.tmj`, [await writeTiledMap(board.value, places.value)]);
+    return;
+  }
+  // Unlike a download's name, those in an archive are not made safe by the browser.
+  const name = worldId.replace(/[^\p{L}\p{N}_-]/gu, "_");
+  download(`${worldId}.zip`, [zip(await writeTiledWorld(board.value, places.value, name))]);
+}
+
+export async function downloadLevel({ board, places, worldId }: Session): Promise<void> {
+  if (!board.value) return;
+  const text = await writeTiledMap(board.value, places.value);
+  download(`${worldId}-${board.value.grid.name}.tmj`, [text]);
 }
 
 async function archiveOf({ client, worldId }: Session, fromTick?: bigint): Promise<BlobPart[]> {
