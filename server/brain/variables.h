@@ -11,7 +11,7 @@
 namespace prowl {
 
 /// As a game would give it.
-Value to_value(const Brain& brain, Type type, const HeldValue& held);
+Value to_value(const Brain& brain, Type type, const HeldValue& whole);
 Result<HeldValue> from_value(const Brain& brain, const Variable& variable, const Value& value);
 
 HeldValue held_in(const Variable& variable, Memory memory);

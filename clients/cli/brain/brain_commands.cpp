@@ -1,5 +1,6 @@
 // The commands that read a brain, with no server.
 #include <filesystem>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -34,8 +35,8 @@ class Workbench {
         PROWL_TRY(compile_brain(file, settings_.tick_rate, world_ ? world_->places() : nullptr,
                                 find_base, world_ ? world_->grid()->levels() : Levels()));
     if (world_) {
-      for (auto base = brain->bases.rbegin(); base != brain->bases.rend(); ++base)
-        PROWL_TRY(world_->load_brain(PROWL_TRY(world_->compile(PROWL_TRY(find_base(*base))))));
+      for (const std::string& base : std::views::reverse(brain->bases))
+        PROWL_TRY(world_->load_brain(PROWL_TRY(world_->compile(PROWL_TRY(find_base(base))))));
       PROWL_TRY(world_->load_brain(brain));
     }
     compiled_[brain->name] = {brain, &brain->source};

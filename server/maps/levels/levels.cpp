@@ -175,7 +175,9 @@ class LevelGatherer {
       const std::size_t lost = std::erase_if(notes.links_out, [&](const MapLink& link) {
         return levels.size() == 1 || link.to_z >= std::ssize(levels);
       });
-      if (lost > 0) level.map.warn(counted(lost, "link") + " to absent levels cannot be used");
+      if (lost > 0)
+        level.map.warn(counted(static_cast<std::int64_t>(lost), "link") +
+                       " to absent levels cannot be used");
       for (MapLink& link : notes.links_out) {
         link.from_z = level.z;
         link.to_z += levels.front().z;

@@ -17,7 +17,8 @@ std::vector<Rect> blocks_of(std::vector<Cell> cells) {
   std::vector<Rect> blocks;
   for (auto cell = cells.begin(); cell != cells.end();) {
     Rect run{*cell};
-    while (++cell != cells.end() && *cell == run.origin + Cell{run.width, 0}) ++run.width;
+    for (++cell; cell != cells.end() && *cell == run.origin + Cell{run.width, 0}; ++cell)
+      ++run.width;
     const auto above = std::ranges::find_if(blocks, [&](const Rect& block) {
       return block.width == run.width && block.origin + Cell{0, block.height} == run.origin;
     });

@@ -78,7 +78,8 @@ bool Resting::is_goal_full(std::size_t index, std::span<const MoveRequest> reque
   std::int64_t cells = 0;
   bool has_room = false;
   for (const Rect& area : areas) {
-    if ((cells += area.area()) > kMostCells) return false;
+    cells += area.area();
+    if (cells > kMostCells) return false;
     area.for_each([&](Cell anchor) {
       has_room = has_room || (follower.ground().fits(anchor) && follower.is_there(anchor) &&
                               !is_taken(index, anchor, requests, map));

@@ -106,7 +106,8 @@ bool PathFollower::keeps_detour() {
 int PathFollower::steps_left() const {
   const Grid& grid = *bodies.grid;
   const Cell cell = bodies.cell[index];
-  if (move_goal.means == Means::chase_field) return move_goal.field->chase.levels()[cell] / kStride;
+  if (move_goal.means == Means::chase_field)
+    return static_cast<int>(move_goal.field->chase.levels()[cell] / kStride);
   if (move_goal.means != Means::corridor || corridor->kind != PathCorridor::Kind::path ||
       corridor->cells.empty()) {
     return grid.steps_between(cell, request.intent.goal);

@@ -102,7 +102,7 @@ struct PathFollower {
   /// Sets its means if it is on a detour that still holds.
   bool keeps_detour();
   /// For one that is held up on a detour that ends short of its goal: it finds its way anew.
-  void give_up_short_detour() {
+  void give_up_short_detour() const {
     if (move_goal.has_corridor && corridor->end == PathCorridor::End::midway) corridor->drop();
   }
   /// About how many steps its way has left.

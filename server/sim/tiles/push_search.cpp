@@ -100,8 +100,8 @@ void PushSearch::expand(std::uint16_t number) {
       continue;
     const bool stays_in_way =
         *harm != kHarmless && navigator_.is_further(root_, requests_[root_], to.anchor);
-    const int cost =
-        node.cost + *harm + (stays_in_way ? kStaysInWay : 0) + ((luck >> (2 * direction)) & 3U);
+    const auto tie_break = static_cast<int>((luck >> (2 * direction)) & 3U);
+    const int cost = node.cost + *harm + (stays_in_way ? kStaysInWay : 0) + tie_break;
     open_[open_count_++] = static_cast<std::uint16_t>(count_);
     nodes_[count_++] = {*next,
                         number,
