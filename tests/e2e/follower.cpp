@@ -55,8 +55,11 @@ std::string line_of(const v1::Entity& entity) {
   label->set_action(decision.action());
   label->set_reason(decision.reason());
   label->set_brain(decision.brain());
-  ReplicaEntity held{
-      entity.kind(), entity.size(), {entity.cell().x(), entity.cell().y()}, {}, label};
+  ReplicaEntity held;
+  held.kind = entity.kind();
+  held.size = entity.size();
+  held.cell = {entity.cell().x(), entity.cell().y()};
+  held.label = label;
   if (entity.has_position()) held.position = Vec2{entity.position().x(), entity.position().y()};
   if (decision.has_target_id()) held.target_id = decision.target_id();
   return line_of(entity.id(), held);

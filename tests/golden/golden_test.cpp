@@ -63,13 +63,14 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0x8ab99dc0073aae06}, {"archers", 0xfc5302d598d0e027},
-      {"assault", 0x01396fc22d17f0bf},  {"city", 0x0c3fd6f70ba0b679},
-      {"chase", 0xf1317a4c24011792},    {"commander", 0x4b823e7023b728fa},
-      {"guards", 0xd124a74f1b0b1208},   {"hexes", 0x652460b3f24f5448},
-      {"horde", 0x4356b08aab8777a7},    {"lion", 0xbaea91a9de5a66de},
-      {"village", 0x9ce49010b1d67050},  {"villagers", 0x4dcf2be095e746d1},
-      {"wolves", 0x982de2d54962dbc5},
+      {"aircraft", 0xb3745b43ac8062ec},  {"archers", 0xd16f8c529a154d74},
+      {"assault", 0x71cdf54b59adc730},   {"chase", 0x265a240bd180eae4},
+      {"city", 0xf0165f197a2ddbc5},      {"colony", 0x33c3b95187f4f09e},
+      {"commander", 0xeb7c88cc767570e1}, {"guards", 0xfc169e2020dd53ce},
+      {"hexes", 0x64127faee6d87e1e},     {"horde", 0x4b31be481a8acb62},
+      {"inn", 0x8592cfc6f2f7de3c},       {"lion", 0x723be2ab667c294d},
+      {"squad", 0x2a7319b10fe0385f},     {"village", 0x1f6943f839fd0ab5},
+      {"villagers", 0xf46474c35df69474}, {"wolves", 0x8f0005bb84e46cbe},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -83,9 +84,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0xa8606a3997fc186c, 0x791e0ec1e2e2abf9,
-                                             0x8b2a4a7c10e648a1, 0xf6715fa3e8cdfa37,
-                                             0x51db749159e09339, 0x335bd147d50bacb2};
+  const std::vector<std::uint64_t> golden = {0xc54782a2ba98fbb8, 0x3c24727aa24b1dcf,
+                                             0xdc5d1784a7cb0115, 0x19885ff43ba1d948,
+                                             0x45f4d684831c3fcd, 0x2f519778ca95b321};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

@@ -130,7 +130,7 @@ TEST(Hunting, APackClosesInFromBothSides) {
     return std::set{yard.cell(a), yard.cell(b)};
   };
   // Without `cut_off`, the second goes round only once it has waited behind the first.
-  EXPECT_EQ(cells_of_pack(kSmartly, 10), (std::set<Cell>{{5, 0}, {6, 0}}));
+  EXPECT_EQ(cells_of_pack(kSmartly, 7), (std::set<Cell>{{5, 0}, {6, 0}}));
   EXPECT_EQ(cells_of_pack(kSmartly, 40), (std::set<Cell>{{6, 0}, {8, 0}}));
   EXPECT_EQ(cells_of_pack({.cuts_off = true}, 20), (std::set<Cell>{{6, 0}, {8, 0}}));
 }
