@@ -70,6 +70,9 @@ void rename_old_columns(stored::Snapshot& snapshot) {
   // These follow from a body's last move, from `target_memory.known_at` and from `move_goal`.
   drop(*snapshot.mutable_entities(), {"senses.cell.x", "senses.cell.y", "senses.target.unseen"});
   drop(*snapshot.mutable_bodies(), {"move_flags.quiet"});
+  // A body that was stepping round another finds those few steps again.
+  drop(*snapshot.mutable_bodies(),
+       {"blocked.detour", "blocked.detour_goal.x", "blocked.detour_goal.y"});
 }
 
 }  // namespace prowl

@@ -14,7 +14,12 @@ constexpr int kTickRate = 5;  // low, so that timers run out within the run
 World make_village(bool continuous) {
   static const Map map = sure(load_map(sure(find_scenario("village")).map));
   static const auto grid = std::make_shared<const Grid>(sure(Grid::create(map.grid)));
-  return {grid, {.tick_rate = kTickRate, .continuous = continuous}, map.places};
+  std::vector<Place> places = map.places;
+  for (const char* name : {"temple", "hideout"}) {  // which the thief asks for
+    places.push_back(places.front());
+    places.back().name = name;
+  }
+  return {grid, {.tick_rate = kTickRate, .continuous = continuous}, places};
 }
 
 void play(World& world, const std::shared_ptr<const Brain>& brain) {
