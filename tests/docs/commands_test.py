@@ -72,8 +72,8 @@ def test_each_yaml_block_is_a_file_or_a_part_that_loads(desk, page):
         if "keys" in keys:
             text = re.sub("PASTE-A-KEY", lambda _: desk.run("prowl key").strip(), text)
             command = "prowl token lobby 1 --keys-file it.yaml"
-        elif keys & {"map", "script"}:
-            text = text if "map" in keys else arena + text
+        elif keys & {"map", "levels", "script", "places"}:
+            text = text if keys & {"map", "levels"} else arena + text
             command = "prowl sim it.yaml --ticks 5"
         elif "extends" in keys:
             assert "name" in keys

@@ -101,7 +101,7 @@ TEST_F(PathCommand, AnErrorGoesToStandardErrorWithANonZeroExit) {
               testing::AllOf(HasSubstr("\nfound: cost 1"), HasSubstr("q.scen:1: goals[0]: (5,0)")));
 }
 
-TEST_F(PathCommand, AFileWithSeveralLevelsIsListedWholeAndUsedALevelAtATime) {
+TEST_F(PathCommand, AFileWithSeveralLevelsIsUsedWholeOrALevelAtATime) {
   folder.write("game.tiled-project", R"({"propertyTypes": [{"name": "Rock", "type": "class",
       "members": [{"name": "solid", "type": "bool", "value": true}]}]})");
   for (const char* name : {"room0_0.tmx", "room1_0.tmx"}) {
@@ -119,8 +119,7 @@ TEST_F(PathCommand, AFileWithSeveralLevelsIsListedWholeAndUsedALevelAtATime) {
     EXPECT_EQ(report["levels"][1][key], value) << key;
   EXPECT_EQ(report["levels"][0]["places"][0]["properties"]["solid"], "true");
 
-  EXPECT_THAT(run({"path", world, "--from", "0,0", "--to", "1,0"}).err,
-              HasSubstr("it holds 2 levels"));
+  EXPECT_EQ(run_json({"path", world, "--from", "0,0", "--to", "1,0"}).at(0)["cost"], 1);
   EXPECT_EQ(
       run_json({"path", world, "--level", "room1_0", "--from", "0,0", "--to", "1,0"}).at(0)["cost"],
       1);

@@ -273,7 +273,12 @@ TEST_F(Limits, AFullServerStillReadsStepsAndDeletesAndThenHasRoomAgain) {
     return client->call(request);
   };
   int worlds = 0;
-  while (create_another(worlds)) ASSERT_LT(++worlds, 1'000);
+  // At the limit the server sheds its worlds' pasts, and a moment later there can be room again.
+  const auto create_after_shedding = [&] {
+    std::this_thread::sleep_for(std::chrono::seconds(1));
+    return create_another(worlds);
+  };
+  while (create_another(worlds) || create_after_shedding()) ASSERT_LT(++worlds, 1'000);
   ASSERT_GT(worlds, 5);
   expect_refusal(create_another(worlds), "max_memory");
   auto spawns = about_w<v1::SendInputsRequest>();

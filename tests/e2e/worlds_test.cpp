@@ -36,7 +36,7 @@ TEST_F(Worlds, ABadCreationNamesTheFieldAndMakesNothing) {
   EXPECT_EQ(refusal(grid + "tick_rate: 0"), "tick_rate: 0 is outside the range 1 to 1000");
   EXPECT_THAT(refusal(grid + "brains {name: 'b.yaml' text: 'name: [x'}"), HasSubstr("b.yaml:1:"));
   EXPECT_EQ(refusal(grid + "spawns {brain: 'b'}"),
-            "spawns[0]: at: give `cell`, `place` or `position`");
+            "spawns[0]: at: give `cell`, `place`, `position`, `within` or `within_place`");
   EXPECT_EQ(ask<v1::GetWorldRequest>().error().code, Code::not_found);
 }
 

@@ -34,7 +34,7 @@ std::size_t growth_of(const Inputs& inputs, const Rect& bounds) {
     if (const auto* spawn = std::get_if<Spawn>(&input)) {
       bytes += kBytesPerEntity + std::span(spawn->route).size_bytes();
     } else if (const auto* order = std::get_if<Order>(&input)) {
-      bytes += (1 + order->ids.size()) * kBytesPerChange;
+      if (order->kind != OrderKind::release) bytes += order->ids.size() * kBytesPerChange;
     } else if (const auto* spawner = std::get_if<Spawner>(&input)) {
       bytes += std::min(spawner->count, kMaxNpcsOfSpawner) * kBytesPerEntity;
     } else if (const auto* places = std::get_if<PlacesEdit>(&input)) {
