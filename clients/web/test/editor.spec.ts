@@ -61,7 +61,7 @@ test("the editor completes from the schema, indents and undoes", async ({ viewer
     ["senses: {sight: 3, choose: ", ["last_attacker", "most_threat", "nearest", "weakest"]],
     ["behavior:\n  selector:\n  - idle\n  - wand", ["wander", "wander:"]],
     ["behavior:\n  selector:\n    - if: a  # {\n      chase: {range: 2, sty", ["style:"]],
-    ["behavior: [chase, act: {", ["name:", "takes:"]],
+    ["behavior: [chase, act: {", ["at:", "name:", "takes:", "who:"]],
     [
       "behavior:\n  machine:\n    states:\n      a:\n        do: idle\n      b:\n        trans",
       ["transitions:"],
