@@ -51,6 +51,7 @@ for (const continuous of [false, true]) {
         "entered",
         "moved",
         "decided",
+        "updated",
         "stopped",
         "events",
       ];

@@ -153,8 +153,9 @@ TEST(Arriving, ALargeBodyGoesRoundALargePlayer) {
 
 TEST(Arriving, ABystanderInALongCorridorIsGoneRoundAndNotPushedAlongIt) {
   const std::string corridor(90, '.');
+  const std::string ring = corridor + "/." + std::string(88, '#') + "./" + corridor;
   for (const WorldKind& kind : {world_kinds()[0], world_kinds()[3]}) {
-    Scene scene(kind, corridor + "/." + std::string(88, '#') + "./" + corridor);
+    Scene scene(kind, ring);
     const EntityId bystander = scene.npc({40, 0});
     scene.send(scene.npc({35, 0}), {80, 0});
     for (int tick = 0; tick < 45 * Scene::kRate; ++tick) {

@@ -7,7 +7,7 @@
 namespace prowl {
 namespace {
 
-const std::string kKiter = "{keep_distance: {min: 4, max: 6}}";
+const std::string kiter = "{keep_distance: {min: 4, max: 6}}";
 
 TEST(Fleeing, AKiterSlidesAlongAWallAndOutOfACorner) {
   in_every_kind_of_world([](const WorldKind& kind) {
@@ -15,7 +15,7 @@ TEST(Fleeing, AKiterSlidesAlongAWallAndOutOfACorner) {
          {std::pair(Cell{0, 0}, Cell{2, 2}), std::pair(Cell{15, 15}, Cell{14, 13}),
           std::pair(Cell{0, 8}, Cell{2, 8})}) {
       Scene scene(kind, floor_of(16, 16));
-      const EntityId npc = scene.npc(from, kKiter);
+      const EntityId npc = scene.npc(from, kiter);
       scene.player(threat);
       scene.run(5);
       EXPECT_THAT(scene.steps(npc, threat), testing::AllOf(testing::Ge(4), testing::Le(6))) << from;
@@ -36,7 +36,7 @@ TEST(Fleeing, NeitherAKiterNorAnEvaderWeavesDownACorridor) {
     Scene scene(kind, floor_of(120, width));
     const bool kites = one_in(random, 2);
     const EntityId npc = scene.npc(
-        at(3), (kites ? kKiter : "{evade: {distance: 8}}") + "\nsenses: {enemies: [pack]}");
+        at(3), (kites ? kiter : "{evade: {distance: 8}}") + "\nsenses: {enemies: [pack]}");
     scene.npc(at(0), fmt::format("chase\nfaction: pack\nspeed: {}\nsenses: {{enemies: [brain0]}}",
                                  between(random, 3, 5)));
     int turns = 0;

@@ -6,9 +6,9 @@
 namespace prowl {
 namespace {
 
-const std::string kBiter =
+const std::string biter =
     "{reactive_selector: [{if: target.in_reach, act: {name: bite, takes: 400ms}}, chase, idle]}";
-const std::string kSightedBiter = kBiter + "\nsenses: {sight: 12, remember: 5s}";
+const std::string sighted_biter = biter + "\nsenses: {sight: 12, remember: 5s}";
 
 /// How many bite in the last five of 25 seconds.
 std::size_t biters_in_the_end(Scene& scene) {
@@ -30,7 +30,7 @@ TEST(Hunting, APackFillsEveryPlaceInReachAndThenStandsStill) {
   in_every_kind_of_world([](const WorldKind& kind) {
     for (const int width : {3, 15}) {
       Scene scene(kind, floor_of(30, width));
-      for (int x = 0; x < 10; ++x) scene.npc({x, width / 2}, kBiter);
+      for (int x = 0; x < 10; ++x) scene.npc({x, width / 2}, biter);
       scene.player({20, width / 2});
       EXPECT_GE(biters_in_the_end(scene), places_round_one(kind)) << width;
       EXPECT_EQ(scene.run(3), 0U) << width;
@@ -40,7 +40,7 @@ TEST(Hunting, APackFillsEveryPlaceInReachAndThenStandsStill) {
 
 TEST(Hunting, InACorridorTwoWideTheFrontRowLetsOthersPast) {
   Scene scene({}, floor_of(30, 2));
-  for (int x = 0; x < 5; ++x) scene.npc({2 * x, 0}, kBiter);
+  for (int x = 0; x < 5; ++x) scene.npc({2 * x, 0}, biter);
   scene.player({20, 0});
   EXPECT_EQ(biters_in_the_end(scene), 5U);
 }
@@ -50,7 +50,7 @@ TEST(Hunting, APackGoesRoundToTheFarSideOfAPlayerInADoor) {
     std::string rows = "ab.#.../...P.../...#...";
     for (int y = 0; y < 30; ++y) rows += "/...#...";
     Scene scene(kind, rows + "/.......");
-    for (int y = 0; y < 6; ++y) scene.npc({0, y}, kBiter);
+    for (int y = 0; y < 6; ++y) scene.npc({0, y}, biter);
     scene.player(scene['P']);
     scene.run(25);
     EXPECT_TRUE(std::ranges::any_of(scene.world.cells(), [](Cell cell) {
@@ -63,7 +63,7 @@ TEST(Hunting, AnEnemyThatItCanReachBeatsANearerOneThatItCannot) {
   in_every_kind_of_world([](const WorldKind& kind) {
     Scene scene(kind,
                 "..........~~~~~/..........~~~~~/Q......N..~~P~~/..........~~~~~/..........~~~~~");
-    const EntityId npc = scene.npc(scene['N'], kSightedBiter);
+    const EntityId npc = scene.npc(scene['N'], sighted_biter);
     scene.player(scene['P']);
     scene.player(scene['Q']);
     scene.run(4);
@@ -88,7 +88,7 @@ TEST(Hunting, WithNoWayItGoesAsNearAsItCanAndIsThenStuck) {
 TEST(Hunting, ReachNeverSpansALink) {
   in_every_kind_of_world([](const WorldKind& kind) {
     Scene scene(kind, "....#####..../N..A#####P.../....#####....", {{"stairs", {3, 1}, {9, 1}}});
-    const EntityId npc = scene.npc(scene['N'], kBiter);
+    const EntityId npc = scene.npc(scene['N'], biter);
     scene.player(scene['P']);
     for (int tick = 0; tick < 100; ++tick) {
       const std::size_t blows =
@@ -104,7 +104,7 @@ TEST(Hunting, AChaserFollowsATargetThatItSawTakeALink) {
     const std::string rock(30, '#');
     Scene scene(kind, fmt::format("........{0}....../N......P{0}B...../........{0}......", rock),
                 {{"stairs", {7, 1}, {38, 1}}});
-    scene.npc(scene['N'], kSightedBiter);
+    scene.npc(scene['N'], sighted_biter);
     const EntityId player = scene.player(scene['P']);
     scene.run(0.5);
     for (int x = 0; x < 4; ++x) {

@@ -54,8 +54,8 @@ TEST(References, EachAttributeReadsTheEntityAndHasAValueForNone) {
                             "near.attacker == far and far.target == near and near.target == none",
                             "target == near and target.gold == 7",
                             "near.on(floor) and here.seen_by(near) and not self.seen_by(far)",
-                            "not (gone.exists or gone.visible or gone.has(x) or gone.in(yard) or "
-                            "gone.attacker.exists or here.seen_by(gone))",
+                            "not (gone.exists or gone.visible or gone.has(x) or gone.in(yard))",
+                            "not (gone.attacker.exists or here.seen_by(gone))",
                             "gone.distance > 1000 and gone.health == 0 and not gone.cell.exists"}) {
     EXPECT_EQ(value(truth, "false"), "true") << truth;
   }
