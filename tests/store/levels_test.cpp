@@ -35,7 +35,7 @@ TEST(StoredLevels, TheHashHasWhenEachIsDueAndEachProperty) {
   SerialFor serial;
   world.tick(serial);
   must(world.apply(Remove{EntityId{1000}}));
-  const auto hash_after = [&](auto change) {
+  const auto hash_after = [&](const auto& change) {
     Snapshot snapshot = world.snapshot();
     change(snapshot);
     const Result<World> restored = World::restore(std::move(snapshot), 1'000);

@@ -14,52 +14,61 @@ namespace prowl {
 namespace {
 
 /// No field is at its default.
+std::vector<Input> one_of_each_basic_kind() {
+  constexpr EntityId kId{UINT64_MAX};
+  constexpr EntityId kOther{0};
+  const std::vector<NamedValue> values = {
+      {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
+  return {Spawn{kId,
+                EntityKind::player,
+                {-3, 4},
+                "lion",
+                0.0,
+                {{1, 2}, {3, 4}},
+                "gate",
+                "watch",
+                values,
+                "cats",
+                -2,
+                Heading::northeast,
+                {{{"water", 2.5, true}}, 3},
+                Vec2{0.1, -0.2},
+                0.3,
+                45.0},
+          Remove{kId},
+          MovePlayer{kId, {1, 2}, 3, Vec2{}},
+          SetBrain{kId, "wolf"},
+          GridEdit{{{"mud", 3, true, true}},
+                   {{{{-1, 2}, 3, 4}, "mud"}},
+                   {{{1, 1}, {1, 2}, EdgeKind::one_way}},
+                   {{"door", {1, 2}, {3, 4}, 5, true, false}},
+                   {"stair"},
+                   {{"lift", false}}},
+          SetVariables{kId, values},
+          SetHealth{kId, 0},
+          Hit{kId, kOther, 0.5},
+          Noise{{1, 2}, 3, kOther},
+          Signal{kId, "bell"},
+          FinishAct{kId, "swipe", false, 9},
+          Order{kId, OrderKind::release, {1, 2}, EntityId{3}, 0},
+          Teleport{kId, {1, 2}, Vec2{3, 4}},
+          KnockBack{kId, {1, 2}, 3.5, 4},
+          Afflict{kId, Effect::slow, 2, 0.25},
+          Veto{kId, 7},
+          Hazard{1, Projectile{{1, 2}, {3, 4}, kOther, 5, 6}, 7},
+          Hazard{2, Circle{{1, 2}, 3}, 4},
+          Hazard{3, Rect{{1, 2}, 3, 4}, 5},
+          Malformed{"no"}};
+}
+
+/// Those, and the inputs for squads, traits, objects, threat, places and spawners.
 std::vector<Input> one_of_each() {
   constexpr EntityId kId{UINT64_MAX};
   constexpr EntityId kOther{0};
   const std::vector<NamedValue> values = {
       {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
-  return {
-      Spawn{kId,
-            EntityKind::player,
-            {-3, 4},
-            "lion",
-            0.0,
-            {{1, 2}, {3, 4}},
-            "gate",
-            "watch",
-            values,
-            "cats",
-            -2,
-            Heading::northeast,
-            {{{"water", 2.5, true}}, 3},
-            Vec2{0.1, -0.2},
-            0.3,
-            45.0},
-      Remove{kId},
-      MovePlayer{kId, {1, 2}, 3, Vec2{}},
-      SetBrain{kId, "wolf"},
-      GridEdit{{{"mud", 3, true, true}},
-               {{{{-1, 2}, 3, 4}, "mud"}},
-               {{{1, 1}, {1, 2}, EdgeKind::one_way}},
-               {{"door", {1, 2}, {3, 4}, 5, true, false}},
-               {"stair"},
-               {{"lift", false}}},
-      SetVariables{kId, values},
-      SetHealth{kId, 0},
-      Hit{kId, kOther, 0.5},
-      Noise{{1, 2}, 3, kOther},
-      Signal{kId, "bell"},
-      FinishAct{kId, "swipe", false, 9},
-      Order{kId, OrderKind::release, {1, 2}, EntityId{3}, 0},
-      Teleport{kId, {1, 2}, Vec2{3, 4}},
-      KnockBack{kId, {1, 2}, 3.5, 4},
-      Afflict{kId, Effect::slow, 2, 0.25},
-      Veto{kId, 7},
-      Hazard{1, Projectile{{1, 2}, {3, 4}, kOther, 5, 6}, 7},
-      Hazard{2, Circle{{1, 2}, 3}, 4},
-      Hazard{3, Rect{{1, 2}, 3, 4}, 5},
-      Malformed{"no"},
+  std::vector<Input> inputs = one_of_each_basic_kind();
+  const std::vector<Input> more = {
       Order{{},
             OrderKind::move,
             {1, 2},
@@ -104,6 +113,8 @@ std::vector<Input> one_of_each() {
       Spawner{"rats", {{.brain = "rat", .within_place = "den"}}, 3, 4, kId},
       Spawner{.name = "all", .each = "spawn"},
       RemoveSpawner{"rats", true}};
+  inputs.insert(inputs.end(), more.begin(), more.end());
+  return inputs;
 }
 
 template <std::size_t... Kinds>
