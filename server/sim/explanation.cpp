@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "brain/explain.h"
-#include "brain/retrace.h"
+#include "brain/explain/explain.h"
+#include "brain/explain/retrace.h"
 #include "grid/sight.h"
 #include "sim/perception/perception.h"
 #include "sim/state/state_lister.h"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "brain/explanation.h"
+#include "brain/explain/explanation.h"
 #include "brain/senses.h"
 #include "grid/grid.h"
 #include "sim/state/frame.h"

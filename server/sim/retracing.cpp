@@ -1,7 +1,7 @@
 // Running NPCs' brains of the latest tick again, on copies, to learn what they saw and did.
 #include <unordered_map>
 
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 #include "brain/state.h"
 #include "sim/world.h"
 

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "brain/compile.h"
-#include "brain/explain.h"
+#include "brain/explain/explain.h"
 #include "brain/run/brain_runner.h"
 #include "brain/variables.h"
 #include "support/results.h"

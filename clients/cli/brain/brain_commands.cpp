@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "brain/graph.h"
+#include "brain/explain/graph.h"
 #include "cli/commands.h"
 #include "cli/requests.h"
 #include "cli/terminal/output.h"

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "brain/explanation.h"
+#include "brain/explain/explanation.h"
 #include "brain/expression.h"
 #include "brain/knowledge/reference.h"
 #include "brain/name_key.h"

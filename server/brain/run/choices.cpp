@@ -5,7 +5,7 @@
 #include <array>
 #include <numeric>
 
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 #include "brain/run/brain_runner.h"
 
 namespace prowl {

@@ -1,6 +1,6 @@
 #include "brain/run/leaves.h"
 
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 #include "brain/variables.h"
 
 namespace prowl {

@@ -1,6 +1,6 @@
 // State machines. A transition always goes in one order: halt the state's behaviour, exit from the
 // inside out, run its own `do`, and enter from the outside in. Only then is another considered.
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 #include "brain/run/brain_runner.h"
 
 namespace prowl {

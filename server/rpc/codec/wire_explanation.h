@@ -1,6 +1,6 @@
 #pragma once
 
-#include "brain/graph.h"
+#include "brain/explain/graph.h"
 #include "prowl/v1/brain_graph.pb.h"
 #include "prowl/v1/explanation.pb.h"
 #include "rpc/codec/wire.h"

@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
-#include "brain/explain.h"
+#include "brain/explain/explain.h"
 #include "prowl/v1/world_service.pb.h"
 #include "rpc/access/player_view.h"
 #include "rpc/calls/gated_service.h"

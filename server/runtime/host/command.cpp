@@ -1,7 +1,7 @@
 #include "runtime/host/command.h"
 
 #include "base/text.h"
-#include "brain/explain.h"
+#include "brain/explain/explain.h"
 #include "sim/world.h"
 
 namespace prowl {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.h"
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 
 namespace prowl {
 namespace {

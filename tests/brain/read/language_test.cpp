@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/document.h"
-#include "brain/graph.h"
+#include "brain/explain/graph.h"
 #include "brain/read/parse_expression.h"
 #include "brain/subject.h"
 #include "support/corpus.h"

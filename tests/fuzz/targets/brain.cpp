@@ -1,5 +1,5 @@
 // Brains: the document, its expressions, and then whatever compiles, in a small world.
-#include "brain/graph.h"
+#include "brain/explain/graph.h"
 #include "brain/read/vocabulary.h"
 #include "fuzz/bundle.h"
 #include "fuzz/claims.h"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "brain/brain.h"
-#include "brain/explanation.h"
+#include "brain/explain/explanation.h"
 
 namespace prowl {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "brain/brain.h"
-#include "brain/explanation.h"
+#include "brain/explain/explanation.h"
 
 namespace prowl {
 

@@ -1,4 +1,4 @@
-#include "brain/explain.h"
+#include "brain/explain/explain.h"
 
 #include <algorithm>
 

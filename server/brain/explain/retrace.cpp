@@ -1,11 +1,11 @@
-#include "brain/retrace.h"
+#include "brain/explain/retrace.h"
 
 #include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
 
-#include "brain/explain.h"
+#include "brain/explain/explain.h"
 #include "brain/run/brain_runner.h"
 
 namespace prowl {

@@ -1,4 +1,4 @@
-#include "brain/graph.h"
+#include "brain/explain/graph.h"
 
 #include <fmt/format.h>
 
