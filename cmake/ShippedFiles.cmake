@@ -14,7 +14,7 @@ endfunction()
 function(prowl_ship_files target)
   set(root ${PROJECT_SOURCE_DIR}/config)
   file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${root}
-       ${root}/maps/* ${root}/brains/* ${root}/scenarios/*)
+       ${root}/maps/* ${root}/brains/* ${root}/games/* ${root}/scenarios/*)
   list(TRANSFORM paths PREPEND ${root}/ OUTPUT_VARIABLE files)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   prowl_file_entries(entries ${root} ${paths})

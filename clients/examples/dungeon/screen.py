@@ -2,19 +2,25 @@
 
 from prowl import AnyCell, Cell
 
-from rules import HERO_HEALTH, Dungeon, Hero
+from gamekit import DIRECTIONS, RESET
+from rules import HERO_HEALTH, Dungeon
 
 SIGHT = 14
 GROUND = {"wall": "##", "water": "\x1b[34m~~", "shallows": "\x1b[36m,,", "door": "\x1b[33m[]"}
-RESET = "\x1b[0m"
 
 
 class Screen:
-    def __init__(self, dungeon: Dungeon, hero: Hero) -> None:
-        self._dungeon, self._hero = dungeon, hero
+    def __init__(self, dungeon: Dungeon, name: str) -> None:
+        self._dungeon, self._hero = dungeon, dungeon.join(name)
         self._known: set[Cell] = set()
 
-    def draw(self) -> str:
+    def press(self, key: str) -> None:
+        self._hero.wish = DIRECTIONS.get(key, self._hero.wish)
+
+    def leave(self) -> None:
+        self._dungeon.leave(self._hero)
+
+    def draw(self) -> list[str]:
         dungeon, hero = self._dungeon, self._hero
         in_sight = set(dungeon.prowl.field_of_view(dungeon.world, hero.cell, SIGHT))
         # A wall that is seen at a glancing angle hides its own further cells, which looks odd.
@@ -36,9 +42,7 @@ class Screen:
         task = "Go back to the stairs!" if dungeon.amulet is hero else "The thief had the amulet."
         lines.append(f"{hero.name}: {hero.health}/{HERO_HEALTH}  Lives: {dungeon.lives}  {task}")
         lines.append("Arrows or WASD walk, strike and open doors. Q leaves.")
-        return (
-            "\x1b[H" + "".join(f"{line}\x1b[K\r\n" for line in lines + dungeon.news[-5:]) + "\x1b[J"
-        )
+        return lines + dungeon.news[-5:]
 
     def _figures(self) -> dict[AnyCell, str]:
         dungeon = self._dungeon

@@ -7,9 +7,10 @@ import pytest
 
 from prowl import AsyncClient, Client
 
-pytest.register_assert_rewrite("server", "worlds")
+pytest.register_assert_rewrite("games", "server", "worlds")
 
 from awaited import Awaited  # noqa: E402
+from games import Example  # noqa: E402
 from relay import Relay  # noqa: E402
 from server import Server  # noqa: E402
 
@@ -45,6 +46,11 @@ def server(serve):
 @pytest.fixture
 def stored_server(serve, tmp_path):
     return serve("--data", tmp_path / "data", "--fsync", "false")
+
+
+@pytest.fixture
+def example(tmp_path, stored_server, cleanup):
+    return lambda name: Example(name, tmp_path, stored_server, cleanup)
 
 
 @pytest.fixture
