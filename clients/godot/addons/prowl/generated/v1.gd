@@ -1147,12 +1147,15 @@ class PbMoveUnderWay:
 	var ticks: int
 	## How many of those are still to come. At least 1.
 	var ticks_left: int
+	## Where exactly it began, within [code]from[/code]. Only in a continuous world.
+	var from_position: PbPoint
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"from", ProwlField.Type.MESSAGE, PbCell),
 			ProwlField.new(2, &"ticks", ProwlField.Type.UINT32),
 			ProwlField.new(3, &"ticks_left", ProwlField.Type.UINT32),
+			ProwlField.new(4, &"from_position", ProwlField.Type.MESSAGE, PbPoint),
 		]
 
 
@@ -1181,7 +1184,7 @@ class PbEntity:
 	var tags: PackedStringArray
 	## Whether it is hidden. A player's token gets no hidden entity but its own.
 	var hidden: bool
-	## Its step, if it is in the middle of one. Only in a world of tiles.
+	## Its step, if it is in the middle of one.
 	var move: PbMoveUnderWay
 
 	func _describe() -> Array[ProwlField]:
@@ -1789,8 +1792,8 @@ class PbFrame:
 	## The other entities' changed decisions.
 	var decisions: Array[PbDecisionChange]
 	## The other entities whose size, facing, look, faction, tags or [code]hidden[/code] an input
-	## has changed, as they stand at the end of the tick. Take those six fields. Their moves and
-	## decisions are above.
+	## has changed, or that have turned to an act's aim, as they stand at the end of the tick. Take
+	## those six fields. Their moves and decisions are above.
 	var updated: Array[PbEntity]
 	## The entities whose move ended in this tick, with no other begun.
 	var stopped: PackedInt64Array
@@ -3019,14 +3022,14 @@ class PbSetTraits:
 	var facts: Dictionary[String, float]
 	## Facts to take away first. Brains read a missing one as 0.
 	var remove_facts: PackedStringArray
-	## Its side. Empty gives it its brain's again. An NPC forgets its target and its threat. If it
-	## joins one of its brain's [code]enemies[/code], it spares them, and hunts the side that it
-	## left.
+	## Its side. Empty gives it the one that it had before. An NPC forgets its target and its
+	## threat. If it joins one of its brain's [code]enemies[/code], it spares them, and hunts the
+	## side that it left.
 	var faction: String:
 		set(given):
 			faction = given
 			_given |= 1 << 5
-	## Cells per second on terrain of cost 1. 0 gives it its brain's again.
+	## Cells per second on terrain of cost 1. 0 gives it the speed that it was spawned with.
 	var speed: float:
 		set(given):
 			speed = given
@@ -3367,6 +3370,9 @@ class PbOutcome:
 	## How many inputs the world had accepted by then, from all callers. A frame includes this batch
 	## if its own [code]accepted_inputs[/code] is at least this.
 	var accepted_inputs: int
+	## About inputs that applied, but look like a mistake, such as a speed that the tick rate cannot
+	## give.
+	var warnings: PackedStringArray
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -3374,6 +3380,7 @@ class PbOutcome:
 			ProwlField.new(2, &"revision", ProwlField.Type.UINT64),
 			ProwlField.new(3, &"rejections", ProwlField.Type.MESSAGE, PbRejection).as_list(),
 			ProwlField.new(4, &"accepted_inputs", ProwlField.Type.UINT64),
+			ProwlField.new(5, &"warnings", ProwlField.Type.STRING).as_list(),
 		]
 
 
@@ -3784,6 +3791,8 @@ class PbWorld:
 	var npcs: int
 	## How many players it has.
 	var players: int
+	## How many objects it has.
+	var objects: int
 	## The names of its brains, sorted. ListWorlds leaves them out.
 	var brains: PackedStringArray
 	## How many named places its map has.
@@ -3829,6 +3838,7 @@ class PbWorld:
 			ProwlField.new(13, &"regions", ProwlField.Type.UINT32),
 			ProwlField.new(14, &"npcs", ProwlField.Type.UINT32),
 			ProwlField.new(15, &"players", ProwlField.Type.UINT32),
+			ProwlField.new(24, &"objects", ProwlField.Type.UINT32),
 			ProwlField.new(16, &"brains", ProwlField.Type.STRING).as_list(),
 			ProwlField.new(17, &"places", ProwlField.Type.UINT32),
 			ProwlField.new(18, &"continuous", ProwlField.Type.BOOL),

@@ -90,12 +90,15 @@ namespace ProwlNpc
         public uint Ticks { get; set; }
         /// <summary>How many of those are still to come. At least 1.</summary>
         public uint TicksLeft { get; set; }
+        /// <summary>Where exactly it began, within <c>from</c>. Only in a continuous world.</summary>
+        public Point? FromPosition { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             if (From is { } v1) w.Tag(10).Message(v1);
             if (Ticks != default) w.Tag(16).UInt32(Ticks);
             if (TicksLeft != default) w.Tag(24).UInt32(TicksLeft);
+            if (FromPosition is { } v4) w.Tag(34).Message(v4);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -107,6 +110,7 @@ namespace ProwlNpc
                     case 10: From = (From ?? default(Cell)).Merged(r.Nested()); break;
                     case 16: Ticks = r.UInt32(); break;
                     case 24: TicksLeft = r.UInt32(); break;
+                    case 34: FromPosition = (FromPosition ?? default(Point)).Merged(r.Nested()); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -138,7 +142,7 @@ namespace ProwlNpc
         public List<string> Tags { get; set; } = new();
         /// <summary>Whether it is hidden. A player's token gets no hidden entity but its own.</summary>
         public bool Hidden { get; set; }
-        /// <summary>Its step, if it is in the middle of one. Only in a world of tiles.</summary>
+        /// <summary>Its step, if it is in the middle of one.</summary>
         public MoveUnderWay? Move { get; set; }
 
         internal override void WriteTo(WireWriter w)

@@ -358,7 +358,7 @@ namespace ProwlNpc
         public Dictionary<uint, DecisionLabel> Labels { get; set; } = new();
         /// <summary>The other entities' changed decisions.</summary>
         public List<DecisionChange> Decisions { get; set; } = new();
-        /// <summary>The other entities whose size, facing, look, faction, tags or <c>hidden</c> an input has changed, as they stand at the end of the tick. Take those six fields. Their moves and decisions are above.</summary>
+        /// <summary>The other entities whose size, facing, look, faction, tags or <c>hidden</c> an input has changed, or that have turned to an act's aim, as they stand at the end of the tick. Take those six fields. Their moves and decisions are above.</summary>
         public List<EntityData> Updated { get; set; } = new();
         /// <summary>The entities whose move ended in this tick, with no other begun.</summary>
         public List<ulong> Stopped { get; set; } = new();

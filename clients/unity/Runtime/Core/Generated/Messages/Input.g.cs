@@ -357,9 +357,9 @@ namespace ProwlNpc
         public Dictionary<string, double> Facts { get; set; } = new();
         /// <summary>Facts to take away first. Brains read a missing one as 0.</summary>
         public List<string> RemoveFacts { get; set; } = new();
-        /// <summary>Its side. Empty gives it its brain's again. An NPC forgets its target and its threat. If it joins one of its brain's <c>enemies</c>, it spares them, and hunts the side that it left.</summary>
+        /// <summary>Its side. Empty gives it the one that it had before. An NPC forgets its target and its threat. If it joins one of its brain's <c>enemies</c>, it spares them, and hunts the side that it left.</summary>
         public string? Faction { get; set; }
-        /// <summary>Cells per second on terrain of cost 1. 0 gives it its brain's again.</summary>
+        /// <summary>Cells per second on terrain of cost 1. 0 gives it the speed that it was spawned with.</summary>
         public double? Speed { get; set; }
         /// <summary>Its size, and its own view of terrains. If an NPC no longer fits, it is put on the nearest free cell where it does.</summary>
         public Mover? Mover { get; set; }
@@ -828,6 +828,8 @@ namespace ProwlNpc
         public List<Rejection> Rejections { get; set; } = new();
         /// <summary>How many inputs the world had accepted by then, from all callers. A frame includes this batch if its own <c>accepted_inputs</c> is at least this.</summary>
         public ulong AcceptedInputs { get; set; }
+        /// <summary>About inputs that applied, but look like a mistake, such as a speed that the tick rate cannot give.</summary>
+        public List<string> Warnings { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)
         {
@@ -835,6 +837,7 @@ namespace ProwlNpc
             if (Revision != default) w.Tag(16).UInt64(Revision);
             foreach (var v in Rejections) w.Tag(26).Message(v);
             if (AcceptedInputs != default) w.Tag(32).UInt64(AcceptedInputs);
+            foreach (var v in Warnings) w.Tag(42).String(v);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -847,6 +850,7 @@ namespace ProwlNpc
                     case 16: Revision = r.UInt64(); break;
                     case 26: Rejections.Add(r.Message(new Rejection())); break;
                     case 32: AcceptedInputs = r.UInt64(); break;
+                    case 42: Warnings.Add(r.String()); break;
                     default: r.Skip(tag); break;
                 }
             }

@@ -113,6 +113,8 @@ namespace ProwlNpc
         public uint Npcs { get; set; }
         /// <summary>How many players it has.</summary>
         public uint Players { get; set; }
+        /// <summary>How many objects it has.</summary>
+        public uint Objects { get; set; }
         /// <summary>The names of its brains, sorted. ListWorlds leaves them out.</summary>
         public List<string> Brains { get; set; } = new();
         /// <summary>How many named places its map has.</summary>
@@ -155,6 +157,7 @@ namespace ProwlNpc
             if (Regions != default) w.Tag(104).UInt32(Regions);
             if (Npcs != default) w.Tag(112).UInt32(Npcs);
             if (Players != default) w.Tag(120).UInt32(Players);
+            if (Objects != default) w.Tag(192).UInt32(Objects);
             foreach (var v in Brains) w.Tag(130).String(v);
             if (Places != default) w.Tag(136).UInt32(Places);
             if (Continuous != default) w.Tag(144).Bool(Continuous);
@@ -190,6 +193,7 @@ namespace ProwlNpc
                     case 104: Regions = r.UInt32(); break;
                     case 112: Npcs = r.UInt32(); break;
                     case 120: Players = r.UInt32(); break;
+                    case 192: Objects = r.UInt32(); break;
                     case 130: Brains.Add(r.String()); break;
                     case 136: Places = r.UInt32(); break;
                     case 144: Continuous = r.Bool(); break;
