@@ -16,6 +16,8 @@ from prowl._geometry import (
     LevelRect,
     Point,
     Rect,
+    cell_at,
+    unpack_cell,
     unpack_cells,
 )
 from prowl._grid import Edge, Grid, Level, Link, Terrain
@@ -61,11 +63,13 @@ __all__ = [
     "Stream",
     "Terrain",
     "Tls",
+    "cell_at",
     "inputs",
     "path_query",
     "read_file",
     "read_levels",
     "read_map",
+    "unpack_cell",
     "unpack_cells",
     "v1",
 ]
