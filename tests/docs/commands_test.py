@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from examples import PAGES, blocks, pages_with
+from examples import PAGES, blocks, file_named_by, pages_with
 
 # These build, install or deploy. scripts/test, tests/deploy and scripts/test-long do the same.
 ELSEWHERE = re.compile(
@@ -28,10 +28,9 @@ grpcurl() { if [[ $* == *Subscribe ]]; then briefly grpcurl "$@"; else command g
 
 
 def write_named_files(desk, page):
-    """A YAML block that starts with a comment such as `# lion.yaml` is that file."""
     for text in blocks(page, "yaml"):
-        if named := re.match(r"# (\S+\.yaml)\n", text):
-            (desk.folder / named[1]).write_text(text)
+        if name := file_named_by(text):
+            (desk.folder / name).write_text(text)
 
 
 @pytest.mark.parametrize("page", pages_with("sh"))

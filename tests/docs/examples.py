@@ -8,11 +8,22 @@ import time
 from pathlib import Path
 
 PAGES = sorted([*Path().glob("*.md"), *Path("docs").rglob("*.md")])
+RECIPES = "docs/recipes.md"
+
+
+def blocks_in(markdown, *languages):
+    found = re.findall(r"^```(\w*)\n(.*?)^```$", markdown, re.MULTILINE | re.DOTALL)
+    return [text for language, text in found if language in languages]
 
 
 def blocks(page, *languages):
-    found = re.findall(r"^```(\w*)\n(.*?)^```$", Path(page).read_text(), re.MULTILINE | re.DOTALL)
-    return [text for language, text in found if language in languages]
+    return blocks_in(Path(page).read_text(), *languages)
+
+
+def file_named_by(block):
+    """A YAML block that starts with a comment such as `# lion.yaml` is that file."""
+    named = re.match(r"# (\S+\.yaml)\n", block)
+    return named and named[1]
 
 
 def pages_with(*languages):

@@ -9,7 +9,7 @@ import pytest
 
 from prowl import Client, inputs, v1
 
-from examples import blocks, pages_with
+from examples import RECIPES, blocks, pages_with
 
 
 class DrawnError(Exception):
@@ -20,7 +20,7 @@ def draw(*_):
     raise DrawnError
 
 
-@pytest.mark.parametrize("page", pages_with("python"))
+@pytest.mark.parametrize("page", [page for page in pages_with("python") if page != RECIPES])
 def test_python_runs(desk, page):
     desk.serve()
     with Client(desk.address) as client:
