@@ -84,6 +84,13 @@ def test_each_yaml_block_is_a_file_or_a_part_that_loads(desk, page):
         desk.run(command)
 
 
+def test_the_glossary_names_code_that_exists():
+    rows = re.findall(r"\| (`[^|]*`) \|$", Path("docs/glossary.md").read_text(), re.MULTILINE)
+    named = [path for row in rows for path in re.findall("`(.*?)`", row)]
+    assert named
+    assert [path for path in named if not Path("server", path).exists()] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=str)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
