@@ -1,19 +1,20 @@
-# Four woodcutters share the trees and four beds, and a dog keeps near the player. A day takes 40s.
-map: ../maps/arena.txt
+# Thirty colonists fell trees, haul, eat and sleep, and flee a raid. A day takes a minute.
+# The script stands in for the rules of the game in clients/examples/colony.
+map: ../games/colony/maps/valley.tmx
 seed: 1
-brains: [../brains/woodcutter.yaml, ../brains/pet.yaml]
-objects:
-  - {id: 200, count: 8, within: [[1, 1], [14, 17]], tags: [tree], solid: true}
-  - {id: 300, at: [19, 13], tags: [store], solid: true}
-  - {id: 301, at: [17, 4], tags: [bed]}
-  - {id: 302, at: [22, 4], tags: [bed]}
-  - {id: 303, at: [17, 14], tags: [bed]}
-  - {id: 304, at: [22, 14], tags: [bed]}
+tick_rate: 10
+brains: [../games/colony/brains/colonist.yaml, ../games/colony/brains/brigand.yaml]
+spawners:
+  - {name: trees, kind: object, first_id: 300, count: 30, within: forest, tags: [tree], solid: true}
+  - {name: bushes, kind: object, first_id: 400, count: 8, within: meadow, tags: [bush], solid: true}
+  - {name: tables, kind: object, first_id: 500, count: 3, within: table, tags: [table], slots: 6, solid: true}
 npcs:
-  - {id: 1, brain: woodcutter, count: 4, within: [[17, 9], [22, 10]]}
-  - {id: 5, brain: pet, at: [33, 1], parameters: {owner: 100}}
-players:
-  - {id: 100, at: [35, 2], speed: 4, route: [[35, 16], [25, 16], [25, 2], [35, 2]]}
+  - {id: 1, brain: colonist, count: 30, within: green}
 script:
-  - {after: 25s, every: 40s, set_world_variables: {values: {hour: 23}}}
-  - {after: 40s, every: 40s, set_world_variables: {values: {hour: 6}}}
+  - {after: 15s, every: 1min, set_world_variables: {values: {hour: 12}}}
+  - {after: 38s, every: 1min, set_world_variables: {values: {hour: 21}}}
+  - {after: 1min, every: 1min, set_world_variables: {values: {hour: 6}}}
+  - {after: 65s, every: 2min, spawn: {id: 600, brain: brigand, count: 5, within: wilds}}
+  - {after: 70s, every: 2min, set_world_variables: {values: {alarm: true}}}
+  - {after: 88s, every: 2min, set_world_variables: {values: {alarm: false}}}
+  - {after: 88s, every: 2min, remove: {id: 600, count: 5}}

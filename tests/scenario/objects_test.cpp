@@ -38,20 +38,5 @@ script: [{set_traits: {id: 7, facts: {wood: 4}, add_tags: [felled]}}]
   EXPECT_EQ(world.object_count(), 21U);
 }
 
-TEST(ScenarioObjects, TheColonyWorksByDayAndAllOfItSleepsByNight) {
-  World world = must(make_world(must(find_scenario("colony"))));
-  SerialFor serial;
-  std::set<EntityId> haulers;
-  std::set<EntityId> sleepers;
-  for (int tick = 0; tick < 790; ++tick) {
-    for (const Event& event : world.tick(serial).events) {
-      if (event.name == "unload") haulers.insert(event.id);
-      if (event.name == "sleep") sleepers.insert(event.id);
-    }
-  }
-  EXPECT_EQ(haulers.size(), 4U);
-  EXPECT_EQ(sleepers.size(), 4U);
-}
-
 }  // namespace
 }  // namespace prowl

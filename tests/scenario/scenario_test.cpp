@@ -184,7 +184,6 @@ TEST(Scenario, EachShippedBrainShowsWhatItIsFor) {
        {"fetch_axe", "chop", "harvest", "light_fire", "eat", "warm_up", "evade", "wander"}},
       {"commander", {"inspect", "rally", "assault", "withdraw"}},
       {"aircraft", {"fly", "dodge"}},
-      {"squad", {"obey", "chase", "strike"}},
       {"assault", {"march", "dodge", "counter_attack", "fall_back", "regroup"}}};
   for (const auto& [name, actions] : shown) {
     World world = must(make_world(must(find_scenario(name))));

@@ -1,5 +1,6 @@
 """An example game, copied out of the checkout and played against the real server."""
 
+import json
 import os
 import pty
 import re
@@ -7,6 +8,14 @@ import shutil
 import socket
 import subprocess
 import sys
+
+
+def simulate(name, ticks):
+    """Runs a game's scenario with `prowl sim`, which must not warn, and gives each tick."""
+    words = ["sim", f"config/scenarios/{name}.yaml", "--ticks", str(ticks), "--json"]
+    run = subprocess.run([os.environ["PROWL_EXECUTABLE"], *words], capture_output=True, check=False)
+    assert (run.returncode, run.stderr) == (0, b"")
+    return [json.loads(line) for line in run.stdout.splitlines()]
 
 
 class Example:

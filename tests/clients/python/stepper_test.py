@@ -160,11 +160,13 @@ def test_traits_objects_threat_places_spawners_and_squads(client):
         inputs.clear_threat(BAT),
         inputs.edit_places(add=[yard]),
         inputs.spawner("flock", "bat", inputs.Within("yard"), first_id=50, count=2),
+        inputs.object_spawner("ore", (11, 11), first_id=60, tags=["iron"]),
     ]
     assert list(stepper.step(batch).rejections) == []
     bat = entities[BAT]
     assert (bat.look, bat.faction, bat.tags) == ("grey", "abbey", ("tame",))
     assert (entities[7].kind, entities[7].look) == (v1.ENTITY_KIND_OBJECT, "oak")
+    assert (entities[60].kind, entities[60].tags) == (v1.ENTITY_KIND_OBJECT, ("iron",))
     assert client.places(WORLD)[0].properties == {"owner": "abbey"}
 
     march = inputs.order_move([50, 51], (8, 2), offsets=[(0, 0), (0, 2)], facing=v1.FACING_NORTH)

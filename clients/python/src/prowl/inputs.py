@@ -129,6 +129,29 @@ def spawner(
     return v1.Input(spawner=keeper)
 
 
+def object_spawner(
+    name: str,
+    at: Start | None = None,
+    *,
+    first_id: int,
+    count: int | None = None,
+    respawn_ticks: int = 0,
+    each: str = "",
+    **options: Unpack[SpawnOptions],
+) -> v1.Input:
+    """Keeps objects in the world, such as trees that grow again."""
+    thing = _spawn(at, kind=v1.ENTITY_KIND_OBJECT, **options).spawn
+    keeper = v1.Spawner(
+        name=name,
+        spawn=thing,
+        count=count,
+        respawn_ticks=respawn_ticks,
+        first_id=first_id,
+        each=each,
+    )
+    return v1.Input(spawner=keeper)
+
+
 def remove_spawner(name: str, *, with_npcs: bool = False) -> v1.Input:
     return v1.Input(remove_spawner=v1.RemoveSpawner(name=name, with_npcs=with_npcs))
 

@@ -1,0 +1,20 @@
+# Rides round an enemy that is fighting somebody else, and strikes it from behind.
+name: rider
+extends: pikeman
+parameters: {pace: 6}
+variables: {spot: cell}
+subtrees:
+  flank:
+    - check: target.target.exists and target.target != self
+    - pick:
+        into: spot
+        among: cells
+        where: distance(it, target) == 1
+        most: distance(it, target.target) - it.cost / 100
+        claim: true
+    - {timeout: 2s, go_to: {at: spot, as: flank}}
+  fight:
+    - selector: [use: flank, check: true]
+    - chase
+    - act: {name: slash, who: target, takes: 800ms}
+    - release: spot

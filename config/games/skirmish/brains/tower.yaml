@@ -1,0 +1,7 @@
+# Shoots at the weakest enemy in sight.
+name: tower
+senses: {sight: 6, remember: 0s, enemies: [red, blue], where: it.side != self.side, choose: weakest}
+behavior:
+  selector:
+    - act: {name: shoot, who: target, takes: 1s}
+    - wait: 200ms
