@@ -96,6 +96,20 @@ def test_a_delta_that_does_not_follow_changes_nothing(client):
     assert (replica.tick, set(replica.entities)) == (0, {BAT, PLAYER})
 
 
+def test_a_keyframes_move_starts_at_its_exact_position():
+    move = v1.MoveUnderWay(from_position=v1.Point(x=0.25, y=0.75), ticks=4, ticks_left=3)
+    entity = v1.Entity(id=BAT, position=v1.Point(x=1.5, y=0.75), move=move)
+    replica = Replica()
+    replica.apply(v1.Frame(keyframe=v1.KEYFRAME_INITIAL, tick=9, entered=[entity]))
+    assert replica.entities[BAT].move == Move((0.25, 0.75), (1.5, 0.75), start_tick=8, ticks=4)
+
+
+@pytest.mark.parametrize("limit", ["tags", "factions"])
+def test_a_link_refuses_a_lone_text_for_a_list(limit):
+    with pytest.raises(TypeError, match=f"{limit} takes a tuple"):
+        Link("door", (0, 0), (1, 1), **{limit: "key"})
+
+
 def test_a_move_says_where_from_and_how_far_along(client):
     create_world(client)
     stepper = client.stepper(WORLD)

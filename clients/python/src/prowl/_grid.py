@@ -51,6 +51,11 @@ class Link:
     """With any of these or of `factions`, it is only for those who have one."""
     factions: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        for name in ("tags", "factions"):
+            if isinstance(text := getattr(self, name), str):  # it would pass as its letters
+                raise TypeError(f"{name} takes a tuple, such as ({text!r},)")
+
 
 @dataclass
 class Level:

@@ -205,8 +205,12 @@ class Replica:
             target_id=decision.target_id if decision.HasField("target_id") else None,
         )
         if sent.HasField("move"):
-            move = sent.move
-            start = unpack_cell(getattr(move, "from"))
+            move, exact = sent.move, sent.move.from_position
+            start = (
+                point_at(exact.x, exact.y, exact.z)
+                if move.HasField("from_position")
+                else unpack_cell(getattr(move, "from"))
+            )
             _begin(entity, start, tick + move.ticks_left - move.ticks, move.ticks)
         return self._update(sent)
 
