@@ -24,6 +24,7 @@ await build({
   minify: true,
   format: "esm",
   target: "es2022",
+  loader: { ".svg": "dataurl" },
   define: {
     SHIPPED_FILES: JSON.stringify(Object.fromEntries(shipped)),
     BRAIN_SCHEMA: readFileSync(join(CONFIG, "brain.schema.json"), "utf8"),

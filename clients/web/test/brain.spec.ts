@@ -1,4 +1,5 @@
 import type { Locator } from "@playwright/test";
+import { inputs } from "@prowl/client";
 import type { Input } from "@prowl/client";
 
 import { expect, test } from "./viewer.js";
@@ -78,6 +79,7 @@ test("the reasons come first in the panel", async ({ viewer }) => {
     "Variables",
     "On the map",
     "Lately",
+    "Traits",
   ]);
 });
 
@@ -238,4 +240,37 @@ test("names with markup stay text", async ({ viewer, server, page }) => {
   await viewer.press("3");
   await expect(viewer.section("Terrain")).toContainText(terrain);
   await expect(injected).toHaveCount(0);
+});
+
+test("the panel and the graph show what a pick weighs, and what it has claimed", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const woodcutter = `name: woodcutter
+variables: {job: entity}
+behavior:
+  sequence:
+    - pick: {into: job, among: objects, where: it.has(tree), least: it.distance, claim: true}
+    - act: chop
+    - pick: {into: job, among: objects, where: it.has(bed)}`;
+  const spawns = [npc(1n, "woodcutter", { x: 0, y: 1 })];
+  await makeWorld(server, ROWS, { brains: [brainFile(woodcutter)], spawns, paused: true });
+  const things = ["tree", "tree", "bed"].map((tag, i) =>
+    inputs.spawnObject(BigInt(7 + i), { x: 3 + i, y: 0 }, { tags: [tag] }),
+  );
+  await server.client.frames.step({ worldId: "w", inputs: things, ticks: 3 });
+  await viewer.open("w");
+  await viewer.press("n");
+  await expect(viewer.section("Claims")).toContainText("jobtree 7, 1 of 1 slot taken");
+  await expect(viewer.section("What it would pick now")).toContainText(
+    /job among objects\s*tree 73tree 84bed 9where does not hold: it.has\(tree\) = false/,
+  );
+  await expect(page.getByRole("listitem", { name: /^pick job/ })).toContainText([
+    "claims tree 7",
+    "would pick bed 9",
+  ]);
+
+  await viewer.section("Claims").getByRole("button", { name: "tree 7" }).click();
+  await expect(viewer.panel.getByRole("heading", { level: 2 })).toHaveText("Object 7");
 });

@@ -14,7 +14,7 @@ test("it says that it is reconnecting, and carries on after a restart", async ({
 
   await server.stop();
   await expect(page.getByRole("alert")).toContainText("Reconnecting");
-  await expect(viewer.output("State")).toHaveText("Offline");
+  await expect(viewer.output("State")).toHaveText("Reconnecting");
   await expect.poll(() => viewer.colorAt({ x: 0, y: 0 })).toBe(COLORS.floor);
 
   await server.start(...storage);
@@ -33,7 +33,7 @@ test("a frozen server is noticed, in a world and in the lobby", async ({
   await viewer.open("w");
   server.freeze();
   await expect(page.getByRole("alert")).toContainText("Reconnecting");
-  await expect(viewer.output("State")).toHaveText("Offline");
+  await expect(viewer.output("State")).toHaveText("Reconnecting");
   server.thaw();
   await expect(viewer.output("State")).toHaveText("Live");
 
@@ -57,6 +57,10 @@ test("an outage's error is in plain words, and errors go once they are stale", a
   await server.stop();
   await viewer.button("Pause").click();
   await expect(errors).toHaveText(/^The server did not answer/);
+  const banner = page.getByText("Reconnecting…");
+  await expect(banner).toBeVisible();
+  const [above, below] = [await banner.boundingBox(), await errors.boundingBox()];
+  expect(below?.y).toBeGreaterThan((above?.y ?? NaN) + (above?.height ?? NaN));
   await server.start(...storage);
   await expect(errors).toHaveCount(0);
 

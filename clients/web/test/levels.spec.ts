@@ -1,6 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
-
 import type { Locator } from "@playwright/test";
 import { inputs } from "@prowl/client";
 import type { Point } from "@prowl/client";
@@ -216,7 +213,7 @@ for (const geometry of [
     viewer,
     server,
     page,
-  }, info) => {
+  }) => {
     const places = [
       { name: "beat", points: { x: [0, 7, 8], y: [0, 1, 4] } },
       {
@@ -230,13 +227,7 @@ for (const geometry of [
     const level = await viewer.download("This level");
     expect(level.name).toBe("w-cellar.tmj");
     const archive = await viewer.download("The map");
-    writeFileSync(info.outputPath(archive.name), archive.data);
-    execFileSync("python3", ["-m", "zipfile", "-e", "w.zip", "."], { cwd: info.outputPath() });
-
-    const names = ["w.world", "w-0.tmj", "w-1.tmj"];
-    await viewer.drop(
-      Object.fromEntries(names.map((name) => [name, readFileSync(info.outputPath(name))])),
-    );
+    await viewer.drop({ [archive.name]: archive.data });
     await expect(page.getByRole("group", { name: "Result" })).toContainText(`2 ${shape} levels`);
     await viewer.button("Create the world").click();
     await expect(page).toHaveURL(/#world=w-2$/);

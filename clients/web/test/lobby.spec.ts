@@ -67,6 +67,9 @@ test("a chosen file takes the chosen shape, and a bad one says what is wrong", a
   await viewer.drop({ "notes.doc": "" });
   await expect(page.getByRole("alert")).toContainText("There is no map in notes.doc");
   await viewer.button("Dismiss").click();
+  await viewer.drop({ "torn.zip": "PK" });
+  await expect(page.getByRole("alert")).toContainText("torn.zip cannot be unpacked");
+  await viewer.button("Dismiss").click();
   await viewer.drop({ "torn.tmx": "<map><layer>" });
   await expect(page.getByRole("alert")).toContainText("torn.tmx:1");
   await viewer.press("Escape");

@@ -48,6 +48,32 @@ test("NPCs that are boxed and clicked march to a cell in a formation", async ({
   await expect(viewer.button("Hold")).toBeDisabled();
 });
 
+test("a formation of one's own gives each NPC the slot that was clicked for it", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await makeWorld(server, FIELD, statues({ x: 1, y: 1 }, { x: 1, y: 3 }));
+  await viewer.open("w", MIDDLE);
+  await viewer.press("7");
+  await viewer.click({ x: 1, y: 3 });
+  await viewer.click({ x: 1, y: 1 });
+  await viewer.button("Own").click();
+  await viewer.button("1 ahead, 0 right").click();
+  await viewer.click({ x: 10, y: 4 });
+  await expect(page.getByRole("alert")).toContainText("1 slot for 2 NPCs");
+
+  await viewer.button("1 behind, 2 left").click();
+  await viewer.section("Spacing").getByRole("button", { name: "2" }).click();
+  await page.getByLabel("Facing").selectOption("north");
+  await viewer.click({ x: 10, y: 4 });
+  await expect(viewer.section("Your orders")).toContainText("2 done");
+  expect((await server.look("w")).entities).toMatchObject([
+    { id: 1n, cell: { x: 6, y: 6 } },
+    { id: 2n, cell: { x: 10, y: 2 } },
+  ]);
+});
+
 test("the selected follow, attack, hold and are released, and a failure is told", async ({
   viewer,
   server,
@@ -103,4 +129,17 @@ test("an NPC that has never moved faces as the frames say, now and in the past",
   await expect.poll(marked).toEqual(["west"]);
   await viewer.press(",");
   await expect.poll(marked).toEqual(["north"]);
+});
+
+test("NPCs of several factions are ringed, and counted by faction", async ({ viewer, server }) => {
+  const { brains, spawns } = statues({ x: 2, y: 2 }, { x: 6, y: 2 });
+  const sides = spawns.map((spawn, index) => ({ ...spawn, faction: index ? "blue" : "red" }));
+  await makeWorld(server, ROOM, { brains, spawns: sides });
+  const ringAt = (x: number) => viewer.colorAt({ x: x + 0.42, y: 2 });
+  await viewer.open("w");
+  await expect.poll(() => Promise.all([2, 6].map(ringAt))).toEqual(["#ff3b30", "#2f7bff"]);
+  await expect(viewer.section("Factions")).toContainText("blue1red1");
+  await server.client.worlds.sendInputs({ worldId: "w", inputs: [inputs.remove(2n)] });
+  await expect(viewer.section("Factions")).toBeHidden();
+  await expect.poll(() => ringAt(2)).not.toBe("#ff3b30");
 });

@@ -142,6 +142,67 @@ test("a lane joins what was replayed to what the frames bring, each once", async
   ]);
 });
 
+test("the timeline zooms, keeps the tick on show in view, and captions that tick", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await smithy(server);
+  await run(server, 1000);
+  await viewer.open("w");
+  await viewer.press("n");
+  const bar = marks(viewer, /^Tick 506: wait/);
+  const widthOf = async () => (await bar.boundingBox())?.width;
+  await bar.click();
+  expect(await widthOf()).toBeLessThan(8);
+  await page.mouse.wheel(0, -1000);
+  await expect.poll(widthOf).toBeGreaterThan(50);
+  await expect(marks(viewer, /^Tick (6|996): wait/)).toHaveCount(0);
+
+  await bar.hover();
+  await viewer.press(">");
+  await expect(viewer.output("Moment")).toHaveText("forge acting, in the state work");
+  await ruler(viewer).press("Home");
+  await expect(marks(viewer, /^Tick 6: wait/)).toBeVisible();
+  await viewer.press("End");
+  await expect(marks(viewer, /^Tick 996: wait/)).toBeVisible();
+  await expect(bar).toHaveCount(0);
+  const out = viewer.button("Zoom out of the timeline");
+  for (let i = 0; i < 3; i++) await out.click();
+  await expect(out).toBeDisabled();
+  await expect(bar).toBeVisible();
+});
+
+test("until a past tick has been replayed, what is on show does not pass for it", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  await smithy(server);
+  await run(server, 7);
+  await viewer.open("w");
+  await viewer.press("n");
+  const bar = marks(viewer, /^Tick 1: forge\./);
+  await expect(bar).toBeVisible();
+  server.freeze();
+  await bar.click();
+  await expect(page.getByText("Replaying…")).toBeVisible();
+  await expect(viewer.panel).toHaveCSS("opacity", "0.3");
+  server.thaw();
+  await expect(lit(viewer).last()).toHaveText(/act forge/);
+  await expect(viewer.panel).toHaveCSS("opacity", "1");
+
+  // The map has come, but not yet the explanation.
+  let letThrough = (): void => undefined;
+  const held = new Promise<void>((resolve) => (letThrough = resolve));
+  await page.route("**/ExplainEntity", (route) => held.then(() => route.continue()));
+  await Promise.all([page.waitForRequest("**/ExplainEntity"), viewer.press(">")]);
+  await expect(viewer.panel).toHaveCSS("opacity", "0.3");
+  letThrough();
+  await expect(lit(viewer).last()).toHaveText(/wait/);
+  await expect(page.getByText("Replaying…")).toBeHidden();
+});
+
 test("a past tick lights the brain that the NPC had then", async ({ viewer, server, page }) => {
   await smithy(server);
   await run(server, 3);
@@ -183,20 +244,21 @@ test("breakpoints on a state, a node and an act pause the world at that very tic
   };
 
   await toggle("rest", " (1)");
-  await pausesAt(6, "entity 1 enters the state rest");
+  await pausesAt(6, "smith 1 enters the state rest");
   await expect(lit(viewer).last()).toHaveText(/wait/);
   await toggle("rest", "");
   await toggle("act forge", " (1)");
-  await pausesAt(11, "entity 1 reaches act forge, on line 5");
+  await pausesAt(11, "smith 1 reaches act forge, on line 5");
 
   await viewer.press("Escape");
   await viewer.button("Breakpoints (1)").click();
   await viewer.button("Remove the breakpoint").click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveCount(0);
+  await page.getByLabel("When").selectOption("any smith");
   await page.getByLabel("Act's name").fill("forge");
   await viewer.button("Add").click();
   await expect(page.getByRole("dialog").getByRole("listitem")).toHaveText(
-    "anyone starts the act forge",
+    "any smith starts the act forge",
   );
   await viewer.button("Close").click();
   await pausesAt(21, "starts the act forge");
@@ -217,7 +279,7 @@ test("a breakpoint on getting stuck shows who is", async ({ viewer, server, page
   await expect(page.getByRole("dialog")).toContainText("anyone gets stuck");
   await viewer.button("Close").click();
   await viewer.button("Resume").click();
-  await expect(viewer.output("Moment")).toContainText("entity 2 gets stuck");
+  await expect(viewer.output("Moment")).toContainText("porter 2 gets stuck");
   await expect(marks(viewer, new RegExp(`^Tick ${await tickOf(server)}: stuck`))).toBeVisible();
 });
 

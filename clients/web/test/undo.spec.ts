@@ -43,7 +43,7 @@ for (const signal of ["SIGTERM", "SIGKILL"] as const) {
     await makeWorld(server, ROOM, { paused: true });
     await paint(viewer, 0);
     await server.stop(signal);
-    await expect(viewer.output("State")).toHaveText("Offline");
+    await expect(viewer.output("State")).toHaveText("Reconnecting");
     await viewer.press("Control+z");
     await expect.poll(() => viewer.notices.at(-1)).toMatch(/^The server did not answer/);
     await server.start(...storage);
@@ -102,10 +102,7 @@ test("a terrain's name that is in use is asked about, and each terrain has its o
   }
 });
 
-test("a removed NPC comes back with all that the game had given it", async ({
-  viewer,
-  server,
-}) => {
+test("a removed NPC comes back with all that the game had given it", async ({ viewer, server }) => {
   const brains = [
     brainFile("{name: cat, variables: {lives: 9, mood: [calm, cross]}, behavior: idle}"),
   ];

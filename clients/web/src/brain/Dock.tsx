@@ -150,6 +150,7 @@ function Brain({ desk, draft }: { desk: Desk; draft: Draft }): JSX.Element {
         </header>
         {isOpen && graph && (
           <Graph
+            replica={desk.timeline.replica}
             graph={graph}
             explanation={explanation}
             stops={drawn === loaded ? stopsOf(desk, draft.name) : undefined}

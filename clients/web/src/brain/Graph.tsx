@@ -1,3 +1,4 @@
+import type { Replica } from "@prowl/client";
 import { BrainGraph_Figure as Figure } from "@prowl/client/v1";
 import type { BrainGraph, Explanation } from "@prowl/client/v1";
 import type { JSX } from "preact";
@@ -41,10 +42,6 @@ function transitionPath(from: Box, row: number, to: Box): string {
 /** What goes beside a line that has a value, and whether that is what the NPC chose. */
 function valueOf(box: Box, line: Line, explanation: Explanation): [string, boolean] {
   const { scores, plans } = explanation;
-  if (line.kind === "pick") {
-    const [what, isFound] = pickedBy(box.node.id, explanation);
-    return [what.length > PICK_LETTERS ? `${what.slice(0, PICK_LETTERS - 1)}…` : what, isFound];
-  }
   if (line.kind === "score") {
     const score = scores.find(({ node, option }) => node === box.parent && option === box.role);
     return score
@@ -57,6 +54,15 @@ function valueOf(box: Box, line: Line, explanation: Explanation): [string, boole
   if (plan.actions.length > 0) return ["later", false];
   if (plan.verdict.startsWith("no plan")) return ["no plan", false];
   return [plan.verdict.endsWith("met") ? "met" : "not now", false];
+}
+
+/** A line's own words, its value, and whether that is what the NPC chose. */
+function wordsOf(line: Line, { box, explanation, replica }: NodeProps): [string, string, boolean] {
+  if (!explanation) return [line.text, "", false];
+  if (line.kind !== "pick") return [line.text, ...valueOf(box, line, explanation)];
+  const { name = "", isClaimed = false } = pickedBy(box.node.id, explanation, replica) ?? {};
+  const value = name.length > PICK_LETTERS ? `${name.slice(0, PICK_LETTERS - 1)}…` : name;
+  return [isClaimed ? "claims" : line.text, value, isClaimed];
 }
 
 /** The breakpoints on a brain's nodes. */
@@ -92,11 +98,14 @@ function Stop({ box: { node, height }, stops }: { box: Box; stops: Stops }): JSX
 interface NodeProps {
   box: Box;
   explanation: Explanation | undefined;
+  /** Those whom the explanation names. */
+  replica: Replica;
   stops: Stops | undefined;
   onPick: (line: number, takesKeys: boolean) => void;
 }
 
-function Node({ box, explanation, stops, onPick }: NodeProps): JSX.Element {
+function Node(props: NodeProps): JSX.Element {
+  const { box, explanation, stops, onPick } = props;
   const { node, lines, x, y, width, height } = box;
   const figure = FIGURES[node.figure];
   // A guard and its test are one box, but two nodes of the explanation.
@@ -117,10 +126,10 @@ function Node({ box, explanation, stops, onPick }: NodeProps): JSX.Element {
       <title>{`Line ${node.line}${holds === undefined ? "" : `: ${holds}`}`}</title>
       <rect width={width} height={height} rx={figure === "action" ? 12 : 5} />
       {lines.map((line, row) => {
-        const [value, isChosen] = explanation ? valueOf(box, line, explanation) : ["", false];
+        const [text, value, isChosen] = wordsOf(line, props);
         return (
           <text class={`${line.kind} ${isChosen ? "chosen" : ""}`} x={PADDING.x} y={rowMiddle(row)}>
-            {line.text}
+            {text}
             {value && <tspan x={width - PADDING.x} text-anchor="end">{` ${value}`}</tspan>}
           </text>
         );
@@ -144,7 +153,8 @@ interface GraphProps extends Omit<NodeProps, "box"> {
 }
 
 /** A brain as boxes and arrows, with the nodes that are running lit. */
-export function Graph({ graph, explanation, stops, onPick }: GraphProps): JSX.Element {
+export function Graph({ graph, ...shared }: GraphProps): JSX.Element {
+  const { explanation } = shared;
   // Only an explanation names a planner's goals. They are kept, so that its box holds its size.
   const goals = useMemo(() => new Map<number, string[]>(), [graph]);
   const plans = explanation?.plans ?? [];
@@ -190,7 +200,7 @@ export function Graph({ graph, explanation, stops, onPick }: GraphProps): JSX.El
         {branches}
         {transitions}
         {boxes.map((box) => (
-          <Node box={box} explanation={explanation} stops={stops} onPick={onPick} />
+          <Node box={box} {...shared} />
         ))}
       </Viewport>
     </>

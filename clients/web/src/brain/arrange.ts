@@ -7,7 +7,7 @@ export const LINE_HEIGHT = 15;
 export const PADDING = { x: 10, y: 5 };
 const LETTER_WIDTH = 6.7;
 const LETTERS_IN_LINE = 28;
-export const PICK_LETTERS = 22;
+export const PICK_LETTERS = 17;
 const VALUE_LETTERS: Partial<Record<Line["kind"], number>> = {
   score: 12,
   goal: 10,
@@ -73,7 +73,7 @@ function treeOf(graph: BrainGraph, goals: Goals, root: BrainGraph_Node): Branch 
     const lines = [...wrapped("role", role === "do" ? "" : role), ...wrapped("title", node.text)];
     if (isOption) lines.push({ kind: "score", text: "score" });
     if (node.figure === Figure.ACTION && node.text.startsWith("pick "))
-      lines.push({ kind: "pick", text: "picks" });
+      lines.push({ kind: "pick", text: "would pick" });
     for (const text of goals.get(node.id) ?? []) lines.push({ kind: "goal", text });
     const children: Branch[] = [];
     for (const arrow of arrowsFrom.get(node.id) ?? []) {

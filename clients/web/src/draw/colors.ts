@@ -136,3 +136,22 @@ export function actionColor(action: string): string {
   }
   return color;
 }
+
+const SIDE_COLORS = new Map([
+  ["red", "#ff3b30"],
+  ["blue", "#2f7bff"],
+  ["green", "#22c55e"],
+  ["yellow", "#ffe11a"],
+]);
+const SPARE_SIDE_COLORS = ["#ffffff", "#e040fb", "#00e5d0", "#ff9500", "#a3e635", "#8d6e63"];
+const spareSides = new Map<string, string>();
+
+/** A faction that is named for a colour has that. Any other takes the next spare one, and keeps it. */
+export function factionColor(faction: string): string {
+  let color = SIDE_COLORS.get(faction) ?? spareSides.get(faction);
+  if (color === undefined) {
+    color = SPARE_SIDE_COLORS[spareSides.size % SPARE_SIDE_COLORS.length] ?? INK.text;
+    spareSides.set(faction, color);
+  }
+  return color;
+}

@@ -5,7 +5,7 @@ import { nounOf } from "../map/bodies.js";
 import { grown, middleOf, overlap, plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
 import type { Moment } from "../world/clock.js";
-import { actionColor, INK } from "./colors.js";
+import { actionColor, factionColor, INK } from "./colors.js";
 import { Dots, packed } from "./dots.js";
 import { DETAILED_SCALE } from "./pen.js";
 import type { Pen } from "./pen.js";
@@ -56,6 +56,12 @@ function drawBody(pen: Pen, { entity, at, facing }: Figure, color: string): void
     `${INK.night}c0`,
     radius * 0.22,
   );
+}
+
+function drawFaction(pen: Pen, { entity, at }: Figure): void {
+  const width = Math.min(3, Math.max(1, pen.scale / 10));
+  const radius = Math.max(2.5, radiusOf(pen, entity)) + 1 + width / 2;
+  pen.ring(at, radius, factionColor(entity.faction), width);
 }
 
 const dots = new Dots();
@@ -110,7 +116,8 @@ function drawLabels(pen: Pen, labelled: Figure[], others: Figure[]): void {
 
 /**
  * Everyone in view: objects as squares, NPCs in the colour of what they do, and players as rings over
- * them. The marks go under bodies, but over a crowd's dots.
+ * them. NPCs of several factions are ringed in their faction's colour. The marks go under bodies, but
+ * over a crowd's dots.
  */
 export function drawFigures(
   pen: Pen,
@@ -122,8 +129,10 @@ export function drawFigures(
   const players: Figure[] = [];
   const objects: Figure[] = [];
   const byAction = new Map<string, Figure[]>();
+  const factions = new Set<string>();
   let count = 0;
   for (const entity of replica.entities.values()) {
+    if (entity.kind === EntityKind.NPC && factions.size < 2) factions.add(entity.faction);
     const pose = time.pose(entity);
     if (!pen.board.has(pose)) continue;
     const at = pen.view.toPixel(pose);
@@ -145,6 +154,7 @@ export function drawFigures(
   drawMarks();
   for (const [action, figures] of isCrowd ? [] : byAction) {
     for (const figure of figures) drawBody(pen, figure, actionColor(action));
+    for (const figure of factions.size > 1 ? figures : []) drawFaction(pen, figure);
   }
   for (const figure of players) drawPlayer(pen, figure, figure.entity.id === you);
 

@@ -129,9 +129,9 @@ function drawPlace(pen: Pen, place: Place): void {
     }
   }
   const first = stretches[0]?.[0] && pen.pixelOf(stretches[0][0]);
-  if (first && pen.scale >= NAME_SCALE && pen.shows(first, 100)) {
+  if (first && pen.scale >= NAME_SCALE) {
     const words = isSpawner ? `${name}: ${properties.get("brain") ?? ""}` : name;
-    pen.label(words, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, color);
+    pen.caption(words, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, color);
   }
 }
 

@@ -8,12 +8,15 @@ import { INK } from "./colors.js";
 export const DETAILED_SCALE = 9;
 
 const FONT = 'Inter, system-ui, "Segoe UI", sans-serif';
+const LABEL_SIZE = 11;
+const CAPTION_MARGIN = 100;
 
 /** Draws one view of a board on a canvas. Its points are pixels, unless they are called cells. */
 export class Pen {
   /** The cells of the map that may show. */
   readonly cells: Rect;
   readonly scale: number;
+  readonly #captions: Rect[] = [];
 
   constructor(
     readonly context: CanvasRenderingContext2D,
@@ -131,7 +134,7 @@ export class Pen {
   }
 
   /** Text with a dark edge, which reads on any ground. */
-  label(words: string, at: Point, color: string, size = 11): void {
+  label(words: string, at: Point, color: string, size = LABEL_SIZE): void {
     const { context } = this;
     context.font = `500 ${size}px ${FONT}`;
     context.strokeStyle = INK.night;
@@ -139,6 +142,18 @@ export class Pen {
     context.setLineDash([]);
     context.strokeText(words, at.x, at.y);
     this.text(words, at, color, size);
+  }
+
+  /** A label that is left out if it would be off the stage, or over an earlier one. */
+  caption(words: string, at: Point, color: string): void {
+    if (!this.shows(at, CAPTION_MARGIN)) return;
+    this.context.font = `500 ${LABEL_SIZE}px ${FONT}`;
+    const width = this.context.measureText(words).width + LABEL_SIZE / 2;
+    const box = { x: at.x - width / 2, y: at.y - LABEL_SIZE / 2, width, height: LABEL_SIZE };
+    const parts = this.#captions.map((other) => overlap(box, other));
+    if (parts.some((part) => part.width * part.height > 0)) return;
+    this.#captions.push(box);
+    this.label(words, at, color);
   }
 
   #traceCircle({ x, y }: Point, radius: number): void {

@@ -1,4 +1,4 @@
-import type { Entity } from "@prowl/client";
+import type { Entity, Replica } from "@prowl/client";
 import { EntityKind } from "@prowl/client/v1";
 
 import type { Moment } from "../world/clock.js";
@@ -28,4 +28,10 @@ export function bodyAt(
 export function nounOf({ kind, brain, tags }: Pick<Entity, "kind" | "brain" | "tags">): string {
   if (kind === EntityKind.OBJECT) return tags[0] ?? "object";
   return kind === EntityKind.PLAYER ? "player" : brain;
+}
+
+/** Such as `tree 7`. */
+export function titleOfEntity(id: bigint, { entities }: Replica): string {
+  const entity = entities.get(id);
+  return `${entity ? nounOf(entity) : "entity"} ${id}`;
 }

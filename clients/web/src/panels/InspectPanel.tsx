@@ -1,14 +1,15 @@
 import { EntityKind } from "@prowl/client/v1";
-import type { Explanation, Explanation_Condition, Explanation_Pick, Value } from "@prowl/client/v1";
+import type { Explanation, Explanation_Condition, Value } from "@prowl/client/v1";
 import type { ComponentChildren, JSX } from "preact";
 
-import { optionName } from "../brain/picks.js";
 import type { Desk } from "../desk.js";
+import { titleOfEntity } from "../map/bodies.js";
 import { nameOf } from "../map/point.js";
 import { attempt } from "../notices.js";
 import { markOf, titleOf } from "../past/lane.js";
 import { Action, count, counted, IconButton, rounded, Row, Section } from "../ui/controls.js";
 import { Overview } from "./Overview.js";
+import { Claim, Mention, Pick, Verdict } from "./Picks.js";
 
 const MOST_CANDIDATES = 5;
 const MOST_MARKS = 6;
@@ -45,21 +46,6 @@ function Condition({ text, holds, terms, tested }: Explanation_Condition): JSX.E
       <i role="img" aria-label={String(holds)} />
       <code>{text}</code>
       {values.length > 0 && <small>{values.join(", ")}</small>}
-    </div>
-  );
-}
-
-function Pick({ text, options, count: weighed }: Explanation_Pick): JSX.Element {
-  const shown = options.slice(0, MOST_CANDIDATES);
-  return (
-    <div>
-      <code>{text}</code> {weighed > shown.length && <small>{count(weighed)} weighed</small>}
-      {shown.length === 0 && <p class="quiet">There is nothing to pick from.</p>}
-      {shown.map((option) => (
-        <Row name={option.chosen ? <b>{optionName(option)}</b> : optionName(option)}>
-          {option.score === undefined ? option.verdict : rounded(option.score)}
-        </Row>
-      ))}
     </div>
   );
 }
@@ -110,7 +96,7 @@ function Lately({ desk, explanation }: { desk: Desk; explanation: Explanation })
   );
 }
 
-function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
+function Reasons({ desk, explanation }: { desk: Desk; explanation: Explanation }): JSX.Element {
   const { notes, conditions, scores, plans, picks, claims, variables, candidates, path, sight } =
     explanation;
   return (
@@ -135,16 +121,14 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
           <Condition {...condition} />
         ))}
       </List>
-      <List title="Picks">
-        {picks.map((pick) => (
-          <Pick {...pick} />
+      <List title="Claims">
+        {claims.map((claim) => (
+          <Claim desk={desk} claim={claim} />
         ))}
       </List>
-      <List title="Claims">
-        {claims.map(({ variable, what, taken, slots }) => (
-          <Row name={variable}>
-            {what}, {taken} of {counted(slots, "slot")} taken
-          </Row>
+      <List title="What it would pick now">
+        {picks.map((pick) => (
+          <Pick desk={desk} pick={pick} />
         ))}
       </List>
       <List title="Possible targets">
@@ -152,11 +136,14 @@ function Reasons({ explanation }: { explanation: Explanation }): JSX.Element {
           <Row
             name={
               <>
-                {String(id)} <small>{counted(distance, "step")}</small>
+                <Mention desk={desk} id={id}>
+                  {titleOfEntity(id, desk.timeline.replica)}
+                </Mention>{" "}
+                <small>{counted(distance, "step")}</small>
               </>
             }
           >
-            {verdict}
+            <Verdict text={verdict} />
           </Row>
         ))}
       </List>
@@ -210,12 +197,16 @@ export function InspectPanel({ desk }: { desk: Desk }): JSX.Element {
           {(isPast || !desk.session.isTicking) && (
             <Turn now={explanation} before={inspect.before.value} />
           )}
-          <Reasons explanation={explanation} />
+          <Reasons desk={desk} explanation={explanation} />
           <Lately desk={desk} explanation={explanation} />
         </>
       )}
       <List title="Traits">
-        {Object.entries({ Tags: entity.tags.join(", "), Look: entity.look })
+        {Object.entries({
+          Faction: entity.faction,
+          Tags: entity.tags.join(", "),
+          Look: entity.look,
+        })
           .filter(([, text]) => text !== "")
           .map(([name, text]) => (
             <Row name={name}>{text}</Row>

@@ -8,6 +8,7 @@ import type { Commander, GivenOrder } from "../tools/commander.js";
 import { Action, Choice, count, counted, Row, Section } from "../ui/controls.js";
 
 const MOST_LISTED = 12;
+const SLOT_REACH = 4;
 const FACINGS = Object.values(Facing).filter((each) => typeof each === "number");
 
 function textOf({ command }: GivenOrder): string {
@@ -22,12 +23,50 @@ function outcomeOf({ busy, done, failed }: GivenOrder): string {
     .join(", ");
 }
 
+const sideOf = (steps: number, one: string, other: string): string =>
+  `${Math.abs(steps)} ${steps < 0 ? other : one}`;
+
+/** A formation of the user's own, as seen from above with its front at the top. */
+function Slots({ commander }: { commander: Commander }): JSX.Element {
+  const steps = Array.from({ length: 2 * SLOT_REACH + 1 }, (_, index) => index - SLOT_REACH);
+  const slots = [...steps].reverse().flatMap((ahead) => steps.map((right) => ({ ahead, right })));
+  return (
+    <Section title="Slots">
+      <p class="hint">
+        Click a slot for each NPC, in the order of the list below. Up is ahead, and × is the{" "}
+        {commander.verb.value === "Move" ? "goal" : "leader"}.
+      </p>
+      <div class="slots">
+        {slots.map((slot) => {
+          const index = commander.indexOfSlot(slot);
+          return (
+            <button
+              aria-label={`${sideOf(slot.ahead, "ahead", "behind")}, ${sideOf(slot.right, "right", "left")}`}
+              aria-pressed={index >= 0}
+              onClick={() => commander.toggleSlot(slot)}
+            >
+              {index >= 0 ? index + 1 : slot.ahead === 0 && slot.right === 0 && "×"}
+            </button>
+          );
+        })}
+      </div>
+      <button
+        disabled={commander.slots.value.length === 0}
+        onClick={() => (commander.slots.value = [])}
+      >
+        Clear the slots
+      </button>
+    </Section>
+  );
+}
+
 function Ranks({ commander }: { commander: Commander }): JSX.Element {
   const { formation, spacing, facing, verb } = commander;
   const isSquad = formation.value !== "Loose";
   return (
     <>
       <Choice title="Formation" options={[...FORMATIONS.keys()]} chosen={formation} />
+      {formation.value === "Own" && <Slots commander={commander} />}
       {isSquad && <Choice title="Spacing" options={[1, 2, 3, 4]} chosen={spacing} />}
       {isSquad && verb.value === "Move" && (
         <Section title="At the goal, face">

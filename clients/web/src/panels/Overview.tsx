@@ -1,10 +1,11 @@
+import type { Entity } from "@prowl/client";
 import { DiagonalRule, EntityKind, Stagger, Topology } from "@prowl/client/v1";
 import type { World } from "@prowl/client/v1";
 import type { JSX } from "preact";
 
 import { draftedBrains } from "../brain/draft.js";
 import type { Desk } from "../desk.js";
-import { actionColor } from "../draw/colors.js";
+import { actionColor, factionColor } from "../draw/colors.js";
 import { Action, count, counted, Row, Section } from "../ui/controls.js";
 import { isCrowded } from "../world/crowd.js";
 import { Downloads } from "./Downloads.js";
@@ -13,6 +14,12 @@ const MOST_ACTIONS = 16;
 const MOST_LISTED = 12;
 
 const wordsOf = (constant: string): string => constant.toLowerCase().replaceAll("_", " ");
+
+function tallyOf(words: string[]): [string, number][] {
+  const tally = new Map<string, number>();
+  for (const word of words) tally.set(word, (tally.get(word) ?? 0) + 1);
+  return [...tally].sort(([a], [b]) => a.localeCompare(b));
+}
 
 export function shapeOf({ bounds, geometry, continuous, levels }: World): string {
   if (!bounds || !geometry) return "damaged";
@@ -62,14 +69,33 @@ function Brains({ desk, world }: { desk: Desk; world: World }): JSX.Element | nu
   );
 }
 
+/** The key to the rings on the map. */
+function Factions({ npcs }: { npcs: Entity[] }): JSX.Element | null {
+  const factions = tallyOf(npcs.map(({ faction }) => faction));
+  if (factions.length < 2) return null;
+  return (
+    <Section title="Factions">
+      {factions.slice(0, MOST_LISTED).map(([faction, number]) => (
+        <Row
+          name={
+            <span class="action faction" style={{ "--color": factionColor(faction) }}>
+              {faction}
+            </span>
+          }
+        >
+          {count(number)}
+        </Row>
+      ))}
+    </Section>
+  );
+}
+
 /** What the whole world is doing, which is also the key to the map's colours. */
 export function Overview({ desk }: { desk: Desk }): JSX.Element {
   const { world } = desk.session.glance();
   const { replica } = desk.timeline;
   const npcs = [...replica.entities.values()].filter(({ kind }) => kind === EntityKind.NPC);
-  const tally = new Map<string, number>();
-  for (const { action } of npcs) tally.set(action, (tally.get(action) ?? 0) + 1);
-  const actions = [...tally].sort(([a], [b]) => a.localeCompare(b));
+  const actions = tallyOf(npcs.map(({ action }) => action));
 
   return (
     <>
@@ -108,21 +134,22 @@ export function Overview({ desk }: { desk: Desk }): JSX.Element {
       )}
       {npcs.length > 0 && npcs.length <= MOST_LISTED && (
         <Section title="Doing now">
-          {npcs.map(({ id, brain, action }) => (
-            <button key={id} class="item" onClick={() => desk.tools.inspect.choose(id)}>
+          {npcs.map((npc) => (
+            <button key={npc.id} class="item" onClick={() => desk.tools.inspect.goTo(npc)}>
               <Row
                 name={
                   <>
-                    {brain} <small>{String(id)}</small>
+                    {npc.brain} <small>{String(npc.id)}</small>
                   </>
                 }
               >
-                <Action name={action} />
+                <Action name={npc.action} />
               </Row>
             </button>
           ))}
         </Section>
       )}
+      <Factions npcs={npcs} />
       {world && desk.session.role.value?.name !== "player" && <Brains desk={desk} world={world} />}
       {world && <MapFacts world={world} />}
       <Downloads session={desk.session} />

@@ -21,14 +21,16 @@ export function Deed({ desk, breakpoint }: { desk: Desk; breakpoint: Breakpoint 
 function Adding({ desk }: { desk: Desk }): JSX.Element {
   const { inspect } = desk.tools;
   const chosen = inspect.chosen.value;
+  const brains = desk.session.world.value?.brains ?? [];
   const add = (fields: FormData): void => {
     const name = fields.get("act");
     const on: Breakpoint["on"] =
       fields.get("on") === "stuck"
         ? { case: "stuck", value: true }
         : { case: "act", value: typeof name === "string" ? name.trim() : "" };
-    const entityId = fields.get("who") === "chosen" ? chosen : undefined;
-    attempt(desk.breakpoints.add(breakpointOf(on, entityId)));
+    const who = fields.get("who");
+    const brain = brains.find((each) => who === `brain ${each}`);
+    attempt(desk.breakpoints.add(breakpointOf(on, who === "chosen" ? chosen : undefined, brain)));
   };
   return (
     <Form onSubmit={add}>
@@ -38,6 +40,9 @@ function Adding({ desk }: { desk: Desk }): JSX.Element {
           <option value="chosen">{`${inspect.brain ?? "entity"} ${chosen}`}</option>
         )}
         <option value="anyone">anyone</option>
+        {brains.map((brain) => (
+          <option value={`brain ${brain}`}>any {brain}</option>
+        ))}
       </select>
       <label for="break-on">Does this</label>
       <select id="break-on" name="on">

@@ -1,14 +1,18 @@
 import { useSignal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 
 import type { Desk } from "../desk.js";
+import { titleOfEntity } from "../map/bodies.js";
 import { attempt } from "../notices.js";
 import { count, IconButton } from "../ui/controls.js";
 import { downloadRecording } from "../world/downloads.js";
 import { BreakpointDialog, Deed } from "./BreakpointDialog.js";
 import { titleOf } from "./lane.js";
 import type { Mark } from "./lane.js";
-import { agoOf, Marks, Playhead, Ruler } from "./Track.js";
+import { agoOf, Track } from "./Track.js";
+
+const ZOOM_STEP = 3;
 
 /** The mark under the pointer, or else what is to be said of the tick on show. */
 function Caption({ desk, pointed }: { desk: Desk; pointed: Mark | undefined }): JSX.Element {
@@ -22,12 +26,11 @@ function Caption({ desk, pointed }: { desk: Desk; pointed: Mark | undefined }): 
         {pointed && <span>Tick {count(mark.tick)}</span>} <b>{titleOf(mark)}</b> {mark.reason}
       </>
     );
-  if (tick !== undefined && Number(timeline.still.value?.replica.tick) !== tick)
-    return <>{timeline.isPlaying ? "" : "Replaying…"}</>;
   if (hit?.breakpoint && tick === undefined)
     return (
       <b class="hit">
-        Breakpoint: entity {String(hit.entityId)} <Deed desk={desk} breakpoint={hit.breakpoint} />
+        Breakpoint: {titleOfEntity(hit.entityId, timeline.replica)}{" "}
+        <Deed desk={desk} breakpoint={hit.breakpoint} />
       </b>
     );
   if (tools.inspect.chosen.value !== undefined)
@@ -58,9 +61,13 @@ export function TimelineBar({ desk }: { desk: Desk }): JSX.Element | null {
   const pointed = useSignal<Mark | undefined>(undefined);
   const showsBreakpoints = useSignal(false);
   const { tickRate = 1 } = session.glance().world ?? {};
-  if (!timeline.isOffered) return null;
-  const { span } = timeline;
   const tick = timeline.tick.value;
+  // The pointer may rest on one mark while the keys go on to others.
+  useLayoutEffect(() => {
+    if (pointed.peek()?.tick !== tick) pointed.value = undefined;
+  }, [tick]);
+  if (!timeline.isOffered) return null;
+  const { span, zoom } = timeline;
   const marks = lane.marks.value;
   const reason = timeline.told.value?.reason ?? "";
   const isSet = breakpoints.all.length > 0;
@@ -89,6 +96,9 @@ export function TimelineBar({ desk }: { desk: Desk }): JSX.Element | null {
           onClick={() => timeline.stepBy(1)}
         />
         <Position desk={desk} tickRate={tickRate} />
+        {(timeline.isBehind || desk.tools.inspect.isBehind) && (
+          <span class="replaying">Replaying…</span>
+        )}
         <p class="caption" role="status" aria-label="Moment" aria-live="off">
           {span ? (
             <Caption desk={desk} pointed={marks.find((mark) => mark === pointed.value)} />
@@ -96,6 +106,20 @@ export function TimelineBar({ desk }: { desk: Desk }): JSX.Element | null {
             reason.charAt(0).toUpperCase() + reason.slice(1)
           )}
         </p>
+        <span class="closeness">
+          <IconButton
+            icon="minus"
+            label="Zoom out of the timeline"
+            disabled={!span || !zoom.isClose}
+            onClick={() => span && zoom.by(1 / ZOOM_STEP, tick ?? span.last, span)}
+          />
+          <IconButton
+            icon="plus"
+            label="Zoom in on the timeline"
+            disabled={!span}
+            onClick={() => span && zoom.by(ZOOM_STEP, tick ?? span.last, span)}
+          />
+        </span>
         {(breakpoints.canSet || isSet) && (
           <button
             class={`plain ${isSet ? "armed" : ""}`}
@@ -113,15 +137,11 @@ export function TimelineBar({ desk }: { desk: Desk }): JSX.Element | null {
           />
         )}
       </header>
-      <div class="track">
-        {span && (
-          <>
-            <Ruler timeline={timeline} span={span} tickRate={tickRate} />
-            <Marks marks={marks} span={span} pointed={pointed} onPick={(at) => timeline.goTo(at)} />
-            <Playhead span={span} tick={tick ?? span.last + 0.5} />
-          </>
-        )}
-      </div>
+      {span ? (
+        <Track timeline={timeline} span={span} tickRate={tickRate} lane={lane} pointed={pointed} />
+      ) : (
+        <div class="track" />
+      )}
       {showsBreakpoints.value && (
         <BreakpointDialog desk={desk} onClose={() => (showsBreakpoints.value = false)} />
       )}

@@ -57,12 +57,12 @@ export class Lane {
   readonly marks = signal<readonly Mark[]>([]);
   /** Whether the server has yet to send some. */
   readonly isFilling = signal(false);
+  /** The first tick that `marks` lacks. */
+  readonly #next = signal(0n);
 
   readonly #session: Session;
   readonly #timeline: Timeline;
   #id: bigint | undefined;
-  /** The first tick that `marks` lacks. */
-  #next = 0n;
   /** What the frames have brought since the tick `from`, and `marks` cannot yet be joined to. */
   #live = { from: 0n, next: 0n, marks: [] as Mark[] };
 
@@ -84,6 +84,11 @@ export class Lane {
     repeat(FILL_MS, session.closed, () => this.#fill().catch(() => undefined));
   }
 
+  /** The tick from which its decisions are not yet known. */
+  get end(): number {
+    return this.isFilling.value ? Number(this.#next.value) : Infinity;
+  }
+
   /** The tick of the nearest mark after one, or before it. */
   beside(tick: number, direction: 1 | -1): number | undefined {
     const ticks = this.marks.value.map((mark) => mark.tick);
@@ -94,7 +99,7 @@ export class Lane {
 
   #startAnew(id: bigint | undefined, { tick }: Replica): void {
     this.#id = id;
-    this.#next = 0n;
+    this.#next.value = 0n;
     this.#live = { from: tick + 1n, next: tick + 1n, marks: [] };
     this.marks.value = [];
     this.isFilling.value = id !== undefined;
@@ -122,24 +127,25 @@ export class Lane {
     const [entityId, { from }] = [this.#id, this.#live];
     const kept = this.#timeline.told.peek();
     // What the server no longer has is skipped.
-    if (kept && (kept.ticks?.first ?? from) >= from && this.#next < from) this.#next = from;
+    if (kept && (kept.ticks?.first ?? from) >= from && this.#next.value < from)
+      this.#next.value = from;
     this.#join();
-    this.isFilling.value = entityId !== undefined && this.#next < from;
+    this.isFilling.value = entityId !== undefined && this.#next.value < from;
     if (!kept || !this.isFilling.peek()) return;
 
     const before = this.marks.peek();
-    const request = { worldId, entityId, fromTick: this.#next, toTick: from - 1n };
+    const request = { worldId, entityId, fromTick: this.#next.value, toTick: from - 1n };
     const { moments, ticks } = await client.debug.listMoments(request, { signal: closed });
     if (before !== this.marks.peek() || !ticks) return;
-    this.#next = ticks.last + 1n;
+    this.#next.value = ticks.last + 1n;
     this.#add(moments.map(({ tick, decision, event }) => markOf(tick, decision, event)));
     await this.#fill();
   }
 
   #join(): void {
     const { from, next, marks } = this.#live;
-    if (this.#next < from) return;
-    this.#next = next;
+    if (this.#next.value < from) return;
+    this.#next.value = next;
     this.#live = { from: next, next, marks: [] };
     if (marks.length > 0) this.#add(marks);
   }

@@ -15,7 +15,7 @@ export function momentOf(tick: number, entities: Entity[], board: Board): Moment
       const to = atRest.pose(entity);
       const move = moves.get(entity.id);
       if (!move?.from || move.ticks === 0 || move.from.z !== levelOf(to)) return to;
-      const from = board.spotOf(entity, move.from);
+      const from = board.spotOf(entity, move.fromPosition ?? move.from);
       const share = Math.min(1, (move.ticks - move.ticksLeft + 1) / move.ticks);
       return { ...to, ...between(from, to, share), moving: share < 1 };
     },

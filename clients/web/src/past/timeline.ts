@@ -11,13 +11,10 @@ import { hasCode, isOutage, PATIENCE } from "../world/outage.js";
 import { coalesced, repeat } from "../world/repeat.js";
 import type { Session } from "../world/session.js";
 import { momentOf } from "./poses.js";
+import { Zoom } from "./zoom.js";
+import type { Span } from "./zoom.js";
 
 const PLAY_MS = 30;
-
-export interface Span {
-  first: number;
-  last: number;
-}
 
 /** The world at the end of a past tick. */
 interface Still {
@@ -39,6 +36,7 @@ export class Timeline {
   readonly board = computed(
     () => this.still.value?.board.on(this.#session.level.value) ?? this.#session.board.value,
   );
+  readonly zoom = new Zoom();
 
   readonly #session: Session;
   readonly #playing = signal<{ from: number; since: number } | undefined>(undefined);
@@ -77,6 +75,15 @@ export class Timeline {
 
   get isPlaying(): boolean {
     return this.#playing.value !== undefined;
+  }
+
+  /** Whether the map still shows another tick than the one that was asked for. */
+  get isBehind(): boolean {
+    const [tick, still] = [this.tick.value, this.still.value];
+    if (tick === undefined || !still) return tick !== undefined;
+    // While it plays, the next tick is always on its way.
+    const slack = this.isPlaying ? (this.#session.world.value?.tickRate ?? 0) : 0;
+    return Math.abs(tick - Number(still.replica.tick)) > slack;
   }
 
   /** Those that are on show, past or present. */
@@ -127,6 +134,7 @@ export class Timeline {
   goToPresent(): void {
     batch(() => {
       this.#playing.value = this.tick.value = this.still.value = undefined;
+      this.zoom.showPresent();
     });
   }
 
@@ -146,6 +154,7 @@ export class Timeline {
     const { span } = this;
     if (!span) return;
     this.tick.value = clamp(Math.round(tick), span.first, span.last);
+    this.zoom.show(this.tick.value, span);
     void this.#fetch();
   }
 

@@ -1,10 +1,16 @@
 import { file as upload } from "@prowl/client";
 import type { File as Upload } from "@prowl/client/v1";
+import { unzipSync } from "fflate";
+import type { UnzipFileInfo } from "fflate";
 
 import { best } from "../map/point.js";
+import { messageOf } from "../notices.js";
 import { count } from "../ui/controls.js";
 
 const MOST_FILES = 20_000;
+const MOST_UNPACKED_MIB = 512;
+/** The files and folders that tools keep beside the user's own. */
+const CLUTTER = /(^|\/)(\.[^./]|(node_modules|__MACOSX)(\/|$))/;
 /** How much of each end of a JSON or YAML file is read to tell what it is. */
 const SNIFFED_BYTES = 256 << 10;
 
@@ -33,7 +39,7 @@ async function gather(entry: FileSystemEntry, found: Given[]): Promise<void> {
       reader.readEntries(resolve, reject),
     );
     if (batch.length === 0) return;
-    for (const each of batch) if (!/^(\.|node_modules$)/.test(each.name)) await gather(each, found);
+    for (const each of batch) if (!CLUTTER.test(each.name)) await gather(each, found);
   }
 }
 
@@ -49,6 +55,33 @@ export async function givenIn({ items }: DataTransfer): Promise<Given[]> {
     else if (file) found.push({ path: file.name, file });
   }
   return found;
+}
+
+async function unzip({ path, file }: Given): Promise<Given[]> {
+  let [files, bytes] = [0, 0];
+  const filter = ({ name, size, originalSize }: UnzipFileInfo): boolean => {
+    if (name.endsWith("/") || CLUTTER.test(name)) return false;
+    bytes += Math.max(size, originalSize);
+    if (++files > MOST_FILES) throw new Error(`it has more than ${count(MOST_FILES)} files`);
+    if (bytes > MOST_UNPACKED_MIB << 20)
+      throw new Error(`it holds more than ${MOST_UNPACKED_MIB} MiB`);
+    return true;
+  };
+  try {
+    const entries = unzipSync(new Uint8Array(await file.arrayBuffer()), { filter });
+    return Object.entries(entries).map(([name, data]) => ({
+      path: name,
+      file: new File([data.slice()], name.replace(/.*\//, "")),
+    }));
+  } catch (error) {
+    throw new Error(`${path} cannot be unpacked: ${messageOf(error)}.`);
+  }
+}
+
+/** A ZIP archive stands for its files, unless it merely lies in a folder that was given. */
+export async function unpacked(files: readonly Given[]): Promise<Given[]> {
+  const lists = files.map(async (each) => (/^[^/]+\.zip$/i.test(each.path) ? unzip(each) : [each]));
+  return (await Promise.all(lists)).flat();
 }
 
 export async function uploadOf({ path, file }: Given): Promise<Upload> {

@@ -10,7 +10,7 @@ import { bodyAt } from "../map/bodies.js";
 import { contains, cornersOf } from "../map/point.js";
 import type { Point, Rect } from "../map/point.js";
 import { attempt, notify } from "../notices.js";
-import { count } from "../ui/controls.js";
+import { count, counted } from "../ui/controls.js";
 import type { Moment } from "../world/clock.js";
 import type { Session } from "../world/session.js";
 import type { Tool } from "./tool.js";
@@ -27,7 +27,14 @@ export const FORMATIONS = new Map([
   ["Line", Formation.LINE],
   ["Column", Formation.COLUMN],
   ["Wedge", Formation.WEDGE],
+  ["Own", Formation.OFFSETS],
 ]);
+
+/** A place in a formation of the user's own, from its goal or its leader. */
+export interface Slot {
+  ahead: number;
+  right: number;
+}
 
 type Command =
   | { case: "moveTo"; value: Point }
@@ -50,6 +57,8 @@ export class Commander implements Tool {
   readonly verb = signal<(typeof VERBS)[number]>("Move");
   readonly formation = signal("Box");
   readonly spacing = signal(1);
+  /** The first that was selected takes the first of these, and so on. */
+  readonly slots = signal<readonly Slot[]>([]);
   readonly facing = signal(Facing.UNSPECIFIED);
   readonly queues = signal(false);
   /** The oldest first. Only the latest stays once nobody is at it. */
@@ -110,6 +119,16 @@ export class Commander implements Tool {
     this.selected.value = new Set();
   }
 
+  /** Its index in `slots`, or -1. */
+  indexOfSlot({ ahead, right }: Slot): number {
+    return this.slots.value.findIndex((each) => each.ahead === ahead && each.right === right);
+  }
+
+  toggleSlot(slot: Slot): void {
+    const [slots, index] = [this.slots.value, this.indexOfSlot(slot)];
+    this.slots.value = index < 0 ? [...slots, slot] : slots.filter((_, each) => each !== index);
+  }
+
   give(command: Command): void {
     if (this.selected.value.size > 0) attempt(this.#send(command));
   }
@@ -150,6 +169,17 @@ export class Commander implements Tool {
     this.selected.value = new Set(all.slice(0, MOST_SELECTED));
   }
 
+  #offsetsFor(members: number): Slot[] {
+    const [slots, spacing] = [this.slots.value, this.spacing.value];
+    if (slots.length < members)
+      throw new Error(
+        `The formation has ${counted(slots.length, "slot")} for ${counted(members, "NPC")}. Click more slots in the panel.`,
+      );
+    return slots
+      .slice(0, members)
+      .map(({ ahead, right }) => ({ ahead: ahead * spacing, right: right * spacing }));
+  }
+
   async #send(command: Command): Promise<void> {
     const ids = [...this.selected.value];
     const formation = FORMATIONS.get(this.formation.value);
@@ -158,7 +188,9 @@ export class Commander implements Tool {
     const squad = marches &&
       formation !== Formation.LOOSE && {
         formation,
-        spacing: this.spacing.value,
+        ...(formation === Formation.OFFSETS
+          ? { offsets: this.#offsetsFor(ids.length) }
+          : { spacing: this.spacing.value }),
         facing: faces ? this.facing.value : undefined,
       };
     const queue = this.queues.value && command.case !== "release";

@@ -4,6 +4,7 @@ import { EntityKind } from "@prowl/client/v1";
 import type { Explanation } from "@prowl/client/v1";
 import { batch, effect, signal } from "@preact/signals";
 
+import { claimedId } from "../brain/picks.js";
 import { actionColor, INK } from "../draw/colors.js";
 import { radiusOf } from "../draw/figures.js";
 import { DETAILED_SCALE } from "../draw/pen.js";
@@ -63,6 +64,13 @@ export class Inspector implements Tool {
     return name === "" ? undefined : name;
   }
 
+  /** Whether the explanation on show is still that of another tick than the map's. */
+  get isBehind(): boolean {
+    const [still, explanation] = [this.#timeline.still.value, this.explanation.value];
+    if (!still || !explanation || this.#timeline.isPlaying) return false;
+    return explanation.tick !== still.replica.tick;
+  }
+
   choose(id: bigint | undefined): void {
     batch(() => {
       this.#onChoice();
@@ -99,9 +107,13 @@ export class Inspector implements Tool {
       .filter(({ kind }) => kind === EntityKind.NPC)
       .sort((a, b) => (a.id < b.id ? -direction : direction));
     const next = npcs[(npcs.findIndex(({ id }) => id === this.chosen.peek()) + 1) % npcs.length];
-    if (!next) return;
-    this.choose(next.id);
-    this.#session.showCell(next.cell);
+    if (next) this.goTo(next);
+  }
+
+  /** Chooses it, and brings it into view. */
+  goTo({ id, cell }: Entity): void {
+    this.choose(id);
+    this.#session.showCell(cell);
   }
 
   async remove(): Promise<void> {
@@ -162,7 +174,7 @@ export class Inspector implements Tool {
     pen.border(cells, (cell) => !seen.has(nameOf(cell)), `${INK.light}50`, 1);
   }
 
-  /** Its way ahead, its target, and a ring round it. */
+  /** Its way ahead, its target, its claims, and a ring round it. */
   drawIntent(pen: Pen, time: Moment): void {
     const { entity } = this;
     if (!entity) return;
@@ -188,6 +200,11 @@ export class Inspector implements Tool {
     const target = this.#timeline.replica.entities.get(entity.targetId ?? -1n);
     if (target && board.has(time.pose(target)))
       pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
+    for (const claim of explanation?.claims ?? []) {
+      const held = this.#timeline.replica.entities.get(claimedId(claim) ?? -1n);
+      if (held && board.has(time.pose(held)))
+        pen.ring(pixelOf(held), radiusOf(pen, held) + 3, color, 2);
+    }
     if (explanation?.lastKnown && board.has(explanation.lastKnown) && !target) {
       pen.label("?", pen.pixelOf(explanation.lastKnown), color);
       pen.ring(pen.pixelOf(explanation.lastKnown), 9, color, 1, [2, 4]);

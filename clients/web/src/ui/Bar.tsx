@@ -14,7 +14,7 @@ export function Bar({ children }: { children?: ComponentChildren }): JSX.Element
   return (
     <header class="bar">
       <a class="brand" href="#" title="All worlds">
-        <img src="icon.svg" alt="" /> Prowl
+        Prowl
       </a>
       {children}
       {key.value && (
@@ -31,7 +31,8 @@ export function Transport({ desk }: { desk: Desk }): JSX.Element | null {
   const world = session.world.value;
   if (!world) return null;
   const isStepped = world.clock === Clock.STEPPED;
-  const state = isStepped ? "Stepped" : world.paused ? "Paused" : "Live";
+  const running = isStepped ? "Stepped" : world.paused ? "Paused" : "Live";
+  const state = session.failure.value ? "Reconnecting" : running;
   const speeds = [...new Set([...SPEEDS, world.timeScale])].sort((a, b) => a - b);
   const canEdit = session.canEdit.value;
   return (
@@ -62,8 +63,8 @@ export function Transport({ desk }: { desk: Desk }): JSX.Element | null {
           ))}
         </select>
       )}
-      <output class={`state ${session.failure.value ? "Offline" : state}`} aria-label="State">
-        {session.failure.value ? "Offline" : state}
+      <output class={`state ${state}`} aria-label="State">
+        {state}
       </output>
       {!canEdit && (
         <span class="tag">{session.role.value?.name === "player" ? "Player" : "Read-only"}</span>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 
 import { attempt } from "../notices.js";
-import { givenIn, givenOf } from "../preview/files.js";
+import { givenIn, givenOf, unpacked } from "../preview/files.js";
 import type { Given } from "../preview/files.js";
 import { Icon } from "./Icon.js";
 
@@ -22,7 +22,7 @@ export function FileButton({ label, isForFolder = false, onFiles }: FileButtonPr
         multiple
         {...{ webkitdirectory: isForFolder }}
         onChange={({ currentTarget }) => {
-          onFiles(givenOf(currentTarget.files ?? []));
+          attempt(unpacked(givenOf(currentTarget.files ?? [])).then(onFiles));
           currentTarget.value = "";
         }}
       />
@@ -56,7 +56,8 @@ export function DropZone({
     listen("dragleave", () => undefined);
     listen(
       "drop",
-      ({ dataTransfer }) => dataTransfer && attempt(givenIn(dataTransfer).then(onDrop)),
+      ({ dataTransfer }) =>
+        dataTransfer && attempt(givenIn(dataTransfer).then(unpacked).then(onDrop)),
     );
     return () => stop.abort();
   }, [onDrop]);

@@ -1,5 +1,6 @@
+import { strToU8, zipSync } from "fflate";
+
 import { writeTiledMap, writeTiledWorld } from "../map/export.js";
-import { zip } from "../map/zip.js";
 import type { Session } from "./session.js";
 
 /** Long enough for the browser to have begun the download. */
@@ -20,7 +21,9 @@ export async function downloadMap({ board, places, worldId }: Session): Promise<
   }
   // Unlike a download's name, those in an archive are not made safe by the browser.
   const name = worldId.replace(/[^\p{L}\p{N}_-]/gu, "_");
-  download(`${worldId}.zip`, [zip(await writeTiledWorld(board.value, places.value, name))]);
+  const files = await writeTiledWorld(board.value, places.value, name);
+  const entries = Array.from(files, ([path, text]) => [path, strToU8(text)] as const);
+  download(`${worldId}.zip`, [zipSync(Object.fromEntries(entries)).slice()]);
 }
 
 export async function downloadLevel({ board, places, worldId }: Session): Promise<void> {

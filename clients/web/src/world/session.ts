@@ -10,7 +10,7 @@ import type { Camera, Shot } from "../map/camera.js";
 import { Layout } from "../map/layout.js";
 import { boxAround, contains, grown, levelOf, middleOf, same } from "../map/point.js";
 import type { Point, Rect } from "../map/point.js";
-import { dismissOutages } from "../notices.js";
+import { dismissOutages, notify } from "../notices.js";
 import { roleIn } from "./access.js";
 import type { Role } from "./access.js";
 import { DrawingClock } from "./clock.js";
@@ -153,6 +153,7 @@ export class Session {
     const { outcome } = await this.client.worlds.sendInputs({ worldId: this.worldId, inputs });
     const refusal = outcome?.rejections[0]?.error;
     if (refusal) throw new ConnectError(refusal.message, refusal.code);
+    for (const warning of outcome?.warnings ?? []) notify("warning", warning);
     return outcome;
   }
 
