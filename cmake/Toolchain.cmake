@@ -17,6 +17,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND PROWL_WARNINGS -Wno-restrict -Wno-maybe-uninitialized -Wno-tsan)
   # Its garbage collector runs far more often than it needs to on a large unit.
   add_compile_options(--param=ggc-min-heapsize=1000000)
+  # In such a unit it stops inlining early, and then calls even functions of one line.
+  set(PROWL_INLINE_MORE --param=inline-unit-growth=300 --param=large-function-growth=300
+                        --param=max-inline-insns-auto=80 --param=max-inline-insns-single=300)
   # It also takes each source of a unit for a header, where a private type would be a fault.
   list(APPEND PROWL_WARNINGS -Wno-subobject-linkage)
 else()

@@ -40,23 +40,36 @@ function(prowl_unit_entry variable source)
   set(${variable} "${entry}" PARENT_SCOPE)
 endfunction()
 
-# prowl_folder_units(<variable> <folder> [<cold>]) does so for every source in a folder and below it.
-# Those that match the regex <cold> get larger units of their own, and are optimised less.
+# prowl_folder_units(<variable> <folder> [COLD <regex>] [HOT <regex>...]) does so for every source in
+# a folder and below it. Those that match COLD get larger units of their own, and are optimised less.
+# So do those that match each of HOT, and they are inlined into each other more.
 function(prowl_folder_units variable folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" COLD HOT)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
-  set(cold_units "")
-  if(ARGN)
-    set(cold ${sources})
-    list(FILTER cold INCLUDE REGEX ${ARGN})
-    list(FILTER sources EXCLUDE REGEX ${ARGN})
-    block(PROPAGATE cold_units)
-      math(EXPR PROWL_UNIT_SIZE "2 * ${PROWL_UNIT_SIZE} - 1")
-      prowl_units(cold_units ${folder}_cold ${cold})
-    endblock()
-    set_source_files_properties(${cold_units} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+  set(apart "")
+  if(arg_COLD)
+    prowl_set_apart(${folder}_cold ${arg_COLD} -O1)
   endif()
+  set(number 0)
+  foreach(regex IN LISTS arg_HOT)
+    math(EXPR number "${number} + 1")
+    prowl_set_apart(${folder}_hot${number} ${regex} ${PROWL_INLINE_MORE})
+  endforeach()
   prowl_units(units ${folder} ${sources})
-  set(${variable} ${units} ${cold_units} PARENT_SCOPE)
+  set(${variable} ${units} ${apart} PARENT_SCOPE)
+endfunction()
+
+# prowl_set_apart(<name> <regex> <option>...) takes those of the caller's `sources` that match, and
+# adds their units to its `apart`. The options hold in a release build.
+function(prowl_set_apart name regex)
+  set(matching ${sources})
+  list(FILTER matching INCLUDE REGEX ${regex})
+  list(FILTER sources EXCLUDE REGEX ${regex})
+  math(EXPR PROWL_UNIT_SIZE "2 * ${PROWL_UNIT_SIZE} - 1")
+  prowl_units(units ${name} ${matching})
+  set_source_files_properties(${units} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:${ARGN}>")
+  list(APPEND apart ${units})
+  return(PROPAGATE sources apart)
 endfunction()
 
 # prowl_optimize(<level> <target>...) spends less of a release build on code that is not hot.

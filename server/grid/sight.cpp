@@ -18,7 +18,8 @@ bool is_clear(const Grid& grid, CellLine& line, Cell from, Cell to, std::int64_t
     ++work;
     const Direction edge = line.next();
     if (bounds.contains(cell)) {
-      if (cell != from && grid.terrain(cell).blocks_sight) return false;
+      const bool may_block = grid.has_murky_terrain() || !grid.is_open(cell);
+      if (may_block && cell != from && grid.terrain(cell).blocks_sight) return false;
       if (has_edges && grid.is_walled(cell, edge)) return false;
     }
     cell = grid.neighbor(cell, edge);

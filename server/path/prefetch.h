@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
+
 namespace prowl {
 
-// GCC drops a call to a function that only prefetches, unless it also has a statement like these.
+// GCC drops a call to a function that only prefetches, unless it also has a statement like this.
 
 /// Starts to bring memory into the cache.
 inline void prefetch_memory(const void* address) {
@@ -10,7 +12,13 @@ inline void prefetch_memory(const void* address) {
   asm volatile("");
 }
 
-/// The same for a value whose address is private: it is loaded, and nothing waits for it.
-inline void preload(unsigned value) { asm volatile("" : : "r"(value)); }
+/// The same for the whole of an item, which may lie across several cache lines.
+template <class T>
+void prefetch_all_of(const T& item) {
+  constexpr std::size_t kLine = 64;
+  const auto* const bytes = static_cast<const char*>(static_cast<const void*>(&item));
+  for (std::size_t offset = 0; offset < sizeof(T); offset += kLine) prefetch_memory(bytes + offset);
+  if constexpr (sizeof(T) > kLine / 4) prefetch_memory(bytes + sizeof(T) - 1);
+}
 
 }  // namespace prowl

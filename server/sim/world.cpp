@@ -112,7 +112,7 @@ void World::decide(ParallelFor& parallel) {
     Outbox& outbox = outboxes_[batch];
     outbox.plans = Plans(&plans_);
     agenda.for_each_due(
-        batch, [&](std::size_t i) { entities_.prefetch(i); },
+        batch, [&](std::size_t i) { senses.prefetch(i); },
         [&](std::size_t i) { run_mind(i, senses, around, outbox); });
   });
   run_pickers();

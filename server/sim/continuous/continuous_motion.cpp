@@ -164,7 +164,7 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
 void ContinuousMotion::prefetch(std::size_t index) const {
   prefetch_memory(&round_bodies_[index]);
   discs_.prefetch(bodies_.position[index]);
-  preload(bodies_.grid->moves(bodies_.cell[index]).bits);
+  bodies_.prefetch_moves(bodies_.cell[index]);
 }
 
 Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request) {

@@ -244,6 +244,12 @@ MoveStatus Motion::move_status(std::size_t index) const {
   return move_status;
 }
 
+const MoveStatus& Motion::status_in_tick(std::size_t index) const {
+  return parts_->bodies.move_status[index];
+}
+
+void Motion::prefetch_status(std::size_t index) const { prefetch_all_of(status_in_tick(index)); }
+
 bool Motion::has_changed(const Rect& area) const { return parts_->bodies.has_changed(area); }
 
 std::size_t Motion::navigation_bytes() const {

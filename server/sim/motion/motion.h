@@ -99,6 +99,9 @@ class Motion {
   /// Whether others leave room at a cell for one more. `ground` must outlive it.
   std::function<bool(Cell)> room_for(const MoverGrid& ground) const;
   MoveStatus move_status(std::size_t index) const;
+  /// The same with no copy, once `begin_tick` has taken in the edits.
+  const MoveStatus& status_in_tick(std::size_t index) const;
+  void prefetch_status(std::size_t index) const;
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const;
   /// How many bodies edits have put elsewhere, since this was made.

@@ -75,13 +75,12 @@ template <class Kind>
 void Motion::Parts::finish_moves(Kind& kind, std::span<const MoveRequest> requests,
                                  ParallelFor& parallel) {
   const auto prefetch = [&](std::size_t i) {
-    prefetch_memory(&requests[i]);
-    prefetch_memory(&requests[i].speed);
-    prefetch_memory(&bodies.last_move[i]);
-    prefetch_memory(&bodies.effects[i]);
-    prefetch_memory(&bodies.facing[i]);
-    prefetch_memory(&bodies.move_status[i]);
-    prefetch_memory(&bodies.dirty[i]);
+    prefetch_all_of(requests[i]);
+    for_each_column(bodies, [i](const auto& column) {
+      if (!column.empty()) prefetch_all_of(column[i]);
+    });
+    prefetch_memory(&bodies.id[i]);
+    prefetch_memory(running_hash.address_of(i));
     navigator.prefetch(i);
     kind.prefetch(i);
   };

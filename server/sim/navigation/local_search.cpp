@@ -19,6 +19,12 @@ std::span<const Cell> LocalSearch::run(std::optional<Cell> toward, std::size_t m
   const auto scaled = [scale](Cost cost) {
     return static_cast<std::uint32_t>(std::min(1e6, static_cast<double>(cost) * scale));
   };
+  const bool is_even = ground_.layer() != nullptr && ground_.layer()->cost_floor().is_even();
+  const std::array even_costs = {scaled(cheapest.straight), scaled(cheapest.diagonal)};
+  const auto cost_into = [&](Cell cell, Direction direction) {
+    return is_even ? even_costs[grid.is_diagonal(direction) ? 1 : 0]
+                   : scaled(ground_.step_cost(cell, direction));
+  };
   std::size_t open = 0;
   // The least total first, and of those the one that has come furthest.
   const auto enqueue = [&](std::size_t n) {
@@ -53,8 +59,8 @@ std::span<const Cell> LocalSearch::run(std::optional<Cell> toward, std::size_t m
       const Cell cell = grid.neighbor(node.cell(), direction);
       const int extra = toll(cell, direction, node.steps);
       if (extra == kBarred) continue;
-      const std::uint32_t cost = node.cost + scaled(ground_.step_cost(cell, direction)) + extra +
-                                 (direction == node.direction ? 0 : 1);
+      const std::uint32_t cost =
+          node.cost + cost_into(cell, direction) + extra + (direction == node.direction ? 0 : 1);
       if (is_seen && nodes_[node_at_[place]].cost <= cost) continue;
       if ((!is_seen && count_ == max_cells) || open == open_.size()) return {};
       if (!is_seen) node_at_[place] = static_cast<std::uint16_t>(count_++);

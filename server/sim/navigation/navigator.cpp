@@ -271,8 +271,8 @@ bool Navigator::is_much_the_same(std::size_t index, const MoveRequest& request) 
 void Navigator::begin_move() { parts_->batches.resize(batches_in(parts_->bodies.count())); }
 
 void Navigator::prefetch(std::size_t index) const {
-  prefetch_memory(&parts_->move_goals[index]);
-  prefetch_memory(&parts_->move_goals[index].refuge);
+  prefetch_all_of(parts_->move_goals[index]);
+  if (const PathCorridor* corridor = parts_->corridors[index].get()) prefetch_all_of(*corridor);
 }
 
 bool Navigator::survey(std::size_t index, const MoveRequest& request) {

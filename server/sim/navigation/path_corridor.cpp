@@ -69,6 +69,7 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
       (floor == nullptr && !grid.link_steps().empty()))
     return false;
   const StepCosts& usual = floor != nullptr ? floor->usual() : ground.cheapest_steps();
+  const bool is_even = floor != nullptr && floor->is_even();
   const int span = aim.span(body.size);
   Cell cell = body.anchor;
   Cost cost = 0;
@@ -76,7 +77,7 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
     const Direction direction = line.step_after(taken);
     if (!ground.moves(cell).has(direction)) return false;
     cell = grid.neighbor(cell, direction);
-    if (ground.step_costs(cell).straight > usual.straight) return false;
+    if (!is_even && ground.step_costs(cell).straight > usual.straight) return false;
     cost += grid.is_diagonal(direction) ? usual.diagonal : usual.straight;
     if (line.steps() - taken - 1 <= span && aim.is_met(ground, {cell, body.size})) {
       return floor == nullptr || !may_be_beaten(grid, *floor, body.anchor, cost);
@@ -90,7 +91,7 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
 bool may_have_short_cut(const MoverGrid& ground, Cell from, Cell to) {
   if (ground.layer() == nullptr) return true;
   const CostFloor& floor = ground.layer()->cost_floor();
-  return ground.step_costs(from).straight > floor.usual().straight ||
+  return (!floor.is_even() && ground.step_costs(from).straight > floor.usual().straight) ||
          may_be_beaten(ground.grid(), floor, from,
                        ground.grid().open_cost(from, to, floor.usual()));
 }

@@ -42,7 +42,10 @@ bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to) {
 
 bool can_get_beside(const MoverGrid& ground, Cell from, Footprint to) {
   const Regions* regions = ground.regions();
-  if (regions == nullptr) return true;
+  if (regions == nullptr ||
+      (regions->count() == 1 && ground.steps() != nullptr && ground.fits(to.anchor))) {
+    return true;
+  }
   const Rect& bounds = ground.grid().bounds();
   const RegionId own = regions->of(from - bounds.origin);
   const auto is_joined = [&](Cell anchor) {

@@ -58,6 +58,11 @@ Sighting sight_of(const Grid& grid, const Perception& perception, Footprint from
   return are_in_sight(grid, from, to) ? Sighting::seen : Sighting::hidden;
 }
 
+void Perceiver::prefetch(std::size_t index) const {
+  entities.prefetch(index);
+  motion.prefetch_status(index);
+}
+
 Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
   using State = SleepState::State;
   const Brain& brain = *entities.loaded_brain[index]->brain;
@@ -98,11 +103,14 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
 
   update(senses.events, events, sensed);
   update(senses.health, entities.health[index], sensed);
-  update(senses.move_status, motion.move_status(index), sensed);
+  update(senses.move_status, motion.status_in_tick(index), sensed);
   update(senses.target, describe_target(index), sensed);
-  update(senses.last_known,
-         target_memory.has_last_known ? std::optional(target_memory.last_known) : std::nullopt,
-         sensed);
+  if (target_memory.has_last_known) {
+    sensed.is_news |= senses.last_known != target_memory.last_known;
+    senses.last_known = target_memory.last_known;
+  } else {
+    update(senses.last_known, std::nullopt, sensed);
+  }
   return sensed;
 }
 
@@ -274,8 +282,8 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
   // Its memory does not begin to fade until it has come out at the far end.
   const bool is_chasing = entities.move_request[index].intent.movement == Movement::chase;
   if (target_memory.follows_link) {
-    const MoveStatus move_status = motion.move_status(index);
-    target_memory.follows_link = !target_memory.sees_target && is_chasing && !move_status.stuck &&
+    target_memory.follows_link = !target_memory.sees_target && is_chasing &&
+                                 !motion.status_in_tick(index).stuck &&
                                  grid.steps_between(from, target_memory.last_known) > 1;
     if (target_memory.follows_link) target_memory.known_at = static_cast<std::uint32_t>(tick);
   }

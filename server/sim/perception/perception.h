@@ -74,6 +74,8 @@ struct Perceiver {
   /// Whether an NPC's `senses.where` lets another be its target.
   bool accepts(std::size_t index, std::size_t other) const;
 
+  /// Starts to fetch what sensing and deciding will read.
+  void prefetch(std::size_t index) const;
   /// Takes what it has waited for until now.
   Sensed sense(std::size_t index, Awaits awaited) const;
 

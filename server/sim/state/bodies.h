@@ -11,6 +11,7 @@
 
 #include "base/describe.h"
 #include "base/random.h"
+#include "path/prefetch.h"
 #include "sim/spatial/spatial_index.h"
 #include "sim/state/agenda.h"
 #include "sim/state/change_log.h"
@@ -202,6 +203,12 @@ struct Bodies : BodyColumns {
   std::size_t count() const { return id.size(); }
   const MoverGrid& ground(std::size_t i) const { return movers.ground(mover[i]); }
   int size(std::size_t i) const { return movers.size(mover[i]); }
+
+  /// Starts to fetch the legal steps of feet out of a cell.
+  void prefetch_moves(Cell from) const {
+    const Cell local = from - grid->bounds().origin;
+    prefetch_memory(&grid->layer().chunk_at(local).moves[slot_of(local)]);
+  }
 
   /// Whether an edit has changed some of an area since bodies last moved.
   bool has_changed(const Rect& area) const {

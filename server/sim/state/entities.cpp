@@ -120,12 +120,10 @@ std::optional<EntityId> Entities::restore(EntityColumns columns) {
 }
 
 void Entities::prefetch(std::size_t index) const {
-  prefetch_memory(&sleep[index]);
-  prefetch_memory(&target_memory[index]);
-  prefetch_memory(&senses[index]);
-  prefetch_memory(&senses[index].events);
-  prefetch_memory(&move_request[index]);
-  prefetch_memory(&decision[index]);
+  const auto fetch = [index](const auto&... columns) { (prefetch_all_of(columns[index]), ...); };
+  for_each_column(*this, fetch);
+  fetch(loaded_brain, order, combat, faction, route_);
+  prefetch_memory(running_hash.address_of(index));
   prefetch_memory(words(index).data());
 }
 

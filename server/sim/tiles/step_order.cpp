@@ -23,7 +23,8 @@ void StepOrder::enter(std::size_t index) {
   const std::size_t queue =
       goes_last ? 0 : (x / 2 % kQueuesAcross) + (y / 2 % kQueuesAcross * kQueuesAcross);
   batches_[batch_of(index)].entries.push_back(
-      {static_cast<std::uint32_t>(index), static_cast<std::uint32_t>((round * kQueues) + queue)});
+      {{static_cast<std::uint32_t>(index), pack(local)},
+       static_cast<std::uint32_t>((round * kQueues) + queue)});
 }
 
 Rect StepOrder::area_for(Cell cell) const {
@@ -44,22 +45,27 @@ void StepOrder::sort() {
   sorted_.resize(starts_.back());
   for (const std::size_t batch : busy) {
     for (const Entry entry : batches_[batch].entries)
-      sorted_[starts_[entry.queue + 1]++] = entry.index;
+      sorted_[starts_[entry.queue + 1]++] = entry.body;
     batches_[batch].entries.clear();
   }
 }
 
 void StepOrder::run_queue(std::size_t queue, std::span<const MoveRequest> requests) {
   const bool is_alone = queue / kQueues % (kColours + 1) == kColours;
-  const auto prefetch = [&](std::uint32_t i) {
-    board_.occupancy.prefetch(bodies_.cell[i]);
-    prefetch_memory(&board_.choices[i]);
-    prefetch_memory(&bodies_.last_move[i]);
+  const auto prefetch = [&](Body body) {
+    board_.occupancy.prefetch(bodies_.grid->bounds().origin + unpack(body.cell));
+    prefetch_memory(&bodies_.cell[body.index]);
+    prefetch_memory(&bodies_.mover[body.index]);
+    prefetch_memory(&bodies_.driver[body.index]);
+    prefetch_memory(&bodies_.last_move[body.index]);
+    prefetch_memory(&board_.turns[body.index]);
+    prefetch_memory(&board_.choices[body.index]);
   };
   const std::span own(sorted_.data() + starts_[queue], sorted_.data() + starts_[queue + 1]);
   if (queue < kRounds * kQueues / 2)
-    std::ranges::sort(own, [&](std::uint32_t a, std::uint32_t b) { return board_.outranks(a, b); });
-  for_each_prefetched(own, prefetch, [&](std::uint32_t i) {
+    std::ranges::sort(own, [&](Body a, Body b) { return board_.outranks(a.index, b.index); });
+  for_each_prefetched(own, prefetch, [&](Body body) {
+    const std::uint32_t i = body.index;
     const Rect area = is_alone ? bodies_.grid->bounds() : area_for(bodies_.cell[i]);
     StepResolver(bodies_, board_, navigator_, requests, area, is_alone, disturbed_[queue % kQueues])
         .resolve(i);

@@ -34,8 +34,12 @@ class StepOrder {
   static constexpr std::size_t kQueuesAcross = 8;
   static constexpr std::size_t kQueues = kQueuesAcross * kQueuesAcross;
 
-  struct Entry {
+  struct Body {
     std::uint32_t index;
+    std::uint32_t cell;  // packed, so that what lies around it can be fetched ahead
+  };
+  struct Entry {
+    Body body;
     std::uint32_t queue;  // among those of all the rounds
   };
   struct alignas(64) Batch {
@@ -51,7 +55,7 @@ class StepOrder {
   const Navigator& navigator_;
   int margin_ = 0;  // how far beyond its tile a turn may move a body
   std::vector<Batch> batches_;
-  std::vector<std::uint32_t> sorted_;
+  std::vector<Body> sorted_;
   std::array<std::uint32_t, (kRounds * kQueues) + 2> starts_{};
   std::array<std::vector<std::uint32_t>, kQueues> disturbed_;
 };

@@ -122,14 +122,17 @@ void TileMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& 
     if (begin_turn(i, requests[i])) plan(i, requests);
   };
   const auto prefetch = [&](std::size_t i) {
-    prefetch_memory(&requests[i]);
-    prefetch_memory(&requests[i].threats);
-    prefetch_memory(&board_.blocked_states[i]);
-    prefetch_memory(&bodies_.move_status[i]);
+    prefetch_all_of(requests[i]);
+    prefetch_all_of(bodies_.move_status[i]);
     prefetch_memory(&bodies_.facing[i]);
+    prefetch_memory(&bodies_.post[i]);
+    prefetch_memory(&bodies_.ready_at[i]);
+    prefetch_memory(&bodies_.random[i]);
+    prefetch_memory(&board_.blocked_states[i]);
+    prefetch_memory(&board_.choices[i]);
     navigator_.prefetch(i);
     board_.occupancy.prefetch_around(bodies_.cell[i]);
-    preload(bodies_.grid->moves(bodies_.cell[i]).bits);
+    bodies_.prefetch_moves(bodies_.cell[i]);
   };
   bodies_.agenda.for_each_batch(parallel, [&](std::size_t batch) {
     bodies_.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
@@ -246,19 +249,19 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
     turn = {};
     return;
   }
-  turn.state = State::going;
-  turn.is_due = true;
-  turn.may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain;
-  turn.travels = movement == Movement::go_to;
-  turn.goes_early = blocked_state.waited > 0 || blocked_state.claim > 0;
-  turn.reaches_far = std::ranges::max(choices) >= kByLink ||
+  const bool needs_help = is_time_for_help(blocked_state.stalls);
+  turn = {
+      .state = State::going,
+      .is_due = true,
+      .may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain,
+      .travels = movement == Movement::go_to,
+      .goes_early = blocked_state.waited > 0 || blocked_state.claim > 0,
+      .reaches_far = std::ranges::max(choices) >= kByLink ||
                      (blocked_state.waited >= kRetryEveryWhenStuck / 2 && blocked_state.claim > 0 &&
-                      is_passage(bodies_.ground(index), bodies_.cell[index]));
+                      is_passage(bodies_.ground(index), bodies_.cell[index])),
+      .has_stalled = turn.has_stalled || needs_help};
   order_.enter(index);
-  if (is_time_for_help(blocked_state.stalls)) {
-    turn.has_stalled = true;
-    stalled_.enter(index);
-  }
+  if (needs_help) stalled_.enter(index);
 }
 
 // At least a tick, since a body takes one step in each.
