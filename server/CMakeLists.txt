@@ -18,7 +18,7 @@ prowl_module(brain USES prowl_base COLD "/(read|explain)/|/(compile|soundness|st
 prowl_module(sim USES prowl_path prowl_brain
              COLD "_inputs|explanation|obstruction|placement|respawn|restore|retracing|saved_|snapshot"
              HOT "/decide|/perception/|/motion/motion|/state/entities|/reach"
-                 "/tiles/(passage|step_|tile_motion)|detour|/(move_)?bodies|/occupancy|/navigator|/path_(follower|corridor)|/local_s|/straight_ways"
+                 "/tiles/(step_|tile_motion)|/passage|detour|/(move_)?bodies|/occupancy|/navigator|/path_(follower|corridor)|/local_s|/straight_ways"
                  "/continuous/|/wall_cast")
 prowl_optimize_checked(prowl_grid prowl_path prowl_sim)
 prowl_module(scenario USES prowl_sim prowl_maps)

@@ -17,6 +17,21 @@ std::string name_among(const std::set<std::string>& names, Faction faction,
   return found == names.end() ? "" : *found;
 }
 
+/// Between neighbours, a body takes whichever of a step and a link is the cheaper. If the far end
+/// is taken, it may land a step from there.
+const LinkStep* link_taken(const MoverGrid& ground, Cell from, Cell to) {
+  if (const std::optional<Arc> arc = arc_between(ground, from, to))
+    return arc->direction == kByLink ? cheapest_link(ground, from, to) : nullptr;
+  const Grid& grid = ground.grid();
+  for (const LinkStep& link : grid.links_from(from)) {
+    if (ground.can_take(link) && grid.steps_between(from, to) > 1 &&
+        grid.steps_between(link.to, to) == 1) {
+      return &link;
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Status check_entity_mover(const Mover& mover) {
@@ -51,19 +66,16 @@ void World::give_passes(std::size_t index) {
   note_backlog(1);
 }
 
-// Between neighbours, a body takes whichever of a step and a link is the cheaper.
 void World::publish_links_taken() {
   if (grid_->link_steps().empty()) return;
   for (const Move& move : frame_.moves) {
-    if (grid_->links_into(move.to).empty()) continue;
+    if (move.ticks != 0 && grid_->links_into(move.to).empty()) continue;
     const std::size_t index = *entities_.find(move.id);
     const Cell from = motion_.cell_as_sensed(index);
     if (from == move.to) continue;
-    const MoverGrid& ground = motion_.ground(index);
-    const std::optional<Arc> arc = arc_between(ground, from, move.to);
-    if (!arc || arc->direction != kByLink) continue;
-    const std::string& name = grid_->links()[cheapest_link(ground, from, move.to)->link].name;
-    frame_.events.push_back({move.id, EventKind::took_link, move.to, name});
+    if (const LinkStep* link = link_taken(motion_.ground(index), from, move.to))
+      frame_.events.push_back(
+          {move.id, EventKind::took_link, move.to, grid_->links()[link->link].name});
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/landings.h"
 #include "sim/stage.h"
 #include "support/plain_grid.h"
 #include "support/property.h"
@@ -78,7 +79,12 @@ void expect_legal_tick(const Frame& before, const Frame& after, const PlainGrid&
       ASSERT_TRUE(npc_cells.insert(to).second) << to;
     }
     if (from == to) continue;
-    ASSERT_TRUE(is_one_move(plain, from, to)) << from << " to " << to;
+    const auto was_taken = [&](Cell cell) {
+      return held.contains(cell) ||
+             std::ranges::count(before.entered, cell, &EntityState::cell) > 0;
+    };
+    ASSERT_TRUE(is_one_move(plain, from, to) || lands_beside_link(plain, from, to, was_taken))
+        << from << " to " << to;
     ASSERT_EQ(held.count(to), 1U) << to;
   }
 }

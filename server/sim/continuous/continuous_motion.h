@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,7 @@ class ContinuousMotion {
         puller_(bodies, round_bodies_, navigator),
         discs_(bodies.grid->bounds()),
         resting_(resting),
+        rerouting_(rerouting),
         recovery_(bodies, round_bodies_, map_, navigator, resting, rerouting),
         at_rest_(bodies.grid->bounds()) {}
 
@@ -66,6 +68,8 @@ class ContinuousMotion {
   Vec2 previous(std::size_t i) const { return round_bodies_[i].previous; }
 
  private:
+  static constexpr Tick kLookAgainEvery = 4;
+
   /// The step that a body would take if it were alone.
   struct Wish {
     Vec2 to;
@@ -85,12 +89,15 @@ class ContinuousMotion {
   struct alignas(64) Batch {
     std::vector<std::uint32_t> neighbours;  ///< At rest, and near one that is due.
     std::vector<std::uint32_t> changed;     ///< They have come to rest, or no longer rest.
+    std::vector<std::uint32_t> at_links;    ///< They may be about to take one.
   };
 
   Stance stance_of(std::size_t i, const MoveRequest& request) const;
   void enrol(const RoundBody& round_body);
   void wake_neighbours(ParallelFor& parallel);
   void look_around(std::size_t i, const MoveRequest& request);
+  void choose_landings(std::span<const MoveRequest> requests);
+  bool keeps_waiting(std::size_t i);
   /// These two say whether it is crowded.
   bool advance(std::size_t i, const MoveRequest& request);
   bool take_step(std::size_t i, const MoveRequest& request, const Wish& wish, double effort);
@@ -115,12 +122,15 @@ class ContinuousMotion {
   StringPuller puller_;
   DiscGrid discs_;
   Resting& resting_;
+  const Rerouting& rerouting_;
   DiscMap map_{bodies_, round_bodies_};
   StalledList stalled_{bodies_};
   ContinuousRecovery recovery_;
   SpatialIndex at_rest_;
   IndexSet is_resting_;
   std::vector<Batch> batches_;
+  /// Where each who takes a link in this tick comes out. One with no cell must wait.
+  std::map<std::size_t, std::optional<Cell>> landings_;
 };
 
 }  // namespace prowl

@@ -30,6 +30,14 @@ class ContinuousRecovery {
   static constexpr int kWorkPerTick = 4'096;
 
   std::uint32_t blocker_of(std::size_t index, std::span<const MoveRequest> requests) const;
+  bool is_ahead_in_queue(std::size_t index, std::size_t other) const;
+  std::uint16_t place_behind(std::size_t index, std::uint32_t blocker,
+                             std::span<const MoveRequest> requests) const;
+  bool may_squeeze_past(std::size_t index, std::size_t blocker,
+                        std::span<const MoveRequest> requests) const;
+  bool has_door_ahead(std::size_t index, const MoveRequest& request) const;
+  bool find_way_past(std::size_t index, std::uint32_t blocker,
+                     std::span<const MoveRequest> requests);
   bool go_round(std::size_t index, std::span<const MoveRequest> requests);
 
   Bodies& bodies_;

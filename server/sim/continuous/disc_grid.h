@@ -17,6 +17,7 @@ enum class Stance : std::uint8_t {
   going,     ///< It goes round others.
   slipping,  ///< It has been held up, so it and those who come the other way squeeze past.
   settled,   ///< It is where it wants to be, and moves only to undo an overlap.
+  waiting,   ///< The same, in a queue. Only those who come the other way squeeze past it.
   firm,      ///< Nothing moves it.
 };
 

@@ -120,6 +120,14 @@ struct Contacts {
   bool are_all_seen = true;
 };
 
+bool is_passed(const Avoidance& avoidance, const Disc& other) {
+  const Disc& self = avoidance.self;
+  if (other.stance == Stance::waiting)
+    return self.stance == Stance::slipping && are_opposed(self.facing(), other.facing());
+  return other.index == avoidance.passes ||
+         (avoidance.slips_past_all && !is_underway(other) && other.stance != Stance::firm);
+}
+
 void find_contacts(const Avoidance& avoidance, Contacts& contacts) {
   const Disc& self = avoidance.self;
   const Vec2 ahead = no_longer_than(avoidance.wish, kMaxAvoidanceLookAhead);
@@ -148,9 +156,7 @@ void find_contacts(const Avoidance& avoidance, Contacts& contacts) {
       }
       for (const Disc* other : std::span(close.data(), found)) {
         const bool is_ignored = other->index == avoidance.target && avoidance.ignores_target;
-        const bool is_passed =
-            avoidance.slips_past_all && !is_underway(*other) && other->stance != Stance::firm;
-        if (!is_ignored && !is_passed) contacts.add(self, *other);
+        if (!is_ignored && !is_passed(avoidance, *other)) contacts.add(self, *other);
       }
     }
   }

@@ -11,6 +11,12 @@ namespace prowl {
 /// How far along its step a body looks for others.
 inline constexpr double kMaxAvoidanceLookAhead = 2;
 
+/// Whether two who face these ways could not be in one queue.
+inline bool are_opposed(Vec2 one, Vec2 other) {
+  constexpr double kAgainst = -0.7;
+  return dot(one, other) < kAgainst;
+}
+
 /// One body's wish to move among the others.
 struct Avoidance {
   struct Outcome {
@@ -29,6 +35,7 @@ struct Avoidance {
   double limit = 0;             ///< Of the step's length.
   bool swerves = false;         ///< If it is blocked, it turns aside with most of its speed.
   bool slips_past_all = false;  ///< But for those who stand firm.
+  std::uint32_t passes = kNobody;
   std::uint32_t target = 0;
   bool ignores_target = false;
 

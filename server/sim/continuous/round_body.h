@@ -85,6 +85,10 @@ struct RoundBody {
   /// step from `stalled_at`. A fast body bounces off them, and so is never held for long.
   std::uint16_t stalls = 0;
   Cell stalled_at;
+  /// While it slips: an NPC at rest that it squeezes past, as a hint.
+  std::uint32_t passes = kNobody;
+  /// If it stands and waits: 1 behind one who does not give way, 2 behind such a one, and so on.
+  std::uint16_t place_in_queue = 0;
   Circling circling;
 
   double clearance() const { return std::min<double>(radius, kMaxClearance); }
@@ -100,6 +104,8 @@ struct RoundBody {
     field("slips_for", self.slips_for);
     field("stalls", self.stalls);
     field("stalled_at", self.stalled_at, OnMap{self.stalls > 0});
+    field("passes", self.passes);
+    field("place_in_queue", self.place_in_queue);
     field("circling", self.circling);
     field("aim", self.aim);
   }

@@ -37,7 +37,7 @@ std::vector<std::uint32_t> Rerouting::firm_in(const Rect& area,
                                               std::span<const MoveRequest> requests) const {
   std::vector<std::uint32_t> firm;
   bodies_.for_each_near(area, [&](std::uint32_t i) {
-    if (bodies_.is_firm(i, requests[i])) firm.push_back(i);
+    if (keeps_its_ground(bodies_, i, requests[i])) firm.push_back(i);
   });
   std::ranges::sort(firm);
   return firm;
@@ -48,7 +48,11 @@ std::vector<std::uint32_t> Rerouting::list_all(std::size_t blocker,
                                                std::span<const MoveRequest> requests) {
   const Cell cell = bodies_.cell[blocker];
   std::erase_if(known_, [&](const Known& known) {
-    return known.cell == cell || firm_in({known.cell}, requests).empty();
+    bool is_there = false;
+    bodies_.for_each_near({known.cell}, [&](std::uint32_t i) {
+      is_there |= keeps_its_ground(bodies_, i, requests[i]);
+    });
+    return known.cell == cell || !is_there;
   });
   if (known_.size() >= kMaxKnown) known_.erase(known_.begin());
   known_.push_back({cell});
@@ -69,16 +73,43 @@ std::vector<std::uint32_t> Rerouting::list_all(std::size_t blocker,
   return all;
 }
 
+// An NPC may have been nudged off the cell for a moment, or be on its beat.
+void Rerouting::review_way(std::size_t index, std::span<const MoveRequest> requests) const {
+  constexpr int kNudge = 3;
+  constexpr int kBeat = 16;
+  PathFollower follower = navigator_.follower(index, requests[index]);
+  const Cell obstacle = *follower.corridor->obstacle;
+  const Grid& grid = *bodies_.grid;
+  bool is_there = false;
+  const Rect around = box_around(grid.topology(), {obstacle}, kBeat + kMaxMoverSize);
+  bodies_.for_each_near(around, [&](std::uint32_t other) {
+    const MoveRequest& request = requests[other];
+    const bool is_npc = bodies_.driver[other] == Driver::brain;
+    if (other == index || (is_npc && request.intent.movement == Movement::go_to &&
+                           !is_going_back(request) && !bodies_.is_firm(other, request))) {
+      return;
+    }
+    int slack = bodies_.settings.continuous ? 1 : 0;
+    if (is_npc) slack = request.intent.movement == Movement::step ? kBeat : kNudge;
+    is_there |= steps_apart(grid, {bodies_.cell[other], bodies_.size(other)}, {obstacle}) <= slack;
+  });
+  if (!is_there) follower.corridor->drop();
+}
+
 bool Rerouting::plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
                            std::span<const MoveRequest> requests, const BodyMap& map) {
   const MoveRequest& request = requests[index];
-  const bool has_waited = std::cmp_greater_equal(2 * stalls, bodies_.settings.tick_rate) &&
+  // A place in the front row of a fight seldom stays taken for long.
+  const bool is_in_fight = is_pursuing(request) && bodies_.driver[blocker] == Driver::brain &&
+                           requests[blocker].target != kNobody;
+  const int wait = is_in_fight ? 3 * bodies_.settings.tick_rate : bodies_.settings.tick_rate / 2;
+  const bool has_waited = std::cmp_greater_equal(stalls, wait) &&
                           (stalls < kLooksAgainEvery || stalls % kLooksAgainEvery == 0);
   const bool finds_own_way = request.intent.movement == Movement::go_to ||
                              (is_pursuing(request) && request.intent.gait->style == Style::smart);
   if (!has_waited || !finds_own_way || searches_left_ == 0 ||
       bodies_.driver[index] != Driver::brain ||
-      !(bodies_.is_firm(blocker, requests[blocker]) ||
+      !(keeps_its_ground(bodies_, blocker, requests[blocker]) ||
         is_nudged_enough(bodies_, blocker, requests[blocker], index))) {
     return false;
   }

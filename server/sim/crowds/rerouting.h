@@ -31,6 +31,13 @@ class Rerouting {
   bool plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
                   std::span<const MoveRequest> requests, const BodyMap& map);
 
+  /// Before its survey, from the thread that has its batch: ends a body's way round an obstacle
+  /// that has gone.
+  void review(std::size_t index, std::span<const MoveRequest> requests) const {
+    const PathCorridor* corridor = navigator_.corridor(index);
+    if (corridor != nullptr && corridor->obstacle) review_way(index, requests);
+  }
+
   /// The latest is last.
   const std::vector<Known>& known() const { return known_; }
   void restore(std::vector<Known> known) { known_ = std::move(known); }
@@ -38,6 +45,7 @@ class Rerouting {
  private:
   static constexpr int kSearchesPerTick = 4;
 
+  void review_way(std::size_t index, std::span<const MoveRequest> requests) const;
   std::vector<std::uint32_t> firm_in(const Rect& area, std::span<const MoveRequest> requests) const;
   std::vector<std::uint32_t> list_all(std::size_t blocker, std::span<const MoveRequest> requests);
 

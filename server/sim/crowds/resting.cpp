@@ -18,7 +18,7 @@ std::uint16_t Resting::ticks_since(const Post& post) const {
 
 bool Resting::rests(std::size_t index, const MoveRequest& request) const {
   return bodies_.is_firm(index, request) || request.intent.movement == Movement::idle ||
-         bodies_.move_status[index].progress == Progress::arrived;
+         bodies_.move_status[index].progress == Progress::arrived || is_at_bay(bodies_, index);
 }
 
 // A round body that only leans into the cells at an anchor can be nudged aside.
@@ -86,6 +86,15 @@ bool Resting::is_goal_full(std::size_t index, std::span<const MoveRequest> reque
     });
   }
   return !has_room;
+}
+
+bool Resting::is_early_to_settle(std::size_t index, std::size_t blocker, unsigned stalls,
+                                 std::span<const MoveRequest> requests) const {
+  const MoveRequest& request = requests[index];
+  const std::optional<ReachedGoal>& theirs = bodies_.move_status[blocker].arrival;
+  return request.intent.movement == Movement::go_to && !is_going_back(request) && theirs &&
+         theirs->goal == request.intent.goal &&
+         std::cmp_less_equal(stalls, kSettlesAfter * bodies_.settings.tick_rate);
 }
 
 bool Resting::settle_beside(std::size_t index, std::size_t blocker, unsigned stalls,

@@ -9,6 +9,17 @@
 
 namespace prowl {
 
+/// Whether others must go round it. A pattern of steps must never shift.
+inline bool keeps_its_ground(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
+  return bodies.is_firm(index, request) || request.intent.movement == Movement::step;
+}
+
+/// Whether it is a chaser that has come as near as the map allows.
+inline bool is_at_bay(const Bodies& bodies, std::size_t index) {
+  return bodies.move_status[index].progress == Progress::unreachable &&
+         bodies.move_status[index].stuck;
+}
+
 /// How many steps from its post mere pushes may take a bystander. One that has walked there itself
 /// may well have stopped in a corridor, and gives way further.
 inline int most_nudged(const Bodies& bodies, std::size_t index) {
@@ -46,6 +57,9 @@ class Resting {
 
   /// Whether it means to stay where it is.
   bool rests(std::size_t index, const MoveRequest& request) const;
+  /// Whether `blocker` has arrived where a body is going, and that has not yet tried for long.
+  bool is_early_to_settle(std::size_t index, std::size_t blocker, unsigned stalls,
+                          std::span<const MoveRequest> requests) const;
   /// From one thread: has a body that `blocker` holds up arrive where it is, if that is as near as
   /// those who rest at its goal let it come.
   bool settle_beside(std::size_t index, std::size_t blocker, unsigned stalls,

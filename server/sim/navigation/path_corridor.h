@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/describe.h"
@@ -52,6 +53,8 @@ struct PathCorridor {
   std::uint32_t rejoins_at = kNoDetour;
   Cell goal;
   Cell start;
+  /// If its whole way leads round bodies that do not give way: a cell of the nearest of them.
+  std::optional<Cell> obstacle;
   Revision revision = 0;   ///< It has taken in every change up to this one.
   Cost cost_per_cell = 0;  ///< Of a path, on average.
   CellStack cells;         ///< Of a path.
@@ -62,6 +65,7 @@ struct PathCorridor {
     field("rejoins_at", self.rejoins_at);
     field("goal", self.goal, OnMap{self.kind != Kind::none});
     field("start", self.start, OnMap{self.kind != Kind::none});
+    field("obstacle", self.obstacle, OnMap{});
     field("revision", self.revision);
     field("wait", self.wait);
     field("is_dated", self.is_dated);

@@ -245,6 +245,11 @@ void PathFollower::take_reroute(SlicedSearch& search) {
              search.question().aim.goal.anchor, search.question().grid->revision());
   if (found.kind != PathCorridor::Kind::path) return;
   found.rejoins_at = 0;
+  const Cell from = here().anchor;
+  const Rect nearest = std::ranges::min(search.question().obstacles, {}, [&](const Rect& area) {
+    return bodies.grid->steps_between(from, clamped(from, area));
+  });
+  found.obstacle = clamped(from, nearest);
   own_corridor() = std::move(found);
   move_goal.wants_search = false;
   if (move_goal.means != Means::none) move_goal.means = Means::corridor;

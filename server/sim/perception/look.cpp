@@ -96,7 +96,7 @@ class Look {
                             consider(other, slack == 0 ? steps : steps_to(other), true);
                         });
       }
-      if (ring == range || is_settled_within(ring - slack)) return;
+      if (ring == range || is_settled_within(ring - slack, all)) return;
       done = ring;
     }
   }
@@ -147,7 +147,14 @@ class Look {
             .id = id};
   }
 
+  // Regions join the two ends of a one-way link, so there only a search that has failed can tell.
   bool is_cut_off(std::uint32_t other, Cell cell) const {
+    const std::optional<Cell>& hopeless = perceiver_.motion.status_in_tick(index_).hopeless;
+    if (hopeless &&
+        (*hopeless == cell ||
+         (ground_.moves_like_feet() && is_over_open_ground(perceiver_.grid, *hopeless, cell)))) {
+      return !is_in_reach(ground_, perceiver_.body(index_), {cell, entities_.body_size[other]});
+    }
     return !can_get_beside(ground_, from_, {cell, entities_.body_size[other]});
   }
 
@@ -159,8 +166,12 @@ class Look {
   }
 
   /// Whether no enemy further off could change anything, attackers aside.
-  bool is_settled_within(int steps) {
-    if (perception_.sight == 0 && met_ >= kMaxNoticed) return true;
+  bool is_settled_within(int steps, std::size_t all) {
+    // If it can get to none of so many, it goes on only in as few of its looks as keeps that cheap.
+    if (perception_.sight == 0 && met_ >= kMaxNoticed) {
+      const std::uint64_t look = (perceiver_.tick / perception_.every) + index_;
+      return look % (1 + (all / kMaxNoticed)) != 0 || (best_ && !best().is_cut_off);
+    }
     return best_ && !best_->is_unseen && best_->steps <= steps &&
            perception_.preference != Preference::weakest &&
            (!perception_.counts_enemies || in_view_ >= kMaxNoticed) &&

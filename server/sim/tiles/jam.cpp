@@ -20,8 +20,8 @@ Site Jam::site_of(Cell cell) {
 
 bool Jam::can_be_member(std::uint32_t body) const {
   const Movement movement = requests_[body].intent.movement;
-  return !bodies_.is_firm(body, requests_[body]) && !board_.is_planned.has(body) &&
-         movement != Movement::evade && movement != Movement::step && movement != Movement::dodge;
+  return !keeps_its_ground(bodies_, body, requests_[body]) && !board_.is_planned.has(body) &&
+         movement != Movement::evade && movement != Movement::dodge;
 }
 
 void Jam::flood(std::uint32_t index, Extent extent) {
@@ -72,6 +72,13 @@ bool Jam::has_large_member() const {
   return std::ranges::any_of(members_, [&](std::uint32_t body) { return bodies_.size(body) > 1; });
 }
 
+std::uint32_t Jam::highest_claim() const {
+  std::uint32_t highest = 0;
+  for (const std::uint32_t body : members_)
+    highest = std::max(highest, board_.blocked_states[body].claim);
+  return highest;
+}
+
 void Jam::keep_few(std::size_t count, std::uint32_t blocker, bool are_walls) {
   if (members_.size() <= count) return;
   const auto rank = [&](std::uint32_t body) {
@@ -90,7 +97,8 @@ std::size_t Jam::shape_for(std::uint32_t body) {
   movers_.push_back(bodies_.mover[body]);
   const MoverGrid& ground = bodies_.ground(body);
   const auto is_wall = [&](std::uint32_t other) {
-    return bodies_.is_firm(other, requests_[other]) || std::ranges::count(left_out_, other) > 0;
+    return keeps_its_ground(bodies_, other, requests_[other]) ||
+           std::ranges::count(left_out_, other) > 0;
   };
   const auto is_start = [&](Cell cell) {
     return std::ranges::any_of(members_, [&](std::uint32_t member) {
@@ -148,7 +156,7 @@ std::vector<Site> Jam::goals_of(std::uint32_t body, JointProblem::Member& member
     std::ranges::copy_if(sites, std::back_inserter(goals),
                          [&](Site site) { return is_goal(cells_[site]); });
   };
-  if (movement == Movement::idle) {
+  if (movement == Movement::idle || is_at_bay(bodies_, body)) {
     const std::optional<ReachedGoal>& arrival = bodies_.move_status[body].arrival;
     add_where([&](Cell cell) {
       return cell == bodies_.cell[body] || (arrival && arrival->near > 0 &&

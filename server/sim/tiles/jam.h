@@ -30,6 +30,7 @@ class Jam {
   /// Whether it is part of a crowd on the move that is too large for a plan.
   bool is_packed() const;
   bool has_large_member() const;
+  std::uint32_t highest_claim() const;
   std::size_t member_count() const { return members_.size(); }
   /// Leaves it only so many members: the first, `blocker`, those who are held up, and then the
   /// nearest. If the others `are_walls` the plan goes round them, and if not it pushes them.

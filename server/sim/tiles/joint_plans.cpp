@@ -61,11 +61,14 @@ void JointPlans::add(std::vector<PlannedStep> steps) {
 // One that has come to its goal on the way is idle, and then goes back there.
 bool JointPlans::holds(const PlannedStep& step, const MoveRequest& request) const {
   constexpr double kStepsOfPatience = 3;
+  constexpr int kMostDrift = 8;
   const Intent& intent = request.intent;
+  const int drift = is_pursuing(request) ? kMostDrift : 0;
   return !bodies_.is_firm(step.index, request) &&
          step.tries <=
              kStepsOfPatience * std::max(1.0, bodies_.settings.tick_rate / request.speed) &&
-         (intent.movement == Movement::idle || is_going_back(request) || intent.goal == step.goal);
+         (intent.movement == Movement::idle || is_going_back(request) ||
+          bodies_.grid->steps_between(intent.goal, step.goal) <= drift);
 }
 
 // A step is due if no earlier one that must wait comes to or from any of its cells.

@@ -52,15 +52,33 @@ std::optional<int> PushSearch::harm_of(std::uint32_t body, Direction direction, 
         is_first || (!is_same_goal(request, pushers) && board_.outranks(root_, body));
     return gives_way ? std::optional(kSetsBack) : std::nullopt;
   }
-  if (move_status.progress == Progress::arrived && request.intent.movement != Movement::idle) {
-    if (navigator_.is_there(body, request, to)) return kHarmless;
-    if (request.intent.movement == Movement::chase || is_same_goal(request, pushers))
-      return std::nullopt;
-  } else if (pushers.intent.movement == Movement::go_to && move_status.arrival &&
-             move_status.arrival->goal == pushers.intent.goal) {
-    return navigator_.is_there(root_, pushers, to) ? std::optional(kHarmless) : std::nullopt;
-  }
+  const bool holds_goal =
+      move_status.progress == Progress::arrived && request.intent.movement != Movement::idle;
+  if (holds_goal && navigator_.is_there(body, request, to)) return kHarmless;
+  if (is_fellow(body)) return makes_room(to) ? std::optional(kHarmless) : std::nullopt;
+  if (holds_goal && (request.intent.movement == Movement::chase || is_same_goal(request, pushers)))
+    return std::nullopt;
   return kUpsets;
+}
+
+bool PushSearch::is_fellow(std::uint32_t body) const {
+  const Intent& intent = requests_[root_].intent;
+  const std::optional<ReachedGoal>& arrival = bodies_.move_status[body].arrival;
+  return intent.movement == Movement::go_to && arrival && arrival->goal == intent.goal;
+}
+
+// Either way the group ends up no further from its goal than if the root stopped where it is, or
+// else on the right side of a door.
+bool PushSearch::makes_room(Cell to) const {
+  const MoveRequest& request = requests_[root_];
+  if (navigator_.is_there(root_, request, to)) return true;
+  const Cell from = bodies_.cell[root_];
+  if (to == from || is_going_back(request)) return false;
+  const Grid& grid = *bodies_.grid;
+  const Cell goal = request.intent.goal;
+  return is_on_threshold_ || (board_.blocked_states[root_].waited > 0 &&
+                              grid.steps_between(to, goal) < grid.steps_between(from, goal) &&
+                              line_of_sight(grid, to, goal));
 }
 
 // A body that would step onto two others ends the search there.
@@ -153,6 +171,8 @@ std::span<const PushSearch::Push> PushSearch::run(std::uint32_t root, CellExit e
       bodies_.size(root) == 1 && bodies_.settings.stacking == 1 && exit < kByLink &&
       !board_.any_in_way(root, taken_, [&](std::uint32_t other) { return other != holder; });
   if (!can_be_pushed(holder)) return {};
+  is_on_threshold_ = is_threshold(bodies_.ground(root), bodies_.cell[root], exit);
+  insists |= is_on_threshold_ && is_fellow(holder);
   const bool is_at_door = insists && is_in_doorway(root);
   const std::size_t most = is_at_door ? kMaxTries : kMaxTries / 5;
   const bool is_diagonal = exit < kByLink && grid.is_diagonal(exit);

@@ -57,6 +57,9 @@ class PushSearch {
 
   bool can_be_pushed(std::uint32_t body);
   std::optional<int> harm_of(std::uint32_t body, Direction direction, Cell to, bool is_first);
+  /// Whether it has arrived where the root is going, and whether it may then be moved to a cell.
+  bool is_fellow(std::uint32_t body) const;
+  bool makes_room(Cell to) const;
   std::optional<std::uint32_t> next_in_chain(const Node& node, Cell to, int diagonals) const;
   bool is_in_doorway(std::uint32_t body) const;
   bool is_end(const Node& node) const { return node.body == kNobody || node.body == root_; }
@@ -71,6 +74,7 @@ class PushSearch {
   Rect area_;
   std::uint32_t root_ = 0;
   Cell taken_;  // by the root
+  bool is_on_threshold_ = false;
   bool may_ring_ = false;
   bool is_ring_ = false;
   bool may_work_later_ = false;

@@ -4,11 +4,11 @@
 
 #include "base/describe.h"
 #include "sim/crowds/body_map.h"
+#include "sim/crowds/passage.h"
 #include "sim/navigation/choices.h"
 #include "sim/spatial/occupancy.h"
 #include "sim/spatial/plane.h"
 #include "sim/state/bodies.h"
-#include "sim/tiles/passage.h"
 
 namespace prowl {
 
@@ -29,6 +29,7 @@ struct BlockedState {
   std::uint8_t first_wish = 0;
   /// The step that would let another of its pack at their target.
   std::uint8_t shift = kNoShift;
+  bool has_given_up = false;  ///< No joint plan was found, so it pushes nobody until it gets on.
 
   bool is_clear() const { return waited + claim + stalls == 0 && shift == kNoShift; }
 
@@ -41,6 +42,7 @@ struct BlockedState {
     field("wishes", self.wishes.bits);
     field("first_wish", self.first_wish, Between{0, kLatticeSteps.size() - 1});
     field("shift", self.shift, Between{0, kNoShift});
+    field("has_given_up", self.has_given_up);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "sim/tiles/step_resolver.h"
 
+#include "sim/crowds/landing.h"
 #include "sim/tiles/push_search.h"
 
 namespace prowl {
@@ -53,6 +54,24 @@ bool StepResolver::try_step(std::uint32_t index, CellExit exit, Cell to, State a
   board_.lift(index, index);
   take_step(index, exit, to, as);
   return true;
+}
+
+// A link cannot be fought across, so neither a chaser's target nor its pack may plug one.
+bool StepResolver::try_landing(std::uint32_t index, CellExit exit, Cell far_end) {
+  const MoveRequest& request = requests_[index];
+  const auto is_stranger = [&](std::uint32_t holder) {
+    const bool fights = bodies_.move_status[holder].progress == Progress::arrived ||
+                        requests_[holder].intent.stands_firm;
+    return holder != request.target && !(fights && requests_[holder].target == request.target);
+  };
+  if (!is_pursuing(request) || request.target == kNobody ||
+      board_.any_in_way(index, far_end, is_stranger)) {
+    return false;
+  }
+  const auto is_free = [&](Cell cell) { return board_.has_room(index, cell); };
+  const std::optional<Cell> landing =
+      find_landing(bodies_, index, far_end, request.intent.goal, std::cref(is_free));
+  return landing && try_step(index, exit, *landing, State::stepped);
 }
 
 bool StepResolver::may_go_first(std::uint32_t index) const {
@@ -136,6 +155,7 @@ void StepResolver::advance(std::uint32_t index, int depth) {
     });
     if (turn.state != State::going) return;
     if (is_changed && try_step(index, exit, to, State::stepped)) return;
+    if (exit >= kByLink && try_landing(index, exit, to)) return;
   }
   if (!turn.may_push) return;
   turn.is_pushing = true;
@@ -198,18 +218,23 @@ bool StepResolver::push(std::uint32_t index, CellExit exit, std::uint32_t holder
   return true;
 }
 
-// It does not take its goal from one who rests on it.
+// It does not take its goal from one who rests on it, unless that shares it and is in a door.
 void StepResolver::push_into(std::uint32_t index, CellExit exit) {
   const Cell to = cell_beyond(*bodies_.grid, bodies_.cell[index], exit);
   const Intent& intent = requests_[index].intent;
   const bool is_its_goal = intent.movement == Movement::go_to && to == intent.goal &&
                            intent.near == 0 && intent.region == nullptr &&
                            !board_.is_planned.has(index);
+  const auto shares_door = [&](std::uint32_t holder) {
+    return bodies_.move_status[holder].has_reached(to, 0) && !is_going_back(requests_[index]) &&
+           is_threshold(bodies_.ground(index), bodies_.cell[index], exit);
+  };
   if (board_.is_crossed(index, exit, to)) return;
   for_each_holder(index, to, [&](std::uint32_t holder) {
     const State state = board_.turns[holder].state;
     if (state == State::fixed || state >= State::stepped ||
-        (state == State::resting && is_its_goal) || !has_right_of_way(index, exit, holder)) {
+        (state == State::resting && is_its_goal && !shares_door(holder)) ||
+        !has_right_of_way(index, exit, holder)) {
       return false;
     }
     return push(index, exit, holder) &&

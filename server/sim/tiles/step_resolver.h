@@ -45,6 +45,7 @@ class StepResolver {
   bool yields(std::uint32_t index, CellExit exit, Cell to) const;
   void take_step(std::uint32_t index, CellExit exit, Cell to, Turn::State as);
   bool try_step(std::uint32_t index, CellExit exit, Cell to, Turn::State as);
+  bool try_landing(std::uint32_t index, CellExit exit, Cell far_end);
   void share_claim(std::uint32_t index, CellExit exit, Cell to);
   void advance(std::uint32_t index, int depth);
   bool has_right_of_way(std::uint32_t index, CellExit exit, std::uint32_t other);

@@ -1,6 +1,7 @@
 #include "sim/tiles/tile_detours.h"
 
 #include "sim/crowds/detour.h"
+#include "sim/crowds/resting.h"
 
 namespace prowl {
 namespace {
@@ -12,6 +13,8 @@ constexpr int kPastTraffic = 2;
 constexpr int kPastOncomingInCorridor = 8;
 /// Those who are going, and are more steps away than this, will have moved on.
 constexpr int kMindsTrafficFor = 12;
+/// As a share of its own speed.
+constexpr double kOvertakesBelow = 0.75;
 
 /// What one body makes of the others around it.
 struct Onlooker {
@@ -36,7 +39,7 @@ struct Onlooker {
   }
 
   int steps_past(std::uint32_t other, Direction direction, int steps) const {
-    if (bodies.is_firm(other, requests[other]))
+    if (keeps_its_ground(bodies, other, requests[other]))
       return stays(other) || steps == 0 ? LocalSearch::kBarred : 0;
     const bool is_in_corridor = is_narrow(bodies.ground(other), bodies.cell[other]);
     if (stays(other))
@@ -44,6 +47,10 @@ struct Onlooker {
     if (steps > kMindsTrafficFor || is_going_back(requests[other])) return 0;
     const bool is_oncoming = dot(bodies.facing[other], as_point(kLatticeSteps[direction])) < 0;
     if (is_oncoming && is_in_corridor) return kPastOncomingInCorridor;
+    if (!is_in_corridor && bodies.speed(other, requests[other]) <
+                               kOvertakesBelow * bodies.speed(index, requests[index])) {
+      return kPastBystander;
+    }
     return is_oncoming || bodies.is_standing(other) ? kPastTraffic : 0;
   }
 

@@ -35,6 +35,7 @@ TileMotion::TileMotion(Bodies& bodies, Navigator& navigator, Dodging& dodging, R
       navigator_(navigator),
       dodging_(dodging),
       resting_(resting),
+      rerouting_(rerouting),
       board_(bodies),
       order_(bodies, board_, navigator),
       plans_(bodies, board_, order_),
@@ -138,6 +139,7 @@ void TileMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& 
     bodies_.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
       bodies_.move_flags[i].dozing = may_doze(i, requests[i]);
       if (dodging_.minds(i)) dodging_.note_request(i, requests[i]);
+      if (bodies_.is_ready(i)) rerouting_.review(i, requests);
       if (navigator_.survey(i, requests[i])) take_turn(i);
     });
   });
@@ -249,11 +251,13 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
     turn = {};
     return;
   }
+  blocked_state.has_given_up &= blocked_state.stalls > 0;
   const bool needs_help = is_time_for_help(blocked_state.stalls);
   turn = {
       .state = State::going,
       .is_due = true,
-      .may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain,
+      .may_push = is_pressing(movement) && bodies_.driver[index] == Driver::brain &&
+                  !blocked_state.has_given_up,
       .travels = movement == Movement::go_to,
       .goes_early = blocked_state.waited > 0 || blocked_state.claim > 0,
       .reaches_far = std::ranges::max(choices) >= kByLink ||

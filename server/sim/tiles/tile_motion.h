@@ -63,6 +63,7 @@ class TileMotion {
   Navigator& navigator_;
   Dodging& dodging_;
   Resting& resting_;
+  const Rerouting& rerouting_;
   StepBoard board_;
   StepOrder order_;
   JointPlans plans_;

@@ -13,6 +13,8 @@ constexpr std::int64_t kWorkPerTick = 8'000;
 /// Each time that a body's stalls double, it tries a search of the next of these levels.
 constexpr int kMaxLevel = 5;
 constexpr unsigned kFirstJam = 16;
+/// From this level on, it does not count on the rules of traffic to clear a jam.
+constexpr int kHardJam = 3;
 /// At the first level. Each level doubles these.
 constexpr std::size_t kFirstCells = 48;
 constexpr std::size_t kFirstMembers = 8;
@@ -69,6 +71,11 @@ bool TileRecovery::ask_pack_to_shift(std::uint32_t index, std::span<const MoveRe
   return true;
 }
 
+bool TileRecovery::meets_head_on(std::uint32_t index, std::uint32_t blocker) const {
+  return blocker != kNobody && board_.turns[blocker].state == Turn::State::going &&
+         board_.is_head_on(index, blocker);
+}
+
 // To wait in a queue is no jam. Large bodies can also lock without meeting head on.
 bool TileRecovery::is_jammed(std::uint32_t index, std::uint32_t blocker,
                              std::span<const MoveRequest> requests) const {
@@ -86,8 +93,7 @@ bool TileRecovery::is_jammed(std::uint32_t index, std::uint32_t blocker,
   if (bodies_.is_firm(blocker, requests[blocker])) return travels && has_large;
   if (resting_.rests(blocker, requests[blocker]) || is_going_back(requests[blocker])) return true;
   return 2 * board_.blocked_states[blocker].stalls >= kFirstJam &&
-         ((board_.turns[blocker].state == Turn::State::going &&
-           board_.is_head_on(index, blocker)) ||
+         (meets_head_on(index, blocker) ||
           (travels &&
            (own.stalls >= kOftenUntil || bodies_.size(index) + bodies_.size(blocker) > 2)));
 }
@@ -136,6 +142,9 @@ void TileRecovery::plan_jointly(std::uint32_t index, std::uint32_t blocker,
   if (level < kMaxLevel - 1 && near.is_flowing()) return;
   Jam wide = level == 0 ? near : jam_at(level);
   const bool is_busy = wide.is_flowing() || wide.is_packed();
+  // A packed crowd is too large for a plan. But one who outranks it all can turn rings through it.
+  if (is_busy && level >= kHardJam && !near.is_flowing() && meets_head_on(index, blocker))
+    own.claim = wide.highest_claim() + 1;
   if (is_busy && (near.is_packed() || level < 2)) return;
   if (is_busy) level = 0;
   Jam& jam = is_busy ? near : wide;
@@ -146,8 +155,12 @@ void TileRecovery::plan_jointly(std::uint32_t index, std::uint32_t blocker,
     jam.keep_few(few, blocker, (luck >> 32U) % 2 == 0);
     if (try_plan(std::move(jam), level, luck)) return;
   }
-  if (level >= kMaxLevel - 1 && is_going_back(requests[index]))
+  if (level < kMaxLevel - 1) return;
+  if (is_going_back(requests[index])) {
     bodies_.post[index].upsets = Post::kFedUp;
+  } else {
+    own.has_given_up = true;
+  }
 }
 
 void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> requests) {
@@ -162,6 +175,12 @@ void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> reques
   const bool is_free = std::ranges::count(choices, kNobody, blocker_of) > 0;
   const std::uint32_t blocker = is_free ? kNobody : blocker_of(choices.front());
   if (blocker != kNobody) {
+    // Those who are ahead of it may be about to make room.
+    if (resting_.is_early_to_settle(index, blocker, stalls, requests) &&
+        (!bodies_.is_standing(blocker) ||
+         is_threshold(bodies_.ground(index), from, choices.front()))) {
+      return;
+    }
     if (resting_.settle_beside(index, blocker, stalls, requests, board_)) {
       board_.turns[index] = {Turn::State::resting};
       board_.blocked_states[index] = {};
@@ -169,7 +188,8 @@ void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> reques
       return;
     }
     if (is_pursuing(request) && request.target != kNobody &&
-        requests[blocker].target == request.target) {
+        requests[blocker].target == request.target &&
+        !(is_at_bay(bodies_, blocker) && bodies_.mover[blocker] != bodies_.mover[index])) {
       if (work_left_ <= 0 || !resting_.rests(blocker, requests[blocker]) ||
           !has_free_place(index, request) || ask_pack_to_shift(index, requests)) {
         return;

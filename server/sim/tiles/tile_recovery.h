@@ -29,6 +29,7 @@ class TileRecovery {
  private:
   bool has_free_place(std::uint32_t index, const MoveRequest& request) const;
   bool ask_pack_to_shift(std::uint32_t index, std::span<const MoveRequest> requests);
+  bool meets_head_on(std::uint32_t index, std::uint32_t blocker) const;
   bool is_jammed(std::uint32_t index, std::uint32_t blocker,
                  std::span<const MoveRequest> requests) const;
   bool try_plan(Jam jam, int level, std::uint64_t seed);

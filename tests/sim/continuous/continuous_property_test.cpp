@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/continuous/meadow.h"
+#include "sim/landings.h"
 #include "support/plain_grid.h"
 #include "support/property.h"
 #include "support/random_grids.h"
@@ -116,6 +117,20 @@ TEST(GlidingProperty, NoBodyCrossesAWallOrBreaksItsSpeedLimit) {
         const auto is_hop = [&](const PlainGrid::Way& way) { return way.to == melee.cell(body); };
         if (std::ranges::any_of(ways,
                                 [&](auto& way) { return is_hop(way) && !way.link.empty(); })) {
+          continue;
+        }
+        // Another may be near the far end, or have been sent to land there in this tick.
+        const auto is_taken = [&](Cell end) {
+          const double near = 3 + melee.mover.size;
+          for (Body other = 0; other < before.size(); ++other) {
+            if (other != body && std::min(length(before[other] - middle_of(end)),
+                                          length(melee.at(other) - middle_of(end))) < near)
+              return true;
+          }
+          return false;
+        };
+        if (to == middle_of(melee.cell(body)) &&
+            lands_beside_link(plain, cell_under(before[body]), melee.cell(body), is_taken)) {
           continue;
         }
         ASSERT_TRUE(is_legal_line(plain, before[body], to))

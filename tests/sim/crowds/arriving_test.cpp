@@ -1,19 +1,12 @@
 // Getting to a goal among others, and resting there.
+#include <set>
+
 #include "sim/crowds/scene.h"
 
 namespace prowl {
 namespace {
 
 constexpr EventKind kDone = EventKind::order_done;
-
-/// A wall from top to bottom in the middle of 21 columns, with doors in these rows.
-std::string wall_with_doors(int height, std::initializer_list<int> doors) {
-  std::string rows;
-  for (int y = 0; y < height; ++y)
-    rows += fmt::format("{}..........{}..........", y == 0 ? "" : "/",
-                        std::ranges::count(doors, y) > 0 ? '.' : '#');
-  return rows;
-}
 
 TEST(Arriving, ALargeBodyEndsOnItsGoalAndSaysSoFromEverySide) {
   in_every_kind_of_world([](const WorldKind& kind) {
@@ -62,6 +55,43 @@ TEST(Arriving, FortyWhoShareAGoalAllSaySoAndComeToRestCloseToIt) {
       for (const Cell cell : scene.world.cells())
         EXPECT_LE(scene.world.grid()->steps_between(cell, goal), 7) << range;
     }
+  });
+}
+
+TEST(Arriving, ThoseWhoShareAGoalInARoomAllGoIn) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const Cell goal : {Cell{13, 2}, Cell{11, 2}}) {
+      Scene scene(kind,
+                  "..........#...../..........#...../................/..........#...../"
+                  "..........#.....");
+      Rect{{0, 0}, 4, 5}.for_each([&](Cell cell) { scene.send(scene.npc(cell), goal); });
+      scene.run(20);
+      EXPECT_EQ(scene.count(kDone), 20) << goal;
+      for (const Cell cell : scene.world.cells()) EXPECT_GE(cell.x, 10) << goal;
+      EXPECT_EQ(scene.run(3), 0U) << goal;
+    }
+  });
+}
+
+TEST(Arriving, ThoseWhoAreSentUpTheStairsAllGoUp) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "....###...../....###...../....###...../....###...../....###.....",
+                {{"stairs", {3, 2}, {9, 2}}});
+    Rect{{0, 0}, 2, 5}.for_each([&](Cell cell) { scene.send(scene.npc(cell), {9, 2}); });
+    scene.run(15);
+    EXPECT_EQ(std::pair(scene.count(kDone), scene.count(EventKind::took_link)),
+              std::pair(10L, 10L));
+    for (const Cell cell : scene.world.cells()) EXPECT_GE(cell.x, 7);
+  });
+}
+
+TEST(Arriving, AFastBodyOvertakesASlowOne) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, floor_of(40, 7));
+    const EntityId rider = scene.send(scene.npc({0, 3}, "idle\nspeed: 8"), {39, 3});
+    scene.send(scene.npc({3, 3}, "idle\nspeed: 1"), {38, 3});
+    scene.run(7);
+    EXPECT_EQ(scene.cell(rider), (Cell{39, 3}));
   });
 }
 
@@ -131,6 +161,41 @@ TEST(Arriving, ItRemembersTheDoorsThatWerePlugged) {
   });
 }
 
+TEST(Arriving, ItTurnsBackOnceTheDoorIsFree) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, wall_with_doors(70, {2, 68}));
+    const EntityId npc = scene.send(scene.npc({6, 2}), {18, 2});
+    const EntityId player = scene.player({10, 2});
+    scene.run(3);
+    ASSERT_GT(scene.cell(npc).y, 5);
+    must(scene.world.apply(MovePlayer{player, {12, 0}}));
+    scene.run(6);
+    EXPECT_EQ(scene.cell(npc), (Cell{18, 2}));
+  });
+}
+
+TEST(Arriving, ThoseWhoWaitAtTheOnlyDoorStandStillAndThenGoThrough) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, wall_with_doors(15, {7}));
+    for (int y = 2; y < 12; ++y) scene.send(scene.npc({2, y}), {18, y});
+    const EntityId player = scene.player({10, 7});
+    scene.run(20);
+    EXPECT_LE(scene.run(5), 10U);
+    must(scene.world.apply(Remove{player}));
+    scene.run(10);
+    EXPECT_EQ(scene.count(kDone), 10);
+  });
+}
+
+TEST(Arriving, APatrolThatKeepsToItsStepsIsGoneRound) {
+  std::string rows = ".......#######......./...................../.......#######......./";
+  Scene scene({}, rows + wall_with_doors(16, {14}));
+  scene.npc({10, 1}, "{patrol: {steps: [east, east, west, west]}}");
+  const EntityId npc = scene.send(scene.npc({2, 1}), {18, 1});
+  scene.run(20);
+  EXPECT_EQ(scene.cell(npc), (Cell{18, 1}));
+}
+
 TEST(Arriving, ItTakesTheFreeHalfOfAWideDoor) {
   in_every_kind_of_world([](const WorldKind& kind) {
     Scene scene(kind, wall_with_doors(9, {4, 5}));
@@ -172,6 +237,39 @@ TEST(Arriving, WithNoWayForBothTheyStopShoving) {
   scene.send(scene.npc(scene['b']), scene['b']);
   scene.run(30);
   EXPECT_EQ(scene.run(20), 0U);
+}
+
+TEST(Arriving, TwoWhoCannotPassInACorridorGiveUp) {
+  Scene scene({}, floor_of(21, 1));
+  scene.send(scene.npc({0, 0}), {20, 0});
+  scene.send(scene.npc({20, 0}), {0, 0});
+  scene.run(90);
+  EXPECT_EQ(scene.run(20), 0U);
+}
+
+// Those who come through first are soon enclosed by the crowd that waits on the other side.
+TEST(Arriving, TwoCrowdsPassThroughOneDoorToTheLast) {
+  for (std::uint64_t seed = 0; seed < 6; ++seed) {
+    std::string rows;
+    for (int y = 0; y < 60; ++y)
+      rows += fmt::format("{}{:.<60}{}{:.<60}", y == 0 ? "" : "/", "", y == 30 ? '.' : '#', "");
+    Scene scene({}, rows);
+    Random random(seed, 0);
+    std::set<Cell> used;
+    const auto draw = [&](bool is_east) {
+      for (;;) {
+        const Cell cell{static_cast<int>(random.next() % 50) + (is_east ? 71 : 0),
+                        static_cast<int>(random.next() % 60)};
+        if (used.insert(cell).second) return cell;
+      }
+    };
+    for (int k = 0; k < 200; ++k) {
+      const EntityId npc = scene.npc(draw(k % 2 == 0));
+      scene.send(npc, draw(k % 2 != 0));
+    }
+    scene.run(110);
+    EXPECT_EQ(scene.count(kDone), 200) << seed;
+  }
 }
 
 TEST(Arriving, TwoWayTrafficThroughADoorKeepsHalfTheOneWayRate) {

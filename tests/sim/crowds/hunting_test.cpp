@@ -71,6 +71,75 @@ TEST(Hunting, AnEnemyThatItCanReachBeatsANearerOneThatItCannot) {
   });
 }
 
+TEST(Hunting, AOneWayLinkDoesNotMakeAnEnemyOnALedgeSeemReachable) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "Q.........~~..../..........~~..../........N.~~.P../..........~~....",
+                {{.name = "jump", .from = {12, 3}, .to = {9, 3}, .one_way = true}});
+    const EntityId npc = scene.npc(scene['N'], sighted_biter);
+    const EntityId sniper = scene.player(scene['P']);
+    scene.player(scene['Q']);
+    scene.run(1);
+    must(scene.world.apply(MovePlayer{sniper, {12, 1}}));
+    scene.run(4);
+    EXPECT_EQ(scene.steps(npc, scene['Q']), 1);
+  });
+}
+
+TEST(Hunting, AThrongThatIsSealedOffDoesNotHideTheEnemyThatItCanReach) {
+  std::string rows;
+  for (int y = 0; y < 36; ++y) rows += fmt::format("{}{:.<36}#{:.<90}", y == 0 ? "" : "/", "", "");
+  Scene scene({}, rows);
+  const EntityId npc = scene.npc({38, 18}, biter);
+  Rect{{0, 0}, 35, 35}.for_each([&](Cell cell) { scene.player(cell); });
+  scene.player({120, 18});
+  scene.run(20);
+  EXPECT_EQ(scene.steps(npc, {120, 18}), 1);
+}
+
+TEST(Hunting, APackGetsAtAPlayerOnTheFarEndOfALinkOrBesideIt) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const Cell player : {Cell{9, 2}, Cell{10, 2}}) {
+      Scene scene(kind, "....###....../....###....../....###....../....###....../....###......",
+                  {{"stairs", {3, 2}, {9, 2}}});
+      for (int y = 0; y < 4; ++y) scene.npc({0, y}, biter);
+      scene.player(player);
+      scene.run(5);
+      EXPECT_EQ(scene.count(EventKind::took_link), 4) << player;
+      EXPECT_EQ(biters_in_the_end(scene), 4U) << player;
+      EXPECT_EQ(std::set(scene.world.cells().begin(), scene.world.cells().end()).size(), 5U);
+    }
+  });
+}
+
+TEST(Hunting, OneThatDoesNotFitADoorLetsOthersThrough) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const bool chases : {false, true}) {
+      Scene scene(kind, wall_with_doors(15, {7}));
+      scene.npc({6, 7}, biter, 2);
+      const EntityId goblin = scene.npc({0, 7}, (chases ? biter : "idle") + "\nspeed: 2");
+      scene.player({15, 7});
+      if (!chases) scene.send(goblin, {16, 7});
+      scene.run(15);
+      EXPECT_EQ(scene.steps(goblin, {15, 7}), 1) << chases;
+    }
+  });
+}
+
+TEST(Hunting, AnAllyThatIsContentWithItsRangeDoesNotPlugACorridor) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const std::string ally : {"{reactive_selector: [chase: {range: 6}, idle]}",
+                                   "[chase: {range: 6}, act: {name: shoot, takes: 1s}]"}) {
+      const std::string wall = fmt::format("......{:#<18}......", "");
+      Scene scene(kind, fmt::format("{0}/{0}/{1}/{0}/{0}", wall, floor_of(30, 1)));
+      const EntityId melee = scene.npc({0, 2}, biter + "\nspeed: 3");
+      scene.npc({5, 2}, ally);
+      scene.player({26, 2});
+      scene.run(20);
+      EXPECT_EQ(scene.steps(melee, {26, 2}), 1) << ally;
+    }
+  });
+}
+
 TEST(Hunting, WithNoWayItGoesAsNearAsItCanAndIsThenStuck) {
   in_every_kind_of_world([](const WorldKind& kind) {
     Scene scene(kind, "..~~~~~~~~~../N.~~~~~~P~G../..~~~~~~~~~../.........~.../.............");

@@ -41,6 +41,15 @@ inline std::string floor_of(int width, int height) {
   return rows;
 }
 
+/// A wall from top to bottom in the middle of 21 columns, with doors in these rows.
+inline std::string wall_with_doors(int height, std::initializer_list<int> doors) {
+  std::string rows;
+  for (int y = 0; y < height; ++y)
+    rows += fmt::format("{}..........{}..........", y == 0 ? "" : "/",
+                        std::ranges::count(doors, y) > 0 ? '.' : '#');
+  return rows;
+}
+
 /// A world at the usual 20 ticks and 5 cells a second, which keeps all its events. Entities get
 /// their ids from 1 in the order in which they are added.
 class Scene {

@@ -319,7 +319,14 @@ void expect_legal_tick(const Riot& riot, const Cells& before) {
     const bool is_step = direction && ground.moves(from).has(*direction);
     const bool has_link =
         std::ranges::count(riot.yard.grid->links_from(from), to, &LinkStep::to) > 0;
-    ASSERT_TRUE(is_step || has_link) << from << " to " << to;
+    const auto lands_beside = [&](const LinkStep& link) {
+      const auto aside = topology.direction_to(link.to, to);
+      return aside && ground.moves(link.to).has(*aside) &&
+             riot.yard.requests[body].target != kNobody;
+    };
+    ASSERT_TRUE(is_step || has_link ||
+                std::ranges::any_of(riot.yard.grid->links_from(from), lands_beside))
+        << from << " to " << to;
     ASSERT_FALSE(spec.driver == Driver::brain && players.contains(to)) << to;
     ASSERT_FALSE(moves.contains({to, from})) << from << " and " << to;
     if (!is_step || has_link || !riot.yard.grid->is_diagonal(*direction)) continue;

@@ -1,7 +1,7 @@
 // Doors and corridors, as they look from one cell.
 #pragma once
 
-#include "grid/mover.h"
+#include "sim/navigation/choices.h"
 
 namespace prowl {
 
@@ -17,6 +17,12 @@ inline bool is_narrow(const MoverGrid& ground, Cell cell) {
   unsigned moves = ground.moves(cell).bits;
   moves &= moves - 1;
   return (moves & (moves - 1)) == 0;
+}
+
+/// Whether a move comes out of a door, a corridor or a link, where a body should not stop.
+inline bool is_threshold(const MoverGrid& ground, Cell from, CellExit exit) {
+  return exit >= kByLink ||
+         (is_passage(ground, from) && !is_narrow(ground, ground.grid().neighbor(from, exit)));
 }
 
 }  // namespace prowl

@@ -1,4 +1,4 @@
-#include "sim/tiles/passage.h"
+#include "sim/crowds/passage.h"
 
 namespace prowl {
 
