@@ -13,7 +13,7 @@ import { type Key, renewing, withKey } from "./key.js";
 import { findPath, findPaths, type FindPathsOptions, type Path, type PathQuery } from "./paths.js";
 import { type Patience, withPatience } from "./patience.js";
 import type { Motion } from "./render/motion.js";
-import { Player } from "./render/player.js";
+import { Player, type PlayerOptions } from "./render/player.js";
 import { Stepper, type StepperOptions } from "./stepper.js";
 import { type FollowOptions, Subscription } from "./subscription.js";
 
@@ -55,8 +55,8 @@ export class BaseClient {
   }
 
   /** The user's own player, whose moves `motion` shows before the server has confirmed them. */
-  player(worldId: string, id: bigint, motion: Motion): Player {
-    return new Player(this.#impatientWorlds, worldId, motion.predict(id));
+  player(worldId: string, id: bigint, motion: Motion, options: PlayerOptions = {}): Player {
+    return new Player(this.#impatientWorlds, worldId, motion.predict(id), options);
   }
 
   /** Takes charge of the ticks of a stepped or paused world. */

@@ -60,12 +60,14 @@ export function moveOf(from: Point, to: Point, startTick: number, ticks: number)
 export function unpackEntity(message: v1.Entity, tick: number): Entity {
   const { id, kind, size, position, facing, look, faction, tags, hidden, decision, move } = message;
   const cell = unpackCell(message.cell);
+  const exact = position && unpackCell(position);
+  const from = unpackCell(move?.fromPosition ?? move?.from);
   return {
     id,
     kind,
     size,
     cell,
-    position: position && unpackCell(position),
+    position: exact,
     facing,
     look,
     faction,
@@ -75,8 +77,7 @@ export function unpackEntity(message: v1.Entity, tick: number): Entity {
     reason: decision?.reason ?? "",
     brain: decision?.brain ?? "",
     targetId: decision?.targetId,
-    move:
-      move && moveOf(unpackCell(move.from), cell, tick + move.ticksLeft - move.ticks, move.ticks),
+    move: move && moveOf(from, exact ?? cell, tick + move.ticksLeft - move.ticks, move.ticks),
     moving: move !== undefined,
   };
 }

@@ -95,6 +95,15 @@ export class Grid {
     return this.terrains[this.cells[this.#indexOf(cell)] ?? -1];
   }
 
+  /** Whether no edge of this level closes the way between two neighbours. */
+  canCross(from: Cell, to: Cell): boolean {
+    const edge = this.#edges.get(between({ from, to }));
+    return (
+      !edge ||
+      (edge.kind === v1.EdgeKind.ONE_WAY && edge.from?.x === from.x && edge.from.y === from.y)
+    );
+  }
+
   /** Applies an edit that the server has accepted, to whichever levels it names. */
   apply(edit: v1.GridEdit): void {
     for (const terrain of edit.terrains) {
@@ -151,7 +160,7 @@ function cellsIn(parts: readonly v1.Grid[], first: number, count: number): Uint8
 }
 
 /** Names an edge's two cells, whichever way round they are. */
-function between({ from, to }: v1.Edge): string {
+function between({ from, to }: { from?: Cell; to?: Cell }): string {
   return [from, to]
     .map((cell) => `${cell?.x ?? 0},${cell?.y ?? 0}`)
     .sort()

@@ -51,6 +51,11 @@ export interface SpawnInput {
   kind: { case: "spawn"; value: Spawn };
 }
 
+/** Its `kind.value` is also what `createWorld` takes in `spawners`. */
+export interface SpawnerInput {
+  kind: { case: "spawner"; value: Fields<typeof v1.SpawnerSchema> };
+}
+
 export function spawnNpc(
   id: bigint,
   brain: string,
@@ -69,14 +74,14 @@ export function spawnObject(id: bigint, at: Start, options: SpawnOptions = {}): 
   return spawn({ id, kind: v1.EntityKind.OBJECT }, at, options);
 }
 
-/** Keeps NPCs of a brain alive. Its `kind.value` is also what `createWorld` takes in `spawners`. */
-export function spawner(
-  name: string,
-  brain: string,
-  { at, npc = {}, ...options }: SpawnerOptions,
-): { kind: { case: "spawner"; value: Fields<typeof v1.SpawnerSchema> } } {
-  const value = { ...options, name, spawn: spawn({ brain }, at, npc).kind.value };
-  return { kind: { case: "spawner", value } };
+/** Keeps NPCs of a brain alive. */
+export function spawner(name: string, brain: string, options: SpawnerOptions): SpawnerInput {
+  return keep(name, { brain }, options);
+}
+
+/** Keeps objects in the world, such as trees that grow back. `npc` has the fields of each. */
+export function objectSpawner(name: string, options: SpawnerOptions): SpawnerInput {
+  return keep(name, { kind: v1.EntityKind.OBJECT }, options);
 }
 
 export function removeSpawner(name: string, options: { withNpcs?: boolean } = {}): Input {
@@ -259,6 +264,11 @@ function spawn(fields: Spawn, where: Start | undefined, options: SpawnOptions): 
   const at = where === undefined ? undefined : packStart(where);
   const parameters = packValues(options.parameters ?? {});
   return { kind: { case: "spawn", value: { ...options, ...fields, at, parameters } } };
+}
+
+function keep(name: string, fields: Spawn, { at, npc = {}, ...rest }: SpawnerOptions): SpawnerInput {
+  const value = { ...rest, name, spawn: spawn(fields, at, npc).kind.value };
+  return { kind: { case: "spawner", value } };
 }
 
 function order(who: Ordered, fields: Fields<typeof v1.OrderSchema>): Input {

@@ -77,10 +77,12 @@ test(
       inputs.clearThreat(1n),
       inputs.editPlaces({ add: [{ ...yard, properties: { owner: "abbey" } }] }),
       inputs.spawner("novices", "monk", { at: { within: "yard" }, count: 2, firstId: 50n }),
+      inputs.objectSpawner("beds", { at: { within: "yard" }, firstId: 60n }),
     );
     const { look, faction, tags } = replica.entities.get(1n) ?? assert.fail();
     assert.deepEqual([look, faction, tags], ["robed", "abbey", ["holy"]]);
     assert.equal(replica.entities.get(7n)?.kind, v1.EntityKind.OBJECT);
+    assert.equal(replica.entities.get(60n)?.kind, v1.EntityKind.OBJECT);
     const [place] = await client.places(worldId);
     assert.equal(place?.properties.get("owner"), "abbey");
     assert.ok(place.covers(replica.entities.get(51n)?.cell ?? assert.fail()));

@@ -148,6 +148,12 @@ SCRIPTS = {
     "under way": Script(WALKER, 3000).begin(
         cell=cell(1, 0), move={"from": cell(0, 0), "ticks": 40, "ticksLeft": 30}
     ),
+    "gliding": Script(WALKER, 3000).begin(
+        cell=cell(1, 0),
+        position={"x": 1.9, "y": 0.2},
+        move={"from": cell(0, 0), "fromPosition": {"x": 0.9, "y": 0.2}}
+        | {"ticks": 40, "ticksLeft": 30},
+    ),
     **{f"stroll {trip_ms}": stroll(trip_ms) for trip_ms in TRIPS_MS},
     "rejected": Script(PLAYER, 3000).predict(1010, (1, 0), 120).predict(1210, (2, 0), 120, True),
     "put": Script(PLAYER, 4000).predict(1010, (1, 0), 120).walk(40, [(9, 9)], ticks=0),
@@ -257,6 +263,14 @@ def test_draw_the_rest_of_a_move_that_a_keyframe_has(drawings: Drawings) -> None
     assert 0.6 < drawing[0].at[0] < 0.8
     assert 1.1 <= next(drawn for drawn in drawing if drawn.ms > 1000).at[0] <= 1.3
     assert is_at(drawing[-1], 1, 0)
+
+
+def test_draw_a_keyframes_move_between_its_exact_positions(drawings: Drawings) -> None:
+    drawing = drawings["gliding"]
+    assert_never_goes_west(drawing)
+    assert {round(drawn.at[1], 2) for drawn in drawing} == {0.2}
+    assert 1.0 < drawing[0].at[0] < 1.2
+    assert math.isclose(drawing[-1].at[0], 1.9, abs_tol=0.01)
 
 
 def test_draw_nobody_past_its_last_move_when_frames_stop(drawings: Drawings) -> None:

@@ -5,6 +5,7 @@ const ROOM: Array[String] = [
 	".##.2.",
 	"...#..",
 ]
+const LOCK := {"tags": ["key"], "factions": ["guards"]}
 
 
 func test_the_predicted_steps_are_those_that_the_server_allows() -> void:
@@ -85,6 +86,55 @@ func test_the_player_walks_a_path_through_a_link() -> void:
 	same(refused, [])
 
 
+func test_steering_takes_stairs_doors_and_borders_that_are_open_to_the_player() -> void:
+	for continuous: bool in [false, true]:
+		var world := await _join_house(server.key, {"continuous": continuous})
+		# Down the stairs, and on to the cellar's far wall.
+		await _steer_to(world, Vector2.RIGHT, Vector3i(3, 1, 1))
+		await _steer_to(world, Vector2.LEFT, Vector3i(0, 1, 0))
+		# Along the border without crossing it, across it at its corner, and back.
+		await _steer_to(world, Vector2.DOWN, Vector3i(0, 2, 0))
+		await _steer_to(world, Vector2.LEFT, Vector3i(0, 2, 2))
+		await _steer_to(world, Vector2.RIGHT, Vector3i(3, 2, 0))
+		await tell([ProwlInputs.set_traits(PLAYER, {"add_tags": ["key"]})])
+		await _steer_to(world, Vector2.RIGHT, Vector3i(5, 2, 0))
+		same((await world.walk_to(Vector2i(3, 2))).message.links.size(), 1)
+		world.free()
+		await admin.delete_world({"world_id": world_id})
+		world_id += "+"
+
+
+func test_a_token_tries_a_locked_door_once_unless_it_is_told_its_tags() -> void:
+	var world := await _join_house(server.token(world_id, PLAYER), {})
+	var refused := record(world.rejected)
+	await _steer_to(world, Vector2.DOWN, Vector3i(0, 2, 0))
+	world.steer(Vector2.RIGHT)
+	await until(func() -> bool: return not refused.is_empty())
+	await _steer_to(world, Vector2.RIGHT, Vector3i(3, 2, 0))
+	same(refused.size(), 1)
+	world.player_mover = {"tags": []}
+	world.steer(Vector2.ZERO)
+	await _steer_to(world, Vector2.RIGHT, Vector3i(3, 2, 0))
+	check(not (await world.walk_to(Vector2i(5, 2), {})).is_found())
+	await tell([ProwlInputs.set_traits(PLAYER, {"faction": "guards"})])
+	world.player_mover = {"faction": "guards"}
+	world.steer(Vector2.ZERO)
+	check((await world.walk_to(Vector2i(5, 2))).is_found())
+	await until(func() -> bool: return world.replica.entities[PLAYER].cell == Vector2i(5, 2))
+	same(refused.size(), 1)
+
+
+func test_a_player_steers_by_its_own_view_of_terrains() -> void:
+	var world := await _join_as_player()
+	var refused := record(world.rejected)
+	var ghost := {"terrains": [{"name": "wall"}, {"name": "floor2", "blocks_movement": true}]}
+	await tell([ProwlInputs.set_traits(PLAYER, {"mover": ghost})])
+	world.player_mover = ghost
+	world.move_player(Vector2i(0, 1))
+	await _steer_to(world, Vector2.RIGHT, Vector3i(3, 1, 0))
+	same(refused, [])
+
+
 func test_a_move_shows_at_once_and_is_taken_back_if_it_is_refused() -> void:
 	var world := await _join_as_player()
 	var refused := record(world.rejected)
@@ -99,12 +149,49 @@ func test_a_move_shows_at_once_and_is_taken_back_if_it_is_refused() -> void:
 
 func _join_as_player(options := {}) -> ProwlWorld:
 	await create(ROOM, [ProwlInputs.spawn_player(PLAYER, Vector2i.ZERO, {"speed": 99})], options)
-	var world := world_node(server.token(world_id, PLAYER))
+	return await _join(server.token(world_id, PLAYER))
+
+
+func _join(key: String) -> ProwlWorld:
+	var world := world_node(key)
 	world.player_id = PLAYER
 	world.player_speed = 12.0
 	same(await world.join(), null)
 	await until(func() -> bool: return world.entity(PLAYER) != null)
 	return world
+
+
+func _join_house(key: String, options: Dictionary) -> ProwlWorld:
+	var maps := {
+		"hall": "....#.\n....#.\n....#.", "cellar": "#####\n#...#\n#####", "yard": "..\n..\n.."
+	}
+	var texts := []
+	var levels := []
+	for level: String in maps:
+		texts.append({"name": level + ".txt", "text": maps[level]})
+		levels.append({"file": level + ".txt"})
+	var links := [
+		{"name": "stairs", "from": Vector2i(2, 1), "to": Vector3i(2, 1, 1)},
+		{"name": "door", "from": Vector2i(3, 2), "to": Vector2i(5, 2)}.merged(LOCK),
+	]
+	for y: int in [0, 2]:
+		links.append({"name": "border%d" % y, "from": Vector2i(0, y), "to": Vector3i(1, y, 2)})
+	var files := {"files": texts, "levels": levels, "links": links}
+	var spawn := ProwlInputs.spawn_player(PLAYER, Vector2i(0, 1), {"speed": 99})
+	await create([], [spawn], options.merged({"map_files": files}))
+	return await _join(key)
+
+
+## Steers until the server has the player in a cell, and sees that it stays there.
+func _steer_to(world: ProwlWorld, heading: Vector2, end: Vector3i) -> void:
+	var node := world.entity(PLAYER)
+	var where := func() -> Vector3i:
+		return Vector3i(node.state.cell.x, node.state.cell.y, node.state.level)
+	world.steer(heading)
+	await until(func() -> bool: return where.call() == end and not node.is_moving)
+	var tick := world.replica.tick
+	await until(func() -> bool: return world.replica.tick > tick + 4)
+	same(where.call(), end)
 
 
 func _random_grid(geometry: Dictionary, chance: RandomNumberGenerator) -> ProwlGrid:

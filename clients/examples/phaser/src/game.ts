@@ -18,23 +18,18 @@ const lobby = await join();
 const myId = BigInt(lobby.ticket.id);
 const client = new Client(lobby.ticket.gateway, { key: () => lobby.ticket.token });
 const motion = new Motion();
-const me = client.player(WORLD, myId, motion);
+const me = client.player(WORLD, myId, motion, { speed: SPEED });
 const wood = client.follow(WORLD, {
   onReconnecting: () => showStatus("Prowl is out of reach. Trying again…"),
 });
 
-function isOpen(cell: Cell): boolean {
-  return wood.replica.grid?.terrainAt(cell)?.blocksMovement === false;
-}
-
-/** Takes a step, or slides along whatever is in the way. Prowl would refuse a step that cuts a corner. */
-function walk(from: Cell, dx: number, dy: number): void {
-  const x = isOpen({ x: from.x + dx, y: from.y }) ? from.x + dx : from.x;
-  const y = isOpen({ x: from.x, y: from.y + dy }) ? from.y + dy : from.y;
-  const to = isOpen({ x, y }) ? { x, y } : { x, y: from.y };
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const cost = length * (wood.replica.grid?.terrainAt(to)?.cost ?? 1);
-  if (length > 0) void me.moveTo(to, Math.ceil((cost * motion.clock.tickRate) / SPEED));
+/** Takes a step, or slides along whatever is in the way. */
+function walk({ x, y }: Cell, dx: number, dy: number): void {
+  [
+    { x: x + dx, y: y + dy },
+    { x: x + dx, y },
+    { x, y: y + dy },
+  ].some((to) => me.tryStep(to));
 }
 
 class Wood extends Phaser.Scene {
@@ -63,7 +58,7 @@ class Wood extends Phaser.Scene {
   }
 
   override update(time: number, elapsedMs: number): void {
-    if (this.#keys && me.isReady && me.at) {
+    if (this.#keys && me.at) {
       const { left, right, up, down } = this.#keys;
       walk(
         me.at,

@@ -42,7 +42,8 @@ static func spawn_object(id: int, at: Variant, options := {}) -> Dictionary:
 	return _spawn({"id": id, "kind": ProwlV1.ENTITY_KIND_OBJECT}, at, options)
 
 
-## Keeps NPCs like [param npc] alive. [method spawn_npc] makes that, and its id is their first.
+## Keeps entities like [param npc] in the world. [method spawn_npc] or [method spawn_object] makes
+## that, and its id is their first.
 static func spawner(name: String, npc: Dictionary, options := {}) -> Dictionary:
 	var spawn: Dictionary = npc["spawn"]
 	var fields := {"name": name, "first_id": spawn["id"], "spawn": spawn.merged({"id": 0}, true)}

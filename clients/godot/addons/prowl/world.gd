@@ -94,6 +94,11 @@ enum OnReady {
 @export var player_id := 0
 ## The speed that it was spawned with, in cells per second. Such a child sets this too.
 @export_range(0.1, 50, 0.1, "or_greater") var player_speed := 5.0
+## The API's Mover, for a player with its own view of [code]terrains[/code]. Such a child sets this
+## too. A token is not told its [code]tags[/code] and [code]faction[/code], so give those here.
+@export var player_mover := {}
+## Whether [method steer] takes stairs, doors and other links.
+@export var steer_takes_links := true
 ## Follow only the entities within this many steps of it. 0 follows all.
 @export_range(0, 100, 1, "or_greater") var area_radius := 0
 
@@ -134,6 +139,8 @@ func _notification(what: int) -> void:
 		playback.advance(now)
 		if _player:
 			_player.walker.speed = player_speed
+			_player.walker.mover = player_mover
+			_player.walker.takes_links = steer_takes_links
 			_player.advance(now, entity(player_id))
 
 
@@ -246,7 +253,8 @@ func steer(direction: Vector2) -> void:
 func walk_to(goal: Variant, options := {"partial": true}) -> ProwlPath:
 	var player := _player
 	if player and player.predictor.is_placed:
-		return await player.walk(find_path.bind(goal, options))
+		var mover := ProwlMover.new(player_mover, player.predictor.player())
+		return await player.walk(find_path.bind(goal, options.merged({"mover": mover.fields})))
 	var none := ProwlPath.new()
 	none.failure = _refuse("walk_to needs the entity `player_id` to be in the world").failure
 	return none
@@ -329,6 +337,7 @@ func _prepare() -> void:
 		if node.kind == ProwlEntity.Kind.OWN_PLAYER:
 			player_id = node.id
 			player_speed = node.speed if node.speed > 0.0 else player_speed
+			player_mover = node.spawn_options.get("mover", player_mover)
 
 
 func _layout_for(geometry: ProwlV1.PbGeometry) -> ProwlLayout:
@@ -390,6 +399,8 @@ func _on_lost(error: ProwlError) -> void:
 
 func _check(outcome: ProwlV1.PbOutcome, inputs: Array) -> ProwlV1.PbOutcome:
 	_report(outcome.failure)
+	for warning in outcome.warnings:
+		push_warning("Prowl: " + warning)
 	for rejection in outcome.rejections:
 		var is_held := rejection.index < inputs.size() and inputs[rejection.index] is Dictionary
 		var input: Dictionary = inputs[rejection.index] if is_held else {}

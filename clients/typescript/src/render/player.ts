@@ -4,12 +4,24 @@ import { type Client as ServiceClient, Code, ConnectError } from "@connectrpc/co
 import { checkEncodable } from "../encodable.js";
 import type { Point } from "../entity.js";
 import * as v1 from "../gen/v1.js";
+import { type Cell, located } from "../grid.js";
 import { movePlayer } from "../inputs.js";
+import { isOpenTo, type Mover, stepBetween } from "../steps.js";
 import type { Predictor } from "./predictor.js";
 
 /** What a player's token allows. */
 const MOST_IN_BATCH = 64;
 const TIMEOUT_MS = 5000;
+
+/** These serve `tryStep`. */
+export interface PlayerOptions {
+  /** In cells per second, as in its spawn. The default is 5. */
+  speed?: number;
+  /** As in its spawn. A token is not told its `tags` and `faction`, so give those here. */
+  mover?: Mover;
+  /** Called when a step is refused or lost. */
+  onCorrected?: (error: ConnectError) => void;
+}
 
 interface Unsent {
   readonly input: v1.Input;
@@ -18,17 +30,27 @@ interface Unsent {
 
 /** The user's own player. Its moves are shown at once, and sent to the server in order. */
 export class Player {
+  /** In cells per second. Change it when the game hastes or slows the player. */
+  speed: number;
+  mover: Mover;
+  readonly #onCorrected: PlayerOptions["onCorrected"];
   readonly #worlds: ServiceClient<typeof v1.WorldService>;
   readonly #worldId: string;
   readonly #predictor: Predictor;
   readonly #unsent: Unsent[] = [];
   #isSending = false;
+  /** A link is drawn as a jump, but takes its time all the same. */
+  #busyUntil = -Infinity;
 
   constructor(
     worlds: ServiceClient<typeof v1.WorldService>,
     worldId: string,
     predictor: Predictor,
+    { speed = 5, mover = {}, onCorrected }: PlayerOptions = {},
   ) {
+    this.speed = speed;
+    this.mover = mover;
+    this.#onCorrected = onCorrected;
     this.#worlds = worlds;
     this.#worldId = worldId;
     this.#predictor = predictor;
@@ -46,7 +68,33 @@ export class Player {
 
   /** Whether it is in the world, has finished its move, and is not too far ahead of the server. */
   get isReady(): boolean {
-    return this.#predictor.isReady();
+    return this.#predictor.isReady() && performance.now() >= this.#busyUntil;
+  }
+
+  /**
+   * Begins a step to a neighbouring cell or through a link, if it is ready and the grid allows that.
+   * You can call it for every picture in which a key is held.
+   */
+  tryStep(to: Cell): boolean {
+    if (!(this.speed > 0)) throw new RangeError(`speed is ${this.speed}, and must be more than 0`);
+    const { at, entity, grid, tickRate } = this.#predictor;
+    if (!at || !entity || !this.isReady) return false;
+    if (!grid) throw new Error("a step needs the grid; do not set omitGrid");
+
+    const { tags, faction } = entity.faction ? entity : this.mover;
+    // If it cannot know which links are open to it, it tries, and the server decides.
+    const isKnown = tags !== undefined || faction !== undefined;
+    const mayTake = (link: v1.Link) => !isKnown || isOpenTo(link, { tags, faction });
+    const from = located(Math.floor(at.x), Math.floor(at.y), at.z);
+    const step = stepBetween(grid, from, to, this.mover, mayTake);
+    if (!step) return false;
+
+    const seconds = step.cost / this.speed;
+    if (step.isJump) this.#busyUntil = performance.now() + seconds * 1000;
+    const end = entity.position ? located(to.x + 0.5, to.y + 0.5, to.z) : to;
+    const ticks = step.isJump ? 0 : Math.max(Math.ceil(seconds * tickRate - 0.01), 1);
+    void this.moveTo(end, ticks).then((error) => error && this.#onCorrected?.(error));
+    return true;
   }
 
   /**

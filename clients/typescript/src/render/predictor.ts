@@ -1,5 +1,5 @@
 import type { Entity, Point } from "../entity.js";
-import { onOneLevel, unpackCell } from "../grid.js";
+import { type Grid, onOneLevel, unpackCell } from "../grid.js";
 import type { Replica } from "../replica.js";
 import type { RenderClock } from "./clock.js";
 import {
@@ -57,6 +57,15 @@ export class Predictor {
   /** Undefined while the replica does not have it. */
   get entity(): Readonly<Entity> | undefined {
     return this.#replica?.entities.get(this.id);
+  }
+
+  get grid(): Grid | undefined {
+    return this.#replica?.grid;
+  }
+
+  /** Ticks per real second. */
+  get tickRate(): number {
+    return this.#clock.tickRate;
   }
 
   /** The cell, or in a continuous world the position, from which its next move starts. */

@@ -57,6 +57,12 @@ namespace ProwlNpc
         IEnumerator IEnumerable.GetEnumerator() => GetEnumerator();
     }
 
+    public sealed partial class Link
+    {
+        internal bool IsOpenTo(List<string>? tags, string? faction) =>
+            Tags.Count + Factions.Count == 0 || tags?.Exists(Tags.Contains) == true || Factions.Contains(faction ?? "");
+    }
+
     public sealed partial class Goal
     {
         /// <summary>The goal of reaching a cell.</summary>

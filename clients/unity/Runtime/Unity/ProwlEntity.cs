@@ -63,7 +63,7 @@ namespace ProwlNpc
             if (Controlled && _world != null)
             {
                 Player = _world.Driver.Control(Id, Speed > 0 ? Speed : Settings.Speed ?? 5);
-                Player.Terrains = Settings.Mover?.Terrains;
+                if (Settings.Mover != null) Player.Mover.Terrains = Settings.Mover.Terrains;
             }
             Draw();
             gameObject.SetActive(_isShown);
@@ -127,7 +127,9 @@ namespace ProwlNpc
             if (Speed > 0) Settings.Speed = Speed;
             world.Register(this);
             _hasSpawned = true;
-            (await world.Driver.SendAsync(Settings)).ThrowIfRejected();
+            var outcome = await world.Driver.SendAsync(Settings);
+            outcome.Warnings.ForEach(warning => Debug.LogWarning(warning, this));
+            outcome.ThrowIfRejected();
         }
 
         private void OnDestroy()

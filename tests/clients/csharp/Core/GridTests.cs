@@ -13,6 +13,12 @@ namespace ProwlNpc.Tests
         private static readonly TerrainType Floor = new() { Name = "floor" };
         private static readonly TerrainType[] Terrains =
             { Floor, Floor, Floor, new() { Name = "mud", Cost = 3 }, new() { Name = "water", BlocksMovement = true } };
+        private static readonly Mover?[] Movers =
+        {
+            null,
+            new() { Terrains = { new MoverTerrain { Name = "water", Cost = 2 } }, Tags = { "key" } },
+            new() { Faction = "guards" },
+        };
 
         public static async Task OnlyALinkLeadsToAnotherLevel(Server server)
         {
@@ -46,9 +52,7 @@ namespace ProwlNpc.Tests
                 var world = await server.CaveAsync(
                     request => (request.Spawns, request.Grid) = (new(), RandomGrid(geometry, chance)));
                 var grid = (await server.Admin.StepperAsync(world)).Replica.Grid!;
-                var mover = chance.Next(3) == 0
-                    ? new Mover { Terrains = { new MoverTerrain { Name = "water", Cost = 2 } } }
-                    : null;
+                var mover = Movers[chance.Next(Movers.Length)];
                 var open = AllCells.Where(cell => !grid.TerrainAt(cell)!.BlocksMovement);
                 foreach (var start in open.Where((_, i) => i % 8 == 0))
                 {
@@ -137,7 +141,7 @@ namespace ProwlNpc.Tests
                         });
                 }
             }
-            while (grid.Links.Count < 3)
+            while (grid.Links.Count < 5)
             {
                 var link = new Link
                 {
@@ -148,6 +152,8 @@ namespace ProwlNpc.Tests
                     OneWay = chance.Next(2) == 0,
                     Enabled = chance.Next(3) > 0,
                 };
+                if (grid.Links.Count == 0) link.Tags.Add("key");
+                if (grid.Links.Count == 1) link.Factions.Add("guards");
                 if (link.From != link.To) grid.Links.Add(link);
             }
             return grid;
@@ -160,7 +166,7 @@ namespace ProwlNpc.Tests
             {
                 foreach (var to in AllCells)
                 {
-                    if (costs[from] + grid.StepCost(from, to, mover?.Terrains) is not { } cost) continue;
+                    if (costs[from] + grid.StepCost(from, to, mover) is not { } cost) continue;
                     if (costs.TryGetValue(to, out var known) && known <= cost) continue;
                     costs[to] = cost;
                     open.Enqueue(to);

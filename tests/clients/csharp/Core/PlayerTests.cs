@@ -42,6 +42,31 @@ namespace ProwlNpc.Tests
             Check.Equal((player.Cell, player.Pose.Position), (new Cell(0, 1), new Point(0.5, 1.5)));
         }
 
+        public static async Task ALockedDoorOpensToThePlayersTagsAndATokenThatLacksThemAsksTheServer(Server server)
+        {
+            var world = await server.CaveAsync(Alone);
+            var (near, far) = (new Cell(0, 1), new Cell(4, 1));
+            var door = new Link { Name = "door", From = near, To = far, Tags = { "key" } };
+            using var game = server.Admin.Drive(world);
+            var (keyed, _) = await ReadyAsync(game);
+            var editing = game.SendAsync(new GridEdit { Links = { door } });
+            await game.PollUntilAsync(() => editing.IsCompleted && game.Replica.Grid!.Links.Count > 0);
+            Check.That(!keyed.TryStep(far), "it has no key");
+
+            var token = await Server.TokenAsync(world, seesAll: false);
+            using var client = new ProwlClient(server.Url, new ClientOptions { Key = token });
+            using var driver = client.Drive(world);
+            var (player, corrections) = await ReadyAsync(driver);
+            await driver.PollUntilAsync(() => player.TryStep(far));
+            await driver.PollUntilAsync(() => corrections.Count > 0 && player.IsReady);
+            player.Mover.Faction = "players";
+            Check.That(player.Cell == near && !player.TryStep(far), "it has been told that it has none");
+
+            var giving = game.SendAsync(new SetTraits { Id = Server.Player, AddTags = { "key" } });
+            await game.PollUntilAsync(() => giving.IsCompleted && keyed.TryStep(far));
+            await driver.PollUntilAsync(() => player.Cell == far);
+        }
+
         public static async Task AMoveThatIsLostWithTheConnectionEndsWhereTheServerHasIt(Server server)
         {
             var world = await server.CaveAsync(Alone);

@@ -53,9 +53,10 @@ namespace ProwlNpc.Tests
                 EnvironmentVariables = { ["PROWL_ADMIN_KEY"] = Key, ["PROWL_TOKEN_SECRET"] = Secret },
             });
 
-        public static async Task<string> TokenAsync(string world, string lifetime = "15min")
+        public static async Task<string> TokenAsync(string world, string lifetime = "15min", bool seesAll = true)
         {
-            using var process = Launch(Executable, $"token {world} {Player} --see-all --lifetime {lifetime}");
+            var sight = seesAll ? "--see-all" : "";
+            using var process = Launch(Executable, $"token {world} {Player} {sight} --lifetime {lifetime}");
             return await process.StandardOutput.ReadToEndAsync();
         }
 

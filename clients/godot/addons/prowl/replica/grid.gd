@@ -22,6 +22,9 @@ var edges: Array[ProwlV1.PbEdge]:
 		return list
 
 var _edges: Dictionary[Vector4i, ProwlV1.PbEdge]
+# The links by their ends on this level. It is made when it is first needed.
+var _links_by_end: Dictionary[Vector2i, Array]
+var _has_links_by_end := false
 
 
 ## Makes the level that follows those [param before] it. [method levels_of] makes them all.
@@ -55,6 +58,11 @@ static func level_of(cell: ProwlV1.PbCell) -> int:
 
 static func cell_of(cell: ProwlV1.PbCell) -> Vector2i:
 	return Vector2i(cell.x, cell.y) if cell else Vector2i.ZERO
+
+
+## A cell with its level.
+static func end_of(cell: ProwlV1.PbCell) -> Vector3i:
+	return Vector3i(cell.x, cell.y, cell.z) if cell else Vector3i.ZERO
 
 
 static func cells_of(list: ProwlV1.PbCells) -> Array[Vector2i]:
@@ -95,6 +103,19 @@ func is_edge_closed(from: Vector2i, to: Vector2i) -> bool:
 	return edge and (edge.kind != ProwlV1.EDGE_KIND_ONE_WAY or cell_of(edge.from) != from)
 
 
+## The links that have an end in a cell.
+func links_at(cell: Vector2i) -> Array:
+	if not _has_links_by_end:
+		_has_links_by_end = true
+		_links_by_end.clear()
+		for link: ProwlV1.PbLink in links.values():
+			for end: ProwlV1.PbCell in [link.from, link.to]:
+				if level_of(end) == level:
+					var list: Array = _links_by_end.get_or_add(cell_of(end), [])
+					list.append(link)
+	return _links_by_end.get(cell, [])
+
+
 ## Applies an edit that the server has accepted. Give it to each level in turn, from level 0.
 func apply(edit: ProwlV1.PbGridEdit) -> void:
 	if level == 0:
@@ -104,6 +125,8 @@ func apply(edit: ProwlV1.PbGridEdit) -> void:
 		for switch in edit.switch_links:
 			if switch.name in links:
 				links[switch.name].enabled = switch.enabled
+	if edit.links or edit.remove_links:
+		_has_links_by_end = false
 	_add_edges(edit.edges)
 	for paint in edit.paints:
 		if paint.area and paint.area.z == level:

@@ -28,7 +28,8 @@ func _init(
 func steer(direction: Vector2) -> void:
 	walker.heading = direction
 	if direction:
-		_drop_route()
+		_course += 1
+		walker.route.clear()
 
 
 ## [param find] takes a start, and gives a [ProwlPath] from there.
@@ -63,7 +64,7 @@ func advance(now: float, node: ProwlEntity) -> void:
 
 func _drop_route() -> void:
 	_course += 1
-	walker.route.clear()
+	walker.stop()
 
 
 func _send(to: Variant, ticks: int) -> void:

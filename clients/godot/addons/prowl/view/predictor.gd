@@ -51,6 +51,11 @@ func _init(replica: ProwlReplica, player_id: int, clock: ProwlClock) -> void:
 	_clock = clock
 
 
+## The player as the replica has it, or null.
+func player() -> ProwlEntityState:
+	return _replica.entities.get(_id)
+
+
 ## The player begins a move. Call [method settle] when its outcome comes. A move to another
 ## level is a jump.
 func move(to: Vector2, seconds: float, now: float, to_level := level) -> void:
@@ -85,7 +90,7 @@ func take(changes: ProwlChanges, now: float) -> void:
 		while _moves and _moves[0].tick >= 0:
 			_moves.pop_front()
 	_reconcile(now, changes)
-	var state: ProwlEntityState = _replica.entities.get(_id)
+	var state := player()
 	# The game may have turned the player. One that is walking keeps to its own way.
 	if state and state in changes.updated and _moves.is_empty() and not is_moving(now):
 		_head_for(destination, level, 0.0, now, false)
@@ -115,7 +120,7 @@ func is_moving(now: float) -> bool:
 func _reconcile(now: float, changes: ProwlChanges) -> void:
 	while _moves and _moves[0].tick >= 0 and _moves[0].tick < _replica.tick:
 		_moves.pop_front()
-	var state: ProwlEntityState = _replica.entities.get(_id)
+	var state := player()
 	var was_placed := is_placed
 	is_placed = state != null
 	if not is_placed:
@@ -139,7 +144,7 @@ func _reconcile(now: float, changes: ProwlChanges) -> void:
 
 
 func _head_for(to: Vector2, to_level: int, seconds: float, now: float, turns: bool) -> void:
-	var state: ProwlEntityState = _replica.entities.get(_id)
+	var state := player()
 	destination = to
 	_from = point_at(now)
 	_to = layout.to_point(to) + layout.body_offset(state.size if state else 1)

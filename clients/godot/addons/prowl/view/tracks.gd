@@ -57,8 +57,10 @@ func put(entity: ProwlV1.PbEntity, tick := 0.0) -> void:
 	_is_stale[slot] = 1
 	var move := entity.move
 	if move and ProwlGrid.level_of(move.from) == _levels[slot]:
-		var from := layout.center_of(ProwlGrid.cell_of(move.from)) + _body_offsets[slot]
-		_velocities[slot] = (_to[slot] - from) / move.ticks
+		var from := layout.center_of(ProwlGrid.cell_of(move.from))
+		if move.from_position:
+			from = layout.to_point(Vector2(move.from_position.x, move.from_position.y))
+		_velocities[slot] = (_to[slot] - _body_offsets[slot] - from) / move.ticks
 		_ends[slot] = tick + move.ticks_left
 
 

@@ -47,8 +47,12 @@ namespace ProwlNpc
                 : throw new ArgumentOutOfRangeException(nameof(value), value, "a speed must be more than 0");
         }
 
-        /// <summary>Its own view of some terrains, as in the mover that it was spawned with.</summary>
-        public IReadOnlyList<MoverTerrain>? Terrains { get; set; }
+        /// <summary>
+        /// Its own view of some terrains, as in its spawn, and the tags and faction that open limited links to it.
+        /// Those two follow the replica. A token is not told them, so set them here, or the player tries every link.
+        /// Give this to your path queries too.
+        /// </summary>
+        public Mover Mover { get; } = new();
 
         /// <summary>The cell that it will hold if the server accepts its moves.</summary>
         public Cell Cell => _predictor.Cell;
@@ -105,7 +109,14 @@ namespace ProwlNpc
             return true;
         }
 
-        internal void Observe() => _predictor.Observe(_driver.Now);
+        internal void Observe()
+        {
+            _predictor.Observe(_driver.Now);
+            if (_driver.Replica.Entities.TryGetValue(Id, out var entity) && entity.Data.Faction.Length > 0)
+            {
+                (Mover.Tags, Mover.Faction) = (entity.Data.Tags, entity.Data.Faction);
+            }
+        }
 
         internal void WalkOn()
         {
@@ -117,12 +128,15 @@ namespace ProwlNpc
             if (!IsReady) return false;
             var grid = _driver.Replica.Grid
                 ?? throw new InvalidOperationException("a step needs the grid; do not set OmitGrid");
-            if (grid.StepCost(Cell, to, Terrains) is not { } cost) return false;
+            if (grid.StepCost(Cell, to, Mover.Terrains, MayTake) is not { } cost) return false;
             var timeScale = _driver.Clock.TicksPerSecond / Math.Max(_driver.World?.TickRate ?? 1, 1);
             var seconds = cost / Speed / timeScale;
             Begin(new MovePlayer { Cell = to }, seconds, grid.Layout.AreNeighbors(Cell, to) ? seconds : 0);
             return true;
         }
+
+        private bool MayTake(Link link) =>
+            (Mover.Tags.Count == 0 && Mover.Faction.Length == 0) || link.IsOpenTo(Mover.Tags, Mover.Faction);
 
         private void Begin(MovePlayer move, double seconds, double shownSeconds)
         {

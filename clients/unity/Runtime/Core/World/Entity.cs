@@ -70,7 +70,8 @@ namespace ProwlNpc
                 return;
             }
             MoveStartTick = (long)tick + move.TicksLeft - move.Ticks;
-            Track.Restart(layout.CenterOf(move.From ?? default) + layout.BodyOffset(data.Size), Angle);
+            var from = move.FromPosition ?? layout.CenterOf(move.From ?? default);
+            Track.Restart(from + layout.BodyOffset(data.Size), Angle);
             Track.Add(Center(layout), MoveStartTick, MoveTicks, ticksPerSecond, Angle);
         }
 

@@ -64,9 +64,12 @@ namespace ProwlNpc
 
         /// <summary>
         /// The cost of the cheapest step or link from one cell to another, or null if there is no legal one. It
-        /// is for a body of one cell, which may have its own view of some terrains, and it ignores other entities.
+        /// is for a body of one cell, with the mover's terrains, tags and faction, and it ignores other entities.
         /// </summary>
-        public double? StepCost(Cell from, Cell to, IReadOnlyList<MoverTerrain>? terrains = null)
+        public double? StepCost(Cell from, Cell to, Mover? mover = null) =>
+            StepCost(from, to, mover?.Terrains, link => link.IsOpenTo(mover?.Tags, mover?.Faction));
+
+        internal double? StepCost(Cell from, Cell to, IReadOnlyList<MoverTerrain>? terrains, Predicate<Link> mayTake)
         {
             if (!Contains(from) || CostOf(to, terrains) is not { } ground) return null;
             var cheapest = StepLength(from, to, terrains) * ground;
@@ -74,7 +77,8 @@ namespace ProwlNpc
             {
                 var joins = (link.From == from && link.To == to)
                     || (!link.OneWay && link.From == to && link.To == from);
-                if (joins && link.Enabled != false) cheapest = Math.Min(cheapest ?? double.MaxValue, link.Cost ?? 1);
+                if (!joins || link.Enabled == false || !mayTake(link)) continue;
+                cheapest = Math.Min(cheapest ?? double.MaxValue, link.Cost ?? 1);
             }
             return cheapest;
         }
