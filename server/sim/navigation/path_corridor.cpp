@@ -7,8 +7,8 @@ namespace {
 
 /// How many cells of a path a body that has left it can rejoin it at.
 constexpr std::size_t kRejoinWithin = 16;
-/// Past this, it is cheaper to search than to look first.
-constexpr std::size_t kMaxPortalsToWeigh = 64;
+/// Past this, it is cheaper to look up the links that are near than to weigh every portal.
+constexpr std::size_t kFewPortals = 16;
 /// Room for most paths, so that a body's memory seldom grows twice.
 constexpr std::size_t kUsualCells = 32;
 /// A way is good enough if no other is cheaper by this part of it.
@@ -54,9 +54,15 @@ bool may_be_beaten(const Grid& grid, const CostFloor& floor, Cell from, Cost cos
   const auto may_help = [&](const LinkStep& link) {
     return grid.open_cost(from, link.from, floor.usual()) + link.cost < cost;
   };
-  return floor.least(cost) < cost - (cost / kSlackPart) ||
-         floor.portals().size() > kMaxPortalsToWeigh ||
-         std::ranges::any_of(floor.portals(), may_help);
+  if (floor.least(cost) < cost - (cost / kSlackPart)) return true;
+  if (floor.portals().size() <= kFewPortals) return std::ranges::any_of(floor.portals(), may_help);
+  const auto steps =
+      static_cast<int>(std::min<Cost>(cost / floor.usual().straight, kMaxStepsApart));
+  bool is_found = false;
+  grid.for_each_link_end(box_around(grid.topology(), {from}, steps), [&](Cell end) {
+    is_found = is_found || std::ranges::any_of(grid.links_from(end), may_help);
+  });
+  return is_found;
 }
 
 /// Whether the straight way meets the aim, on nothing dearer than the usual terrain.

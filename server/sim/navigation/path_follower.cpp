@@ -192,6 +192,17 @@ PathCorridor& PathFollower::own_corridor() {
   return *corridor;
 }
 
+// Out of sight it has no field, and would turn back to where it last saw its target.
+void PathFollower::keep_to_flank() {
+  std::array<Cell, Fields::kChaseRadius> cells;
+  std::size_t count = 0;
+  follow([&](Cell cell) {
+    cells[count++] = cell;
+    return count < cells.size() && !are_in_sight(*bodies.grid, at(cell), goal());
+  });
+  if (count > 1) take_detour(std::span(cells).first(count), std::nullopt);
+}
+
 void PathFollower::approach() {
   const Intent& intent = request.intent;
   const bool is_pursuit = is_pursuing(request);
@@ -202,6 +213,7 @@ void PathFollower::approach() {
   if (move_goal.reads_field && is_led_by_field()) {
     drop_corridor();
     move_goal.means = Means::chase_field;
+    if (move_goal.field->key.count > 1) keep_to_flank();
     return;
   }
   // From afar, a path to where the goal was a while ago is as good as a new one.

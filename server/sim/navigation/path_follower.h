@@ -169,6 +169,7 @@ struct PathFollower {
   bool is_too_near(Cell cell) const;
   bool is_in_region(Cell cell) const;
   PathCorridor& own_corridor();
+  void keep_to_flank();
   void approach();
   bool is_led_by_field() const;
 };

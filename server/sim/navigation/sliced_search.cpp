@@ -7,7 +7,8 @@ namespace prowl {
 namespace {
 
 /// Lists the anchor in the start's region at which a body is nearest to a goal, as if there were
-/// no walls. It looks in ever wider squares, and no further than the start is.
+/// no walls. It looks in ever wider squares, and no further than the start is, or off the goal's
+/// level.
 void list_nearest_ends(Footprint goal, Ground& ground, Cell start, std::vector<PathEnd>& ends) {
   constexpr int kFurthest = 128;
   const Grid& grid = ground.grid();
@@ -18,15 +19,17 @@ void list_nearest_ends(Footprint goal, Ground& ground, Cell start, std::vector<P
     return std::pair(steps_apart(grid, {cell, size}, goal),
                      squared_length(grid.topology(), grid.topology().delta(cell, goal.anchor)));
   };
+  const Rect level = grid.bounds_at(goal.anchor);
   for (int steps = 2; steps < 2 * most; steps *= 2) {
-    const Rect box = *overlap(box_around(grid.topology(), {goal.anchor}, steps + size + goal.size),
-                              grid.bounds());
+    const Rect box =
+        *overlap(box_around(grid.topology(), {goal.anchor}, steps + size + goal.size), level);
     std::optional<Cell> best;
     box.for_each([&](Cell cell) {
       if (reachable.has(cell) && (!best || gap_at(cell) < gap_at(*best))) best = cell;
     });
     for (int row = 0; row < box.height; ++row) ground.meter().step();
-    if (!best || gap_at(*best).first > steps) continue;
+    if (!best && box == level) return;
+    if (!best || (gap_at(*best).first > steps && box != level)) continue;
     return EndLister(ground, start, ends)
         .add_area({gap_at(start) == gap_at(*best) ? start : *best});
   }

@@ -76,7 +76,8 @@ bool PushSearch::makes_room(Cell to) const {
   if (to == from || is_going_back(request)) return false;
   const Grid& grid = *bodies_.grid;
   const Cell goal = request.intent.goal;
-  return is_on_threshold_ || (board_.blocked_states[root_].waited > 0 &&
+  const bool is_at_wall = bodies_.ground(root_).moves(from).bits != grid.directions().bits;
+  return is_on_threshold_ || (is_at_wall && board_.blocked_states[root_].waited > 0 &&
                               grid.steps_between(to, goal) < grid.steps_between(from, goal) &&
                               line_of_sight(grid, to, goal));
 }
