@@ -138,8 +138,9 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
   const bool has_links = !bodies_.grid->link_steps().empty();
   bodies_.agenda.for_each_batch(parallel, [&](std::size_t batch) {
     const auto prefetch = [&](std::size_t i) {
-      prefetch_memory(&round_bodies_[i]);
-      prefetch_memory(&requests[i]);
+      prefetch_all_of(round_bodies_[i]);
+      prefetch_all_of(requests[i]);
+      navigator_.prefetch(i);
     };
     bodies_.agenda.for_each_due(batch, prefetch, [&](std::size_t i) {
       if ((bodies_.tick + i) % kLookAgainEvery == 0) rerouting_.review(i, requests);
@@ -180,7 +181,7 @@ void ContinuousMotion::choose_landings(std::span<const MoveRequest> requests) {
 }
 
 void ContinuousMotion::prefetch(std::size_t index) const {
-  prefetch_memory(&round_bodies_[index]);
+  prefetch_all_of(round_bodies_[index]);
   discs_.prefetch(bodies_.position[index]);
   bodies_.prefetch_moves(bodies_.cell[index]);
 }
@@ -188,6 +189,7 @@ void ContinuousMotion::prefetch(std::size_t index) const {
 Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request) {
   RoundBody& round_body = round_bodies_[index];
   const Tick now = bodies_.tick;
+  discs_.prefetch_after(index);
   bool is_restless = false;
   if (!is_placed(bodies_.driver[index])) {
     if (navigator_.is_fresh(index)) round_body.held_for = round_body.stalls = 0;

@@ -27,7 +27,7 @@ class ContinuousMotion {
       : bodies_(bodies),
         navigator_(navigator),
         dodging_(dodging),
-        puller_(bodies, round_bodies_, navigator),
+        puller_(bodies, round_bodies_, map_, navigator),
         discs_(bodies.grid->bounds()),
         resting_(resting),
         rerouting_(rerouting),
@@ -119,11 +119,11 @@ class ContinuousMotion {
   Navigator& navigator_;
   Dodging& dodging_;
   RoundBodies round_bodies_;
+  DiscMap map_{bodies_, round_bodies_};
   StringPuller puller_;
   DiscGrid discs_;
   Resting& resting_;
   const Rerouting& rerouting_;
-  DiscMap map_{bodies_, round_bodies_};
   StalledList stalled_{bodies_};
   ContinuousRecovery recovery_;
   SpatialIndex at_rest_;

@@ -73,8 +73,20 @@ void DiscGrid::sort(const Agenda& agenda, ParallelFor& parallel) {
                  [&](std::size_t k) { sort_tile(k + 1); });
 }
 
+Cell DiscGrid::first_square_near(Vec2 point) const {
+  return cell_under((point - Vec2{1, 1}) * (1 / kSquareSide)) - first_square_;
+}
+
 void DiscGrid::prefetch(Vec2 point) const {
-  const Cell local = cell_under((point - Vec2{1, 1}) * (1 / kSquareSide)) - first_square_;
+  const Cell local = first_square_near(point);
+  for (const Cell row : {Cell{0, 0}, Cell{0, 1}}) prefetch_memory(start_of(local + row));
+}
+
+// One that is not due has the disc of an earlier tick, or none.
+void DiscGrid::prefetch_after(std::size_t index) const {
+  constexpr std::size_t kAhead = 3;
+  if (index + kAhead >= discs_.size() || discs_[index + kAhead].radius == 0) return;
+  const Cell local = first_square_near(discs_[index + kAhead].centre);
   for (const Cell row : {Cell{0, 0}, Cell{0, 1}}) {
     prefetch_memory(sorted_.data() + *start_of(local + row));
   }

@@ -62,8 +62,10 @@ class DiscGrid {
     const std::uint32_t* const start = start_of(local);
     return {sorted_.data() + start[0], sorted_.data() + start[count]};
   }
-  /// Starts to fetch those around a point.
+  /// Starts to fetch where those around a point are listed.
   void prefetch(Vec2 point) const;
+  /// Starts to fetch those around a body that comes a little after this one, once that is done.
+  void prefetch_after(std::size_t index) const;
 
  private:
   static constexpr int kTileBits = 4;
@@ -92,6 +94,7 @@ class DiscGrid {
     const std::uint32_t number = number_of(local);
     return &starts_[slots_[number / kSquaresPerTile]][number % kSquaresPerTile];
   }
+  Cell first_square_near(Vec2 point) const;
   void sort_tile(std::size_t slot);
 
   Cell first_square_;

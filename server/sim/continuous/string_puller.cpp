@@ -42,14 +42,15 @@ double StringPuller::reach_for(std::size_t to) const {
 }
 
 bool StringPuller::touch(std::size_t from, std::size_t to) const {
-  return gap_between(from, to) <= reach_for(to) && can_close_on(from, to);
+  return may_touch(from, to) && gap_between(from, to) <= reach_for(to) && can_close_on(from, to);
 }
 
 bool StringPuller::may_touch(std::size_t from, std::size_t to) const {
   const Vec2 apart = as_point(bodies_.cell[to] - bodies_.cell[from]) + centre_offset(bodies_, to) -
                      centre_offset(bodies_, from);
-  return std::max(std::abs(apart.x), std::abs(apart.y)) - 1 <=
-         round_bodies_[from].radius + round_bodies_[to].radius + kReach + kMaxHeadStart;
+  const double beyond = std::max(std::abs(apart.x), std::abs(apart.y)) - 1 - kReach - kMaxHeadStart;
+  return beyond <= 2 * map_.largest_radius() &&
+         beyond <= double{round_bodies_[from].radius} + round_bodies_[to].radius;
 }
 
 bool StringPuller::can_close_on(std::size_t from, std::size_t to) const {

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "sim/continuous/disc_grid.h"
+#include "sim/continuous/disc_map.h"
 #include "sim/continuous/round_body.h"
 #include "sim/navigation/navigator.h"
 
@@ -19,8 +20,8 @@ inline constexpr double kCloseBy = 3;
 /// across. Where the goal or the target is itself in plain reach, it needs no course at all.
 class StringPuller {
  public:
-  StringPuller(Bodies& bodies, RoundBodies& round_bodies, Navigator& navigator)
-      : bodies_(bodies), round_bodies_(round_bodies), navigator_(navigator) {}
+  StringPuller(Bodies& bodies, RoundBodies& round_bodies, const DiscMap& map, Navigator& navigator)
+      : bodies_(bodies), round_bodies_(round_bodies), map_(map), navigator_(navigator) {}
 
   // In a tick, in this order. Calls for different bodies may run at once.
 
@@ -64,6 +65,7 @@ class StringPuller {
 
   Bodies& bodies_;
   RoundBodies& round_bodies_;
+  const DiscMap& map_;
   Navigator& navigator_;
 };
 
