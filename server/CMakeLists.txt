@@ -13,7 +13,7 @@ prowl_module(base USES fmt::fmt HIDES yaml-cpp PkgConfig::xxhash)
 prowl_module(grid USES prowl_base)
 prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats re2
              COLD "/tiled/|/(canvas|export|picture)")
-prowl_module(path USES prowl_grid)
+prowl_module(path USES prowl_grid HOT "/fields/")
 prowl_module(brain USES prowl_base COLD "/(read|explain)/|/(compile|soundness|state)")
 prowl_module(sim USES prowl_path prowl_brain
              COLD "_inputs|explanation|obstruction|placement|respawn|restore|retracing|saved_|snapshot"

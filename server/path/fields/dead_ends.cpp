@@ -9,7 +9,10 @@ DeadEnds::DeadEnds(const MoverGrid& ground, const CostWindow& walk, unsigned hor
       walk_(walk),
       horizon_(horizon),
       area_(*overlap(grown(walk.area(), kMargin), ground.grid().bounds())),
-      parts_(area_.area()) {}
+      has_links_(ground.grid().has_link_end_in(area_)),
+      parts_(area_.area()) {
+  stack_.reserve(kAmple);
+}
 
 // A flood stops early only where there is ample room, so to meet an earlier one settles the matter.
 unsigned DeadEnds::flood(Cell from) {
@@ -18,11 +21,14 @@ unsigned DeadEnds::flood(Cell from) {
   part_of(from) = part;
   stack_ = {from};
   unsigned room = 1;
+  // Such a diagonal leads nowhere that two straight steps do not.
+  const Directions needless =
+      grid.diagonals().rule == DiagonalRule::strict ? grid.topology().corners() : Directions{};
   while (!stack_.empty() && room < kAmple) {
     const Cell cell = stack_.back();
     stack_.pop_back();
-    if (!grid.links_from(cell).empty()) return kAmple;
-    for (const Direction direction : ground_.moves(cell)) {
+    if (has_links_ && !grid.links_from(cell).empty()) return kAmple;
+    for (const Direction direction : ground_.moves(cell) - needless) {
       const Cell next = grid.neighbor(cell, direction);
       if (!area_.contains(next)) return kAmple;
       if (part_of(next) == part || walk_[next] < horizon_) continue;

@@ -28,6 +28,7 @@ class DeadEnds {
   const CostWindow& walk_;
   unsigned horizon_;
   Rect area_;
+  bool has_links_;
   std::vector<std::uint16_t> parts_;  // by cell: 0, or one more than a place in `rooms_`
   std::vector<unsigned> rooms_;
   std::vector<Cell> stack_;
