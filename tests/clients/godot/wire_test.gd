@@ -29,6 +29,18 @@ func test_the_bytes_are_those_of_protobuf() -> void:
 	same(ProwlEncoder.new().encode(ProwlV1.PbInput, input).hex_encode(), expected)
 
 
+func test_packed_numbers_of_every_length_are_read() -> void:
+	# From `protoc --encode`.
+	var hex := "0a0d018001ffffffffffffffffff01120d018001ffffffff0ffeffffff0f2202007f420105"
+	var moves: ProwlV1.PbMoves = ProwlDecoder.decode(ProwlV1.PbMoves, hex.hex_decode())
+	same(moves.id, PackedInt64Array([1, 128, -1]))
+	same(moves.x, PackedInt64Array([-1, 64, -(1 << 31), (1 << 31) - 1]))
+	same(moves.ticks, PackedInt64Array([0, 127]))
+	same(moves.facing, PackedInt64Array([ProwlV1.FACING_WEST]))
+	var cut_short := ProwlDecoder.decode(ProwlV1.PbMoves, "0a020180".hex_decode())
+	fails(cut_short.failure, ProwlError.Code.INTERNAL, "not protobuf")
+
+
 func test_an_optional_zero_is_told_from_no_value() -> void:
 	var bytes := ProwlEncoder.new().encode(ProwlV1.PbEvent, {"target_id": 0})
 	check(ProwlDecoder.decode(ProwlV1.PbEvent, bytes).has("target_id"))

@@ -117,10 +117,10 @@ func _move(moves: ProwlV1.PbMoves, start_tick: int) -> bool:
 	var has_levels := not zs.is_empty()
 	var has_facings := not facings.is_empty()
 	var is_continuous := not offset_xs.is_empty()
+	if not entities.has_all(Array(ids)):
+		return false
 	for index in ids.size():
-		var entity: ProwlEntityState = entities.get(ids[index])
-		if entity == null:
-			return false
+		var entity := entities[ids[index]]
 		entity.cell = Vector2i(xs[index], ys[index])
 		entity.move_ticks = ticks[index]
 		entity.move_start_tick = start_tick

@@ -58,7 +58,7 @@ func _play_next() -> void:
 		tracks.put(entity, frame.tick)
 	var started := tracks.begin(frame.moves, frame.tick) if frame.moves else PackedInt64Array()
 	for entity in frame.updated:
-		tracks.update(entity, frame.tick)
+		tracks.update(entity)
 	for id in frame.stopped:
 		tracks.stop(id)
 	played.emit(changes, started)

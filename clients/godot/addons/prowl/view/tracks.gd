@@ -9,7 +9,7 @@ extends RefCounted
 const _ALONG := 0.6
 
 var layout := ProwlLayout.new()
-## How many ticks a turn takes.
+## How many ticks it takes to turn right round.
 var turn_ticks := 2.0
 ## The ids of those that the latest [method begin] took to another level.
 var climbed: PackedInt64Array
@@ -23,10 +23,12 @@ var _body_offsets: PackedVector2Array
 var _to: PackedVector2Array
 var _velocities: PackedVector2Array
 var _ends: PackedFloat64Array
-# A turn began at the time `_turn_starts`.
-var _old_angles: PackedFloat64Array
+# The server's facing, and the velocity with which it came to a stop.
+var _facings: PackedInt64Array
+var _ways: PackedVector2Array
+# It was drawn at this angle at the time `_angle_times`. It turns only when it is asked to.
 var _angles: PackedFloat64Array
-var _turn_starts: PackedFloat64Array
+var _angle_times: PackedFloat64Array
 # 1 if it has a node that is not yet at `_to`.
 var _is_stale: PackedByteArray
 
@@ -52,8 +54,10 @@ func put(entity: ProwlV1.PbEntity, tick := 0.0) -> void:
 	_velocities[slot] = Vector2.ZERO
 	_ends[slot] = 0.0
 	_levels[slot] = ProwlGrid.level_of(entity.cell)
+	_facings[slot] = entity.facing
+	_ways[slot] = Vector2.ZERO
 	_angles[slot] = layout.way_of(entity.facing).angle()
-	_turn_starts[slot] = -INF
+	_angle_times[slot] = -INF
 	_is_stale[slot] = 1
 	var move := entity.move
 	if move and ProwlGrid.level_of(move.from) == _levels[slot]:
@@ -65,15 +69,15 @@ func put(entity: ProwlV1.PbEntity, tick := 0.0) -> void:
 
 
 ## Takes an entity's new size and facing.
-func update(entity: ProwlV1.PbEntity, tick: float) -> void:
+func update(entity: ProwlV1.PbEntity) -> void:
 	var slot := _slots[entity.id]
 	var body_offset := layout.body_offset(entity.size)
 	_to[slot] += body_offset - _body_offsets[slot]
 	_body_offsets[slot] = body_offset
 	_is_stale[slot] = 1
-	var way := layout.way_of(entity.facing)
-	if _velocities[slot].normalized().dot(way) <= _ALONG:
-		_turn(slot, way.angle(), tick)
+	if entity.facing != _facings[slot]:
+		_facings[slot] = entity.facing
+		_ways[slot] = Vector2.ZERO
 
 
 func remove(id: int) -> void:
@@ -112,39 +116,37 @@ func begin(moves: ProwlV1.PbMoves, tick: float) -> PackedInt64Array:
 	var facings := moves.facing
 	var has_levels := not zs.is_empty()
 	var has_facings := not facings.is_empty()
-	var ways := PackedVector2Array(range(ProwlV1.FACING_NORTHEAST + 1).map(layout.way_of))
-	for index in moved.size():
-		var slot := _slots[moved[index]]
+	var index := -1
+	for id in moved:
+		index += 1
+		var slot := _slots[id]
 		var to := Vector2(xs[index], ys[index])
 		to += Vector2(offset_xs[index], offset_ys[index]) if is_continuous else Vector2(0.5, 0.5)
 		to = (layout.to_point(to) if is_shifted else transform * to) + _body_offsets[slot]
 		var ticks := durations[index]
-		var velocity := _velocities[slot]
 		if has_levels and zs[index] != _levels[slot]:
 			_levels[slot] = zs[index]
-			climbed.append(moved[index])
+			climbed.append(id)
 			ticks = 0
-		if ticks > 0:
-			if not velocity:
-				started.append(moved[index])
-			velocity = (to - _to[slot] + velocity * maxf(_ends[slot] - tick, 0.0)) / ticks
+		if ticks == 0:
+			_velocities[slot] = Vector2.ZERO
+			_ways[slot] = Vector2.ZERO
 		else:
-			velocity = Vector2.ZERO
-		# The way that it goes is finer than the eight facings, so it serves if the two agree.
-		var way := velocity
-		if has_facings and velocity.normalized().dot(ways[facings[index]]) <= _ALONG:
-			way = ways[facings[index]]
-		if way and absf(way.angle() - _angles[slot]) > 0.001:
-			_turn(slot, way.angle(), tick)
+			if not _velocities[slot]:
+				started.append(id)
+			var from := point_at(id, tick) if _ends[slot] > tick else _to[slot]
+			_velocities[slot] = (to - from) / ticks
+		_facings[slot] = facings[index] if has_facings else ProwlV1.FACING_UNSPECIFIED
 		_to[slot] = to
-		_velocities[slot] = velocity
 		_ends[slot] = tick + ticks
 		_is_stale[slot] = 1
 	return started
 
 
 func stop(id: int) -> void:
-	_velocities[_slots[id]] = Vector2.ZERO
+	var slot := _slots[id]
+	_ways[slot] = _velocities[slot]
+	_velocities[slot] = Vector2.ZERO
 
 
 func is_moving(id: int) -> bool:
@@ -163,8 +165,15 @@ func point_at(id: int, time: float) -> Vector2:
 ## A unit vector.
 func facing_at(id: int, time: float) -> Vector2:
 	var slot := _slots[id]
-	var turned := clampf((time - _turn_starts[slot]) / turn_ticks, 0.0, 1.0)
-	return Vector2.from_angle(lerp_angle(_old_angles[slot], _angles[slot], turned))
+	var way := layout.way_of(_facings[slot])
+	var going := _velocities[slot] if _velocities[slot] else _ways[slot]
+	# The way that it goes is finer than the eight facings, so it serves if the two agree.
+	if going.normalized().dot(way) > _ALONG or going and not _facings[slot]:
+		way = going
+	var turn := PI * minf(absf(time - _angle_times[slot]) / turn_ticks, 1.0)
+	_angles[slot] = rotate_toward(_angles[slot], way.angle(), turn)
+	_angle_times[slot] = time
+	return Vector2.from_angle(_angles[slot])
 
 
 # Calling the setter is much faster than assigning to the property of a node that has a script.
@@ -183,13 +192,6 @@ func place_nodes(time: float) -> void:
 					node.set_position(_to[slot])
 
 
-func _turn(slot: int, angle: float, tick: float) -> void:
-	var turned := minf((tick - _turn_starts[slot]) / turn_ticks, 1.0)
-	_old_angles[slot] = lerp_angle(_old_angles[slot], _angles[slot], turned)
-	_angles[slot] = angle
-	_turn_starts[slot] = tick
-
-
 func _columns() -> Array:
 	return [
 		_ids,
@@ -199,9 +201,10 @@ func _columns() -> Array:
 		_to,
 		_velocities,
 		_ends,
-		_old_angles,
+		_facings,
+		_ways,
 		_angles,
-		_turn_starts,
+		_angle_times,
 		_is_stale,
 	]
 

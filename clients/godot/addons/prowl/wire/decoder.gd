@@ -98,24 +98,30 @@ func _packed(field: ProwlField, list: Variant, end: int) -> void:
 
 # Most of a busy world's frame is these, so the loop calls nothing of ours.
 func _packed_varints(numbers: PackedInt64Array, is_signed: bool, end: int) -> void:
-	var number := 0
-	var shift := 0
 	var bytes := _bytes.slice(_at, end)
 	_at = end
+	if not is_signed and not bytes.is_empty():
+		# If each number is one byte, as are ticks and facings, the engine can copy them.
+		var small := Array(bytes)
+		if small.max() < 128:
+			numbers.append_array(PackedInt64Array(small))
+			return
+	# GDScript multiplies faster than it shifts.
+	var low := 0
+	var scale := 1
 	for byte in bytes:
 		if byte >= 128:
-			number |= (byte - 128) << shift
-			shift += 7
-			if shift > 63:
-				break
+			low += (byte - 128) * scale
+			scale *= 128
 			continue
-		number |= byte << shift
 		if is_signed:
-			number = (number >> 1 & 0x7FFF_FFFF_FFFF_FFFF) ^ -(number & 1)
-		numbers.append(number)
-		number = 0
-		shift = 0
-	_is_damaged = _is_damaged or shift > 0
+			low += byte * scale
+			numbers.append((low >> 1 & 0x7FFF_FFFF_FFFF_FFFF) ^ -(low & 1))
+		else:
+			numbers.append(low + byte * scale)
+		low = 0
+		scale = 1
+	_is_damaged = _is_damaged or scale != 1
 
 
 static func _unzigzag(number: int) -> int:
