@@ -285,6 +285,11 @@ Result<v1::SendInputsResponse> Client::call(const v1::SendInputsRequest& request
   return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::SendInputs, request);
 }
 
+Result<v1::ListSpawnersResponse> Client::call(const v1::ListSpawnersRequest& request) const {
+  return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ListSpawners,
+               request);
+}
+
 Result<v1::ListEntitiesResponse> Client::call(const v1::ListEntitiesRequest& request) const {
   return unary(stubs_->line, {timeout_, patience_}, *stubs_->worlds, &Worlds::ListEntities,
                request);

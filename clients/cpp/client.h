@@ -113,6 +113,7 @@ class Client {
   Result<v1::UpdateWorldResponse> call(const v1::UpdateWorldRequest& request) const;
   Result<v1::DeleteWorldResponse> call(const v1::DeleteWorldRequest& request) const;
   Result<v1::ListPlacesResponse> call(const v1::ListPlacesRequest& request) const;
+  Result<v1::ListSpawnersResponse> call(const v1::ListSpawnersRequest& request) const;
   Result<v1::EditGridResponse> call(const v1::EditGridRequest& request) const;
   Result<v1::LoadBrainResponse> call(const v1::LoadBrainRequest& request) const;
   Result<v1::GetBrainResponse> call(const v1::GetBrainRequest& request) const;

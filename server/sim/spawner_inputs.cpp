@@ -2,42 +2,11 @@
 #include "base/text.h"
 #include "brain/variables.h"
 #include "sim/motion/free_cells.h"
-#include "sim/spatial/plane.h"
 #include "sim/spawning/place_spawners.h"
+#include "sim/spawning/spawn_area.h"
 #include "sim/world.h"
 
 namespace prowl {
-namespace {
-
-/// The cells that a spawn asks for any one of, or none if it names a single one.
-Result<std::vector<Rect>> area_of_spawn(const Spawn& spawn, const Grid& grid,
-                                        std::span<const Place> places) {
-  std::vector<Rect> area;
-  if (!spawn.within_place.empty()) {
-    for (const Place* place :
-         PROWL_TRY(find_places(places, spawn.within_place).at("within_place"))) {
-      area.insert(area.end(), place->area.begin(), place->area.end());
-    }
-  } else if (spawn.within) {
-    PROWL_TRY(check_inside(grid.bounds(), *spawn.within).at("within"));
-    area = {*spawn.within};
-  }
-  return area;
-}
-
-/// The single cell that it names.
-Result<Cell> cell_of_spawn(const Spawn& spawn, const Grid& grid, std::span<const Place> places) {
-  if (!spawn.place.empty()) return PROWL_TRY(find_place(places, spawn.place))->points.front();
-  if (spawn.position) {
-    PROWL_TRY(check_on_map(grid.bounds(), *spawn.position).at("position"));
-    return cell_under(*spawn.position);
-  }
-  PROWL_TRY(check_inside(grid.bounds(), spawn.cell).at("cell"));
-  return spawn.cell;
-}
-
-}  // namespace
-
 Status World::spawn_on_free_cell(Spawn spawn, std::span<const Rect> area, std::int64_t& work) {
   PROWL_TRY(check_spawn(spawn));
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*grid_, spawn.mover).at("mover"));
@@ -143,6 +112,11 @@ Result<std::vector<std::string>> World::start_spawners(std::span<const Spawner> 
   }
   std::ranges::move(warn_of_idle_places(*places_, plans), std::back_inserter(warnings));
   return warnings;
+}
+
+SpawnerPage World::list_spawners(EntityId first, std::size_t most) const {
+  return spawners_.list(first, most,
+                        [this](EntityId id) { return entities_.find(id).has_value(); });
 }
 
 void World::run_spawners(Tick tick) {

@@ -131,6 +131,7 @@ const Frame& World::publish() {
   frame_.tick = tick_;
   frame_.revision = grid_->revision();
   frame_.inputs = accepted_inputs_;
+  frame_.places_version = places_version();
   frame_.continuous = settings_.continuous;
   frame_.grid = nullptr;
   frame_.edits.swap(edits_);
@@ -189,6 +190,7 @@ std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motio
 Frame World::keyframe() const {
   Frame frame{tick_, frame_.hash, grid_->revision(), grid_};
   frame.inputs = accepted_inputs_;
+  frame.places_version = places_version();
   frame.continuous = settings_.continuous;
   frame.entered.reserve(entities_.size());
   for (std::size_t i = 0; i < entities_.size(); ++i) frame.entered.push_back(state_of(i));

@@ -148,6 +148,8 @@ class World {
   const Brain* brain_of(EntityId id) const;
   Result<BodyInfo> body_info(EntityId id) const;
   Result<Respawn> spawn_of(EntityId id) const;
+  /// From the one that has this id or a later one.
+  SpawnerPage list_spawners(EntityId first, std::size_t most) const;
   /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
   Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
 
@@ -157,6 +159,7 @@ class World {
   const WorldSettings& settings() const { return settings_; }
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
+  std::uint64_t places_version() const { return places_->empty() ? 0 : places_hash_ | 1U; }
   /// Each entity, and at the same index its cell.
   const std::vector<EntityId>& ids() const { return entities_.id; }
   const std::vector<Cell>& cells() const { return motion_.cells(); }

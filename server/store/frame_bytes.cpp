@@ -58,7 +58,8 @@ Result<Frame> parse_frame(std::string_view bytes, std::size_t max_bytes) {
               .left = take_ids(message.left()),
               .stopped = take_ids(message.stopped()),
               .inputs = message.inputs(),
-              .continuous = message.continuous()};
+              .continuous = message.continuous(),
+              .places_version = message.places_version()};
   if (message.has_grid()) frame.grid = PROWL_TRY(take(message.grid()).at("grid"));
   References references;
   for (const stored::Label& label : message.labels()) {
@@ -123,6 +124,7 @@ std::string to_bytes(const Frame& frame) {
   message.set_revision(frame.revision);
   message.set_inputs(frame.inputs);
   message.set_continuous(frame.continuous);
+  message.set_places_version(frame.places_version);
   if (frame.grid != nullptr) put(*frame.grid, message.mutable_grid());
   put_all(frame.edits, message.mutable_edits());
   put_all(frame.left, message.mutable_left());

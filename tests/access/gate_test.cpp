@@ -70,7 +70,7 @@ bool is_meant_for(Role role, const std::string& rpc) {
                           "ListEntities", "Subscribe",   "MoveAreas", "FindPath",
                           "FindPaths",    "StreamPaths", "QueryGrid"};
   const Names insights = {"ExplainEntity", "GetBrain",     "GetTimeline",
-                          "ListMoments",   "GetPastFrame", "GetSpawn"};
+                          "ListMoments",   "GetPastFrame", "GetSpawn", "ListSpawners"};
   switch (role) {
     case Role::admin: return true;
     case Role::game_server: return rpc != "DeleteWorld";

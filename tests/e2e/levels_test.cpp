@@ -133,6 +133,67 @@ TEST_F(TwoLevels, ASpawnerFollowsAPlaceThatIsMoved) {
                     area {x: 102 y: 200 width: 1 height: 1} properties {name: "warm" value: "yes"})");
 }
 
+TEST_F(TwoLevels, SpawnersAreListedWithTheirAreasAndHowTheyGetOn) {
+  step(R"(
+      inputs {edit_places {add {name: "a" type: "den" area {x: -9 y: -7 width: 2 height: 1 z: 1}}
+                           add {name: "b" type: "den" points {x: 103 y: 200}}}}
+      inputs {spawner {name: "dens" each: "den" first_id: 70 respawn_ticks: 9 spawn {brain: "rat"}}}
+      inputs {spawner {name: "rats" first_id: 50 count: 3 spawn {brain: "rat" within_place: "nest"}}})");
+  step("inputs {remove {id: 71}}");
+  const auto page = must(ask<v1::ListSpawnersRequest>("page_size: 2"));
+  ASSERT_EQ(page.spawners_size(), 2);
+  const v1::SpawnerState& rats = page.spawners(0);
+  EXPECT_EQ(rats.spawner().spawn().within_place(), "nest");
+  expect_message(rats.area(0), "x: -7 y: -6 width: 1 height: 1 z: 1");
+  EXPECT_EQ(std::pair(rats.alive(), rats.overdue()), std::pair(1U, 2U));
+  EXPECT_THAT(rats.problem(), HasSubstr("no free cell"));
+  const v1::SpawnerState& den = page.spawners(1);
+  EXPECT_EQ(den.spawner().name() + " of " + den.made_by(), "dens#1 of dens");
+  expect_message(den.spawner().spawn().within(), "x: -9 y: -7 width: 2 height: 1 z: 1");
+  const auto rest =
+      must(ask<v1::ListSpawnersRequest>("page_token: '" + page.next_page_token() + "'"));
+  ASSERT_EQ(rest.spawners_size(), 1);
+  EXPECT_EQ(rest.next_page_token(), "");
+  expect_message(rest.spawners(0).area(0), "x: 103 y: 200 width: 1 height: 1");
+  EXPECT_EQ(rest.spawners(0).alive(), 0U);
+  EXPECT_EQ(rest.spawners(0).next_spawn_tick(), 11U);
+  EXPECT_THAT(run({"world", "show", "w", "--server", address}).out,
+              HasSubstr("spawner dens#2: 0 of 1 alive, brain rat, from id 71; the next in tick 11"));
+
+  step(fmt::format(R"(inputs {{remove_spawner {{name: "dens#1"}}}} inputs {{spawner {{ {} }}}}
+                      inputs {{edit_places {{remove: "nest"}}}})",
+                   den.spawner().ShortDebugString()));
+  const auto again = must(ask<v1::ListSpawnersRequest>());
+  EXPECT_EQ(again.spawners(0).area_size(), 0);
+  EXPECT_EQ(again.spawners(1).spawner().DebugString(), den.spawner().DebugString());
+}
+
+TEST_F(TwoLevels, FramesTellWhenThePlacesHaveChanged) {
+  const auto listed = [&] { return must(ask<v1::ListPlacesRequest>()).version(); };
+  const std::uint64_t first = listed();
+  EXPECT_NE(first, 0U);
+  EXPECT_EQ(step().places_version(), first);
+  const std::uint64_t second =
+      step(R"(inputs {edit_places {add {name: "well" points {x: 102 y: 200}}}})").places_version();
+  EXPECT_NE(second, first);
+  EXPECT_EQ(listed(), second);
+  EXPECT_EQ(step(R"(inputs {edit_places {remove: ["well", "nest"]}})").places_version(), 0U);
+}
+
+TEST_F(TwoLevels, AnExactPositionIsExplainedWithItsLevel) {
+  must(ask<v1::DeleteWorldRequest>());
+  must(ask<v1::CreateWorldRequest>(fmt::format(
+      R"(clock: CLOCK_STEPPED continuous: true grid {{ {} }} brains {{text: "name: rat\nbehavior: idle"}}
+         spawns {{id: 1 brain: "rat" position {{x: -7.5 y: -6.5 z: 1}}}})",
+      kGrid)));
+  const v1::Explanation why = must(ask<v1::ExplainEntityRequest>("entity_id: 1")).explanation();
+  std::vector<double> position;
+  for (const auto& term : why.state()) {
+    if (term.name().starts_with("body.position.")) position.push_back(term.value().number());
+  }
+  EXPECT_THAT(position, ElementsAre(-7.5, -6.5, 1));
+}
+
 TEST_F(TwoLevels, AnExportLoadsAgainWithItsPlacesAndStairs) {
   const ScratchFolder folder;
   EXPECT_THAT(run({"world", "export-map", "w", folder.path("a.world"), "--server", address}),

@@ -13,12 +13,13 @@
 namespace prowl {
 namespace {
 
+constexpr EntityId kId{UINT64_MAX};
+constexpr EntityId kOther{0};
+const std::vector<NamedValue> kValues = {
+    {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
+
 /// No field is at its default.
 std::vector<Input> one_of_each_basic_kind() {
-  constexpr EntityId kId{UINT64_MAX};
-  constexpr EntityId kOther{0};
-  const std::vector<NamedValue> values = {
-      {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
   return {Spawn{kId,
                 EntityKind::player,
                 {-3, 4},
@@ -27,7 +28,7 @@ std::vector<Input> one_of_each_basic_kind() {
                 {{1, 2}, {3, 4}},
                 "gate",
                 "watch",
-                values,
+                kValues,
                 "cats",
                 -2,
                 Heading::northeast,
@@ -44,7 +45,7 @@ std::vector<Input> one_of_each_basic_kind() {
                    {{"door", {1, 2}, {3, 4}, 5, true, false}},
                    {"stair"},
                    {{"lift", false}}},
-          SetVariables{kId, values},
+          SetVariables{kId, kValues},
           SetHealth{kId, 0},
           Hit{kId, kOther, 0.5},
           Noise{{1, 2}, 3, kOther},
@@ -63,10 +64,6 @@ std::vector<Input> one_of_each_basic_kind() {
 
 /// Those, and the inputs for squads, traits, objects, threat, places and spawners.
 std::vector<Input> one_of_each() {
-  constexpr EntityId kId{UINT64_MAX};
-  constexpr EntityId kOther{0};
-  const std::vector<NamedValue> values = {
-      {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
   std::vector<Input> inputs = one_of_each_basic_kind();
   const std::vector<Input> more = {
       Order{{},
@@ -94,7 +91,7 @@ std::vector<Input> one_of_each() {
                 false,
                 0},
       SetTraits{kId},
-      SetWorldVariables{values, {"alarm"}},
+      SetWorldVariables{kValues, {"alarm"}},
       Spawn{.kind = EntityKind::object,
             .tags = {"tree"},
             .facts = {{"wood", 3}},

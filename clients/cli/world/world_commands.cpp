@@ -71,10 +71,12 @@ Status run_world_show(const Options& options) {
     show(fmt::format("  level {}: {}, from {} to {}\n", z, level.name(), bounds.origin,
                      bounds.last()));
   }
-  if (world.spawners() > 0) {
-    show(fmt::format("  spawners {}; overdue spawns {}{}{}\n", world.spawners(),
-                     world.overdue_spawns(), world.overdue_spawns() > 0 ? "; " : "",
-                     world.spawner_problem()));
+  v1::ListSpawnersRequest request;
+  for (bool has_more = world.spawners() > 0; has_more;) {
+    const v1::ListSpawnersResponse page = PROWL_TRY(ask(options, request));
+    for (const v1::SpawnerState& spawner : page.spawners()) show(spawner_line(spawner));
+    request.set_page_token(page.next_page_token());
+    has_more = !page.next_page_token().empty();
   }
   return {};
 }

@@ -48,4 +48,18 @@ std::string world_line(const v1::World& world, bool json) {
                      world.has_fault() ? "; FAULT: it takes no change: " + fault : "");
 }
 
+std::string spawner_line(const v1::SpawnerState& state) {
+  const v1::Spawner& spawner = state.spawner();
+  const std::string& brain = spawner.spawn().brain();
+  std::string line = fmt::format("  spawner {}: {} of {} alive, {}, from id {}", spawner.name(),
+                                 state.alive(), spawner.count(),
+                                 brain.empty() ? "objects" : "brain " + brain, spawner.first_id());
+  if (state.overdue() > 0) {
+    line += fmt::format("; {} overdue: {}", state.overdue(), state.problem());
+  } else if (state.next_spawn_tick() > 0) {
+    line += fmt::format("; the next in tick {}", state.next_spawn_tick());
+  }
+  return line + "\n";
+}
+
 }  // namespace prowl::cli

@@ -26,6 +26,7 @@ inline constexpr std::array kRights = {
     Right{"/prowl.v1.WorldService/DeleteWorld",    {true,  false, false,   false}},
     Right{"/prowl.v1.WorldService/GetGrid",        {true,  true,  true,    true}},
     Right{"/prowl.v1.WorldService/ListPlaces",     {true,  true,  true,    true}},
+    Right{"/prowl.v1.WorldService/ListSpawners",   {true,  true,  true,    false}},
     Right{"/prowl.v1.WorldService/EditGrid",       {true,  true,  false,   false}},
     Right{"/prowl.v1.WorldService/LoadBrain",      {true,  true,  false,   false}},
     Right{"/prowl.v1.WorldService/GetBrain",       {true,  true,  true,    false}},

@@ -121,6 +121,7 @@ void FrameParts::describe(const Frame& frame, const std::string& epoch, Keyframe
   head_.set_hash(frame.hash);
   head_.set_revision(frame.revision);
   head_.set_accepted_inputs(frame.inputs);
+  head_.set_places_version(frame.places_version);
 }
 
 void FrameParts::add(const std::shared_ptr<const Pieces>& pieces) {

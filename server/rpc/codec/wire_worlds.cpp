@@ -4,6 +4,7 @@
 #include "maps/size_check.h"
 #include "rpc/codec/wire_grid.h"
 #include "rpc/codec/wire_messages.h"
+#include "sim/spawning/spawn_area.h"
 
 namespace prowl {
 namespace {
@@ -54,6 +55,24 @@ void encode(const WorldInfo& info, v1::World& message) {
   if (info.brains != nullptr) {
     for (const auto& [name, file] : *info.brains) message.add_brains(name);
   }
+}
+
+void encode(const SpawnerState& state, const Grid& grid, std::span<const Place> places,
+            v1::SpawnerState& message) {
+  std::vector<Rect> area = area_of_spawner(state.plan, grid, places);
+  area.resize(std::min(area.size(), kMaxPlaceParts));
+  for (const Rect& part : area) encode(part, grid.levels(), *message.add_area());
+  Spawner alone = state.plan.spawner;
+  if (!alone.each.empty()) message.set_made_by(alone.name);
+  alone.name = state.plan.full_name();
+  alone.each.clear();
+  if (state.plan.area.size() == 1) alone.spawn.within = area.front();
+  encode_message(alone, grid.levels(), *message.mutable_spawner());
+  if (state.plan.area.size() > 1) message.mutable_spawner()->mutable_spawn()->clear_at();
+  message.set_alive(state.alive);
+  message.set_next_spawn_tick(state.next_try);
+  message.set_overdue(state.overdue);
+  message.set_problem(state.problem);
 }
 
 Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& runtime,

@@ -7,6 +7,8 @@
 namespace prowl {
 
 void encode(const WorldInfo& info, v1::World& message);
+void encode(const SpawnerState& state, const Grid& grid, std::span<const Place> places,
+            v1::SpawnerState& message);
 
 /// Reads the map too, so it takes as long as that is large. A world that the runtime has no room
 /// for is refused before its memory is taken. Keep `room` until the world has been made.

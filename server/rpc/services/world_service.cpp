@@ -26,6 +26,7 @@ namespace {
 using Unary = grpc::ServerUnaryReactor;
 
 constexpr std::uint32_t kPlacesPerPage = 1'000;
+constexpr std::uint32_t kSpawnersPerPage = 1'000;
 constexpr std::uint32_t kEntitiesPerPage = 5'000;
 
 std::size_t page_size(std::uint32_t asked, std::uint32_t most) {
@@ -48,6 +49,30 @@ void fill_page(const WorldView& world, std::size_t first, std::size_t size,
     bytes += response.places().rbegin()->ByteSizeLong();
   }
   if (next < places.size()) response.set_next_page_token(std::to_string(next));
+  response.set_version(world.places_version());
+}
+
+/// Some of a world's spawners, and what their areas are looked up in.
+struct ListedSpawners {
+  SpawnerPage page;
+  Tick tick = 0;
+  std::shared_ptr<const Grid> grid;
+  Places places;
+};
+
+void fill_page(const ListedSpawners& listed, v1::ListSpawnersResponse& response) {
+  response.set_tick(listed.tick);
+  std::optional<EntityId> next = listed.page.next;
+  std::size_t bytes = 0;
+  for (const SpawnerState& state : listed.page.states) {
+    if (bytes >= kPartBytes) {
+      next = state.plan.spawner.first_id;
+      break;
+    }
+    encode(state, *listed.grid, *listed.places, *response.add_spawners());
+    bytes += response.spawners().rbegin()->ByteSizeLong();
+  }
+  if (next) response.set_next_page_token(std::to_string(number(*next)));
 }
 
 void fill_page(const Frame& keyframe, const Levels& levels, EntityId first, std::size_t size,
@@ -103,6 +128,7 @@ class WorldService final : public GatedService {
     serve("DeleteWorld", &WorldService::delete_world);
     serve("GetGrid", &WorldService::get_grid);
     serve("ListPlaces", &WorldService::list_places);
+    serve("ListSpawners", &WorldService::list_spawners);
     serve("EditGrid", &WorldService::edit_grid);
     serve("LoadBrain", &WorldService::load_brain);
     serve("GetBrain", &WorldService::get_brain);
@@ -199,6 +225,26 @@ class WorldService final : public GatedService {
         fill_page(*view, first, page_size(request->page_size(), kPlacesPerPage), *response);
         return {};
       });
+    });
+  }
+
+  Unary* list_spawners(const Call& call, const v1::ListSpawnersRequest* request,
+                       v1::ListSpawnersResponse* response) {
+    return call.start([&]() -> Status {
+      const auto world = PROWL_TRY(runtime_.find(request->world_id()));
+      const EntityId first{PROWL_TRY(page_start(request->page_token()))};
+      const std::size_t size = page_size(request->page_size(), kSpawnersPerPage);
+      read_world(
+          runtime_, *world, call, if_set(request->has_tick(), request->tick()),
+          [=](const World& then) -> Result<ListedSpawners> {
+            return ListedSpawners{then.list_spawners(first, size), then.current_tick(), then.grid(),
+                                  then.places()};
+          },
+          [=](const ListedSpawners& listed) -> Status {
+            fill_page(listed, *response);
+            return {};
+          });
+      return {};
     });
   }
 

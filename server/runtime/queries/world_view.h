@@ -27,6 +27,7 @@ class WorldView {
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Levels& levels() const { return grid_->levels(); }
   const Places& places() const { return places_; }
+  std::uint64_t places_version() const { return places_version_; }
 
   /// Uses the layers and indexes that the world's queries share.
   Result<Path> find_path(Pathfinder& pathfinder, const PathQuery& query) const;
@@ -55,6 +56,7 @@ class WorldView {
   std::shared_ptr<const Grid> grid_;
   std::shared_ptr<WorldLayers> layers_;
   Places places_;
+  std::uint64_t places_version_;
   std::shared_ptr<const Positions> positions_;
   std::map<EntityId, std::optional<Cell>> changes_;  // since `positions_`; no cell if it is gone
 };

@@ -11,6 +11,8 @@ namespace {
 /// In cells tried. A spawn counts as a few.
 constexpr std::int64_t kSpawnWorkPerTick = 2'000'000;
 constexpr std::int64_t kWorkOfSpawn = 10;
+/// In rectangles, waypoints and absent NPCs.
+constexpr std::size_t kWorkPerPage = 50'000;
 
 std::uint64_t hash_of_time(EntityId id, Tick tick, bool is_retry) {
   return tick == 0 ? 0 : Hasher().add(number(id)).add(tick).add(is_retry ? 1 : 0).value();
@@ -192,6 +194,24 @@ SpawnerReport Spawners::report() const {
   const Live& live = by_id_.at(held_up_.begin()->second);
   report.problem = fmt::format("spawner {}: {}", quote(live.plan.full_name()), live.problem);
   return report;
+}
+
+SpawnerPage Spawners::list(EntityId first, std::size_t most, const IsAlive& is_alive) const {
+  SpawnerPage page;
+  std::size_t work = 0;
+  auto next = by_id_.lower_bound(first);
+  for (; next != by_id_.end() && page.states.size() < most && work < kWorkPerPage; ++next) {
+    const Live& live = next->second;
+    std::uint32_t alive = live.plan.spawner.count;
+    for (const auto& [index, due] : live.due) {
+      if (!is_alive(EntityId{number(next->first) + index})) --alive;
+    }
+    page.states.push_back({live.plan, alive, live.waiting.empty() ? 0 : live.next_try(),
+                           static_cast<std::uint32_t>(live.overdue), live.problem});
+    work += parts_of_plan(live.plan) + live.due.size();
+  }
+  if (next != by_id_.end()) page.next = next->first;
+  return page;
 }
 
 std::vector<const SpawnerPlan*> Spawners::plans() const {

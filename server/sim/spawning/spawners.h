@@ -62,6 +62,20 @@ struct SpawnerReport {
   std::string problem;
 };
 
+/// How one spawner is getting on.
+struct SpawnerState {
+  SpawnerPlan plan;
+  std::uint32_t alive = 0;
+  Tick next_try = 0;  ///< 0 if nobody is away.
+  std::uint32_t overdue = 0;
+  std::string problem;
+};
+
+struct SpawnerPage {
+  std::vector<SpawnerState> states;
+  std::optional<EntityId> next;  ///< The first id of the spawner after them.
+};
+
 class Spawners {
  public:
   using IsAlive = std::function<bool(EntityId)>;
@@ -84,6 +98,8 @@ class Spawners {
 
   std::uint64_t hash() const { return hash_; }
   SpawnerReport report() const;
+  /// Those whose first id is `first` or later. It gives fewer than `most` if they are large.
+  SpawnerPage list(EntityId first, std::size_t most, const IsAlive& is_alive) const;
   std::vector<const SpawnerPlan*> plans() const;
   std::vector<SavedSpawner> save() const;
   /// Adds one that was saved, if it makes sense.

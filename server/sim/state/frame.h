@@ -183,6 +183,7 @@ struct Frame {
   bool continuous = false;        ///< Whether offsets mean anything.
   /// Those whose facing or appearance an input has changed, as they stand at the end of the tick.
   std::vector<EntityState> updated;
+  std::uint64_t places_version = 0;  ///< A digest of the places, or 0 if there are none.
 
   bool is_keyframe() const { return grid != nullptr; }
 };

@@ -17,7 +17,9 @@ class StateLister {
  public:
   /// The entity stands on `cell`. Positions are listed in the coordinates of that cell's level.
   StateLister(std::size_t index, const Levels& levels, Cell cell)
-      : index_(index), shift_(levels.shift(levels.z_of(cell))) {}
+      : index_(index), shift_(levels.shift(levels.z_of(cell))) {
+    if (levels.are_several()) z_ = levels.z_of(cell);
+  }
 
   std::vector<NamedValue> values() && { return std::move(values_); }
 
@@ -59,7 +61,10 @@ class StateLister {
     } else if constexpr (std::same_as<T, Vec2>) {
       const bool is_position = name == "position" || name == "previous" || name == "point";
       const Vec2 own = is_position ? Vec2{value.x - shift_.x, value.y - shift_.y} : value;
-      within(name, [&] { describe_parts(own, *this, range); });
+      within(name, [&] {
+        describe_parts(own, *this, range);
+        if (is_position && z_) add("z", static_cast<double>(*z_));
+      });
     } else if constexpr (!Bulk<T> && !std::same_as<T, Random>) {
       within(name, [&] { describe_parts(value, *this, range); });
     }
@@ -76,6 +81,7 @@ class StateLister {
 
   std::size_t index_;
   Cell shift_;
+  std::optional<int> z_;  // in a world of several levels
   FieldPath path_;
   std::vector<NamedValue> values_;
 };

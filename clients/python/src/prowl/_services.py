@@ -12,6 +12,7 @@ class WorldService(Service[Style]):
     delete_world = Unary(v1.DeleteWorldRequest, v1.DeleteWorldResponse)
     get_grid = Download(v1.GetGridRequest, v1.GetGridResponse)
     list_places = Unary(v1.ListPlacesRequest, v1.ListPlacesResponse)
+    list_spawners = Unary(v1.ListSpawnersRequest, v1.ListSpawnersResponse)
     edit_grid = Unary(v1.EditGridRequest, v1.EditGridResponse)
     load_brain = Unary(v1.LoadBrainRequest, v1.LoadBrainResponse)
     get_brain = Unary(v1.GetBrainRequest, v1.GetBrainResponse)
