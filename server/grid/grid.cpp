@@ -1,5 +1,6 @@
 #include "grid/grid.h"
 
+#include "grid/borders.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -54,7 +55,7 @@ Result<Grid> Grid::create(const GridSpec& spec, Revision revision) {
   grid.set_terrains(spec.terrains);
   grid.paint(spec.bounds, [&](Cell cell) { return spec.cells[spec.bounds.number_of(cell)]; });
   for (const Edge& edge : spec.edges) grid.set_edge(edge);
-  grid.links_ = std::make_shared<LinkTable>(spec.links);
+  grid.links_ = std::make_shared<LinkTable>(spec.links, grid);
   grid.derive_costs();
   grid.derive_open_bits(spec.bounds);
   const MoverGrid feet(grid);
@@ -80,15 +81,15 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 
   Grid next = *this;
   ++next.revision_;
-  if (edit.link_changes() > 0) {
-    next.links_ = std::make_shared<LinkTable>(PROWL_TRY(edit_links(bounds_, links(), edit)));
-  }
   if (!edit.terrains.empty()) next.set_terrains(std::move(merged));
   for (const Paint& paint : edit.paints) {
     const TerrainId id = *find_terrain(next.terrains(), paint.terrain);
     next.paint(paint.area, [id](Cell) { return id; });
   }
   for (const Edge& edge : edit.edges) next.set_edge(edge);
+  if (edit.link_changes() > 0 || (links_->has_borders() && may_touch_borders(next, edit))) {
+    next.links_ = std::make_shared<LinkTable>(PROWL_TRY(edit_links(bounds_, links(), edit)), next);
+  }
 
   next.derive_costs();
   const std::vector<GridChange> changes = next.changes_since(*this);

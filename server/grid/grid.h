@@ -99,11 +99,12 @@ class Grid {
 
   /// Every link, switched on or not, in the order in which they were added.
   std::span<const Link> links() const { return links_->all(); }
-  /// The steps that enabled links offer. Their ends may be blocked: that depends on who asks.
+  /// The steps that enabled links offer. Their ends may be blocked, and they may be for other
+  /// movers: that depends on who asks.
   std::span<const LinkStep> link_steps() const { return links_->steps(); }
   std::span<const LinkStep> links_from(Cell cell) const { return links_->from(cell); }
   std::span<const LinkStep> links_into(Cell cell) const { return links_->into(cell); }
-  /// Revisions share it until an edit changes a link.
+  /// Revisions share it until an edit changes a link, or a cell of a border.
   const std::shared_ptr<const LinkTable>& link_table() const { return links_; }
   template <class Visit>
   void for_each_link_end(const Rect& area, Visit visit) const {

@@ -3,12 +3,13 @@
 #include <map>
 
 #include "base/text.h"
+#include "grid/borders.h"
 
 namespace prowl {
 namespace {
 
 auto way_into(const LinkStep& step) {
-  return std::tuple(step.to, step.from, step.cost, step.limit);
+  return std::tuple(step.to, step.from, step.cost, step.limit, step.size);
 }
 
 }  // namespace
@@ -19,10 +20,8 @@ bool Passes::open(const Link& link) const {
   return std::ranges::any_of(link.tags, has_tag) || std::ranges::any_of(link.factions, has_faction);
 }
 
-LinkTable::LinkTable(std::vector<Link> links)
+LinkTable::LinkTable(std::vector<Link> links, const Grid& grid)
     : links_(std::move(links)), hash_(MessageHasher().add(links_).value()) {
-  constexpr std::size_t kBucketsPerLink = 64;
-  has_end_.resize(links_.size() * kBucketsPerLink);
   for (std::uint32_t i = 0; i < links_.size(); ++i) {
     const Link& link = links_[i];
     for (const std::string& tag : link.tags) passes_.tags.insert(lower_case(tag));
@@ -32,12 +31,21 @@ LinkTable::LinkTable(std::vector<Link> links)
         link.is_limited() ? MessageHasher().add(link.tags).add(link.factions).value() | 1U : 0;
     by_from_.push_back({link.from, link.to, to_cost(link.cost), i, limit});
     if (!link.one_way) by_from_.push_back({link.to, link.from, to_cost(link.cost), i, limit});
-    has_end_[bucket_of(link.from)] = true;
-    has_end_[bucket_of(link.to)] = true;
+  }
+  const Borders borders(grid, by_from_);
+  has_borders_ = !borders.empty();
+  borders.add_further_steps(by_from_);
+
+  constexpr std::size_t kBucketsPerStep = 32;
+  has_end_.resize(std::max(2 * links_.size(), by_from_.size()) * kBucketsPerStep);
+  for (const LinkStep& step : by_from_) {
+    has_end_[bucket_of(step.from)] = true;
+    has_end_[bucket_of(step.to)] = true;
   }
   by_to_ = by_from_;
-  std::ranges::sort(by_from_, {},
-                    [](const LinkStep& step) { return std::pair(step.from, step.link); });
+  std::ranges::sort(by_from_, {}, [](const LinkStep& step) {
+    return std::tuple(step.from, step.link, step.size, step.to, step.cost);
+  });
   std::ranges::sort(by_to_, {},
                     [](const LinkStep& step) { return std::pair(way_into(step), step.link); });
 }

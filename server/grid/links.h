@@ -13,13 +13,18 @@
 
 namespace prowl {
 
-/// An enabled link, taken in one direction.
+class Grid;
+
+/// An enabled link, taken in one direction, or a further way across a border (see borders.h).
 struct LinkStep {
   Cell from;
   Cell to;
   Cost cost = 0;
   std::uint32_t link = 0;   ///< Its place in the grid's list.
   std::uint64_t limit = 0;  ///< A hash of those that it is limited to, or 0 if it is for all.
+  int size = 0;             ///< Of the only movers that it is for, or 0 if it is for any.
+
+  bool suits_size(int of_mover) const { return size == 0 || size == of_mover; }
 };
 
 /// The names that open limited links. Tags are in lower case, since their case does not count.
@@ -34,29 +39,34 @@ struct Passes {
   friend bool operator==(const Passes&, const Passes&) = default;
 };
 
-/// A grid's links, indexed by their ends. Revisions share one table until an edit changes a link.
+/// A grid's links, indexed by their ends. Revisions share one table until an edit changes a link,
+/// or a cell of a border.
 class LinkTable {
  public:
-  explicit LinkTable(std::vector<Link> links);
+  /// It reads the levels, cells and edges of the grid.
+  LinkTable(std::vector<Link> links, const Grid& grid);
 
   std::span<const Link> all() const { return links_; }
   std::span<const LinkStep> steps() const { return by_from_; }
   std::uint64_t content_hash() const { return hash_; }
   /// All that some link is limited to, whether or not that is enabled.
   const Passes& passes() const { return passes_; }
+  bool has_borders() const { return has_borders_; }
 
   /// In the order of `all()`.
   std::span<const LinkStep> from(Cell cell) const { return find(by_from_, cell, &LinkStep::from); }
   /// By where they come from, and then by cost.
   std::span<const LinkStep> into(Cell cell) const { return find(by_to_, cell, &LinkStep::to); }
 
-  /// Calls `visit(cell)` for each end of a step that is in an area, with repeats.
+  /// Calls `visit(cell)` for each end of a step that is in an area, with repeats. With a
+  /// `size`, only the steps that suit it count.
   template <class Visit>
-  void for_each_end(const Rect& area, Visit visit) const {
+  void for_each_end(const Rect& area, Visit visit, int size = 0) const {
     const auto look = [&](std::span<const LinkStep> steps, Cell LinkStep::* end) {
       for (auto step = std::ranges::lower_bound(steps, area.origin, {}, end);
            step != steps.end() && ((*step).*end).x <= area.last().x; ++step) {
-        if (area.contains((*step).*end)) visit((*step).*end);
+        if (area.contains((*step).*end) && (size == 0 || step->suits_size(size)))
+          visit((*step).*end);
       }
     };
     look(by_from_, &LinkStep::from);
@@ -82,6 +92,7 @@ class LinkTable {
   std::vector<Link> links_;
   std::uint64_t hash_;
   Passes passes_;
+  bool has_borders_ = false;
   std::vector<LinkStep> by_from_;
   std::vector<LinkStep> by_to_;
   std::vector<bool> has_end_;  // by bucket: spares nearly every cell the binary search

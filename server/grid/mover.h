@@ -108,12 +108,19 @@ class MoverGrid {
   }
 
   /// Whether the link is not limited to others. To take it, it must also fit at both ends. Regions
-  /// join by every link, so that movers which differ only in this find the same layer.
+  /// join by every link that suits the size, so that movers which differ only in their tags or
+  /// faction find the same layer.
   bool may_use(const LinkStep& link) const {
-    return link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->links()[link.link]));
+    return link.suits_size(size_) &&
+           (link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->links()[link.link])));
   }
   /// From where it stands.
   bool can_take(const LinkStep& link) const { return may_use(link) && fits(link.to); }
+  /// Those of the links that suit its size, with repeats.
+  template <class Visit>
+  void for_each_link_end(const Rect& area, Visit visit) const {
+    grid_->link_table()->for_each_end(area, visit, size_);
+  }
 
   bool can_enter(TerrainId terrain) const {
     return own_ ? !own_->blocked[terrain] : !grid_->terrains()[terrain].blocks_movement;

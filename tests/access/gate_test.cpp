@@ -69,8 +69,8 @@ bool is_meant_for(Role role, const std::string& rpc) {
   const Names everyone = {"ListWorlds",   "GetWorld",    "GetGrid",   "ListPlaces",
                           "ListEntities", "Subscribe",   "MoveAreas", "FindPath",
                           "FindPaths",    "StreamPaths", "QueryGrid"};
-  const Names insights = {"ExplainEntity", "GetBrain",     "GetTimeline",
-                          "ListMoments",   "GetPastFrame", "GetSpawn", "ListSpawners"};
+  const Names insights = {"ExplainEntity", "GetBrain", "GetTimeline", "ListMoments",
+                          "GetPastFrame",  "GetSpawn", "ListSpawners"};
   switch (role) {
     case Role::admin: return true;
     case Role::game_server: return rpc != "DeleteWorld";

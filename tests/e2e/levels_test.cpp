@@ -157,8 +157,9 @@ TEST_F(TwoLevels, SpawnersAreListedWithTheirAreasAndHowTheyGetOn) {
   expect_message(rest.spawners(0).area(0), "x: 103 y: 200 width: 1 height: 1");
   EXPECT_EQ(rest.spawners(0).alive(), 0U);
   EXPECT_EQ(rest.spawners(0).next_spawn_tick(), 11U);
-  EXPECT_THAT(run({"world", "show", "w", "--server", address}).out,
-              HasSubstr("spawner dens#2: 0 of 1 alive, brain rat, from id 71; the next in tick 11"));
+  EXPECT_THAT(
+      run({"world", "show", "w", "--server", address}).out,
+      HasSubstr("spawner dens#2: 0 of 1 alive, brain rat, from id 71; the next in tick 11"));
 
   step(fmt::format(R"(inputs {{remove_spawner {{name: "dens#1"}}}} inputs {{spawner {{ {} }}}}
                       inputs {{edit_places {{remove: "nest"}}}})",

@@ -57,6 +57,15 @@ TEST(WorldOfLevels, AnOrderLeadsOverSeveralAndItsRangeStaysOnOne) {
   EXPECT_EQ(house.trail(20).back(), house.at['n']);
 }
 
+TEST(WorldOfLevels, ALargeNpcWalksAcrossABorderAndBack) {
+  House house(Storeys({"n..A/...B/...C", "A.g./B.../C..."}));
+  house.add('n', "idle", kNpc, {.size = 2});
+  for (const char letter : {'g', 'n'}) {
+    must(house.world.apply(Order{kNpc, OrderKind::move, house.at[letter]}));
+    EXPECT_EQ(house.trail(20).back(), house.at[letter]);
+  }
+}
+
 TEST(WorldOfLevels, AFlierCannotCrossBetweenThem) {
   House house(Storeys({"n#", "#g"}));
   house.add('n', "{go_to: {at: [1, 0, 1]}}", kNpc, {{{"wall"}, {"water"}}});

@@ -322,8 +322,8 @@ Input random_input(Random& random, const World& world) {
 
 std::string text_of(const Frame& frame) {
   std::string text =
-      fmt::format("tick {} hash {} revision {} inputs {} continuous {} places {}\n", frame.tick, frame.hash,
-                  frame.revision, frame.inputs, frame.continuous, frame.places_version);
+      fmt::format("tick {} hash {} revision {} inputs {} continuous {} places {}\n", frame.tick,
+                  frame.hash, frame.revision, frame.inputs, frame.continuous, frame.places_version);
   if (frame.grid != nullptr) text += describe(*frame.grid);
   for (const auto& [revision, edit] : frame.edits) {
     const Input input = edit;

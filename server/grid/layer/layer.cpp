@@ -97,7 +97,7 @@ void LayerBuilder::advance(const MoverGrid& mover, std::size_t chunks) {
       derive_chunk(mover, chunk, {}, true, layer_.chunks_.replace(chunk));
     }
     layer_.chunks_with_stops_ += static_cast<int>(layer_.chunk(chunk).has_stops);
-    regions_.note(mover.grid(), chunk, layer_.chunk(chunk));
+    regions_.note(mover, chunk, layer_.chunk(chunk));
   }
 }
 

@@ -213,7 +213,7 @@ class ChunkDeriver {
       add_rough(frame_.bits_near(odd), fits_);
     }
     made_.stops = made_.rough;
-    grid_.for_each_link_end({frame_.corner(), kChunkSide, kChunkSide}, [&](Cell end) {
+    mover_.for_each_link_end({frame_.corner(), kChunkSide, kChunkSide}, [&](Cell end) {
       const auto [x, y] = end - frame_.corner();
       made_.stops[y] |= (Lanes{1} << x) & made_.fits[y];
       made_.has_links = true;

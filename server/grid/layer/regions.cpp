@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "grid/grid.h"
 #include "grid/layer/region_repair.h"
 #include "grid/layer/row_runs.h"
+#include "grid/mover.h"
 
 namespace prowl {
 namespace {
@@ -17,10 +17,11 @@ Directions ties_of(const LayerChunk& cells, int slot) {
 
 }  // namespace
 
-void RegionUpdate::note(const Grid& grid, Cell chunk, const LayerChunk& cells) {
+void RegionUpdate::note(const MoverGrid& mover, Cell chunk, const LayerChunk& cells) {
+  const Grid& grid = mover.grid();
   const Rect area = cells_in_chunk(grid.bounds(), chunk);
   Regions::Patches patches = Regions::flood(grid, area, cells);
-  patches.exits = Regions::find_exits(grid, area, cells, patches);
+  patches.exits = Regions::find_exits(mover, area, cells, patches);
   const Regions::Patches& old = before_.patches_[chunk];
   if (patches.count != old.count || patches.exits != old.exits) {
     Cell latest = *touched_.insert(chunk).first;
@@ -75,8 +76,9 @@ Regions::Patches Regions::flood(const Grid& grid, const Rect& area, const LayerC
   return patches;
 }
 
-std::vector<Regions::Exit> Regions::find_exits(const Grid& grid, const Rect& area,
+std::vector<Regions::Exit> Regions::find_exits(const MoverGrid& mover, const Rect& area,
                                                const LayerChunk& cells, const Patches& patches) {
+  const Grid& grid = mover.grid();
   std::vector<Exit> exits;
   const auto add = [&](Cell from, Cell to) {
     const Patch patch = patches.of_cell[slot_of(from - area.origin)];
@@ -97,10 +99,14 @@ std::vector<Regions::Exit> Regions::find_exits(const Grid& grid, const Rect& are
     }
   }
   std::set<Cell> ends;
-  grid.for_each_link_end(area, [&](Cell end) { ends.insert(end); });
+  mover.for_each_link_end(area, [&](Cell end) { ends.insert(end); });
   for (const Cell end : ends) {
-    for (const LinkStep& link : grid.links_from(end)) add(end, link.to);
-    for (const LinkStep& link : grid.links_into(end)) add(end, link.from);
+    for (const LinkStep& link : grid.links_from(end)) {
+      if (link.suits_size(mover.size())) add(end, link.to);
+    }
+    for (const LinkStep& link : grid.links_into(end)) {
+      if (link.suits_size(mover.size())) add(end, link.from);
+    }
   }
   return exits;
 }

@@ -15,6 +15,7 @@
 namespace prowl {
 
 class Grid;
+class MoverGrid;
 struct LayerChunk;
 
 /// Only equality means anything, and only within one revision.
@@ -65,8 +66,8 @@ class Regions {
 
   Patch patch_at(Cell local) const { return patches_[chunk_of(local)].of_cell[slot_of(local)]; }
   static Patches flood(const Grid& grid, const Rect& area, const LayerChunk& cells);
-  static std::vector<Exit> find_exits(const Grid& grid, const Rect& area, const LayerChunk& cells,
-                                      const Patches& patches);
+  static std::vector<Exit> find_exits(const MoverGrid& mover, const Rect& area,
+                                      const LayerChunk& cells, const Patches& patches);
   std::vector<Join> find_joins(Cell chunk) const;
 
   ChunkTable<Patches> patches_;
@@ -82,7 +83,7 @@ class RegionUpdate {
   explicit RegionUpdate(const Regions& before) : before_(before), now_(before) {}
 
   /// Call it for each chunk that holds an end of a step or a link that has changed.
-  void note(const Grid& grid, Cell chunk, const LayerChunk& cells);
+  void note(const MoverGrid& mover, Cell chunk, const LayerChunk& cells);
   Regions finish() &&;
 
  private:

@@ -20,7 +20,10 @@ bool is_any_of(const Input& input) {
 }  // namespace
 
 WorldView::WorldView(const World& world, std::shared_ptr<WorldLayers> layers)
-    : grid_(world.grid()), layers_(std::move(layers)), places_(world.places()), places_version_(world.places_version()) {
+    : grid_(world.grid()),
+      layers_(std::move(layers)),
+      places_(world.places()),
+      places_version_(world.places_version()) {
   auto positions = std::make_shared<Positions>();
   positions->ids = world.ids();
   positions->cells = world.cells();
