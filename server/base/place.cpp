@@ -76,4 +76,12 @@ const std::string* find_property(const Place& place, std::string_view name) {
   return nullptr;
 }
 
+std::vector<std::string> names_in_list(std::string_view value) {
+  std::vector<std::string> names;
+  for (const std::string_view item : split(value, ",\n")) {
+    if (!trim(item).empty()) names.emplace_back(trim(item));
+  }
+  return names;
+}
+
 }  // namespace prowl

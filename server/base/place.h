@@ -90,5 +90,7 @@ Result<const Place*> find_place(std::span<const Place> places, std::string_view 
 
 /// The value of a place's property, or null. Case does not count.
 const std::string* find_property(const Place& place, std::string_view name);
+/// The items of a property's value, which has commas between them.
+std::vector<std::string> names_in_list(std::string_view value);
 
 }  // namespace prowl

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "base/text.h"
+#include "brain/read/load_order.h"
 #include "runtime/queries/indexer.h"
 #include "runtime/rewind/past.h"
 #include "sim/warnings.h"
@@ -113,8 +114,9 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
   if (!spec.places.empty()) PROWL_TRY(world.apply(PlacesEdit{.add = spec.places}).at("places"));
 
   std::set<std::string> names;
-  for (const File& file : spec.brains) {
-    const auto brain = PROWL_TRY(world.compile(file));
+  PROWL_TRY(check_count(spec.brains.size(), kMaxBrains).at("brains"));
+  for (const File* file : bases_first(spec.brains)) {
+    const auto brain = PROWL_TRY(world.compile(*file));
     if (!names.insert(brain->name).second) {
       return invalid("brains: two are named {}", quote(brain->name));
     }

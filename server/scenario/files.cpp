@@ -21,6 +21,17 @@ Result<std::string> read_shipped(const std::string& path) {
   return std::string(file->content);
 }
 
+std::vector<std::string> list_shipped(const std::string& folder) {
+  const std::filesystem::path wanted = std::filesystem::path(folder) / "";
+  std::vector<std::string> names;
+  for (const ShippedFile& file : shipped_files()) {
+    const std::filesystem::path path(file.path);
+    if (path.parent_path() / "" == wanted) names.push_back(path.filename());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
 Result<std::string> read_from_disk(const std::string& path) {
   const auto unreadable = [&] {
     const std::string cause = std::generic_category().message(errno);
@@ -75,7 +86,7 @@ Result<Scenario> find_scenario(const std::string& path_or_name) {
     return load_scenario(path_or_name, read_from_disk, list_on_disk);
   }
   const std::string shipped = fmt::format("scenarios/{}.yaml", path_or_name);
-  if (read_shipped(shipped)) return load_scenario(shipped, read_shipped);
+  if (read_shipped(shipped)) return load_scenario(shipped, read_shipped, list_shipped);
   return failure(Code::not_found, "{} is neither a file nor a shipped scenario ({})",
                  quote(path_or_name), fmt::join(shipped_scenario_names(), ", "));
 }

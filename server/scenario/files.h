@@ -25,6 +25,7 @@ struct ShippedFile {
 
 std::span<const ShippedFile> shipped_files();
 Result<std::string> read_shipped(const std::string& path);
+std::vector<std::string> list_shipped(const std::string& folder);
 std::vector<std::string> shipped_scenario_names();
 
 /// Loads the scenario file at this path, or else the shipped scenario of this name.

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/document.h"
+#include "brain/read/load_order.h"
 #include "scenario/city.h"
 #include "scenario/places_and_spawners.h"
 #include "scenario/rooms.h"
@@ -215,15 +216,37 @@ class Loader {
     return {};
   }
 
+  /// The file that it names, or all the brains in that folder.
+  Status gather_brains(const Node& node, std::vector<File>& files) const {
+    const std::filesystem::path path = PROWL_TRY(path_at(node));
+    const std::size_t before = files.size();
+    for (const std::string& name : list_ ? list_(path.string()) : std::vector<std::string>()) {
+      const std::string lower = lower_case(name);
+      if (!lower.ends_with(".yaml") && !lower.ends_with(".yml") && !lower.ends_with(".json"))
+        continue;
+      PROWL_TRY(check_count(files.size() + 1, kMaxBrains).at(node.place()));
+      files.push_back({(path / name).string()});
+      files.back().content = PROWL_TRY(read_(files.back().name).at(node.place()));
+    }
+    if (files.size() == before) files.push_back(PROWL_TRY(file_at(node)));
+    return check_count(files.size(), kMaxBrains).at(node.place());
+  }
+
   Status load_brains(const Node& root, World& world) {
-    std::set<std::string> names;
+    std::vector<File> files;
+    std::vector<const Node*> entries;
     for (const Node& node : PROWL_TRY(list_under(root, "brains"))) {
-      scenario_.brains.push_back(PROWL_TRY(file_at(node)));
-      const auto brain = PROWL_TRY(world.compile(scenario_.brains.back()));
+      PROWL_TRY(gather_brains(node, files));
+      entries.resize(files.size(), &node);
+    }
+    std::set<std::string> names;
+    for (const File* file : bases_first(files)) {
+      const auto brain = PROWL_TRY(world.compile(*file));
       if (!names.insert(brain->name).second) {
-        return node.error("a second brain is named " + quote(brain->name));
+        return entries[file - files.data()]->error("a second brain is named " + quote(brain->name));
       }
       PROWL_TRY(world.load_brain(brain));
+      scenario_.brains.push_back(*file);
     }
     return {};
   }

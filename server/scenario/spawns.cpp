@@ -63,9 +63,12 @@ Result<std::vector<Rect>> read_area(const Node* node, const World& world) {
     return all;
   }
   if (node->is_scalar()) {
-    return PROWL_TRY(
-               node->read([&](std::string_view name) { return find_place(*world.places(), name); }))
-        ->area;
+    const auto find = [&](std::string_view name) { return find_places(*world.places(), name); };
+    std::vector<Rect> all;
+    for (const Place* place : PROWL_TRY(node->read(find))) {
+      all.insert(all.end(), place->area.begin(), place->area.end());
+    }
+    return all;
   }
   const Rect area = PROWL_TRY(read_corners(*node, grid.levels()));
   for (const Cell cell : {area.origin, area.last()})

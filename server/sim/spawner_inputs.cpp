@@ -2,15 +2,38 @@
 #include "base/text.h"
 #include "brain/variables.h"
 #include "sim/motion/free_cells.h"
+#include "sim/spawning/place_properties.h"
 #include "sim/spawning/place_spawners.h"
 #include "sim/spawning/spawn_area.h"
+#include "sim/state/bodies.h"
 #include "sim/world.h"
 
 namespace prowl {
+namespace {
+
+bool has_passable_object(const Motion& motion, Cell cell, std::int64_t& work) {
+  return motion.nearby().any_near(Bodies::kPassableObjects, Rect{cell}, [&](std::uint32_t other) {
+    ++work;
+    return motion.cells()[other] == cell;
+  });
+}
+
+Status check_parameters(const Brain& brain, std::span<const NamedValue> parameters) {
+  std::vector<std::uint32_t> words = brain.first_memory;
+  return set_variables(brain, Memory(words), parameters);
+}
+
+}  // namespace
+
 Status World::spawn_on_free_cell(Spawn spawn, std::span<const Rect> area, std::int64_t& work) {
   PROWL_TRY(check_spawn(spawn));
   const MoverGrid ground = PROWL_TRY(MoverGrid::create(*grid_, spawn.mover).at("mover"));
-  const HasRoom has_room = motion_.room_for(ground);
+  HasRoom has_room = motion_.room_for(ground);
+  if (spawn.kind == EntityKind::object) {
+    has_room = [&, is_free = std::move(has_room)](Cell cell) {
+      return is_free(cell) && !has_passable_object(motion_, cell, work);
+    };
+  }
   std::optional<Cell> cell;
   if (area.empty()) {
     const Cell wanted = PROWL_TRY(cell_of_spawn(spawn, *grid_, *places_));
@@ -53,8 +76,16 @@ Status World::check_pattern(const Spawner& spawner) const {
   }
   if (spawn.kind != EntityKind::npc || (spawn.brain.empty() && !spawner.each.empty())) return {};
   const Brain& brain = *PROWL_TRY(find_loaded_brain(spawn.brain))->brain;
-  std::vector<std::uint32_t> words = brain.first_memory;
-  return set_variables(brain, Memory(words), spawn.parameters).at("parameters");
+  return check_parameters(brain, spawn.parameters).at("parameters");
+}
+
+// Its brain may be loaded later, or be replaced by one with other parameters.
+Result<Spawn> World::spawn_of_plan(const SpawnerPlan& plan) const {
+  const auto loaded = loaded_brains_.find(plan.spawner.spawn.brain);
+  if (plan.properties.empty() || loaded == loaded_brains_.end()) return plan.spawner.spawn.whole();
+  Spawn spawn = PROWL_TRY(spawn_with_parameters(plan, *loaded->second.brain));
+  PROWL_TRY(check_parameters(*loaded->second.brain, spawn.parameters));
+  return spawn;
 }
 
 Status World::handle(const Spawner& spawner) {
@@ -65,7 +96,10 @@ Status World::handle(const Spawner& spawner) {
         PROWL_TRY(plans_for_places(spawner, *grid_, *places_, brain_names(), settings_.tick_rate));
   }
   std::size_t count = 0;
-  for (const SpawnerPlan& plan : plans) count += plan.spawner.count;
+  for (const SpawnerPlan& plan : plans) {
+    PROWL_TRY(spawn_of_plan(plan).at(quote(plan.full_name())));
+    count += plan.spawner.count;
+  }
   if (count > settings_.max_entities) {
     return failure(Code::resource_exhausted, "count: {} are past the limit of {} (max_entities)",
                    count, settings_.max_entities);
@@ -115,8 +149,13 @@ Result<std::vector<std::string>> World::start_spawners(std::span<const Spawner> 
 }
 
 SpawnerPage World::list_spawners(EntityId first, std::size_t most) const {
-  return spawners_.list(first, most,
-                        [this](EntityId id) { return entities_.find(id).has_value(); });
+  SpawnerPage page =
+      spawners_.list(first, most, [this](EntityId id) { return entities_.find(id).has_value(); });
+  for (SpawnerState& state : page.states) {
+    if (Result<Spawn> spawn = spawn_of_plan(state.plan))
+      state.plan.spawner.spawn.whole() = *std::move(spawn);
+  }
+  return page;
 }
 
 void World::run_spawners(Tick tick) {
@@ -124,7 +163,7 @@ void World::run_spawners(Tick tick) {
   const SpawnerPlan* resolved = nullptr;
   Result<std::vector<Rect>> area = std::vector<Rect>();
   const auto make = [&](const SpawnerPlan& plan, EntityId id, std::int64_t& work) -> Status {
-    Spawn spawn = plan.spawner.spawn;
+    Spawn spawn = PROWL_TRY(spawn_of_plan(plan));
     spawn.id = id;
     if (!plan.area.empty()) return spawn_on_free_cell(std::move(spawn), plan.area, work);
     if (std::exchange(resolved, &plan) != &plan) {

@@ -330,6 +330,7 @@ class World {
   Status handle(const Spawner& spawner);
   Status handle(const RemoveSpawner& remove);
   Status check_pattern(const Spawner& spawner) const;
+  Result<Spawn> spawn_of_plan(const SpawnerPlan& plan) const;
   Status spawn_on_free_cell(const Spawn& spawn);
   /// With no area, the cell nearest to the one that it names.
   Status spawn_on_free_cell(Spawn spawn, std::span<const Rect> area, std::int64_t& work);

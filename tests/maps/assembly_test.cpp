@@ -51,6 +51,31 @@ TEST(Assembly, AWarpWithinOneMapIsALinkUnlessTheRuleSaysNone) {
   EXPECT_THAT(links_of(must(load_map(source))), testing::IsEmpty());
 }
 
+TEST(Assembly, AWarpsTagsAndFactionsLimitItsLinks) {
+  const Map map = must(read_tmx(
+      3, 1,
+      objects("o",
+              "<object name='door' x='10' width='20' height='10'>" +
+                  properties({"dest_x=0", "dest_y=0", "Tags=iron key, pet", "factions=guards"}) +
+                  "</object>")));
+  ASSERT_EQ(map.grid.links.size(), 2U);
+  for (const Link& link : map.grid.links) {
+    EXPECT_THAT(link.tags, ElementsAre("iron key", "pet"));
+    EXPECT_THAT(link.factions, ElementsAre("guards"));
+  }
+}
+
+TEST(Assembly, TheTriflesOfManyLevelsHideNoDoubtOfTheLast) {
+  const std::string ground = layer("a", "1,1") + layer("Collision", "1,0");
+  MapSource source{
+      {{"a.tmx", tmx(2, 1, ground + objects("o", "<object name='plant' x='5' y='5'/>"))},
+       {"b.tmx", tmx(2, 1, ground + layer("Walls", "0,1"))}}};
+  for (int z = 0; z < 40; ++z) source.levels.push_back({fmt::format("room{}", z), "a.tmx"});
+  source.levels.push_back({"last", "b.tmx"});
+  EXPECT_THAT(must(load_map(source)).warnings,
+              testing::Contains(HasSubstr(R"(last: layer "Walls")")));
+}
+
 TEST(Assembly, AStepAcrossAJoinedBorderCostsWhatItsCellDoes) {
   const std::string tiles = tileset({properties({"collides=true"}), properties({"move_cost=3"})});
   const Map map = must(read_map(std::vector<File>{
@@ -104,7 +129,19 @@ TEST(Export, AWorldFileReadsBackWithItsLevelsLinksAndPlaces) {
     for (const PlacedLevel& level : spec.levels.all()) {
       std::ranges::move(random_places(random, level), std::back_inserter(places));
     }
-    spec.links.push_back({"up", places.front().points[0], places.back().points[0], 2.5, true});
+    spec.links.push_back({"up",
+                          places.front().points[0],
+                          places.back().points[0],
+                          2.5,
+                          true,
+                          true,
+                          {"iron \"key\"", "pet"},
+                          {"guards"}});
+    const Rect hall = spec.levels.all().front().area();
+    if (hall.area() > 1) {
+      spec.links.insert(spec.links.begin(),
+                        {.name = "door", .from = hall.origin, .to = hall.last(), .tags = {"key"}});
+    }
     const Map read = must(read_map(must(write_map_files(spec, "out/a.world", places))));
     ASSERT_EQ(must(Grid::create(read.grid)).spec(), must(Grid::create(spec)).spec());
     ASSERT_EQ(read.places, places);

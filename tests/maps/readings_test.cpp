@@ -1,6 +1,7 @@
 // What could be misread: each case is read rightly, or its warning offers the terms that do.
 #include <gmock/gmock.h>
 
+#include "base/text.h"
 #include "maps/samples.h"
 
 namespace prowl {
@@ -67,6 +68,72 @@ TEST(Marks, NoneTurnsAnotherOff) {
   }
 }
 
+/// A tile, of a layer or as an object, with those of the marks below that `used` has a bit for.
+std::string stacked_marks(unsigned used, bool is_object) {
+  enum Holder : std::uint8_t { group, of_layer, tile, object };
+  constexpr std::array<std::pair<Holder, std::string_view>, 9> kMarks = {
+      {{group, "solid=true"},
+       {of_layer, "collides=false"},
+       {of_layer, "cost=2"},
+       {tile, "terrain=wall"},
+       {tile, "collides=true"},
+       {tile, "walkable=true"},
+       {object, "passable=true"},
+       {object, "CollisionType=Active"},
+       {object, "one_way=down"}}};
+  std::array<std::string, 4> said;
+  for (std::size_t i = 0; i < kMarks.size(); ++i) {
+    if (((used >> i) & 1U) == 0) continue;
+    const auto parts = split(kMarks[i].second, "=");
+    said[kMarks[i].first] += fmt::format("<property name='{}' value='{}'/>", parts[0], parts[1]);
+  }
+  for (std::string& list : said) list = fmt::format("<properties>{}</properties>", list);
+  const bool has_shape = (used >> kMarks.size()) != 0;
+  return tileset({said[tile] + (has_shape ? kFullShape : "")}) + "<group name='g'>" + said[group] +
+         (is_object ? objects("o", said[of_layer] + box_at(0, "gid='1' y='10'", said[object]))
+                    : layer("a", "1,0", said[of_layer])) +
+         "</group>";
+}
+
+TEST(Marks, WhatWouldBlockByOneDoesSoWithAnyOthersOrAWarningOffersIt) {
+  constexpr unsigned kBlocking = 0b10'0001'1001;
+  constexpr unsigned kLedge = 0b01'0000'0000;
+  constexpr unsigned kShape = 0b10'0000'0000;
+  constexpr unsigned kOfObject = 0b01'1100'0000;
+  for (const bool is_object : {false, true}) {
+    for (unsigned used = 0; used < 2 * kShape; ++used) {
+      const bool is_bare_ledge = (used & (kLedge | kShape)) == kLedge;
+      if ((used & kBlocking) == 0 || is_bare_ledge || (!is_object && (used & kOfObject) != 0))
+        continue;
+      const std::string body = stacked_marks(used, is_object);
+      const Map map = must(read_tmx(2, 1, body));
+      const auto offers_it = [&](const std::string& warning) {
+        const Terms terms = offered_terms(warning);
+        return !terms.empty() && drawn(read_tmx(2, 1, body, terms)) == "#.";
+      };
+      ASSERT_TRUE(drawn(map.grid) == "#." || std::ranges::any_of(map.warnings, offers_it))
+          << body << testing::PrintToString(map.warnings);
+    }
+  }
+}
+
+TEST(Marks, TheSidesThatTwoCloseAddUpInEitherOrder) {
+  const auto edges = [](std::string_view first, std::string_view second) {
+    return must(read_tmx(3, 1, tileset({properties({first, second})}) + layer("a", "0,1,0")))
+        .grid.edges;
+  };
+  EXPECT_EQ(edges("enter_from=left", "collides_left=true"),
+            edges("collides_left=true", "enter_from=left"));
+}
+
+TEST(Marks, ASpawnerOfSolidObjectsIsNoWall) {
+  const auto body = [](const char* type) {
+    return objects("o", box_at(0, type, properties({"solid=true"})));
+  };
+  EXPECT_EQ(drawn(read_tmx(1, 1, body("type='Spawner'"))), ".");
+  EXPECT_EQ(drawn(read_tmx(1, 1, body("type='crate'"))), "#");
+}
+
 TEST(Marks, OneThatIsPassedOverIsNamedWithItsCountWhateverElseBlocks) {
   const std::string pond = tileset({properties({"terrain=water"}), properties({"isWall=true"}),
                                     properties({"solid=false"})}) +
@@ -118,10 +185,11 @@ TEST(Marks, WhatSaysOfItselfThatItIsNoWallIsReported) {
   EXPECT_EQ(both_readings(2, 1, ground + object("gid='1' y='10'", "CollisionType=Active"),
                           "collision shapes"),
             "#. or ##");
-  EXPECT_EQ(both_readings(2, 1, ground + object("type='wall' y='0'", "solid=false"), "its name or"),
-            "#. or ##");
+  EXPECT_EQ(
+      both_readings(2, 1, ground + object("type='wall' y='0'", "solid=false"), "another mark"),
+      "#. or ##");
   EXPECT_EQ(both_readings(2, 1, ground + layer("Obstacles", "0,9", properties({"solid=false"})),
-                          "its name or"),
+                          "another mark"),
             "#. or ##");
 }
 

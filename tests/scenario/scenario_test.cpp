@@ -28,10 +28,16 @@ Result<Scenario> load_text(const std::string& text) {
        "name: vague\nsenses: {enemies: [player, Lion, elves, orcs]}\nbehavior: chase"},
       {"game/moody.yaml",
        "name: moody\nbehavior: {machine: {initial: sulk, states: {Sulk: {do: idle}}}}"},
+      {"game/pack/a.yaml", "name: pup\nextends: wolf"},
+      {"game/pack/b.yaml", "name: wolf\nextends: lion"},
       {"game/lion.yaml", "name: lion\nbehavior: chase"}};
-  return load_scenario("game/levels/one.yaml", [&](const std::string& path) -> Result<std::string> {
+  const auto read = [&](const std::string& path) -> Result<std::string> {
     if (files.contains(path)) return files.at(path);
     return invalid("no file {}", path);
+  };
+  return load_scenario("game/levels/one.yaml", read, [](const std::string& folder) {
+    using Names = std::vector<std::string>;
+    return folder == "game/pack" ? Names{"a.yaml", "b.yaml", "notes.txt"} : Names();
   });
 }
 
@@ -57,6 +63,22 @@ players: [{id: 100, at: [0, 0], route: [[1, 0], [0, 0]]}]
       scenario.spawns,
       ElementsAre(Spawn{EntityId{1}, EntityKind::npc, {0, 1}, "lion", 2.5},
                   Spawn{EntityId{100}, EntityKind::player, {0, 0}, "", {}, {{1, 0}, {0, 0}}}));
+}
+
+TEST(Scenario, ItsBrainsMayComeFromAFolderAndInAnyOrder) {
+  const Scenario scenario = must(load_text("map: arena.txt\nbrains: [../pack, ../lion.yaml]"));
+  EXPECT_THAT(must(make_world(scenario)).brain_names(), ElementsAre("lion", "pup", "wolf"));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nbrains: [../pack]")),
+              HasSubstr(R"(no brain is named "lion")"));
+}
+
+TEST(Scenario, WithinMeansEveryPlaceOfTheName) {
+  const World world = must(make_world(must(load_text(R"(
+map: arena.txt
+places: [{name: bunks, at: [0, 0]}, {name: bunks, within: [[1, 1], [2, 1]]}]
+objects: [{id: 1, count: 3, within: bunks}]
+)"))));
+  EXPECT_THAT(world.cells(), testing::UnorderedElementsAre(Cell{0, 0}, Cell{1, 1}, Cell{2, 1}));
 }
 
 TEST(Scenario, ATerrainIsFoundInTheCaseThatItsMapHas) {

@@ -40,15 +40,22 @@ std::string_view target_of(const MapWarp& warp, std::span<const MapLevel> levels
   return warp.to_z ? levels[*warp.to_z].name : warp.to_level;
 }
 
+std::string limit_text(std::string_view what, std::span<const std::string> names) {
+  return names.empty() ? ""
+                       : printable(fmt::format("; for the {} {}", what, fmt::join(names, ", ")));
+}
+
 std::string level_fields(const LevelReport& report, std::span<const MapLevel> levels) {
   const MapLevel& level = *report.level;
   const Map& map = level.map;
   const std::string warps = each_shown(level.warps, [&](const MapWarp& warp) {
     const Place& place = map.places[warp.place];
-    return fmt::format(R"({{"name": {}, "at": {}, "to_level": {}, "to": {}, "found": {}}})",
+    return fmt::format(R"({{"name": {}, "at": {}, "to_level": {}, "to": {}, "found": {}, )"
+                       R"("tags": [{}], "factions": [{}]}})",
                        json_string(place.name), json_cell(place.points.front()),
                        json_string(target_of(warp, levels)), warp.to ? json_cell(*warp.to) : "null",
-                       warp.leads_somewhere());
+                       warp.leads_somewhere(), each_shown(warp.tags, json_string),
+                       each_shown(warp.factions, json_string));
   });
   const std::string joins = each_shown(level.joins, [&](const BorderJoin& join) {
     return fmt::format(R"({{"side": "{}", "at": {}, "length": {}, "to_level": {}, "to": {}}})",
@@ -101,9 +108,10 @@ std::string report_text(const LevelReport& report, std::span<const MapLevel> lev
   for (const MapWarp& warp : report.level->warps) {
     const Place& place = map.places[warp.place];
     text +=
-        fmt::format("warp:      {} at {} to {}{}{}\n", place.name, place.points.front(),
+        fmt::format("warp:      {} at {} to {}{}{}{}{}\n", place.name, place.points.front(),
                     printable(target_of(warp, levels)), warp.to ? fmt::format(" {}", *warp.to) : "",
-                    warp.leads_somewhere() ? "" : ", not found");
+                    warp.leads_somewhere() ? "" : ", not found", limit_text("tags", warp.tags),
+                    limit_text("factions", warp.factions));
   }
   for (const BorderJoin& join : report.level->joins) {
     text +=

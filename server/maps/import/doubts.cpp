@@ -28,6 +28,25 @@ bool is_actor_name(std::string_view name) {
   return has_word(name, {"player", "spawn", "start", "enemy", "npc", "exit", "warp", "trigger"});
 }
 
+/// The narrowest term that makes it block.
+std::string term_that_blocks(const Suspect& suspect) {
+  const Object* object = suspect.object;
+  if (object == nullptr) return fmt::format("tiles:{}", suspect.gid);
+  if (const std::string& type = object->class_name(); !type.empty()) {
+    return term_for("objects", type.substr(0, kMaxNameBytes));
+  }
+  const std::string name = family_of(object->name);
+  return name.empty() ? term_for("layer", suspect.layer.path) : term_for("name", name);
+}
+
+/// A cost of its own makes such terrain open on purpose, and one from its layer may not.
+bool has_opened_terrain(const Suspect& suspect) {
+  const Traits& traits = suspect.traits;
+  if (!traits.is_water_or_wall()) return false;
+  if (!traits.cost) return traits.solid == false;
+  return traits.cost == suspect.layer_traits.cost && !suspect.layer_traits.is_water_or_wall();
+}
+
 std::int64_t count_cells(const MarkTally& tally) {
   return std::count(tally.cells.begin(), tally.cells.end(), true);
 }
@@ -57,15 +76,16 @@ MarkTally* Doubts::find_passed_over(const Suspect& suspect) {
                        layer_term);
   }
   if (traits.is_overruled) {
-    std::string term = layer_term;
-    if (!suspect.layer_traits.is_overruled) {
-      term = suspect.object == nullptr
-                 ? fmt::format("tiles:{}", suspect.gid)
-                 : term_for("objects", suspect.object->class_name().substr(0, kMaxNameBytes));
-    }
     return passed_over(
-        fmt::format("what has the {} does not block, though its name or class would", traits.why),
-        term);
+        fmt::format("what has the {} does not block, though another mark says that it does",
+                    traits.why),
+        suspect.layer_traits.is_overruled ? layer_term : term_that_blocks(suspect));
+  }
+  if (has_opened_terrain(suspect)) {
+    return passed_over(
+        fmt::format("the terrain {} does not block where it has {}", quote(traits.terrain),
+                    traits.cost ? "the cost of " + layer : "the " + traits.why),
+        term_that_blocks(suspect));
   }
   if (traits.has_shape) return passed_over("some tiles' collision shapes do not block", "shapes");
   if (traits.solid) return nullptr;

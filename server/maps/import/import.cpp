@@ -127,9 +127,8 @@ class Importer {
 
   /// `water` and `wall` are the standard ones, unless the map gives them a cost or says otherwise.
   static Terrain terrain_for(const Traits& traits, bool blocks, bool automatic) {
-    const std::string lower = lower_case(traits.terrain);
-    const bool is_water = lower == "water";
-    blocks |= automatic && (is_water || lower == "wall") && !traits.solid && !traits.cost;
+    const bool is_water = lower_case(traits.terrain) == "water";
+    blocks |= automatic && traits.is_water_or_wall() && !traits.solid && !traits.cost;
     return {traits.terrain, traits.cost.value_or(1), blocks,
             traits.blocks_sight.value_or(blocks && !is_water)};
   }
@@ -191,10 +190,12 @@ class Importer {
       stamp.imprint = PROWL_TRY(imprints_.of_object(*thing.object, thing.layer, purpose));
     }
 
-    const bool is_ledge = thing.object != nullptr && !traits.why_sides.empty() && !ruling.by_shape;
+    // A ledge can be stood on, but its collision shape still blocks.
+    const bool is_ledge = thing.object != nullptr && !traits.why_sides.empty();
     std::optional<Cover>& hitbox = stamp.imprint.hitbox;
-    if (is_ledge) hitbox.reset();
-    if (ruling.by_shape && !hitbox) hitbox = stamp.imprint.picture;
+    if (!hitbox && (ruling.by_shape || (is_ledge && ruling.blocks && traits.has_shape))) {
+      hitbox = stamp.imprint.picture;
+    }
     stamp.brush = PROWL_TRY(brush_for(thing, ruling.blocks && !hitbox));
     if (thing.object == nullptr) stamp.brush.mark.flags |= Mark::kTile;
     if (ruling.blocks && hitbox) {

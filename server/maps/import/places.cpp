@@ -188,7 +188,11 @@ class PlaceReader {
           PROWL_TRY(read_listed_area(object, outline.cell, model_.bounds).at(kAreaProperty));
       if (!place.area.empty()) place.kind = PlaceKind::region;
     }
-    const bool may_be_solid = is_solid || is_telling_name(place.name) || object.form == Form::tile;
+    // To a spawner, a point in the corner stands for the whole map.
+    const bool is_anywhere =
+        place.kind == PlaceKind::point && outline.cell == Cell() && has_word(type, {"spawn"});
+    const bool may_be_solid =
+        is_solid || is_anywhere || is_telling_name(place.name) || object.form == Form::tile;
     return add(std::move(place), may_be_solid);
   }
 

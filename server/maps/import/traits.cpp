@@ -12,7 +12,7 @@
 namespace prowl::tiled {
 namespace {
 
-constexpr std::array<std::string_view, 3> kHolderNames = {"layer", "tile", "object"};
+constexpr std::array<std::string_view, 4> kHolderNames = {"layer", "tile", "object", "object"};
 
 constexpr auto kSolidProperties = std::to_array<std::string_view>(
     {"collides", "collide", "collision", "collidable", "collider", "gecollide", "solid", "issolid",
@@ -77,6 +77,8 @@ Status read_cost(const Property& property, bool is_bare, Traits& traits) {
 
 }  // namespace
 
+bool Traits::is_water_or_wall() const { return is_one_of(lower_case(terrain), {"water", "wall"}); }
+
 Traits Traits::over(const Traits& outer) const {
   Traits merged = *this;
   if (!solid) {
@@ -86,6 +88,8 @@ Traits Traits::over(const Traits& outer) const {
     merged.solid_property = outer.solid_property;
     merged.walkable = outer.walkable;
     merged.is_overruled = outer.is_overruled;
+  } else if (!*solid) {
+    merged.is_overruled |= outer.solid == true || outer.is_overruled;
   }
   if (telling_property.empty()) merged.telling_property = outer.telling_property;
   merged.has_shape |= outer.has_shape;
@@ -128,9 +132,9 @@ Status TraitReader::read_sides(std::string_view name, std::string_view value,
                                Traits& traits) const {
   const Topology& topology = model_.layout.topology();
   if (name == "enterfrom") {
-    traits.no_entry = PROWL_TRY(other_sides(value, topology));
+    traits.no_entry = traits.no_entry | PROWL_TRY(other_sides(value, topology));
   } else if (name == "exitfrom") {
-    traits.no_exit = PROWL_TRY(other_sides(value, topology));
+    traits.no_exit = traits.no_exit | PROWL_TRY(other_sides(value, topology));
   } else if (name == "oneway") {
     const Direction direction = PROWL_TRY(find_side(value, topology));
     traits.no_entry.add(direction);
@@ -162,7 +166,9 @@ Status TraitReader::read_property(const Property& property, Holder holder, Trait
 
   const bool means_open = is_one_of(name, {"walkable", "iswalkable", "passable"});
   if (means_open || is_among(name, kSolidProperties)) {
-    if (!rule_.has(TermKind::automatic)) return {};
+    // A spawner's `solid` is about what it spawns.
+    if (!rule_.has(TermKind::automatic) || (holder == Holder::spawner && name == "solid"))
+      return {};
     const bool solid = PROWL_TRY(read_flag(value)) != means_open;
     if (traits.solid == true) return {};  // One property never turns another off.
     traits.solid = solid;
@@ -276,7 +282,9 @@ Traits TraitReader::of_placed_tile(TileRef ref, std::uint32_t gid) {
 
 Traits TraitReader::of_object(const Object& object) {
   Traits own;
-  read_properties(object.properties, Holder::object, model_.place_of(object.line), own);
+  const Holder holder =
+      lower_case(object.class_name()) == "spawner" ? Holder::spawner : Holder::object;
+  read_properties(object.properties, holder, model_.place_of(object.line), own);
   read_class(object.type, Holder::object, own);
   meet_name(TermKind::objects, object.class_name(), "objects of type", own);
   meet_name(TermKind::name, object.name, "objects named", own);

@@ -26,8 +26,8 @@ struct Traits {
   bool is_solid_by_layer = false;  ///< And says nothing itself.
   std::string solid_property;      ///< Of its tile, if that is what makes it solid.
   std::string telling_property;    ///< One that is set, sounds like collision, and is not known.
-  bool is_overruled = false;       ///< Its name or class says solid, and its own property not.
-  bool walkable = false;           ///< Whether it says so, as a bridge does.
+  bool is_overruled = false;  ///< Its name, class, tile or group says solid, and its property not.
+  bool walkable = false;      ///< Whether it says so, as a bridge does.
   bool has_shape = false;
   ConditionSet met = 0;  ///< The user's conditions on names, properties and tiles.
 
@@ -41,6 +41,7 @@ struct Traits {
   bool has_price = false;  ///< Whether a `cost` was passed over.
   std::optional<bool> blocks_sight;
 
+  bool is_water_or_wall() const;
   /// These, with what they leave unsaid taken from a layer or a tile that they belong to.
   Traits over(const Traits& outer) const;
 };
@@ -71,7 +72,7 @@ class TraitReader {
   Ruling rule_on(const Traits& traits, bool trusts_shape);
 
  private:
-  enum class Holder : std::uint8_t { layer, tile, object };
+  enum class Holder : std::uint8_t { layer, tile, object, spawner };
 
   void read_properties(const Properties& properties, Holder holder, const std::string& place,
                        Traits& traits);

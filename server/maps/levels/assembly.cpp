@@ -61,12 +61,19 @@ class LevelLinker {
     const Cell shift = levels_.shift(level.z);
     const Cell to = *warp.to + levels_.shift(*warp.to_z);
     const std::string name = levels_.are_several() ? level.name + "/" + place.name : place.name;
+    PROWL_TRY(check_count(warp.tags.size() + warp.factions.size(), Link::kMaxNames)
+                  .at(fmt::format("the tags and factions of the warp {}", quote(place.name))));
     Status status;
     for (const Rect& part : place.area) {
       part.for_each([&](Cell own) {
         const Cell from = own + shift;
         if (!status || from == to || (is_wall(from) && own != place.points.front())) return;
-        status = add({.name = name, .from = from, .to = to, .one_way = true});
+        status = add({.name = name,
+                      .from = from,
+                      .to = to,
+                      .one_way = true,
+                      .tags = warp.tags,
+                      .factions = warp.factions});
       });
     }
     return status;
@@ -120,6 +127,22 @@ void gather_places(std::vector<MapLevel>& levels, Map& map) {
       kMaxPlaces, kMaxPartsOfAllPlaces, kMaxBytesOfAllProperties, dropped.text()));
 }
 
+// If there are too many, those about what blocks must not be crowded out by other levels' trifles.
+void gather_warnings(std::span<const MapLevel> levels, Map& map) {
+  std::vector<std::string> all;
+  for (const MapLevel& level : levels) {
+    for (const std::string& warning : level.map.warnings) {
+      all.push_back(levels.size() > 1 ? level.name + ": " + warning : warning);
+    }
+  }
+  if (map.warnings.size() + all.size() >= kMaxMapWarnings) {
+    std::ranges::stable_partition(all, [](const std::string& warning) {
+      return warning.find("collision") != std::string::npos;
+    });
+  }
+  for (std::string& warning : all) map.warn(std::move(warning));
+}
+
 }  // namespace
 
 Result<Map> assemble_levels(std::vector<MapLevel> levels, const SizeCheck& check) {
@@ -132,14 +155,10 @@ Result<Map> assemble_levels(std::vector<MapLevel> levels, const SizeCheck& check
   LevelLinker linker(map.grid);
   for (const MapLevel& level : levels) PROWL_TRY(linker.link(level).at(printable(level.name)));
   gather_places(levels, map);
+  gather_warnings(levels, map);
 
   Listing rules;
-  for (const MapLevel& level : levels) {
-    rules.add(level.map.collision_rule);
-    for (const std::string& warning : level.map.warnings) {
-      map.warn(levels.size() > 1 ? level.name + ": " + warning : warning);
-    }
-  }
+  for (const MapLevel& level : levels) rules.add(level.map.collision_rule);
   map.collision_rule = levels.size() > 1 ? rules.text() : levels.front().map.collision_rule;
   return map;
 }

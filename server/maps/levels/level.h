@@ -28,6 +28,9 @@ struct MapWarp {
   std::string to_level;     ///< As the map spells it, or empty for the same level.
   std::optional<int> to_z;  ///< If that level was read.
   std::optional<Cell> to;   ///< With `to_z`, a cell of that level. Without, just what the map says.
+  /// With any of these, only those who have one of them may take it.
+  std::vector<std::string> tags;
+  std::vector<std::string> factions;
 
   bool leads_somewhere() const { return to_z && to; }
 };

@@ -93,6 +93,11 @@ WarpAddress address_of(const Place& place, const WarpRule& rule) {
   return address;
 }
 
+std::vector<std::string> names_under(const Place& place, std::string_view property) {
+  const std::string* list = find_property(place, property);
+  return list == nullptr ? std::vector<std::string>() : names_in_list(*list);
+}
+
 /// Works out where the warps of all levels lead.
 class WarpResolver {
  public:
@@ -113,7 +118,9 @@ class WarpResolver {
     for (std::size_t i = 0; i < level.map.places.size(); ++i) {
       const WarpAddress address = address_of(level.map.places[i], rule_);
       if (address.empty()) continue;
-      const MapWarp& warp = level.warps.emplace_back(follow(i, address, level));
+      MapWarp& warp = level.warps.emplace_back(follow(i, address, level));
+      warp.tags = names_under(level.map.places[i], "tags");
+      warp.factions = names_under(level.map.places[i], "factions");
       const std::string name = quote(level.map.places[i].name);
       if (!warp.to_z) {
         absent.add(quote(warp.to_level));

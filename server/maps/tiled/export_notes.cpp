@@ -97,6 +97,10 @@ Result<ExportNotes> read_notes(const Properties& properties) {
   const std::string* listed = noted(properties, kLinksOutProperty);
   if (listed == nullptr) return notes;
   for (Lines lines(*listed); const auto line = lines.next_filled();) {
+    if (!notes.links_out.empty() && is_limit_line(trim(*line))) {
+      PROWL_TRY(read_limit(trim(*line), notes.links_out.back().link).at(kLinksOutProperty));
+      continue;
+    }
     PROWL_TRY(check_count(notes.links_out.size() + 1, kMaxLinks).at(kLinksOutProperty));
     notes.links_out.push_back(PROWL_TRY(read_link_out(trim(*line)).at(kLinksOutProperty)));
   }

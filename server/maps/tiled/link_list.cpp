@@ -35,15 +35,39 @@ std::string write_links(std::span<const Link> links) {
     text +=
         fmt::format("{} {} {} {} {} {} {} \"{}\"\n", link.from.x, link.from.y, link.to.x, link.to.y,
                     link.cost, kWays[link.one_way ? 1 : 0], link.enabled ? "on" : "off", link.name);
+    for (const std::string& tag : link.tags) text += fmt::format("tag \"{}\"\n", tag);
+    for (const std::string& faction : link.factions)
+      text += fmt::format("faction \"{}\"\n", faction);
   }
   return text;
+}
+
+bool is_limit_line(std::string_view line) {
+  return line.starts_with("tag ") || line.starts_with("faction ");
+}
+
+Status read_limit(std::string_view line, Link& link) {
+  const std::string_view name = trim(line.substr(line.find(' ')));
+  if (name.size() < 2 || !name.starts_with('"') || !name.ends_with('"')) {
+    return invalid(R"(expected a name in quotes, as in: tag "key")");
+  }
+  PROWL_TRY(check_count(link.tags.size() + link.factions.size() + 1, Link::kMaxNames)
+                .at("tags and factions"));
+  (line.starts_with("tag") ? link.tags : link.factions)
+      .emplace_back(name.substr(1, name.size() - 2));
+  return {};
 }
 
 Result<std::vector<Link>> read_links(std::string_view text) {
   std::vector<Link> links;
   for (Lines lines(text); const auto line = lines.next_filled();) {
+    const std::string place = fmt::format("line {}", lines.number());
+    if (!links.empty() && is_limit_line(trim(*line))) {
+      PROWL_TRY(read_limit(trim(*line), links.back()).at(place));
+      continue;
+    }
     PROWL_TRY(check_count(links.size() + 1, kMaxLinks));
-    links.push_back(PROWL_TRY(read_link(*line).at(fmt::format("line {}", lines.number()))));
+    links.push_back(PROWL_TRY(read_link(*line).at(place)));
   }
   return links;
 }

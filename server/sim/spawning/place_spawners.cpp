@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/text.h"
+#include "sim/spawning/place_properties.h"
 
 namespace prowl {
 namespace {
@@ -10,7 +11,7 @@ constexpr std::string_view kSpawnerType = "spawner";
 
 const std::string* count_of_place(const Place& place) {
   for (const std::string_view name : {"count", "max_beings", "amount"}) {
-    if (const std::string* value = find_property(place, name)) return value;
+    if (const std::string* value = filled_property(place, name)) return value;
   }
   return nullptr;
 }
@@ -22,8 +23,7 @@ Result<std::uint32_t> parse_respawn(std::string_view text, int tick_rate) {
 
 std::string brain_of_place(const Place& place, const std::string& otherwise,
                            std::span<const std::string> brains) {
-  const std::string* named = find_property(place, "brain");
-  if (named != nullptr && !named->empty()) return *named;
+  if (const std::string* named = filled_property(place, "brain")) return *named;
   const auto namesake = std::ranges::find(brains, lower_case(place.name), lower_case);
   return namesake == brains.end() ? otherwise : *namesake;
 }
@@ -33,11 +33,17 @@ Status take_place(const Place& place, const Grid& grid, int tick_rate, SpawnerPl
   if (const std::string* count = count_of_place(place)) {
     spawner.count = PROWL_TRY(parse_integer(*count, 1, kMaxNpcsOfSpawner).at("count"));
   }
-  if (const std::string* respawn = find_property(place, "respawn")) {
+  if (const std::string* respawn = filled_property(place, "respawn")) {
     spawner.respawn_ticks = PROWL_TRY(parse_respawn(*respawn, tick_rate).at("respawn"));
   }
   if (!spawner.spawn.brain.empty()) PROWL_TRY(check_name(spawner.spawn.brain).at("brain"));
   Spawn& spawn = spawner.spawn;
+  PROWL_TRY(take_traits(place, spawn));
+  for (const PlaceProperty& property : place.properties) {
+    const bool may_be_value =
+        !trim(property.value).empty() && property.value.size() <= kMaxNameBytes;
+    if (may_be_value && spawn.kind == EntityKind::npc) plan.properties.push_back(property);
+  }
   spawn.cell = place.points.front();
   spawn.place = spawn.within_place = "";
   spawn.position.reset();
@@ -68,12 +74,14 @@ Result<std::vector<SpawnerPlan>> plans_for_places(const Spawner& spawner, const 
     if (lower_case(place.type) != type) continue;
     has_type = true;
     SpawnerPlan plan{spawner, static_cast<std::uint32_t>(plans.size() + 1)};
-    if (Spawn& spawn = plan.spawner.spawn; spawn.kind == EntityKind::npc) {
+    if (Spawn& spawn = plan.spawner.spawn;
+        spawn.kind == EntityKind::npc && !spawns_objects(place)) {
       spawn.brain = brain_of_place(place, spawn.brain, brains);
       if (spawn.brain.empty()) continue;
     }
     PROWL_TRY(take_place(place, grid, tick_rate, plan).at("place " + quote(place.name)));
-    parts += 1 + plan.spawner.spawn.route.size() + plan.spawner.spawn.parameters.size();
+    parts += 1 + plan.spawner.spawn.route.size() + plan.spawner.spawn.parameters.size() +
+             plan.properties.size();
     PROWL_TRY(check_count(parts, kMaxPartsOfAllSpawners).at("the routes and parameters of all"));
     if (!plans.empty()) {
       plan.spawner.first_id = EntityId{number(plans.back().last_id()) + 1};
@@ -88,7 +96,8 @@ Result<std::vector<SpawnerPlan>> plans_for_places(const Spawner& spawner, const 
 
 std::optional<Spawner> spawner_of_map(std::span<const Place> places) {
   const bool has_any = std::ranges::any_of(places, [](const Place& place) {
-    return lower_case(place.type) == kSpawnerType && find_property(place, "brain") != nullptr;
+    return lower_case(place.type) == kSpawnerType &&
+           (filled_property(place, "brain") != nullptr || spawns_objects(place));
   });
   if (!has_any) return std::nullopt;
   return Spawner{.name = "map", .first_id = kFirstIdOfMap, .each = std::string(kSpawnerType)};

@@ -18,7 +18,8 @@ Result<std::vector<SpawnerPlan>> plans_for_places(const Spawner& spawner, const 
                                                   std::span<const std::string> brains,
                                                   int tick_rate);
 
-/// The one that makes a spawner of each place of the type `spawner`, if any of those names a brain.
+/// The one that makes a spawner of each place of the type `spawner`, if any of those names a brain
+/// or is of objects.
 std::optional<Spawner> spawner_of_map(std::span<const Place> places);
 
 /// Names the places that look like spawners, where none of `plans` is for their type.

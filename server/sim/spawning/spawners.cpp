@@ -19,7 +19,7 @@ std::uint64_t hash_of_time(EntityId id, Tick tick, bool is_retry) {
 }
 
 std::size_t parts_of_plan(const SpawnerPlan& plan) {
-  return plan.area.size() + plan.spawner.spawn.route.size();
+  return plan.area.size() + plan.spawner.spawn.route.size() + plan.properties.size();
 }
 
 Status check_plan(const SpawnerPlan& plan) {

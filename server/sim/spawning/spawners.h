@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "base/place.h"
 #include "sim/inputs/input.h"
 
 namespace prowl {
@@ -21,6 +22,8 @@ struct SpawnerPlan {
   Spawner spawner;
   std::uint32_t number = 0;  ///< Among those that `each` made, from 1.
   std::vector<Rect> area;    ///< If not empty, in place of where its spawn says.
+  /// Of the place that `each` made it of. Those that its brain has a parameter for set that.
+  std::vector<PlaceProperty> properties;
 
   /// With its number, if it has one.
   std::string full_name() const;
@@ -30,6 +33,7 @@ struct SpawnerPlan {
     field({1, ""}, self.spawner);
     field({2, ""}, self.number);
     field({3, ""}, self.area);
+    field({4, ""}, self.properties);
   }
 };
 

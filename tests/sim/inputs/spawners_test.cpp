@@ -151,6 +151,57 @@ TEST(Spawner, AMapsObjectsMakeTheirOwn) {
   EXPECT_EQ(stage.world.npc_count(), 5U);
 }
 
+TEST(Spawner, ItsPlaceSaysWhatItSpawns) {
+  Stage stage = rat_stage(
+      "...../.....",
+      {region_named("lair", {{0, 0}}, "spawner",
+                    {{"brain", "dragon"},
+                     {"size", "2"},
+                     {"faction", "red"},
+                     {"tags", "boss, winged"},
+                     {"Leash", "20"},
+                     {"post", "3 1"},
+                     {"note", "by the lake"},
+                     {"speed", ""}}),
+       region_named("wood", {{4, 0}}, "spawner",
+                    {{"kind", "object"}, {"solid", "true"}, {"slots", "2"}, {"facts.wood", "5"}})});
+  must(stage.world.start_spawners({}));
+  must(stage.teach("dragon", "idle\nparameters: {leash: 8, post: cell}"));
+  stage.tick();
+  const Spawn dragon = must(stage.world.spawn_of(kFirstIdOfMap)).spawn;
+  EXPECT_EQ(dragon.mover.size, 2);
+  EXPECT_EQ(dragon.faction, "red");
+  EXPECT_THAT(dragon.tags, ElementsAre("boss", "winged"));
+  EXPECT_THAT(must(stage.world.explain(kFirstIdOfMap)).reasoning.variables,
+              ElementsAre(NamedValue{"leash", 20.0}, NamedValue{"post", Cell{3, 1}}));
+  const Spawn tree = must(stage.world.spawn_of(EntityId{number(kFirstIdOfMap) + 1})).spawn;
+  EXPECT_EQ(tree.kind, EntityKind::object);
+  EXPECT_TRUE(tree.solid);
+  EXPECT_EQ(tree.slots, 2U);
+  EXPECT_THAT(tree.facts, ElementsAre(Fact{"wood", 5}));
+}
+
+TEST(Spawner, APropertyThatMakesNoSenseIsNamed) {
+  for (const char* name : {"size", "leash"}) {
+    Stage stage = rat_stage(
+        ".", {region_named("den", {{0, 0}}, "spawner", {{"brain", "dog"}, {name, "big"}})});
+    must(stage.teach("dog", "idle\nparameters: {leash: 8}"));
+    EXPECT_THAT(must(stage.world.start_spawners({})),
+                testing::Contains(testing::AllOf(HasSubstr(name), HasSubstr("big"))));
+  }
+}
+
+TEST(Spawner, EachOfItsObjectsHasACellToItself) {
+  Stage stage("...../.....");
+  Spawner beds{.name = "beds", .count = 11, .first_id = EntityId{1000}};
+  beds.spawn.kind = EntityKind::object;
+  beds.spawn.within = Rect{{}, 5, 2};
+  must(stage.world.apply(beds));
+  stage.tick();
+  EXPECT_EQ(cells_held(stage.world).size(), 10U);
+  EXPECT_EQ(stage.world.spawners().report().overdue, 1U);
+}
+
 TEST(PlacesEdit, APlaceIsAddedWithWhatItLacksAndRemovedByName) {
   Stage stage("...#./.....");
   must(stage.world.apply(
