@@ -48,10 +48,16 @@ Result<v1::Around> parse_around(const std::string& text) {
 
 }  // namespace
 
-Result<MapSource> map_source(const Options& options) {
+Result<NamedMap> named_map(const Options& options) {
   const std::string name = lower_case(options.map);
   const bool is_scenario = name.ends_with(".yaml") || name.ends_with(".yml");
-  MapSource source = is_scenario ? PROWL_TRY(find_scenario(options.map)).map : MapSource();
+  NamedMap named;
+  if (is_scenario) {
+    Scenario scenario = PROWL_TRY(find_scenario(options.map));
+    named = {std::move(scenario.map), std::move(scenario.places), scenario.levels};
+    if (!options.level.empty()) named.places.clear();  // they are cells of the whole
+  }
+  MapSource& source = named.source;
   if (!options.collision.empty()) source.options.collision = options.collision;
   if (!options.level.empty()) source.options.level = options.level;
   if (!options.warp.empty()) source.options.warp = options.warp;
@@ -61,13 +67,15 @@ Result<MapSource> map_source(const Options& options) {
   }
   if (!is_scenario)
     source.files = PROWL_TRY(gather_map_files(options.map, read_from_disk, list_on_disk));
-  return source;
+  return named;
 }
 
 Result<v1::CreateWorldRequest> map_world(const Options& options) {
   v1::CreateWorldRequest request;
   request.set_clock(v1::CLOCK_STEPPED);
-  encode(PROWL_TRY(map_source(options)), *request.mutable_map_files());
+  const NamedMap named = PROWL_TRY(named_map(options));
+  encode(named.source, *request.mutable_map_files());
+  for (const Place& place : named.places) encode(place, named.levels, *request.add_places());
   return request;
 }
 

@@ -9,9 +9,15 @@
 
 namespace prowl::cli {
 
+struct NamedMap {
+  MapSource source;
+  std::vector<Place> places;  ///< That a scenario adds, in the grid of `levels`.
+  Levels levels;
+};
+
 /// Reads the map that the options name, with the files that it refers to. A scenario stands for
-/// its map.
-Result<MapSource> map_source(const Options& options);
+/// its map and its places.
+Result<NamedMap> named_map(const Options& options);
 
 /// A stepped world with the map that the options name, and nobody in it.
 Result<v1::CreateWorldRequest> map_world(const Options& options);

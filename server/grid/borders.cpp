@@ -12,6 +12,15 @@ std::tuple<Cell, Cell, std::uint64_t> ends_and_limit(const LinkStep& step) {
 /// The step to the right or downward that runs along a border.
 Cell along_border(Cell heading) { return {std::abs(heading.y), std::abs(heading.x)}; }
 
+bool is_wall_at(const Grid& grid, Cell cell) {
+  return grid.terrain(cell).blocks_movement && grid.terrain(cell).blocks_sight;
+}
+
+bool touches_rim(const Grid& grid, const Rect& area) {
+  const Rect level = grid.bounds_at(area.origin);
+  return !level.contains(area.origin - Cell{1, 1}) || !level.contains(area.last() + Cell{1, 1});
+}
+
 }  // namespace
 
 Borders::Borders(const Grid& grid, std::span<const LinkStep> steps) : grid_(grid) {
@@ -61,6 +70,7 @@ bool Borders::is_clear(Cell side, Cell from, Cell to) const {
 // A diagonal has two ways round it: along the border and then across, or across and then along.
 void Borders::add_diagonals(const LinkStep& step, Cell along, std::vector<LinkStep>& steps) const {
   const auto add = [&](Cell from, Cell to, Cost straight) {
+    if (is_wall_at(grid_, from) || is_wall_at(grid_, to)) return;
     const Cost cost = multiply(straight, grid_.step_lengths().diagonal);
     steps.push_back({from, to, std::min(cost, to_cost(Link::kMaxCost)), step.link, step.limit, 1});
   };
@@ -86,6 +96,10 @@ void Borders::add_diagonals(const LinkStep& step, Cell along, std::vector<LinkSt
 // The anchor is at the body's top left, so only the end on the left or upper level moves inward.
 void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& steps) const {
   const auto& [step, heading] = crossing;
+  const auto is_way = [&](const LinkStep* link) {
+    return link != nullptr && !is_wall_at(grid_, link->from) && !is_wall_at(grid_, link->to);
+  };
+  if (!is_way(&step)) return;
   const bool leads_right_or_down = heading.x + heading.y > 0;
   LinkStep wide = step;
   Cell offset;
@@ -96,7 +110,7 @@ void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& st
     } else {
       wide.to = wide.to + heading;
     }
-    if (find_beside(step, offset) == nullptr || !is_on_level_of(wide.from, step.from) ||
+    if (!is_way(find_beside(step, offset)) || !is_on_level_of(wide.from, step.from) ||
         !is_on_level_of(wide.to, step.to)) {
       return;
     }
@@ -106,13 +120,16 @@ void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& st
 }
 
 bool may_touch_borders(const Grid& grid, const GridEdit& edit) {
-  const auto touches_rim = [&](const Rect& area) {
-    const Rect level = grid.bounds_at(area.origin);
-    return !level.contains(area.origin - Cell{1, 1}) || !level.contains(area.last() + Cell{1, 1});
-  };
-  return !edit.terrains.empty() || std::ranges::any_of(edit.paints, touches_rim, &Paint::area) ||
-         std::ranges::any_of(edit.edges,
-                             [&](const Edge& edge) { return touches_rim({edge.from}); });
+  const auto paints_rim = [&](const Paint& paint) { return touches_rim(grid, paint.area); };
+  const auto is_on_rim = [&](const Edge& edge) { return touches_rim(grid, {edge.from}); };
+  return !edit.terrains.empty() || std::ranges::any_of(edit.paints, paints_rim) ||
+         std::ranges::any_of(edit.edges, is_on_rim);
+}
+
+bool leads_into_blocked_rim(const MoverGrid& mover, const LinkStep& step) {
+  const Grid& grid = mover.grid();
+  return grid.link_table()->has_borders() && touches_rim(grid, {step.to}) &&
+         !mover.can_enter(grid.terrain_id(step.to));
 }
 
 }  // namespace prowl

@@ -5,6 +5,8 @@
 //   - A diagonal step, where the diagonal rule would allow it if the two levels were one map.
 //   - For a mover of N by N cells, one move of N steps from just before the border to just beyond
 //     it, where N links lie side by side.
+//
+// Neither begins or ends in a wall.
 #pragma once
 
 #include <span>
@@ -13,6 +15,8 @@
 #include "grid/links.h"
 
 namespace prowl {
+
+class MoverGrid;
 
 class Borders {
  public:
@@ -43,5 +47,8 @@ class Borders {
 
 /// Whether an edit of cells, edges or terrains may change the further steps.
 bool may_touch_borders(const Grid& grid, const GridEdit& edit);
+/// Whether a step is of no use to the mover, as those through a wall along a border are. The answer
+/// holds for as long as the grid keeps its table of links.
+bool leads_into_blocked_rim(const MoverGrid& mover, const LinkStep& step);
 
 }  // namespace prowl

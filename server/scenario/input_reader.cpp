@@ -6,7 +6,9 @@
 
 #include "base/duration.h"
 #include "base/enums.h"
+#include "scenario/places_and_spawners.h"
 #include "scenario/spawns.h"
+#include "sim/spatial/plane.h"
 
 namespace prowl {
 namespace {
@@ -54,6 +56,7 @@ class InputReader {
     if (says_where && !is_required) spots_.push_back(field.name);
     const Node* given = offer(field.name);
     if (given == nullptr) return;
+    may_be_off_map_ = field.trait == FieldTrait::may_be_off_map;
     note(take(*given, value));
     if constexpr (std::same_as<T, bool>) value ^= field.trait == FieldTrait::negated_in_api;
   }
@@ -121,7 +124,7 @@ class InputReader {
   }
 
   template <class T>
-  Status take(const Node& node, T& value) const {
+  Status take(const Node& node, T& value) {
     if constexpr (Optional<T>) {
       return take(node, value.emplace());
     } else if constexpr (std::same_as<T, std::vector<NamedValue>>) {
@@ -145,6 +148,10 @@ class InputReader {
       value = static_cast<T>(PROWL_TRY(read_whole(node, Limits::min(), Limits::max())));
     } else if constexpr (OneOf<T, Cell, Vec2, Rect>) {
       return take_spot(node, value);
+    } else if constexpr (std::same_as<T, Place>) {
+      if (node.find("points") != nullptr || node.find("area") != nullptr)
+        return InputReader(node, world_).read(value);
+      value = PROWL_TRY(read_place(node, levels()));
     } else {
       return InputReader(node, world_, std::derived_from<T, Spawn>).read(value);
     }
@@ -153,7 +160,7 @@ class InputReader {
 
   /// A list of values with names may be written as a map.
   template <class T>
-  Status take_all(const Node& node, std::vector<T>& items) const {
+  Status take_all(const Node& node, std::vector<T>& items) {
     if constexpr (requires(T item) {
                     item.name;
                     item.value;
@@ -178,23 +185,39 @@ class InputReader {
   const Levels& levels() const { return world_.grid()->levels(); }
 
   Status take_spot(const Node& node, Cell& cell) const {
-    cell = PROWL_TRY(node.cell(levels()));
+    const auto find_named = [&](std::string_view name) {
+      return find_place(*world_.places(), name);
+    };
+    if (node.is_scalar()) {
+      cell = PROWL_TRY(node.read(find_named))->points.front();
+    } else {
+      cell = PROWL_TRY(node.cell(levels()));
+    }
     return {};
   }
 
-  Status take_spot(const Node& node, Vec2& point) const {
+  Status take_spot(const Node& node, Vec2& point) {
     if (!node.is_list() || node.items()->size() < 2 || node.items()->size() > 3)
       return node.error("expected a point, as in [3.5, 4.5]");
     const std::span<const Node> parts = *node.items();
     PROWL_TRY(take(parts[0], point.x));
     PROWL_TRY(take(parts[1], point.y));
     const auto find_level = [&](std::string_view name) { return levels().find(name); };
-    const int z = parts.size() == 2 ? 0 : PROWL_TRY(parts[2].read(find_level));
-    point = PROWL_TRY(levels().in_grid(point, z).at(node.place()));
+    int z = may_be_off_map_ ? z_ : 0;
+    if (parts.size() == 3) z = PROWL_TRY(parts[2].read(find_level));
+    if (!may_be_off_map_) {
+      point = PROWL_TRY(levels().in_grid(point, z).at(node.place()));
+      z_ = z;
+      return {};
+    }
+    // A point that only gives a direction is on the level of the one before it.
+    if (z != z_)
+      return node.error(fmt::format("it is on level {}, and must be on level {}", z, z_));
+    point = point + as_point(levels().shift(z));
     return {};
   }
 
-  Status take_spot(const Node& node, Rect& rect) const {
+  Status take_spot(const Node& node, Rect& rect) {
     PROWL_TRY(node.allow_keys({"at", "width", "height"}));
     PROWL_TRY(take(*PROWL_TRY(node.require("at")), rect.origin));
     PROWL_TRY(node.read_into(rect.width, "width", parse_integer, 1, kMaxSide));
@@ -206,6 +229,8 @@ class InputReader {
   const Node& node_;
   const World& world_;
   bool is_pattern_;
+  bool may_be_off_map_ = false;  // the field in hand
+  int z_ = 0;                    // of the latest point
   std::vector<std::string_view> keys_;
   std::vector<std::string_view> cases_;
   std::vector<std::string_view> spots_;

@@ -11,7 +11,8 @@ int count_given(const Node& node, std::initializer_list<std::string_view> keys) 
       std::ranges::count_if(keys, [&](std::string_view key) { return node.find(key) != nullptr; }));
 }
 
-Status read_where(const Node& node, const Grid& grid, Spawner& spawner) {
+Status read_where(const Node& node, const World& world, Spawner& spawner) {
+  const Grid& grid = *world.grid();
   Spawn& spawn = spawner.spawn;
   if (count_given(node, {"within", "at", "each"}) > 1) {
     return node.error("give only one of `within`, `at` and `each`");
@@ -22,10 +23,12 @@ Status read_where(const Node& node, const Grid& grid, Spawner& spawner) {
     spawner.each = PROWL_TRY(each->name());
   } else if (within != nullptr && within->is_scalar()) {
     spawn.within_place = PROWL_TRY(within->text());
+    PROWL_TRY(find_places(*world.places(), spawn.within_place).at(within->place()));
   } else if (within != nullptr) {
     spawn.within = PROWL_TRY(read_corners(*within, grid.levels()));
   } else if (at != nullptr && at->is_scalar()) {
     spawn.place = PROWL_TRY(at->text());
+    PROWL_TRY(find_place(*world.places(), spawn.place).at(at->place()));
   } else if (at != nullptr) {
     spawn.cell = PROWL_TRY(at->cell(grid.levels()));
   } else {
@@ -77,7 +80,8 @@ Result<Spawner> read_spawner(const Node& node, const World& world) {
   PROWL_TRY(node.read_into(spawner.count, "count", parse_integer, 1, kMaxNpcsOfSpawner));
   PROWL_TRY(node.read_into(spawner.respawn_ticks, "respawn", parse_ticks_from_zero,
                            world.settings().tick_rate));
-  PROWL_TRY(read_where(node, *world.grid(), spawner));
+  PROWL_TRY(read_where(node, world, spawner));
+  if (!spawner.spawn.brain.empty()) PROWL_TRY(world.brain(spawner.spawn.brain).at(node.place()));
   return spawner;
 }
 

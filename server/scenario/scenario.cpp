@@ -5,6 +5,7 @@
 
 #include "base/document.h"
 #include "brain/read/load_order.h"
+#include "maps/levels/formats.h"
 #include "scenario/city.h"
 #include "scenario/places_and_spawners.h"
 #include "scenario/rooms.h"
@@ -97,6 +98,23 @@ Result<WorldSettings> read_settings(const Node& root) {
   PROWL_TRY(root.read_into(settings.stacking, "stacking", parse_integer, 1, INT32_MAX));
   PROWL_TRY(root.read_into(settings.path_budget, "path_budget", parse_unsigned));
   return settings;
+}
+
+/// Takes a file that is no scenario as it stands.
+Status check_not_map_or_brain(const File& file, const Result<Node>& root) {
+  const std::string name = std::filesystem::path(file.name).filename();
+  if (root && (root->find("behavior") != nullptr || root->find("extends") != nullptr)) {
+    return invalid(
+        "{}: this is a brain, and not a scenario; write one with a `map`, `brains: [{}]` and "
+        "`npcs`",
+        printable(file.name), printable(name));
+  }
+  const bool may_be_json_scenario =
+      lower_case(name).ends_with(".json") && file.content.find("\"layers\"") == std::string::npos;
+  if (may_be_json_scenario || !format_of(file)) return {};
+  return invalid(
+      "{}: this is a map, and not a scenario; write a .yaml file with the line `map: {}`",
+      printable(file.name), printable(name));
 }
 
 class Loader {
@@ -204,7 +222,10 @@ class Loader {
       scenario_.places.push_back(PROWL_TRY(read_place(node, scenario_.levels)));
     }
     if (scenario_.places.empty()) return {};
-    return world.apply(PlacesEdit{.add = scenario_.places}).at(root.find("places")->place());
+    PROWL_TRY(world.apply(PlacesEdit{.add = scenario_.places}).at(root.find("places")->place()));
+    const auto completed = std::span(*world.places()).last(scenario_.places.size());
+    scenario_.places.assign(completed.begin(), completed.end());
+    return {};
   }
 
   Status load_spawners(const Node& root, World& world) {
@@ -269,9 +290,13 @@ class Loader {
 
 Result<Scenario> load_scenario(const std::string& path, const ReadFile& read,
                                const ListFolder& list) {
-  const std::string content = PROWL_TRY(read(path));
-  const Node root = PROWL_TRY(Node::parse({path, content}, kMaxScenarioBytes));
-  return Loader(path, read, list).load(root);
+  const File file{path, PROWL_TRY(read(path))};
+  const Result<Node> root = Node::parse(file, kMaxScenarioBytes);
+  if (!root || (root->find("map") == nullptr && root->find("levels") == nullptr)) {
+    PROWL_TRY(check_not_map_or_brain(file, root));
+  }
+  if (!root) return root.error();
+  return Loader(path, read, list).load(*root);
 }
 
 Result<World> make_world(const Scenario& scenario) {

@@ -4,6 +4,7 @@
 
 #include "base/duration.h"
 #include "scenario/input_reader.h"
+#include "scenario/places_and_spawners.h"
 #include "scenario/spawns.h"
 #include "sim/spatial/plane.h"
 
@@ -77,6 +78,9 @@ Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, const
   const Levels& levels = world.grid()->levels();
   if (what.key() == "remove") return read_removals(what);
   if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what, levels))};
+  if (what.key() == "spawner" && what.find("spawn") == nullptr &&
+      what.find("respawn_ticks") == nullptr)
+    return std::vector<Input>{PROWL_TRY(read_spawner(what, world))};
   if (what.key() == "projectile" || what.key() == "circle")
     return std::vector{PROWL_TRY(read_hazard(what, id, world.settings().tick_rate, levels))};
   return std::vector{PROWL_TRY(read_input(what, world))};

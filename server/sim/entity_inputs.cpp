@@ -317,7 +317,10 @@ Result<const LoadedBrain*> World::find_loaded_brain(const std::string& name) con
   if (name.empty()) return invalid("brain: an NPC needs one");
   const auto found = loaded_brains_.find(name);
   if (found != loaded_brains_.end()) return &found->second;
-  return failure(Code::not_found, "brain: the world has none named {}; load it first", quote(name));
+  const std::string stem = lower_case(std::string_view(name).substr(0, name.rfind('.')));
+  return failure(
+      Code::not_found, "brain: the world has none named {}; {}", quote(name),
+      loaded_brains_.contains(stem) ? "did you mean " + quote(stem) + "?" : "load it first");
 }
 
 }  // namespace prowl

@@ -55,6 +55,7 @@ TEST_F(TwoLevels, TheGridComesBackAsItWentWithItsEdits) {
   const v1::World world = must(ask<v1::GetWorldRequest>()).world();
   EXPECT_EQ(world.blocked_cells(), 3U);
   EXPECT_EQ(world.levels_size(), 2);
+  EXPECT_THAT(run({"world", "list", "--server", address}).out, HasSubstr("2 levels"));
 }
 
 TEST_F(TwoLevels, QueriesAnswerInEachLevelsOwnCoordinates) {
@@ -239,6 +240,12 @@ script:
   EXPECT_EQ(where(frames.front()["entities"][0]), Json({1, 0, 0}));
   EXPECT_EQ(where(frames.back()["entities"][0]), Json({2, 0, 1}));
   EXPECT_EQ(frames.back()["entities"][1]["y"], 1);
+}
+
+TEST(ScenarioOfLevels, CommandsThatTakeAMapKnowItsPlaces) {
+  const std::string inn = "config/scenarios/inn.yaml";
+  EXPECT_EQ(run_json({"path", inn, "--from", "3,2", "--to", "larder"}).at(0)["cells"].back()[2], 1);
+  EXPECT_EQ(run_json({"map", "inspect", inn}).at(0)["levels"][1]["places"][0]["name"], "larder");
 }
 
 }  // namespace

@@ -83,7 +83,18 @@ TEST(Assembly, AStepAcrossAJoinedBorderCostsWhatItsCellDoes) {
       {"w.tmx", tmx(1, 3, tiles + layer("a", "1,9,9"))},
       {"e.tmx", tmx(1, 3, tiles + layer("a", "9,9,2"))}}));
   EXPECT_THAT(links_of(map), ElementsAre("w/e (0,1) <> (0,1,1) 1", "w/e#2 (0,2) > (0,2,1) 3",
-                                         "w/e#3 (0,2,1) > (0,2) 1"));
+                                         "w/e#3 (0,2,1) > (0,2) 1", "w/e#4 (0,0) <> (0,0,1) 1"));
+}
+
+TEST(Assembly, WallsAlongABorderGoWithoutLinksWhereThereAreTooMany) {
+  const std::string wall =
+      tmx(1, 6'000, objects("Collision", "<object width='10' height='60000'/>"));
+  const Map map = must(read_map(std::vector<File>{
+      {"all.world", R"({"maps": [{"fileName": "w.tmx"}, {"fileName": "e.tmx", "x": 10}]})"},
+      {"w.tmx", wall},
+      {"e.tmx", wall}}));
+  EXPECT_THAT(map.grid.links, testing::IsEmpty());
+  EXPECT_THAT(map.warnings, testing::Contains(HasSubstr("would need 6000")));
 }
 
 TEST(Assembly, WhatDoesNotGoTogetherIsRefused) {

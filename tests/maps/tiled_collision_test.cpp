@@ -27,7 +27,8 @@ TEST(Collision, ALayerBlocksByItsNameItsPropertyOrItsGroup) {
                         layer("No Collision", "0,0,0,0,1,0,0")));
   EXPECT_EQ(drawn(map.grid), "###....");
   EXPECT_EQ(map.collision_rule, R"(layer "collisions", layer property "solid", layer "Obstacles")");
-  EXPECT_THAT(map.warnings, ElementsAre(HasSubstr(R"(layer "Walls" does not block)")));
+  EXPECT_THAT(map.warnings, ElementsAre(HasSubstr("layer:Obstacles/shade"),
+                                        HasSubstr(R"(layer "Walls" does not block)")));
 }
 
 TEST(Collision, ATilePropertyBlocksOnAnyLayerUnlessItIsFalse) {

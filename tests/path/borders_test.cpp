@@ -37,9 +37,12 @@ struct CutMap {
         [&](Cell own) { spec.cells.push_back(whole.cells[whole.bounds.number_of(own)]); });
     return spec;
   }
+  double cost_at(Cell cell) const {
+    return whole.terrains[whole.cells[whole.bounds.number_of(cell)]].cost;
+  }
   void link(Cell from, Cell to) {
-    const double cost = whole.terrains[whole.cells[whole.bounds.number_of(to)]].cost;
-    cut.links.push_back({std::to_string(cut.links.size()), in_cut(from), in_cut(to), cost, true});
+    cut.links.push_back(
+        {std::to_string(cut.links.size()), in_cut(from), in_cut(to), cost_at(to), true});
   }
 
   GridSpec whole;
@@ -101,12 +104,15 @@ TEST(Borders, APathAcrossCostsWhatItWouldOnOneMapEvenAfterEdits) {
         const auto expected = cost_between(whole, from, to);
         ASSERT_NEAR(cost_between(cut, map.in_cut(from), map.in_cut(to)).value_or(-1),
                     expected.value_or(-1), 1e-4)
-            << describe(whole) << describe(cut);
+            << describe(whole);
         across += expected ? 1 : 0;
       }
-      const Cell walled = random_cell(random, map.whole.bounds);
-      whole = must(whole.edited(paint({walled}, "wall")));
-      cut = must(cut.edited(paint({map.in_cut(walled)}, "wall")));
+      // A link keeps its cost, so a cell is opened only if it cost what floor does.
+      const Cell cell = random_cell(random, map.whole.bounds);
+      const bool opens =
+          !whole.is_open(cell) && map.cost_at(cell) == map.whole.terrains[kFloor].cost;
+      whole = must(whole.edited(paint({cell}, opens ? "floor" : "wall")));
+      cut = must(cut.edited(paint({map.in_cut(cell)}, opens ? "floor" : "wall")));
     }
     EXPECT_TRUE(
         cut.link_table()->steps_not_in(*must(Grid::create(cut.spec())).link_table()).empty());
@@ -164,7 +170,7 @@ TEST(Borders, ALargeMoverCrossesWhereAsManyLinksLieSideBySide) {
 }
 
 TEST(Borders, NoDiagonalPassesAWalledEdge) {
-  const CutMap map(Drawing("../..").spec, true, 1);
+  const CutMap map(Drawing("../..", DiagonalRule::strict).spec, true, 1);
   const Grid grid = must(Grid::create(map.cut));
   const Cell start = map.in_cut({0, 0});
   const Cell goal = map.in_cut({1, 1});

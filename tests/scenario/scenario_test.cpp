@@ -72,6 +72,40 @@ TEST(Scenario, ItsBrainsMayComeFromAFolderAndInAnyOrder) {
               HasSubstr(R"(no brain is named "lion")"));
 }
 
+TEST(Scenario, ItsCuesTakeItsOwnSpellingsOfPlacesAndSpawners) {
+  const Scenario scenario = must(load_text(R"(
+levels: [{map: arena.txt}, {name: fen, map: fen.tmx}]
+brains: [../lion.yaml]
+npcs: [{id: 1, brain: lion, at: [0, 0]}]
+script:
+  - edit_places: {add: [{name: den, at: [1, 0, fen]}]}
+  - order: {id: 1, move_to: den}
+  - spawner: {name: cubs, brain: lion, at: den, first_id: 50, respawn: 1s}
+  - hazard: {id: 1, ticks: 5, projectile: {from: [0.5, 0.5, fen], toward: [90.5, 0.5]}}
+)"));
+  const Cell den = must(scenario.levels.in_grid(LevelCell{{1, 0}, 1}));
+  EXPECT_EQ(std::get<Order>(scenario.script.at(1).input).cell, den);
+  EXPECT_EQ(std::get<Spawner>(scenario.script.at(2).input).respawn_ticks, 20U);
+  const auto& shot = std::get<Projectile>(std::get<Hazard>(scenario.script.at(3).input).shape);
+  EXPECT_EQ(shot.toward - shot.from, (Vec2{90, 0}));
+}
+
+TEST(Scenario, ANewcomersSlipIsNamed) {
+  const auto refusal = [](const std::string& path, const std::string& text) {
+    return message_of(load_scenario(path, [&](const std::string&) { return Result(text); }));
+  };
+  EXPECT_THAT(refusal("maps/town.tmx", "<map/>"), HasSubstr("`map: town.tmx`"));
+  EXPECT_THAT(refusal("town.json", R"({"layers": []})"), HasSubstr("this is a map"));
+  EXPECT_THAT(refusal("town.json", R"({"seed": 1})"), HasSubstr("`map` is missing"));
+  EXPECT_THAT(refusal("lion.yaml", "name: lion\nbehavior: chase"), HasSubstr("this is a brain"));
+  const std::string head = "map: arena.txt\nbrains: [../lion.yaml]\n";
+  EXPECT_THAT(message_of(load_text(head + "npcs: [{id: 1, brain: lion.yaml, at: [0, 0]}]")),
+              HasSubstr(R"(did you mean "lion"?)"));
+  EXPECT_THAT(message_of(load_text(
+                  head + "spawners:\n- {name: a, brain: lion, first_id: 1,\n   within: den}")),
+              HasSubstr("one.yaml:5:4: within: there is no place"));
+}
+
 TEST(Scenario, WithinMeansEveryPlaceOfTheName) {
   const World world = must(make_world(must(load_text(R"(
 map: arena.txt

@@ -35,7 +35,7 @@ Result<PathQuery> shared_query(Options options, const std::shared_ptr<const Grid
 Status run_bench_paths(const Options& options) {
   constexpr std::array<std::string_view, 2> kSwitch = {"off", "on"};
   const bool wants_index = PROWL_TRY(parse_choice(options.index, kSwitch).at("--index")) == 1;
-  const Map map = PROWL_TRY(load_map(PROWL_TRY(map_source(options))));
+  const Map map = PROWL_TRY(load_map(PROWL_TRY(named_map(options)).source));
   const Levels& levels = map.grid.levels;  // the rows are of the first
   const auto rows = PROWL_TRY(
       read_moving_ai_queries(PROWL_TRY(load_file(*options.queries)),

@@ -23,7 +23,9 @@ class Workbench {
                         1, kMaxTickRate));
     if (options.map.empty()) return bench;
     Scenario scenario{.settings = bench.settings_};
-    scenario.map = PROWL_TRY(map_source(options));
+    NamedMap named = PROWL_TRY(named_map(options));
+    scenario.map = std::move(named.source);
+    scenario.places = std::move(named.places);
     bench.world_ = PROWL_TRY(make_world(scenario));
     return bench;
   }

@@ -5,6 +5,7 @@
 #include "cli/map/map_views.h"
 #include "cli/requests.h"
 #include "cli/terminal/output.h"
+#include "maps/levels/assembly.h"
 #include "maps/levels/levels.h"
 #include "rpc/codec/wire_grid.h"
 
@@ -35,9 +36,14 @@ Status add_links_on_levels(std::span<const MapLink> links, std::span<MapLevel> l
 }  // namespace
 
 Status run_map_inspect(const Options& options) {
-  const MapSource source = PROWL_TRY(map_source(options));
+  const NamedMap named = PROWL_TRY(named_map(options));
+  const MapSource& source = named.source;
   std::vector<MapLevel> levels = PROWL_TRY(load_levels(source));
   PROWL_TRY(add_links_on_levels(source.links, levels));
+  for (MapLevel& level : levels) {
+    std::ranges::move(places_of_level(named.places, named.levels, level.z),
+                      std::back_inserter(level.map.places));
+  }
   if (options.server) PROWL_TRY(try_on_server(source, options));
   if (options.png && levels.size() > 1) {
     return invalid("--png: the file holds {} levels; choose the one to draw with --level",

@@ -33,6 +33,21 @@ std::string_view role_of(const ReplicaEntity& entity) {
   return is_player(entity) || is_object(entity) ? kind_of(entity) : entity.label->brain();
 }
 
+std::string look_or_tags(const ReplicaEntity& entity) {
+  const ReplicaTraits& traits = *entity.traits;
+  return traits.look.empty() ? fmt::format("{}", fmt::join(traits.tags, ", ")) : traits.look;
+}
+
+/// The keys for those that it has.
+std::string traits_json(const ReplicaTraits& traits) {
+  std::string text = traits.look.empty() ? "" : R"("look": )" + json_string(traits.look) + ", ";
+  if (traits.tags.empty()) return text;
+  text += R"("tags": [)";
+  for (const std::string& tag : traits.tags)
+    text += (text.ends_with('[') ? "" : ", ") + json_string(tag);
+  return text + "], ";
+}
+
 std::string text_of(const std::optional<std::uint64_t>& id, std::string_view none) {
   return id ? std::to_string(*id) : std::string(none);
 }
@@ -91,6 +106,7 @@ std::string frame_json(const Replica& replica, bool has_levels) {
                      json_number(entity.position->y));
     }
     if (entity.size > 1) fmt::format_to(out, R"("size": {}, )", entity.size);
+    line += traits_json(*entity.traits);
     fmt::format_to(out, FMT_COMPILE(R"("action": {}, "target": {}, "reason": {}}})"), action,
                    text_of(entity.target_id, "null"), reason);
   }
@@ -135,7 +151,7 @@ Result<std::string> Scene::draw(const Replica& replica, const std::string& title
   }
   for (const auto& [id, entity] : replica.entities()) {
     if (entity.z == z_ && view.contains(entity.cell) && is_object(entity))
-      marks.try_emplace(entity.cell, Mark{'&', "1;32"});
+      marks.try_emplace(entity.cell, mark_of(entity));
   }
 
   std::string text = fmt::format(
@@ -149,6 +165,7 @@ Result<std::string> Scene::draw(const Replica& replica, const std::string& title
 // differ even without colour.
 Mark Scene::mark_of(const ReplicaEntity& entity) {
   if (is_player(entity)) return {'@', "1;30;103"};
+  if (is_object(entity)) return {'&', "1;32"};
   const std::string& action = entity.label->action();
   if (const auto known = marks_.find(action); known != marks_.end()) return known->second;
   std::string letters;
@@ -168,28 +185,34 @@ Mark Scene::mark_of(const ReplicaEntity& entity) {
 
 // Columns only ever widen, so that the table does not jump from tick to tick.
 std::string Scene::table(const Replica& replica, std::int64_t rows, const Terminal& terminal) {
-  const auto begin = replica.entities().begin();
-  const auto end =
-      std::next(begin, std::clamp<std::int64_t>(rows, 0, std::ssize(replica.entities())));
+  std::vector<std::pair<std::uint64_t, const ReplicaEntity*>> listed;
+  for (const bool objects : {false, true}) {
+    for (const auto& [id, entity] : replica.entities()) {
+      if (std::ssize(listed) >= rows) break;
+      if (is_object(entity) == objects) listed.emplace_back(id, &entity);
+    }
+  }
   const auto columns_of = [](std::uint64_t id, const ReplicaEntity& entity) {
-    return std::array{std::to_string(id), std::string(role_of(entity)), entity.label->action(),
+    return std::array{std::to_string(id), std::string(role_of(entity)),
+                      is_object(entity) ? "" : entity.label->action(),
                       text_of(entity.target_id, "")};
   };
-  for (auto entry = begin; entry != end; ++entry) {
-    const auto columns = columns_of(entry->first, entry->second);
+  for (const auto& [id, entity] : listed) {
+    const auto columns = columns_of(id, *entity);
     for (std::size_t i = 0; i < columns.size(); ++i) {
       widths_[i] = std::max(widths_[i], columns[i].size());
     }
   }
   std::string text;
-  for (auto entry = begin; entry != end; ++entry) {
-    const auto [id, role, action, target] = columns_of(entry->first, entry->second);
-    const Mark mark = mark_of(entry->second);
+  for (const auto& [number, entity] : listed) {
+    const auto [id, role, action, target] = columns_of(number, *entity);
+    const Mark mark = mark_of(*entity);
     // A line that wrapped would scroll the picture.
     text += fmt::format(
         "{} {:.{}}\n", terminal.styled(mark.style, std::string{mark.symbol, ' '}),
         fmt::format("{:>{}} {:<{}} {:<{}} {:<{}} {}", id, widths_[0], role, widths_[1], action,
-                    widths_[2], target, widths_[3], entry->second.label->reason()),
+                    widths_[2], target, widths_[3],
+                    is_object(*entity) ? look_or_tags(*entity) : entity->label->reason()),
         std::max(terminal.columns - 4, 1));
   }
   return text;

@@ -39,8 +39,9 @@ std::string world_line(const v1::World& world, bool json) {
   }
   if (world.epoch().empty()) return fmt::format("{}: FAULT: {}\n", world.id(), fault);
   const std::string size =
-      world.levels().empty() ? fmt::format("{}x{}", world.bounds().width(), world.bounds().height())
-                             : fmt::format("{} levels,", world.levels_size());
+      world.level_count() <= 1
+          ? fmt::format("{}x{}", world.bounds().width(), world.bounds().height())
+          : fmt::format("{} levels,", world.level_count());
   return fmt::format("{}: tick {}, {}{}, {} {}, NPCs {}, players {}{}\n", world.id(), world.tick(),
                      clock, world.paused() ? " (paused)" : "", size,
                      wire_name(world.geometry().topology(), kShapeNames), world.npcs(),

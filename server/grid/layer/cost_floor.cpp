@@ -1,5 +1,6 @@
 #include "grid/layer/cost_floor.h"
 
+#include "grid/borders.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -53,7 +54,7 @@ CostFloor::CostFloor(const MoverGrid& mover, const CostFloor& earlier)
   if (links_ == nullptr || links_->table != grid.link_table() || usual_ != earlier.usual_) {
     auto links = std::make_shared<Links>(Links{grid.link_table()});
     for (const LinkStep& link : grid.link_steps()) {
-      if (!link.suits_size(mover.size())) continue;
+      if (!link.suits_size(mover.size()) || leads_into_blocked_rim(mover, link)) continue;
       const Cost walk = grid.open_cost(link.from, link.to, usual_);
       if (walk - link.cost > kMaxStepsOfShortCut * usual_.straight) {
         links->portals.push_back(link);

@@ -29,7 +29,25 @@ class LevelLinker {
       if (warp.leads_somewhere()) PROWL_TRY(link_warp(level, warp));
     }
     for (const BorderJoin& join : level.joins) {
-      if (join.to_z > level.z) PROWL_TRY(link_border(level, join));
+      if (join.to_z > level.z) PROWL_TRY(link_border(level, join, false));
+    }
+    return {};
+  }
+
+  /// So that an edit can open a door there. Half of the limit on links is kept for the game.
+  Status link_walled_borders(std::span<const MapLevel> levels, Map& map) {
+    if (walled_ == 0) return {};
+    if (grid_.links.size() + walled_ > kMaxLinks / 2) {
+      map.warn(fmt::format(
+          "the walls along joined borders get no links, since they would need {}; an edit that "
+          "opens a way through one must add its link",
+          walled_));
+      return {};
+    }
+    for (const MapLevel& level : levels) {
+      for (const BorderJoin& join : level.joins) {
+        if (join.to_z > level.z) PROWL_TRY(link_border(level, join, true));
+      }
     }
     return {};
   }
@@ -80,15 +98,17 @@ class LevelLinker {
   }
 
   // A step across costs what any step into its cell does.
-  Status link_border(const MapLevel& level, const BorderJoin& join) {
+  Status link_border(const MapLevel& level, const BorderJoin& join, bool where_walled) {
     const std::string name = level.name + "/" + levels_.all()[join.to_z].name;
     Status status;
     join.from.for_each([&](Cell own) {
       const Cell here = own + levels_.shift(level.z);
       const Cell there = join.to + (own - join.from.origin) + levels_.shift(join.to_z);
-      if (!status || is_wall(here) || is_wall(there)) return;
       const double out = terrain_at(there).cost;
       const double back = terrain_at(here).cost;
+      const bool is_walled = is_wall(here) || is_wall(there);
+      if (is_walled && !where_walled) walled_ += out == back ? 1 : 2;
+      if (!status || is_walled != where_walled) return;
       status = add({.name = name, .from = here, .to = there, .cost = out, .one_way = out != back});
       if (!status || out == back) return;
       status = add({.name = name, .from = there, .to = here, .cost = back, .one_way = true});
@@ -99,6 +119,7 @@ class LevelLinker {
   GridSpec& grid_;
   const Levels& levels_;
   DistinctNames names_;
+  std::size_t walled_ = 0;  // the links that the walls along borders would need
 };
 
 /// Each level is within the limits on places, and together they may not be.
@@ -154,6 +175,7 @@ Result<Map> assemble_levels(std::vector<MapLevel> levels, const SizeCheck& check
   if (levels.size() > 1) PROWL_TRY(check(map.grid.bounds.area()));
   LevelLinker linker(map.grid);
   for (const MapLevel& level : levels) PROWL_TRY(linker.link(level).at(printable(level.name)));
+  PROWL_TRY(linker.link_walled_borders(levels, map));
   gather_places(levels, map);
   gather_warnings(levels, map);
 

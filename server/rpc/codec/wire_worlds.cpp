@@ -38,6 +38,7 @@ void encode(const WorldInfo& info, v1::World& message) {
   encode(LevelRect{levels.are_several() ? levels.all().front().bounds : info.bounds},
          *message.mutable_bounds());
   encode(levels, *message.mutable_levels());
+  message.set_level_count(std::max<std::size_t>(levels.all().size(), 1));
   encode(info.topology, info.diagonals, *message.mutable_geometry());
   message.set_revision(info.revision);
   message.set_blocked_cells(info.blocked_cells - levels.gap_cells());

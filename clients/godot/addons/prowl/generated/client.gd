@@ -229,6 +229,16 @@ func list_places(request: Dictionary) -> ProwlV1.PbListPlacesResponse:
 	)
 
 
+## Lists the spawners by their first ids, with how each is getting on.
+func list_spawners(request: Dictionary) -> ProwlV1.PbListSpawnersResponse:
+	return await call_unary(
+		"/prowl.v1.WorldService/ListSpawners",
+		ProwlV1.PbListSpawnersRequest,
+		ProwlV1.PbListSpawnersResponse,
+		request,
+	)
+
+
 ## Changes the grid. A query sent after the reply sees the edit, and NPCs do in the next tick.
 func edit_grid(request: Dictionary) -> ProwlV1.PbEditGridResponse:
 	return await call_unary(

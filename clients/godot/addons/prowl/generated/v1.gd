@@ -1772,6 +1772,9 @@ class PbFrame:
 	var timing: PbTiming
 	## In a keyframe: the ticks whose events this subscriber has not had, and cannot have any more.
 	var lost_events: PbTickRange
+	## A digest of the world's places, or 0 if it has none. When it is not the [code]version[/code]
+	## that ListPlaces gave you, they have been edited: list them again.
+	var places_version: int
 	## Whether another part of this frame follows.
 	var more: bool
 	## In a keyframe, the whole grid.
@@ -1814,6 +1817,7 @@ class PbFrame:
 			ProwlField.new(17, &"area", ProwlField.Type.MESSAGE, PbRect),
 			ProwlField.new(18, &"timing", ProwlField.Type.MESSAGE, PbTiming),
 			ProwlField.new(20, &"lost_events", ProwlField.Type.MESSAGE, PbTickRange),
+			ProwlField.new(60, &"places_version", ProwlField.Type.FIXED64),
 			ProwlField.new(6, &"more", ProwlField.Type.BOOL),
 			ProwlField.new(7, &"grid", ProwlField.Type.MESSAGE, PbGrid),
 			ProwlField.new(8, &"edits", ProwlField.Type.MESSAGE, PbAppliedEdit).as_list(),
@@ -3820,6 +3824,8 @@ class PbWorld:
 	var overdue_spawns: int
 	## While there are any: which spawner is held up first by name, and why.
 	var spawner_problem: String
+	## How many levels it has, from 1. ListWorlds gives this too.
+	var level_count: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -3851,6 +3857,7 @@ class PbWorld:
 			ProwlField.new(61, &"spawners", ProwlField.Type.UINT32),
 			ProwlField.new(62, &"overdue_spawns", ProwlField.Type.UINT32),
 			ProwlField.new(63, &"spawner_problem", ProwlField.Type.STRING),
+			ProwlField.new(64, &"level_count", ProwlField.Type.UINT32),
 		]
 
 
@@ -4111,11 +4118,93 @@ class PbListPlacesResponse:
 	var places: Array[PbPlace]
 	## Empty on the last page.
 	var next_page_token: String
+	## As [code]places_version[/code] in a frame. If two pages differ in it, the places were edited
+	## between them.
+	var version: int
 
 	func _describe() -> Array[ProwlField]:
 		return [
 			ProwlField.new(1, &"places", ProwlField.Type.MESSAGE, PbPlace).as_list(),
 			ProwlField.new(2, &"next_page_token", ProwlField.Type.STRING),
+			ProwlField.new(60, &"version", ProwlField.Type.FIXED64),
+		]
+
+
+## Asks for a page of spawners.
+class PbListSpawnersRequest:
+	extends ProwlMessage
+	## The world.
+	var world_id: String
+	## At most this many. The default, and the most that is sent, is 1,000; large spawners make it
+	## fewer.
+	var page_size: int
+	## From the page before, or empty for the first.
+	var page_token: String
+	## List them as they were in this past tick. See DebugService.
+	var tick: int:
+		set(given):
+			tick = given
+			_given |= 1 << 3
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"world_id", ProwlField.Type.STRING),
+			ProwlField.new(2, &"page_size", ProwlField.Type.UINT32),
+			ProwlField.new(3, &"page_token", ProwlField.Type.STRING),
+			ProwlField.new(4, &"tick", ProwlField.Type.UINT64).as_optional(),
+		]
+
+
+## A spawner, and how it is getting on. One that was stated with [code]each[/code] is listed once
+## for each place.
+class PbSpawnerState:
+	extends ProwlMessage
+	## Its settings, under the name that RemoveSpawner takes, such as [code]monsters#2[/code]. As an
+	## input this makes it again, unless [code]made_by[/code] is set and [code]area[/code] has
+	## several rectangles.
+	var spawner: PbSpawner
+	## The name of the spawner with [code]each[/code] that it is a part of, if any. That of the
+	## map's own is [code]map[/code].
+	var made_by: String
+	## Where its NPCs start: any free cell of its area, or the nearest to its one cell. It is empty
+	## if the place that it names is gone, and has at most the first 20,000 rectangles.
+	var area: Array[PbRect]
+	## How many of its NPCs are in the world.
+	var alive: int
+	## The tick in which it next tries to spawn one, or 0 if none is away.
+	var next_spawn_tick: int
+	## How many are due, and could not be spawned.
+	var overdue: int
+	## While there are any: why.
+	var problem: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"spawner", ProwlField.Type.MESSAGE, PbSpawner),
+			ProwlField.new(2, &"made_by", ProwlField.Type.STRING),
+			ProwlField.new(3, &"area", ProwlField.Type.MESSAGE, PbRect).as_list(),
+			ProwlField.new(4, &"alive", ProwlField.Type.UINT32),
+			ProwlField.new(5, &"next_spawn_tick", ProwlField.Type.UINT64),
+			ProwlField.new(6, &"overdue", ProwlField.Type.UINT32),
+			ProwlField.new(7, &"problem", ProwlField.Type.STRING),
+		]
+
+
+## A page of spawners.
+class PbListSpawnersResponse:
+	extends ProwlMessage
+	## The world's tick when this page was read.
+	var tick: int
+	## By their first ids.
+	var spawners: Array[PbSpawnerState]
+	## Empty on the last page.
+	var next_page_token: String
+
+	func _describe() -> Array[ProwlField]:
+		return [
+			ProwlField.new(1, &"tick", ProwlField.Type.UINT64),
+			ProwlField.new(2, &"spawners", ProwlField.Type.MESSAGE, PbSpawnerState).as_list(),
+			ProwlField.new(3, &"next_page_token", ProwlField.Type.STRING),
 		]
 
 

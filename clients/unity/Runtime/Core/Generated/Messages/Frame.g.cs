@@ -340,6 +340,8 @@ namespace ProwlNpc
         public Timing? Timing { get; set; }
         /// <summary>In a keyframe: the ticks whose events this subscriber has not had, and cannot have any more.</summary>
         public TickRange? LostEvents { get; set; }
+        /// <summary>A digest of the world's places, or 0 if it has none. When it is not the <c>version</c> that ListPlaces gave you, they have been edited: list them again.</summary>
+        public ulong PlacesVersion { get; set; }
         /// <summary>Whether another part of this frame follows.</summary>
         public bool More { get; set; }
         /// <summary>In a keyframe, the whole grid.</summary>
@@ -378,6 +380,7 @@ namespace ProwlNpc
             if (Area is { } v17) w.Tag(138).Message(v17);
             if (Timing is { } v18) w.Tag(146).Message(v18);
             if (LostEvents is { } v20) w.Tag(162).Message(v20);
+            if (PlacesVersion != default) w.Tag(481).Fixed64(PlacesVersion);
             if (More != default) w.Tag(48).Bool(More);
             if (Grid is { } v7) w.Tag(58).Message(v7);
             foreach (var v in Edits) w.Tag(66).Message(v);
@@ -408,6 +411,7 @@ namespace ProwlNpc
                     case 138: Area = (Area ?? default(CellRect)).Merged(r.Nested()); break;
                     case 146: Timing = r.Message(Timing ?? new Timing()); break;
                     case 162: LostEvents = r.Message(LostEvents ?? new TickRange()); break;
+                    case 481: PlacesVersion = r.Fixed64(); break;
                     case 48: More = r.Bool(); break;
                     case 58: Grid = r.Message(Grid ?? new GridData()); break;
                     case 66: Edits.Add(r.Message(new AppliedEdit())); break;

@@ -44,6 +44,10 @@ namespace ProwlNpc
         public Task<ListPlacesResponse> ListPlacesAsync(ListPlacesRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.WorldService/ListPlaces", request.ToBytes(), new ListPlacesResponse(), true, cancellation);
 
+        /// <summary>Lists the spawners by their first ids, with how each is getting on.</summary>
+        public Task<ListSpawnersResponse> ListSpawnersAsync(ListSpawnersRequest request, CancellationToken cancellation = default) =>
+            _channel.CallAsync("/prowl.v1.WorldService/ListSpawners", request.ToBytes(), new ListSpawnersResponse(), true, cancellation);
+
         /// <summary>Changes the grid. A query sent after the reply sees the edit, and NPCs do in the next tick.</summary>
         public Task<EditGridResponse> EditGridAsync(EditGridRequest request, CancellationToken cancellation = default) =>
             _channel.CallAsync("/prowl.v1.WorldService/EditGrid", request.ToBytes(request.RequestId, 3), new EditGridResponse(), true, cancellation);
@@ -139,6 +143,8 @@ namespace ProwlNpc
         public uint OverdueSpawns { get; set; }
         /// <summary>While there are any: which spawner is held up first by name, and why.</summary>
         public string SpawnerProblem { get; set; } = "";
+        /// <summary>How many levels it has, from 1. ListWorlds gives this too.</summary>
+        public uint LevelCount { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
@@ -170,6 +176,7 @@ namespace ProwlNpc
             if (Spawners != default) w.Tag(488).UInt32(Spawners);
             if (OverdueSpawns != default) w.Tag(496).UInt32(OverdueSpawns);
             if (SpawnerProblem.Length != 0) w.Tag(506).String(SpawnerProblem);
+            if (LevelCount != default) w.Tag(512).UInt32(LevelCount);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -206,6 +213,7 @@ namespace ProwlNpc
                     case 488: Spawners = r.UInt32(); break;
                     case 496: OverdueSpawns = r.UInt32(); break;
                     case 506: SpawnerProblem = r.String(); break;
+                    case 512: LevelCount = r.UInt32(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -632,11 +640,14 @@ namespace ProwlNpc
         public List<Place> Places { get; set; } = new();
         /// <summary>Empty on the last page.</summary>
         public string NextPageToken { get; set; } = "";
+        /// <summary>As <c>places_version</c> in a frame. If two pages differ in it, the places were edited between them.</summary>
+        public ulong Version { get; set; }
 
         internal override void WriteTo(WireWriter w)
         {
             foreach (var v in Places) w.Tag(10).Message(v);
             if (NextPageToken.Length != 0) w.Tag(18).String(NextPageToken);
+            if (Version != default) w.Tag(481).Fixed64(Version);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -647,6 +658,123 @@ namespace ProwlNpc
                 {
                     case 10: Places.Add(r.Message(new Place())); break;
                     case 18: NextPageToken = r.String(); break;
+                    case 481: Version = r.Fixed64(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>Asks for a page of spawners.</summary>
+    public sealed partial class ListSpawnersRequest : WireMessage
+    {
+        /// <summary>The world.</summary>
+        public string WorldId { get; set; } = "";
+        /// <summary>At most this many. The default, and the most that is sent, is 1,000; large spawners make it fewer.</summary>
+        public uint PageSize { get; set; }
+        /// <summary>From the page before, or empty for the first.</summary>
+        public string PageToken { get; set; } = "";
+        /// <summary>List them as they were in this past tick. See DebugService.</summary>
+        public ulong? Tick { get; set; }
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (WorldId.Length != 0) w.Tag(10).String(WorldId);
+            if (PageSize != default) w.Tag(16).UInt32(PageSize);
+            if (PageToken.Length != 0) w.Tag(26).String(PageToken);
+            if (Tick is { } v4) w.Tag(32).UInt64(v4);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: WorldId = r.String(); break;
+                    case 16: PageSize = r.UInt32(); break;
+                    case 26: PageToken = r.String(); break;
+                    case 32: Tick = r.UInt64(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>A spawner, and how it is getting on. One that was stated with <c>each</c> is listed once for each place.</summary>
+    public sealed partial class SpawnerState : WireMessage
+    {
+        /// <summary>Its settings, under the name that RemoveSpawner takes, such as <c>monsters#2</c>. As an input this makes it again, unless <c>made_by</c> is set and <c>area</c> has several rectangles.</summary>
+        public Spawner? Spawner { get; set; }
+        /// <summary>The name of the spawner with <c>each</c> that it is a part of, if any. That of the map's own is <c>map</c>.</summary>
+        public string MadeBy { get; set; } = "";
+        /// <summary>Where its NPCs start: any free cell of its area, or the nearest to its one cell. It is empty if the place that it names is gone, and has at most the first 20,000 rectangles.</summary>
+        public List<CellRect> Area { get; set; } = new();
+        /// <summary>How many of its NPCs are in the world.</summary>
+        public uint Alive { get; set; }
+        /// <summary>The tick in which it next tries to spawn one, or 0 if none is away.</summary>
+        public ulong NextSpawnTick { get; set; }
+        /// <summary>How many are due, and could not be spawned.</summary>
+        public uint Overdue { get; set; }
+        /// <summary>While there are any: why.</summary>
+        public string Problem { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Spawner is { } v1) w.Tag(10).Message(v1);
+            if (MadeBy.Length != 0) w.Tag(18).String(MadeBy);
+            foreach (var v in Area) w.Tag(26).Message(v);
+            if (Alive != default) w.Tag(32).UInt32(Alive);
+            if (NextSpawnTick != default) w.Tag(40).UInt64(NextSpawnTick);
+            if (Overdue != default) w.Tag(48).UInt32(Overdue);
+            if (Problem.Length != 0) w.Tag(58).String(Problem);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 10: Spawner = r.Message(Spawner ?? new Spawner()); break;
+                    case 18: MadeBy = r.String(); break;
+                    case 26: Area.Add((default(CellRect)).Merged(r.Nested())); break;
+                    case 32: Alive = r.UInt32(); break;
+                    case 40: NextSpawnTick = r.UInt64(); break;
+                    case 48: Overdue = r.UInt32(); break;
+                    case 58: Problem = r.String(); break;
+                    default: r.Skip(tag); break;
+                }
+            }
+        }
+    }
+
+    /// <summary>A page of spawners.</summary>
+    public sealed partial class ListSpawnersResponse : WireMessage
+    {
+        /// <summary>The world's tick when this page was read.</summary>
+        public ulong Tick { get; set; }
+        /// <summary>By their first ids.</summary>
+        public List<SpawnerState> Spawners { get; set; } = new();
+        /// <summary>Empty on the last page.</summary>
+        public string NextPageToken { get; set; } = "";
+
+        internal override void WriteTo(WireWriter w)
+        {
+            if (Tick != default) w.Tag(8).UInt64(Tick);
+            foreach (var v in Spawners) w.Tag(18).Message(v);
+            if (NextPageToken.Length != 0) w.Tag(26).String(NextPageToken);
+        }
+
+        internal override void ReadFrom(WireReader r)
+        {
+            while (r.Next(out var tag))
+            {
+                switch (tag)
+                {
+                    case 8: Tick = r.UInt64(); break;
+                    case 18: Spawners.Add(r.Message(new SpawnerState())); break;
+                    case 26: NextPageToken = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }
