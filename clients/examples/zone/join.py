@@ -1,0 +1,1 @@
+gamekit/join.py

@@ -1,0 +1,4 @@
+# Fights only whoever hits it.
+name: boar
+extends: beast
+senses: {enemies: []}
