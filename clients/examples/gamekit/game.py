@@ -7,7 +7,6 @@ from prowl import Client, read_file, v1
 
 
 def read_brains(folder: Path) -> list[v1.File]:
-    """In the order of their names, so name a base ahead of the brains that extend it."""
     return [read_file(path) for path in sorted(folder.glob("*.yaml"))]
 
 
