@@ -28,9 +28,10 @@ bool is_large_file(const File& file) {
 bool run(std::string_view input) {
   const File file{"scenarios/a.yaml", std::string(input)};
   if (is_large_file(file)) return false;
-  const Result<Scenario> scenario = load_scenario(file.name, [&](const std::string& path) {
+  const auto read = [&](const std::string& path) {
     return path == file.name ? file.content : read_shipped(path);
-  });
+  };
+  const Result<Scenario> scenario = load_scenario(file.name, read, list_shipped);
   if (!accepted(scenario)) return false;
   World world = sure(make_world(*scenario));
   claim(world.ids().size() == scenario->spawns.size(), "every spawn is in the world");
