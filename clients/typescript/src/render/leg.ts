@@ -6,6 +6,12 @@ import { located, onOneLevel } from "../grid.js";
 export const ABOUT_TURN_MS = 150;
 /** The cosine of the widest angle between a move and a facing that is along it. */
 const ALONG = 0.6;
+const EAST = { x: 1, y: 0 };
+/** The eight facings, from east on. */
+const WAYS = Array.from({ length: 8 }, (_, i) => ({
+  x: Math.cos((i * Math.PI) / 4),
+  y: Math.sin((i * Math.PI) / 4),
+}));
 
 /** How to draw an entity at one moment. `z` is the level to draw it on. */
 export interface Pose extends Point {
@@ -86,14 +92,14 @@ export function facingOf(project: Projection, entity: Readonly<Entity>): number 
 export function looksAlongItsMove({ move, facing }: Readonly<Entity>): boolean {
   if (!move || move.ticks === 0) return false;
   if (facing === Facing.UNSPECIFIED) return true;
-  const [dx, dy] = [move.to.x - move.from.x, move.to.y - move.from.y];
+  const dx = move.to.x - move.from.x;
+  const dy = move.to.y - move.from.y;
   const way = wayOf(facing);
-  return dx * way.x + dy * way.y > ALONG * Math.hypot(dx, dy);
+  return dx * way.x + dy * way.y > ALONG * Math.sqrt(dx * dx + dy * dy);
 }
 
 function wayOf(facing: Facing): Point {
-  const angle = (Math.max(facing - Facing.EAST, 0) * Math.PI) / 4;
-  return { x: Math.cos(angle), y: Math.sin(angle) };
+  return WAYS[facing - Facing.EAST] ?? EAST;
 }
 
 function share(elapsed: number, whole: number): number {
