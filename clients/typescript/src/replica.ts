@@ -55,6 +55,11 @@ export class Replica {
     return this.#latest.revision;
   }
 
+  /** It changes when the world's places are edited, so that you know to list them again. */
+  get placesVersion(): bigint {
+    return this.#latest.placesVersion;
+  }
+
   /** It includes a batch of inputs if this is at least the `acceptedInputs` of the outcome. */
   get acceptedInputs(): bigint {
     return this.#latest.acceptedInputs;

@@ -66,6 +66,7 @@ test(
       inputs.remove(2n),
     );
 
+    assert.equal(replica.placesVersion, 0n);
     const yard = { name: "yard", area: [{ x: 6, y: 0, width: 3, height: 3 }] };
     await step(
       inputs.spawnObject(7n, at(0, 9), { tags: ["tree"], look: "oak" }),
@@ -83,6 +84,7 @@ test(
     assert.deepEqual([look, faction, tags], ["robed", "abbey", ["holy"]]);
     assert.equal(replica.entities.get(7n)?.kind, v1.EntityKind.OBJECT);
     assert.equal(replica.entities.get(60n)?.kind, v1.EntityKind.OBJECT);
+    assert.notEqual(replica.placesVersion, 0n);
     const [place] = await client.places(worldId);
     assert.equal(place?.properties.get("owner"), "abbey");
     assert.ok(place.covers(replica.entities.get(51n)?.cell ?? assert.fail()));

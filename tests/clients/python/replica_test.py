@@ -110,6 +110,12 @@ def test_a_link_refuses_a_lone_text_for_a_list(limit):
         Link("door", (0, 0), (1, 1), **{limit: "key"})
 
 
+def test_a_replica_has_the_version_of_the_places():
+    replica = Replica()
+    replica.apply(v1.Frame(keyframe=v1.KEYFRAME_INITIAL, places_version=7))
+    assert replica.places_version == 7
+
+
 def test_a_move_says_where_from_and_how_far_along(client):
     create_world(client)
     stepper = client.stepper(WORLD)

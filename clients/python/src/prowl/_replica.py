@@ -93,6 +93,8 @@ class Replica:
         self.tick = 0
         self.hash = 0
         self.revision = 0
+        self.places_version = 0
+        """It changes when the places are edited, so that you know to list them again."""
         self.accepted_inputs = 0
         """It includes a batch of inputs if this is at least that of the batch's outcome."""
         self.area: AnyRect | None = None
@@ -140,6 +142,7 @@ class Replica:
         self.changes = self._apply_lists(parts)
         self.epoch, self.tick, self.hash = part.epoch, part.tick, part.hash
         self.revision, self.accepted_inputs = part.revision, part.accepted_inputs
+        self.places_version = part.places_version
         self.area = unpack_rect(part.area) if part.HasField("area") else None
         self.timing = part.timing if part.HasField("timing") else None
         return True
