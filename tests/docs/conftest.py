@@ -7,4 +7,4 @@ from examples import Desk
 def desk(tmp_path):
     desk = Desk(tmp_path)
     yield desk
-    desk.stop()
+    desk.close()

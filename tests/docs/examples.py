@@ -30,10 +30,12 @@ def pages_with(*languages):
     return [str(page) for page in PAGES if blocks(page, *languages)]
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return str(probe.getsockname()[1])
+def reserve_port():
+    """While it is open, its port is handed to nobody else, but a server can listen there."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
 
 
 class Desk:
@@ -42,7 +44,8 @@ class Desk:
     def __init__(self, folder):
         self.folder = folder
         (folder / "config").symlink_to(Path("config").resolve())
-        self.ports = {port: free_port() for port in ("50051", "8080", "9464")}
+        self._holders = {port: reserve_port() for port in ("50051", "8080", "9464")}
+        self.ports = {port: str(each.getsockname()[1]) for port, each in self._holders.items()}
         self.address = self.localized("127.0.0.1:50051")
         self.env = {
             "PATH": os.environ["PATH"],
@@ -85,3 +88,8 @@ class Desk:
             self._server.terminate()
             assert self._server.wait() == 0
         self._server = None
+
+    def close(self):
+        self.stop()
+        for holder in self._holders.values():
+            holder.close()
