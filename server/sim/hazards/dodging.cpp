@@ -251,6 +251,13 @@ Tick Dodging::search_period() const {
   return std::clamp<Tick>(inside_count_ / kSearchesPerTick, 1, bodies_.settings.tick_rate);
 }
 
+// In a throng even the first, quick look is spread over a few ticks.
+Tick Dodging::reaction_period() const {
+  constexpr std::size_t kLooksPerTick = 48;
+  constexpr Tick kLongest = 4;
+  return std::min(search_period(), std::clamp<Tick>(inside_count_ / kLooksPerTick, 1, kLongest));
+}
+
 /// Returns whether zones decide where it goes: to its waypoint, or nowhere if it has none.
 bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
   DodgeState& state = *states_[index];
@@ -265,8 +272,9 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
   if (state.waypoint || bodies_.tick >= state.searches_at) {
     const ZoneSearch search{hazards_,    *body.ground,        body.cell,
                             body.offset, search_radius(body), body.glides};
-    const bool may_search =
-        (bodies_.tick + scramble(number(bodies_.id[index]))) % search_period() == 0;
+    const std::uint64_t turn = bodies_.tick + scramble(number(bodies_.id[index]));
+    const bool may_search = turn % search_period() == 0;
+    if (escapes && !state.waypoint && !may_search && turn % reaction_period() != 0) return true;
     state.waypoint = escapes ? find_way_out(search, depth, may_search)
                              : search.way_round(*state.barrier->rejoin);
     if (escapes && !state.waypoint && !may_search) {

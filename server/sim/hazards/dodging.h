@@ -115,6 +115,7 @@ class Dodging {
   /// Says whether it is in a zone.
   bool watch(std::size_t index, Dodger body);
   Tick search_period() const;
+  Tick reaction_period() const;
   Choices step(std::size_t index, Dodger body);
   bool is_under_fire(std::size_t index, const Dodger& body);
   Barrier barrier_at(Vec2 at, const MoveRequest& request, const Dodger& body,
