@@ -227,6 +227,13 @@ void Jam::pose_problem(bool only_nudges) {
                                    member.steps_left[member.start]);
     std::ranges::replace_if(
         member.steps_left, [&](int steps) { return steps > most; }, JointProblem::kNoWay);
+    // Its post may lie outside, and then it has no goal here.
+    const Cell post = goal_of(bodies_, body, requests_[body]);
+    const int furthest = std::max(most, bodies_.grid->steps_between(bodies_.cell[body], post));
+    for (std::size_t site = 0; site < anchors_; ++site) {
+      if (bodies_.grid->steps_between(cells_[site], post) > furthest)
+        member.steps_left[site] = JointProblem::kNoWay;
+    }
   }
 }
 

@@ -47,8 +47,9 @@ struct Onlooker {
     if (steps > kMindsTrafficFor || is_going_back(requests[other])) return 0;
     const bool is_oncoming = dot(bodies.facing[other], as_point(kLatticeSteps[direction])) < 0;
     if (is_oncoming && is_in_corridor) return kPastOncomingInCorridor;
-    if (!is_in_corridor && bodies.speed(other, requests[other]) <
-                               kOvertakesBelow * bodies.speed(index, requests[index])) {
+    if (!is_in_corridor && !is_going_back(requests[index]) &&
+        bodies.speed(other, requests[other]) <
+            kOvertakesBelow * bodies.speed(index, requests[index])) {
       return kPastBystander;
     }
     return is_oncoming || bodies.is_standing(other) ? kPastTraffic : 0;
