@@ -178,6 +178,8 @@ class Grammar {
     path.add_flag("--escape", options_.escape, "Step out of a blocked start");
     option(path, "--size", options_.size, "N", "The mover covers NxN cells");
     option(path, "--terrain", options_.terrains, "NAME=COST|blocked", "The mover's own cost");
+    option(path, "--tag", options_.tags, "NAME", "A tag of the mover's, for limited links");
+    option(path, "--faction", options_.faction, "NAME", "The mover's faction, for limited links");
     option(path, "--avoid", options_.avoid, "X,Y[,W,H][,Z][:PENALTY]",
            "Cells to shun, or to pay for");
     option(path, "--max-cost", options_.max_cost, "C", "Allow no dearer path");

@@ -66,6 +66,8 @@ struct Options {
   Text distance;
   Text size;
   std::vector<std::string> terrains;
+  std::vector<std::string> tags;
+  Text faction;
   std::vector<std::string> avoid;
   Text max_cost;
   Text max_expansions;

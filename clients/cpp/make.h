@@ -59,6 +59,10 @@ v1::Input spawn_object(std::uint64_t id, Cell at, const std::vector<std::string>
 /// Keeps so many NPCs alive, at free cells of the places of a name.
 v1::Input spawner(std::string name, std::string brain, std::string within_place,
                   std::uint64_t first_id, std::uint32_t count = 1, std::uint32_t respawn_ticks = 0);
+/// The same for objects, such as trees that grow back.
+v1::Input object_spawner(std::string name, const std::vector<std::string>& tags,
+                         std::string within_place, std::uint64_t first_id, std::uint32_t count = 1,
+                         std::uint32_t respawn_ticks = 0);
 v1::Input remove_spawner(std::string name, bool with_npcs = false);
 /// `ticks` is how long clients take to show the move.
 v1::Input move_player(std::uint64_t id, Cell to, std::uint32_t ticks = 0);

@@ -98,6 +98,17 @@ v1::Input spawner(std::string name, std::string brain, std::string within_place,
   return input;
 }
 
+v1::Input object_spawner(std::string name, const std::vector<std::string>& tags,
+                         std::string within_place, std::uint64_t first_id, std::uint32_t count,
+                         std::uint32_t respawn_ticks) {
+  v1::Input input =
+      spawner(std::move(name), "", std::move(within_place), first_id, count, respawn_ticks);
+  v1::Spawn& object = *input.mutable_spawner()->mutable_spawn();
+  object.set_kind(v1::ENTITY_KIND_OBJECT);
+  object.mutable_tags()->Assign(tags.begin(), tags.end());
+  return input;
+}
+
 v1::Input remove_spawner(std::string name, bool with_npcs) {
   v1::Input input;
   input.mutable_remove_spawner()->set_name(std::move(name));

@@ -158,7 +158,8 @@ void Replica::take_entered(const v1::Entity& entity, std::uint64_t tick) {
   held.traits = traits->second;
   if (entity.has_move()) {
     const v1::MoveUnderWay& move = entity.move();
-    const Vec2 from{static_cast<double>(move.from().x()), static_cast<double>(move.from().y())};
+    Vec2 from{static_cast<double>(move.from().x()), static_cast<double>(move.from().y())};
+    if (move.has_from_position()) from = Vec2{move.from_position().x(), move.from_position().y()};
     begin_move(from, move.from().z(), tick + move.ticks_left() - move.ticks(), move.ticks(), held);
   }
   unfinished_.entered.insert_or_assign(unfinished_.entered.end(), entity.id(), std::move(held));

@@ -1,5 +1,6 @@
 # Keeps away from its target, and has the game spawn minions until it has enough allies around it.
-# The event of each `summon` has the cell for the minion. Give that a `pet` brain, with this owner.
+# The event of each `summon` has the cell for the minion. Give that a `pet` brain, with this owner
+# and this faction.
 name: summoner
 senses: {sight: 12, lose_sight: 16}
 parameters: {minions: 2}

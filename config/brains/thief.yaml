@@ -8,7 +8,7 @@ behavior:
   reactive_selector:
     - sequence:
         - pick: {into: mark, among: enemies, most: it.gold, claim: true}
-        - {while: not mark.in(temple), timeout: 10s, chase: {who: mark, as: sneak}}
+        - {while: not (mark.in(temple) or mark.hidden), timeout: 10s, chase: {who: mark, as: sneak}}
         - act: {name: steal, who: mark, takes: 300ms}
         - release: mark
         - go_to: {at: hideout, speed: 1.5x, as: flee}

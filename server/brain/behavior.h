@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -129,11 +130,13 @@ struct Pick {
   Expression least;
   Expression most;
   bool claims = false;
+  bool is_instant = false;  ///< It is part of a transition, and so can never be left running.
   Slot<State> state;
   std::int32_t ticks_after_failure = 1;
 
   // What follows from those.
-  std::optional<NameKey> tag;  ///< One without which `where` cannot hold.
+  std::optional<NameKey> tag;           ///< One without which `where` cannot hold.
+  std::optional<Instruction> tag_word;  ///< Or what loads such a one, as a word.
   bool goes_by_nearness = false;
   bool draws = false;
   int work = 1;  ///< For each candidate.
@@ -153,6 +156,7 @@ struct Action {
 
   /// The regions that `goal` may stand for, or else what gives the place that it stands for.
   std::vector<const Place*> regions;
+  std::shared_ptr<const Place> namesakes;  ///< If several places have the goal's name, all of them.
   Expression place;
 
   std::vector<Cell> waypoints;

@@ -64,6 +64,14 @@ struct MapUse {
   std::optional<Heading> heading;
 };
 
+/// The name in an `in(PLACE)` or an `on(TERRAIN)`, which the map need not have yet.
+struct NameUse {
+  std::string name;  ///< In lower case.
+  bool is_terrain = false;
+  bool is_quoted = false;
+  std::string place;  ///< Where the brain says it.
+};
+
 inline constexpr NodeId kRootNode = 1;
 
 /// A compiled brain. It never changes, and all its NPCs share it; each keeps only a copy of
@@ -80,6 +88,7 @@ struct Brain : std::enable_shared_from_this<Brain> {
   Perception perception;  ///< Like the speed, as the defaults of its parameters give it.
   std::vector<TunedSetting> tuned;
   Expression target_filter;
+  bool spares_allies = false;      ///< An NPC's own faction is never among its enemies.
   std::vector<std::string> bases;  ///< The names of those that it extends, the nearest first.
 
   std::vector<Variable> variables;
@@ -89,6 +98,7 @@ struct Brain : std::enable_shared_from_this<Brain> {
   std::vector<Variable> world_variables;  ///< Their values are kept by the world.
   bool reads_world = false;               ///< Whether it asks anything of its `Knowledge`.
   bool reads_targets = false;             ///< Whether it can read another's target.
+  bool reads_reach = false;               ///< Whether it can ask what is reachable.
   std::vector<std::string> words;
   std::vector<std::string> events;
 
@@ -98,6 +108,7 @@ struct Brain : std::enable_shared_from_this<Brain> {
   std::vector<std::uint32_t> first_memory;
 
   std::vector<MapUse> map_uses;
+  std::vector<NameUse> name_uses;
   Places places;                      ///< Those that its actions may point to.
   std::set<std::string> place_names;  ///< That were looked up there, found or not.
   Levels levels;
@@ -107,6 +118,7 @@ struct Brain : std::enable_shared_from_this<Brain> {
   Label aimless;    ///< For a tick in which no action applies.
   Label stunned;
   Label dormant;
+  const Label* picking = nullptr;  ///< For a tick in which a transition waits to pick.
 };
 
 }  // namespace prowl

@@ -14,6 +14,9 @@ Result<std::deque<Node>> read_lineage(Brain& brain, const FindBase& find_base) {
   roots.push_back(PROWL_TRY(Node::parse(brain.source, kMaxBrainBytes)));
   while (const Node* extends = roots.back().find("extends")) {
     const std::string name = PROWL_TRY(extends->name());
+    if (!find_base(name) &&
+        (name.ends_with(".yaml") || name.ends_with(".yml") || name.ends_with(".json")))
+      return extends->error("this takes the `name` of a brain, and not its file");
     const std::string own = PROWL_TRY(PROWL_TRY(roots.front().require("name"))->name());
     if (name == own || std::ranges::count(brain.bases, name) > 0)
       return extends->error(quote(name) + " would extend itself");
@@ -56,6 +59,8 @@ Result<std::shared_ptr<const Brain>> compile_brain(const File& file, int tick_ra
   brain->aimless = {"idle", "no action applies", brain->name};
   brain->stunned = {"stunned", "the game stunned it", brain->name};
   brain->dormant = {"dormant", "no player is near", brain->name};
+  const auto pick = std::ranges::find(brain->nodes, &pick_action, &Behavior::action_type);
+  if (pick != brain->nodes.end()) brain->picking = &pick->as<Action>().label(Verdict::running);
   return std::shared_ptr<const Brain>(brain);
 }
 

@@ -109,8 +109,8 @@ double Scope::load(const Instruction& instruction) const {
   }
 }
 
-double Scope::combine(Opcode opcode, double a, double b) const {
-  switch (opcode) {
+double Scope::combine(const Instruction& instruction, double a, double b) const {
+  switch (instruction.opcode) {
     case Opcode::add: return a + b;
     case Opcode::subtract: return a - b;
     case Opcode::multiply: return a * b;
@@ -118,6 +118,14 @@ double Scope::combine(Opcode opcode, double a, double b) const {
     case Opcode::modulo: return remainder_of(a, b);
     case Opcode::seen_by:
       return truth(knowledge().has_line_of_sight(to_cell(b), to_cell(a), *this));
+    case Opcode::behind:
+      return truth(b != kNobody && knowledge().is_behind(to_cell(a), to_index(b), *this));
+    case Opcode::inside:
+      return truth(b != kNobody && knowledge().is_inside(to_cell(a), to_index(b), *this));
+    case Opcode::by_word:
+      return read(static_cast<Type>(to_index(instruction.constant)), a,
+                  static_cast<Attribute>(instruction.index),
+                  knowledge().key_of_word(to_index(b), *this));
     case Opcode::less: return truth(a < b);
     case Opcode::less_or_equal: return truth(a <= b);
     case Opcode::greater: return truth(a > b);
@@ -152,7 +160,7 @@ double Scope::run(std::span<const Instruction> code) const {
                                       : (first != 0 ? second : top);
       }
     } else if (opcode >= Opcode::add) {
-      top = combine(opcode, below[--depth], top);
+      top = combine(instruction, below[--depth], top);
     } else if (opcode == Opcode::invert || opcode == Opcode::chance) {
       top = truth(opcode == Opcode::invert ? top == 0 : random.fraction() < top);
     } else {

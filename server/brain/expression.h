@@ -95,6 +95,9 @@ enum class Opcode : std::uint8_t {
   random,
   distance,
   seen_by,
+  behind,
+  inside,
+  by_word,  ///< An attribute whose name is the second operand. `constant` is the first one's type.
   cell,
   // Of three.
   clamp,
@@ -105,6 +108,12 @@ enum class Opcode : std::uint8_t {
 constexpr int operands_of(Opcode opcode) {
   if (opcode < Opcode::add) return opcode < Opcode::negate ? 0 : 1;
   return opcode < Opcode::clamp ? 2 : 3;
+}
+
+/// Whether it puts a question about its operands to the world.
+constexpr bool asks_world(Opcode opcode) {
+  return (opcode >= Opcode::of_entity && opcode <= Opcode::of_cell) ||
+         (opcode >= Opcode::seen_by && opcode <= Opcode::by_word);
 }
 
 struct Instruction {
@@ -162,6 +171,7 @@ struct Outlook {
   bool rests_on_cell = false;   ///< It is no longer true once the NPC has moved.
   bool rests_on_world = false;  ///< Or once the grid, the places or a world variable has changed.
   bool rests_on_arrivals = false;  ///< Or once an entity has been spawned.
+  bool is_void = false;  ///< An instant pick has had to wait, so the whole run must be undone.
   /// Or once one of these entities has moved, or has been named by an input.
   std::array<std::uint32_t, 3> watched = {kNobody, kNobody, kNobody};
   /// If a pick has had to wait for its turn: 1 more than the ticks for which it has been due.
@@ -261,7 +271,7 @@ struct Scope {
   void tell_retrace(const Expression& test, bool result) const;
   double load_known(const Instruction& instruction) const;
   double transform(const Instruction& instruction, double a) const;
-  double combine(Opcode opcode, double a, double b) const;
+  double combine(const Instruction& instruction, double a, double b) const;
 };
 
 }  // namespace prowl

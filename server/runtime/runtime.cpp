@@ -261,7 +261,7 @@ std::shared_ptr<HostedWorld> Runtime::host(const std::string& id, WorldState sta
           [this](const HostedWorld* world) {
             const WorldInfo info = world->info();
             delete world;
-            capacity_.note_freed_world(info.bounds.area(), info.npcs + info.players);
+            capacity_.note_freed_world(info.bounds.area(), info.entities());
           }};
 }
 
@@ -282,7 +282,7 @@ Result<std::shared_ptr<ArchiveFeed>> Runtime::export_world(const std::string& id
   constexpr std::size_t kCopiedPerCell = 4;
   const auto world = PROWL_TRY(find(id));
   const WorldInfo info = world->info();
-  Reservation room = PROWL_TRY(capacity_.borrow(((info.npcs + info.players) * kCopiedPerEntity) +
+  Reservation room = PROWL_TRY(capacity_.borrow((info.entities() * kCopiedPerEntity) +
                                                 (info.bounds.area() * kCopiedPerCell)));
   auto feed = std::make_shared<ArchiveFeed>(packers_, ticks, std::move(room));
   world->record(feed, from);

@@ -1,6 +1,7 @@
 // Loading brains, and setting the variables that they all read.
 #include "base/text.h"
 #include "brain/variables.h"
+#include "sim/knowledge/map_names.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -58,6 +59,7 @@ Result<std::vector<std::shared_ptr<const Brain>>> World::family_of(
   const std::shared_ptr<const Brain> suited = PROWL_TRY(suited_to(brain, places_));
   std::vector family = {suited};
   if (!brain->bases.empty()) family.front() = PROWL_TRY(compile(brain->source));
+  PROWL_TRY(check_map_names(*family.front(), *grid_, *places_));
   for (const auto& [name, loaded_brain] : loaded_brains_) {
     if (std::ranges::count(loaded_brain.brain->bases, brain->name) == 0) continue;
     const std::string heir = fmt::format("{}, which extends it", quote(name));
@@ -107,11 +109,13 @@ void World::install_brain(const std::shared_ptr<const Brain>& brain) {
 
   if (brain->reads_world) wake_list_.allow_watching();
   wake_list_.clear_brains();
-  reads_targets_ = false;
+  reads_targets_ = reads_rooms_ = false;
   for (const auto& [name, each] : loaded_brains_) {
     wake_list_.add_brain(each.brain->perception, each.enemies);
     reads_targets_ |= each.brain->reads_targets;
+    reads_rooms_ |= each.brain->reads_reach;
   }
+  reads_rooms_ ? rooms_.follow(*grid_, nullptr) : rooms_.clear();
   entities_.tuning.for_each([&](std::size_t /*index*/, const Tuning& tuning) {
     wake_list_.add_brain(tuning.perception, tuning.enemies);
   });

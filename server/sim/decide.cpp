@@ -28,7 +28,8 @@ bool are_equal(std::span<const std::uint32_t> words, std::span<const std::uint32
 }  // namespace
 
 Surroundings World::surroundings(std::int64_t pick_budget, const KnownTargets* targets) const {
-  const KnownWorld known{*grid_, entities_, motion_, known_places_, claims_, tick_, targets};
+  const KnownWorld known{*grid_,  entities_, motion_, known_places_,
+                         claims_, rooms_,    tick_,   targets};
   return {.tick = tick_,
           .bounds = grid_->bounds(),
           .steps_between = [grid = grid_.get()](Cell from,
@@ -135,11 +136,15 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
       outbox.memory_before.resize(memory.words().size());
     std::ranges::copy(memory.words(), outbox.memory_before.begin());
     const Choice& choice = runner.decide();
-    if (may_defer && runner.outlook().pick_wait > 0) {
+    if (runner.outlook().pick_wait > 0 && (may_defer || runner.outlook().is_void)) {
       std::copy_n(outbox.memory_before.begin(), start.length, memory.words().begin());
       random = start.random;
       outbox.brain_events.list.clear();
-      return runner.outlook();
+      if (may_defer) return runner.outlook();
+      sleep.events |= senses.events;
+      suspend(index, *own.picking);
+      entities_.drop_move_request(index);
+      return kOneTick;
     }
     if (!brain.drifting.empty()) sleep.decided_at = tick_;
     set_decision(index, brain, *choice.label, subject_of(index, choice));
@@ -237,6 +242,10 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
           brain_event.node->as<Action>().label(Verdict::running).action,
       });
       if (is_aimed) aim(outbox.events.back(), brain_event.aim, target_memory);
+      if (brain_event.what == BrainEvent::What::started && !brain_event.aim.empty()) {
+        outbox.turnings.push_back({static_cast<std::uint32_t>(index),
+                                   entities_.dirty[index] == Dirty::entered, brain_event.aim});
+      }
     }
   }
   outbox.brain_events.list.clear();
@@ -244,7 +253,7 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
 
 // Between ticks.
 void World::halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states) {
-  const Surroundings around = surroundings();
+  const Surroundings around = surroundings(0);
   Senses& senses = entities_.senses[index];
   senses.cell = motion_.cell_as_sensed(index);
   senses.move_status = motion_.move_status(index);
@@ -267,6 +276,8 @@ void World::collect(Outbox& outbox) {
   std::ranges::copy(outbox.calls, std::back_inserter(calls_));
   orders_over_.insert(outbox.orders_over.begin(), outbox.orders_over.end());
   outbox.orders_over.clear();
+  for (const Turning& turning : outbox.turnings) turn(turning);
+  outbox.turnings.clear();
   outbox.events.clear();
   outbox.calls.clear();
 }

@@ -24,6 +24,22 @@ std::string why_not(Sighting sighting, const Perception& perception, bool has_ta
   }
 }
 
+std::string threat_note(const Entities& entities, std::size_t index, std::size_t other, Tick tick) {
+  const Combat* combat = entities.combat[index].get();
+  const EntityId id = entities.id[other];
+  const Generation generation = entities.generation[other];
+  if (combat == nullptr || combat->threats.find(id, generation) == nullptr) return "";
+  const Perception& perception = entities.perception(index);
+  std::string note;
+  if (perception.preference == Preference::most_threat) {
+    note = fmt::format("; threat {:g}", combat->threats.threat_of(id, generation) *
+                                            combat->share_left(perception.threat_half_life, tick));
+  }
+  if (combat->taunter.is(id, generation, tick))
+    note += fmt::format("; its taunt lasts {} more ticks", combat->taunter.until - tick);
+  return note;
+}
+
 /// Judges every enemy where it stood when the NPC last decided.
 std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entities& entities,
                                                   const Motion& motion, const Scope& scope) {
@@ -34,13 +50,17 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
   const TargetMemory& target_memory = entities.target_memory[index];
   const Cell from = motion.cell_as_sensed(index);
   const std::vector<Faction>& enemies = entities.enemies(index);
+  const ThreatTable* threats = entities.threats(index);
 
   std::vector<std::tuple<bool, int, std::size_t>> ranked;
   for (std::size_t other = 0; other < entities.size(); ++other) {
     const bool is_target = target_memory.has_target && target_memory.target == entities.id[other] &&
                            target_memory.generation == entities.generation[other];
-    if (!is_target && (other == index || std::ranges::count(enemies, entities.faction[other]) == 0))
-      continue;
+    const bool is_enemy =
+        std::ranges::count(enemies, entities.faction[other]) > 0 ||
+        (threats != nullptr &&
+         threats->find(entities.id[other], entities.generation[other]) != nullptr);
+    if (!is_target && (other == index || !is_enemy)) continue;
     ranked.emplace_back(!is_target, grid.steps_between(from, motion.cell_as_sensed(other)), other);
   }
   const std::span listed =
@@ -65,9 +85,38 @@ std::vector<Explanation::Candidate> candidates_of(const Grid& grid, const Entiti
                                  {motion.cell_as_sensed(other), entities.body_size[other]}, false),
                         perception, target_memory.has_target);
     }
+    verdict += threat_note(entities, index, other, scope.world.tick);
     candidates.push_back({entities.id[other], steps, !is_rejected, std::move(verdict)});
   }
   return candidates;
+}
+
+constexpr std::array<std::string_view, 6> kFormationWords = {"loose",  "box",   "line",
+                                                             "column", "wedge", "offsets"};
+
+std::string in_words(const Order& order, const Levels& levels) {
+  std::string words(name_of(order.kind, kEnumerators<OrderKind>));
+  if (order.kind == OrderKind::move) words += fmt::format(" to {}", levels.own(order.cell));
+  if (order.has_target()) words += fmt::format(" entity {}", number(order.target));
+  if (order.squad != 0)
+    words += fmt::format(" in formation ({})", name_of(order.formation, kFormationWords));
+  return words;
+}
+
+/// As `orders.0.move_to` and so on, from the standing one.
+void list_orders(const StandingOrder& standing, std::vector<NamedValue>& values) {
+  for (std::size_t i = 0; i <= standing.queue.size(); ++i) {
+    const Order& order = i == 0 ? standing.order : standing.queue[i - 1];
+    const auto add = [&](std::string_view name, Value value) {
+      values.push_back({fmt::format("orders.{}.{}", i, name), std::move(value)});
+    };
+    add("kind", std::string(name_of(order.kind, kEnumerators<OrderKind>)));
+    if (order.kind == OrderKind::move) add("move_to", order.cell);
+    if (order.has_target()) add("target", std::to_string(number(order.target)));
+    if (order.squad == 0) continue;
+    add("formation", std::string(name_of(order.formation, kFormationWords)));
+    if (i == 0) add(standing.state.facing ? "slot" : "waypoint", standing.state.goal);
+  }
 }
 
 std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
@@ -81,14 +130,19 @@ std::vector<std::string> notes_on(const Entities& entities, std::size_t index,
         fmt::format("an order to {} {}", name_of(order->order.kind, kEnumerators<OrderKind>),
                     entities.loaded_brain[index]->obeys ? "stands, for its brain to obey"
                                                         : "overrides its brain"));
-    if (order->order.squad != 0) {
+    if (order->order.kind != OrderKind::hold)
+      notes.push_back("its order: " + in_words(order->order, levels));
+    note_if(order->state.is_left_out, "it has no way there, so its squad has gone on without it");
+    if (order->order.squad != 0 && !order->state.is_left_out) {
       notes.push_back(fmt::format("it {} its squad", order->state.is_settled
                                                          ? "has taken its place in"
                                                          : "is on the march with"));
     }
     note_if(order->state.is_straggling, "its squad has stopped waiting for it");
-    if (!order->queue.empty())
-      notes.push_back(fmt::format("queued orders: {}", order->queue.size()));
+    if (!order->queue.empty()) {
+      notes.push_back(fmt::format("queued orders: {}; next: {}", order->queue.size(),
+                                  in_words(order->queue.front(), levels)));
+    }
   }
   const SleepState& sleep = entities.sleep[index];
   note_if(sleep.state == SleepState::State::dormant, "dormant, far from every player");
@@ -121,7 +175,9 @@ std::vector<NamedValue> list_state(const Entities& entities, const Motion& motio
     lister("slots", traits->slots);
   }
   lister.within("body", [&] { motion.list_state(lister); });
-  return std::move(lister).values();
+  std::vector<NamedValue> values = std::move(lister).values();
+  if (entities.order[index] != nullptr) list_orders(*entities.order[index], values);
+  return values;
 }
 
 }  // namespace

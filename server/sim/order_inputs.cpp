@@ -41,7 +41,11 @@ Status World::handle(const Order& order) {
   PROWL_TRY(check_order(order, grid_->bounds(), body_width(grid_->topology(), size)));
   const auto target = entities_.find(order.target);
   if (order.has_target() && (!target || std::ranges::count(indices, *target) > 0)) {
-    return failure(Code::not_found, "target: there is no other entity {}", number(order.target));
+    const char* field = order.kind == OrderKind::follow ? "follow_id" : "attack_id";
+    return target
+               ? failure(Code::not_found, "{}: {} gets this order itself; name another entity",
+                         field, number(order.target))
+               : failure(Code::not_found, "{}: there is no entity {}", field, number(order.target));
   }
   for (const std::size_t i : indices) {
     const StandingOrder* standing = entities_.order[i].get();
@@ -126,6 +130,8 @@ void World::review_orders() {
   if (!orders_over_.empty()) begin_queued_orders();
   const auto tell = [this](std::size_t index, const OrderState& state, bool is_over) {
     StandingOrder& standing = *entities_.order[index];
+    if (state.is_straggling && !standing.state.is_straggling && motion_.move_status(index).stuck)
+      events_.push_back({entities_.id[index], EventKind::stuck, cells()[index]});
     standing.state = state;
     wake_list_.wake(index);
     if (!is_over) return;
@@ -135,6 +141,17 @@ void World::review_orders() {
   };
   squads_.review({*grid_, motion_, entities_, tick_ + 1, settings_.tick_rate},
                  settings_.path_budget, std::cref(tell));
+}
+
+void World::drop_events_of_queues() {
+  if (squads_.empty()) return;
+  std::erase_if(frame_.events, [this](const Event& event) {
+    const auto index = event.kind == EventKind::stuck ? entities_.find(event.id) : std::nullopt;
+    const StandingOrder* standing = index ? entities_.order[*index].get() : nullptr;
+    return standing != nullptr && standing->order.squad != 0 && !standing->state.is_straggling &&
+           !standing->state.is_settled &&
+           entities_.move_request[*index].intent.movement == Movement::go_to;
+  });
 }
 
 Event World::report_order(std::size_t index, bool failed) {
@@ -169,6 +186,15 @@ bool World::follow_up_order(std::size_t index, const Choice& choice,
   if (choice.mover != 0 && is_obey(brain.nodes[choice.mover])) {
     double& speed = entities_.move_request[index].speed;
     speed = std::min(speed, standing.state.speed);
+  }
+  const bool has_stopped = standing.state.is_settled && duty && duty->has_arrived.value_or(false) &&
+                           entities_.move_request[index].intent.movement == Movement::idle &&
+                           !choice.intent.stands_firm;
+  if (has_stopped && standing.state.facing) {
+    outbox.turnings.push_back({static_cast<std::uint32_t>(index),
+                               entities_.dirty[index] == Dirty::entered,
+                               {},
+                               *standing.state.facing});
   }
   if (order.squad != 0)  // a large body's goal depends on where it comes from
     return entities_.body_size[index] == 1 || (standing.state.is_settled && choice.mover == 0);

@@ -5,6 +5,26 @@
 #include "sim/world.h"
 
 namespace prowl {
+namespace {
+
+/// With no name, it goes back to the side that it had before.
+void change_sides(Entities& entities, std::size_t index, const std::string& name,
+                  EntityTraits& traits) {
+  std::optional<Faction>& own = entities.own_faction[index];
+  const Faction first = traits.former_faction.value_or(entities.faction[index]);
+  const bool was_own = traits.former_faction ? traits.was_faction_own : own.has_value();
+  if (name.empty()) {
+    own = was_own ? std::optional(first) : std::nullopt;
+  } else {
+    own = faction_named(name);
+  }
+  entities.set_brain(index, *entities.loaded_brain[index]);
+  const bool is_turned = !name.empty() && first != entities.faction[index];
+  traits.former_faction = is_turned ? std::optional(first) : std::nullopt;
+  traits.was_faction_own = is_turned && was_own;
+}
+
+}  // namespace
 
 Status World::handle(const SetTraits& set, bool insists) {
   const std::size_t i = PROWL_TRY(find_entity(set.id));
@@ -21,16 +41,16 @@ Status World::handle(const SetTraits& set, bool insists) {
   if (set.mover && std::exchange(entities_.body_size[i], set.mover->size) != set.mover->size)
     entities_.dirty[i] = Dirty::entered;
   if (set.facing) motion_.set_facing(i, *set.facing);
-  if (set.speed) entities_.speed[i] = *set.speed == 0 ? std::nullopt : set.speed;
-  const Faction before = entities_.faction[i];
-  if (set.faction) {
-    entities_.own_faction[i] =
-        set.faction->empty() ? std::nullopt : std::optional(faction_named(*set.faction));
-    entities_.set_brain(i, *entities_.loaded_brain[i]);
-    const Faction first = traits.former_faction.value_or(before);
-    traits.former_faction = first == entities_.faction[i] ? std::nullopt : std::optional(first);
-    PROWL_TRY(traits.settle());
+  if (set.speed && *set.speed != 0) {
+    traits.former_speed = traits.former_speed.value_or(entities_.speed[i].value_or(0));
+    entities_.speed[i] = set.speed;
+  } else if (set.speed && traits.former_speed) {
+    const double former = *std::exchange(traits.former_speed, std::nullopt);
+    entities_.speed[i] = former == 0 ? std::nullopt : std::optional(former);
   }
+  const Faction before = entities_.faction[i];
+  if (set.faction) change_sides(entities_, i, *set.faction, traits);
+  if (set.faction || set.speed) PROWL_TRY(traits.settle());
   entities_.set_traits(i, std::move(traits), cells()[i]);
   note_traits(i, set.faction.value_or(""));
   if (set.facing || *appearance_of(i) != *appearance) note_update(i);
@@ -47,9 +67,10 @@ void World::tune(std::size_t index) {
   const LoadedBrain& loaded_brain = *entities_.loaded_brain[index];
   const EntityTraits* traits = entities_.traits.find(index);
   const Faction own = entities_.faction[index];
-  const bool has_joined_enemies = traits != nullptr && traits->former_faction &&
-                                  std::ranges::count(loaded_brain.enemies, own) > 0;
   const Brain& brain = *loaded_brain.brain;
+  const bool is_turned = traits != nullptr && traits->former_faction;
+  const bool has_joined_enemies =
+      (is_turned || brain.spares_allies) && std::ranges::count(loaded_brain.enemies, own) > 0;
   const Memory memory = entities_.memory(index);
   const bool is_tuned = !brain.tuned.empty() && memory.get(brain.given) != 0;
   if (!has_joined_enemies && !is_tuned && entities_.tuning.find(index) == nullptr) return;
@@ -60,7 +81,7 @@ void World::tune(std::size_t index) {
   apply_tuning(brain, memory, tuning.perception, tuning.speed);
   if (has_joined_enemies) {
     std::erase(tuning.enemies, own);
-    if (std::ranges::count(tuning.enemies, *traits->former_faction) == 0)
+    if (is_turned && std::ranges::count(tuning.enemies, *traits->former_faction) == 0)
       tuning.enemies.push_back(*traits->former_faction);
   }
   wake_list_.add_brain(tuning.perception, tuning.enemies);

@@ -2,8 +2,12 @@
 
 #include <set>
 
+#include "base/near_miss.h"
 #include "base/text.h"
+#include "brain/knowledge/tuning.h"
 #include "brain/read/factions.h"
+#include "brain/variables.h"
+#include "sim/knowledge/map_names.h"
 
 namespace prowl {
 namespace {
@@ -19,26 +23,43 @@ std::string speed_warning(std::string_view whose, double speed, const WorldSetti
       whose, speed, settings.tick_rate);
 }
 
-/// What the spawns and the script of a world give to its entities.
-struct GivenTraits {
-  const WorldSettings& settings;
-  std::set<std::string> factions;
-  std::size_t too_fast = 0;
-  std::string first_too_fast;
+const Gait* gait_of(const Behavior& node) {
+  const bool moves = is_action(node.kind) && node.action_type->move != nullptr;
+  return moves ? &node.as<Action>().gait : nullptr;
+}
 
-  template <class Kind>
-  void note(const Kind& input) {
-    if constexpr (requires { input.faction; }) note_faction(input.faction);
-    if constexpr (requires { number(input.id) + input.speed.value_or(0); }) {
-      if (!is_too_fast(input.speed.value_or(0), settings) || too_fast++ > 0) return;
-      first_too_fast =
-          speed_warning(fmt::format("entity {}", number(input.id)), *input.speed, settings);
-    }
+/// With the brain's fastest gait, such as `2x`. It is 0 for the brain's own speed, of which loading
+/// the brain has warned.
+double top_speed(const Brain& brain, double speed) {
+  if (speed == brain.speed) return 0;
+  double factor = 1;
+  for (const Behavior& node : std::span(brain.nodes).subspan(kRootNode)) {
+    if (const Gait* gait = gait_of(node)) factor = std::max(factor, gait->speed_factor);
   }
+  return speed * factor;
+}
 
-  void note_faction(const std::string& name) { factions.insert(name); }
-  void note_faction(const std::optional<std::string>& name) { factions.insert(name.value_or("")); }
-};
+/// The brain's speed with these values, and with its defaults for the rest.
+double tuned_speed(const Brain& brain, std::span<const NamedValue> values) {
+  double speed = brain.speed;
+  if (brain.tuned.empty()) return speed;
+  std::vector<std::uint32_t> words = brain.first_memory;
+  Perception perception = brain.perception;
+  if (set_variables(brain, Memory(words), values))
+    apply_tuning(brain, Memory(words), perception, speed);
+  return speed;
+}
+
+template <class Kind>
+std::string faction_from(const Kind& input) {
+  if constexpr (requires { input.faction; }) {
+    return std::optional<std::string>(input.faction).value_or("");
+  } else if constexpr (std::is_same_v<Kind, Spawner>) {
+    return input.spawn.faction;
+  } else {
+    return "";
+  }
+}
 
 }  // namespace
 
@@ -47,9 +68,9 @@ std::vector<std::string> brain_warnings(const Brain& brain, const WorldSettings&
   const Behavior* fastest = nullptr;
   double most = 0;
   for (const Behavior& node : std::span(brain.nodes).subspan(kRootNode)) {
-    if (!is_action(node.kind) || node.action_type->move == nullptr) continue;
-    const Gait& gait = node.as<Action>().gait;
-    const double speed = gait.speed.value_or(brain.speed * gait.speed_factor);
+    const Gait* gait = gait_of(node);
+    const double speed =
+        gait == nullptr ? 0 : gait->speed.value_or(brain.speed * gait->speed_factor);
     if (speed <= most) continue;
     most = speed;
     fastest = &node;
@@ -62,26 +83,133 @@ std::vector<std::string> brain_warnings(const Brain& brain, const WorldSettings&
   return warnings;
 }
 
+std::vector<std::string> brain_warnings(const Brain& brain, const WorldSettings& settings,
+                                        const Grid& grid, std::span<const Place> places) {
+  std::vector<std::string> warnings = brain_warnings(brain, settings);
+  if (const auto lacks = check_map_names(brain, grid, places))
+    warnings.insert(warnings.end(), lacks->begin(), lacks->end());
+  return warnings;
+}
+
+void InputWarnings::note(const Input& input) {
+  if (const auto* spawn = std::get_if<Spawn>(&input)) return note(*spawn);
+  if (const auto* spawner = std::get_if<Spawner>(&input)) return note(*spawner);
+  if (const auto* set = std::get_if<SetWorldVariables>(&input)) return note_names(*set);
+  if (const auto* traits = std::get_if<SetTraits>(&input); traits != nullptr && traits->speed) {
+    const Brain* brain = world_.brain_of(traits->id);
+    if (brain != nullptr) note_speed(traits->id, top_speed(*brain, *traits->speed));
+  } else if (const auto* variables = std::get_if<SetVariables>(&input)) {
+    const Brain* brain = world_.brain_of(variables->id);
+    if (brain == nullptr) return;
+    note_speed(variables->id, top_speed(*brain, tuned_speed(*brain, variables->values)));
+  }
+}
+
+void InputWarnings::note(const Spawn& spawn) {
+  note_side(spawn);
+  note_speed(spawn.id, speed_from(spawn));
+}
+
+void InputWarnings::note(const Spawner& spawner) {
+  note_side(spawner.spawn);
+  const double speed = speed_from(spawner.spawn);
+  if (counts_first(speed))
+    first_ = speed_warning("the spawner " + quote(spawner.name), speed, world_.settings());
+}
+
+void InputWarnings::add_to(std::vector<std::string>& warnings) const {
+  if (!infighting_.empty()) warnings.push_back(infighting_);
+  if (!misspelling_.empty()) warnings.push_back(misspelling_);
+  if (count_ == 0) return;
+  warnings.push_back(count_ == 1 ? first_ : fmt::format("{} ({} more)", first_, count_ - 1));
+}
+
+// A player that the game moves can take several steps in a tick.
+double InputWarnings::speed_from(const Spawn& spawn) const {
+  if (!spawn.speed && spawn.parameters.empty()) return 0;
+  if (spawn.kind != EntityKind::npc)
+    return spawn.route.empty() && spawn.route_place.empty() ? 0 : spawn.speed.value_or(0);
+  const auto brain = world_.brain(spawn.brain);
+  if (!brain) return spawn.speed.value_or(0);
+  return top_speed(**brain, spawn.speed ? *spawn.speed : tuned_speed(**brain, spawn.parameters));
+}
+
+// A brain that names its own faction among its enemies means a free-for-all.
+void InputWarnings::note_side(const Spawn& spawn) {
+  if (spawn.faction.empty() || spawn.kind != EntityKind::npc || !infighting_.empty()) return;
+  const auto found = world_.brain(spawn.brain);
+  if (!found) return;
+  const Brain& brain = **found;
+  if (brain.spares_allies || brain.perception.filters_targets || !brain.perception.needs_target ||
+      brain.faction == spawn.faction ||
+      std::ranges::count(brain.perception.enemies, spawn.faction) == 0) {
+    return;
+  }
+  infighting_ = fmt::format(
+      "faction: {} is among the `enemies` of the brain {}, so its NPCs hunt their own side; give "
+      "it "
+      "`senses: {{spare_allies: true}}`",
+      quote(spawn.faction), quote(brain.name));
+}
+
+// A game may set a variable for a brain that it loads later.
+void InputWarnings::note_names(const SetWorldVariables& set) {
+  constexpr std::size_t kMostCompared = 8;
+  if (!declared_) {
+    declared_.emplace();
+    for (const std::string& name : world_.brain_names()) {
+      for (const Variable& variable : (*world_.brain(name))->world_variables) {
+        if (declared_->size() < 4 * kMaxWorldVariables) declared_->insert(variable.name);
+      }
+    }
+  }
+  for (const auto& [name, value] : set.values) {
+    if (!misspelling_.empty() || undeclared_.size() == kMostCompared) return;
+    if (declared_->contains(lower_case(name)) || !undeclared_.insert(name).second) continue;
+    const std::vector<std::string_view> known(declared_->begin(), declared_->end());
+    if (const std::string hint = near_miss(name, known); !hint.empty())
+      misspelling_ = fmt::format("no brain reads the world variable {}{}", quote(name), hint);
+  }
+}
+
+void InputWarnings::note_speed(EntityId id, double speed) {
+  if (counts_first(speed))
+    first_ = speed_warning(fmt::format("entity {}", number(id)), speed, world_.settings());
+}
+
+bool InputWarnings::counts_first(double speed) {
+  return is_too_fast(speed, world_.settings()) && count_++ == 0;
+}
+
 std::vector<std::string> world_warnings(const World& world, std::span<const Spawn> spawns,
                                         std::span<const Cue> script) {
-  GivenTraits given{world.settings()};
-  for (const Spawn& spawn : spawns) given.note(spawn);
-  for (const SpawnerPlan* plan : world.spawners().plans())
-    given.note_faction(plan->spawner.spawn.faction);
-  for (const Cue& cue : script) std::visit([&](const auto& kind) { given.note(kind); }, cue.input);
+  InputWarnings inputs(world);
+  std::set<std::string> factions;
+  for (const Spawn& spawn : spawns) {
+    inputs.note(spawn);
+    factions.insert(spawn.faction);
+  }
+  for (const SpawnerPlan* plan : world.spawners().plans()) {
+    inputs.note(plan->spawner);
+    factions.insert(plan->spawner.spawn.faction);
+  }
+  for (const Cue& cue : script) {
+    inputs.note(cue.input);
+    factions.insert(std::visit([](const auto& kind) { return faction_from(kind); }, cue.input));
+  }
   std::vector<std::shared_ptr<const Brain>> brains;
   for (const std::string& name : world.brain_names()) {
-    given.factions.insert(brains.emplace_back(*world.brain(name))->faction);
+    factions.insert(brains.emplace_back(*world.brain(name))->faction);
   }
-  given.factions.erase("");
+  factions.erase("");
 
   std::vector<std::string> warnings;
   for (const auto& brain : brains) {
-    std::ranges::move(brain_warnings(*brain, world.settings()), std::back_inserter(warnings));
-    std::ranges::move(faction_warnings(*brain, given.factions), std::back_inserter(warnings));
+    std::ranges::move(brain_warnings(*brain, world.settings(), *world.grid(), *world.places()),
+                      std::back_inserter(warnings));
+    std::ranges::move(faction_warnings(*brain, factions), std::back_inserter(warnings));
   }
-  if (given.too_fast > 1) given.first_too_fast += fmt::format(" ({} more)", given.too_fast - 1);
-  if (given.too_fast > 0) warnings.push_back(std::move(given.first_too_fast));
+  inputs.add_to(warnings);
   return warnings;
 }
 

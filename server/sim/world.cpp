@@ -157,6 +157,7 @@ const Frame& World::publish() {
     }
     outboxes_[batch].dirty.clear();
   }
+  drop_events_of_queues();
   publish_links_taken();
   publish_appearances();
   frame_.hash = hash_with(entities_.running_hash.value(), motion_.running_hash());
@@ -208,7 +209,7 @@ Result<BodyInfo> World::body_info(EntityId id) const {
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
   const std::size_t mover = PROWL_TRY(find_entity(id));
   return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
-    if (entities_.kind[i] == EntityKind::npc && entities_.is_hidden(i)) return false;
+    if (entities_.is_hidden(i)) return false;
     const StandingOrder* standing = entities_.overriding_order(i);
     return entities_.kind[i] == EntityKind::object ||
            (standing != nullptr && standing->order.kind == OrderKind::hold) ||

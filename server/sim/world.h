@@ -150,7 +150,8 @@ class World {
   Result<Respawn> spawn_of(EntityId id) const;
   /// From the one that has this id or a later one.
   SpawnerPage list_spawners(EntityId first, std::size_t most) const;
-  /// Whether an NPC that stands firm is in the way of a move. The entity must fit where it ends.
+  /// Whether a solid object, or an NPC that stands firm, is in the way of a move, and is not
+  /// hidden. The entity must fit where it ends.
   Result<bool> is_barred(EntityId id, Cell cell, Vec2 position) const;
 
   Tick current_tick() const { return tick_; }
@@ -189,6 +190,14 @@ class World {
     Sensed sensed;
   };
 
+  /// An NPC that is to face the aim of its act, or else the way that its squad does.
+  struct Turning {
+    std::uint32_t index = 0;
+    bool has_entered = false;
+    Reference aim;
+    Heading heading = Heading::east;
+  };
+
   /// What the brains of some entities leave for the world. Each thread has its own.
   struct alignas(64) Outbox {
     BrainEvents brain_events;
@@ -199,6 +208,7 @@ class World {
     std::vector<std::pair<std::uint32_t, Dirty>> dirty;
     std::vector<std::uint32_t> memory_before;
     std::vector<Picker> pickers;
+    std::vector<Turning> turnings;
     std::vector<Claims::Change> claim_changes;
     RunStarts run_starts;
   };
@@ -276,6 +286,8 @@ class World {
   void begin_queued_orders();
   /// Before each tick: starts the orders whose turn it is, and has squads steer their members.
   void review_orders();
+  /// Members of a squad that only queue at a gap are not stuck.
+  void drop_events_of_queues();
   Event report_order(std::size_t index, bool failed);
   /// Of one that has an order. None if that has failed, or its target is gone.
   std::optional<Duty> duty_of(std::size_t index) const;
@@ -319,6 +331,8 @@ class World {
   void note_traits(std::size_t index, std::string_view own_faction = {});
   /// The next frame lists it as updated.
   void note_update(std::size_t index);
+  std::optional<Heading> heading_to(std::size_t index, const Reference& aim) const;
+  void turn(const Turning& turning);
   void publish_appearances();
   Status restore_appearances(const Snapshot& snapshot);
 
@@ -400,6 +414,8 @@ class World {
   KnownTargets known_targets_;
   bool reads_targets_ = false;  // some brain does
   Claims claims_;
+  Rooms rooms_;
+  bool reads_rooms_ = false;  // some brain does
 
   // Scratch, caches and records.
   std::size_t spawns_ = 0;  // since the last frame

@@ -24,6 +24,7 @@ struct Outcome {
   std::uint64_t accepted_inputs = 0;
   std::vector<Rejection> rejections;
   std::vector<std::string> messages;  ///< For the first few rejections.
+  std::vector<std::string> warnings;
 
   friend bool operator==(const Outcome&, const Outcome&) = default;
 };
@@ -55,6 +56,7 @@ struct Receipt {
     std::size_t total = sizeof(Receipt) + epoch.size() + (tokens.size() * sizeof(TokenUse));
     if (!outcome) return total + outcome.error().message.size();
     for (const std::string& text : outcome->messages) total += sizeof(std::string) + text.size();
+    for (const std::string& text : outcome->warnings) total += sizeof(std::string) + text.size();
     return total + (outcome->rejections.size() * sizeof(Rejection));
   }
 };

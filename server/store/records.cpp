@@ -56,6 +56,7 @@ void encode(const Outcome& outcome, stored::CommandOutcome& message) {
     message.add_rejected_codes(static_cast<std::uint32_t>(rejection.code));
   }
   message.mutable_messages()->Add(outcome.messages.begin(), outcome.messages.end());
+  message.mutable_warnings()->Add(outcome.warnings.begin(), outcome.warnings.end());
 }
 
 Result<Outcome> decode(const stored::CommandOutcome& message) {
@@ -70,6 +71,7 @@ Result<Outcome> decode(const stored::CommandOutcome& message) {
     outcome.rejections.push_back({message.rejected_indices(i), code});
   }
   outcome.messages.assign(message.messages().begin(), message.messages().end());
+  outcome.warnings.assign(message.warnings().begin(), message.warnings().end());
   return outcome;
 }
 

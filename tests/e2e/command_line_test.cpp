@@ -26,6 +26,20 @@ TEST_F(PathCommand, PrintsTheStatusTheCostAndEveryCell) {
   EXPECT_EQ(find("...", {"--to", "2,0", "--to", "1,0"})["goal"], 1);
 }
 
+TEST_F(PathCommand, TakesATagOrAFactionForALimitedLink) {
+  folder.write("map.txt", ".#.");
+  const std::string scenario = folder.write(
+      "s.yaml",
+      "map: map.txt\nlinks: [{name: d, from: [0, 0], to: [2, 0], tags: [key], factions: [red]}]");
+  const auto status = [&](const std::string& option, const std::string& name) {
+    return run_json({"path", scenario, "--from", "0,0", "--to", "2,0", option, name})
+        .at(0)["status"];
+  };
+  EXPECT_EQ(status("--tag", "key"), "found");
+  EXPECT_EQ(status("--faction", "red"), "found");
+  EXPECT_EQ(status("--tag", "red"), "unreachable");
+}
+
 TEST_F(PathCommand, TakesTheGeometryAndTheAlgorithm) {
   EXPECT_EQ(find(".#\n..", {"--to", "1,1", "--diagonal", "one-wall"})["cost"], 1.414213562);
   EXPECT_EQ(find("..\n..", {"--to", "1,1", "--diagonal-cost", "1.5"})["cost"], 1.5);

@@ -83,5 +83,31 @@ TEST_F(Warnings, CreatingAWorldTellsOfAFactionThatNobodyHas) {
               testing::ElementsAre(testing::HasSubstr(R"(nobody has the faction "orcs")")));
 }
 
+TEST_F(Warnings, AnInputsOutcomeTellsOfASpeedThatTheWorldCannotGive) {
+  create("...", "clock: CLOCK_STEPPED tick_rate: 8");
+  load_brain("{name: w, behavior: wander}");
+  const v1::Outcome outcome = must(ask<v1::SendInputsRequest>(R"(
+      inputs {spawn {id: 1 cell {} brain: 'w' speed: 9}} inputs {set_traits {id: 1 speed: 10}}
+      inputs {spawn {id: 2 cell {} kind: ENTITY_KIND_OBJECT}})"))
+                                  .outcome();
+  EXPECT_EQ(outcome.rejections_size(), 0);
+  EXPECT_THAT(outcome.warnings(),
+              testing::ElementsAre(testing::MatchesRegex("entity 1: speed: 9 .* \\(1 more\\)")));
+  EXPECT_EQ(must(ask<v1::GetWorldRequest>()).world().objects(), 1U);
+}
+
+using MovesUnderWay = Served;
+
+TEST_F(MovesUnderWay, AContinuousWorldSaysWhereExactlyEachBegan) {
+  create("....", "clock: CLOCK_STEPPED continuous: true");
+  must(ask<v1::StepRequest>(
+      "inputs {spawn {id: 1 kind: ENTITY_KIND_PLAYER position {x: 0.25 y: 0.5}}}"));
+  must(ask<v1::StepRequest>(
+      "ticks: 2 inputs {move_player {id: 1 position {x: 2.75 y: 0.5} ticks: 5}}"));
+  const v1::MoveUnderWay move = entities().at(0).move();
+  EXPECT_EQ(std::tuple(move.from_position().x(), move.ticks(), move.ticks_left()),
+            std::tuple(0.25, 5U, 4U));
+}
+
 }  // namespace
 }  // namespace prowl

@@ -57,8 +57,8 @@ faction: wolves
 speed: pace
 senses:
   {sight: eyes, hearing: eyes / 4, sees_hidden: 2, choose: most_threat, enemies: [players, ghosts],
-   threat: {half_life: 2s, margin: 10%}, where: not it.has(invisible) and it.reachable}
-parameters: {owner: entity, eyes: 6, pace: 5}
+   spare_allies: true, threat: {half_life: 2s, margin: 10%}, where: not it.has(invisible) and it.reachable}
+parameters: {owner: entity, eyes: 6, pace: 5, kind: [tree, bed]}
 variables: {mate: entity, yard: place}
 world: {hour: 12, hero: entity}
 behavior:
@@ -72,7 +72,15 @@ behavior:
         - {timeout: 2s, keep_distance: {who: mate, min: 2}}
         - release: mate
     - {if: world.hour < 6, do: [pick: {into: yard, among: places, claim: true, every: 1s}, go_to: yard]}
-    - {cooldown: 3s, do: [go_to: {at: watch, sight: true, range: 4}, act: {name: point, at: yard, takes: 300ms}]}
+    - {cooldown: 3s, do: [go_to: {at: watch, line_of_sight: true, range: 4}, act: {name: point, at: yard, takes: 300ms}]}
+    - cooldown: 2s
+      timeout: 1s
+      machine:
+        states:
+          lurk:
+            enter: {pick: {into: prize, among: objects, where: it.has(kind) and it.reachable, claim: true}}
+            exit: {release: prize}
+            do: [go_to: prize, {if: not here.behind(owner), act: {name: loot, who: prize, takes: 300ms}}]
     - wander: {around: owner, pause: 1s}
     - wander: {pause: 500ms}
 )",

@@ -10,6 +10,7 @@
 #include "cli/terminal/output.h"
 #include "cli/values.h"
 #include "scenario/files.h"
+#include "sim/warnings.h"
 
 namespace prowl::cli {
 namespace {
@@ -45,6 +46,11 @@ class Workbench {
     return brain;
   }
 
+  std::vector<std::string> warnings_of(const Brain& brain) const {
+    return world_ ? brain_warnings(brain, settings_, *world_->grid(), *world_->places())
+                  : brain_warnings(brain, settings_);
+  }
+
  private:
   /// One that it has compiled already, or else the file of that name beside the brain's own.
   Result<File> base_of(const std::string& path, const std::string& name) const {
@@ -60,15 +66,15 @@ class Workbench {
 
 std::size_t bytes_of(const Brain& brain) { return std::span(brain.first_memory).size_bytes(); }
 
-std::string check_json(const std::string& path,
+std::string check_json(const Workbench& bench, const std::string& path,
                        const Result<std::shared_ptr<const Brain>>& result) {
   if (!result) {
     return fmt::format("{{\"file\": {}, \"ok\": false, \"error\": {}}}\n", json_string(path),
                        json_string(result.error().message));
   }
   const Brain& brain = **result;
-  std::vector<std::string> warnings(brain.warnings.size());
-  std::ranges::transform(brain.warnings, warnings.begin(), json_string);
+  std::vector<std::string> warnings = bench.warnings_of(brain);
+  std::ranges::transform(warnings, warnings.begin(), json_string);
   return fmt::format(
       R"({{"file": {}, "ok": true, "name": {}, "nodes": {}, "bytes": {}, "warnings": [{}]}})"
       "\n",
@@ -85,10 +91,10 @@ Status run_brain_check(const Options& options) {
     const auto result = bench.compile(path);
     if (!result) ++failures;
     if (options.json) {
-      show(check_json(path, result));
+      show(check_json(bench, path, result));
     } else if (result) {
       const Brain& brain = **result;
-      for (const std::string& warning : brain.warnings)
+      for (const std::string& warning : bench.warnings_of(brain))
         fmt::print(stderr, "warning: {}\n", warning);
       show(fmt::format("{}: {} is fine: {} nodes, and {} bytes for each NPC\n", printable(path),
                        quote(brain.name), brain.nodes.size() - 1, bytes_of(brain)));

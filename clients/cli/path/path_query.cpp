@@ -89,6 +89,14 @@ Result<v1::PathQuery> query_template(const Options& options) {
   for (const std::string& text : options.terrains) {
     PROWL_TRY(add_terrain(text, *query.mutable_mover()).at("--terrain"));
   }
+  for (const std::string& tag : options.tags) {
+    PROWL_TRY(check_name(tag).at("--tag"));
+    query.mutable_mover()->add_tags(tag);
+  }
+  if (options.faction) {
+    PROWL_TRY(check_name(*options.faction).at("--faction"));
+    query.mutable_mover()->set_faction(*options.faction);
+  }
   for (const std::string& text : options.avoid) {
     PROWL_TRY(read_avoid(text, *query.add_avoid()).at("--avoid"));
   }

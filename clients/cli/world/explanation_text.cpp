@@ -133,7 +133,8 @@ std::string pick_sections(const Wire& explanation, const Terminal& terminal) {
     if (rows.empty()) rows.push_back({"  there is none within its range"});
     if (pick.count() > rows.size())
       rows.push_back({fmt::format("  and {} more", pick.count() - rows.size())});
-    text += section(fmt::format("Pick {}, {}", pick.text(), line_of(pick.line())), rows, terminal);
+    text += section(fmt::format("Would now pick {}, {}", pick.text(), line_of(pick.line())), rows,
+                    terminal);
   }
   return text + section("Claims", rows_of(explanation.claims()), terminal);
 }

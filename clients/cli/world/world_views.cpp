@@ -30,11 +30,12 @@ std::string world_line(const v1::World& world, bool json) {
   if (json) {
     return fmt::format(
         R"({{"id": {}, "tick": {}, "clock": "{}", "paused": {}, "tick_rate": {}, "late_ticks": {}, )"
-        R"("width": {}, "height": {}, "revision": {}, "npcs": {}, "players": {}{}, "fault": {}}})"
+        R"("width": {}, "height": {}, "revision": {}, "npcs": {}, "players": {}, )"
+        R"("objects": {}{}, "fault": {}}})"
         "\n",
         json_string(world.id()), world.tick(), clock, world.paused(), world.tick_rate(),
         world.late_ticks(), world.bounds().width(), world.bounds().height(), world.revision(),
-        world.npcs(), world.players(), extras_json(world),
+        world.npcs(), world.players(), world.objects(), extras_json(world),
         world.has_fault() ? json_string(fault) : "null");
   }
   if (world.epoch().empty()) return fmt::format("{}: FAULT: {}\n", world.id(), fault);
@@ -42,10 +43,11 @@ std::string world_line(const v1::World& world, bool json) {
       world.level_count() <= 1
           ? fmt::format("{}x{}", world.bounds().width(), world.bounds().height())
           : fmt::format("{} levels,", world.level_count());
-  return fmt::format("{}: tick {}, {}{}, {} {}, NPCs {}, players {}{}\n", world.id(), world.tick(),
-                     clock, world.paused() ? " (paused)" : "", size,
+  return fmt::format("{}: tick {}, {}{}, {} {}, NPCs {}, players {}{}{}\n", world.id(),
+                     world.tick(), clock, world.paused() ? " (paused)" : "", size,
                      wire_name(world.geometry().topology(), kShapeNames), world.npcs(),
                      world.players(),
+                     world.objects() > 0 ? fmt::format(", objects {}", world.objects()) : "",
                      world.has_fault() ? "; FAULT: it takes no change: " + fault : "");
 }
 

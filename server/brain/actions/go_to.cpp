@@ -19,7 +19,7 @@ std::vector<ActionSetting> go_to_settings(Action& action) {
            .excludes = "who",
            .conflict = "give `at` or `who`, not both"},
           range_setting(action),
-          {"sight", &action.gait.needs_sight,
+          {"line_of_sight", &action.gait.needs_sight,
            "It must also see the goal. `range` is then 12 by default."}};
 }
 
@@ -42,6 +42,7 @@ const Place* region_at(const ActionRun& run, Cell goal) {
     const Place* place = index == kNobody ? nullptr : run.scope.knowledge().place(index);
     return place != nullptr && place->kind == PlaceKind::region ? place : nullptr;
   }
+  if (action.namesakes != nullptr && !action.gait.needs_sight) return action.namesakes.get();
   const auto found =
       std::ranges::find(action.regions, goal, [](const Place* one) { return one->points.front(); });
   return found == action.regions.end() ? nullptr : *found;
@@ -53,16 +54,26 @@ bool is_in(const ActionRun& run, const Place* region) {
          });
 }
 
+/// A body also counts as having arrived behind a crowd at its goal, which will not do for an
+/// entity.
+bool is_arrival_near_enough(const ActionRun& run) {
+  return !run.has_who() || run.subject_distance() <= run.near(1, kMaxIntentRange) ||
+         run.of_who(Attribute::in_reach) != 0;
+}
+
 Verdict probe_toward(const ActionRun& run, Cell goal) {
   const int steps =
       run.has_who() ? run.subject_distance() : run.scope.steps_between(run.scope.cell(), goal);
   const std::int32_t near = run.near(0, kMaxIntentRange);
+  const MoveStatus& status = run.senses().move_status;
   if ((steps <= near && sees_if_it_must(run, goal)) || is_in(run, region_at(run, goal)) ||
-      run.senses().move_status.has_reached(goal, near)) {
+      (status.has_reached(goal, near) && is_arrival_near_enough(run))) {
     return Verdict::success;
   }
-  return runs_unless(steps == kFarAway || run.senses().move_status.hopeless == goal,
-                     Verdict::failure);
+  const bool is_shut_out = run.has_who() && near <= 1 &&
+                           (status.stuck || status.has_reached(goal, near)) &&
+                           run.of_who(Attribute::enclosed) != 0;
+  return runs_unless(steps == kFarAway || status.hopeless == goal || is_shut_out, Verdict::failure);
 }
 
 Verdict probe_go_to(const ActionRun& run) { return probe_toward(run, run.goal()); }
@@ -75,7 +86,7 @@ Cell bound_for(const ActionRun& run) {
 
 // A body that moves by the pixel is in its goal's cell before it has arrived.
 Verdict go_on(const ActionRun& run) {
-  if (run.progress() == Progress::arrived) return Verdict::success;
+  if (run.progress() == Progress::arrived && is_arrival_near_enough(run)) return Verdict::success;
   const Verdict verdict = probe_toward(run, bound_for(run));
   if (verdict == Verdict::success && run.has_who() && run.near(0, 1) > 0) return verdict;
   return runs_unless(verdict == Verdict::failure || run.progress() == Progress::unreachable,

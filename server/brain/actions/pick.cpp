@@ -67,7 +67,8 @@ Verdict probe_pick(const ActionRun& run) {
     const auto overdue = static_cast<std::int32_t>(scope.now() - last.due);
     scope.outlook.pick_wait =
         std::max<std::uint32_t>(scope.outlook.pick_wait, 1U + std::max(overdue, 0));
-    if (last.answer == Answer::nothing) return Verdict::failure;
+    scope.outlook.is_void |= pick.is_instant;
+    if (last.answer == Answer::nothing || pick.is_instant) return Verdict::failure;
     return runs_unless(
         last.answer == Answer::found && pick.among != Among::cells && still_fits(run),
         Verdict::success);

@@ -21,6 +21,10 @@ enum class Attribute : std::uint8_t {
   in_sight,  ///< With no wall between.
   in_reach,
   reachable,
+  enclosed,  ///< Solid objects shut it in.
+  hidden,
+  ally,
+  size,
   health,
   speed,
   threat,
@@ -73,6 +77,15 @@ class Knowledge {
   virtual bool has_line_of_sight(Cell /*from*/, Cell /*to*/, const Scope& /*scope*/) const {
     return true;
   }
+
+  virtual bool is_inside(Cell /*cell*/, std::uint32_t /*place*/, const Scope& /*scope*/) const {
+    return false;
+  }
+  virtual bool is_behind(Cell /*cell*/, std::uint32_t /*entity*/, const Scope& /*scope*/) const {
+    return false;
+  }
+  /// One of the brain's words, as the name of a tag, a place or a terrain.
+  virtual NameKey key_of_word(std::size_t /*word*/, const Scope& /*scope*/) const { return {}; }
 
   virtual const Place* place(std::uint32_t /*index*/) const { return nullptr; }
   /// Of the places with this name, the nearest that the NPC can reach, or else the nearest.

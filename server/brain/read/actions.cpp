@@ -24,6 +24,22 @@ Result<Heading> parse_heading(std::string_view text) {
   return parse_enum<Heading>(text, kHeadingNames);
 }
 
+/// One region with all that `go_to` would take for one of these. Null if that is too much to search
+/// for.
+std::shared_ptr<const Place> joined(std::span<const Place* const> places) {
+  constexpr std::size_t kMostParts = 256;
+  Place all{.kind = PlaceKind::region, .points = {places.front()->points.front()}};
+  for (const Place* place : places) {
+    if (place->kind == PlaceKind::region) {
+      all.area.insert(all.area.end(), place->area.begin(), place->area.end());
+    } else {
+      all.area.push_back({place->points.front()});
+    }
+    if (all.area.size() > kMostParts) return nullptr;
+  }
+  return std::make_shared<Place>(std::move(all));
+}
+
 }  // namespace
 
 /// Reads one value into each kind of `ActionSetting::Target`.
@@ -65,6 +81,9 @@ struct BrainReader::SettingReader {
     if (where.to_places == nullptr || (read && read->type >= Type::cell) || !places ||
         places->size() == 1)
       return set(where.value, reader.cell_expression(node));
+    where.to_places->namesakes = joined(*places);
+    if (const auto& all = where.to_places->namesakes)
+      PROWL_TRY(reader.check_size(node, all->area.size()));
     *where.value = {.code = {{Opcode::nearest_place, 0, std::bit_cast<double>(name_key(text))}},
                     .type = Type::cell,
                     .text = printable(text)};
@@ -157,6 +176,7 @@ Status BrainReader::read_action(Behavior& node, const Node& settings, const Site
   }
 
   brain_.reads_world |= action.gait.needs_sight || action.goal.is_only(Opcode::nearest_place);
+  brain_.reads_reach |= action.goal.is_only(Opcode::nearest_place);
   brain_.perception.needs_threats |= type.minds_other_enemies;
   brain_.perception.needs_target |=
       type.minds_other_enemies ||
@@ -164,7 +184,7 @@ Status BrainReader::read_action(Behavior& node, const Node& settings, const Site
   give_labels(type, action, name, site);
   node.detail = name != type.name ? name : (action.*type.shown).text;
   if (node.detail.empty()) node.detail = action.who.text;
-  if (&type == &pick_action) PROWL_TRY(finish_pick(node, action, settings));
+  if (&type == &pick_action) PROWL_TRY(finish_pick(node, action, settings, site));
   node.settings = std::move(action);
   return {};
 }
@@ -184,7 +204,12 @@ Status BrainReader::read_settings(std::span<const ActionSetting> known, const No
   Type it = Type::entity;
   const auto shorthand = std::ranges::find(known, true, &ActionSetting::is_shorthand);
   if (shorthand != known.end() && (settings.is_scalar() || settings.is_list())) {
-    return std::visit(SettingReader{*this, settings, it}, shorthand->target);
+    // `chase: patient` is about that entity, unless that is also the name of a style.
+    const auto who = std::ranges::find(known, "who", &ActionSetting::key);
+    const auto read = parse_expression(settings.is_scalar() ? *settings.text() : "", brain_);
+    const bool is_who = std::holds_alternative<Style*>(shorthand->target) && read &&
+                        read->type == Type::entity && !parse_enum<Style>(read->text, kStyleNames);
+    return std::visit(SettingReader{*this, settings, it}, (is_who ? who : shorthand)->target);
   }
 
   PROWL_TRY(settings.allow_keys(keys));

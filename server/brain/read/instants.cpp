@@ -42,6 +42,10 @@ Status BrainReader::read_set(Behavior& node, const Node& settings) {
   std::vector<std::string_view> names;
   names.reserve(brain_.variables.size());
   for (const Variable& variable : brain_.variables) names.emplace_back(variable.name);
+  for (const Node& entry : settings.entries()) {
+    if (entry.key().starts_with("world."))
+      return entry.error("only the game sets a world variable; tell it to with an `act`");
+  }
   if (names.empty()) return settings.error("the brain has no `variables`");
   std::vector<Assignment> assignments;
   for (const Node& entry : PROWL_TRY(named_entries(settings, names.size()))) {

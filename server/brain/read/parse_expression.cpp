@@ -57,7 +57,9 @@ class Parser {
   Result<Expression> parse() && {
     PROWL_TRY(binary(0));
     if (!rest_.empty()) return unexpected("an operator");
-    if (setting_.wants_cell) take_cell();
+    if (setting_.wants == Type::cell) take_cell();
+    if (setting_.wants == Type::boolean && last_fact_.first == expression_.code.size())
+      return invalid("expected true or false, but a fact is a number{}", last_fact_.second);
     expression_.type = stack_.back().type;
     expression_.words = stack_.back().words;
     if (expression_.type == Type::boolean) expression_.test = test_of(expression_.code);
@@ -280,16 +282,38 @@ class Parser {
       return invalid("`{0}` takes a name in brackets, as in {0}(temple)", what);
     std::string_view name = trim(rest_.substr(1, end - 1));
     rest_ = trim(rest_.substr(end + 1));
-    if (name.size() > 1 && name.front() == name.back() && name.find_first_of("'\"") == 0)
-      name = name.substr(1, name.size() - 2);
+    const bool is_quoted =
+        name.size() > 1 && name.front() == name.back() && name.find_first_of("'\"") == 0;
+    if (is_quoted) name = name.substr(1, name.size() - 2);
     PROWL_TRY(check_name(name).at(what));
+    if (setting_.names != nullptr && (what == "in" || what == "on"))
+      setting_.names->push_back({std::string(name), what == "on", is_quoted});
     return name;
+  }
+
+  /// As in `it.has(kind)`, where that holds a word, or `it.in(zone)`, where that holds a place. Any
+  /// other variable is not meant, so a brain can pick into `bed` with `it.has(bed)`.
+  bool take_variable_as_name(const AttributeName& which) {
+    const std::size_t end = rest_.find(')');
+    if (!rest_.starts_with('(') || end == std::string_view::npos) return false;
+    const auto known = std::ranges::find(known_, trim(rest_.substr(1, end - 1)), &Known::name);
+    if (known == known_.end()) return false;
+    const bool is_place = known->type == Type::place && which.attribute == Attribute::in;
+    if (!is_place && known->type != Type::word) return false;
+    if (stack_.size() == kMaxExpressionDepth) return false;
+    rest_ = trim(rest_.substr(end + 1));
+    const Type owner = std::exchange(stack_.back().type, which.type);
+    expression_.code.push_back(known->load);
+    expression_.code.push_back({is_place ? Opcode::inside : Opcode::by_word,
+                                static_cast<std::uint16_t>(which.attribute),
+                                static_cast<double>(static_cast<int>(owner))});
+    return true;
   }
 
   Status attribute(std::string_view owner, std::string_view name, bool is_last) {
     const Type type = stack_.back().type;
     if (type < Type::cell || name.empty()) return unknown(fmt::format("{}.{}", owner, name));
-    if (name == "seen_by" && is_last && accept("(")) {
+    if ((name == "seen_by" || name == "behind") && is_last && accept("(")) {
       take_cell();
       return call(name, 1);
     }
@@ -299,7 +323,7 @@ class Parser {
     };
     const auto known = std::ranges::find(kAttributeNames, name, &AttributeName::name);
     if (known == kAttributeNames.end() || !applies(*known)) {
-      std::vector<std::string_view> all = {"seen_by"};
+      std::vector<std::string_view> all = {"seen_by", "behind"};
       if (owner == "it" && type == Type::cell) all.emplace_back("cost");
       if (owner == "target") all.emplace_back("unseen");
       for (const AttributeName& other : kAttributeNames) {
@@ -309,10 +333,9 @@ class Parser {
     }
     if (known->owners == "c" || known->attribute == Attribute::cell) take_cell();
     if (known->attribute == Attribute::cell) return {};
+    if (known->attribute >= Attribute::has && take_variable_as_name(*known)) return {};
     std::string_view argument;
     if (known->attribute >= Attribute::has) argument = PROWL_TRY(bracketed_name(name));
-    if (known->attribute == Attribute::in && setting_.places != nullptr)
-      setting_.places->emplace_back(argument);
     read_attribute(known->attribute, known->type,
                    argument.empty() ? NameKey() : name_key(argument));
     return {};
@@ -324,13 +347,21 @@ class Parser {
     constexpr std::size_t kShortest = 4;
     const bool can_be_fact = stack_.back().type != Type::cell && peek() != "(";
     if (can_be_fact) {
+      if (const auto unread = std::ranges::find(kUnreadable, name, &Unreadable::name);
+          unread != kUnreadable.end() && (owner == "it" || name != "cost")) {
+        return invalid("{0}.{1}: {2}. For a fact of that name, write {0}.fact({1})", owner, name,
+                       unread->remedy);
+      }
       std::erase_if(others, [&](std::string_view other) {
-        return other[0] != name[0] || other.size() < kShortest;
+        return other[0] != name[0] || other.size() < kShortest || other == "size" ||
+               other == "ally";
       });
     }
     std::string hint = near_miss(name, others);
     if (can_be_fact && hint.empty()) {
       read_attribute(Attribute::fact, Type::number, name_key(name));
+      last_fact_ = {expression_.code.size(),
+                    fmt::format("; for a tag, write {}.has({})", owner, name)};
       return {};
     }
     if (hint.empty()) {
@@ -356,6 +387,17 @@ class Parser {
     std::string hint = near_miss(name, all);
     if (hint.empty() && std::ranges::count(known_, root, &Known::name) == 0)
       hint = near_miss(root, all);
+    if (std::ranges::count(known_, fmt::format("world.{}", name), &Known::name) > 0)
+      hint = fmt::format("; did you mean \"world.{}\"?", name);
+    if (hint.empty() && std::ranges::count(kAttributeNames, root, &AttributeName::name) > 0)
+      hint = fmt::format("; did you mean \"{}.{}\"?", setting_.it ? "it" : "self", name);
+    if (hint.empty() && !stack_.empty() && stack_.back().type == Type::word) {
+      std::vector<std::string_view> words;
+      for (std::size_t i = 0; i < brain_.words.size(); ++i) {
+        if (((stack_.back().words >> i) & 1U) != 0) words.emplace_back(brain_.words[i]);
+      }
+      hint = fmt::format("; the words there are {}", fmt::join(words, ", "));
+    }
     if (hint.empty())
       hint = root == "world" ? "; declare it under `world`"
                              : "; declare it under `variables` or `parameters`";
@@ -380,7 +422,10 @@ class Parser {
     const auto signature = std::ranges::find_if(kSignatures, [&](const Signature& known) {
       return known.name == name && known.operands == letters;
     });
-    if (signature == kSignatures.end()) return misuse(name, letters);
+    if (signature == kSignatures.end()) {
+      const bool is_logic = name == "not" || name == "and" || name == "or";
+      return invalid("{}{}", misuse(name, letters).message, is_logic ? last_fact_.second : "");
+    }
     if (letters == "ww" && (operands[0].words & operands[1].words) == 0) {
       return invalid("the two sides have no word in common, so they are never equal");
     }
@@ -421,6 +466,8 @@ class Parser {
   std::vector<Operand> stack_;
   std::size_t depth_ = 0;
   Expression expression_;
+  /// Where the code of the latest bare fact ends, and a hint for whoever meant a tag.
+  std::pair<std::size_t, std::string> last_fact_;
 };
 
 }  // namespace

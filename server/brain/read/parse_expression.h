@@ -12,10 +12,10 @@ inline constexpr std::size_t kMaxExpressionBytes = 1'000;
 
 /// What holds only for some expressions.
 struct ExpressionSetting {
-  std::optional<Slot<double>> success_rate;    ///< It is a name only where there is a slot for it.
-  std::optional<Type> it;                      ///< Likewise.
-  bool wants_cell = false;                     ///< An entity or a place then stands for its cell.
-  std::vector<std::string>* places = nullptr;  ///< Gets the names in each `in(PLACE)`.
+  std::optional<Slot<double>> success_rate;  ///< It is a name only where there is a slot for it.
+  std::optional<Type> it;                    ///< Likewise.
+  std::optional<Type> wants;              ///< If a cell, an entity or a place stands for its own.
+  std::vector<NameUse>* names = nullptr;  ///< Gets those of places and terrains.
 };
 
 /// Compiles an expression over a brain's variables, words and events.

@@ -24,15 +24,21 @@ std::size_t start_of_last_operand(std::span<const Instruction> code) {
   return at;
 }
 
-/// A tag without which a condition cannot hold.
-std::optional<NameKey> needed_tag(std::span<const Instruction> code) {
-  if (code.size() == 2 && code[0].opcode == Opcode::it && is_attribute(code[1], Attribute::has))
-    return std::bit_cast<NameKey>(code[1].constant);
-  if (code.empty() || code.back().opcode != Opcode::both) return std::nullopt;
+/// Notes a tag without which a condition cannot hold, and says whether it found one.
+bool find_needed_tag(std::span<const Instruction> code, Pick& pick) {
+  if (code.size() == 2 && code[0].opcode == Opcode::it && is_attribute(code[1], Attribute::has)) {
+    pick.tag = std::bit_cast<NameKey>(code[1].constant);
+    return true;
+  }
+  if (code.size() == 3 && code[0].opcode == Opcode::it && code[2].opcode == Opcode::by_word &&
+      code[2].index == static_cast<std::uint16_t>(Attribute::has)) {
+    pick.tag_word = code[1];
+    return true;
+  }
+  if (code.empty() || code.back().opcode != Opcode::both) return false;
   code = code.first(code.size() - 1);
   const std::size_t second = start_of_last_operand(code);
-  const auto tag = needed_tag(code.first(second));
-  return tag ? tag : needed_tag(code.subspan(second));
+  return find_needed_tag(code.first(second), pick) || find_needed_tag(code.subspan(second), pick);
 }
 
 bool goes_by_nearness(const Pick& pick) {
@@ -89,7 +95,8 @@ Status BrainReader::read_into(const Node& node, Pick& pick) {
                         .initial = type == Type::cell ? from_cell(kNowhere) : 0});
 }
 
-Status BrainReader::finish_pick(Behavior& node, Action& action, const Node& settings) {
+Status BrainReader::finish_pick(Behavior& node, Action& action, const Node& settings,
+                                const Site& site) {
   Pick& pick = action.pick;
   const Node* within = settings.find("within");
   if (pick.among == Among::cells && within == nullptr) action.far = constant(kUsualCellRange);
@@ -102,8 +109,10 @@ Status BrainReader::finish_pick(Behavior& node, Action& action, const Node& sett
     brain_.claimers.push_back(pick.into);
   }
   pick.state = take_slot<Pick::State>();
-  pick.ticks_after_failure = std::max(1, brain_.tick_rate / 4);
-  pick.tag = needed_tag(pick.where.code);
+  pick.is_instant = site.must_be_instant;
+  pick.ticks_after_failure = pick.is_instant ? 0 : std::max(1, brain_.tick_rate / 4);
+  find_needed_tag(pick.where.code, pick);
+  warn_of_blind_pick(settings, pick);
   pick.goes_by_nearness = goes_by_nearness(pick);
   pick.draws = draws_lots(pick.where) || draws_lots(pick.least) || draws_lots(pick.most);
   pick.work = work_of(pick);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "base/near_miss.h"
 #include "brain/compile.h"
 #include "brain/read/parse_expression.h"
 
@@ -38,6 +37,8 @@ Status BrainReader::read(const Section& root) && {
   PROWL_TRY(behavior(*root.find("behavior"), {.timer = &timer}));
   PROWL_TRY(check_size(own, 0));
   tie_picks();
+  warn_of_idle_threat(root.under("senses"));
+  warn_of_unread_parameters(own);
   const Node* subtrees = own.find("subtrees");
   for (const Node& subtree : subtrees == nullptr ? std::span<const Node>() : subtrees->entries()) {
     if (!used_subtrees_.contains(subtree.key()))
@@ -70,7 +71,9 @@ Result<Behavior*> BrainReader::add_node(NodeType type, const Node& at, const Sit
   if (nodes_.size() > kMaxBrainNodes) {
     return at.error(fmt::format("the brain is past the limit of {} nodes", kMaxBrainNodes));
   }
-  if (site.must_be_instant && (is_action(kind) || has_fibers(kind) || is_loop(kind))) {
+  const bool lasts =
+      is_action(kind) ? type.action != &pick_action : has_fibers(kind) || is_loop(kind);
+  if (site.must_be_instant && lasts) {
     return at.error(fmt::format("`{}` can take time, so it belongs in a state's `do`",
                                 is_action(kind) ? type.action->name : name_of(kind, kKindNames)));
   }
@@ -83,8 +86,8 @@ Result<Behavior*> BrainReader::add_node(NodeType type, const Node& at, const Sit
 
 Result<Expression> BrainReader::expression(const Node& node, Type type,
                                            std::optional<Slot<double>> success_rate) {
-  std::vector<std::string> places;
-  const ExpressionSetting setting{success_rate, it_, type == Type::cell, &places};
+  std::vector<NameUse> names;
+  const ExpressionSetting setting{success_rate, it_, type, &names};
   Expression read = PROWL_TRY(node.read(parse_expression, brain_, setting));
   if (type == Type::place && read.is_constant() && read.type == Type::entity)
     read.type = type;  // `none`
@@ -103,7 +106,11 @@ Result<Expression> BrainReader::expression(const Node& node, Type type,
   read.line = node.line();
   PROWL_TRY(check_size(node, read.code.size()));
   note_uses(read);
-  check_places_named(node, places);
+  warn_of_sure_chances(node, read);
+  for (NameUse& use : names) {
+    use.place = node.place();
+    brain_.name_uses.push_back(std::move(use));
+  }
   return read;
 }
 
@@ -114,26 +121,17 @@ void BrainReader::note_uses(const Expression& used) {
     perception.needs_target |= opcode >= Opcode::target_exists && opcode <= Opcode::enemies;
     perception.counts_enemies |= opcode == Opcode::enemies;
     perception.counts_allies |= opcode == Opcode::allies;
-    brain_.reads_world |= opcode == Opcode::target || opcode == Opcode::seen_by ||
-                          (opcode >= Opcode::reference && opcode < Opcode::negate) ||
-                          (opcode >= Opcode::of_entity && opcode <= Opcode::of_cell);
-    brain_.reads_targets |= opcode == Opcode::of_entity &&
-                            instruction.index == static_cast<std::uint16_t>(Attribute::target);
-  }
-}
-
-// Only a warning, since a game may add the place later.
-void BrainReader::check_places_named(const Node& at, std::span<const std::string> names) {
-  constexpr std::size_t kMostCompared = 256;
-  for (const std::string& name : has_map_ ? names : std::span<const std::string>()) {
-    std::vector<std::string_view> known;
-    bool is_known = false;
-    for (const Place& place : *brain_.places) {
-      is_known = is_known || lower_case(place.name) == name || lower_case(place.type) == name;
-      if (known.size() < kMostCompared) known.emplace_back(place.name);
-    }
-    if (!is_known)
-      warn(at, fmt::format("the map has no place {}{}", quote(name), near_miss(name, known)));
+    brain_.reads_world |= opcode == Opcode::target || asks_world(opcode) ||
+                          (opcode >= Opcode::reference && opcode < Opcode::negate);
+    const bool is_attribute = opcode >= Opcode::of_entity && opcode <= Opcode::of_cell;
+    const auto reads = [&](Attribute attribute) {
+      return is_attribute && instruction.index == static_cast<std::uint16_t>(attribute);
+    };
+    brain_.reads_reach |= reads(Attribute::reachable);
+    reads_threat_ |= reads(Attribute::threat);
+    if (opcode == Opcode::slot || opcode == Opcode::reference)
+      read_slots_.insert(instruction.index);
+    brain_.reads_targets |= reads(Attribute::target);
   }
 }
 

@@ -83,7 +83,6 @@ class BrainReader {
   Result<Expression> expression(const Node& node, Type type,
                                 std::optional<Slot<double>> success_rate = {});
   void note_uses(const Expression& used);
-  void check_places_named(const Node& at, std::span<const std::string> names);
   Result<Expression> cell_expression(const Node& node);
   /// Whether a value that is no literal is better explained as an expression that is wrong.
   bool is_meant_as_expression(const Node& node) const;
@@ -121,10 +120,16 @@ class BrainReader {
 
   // picks.cpp
   Status read_into(const Node& node, Pick& pick);
-  Status finish_pick(Behavior& node, Action& action, const Node& settings);
+  Status finish_pick(Behavior& node, Action& action, const Node& settings, const Site& site);
   Status read_release(Behavior& node, const Node& settings);
   NodeId sequence_that_releases(const Behavior& node, std::size_t variable) const;
   void tie_picks();
+
+  // doubts.cpp
+  void warn_of_sure_chances(const Node& at, const Expression& read);
+  void warn_of_blind_pick(const Node& settings, const Pick& pick);
+  void warn_of_idle_threat(const Section& senses);
+  void warn_of_unread_parameters(const Node& own);
 
   // choices.cpp
   Status read_random(Behavior& node, const Node& list, const Site& site);
@@ -154,6 +159,8 @@ class BrainReader {
   std::size_t declared_variables_ = 0;
   std::vector<std::string> expanding_;
   std::set<std::string> used_subtrees_;
+  std::set<std::uint16_t> read_slots_;
+  bool reads_threat_ = false;
   bool has_map_ = true;
 };
 

@@ -22,7 +22,10 @@ Result<std::int64_t> parse_hidden_range(std::string_view text) {
 
 Result<double> parse_margin(std::string_view text) {
   constexpr double kMost = 10;
-  if (!text.ends_with('%')) return parse_number(text, 0, kMost);
+  if (!text.ends_with('%')) {
+    if (PROWL_TRY(parse_number(text, 0, 100 * kMost)) <= 1) return parse_number(text, 0, 1);
+    return invalid("write it as a percentage, such as {}%", text);
+  }
   return PROWL_TRY(parse_number(text.substr(0, text.size() - 1), 0, 100 * kMost)) / 100;
 }
 
@@ -35,8 +38,7 @@ bool rests_on_parameters_alone(const Expression& expression, const Brain& brain)
     const Opcode opcode = instruction.opcode;
     if (opcode != Opcode::slot) {
       return opcode == Opcode::constant ||
-             (opcode >= Opcode::negate && opcode != Opcode::distance && opcode != Opcode::seen_by &&
-              (opcode < Opcode::of_entity || opcode > Opcode::of_cell));
+             (opcode >= Opcode::negate && opcode != Opcode::distance && !asks_world(opcode));
     }
     return std::ranges::any_of(brain.variables, [&](const Variable& variable) {
       return variable.is_parameter && variable.slot.word == instruction.index;
@@ -71,9 +73,9 @@ Status BrainReader::read_speed(const Node* speed) {
 }
 
 Status BrainReader::read_senses(const Section& senses) {
-  PROWL_TRY(
-      senses.allow_keys({"sight", "lose_sight", "cone", "hearing", "remember", "every", "choose",
-                         "enemies", "dormant_beyond", "sees_hidden", "threat", "where"}));
+  PROWL_TRY(senses.allow_keys({"sight", "lose_sight", "cone", "hearing", "remember", "every",
+                               "choose", "enemies", "dormant_beyond", "sees_hidden", "threat",
+                               "where", "spare_allies"}));
   Perception& own = brain_.perception;
   const int rate = brain_.tick_rate;
   for (const char* key : {"lose_sight", "cone", "every"}) {
@@ -106,6 +108,8 @@ Status BrainReader::read_senses(const Section& senses) {
     PROWL_TRY(threat->read_into(own.threat_margin, "margin", parse_margin));
   }
   if (const Node* enemies = senses.find("enemies")) PROWL_TRY(read_enemies(*enemies));
+  if (const Node* spares = senses.find("spare_allies"))
+    brain_.spares_allies = PROWL_TRY(spares->read(parse_boolean));
   const Node* where = senses.find("where");
   return where == nullptr ? Status() : read_target_filter(*where);
 }

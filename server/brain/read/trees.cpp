@@ -34,6 +34,7 @@ Result<NodeType> parse_kind(std::string_view name) {
   }
   const Result<std::size_t> place = parse_choice(name, names);
   if (place) return types[*place];
+  if (name == "chance") return invalid("a chance is a condition; write it as `if: chance(15%)`");
   names.insert(names.end(), kWrapperNames.begin(), kWrapperNames.end());
   const std::string hint = near_miss(name, names);
   return hint.empty() ? place.error() : invalid("no behaviour is named {}{}", quote(name), hint);
@@ -53,6 +54,7 @@ Result<NodeId> BrainReader::behavior(const Node& node, const Site& site, Keys ow
     }
     if (inner != nullptr) {
       PROWL_TRY(parse_kind(inner->key()).at(inner->place()));
+      if (entry.key() == "chance") PROWL_TRY(parse_kind(entry.key()).at(entry.place()));
       return entry.error(fmt::format(
           "a second key beside {}; a behaviour's settings go inside it, and several behaviours go "
           "in a list{}",

@@ -53,6 +53,9 @@ inline constexpr auto kAttributeNames = std::to_array<AttributeName>({
     {"in_reach", Type::boolean, Attribute::in_reach, "e"},
     {"health", Type::number, Attribute::health, "e"},
     {"speed", Type::number, Attribute::speed, "e"},
+    {"size", Type::number, Attribute::size, "e"},
+    {"ally", Type::boolean, Attribute::ally, "e"},
+    {"hidden", Type::boolean, Attribute::hidden, "e"},
     {"threat", Type::number, Attribute::threat, "e"},
     {"target", Type::entity, Attribute::target, "e"},
     {"attacker", Type::entity, Attribute::attacker, "e"},
@@ -63,6 +66,20 @@ inline constexpr auto kAttributeNames = std::to_array<AttributeName>({
     {"fact", Type::number, Attribute::fact, "ep"},
     {"in", Type::boolean, Attribute::in, "c"},
     {"on", Type::boolean, Attribute::on, "c"},
+});
+
+/// What an author may take for an attribute, and so is not taken for a fact.
+struct Unreadable {
+  std::string_view name;
+  std::string_view remedy;
+};
+
+inline constexpr auto kUnreadable = std::to_array<Unreadable>({
+    {"cost", "only a pick among cells knows the cost of a walk; use `distance` and `reachable`"},
+    {"id", "compare entities themselves, as in `it == owner`"},
+    {"faction", "test `ally`, or give each side a tag"},
+    {"tags", "test one with `has(TAG)`"},
+    {"facing", "test `behind(WHO)`"},
 });
 
 /// One way to use an operator or a function. Types are letters: `b`oolean, `n`umber, `d`uration,
@@ -113,6 +130,7 @@ inline constexpr auto kSignatures = std::to_array<Signature>({
     {"mod", "dd", 'd', Opcode::modulo},
     {"floor", "n", 'n', Opcode::floor},
     {"seen_by", "cc", 'b', Opcode::seen_by},
+    {"behind", "ce", 'b', Opcode::behind},
     {"abs", "n", 'n', Opcode::absolute},
     {"min", "nn", 'n', Opcode::minimum},
     {"min", "dd", 'd', Opcode::minimum},

@@ -28,7 +28,7 @@ std::shared_ptr<const WorldView> view_for(const Caller& caller, const HostedWorl
 
 WorldInfo info_for(const Caller& caller, WorldInfo info) {
   if (!caller.sight) return info;
-  info.npcs = info.players = info.cues = 0;
+  info.npcs = info.players = info.objects = info.cues = 0;
   info.spawners = {};
   info.late_ticks = 0;
   info.settings.seed = 0;

@@ -1,6 +1,15 @@
 #include "rpc/codec/wire_entities.h"
 
 namespace prowl {
+namespace {
+
+void encode_position(const LevelCell& own, Offset offset, v1::Point& position) {
+  position.set_x(own.cell.x + double{offset.x});
+  position.set_y(own.cell.y + double{offset.y});
+  position.set_z(own.z);
+}
+
+}  // namespace
 
 void encode(const Decision& decision, v1::Decision& message) {
   message.set_action(decision.label->action);
@@ -23,19 +32,14 @@ void encode(const EntityState& entity, bool continuous, const Levels& levels, v1
   message.set_faction(appearance.faction);
   message.mutable_tags()->Assign(appearance.tags.begin(), appearance.tags.end());
   message.set_hidden(appearance.hidden);
-  if (entity.move.ticks_left == 0) {
-    message.clear_move();
-  } else {
-    encode(entity.move.from, levels, *message.mutable_move()->mutable_from());
-    message.mutable_move()->set_ticks(entity.move.ticks);
-    message.mutable_move()->set_ticks_left(entity.move.ticks_left);
-  }
-  if (continuous) {
-    v1::Point& position = *message.mutable_position();
-    position.set_x(own.cell.x + double{entity.offset.x});
-    position.set_y(own.cell.y + double{entity.offset.y});
-    position.set_z(own.z);
-  }
+  if (continuous) encode_position(own, entity.offset, *message.mutable_position());
+  if (entity.move.ticks_left == 0) return message.clear_move();
+  v1::MoveUnderWay& move = *message.mutable_move();
+  const LevelCell from = levels.own(entity.move.from);
+  encode(from, *move.mutable_from());
+  move.set_ticks(entity.move.ticks);
+  move.set_ticks_left(entity.move.ticks_left);
+  if (continuous) encode_position(from, entity.move.from_offset, *move.mutable_from_position());
 }
 
 void encode(const Event& event, const Levels& levels, v1::Event& message) {

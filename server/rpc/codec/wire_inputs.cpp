@@ -34,6 +34,7 @@ void encode(const Outcome& outcome, v1::Outcome& message) {
   message.set_tick(outcome.tick);
   message.set_revision(outcome.revision);
   message.set_accepted_inputs(outcome.accepted_inputs);
+  message.mutable_warnings()->Assign(outcome.warnings.begin(), outcome.warnings.end());
   for (std::size_t i = 0; i < outcome.rejections.size(); ++i) {
     v1::Rejection& added = *message.add_rejections();
     added.set_index(outcome.rejections[i].index);

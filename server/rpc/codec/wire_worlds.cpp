@@ -46,6 +46,7 @@ void encode(const WorldInfo& info, v1::World& message) {
   message.set_places(info.places);
   message.set_npcs(info.npcs);
   message.set_players(info.players);
+  message.set_objects(info.objects);
   message.set_continuous(info.settings.continuous);
   message.set_stacking(info.settings.stacking);
   message.set_path_budget(info.settings.path_budget);

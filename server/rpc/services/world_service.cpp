@@ -381,7 +381,9 @@ class WorldService final : public GatedService {
     const auto describe = [=] {
       response->set_name(brain->name);
       response->set_version(version_of(*brain));
-      std::vector<std::string> warnings = brain_warnings(*brain, world->info().settings);
+      const auto view = world->view();
+      std::vector<std::string> warnings =
+          brain_warnings(*brain, world->info().settings, *view->grid(), *view->places());
       trim_warnings(warnings);
       response->mutable_warnings()->Add(warnings.begin(), warnings.end());
       return Status();

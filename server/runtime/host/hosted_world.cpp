@@ -10,6 +10,7 @@
 #include "runtime/limits/growth.h"
 #include "runtime/queries/world_layers.h"
 #include "runtime/rewind/past.h"
+#include "sim/warnings.h"
 
 namespace prowl {
 namespace {
@@ -120,7 +121,7 @@ WorldInfo HostedWorld::info() const {
 
 std::size_t HostedWorld::entity_count() const {
   const std::scoped_lock lock(mutex_);
-  return info_.npcs + info_.players;
+  return info_.entities();
 }
 
 std::shared_ptr<const WorldView> HostedWorld::view() const {
@@ -241,10 +242,12 @@ Status HostedWorld::load_brain(const LoadBrain& load) {
 Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
   Outcome outcome;
   Inputs accepted;
+  InputWarnings warnings(world_);
   for (std::uint32_t i = 0; i < inputs.size(); ++i) {
     Status status = screen ? screen(world_, inputs[i]) : Status();
     if (status) status = world_.apply(inputs[i]);
     if (status) {
+      warnings.note(inputs[i]);
       views_.note(inputs[i], world_);
       state_.note(inputs[i]);
       if (is_logged()) accepted.push_back(std::move(inputs[i]));
@@ -256,6 +259,7 @@ Outcome HostedWorld::apply(Inputs inputs, const Screen& screen) {
       outcome.messages.push_back(status.error().message);
     }
   }
+  warnings.add_to(outcome.warnings);
   if (!accepted.empty()) note(std::move(accepted));
   return outcome;
 }
@@ -376,6 +380,7 @@ void HostedWorld::publish_state() {
   info_.spawners = world_.spawners().report();
   info_.npcs = world_.npc_count();
   info_.players = world_.player_count();
+  info_.objects = world_.object_count();
 }
 
 Outcome HostedWorld::stamped(Outcome outcome) const {

@@ -40,6 +40,7 @@ struct WorldInfo {
   std::uint64_t late_ticks = 0;
   std::size_t npcs = 0;
   std::size_t players = 0;
+  std::size_t objects = 0;
   Rect bounds;
   Levels levels;
   Topology topology;
@@ -53,6 +54,8 @@ struct WorldInfo {
   SpawnerReport spawners;
   std::shared_ptr<const BrainFiles> brains;
   std::optional<Error> fault;  ///< Why it cannot be stored, or could not be restored.
+
+  std::size_t entities() const { return npcs + players + objects; }
 };
 
 /// What worlds keep beside their state and their queries' layers, in bytes.

@@ -102,8 +102,9 @@ void SectorIndex::apply(const Frame& frame, std::vector<std::uint32_t>& next_eve
   }
   for (const Move& move : frame.moves) {
     Record& record = touch(move.id);
-    if (!record.delta.entered) record.state.move = {record.state.cell, move.ticks};
-    record.move_ends = frame.continuous ? 0 : frame.tick + move.ticks;
+    if (!record.delta.entered)
+      record.state.move = {record.state.cell, move.ticks, 0, record.state.offset};
+    record.move_ends = frame.tick + move.ticks;
     record.state.facing = move.facing;
     record.state.cell = move.to;
     record.state.offset = move.offset;

@@ -89,8 +89,8 @@ Status PlayerPace::admit(const World& world, const MovePlayer& move, double slac
                                             : tile_effort(ground, from.cell, to.cell));
 
   if (PROWL_TRY(world.is_barred(move.id, to.cell, to.position))) {
-    return failure(Code::failed_precondition, "an NPC that stands firm is in the way to {}",
-                   to.cell);
+    return failure(Code::failed_precondition,
+                   "a solid object, or an NPC that stands firm, is in the way to {}", to.cell);
   }
 
   const double tick_rate = world.settings().tick_rate;

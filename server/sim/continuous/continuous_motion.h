@@ -66,6 +66,7 @@ class ContinuousMotion {
   Vec2 knocked_to(std::size_t i, const KnockBack& knock_back) const;
   /// Where its latest move began.
   Vec2 previous(std::size_t i) const { return round_bodies_[i].previous; }
+  void set_previous(std::size_t i, Vec2 from) { round_bodies_[i].previous = from; }
 
  private:
   static constexpr Tick kLookAgainEvery = 4;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "sim/crowds/joint_search.h"
 

@@ -15,9 +15,9 @@ KnownPlaces::KnownPlaces(Places places) : places_(std::move(places)) {
     };
     list_under(place.name);
     if (!place.type.empty()) list_under(place.type);
-    by_reference_.try_emplace(reference_to(place).key, index);
 
-    Entry& entry = entries_.emplace_back(Entry{Rect{place.points.front()}});
+    Entry& entry = entries_.emplace_back(Entry{Rect{place.points.front()}, reference_to(place)});
+    by_reference_.try_emplace(entry.reference.key, index);
     for (const Rect& part : place.area) entry.hull = hull(entry.hull, part);
     for (const auto& [name, text] : place.properties) {
       const bool is_true = lower_case(text) == "true";

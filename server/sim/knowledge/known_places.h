@@ -26,6 +26,7 @@ class KnownPlaces {
   std::span<const std::uint32_t> having(NameKey name) const;
   /// A property as a number, with 1 for `true`. Any other text, or none, is 0.
   double number(std::uint32_t index, NameKey property) const;
+  Reference reference(std::uint32_t index) const { return entries_[index].reference; }
   /// Its property `slots`, or else 1.
   std::uint32_t slots(std::uint32_t index) const { return entries_[index].slots; }
   /// Whether a cell is in any of those that `having` gives.
@@ -34,6 +35,7 @@ class KnownPlaces {
  private:
   struct Entry {
     Rect hull;
+    Reference reference;
     std::uint32_t slots = 1;
     std::vector<std::pair<NameKey, double>> numbers;
   };

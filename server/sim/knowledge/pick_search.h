@@ -55,6 +55,9 @@ class PickSearch {
   void scan_cells(Weigh weigh, IsSettled is_settled);
   template <class Meet>
   void for_each_entity_near(bool by_tag, const Rect& area, Meet meet) const;
+  /// Any refusal but `full`.
+  PickRefusal fault_of(const PickCandidate& candidate);
+  bool has_free_slot(const PickCandidate& candidate) const;
   PickRefusal refusal_of_entity(const PickCandidate& candidate);
 
   const KnownWorld& world_;
@@ -62,6 +65,7 @@ class PickSearch {
   std::uint32_t self_;
   Cell from_;
   int range_;
+  std::optional<NameKey> tag_;
   std::uint64_t seed_;
   Random random_;
   Scope scope_;

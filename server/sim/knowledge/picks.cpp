@@ -44,6 +44,9 @@ PickSearch::PickSearch(const KnownWorld& world, const Action& action, const Scop
       self_(scope.self),
       from_(world.motion.cells()[scope.self]),
       range_(range_of_pick(world, action, scope)),
+      tag_(pick_.tag_word
+               ? scope.knowledge().key_of_word(to_index(scope.load(*pick_.tag_word)), scope)
+               : pick_.tag),
       seed_(action.pick.draws ? scope.random.next() : 0),
       scope_{.world = scope.world,
              .senses = scope.senses,
@@ -60,8 +63,8 @@ void PickSearch::for_each_entity_near(bool by_tag, const Rect& area, Meet meet) 
   } else if (pick_.among == Among::enemies) {
     for (const Faction faction : entities.enemies(self_))
       entities.by_faction.for_each_near(static_cast<Group>(faction), area, meet);
-  } else if (by_tag && pick_.tag) {
-    entities.objects.for_each_near(static_cast<Group>(*pick_.tag), area, meet);
+  } else if (by_tag && tag_) {
+    entities.objects.for_each_near(static_cast<Group>(*tag_), area, meet);
   } else {
     for (const Group group : {Bodies::kSolidObjects, Bodies::kPassableObjects})
       world_.motion.nearby().for_each_near(group, area, meet);
@@ -107,8 +110,8 @@ void PickSearch::scan_places(bool by_tag, Weigh weigh) {
     if (steps <= range_)
       weigh(PickCandidate{static_cast<double>(index), cell, static_cast<double>(steps), index});
   };
-  if (by_tag && pick_.tag) {
-    std::ranges::for_each(places.having(*pick_.tag), meet);
+  if (by_tag && tag_) {
+    std::ranges::for_each(places.having(*tag_), meet);
   } else {
     for (std::uint32_t index = 0; index < places.size(); ++index) meet(index);
   }
@@ -158,7 +161,8 @@ Reference PickSearch::find_best() {
   const auto weigh = [&](const PickCandidate& candidate) {
     work_ += pick_.work - 1;
     const Rank rank = rank_of(candidate);
-    if ((!best || rank < best->first) && refusal_of(candidate) == PickRefusal::none)
+    if ((!best || rank < best->first) && has_free_slot(candidate) &&
+        fault_of(candidate) == PickRefusal::none)
       best = {rank, candidate};
   };
   scan(true, weigh, [&](double nearness) {
@@ -209,15 +213,27 @@ PickRefusal PickSearch::refusal_of_entity(const PickCandidate& candidate) {
 }
 
 PickRefusal PickSearch::refusal_of(const PickCandidate& candidate) {
+  const PickRefusal fault = fault_of(candidate);
+  return fault != PickRefusal::none || has_free_slot(candidate) ? fault : PickRefusal::full;
+}
+
+PickRefusal PickSearch::fault_of(const PickCandidate& candidate) {
   if (candidate.is_taken) return PickRefusal::taken;
   if (type_among(pick_.among) == Type::entity) {
     if (const PickRefusal refusal = refusal_of_entity(candidate); refusal != PickRefusal::none)
       return refusal;
   }
-  if (!scope_for(candidate).allows(pick_.where)) return PickRefusal::filtered;
-  if (!pick_.claims) return PickRefusal::none;
+  return scope_for(candidate).allows(pick_.where) ? PickRefusal::none : PickRefusal::filtered;
+}
+
+bool PickSearch::has_free_slot(const PickCandidate& candidate) const {
+  if (!pick_.claims) return true;
   const Reference claim = reference_of(candidate);
-  return claims_on(claim) < world_.slots_of(claim) ? PickRefusal::none : PickRefusal::full;
+  const auto index = static_cast<std::uint32_t>(pick_.among == Among::cells ? 0 : candidate.it);
+  if (pick_.among == Among::places) return claims_on(claim) < world_.places.slots(index);
+  const EntityTraits* traits =
+      pick_.among == Among::cells ? nullptr : world_.entities.traits.find(index);
+  return claims_on(claim) < (traits == nullptr ? 1 : traits->slots);
 }
 
 Reference PickSearch::reference_of(const PickCandidate& candidate) const {
@@ -236,7 +252,10 @@ std::size_t PickSearch::claims_on(const Reference& claim) const {
 }
 
 Picked WorldKnowledge::pick(const Action& action, const Scope& scope) const {
-  if (budget_ <= 0) return {.must_wait = true};
+  // Or an NPC whose first pick takes the whole budget would never finish its transition.
+  const bool has_turn = action.pick.is_instant && picker_ == scope.self;
+  if (budget_ <= 0 && !has_turn) return {.must_wait = true};
+  picker_ = scope.self;
   PickSearch search(world_, action, scope);
   const Reference best = search.find_best();
   budget_ -= kWorkPerPick + search.work();

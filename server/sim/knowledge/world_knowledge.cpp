@@ -1,6 +1,7 @@
 #include "sim/knowledge/world_knowledge.h"
 
 #include "grid/sight.h"
+#include "sim/knowledge/enclosure.h"
 #include "sim/navigation/reach.h"
 #include "sim/perception/perception.h"
 
@@ -20,6 +21,7 @@ int KnownWorld::distance(std::size_t from, std::size_t to) const {
 bool KnownWorld::can_get_to(std::size_t index, Cell cell, bool or_beside) const {
   const MoverGrid& ground = motion.ground(index);
   const Cell from = motion.cells()[index];
+  if (!rooms.allow(ground, from, cell, or_beside)) return false;
   if (or_beside) return can_get_beside(ground, from, {cell});
   const Regions* regions = ground.regions();
   const Cell origin = grid.bounds().origin;
@@ -62,7 +64,7 @@ std::uint32_t WorldKnowledge::find(const Reference& reference, const Scope& scop
 }
 
 Reference WorldKnowledge::refer_to(Type type, std::uint32_t index) const {
-  if (type == Type::place) return reference_to(world_.places[index]);
+  if (type == Type::place) return world_.places.reference(index);
   return {number(world_.entities.id[index]), world_.entities.generation[index],
           Reference::To::entity};
 }
@@ -116,6 +118,12 @@ bool WorldKnowledge::is_reachable(Cell cell, bool or_beside, const Scope& scope)
   return world_.can_get_to(scope.self, cell, or_beside);
 }
 
+bool WorldKnowledge::is_enclosed(std::uint32_t index, const Scope& scope) const {
+  if (world_.entities.kind[index] != EntityKind::object) return false;
+  scope.outlook.end_within(1);
+  return is_shut_in(world_.grid, world_.motion, index, scope.self);
+}
+
 double WorldKnowledge::of_entity(std::uint32_t index, Attribute attribute, NameKey name,
                                  const Scope& scope) const {
   const Entities& entities = world_.entities;
@@ -142,7 +150,12 @@ double WorldKnowledge::of_entity(std::uint32_t index, Attribute attribute, NameK
       scope.outlook.rests_on_cell = scope.outlook.rests_on_world = true;
       if (!world_.motion.goes_by_cells(scope.self, index)) scope.outlook.end_within(1);
       return as_number(index == scope.self || world_.motion.can_reach(scope.self, index));
-    case Attribute::reachable: return as_number(is_reachable(cell, true, scope));
+    case Attribute::reachable:
+      return as_number(is_reachable(cell, true, scope) && !is_enclosed(index, scope));
+    case Attribute::enclosed: return as_number(is_enclosed(index, scope));
+    case Attribute::hidden: return as_number(entities.is_hidden(index));
+    case Attribute::ally: return as_number(entities.faction[index] == entities.faction[scope.self]);
+    case Attribute::size: return entities.body_size[index];
     case Attribute::health: return entities.health[index];
     case Attribute::speed: return entities.speed_of(index);
     case Attribute::threat: return threat_of(index, scope);
@@ -193,6 +206,28 @@ bool WorldKnowledge::has_line_of_sight(Cell from, Cell to, const Scope& scope) c
   const Grid& grid = world_.grid;
   return grid.bounds().contains(from) && grid.bounds().contains(to) &&
          grid.steps_between(from, to) <= kMaxSight && line_of_sight(grid, from, to);
+}
+
+bool WorldKnowledge::is_inside(Cell cell, std::uint32_t place, const Scope& /*scope*/) const {
+  return std::ranges::any_of(world_.places[place].area,
+                             [cell](const Rect& part) { return part.contains(cell); });
+}
+
+// A body can turn without moving.
+bool WorldKnowledge::is_behind(Cell cell, std::uint32_t entity, const Scope& scope) const {
+  scope.outlook.end_within(1);
+  const Grid& grid = world_.grid;
+  const Footprint body{world_.motion.cells()[entity], world_.entities.body_size[entity]};
+  if (!grid.bounds().contains(cell) || !grid.levels().are_on_one(cell, body.anchor)) return false;
+  const Cell way = between_middles(grid.topology(), body, {cell});
+  const Vec2 facing = world_.motion.facing(entity);
+  const double skew =
+      grid.topology().shape() == Shape::hex ? 0.5 : 0;  // its axes are 60 degrees apart
+  return (facing.x * (way.x + (skew * way.y))) + (facing.y * (way.y + (skew * way.x))) < 0;
+}
+
+NameKey WorldKnowledge::key_of_word(std::size_t word, const Scope& scope) const {
+  return name_key(world_.entities.loaded_brain[scope.self]->brain->words[word]);
 }
 
 const Place* WorldKnowledge::place(std::uint32_t index) const { return &world_.places[index]; }

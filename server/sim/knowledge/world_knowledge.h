@@ -6,6 +6,7 @@
 #include "sim/knowledge/claims.h"
 #include "sim/knowledge/known_places.h"
 #include "sim/knowledge/known_targets.h"
+#include "sim/knowledge/rooms.h"
 #include "sim/motion/motion.h"
 
 namespace prowl {
@@ -21,6 +22,7 @@ struct KnownWorld {
   const Motion& motion;
   const KnownPlaces& places;
   const Claims& claims;
+  const Rooms& rooms;
   Tick tick = 0;
   /// Only while NPCs decide at once. Otherwise their target memories can be read.
   const KnownTargets* targets = nullptr;
@@ -49,6 +51,9 @@ class WorldKnowledge final : public Knowledge {
                   const Scope& scope) const override;
   double of_cell(Cell cell, Attribute attribute, NameKey name, const Scope& scope) const override;
   bool has_line_of_sight(Cell from, Cell to, const Scope& scope) const override;
+  bool is_inside(Cell cell, std::uint32_t place, const Scope& scope) const override;
+  bool is_behind(Cell cell, std::uint32_t entity, const Scope& scope) const override;
+  NameKey key_of_word(std::size_t word, const Scope& scope) const override;
   const Place* place(std::uint32_t index) const override;
   Cell nearest_place(NameKey name, const Scope& scope) const override;
   HeldValue world_variable(std::size_t index, const Scope& scope) const override;
@@ -65,10 +70,12 @@ class WorldKnowledge final : public Knowledge {
   std::uint32_t target_of(std::uint32_t index, const Scope& scope) const;
   double threat_of(std::uint32_t index, const Scope& scope) const;
   bool is_visible(Cell cell, int steps, const Scope& scope) const;
+  bool is_enclosed(std::uint32_t index, const Scope& scope) const;
   bool is_reachable(Cell cell, bool or_beside, const Scope& scope) const;
 
   KnownWorld world_;
   mutable std::int64_t budget_;
+  mutable std::uint32_t picker_ = kNobody;  // the last
 };
 
 }  // namespace prowl

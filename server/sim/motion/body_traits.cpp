@@ -51,6 +51,11 @@ const LastMove& Motion::last_move(std::size_t index) const {
   return parts_->bodies.last_move[index];
 }
 
+Vec2 Motion::last_position(std::size_t index) const {
+  return parts_->continuous ? parts_->continuous->previous(index)
+                            : middle_of(last_move(index).from);
+}
+
 void Motion::set_facing(std::size_t index, Heading heading) {
   Bodies& bodies = parts_->bodies;
   bodies.set_facing(index, heading);

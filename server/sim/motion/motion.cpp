@@ -147,6 +147,7 @@ Status Motion::apply(std::size_t index, const MovePlayer& move) {
   const Spot spot = PROWL_TRY(
       find_spot(bodies.ground(index), move.cell, move.position, is_object(bodies.driver[index])));
   if (parts_->tiles ? spot.cell == bodies.cell[index] : spot.position == position(index)) return {};
+  if (parts_->continuous) parts_->continuous->set_previous(index, position(index));
   report_move(bodies, index, spot, move.ticks);
   parts_->shift(index, spot.cell);
   parts_->forget_way(index);

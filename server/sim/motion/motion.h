@@ -89,6 +89,8 @@ class Motion {
   /// On the lattice, and never zero: the way that it last moved, or faced at first.
   Vec2 facing(std::size_t index) const;
   const LastMove& last_move(std::size_t index) const;
+  /// Where that began.
+  Vec2 last_position(std::size_t index) const;
   const Mover& mover(std::size_t index) const;
   /// What would add it again where it is, but for its facing.
   BodySpec spec_of(std::size_t index) const;

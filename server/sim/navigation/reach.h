@@ -34,6 +34,13 @@ inline int steps_between_large(const Grid& grid, Footprint a, Footprint b) {
                               : steps_between_large(grid, a, b);
 }
 
+/// Twice the offset on the lattice.
+inline Cell between_middles(const Topology& topology, Footprint from, Footprint to) {
+  const Cell delta = topology.delta(from.anchor, to.anchor);
+  const int wider = topology.shape() == Shape::hex ? 0 : to.size - from.size;
+  return delta + delta + Cell{wider, wider};
+}
+
 /// Whether the bodies overlap, meet at an open edge, or are one legal step apart. So a boat can
 /// reach somebody on the bank, but nobody reaches through a link.
 bool is_in_reach(const MoverGrid& ground, Footprint from, Footprint to);

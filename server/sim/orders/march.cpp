@@ -5,6 +5,8 @@
 
 #include "grid/distance.h"
 #include "sim/orders/waypoints.h"
+#include "sim/spatial/plane.h"
+#include "sim/state/facing.h"
 
 namespace prowl {
 namespace {
@@ -56,6 +58,7 @@ void March::review(PlanningBudget& budget) {
   if (leader_) track_leader();
   if (squad_.stage == marching) march();
   if (squad_.stage == planning && budget.left <= 0) return;
+  if (squad_.stage == planning && leave_out_the_cut_off(budget)) return;
   if (squad_.stage == planning) plan(budget);
   if (squad_.stage == forming) fill_slots();
   set_speeds();
@@ -108,6 +111,34 @@ Cell March::standing_room() const {
   return best.second;
 }
 
+// Members may differ in where they fit, and in the links that they may take. If none has a way,
+// each finds that out for itself.
+bool March::leave_out_the_cut_off(PlanningBudget& budget) {
+  constexpr std::size_t kMostSearches = 8;
+  std::vector<std::pair<const MoverGrid*, Cell>> kinds;
+  for (const Member& member : members_) {
+    const MoverGrid* ground = &scene_.motion.ground(member.index);
+    if (kinds.size() < kMostSearches &&
+        std::ranges::count(kinds, ground, &decltype(kinds)::value_type::first) == 0)
+      kinds.emplace_back(ground, member.cell);
+  }
+  if (kinds.size() == 1 || order_->kind != OrderKind::move) return false;
+  std::vector<const MoverGrid*> cut_off;
+  for (const auto& [ground, start] : kinds) {
+    const Goal goal{.cell = squad_.goal, .range = ground_->size(), .line_of_sight = true};
+    const Result<Path> path = budget.pathfinder.find(
+        *ground, {.start = start, .goals = {goal}, .max_expansions = budget.each / kinds.size()});
+    budget.left -= static_cast<std::int64_t>(1 + (path ? path->expansions : 0));
+    if (path && path->status == PathStatus::unreachable) cut_off.push_back(ground);
+  }
+  if (cut_off.empty() || cut_off.size() == kinds.size()) return false;
+  for (auto& [index, cell, state] : members_) {
+    if (std::ranges::count(cut_off, &scene_.motion.ground(index)) > 0)
+      state.is_left_out = state.is_settled = state.has_failed = true;
+  }
+  return true;
+}
+
 // With no route, each member makes for its slot alone, and finds out for itself if there is no way.
 void March::plan(PlanningBudget& budget) {
   const Cell start = middle();
@@ -124,7 +155,10 @@ void March::plan(PlanningBudget& budget) {
   route = route.first(std::min(route.size(), Squad::kMaxRouteCells));
   squad_.route.assign(route.begin(), route.end());
   squad_.is_narrow = false;
-  for (Member& member : members_) member.state.is_settled = member.state.has_failed = false;
+  for (Member& member : members_) {
+    member.state.is_settled = member.state.has_failed = false;
+    member.state.facing.reset();
+  }
 
   const auto [rear, front] = std::ranges::minmax(slots_, {}, &FormationOffset::ahead);
   const int at = std::max(2 * kLegCells, -rear.ahead);
@@ -197,8 +231,10 @@ void March::begin_leg(int at) {
   const Waypoints waypoints = waypoints_along(*ground_, route, at, slots_, 2 * kLegCells);
   squad_.stage = Squad::Stage::marching;
   squad_.at = at;
-  squad_.squeezed = static_cast<std::uint32_t>(waypoints.squeezed);
-  squad_.is_narrow = waypoints.is_narrow;
+  const std::size_t file =
+      squad_.is_narrow ? file_before_gap(*ground_, route, at, slots_, spacing_) : 0;
+  squad_.squeezed = static_cast<std::uint32_t>(std::max(waypoints.squeezed, file / spacing_));
+  squad_.is_narrow = waypoints.is_narrow || file > 0;
   hand_out(waypoints.cells);
 }
 
@@ -222,6 +258,8 @@ void March::form_up(Cell way) {
                      body_width(topology, ground_->size()) - 1;
     for (FormationOffset& slot : slots) slot.ahead -= back;
   }
+  for (Member& member : members_)
+    member.state.facing = heading_of(topology, as_point(kLatticeSteps[facing]));
   const Cell centre = standing_room();
   squad_.stage = Squad::Stage::forming;
   squad_.route = {};

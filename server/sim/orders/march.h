@@ -44,7 +44,8 @@ class March {
   /// There is at least one member, and they are in the order of their ids.
   March(const SquadScene& scene, Squad& squad, std::span<const EntityId> members);
 
-  /// Changes the squad, and `members()`. If it is out of budget, it stays due.
+  /// Changes the squad, and `members()`. If it is out of budget, or has left some out, it stays
+  /// due.
   void review(PlanningBudget& budget);
 
   std::span<const Member> members() const { return members_; }
@@ -53,6 +54,7 @@ class March {
 
  private:
   void track_leader();
+  bool leave_out_the_cut_off(PlanningBudget& budget);
   void plan(PlanningBudget& budget);
   Cell middle() const;
   Cell standing_room() const;

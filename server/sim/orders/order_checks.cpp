@@ -52,7 +52,7 @@ Status check_formation(const Order& order, int width) {
 }  // namespace
 
 Status check_order(const Order& order, const Rect& bounds, int width) {
-  if (order.kind == OrderKind::move) PROWL_TRY(check_inside(bounds, order.cell).at("cell"));
+  if (order.kind == OrderKind::move) PROWL_TRY(check_inside(bounds, order.cell).at("move_to"));
   if (order.kind != OrderKind::release)
     PROWL_TRY(
         check_range(order.range_or_usual(), order.has_target() ? 1 : 0, kMaxSight).at("range"));

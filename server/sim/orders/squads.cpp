@@ -66,7 +66,16 @@ void Squads::review(const SquadScene& scene, std::uint64_t path_budget,
     Entry& entry = squads_.at(key);
     if (entry.squad.stage == Squad::Stage::planning && budget.left <= 0) continue;
     unlist(entry);
-    March march(scene, entry.squad, entry.members);
+    std::vector<EntityId> members = entry.members;
+    std::erase_if(members, [&](EntityId id) {
+      return scene.entities.order[*scene.entities.find(id)]->state.is_left_out;
+    });
+    if (members.empty()) {
+      entry.squad.review_at = 0;
+      list(entry);
+      continue;
+    }
+    March march(scene, entry.squad, members);
     march.review(budget);
     list(entry);
     for (const auto& [index, cell, state] : march.members()) {

@@ -36,6 +36,7 @@ class Squads {
   void review(const SquadScene& scene, std::uint64_t path_budget,
               const std::function<void(std::size_t, const OrderState&, bool)>& tell);
 
+  bool empty() const { return squads_.empty(); }
   std::uint64_t hash() const { return hash_; }
   std::vector<Squad> save() const;
   /// Into one that is empty. `orders` are all the standing ones that name a squad.

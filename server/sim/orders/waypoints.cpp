@@ -22,10 +22,12 @@ class CrossSection {
     if (room_on(right_) < right) left_ = look(Cell() - way, left + right - room_on(right_));
   }
 
-  bool is_narrow() const { return room_on(left_) + room_on(right_) < wants_left_ + wants_right_; }
+  bool is_narrow() const { return width() < wants_left_ + wants_right_; }
+
+  int width() const { return room_on(left_) + room_on(right_); }
 
   Cell cell_for(int right) const {
-    const int room = room_on(left_) + room_on(right_);
+    const int room = width();
     const int from_left = right + wants_left_;
     const int squeezed =
         is_narrow() ? from_left * (room + 1) / (wants_left_ + wants_right_ + 1) : from_left;
@@ -76,6 +78,26 @@ Waypoints waypoints_along(const MoverGrid& ground, std::span<const Cell> route, 
     waypoints.squeezed += section.is_narrow() ? 1 : 0;
   }
   return waypoints;
+}
+
+// Forming up takes about as long as walking the length of the file.
+std::size_t file_before_gap(const MoverGrid& ground, std::span<const Cell> route, int at,
+                            std::span<const FormationOffset> slots, int spacing) {
+  constexpr int kMostCells = 128;
+  const auto [rear, front] = std::ranges::minmax(slots, {}, &FormationOffset::ahead);
+  const auto [left, right] = std::ranges::minmax(slots, {}, &FormationOffset::right);
+  const int single_file = static_cast<int>(slots.size()) * spacing;
+  const int first = std::max(0, at + front.ahead + 1);
+  const int end =
+      std::min(first + std::min(2 * single_file, kMostCells), static_cast<int>(route.size()));
+  for (int cell = first; cell < end; ++cell) {
+    const CrossSection section(ground, route, cell, std::max(0, -left.right),
+                               std::max(0, right.right));
+    const int file = single_file / ((section.width() / spacing) + 1);
+    const int delay = file - (front.ahead - rear.ahead + spacing);
+    if (section.is_narrow() && cell - first < 2 * delay) return file;
+  }
+  return 0;
 }
 
 }  // namespace prowl

@@ -22,4 +22,9 @@ struct Waypoints {
 Waypoints waypoints_along(const MoverGrid& ground, std::span<const Cell> route, int at,
                           std::span<const FormationOffset> slots, int behind);
 
+/// If a gap comes too soon after the formation's front for it to be worth forming up on the way:
+/// how many cells of the route its members take up as they queue through that. Otherwise 0.
+std::size_t file_before_gap(const MoverGrid& ground, std::span<const Cell> route, int at,
+                            std::span<const FormationOffset> slots, int spacing);
+
 }  // namespace prowl

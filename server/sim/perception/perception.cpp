@@ -5,6 +5,7 @@
 #include "grid/distance.h"
 #include "grid/sight.h"
 #include "sim/perception/look.h"
+#include "sim/perception/next_attacker.h"
 
 namespace prowl {
 namespace {
@@ -18,13 +19,6 @@ bool is_in_cone(const Topology& topology, Vec2 facing, Cell delta, double cosine
   constexpr double kSlack = 1e-9;  // so that the cone's very edge is inside
   return dot(facing, toward) >=
          (cosine - kSlack) * std::sqrt(dot(facing, facing) * dot(toward, toward));
-}
-
-/// Twice the offset on the lattice.
-Cell between_middles(const Topology& topology, Footprint from, Footprint to) {
-  const Cell delta = topology.delta(from.anchor, to.anchor);
-  const int wider = topology.shape() == Shape::hex ? 0 : to.size - from.size;
-  return delta + delta + Cell{wider, wider};
 }
 
 /// NPCs take their turns in different ticks. This is 0 in one of its own.
@@ -158,6 +152,8 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
     track(index, perception, since_turn == 0);
     // With no target it forgets its attackers, so it first looks for the next of them.
     looks |= !target_memory.has_target && entities.threats(index) != nullptr;
+    if (!target_memory.has_last_known && take_next_attacker(*this, index))
+      track(index, perception, true);
   }
   if (looks) sensed.is_news |= look(*this, index);
 

@@ -16,9 +16,12 @@ const std::shared_ptr<const Appearance>& FactionNames::plain(Faction faction) co
   return found == plain_.end() ? nameless_ : found->second;
 }
 
-void FactionNames::prune(std::span<const Faction> in_use) {
+bool FactionNames::has_many_more_than(std::size_t entities) const {
   constexpr std::size_t kSpareNames = 1'024;
-  if (plain_.size() <= (2 * in_use.size()) + kSpareNames) return;
+  return plain_.size() > (3 * entities) + kSpareNames;
+}
+
+void FactionNames::prune(std::span<const Faction> in_use) {
   const std::set<Faction> kept(in_use.begin(), in_use.end());
   std::erase_if(plain_, [&](const auto& entry) { return !kept.contains(entry.first); });
 }

@@ -18,7 +18,8 @@ class FactionNames {
   /// That of an entity with no traits. Its faction is empty if the name is not known.
   const std::shared_ptr<const Appearance>& plain(Faction faction) const;
 
-  /// Forgets those that nobody has, once there are far more names than entities.
+  /// Whether there are far more names than so many entities can have.
+  bool has_many_more_than(std::size_t entities) const;
   void prune(std::span<const Faction> in_use);
   std::vector<std::string> all() const;
 

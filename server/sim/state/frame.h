@@ -64,16 +64,18 @@ struct Appearance {
   }
 };
 
-/// An entity's step to its cell, on tiles.
+/// An entity's step to its cell.
 struct MoveUnderWay {
   Cell from;
   std::uint32_t ticks = 0;
   std::uint32_t ticks_left = 0;  ///< As of the frame's tick. 0 if it has ended.
+  Offset from_offset;
 
   static void describe(auto& self, auto& field) {
     field("from", self.from);
     field("ticks", self.ticks);
     field("ticks_left", self.ticks_left);
+    field("from_offset", self.from_offset, Between{0, Offset::kLast});
   }
 };
 

@@ -10,6 +10,25 @@ struct Movers::Work {
   LayerBuilder builder;
 };
 
+std::optional<Movers::Id> Movers::twin_of(const Mover& mover, std::size_t count) const {
+  if (mover.size == 1 && mover.terrains.empty()) return std::nullopt;  // the grid's layer will do
+  for (std::size_t id = 0; id < count; ++id) {
+    const Kind& kind = kinds_[id];
+    if (kind.users > 0 && kind.schedule.due != Schedule::kNever && kind.mover.size == mover.size &&
+        kind.mover.terrains == mover.terrains) {
+      return static_cast<Id>(id);
+    }
+  }
+  return std::nullopt;
+}
+
+void Movers::Kind::follow(const Kind& twin) {
+  schedule.due = twin.schedule.due;
+  layer = twin.layer;
+  work = twin.work;
+  if (layer != nullptr) ground = ground.with(*layer);
+}
+
 Tick Movers::due_after(std::uint64_t chunks, Tick tick) const {
   std::uint64_t sum = 0;
   std::uint64_t most = 0;
@@ -24,6 +43,10 @@ Tick Movers::due_after(std::uint64_t chunks, Tick tick) const {
 Movers::Kind Movers::make_kind(const std::shared_ptr<const Grid>& grid, const Mover& mover,
                                Tick tick) const {
   Kind made{mover, *MoverGrid::create(*grid, mover)};
+  if (const auto twin = twin_of(mover, kinds_.size())) {
+    made.follow(kinds_[*twin]);
+    return made;
+  }
   if (made.ground.is_on_foot()) {
     if (mover != Mover()) made.layer = std::make_shared<Layer>(grid->layer());
     return made;
@@ -70,6 +93,10 @@ void Movers::restore(const std::shared_ptr<const Grid>& grid, std::span<const Mo
     kind.users = counts[id];
     if (schedules.empty()) continue;
     kind.schedule = schedules[id];
+    if (const auto twin = twin_of(kind.mover, id); twin && schedule(id).due != Schedule::kNever) {
+      kind.follow(kinds_[*twin]);
+      continue;
+    }
     if (kind.schedule.due <= tick || kind.work != nullptr) continue;
     kind.layer = nullptr;
     kind.work = std::make_shared<Work>(Work{grid, LayerBuilder(kind.ground)});
@@ -79,7 +106,9 @@ void Movers::restore(const std::shared_ptr<const Grid>& grid, std::span<const Mo
 void Movers::release(Id id, const std::shared_ptr<const Grid>& grid, Tick tick) {
   Kind& kind = kinds_[id];
   if (--kind.users > 0) return;
-  const bool makes_room = kind.schedule.chunks > 0;
+  const auto twin = twin_of(kind.mover, kinds_.size());
+  if (twin) kinds_[*twin].schedule.chunks += kind.schedule.chunks;
+  const bool makes_room = !twin && kind.schedule.chunks > 0;
   kind = {kind.mover, *MoverGrid::create(*grid, kind.mover)};
   for (Kind& other : kinds_) {
     if (!makes_room || other.schedule.due != Schedule::kNever) continue;
@@ -99,6 +128,12 @@ Movers Movers::on(const std::shared_ptr<const Grid>& grid, std::span<const GridC
     if (ground.cheapest_steps() != kind.ground.cheapest_steps() ||
         grid->link_steps().empty() != kind.ground.grid().link_steps().empty()) {
       ++moved.epoch_;
+    }
+    const auto twin = moved.twin_of(kind.mover, &kind - moved.kinds_.data());
+    if (twin && kind.layer != nullptr) {
+      kind.ground = std::move(ground);
+      kind.follow(moved.kinds_[*twin]);
+      continue;
     }
     if (kind.layer != nullptr && ground.is_on_foot()) {
       kind.layer = std::make_shared<Layer>(grid->layer());
@@ -125,6 +160,10 @@ void Movers::begin_tick(const std::shared_ptr<const Grid>& grid, Tick tick) {
   for (Kind& kind : kinds_) {
     if (kind.schedule.due == Schedule::kNever) kind.work = nullptr;
     if (kind.work == nullptr) continue;
+    if (const auto twin = twin_of(kind.mover, &kind - kinds_.data())) {
+      kind.follow(kinds_[*twin]);
+      continue;
+    }
     Work& work = *kind.work;
     if (work.grid != grid) {
       work.builder.catch_up(kind.ground, grid->changes_since(*work.grid));
@@ -164,7 +203,8 @@ int Movers::largest_size() const {
 std::size_t Movers::bytes() const {
   std::size_t chunks = 0;
   for (const Kind& kind : kinds_) {
-    if (kind.layer != nullptr) chunks += kind.layer->chunks_apart_from(kind.ground.grid().layer());
+    if (kind.layer == nullptr || twin_of(kind.mover, &kind - kinds_.data())) continue;
+    chunks += kind.layer->chunks_apart_from(kind.ground.grid().layer());
   }
   return chunks * Layer::kBytesPerChunk;
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "base/describe.h"
@@ -95,8 +96,13 @@ class Movers {
     std::shared_ptr<const Layer> layer;
     std::shared_ptr<Work> work;  // until its layer is in use
     std::uint64_t hash = MessageHasher().add(mover).value();
+
+    void follow(const Kind& twin);
   };
 
+  /// One of the first `count` that is in use and has a layer, or will have, which would do for this
+  /// mover too: they differ only in the links that they may take. They then have one schedule.
+  std::optional<Id> twin_of(const Mover& mover, std::size_t count) const;
   /// When so many more chunks will be done, after those that are owed already.
   Tick due_after(std::uint64_t chunks, Tick tick) const;
   Kind make_kind(const std::shared_ptr<const Grid>& grid, const Mover& mover, Tick tick) const;

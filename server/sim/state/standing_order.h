@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "brain/brain.h"
@@ -16,6 +17,8 @@ struct OrderState {
   bool is_settled = false;     ///< It has its place, and `goal` is no mere waypoint.
   bool is_straggling = false;  ///< Its squad has stopped waiting for it.
   bool has_failed = false;
+  bool is_left_out = false;       ///< It has no way to the goal, and its squad goes on without it.
+  std::optional<Heading> facing;  ///< Of the formation, once that is laid out round the goal.
 
   friend bool operator==(const OrderState&, const OrderState&) = default;
 
@@ -26,6 +29,8 @@ struct OrderState {
     field({4, "is_settled"}, self.is_settled);
     field({5, "is_straggling"}, self.is_straggling);
     field({6, "has_failed"}, self.has_failed);
+    field({7, "is_left_out"}, self.is_left_out);
+    field({8, "facing"}, self.facing);
   }
 };
 

@@ -49,6 +49,8 @@ Status EntityTraits::settle() {
   }
   if (!look.empty()) PROWL_TRY(check_name(look).at("look"));
   PROWL_TRY(check_range(slots, 0, kMaxSlots).at("slots"));
+  if (former_speed.value_or(0) != 0)
+    PROWL_TRY(check_range(*former_speed, kMinSpeed, kMaxSpeed).at("speed"));
   hash = MessageHasher().add(*this).value();
   return {};
 }

@@ -32,6 +32,9 @@ struct EntityTraits {
   std::string look;
   /// The side that the game has taken it from, while it is on another.
   std::optional<Faction> former_faction;
+  bool was_faction_own = false;  ///< That side was not its brain's.
+  /// Likewise for its speed. 0 stands for its brain's.
+  std::optional<double> former_speed;
 
   /// An object's entries in the tag index.
   std::vector<std::uint32_t> listings;
@@ -45,7 +48,7 @@ struct EntityTraits {
   /// Whether an entity with no traits at all is the same.
   bool is_blank() const {
     return !hidden && !solid && slots == 1 && tags.empty() && facts.empty() && look.empty() &&
-           !former_faction;
+           !former_faction && !former_speed;
   }
 
   /// Sorts the tags and the facts, keeps the last of each name, checks them all against the limits,
@@ -60,6 +63,8 @@ struct EntityTraits {
     field({5, ""}, self.slots);
     field({6, ""}, self.solid);
     field({7, ""}, self.former_faction);
+    field({8, ""}, self.was_faction_own);
+    field({9, ""}, self.former_speed);
   }
 };
 

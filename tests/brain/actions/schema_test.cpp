@@ -52,6 +52,8 @@ Json schema_of(const ActionType& type, Json& bare_names) {
     const Json value = std::visit(SchemaOfSetting(), setting.target);
     property.update(value);
     if (setting.is_shorthand) shorthand = value;
+    if (setting.is_shorthand && std::holds_alternative<Style*>(setting.target))
+      shorthand = {{"anyOf", Json::array({value, SchemaOfSetting()(ActionSetting::Who{})})}};
     if (setting.is_required && setting.excludes.empty())
       settings["required"].push_back(setting.key);
     if (!setting.is_required || setting.excludes.empty()) continue;

@@ -134,7 +134,7 @@ TEST(Orders, FollowAndAttackKnowWhereTheirTargetIs) {
   EXPECT_THAT(kinds_of(stage.events(2)), ElementsAre(order_done));
   EXPECT_THAT(message_of(stage.world.apply(
                   Order{.id = kNpc, .kind = OrderKind::follow, .target = kPlayer})),
-              HasSubstr("no other entity 100"));
+              HasSubstr("follow_id: there is no entity 100"));
 }
 
 TEST(Frames, CountTheInputsThatTheyInclude) {

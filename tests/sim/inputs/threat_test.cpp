@@ -89,5 +89,25 @@ TEST(Threat, ARefusalNamesTheField) {
   EXPECT_THAT(refusal({kTank, ThreatChange::clear}), testing::HasSubstr("is a player"));
 }
 
+TEST(Threat, WhenItsTargetLeavesItTurnsToTheHighestEvenBehindAWall) {
+  Stage stage("t.a#m/....r");
+  stage.player('t', kTank);
+  stage.player('m', kMage);
+  stage.player('r', EntityId{102});
+  stage.npc('a', "{act: roar}\nsenses: {sight: 9, choose: most_threat, remember: 1s}");
+  for (const auto& [id, threat] : {std::pair(100U, 100.0), {101U, 50.0}, {102U, 5.0}})
+    must(stage.world.apply(Hit{kNpc, EntityId{id}, threat}));
+  must(stage.world.apply(ChangeThreat{kNpc, ThreatChange::taunt, kTank, 0, 9}));
+  stage.tick();
+  const auto candidates = must(stage.world.explain(kNpc)).candidates;
+  EXPECT_EQ(candidates.at(0).verdict, "its target; threat 100; its taunt lasts 8 more ticks");
+  EXPECT_EQ(candidates.at(1).verdict, "behind a wall; threat 50");
+  must(stage.world.apply(Remove{kTank}));
+  stage.tick();
+  EXPECT_EQ(stage.state().decision.target, kMage);
+  stage.events(12);
+  EXPECT_NE(stage.state().decision.target, kMage);
+}
+
 }  // namespace
 }  // namespace prowl

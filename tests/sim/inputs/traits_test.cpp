@@ -120,5 +120,36 @@ TEST(Traits, ARefusedChangeChangesNothing) {
   EXPECT_EQ(stage.world.hash(serial), before);
 }
 
+TEST(Traits, ACharmAndAHasteEndWithTheSideAndTheSpeedOfTheSpawn) {
+  Stage stage("..");
+  must(stage.teach("soldier", "idle"));
+  must(stage.world.apply(Spawn{.id = kNpc, .brain = "soldier", .speed = 3, .faction = "red"}));
+  for (const char* side : {"blue", "players", "", ""})
+    must(stage.world.apply(SetTraits{.id = kNpc, .faction = side, .speed = *side == 0 ? 0 : 9}));
+  EXPECT_EQ(stage.state().appearance->faction, "red");
+  EXPECT_EQ(must(stage.world.body_info(kNpc)).speed, 3);
+}
+
+TEST(Traits, WithSpareAlliesOneBrainServesTwoArmies) {
+  Stage stage(".....");
+  must(stage.teach("soldier", "{act: strike}\nsenses: {enemies: [red, blue], spare_allies: true}"));
+  for (const auto& [x, side] : {std::pair(0, "red"), {1, "red"}, {4, "blue"}})
+    must(stage.world.apply(
+        Spawn{.id = EntityId{x + 1U}, .cell = {x, 0}, .brain = "soldier", .faction = side}));
+  stage.tick();
+  EXPECT_EQ(stage.state().decision.target, EntityId{5});
+  EXPECT_EQ(stage.state(EntityId{5}).decision.target, EntityId{2});
+}
+
+TEST(Traits, ASolidObjectBarsAPlayersMoveUnlessItIsHidden) {
+  Stage stage("p.");
+  stage.player('p');
+  must(stage.world.apply(
+      Spawn{.id = EntityId{7}, .kind = EntityKind::object, .cell = {1, 0}, .solid = true}));
+  EXPECT_TRUE(must(stage.world.is_barred(kPlayer, {1, 0}, {1.5, 0.5})));
+  must(stage.world.apply(SetTraits{.id = EntityId{7}, .hidden = true}));
+  EXPECT_FALSE(must(stage.world.is_barred(kPlayer, {1, 0}, {1.5, 0.5})));
+}
+
 }  // namespace
 }  // namespace prowl

@@ -208,5 +208,38 @@ TEST(Picks, AMistakeIsNamedWithItsLineAndNearMiss) {
   must(camp.teach("b", "{pick: {into: mark, among: enemies, most: it.wealth + it.fact(helth)}}"));
 }
 
+TEST(Picks, OneInATransitionWaitsItsTurnAndLosesNoEvent) {
+  constexpr std::uint64_t kPickers = 12;
+  std::string rows(65, '.');
+  for (int y = 0; y < 64; ++y) rows += "/" + std::string(65, '.');
+  Camp camp(rows);
+  must(camp.teach("post", R"(
+  machine:
+    states:
+      calm: {transitions: {on: alarm, to: manned}}
+      manned:
+        enter:
+          pick: {into: spot, among: cells, within: 32, most: it.x, where: it.visible, claim: true}
+        exit: {release: spot}
+        do: {act: {name: watch, at: spot}}
+        transitions: {on: alarm, to: calm}
+events: alarm)"));
+  const auto sound_alarm = [&] {
+    for (std::uint64_t id = 1; id <= kPickers; ++id)
+      must(camp.world.apply(Signal{EntityId{id}, "alarm"}));
+    camp.tick();
+  };
+  for (int i = 0; i < int{kPickers}; ++i)
+    must(camp.world.apply(Spawn{.id = EntityId{i + 1U}, .cell = {26 + i, 32}, .brain = "post"}));
+  sound_alarm();
+  EXPECT_EQ(camp.state().decision.label->action, "watch");
+  EXPECT_EQ(camp.state(EntityId{kPickers}).decision.label->reason.find("waiting its turn"), 0U);
+  camp.events(5);
+  EXPECT_EQ(camp.state(EntityId{kPickers}).decision.label->action, "watch");
+  EXPECT_EQ(camp.world.claimed_count(), kPickers);
+  sound_alarm();
+  EXPECT_EQ(camp.world.claimed_count(), 0U);
+}
+
 }  // namespace
 }  // namespace prowl

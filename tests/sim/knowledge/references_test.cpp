@@ -151,8 +151,6 @@ TEST(SensesWhere, ATargetIsDroppedWhenItHidesOrEntersASafeZone) {
   EXPECT_EQ(target_after(MovePlayer{kPlayer, {7, 0}}), kPlayer);
   EXPECT_THAT(message_of(camp.teach("b", "idle\nsenses: {where: target.visible}")),
               HasSubstr("reads `it`"));
-  must(camp.teach("b", "idle\nsenses: {where: it.in(tempel)}"));
-  EXPECT_THAT(must(camp.world.brain("b"))->warnings.at(0), HasSubstr("did you mean \"temple\""));
 }
 
 TEST(WorldVariables, EveryBrainReadsThemAndABadValueChangesNone) {
@@ -220,7 +218,7 @@ subtrees: {attack: [chase, act: bite]})";
 
 TEST(GoTo, WithSightItStopsWhereItFirstSeesTheGoal) {
   Camp camp("a.#...g/..#..../.......");
-  camp.npc('a', "[go_to: {at: [6, 0], sight: true}, idle]");
+  camp.npc('a', "[go_to: {at: [6, 0], line_of_sight: true}, idle]");
   const std::vector<Cell> trail = camp.trail(20);
   ASSERT_GE(trail.size(), 2U);
   EXPECT_TRUE(line_of_sight(*camp.world.grid(), trail.back(), camp.drawing['g']));
@@ -250,6 +248,35 @@ TEST(Speed, OfAnActionCanBeAnExpression) {
   EXPECT_EQ(camp.trail(10).size(), 2U);
   must(camp.world.apply(SetVariables{kNpc, {{"haste", 5.0}}}));
   EXPECT_EQ(camp.trail(10).size(), 5U);
+}
+
+TEST(Acts, OneThatIsAimedTurnsTheNpcAndFramesSaySo) {
+  Camp camp("p.a/..b");
+  camp.player('p');
+  camp.npc('a', "[wait: 1 tick, act: {name: thrust, who: target}]");
+  camp.npc('b', "[wait: 1 tick, act: thrust]", kComrade);
+  camp.tick();
+  const Frame& frame = camp.tick();
+  ASSERT_EQ(frame.updated.size(), 1U);
+  EXPECT_EQ(std::pair(frame.updated[0].id, frame.updated[0].facing),
+            std::pair(kNpc, Heading::west));
+  SerialFor serial;
+  EXPECT_EQ(frame.hash, camp.world.hash(serial));
+  EXPECT_EQ(camp.state(kComrade).facing, Heading::east);
+}
+
+TEST(References, ACellKnowsWhetherItIsBehindAnEntity) {
+  Camp camp("..a../..p../.....");
+  camp.player('p');
+  camp.npc('a',
+           "{pick: {into: spot, among: cells, where: it.behind(target), least: 'distance(it, "
+           "target)'}}");
+  for (const auto& [facing, spot] :
+       {std::pair(Heading::east, Cell{1, 1}), {Heading::west, {3, 1}}}) {
+    must(camp.world.apply(SetTraits{.id = kPlayer, .facing = facing}));
+    camp.tick();
+    EXPECT_EQ(camp.variable("spot"), fmt::format("{}", spot));
+  }
 }
 
 }  // namespace

@@ -152,5 +152,54 @@ TEST(ShippedBrains, ASniperShootsInSightAndReloadsOutOfIt) {
   }
 }
 
+TEST(ShippedBrains, APetDefendsItselfAndBitesNeitherItselfNorItsOwnerNorTheHidden) {
+  constexpr EntityId kRat{2};
+  Camp camp("a.p..r/......");
+  camp.shipped('a', "pet", kNpc, {{"owner", 100.0}});
+  camp.player('p');
+  camp.npc('r', "idle", kRat);
+  must(camp.world.apply(Hit{kNpc, kPlayer}));
+  must(camp.world.apply(Hit{kPlayer, kNpc}));
+  EXPECT_THAT(camp.deeds("bite", 20), testing::IsEmpty());
+  must(camp.world.apply(Hit{kNpc, kRat}));
+  EXPECT_EQ(camp.next_deed("bite").target, kRat);
+  must(camp.world.apply(SetTraits{.id = kRat, .hidden = true}));
+  EXPECT_THAT(camp.deeds("bite", 20), testing::IsEmpty());
+}
+
+TEST(ShippedBrains, AHealerStopsOnceItsPatientIsWell) {
+  Camp camp("a.x");
+  camp.shipped('a', "healer");
+  camp.npc('x', "idle\nfaction: healer", EntityId{3});
+  must(camp.world.apply(SetHealth{EntityId{3}, 0.2}));
+  camp.next_deed("heal");
+  must(camp.world.apply(SetHealth{EntityId{3}, 1}));
+  EXPECT_THAT(camp.deeds("heal", 30), testing::IsEmpty());
+}
+
+TEST(ShippedBrains, AThiefLosesAMarkThatHides) {
+  Camp camp(Drawing("a.......p"), {region("temple", {{0, 0}}), region("hideout", {{1, 0}})});
+  camp.shipped('a', "thief");
+  camp.player('p');
+  must(camp.world.apply(SetTraits{.id = kPlayer, .facts = {{"gold", 9}}}));
+  EXPECT_EQ(camp.actions(2), "sneak sneak");
+  must(camp.world.apply(SetTraits{.id = kPlayer, .hidden = true}));
+  EXPECT_THAT(camp.deeds("steal", 50), testing::IsEmpty());
+}
+
+TEST(ShippedBrains, WoodcuttersWhoComeFromOneSideAllSleepInTwoBunks) {
+  Camp camp(".x..y./....../....../....../.a..b./.c..d.");
+  must(camp.world.apply(SetWorldVariables{{{"hour", 23.0}}}));
+  for (const char letter : {'a', 'b', 'c', 'd'})
+    camp.shipped(letter, "woodcutter", EntityId{letter - 'a' + 1U});
+  for (const char letter : {'x', 'y'}) camp.object(letter, letter, {"bed"}, 2);
+  camp.events(80);
+  for (std::uint64_t id = 1; id <= 4; ++id) {
+    const Decision decision = camp.state(EntityId{id}).decision;
+    ASSERT_EQ(decision.label->action, "sleep") << id;
+    EXPECT_LE(camp.steps_between(EntityId{id}, *decision.target), 1);
+  }
+}
+
 }  // namespace
 }  // namespace prowl

@@ -345,7 +345,7 @@ TEST(Squads, AnOrderThatMakesNoSenseIsRefusedWhole) {
       {[](Order& order) {
          order = {.kind = OrderKind::follow, .target = EntityId{2}, .ids = order.ids};
        },
-       "no other entity 2"},
+       "follow_id: 2 gets this order itself"},
   };
   SerialFor serial;
   const std::uint64_t before = parade.world.hash(serial);
@@ -355,6 +355,67 @@ TEST(Squads, AnOrderThatMakesNoSenseIsRefusedWhole) {
     EXPECT_THAT(message_of(parade.world.apply(order)), testing::HasSubstr(message));
     EXPECT_EQ(parade.world.hash(serial), before);
   }
+}
+
+TEST(Squads, StayInFileFromOneDoorToTheNext) {
+  const auto ticks_through = [](std::initializer_list<int> doors) {
+    Parade parade;
+    parade.enlist_block(30);
+    for (const int x : doors) parade.wall_with_gap(x, 1, 1);
+    must(parade.world.apply(parade.move_to(kDrillGoal, Formation::box)));
+    EXPECT_TRUE(parade.run_until_reported(900));
+    parade.run(15);
+    EXPECT_TRUE(is_formed(parade, Formation::box, kDrillGoal));
+    return parade.world.current_tick();
+  };
+  EXPECT_LE(ticks_through({15, 28, 41, 54}), ticks_through({54}) * 5 / 4);
+}
+
+TEST(Squads, QueueAtAGapWithoutBeingStuckAndEndFacingOneWay) {
+  for (const bool is_continuous : {false, true}) {
+    Parade parade({}, is_continuous);
+    parade.enlist_block(30);
+    parade.wall_with_gap(25, 1, 1);
+    Order order = parade.move_to({40, 30}, Formation::box);
+    order.facing = Heading::north;
+    must(parade.world.apply(order));
+    int stuck = 0;
+    while (parade.done.size() < 30 && parade.world.current_tick() < 600)
+      stuck += static_cast<int>(
+          std::ranges::count(parade.tick().events, EventKind::stuck, &Event::kind));
+    parade.run(15);
+    EXPECT_EQ(stuck, 0);
+    EXPECT_THAT(parade.world.keyframe().entered,
+                testing::Each(testing::Field(&EntityState::facing, Heading::north)));
+  }
+}
+
+TEST(Squads, OneThatFitsNoWayFailsAtOnceAndTheRestCloseRanks) {
+  Parade parade;
+  parade.enlist_block(6);
+  const EntityId ogre = parade.enlist({4, 40}, 5, 3);
+  parade.wall_with_gap(25, 1, 2);
+  parade.run(3);
+  must(parade.world.apply(parade.move_to(kDrillGoal, Formation::box)));
+  parade.run(2);
+  EXPECT_THAT(parade.failed, testing::ElementsAre(testing::Key(ogre)));
+  ASSERT_TRUE(parade.run_until_reported(400));
+  parade.ids.pop_back();
+  EXPECT_TRUE(is_formed(parade, Formation::box, kDrillGoal));
+}
+
+TEST(Squads, AnExplanationSaysWhereTheyWereSent) {
+  Parade parade;
+  parade.enlist_block(2);
+  must(parade.world.apply(parade.move_to(kDrillGoal, Formation::line)));
+  must(parade.world.apply(
+      Order{.id = EntityId{1}, .kind = OrderKind::move, .cell = {3, 4}, .queue = true}));
+  parade.tick();
+  const Explanation explanation = must(parade.world.explain(EntityId{1}));
+  EXPECT_THAT(explanation.notes.at(1), testing::HasSubstr("move to (70,30) in formation (line)"));
+  const auto next = std::ranges::find(explanation.state, "orders.1.move_to", &NamedValue::name);
+  ASSERT_NE(next, explanation.state.end());
+  EXPECT_EQ(std::get<Cell>(next->value), (Cell{3, 4}));
 }
 
 }  // namespace

@@ -52,5 +52,37 @@ TEST(Movers, ALayerThatIsMadeThroughEditsIsThatOfTheLastRevision) {
   });
 }
 
+TEST(Movers, ThoseThatDifferOnlyInTheirPassesShareALayerThroughEditsAndDepartures) {
+  GridSpec open{.bounds = {{}, kChunkSide * 100, 4}};
+  open.cells.resize(open.bounds.area());
+  auto grid = std::make_shared<const Grid>(must(Grid::create(open)));
+  Movers movers;
+  Tick tick = 0;
+  const Movers::Id plain = must(movers.share(grid, {.size = 2}, tick));
+  const Movers::Id keyed = must(movers.share(grid, {.size = 2, .tags = {"key"}}, tick));
+  const auto settle = [&] {
+    while (movers.is_awaited(keyed)) movers.begin_tick(grid, ++tick);
+    ASSERT_NE(movers.layer(keyed), nullptr);
+  };
+  const auto wall = [&](const Rect& area) {
+    auto next = std::make_shared<const Grid>(must(grid->edited({.paints = {{area, "wall"}}})));
+    movers = movers.on(next, next->changes_since(*grid), tick);
+    grid = std::move(next);
+  };
+  settle();
+  for (const Rect& area : {Rect{{9, 0}, 1, 4}, Rect{{}, open.bounds.width, 1}}) {
+    wall(area);
+    settle();
+    EXPECT_EQ(movers.layer(plain), movers.layer(keyed));
+  }
+  const std::size_t bytes = movers.bytes();
+  wall({{0, 3}, open.bounds.width, 1});
+  movers.release(plain, grid, tick);
+  settle();
+  EXPECT_EQ(movers.schedule(keyed).chunks, 100U);
+  EXPECT_EQ(movers.ground(keyed).regions()->count(), 2U);
+  EXPECT_EQ(movers.bytes(), bytes);
+}
+
 }  // namespace
 }  // namespace prowl
