@@ -3,11 +3,7 @@
 map: ../games/colony/maps/valley.tmx
 seed: 1
 tick_rate: 10
-brains: [../games/colony/brains/colonist.yaml, ../games/colony/brains/brigand.yaml]
-spawners:
-  - {name: trees, kind: object, first_id: 300, count: 30, within: forest, tags: [tree], solid: true}
-  - {name: bushes, kind: object, first_id: 400, count: 8, within: meadow, tags: [bush], solid: true}
-  - {name: tables, kind: object, first_id: 500, count: 3, within: table, tags: [table], slots: 6, solid: true}
+brains: [../games/colony/brains]
 npcs:
   - {id: 1, brain: colonist, count: 30, within: green}
 script:

@@ -3,28 +3,23 @@
 map: ../games/skirmish/maps/pass.tmx
 seed: 1
 tick_rate: 10
-brains:
-  - ../games/skirmish/brains/pikeman.yaml
-  - ../games/skirmish/brains/bowman.yaml
-  - ../games/skirmish/brains/rider.yaml
-  - ../games/skirmish/brains/ogre.yaml
-  - ../games/skirmish/brains/tower.yaml
+brains: [../games/skirmish/brains]
 npcs:
-  - {id: 100, brain: pikeman, count: 12, faction: red, facts: {side: 3}, within: red_pikeman}
-  - {id: 120, brain: bowman, count: 6, faction: red, facts: {side: 3}, within: red_bowman}
-  - {id: 140, brain: rider, count: 4, faction: red, facts: {side: 3}, within: red_rider, terrains: {ford: 2}}
-  - {id: 160, brain: ogre, count: 2, faction: red, facts: {side: 3}, within: red_ogre, size: 2}
-  - {id: 200, brain: pikeman, count: 12, faction: blue, facts: {side: 4}, within: blue_pikeman}
-  - {id: 220, brain: bowman, count: 6, faction: blue, facts: {side: 4}, within: blue_bowman}
-  - {id: 240, brain: rider, count: 4, faction: blue, facts: {side: 4}, within: blue_rider, terrains: {ford: 2}}
-  - {id: 260, brain: ogre, count: 2, faction: blue, facts: {side: 4}, within: blue_ogre, size: 2}
+  - {id: 100, brain: pikeman, count: 12, faction: red, within: red_pikeman}
+  - {id: 120, brain: bowman, count: 6, faction: red, within: red_bowman}
+  - {id: 140, brain: rider, count: 4, faction: red, within: red_rider, terrains: {ford: 2}}
+  - {id: 160, brain: ogre, count: 2, faction: red, within: red_ogre, size: 2}
+  - {id: 200, brain: pikeman, count: 12, faction: blue, within: blue_pikeman}
+  - {id: 220, brain: bowman, count: 6, faction: blue, within: blue_bowman}
+  - {id: 240, brain: rider, count: 4, faction: blue, within: blue_rider, terrains: {ford: 2}}
+  - {id: 260, brain: ogre, count: 2, faction: blue, within: blue_ogre, size: 2}
 script:
   # Each side builds a tower at its end of the pass, which leaves room for an ogre.
   - edit_grid: {terrains: [{name: tower, blocks_movement: true}]}
   - paint: {at: [19, 11], terrain: tower}
   - paint: {at: [24, 11], terrain: tower}
-  - spawn: {id: 180, brain: tower, faction: red, facts: {side: 3}, at: [19, 11], terrains: {tower: 1}}
-  - spawn: {id: 280, brain: tower, faction: blue, facts: {side: 4}, at: [24, 11], terrains: {tower: 1}}
+  - spawn: {id: 180, brain: tower, faction: red, at: [19, 11], terrains: {tower: 1}}
+  - spawn: {id: 280, brain: tower, faction: blue, at: [24, 11], terrains: {tower: 1}}
   - order:
       ids: [100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 120, 121, 122, 123, 124, 125, 160, 161]
       move_to: [36, 12]

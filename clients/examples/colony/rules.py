@@ -70,9 +70,6 @@ class Colony(Game):
         self._fed: set[int] = set()
         self._next_brigand, self._next_reeve = FIRST_BRIGAND, FIRST_REEVE
 
-        self._furnish("tree", "forest", 300, 30)
-        self._furnish("bush", "meadow", 400, 8)
-        self._furnish("table", "table", 500, 3, slots=6)
         for id in range(1, COLONISTS + 1):
             self._spawn(id, "colonist", "green")
         self.send(inputs.set_world_variables(food=self.stock["food"]))
@@ -124,20 +121,6 @@ class Colony(Game):
             self._strike_hour()
         if len(self.living("colonist")) < LIVES_TO_WIN:
             self.end("too few are left: the colony is lost")
-
-    def _furnish(self, tag: str, place: str, first_id: int, count: int, slots: int = 1) -> None:
-        """Whatever is removed, as a felled tree is, comes back after six hours."""
-        spawner = inputs.object_spawner(
-            tag,
-            Within(place),
-            first_id=first_id,
-            count=count,
-            respawn_ticks=6 * HOUR_TICKS,
-            tags=[tag],
-            solid=True,
-            slots=slots,
-        )
-        self.send(spawner)
 
     def _spawn(self, id: int, brain: str, place: str) -> None:
         self.health[id] = HEALTH[brain]

@@ -1,6 +1,7 @@
 """The game: wounds, towers and banners. Commanders give orders, and Prowl carries them out."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,13 +15,12 @@ from prowl import (
     Terrain,
     inputs,
     path_query,
-    read_file,
     read_map,
     unpack_cell,
     v1,
 )
 
-from gamekit import Game
+from gamekit import Game, read_brains
 
 ASSETS = Path(__file__).parent / "assets"
 TICK_RATE = 10
@@ -74,6 +74,14 @@ def are_touching(a: Entity, b: Entity) -> bool:
     return any(abs(p.x - q.x) <= 1 and abs(p.y - q.y) <= 1 for p, q in pairs)
 
 
+def is_behind(attacker: Entity, victim: Entity) -> bool:
+    """By the centres of their bodies. A facing counts eighths of a turn from the east."""
+    angle = (victim.facing - v1.FACING_EAST) * math.pi / 4
+    offset = (attacker.size - victim.size) / 2
+    x, y = attacker.cell.x - victim.cell.x + offset, attacker.cell.y - victim.cell.y + offset
+    return x * round(math.cos(angle)) + y * round(math.sin(angle)) < 0
+
+
 class Skirmish(Game):
     """Tear down the enemy's banner, or leave it no troops, or be the stronger at dusk."""
 
@@ -85,11 +93,10 @@ class Skirmish(Game):
         self.dusk: int | None = None
         """The tick at which the battle ends. The first death sets it."""
         self._ids = itertools.count(1)
-        brains = ["pikeman", "bowman", "rider", "ogre", "tower"]
         request = v1.CreateWorldRequest(
             world_id=world,
             map_files=read_map(ASSETS / "maps/pass.tmx"),
-            brains=[read_file(ASSETS / f"brains/{name}.yaml") for name in brains],
+            brains=read_brains(ASSETS / "brains"),
             spawns=[each.spawn for side in ENEMY for each in self._muster(side)],
             tick_rate=TICK_RATE,
             seed=seed,
@@ -139,11 +146,7 @@ class Skirmish(Game):
         self.towers[id] = at
         self.towers_left[side] -= 1
         self.send(inputs.paint((at.x, at.y, 1, 1), "tower"))
-        self.send(
-            inputs.spawn_npc(
-                id, "tower", at, faction=side, facts={"side": len(side)}, mover=IN_TOWER
-            )
-        )
+        self.send(inputs.spawn_npc(id, "tower", at, faction=side, mover=IN_TOWER))
         self.tell(f"{commander.name} builds a tower at {at.x},{at.y}")
 
     def before_tick(self) -> None:
@@ -168,16 +171,12 @@ class Skirmish(Game):
 
     def _muster(self, side: str) -> Iterator[v1.Input]:
         banner = self._enlist(side, "banner")
-        yield inputs.spawn_object(
-            banner, f"{side}_banner", faction=side, facts={"side": len(side)}, solid=True
-        )
+        yield inputs.spawn_object(banner, f"{side}_banner", faction=side, solid=True)
         for kind, troop in TROOPS.items():
             camp = inputs.Within(f"{side}_{kind}")
             for _ in range(troop.number):
                 id = self._enlist(side, kind)
-                yield inputs.spawn_npc(
-                    id, kind, camp, faction=side, facts={"side": len(side)}, mover=troop.mover
-                )
+                yield inputs.spawn_npc(id, kind, camp, faction=side, mover=troop.mover)
 
     def _enlist(self, side: str, kind: str) -> int:
         id = next(self._ids)
@@ -219,17 +218,10 @@ class Skirmish(Game):
             return 0
         if not are_touching(attacker, victim):
             return 0
-        if not self._is_behind(attacker, victim):
+        if self.units[victim.id].kind not in TROOPS or not is_behind(attacker, victim):
             return DAMAGE[act.name]
         self.tell(f"{self._name(attacker.id)} strikes {self._name(victim.id)} from behind")
         return 2 * DAMAGE[act.name]
-
-    def _is_behind(self, attacker: Entity, victim: Entity) -> bool:
-        foe = self.replica.entities.get(victim.target_id or 0)
-        if foe is None or victim.id in self.towers:
-            return False
-        a, v, f = attacker.cell, victim.cell, foe.cell
-        return (a.x - v.x) * (f.x - v.x) + (a.y - v.y) * (f.y - v.y) < 0
 
     def _remove(self, id: int) -> None:
         self.tell(f"{self._name(id)} falls")

@@ -2,7 +2,7 @@
 name: pikeman
 speed: pace
 parameters: {pace: 3, eyes: 6}
-senses: {sight: eyes, lose_sight: eyes + 2, remember: 3s, enemies: [red, blue], where: it.side != self.side}
+senses: {sight: eyes, lose_sight: eyes + 2, remember: 3s, enemies: [red, blue], spare_allies: true}
 subtrees:
   fight: [chase, act: {name: thrust, who: target, takes: 1s}]
 behavior:

@@ -6,12 +6,7 @@ variables: {spot: cell}
 subtrees:
   flank:
     - check: target.target.exists and target.target != self
-    - pick:
-        into: spot
-        among: cells
-        where: distance(it, target) == 1
-        most: distance(it, target.target) - it.cost / 100
-        claim: true
+    - pick: {into: spot, among: cells, where: "it.behind(target) and distance(it, target) == 1", claim: true}
     - {timeout: 2s, go_to: {at: spot, as: flank}}
   fight:
     - selector: [use: flank, check: true]
