@@ -27,9 +27,9 @@ script:
   - {after: 66s, change_threat: {id: 1000000011, attacker_id: 100, taunt_ticks: 3s}}
   - {after: 70s, set_health: {id: 1000000011, health: 0.2}}
   # The hero and the hound sneak past the sentinels.
-  - {after: 27s, set_traits: {id: 100, hidden: true, add_tags: [hiding]}}
+  - {after: 27s, set_traits: {id: 100, hidden: true}}
   - {after: 27s, set_traits: {id: 101, hidden: true}}
-  - {after: 41s, set_traits: {id: 100, hidden: false, remove_tags: [hiding]}}
+  - {after: 41s, set_traits: {id: 100, hidden: false}}
   - {after: 41s, set_traits: {id: 101, hidden: false}}
   # The necromancer gets its skeletons.
   - after: 49s

@@ -170,11 +170,7 @@ class Zone(Game):
         if hero.hiding == hiding:
             return
         hero.hiding = hiding
-        for id in self._with_hound(hero):
-            if hiding:
-                self.send(inputs.set_traits(id, hidden=True, add_tags=["hiding"]))
-            else:
-                self.send(inputs.set_traits(id, hidden=False, remove_tags=["hiding"]))
+        self.send(*(inputs.set_traits(id, hidden=hiding) for id in self._with_hound(hero)))
         self.tell(f"{hero.name} {'hides' if hiding else 'steps out of the shadows'}")
 
     def _taunt(self, hero: Hero) -> int:

@@ -118,6 +118,20 @@ def test_a_hound_follows_through_doors_and_down_to_the_last_level(stage):
     stage.until(lambda: zone.replica.entities[hero.id + 1].cell.z == LAIR, ticks=500)
 
 
+def test_a_hound_holds_back_while_its_owner_hides(stage):
+    zone, boar = stage.zone, stage.the("boar")
+    hero = zone.join("Hero")
+    zone.send(inputs.move_player(hero.id, (13, 5)))
+    zone.send(inputs.teleport(boar.id, (14, 5)), inputs.stun(boar.id, 200))
+    stage.run(30)
+    stage.do(hero, stage.rules.Skill.HIDE)
+    zone.send(inputs.hit(hero.id, boar.id))
+    stage.run(30)
+    assert zone.health(boar.id) == stage.rules.HEALTH["boar"]
+    stage.do(hero, stage.rules.Skill.HIDE)
+    stage.until(lambda: zone.health(boar.id) < stage.rules.HEALTH["boar"], ticks=30)
+
+
 def test_a_boar_only_retaliates_and_gives_up_at_the_town(stage):
     zone, boar = stage.zone, stage.the("boar")
     hero = stage.hero(12, 5)

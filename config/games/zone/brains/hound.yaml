@@ -8,7 +8,7 @@ senses: {enemies: []}
 behavior:
   reactive_selector:
     - dodge
-    - while: not owner.has(hiding) and not owner.in(safe)
+    - while: not owner.hidden and not owner.in(safe)
       sequence:
         - set: {foe: "if(owner.target.exists, owner.target, owner.attacker)"}
         - {while: "distance(owner, foe) <= 8", chase: {who: foe}}
