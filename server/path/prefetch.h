@@ -16,7 +16,7 @@ inline void prefetch_memory(const void* address) {
 template <class T>
 void prefetch_all_of(const T& item) {
   constexpr std::size_t kLine = 64;
-  const auto* const bytes = static_cast<const char*>(static_cast<const void*>(&item));
+  const auto* const bytes = reinterpret_cast<const char*>(&item);
   for (std::size_t offset = 0; offset < sizeof(T); offset += kLine) prefetch_memory(bytes + offset);
   if constexpr (sizeof(T) > kLine / 4) prefetch_memory(bytes + sizeof(T) - 1);
 }
