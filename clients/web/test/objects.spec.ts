@@ -75,16 +75,53 @@ test("a spawner is made of two corners, outlasts the page, and goes with its NPC
   await expect.poll(cells).toEqual(full);
 
   await page.reload();
-  await expect(viewer.section("World")).toContainText("Spawners1");
+  await expect(list).toContainText("spawner 13 of 5 × statue");
   await viewer.press("4");
   await viewer.button("Spawners").click();
-  await expect(list).toContainText("spawner 15 × statue");
   const tint = () => viewer.colorAt({ x: 1.4, y: 1.4 });
   await expect.poll(tint).not.toBe(COLORS.floor);
   await viewer.button("Remove spawner 1").click();
   await expect(list).toContainText("This world has none");
   await expect.poll(cells).toEqual([]);
   await expect.poll(tint).toBe(COLORS.floor);
+  expect(await server.client.places("w")).toEqual([]);
   await viewer.press("Control+z");
   await expect.poll(cells).toEqual(full);
+});
+
+test("a game's spawners are drawn, follow their places, and are removed and put back", async ({
+  viewer,
+  server,
+  page,
+}) => {
+  const cell = (x: number, y: number) => ({ x, y, width: 1, height: 1 });
+  const places = [
+    { name: "den", area: [cell(1, 1)] },
+    { name: "burrows", type: "lair", area: [cell(5, 1), cell(7, 3)] },
+  ];
+  const spawners = [
+    inputs.spawner("rats", "statue", { at: { within: "den" }, firstId: 10n }).kind.value,
+    { name: "moles", each: "lair", spawn: { brain: "statue" }, firstId: 20n, count: 2 },
+  ];
+  await makeWorld(server, ROOM, { brains: [brainFile(STATUE)], places, spawners });
+  const ids = async () => (await server.look("w")).entities.map(({ id }) => id);
+  const isTinted = async (x: number, y: number) =>
+    (await viewer.colorAt({ x: x + 0.4, y: y + 0.4 })) !== COLORS.floor;
+  await viewer.open("w");
+  await expect(viewer.section("Spawners")).toContainText("rats1 of 1 × statuemoles#12 of 2");
+  await expect.poll(() => isTinted(1, 1)).toBe(true);
+
+  const edit = inputs.editPlaces({ remove: ["den"], add: [{ name: "den", area: [cell(2, 3)] }] });
+  await server.client.worlds.sendInputs({ worldId: "w", inputs: [edit] });
+  await expect.poll(() => Promise.all([isTinted(1, 1), isTinted(2, 3)])).toEqual([false, true]);
+
+  await viewer.button("Remove rats").click();
+  await expect.poll(ids).toEqual([20n, 21n]);
+  await viewer.button("Remove moles#1").click();
+  await expect(page.getByRole("dialog")).toContainText("cannot be undone");
+  await viewer.button("Remove").click();
+  await expect.poll(ids).toEqual([]);
+  await viewer.button("Undo the removal of rats").click();
+  await expect.poll(ids).toEqual([10n]);
+  expect(await server.client.places("w")).toHaveLength(2);
 });

@@ -1,12 +1,13 @@
 import { inputs } from "@prowl/client";
-import type { Point } from "@prowl/client";
+import type { Input, Point } from "@prowl/client";
 import { Clock, Heading } from "@prowl/client/v1";
 
 import type { Server } from "./server.js";
 import { expect, test } from "./viewer.js";
-import { brainFile, makeWorld, npc, player, ROOM, STATUE } from "./worlds.js";
+import { brainFile, COLORS, makeWorld, npc, player, ROOM, STATUE } from "./worlds.js";
 
 const FIELD = Array.from({ length: 9 }, () => ".".repeat(15));
+const PIN = "#6fdc9a";
 const MIDDLE = { x: 7, y: 4 };
 
 const statues = (...cells: Point[]) => ({
@@ -142,4 +143,28 @@ test("NPCs of several factions are ringed, and counted by faction", async ({ vie
   await server.client.worlds.sendInputs({ worldId: "w", inputs: [inputs.remove(2n)] });
   await expect(viewer.section("Factions")).toBeHidden();
   await expect.poll(() => ringAt(2)).not.toBe("#ff3b30");
+});
+
+test("another client's orders show on the map for the chosen NPC, now and in the past", async ({
+  viewer,
+  server,
+}) => {
+  await makeWorld(server, ROOM, { clock: Clock.STEPPED, ...statues({ x: 0, y: 0 }) });
+  const goals = [
+    { x: 7, y: 1 },
+    { x: 3, y: 3 },
+  ];
+  const give = (...orders: Input[]) => server.client.frames.step({ worldId: "w", inputs: orders });
+  const order = (value: Point, queue: boolean): Input => ({
+    kind: { case: "order", value: { id: 1n, kind: { case: "moveTo", value }, queue } },
+  });
+  const pins = () => Promise.all(goals.map(({ x, y }) => viewer.colorAt({ x: x - 0.3, y })));
+  await give(...goals.map((goal, index) => order(goal, index > 0)));
+  await viewer.open("w");
+  await viewer.press("n");
+  await expect.poll(pins).toEqual([PIN, PIN]);
+  await give(order({ x: 0, y: 4 }, false));
+  await expect.poll(pins).toEqual([COLORS.floor, COLORS.floor]);
+  await viewer.press(",");
+  await expect.poll(pins).toEqual([PIN, PIN]);
 });

@@ -5,7 +5,6 @@ import type { Edge, Link, Terrain } from "@prowl/client/v1";
 import { best, between, cellsOf, contains, dot, minus, nameOf, overlap } from "../map/point.js";
 import { length, levelOf, plus, times } from "../map/point.js";
 import type { Point } from "../map/point.js";
-import { isSpawnerSite } from "../world/spawners.js";
 import { css, INK, mix, terrainColors } from "./colors.js";
 import { DETAILED_SCALE } from "./pen.js";
 import type { Pen } from "./pen.js";
@@ -111,16 +110,14 @@ function drawLink(pen: Pen, { name, oneWay, enabled = true }: Link, from: Point,
 }
 
 function drawPlace(pen: Pen, place: Place): void {
-  const { name, kind, points, area, properties } = place;
-  const isSpawner = isSpawnerSite(place);
-  const color = isSpawner ? INK.spawner : INK.place;
+  const { name, kind, points, area } = place;
+  const color = INK.place;
   const stretches = pen.board.stretchesOf(points);
   if (kind === PlaceKind.REGION) {
     const cells = area
       .filter((rect) => pen.board.has(rect))
       .flatMap((rect) => [...cellsOf(overlap(rect, pen.cells))]);
     const inside = new Set(cells.map(nameOf));
-    if (isSpawner) pen.fillCells(cells, `${color}1c`, 1);
     pen.border(cells, (cell) => !inside.has(nameOf(cell)), `${color}70`, 1.25);
   } else {
     for (const pixels of stretches.map((cells) => cells.map((cell) => pen.pixelOf(cell)))) {
@@ -130,8 +127,7 @@ function drawPlace(pen: Pen, place: Place): void {
   }
   const first = stretches[0]?.[0] && pen.pixelOf(stretches[0][0]);
   if (first && pen.scale >= NAME_SCALE) {
-    const words = isSpawner ? `${name}: ${properties.get("brain") ?? ""}` : name;
-    pen.caption(words, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, color);
+    pen.caption(name, { x: first.x, y: first.y - (kind === PlaceKind.REGION ? 0 : 12) }, color);
   }
 }
 

@@ -6,6 +6,7 @@ import { drawFigures } from "./figures.js";
 import { drawGround } from "./ground.js";
 import type { Drawing, Scene } from "./layer.js";
 import type { Pen } from "./pen.js";
+import { drawSpawners } from "./spawners.js";
 
 /** Dims the map where entities are not followed, so that it is not taken for empty. */
 function drawVeil(pen: Pen, area: Rect): void {
@@ -32,6 +33,7 @@ export function sceneOf(desk: Desk): Scene {
   const ground: Drawing = (pen) => drawGround(pen, session.thumbnails, session.places.value);
 
   const marks: Drawing = (pen) => {
+    drawSpawners(pen, session.spawners.all.value);
     inspect.drawSight(pen);
     desk.tool.draw?.(pen);
   };

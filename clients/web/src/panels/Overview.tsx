@@ -9,6 +9,7 @@ import { actionColor, factionColor } from "../draw/colors.js";
 import { Action, count, counted, Row, Section } from "../ui/controls.js";
 import { isCrowded } from "../world/crowd.js";
 import { Downloads } from "./Downloads.js";
+import { SpawnerRows } from "./SpawnerRows.js";
 
 const MOST_ACTIONS = 16;
 const MOST_LISTED = 12;
@@ -21,11 +22,11 @@ function tallyOf(words: string[]): [string, number][] {
   return [...tally].sort(([a], [b]) => a.localeCompare(b));
 }
 
-export function shapeOf({ bounds, geometry, continuous, levels }: World): string {
+export function shapeOf({ bounds, geometry, continuous, levelCount }: World): string {
   if (!bounds || !geometry) return "damaged";
   const shape = wordsOf(Topology[geometry.topology]);
   const size = `${bounds.width} × ${bounds.height} ${shape}`;
-  return `${levels.length > 1 ? counted(levels.length, `${shape} level`) : size}${continuous ? ", continuous" : ""}`;
+  return `${levelCount > 1 ? counted(levelCount, `${shape} level`) : size}${continuous ? ", continuous" : ""}`;
 }
 
 function MapFacts({ world }: { world: World }): JSX.Element {
@@ -41,7 +42,6 @@ function MapFacts({ world }: { world: World }): JSX.Element {
       {isShifted && <Row name="Shifted">{wordsOf(Stagger[stagger])}</Row>}
       {topology !== Topology.HEX && <Row name="Diagonals">{wordsOf(DiagonalRule[diagonal])}</Row>}
       <Row name="Regions">{count(world.regions)}</Row>
-      {world.spawners > 0 && <Row name="Spawners">{count(world.spawners)}</Row>}
       <Row name="Tick rate">{world.tickRate} a second</Row>
     </Section>
   );
@@ -153,6 +153,7 @@ export function Overview({ desk }: { desk: Desk }): JSX.Element {
       {world && desk.session.role.value?.name !== "player" && <Brains desk={desk} world={world} />}
       {world && <MapFacts world={world} />}
       <Downloads session={desk.session} />
+      {desk.session.spawners.all.value.length > 0 && <SpawnerRows desk={desk} />}
     </>
   );
 }

@@ -1,13 +1,11 @@
 import type { JSX } from "preact";
 
 import type { Desk } from "../desk.js";
-import { attempt } from "../notices.js";
 import type { ObjectPlacer } from "../tools/objects.js";
 import { SPAWN_KINDS } from "../tools/spawner.js";
 import type { Spawner } from "../tools/spawner.js";
-import { Choice, count, counted, IconButton, Row, Section } from "../ui/controls.js";
-
-const MOST_LISTED = 30;
+import { Choice, Section } from "../ui/controls.js";
+import { SpawnerRows } from "./SpawnerRows.js";
 
 function Brains({ spawner }: { spawner: Spawner }): JSX.Element {
   const brains = (title: string, names: string[]): JSX.Element | false =>
@@ -76,46 +74,6 @@ function Objects({ placer: { tags, slots, isSolid } }: { placer: ObjectPlacer })
   );
 }
 
-function SpawnerList({ desk: { session, tools } }: { desk: Desk }): JSX.Element {
-  const { marker } = tools.spawn;
-  const { sites } = marker;
-  const { spawners = 0, overdueSpawns = 0, spawnerProblem } = session.world.value ?? {};
-  return (
-    <Section title="Spawners">
-      {overdueSpawns > 0 && (
-        <p class="note">
-          {counted(overdueSpawns, "NPC")} cannot be spawned: {spawnerProblem}
-        </p>
-      )}
-      {sites.slice(0, MOST_LISTED).map((site) => (
-        <div class="removable">
-          <button class="item" onClick={() => site.area[0] && session.showCell(site.area[0])}>
-            <Row name={site.name}>
-              {count(site.count)} × {site.brain}
-            </Row>
-          </button>
-          {site.firstId !== undefined && (
-            <IconButton
-              icon="bin"
-              label={`Remove ${site.name}`}
-              onClick={() => attempt(marker.remove(site))}
-            />
-          )}
-        </div>
-      ))}
-      {sites.length > MOST_LISTED && (
-        <p class="quiet">and {count(sites.length - MOST_LISTED)} more</p>
-      )}
-      {spawners > sites.length && (
-        <p class="quiet">
-          {counted(spawners - sites.length, "spawner")} of a scenario or a game cannot be shown.
-        </p>
-      )}
-      {spawners + sites.length === 0 && <p class="quiet">This world has none.</p>}
-    </Section>
-  );
-}
-
 function Spawners({ desk }: { desk: Desk }): JSX.Element {
   const { marker } = desk.tools.spawn;
   return (
@@ -124,7 +82,7 @@ function Spawners({ desk }: { desk: Desk }): JSX.Element {
         A spawner keeps some NPCs alive in an area.{" "}
         {marker.corner ? "Now click the opposite corner." : "Click two corners to make one."}
       </p>
-      <SpawnerList desk={desk} />
+      <SpawnerRows desk={desk} />
       <Choice title="How many" options={[1, 3, 5, 10, 30, 100]} chosen={marker.count} />
       <Choice
         title="Seconds until one is back"

@@ -7,6 +7,7 @@ import { batch, effect, signal } from "@preact/signals";
 import { claimedId } from "../brain/picks.js";
 import { actionColor, INK } from "../draw/colors.js";
 import { radiusOf } from "../draw/figures.js";
+import { drawOrders } from "../draw/orders.js";
 import { DETAILED_SCALE } from "../draw/pen.js";
 import type { Pen } from "../draw/pen.js";
 import { bodyAt, nounOf } from "../map/bodies.js";
@@ -174,7 +175,7 @@ export class Inspector implements Tool {
     pen.border(cells, (cell) => !seen.has(nameOf(cell)), `${INK.light}50`, 1);
   }
 
-  /** Its way ahead, its target, its claims, and a ring round it. */
+  /** Its way ahead, its target, its orders, its claims, and a ring round it. */
   drawIntent(pen: Pen, time: Moment): void {
     const { entity } = this;
     if (!entity) return;
@@ -200,6 +201,7 @@ export class Inspector implements Tool {
     const target = this.#timeline.replica.entities.get(entity.targetId ?? -1n);
     if (target && board.has(time.pose(target)))
       pen.ring(pixelOf(target), radiusOf(pen, target) + 6, color, 1.5, [3, 5]);
+    if (explanation) drawOrders(pen, isHere ? at : undefined, explanation);
     for (const claim of explanation?.claims ?? []) {
       const held = this.#timeline.replica.entities.get(claimedId(claim) ?? -1n);
       if (held && board.has(time.pose(held)))

@@ -5,11 +5,12 @@ import type { Pen } from "../draw/pen.js";
 import { boxAround, cellsOf, contains, levelOf, overlap } from "../map/point.js";
 import type { Point, Rect } from "../map/point.js";
 import { attempt } from "../notices.js";
+import { ask } from "../question.js";
 import type { History } from "../world/history.js";
 import { freshRunOfIds } from "../world/ids.js";
 import type { Session } from "../world/session.js";
-import { makingOf, removalOf, spawnersAmong } from "../world/spawners.js";
-import type { SpawnerSite } from "../world/spawners.js";
+import { isIrreplaceable, makingOf, removalOf } from "../world/spawners.js";
+import type { Listed } from "../world/spawners.js";
 import type { Tool } from "./tool.js";
 
 function blockBetween(corner: Point, opposite: Point): Rect {
@@ -33,10 +34,6 @@ export class SiteMarker implements Tool {
     this.#loadBrain = loadBrain;
   }
 
-  get sites(): SpawnerSite[] {
-    return spawnersAmong(this.#session.places.value);
-  }
-
   /** The first one, if it is on the level that is on show. */
   get corner(): Point | undefined {
     const corner = this.#corner.value;
@@ -53,8 +50,15 @@ export class SiteMarker implements Tool {
     this.#corner.value = undefined;
   }
 
-  remove(site: SpawnerSite): Promise<void> {
-    return this.#history.perform(removalOf(this.#session, site));
+  async remove(listed: Listed): Promise<void> {
+    const removal = removalOf(this.#session, listed);
+    if (!isIrreplaceable(listed)) return this.#history.perform(removal);
+    const agrees = await ask({
+      title: `Remove the spawner ${listed.spawner.name}?`,
+      text: "Its NPCs go with it. Its area comes from the map, so this cannot be undone.",
+      yes: "Remove",
+    });
+    if (agrees) await this.#history.inTurn(removal.redo);
   }
 
   /** The area so far, from its first corner to the cursor. */
@@ -66,13 +70,15 @@ export class SiteMarker implements Tool {
   }
 
   async #make(area: Rect): Promise<void> {
-    const [count, respawn] = [this.count.value, `${this.respawnSeconds.value}s`];
+    const [count, respawnSeconds] = [this.count.value, this.respawnSeconds.value];
     const brain = await this.#loadBrain();
     await this.#session.refreshAll();
-    const taken = new Set(this.#session.places.value.map(({ name }) => name.toLowerCase()));
+    const { places, spawners } = this.#session;
+    const named = [...places.value, ...spawners.all.value.map(({ spawner }) => spawner)];
+    const taken = new Set(named.map(({ name }) => name.toLowerCase()));
     let number = 1;
     while (taken.has(`spawner ${number}`)) number++;
-    const site = { name: `spawner ${number}`, area: [area], brain, count, respawn };
-    await this.#history.perform(makingOf(this.#session, { ...site, firstId: freshRunOfIds() }));
+    const spawner = { name: `spawner ${number}`, area, brain, count, respawnSeconds };
+    await this.#history.perform(makingOf(this.#session, { ...spawner, firstId: freshRunOfIds() }));
   }
 }

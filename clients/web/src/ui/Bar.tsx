@@ -117,14 +117,14 @@ export function Figures({ session }: { session: Session }): JSX.Element | null {
   const isCounted = !replica.area || session.role.value?.name === "player";
   const all = [...replica.entities.values()];
   const countOf = (kind: EntityKind): number => all.filter((each) => each.kind === kind).length;
-  const objects = countOf(EntityKind.OBJECT);
+  const objects = isCounted ? countOf(EntityKind.OBJECT) : world.objects;
   return (
     <div class="figures">
       <Figure name="NPCs">{count(isCounted ? countOf(EntityKind.NPC) : world.npcs)}</Figure>
       <Figure name="Players">
         {count(isCounted ? countOf(EntityKind.PLAYER) : world.players)}
       </Figure>
-      {isCounted && objects > 0 && <Figure name="Objects">{count(objects)}</Figure>}
+      {objects > 0 && <Figure name="Objects">{count(objects)}</Figure>}
       <Figure name="Tick">{count(replica.tick)}</Figure>
       {world.lateTicks > 0 && <Figure name="Late">{count(world.lateTicks)}</Figure>}
       {tickTimes.length > 0 && (

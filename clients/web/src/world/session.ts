@@ -17,15 +17,13 @@ import { DrawingClock } from "./clock.js";
 import { affordableCells, areaToFollow, isCrowded } from "./crowd.js";
 import { hasCode, isOutage, PATIENCE, watched } from "./outage.js";
 import { coalesced, repeat } from "./repeat.js";
+import { SpawnerList } from "./spawners.js";
 
 const POLL_MS = 1000;
 const GLANCE_MS = 200;
 /** In a world that stands still with no more entities than this, each poll compares them all. */
 const MOST_COMPARED = 2000;
 const TICK_TIMES_KEPT = 80;
-/** No frame tells of a change to places, so they are read again this often, unless they are many. */
-const PLACES_MS = 5000;
-const MOST_PLACES_POLLED = 1000;
 
 interface Following {
   subscription: Subscription;
@@ -40,6 +38,7 @@ export class Session {
   readonly world = signal<World | undefined>(undefined);
   readonly role = signal<Role | undefined>(undefined);
   readonly places = signal<readonly Place[]>([]);
+  readonly spawners: SpawnerList;
   /** The `z` of the level on show. */
   readonly level = signal(0);
   /** That level. A new one comes with each change to the grid. */
@@ -66,7 +65,7 @@ export class Session {
   #earlyEdits: { revision: bigint; edit: GridEdit }[] = [];
   /** Whether the server has been out of reach since it last described the world. */
   #wasCutOff = false;
-  #placesReadAt = -Infinity;
+  #placesVersion = 0n;
   /** How the user left the view of each other level. */
   readonly #shots = new Map<number, Shot | undefined>();
   #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
@@ -77,6 +76,7 @@ export class Session {
     readonly camera: Camera,
     readonly closed: AbortSignal,
   ) {
+    this.spawners = new SpawnerList(this);
     repeat(POLL_MS, closed, this.refresh);
     repeat(GLANCE_MS, closed, async () => {
       this.glances.value = this.frames.peek();
@@ -100,9 +100,9 @@ export class Session {
     }
   });
 
-  /** After a change to objects or places, of which a world that stands still would not tell. */
+  /** After a change to objects, places or spawners, of which a world that stands still would not tell. */
   async refreshAll(): Promise<void> {
-    this.places.value = await this.client.places(this.worldId, PATIENCE);
+    await Promise.all([this.#readPlaces(), this.spawners.read()]);
     if (!this.isTicking) this.#unfollow();
     await this.refresh();
   }
@@ -184,13 +184,11 @@ export class Session {
       this.#earlyEdits = [];
       if (this.#isRemade(world)) this.#forgetWorld();
       this.role.value = await roleIn(this.client, this.worldId);
-      await this.#readPlaces();
       this.#layout = new Layout(geometry.topology, geometry.stagger);
       if (!world.levels[this.level.peek()]) this.level.value = 0;
       this.#frame(world, this.#boundsIn(world) ?? bounds);
-    } else if (world.spawners !== this.world.peek()?.spawners || this.#arePlacesDue) {
-      await this.#readPlaces();
     }
+    if (world.places > 0 || this.#placesVersion !== 0n) await this.#readPlaces();
     this.world.value = world;
     this.#wasCutOff = false;
     if (
@@ -205,21 +203,14 @@ export class Session {
     return levels[this.level.peek()]?.bounds ?? bounds;
   }
 
-  get #arePlacesDue(): boolean {
-    const isFew = this.places.peek().length <= MOST_PLACES_POLLED;
-    return isFew && performance.now() - this.#placesReadAt > PLACES_MS;
-  }
-
-  async #readPlaces(): Promise<void> {
-    const known = this.places.peek();
-    const places = await this.client.places(this.worldId, PATIENCE);
-    const textOf = (list: readonly Place[]): string =>
-      JSON.stringify(list.map((place) => [place, [...place.properties]]));
-    this.#placesReadAt = performance.now();
-    // A change of the user's own may have brought newer ones meanwhile.
-    if (known === this.places.peek() && textOf(places) !== textOf(known))
-      this.places.value = places;
-  }
+  /** A world that stands still sends no frame to say that they have changed, so this asks. */
+  readonly #readPlaces = coalesced(async () => {
+    const { client, worldId } = this;
+    const { version } = await client.worlds.listPlaces({ worldId, pageSize: 1 }, PATIENCE);
+    if (version === this.#placesVersion) return;
+    this.places.value = await client.places(worldId, PATIENCE);
+    this.#placesVersion = version;
+  });
 
   /** A crash also starts an epoch, but it comes with an outage, and the world keeps its edits. */
   #isRemade(world: World): boolean {
