@@ -77,7 +77,7 @@ function drawStair(pen: Pen, link: Link, here: Point, there: Point, isNamed: boo
   const way = { x: 0, y: Math.sign(levelOf(there) - levelOf(here)) };
   if (isWayOut) pen.chevron(plus(at, times(way, radius * 0.3)), way, radius * 0.5, color, 1.5);
   const words = `${isWayOut ? "to" : "from"} ${pen.board.levelNameOf(there)}`;
-  if (isNamed) pen.label(words, { x: at.x, y: at.y - radius - 8 }, color);
+  if (isNamed) pen.caption(words, { x: at.x, y: at.y - radius - 8 }, color);
 }
 
 /** Borders and warps have a link for each cell, so a name is left out beside another. */
@@ -105,8 +105,11 @@ function drawLink(pen: Pen, { name, oneWay, enabled = true }: Link, from: Point,
   const radius = Math.max(2, pen.scale * 0.3);
   pen.line([start, end], `${color}70`, 1.25, [2, 5]);
   for (const each of [start, end]) pen.ring(each, radius, color, 1.5, enabled ? [] : [2, 4]);
-  if (oneWay) pen.chevron(between(start, end, 0.5), minus(end, start), 5, color, 1.5);
-  if (pen.scale >= NAME_SCALE) pen.label(name, { x: start.x, y: start.y - radius - 8 }, color);
+  // Past the middle, so that the arrows of a way there and a way back do not cross.
+  if (oneWay) pen.chevron(between(start, end, 0.7), minus(end, start), 5, color, 1.5);
+  const level = `${pen.board.grid.name}/`;
+  const words = name.startsWith(level) ? name.slice(level.length) : name;
+  if (pen.scale >= NAME_SCALE) pen.caption(words, { x: start.x, y: start.y - radius - 8 }, color);
 }
 
 function drawPlace(pen: Pen, place: Place): void {
@@ -141,9 +144,10 @@ export function isCloseUp({ scale, cells }: Pen): boolean {
 /** What lies on the terrain: places, edges and links. */
 export function drawMarkings(pen: Pen, places: readonly Place[]): void {
   const { grid } = pen.board;
-  if (pen.scale >= DETAILED_SCALE) for (const place of places) drawPlace(pen, place);
   if (pen.scale >= EDGE_SCALE) for (const edge of grid.edges) drawEdge(pen, edge);
+  // A warp is both a link and a place, and the first to be named is the only one.
   drawLinks(pen);
+  if (pen.scale >= DETAILED_SCALE) for (const place of places) drawPlace(pen, place);
 }
 
 /** What changes only with an edit. */
