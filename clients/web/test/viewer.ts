@@ -139,8 +139,12 @@ export class Viewer {
         transfer.items.add(new File([Uint8Array.from(bytes)], name));
       return transfer;
     }, contents);
-    await this.page.dispatchEvent("main", "dragover", { dataTransfer });
-    await expect(this.page.getByText("Drop a map, a folder")).toBeVisible();
+    // A browser repeats this event, so a page that is still loading misses none.
+    const isTaken = async (): Promise<boolean> => {
+      await this.page.dispatchEvent("main", "dragover", { dataTransfer });
+      return this.page.getByText("Drop a map, a folder").isVisible();
+    };
+    await expect.poll(isTaken).toBe(true);
     await this.page.dispatchEvent("main", "drop", { dataTransfer });
   }
 }
