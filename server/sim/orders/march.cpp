@@ -191,7 +191,7 @@ void March::rank_members(Cell way) {
 
 // Where ranks have closed up, their members must queue, and so cannot all be near their waypoints.
 void March::march() {
-  const std::int64_t slack = kLegCells + (std::int64_t{squad_.squeezed} * spacing_);
+  const std::int64_t slack = kLegCells + looseness() + (std::int64_t{squad_.squeezed} * spacing_);
   const bool is_stalled = has_stalled();
   bool is_any_near = false;
   bool is_any_behind = false;
@@ -356,12 +356,17 @@ void March::set_speeds() {
     const int steps = to_go(member);
     double share = 1;
     if (!squad_.is_narrow && !member.state.is_settled && steps <= 3 * kLegCells &&
-        furthest - steps > 1) {
+        furthest - steps > 1 + (looseness() / 2)) {
       share = 2 * steps <= furthest ? 0.5 : 0.75;
     }
     member.state.speed =
         member.state.is_straggling ? kMaxSpeed : std::max(kMinSpeed, pace_ * share);
   }
+}
+
+// Of many, somebody is always a little out of place, and most of all where the route bends.
+int March::looseness() const {
+  return static_cast<int>(std::sqrt(static_cast<double>(members_.size() - 1)));
 }
 
 int March::to_go(const Member& member) const {

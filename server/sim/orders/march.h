@@ -67,6 +67,8 @@ class March {
   void fill_slots();
   void set_speeds();
 
+  /// How many more steps a member may lag before the squad waits for it.
+  int looseness() const;
   int to_go(const Member& member) const;
   bool is_under_way(const Member& member) const;
   bool has_no_way(const Member& member) const;

@@ -418,5 +418,18 @@ TEST(Squads, AnExplanationSaysWhereTheyWereSent) {
   EXPECT_EQ(std::get<Cell>(next->value), (Cell{3, 4}));
 }
 
+TEST(Squads, OnAWindingWayAreNotMuchSlowerThanACrowd) {
+  const auto ticks_in = [](Formation formation) {
+    Parade parade;
+    parade.enlist_block(40);
+    parade.wall({{22, 0}, 1, 42});
+    parade.wall({{48, 18}, 1, 42});
+    must(parade.world.apply(parade.move_to(kDrillGoal, formation)));
+    EXPECT_TRUE(parade.run_until_reported(900));
+    return parade.world.current_tick();
+  };
+  EXPECT_LE(ticks_in(Formation::box), ticks_in(Formation::loose) * 4 / 3);
+}
+
 }  // namespace
 }  // namespace prowl
