@@ -100,6 +100,8 @@ bool Resting::is_early_to_settle(std::size_t index, std::size_t blocker, unsigne
 bool Resting::settle_beside(std::size_t index, std::size_t blocker, unsigned stalls,
                             std::span<const MoveRequest> requests, const BodyMap& map) {
   const Intent& intent = requests[index].intent;
+  // One that must see its goal, as when that is an entity, waits for room instead.
+  if (intent.movement == Movement::go_to && intent.gait->needs_sight) return false;
   if (intent.movement != Movement::go_to || !rests(blocker, requests[blocker])) return false;
   const PathFollower follower = navigator_.follower(index, requests[index]);
   const std::optional<ReachedGoal>& theirs = bodies_.move_status[blocker].arrival;

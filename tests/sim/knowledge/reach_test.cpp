@@ -124,5 +124,22 @@ TEST(GoTo, OfPlacesThatShareANameTakesTheNearestByWalking) {
   EXPECT_EQ(camp.next_deed("drink").cell, (Cell{0, 4}));
 }
 
+TEST(GoTo, OneWhoWaitsGoesOnOnceTheCrowdIsRemoved) {
+  Camp camp("........./........./........./........./.........");
+  put_solid(camp, 70, {6, 2}, "tree");
+  must(camp.teach("feller", "[pick: {into: job, among: objects}, go_to: job, act: chop]"));
+  std::uint64_t id = 2;
+  grown(Rect{{6, 2}}, 1).for_each([&](Cell cell) {
+    if (cell == Cell{6, 2}) return;
+    must(camp.world.apply(Spawn{.id = EntityId{id++}, .cell = cell, .brain = "feller"}));
+  });
+  must(camp.world.apply(Spawn{.id = kNpc, .cell = {0, 2}, .brain = "feller"}));
+  camp.events(100);
+  EXPECT_EQ(camp.state().decision.label->action, "go_to");
+  while (--id > 1) must(camp.world.apply(Remove{EntityId{id}}));
+  camp.events(30);
+  EXPECT_EQ(camp.state().decision.label->action, "chop");
+}
+
 }  // namespace
 }  // namespace prowl
