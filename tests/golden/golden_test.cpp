@@ -63,14 +63,15 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0xb3745b43ac8062ec},  {"archers", 0xd16f8c529a154d74},
-      {"assault", 0x71cdf54b59adc730},   {"chase", 0x265a240bd180eae4},
-      {"city", 0xf0165f197a2ddbc5},      {"colony", 0x33c3b95187f4f09e},
-      {"commander", 0xeb7c88cc767570e1}, {"guards", 0xfc169e2020dd53ce},
-      {"hexes", 0x64127faee6d87e1e},     {"horde", 0x4b31be481a8acb62},
-      {"inn", 0x8592cfc6f2f7de3c},       {"lion", 0x723be2ab667c294d},
-      {"squad", 0x2a7319b10fe0385f},     {"village", 0x1f6943f839fd0ab5},
-      {"villagers", 0xf46474c35df69474}, {"wolves", 0x8f0005bb84e46cbe},
+      {"aircraft", 0xd2e0f739c3d7798c},  {"archers", 0xb88558f44661c9cd},
+      {"assault", 0xbcd434f5c770b706},   {"chase", 0x0e1a7619c73f9d43},
+      {"city", 0x7e18f6ba11c2cd35},      {"colony", 0xfa83d65305fa0ea1},
+      {"commander", 0x1386fb780ec09b17}, {"guards", 0x0f4c6f9823b51bfb},
+      {"hexes", 0xe52bc60ef0786a84},     {"horde", 0x5782a53e3eea6cd5},
+      {"inn", 0x4219348f660cee45},       {"lion", 0x3f90f9ba4843ed3c},
+      {"skirmish", 0xffd5e1b7e52c30c5},  {"village", 0xe3d43d79fca05e9e},
+      {"villagers", 0xd61c26ed97df75f2}, {"wolves", 0x2a9a6837c5335a44},
+      {"zone", 0x0aa3cd01ba58bf85},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -84,9 +85,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0xc54782a2ba98fbb8, 0x3c24727aa24b1dcf,
-                                             0xdc5d1784a7cb0115, 0x19885ff43ba1d948,
-                                             0x45f4d684831c3fcd, 0x2f519778ca95b321};
+  const std::vector<std::uint64_t> golden = {0x9310b154a1e41fcf, 0xe9a56230fce3821d,
+                                             0xce8df3c43717d1a4, 0x7070b918d8857a2e,
+                                             0x9f9015f8cd639e28, 0x6531cfcccea59e69};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
