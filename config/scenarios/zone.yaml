@@ -32,5 +32,5 @@ script:
   - {after: 41s, set_traits: {id: 100, hidden: false}}
   - {after: 41s, set_traits: {id: 101, hidden: false}}
   # The necromancer gets its skeletons.
-  - after: 49s
+  - after: 44s
     spawn: {id: 200, count: 3, brain: skeleton, within: [[22, 8, crypt], [24, 12, crypt]], parameters: {master: 1000000008}}

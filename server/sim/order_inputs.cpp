@@ -6,6 +6,7 @@
 #include "sim/orders/formation.h"
 #include "sim/orders/march.h"
 #include "sim/orders/order_checks.h"
+#include "sim/state/bodies.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -191,10 +192,15 @@ bool World::follow_up_order(std::size_t index, const Choice& choice,
                            entities_.move_request[index].intent.movement == Movement::idle &&
                            !choice.intent.stands_firm;
   if (has_stopped && standing.state.facing) {
-    outbox.turnings.push_back({static_cast<std::uint32_t>(index),
-                               entities_.dirty[index] == Dirty::entered,
-                               {},
-                               *standing.state.facing});
+    // A round body that is nudged turns within its cell, and that wakes nobody.
+    const bool glides = settings_.continuous && motion_.last_move(index).began + 1 >= tick_;
+    if (!glides) {
+      outbox.turnings.push_back({static_cast<std::uint32_t>(index),
+                                 entities_.dirty[index] == Dirty::entered,
+                                 {},
+                                 *standing.state.facing});
+    }
+    if (settings_.continuous) return false;
   }
   if (order.squad != 0)  // a large body's goal depends on where it comes from
     return entities_.body_size[index] == 1 || (standing.state.is_settled && choice.mover == 0);

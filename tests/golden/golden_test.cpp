@@ -71,7 +71,7 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
       {"inn", 0x4219348f660cee45},       {"lion", 0x3f90f9ba4843ed3c},
       {"skirmish", 0xffd5e1b7e52c30c5},  {"village", 0xe3d43d79fca05e9e},
       {"villagers", 0xd61c26ed97df75f2}, {"wolves", 0x2a9a6837c5335a44},
-      {"zone", 0x0aa3cd01ba58bf85},
+      {"zone", 0x095b843005bfcfdf},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -85,8 +85,8 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x9310b154a1e41fcf, 0xe9a56230fce3821d,
-                                             0xce8df3c43717d1a4, 0x7070b918d8857a2e,
+  const std::vector<std::uint64_t> golden = {0x9310b154a1e41fcf, 0x4677c9a685f19f49,
+                                             0xce8df3c43717d1a4, 0xb6b060025fe8201f,
                                              0x9f9015f8cd639e28, 0x6531cfcccea59e69};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
