@@ -15,7 +15,7 @@ namespace {
 
 constexpr EntityId kId{UINT64_MAX};
 constexpr EntityId kOther{0};
-const std::vector<NamedValue> kValues = {
+const std::vector<NamedValue> some_values = {
     {"a", false}, {"b", 0.0}, {"c", "\xff"}, {"d", Cell{-1, 2}}};
 
 /// No field is at its default.
@@ -28,7 +28,7 @@ std::vector<Input> one_of_each_basic_kind() {
                 {{1, 2}, {3, 4}},
                 "gate",
                 "watch",
-                kValues,
+                some_values,
                 "cats",
                 -2,
                 Heading::northeast,
@@ -45,7 +45,7 @@ std::vector<Input> one_of_each_basic_kind() {
                    {{"door", {1, 2}, {3, 4}, 5, true, false}},
                    {"stair"},
                    {{"lift", false}}},
-          SetVariables{kId, kValues},
+          SetVariables{kId, some_values},
           SetHealth{kId, 0},
           Hit{kId, kOther, 0.5},
           Noise{{1, 2}, 3, kOther},
@@ -91,7 +91,7 @@ std::vector<Input> one_of_each() {
                 false,
                 0},
       SetTraits{kId},
-      SetWorldVariables{kValues, {"alarm"}},
+      SetWorldVariables{some_values, {"alarm"}},
       Spawn{.kind = EntityKind::object,
             .tags = {"tree"},
             .facts = {{"wood", 3}},

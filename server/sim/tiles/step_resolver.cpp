@@ -62,7 +62,7 @@ bool StepResolver::try_landing(std::uint32_t index, CellExit exit, Cell far_end)
   const auto is_stranger = [&](std::uint32_t holder) {
     const bool fights = bodies_.move_status[holder].progress == Progress::arrived ||
                         requests_[holder].intent.stands_firm;
-    return holder != request.target && !(fights && requests_[holder].target == request.target);
+    return holder != request.target && (!fights || requests_[holder].target != request.target);
   };
   if (!is_pursuing(request) || request.target == kNobody ||
       board_.any_in_way(index, far_end, is_stranger)) {
