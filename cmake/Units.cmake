@@ -40,12 +40,15 @@ function(prowl_unit_entry variable source)
   set(${variable} "${entry}" PARENT_SCOPE)
 endfunction()
 
-# prowl_folder_units(<variable> <folder> [COLD <regex>] [HOT <regex>...]) does so for every source in
-# a folder and below it. Those that match COLD get larger units of their own, and are optimised less.
-# So do those that match each of HOT, and they are inlined into each other more.
+# prowl_folder_units(<variable> <folder> [EXCEPT <subfolder>] [COLD <regex>] [HOT <regex>...]) does so
+# for every source in a folder and below it. Those that match COLD get larger units of their own, and
+# are optimised less. So do those that match each of HOT, and they are inlined into each other more.
 function(prowl_folder_units variable folder)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" COLD HOT)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "EXCEPT;COLD" HOT)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/*.cpp)
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/${arg_EXCEPT}/")
+  endif()
   set(apart "")
   if(arg_COLD)
     prowl_set_apart(${folder}_cold ${arg_COLD} -O1)

@@ -5,14 +5,18 @@ find_package(spdlog CONFIG REQUIRED)
 
 prowl_module(support USES prowl_maps prowl_path GTest::gmock rapidcheck)
 
-# prowl_suite(<folder> <library>...) makes one test program from the sources in that folder.
+# prowl_suite(<folder> <library>... [EXCEPT <subfolder>]) makes one test program from the sources in
+# that folder. It is named for the last part of the folder's path.
 function(prowl_suite folder)
-  prowl_folder_units(units ${folder})
-  add_executable(${folder}_test ${units})
-  prowl_optimize(1 ${folder}_test)
-  target_compile_options(${folder}_test PRIVATE ${PROWL_WARNINGS})
-  target_link_libraries(${folder}_test PRIVATE prowl_support GTest::gmock_main ${ARGN})
-  add_test(NAME ${folder} COMMAND ${folder}_test --gtest_brief=1
+  cmake_parse_arguments(PARSE_ARGV 1 suite "" EXCEPT "")
+  cmake_path(GET folder FILENAME name)
+  prowl_folder_units(units ${folder} EXCEPT ${suite_EXCEPT})
+  add_executable(${name}_test ${units})
+  prowl_optimize(1 ${name}_test)
+  target_compile_options(${name}_test PRIVATE ${PROWL_WARNINGS})
+  target_link_libraries(${name}_test PRIVATE prowl_support GTest::gmock_main
+                                             ${suite_UNPARSED_ARGUMENTS})
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
@@ -46,10 +50,10 @@ add_subdirectory(fuzz)
 if(PROWL_TRANSPORT)
   find_package(OpenSSL REQUIRED)
   find_package(nlohmann_json CONFIG REQUIRED)
-  prowl_suite(rpc prowl_rpc prowl_cpp)
+  prowl_suite(rpc prowl_rpc prowl_cpp EXCEPT access)
   prowl_suite(app prowl_app)
   prowl_suite(e2e prowl_cpp gRPC::grpc++)
-  prowl_suite(access prowl_app prowl_cpp gRPC::grpc++ OpenSSL::Crypto)
+  prowl_suite(rpc/access prowl_app prowl_cpp gRPC::grpc++ OpenSSL::Crypto)
   prowl_suite(cluster prowl_cpp prowl_store gRPC::grpc++)
   prowl_suite(compatibility nlohmann_json::nlohmann_json)
   prowl_suite(corpus)

@@ -1,6 +1,5 @@
 #include "runtime/runtime.h"
 
-#include <atomic>
 #include <future>
 #include <set>
 
@@ -217,20 +216,6 @@ TEST(Workers, ACrowdGivesTheSameHashOnAnyNumberOfThem) {
         must(later<Stepped>([&](const auto& reply) { world->step({}, reply); }).get()).frame->hash);
   }
   EXPECT_EQ(hashes.size(), 1U);
-}
-
-TEST(Workers, ALoopInsideThePoolCoversEachItemOnce) {
-  std::vector<std::atomic<int>> visits(1'000);
-  Pool pool(2);
-  for (int task = 0; task < 8; ++task) {
-    pool.post([&] {
-      pool.run(visits.size(), 7, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) ++visits[i];
-      });
-    });
-  }
-  pool.join();
-  for (const auto& count : visits) ASSERT_EQ(count, 8);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// A world that is large enough for every part of the tick to be shared among threads.
+#include <atomic>
+
 #include <gtest/gtest.h>
 
 #include "runtime/threads/executors.h"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr int kSide = 200;
 
+/// It is large enough for every part of the tick to be shared among threads.
 World throng_world(bool is_continuous) {
   const std::string text = fmt::format(R"(
 map: {{generate: rooms, width: {0}, height: {0}, room: 48}}
@@ -76,6 +78,20 @@ TEST(Workers, FramesAreThoseOfAPlainTickOnAnyNumberAndAfterARestore) {
 }
 
 TEST(Workers, TheSameHoldsInAContinuousWorld) { expect_same_on_any_workers(true); }
+
+TEST(Workers, ALoopInsideThePoolCoversEachItemOnce) {
+  std::vector<std::atomic<int>> visits(1'000);
+  Pool pool(2);
+  for (int task = 0; task < 8; ++task) {
+    pool.post([&] {
+      pool.run(visits.size(), 7, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i) ++visits[i];
+      });
+    });
+  }
+  pool.join();
+  for (const auto& count : visits) ASSERT_EQ(count, 8);
+}
 
 }  // namespace
 }  // namespace prowl

@@ -1,8 +1,8 @@
 #include <openssl/pem.h>
 #include <openssl/x509v3.h>
 
-#include "access/guarded.h"
 #include "base/text.h"
+#include "rpc/access/guarded.h"
 
 namespace prowl {
 namespace {

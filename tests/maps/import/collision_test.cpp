@@ -11,7 +11,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::UnorderedElementsAre;
 
-constexpr const char* kShape = R"(<objectgroup><object width="4" height="4"/></objectgroup>)";
+constexpr const char* kSmallShape = R"(<objectgroup><object width="4" height="4"/></objectgroup>)";
 
 Edge wall(Cell from, Cell to) { return {from, to, EdgeKind::wall}; }
 Edge one_way(Cell from, Cell to) { return {from, to, EdgeKind::one_way}; }
@@ -52,7 +52,7 @@ TEST(Collision, TheFirstOfSeveralMarkerTilesMeansWalkable) {
 }
 
 TEST(Collision, AShapeBlocksTheCellOfItsTile) {
-  const std::string ground = tileset({"<objectgroup/>", kShape}) + layer("a", "1,2,1");
+  const std::string ground = tileset({"<objectgroup/>", kSmallShape}) + layer("a", "1,2,1");
   EXPECT_EQ(drawn(read_tmx(3, 1, ground)), ".#.");
   EXPECT_EQ(must(read_tmx(3, 1, ground)).collision_rule, "tile collision shapes");
   EXPECT_EQ(drawn(read_tmx(3, 1, ground + layer("Collision", "0,0,1"))), ".##");
@@ -135,8 +135,8 @@ TEST(Collision, AOneWayLineIsCrossedOneWay) {
 }
 
 std::string marked_every_way() {
-  return tileset({"", properties({"deadly=true", "kind=Lava"}), kShape, properties({"enter_from="}),
-                  properties({"deadly=false"})}) +
+  return tileset({"", properties({"deadly=true", "kind=Lava"}), kSmallShape,
+                  properties({"enter_from="}), properties({"deadly=false"})}) +
          layer("Ground", "1,2,3,4,5,1,1,0") + layer("Collision", "1,0,0,0,0,0,0,0") +
          R"(<group name="Town">)" + layer("Roofs", "0,0,0,0,0,1,0,0") + "</group>" +
          objects("o", R"(<object type="Crate" x="60" width="10" height="10"/>)");

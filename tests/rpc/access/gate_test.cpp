@@ -5,9 +5,9 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/support/sync_stream.h>
 
-#include "access/guarded.h"
 #include "base/text.h"
 #include "prowl/v1/archive_service.pb.h"
+#include "rpc/access/guarded.h"
 #include "rpc/access/rights.h"
 #include "rpc/server.h"
 

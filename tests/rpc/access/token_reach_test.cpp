@@ -2,8 +2,8 @@
 #include <map>
 #include <thread>
 
-#include "access/guarded.h"
 #include "cpp/replica.h"
+#include "rpc/access/guarded.h"
 
 namespace prowl {
 namespace {

@@ -9,6 +9,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::IsEmpty;
 using testing::StartsWith;
 
 TEST(Csv, EveryTileBlocksButTheEmptyOne) {
@@ -99,6 +100,62 @@ TEST(PngMask, ADamagedOrOversizedPictureIsRefused) {
               HasSubstr("Too much image data"));
   EXPECT_EQ(read_file("a.png", grey_png(60'000, 60'000, 8, "")).error().code,
             Code::resource_exhausted);
+}
+
+TEST(PlainGrids, TheyAreReadAsPeopleWriteThem) {
+  for (const char* text : {"010\n100\n", "0,1,0\n1,0,0", "0 1 0\r\n1 0 0\r\n", "0\t1\t0\n1\t0\t0\n",
+                           "0.0e+00 1.0e+00 0.0e+00\n1.0e+00 0.0e+00 0.0e+00\n"}) {
+    const Map map = must(read_file("a.txt", text));
+    EXPECT_EQ(drawn(map.grid), ".#./#..") << text;
+    EXPECT_THAT(map.warnings, IsEmpty());
+  }
+  EXPECT_EQ(drawn(read_file("a.csv", "0.000e+00,1.000e+00\n")), ".#");
+  EXPECT_THAT(drawn(read_file("a.csv", "0,1.5e+00\n")), HasSubstr("is not a tile number"));
+  EXPECT_EQ(drawn(read_file("a.csv", "0,1,2", {"auto and not tiles:2"})), ".#.");
+}
+
+TEST(PlainGrids, AOneAmongDotsMayBeAWall) {
+  const Map map = must(read_file("a.txt", "1.1\n"));
+  EXPECT_EQ(drawn(map.grid), "...");
+  EXPECT_THAT(map.warnings, ElementsAre(HasSubstr("in 2 cells")));
+  EXPECT_EQ(drawn(read_file("a.txt", "1.1\n", offered_terms(map.warnings.at(0)))), "#.#");
+}
+
+TEST(PlainGrids, ALegendGivesOtherCharactersAMeaning) {
+  const Map map = must(read_file("a.txt", "\u2588X=m\n P ~\n\u2588\n",
+                                 {"legend:\u2588X=wall", "legend:==Water", "legend:m=mud:2.5",
+                                  "legend:P=@start", "legend: =floor"}));
+  EXPECT_EQ(drawn(map.grid), "##~./...~/#...");
+  EXPECT_EQ(map.grid.terrains[map.grid.cells[3]], (Terrain{"mud", 2.5}));
+  EXPECT_THAT(map.places, ElementsAre(Place{"start", "", PlaceKind::point, {{1, 1}}, {{{1, 1}}}}));
+  EXPECT_EQ(drawn(read_file("a.txt", "012", {"legend:2=water"})), ".#~");
+  EXPECT_THAT(drawn(read_file("a.txt", "X", {"legend:X=wal"})),
+              HasSubstr("\"wal\" is not wall, floor"));
+  EXPECT_THAT(drawn(read_file("a.txt", "X", {"legend:X"})), HasSubstr("as in legend:XO=wall"));
+}
+
+TEST(PlainGrids, TheErrorForOtherCharactersOffersALegend) {
+  for (const char* text : {"111\n1P.\n", "XXX\nX @\n", "###\n#ab\n"}) {
+    const std::string message = message_of(read_file("a.txt", text));
+    EXPECT_EQ(drawn(read_file("a.txt", text, offered_terms(message))), "###/#..") << message;
+  }
+}
+
+TEST(PlainGrids, StationsAreOpen) {
+  EXPECT_THAT(terrain_names(must(read_file("a.map", "height 1\nwidth 4\nmap\n.ES@")).grid),
+              ElementsAre("floor", "endpoint", "station", "wall"));
+}
+
+TEST(PlainGrids, EmptyFieldsAreKeptOrReported) {
+  const Map top = must(read_file("a.csv", ",,\n0,1,0\n,,\n1,0,0\n"));
+  EXPECT_EQ(drawn(top.grid), ".../.#./.../#..");
+  EXPECT_THAT(top.warnings, ElementsAre(HasSubstr("keeps 2 rows")));
+  const Map end = must(read_file("a.csv", "0,1,\n1,0,\n,,\n"));
+  EXPECT_EQ(drawn(end.grid), ".#/#.");
+  EXPECT_THAT(end.warnings, ElementsAre(HasSubstr("1 empty column and 1 empty row")));
+  EXPECT_EQ(drawn(read_file("a.csv", "0,1,\n1,0,\n,,\n", offered_terms(end.warnings.at(0)))),
+            ".#./#../...");
+  EXPECT_THAT(must(read_file("a.csv", "0,1,\n1,0\n")).warnings, IsEmpty());
 }
 
 }  // namespace

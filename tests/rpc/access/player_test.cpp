@@ -1,6 +1,6 @@
 // Each test is a way in which a player might cheat.
-#include "access/guarded.h"
 #include "cpp/replica.h"
+#include "rpc/access/guarded.h"
 
 namespace prowl {
 namespace {
