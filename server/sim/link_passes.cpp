@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "path/route.h"
+#include "sim/crowds/landing.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -18,18 +19,20 @@ std::string name_among(const std::set<std::string>& names, Faction faction,
 }
 
 /// Between neighbours, a body takes whichever of a step and a link is the cheaper. If the far end
-/// is taken, it may land a step from there.
-const LinkStep* link_taken(const MoverGrid& ground, Cell from, Cell to) {
+/// is taken, it may land up to `aside` steps from there.
+const LinkStep* link_taken(const MoverGrid& ground, Cell from, Cell to, int aside) {
   if (const std::optional<Arc> arc = arc_between(ground, from, to))
     return arc->direction == kByLink ? cheapest_link(ground, from, to) : nullptr;
   const Grid& grid = ground.grid();
+  if (grid.steps_between(from, to) <= 1) return nullptr;
+  const LinkStep* nearest = nullptr;
   for (const LinkStep& link : grid.links_from(from)) {
-    if (ground.can_take(link) && grid.steps_between(from, to) > 1 &&
-        grid.steps_between(link.to, to) == 1) {
-      return &link;
-    }
+    const int steps = grid.steps_between(link.to, to);
+    if (!ground.can_take(link) || steps > aside) continue;
+    nearest = &link;
+    aside = steps - 1;
   }
-  return nullptr;
+  return nearest;
 }
 
 }  // namespace
@@ -73,7 +76,8 @@ void World::publish_links_taken() {
     const std::size_t index = *entities_.find(move.id);
     const Cell from = motion_.cell_as_sensed(index);
     if (from == move.to) continue;
-    if (const LinkStep* link = link_taken(motion_.ground(index), from, move.to))
+    const int aside = steps_to_clear(motion_.mover(index).size, motion_.largest_size());
+    if (const LinkStep* link = link_taken(motion_.ground(index), from, move.to, aside))
       frame_.events.push_back(
           {move.id, EventKind::took_link, move.to, grid_->links()[link->link].name});
   }

@@ -126,7 +126,7 @@ void ContinuousMotion::look_around(std::size_t i, const MoveRequest& request) {
   const Vec2 facing = bodies_.facing[i] * 100;
   discs_.add({centre_of(bodies_, i), round_bodies_[i].radius, static_cast<std::uint32_t>(i),
               stance_of(i, request), static_cast<std::int8_t>(facing.x),
-              static_cast<std::int8_t>(facing.y)});
+              static_cast<std::int8_t>(facing.y), round_bodies_[i].is_jostled});
 }
 
 void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, ParallelFor& parallel) {
@@ -172,8 +172,10 @@ void ContinuousMotion::choose_landings(std::span<const MoveRequest> requests) {
         return !chosen.contains(cell) && map_.in_way(i, cell).empty();
       };
       std::optional<Cell> landing = far_end;
-      if (!is_free(far_end))
-        landing = find_landing(bodies_, i, far_end, requests[i].intent.goal, std::cref(is_free));
+      if (!is_free(far_end)) {
+        landing =
+            find_landing(bodies_, map_, i, far_end, requests[i].intent.goal, std::cref(is_free));
+      }
       if (landing) chosen.insert(*landing);
       if (landing || is_pursuing(requests[i])) landings_[i] = landing;
     }
@@ -209,6 +211,7 @@ Tick ContinuousMotion::finish_move(std::size_t index, const MoveRequest& request
   const bool has_moved_lately =
       last_move.began != 0 && last_move.began + bodies_.settings.tick_rate > now;
   const bool rests = !is_restless && !has_moved_lately && last_move.ends <= now;
+  round_body.is_jostled &= !rests;
   if (rests != is_resting_.has(index)) {
     is_resting_.set(index, rests);
     batches_[batch_of(index)].changed.push_back(index);

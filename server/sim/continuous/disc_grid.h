@@ -28,6 +28,7 @@ struct Disc {
   Stance stance = Stance::idle;
   std::int8_t facing_x = 0;  ///< In hundredths.
   std::int8_t facing_y = 0;
+  bool is_jostled = false;
 
   Vec2 facing() const { return {facing_x * 0.01, facing_y * 0.01}; }
 };

@@ -92,10 +92,15 @@ bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
   if (to != position && !(round_body.aim.in_reach && loses_target(i, request, to)))
     commit(i, request, to, 1);
   note_stall(i, request, avoided);
+  const MoveStatus& move_status = bodies_.move_status[i];
+  const bool is_idle = discs_.disc(i).stance == Stance::idle;
+  // A group that has arrived together would pass every nudge round for ever.
+  round_body.is_jostled = is_idle && !move_status.arrival &&
+                          (round_body.is_jostled || (avoided.is_nudged && to != position));
   // Those who merely drift apart have nothing to go back for, unless one was on its very goal.
   if (const Cell from = cell_under(position);
-      from != bodies_.cell[i] && discs_.disc(i).stance == Stance::idle &&
-      (avoided.is_nudged || bodies_.move_status[i].has_reached(from, 0))) {
+      from != bodies_.cell[i] && is_idle &&
+      (avoided.is_nudged || round_body.is_jostled || move_status.has_reached(from, 0))) {
     resting_.note_nudge(i, from);
   }
   return avoided.is_crowded;

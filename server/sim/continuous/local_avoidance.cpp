@@ -178,7 +178,7 @@ Avoidance::Outcome Avoidance::outcome() const {
   bool faces_off = false;
   for (const auto& contact : contacts.all()) {
     const double nearing = -dot(wish, contact.away());
-    is_nudged |= contact.other->stance != Stance::idle;
+    is_nudged |= contact.other->stance != Stance::idle || contact.other->is_jostled;
     faces_off |= nearing > std::max(0.0, contact.gap) &&
                  (contact.other->stance == Stance::idle || face_off(self, *contact.other));
     presses |= !is_underway(*contact.other) && contact.other->index != target && nearing > 0 &&

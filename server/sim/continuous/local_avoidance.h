@@ -23,7 +23,7 @@ struct Avoidance {
     Vec2 step;
     bool is_crowded = false;  ///< It overlaps another, or cannot tell whether it does.
     bool presses = false;     ///< On somebody who is not going anywhere, other than its target.
-    bool is_nudged = false;   ///< By somebody who is not idle.
+    bool is_nudged = false;   ///< By somebody who is not idle, or is jostled.
     bool faces_off =
         false;  ///< It leans on an idle body, or it and another are in each other's way.
   };

@@ -79,6 +79,8 @@ struct RoundBody {
   Tick busy_until = 0;
   float stint = 0;  ///< How much is left of the step that it last drew its chance for.
   bool stands_out_stint = false;
+  /// It is a bystander, and has been nudged since it last lay still, if only through other ones.
+  bool is_jostled = false;
   std::uint16_t held_for = 0;   ///< Ticks that others have kept it from getting on.
   std::uint16_t slips_for = 0;  ///< Ticks more.
   /// Ticks that it has run into those who rest or come the other way, since it was last more than a
@@ -100,6 +102,7 @@ struct RoundBody {
     field("turn", self.turn, Between{0, std::numbers::pi_v<float>});
     field("stint", self.stint, Between{0, 1});
     field("stands_out_stint", self.stands_out_stint);
+    field("is_jostled", self.is_jostled);
     field("held_for", self.held_for);
     field("slips_for", self.slips_for);
     field("stalls", self.stalls);

@@ -3,13 +3,17 @@
 #include <functional>
 #include <optional>
 
-#include "sim/state/bodies.h"
+#include "sim/crowds/body_map.h"
 
 namespace prowl {
 
-/// Where a body comes out of a link whose far end is taken: on the free cell, one step from there,
-/// that is nearest to its goal. A link between neighbours is a step like any other, and has none.
-std::optional<Cell> find_landing(const Bodies& bodies, std::size_t index, Cell far_end, Cell goal,
-                                 const std::function<bool(Cell)>& is_free);
+/// The most steps that a body may need, to get clear of another on the same cell.
+constexpr int steps_to_clear(int size, int other_size) { return size + other_size - 1; }
+
+/// Where a body comes out of a link whose far end is taken: of the free cells that are fewest steps
+/// from there, the one that is nearest to its goal. It goes no further than to get clear of whoever
+/// is on that end. A link between neighbours is a step like any other, and has no landing.
+std::optional<Cell> find_landing(const Bodies& bodies, const BodyMap& map, std::size_t index,
+                                 Cell far_end, Cell goal, const std::function<bool(Cell)>& is_free);
 
 }  // namespace prowl

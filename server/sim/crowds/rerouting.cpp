@@ -48,11 +48,7 @@ std::vector<std::uint32_t> Rerouting::list_all(std::size_t blocker,
                                                std::span<const MoveRequest> requests) {
   const Cell cell = bodies_.cell[blocker];
   std::erase_if(known_, [&](const Known& known) {
-    bool is_there = false;
-    bodies_.for_each_near({known.cell}, [&](std::uint32_t i) {
-      is_there |= keeps_its_ground(bodies_, i, requests[i]);
-    });
-    return known.cell == cell || !is_there;
+    return known.cell == cell || firm_in({known.cell}, requests).empty();
   });
   if (known_.size() >= kMaxKnown) known_.erase(known_.begin());
   known_.push_back({cell});
@@ -81,8 +77,7 @@ void Rerouting::review_way(std::size_t index, std::span<const MoveRequest> reque
   const Cell obstacle = *follower.corridor->obstacle;
   const Grid& grid = *bodies_.grid;
   bool is_there = false;
-  const Rect around = box_around(grid.topology(), {obstacle}, kBeat + kMaxMoverSize);
-  bodies_.for_each_near(around, [&](std::uint32_t other) {
+  const auto look = [&](std::uint32_t other) {
     const MoveRequest& request = requests[other];
     const bool is_npc = bodies_.driver[other] == Driver::brain;
     if (other == index || (is_npc && request.intent.movement == Movement::go_to &&
@@ -92,8 +87,13 @@ void Rerouting::review_way(std::size_t index, std::span<const MoveRequest> reque
     int slack = bodies_.settings.continuous ? 1 : 0;
     if (is_npc) slack = request.intent.movement == Movement::step ? kBeat : kNudge;
     is_there |= steps_apart(grid, {bodies_.cell[other], bodies_.size(other)}, {obstacle}) <= slack;
-  });
-  if (!is_there) follower.corridor->drop();
+  };
+  for (const int slack : {kNudge, kBeat}) {
+    bodies_.for_each_near(
+        box_around(grid.topology(), {obstacle}, slack + bodies_.movers.largest_size()), look);
+    if (is_there) return;
+  }
+  follower.corridor->drop();
 }
 
 bool Rerouting::plan_round(std::size_t index, std::size_t blocker, unsigned stalls,

@@ -18,7 +18,8 @@ std::uint16_t Resting::ticks_since(const Post& post) const {
 
 bool Resting::rests(std::size_t index, const MoveRequest& request) const {
   return bodies_.is_firm(index, request) || request.intent.movement == Movement::idle ||
-         bodies_.move_status[index].progress == Progress::arrived || is_at_bay(bodies_, index);
+         bodies_.move_status[index].progress == Progress::arrived ||
+         is_at_bay(bodies_, index, request);
 }
 
 // A round body that only leans into the cells at an anchor can be nudged aside.
@@ -91,9 +92,7 @@ bool Resting::is_goal_full(std::size_t index, std::span<const MoveRequest> reque
 bool Resting::is_early_to_settle(std::size_t index, std::size_t blocker, unsigned stalls,
                                  std::span<const MoveRequest> requests) const {
   const MoveRequest& request = requests[index];
-  const std::optional<ReachedGoal>& theirs = bodies_.move_status[blocker].arrival;
-  return request.intent.movement == Movement::go_to && !is_going_back(request) && theirs &&
-         theirs->goal == request.intent.goal &&
+  return has_arrived_first(bodies_, blocker, request) && !is_going_back(request) &&
          std::cmp_less_equal(stalls, kSettlesAfter * bodies_.settings.tick_rate);
 }
 
@@ -105,7 +104,7 @@ bool Resting::settle_beside(std::size_t index, std::size_t blocker, unsigned sta
   if (intent.movement != Movement::go_to || !rests(blocker, requests[blocker])) return false;
   const PathFollower follower = navigator_.follower(index, requests[index]);
   const std::optional<ReachedGoal>& theirs = bodies_.move_status[blocker].arrival;
-  const bool is_at_goal = (theirs && theirs->goal == intent.goal) ||
+  const bool is_at_goal = has_arrived_first(bodies_, blocker, requests[index]) ||
                           follower.is_there(bodies_.cell[blocker]) ||
                           (follower.ground().fits(intent.goal) &&
                            std::ranges::count(map.in_way(index, intent.goal), blocker) > 0);

@@ -14,10 +14,20 @@ inline bool keeps_its_ground(const Bodies& bodies, std::size_t index, const Move
   return bodies.is_firm(index, request) || request.intent.movement == Movement::step;
 }
 
-/// Whether it is a chaser that has come as near as the map allows.
-inline bool is_at_bay(const Bodies& bodies, std::size_t index) {
-  return bodies.move_status[index].progress == Progress::unreachable &&
-         bodies.move_status[index].stuck;
+/// Whether it is a chaser that has come as near as the map allows, or is too large to come out of
+/// the link that it stands at.
+inline bool is_at_bay(const Bodies& bodies, std::size_t index, const MoveRequest& request) {
+  const MoveStatus& move_status = bodies.move_status[index];
+  return move_status.stuck && (move_status.progress == Progress::unreachable ||
+                               (bodies.size(index) > 1 && is_pursuing(request) &&
+                                !bodies.grid->links_from(bodies.cell[index]).empty()));
+}
+
+/// Whether it has arrived at the goal that somebody else's request goes to.
+inline bool has_arrived_first(const Bodies& bodies, std::size_t index, const MoveRequest& others) {
+  const std::optional<ReachedGoal>& arrival = bodies.move_status[index].arrival;
+  return others.intent.movement == Movement::go_to && arrival &&
+         arrival->goal == others.intent.goal;
 }
 
 /// How many steps from its post mere pushes may take a bystander. One that has walked there itself

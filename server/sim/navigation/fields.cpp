@@ -195,7 +195,9 @@ void Fields::build(const Bodies& bodies, Field& field, Workspace& workspace) {
   workspace.cells.clear();
   if (key.kind == FieldKind::flee) return build_flee(bodies, field, workspace);
   const MoverGrid& ground = bodies.movers.ground(key.mover);
-  list_ends(ground, bodies.movers.size(key.mover), aim_of(bodies, key), workspace.cells);
+  const Aim aim = aim_of(bodies, key);
+  field.aim = aim.goal.anchor;
+  list_ends(ground, bodies.movers.size(key.mover), aim, workspace.cells);
   shun_leaders(ground, field);
   field.chase.build(ground,
                     {area_of(*bodies.grid, key), workspace.cells, field.wanted, field.shunned,

@@ -36,6 +36,7 @@ struct Field {
   FieldKey key;
   ChaseField chase;  ///< For a flow field too.
   FleeField flee;
+  Cell aim;  ///< Of a chase field: the body's cell, or the one so many steps ahead of it.
   const Field* parent = nullptr;   ///< In a pack, the field of its last leader.
   std::vector<Cell> shunned;       ///< The ways of the leaders.
   std::vector<Cell> wanted;        ///< Where it is read in this tick.

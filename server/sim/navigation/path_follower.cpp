@@ -281,7 +281,11 @@ Choices PathFollower::choices(Cell from) const {
   Choices one;
   switch (move_goal.means) {
     case Means::none: break;
-    case Means::chase_field: return descend(ground(), move_goal.field->chase, from, intent.goal);
+    case Means::chase_field: {
+      const Field& field = *move_goal.field;
+      const bool leads = field.key.kind == FieldKey::Kind::chase && field.key.steps > 0;
+      return descend(ground(), field.chase, from, leads ? field.aim : intent.goal);
+    }
     case Means::flee_field:
       return descend(ground(), move_goal.field->flee, from, intent.goal, heading());
     case Means::corridor: return corridor->choices(ground(), from);

@@ -156,7 +156,7 @@ std::vector<Site> Jam::goals_of(std::uint32_t body, JointProblem::Member& member
     std::ranges::copy_if(sites, std::back_inserter(goals),
                          [&](Site site) { return is_goal(cells_[site]); });
   };
-  if (movement == Movement::idle || is_at_bay(bodies_, body)) {
+  if (movement == Movement::idle || is_at_bay(bodies_, body, requests_[body])) {
     const std::optional<ReachedGoal>& arrival = bodies_.move_status[body].arrival;
     add_where([&](Cell cell) {
       return cell == bodies_.cell[body] || (arrival && arrival->near > 0 &&

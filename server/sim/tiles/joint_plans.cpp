@@ -71,7 +71,7 @@ bool JointPlans::holds(const PlannedStep& step, const MoveRequest& request) cons
           bodies_.grid->steps_between(intent.goal, step.goal) <= drift);
 }
 
-// A step is due if no earlier one that must wait comes to or from any of its cells.
+// A step is due if no earlier one comes to any of its cells, nor has yet to leave one.
 bool JointPlans::give_turns(std::span<PlannedStep> plan, std::span<const MoveRequest> requests) {
   std::set<Cell> reserved;
   std::map<std::uint32_t, Cell> anchors;
@@ -92,6 +92,7 @@ bool JointPlans::give_turns(std::span<PlannedStep> plan, std::span<const MoveReq
                        steps_apart(*bodies_.grid, {from, ground.size()}, {cell}) > 0;
               })) {
         due.emplace_back(&step, *exit);
+        ground.any_body_cell(step.to, reserve);
         continue;
       }
     }

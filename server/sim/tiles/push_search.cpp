@@ -18,14 +18,16 @@ constexpr std::size_t kThoroughTries = 12;
 bool PushSearch::can_be_pushed(std::uint32_t body) {
   const MoveRequest& request = requests_[body];
   const Turn turn = board_.turns[body];
-  if (turn.is_pushing || bodies_.is_firm(body, request) || board_.is_planned.has(body) ||
+  if (turn.is_pushing || keeps_its_ground(bodies_, body, request) || board_.is_planned.has(body) ||
       is_fed_up(bodies_, body) || bodies_.size(body) > bodies_.size(root_) ||
-      bodies_.move_status[body].cornered || request.intent.movement == Movement::step ||
-      request.intent.movement == Movement::dodge) {
+      bodies_.move_status[body].cornered || request.intent.movement == Movement::dodge) {
     return false;
   }
+  // Those who take links go last, so one that has just come to its link has not had its chance.
+  const bool is_leaving = turn.is_due && board_.choices[body].front() >= kByLink &&
+                          board_.blocked_states[body].waited == 0;
   const bool is_free = (turn.state == Turn::State::resting || turn.state == Turn::State::going) &&
-                       area_.contains(bodies_.cell[body]);
+                       !is_leaving && area_.contains(bodies_.cell[body]);
   may_work_later_ |= !is_free;
   return is_free;
 }
@@ -55,16 +57,11 @@ std::optional<int> PushSearch::harm_of(std::uint32_t body, Direction direction, 
   const bool holds_goal =
       move_status.progress == Progress::arrived && request.intent.movement != Movement::idle;
   if (holds_goal && navigator_.is_there(body, request, to)) return kHarmless;
-  if (is_fellow(body)) return makes_room(to) ? std::optional(kHarmless) : std::nullopt;
+  if (has_arrived_first(bodies_, body, pushers))
+    return makes_room(to) ? std::optional(kHarmless) : std::nullopt;
   if (holds_goal && (request.intent.movement == Movement::chase || is_same_goal(request, pushers)))
     return std::nullopt;
   return kUpsets;
-}
-
-bool PushSearch::is_fellow(std::uint32_t body) const {
-  const Intent& intent = requests_[root_].intent;
-  const std::optional<ReachedGoal>& arrival = bodies_.move_status[body].arrival;
-  return intent.movement == Movement::go_to && arrival && arrival->goal == intent.goal;
 }
 
 // Either way the group ends up no further from its goal than if the root stopped where it is, or
@@ -173,7 +170,7 @@ std::span<const PushSearch::Push> PushSearch::run(std::uint32_t root, CellExit e
       !board_.any_in_way(root, taken_, [&](std::uint32_t other) { return other != holder; });
   if (!can_be_pushed(holder)) return {};
   is_on_threshold_ = is_threshold(bodies_.ground(root), bodies_.cell[root], exit);
-  insists |= is_on_threshold_ && is_fellow(holder);
+  insists |= is_on_threshold_ && has_arrived_first(bodies_, holder, requests_[root]);
   const bool is_at_door = insists && is_in_doorway(root);
   const std::size_t most = is_at_door ? kMaxTries : kMaxTries / 5;
   const bool is_diagonal = exit < kByLink && grid.is_diagonal(exit);

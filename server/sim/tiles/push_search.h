@@ -57,8 +57,7 @@ class PushSearch {
 
   bool can_be_pushed(std::uint32_t body);
   std::optional<int> harm_of(std::uint32_t body, Direction direction, Cell to, bool is_first);
-  /// Whether it has arrived where the root is going, and whether it may then be moved to a cell.
-  bool is_fellow(std::uint32_t body) const;
+  /// Whether one that has arrived where the root is going may be moved to a cell.
   bool makes_room(Cell to) const;
   std::optional<std::uint32_t> next_in_chain(const Node& node, Cell to, int diagonals) const;
   bool is_in_doorway(std::uint32_t body) const;

@@ -56,7 +56,8 @@ bool StepResolver::try_step(std::uint32_t index, CellExit exit, Cell to, State a
   return true;
 }
 
-// A link cannot be fought across, so neither a chaser's target nor its pack may plug one.
+// A link cannot be fought across, so neither a chaser's target nor its pack may plug one. Nor may
+// anybody for a scripted player, who cannot push.
 bool StepResolver::try_landing(std::uint32_t index, CellExit exit, Cell far_end) {
   const MoveRequest& request = requests_[index];
   const auto is_stranger = [&](std::uint32_t holder) {
@@ -64,13 +65,14 @@ bool StepResolver::try_landing(std::uint32_t index, CellExit exit, Cell far_end)
                         requests_[holder].intent.stands_firm;
     return holder != request.target && (!fights || requests_[holder].target != request.target);
   };
-  if (!is_pursuing(request) || request.target == kNobody ||
-      board_.any_in_way(index, far_end, is_stranger)) {
+  if (bodies_.driver[index] == Driver::brain &&
+      (!is_pursuing(request) || request.target == kNobody ||
+       board_.any_in_way(index, far_end, is_stranger))) {
     return false;
   }
   const auto is_free = [&](Cell cell) { return board_.has_room(index, cell); };
   const std::optional<Cell> landing =
-      find_landing(bodies_, index, far_end, request.intent.goal, std::cref(is_free));
+      find_landing(bodies_, board_, index, far_end, request.intent.goal, std::cref(is_free));
   return landing && try_step(index, exit, *landing, State::stepped);
 }
 

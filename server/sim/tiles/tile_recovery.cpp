@@ -189,7 +189,8 @@ void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> reques
     }
     if (is_pursuing(request) && request.target != kNobody &&
         requests[blocker].target == request.target &&
-        (!is_at_bay(bodies_, blocker) || bodies_.mover[blocker] == bodies_.mover[index])) {
+        (!is_at_bay(bodies_, blocker, requests[blocker]) ||
+         bodies_.mover[blocker] == bodies_.mover[index])) {
       if (work_left_ <= 0 || !resting_.rests(blocker, requests[blocker]) ||
           !has_free_place(index, request) || ask_pack_to_shift(index, requests)) {
         return;

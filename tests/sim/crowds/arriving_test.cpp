@@ -231,6 +231,19 @@ TEST(Arriving, ABystanderInALongCorridorIsGoneRoundAndNotPushedAlongIt) {
   }
 }
 
+TEST(Arriving, AScriptedPlayerComesOutBesideOneWhoRestsOnTheFarEndOfALink) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, wall_with_doors(5, {}), {{"trapdoor", {5, 2}, {15, 2}}});
+    scene.npc({15, 2});
+    const EntityId player{100};
+    must(scene.world.apply(
+        Spawn{.id = player, .kind = EntityKind::player, .cell = {0, 2}, .route = {{19, 2}}}));
+    scene.run(4);
+    EXPECT_EQ(scene.cell(player), (Cell{19, 2}));
+    EXPECT_EQ(scene.count(EventKind::stuck), 0);
+  });
+}
+
 TEST(Arriving, WithNoWayForBothTheyStopShoving) {
   Scene scene({}, "a..b...");
   scene.send(scene.npc(scene['a']), {4, 0});

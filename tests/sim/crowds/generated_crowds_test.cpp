@@ -60,6 +60,18 @@ TEST(GeneratedCrowds, WithRoomToPassABystanderIsNudgedAtMostTwoSteps) {
   });
 }
 
+TEST(GeneratedCrowds, ARoundBystanderThatIsNudgedThroughAnotherGoesBackToo) {
+  CrowdPlan plan{{{{}, 30, 4}, {}, {.rule = DiagonalRule::never}}, true};
+  plan.spec.cells.assign(plan.spec.bounds.area(), kFloor);
+  for (const auto& [y, speed] : {std::pair(0, 6.0), {1, 2.0}, {2, 9.0}, {3, 5.0}})
+    plan.walkers.push_back({{y, y}, Cell{29 - y, y}, 1, speed});
+  for (const int x : {8, 13, 19}) {
+    for (int y = 0; y < 4; ++y) plan.walkers.push_back({{x, y}});
+  }
+  Crowd crowd(plan);
+  EXPECT_TRUE(crowd.settles_within(kAmpleSeconds)) << crowd.describe_stragglers();
+}
+
 TEST(GeneratedCrowds, NeitherARestoreNorRunningEverybodyChangesAJam) {
   for_all(60, [](Random& random, int size) {
     const std::optional<CrowdPlan> puzzle = tight_puzzle(random);

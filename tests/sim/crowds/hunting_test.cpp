@@ -111,6 +111,50 @@ TEST(Hunting, APackGetsAtAPlayerOnTheFarEndOfALinkOrBesideIt) {
   });
 }
 
+TEST(Hunting, APackComesThroughALinkBehindALargeLeader) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    const std::string rows = wall_with_doors(13, {});
+    for (const auto& [leader, player] : {std::pair(2, 1), std::pair(3, 1), std::pair(2, 2)}) {
+      Scene scene(kind, rows, {{"stairs", {5, 6}, {15, 6}}});
+      scene.npc({4, 3}, biter, leader);
+      scene.npc({0, 11}, biter);
+      scene.npc({1, 12}, biter);
+      scene.player({15, 6}, player);
+      scene.run(10);
+      EXPECT_EQ(scene.count(EventKind::took_link), 3) << leader << player;
+      EXPECT_EQ(biters_in_the_end(scene), 3U) << leader << player;
+    }
+  });
+}
+
+TEST(Hunting, OneThatCannotComeOutOfALinkLetsOthersThrough) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    const std::string rock = ".........######";
+    const std::string closet =
+        kind.topology.shape() == Shape::hex ? ".........#...##" : ".........##..##";
+    const std::string first = kind.topology.shape() == Shape::hex ? closet : rock;
+    Scene scene(kind, fmt::format("{0}/{0}/{0}/{2}/{1}/{1}/{0}/{0}/{0}", rock, closet, first),
+                {{"hatch", {5, 4}, {11, 4}}});
+    const EntityId ogre = scene.npc({4, 2}, biter, 2);
+    const EntityId goblin = scene.npc({0, 8}, biter + "\nspeed: 2");
+    scene.player({11, 4});
+    scene.run(20);
+    EXPECT_LT(scene.cell(ogre).x, 9);
+    EXPECT_EQ(scene.steps(goblin, {11, 4}), 1);
+  });
+}
+
+TEST(Hunting, AChaserThatLeadsCutsOffATargetOfItsOwnSpeed) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, floor_of(60, 20));
+    scene.npc({24, 19}, "[chase: {lead: 3s}, act: {name: bite, takes: 9s}]");
+    must(scene.world.apply(Spawn{
+        .id = EntityId{100}, .kind = EntityKind::player, .cell = {0, 0}, .route = {{59, 0}}}));
+    scene.run(9);
+    EXPECT_EQ(scene.count(EventKind::act_started), 1);
+  });
+}
+
 TEST(Hunting, OneThatDoesNotFitADoorLetsOthersThrough) {
   in_every_kind_of_world([](const WorldKind& kind) {
     for (const bool chases : {false, true}) {

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "sim/landings.h"
 #include "sim/yard.h"
 #include "support/plain_grid.h"
 #include "support/property.h"
@@ -319,10 +320,11 @@ void expect_legal_tick(const Riot& riot, const Cells& before) {
     const bool is_step = direction && ground.moves(from).has(*direction);
     const bool has_link =
         std::ranges::count(riot.yard.grid->links_from(from), to, &LinkStep::to) > 0;
+    const auto size_of = [](const BodySpec& each) { return each.mover.size; };
     const auto lands_beside = [&](const LinkStep& link) {
-      const auto aside = topology.direction_to(link.to, to);
-      return aside && ground.moves(link.to).has(*aside) &&
-             riot.yard.requests[body].target != kNobody;
+      const int most = spec.mover.size + std::ranges::max(riot.specs, {}, size_of).mover.size - 1;
+      return is_within_steps(ground, link.to, to, most) &&
+             (riot.yard.requests[body].target != kNobody || spec.driver == Driver::route);
     };
     ASSERT_TRUE(is_step || has_link ||
                 std::ranges::any_of(riot.yard.grid->links_from(from), lands_beside))
