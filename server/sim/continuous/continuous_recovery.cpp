@@ -71,7 +71,7 @@ bool ContinuousRecovery::go_round(std::size_t index, std::span<const MoveRequest
   const std::size_t size = bodies_.size(index);
   PathFollower follower = navigator_.follower(index, requests[index]);
   return take_detour(follower, {std::cref(toll), std::cref(is_free), std::cref(is_taken)},
-                     kMostCells * size * size);
+                     kMostCells * size * size) == Detour::taken;
 }
 
 // One that is content with its range would otherwise plug a corridor for those who must get close.

@@ -27,25 +27,30 @@ class WayAhead {
   bool reaches_goal_ = false;
 };
 
-bool follow_search(PathFollower& follower, const LocalSearch::Toll& toll, std::size_t max_cells,
-                   std::optional<Cell> toward, const LocalSearch::IsEnd& is_end,
-                   std::span<const Cell> way = {}) {
+Detour follow_search(PathFollower& follower, const LocalSearch::Toll& toll, std::size_t max_cells,
+                     std::optional<Cell> toward, const LocalSearch::IsEnd& is_end,
+                     std::span<const Cell> way = {}) {
   LocalSearch search(follower.ground(), follower.here().anchor, follower.heading());
   const std::span found = search.run(toward, max_cells, toll, is_end);
-  if (found.empty() || std::ranges::equal(found, way)) return false;
+  if (found.empty()) return Detour::not_found;
+  if (std::ranges::equal(found, way)) return Detour::needless;
   const bool rejoins = !way.empty() && found.back() == way.back();
   follower.take_detour(found, rejoins ? std::optional(way.size() - 1) : std::nullopt);
-  return true;
+  return Detour::taken;
 }
 
-bool go_to_free_part(PathFollower& follower, const Surrounding& others, std::size_t max_cells) {
+Detour go_to_free_part(PathFollower& follower, const Surrounding& others, std::size_t max_cells,
+                       std::span<const Cell> way) {
+  constexpr std::size_t kLooksAllRoundWithin = 4;
   const Intent& intent = follower.request.intent;
   const auto is_free_part = [&](Cell cell) {
     return follower.is_there(cell) && others.is_free(cell);
   };
+  const auto toward = way.size() > kLooksAllRoundWithin ? std::optional(way.back()) : std::nullopt;
   if ((intent.near > 0 || intent.region != nullptr) &&
-      follow_search(follower, others.toll, max_cells, {}, std::cref(is_free_part))) {
-    return true;
+      follow_search(follower, others.toll, max_cells, toward, std::cref(is_free_part)) ==
+          Detour::taken) {
+    return Detour::taken;
   }
   const Grid& grid = *follower.bodies.grid;
   const int now = steps_apart(grid, follower.here(), {intent.goal});
@@ -56,14 +61,15 @@ bool go_to_free_part(PathFollower& follower, const Surrounding& others, std::siz
   const auto toll = [&](Cell cell, Direction direction, int steps) {
     return others.is_free(cell) ? others.toll(cell, direction, steps) : LocalSearch::kBarred;
   };
-  return now > 1 && follow_search(follower, std::cref(toll), max_cells, {}, std::cref(is_nearer));
+  if (now <= 1) return Detour::needless;
+  return follow_search(follower, std::cref(toll), max_cells, {}, std::cref(is_nearer));
 }
 
 }  // namespace
 
 // A field tells at once which cells are further on, so those who chase or flee look for the nearest
 // of those.
-bool take_detour(PathFollower& follower, const Surrounding& others, std::size_t max_cells) {
+Detour take_detour(PathFollower& follower, const Surrounding& others, std::size_t max_cells) {
   if (follower.request.intent.movement != Movement::go_to) {
     const auto is_end = [&](Cell cell) {
       return others.is_free(cell) && (follower.is_further(cell) ||
@@ -74,9 +80,9 @@ bool take_detour(PathFollower& follower, const Surrounding& others, std::size_t 
   const WayAhead ahead(follower);
   std::span<const Cell> way = ahead.cells();
   if (ahead.reaches_goal() && others.is_taken(way.back()))
-    return go_to_free_part(follower, others, max_cells);
+    return go_to_free_part(follower, others, max_cells, way);
   while (!way.empty() && others.is_taken(way.back())) way = way.first(way.size() - 1);
-  if (way.empty()) return false;
+  if (way.empty()) return Detour::needless;
   const auto is_end = [&](Cell cell) {
     return cell == way.back() || (follower.is_there(cell) && others.is_free(cell));
   };

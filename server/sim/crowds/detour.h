@@ -15,9 +15,10 @@ struct Surrounding {
   LocalSearch::IsEnd is_taken;
 };
 
+enum class Detour : std::uint8_t { taken, needless, not_found };
+
 /// Has a body that is ready take the cheapest way to further along its own, or to a free part of
-/// its goal. If all of that is taken, a free cell nearer to it will do. Says whether its way
-/// changed.
-bool take_detour(PathFollower& follower, const Surrounding& others, std::size_t max_cells);
+/// its goal. If all of that is taken, a free cell nearer to it will do.
+Detour take_detour(PathFollower& follower, const Surrounding& others, std::size_t max_cells);
 
 }  // namespace prowl

@@ -30,6 +30,8 @@ struct BlockedState {
   /// The step that would let another of its pack at their target.
   std::uint8_t shift = kNoShift;
   bool has_given_up = false;  ///< No joint plan was found, so it pushes nobody until it gets on.
+  /// A search for a detour that fails is the dearest, and in a queue the next would fail too.
+  std::uint8_t detours_to_skip = 0;
 
   bool is_clear() const { return waited + claim + stalls == 0 && shift == kNoShift; }
 
@@ -43,6 +45,7 @@ struct BlockedState {
     field("first_wish", self.first_wish, Between{0, kLatticeSteps.size() - 1});
     field("shift", self.shift, Between{0, kNoShift});
     field("has_given_up", self.has_given_up);
+    field("detours_to_skip", self.detours_to_skip);
   }
 };
 

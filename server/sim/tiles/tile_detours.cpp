@@ -112,12 +112,18 @@ struct Onlooker {
 
 }  // namespace
 
-bool try_detour(const StepBoard& board, const Navigator& navigator, std::size_t index,
+bool try_detour(StepBoard& board, const Navigator& navigator, std::size_t index,
                 std::span<const MoveRequest> requests, const Choices& choices) {
   constexpr std::size_t kCellsOfTraveller = 256;
   constexpr std::size_t kCellsOfChaser = 48;
+  constexpr std::uint8_t kSkipsAfterFailure = 3;
   const Onlooker onlooker{board, navigator, index, requests};
   if (!onlooker.wants_detour(choices)) return false;
+  std::uint8_t& skips = board.blocked_states[index].detours_to_skip;
+  if (skips > 0) {
+    --skips;
+    return false;
+  }
   const Bodies& bodies = board.bodies;
   bool has_way_out = false;
   for (const Direction direction : bodies.ground(index).moves(bodies.cell[index]))
@@ -131,8 +137,10 @@ bool try_detour(const StepBoard& board, const Navigator& navigator, std::size_t 
                            },
                            [&](Cell cell) { return onlooker.is_free(cell); },
                            [&](Cell cell) { return onlooker.is_taken(cell); }};
-  return take_detour(follower, others,
-                     (onlooker.travels() ? kCellsOfTraveller : kCellsOfChaser) * size * size);
+  const Detour detour = take_detour(
+      follower, others, (onlooker.travels() ? kCellsOfTraveller : kCellsOfChaser) * size * size);
+  if (detour == Detour::not_found && onlooker.travels()) skips = kSkipsAfterFailure;
+  return detour == Detour::taken;
 }
 
 }  // namespace prowl
