@@ -28,21 +28,25 @@ Vec2 centre_at(const Dodger& body, Cell cell) {
   return centre_on_plane(body.ground->grid().topology(), cell) + body.offset;
 }
 
+/// How far a body may search in this tick.
+enum class Effort : std::uint8_t { glance, brief, full };
+
 /// It tries what is cheap first. A straight line that is much longer than the depth may cross the
 /// whole zone, so it is the last resort.
-std::optional<Cell> find_way_out(const ZoneSearch& search, double depth, bool may_search) {
+std::optional<Cell> find_way_out(const ZoneSearch& search, double depth, Effort effort) {
   constexpr int kFewExpansions = 16;
+  constexpr int kBriefExpansions = 64;
   constexpr double kGoodHeadway = 8;
   if (depth <= kDeep) {
     if (const auto [near, left] = search.way_out(kFewExpansions); left == 0) return near;
   } else if (const auto direct = search.straight_way_out((1.1 * depth) + 2)) {
     return direct;
   }
-  if (!may_search) return search.straight_way_out();
-  const auto [found, left] = search.way_out();
-  if (left == 0 || left < depth - kGoodHeadway) return found;
   const auto straight = search.straight_way_out();
-  return straight ? straight : found;
+  if (effort == Effort::glance) return straight;
+  const auto [found, left] = search.way_out(
+      straight && effort == Effort::brief ? kBriefExpansions : ZoneSearch::kMaxExpansions);
+  return left == 0 || left < depth - kGoodHeadway || !straight ? found : straight;
 }
 
 int steps_along(Cell delta) { return std::max(std::abs(delta.x), std::abs(delta.y)); }
@@ -83,6 +87,7 @@ void Dodging::restore(std::span<const DodgeState> states) {
 void Dodging::begin_tick(ParallelFor& parallel,
                          const std::function<Dodger(std::size_t)>& dodger_of) {
   constexpr std::size_t kWordsPerTask = 16;
+  if (bodies_.last_revision != bodies_.grid->revision()) hazards_.set_grid(*bodies_.grid);
   hazards_.begin_tick(*bodies_.grid);
   if (!std::exchange(has_exposed_, !hazards_.empty()) && hazards_.empty()) return;
   const IndexSet before = is_exposed_;
@@ -253,8 +258,8 @@ Tick Dodging::search_period() const {
 
 // In a throng even the first, quick look is spread over a few ticks.
 Tick Dodging::reaction_period() const {
-  constexpr std::size_t kLooksPerTick = 48;
-  constexpr Tick kLongest = 4;
+  constexpr std::size_t kLooksPerTick = 32;
+  constexpr Tick kLongest = 6;
   return std::min(search_period(), std::clamp<Tick>(inside_count_ / kLooksPerTick, 1, kLongest));
 }
 
@@ -275,7 +280,8 @@ bool Dodging::steer_by_zones(std::size_t index, const Dodger& body) {
     const std::uint64_t turn = bodies_.tick + scramble(number(bodies_.id[index]));
     const bool may_search = turn % search_period() == 0;
     if (escapes && !state.waypoint && !may_search && turn % reaction_period() != 0) return true;
-    state.waypoint = escapes ? find_way_out(search, depth, may_search)
+    const Effort in_turn = reaction_period() > 1 ? Effort::brief : Effort::full;
+    state.waypoint = escapes ? find_way_out(search, depth, may_search ? in_turn : Effort::glance)
                              : search.way_round(*state.barrier->rejoin);
     if (escapes && !state.waypoint && !may_search) {
       state.searches_at = 0;
@@ -317,6 +323,9 @@ Choices Dodging::step(std::size_t index, Dodger body) {
   int steps = 0;
   if (steer_by_zones(index, body)) {
     body.bound_for.reset();
+    // To stand until its turn also takes a throng out of step, and so spreads its later searches.
+    const bool awaits_turn = !state.waypoint && bodies_.tick >= state.searches_at;
+    if (awaits_turn && !Sidestep(hazards_, body).is_under_fire()) return {};
     if (state.waypoint && *state.waypoint != body.cell) {
       const Cell delta = topology.delta(body.cell, *state.waypoint);
       wish = direction_of(delta);

@@ -38,18 +38,19 @@ class Search {
   template <class Estimate, class Allows>
   int run(Estimate estimate, Allows allows, int expansions = ZoneSearch::kMaxExpansions) {
     costs_[kStart] = 1;
-    push(kStart, 0);
+    estimates_[kStart] = estimate(centre_of(kStart));
+    push(kStart);
     int best = kStart;
-    double least = estimate(centre_of(kStart));
+    double least = estimates_[kStart];
     for (int left = expansions; left > 0 && open_ > 0 && least > 0;) {
       std::pop_heap(heap_.begin(), heap_.begin() + open_, std::greater());
       const auto slot = static_cast<int>(heap_[--open_] & ((1U << kSlotBits) - 1));
       if (closed_[slot]) continue;
       closed_[slot] = true;
       --left;
-      if (const double away = estimate(centre_of(slot)); away < least) {
+      if (estimates_[slot] < least) {
         best = slot;
-        least = away;
+        least = estimates_[slot];
       }
       expand(slot, estimate, allows);
     }
@@ -76,8 +77,9 @@ class Search {
     return {(slot % kSide) - ZoneSearch::kRange, (slot / kSide) - ZoneSearch::kRange};
   }
 
-  void push(int slot, double estimate) {
-    const auto ahead = static_cast<unsigned>(kEstimateWeight * std::min(estimate, kMaxEstimate));
+  void push(int slot) {
+    const auto ahead =
+        static_cast<unsigned>(kEstimateWeight * std::min(estimates_[slot], kMaxEstimate));
     heap_[open_++] = ((costs_[slot] + ahead) << kSlotBits) | static_cast<unsigned>(slot);
     std::push_heap(heap_.begin(), heap_.begin() + open_, std::greater());
   }
@@ -94,9 +96,10 @@ class Search {
       const int cost = costs_[slot] + (topology_.corners().has(direction) ? kDiagonal : kStraight);
       if (closed_[next] || (costs_[next] != 0 && costs_[next] <= cost)) continue;
       if (!allows(centre_of(slot), centre_of(next))) continue;
+      if (costs_[next] == 0) estimates_[next] = estimate(centre_of(next));
       costs_[next] = static_cast<std::uint16_t>(cost);
       entered_by_[next] = static_cast<std::uint8_t>(direction);
-      push(next, estimate(centre_of(next)));
+      push(next);
     }
   }
 
@@ -104,6 +107,7 @@ class Search {
   const Topology& topology_;
   Cell origin_;
   std::array<std::uint16_t, kSlots> costs_{};  // 0 if not reached
+  std::array<double, kSlots> estimates_;
   std::array<bool, kSlots> closed_{};
   std::array<std::uint8_t, kSlots> entered_by_;
   std::array<std::uint32_t, (8 * ZoneSearch::kMaxExpansions) + 1> heap_;

@@ -134,7 +134,6 @@ Status Motion::set_grid(std::shared_ptr<const Grid> edited, bool insists) {
   }
   for (const GridChange& change : changes) log_change(bodies, change);
   displacements_ += evicted.size();
-  parts_->dodging.hazards().set_grid(*bodies.grid);
   return {};
 }
 
