@@ -168,8 +168,9 @@ struct Outlook {
   static constexpr std::uint32_t kLong = 1U << 30U;
 
   std::uint32_t ticks = kLong;
-  bool rests_on_cell = false;   ///< It is no longer true once the NPC has moved.
-  bool rests_on_world = false;  ///< Or once the grid, the places or a world variable has changed.
+  bool rests_on_cell = false;      ///< It is no longer true once the NPC has moved.
+  bool rests_on_grid = false;      ///< Or once the grid has changed.
+  bool rests_on_world = false;     ///< Or once the places or a world variable has changed.
   bool rests_on_arrivals = false;  ///< Or once an entity has been spawned.
   bool is_void = false;  ///< An instant pick has had to wait, so the whole run must be undone.
   /// Or once one of these entities has moved, or has been named by an input.

@@ -282,16 +282,4 @@ void World::collect(Outbox& outbox) {
   outbox.calls.clear();
 }
 
-// While calls wait their turn, each NPC's latest takes the place of its earlier one.
-void World::drop_repeated_calls() {
-  std::unordered_map<EntityId, std::size_t> places;
-  std::size_t kept = 0;
-  for (const AllyCall& call : calls_) {
-    const auto [place, is_first] = places.try_emplace(call.caller, kept);
-    calls_[place->second] = call;
-    kept += is_first ? 1 : 0;
-  }
-  calls_.resize(kept);
-}
-
 }  // namespace prowl

@@ -59,12 +59,12 @@ Status World::handle(const Order& order) {
   for (std::size_t place = 0; place < indices.size(); ++place) {
     const std::size_t i = indices[place];
     Order own = own_copy(order, place, key);
+    if (order.has_target()) own.generation = entities_.generation[*target];
     StandingOrder* standing = entities_.order[i].get();
     if (standing != nullptr && order.queue) {
       standing->queue.push_back(std::move(own));
       if (standing->gives_way()) orders_over_.insert(entities_.id[i]);
-    } else if (standing != nullptr && standing->order == own &&
-               entities_.ordered_generation[i] == generation_of_target(own)) {
+    } else if (standing != nullptr && standing->order == own) {
       standing->queue.clear();  // a game may repeat an order in every tick
     } else if (standing != nullptr || own.kind != OrderKind::release) {
       begin_order(i, own, {});
@@ -72,11 +72,6 @@ Status World::handle(const Order& order) {
     wake_list_.wake(i);
   }
   return {};
-}
-
-Generation World::generation_of_target(const Order& order) const {
-  const auto target = order.has_target() ? entities_.find(order.target) : std::nullopt;
-  return target ? entities_.generation[*target] : 0;
 }
 
 StandingOrder World::prepare(const Order& order) {
@@ -101,7 +96,6 @@ void World::begin_order(std::size_t index, const Order& order, std::vector<Order
   if (entities_.order[index] == nullptr && !own.obeys)
     halt_actions(index, *own.brain, entities_.memory(index), false);
   end_order(index);
-  entities_.ordered_generation[index] = generation_of_target(order);
   entities_.drop_move_request(index);
   alert(index, 0);
   motion_.wake(index);
@@ -172,7 +166,7 @@ std::optional<Duty> World::duty_of(std::size_t index) const {
   }
   if (order.kind == OrderKind::move) return Duty{Duty::Task::go, order.cell, near};
   if (order.kind == OrderKind::hold) return Duty{Duty::Task::hold};
-  const auto target = entities_.find(order.target, entities_.ordered_generation[index]);
+  const auto target = entities_.find(order.target, order.generation);
   if (!target) return std::nullopt;
   return Duty{order.kind == OrderKind::attack ? Duty::Task::attack : Duty::Task::go,
               cells()[*target], near};

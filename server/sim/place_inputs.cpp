@@ -168,7 +168,6 @@ Status World::handle(const PlacesEdit& edit) {
   }
   set_places(edited);
   for (const auto& brain : renewed) install_brain(brain);
-  wake_everybody();
   return {};
 }
 

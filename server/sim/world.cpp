@@ -78,7 +78,7 @@ void World::sense(ParallelFor& parallel) {
 void World::wake_everybody() {
   for (std::size_t i = 0; i < entities_.size(); ++i) {
     wake_list_.renew(i);
-    motion_.wake(i);
+    motion_.renew(i);
   }
 }
 

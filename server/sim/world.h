@@ -263,6 +263,7 @@ class World {
   void spread_calls();
   /// Gives how many it reached.
   std::size_t spread(const AllyCall& call);
+  void drop_repeated_calls();
 
   // Who hit whom: threat_inputs.cpp.
   Status handle(const Hit& hit);
@@ -278,7 +279,6 @@ class World {
   // Orders and squads: order_inputs.cpp.
   Status handle(const Order& order);
   Result<std::vector<std::size_t>> find_ordered(const Order& order) const;
-  Generation generation_of_target(const Order& order) const;
   // These two take an NPC's own copy of an order.
   StandingOrder prepare(const Order& order);
   void begin_order(std::size_t index, const Order& order, std::vector<Order> queue);
@@ -316,7 +316,6 @@ class World {
   void pass_on_brain_events(std::size_t index, Outbox& outbox);
   void halt_actions(std::size_t index, const Brain& brain, Memory memory, bool leaves_states);
   void collect(Outbox& outbox);
-  void drop_repeated_calls();
 
   // Running them again, to explain them: retracing.cpp.
   RunStarts run_starts() const;

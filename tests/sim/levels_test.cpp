@@ -37,6 +37,16 @@ TEST(WorldOfLevels, UnlimitedSightEndsAtTheLevel) {
   EXPECT_EQ(house.actions(1), "chase");
 }
 
+TEST(WorldOfLevels, AChaserKeepsItsTargetWhileItsWayLeadsThroughAnother) {
+  for (const std::string senses : {"", "\nsenses: {sight: 12, remember: 1s}"}) {
+    House house(Storeys({"n.A~~B..p", "A" + std::string(40, '.') + "B"}));
+    house.add('n', "{reactive_selector: [chase, idle]}" + senses);
+    house.add_player('p');
+    house.actions(60);
+    EXPECT_EQ(house.state().cell, (Cell{7, 0})) << senses;
+  }
+}
+
 TEST(WorldOfLevels, NoNoiseReachesAnother) {
   House house(Storeys({"n.a", "b.."}));
   house.add('n',

@@ -50,6 +50,8 @@ struct Order {
   bool queue = false;
   /// Only in the copy that each NPC keeps: the key of its squad, or 0.
   std::uint64_t squad = 0;
+  /// Only there too: that of the target, when the order was given.
+  std::uint32_t generation = 0;
 
   bool has_target() const { return kind == OrderKind::follow || kind == OrderKind::attack; }
   std::uint32_t range_or_usual() const {
@@ -72,6 +74,7 @@ struct Order {
     field({9, "facing"}, self.facing);
     field({10, "queue"}, self.queue);
     field({11, ""}, self.squad);
+    field({12, ""}, self.generation);
     field.require("kind");
     field.api_case("move_to", self.kind, OrderKind::move, self.cell);
     field.api_case("follow_id", self.kind, OrderKind::follow, self.target);

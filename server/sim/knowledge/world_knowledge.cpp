@@ -111,7 +111,7 @@ bool WorldKnowledge::is_visible(Cell cell, int steps, const Scope& scope) const 
 }
 
 bool WorldKnowledge::is_reachable(Cell cell, bool or_beside, const Scope& scope) const {
-  scope.outlook.rests_on_cell = scope.outlook.rests_on_world = true;
+  scope.outlook.rests_on_cell = scope.outlook.rests_on_grid = true;
   // Its own layer, and so its regions, come into use in a later tick.
   const MoverGrid& ground = world_.motion.ground(scope.self);
   if (ground.steps() == nullptr) scope.outlook.end_within(1);
@@ -147,7 +147,7 @@ double WorldKnowledge::of_entity(std::uint32_t index, Attribute attribute, NameK
     }
     case Attribute::in_sight: return as_number(has_line_of_sight(scope.cell(), cell, scope));
     case Attribute::in_reach:
-      scope.outlook.rests_on_cell = scope.outlook.rests_on_world = true;
+      scope.outlook.rests_on_cell = scope.outlook.rests_on_grid = true;
       if (!world_.motion.goes_by_cells(scope.self, index)) scope.outlook.end_within(1);
       return as_number(index == scope.self || world_.motion.can_reach(scope.self, index));
     case Attribute::reachable:
@@ -195,14 +195,14 @@ double WorldKnowledge::of_cell(Cell cell, Attribute attribute, NameKey name,
       scope.outlook.rests_on_world = true;
       return as_number(world_.places.is_in(cell, name));
     case Attribute::on:
-      scope.outlook.rests_on_world = true;
+      scope.outlook.rests_on_grid = true;
       return as_number(name_key(grid.terrain(cell).name) == name);
     default: return 1;
   }
 }
 
 bool WorldKnowledge::has_line_of_sight(Cell from, Cell to, const Scope& scope) const {
-  scope.outlook.rests_on_world = true;
+  scope.outlook.rests_on_grid = true;
   const Grid& grid = world_.grid;
   return grid.bounds().contains(from) && grid.bounds().contains(to) &&
          grid.steps_between(from, to) <= kMaxSight && line_of_sight(grid, from, to);
@@ -220,10 +220,7 @@ bool WorldKnowledge::is_behind(Cell cell, std::uint32_t entity, const Scope& sco
   const Footprint body{world_.motion.cells()[entity], world_.entities.body_size[entity]};
   if (!grid.bounds().contains(cell) || !grid.levels().are_on_one(cell, body.anchor)) return false;
   const Cell way = between_middles(grid.topology(), body, {cell});
-  const Vec2 facing = world_.motion.facing(entity);
-  const double skew =
-      grid.topology().shape() == Shape::hex ? 0.5 : 0;  // its axes are 60 degrees apart
-  return (facing.x * (way.x + (skew * way.y))) + (facing.y * (way.y + (skew * way.x))) < 0;
+  return dot_on_lattice(grid.topology(), world_.motion.facing(entity), as_point(way)) < 0;
 }
 
 NameKey WorldKnowledge::key_of_word(std::size_t word, const Scope& scope) const {

@@ -62,6 +62,8 @@ class Motion {
 
   /// Brings effects, hazards and every move status up to this tick.
   void begin_tick(Tick tick, ParallelFor& parallel);
+  /// Has it run, and be sensed by others, as if it had just come to its cell.
+  void renew(std::size_t index);
   /// For a move request that `calls_for_body`. Safe from the thread that has its batch.
   void wake(std::size_t index);
   /// It changes the requests of bystanders who go back to their posts, but only meanwhile.

@@ -69,6 +69,10 @@ void Motion::begin_tick(Tick tick, ParallelFor& parallel) {
   });
 }
 
+void Motion::renew(std::size_t index) {
+  parts_->bodies.set_cell(index, parts_->bodies.cell[index]);
+}
+
 void Motion::wake(std::size_t index) { parts_->bodies.agenda.wake(index); }
 
 template <class Kind>

@@ -34,6 +34,12 @@ inline int steps_between_large(const Grid& grid, Footprint a, Footprint b) {
                               : steps_between_large(grid, a, b);
 }
 
+/// The dot product of two vectors on the lattice, whose axes are 60 degrees apart on hexagons.
+inline double dot_on_lattice(const Topology& topology, Vec2 a, Vec2 b) {
+  const double skew = topology.shape() == Shape::hex ? 0.5 : 0;
+  return (a.x * b.x) + (a.y * b.y) + (skew * ((a.x * b.y) + (a.y * b.x)));
+}
+
 /// Twice the offset on the lattice.
 inline Cell between_middles(const Topology& topology, Footprint from, Footprint to) {
   const Cell delta = topology.delta(from.anchor, to.anchor);

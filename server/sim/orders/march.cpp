@@ -39,7 +39,7 @@ March::March(const SquadScene& scene, Squad& squad, std::span<const EntityId> me
   const std::size_t first = members_.front().index;
   order_ = &entities.order[first]->order;
   if (order_->kind == OrderKind::follow)
-    leader_ = entities.find(order_->target, entities.ordered_generation[first]);
+    leader_ = entities.find(order_->target, order_->generation);
   spacing_ = std::max(body_width(scene.grid.topology(), ground_->size()),
                       static_cast<int>(order_->spacing.value_or(1)));
 

@@ -117,8 +117,12 @@ class Look {
     bool is_news = std::exchange(entities_.senses[index_].enemies, count) != count;
     if (perception_.needs_threats) {
       const auto threats = nearest_.all_but(memory_.has_target ? memory_.index : kNobody);
-      const auto old = std::exchange(entities_.move_request[index_].threats, threats);
-      is_news |= old[0] != threats[0] || old[1] != threats[1] || old[2] != threats[2];
+      MoveRequest& request = entities_.move_request[index_];
+      const auto old = std::exchange(request.threats, threats);
+      if (old[0] != threats[0] || old[1] != threats[1] || old[2] != threats[2]) {
+        request.threats_key = perceiver_.key_of_threats(index_);
+        is_news = true;
+      }
     }
     return is_news;
   }
@@ -167,10 +171,12 @@ class Look {
 
   /// Whether no enemy further off could change anything, attackers aside.
   bool is_settled_within(int steps, std::size_t all) {
-    // If it can get to none of so many, it goes on only in as few of its looks as keeps that cheap.
+    // Past so many, it seeks the weakest, or one that it can get to, only in as few of its looks as
+    // keeps that cheap.
     if (perception_.sight == 0 && met_ >= kMaxNoticed) {
       const std::uint64_t look = (perceiver_.tick / perception_.every) + index_;
-      return look % (1 + (all / kMaxNoticed)) != 0 || (best_ && !best().is_cut_off);
+      return look % (1 + (all / kMaxNoticed)) != 0 ||
+             (best_ && perception_.preference != Preference::weakest && !best().is_cut_off);
     }
     return best_ && !best_->is_unseen && best_->steps <= steps &&
            perception_.preference != Preference::weakest &&

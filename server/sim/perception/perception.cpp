@@ -11,11 +11,8 @@ namespace prowl {
 namespace {
 
 bool is_in_cone(const Topology& topology, Vec2 facing, Cell delta, double cosine) {
-  const double skew = topology.shape() == Shape::hex ? 0.5 : 0;  // its axes are 60 degrees apart
-  const auto dot = [skew](Vec2 a, Vec2 b) {
-    return (a.x * b.x) + (a.y * b.y) + (skew * ((a.x * b.y) + (a.y * b.x)));
-  };
-  const Vec2 toward{static_cast<double>(delta.x), static_cast<double>(delta.y)};
+  const auto dot = [&](Vec2 a, Vec2 b) { return dot_on_lattice(topology, a, b); };
+  const Vec2 toward = as_point(delta);
   constexpr double kSlack = 1e-9;  // so that the cone's very edge is inside
   return dot(facing, toward) >=
          (cosine - kSlack) * std::sqrt(dot(facing, facing) * dot(toward, toward));
@@ -85,10 +82,8 @@ Sensed Perceiver::sense(std::size_t index, Awaits awaited) const {
     if (perception.dormant_beyond > 0 && entities.order[index] == nullptr)
       sensed.again_at = std::min(sensed.again_at, std::max(sleep.awake_until, tick) + 1);
   }
-  if (perception.counts_allies) {
-    update(senses.allies, count_allies(index, perception), sensed);
-    sensed.again_at = tick + 1;
-  }
+  sensed.counts_allies = perception.counts_allies;
+  if (perception.counts_allies) update(senses.allies, count_allies(index, perception), sensed);
 
   Events events = (sleep.state == State::stunned ? senses.events : 0) | sleep.events;
   // While an order overrides its brain, signals wait until that runs again.
@@ -122,11 +117,10 @@ bool Perceiver::stays_awake(std::size_t index, const Perception& perception) con
     return true;
   }
 
-  const Cell cell = cells[index];
   const int range = perception.dormant_beyond;
   return motion.nearby().any_near(
-      Bodies::kPlayers, box_around(grid.topology(), Rect{cell}, range),
-      [&](std::uint32_t player) { return grid.steps_between(cell, cells[player]) <= range; });
+      Bodies::kPlayers, box_around(grid.topology(), {cells[index]}, range + anchor_slack),
+      [&](std::uint32_t player) { return are_within(index, player, range); });
 }
 
 void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed) const {
@@ -134,7 +128,10 @@ void Perceiver::update_target(std::size_t index, Awaits awaited, Sensed& sensed)
   TargetMemory& target_memory = entities.target_memory[index];
   const auto again_by = [&](Tick when) { sensed.again_at = std::min(sensed.again_at, when); };
   const bool has_lost_threats = has_renumbered && has_stale_threats(index);
-  if (has_lost_threats) update(entities.move_request[index].threats, MoveRequest().threats, sensed);
+  if (has_lost_threats) {
+    update(entities.move_request[index].threats, MoveRequest().threats, sensed);
+    entities.move_request[index].threats_key = 0;
+  }
 
   if (entities.has_ordered_target(index)) {
     follow_order(index, *entities.order[index]);
@@ -181,14 +178,22 @@ bool Perceiver::has_enemy_near(std::size_t index) const {
   });
 }
 
+std::uint32_t Perceiver::key_of_threats(std::size_t index) const {
+  std::uint64_t key = 0;
+  for (const std::uint32_t other : entities.move_request[index].threats) {
+    if (other < entities.size())
+      key = scramble(key + number(entities.id[other])) + entities.generation[other];
+  }
+  return static_cast<std::uint32_t>(key);
+}
+
 bool Perceiver::has_stale_threats(std::size_t index) const {
-  return std::ranges::any_of(entities.move_request[index].threats, [&](std::uint32_t other) {
-    return other != kNobody &&
-           (other >= entities.size() || other == index ||
-            std::ranges::count(entities.enemies(index), entities.faction[other]) == 0 ||
-            grid.steps_between(cells[index], cells[other]) >
-                (2 * range_of(entities.perception(index))) + anchor_slack);
-  });
+  const MoveRequest& request = entities.move_request[index];
+  const auto is_gone = [&](std::uint32_t other) {
+    return other != kNobody && other >= entities.size();
+  };
+  return request.has_threats() && (request.threats_key != key_of_threats(index) ||
+                                   std::ranges::any_of(request.threats, is_gone));
 }
 
 bool Perceiver::is_edited_between(std::size_t index, std::size_t other) const {
@@ -217,7 +222,7 @@ bool Perceiver::find_target(TargetMemory& target_memory) const {
 void Perceiver::follow_order(std::size_t index, const StandingOrder& order) const {
   TargetMemory& target_memory = entities.target_memory[index];
   target_memory.target = order.order.target;
-  target_memory.generation = entities.ordered_generation[index];
+  target_memory.generation = order.order.generation;
   if (!find_target(target_memory)) return;
   const Cell cell = cells[target_memory.index];
   target_memory.learn(target_memory.target, target_memory.generation, cell, tick);
@@ -260,10 +265,11 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
   const Cell from = cells[index];
   const Cell to = cells[target_memory.index];
   const bool stands = target_memory.sees_target && target_memory.last_known == to;
-  const bool may_differ =
-      target_memory.sees_target
-          ? !stands || news.moved.has(index) || is_edited_between(index, target_memory.index)
-          : is_turn_to_look;
+  const bool may_differ = target_memory.sees_target
+                              ? !stands || news.moved.has(index) ||
+                                    news.moved.has(target_memory.index) ||
+                                    is_edited_between(index, target_memory.index)
+                              : is_turn_to_look;
   if (entities.is_hidden(target_memory.index) &&
       is_hidden_from(entities, perception, target_memory.index, grid.steps_between(from, to))) {
     target_memory.lose_sight(tick - 1);
@@ -275,9 +281,10 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
     target_memory.lose_sight(tick - 1);
   }
 
-  // Its memory does not begin to fade until it has come out at the far end.
+  // Its memory does not begin to fade until it has come out at the far end, or back to the level.
   const bool is_chasing = entities.move_request[index].intent.movement == Movement::chase;
-  if (target_memory.follows_link) {
+  if (target_memory.follows_link ||
+      (!target_memory.sees_target && !grid.levels().are_on_one(from, target_memory.last_known))) {
     target_memory.follows_link = !target_memory.sees_target && is_chasing &&
                                  !motion.status_in_tick(index).stuck &&
                                  grid.steps_between(from, target_memory.last_known) > 1;
@@ -293,14 +300,13 @@ void Perceiver::track(std::size_t index, const Perception& perception, bool is_t
 }
 
 std::uint16_t Perceiver::count_allies(std::size_t index, const Perception& perception) const {
-  const Cell from = cells[index];
   const int range = range_of(perception);
   std::uint16_t allies = 0;
   entities.by_faction.any_near(
       static_cast<SpatialIndex::Group>(entities.faction[index]),
-      box_around(grid.topology(), Rect{from}, range), [&](std::uint32_t other) {
-        return other != index && entities.kind[other] == EntityKind::npc &&
-               grid.steps_between(from, cells[other]) <= range && ++allies == kMaxNoticed;
+      box_around(grid.topology(), {cells[index]}, range + anchor_slack), [&](std::uint32_t other) {
+        return are_within(index, other, range) && other != index &&
+               entities.kind[other] == EntityKind::npc && ++allies == kMaxNoticed;
       });
   return allies;
 }

@@ -51,7 +51,8 @@ enum class Awaits : std::uint8_t { nothing, player, enemy };
 
 /// What came of one NPC's sensing.
 struct Sensed {
-  bool is_news = false;  ///< Whether anything that it knows has changed.
+  bool is_news = false;        ///< Whether anything that it knows has changed.
+  bool counts_allies = false;  ///< So it must sense again once one of its faction has moved.
   /// When it must sense again, even if it and its target stay as they are.
   Tick again_at = Agenda::kNever;
   Awaits awaits = Awaits::nothing;
@@ -71,6 +72,11 @@ struct Perceiver {
   int anchor_slack = motion.anchor_slack();
 
   Footprint body(std::size_t index) const { return {cells[index], entities.body_size[index]}; }
+  /// Whether the nearest cells of two bodies are at most so many steps apart.
+  bool are_within(std::size_t one, std::size_t other, int steps) const {
+    return (anchor_slack == 0 ? grid.steps_between(cells[one], cells[other])
+                              : steps_apart(grid, body(one), body(other))) <= steps;
+  }
   /// Whether an NPC's `senses.where` lets another be its target.
   bool accepts(std::size_t index, std::size_t other) const;
 
@@ -81,6 +87,7 @@ struct Perceiver {
 
   /// Whether an edit may have changed what one sees or reaches of the other.
   bool is_edited_between(std::size_t index, std::size_t other) const;
+  std::uint32_t key_of_threats(std::size_t index) const;
   /// Whether a removal has left another in the place of one of its threats.
   bool has_stale_threats(std::size_t index) const;
 

@@ -9,8 +9,9 @@ void WakeList::add(EntityKind kind) {
   agenda_.add();
   stirred_.append(true);
   has_stirred_ = true;
-  for (IndexSet* set : {&rests_on_cell_, &has_target_, &sees_target_, &has_threats_,
-                        &rests_on_world_, &rests_on_arrivals_, &is_watching_})
+  for (IndexSet* set :
+       {&rests_on_cell_, &has_target_, &sees_target_, &has_threats_, &counts_allies_,
+        &rests_on_grid_, &rests_on_world_, &rests_on_arrivals_, &is_watching_})
     set->append();
   has_arrivals_ = true;
   decides_at_.emplace_back();
@@ -22,8 +23,9 @@ void WakeList::add(EntityKind kind) {
 void WakeList::remove(std::size_t index) {
   stir(awaits_.size() - 1);
   agenda_.remove(index);
-  for (IndexSet* set : {&is_player_, &stirred_, &rests_on_cell_, &has_target_, &sees_target_,
-                        &has_threats_, &rests_on_world_, &rests_on_arrivals_, &is_watching_}) {
+  for (IndexSet* set :
+       {&is_player_, &stirred_, &rests_on_cell_, &has_target_, &sees_target_, &has_threats_,
+        &counts_allies_, &rests_on_grid_, &rests_on_world_, &rests_on_arrivals_, &is_watching_}) {
     set->swap_out(index);
   }
   swap_out(decides_at_, index);
@@ -47,6 +49,7 @@ WakeList::Watch WakeList::watch_for(const Perception& perception,
 }
 
 void WakeList::add_brain(const Perception& perception, const std::vector<Faction>& enemies) {
+  may_count_allies_ |= perception.counts_allies;
   if (perception.dormant_beyond > 0)
     for_players_.insert(watch_for(perception, enemies, Awaits::player));
   if (!perception.needs_target) return;
@@ -77,20 +80,32 @@ void WakeList::note_crossing(const Grid& grid, const Entities& entities, std::si
 }
 
 void WakeList::wake_dormant(const Perceiver& perceiver) {
-  const Grid& grid = perceiver.grid;
   const auto wake_around = [&](std::size_t player) {
-    const Cell cell = perceiver.cells[player];
     for (const Watch& watch : for_players_) {
-      waiting_.for_each_near(watch.group, box_around(grid.topology(), Rect{cell}, watch.range),
-                             [&](std::uint32_t npc) {
-                               if (grid.steps_between(cell, perceiver.cells[npc]) <= watch.range)
-                                 agenda_.wake(npc);
-                             });
+      const Rect area = box_around(perceiver.grid.topology(), {perceiver.cells[player]},
+                                   watch.range + perceiver.anchor_slack);
+      waiting_.for_each_near(watch.group, area, [&](std::uint32_t npc) {
+        if (perceiver.are_within(player, npc, watch.range)) agenda_.wake(npc);
+      });
     }
   };
   for (std::size_t place = 0; place < is_player_.word_count(); ++place) {
     for_each_bit(place, is_player_.word(place) & perceiver.news.moved.word(place), wake_around);
   }
+}
+
+// An input may have changed any faction's count, as by taking a member from it.
+void WakeList::wake_counters(const Perceiver& perceiver) {
+  std::set<Faction> changed;
+  if (!has_stirred_) {
+    perceiver.news.moved.for_each([&](std::size_t i) {
+      if (!is_player_.has(i)) changed.insert(perceiver.entities.faction[i]);
+    });
+    if (changed.empty()) return;
+  }
+  counts_allies_.for_each([&](std::size_t i) {
+    if (has_stirred_ || changed.contains(perceiver.entities.faction[i])) agenda_.wake(i);
+  });
 }
 
 // To look at each one's target costs less than to keep a list of hunters for each target.
@@ -119,6 +134,7 @@ std::uint64_t WakeList::find_stirred(const Perceiver& perceiver, std::size_t pla
 }
 
 void WakeList::note_watched(std::size_t index, const Outlook& outlook) {
+  rests_on_grid_.set(index, outlook.rests_on_grid);
   rests_on_world_.set(index, outlook.rests_on_world);
   rests_on_arrivals_.set(index, outlook.rests_on_arrivals);
   is_watching_.set(index, outlook.watched[0] != kNobody);
@@ -128,6 +144,7 @@ void WakeList::note_watched(std::size_t index, const Outlook& outlook) {
 // One that has taken a removed entity's index is woken anyway, so its list need not have moved too.
 std::uint64_t WakeList::wake_watchers(const Perceiver& perceiver, std::size_t place) {
   std::uint64_t found = has_world_changed_ ? rests_on_world_.word(place) : 0;
+  if (perceiver.is_grid_new) found |= rests_on_grid_.word(place);
   if (has_arrivals_) found |= rests_on_arrivals_.word(place);
   const auto has_changed = [&](std::uint32_t other) {
     return other != kNobody &&
@@ -146,7 +163,7 @@ void WakeList::open(const Perceiver& perceiver, ParallelFor& parallel) {
   batches_.resize(batches_in(awaits_.size()));
   if (!for_players_.empty()) wake_dormant(perceiver);
   if (may_watch_) watched_.resize(awaits_.size());
-  has_world_changed_ |= perceiver.is_grid_new;
+  if (may_count_allies_) wake_counters(perceiver);
   agenda_.open(perceiver.tick, parallel, [&](std::size_t place) {
     const std::uint64_t minds_moves = rests_on_cell_.word(place) | has_target_.word(place);
     std::uint64_t own = news.told.word(place) | (news.moved.word(place) & minds_moves);
@@ -164,6 +181,7 @@ void WakeList::rest(const Entities& entities, std::size_t index, const Sensed& s
   has_target_.set(index, target_memory.has_target);
   sees_target_.set(index, target_memory.sees_target);
   has_threats_.set(index, entities.move_request[index].has_threats());
+  if (may_count_allies_) counts_allies_.set(index, sensed.counts_allies);
   targets_[index] = target_memory.index;
   if (std::exchange(awaits_[index], sensed.awaits) != sensed.awaits)
     batches_[batch_of(index)].changed.push_back(index);

@@ -81,6 +81,7 @@ class WakeList {
   static Watch watch_for(const Perception& perception, const std::vector<Faction>& enemies,
                          Awaits awaits);
   void wake_dormant(const Perceiver& perceiver);
+  void wake_counters(const Perceiver& perceiver);
   std::uint64_t find_stirred(const Perceiver& perceiver, std::size_t place) const;
   void note_watched(std::size_t index, const Outlook& outlook);
   std::uint64_t wake_watchers(const Perceiver& perceiver, std::size_t place);
@@ -92,9 +93,13 @@ class WakeList {
   std::vector<Tick> decides_at_;
   IndexSet rests_on_cell_;
 
+  bool may_count_allies_ = false;
+  IndexSet counts_allies_;
+
   bool may_watch_ = false;
   bool has_world_changed_ = false;
   bool has_arrivals_ = false;
+  IndexSet rests_on_grid_;
   IndexSet rests_on_world_;
   IndexSet rests_on_arrivals_;
   IndexSet is_watching_;

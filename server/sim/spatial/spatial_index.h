@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "base/describe.h"
@@ -35,10 +34,6 @@ class SpatialIndex {
   void move(std::size_t index, Cell cell);
 
   bool empty() const { return slots_.empty(); }
-  std::optional<Group> group_of(std::size_t index) const {
-    const std::uint32_t slot = nodes_[index].slot;
-    return slot == kNobody ? std::nullopt : std::optional(groups_[slot].group);
-  }
   std::size_t count(Group group) const {
     const Lists* lists = find(group);
     return lists == nullptr ? 0 : lists->count;

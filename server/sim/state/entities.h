@@ -71,7 +71,6 @@ struct EntityColumns {
   std::vector<std::optional<Faction>> own_faction;  ///< In place of its brain's.
   std::vector<double> health;
   std::vector<Generation> generation;
-  std::vector<Generation> ordered_generation;  ///< Of its order's target.
 
   // Carried from tick to tick.
   std::vector<Random> random;
@@ -92,7 +91,6 @@ struct EntityColumns {
     field("own_faction", self.own_faction);
     field("health", self.health, kHealthRange);
     field("generation", self.generation);
-    field("ordered_generation", self.ordered_generation);
     field("random", self.random);
     field("target_memory", self.target_memory);
     field("sleep", self.sleep);

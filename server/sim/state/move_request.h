@@ -51,6 +51,7 @@ struct MoveRequest {
   double speed = kDefaultSpeed;    ///< The entity's own, before the gait.
   std::uint32_t target = kNobody;  ///< Only while it is perceived, and so at the intent's goal.
   std::array<std::uint32_t, 3> threats = {kNobody, kNobody, kNobody};  ///< Other enemies in view.
+  std::uint32_t threats_key = 0;  ///< Tells them from others that have come to their indices.
 
   bool has_threats() const { return (threats[0] & threats[1] & threats[2]) != kNobody; }
 
@@ -60,6 +61,7 @@ struct MoveRequest {
     field("speed", self.speed, Between{kMinSpeed, kMaxSpeed});
     field("target_index", self.target, EntityIndex{});
     field("threats", self.threats, EntityIndex{});
+    field("threats_key", self.threats_key);
   }
 };
 

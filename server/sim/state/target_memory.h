@@ -32,7 +32,8 @@ struct TargetMemory {
   bool has_last_known = false;
   bool sees_target = false;
   bool ignores_targets = false;
-  /// It saw its target take the link that leads to `last_known`, and is chasing it there.
+  /// It is chasing its target to `last_known` by a link: one that it saw that take, or one of its
+  /// own way.
   bool follows_link = false;
 
   /// Takes a target that it has been hit by or told of.
@@ -81,6 +82,7 @@ struct AllyCall {
   Cell cell;
   int radius = 0;
   TargetMemory about;
+  bool is_put_off = false;
 
   static void describe(auto& self, auto& field) {
     field("caller", self.caller);
@@ -88,6 +90,7 @@ struct AllyCall {
     field("cell", self.cell, OnMap{});
     field("radius", self.radius, Between{0, kMaxSight});
     field("target_memory", self.about);
+    field("is_put_off", self.is_put_off);
   }
 };
 

@@ -195,6 +195,55 @@ TEST(Dormancy, APlayerAnOrderAHitOrANoiseWakesIt) {
   }
 }
 
+TEST(Senses, ALargeNpcHearsAndWakesAlikeOnEverySide) {
+  const std::string rows = fmt::format("{0}/{0}/{0}/{0}", std::string(24, '.'));
+  const auto reacts = [&](const std::string& brain, const auto& disturb) {
+    std::string seen;
+    for (const int x : {4, 5, 18, 19}) {
+      Stage stage(rows);
+      must(stage.teach("giant", brain + "\nfaction: pack"));
+      must(stage.world.apply(
+          Spawn{.id = kNpc, .cell = {10, 0}, .brain = "giant", .mover = {.size = 4}}));
+      stage.actions(12);
+      disturb(stage, Cell{x, 1});
+      seen += stage.actions(2).ends_with("wait") ? 'y' : 'n';
+    }
+    return seen;
+  };
+  const auto on = [](std::string_view condition) {
+    return fmt::format("{{reactive_selector: [sequence: [check: {}, wait: 1s], idle]}}", condition);
+  };
+  const auto with_ally = [](const std::string& behavior) {
+    return [behavior](Stage& stage, Cell cell) {
+      must(stage.teach("ally", behavior + "\nfaction: pack"));
+      must(stage.world.apply(Spawn{EntityId{2}, EntityKind::npc, cell, "ally"}));
+    };
+  };
+  EXPECT_EQ(reacts(on("event.noise"),
+                   [](Stage& stage, Cell cell) { must(stage.world.apply(Noise{cell, 5})); }),
+            "nyyn");
+  EXPECT_EQ(reacts(on("event.call"), with_ally("[call_allies: 5, idle]")), "nyyn");
+  EXPECT_EQ(reacts(on("allies > 0") + "\nsenses: {sight: 5}", with_ally("idle")), "nyyn");
+  EXPECT_EQ(reacts("{wait: 9s}\nsenses: {sight: 5, dormant_beyond: 5}",
+                   [](Stage& stage, Cell cell) {
+                     must(stage.world.apply(Spawn{kPlayer, EntityKind::player, cell}));
+                   }),
+            "nyyn");
+}
+
+TEST(Senses, ATargetThatShrinksOutOfRangeIsLostFromSight) {
+  Stage stage("P.......N/........./........./.........");
+  stage.npc('N',
+            "{reactive_selector: [{while: target.visible, wait: 9s}, idle]}\nsenses: {sight: 5, "
+            "lose_sight: 5}");
+  must(stage.world.apply(Spawn{.id = kPlayer, .kind = EntityKind::player, .mover = {.size = 4}}));
+  ASSERT_EQ(stage.actions(3), "wait wait wait");
+  SetTraits shrink{kPlayer};
+  shrink.mover = Mover{};
+  must(stage.world.apply(shrink));
+  EXPECT_EQ(stage.actions(1), "idle");
+}
+
 TEST(Dormancy, TimersAndRatesKeepRunning) {
   Stage stage("NP.......");
   stage.player('P');

@@ -46,17 +46,17 @@ TEST(Throngs, EnemiesBehindAWallDoNotHideOneInPlainView) {
   EXPECT_EQ(stage.state().decision.target, kPlayer);
 }
 
-TEST(Throngs, EveryCallOfATickIsHeard) {
-  constexpr int kPairs = 12'000;
-  GridSpec spec{.bounds = {{}, 4 * kPairs, 1}};
+/// A row of callers, each with a hearer beside it, in ticks 1 to 3. Gives how many hear in each.
+std::array<std::ptrdiff_t, 3> hearers_of(int pairs, int radius) {
+  GridSpec spec{.bounds = {{}, 4 * pairs, 1}};
   spec.cells.resize(spec.bounds.area());
   World world(std::make_shared<const Grid>(must(Grid::create(spec))), {});
   for (const std::string& text :
-       {std::string("{name: caller, faction: pack, behavior: [call_allies: 1, idle]}"),
+       {fmt::format("{{name: caller, faction: pack, behavior: [call_allies: {}, idle]}}", radius),
         fmt::format("{{name: hearer, faction: pack, behavior: {}}}", kHearer)}) {
     must(world.load_brain(must(compile_brain({"b.yaml", text}, 20))));
   }
-  for (int i = 0; i < 2 * kPairs; ++i) {
+  for (int i = 0; i < 2 * pairs; ++i) {
     must(world.apply(Spawn{EntityId(i),
                            EntityKind::npc,
                            {(i / 2 * 4) + (i % 2), 0},
@@ -67,9 +67,42 @@ TEST(Throngs, EveryCallOfATickIsHeard) {
   for (std::ptrdiff_t& in_tick : heard) {
     in_tick = std::ranges::count(world.tick(serial).events, EventKind::act_started, &Event::kind);
   }
+  return heard;
+}
+
+TEST(Throngs, EveryCallOfATickIsHeard) {
+  EXPECT_EQ(hearers_of(12'000, 1), (std::array<std::ptrdiff_t, 3>{0, 12'000, 0}));
+  const auto heard = hearers_of(2'400, 64);
   EXPECT_GT(heard[1], 1'200);
   EXPECT_GT(heard[2], 0);
-  EXPECT_EQ(heard[1] + heard[2], kPairs);
+  EXPECT_EQ(heard[1] + heard[2], 2'400);
+}
+
+TEST(Throngs, ALoneCallDoesNotWaitBehindThoseOfAThrong) {
+  Stage stage(field_of(220, 40));
+  must(stage.teach("crier", "[call_allies: 64, idle]\nfaction: pack"));
+  fill(stage, {{180, 1}, 39, 39}, {.brain = "crier"});
+  stage.npc('N', "[call_allies: 20, idle]\nfaction: pack");
+  stage.npc('A', fmt::format("{}\nfaction: pack", kHearer), kFellow);
+  EXPECT_EQ(stage.actions(2, kFellow), "idle comes");
+}
+
+TEST(Throngs, ALoudNoiseThatDoesNotFitInATickIsHeardInTheNext) {
+  Stage stage(field_of(80, 1));
+  stage.npc('N', "{reactive_selector: [sequence: [check: event.noise, wait: 1s], idle]}");
+  for (int n = 0; n < 100; ++n) must(stage.world.apply(Noise{stage.drawing['P'], 20}));
+  must(stage.world.apply(Noise{stage.drawing['A'], 20}));
+  EXPECT_EQ(stage.actions(2), "idle wait");
+}
+
+TEST(Throngs, WithNoSightItFindsTheWeakestBehindThousands) {
+  Stage stage(field_of(200, 40));
+  stage.npc('N', "chase\nsenses: {choose: weakest}", kNpc, 1);
+  fill(stage, {{2, 1}, 39, 39}, {.kind = EntityKind::player});
+  stage.player('P');
+  must(stage.world.apply(SetHealth{kPlayer, 0.1}));
+  stage.actions(10);
+  EXPECT_EQ(stage.state().decision.target, kPlayer);
 }
 
 TEST(Throngs, WithNoSightItChasesATargetAtAnyDistance) {
@@ -110,6 +143,38 @@ TEST(Respawning, AnIdThatComesBackIsNobodysTargetAndHasNoPast) {
     EXPECT_EQ(stage.world.npcs_with_a_target(), 0U) << is_ordered;
     EXPECT_EQ(must(stage.world.explain(kFellow)).changes.size(), 1U);
   }
+}
+
+TEST(Respawning, AQueuedOrderDoesNotPassToTheNewEntity) {
+  Stage stage("N..../...#A");
+  stage.npc('N', "idle");
+  stage.npc('A', "idle", kFellow);
+  must(stage.world.apply(Order{kNpc, OrderKind::move, {2, 0}}));
+  must(stage.world.apply(
+      Order{.id = kNpc, .kind = OrderKind::attack, .target = kFellow, .queue = true}));
+  must(stage.world.apply(Remove{kFellow}));
+  must(stage.world.apply(Spawn{kFellow, EntityKind::npc, {0, 1}, "brain2"}));
+  stage.actions(10);
+  EXPECT_EQ(stage.world.npcs_with_a_target(), 0U);
+  EXPECT_EQ(stage.state().cell, (Cell{2, 0}));
+}
+
+TEST(Respawning, AnEvaderDoesNotFleeAHiddenPlayerInTheIndexOfARemovedThreat) {
+  const auto trail = [](bool has_hidden) {
+    Stage stage(field_of(64, 64), DiagonalRule::strict);
+    must(stage.teach("hare", "{evade: {distance: 40}}\nsenses: {sight: 12, every: 5s}"));
+    must(stage.world.apply(Spawn{kNpc, EntityKind::npc, {32, 32}, "hare", 2}));
+    must(stage.world.apply(Spawn{EntityId{2}, EntityKind::player, {26, 32}}));
+    must(stage.world.apply(Spawn{EntityId{3}, EntityKind::player, {32, 24}}));
+    Spawn fourth{EntityId{4}, EntityKind::player, has_hidden ? Cell{44, 32} : Cell{0, 63}};
+    fourth.hidden = true;
+    must(stage.world.apply(fourth));
+    while (stage.trail(1).empty()) {
+    }
+    must(stage.world.apply(Remove{EntityId{3}}));
+    return stage.trail(40);
+  };
+  EXPECT_EQ(trail(true), trail(false));
 }
 
 TEST(Respawning, ARepeatedOrderTakesTheNewEntity) {
