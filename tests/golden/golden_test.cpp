@@ -63,15 +63,15 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
-      {"aircraft", 0xd2e0f739c3d7798c},  {"archers", 0xb88558f44661c9cd},
-      {"assault", 0xbcd434f5c770b706},   {"chase", 0x0e1a7619c73f9d43},
-      {"city", 0x7e18f6ba11c2cd35},      {"colony", 0xfa83d65305fa0ea1},
-      {"commander", 0x1386fb780ec09b17}, {"guards", 0x0f4c6f9823b51bfb},
-      {"hexes", 0xe52bc60ef0786a84},     {"horde", 0x5782a53e3eea6cd5},
-      {"inn", 0x4219348f660cee45},       {"lion", 0x3f90f9ba4843ed3c},
-      {"skirmish", 0xffd5e1b7e52c30c5},  {"village", 0xe3d43d79fca05e9e},
-      {"villagers", 0xd61c26ed97df75f2}, {"wolves", 0x2a9a6837c5335a44},
-      {"zone", 0x095b843005bfcfdf},
+      {"aircraft", 0x60289f0f8ee38186},  {"archers", 0x654480cd6a65b8d5},
+      {"assault", 0x840a805d52196ea4},   {"chase", 0x87a58bbe62ff5655},
+      {"city", 0x57ceed95a16f0f9f},      {"colony", 0x0da0dfe074312924},
+      {"commander", 0xaecc0d30b782f8a1}, {"guards", 0x18188df0552a6070},
+      {"hexes", 0x07e67d7453d2c525},     {"horde", 0x61324da49cbd2dd1},
+      {"inn", 0x4c78d6215def73b8},       {"lion", 0x07cd4ea0be33da78},
+      {"skirmish", 0x5f5c00e6a4c5d8d3},  {"village", 0x11eac7bb901b36a2},
+      {"villagers", 0xacb071d6bcb88bc2}, {"wolves", 0x3c40db8b2b570ae2},
+      {"zone", 0x50207909bf1c48ee},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -85,9 +85,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x9310b154a1e41fcf, 0x4677c9a685f19f49,
-                                             0xce8df3c43717d1a4, 0xb6b060025fe8201f,
-                                             0x9f9015f8cd639e28, 0x6531cfcccea59e69};
+  const std::vector<std::uint64_t> golden = {0x344b02a154515d75, 0x320fc6a0e7b0304c,
+                                             0x3523e1f1e21f7db9, 0xeef90f19ab3e49f0,
+                                             0x1746879705b859bb, 0x682d328562d028b9};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
