@@ -1,6 +1,6 @@
 import { inputs } from "@prowl/client";
 import type { Input, Point } from "@prowl/client";
-import { Clock, Heading } from "@prowl/client/v1";
+import { Clock, Facing } from "@prowl/client/v1";
 
 import type { Server } from "./server.js";
 import { expect, test } from "./viewer.js";
@@ -111,7 +111,7 @@ test("an NPC that has never moved faces as the frames say, now and in the past",
   server,
 }) => {
   await makeWorld(server, ROOM, { clock: Clock.STEPPED, ...statues({ x: 4, y: 2 }) });
-  const turn = (facing: Heading) =>
+  const turn = (facing: Facing) =>
     server.client.frames.step({ worldId: "w", inputs: [inputs.setTraits(1n, { facing })] });
   const ways = { east: [1, 0], south: [0, 1], west: [-1, 0], north: [0, -1] } as const;
   // The tip of its arrow is dark.
@@ -123,10 +123,10 @@ test("an NPC that has never moved faces as the frames say, now and in the past",
     }
     return found;
   };
-  await turn(Heading.NORTH);
+  await turn(Facing.NORTH);
   await viewer.open("w");
   await expect.poll(marked).toEqual(["north"]);
-  await turn(Heading.WEST);
+  await turn(Facing.WEST);
   await expect.poll(marked).toEqual(["west"]);
   await viewer.press(",");
   await expect.poll(marked).toEqual(["north"]);

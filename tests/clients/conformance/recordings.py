@@ -125,7 +125,7 @@ def traits_and_objects(recorder: Recorder) -> None:
     recorder.subscribe()
     recorder.step({"spawn": tree | {"tags": ["tree", "old"]}}, then=1)
     recorder.step(
-        set_traits("1", facing="HEADING_NORTH", look="robed", faction="abbey", addTags=["holy"]),
+        set_traits("1", facing="FACING_NORTH", look="robed", faction="abbey", addTags=["holy"]),
         set_traits("7", removeTags=["tree", "old"], look=""),
         set_traits("10", mover={"size": 2}),
         set_traits(BAT, hidden=True),

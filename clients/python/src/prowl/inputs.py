@@ -71,7 +71,7 @@ class Traits(TypedDict, total=False):
     faction: str
     speed: float
     mover: v1.Mover
-    facing: "v1.Heading.ValueType"
+    facing: "v1.Facing.ValueType"
     look: str
     hidden: bool
     slots: int

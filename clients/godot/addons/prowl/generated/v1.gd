@@ -68,8 +68,8 @@ const KEYFRAME_UNSPECIFIED := 0
 const KEYFRAME_INITIAL := 1
 ## The deltas that the subscriber needs are gone: it read too slowly or resumed too late.
 const KEYFRAME_BEHIND := 2
-## The subscriber resumed from another epoch, so what it holds is not this world's past. That
-## follows a crash, but not a clean restart.
+## The subscriber resumed from another epoch, so what it holds may not be this world's past. That
+## follows a crash or the restoring of a backup, but not a clean restart.
 const KEYFRAME_NEW_EPOCH := 3
 ## The subscriber held the whole world and resumed with an area, or the other way round.
 const KEYFRAME_NEW_SCOPE := 4
@@ -1005,7 +1005,8 @@ class PbListMomentsRequest:
 		]
 
 
-## Some moments. A reply stops early after 2,000 of them, or after half a second of replaying.
+## Some moments. A reply stops early after 2,000 of them, after half a second of replaying, or to
+## let a call for a past tick go first.
 class PbListMomentsResponse:
 	extends ProwlMessage
 	## Oldest first. If the entity is in the world in the first tick, the list begins with its
@@ -1468,7 +1469,7 @@ class PbExplanationCandidate:
 	extends ProwlMessage
 	## The entity.
 	var id: int
-	## In steps, as if there were no walls.
+	## In steps, as if there were no walls. It is more than 131,072 for one on another level.
 	var distance: int
 	## Whether it is the target.
 	var chosen: bool
@@ -1667,7 +1668,8 @@ class PbEvent:
 	var cell: PbCell
 	## The act's name, the link's, or what the fault was.
 	var name: String
-	## Its target at that moment, for an act that starts or succeeds, and for a call.
+	## For an act that starts or succeeds: whom it began on, if that entity is still there. For a
+	## call: the caller's target.
 	var target_id: int:
 		set(given):
 			target_id = given
@@ -2252,7 +2254,7 @@ class PbPlace:
 	var points: PbCells
 	## The cells that it covers, without overlap. A point or a route that is added may leave it out.
 	var area: Array[PbRect]
-	## At most 64, each with its own name.
+	## At most 64, each with its own name. A player's token gets none, unless it sees all.
 	var properties: Array[PbPlaceProperty]
 
 	func _describe() -> Array[ProwlField]:
@@ -2766,7 +2768,7 @@ class PbSpawn:
 		set(given):
 			within_place = given
 			_given |= 1 << 6
-	## The name of a brain that the world has. Required for an NPC; a player has none.
+	## The name of a brain that the world has. Required for an NPC; a player or an object has none.
 	var brain: String
 	## Cells per second on terrain of cost 1. The default is the brain's, or else 5. However fast,
 	## an entity takes at most one step in a tick.
@@ -2893,9 +2895,10 @@ class PbRemove:
 		]
 
 
-## Keeps a number of NPCs alive. They come in the next tick, and each comes back some time after the
-## game removes it. One that finds no free cell tries again every second, and counts among its
-## world's [code]overdue_spawns[/code]. A world has at most 10,000 spawners.
+## Keeps a number of NPCs alive, or of objects, to which all that is said of its NPCs applies too.
+## They come in the next tick, and each comes back some time after the game removes it. One that
+## finds no free cell tries again every second, and counts among its world's
+## [code]overdue_spawns[/code]. A world has at most 10,000 spawners.
 class PbSpawner:
 	extends ProwlMessage
 	## It replaces the spawner of this name. The NPCs that it has made stay.
@@ -2915,8 +2918,8 @@ class PbSpawner:
 	var first_id: int
 	## If set, this stands for one spawner at each place of this [code]type[/code], named
 	## [code]NAME#1[/code], [code]NAME#2[/code] and so on, with one run of ids. [code]spawn[/code]
-	## then needs no cell or area. A place's own properties [code]brain[/code], [code]count[/code]
-	## and [code]respawn[/code] come before the values here.
+	## then needs no cell or area. A place's own properties, such as [code]brain[/code],
+	## [code]count[/code], [code]respawn[/code] and [code]tags[/code], come before the values here.
 	var each: String
 
 	func _describe() -> Array[ProwlField]:
@@ -2935,7 +2938,7 @@ class PbRemoveSpawner:
 	extends ProwlMessage
 	## Its name.
 	var name: String
-	## Take its NPCs out of the world too.
+	## Take its NPCs or objects out of the world too.
 	var with_npcs: bool
 
 	func _describe() -> Array[ProwlField]:

@@ -338,7 +338,7 @@ namespace ProwlNpc
     {
         /// <summary>The entity.</summary>
         public ulong Id { get; set; }
-        /// <summary>In steps, as if there were no walls.</summary>
+        /// <summary>In steps, as if there were no walls. It is more than 131,072 for one on another level.</summary>
         public uint Distance { get; set; }
         /// <summary>Whether it is the target.</summary>
         public bool Chosen { get; set; }

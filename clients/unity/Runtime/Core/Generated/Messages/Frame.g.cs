@@ -18,7 +18,7 @@ namespace ProwlNpc
         Initial = 1,
         /// <summary>The deltas that the subscriber needs are gone: it read too slowly or resumed too late.</summary>
         Behind = 2,
-        /// <summary>The subscriber resumed from another epoch, so what it holds is not this world's past. That follows a crash, but not a clean restart.</summary>
+        /// <summary>The subscriber resumed from another epoch, so what it holds may not be this world's past. That follows a crash or the restoring of a backup, but not a clean restart.</summary>
         NewEpoch = 3,
         /// <summary>The subscriber held the whole world and resumed with an area, or the other way round.</summary>
         NewScope = 4,
@@ -190,7 +190,7 @@ namespace ProwlNpc
         public Cell? Cell { get; set; }
         /// <summary>The act's name, the link's, or what the fault was.</summary>
         public string Name { get; set; } = "";
-        /// <summary>Its target at that moment, for an act that starts or succeeds, and for a call.</summary>
+        /// <summary>For an act that starts or succeeds: whom it began on, if that entity is still there. For a call: the caller's target.</summary>
         public ulong? TargetId { get; set; }
         /// <summary>The tick in which it happened, or 0 for the tick of the frame that holds it.</summary>
         public ulong Tick { get; set; }

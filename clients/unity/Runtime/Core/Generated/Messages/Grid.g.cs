@@ -305,7 +305,7 @@ namespace ProwlNpc
         public Cells? Points { get; set; }
         /// <summary>The cells that it covers, without overlap. A point or a route that is added may leave it out.</summary>
         public List<CellRect> Area { get; set; } = new();
-        /// <summary>At most 64, each with its own name.</summary>
+        /// <summary>At most 64, each with its own name. A player's token gets none, unless it sees all.</summary>
         public List<PlaceProperty> Properties { get; set; } = new();
 
         internal override void WriteTo(WireWriter w)

@@ -9,7 +9,7 @@ using System.Threading.Tasks;
 
 namespace ProwlNpc
 {
-    /// <summary>A direction on the compass. North is up.</summary>
+    /// <summary>A direction on the compass, for <c>Spawn</c>. North is up. All else uses Facing, which has the same numbers.</summary>
     public enum Heading
     {
         /// <summary>The same as east.</summary>
@@ -51,7 +51,7 @@ namespace ProwlNpc
         public CellRect? Within { get => (CellRect?)_at.Get(60); set => _at.Set(60, value); }
         /// <summary>Any free cell of the places of this name, at random.</summary>
         public string? WithinPlace { get => (string?)_at.Get(61); set => _at.Set(61, value); }
-        /// <summary>The name of a brain that the world has. Required for an NPC; a player has none.</summary>
+        /// <summary>The name of a brain that the world has. Required for an NPC; a player or an object has none.</summary>
         public string Brain { get; set; } = "";
         /// <summary>Cells per second on terrain of cost 1. The default is the brain's, or else 5. However fast, an entity takes at most one step in a tick.</summary>
         public double? Speed { get; set; }
@@ -178,7 +178,7 @@ namespace ProwlNpc
         }
     }
 
-    /// <summary>Keeps a number of NPCs alive. They come in the next tick, and each comes back some time after the game removes it. One that finds no free cell tries again every second, and counts among its world's <c>overdue_spawns</c>. A world has at most 10,000 spawners.</summary>
+    /// <summary>Keeps a number of NPCs alive, or of objects, to which all that is said of its NPCs applies too. They come in the next tick, and each comes back some time after the game removes it. One that finds no free cell tries again every second, and counts among its world's <c>overdue_spawns</c>. A world has at most 10,000 spawners.</summary>
     public sealed partial class Spawner : WireMessage
     {
         /// <summary>It replaces the spawner of this name. The NPCs that it has made stay.</summary>
@@ -191,7 +191,7 @@ namespace ProwlNpc
         public uint RespawnTicks { get; set; }
         /// <summary>Its NPCs have the ids from this on, which no other spawner may have. Any entity with one of those ids counts as alive.</summary>
         public ulong FirstId { get; set; }
-        /// <summary>If set, this stands for one spawner at each place of this <c>type</c>, named <c>NAME#1</c>, <c>NAME#2</c> and so on, with one run of ids. <c>spawn</c> then needs no cell or area. A place's own properties <c>brain</c>, <c>count</c> and <c>respawn</c> come before the values here.</summary>
+        /// <summary>If set, this stands for one spawner at each place of this <c>type</c>, named <c>NAME#1</c>, <c>NAME#2</c> and so on, with one run of ids. <c>spawn</c> then needs no cell or area. A place's own properties, such as <c>brain</c>, <c>count</c>, <c>respawn</c> and <c>tags</c>, come before the values here.</summary>
         public string Each { get; set; } = "";
 
         internal override void WriteTo(WireWriter w)
@@ -227,7 +227,7 @@ namespace ProwlNpc
     {
         /// <summary>Its name.</summary>
         public string Name { get; set; } = "";
-        /// <summary>Take its NPCs out of the world too.</summary>
+        /// <summary>Take its NPCs or objects out of the world too.</summary>
         public bool WithNpcs { get; set; }
 
         internal override void WriteTo(WireWriter w)
@@ -364,7 +364,7 @@ namespace ProwlNpc
         /// <summary>Its size, and its own view of terrains. If an NPC no longer fits, it is put on the nearest free cell where it does.</summary>
         public Mover? Mover { get; set; }
         /// <summary>The way that it looks until it next moves.</summary>
-        public Heading? Facing { get; set; }
+        public Facing? Facing { get; set; }
         /// <summary>For clients alone. At most 128 bytes of printable text.</summary>
         public string? Look { get; set; }
         /// <summary>Whether it is unseen by players' tokens, and by NPCs that lack <c>sees_hidden</c>.</summary>
@@ -402,7 +402,7 @@ namespace ProwlNpc
                     case 50: Faction = r.String(); break;
                     case 57: Speed = r.Double(); break;
                     case 66: Mover = r.Message(Mover ?? new Mover()); break;
-                    case 72: Facing = (Heading)r.Int32(); break;
+                    case 72: Facing = (Facing)r.Int32(); break;
                     case 82: Look = r.String(); break;
                     case 88: Hidden = r.Bool(); break;
                     case 96: Slots = r.UInt32(); break;

@@ -247,7 +247,7 @@ namespace ProwlNpc
         }
     }
 
-    /// <summary>Some moments. A reply stops early after 2,000 of them, or after half a second of replaying.</summary>
+    /// <summary>Some moments. A reply stops early after 2,000 of them, after half a second of replaying, or to let a call for a past tick go first.</summary>
     public sealed partial class ListMomentsResponse : WireMessage
     {
         /// <summary>Oldest first. If the entity is in the world in the first tick, the list begins with its decision then, whether or not that is new.</summary>
