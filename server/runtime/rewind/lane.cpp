@@ -27,6 +27,7 @@ bool are_alike(const std::optional<Decision>& a, const std::optional<Decision>& 
 // A tick's events come only with its frame, so it starts from the tick before, if there is one.
 Result<bool> LaneReader::step(Replayer& replayer, const Reel& reel) {
   if (began_) {
+    if (!replayer.is_at(lane_.ticks.last)) return true;
     note(*PROWL_TRY(replayer.advance(reel, wanted_.last)), false);
   } else {
     const Tick start = wanted_.first - (wanted_.first > reel.earliest() ? 1 : 0);

@@ -31,7 +31,7 @@ class LaneReader {
   /// The ticks must be the reel's.
   LaneReader(EntityId id, TickRange ticks) : id_(id), wanted_(ticks) {}
 
-  /// Says whether the lane is finished. Nobody else may move the replayer until then.
+  /// Says whether the lane is finished. It ends early if another has moved the replayer off it.
   Result<bool> step(Replayer& replayer, const Reel& reel);
   Lane take() { return std::move(lane_); }
 

@@ -5,6 +5,11 @@
 
 namespace prowl {
 
+Tick Replayer::ticks_to(const Reel& reel, Tick goal) const {
+  const Tick at = world_ && world_->current_tick() <= goal ? world_->current_tick() : 0;
+  return goal - std::max(at, checkpoint_for(reel, goal).tick);
+}
+
 Status Replayer::step_toward(const Reel& reel, Tick goal) {
   while (!bookmarks_.empty() && bookmarks_.begin()->first < reel.earliest()) {
     bookmark_bytes_ -= bookmarks_.begin()->second.bytes;

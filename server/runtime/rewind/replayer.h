@@ -25,6 +25,8 @@ class Replayer {
       : parallel_(parallel), capacity_(capacity), max_bytes_(max_bytes) {}
 
   bool is_at(Tick tick) const { return world_ && world_->current_tick() == tick; }
+  /// About how many ticks it must run to get to a tick of the reel.
+  Tick ticks_to(const Reel& reel, Tick goal) const;
   /// Restores a checkpoint or runs one tick, whichever brings it nearer to a tick of the reel.
   Status step_toward(const Reel& reel, Tick goal);
   /// Runs one tick, on its way to `goal`. It fails if that does not come out as it did at the time.

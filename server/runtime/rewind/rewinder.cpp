@@ -1,5 +1,8 @@
 #include "runtime/rewind/rewinder.h"
 
+#include <algorithm>
+#include <limits>
+
 namespace prowl {
 namespace {
 
@@ -9,13 +12,14 @@ constexpr std::chrono::milliseconds kReplaySlice{5};
 
 void Rewinder::visit(Reel reel, Tick tick, IsCancelled is_cancelled, Reply<const World*> reply) {
   if (const Status kept = reel.check_has(tick); !kept) return reply(kept.error());
+  auto cost = [reel, tick](const Replayer& replayer) { return replayer.ticks_to(reel, tick); };
   auto step = [reel = std::move(reel), tick, reply](Replayer& replayer) -> Result<bool> {
     if (!replayer.is_at(tick)) PROWL_TRY(replayer.step_toward(reel, tick));
     if (!replayer.is_at(tick)) return false;
     reply(&replayer.world());
     return true;
   };
-  ask({std::move(is_cancelled), std::move(step), std::move(reply)});
+  ask({std::move(is_cancelled), std::move(step), std::move(reply), std::move(cost)});
 }
 
 void Rewinder::list(Reel reel, EntityId id, TickRange ticks, IsCancelled is_cancelled,
@@ -49,19 +53,27 @@ void Rewinder::ask(Question question) {
   pool_.post([self = shared_from_this()] { self->work(); });
 }
 
+std::list<Rewinder::Question>::iterator Rewinder::choose() {
+  if (questions_.front().overtaken >= kMaxOvertaken) return questions_.begin();
+  return std::ranges::min_element(questions_, {}, [this](const Question& question) {
+    return question.cost ? question.cost(*replayer_) : std::numeric_limits<Tick>::max();
+  });
+}
+
 void Rewinder::work() {
   std::unique_lock lock(mutex_);
-  const Question& first = questions_.front();
+  const auto next = choose();
   lock.unlock();
-  const bool is_over = pursue(first);
+  const bool is_over = pursue(*next);
 
   Question answered;  // it may hold the last share in its world, so it goes after the lock
   lock.lock();
   bytes_ = replayer_->bytes();
   used_at_ = TimePoint::clock::now();
   if (is_over) {
-    answered = std::move(questions_.front());
-    questions_.pop_front();
+    ++questions_.front().overtaken;
+    answered = std::move(*next);
+    questions_.erase(next);
   }
   if (!questions_.empty()) pool_.post([self = shared_from_this()] { self->work(); });
   lock.unlock();

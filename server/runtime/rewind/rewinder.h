@@ -15,13 +15,18 @@ namespace prowl {
 /// Whether the caller has given up. An empty one never does.
 using IsCancelled = std::function<bool()>;
 
-/// Answers questions about one world's past, in turn, on a pool that is not the world's. It takes a
-/// thread for only a moment at a time, so a long replay holds up no query. Thread-safe.
+/// Answers questions about one world's past, on a pool that is not the world's. It takes a thread
+/// for only a moment at a time, so a long replay holds up no query. Thread-safe.
+///
+/// The visit with the fewest ticks to replay goes first, and lists go last, even if they have
+/// begun.
 ///
 /// Replies are called on that pool, or at once if the question is refused.
 class Rewinder : public std::enable_shared_from_this<Rewinder> {
  public:
   static constexpr std::size_t kMaxWaiting = 32;
+  /// The oldest question lets so many others go first, so that it is not put off for ever.
+  static constexpr int kMaxOvertaken = 8;
   /// Its copy of the world lasts this long after the last question.
   static constexpr std::chrono::seconds kLifetime{60};
 
@@ -44,9 +49,13 @@ class Rewinder : public std::enable_shared_from_this<Rewinder> {
     /// Does a little of the work, and says whether it has replied.
     std::function<Result<bool>(Replayer&)> step;
     std::function<void(const Error&)> fail;
+    /// How many ticks it needs replayed. A list has none of this.
+    std::function<Tick(const Replayer&)> cost;
+    int overtaken = 0;
   };
 
   void ask(Question question);
+  std::list<Question>::iterator choose();
   void work();
   bool pursue(const Question& question);
 
@@ -55,7 +64,7 @@ class Rewinder : public std::enable_shared_from_this<Rewinder> {
   const std::size_t max_bytes_;
 
   mutable std::mutex mutex_;
-  std::list<Question> questions_;       // while there is one, a task is working on the first,
+  std::list<Question> questions_;       // while there is one, a task is working on one of them,
   std::unique_ptr<Replayer> replayer_;  // and has this to itself
   std::size_t bytes_ = 0;
   TimePoint used_at_;

@@ -131,6 +131,40 @@ TEST_F(LookingBack, EveryPastExplanationIsTheOneGivenAtTheTimeThroughEditsReload
   });
 }
 
+TEST_F(LookingBack, TheShortestReplayGoesFirstAndAListLastButNotForEver) {
+  options.workers = 1;
+  stop();
+  start();
+  forge();
+  must(step({.ticks = 30}).get());
+  // The pool's one thread waits in a first reply, until all the other questions have been asked.
+  const auto order_of = [&](const std::vector<Tick>& ticks) {
+    std::latch asked(1);
+    std::latch begun(1);
+    std::latch answered(std::ssize(ticks) + 1);
+    std::string order;
+    const auto noting = [&](const std::string& name) {
+      return [&, name](const auto& result) {
+        order += (result ? name : "failed") + " ";
+        answered.count_down();
+      };
+    };
+    world()->visit({0}, [&](const Result<const World*>& /*found*/) {
+      begun.count_down();
+      asked.wait();
+    });
+    begun.wait();
+    world()->lane(EntityId{1}, {1, 30}, {}, noting("list"));
+    for (const Tick tick : ticks) world()->visit({tick}, noting(std::to_string(tick)));
+    must(all_of(std::nullopt));
+    asked.count_down();
+    answered.wait();
+    return order;
+  };
+  EXPECT_EQ(order_of({29, 1}), "1 29 list ");
+  EXPECT_EQ(order_of(std::vector<Tick>(Rewinder::kMaxOvertaken + 1, 1)), "1 1 1 1 1 1 1 1 list 1 ");
+}
+
 TEST_F(LookingBack, ALaneHasEachDecisionAndEventWithItsReason) {
   forge();
   must(step({.ticks = 6}).get());
