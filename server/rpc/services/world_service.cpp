@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include <spdlog/spdlog.h>
 
 #include "base/text.h"
@@ -7,12 +5,12 @@
 #include "prowl/v1/world_service.pb.h"
 #include "rpc/access/player_view.h"
 #include "rpc/calls/gated_service.h"
-#include "rpc/codec/wire_entities.h"
 #include "rpc/codec/wire_explanation.h"
 #include "rpc/codec/wire_grid.h"
 #include "rpc/codec/wire_inputs.h"
 #include "rpc/codec/wire_worlds.h"
 #include "rpc/services/on_worker.h"
+#include "rpc/services/pages.h"
 #include "rpc/services/reading.h"
 #include "rpc/services/request_key.h"
 #include "rpc/services/services.h"
@@ -24,70 +22,6 @@ namespace prowl {
 namespace {
 
 using Unary = grpc::ServerUnaryReactor;
-
-constexpr std::uint32_t kPlacesPerPage = 1'000;
-constexpr std::uint32_t kSpawnersPerPage = 1'000;
-constexpr std::uint32_t kEntitiesPerPage = 5'000;
-
-std::size_t page_size(std::uint32_t asked, std::uint32_t most) {
-  return asked == 0 ? most : std::min(asked, most);
-}
-
-/// The token of a page is the id or the index that it starts from.
-Result<std::uint64_t> page_start(const std::string& token) {
-  if (auto start = parse_unsigned(token.empty() ? "0" : token)) return start;
-  return invalid("page_token: {} is not from this call", quote(token));
-}
-
-void fill_page(const WorldView& world, std::size_t first, std::size_t size,
-               v1::ListPlacesResponse& response) {
-  const std::vector<Place>& places = *world.places();
-  std::size_t next = first;
-  for (std::size_t bytes = 0; next < places.size() && next - first < size && bytes < kPartBytes;
-       ++next) {
-    encode(places[next], world.levels(), *response.add_places());
-    bytes += response.places().rbegin()->ByteSizeLong();
-  }
-  if (next < places.size()) response.set_next_page_token(std::to_string(next));
-  response.set_version(world.places_version());
-}
-
-/// Some of a world's spawners, and what their areas are looked up in.
-struct ListedSpawners {
-  SpawnerPage page;
-  Tick tick = 0;
-  std::shared_ptr<const Grid> grid;
-  Places places;
-};
-
-void fill_page(const ListedSpawners& listed, v1::ListSpawnersResponse& response) {
-  response.set_tick(listed.tick);
-  std::optional<EntityId> next = listed.page.next;
-  std::size_t bytes = 0;
-  for (const SpawnerState& state : listed.page.states) {
-    if (bytes >= kPartBytes) {
-      next = state.plan.spawner.first_id;
-      break;
-    }
-    encode(state, *listed.grid, *listed.places, *response.add_spawners());
-    bytes += response.spawners().rbegin()->ByteSizeLong();
-  }
-  if (next) response.set_next_page_token(std::to_string(number(*next)));
-}
-
-void fill_page(const Frame& keyframe, const Levels& levels, EntityId first, std::size_t size,
-               v1::ListEntitiesResponse& response) {
-  response.set_tick(keyframe.tick);
-  auto entity = std::ranges::lower_bound(keyframe.entered, first, {}, &EntityState::id);
-  for (std::size_t bytes = 0;
-       entity != keyframe.entered.end() && size > 0 && bytes < 3 * kPartBytes; ++entity, --size) {
-    encode(*entity, keyframe.continuous, levels, *response.add_entities());
-    bytes += response.entities().rbegin()->ByteSizeLong();
-  }
-  if (entity != keyframe.entered.end()) {
-    response.set_next_page_token(std::to_string(number(entity->id)));
-  }
-}
 
 class GridStream final
     : public Stream<grpc::ServerWriteReactor<v1::GetGridResponse>, v1::GetGridResponse> {
@@ -221,8 +155,10 @@ class WorldService final : public GatedService {
     return call.run([&]() -> Status {
       const auto view = PROWL_TRY(runtime_.find(request->world_id()))->view();
       const std::uint64_t first = PROWL_TRY(page_start(request->page_token()));
+      const auto& sight = call.caller().sight;
       return call.pass().metered([&]() -> Status {
-        fill_page(*view, first, page_size(request->page_size(), kPlacesPerPage), *response);
+        fill_page(*view, first, page_size(request->page_size(), kPlacesPerPage),
+                  !sight || sight->sees_all, *response);
         return {};
       });
     });

@@ -55,7 +55,7 @@ void censor_entity(EntityState& entity, const SeenCells& seen) {
       all.look.empty() && !all.hidden
           ? nullptr
           : std::make_shared<Appearance>(Appearance{.look = all.look, .hidden = all.hidden});
-  if (entity.move.ticks_left > 0 && !seen.sees(entity.move.from)) entity.move = {};
+  if (entity.move.ticks_left > 0 && !seen.sees(entity.move.from, entity.size)) entity.move = {};
 }
 
 /// The entities that a player sees at the end of a tick, as it sees them.
@@ -73,7 +73,8 @@ Sighted sighted_from(const SeenCells& seen, const SectorFrame& frame, const Play
                      ActionLabels& labels) {
   Sighted sighted{keyframe_of(frame, seen.area).own.entered};
   std::erase_if(sighted.entities, [&](const EntityState& entity) {
-    return (appearance_in(entity).hidden && entity.id != sight.entity) || !seen.sees(entity.cell);
+    return (appearance_in(entity).hidden && entity.id != sight.entity) ||
+           !seen.sees(entity.cell, entity.size);
   });
   for (const EntityState& entity : sighted.entities) sighted.ids.push_back(entity.id);
   for (EntityState& entity : sighted.entities) {
@@ -89,7 +90,7 @@ void add_sighted_acts(const Window& window, const Sighted& sighted, PlayerLists&
   for (Act act : window.acts) {
     const EntityState* actor = sighted.find(act.start.id);
     if (actor == nullptr) continue;
-    if (!window.seen_after.sees(act.start.cell)) act.start.cell = actor->cell;
+    if (!window.seen_after.sees(act.start.cell, actor->size)) act.start.cell = actor->cell;
     hide_if_unseen(act.start.target, sighted.ids);
     lists.acts.push_back(std::move(act));
   }
@@ -123,7 +124,8 @@ void add_sighted_changes(const Window& window, const Sighted& before, const Sigh
     const EntityState* held = before.find(updated.id);
     const EntityState* now = after.find(updated.id);
     if (held != nullptr && now != nullptr &&
-        (held->facing != now->facing || appearance_in(*held) != appearance_in(*now))) {
+        (held->size != now->size || held->facing != now->facing ||
+         appearance_in(*held) != appearance_in(*now))) {
       own.updated.push_back(*now);
     }
   }
@@ -133,8 +135,10 @@ void add_sighted_changes(const Window& window, const Sighted& before, const Sigh
   std::ranges::copy_if(all.stopped, std::back_inserter(own.stopped),
                        [&](EntityId id) { return after.find(id) != nullptr; });
   std::ranges::copy_if(all.events, std::back_inserter(own.events), [&](const Event& event) {
-    return (before.find(event.id) != nullptr || after.find(event.id) != nullptr) &&
-           (window.seen_before.sees(event.cell) || window.seen_after.sees(event.cell));
+    const EntityState* actor = after.find(event.id);
+    if (actor == nullptr) actor = before.find(event.id);
+    return actor != nullptr && (window.seen_before.sees(event.cell, actor->size) ||
+                                window.seen_after.sees(event.cell, actor->size));
   });
   censor_events(own.events, *window.around->sight, after.ids);
 }

@@ -19,6 +19,8 @@ struct SeenCells {
   bool sees(Cell cell) const {
     return area.contains(cell) && (!eye || line_of_sight(*grid, *eye, cell));
   }
+  /// The same for a body: its anchor must be in the area, and any of its cells in sight.
+  bool sees(Cell anchor, int size) const;
 };
 
 }  // namespace prowl

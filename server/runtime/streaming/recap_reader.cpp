@@ -16,6 +16,10 @@ RecapReader::RecapReader(const Delivery& keyframe, std::vector<EntityId> named)
   around_ = keyframe.window->around;
   before_ = keyframe.window->before;
   after_ = keyframe.window->after;
+  if (!keyframe.window->is_for_player()) return;
+  for (const EntityState& entity : keyframe_of(*keyframe.window->sectors, after_).own.entered) {
+    if (entity.size > 1) sizes_[entity.id] = entity.size;
+  }
 }
 
 std::vector<Event> RecapReader::next() {
@@ -33,7 +37,9 @@ std::vector<Event> RecapReader::next() {
   const SeenCells before = seen_at(page->tick - 1, before_);
   const SeenCells after = seen_at(page->tick, after_);
   std::erase_if(events, [&](const Event& event) {
-    return !before.sees(event.cell) && !after.sees(event.cell);
+    const auto large = sizes_.find(event.id);
+    const int size = large != sizes_.end() ? large->second : 1;
+    return !before.sees(event.cell, size) && !after.sees(event.cell, size);
   });
   if (is_for_player) censor_events(events, *around_->sight, named_);
   return events;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "runtime/streaming/delivery.h"
@@ -33,6 +34,7 @@ class RecapReader {
   std::optional<Around> around_;
   Rect before_ = kNoCells;
   Rect after_ = kNoCells;
+  std::map<EntityId, int> sizes_;  // for a player: of the large entities in its keyframe's area
 };
 
 }  // namespace prowl

@@ -325,10 +325,36 @@ TEST_F(Cheat, ItGetsLooksButNoFactionsTagsOrNewsOfThem) {
   EXPECT_EQ(std::tuple(known.faction(), known.tags(0)), std::tuple("idle", "spy"));
   step(1, "inputs {set_traits {id: 2 faction: 'rebels' add_tags: 'armed'}}");
   EXPECT_THAT(next(*stream).updated(), IsEmpty());
-  step(1, "inputs {set_traits {id: 2 look: 'knight' facing: HEADING_WEST}}");
+  step(1, "inputs {set_traits {id: 2 look: 'knight' facing: FACING_WEST}}");
   const v1::Entity changed = next(*stream).updated(0);
   EXPECT_EQ(std::tuple(changed.look(), changed.facing(), changed.faction()),
             std::tuple("knight", v1::FACING_WEST, ""));
+}
+
+TEST_F(Cheat, ItGetsPlacesButNotTheirProperties) {
+  begin(corridor,
+        "places {name: 'chest' points {x: 2 y: 0} properties {name: 'loot' value: 'gem'}}");
+  const v1::Place seen = must(ask<v1::ListPlacesRequest>(as(token_of(1)))).places(0);
+  EXPECT_EQ(std::tuple(seen.name(), seen.properties_size()), std::tuple("chest", 0));
+  EXPECT_EQ(must(ask<v1::ListPlacesRequest>(*admin)).places(0).properties_size(), 1);
+}
+
+TEST_F(Cheat, ItSeesALargeBodyAndItsBlowsByAnyOfItsCellsButNotThroughAWall) {
+  begin(".#../.#../..../",
+        "brains {text: '{name: ogre, behavior: {act: {name: roar, takes: 1 tick}}}'} "
+        "spawns {id: 2 cell {x: 2 y: 1} brain: 'ogre' mover {size: 2}}");
+  step();
+  EXPECT_THAT(ids(next(*subscribe()).entered()), ElementsAre(1));
+  step(1, "inputs {move_player {id: 1 cell {y: 2}}}");
+  const auto stream = subscribe();
+  const v1::Frame first = next(*stream);
+  EXPECT_THAT(ids(first.entered()), ElementsAre(1, 2));
+  step(2);
+  const int events = next(*stream).events_size() + next(*stream).events_size();
+  EXPECT_GT(events, 0);
+  const std::string skipping =
+      fmt::format("resume {{epoch: '{}' tick: {}}}", first.epoch(), first.tick());
+  EXPECT_EQ(next(*subscribe(skipping)).events_size(), events);
 }
 
 TEST_F(Cheat, ALimitedLinkTakesAKey) {
