@@ -9,6 +9,7 @@ spec:
   securityContext:
     runAsNonRoot: true
     fsGroup: 10001
+    fsGroupChangePolicy: OnRootMismatch # or each start makes the data look like a copy
     seccompProfile: {type: RuntimeDefault}
   initContainers:
     - name: prowl

@@ -28,8 +28,10 @@ struct Runtime::Loaded {
   std::uint64_t lease_epoch = 0;
   std::uint64_t sequence = 0;
   bool has_log = false;
+  bool may_be_copy = false;
   std::string handed_epoch;
-  std::optional<Handover> handover;  ///< If it may go on in the epoch that it stopped in.
+  std::optional<Handover> handover;  ///< If it is as a clean stop left it.
+  bool keeps_epoch = false;          ///< Whether it is sure to go on from that stop only this once.
 };
 
 Status Runtime::recover() {
@@ -44,14 +46,13 @@ Status Runtime::recover() {
   std::vector<std::future<Status>> voided(ids.size());
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Result<Loaded>& world = *worlds[i];
-    if (world && world->handover) voided[i] = void_handover(ids[i], *world);
+    if (world && world->handover && !world->may_be_copy) voided[i] = void_handover(ids[i], *world);
   }
   for (std::size_t i = 0; i < ids.size(); ++i) {
     Result<Loaded> world = *std::move(worlds[i]);
     if (voided[i].valid() && voided[i].get()) {
       ++world->sequence;
-    } else if (world) {
-      world->handover.reset();
+      world->keeps_epoch = true;
     }
     const std::scoped_lock changing(change_mutex_);
     start_restored(ids[i], world ? Result(host_loaded(ids[i], *std::move(world))) : world.error());
@@ -103,28 +104,33 @@ Result<Runtime::Loaded> Runtime::load(const std::string& id) {
                 .lease_epoch = stored.lease_epoch,
                 .sequence = stored.snapshot.sequence + stored.log.size(),
                 .has_log = !stored.log.empty(),
+                .may_be_copy = stored.may_be_copy,
                 .handed_epoch = stored.handed_epoch,
                 .handover = std::move(handover)};
 }
 
 Runtime::Restored Runtime::host_loaded(const std::string& id, Loaded loaded) {
-  const bool keeps_epoch = loaded.handover.has_value();
+  // Readers may hold ticks of another run from the same stop. The events before it still stand.
+  if (loaded.handover && !loaded.keeps_epoch) {
+    loaded.handover->parent_epoch = std::exchange(loaded.handover->epoch, new_epoch());
+    loaded.handover->began_at = loaded.replay.state().world.current_tick();
+  }
   auto world = host(id, std::move(loaded.replay.state()), std::move(loaded.lease),
                     std::move(loaded.handover));
   LogWriterStart start = place_in_store(world, loaded.incarnation);
   start.lease_epoch = loaded.lease_epoch;
   start.sequence = loaded.sequence;
   start.needs_snapshot = loaded.has_log || !loaded.replay.is_same_version();
-  start.keeps_epoch = keeps_epoch;
+  start.keeps_epoch = loaded.keeps_epoch;
   return {std::move(world), std::move(start)};
 }
 
-// Here a handover holds only if the store vouches for it, which a shared one does for one load.
+// Here an epoch goes on only if the store vouches for it, which a shared one does for one load.
 Result<Runtime::Restored> Runtime::restore(const std::string& id) {
   auto receipts =
       PROWL_TRY(storage_->read([&](Store& store) { return store.others_receipts(id); }));
   Loaded loaded = PROWL_TRY(load(id));
-  if (loaded.handover && loaded.handover->epoch != loaded.handed_epoch) loaded.handover.reset();
+  loaded.keeps_epoch = loaded.handover && loaded.handover->epoch == loaded.handed_epoch;
   Restored restored = host_loaded(id, std::move(loaded));
   restored.receipts = std::move(receipts);
   return restored;

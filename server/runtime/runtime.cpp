@@ -22,11 +22,6 @@ int thread_count(const RuntimeOptions& options) {
   return static_cast<int>(std::max(1U, std::thread::hardware_concurrency()));
 }
 
-std::string new_epoch() {
-  std::random_device entropy;
-  return fmt::format("{:08x}{:08x}{:08x}", entropy(), entropy(), entropy());
-}
-
 std::uint64_t scope_of(std::string_view verb, const std::string& world) {
   return Hasher().add(verb).add(world).value();
 }
@@ -36,6 +31,11 @@ WorldInfo info_of(const std::string& id, const Result<std::shared_ptr<HostedWorl
 }
 
 }  // namespace
+
+std::string Runtime::new_epoch() {
+  std::random_device entropy;
+  return fmt::format("{:08x}{:08x}{:08x}", entropy(), entropy(), entropy());
+}
 
 Error no_such_world(const std::string& id) {
   if (id.empty()) return invalid("world_id: this field is required");

@@ -182,6 +182,7 @@ class Runtime {
   Result<Restored> restore(const std::string& id);
   void start_restored(const std::string& id, Result<Restored> restored);
   LogWriterStart place_in_store(const std::shared_ptr<HostedWorld>& world, std::string incarnation);
+  static std::string new_epoch();
   void undo(const std::string& id, const std::string& epoch, const Error& cause, const Task& then);
 
   // Coming and going in a cluster: tenancy.cpp.

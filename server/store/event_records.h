@@ -50,6 +50,7 @@ struct Handover {
   Tick first_kept = 0;               ///< `pages` has every event from this tick on.
   std::vector<EventPagePtr> pages;
   std::vector<AreaTrail> trails;
+  std::string parent_epoch;  ///< If any: one whose ticks up to `began_at` are this one's too.
 };
 
 /// About nine bytes for each.

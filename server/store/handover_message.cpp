@@ -7,6 +7,7 @@ void put(const Handover& handover, stored::EpochHandover* out) {
   out->set_began_at(handover.began_at);
   out->set_inputs_at_tick(handover.inputs_at_tick);
   out->set_first_kept(handover.first_kept);
+  out->set_parent_epoch(handover.parent_epoch);
   for (const EventPagePtr& page : handover.pages) {
     stored::EventsOfTick& added = *out->add_pages();
     added.set_tick(page->tick);
@@ -31,6 +32,7 @@ void put(const Handover& handover, stored::EpochHandover* out) {
 Result<Handover> take(const stored::EpochHandover& message, std::size_t max_bytes) {
   Handover handover{message.epoch(), message.began_at(), message.inputs_at_tick(),
                     message.first_kept()};
+  handover.parent_epoch = message.parent_epoch();
   for (const stored::EventsOfTick& page : message.pages()) {
     PROWL_TRY(unpack_events(page.events(), max_bytes));
     handover.pages.push_back(std::make_shared<EventPage>(EventPage{page.tick(), page.events()}));

@@ -7,6 +7,7 @@
 #include <sqlite3.h>
 
 #include "base/text.h"
+#include "store/seal.h"
 
 namespace prowl {
 namespace {
@@ -52,7 +53,7 @@ StoredPage page_of(const SQLite::Statement& row) {
 class SqliteStore final : public Store {
  public:
   explicit SqliteStore(const std::string& path)
-      : database_(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE) {}
+      : seal_(path), database_(path, SQLite::OPEN_READWRITE | SQLite::OPEN_CREATE) {}
 
   /// With `has_journal`, the last writer left changes in the write-ahead log.
   Status set_up(bool has_journal, bool fsync) {
@@ -70,13 +71,16 @@ class SqliteStore final : public Store {
           "PRAGMA journal_size_limit = 8388608; BEGIN EXCLUSIVE",
           fsync ? "FULL" : "NORMAL"));
       if (is_new) {
-        database_.exec(fmt::format("{} PRAGMA application_id = {}; PRAGMA user_version = {}",
-                                   kSqliteSchema, kApplicationId, kStorageFormat));
+        database_.exec(fmt::format("{} PRAGMA application_id = {}", kSqliteSchema, kApplicationId));
+      }
+      if (number("PRAGMA user_version") < kStorageFormat) {
+        database_.exec(fmt::format("PRAGMA user_version = {}", kStorageFormat));
       }
       if (number("SELECT count(*) FROM sqlite_schema WHERE name = 'receipts_by_end'") == 0) {
         database_.exec(kReceiptLifetimes);
       }
       database_.exec("COMMIT");
+      seal_.break_open(PROWL_TRY(world_ids()));
       return {};
     });
   }
@@ -97,6 +101,7 @@ class SqliteStore final : public Store {
           world);
       if (!snapshot.executeStep()) return failure(Code::data_loss, "its snapshot is missing");
       StoredWorld stored{snapshot.getColumn(2).getString(), page_of(snapshot)};
+      stored.may_be_copy = seal_.doubts(world);
       SQLite::Statement log =
           query("SELECT sequence, data FROM log WHERE world = ? ORDER BY sequence", world);
       while (log.executeStep()) stored.log.push_back(page_of(log));
@@ -109,6 +114,9 @@ class SqliteStore final : public Store {
       SQLite::Transaction transaction(database_);
       for (const StoreWrite& write : writes) PROWL_TRY(make(write));
       transaction.commit();
+      for (const StoreWrite& write : writes) {
+        if (write.snapshot || write.kind == StoreWrite::Kind::erase) seal_.trust(write.world);
+      }
       return {};
     });
     // Emptying the write-ahead log may make room for the next attempt.
@@ -208,6 +216,7 @@ class SqliteStore final : public Store {
     statement.exec();
   }
 
+  Seal seal_;  // it outlives the database, whose closing is the last change to the file
   SQLite::Database database_;
 };
 

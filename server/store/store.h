@@ -11,7 +11,8 @@
 namespace prowl {
 
 /// Of the database and of archives. A reader refuses a higher one, and opens every lower one.
-inline constexpr std::uint32_t kStorageFormat = 1;
+/// Raise it in each release that stores something which the one before would drop.
+inline constexpr std::uint32_t kStorageFormat = 2;
 
 /// A store keeps so many receipts of creations and deletions, and any older one until its time is
 /// up.
@@ -27,10 +28,11 @@ struct StoredWorld {
   std::string incarnation;  ///< Tells this world from earlier and later ones of its name.
   StoredPage snapshot;
   std::vector<StoredPage> log;  ///< In order.
+  bool may_be_copy = false;     ///< If so, the world may have run on from its snapshot before.
 
   // These are for a store that several servers share.
   std::uint64_t lease_epoch = 0;  ///< Rises with each owner and each load. A new world has 0.
-  std::string handed_epoch;       ///< The world's own epoch, if its last owner lost nothing of it.
+  std::string handed_epoch;       ///< The world's own epoch, if its last owner left it whole, here.
 };
 
 /// A change to one world. Making it twice is the same as making it once.

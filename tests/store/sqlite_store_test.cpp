@@ -56,15 +56,45 @@ TEST_F(Sqlite, ANewerFormatIsRefusedUntouchedEvenAfterACrash) {
   std::map<std::string, std::string> crashed;
   {
     SQLite::Database newer(file, SQLite::OPEN_READWRITE);
-    newer.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA user_version = 2");
+    newer.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA user_version = 3");
     crashed = files();
   }
-  ASSERT_EQ(crashed.size(), 2U);
+  ASSERT_EQ(crashed.size(), 3U);
   for (const auto& state : {files(), crashed}) {
     for (const auto& [name, content] : state) folder.write("new/data/" + name, content);
-    EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("its format is 2"));
+    EXPECT_THAT(message_of(open_sqlite_store(data)), HasSubstr("its format is 3"));
     EXPECT_TRUE(files() == state);
   }
+}
+
+TEST_F(Sqlite, AnOlderFormatIsRaisedSoThatItsReleaseDropsNothing) {
+  store.reset();
+  SQLite::Database(file, SQLite::OPEN_READWRITE).exec("PRAGMA user_version = 1");
+  must(open_sqlite_store(data));
+  EXPECT_EQ(SQLite::Database(file).execAndGet("PRAGMA user_version").getUInt(), kStorageFormat);
+}
+
+TEST_F(Sqlite, AWorldInACopyIsDoubtedUntilItsNextSnapshot) {
+  create("saved");
+  create("not-saved");
+  const auto doubts_in = [&](const std::string& path) {
+    store.reset();
+    store = must(open_sqlite_store(path, false));
+    return std::pair(must(store->load("saved")).may_be_copy,
+                     must(store->load("not-saved")).may_be_copy);
+  };
+  EXPECT_EQ(doubts_in(data), std::pair(false, false));
+  store.reset();
+  const std::string copy = folder.path("copy");
+  std::filesystem::copy(data, copy);
+  EXPECT_EQ(doubts_in(copy), std::pair(true, true));
+  must(commit({{Kind::update, "saved", "first", {}, StoredPage{0, "again"}}}));
+  EXPECT_EQ(doubts_in(copy), std::pair(false, true));
+  EXPECT_EQ(doubts_in(data), std::pair(false, false));
+
+  store.reset();
+  std::filesystem::resize_file(data + "/prowl.seal", files().at("prowl.seal").find('\n') + 1);
+  EXPECT_EQ(doubts_in(data), std::pair(true, true));
 }
 
 TEST_F(Sqlite, OtherFilesAreRefusedUntouched) {

@@ -47,6 +47,7 @@ void extend_trail(AreaTrail& trail, const Frame& frame, const World& world, Tick
 EventLog::EventLog(Handover handover, Tick tick)
     : epoch_(std::move(handover.epoch)),
       began_at_(handover.began_at),
+      parent_epoch_(std::move(handover.parent_epoch)),
       latest_(tick),
       inputs_at_tick_(handover.inputs_at_tick),
       first_kept_(handover.first_kept),
@@ -131,8 +132,10 @@ void EventLog::follow(const Around& around) {
 
 Recap EventLog::recap(const Cursor& cursor, Tick tick, const Around* around) const {
   Recap recap;
-  if (cursor.epoch != epoch_) {
-    // Ticks that ran again after a crash may have gone otherwise than the reader saw.
+  const bool is_before_fork =
+      !parent_epoch_.empty() && cursor.epoch == parent_epoch_ && cursor.tick <= began_at_;
+  if (cursor.epoch != epoch_ && !is_before_fork) {
+    // Ticks that ran again, after a crash or from a backup, may differ from those the reader saw.
     const Tick shared = std::min(cursor.tick, began_at_);
     if (shared < tick) recap.lost = {shared + 1, tick};
     return recap;
@@ -174,6 +177,7 @@ Handover EventLog::save() const {
   const std::scoped_lock lock(mutex_);
   Handover handover{
       epoch_, began_at_, inputs_at_tick_, first_kept_, {pages_.begin(), pages_.end()}};
+  handover.parent_epoch = parent_epoch_;
   for (const auto& [id, trail] : trails_) {
     Tick& edited_at = handover.trails.emplace_back(trail).edited_at;
     // The past grids are not stored.

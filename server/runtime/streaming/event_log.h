@@ -45,6 +45,7 @@ class EventLog {
 
   const std::string epoch_;
   const Tick began_at_;
+  const std::string parent_epoch_;
 
   mutable std::mutex mutex_;
   Tick latest_;

@@ -43,7 +43,9 @@ constexpr const char* kPutReceipt = R"(
 constexpr const char* kTake = R"(
   UPDATE prowl_worlds AS world SET lease_epoch = world.lease_epoch + 1, handed_epoch = NULL
   FROM prowl_worlds AS before WHERE world.id = $1 AND world.owner = $2 AND before.id = $1
-  RETURNING world.incarnation, world.lease_epoch::text, before.handed_epoch)";
+  RETURNING world.incarnation, world.lease_epoch::text,
+    CASE WHEN split_part(before.handed_epoch, '@', 2) = )" PROWL_THIS_COPY R"(
+         THEN split_part(before.handed_epoch, '@', 1) END)";
 
 Result<StoredPage> page_of(SqlRow& row) {
   return StoredPage{PROWL_TRY(parse_unsigned(row[0])), std::move(row[1])};

@@ -31,7 +31,9 @@ constexpr const char* kEvict =
 // If two nodes place the same orphans at once, each passes over those that the other has locked.
 constexpr const char* kTransfer = R"(
   UPDATE prowl_worlds SET owner = (SELECT id FROM prowl_nodes WHERE id = $2 FOR KEY SHARE),
-    lease_epoch = lease_epoch + 1, handed_epoch = CASE WHEN owner = $4 THEN $3 ELSE handed_epoch END
+    lease_epoch = lease_epoch + 1,
+    handed_epoch = CASE WHEN owner = $4 THEN $3::text || '@' || )" PROWL_THIS_COPY R"(
+                        ELSE handed_epoch END
   WHERE id = (SELECT id FROM prowl_worlds WHERE id = $1 AND (owner = $4 OR owner IS NULL)
               FOR NO KEY UPDATE SKIP LOCKED))";
 

@@ -38,11 +38,12 @@ END IF; END $$)";
 }  // namespace
 
 Status set_up_schema(Postgres& database) {
-  const std::array<Sql, 4> statements = {{
+  const std::array<Sql, 5> statements = {{
       {"SELECT pg_advisory_xact_lock($1)::text", {kSetUpLock}},
       {kSchema},
       {"INSERT INTO prowl_cluster (format) SELECT $1 WHERE NOT EXISTS (SELECT FROM prowl_cluster)",
        {std::uint64_t{kStorageFormat}}},
+      {"UPDATE prowl_cluster SET format = $1 WHERE format < $1", {std::uint64_t{kStorageFormat}}},
       {"SELECT format::text FROM prowl_cluster"},
   }};
   const std::uint64_t format =

@@ -106,8 +106,8 @@ TEST_F(Recorded, ABadFileIsToldWhatIsWrongWithIt) {
   EXPECT_THAT(message_of(load_archive(archive.substr(0, 50))), HasSubstr("end of its world"));
   EXPECT_THAT(message_of(load_archive(archive.substr(0, archive.size() - 1))),
               HasSubstr("cut short; it can be replayed until tick 5"));
-  archive[8] = 2;
-  EXPECT_THAT(message_of(load_archive(archive)), HasSubstr("format is 2"));
+  archive[8] = 3;
+  EXPECT_THAT(message_of(load_archive(archive)), HasSubstr("format is 3"));
 }
 
 TEST_F(Recorded, ACancelledImportStops) {

@@ -51,6 +51,32 @@ TEST_F(SharedStore, AWriteFromAnEarlierEpochIsRefusedEvenWhenTheWorldHasComeBack
   EXPECT_THAT(contents(*a.store, "w"), ElementsAre("0 made", "1 new"));
 }
 
+TEST_F(SharedStore, AnOlderFormatIsRaisedSoThatItsReleaseDropsNothing) {
+  Postgres sql(url, "test", 1h);
+  must(sql.run(Sql{"UPDATE prowl_cluster SET format = 1"}));
+  must(open_postgres_store(url, "c"));
+  EXPECT_THAT(must(sql.column({"SELECT format::text FROM prowl_cluster"})),
+              ElementsAre(std::to_string(kStorageFormat)));
+}
+
+TEST_F(SharedStore, AHandedEpochHoldsInNoRestoredDump) {
+  must(commit(*a.store, {creation("w")}));
+  must(a.roster.transfer({{Transfer{"w", "b", "whole"}}}));
+  const ScratchFolder folder;
+  const std::string dump = folder.path("dump.sql");
+  const std::string tools = "/usr/lib/postgresql/15/bin/";
+  ASSERT_EQ(
+      Program(Tool({tools + "pg_dump", "--clean", "--if-exists", "--file", dump, url})).wait().code,
+      0);
+  EXPECT_EQ(must(b.store->load("w")).handed_epoch, "whole");
+  for (const std::string& into : {url, url, database().add()}) {
+    const Exit loaded =
+        Program(Tool({tools + "psql", "--set=ON_ERROR_STOP=1", "--file", dump, into})).wait();
+    ASSERT_EQ(loaded.code, 0) << loaded.err;
+    EXPECT_EQ(must(must(open_postgres_store(into, "b"))->load("w")).handed_epoch, "");
+  }
+}
+
 TEST_F(SharedStore, OnlyANodeWhoseLeaseHasEndedIsEvictedEvenWhileItHoldsALock) {
   const TestNode frozen(url, "frozen", 500ms);
   must(commit(*frozen.store, {creation("w")}));
@@ -79,8 +105,8 @@ TEST_F(SharedStore, ItOutlastsACrashOfTheDatabase) {
 }
 
 TEST_F(SharedStore, ANewerFormatIsRefusedAndNoErrorShowsThePassword) {
-  must(Postgres(url, "test", 1h).run(Sql{"UPDATE prowl_cluster SET format = 2"}));
-  EXPECT_THAT(message_of(open_postgres_store(url, "c")), HasSubstr("its format is 2"));
+  must(Postgres(url, "test", 1h).run(Sql{"UPDATE prowl_cluster SET format = 3"}));
+  EXPECT_THAT(message_of(open_postgres_store(url, "c")), HasSubstr("its format is 3"));
   const std::string wrong = "postgresql://prowl:hunter2" + url.substr(url.find('@')) + "_none";
   EXPECT_THAT(message_of(open_postgres_store(wrong, "c")),
               testing::AllOf(HasSubstr("_none\" does not exist"), Not(HasSubstr("hunter2"))));
