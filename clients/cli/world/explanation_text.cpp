@@ -68,9 +68,12 @@ Row row_of(const Wire::Plan& plan) {
 }
 
 Row row_of(const Wire::Candidate& candidate) {
-  return {pointer(candidate.chosen()) + std::to_string(candidate.id()),
-          fmt::format("{} step{} away", candidate.distance(), candidate.distance() == 1 ? "" : "s"),
-          candidate.verdict()};
+  constexpr std::uint32_t kMostOnOneLevel = 131'072;
+  const std::uint32_t steps = candidate.distance();
+  return {
+      pointer(candidate.chosen()) + std::to_string(candidate.id()),
+      steps > kMostOnOneLevel ? "" : fmt::format("{} step{} away", steps, steps == 1 ? "" : "s"),
+      candidate.verdict()};
 }
 
 Row row_of(const Wire::Pick::Option& option) {

@@ -5,7 +5,7 @@ import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import { FORMATIONS, VERBS } from "../tools/commander.js";
 import type { Commander, GivenOrder } from "../tools/commander.js";
-import { Action, Choice, count, counted, Row, Section } from "../ui/controls.js";
+import { Choice, count, counted, NpcRow, Row, Section } from "../ui/controls.js";
 
 const MOST_LISTED = 12;
 const SLOT_REACH = 4;
@@ -138,16 +138,8 @@ export function OrderPanel({ desk }: { desk: Desk }): JSX.Element {
       )}
       {selected > 0 && (
         <Section title={`${counted(selected, "NPC")} selected`}>
-          {members.slice(0, MOST_LISTED).map(({ id, brain, action }) => (
-            <Row
-              name={
-                <>
-                  {brain} <small>{String(id)}</small>
-                </>
-              }
-            >
-              <Action name={action} />
-            </Row>
+          {members.slice(0, MOST_LISTED).map((npc) => (
+            <NpcRow npc={npc} />
           ))}
           {selected > MOST_LISTED && <p class="quiet">and {count(selected - MOST_LISTED)} more</p>}
         </Section>

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import type { Desk } from "../desk.js";
 import { nameOf } from "../map/point.js";
 import { attempt } from "../notices.js";
-import { Action, Choice, count, Row, Section } from "../ui/controls.js";
+import { Action, Choice, count, NpcRow, Row, Section } from "../ui/controls.js";
 
 const MOST_HUNTERS = 8;
 
@@ -47,16 +47,8 @@ export function PlayPanel({ desk }: { desk: Desk }): JSX.Element {
       </Section>
       <Choice title="Cells a second" options={[3, 6, 10, 20]} chosen={play.speed} />
       <Section title="After you">
-        {hunters.slice(0, MOST_HUNTERS).map(({ id, brain, action }) => (
-          <Row
-            name={
-              <>
-                {brain} <small>{String(id)}</small>
-              </>
-            }
-          >
-            <Action name={action} />
-          </Row>
+        {hunters.slice(0, MOST_HUNTERS).map((npc) => (
+          <NpcRow npc={npc} />
         ))}
         {hunters.length > MOST_HUNTERS && (
           <p class="quiet">and {count(hunters.length - MOST_HUNTERS)} more</p>

@@ -91,6 +91,25 @@ export function Action({ name }: { name: string }): JSX.Element {
   );
 }
 
+/** An NPC's brain and id, and what it is doing. */
+export function NpcRow({
+  npc,
+}: {
+  npc: { id: bigint; brain: string; action: string };
+}): JSX.Element {
+  return (
+    <Row
+      name={
+        <>
+          {npc.brain} <small>{String(npc.id)}</small>
+        </>
+      }
+    >
+      <Action name={npc.action} />
+    </Row>
+  );
+}
+
 export function Row({
   name,
   children,
