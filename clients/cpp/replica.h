@@ -92,6 +92,8 @@ class Replica {
   std::uint64_t tick() const { return latest_.tick(); }
   std::uint64_t hash() const { return latest_.hash(); }
   std::uint64_t revision() const { return latest_.revision(); }
+  /// When it is not the `version` that ListPlaces gave, the places have been edited.
+  std::uint64_t places_version() const { return latest_.places_version(); }
   /// It includes a batch of inputs if this is at least that of the batch's outcome.
   std::uint64_t accepted_inputs() const { return latest_.accepted_inputs(); }
   /// The cells that it covers, if it follows an area.

@@ -6,6 +6,22 @@
 #include "cpp/backoff.h"
 
 namespace prowl {
+namespace {
+
+/// Moves the events of all the parts to the last, each with its tick if that is an earlier one.
+void gather_events(std::vector<v1::Frame>& parts) {
+  google::protobuf::RepeatedPtrField<v1::Event> events;
+  for (v1::Frame& part : parts) {
+    for (v1::Event& event : *part.mutable_events()) {
+      if (part.tick() != parts.back().tick()) event.set_tick(part.tick());
+      events.Add(std::move(event));
+    }
+    part.clear_events();
+  }
+  parts.back().mutable_events()->Swap(&events);
+}
+
+}  // namespace
 
 WorldStepper::WorldStepper(Client client, std::string world_id, RetryOptions retry)
     : client_(std::move(client)), world_id_(std::move(world_id)), retry_(std::move(retry)) {}
@@ -37,16 +53,13 @@ Result<v1::Outcome> WorldStepper::attempt(v1::StepRequest& request, const OnTick
   } while (parts.back().more());
 
   const auto follows_on = [&](const v1::Frame& part) { return part.epoch() == replica_.epoch(); };
-  if (!std::ranges::all_of(parts, follows_on)) {
+  const bool is_restored = !std::ranges::all_of(parts, follows_on);
+  if (is_restored || !on_tick) gather_events(parts);
+  if (is_restored) {
     // The world was restored. A new subscription gets no events, and the game must have this
     // step's.
     std::vector<v1::Frame> keyframe = PROWL_TRY(read_keyframe());
-    for (v1::Frame& part : parts) {
-      for (v1::Event& event : *part.mutable_events()) {
-        if (part.tick() != parts.back().tick()) event.set_tick(part.tick());
-        *keyframe.back().add_events() = std::move(event);
-      }
-    }
+    keyframe.back().mutable_events()->MergeFrom(parts.back().events());
     for (v1::Frame& part : keyframe) part.set_keyframe(v1::KEYFRAME_NEW_EPOCH);
     parts = std::move(keyframe);
   }

@@ -25,8 +25,8 @@ class WorldStepper {
   /// Applies the inputs and runs the next tick, exactly once, through lost connections and
   /// restarts. If patience runs out, the tick may have run: call again with the same inputs.
   Result<v1::Outcome> step(std::vector<v1::Input> inputs = {});
-  /// The same for up to 1,000 ticks. `on_tick` gets the replica after each frame, since that holds
-  /// only the events and changes of the latest.
+  /// The same for up to 1,000 ticks. `on_tick` gets the replica after each frame. Without it, the
+  /// replica ends with the events of all the ticks, but the other changes of the last alone.
   Result<v1::Outcome> step(std::vector<v1::Input> inputs, std::uint32_t ticks,
                            const OnTick& on_tick = {});
   const Replica& replica() const { return replica_; }

@@ -112,6 +112,19 @@ TEST_F(Blows, AReaderThatStallsForAMinuteGetsThemAllInSeveralParts) {
   EXPECT_EQ(diary.open, truth.open);
 }
 
+TEST_F(Blows, AStepperThatRunsSeveralTicksAtOnceGivesThemAll) {
+  fight(5);
+  WorldStepper game = must(client->stepper("w"));
+  Follower follower(address);
+  follower.read();
+  must(game.step({}, 10));
+  tick = 10;
+  catch_up(follower);
+  truth.add(game.replica().events(), tick);
+  EXPECT_GT(diary.lines.size(), 10U);
+  EXPECT_EQ(truth.lines, diary.lines);
+}
+
 TEST_F(Blows, ACleanRestartKeepsTheEpochAndEveryOne) {
   const Follower follower = leave_a_fight_at_tick_2();
   for (int i = 0; i < 2; ++i) {
@@ -126,6 +139,38 @@ TEST_F(Blows, ACleanRestartKeepsTheEpochAndEveryOne) {
   EXPECT_EQ(catch_up(back), v1::KEYFRAME_UNSPECIFIED);
   EXPECT_EQ(diary.lines, truth.lines);
   EXPECT_EQ(diary.open, truth.open);
+}
+
+TEST_F(Blows, EachRestoringOfABackupBeginsAnEpochAndKeepsThoseBeforeIt) {
+  namespace fs = std::filesystem;
+  const Follower early = leave_a_fight_at_tick_2();
+  step(8);
+  stop(SIGTERM);
+  fs::copy(folder.path("data"), folder.path("backup"));
+  const EventDiary backed_up = truth;
+  start();
+  for (int removed = 2; removed < 5; ++removed) {
+    step(2, fmt::format("inputs {{remove {{id: {}}}}}", removed));
+    Follower abandoned(address);
+    abandoned.read();
+    abandoned.disconnect();
+    stop(SIGTERM);
+    fs::copy(folder.path("backup"), folder.path("data"),
+             fs::copy_options::overwrite_existing | fs::copy_options::recursive);
+    start();
+    truth = backed_up;
+    step(3);
+    Follower back = resume(abandoned);
+    EXPECT_EQ(back.read(), v1::KEYFRAME_NEW_EPOCH);
+    EXPECT_EQ(back.replica.entities().size(), 5U);
+    EXPECT_EQ(back.replica.lost_events().value_or(v1::TickRange()).first(), 11U);
+  }
+  stop(SIGTERM);
+  start();
+  Follower back = resume(early);
+  EXPECT_EQ(catch_up(back), v1::KEYFRAME_NEW_EPOCH);
+  EXPECT_FALSE(back.replica.lost_events());
+  EXPECT_EQ(diary.lines, truth.lines);
 }
 
 TEST_F(Blows, PastTheWindowTheLostTicksAreNamedAndEachStartStillEnds) {

@@ -86,6 +86,13 @@ TEST_F(Library, AStepperAndAFollowerGoOnThroughAKill) {
   EXPECT_EQ(follower.replica().terrain_at({10, 9}), nullptr);
 }
 
+TEST_F(Library, AReplicaTellsWhenThePlacesHaveChanged) {
+  WorldStepper game = must(admin().stepper("w"));
+  const std::uint64_t before = game.replica().places_version();
+  must(game.step({make::add_region("yard", {{0, 0}, 2, 2})}));
+  EXPECT_NE(game.replica().places_version(), before);
+}
+
 TEST_F(Library, AFollowerMovesItsAreaAndStopsFromAnotherThread) {
   WorldStepper game = must(admin().stepper("w"));
   must(game.step({make::spawn_player(7, {3, 3}), make::spawn_player(8, {9, 9})}));

@@ -19,11 +19,19 @@ export interface StepperOptions {
 export interface StepOptions {
   /** How many ticks to run, up to 1,000. The default is 1. */
   ticks?: number;
-  /** Called after each frame, since the replica's `changes` are only those of the latest. */
+  /** Called after each frame. Without it, `changes.events` has the events of all the ticks. */
   onTick?: (replica: Replica) => void;
 }
 
 type Frames = ServiceClient<typeof v1.FrameService>;
+
+/** Each has its tick, if that is before the last part's. */
+function eventsOf(parts: v1.Frame[]): v1.Event[] {
+  const lastTick = parts.at(-1)?.tick;
+  return parts.flatMap(({ events, tick }) =>
+    tick === lastTick ? events : events.map((event) => ({ ...event, tick })),
+  );
+}
 
 /** Runs a stepped or paused world a tick at a time, and keeps a replica of it. */
 export class Stepper {
@@ -80,14 +88,14 @@ export class Stepper {
     let parts = replies.flatMap((reply) => reply.earlierFrames.concat(reply.frame ?? []));
     if (parts.some((part) => part.epoch !== this.replica.epoch)) {
       // The world was restored. A new subscription gets no events, so it takes those of the step.
-      const lastTick = parts.at(-1)?.tick;
-      const events = parts.flatMap(({ events, tick }) =>
-        tick === lastTick ? events : events.map((event) => ({ ...event, tick })),
-      );
+      const events = eventsOf(parts);
       parts = await this.#retrying(() => this.#keyframe());
       parts = parts.map((part) =>
         part.more ? part : { ...part, keyframe: v1.Keyframe.NEW_EPOCH, events },
       );
+    } else if (!onTick) {
+      const [last, events] = [parts.at(-1), eventsOf(parts)];
+      parts = parts.map((part) => ({ ...part, events: part === last ? events : [] }));
     }
     for (const part of parts) if (this.replica.apply(part)) onTick?.(this.replica);
     return replies[0]?.outcome ?? create(v1.OutcomeSchema);

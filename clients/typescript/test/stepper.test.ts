@@ -47,6 +47,17 @@ testBoth("a step whose reply is lost runs once", async (t, connect) => {
   await assertMirrors(stepper.replica, connect(server));
 });
 
+testBoth("a step of several ticks leaves the events of all of them", async (t, connect) => {
+  const client = connect(await Server.start(t));
+  await createWorld(client);
+  const stepper = await client.stepper(worldId);
+  await stepper.step();
+  await stepper.step([spawnBat], { ticks: 3 });
+  const first = stepper.replica.changes.events.find(({ id }) => id === 2n);
+  assert.deepEqual([first?.kind, first?.tick], [EventKind.ACT_STARTED, 2n]);
+  await assertMirrors(stepper.replica, client);
+});
+
 testBoth("a step outlasts a crash of the server, and keeps its events", async (t, connect) => {
   const server = await Server.start(t, ["--data", temporaryFolder(t)]);
   const client = connect(server);

@@ -264,6 +264,18 @@ func test_paths_come_singly_and_in_batches_where_a_bad_query_fails_alone() -> vo
 		check(index in [3, 70] or paths[index].cost == index % 5 and paths[index].is_found())
 
 
+func test_create_names_the_node_that_cannot_be_spawned() -> void:
+	var world := world_node()
+	record(world.failed)
+	var node := ProwlEntity.new()
+	node.name = "Ogre"
+	node.brain = "none"
+	world.add_child(node)
+	var map := {"map_files": {"files": [{"name": "a.txt", "text": ".."}]}}
+	var failure := await world.create(map)
+	check(failure != null and failure.message.begins_with('the node "Ogre": '))
+
+
 func test_create_keeps_a_world_that_exists_unless_told_to_replace_it() -> void:
 	await create(CAVE, [_sitter(1, Vector2i.ZERO)])
 	var world := world_node()

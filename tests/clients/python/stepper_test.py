@@ -20,6 +20,27 @@ def test_a_bad_input_fails_alone(client):
     assert [each.id for each in stepper.replica.changes.entered] == [2]
 
 
+def test_a_step_of_several_ticks_leaves_the_events_of_all_unless_each_was_handed_over(client):
+    def told(replica):
+        return [(each.tick or replica.tick, each.id, each.kind) for each in replica.changes.events]
+
+    create_world(client, world_id="twin")
+    create_world(client)
+    expected, twin, stepper = [], client.stepper("twin"), client.stepper(WORLD)
+    twin.step(ticks=30, on_tick=lambda replica: expected.extend(told(replica)))
+    stepper.step(ticks=30)
+    assert told(stepper.replica) == expected
+    assert expected[0][0] < 30
+    assert stepper.replica.acts == twin.replica.acts
+
+
+def test_a_wrong_kind_of_cell_or_rectangle_is_named():
+    with pytest.raises(TypeError, match=r"a position is .* not 'inn'"):
+        inputs.move_player(PLAYER, "inn")
+    with pytest.raises(TypeError, match=r"a rectangle is .* not \(5, 2\)"):
+        inputs.paint((5, 2), "floor")
+
+
 def test_a_running_world_cannot_be_stepped(client):
     create_world(client, clock=v1.CLOCK_REAL_TIME)
     with fails_with(Code.FAILED_PRECONDITION):

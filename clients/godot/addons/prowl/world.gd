@@ -162,7 +162,7 @@ func create(options := {}, replace := false) -> ProwlError:
 	for warning in reply.warnings:
 		push_warning("Prowl: " + warning)
 	if reply.failure:
-		return _report(reply.failure)
+		return _report(request.with_node_names(reply.failure))
 	return await join() if visit == _visit else _interrupted()
 
 

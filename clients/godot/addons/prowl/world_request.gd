@@ -6,6 +6,9 @@ var fields: Dictionary
 ## Why no request could be made.
 var failure: ProwlError
 
+# Of the node of each spawn, unless the options have their own spawns.
+var _node_names: Array[StringName] = []
+
 
 ## [param options] has fields that replace the node's.
 func _init(world: ProwlWorld, options: Dictionary) -> void:
@@ -19,10 +22,20 @@ func _init(world: ProwlWorld, options: Dictionary) -> void:
 	}
 	if "grid" not in options and "map_files" not in options:
 		fields["grid"] = _grid(world)
+	if "spawns" in options:
+		_node_names.clear()
 	fields.merge(options, true)
 	var encoder := ProwlEncoder.new()
 	encoder.encode(ProwlV1.PbCreateWorldRequest, fields)
 	failure = failure if failure else encoder.failure
+
+
+## Puts a node's name in place of its index among the spawns, in the server's refusal.
+func with_node_names(refusal: ProwlError) -> ProwlError:
+	var message := refusal.message
+	for index in _node_names.size():
+		message = message.replace("spawns[%d]" % index, 'the node "%s"' % _node_names[index])
+	return ProwlError.new(refusal.code, message)
 
 
 func _grid(world: ProwlWorld) -> ProwlV1.PbGrid:
@@ -48,12 +61,13 @@ func _read_brain(path: String) -> Dictionary:
 	return {"name": path.get_file(), "data": FileAccess.get_file_as_bytes(path)}
 
 
-static func _spawns(world: ProwlWorld) -> Array:
+func _spawns(world: ProwlWorld) -> Array:
 	var spawns := []
 	var layout := world.layout
 	for node in ProwlEntityNodes.placed_in(world):
 		var at: Variant = layout.cell_at(node.position)
 		if world.continuous:
 			at = layout.transform.affine_inverse() * node.position
+		_node_names.append(node.name)
 		spawns.append(node.spawn_input(ProwlInputs.on_level(at, node.level))["spawn"])
 	return spawns

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from prowl import v1
@@ -88,8 +89,14 @@ def covers(rect: AnyRect, cell: CellLike) -> bool:
     return at.z == rect.z and 0 <= at.x - rect.x < rect.width and 0 <= at.y - rect.y < rect.height
 
 
+def _with_level(numbers: Sequence[Any], count: int, form: str) -> Sequence[Any]:
+    if isinstance(numbers, str) or len(numbers) not in (count, count + 1):
+        raise TypeError(f"{form}, with or without a level after that, and not {numbers!r}")
+    return numbers if len(numbers) > count else (*numbers, 0)
+
+
 def pack_cell(cell: CellLike) -> v1.Cell:
-    x, y, z = cell if len(cell) == 3 else (*cell, 0)
+    x, y, z = _with_level(cell, 2, "a cell is (x, y)")
     return v1.Cell(x=x, y=y, z=z)
 
 
@@ -99,12 +106,12 @@ def pack_from(cell: CellLike) -> dict[str, Any]:
 
 
 def pack_point(point: PointLike) -> v1.Point:
-    x, y, z = point if len(point) == 3 else (*point, 0)
+    x, y, z = _with_level(point, 2, "a position is (x, y)")
     return v1.Point(x=x, y=y, z=z)
 
 
 def pack_rect(rect: RectLike) -> v1.Rect:
-    x, y, width, height, z = rect if len(rect) == 5 else (*rect, 0)
+    x, y, width, height, z = _with_level(rect, 4, "a rectangle is (x, y, width, height)")
     return v1.Rect(x=x, y=y, width=width, height=height, z=z)
 
 

@@ -12,6 +12,18 @@ from prowl._services import FrameService
 OnTick = Callable[[Replica], object]
 
 
+def _take_events(parts: list[v1.Frame]) -> list[v1.Event]:
+    """Takes all the events out, each with its tick if that is before the last part's."""
+    events = []
+    for part in parts:
+        for sent in part.events:
+            event = v1.Event(tick=part.tick if part.tick != parts[-1].tick else 0)
+            event.MergeFrom(sent)
+            events.append(event)
+        del part.events[:]
+    return events
+
+
 class AsyncStepper:
     """Runs a world tick by tick, and keeps a replica of it. Nothing else may step that world."""
 
@@ -31,8 +43,9 @@ class AsyncStepper:
     ) -> v1.Outcome:
         """Applies the inputs and runs the next ticks, exactly once. Calls that overlap take turns.
 
-        `on_tick` gets the replica after each frame, since its `changes` are only the latest's. If
-        the call is cancelled, or its patience runs out, the step may have run: repeat the call.
+        `on_tick` gets the replica after each frame. Without it, `changes.events` has those of all
+        the ticks. If the call is cancelled, or its patience runs out, the step may have run: repeat
+        the call.
         """
         request = v1.StepRequest(world_id=self._world_id, inputs=inputs, ticks=ticks)
         async with self._turn:
@@ -40,6 +53,8 @@ class AsyncStepper:
             outcome, parts = await self._channel.persist(
                 lambda: self._attempt(request), self._patience, self._on_retry
             )
+            if on_tick is None and ticks > 1:
+                parts[-1].events.extend(_take_events(parts))
             for part in parts:
                 if self.replica.apply(part) and on_tick:
                     on_tick(self.replica)
@@ -58,10 +73,7 @@ class AsyncStepper:
         parts = [*replies[0].earlier_frames, *(reply.frame for reply in replies)]
         if any(part.epoch != self.replica.epoch for part in parts):
             # The world was restored. A new subscription lacks the events of this step.
-            for earlier in replies[0].earlier_frames:
-                for event in earlier.events:
-                    event.tick = earlier.tick
-            events = [event for part in parts for event in part.events]
+            events = _take_events(parts)
             parts = await self._read_keyframe()
             parts[-1].events.extend(events)
             for part in parts:
@@ -91,7 +103,7 @@ class Stepper:
     ) -> v1.Outcome:
         """Applies the inputs and runs the next ticks, exactly once.
 
-        `on_tick` gets the replica after each frame, since its `changes` are only the latest's. If
-        its patience runs out, the step may have run: repeat the call.
+        `on_tick` gets the replica after each frame. Without it, `changes.events` has those of all
+        the ticks. If its patience runs out, the step may have run: repeat the call.
         """
         return run(self._stepper.step(inputs, ticks=ticks, on_tick=on_tick))

@@ -156,6 +156,19 @@ namespace ProwlNpc.Tests
             Check.Same(seen, due.ToArray());
         }
 
+        public static async Task AStepOfSeveralTicksLeavesTheEventsOfAll(Server server)
+        {
+            var twin = await server.Admin.StepperAsync(await server.CaveAsync());
+            var stepper = await server.Admin.StepperAsync(await server.CaveAsync());
+            var due = new List<ulong>();
+            var none = Array.Empty<WorldInput>();
+            await twin.StepAsync(
+                none, 40, changes => due.AddRange(changes.Events.Select(_ => changes.Frame.Tick)), default);
+            await stepper.StepAsync(none, 40, null, default);
+            Check.That(due.Count > 1, "the bat bites");
+            Check.Same(stepper.Replica.Changes.Events.Select(each => each.Tick == 0 ? 40 : each.Tick), due.ToArray());
+        }
+
         public static async Task AnAreaMovesAndOutlastsTheConnection(Server server)
         {
             var world = await server.CaveAsync();

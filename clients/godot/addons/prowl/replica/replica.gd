@@ -7,6 +7,8 @@ var epoch: String
 var tick := 0
 var state_hash := 0
 var revision := 0
+## When it is not the [code]version[/code] that ListPlaces gave, the places have been edited.
+var places_version := 0
 ## It includes a batch of inputs if this is at least the outcome's [code]accepted_inputs[/code].
 var accepted_inputs := 0
 var has_area := false
@@ -50,6 +52,7 @@ func apply(part: ProwlV1.PbFrame) -> ProwlChanges:
 	tick = frame.tick
 	state_hash = frame.hash
 	revision = frame.revision
+	places_version = frame.places_version
 	accepted_inputs = frame.accepted_inputs
 	has_area = frame.area != null
 	area = ProwlGrid.rect_of(frame.area)

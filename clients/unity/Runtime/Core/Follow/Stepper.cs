@@ -36,8 +36,8 @@ namespace ProwlNpc
             StepAsync(inputs, 1, null, cancellation);
 
         /// <summary>
-        /// The same for up to 1,000 ticks. <paramref name="onTick"/> is called after each frame, on any thread,
-        /// since the replica's changes are only those of the latest.
+        /// The same for up to 1,000 ticks. <paramref name="onTick"/> is called after each frame, on any thread.
+        /// Without it, the replica's changes have the events of all the ticks, and all else of the last alone.
         /// </summary>
         public async Task<Outcome> StepAsync(
             IEnumerable<WorldInput> inputs, uint ticks, Action<Changes>? onTick, CancellationToken cancellation)
@@ -52,6 +52,7 @@ namespace ProwlNpc
                 request.Ticks = ticks;
                 var (outcome, frames) = await Backoff.PersistAsync(
                     () => AttemptAsync(request, cancellation), Patience, cancellation).ConfigureAwait(false);
+                if (onTick == null) GatherEvents(frames);
                 foreach (var frame in frames)
                 {
                     Replica.Apply(frame);
@@ -80,6 +81,19 @@ namespace ProwlNpc
             throw new ProwlException(ErrorCode.Unavailable, "the server ended the subscription");
         }
 
+        /// <summary>Moves the events of the earlier frames to the last, each with its tick.</summary>
+        private static void GatherEvents(List<Frame> frames)
+        {
+            var earlier = new List<WorldEvent>();
+            foreach (var frame in frames.Take(frames.Count - 1))
+            {
+                frame.Events.ForEach(each => each.Tick = frame.Tick);
+                earlier.AddRange(frame.Events);
+                frame.Events.Clear();
+            }
+            frames[frames.Count - 1].Events.InsertRange(0, earlier);
+        }
+
         private async Task<(Outcome, List<Frame>)> AttemptAsync(StepRequest request, CancellationToken cancellation)
         {
             var (parts, frames) = (new FrameParts(), new List<Frame>());
@@ -95,11 +109,8 @@ namespace ProwlNpc
                 // The world was restored. A new subscription lacks the events of this step.
                 var keyframe = await ReadKeyframeAsync(cancellation).ConfigureAwait(false);
                 keyframe.Keyframe = KeyframeReason.NewEpoch;
-                foreach (var frame in frames)
-                {
-                    if (frame != last) frame.Events.ForEach(each => each.Tick = frame.Tick);
-                    keyframe.Events.AddRange(frame.Events);
-                }
+                GatherEvents(frames);
+                keyframe.Events.AddRange(last.Events);
                 return (outcome, new List<Frame> { keyframe });
             }
         }

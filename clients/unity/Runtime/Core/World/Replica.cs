@@ -21,6 +21,9 @@ namespace ProwlNpc
         /// <summary>The grid's revision.</summary>
         public ulong Revision => Changes.Frame.Revision;
 
+        /// <summary>When it is not the version that <c>ListPlaces</c> gave, the places have been edited.</summary>
+        public ulong PlacesVersion => Changes.Frame.PlacesVersion;
+
         /// <summary>The cells that it covers, if it follows an area.</summary>
         public CellRect? Area => Changes.Frame.Area;
 
