@@ -3,7 +3,7 @@
 name: villager
 faction: village
 speed: 4
-senses: {sight: 5}
+senses: {sight: 3, lose_sight: 5, remember: 1s}
 parameters:
   forest: [0, 0]
   field: [0, 0]
@@ -26,7 +26,8 @@ subtrees:
       facts:
         fed: hunger < 60
         warm: cold < 60
-        safe: target.distance > 3
+        # Not a distance, which each step back toward the stranger would spoil again.
+        safe: not target.exists
       goals:
         keep_safe: {wants: safe}
         eat: {wants: fed}
@@ -34,7 +35,7 @@ subtrees:
       actions:
         flee:
           gives: safe
-          do: {evade: {distance: 6}}
+          do: [evade: {distance: 6}, wait: 1s]
         fetch_axe:
           gives: has_axe
           do: {go_to: {at: shed, range: 1, as: fetch_axe}}

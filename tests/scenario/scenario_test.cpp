@@ -230,6 +230,21 @@ TEST(Scenario, ScattersGroupsOnAGeneratedMapWhoseFloorIsAllJoined) {
               HasSubstr(":2:10: script: id: there is no entity 4"));
 }
 
+TEST(Scenario, NoVillagerHopsBetweenFleeingAndGoingBack) {
+  World world = must(make_world(must(find_scenario("villagers"))));
+  SerialFor serial;
+  std::map<EntityId, Tick> last_flight;
+  for (int tick = 0; tick < 1'500; ++tick) {
+    const Frame& frame = world.tick(serial);
+    for (const auto& [id, decision] : frame.decisions) {
+      if (decision.label->action != "evade") continue;
+      const Tick last = std::exchange(last_flight[id], frame.tick);
+      EXPECT_TRUE(last == 0 || frame.tick - last > 15) << frame.tick;
+    }
+  }
+  EXPECT_FALSE(last_flight.empty());
+}
+
 TEST(Scenario, EachShippedBrainShowsWhatItIsFor) {
   const std::map<std::string, std::vector<std::string>> shown = {
       {"lion", {"wander", "sleep", "seek", "charge", "swipe"}},
