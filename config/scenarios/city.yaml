@@ -16,7 +16,10 @@ links:
   - {name: tunnel10, from: [324, 740], to: [708, 228], cost: 20}
   - {name: tunnel11, from: [580, 740], to: [964, 228], cost: 20}
   - {name: tunnel12, from: [836, 740], to: [196, 228], cost: 20}
-brains: [../brains/citizen.yaml, ../brains/warden.yaml, ../brains/raider.yaml]
+brains:
+  - ../games/city/brains/citizen.yaml
+  - ../games/city/brains/warden.yaml
+  - ../games/city/brains/raider.yaml
 npcs:
   - {id: 1, brain: raider, count: 200, size: 3}
   - {id: 1001, brain: raider, count: 1800, size: 2}

@@ -27,7 +27,10 @@ std::uint64_t hash_of_run(World& world, int ticks) {
 constexpr std::string_view kSmallCity = R"(
 map: {generate: city, width: 192, height: 192, room: 32}
 links: [{name: tunnel, from: [4, 4], to: [164, 132], cost: 20}]
-brains: [../brains/citizen.yaml, ../brains/warden.yaml, ../brains/raider.yaml]
+brains:
+  - ../games/city/brains/citizen.yaml
+  - ../games/city/brains/warden.yaml
+  - ../games/city/brains/raider.yaml
 npcs:
   - {id: 1, brain: raider, count: 10, size: 3}
   - {id: 101, brain: raider, count: 250}
