@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace prowl {
@@ -70,6 +71,29 @@ class Neighbourhood {
   std::size_t given_ = 0;
 };
 
+/// `make_room` for the ranks or for the files, whose numbers rise along `way`. A square body
+/// reaches out from its anchor only toward greater coordinates, and a hexagonal one to all sides.
+void widen(std::span<FormationOffset> slots, std::int32_t FormationOffset::* row,
+           std::span<const int> sizes, int spacing, const Topology& topology, Cell way) {
+  const auto [first, last] = std::ranges::minmax(slots, {}, row);
+  const int lowest = first.*row;
+  std::vector<int> largest(last.*row - lowest + 1, 1);
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    int& size = largest[(slots[i].*row) - lowest];
+    size = std::max(size, sizes[i]);
+  }
+  std::vector<int> places = {0};
+  for (std::size_t i = 1; i < largest.size(); ++i) {
+    const int of_squares = way.x + way.y < 0 ? largest[i] : largest[i - 1];
+    const int gap = topology.shape() == Shape::hex ? largest[i - 1] + largest[i] - 1 : of_squares;
+    places.push_back(places.back() + std::max(spacing, gap));
+  }
+  // The centre stays the same share of the way across.
+  const int centre =
+      places.size() == 1 ? 0 : rounded_share(places.back(), -lowest, last.*row - lowest);
+  for (FormationOffset& slot : slots) slot.*row = places[(slot.*row) - lowest] - centre;
+}
+
 }  // namespace
 
 int body_width(const Topology& topology, int size) {
@@ -92,6 +116,12 @@ std::vector<FormationOffset> slots_of(Formation formation, std::size_t count, in
     slots.push_back({(((ranks - 1) / 2) - rank) * spacing, right * spacing});
   }
   return slots;
+}
+
+void make_room(std::span<FormationOffset> slots, std::span<const int> sizes, int spacing,
+               const Topology& topology, Cell way) {
+  widen(slots, &FormationOffset::ahead, sizes, spacing, topology, way);
+  widen(slots, &FormationOffset::right, sizes, spacing, topology, to_the_right(topology, way));
 }
 
 std::int64_t along(const Topology& topology, Cell a, Cell b) {
@@ -171,38 +201,44 @@ bool is_straight_walk(const MoverGrid& ground, Cell from, Cell to) {
   return steps <= 4 * kMaxFormationReach && walk_along(ground, from, way, steps).back() == to;
 }
 
-std::vector<Cell> lay_out(const MoverGrid& ground, Cell centre, Direction facing,
-                          std::span<const FormationOffset> slots, bool keeps_centre_free) {
+std::vector<Cell> lay_out(std::span<const MoverGrid* const> grounds, Cell centre, Direction facing,
+                          std::span<const FormationOffset> slots, const MoverGrid* leader) {
   constexpr std::size_t kCellsPerBodyCell = 4;
   constexpr std::size_t kMaxCellsNearby = 32'768;
-  const Topology& topology = ground.grid().topology();
-  const auto width = static_cast<std::size_t>(body_width(topology, ground.size()));
-  Neighbourhood nearby(
-      ground, centre,
-      std::min(kMaxCellsNearby, kCellsPerBodyCell * (slots.size() + 8) * width * width));
+  const Topology& topology = grounds.front()->grid().topology();
+  const auto width = static_cast<std::size_t>(
+      body_width(topology, std::ranges::max(grounds, {}, &MoverGrid::size)->size()));
+  const std::size_t max_cells =
+      std::min(kMaxCellsNearby, kCellsPerBodyCell * (slots.size() + 8) * width * width);
+  std::map<const MoverGrid*, Neighbourhood> neighbourhoods;  // looked up, never walked
+  const auto nearby = [&](const MoverGrid& ground) -> Neighbourhood& {
+    return neighbourhoods.try_emplace(&ground, ground, centre, max_cells).first->second;
+  };
   std::set<Cell> taken;
-  const auto take = [&](Cell anchor) {
+  const auto take = [&](const MoverGrid& ground, Cell anchor) {
     if (ground.any_body_cell(anchor, [&](Cell cell) { return taken.contains(cell); })) return false;
     ground.any_body_cell(anchor, [&](Cell cell) { return !taken.insert(cell).second; });
     return true;
   };
-  if (keeps_centre_free) take(centre);
+  if (leader != nullptr) take(*leader, centre);
 
   std::vector<Cell> cells(slots.size(), centre);
   std::vector<std::size_t> left_over;
   for (std::size_t i = 0; i < slots.size(); ++i) {
+    const MoverGrid& ground = *grounds[i];
     const Cell cell =
         topology.from_lattice(topology.to_lattice(centre) + turned_to(topology, facing, slots[i]));
-    if (ground.fits(cell) && (is_straight_walk(ground, centre, cell) || nearby.has(cell)) &&
-        take(cell)) {
+    if (ground.fits(cell) && (is_straight_walk(ground, centre, cell) || nearby(ground).has(cell)) &&
+        take(ground, cell)) {
       cells[i] = cell;
     } else {
       left_over.push_back(i);
     }
   }
   for (const std::size_t i : left_over) {
-    std::optional<Cell> cell = nearby.next();
-    while (cell && !take(*cell)) cell = nearby.next();
+    const MoverGrid& ground = *grounds[i];
+    std::optional<Cell> cell = nearby(ground).next();
+    while (cell && !take(ground, *cell)) cell = nearby(ground).next();
     cells[i] = cell.value_or(centre);
   }
   return cells;

@@ -16,6 +16,11 @@ int body_width(const Topology& topology, int size);
 /// Round their centre, from front to back and from left to right. Not for `loose` or `offsets`.
 std::vector<FormationOffset> slots_of(Formation formation, std::size_t count, int spacing);
 
+/// Takes slots that are a step apart, and the size of the body in each. Each rank and file becomes
+/// as wide as its own largest body, and at least `spacing`. The formation points along `way`.
+void make_room(std::span<FormationOffset> slots, std::span<const int> sizes, int spacing,
+               const Topology& topology, Cell way);
+
 /// Twice the dot product of two ways as they are drawn.
 std::int64_t along(const Topology& topology, Cell a, Cell b);
 /// A quarter turn clockwise, as it is drawn.
@@ -38,9 +43,10 @@ std::vector<Cell> walk_along(const MoverGrid& ground, Cell from, Cell way, int s
 /// Whether the mover can go straight there. It looks no further than a formation reaches.
 bool is_straight_walk(const MoverGrid& ground, Cell from, Cell to);
 
-/// A cell for each slot round `centre`, where no two bodies overlap. A slot that is walled off, or
-/// taken, gets the free cell with the shortest walk from the centre.
-std::vector<Cell> lay_out(const MoverGrid& ground, Cell centre, Direction facing,
-                          std::span<const FormationOffset> slots, bool keeps_centre_free);
+/// A cell for each slot round `centre`, for the mover that is given for it, where no two bodies
+/// overlap. A slot that is walled off, or taken, gets the free cell with the shortest walk from the
+/// centre. With `leader`, such a body keeps the centre.
+std::vector<Cell> lay_out(std::span<const MoverGrid* const> grounds, Cell centre, Direction facing,
+                          std::span<const FormationOffset> slots, const MoverGrid* leader);
 
 }  // namespace prowl

@@ -5,23 +5,13 @@
 
 #include "grid/distance.h"
 #include "sim/orders/waypoints.h"
-#include "sim/spatial/plane.h"
-#include "sim/state/facing.h"
 
 namespace prowl {
 namespace {
 
-/// In cells of the route. A member is near its waypoint within as many steps.
-constexpr int kLegCells = 3;
-
 /// A squad waits for those who are not getting on for the longer of these.
 constexpr int kPatienceSeconds = 3;
 constexpr int kPatienceCells = 4;
-
-/// Of two that are as large, one that has terrains of its own may well swim or fly.
-std::pair<int, bool> demands_of(const MoverGrid& ground) {
-  return {ground.size(), ground.own_terrains().none()};
-}
 
 }  // namespace
 
@@ -29,22 +19,28 @@ March::March(const SquadScene& scene, Squad& squad, std::span<const EntityId> me
     : scene_(scene), squad_(squad) {
   const Entities& entities = scene.entities;
   members_.reserve(members.size());
+  int widths = 0;
   for (const EntityId id : members) {
     const std::size_t i = *entities.find(id);
-    members_.push_back({i, scene.motion.cells()[i], entities.order[i]->state});
-    pace_ = std::min(pace_, entities.speed_of(i));
     const MoverGrid& ground = scene.motion.ground(i);
-    if (ground_ == nullptr || demands_of(ground) > demands_of(*ground_)) ground_ = &ground;
+    members_.push_back({i, scene.motion.cells()[i], entities.order[i]->state, ground.size()});
+    pace_ = std::min(pace_, entities.speed_of(i));
+    widths += body_width(scene.grid.topology(), ground.size());
+    // One that has terrains of its own may well swim or fly.
+    const MoverGrid*& known = grounds_[ground.size()];
+    if (known == nullptr || (known->own_terrains().any() && ground.own_terrains().none()))
+      known = &ground;
   }
+  ground_ = grounds_.rbegin()->second;
   const std::size_t first = members_.front().index;
   order_ = &entities.order[first]->order;
   if (order_->kind == OrderKind::follow)
     leader_ = entities.find(order_->target, order_->generation);
-  spacing_ = std::max(body_width(scene.grid.topology(), ground_->size()),
+  spacing_ = std::max(widths / static_cast<int>(members.size()),
                       static_cast<int>(order_->spacing.value_or(1)));
 
   if (order_->formation != Formation::offsets) {
-    slots_ = slots_of(order_->formation, members_.size(), spacing_);
+    fit_slots(scene.grid.topology().delta(members_.front().cell, squad.goal));
     return;
   }
   for (const Member& member : members_) {
@@ -132,9 +128,9 @@ bool March::leave_out_the_cut_off(PlanningBudget& budget) {
     if (path && path->status == PathStatus::unreachable) cut_off.push_back(ground);
   }
   if (cut_off.empty() || cut_off.size() == kinds.size()) return false;
-  for (auto& [index, cell, state] : members_) {
-    if (std::ranges::count(cut_off, &scene_.motion.ground(index)) > 0)
-      state.is_left_out = state.is_settled = state.has_failed = true;
+  for (Member& member : members_) {
+    if (std::ranges::count(cut_off, &scene_.motion.ground(member.index)) > 0)
+      member.state.is_left_out = member.state.is_settled = member.state.has_failed = true;
   }
   return true;
 }
@@ -167,26 +163,6 @@ void March::plan(PlanningBudget& budget) {
   if (route.size() > 1) way = way_of_route(scene_.grid, route, is_far ? 0 : route.size() - 1);
   rank_members(way);
   is_far ? begin_leg(at) : form_up(way);
-}
-
-// Those who are furthest along a way get the first rank, and keep their order from left to right.
-void March::rank_members(Cell way) {
-  const Topology& topology = scene_.grid.topology();
-  std::vector<Member*> ranked;
-  ranked.reserve(members_.size());
-  for (Member& member : members_) ranked.push_back(&member);
-  const auto toward = [&](Cell side) {
-    return [this, &topology, side](const Member* member) {
-      return along(topology, topology.delta(squad_.goal, member->cell), side);
-    };
-  };
-  std::ranges::stable_sort(ranked, {}, toward(Cell() - way));
-  for (std::size_t first = 0, end = 0; first < ranked.size(); first = end) {
-    while (end < ranked.size() && slots_[end].ahead == slots_[first].ahead) ++end;
-    std::ranges::stable_sort(std::span(ranked).subspan(first, end - first), {},
-                             toward(to_the_right(topology, way)));
-  }
-  for (std::uint32_t slot = 0; slot < ranked.size(); ++slot) ranked[slot]->state.slot = slot;
 }
 
 // Where ranks have closed up, their members must queue, and so cannot all be near their waypoints.
@@ -236,114 +212,6 @@ void March::begin_leg(int at) {
   squad_.squeezed = static_cast<std::uint32_t>(std::max(waypoints.squeezed, file / spacing_));
   squad_.is_narrow = waypoints.is_narrow || file > 0;
   hand_out(waypoints.cells);
-}
-
-// A box keeps to the grid's own rows, since on a diagonal its slots would lie far apart.
-void March::form_up(Cell way) {
-  const Topology& topology = scene_.grid.topology();
-  const bool has_offsets = order_->formation == Formation::offsets;
-  const bool is_square = has_offsets || order_->formation == Formation::box;
-  if (leader_ && has_offsets) {
-    constexpr double kFine = 100;
-    const Vec2 facing = scene_.motion.facing(*leader_);
-    way = {static_cast<int>(facing.x * kFine), static_cast<int>(facing.y * kFine)};
-  }
-  Direction facing = nearest_of(topology, is_square ? topology.edges() : topology.neighbors(), way);
-  if (order_->facing) facing = direction_near(topology, *order_->facing);
-
-  const bool follows = order_->kind == OrderKind::follow;
-  std::vector<FormationOffset> slots = slots_;
-  if (follows && !has_offsets) {
-    const int back = slots.front().ahead + static_cast<int>(order_->range_or_usual()) +
-                     body_width(topology, ground_->size()) - 1;
-    for (FormationOffset& slot : slots) slot.ahead -= back;
-  }
-  for (Member& member : members_)
-    member.state.facing = heading_of(topology, as_point(kLatticeSteps[facing]));
-  const Cell centre = standing_room();
-  squad_.stage = Squad::Stage::forming;
-  squad_.route = {};
-  squad_.at = squad_.squeezed = 0;
-  hand_out(ground_->fits(centre) ? lay_out(*ground_, centre, facing, slots, follows)
-                                 : std::vector(slots.size(), centre));
-}
-
-// Slots are numbered afresh, so that the ranks close up over those who have left.
-void March::hand_out(std::span<const Cell> cells) {
-  const bool are_slots_own = order_->formation == Formation::offsets;
-  std::vector<Member*> by_slot;
-  by_slot.reserve(members_.size());
-  for (Member& member : members_) by_slot.push_back(&member);
-  if (!are_slots_own)
-    std::ranges::stable_sort(by_slot, {}, [](const Member* member) { return member->state.slot; });
-  for (std::uint32_t slot = 0; slot < by_slot.size(); ++slot) {
-    by_slot[slot]->state.slot = slot;
-    by_slot[slot]->state.goal = cells[slot];
-  }
-  untangle(by_slot);
-  squad_.least_to_go = UINT64_MAX;
-  squad_.got_on_at = scene_.tick;
-}
-
-// Two members would pass each other if their goals lie in the opposite order to their cells, and
-// then they swap. Each swap lowers the sum of the squared distances, so the swaps come to an end.
-void March::untangle(std::span<Member* const> members) const {
-  constexpr std::size_t kPairsAtOnce = 2'000'000;
-  if (order_->formation == Formation::offsets || members.size() < 2) return;
-  const Topology& topology = scene_.grid.topology();
-  std::vector<Cell> cells;
-  std::vector<Cell> goals;
-  for (const Member* member : members) {
-    cells.push_back(topology.delta(squad_.goal, member->cell));
-    goals.push_back(topology.delta(squad_.goal, member->state.goal));
-  }
-  bool has_swapped = true;
-  for (std::size_t pairs = 0; has_swapped && pairs < kPairsAtOnce;
-       pairs += members.size() * members.size() / 2) {
-    has_swapped = false;
-    for (std::size_t a = 0; a < members.size(); ++a) {
-      for (std::size_t b = a + 1; b < members.size(); ++b) {
-        if (along(topology, cells[a] - cells[b], goals[a] - goals[b]) >= 0) continue;
-        std::swap(goals[a], goals[b]);
-        std::swap(members[a]->state.goal, members[b]->state.goal);
-        std::swap(members[a]->state.slot, members[b]->state.slot);
-        has_swapped = true;
-      }
-    }
-  }
-}
-
-// All settle together, unless some keep the rest waiting. One that comes late to an inner slot
-// takes an outer one, and those between move up.
-void March::fill_slots() {
-  std::vector<Member*> in_view;
-  for (Member& member : members_) {
-    if (!member.state.is_settled && is_straight_walk(*ground_, member.state.goal, member.cell))
-      in_view.push_back(&member);
-  }
-  untangle(in_view);
-
-  const auto is_settled = [](const Member& member) { return member.state.is_settled; };
-  const auto is_ready = [&](const Member& member) {
-    return member.cell == member.state.goal || has_no_way(member);
-  };
-  const bool is_stalled = has_stalled();
-  if (!is_stalled && !std::ranges::all_of(members_, is_ready) &&
-      std::ranges::none_of(members_, is_settled)) {
-    return;
-  }
-  for (Member& member : members_) {
-    if (member.state.is_settled) continue;
-    const MoveStatus status = scene_.motion.move_status(member.index);
-    const bool is_as_near_as_can_be = is_stalled && is_under_way(member) &&
-                                      (status.progress == Progress::arrived ||
-                                       (std::ranges::count(in_view, &member) > 0 &&
-                                        (status.stuck || to_go(member) <= kLegCells * spacing_)));
-    member.state.has_failed = has_no_way(member);
-    member.state.is_settled = is_ready(member) || is_as_near_as_can_be;
-    if (member.state.is_settled && !member.state.has_failed) member.state.goal = member.cell;
-  }
-  if (std::ranges::all_of(members_, is_settled)) squad_.stage = Squad::Stage::formed;
 }
 
 // Nobody slows down near a gap, where that would hold up all who are behind.

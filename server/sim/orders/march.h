@@ -5,6 +5,7 @@
 // are ahead slow down. At the end it lays its slots out round the goal, and waits for them to fill.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -39,6 +40,7 @@ class March {
     std::size_t index = 0;
     Cell cell;
     OrderState state;  ///< As it is to be.
+    int size = 1;
   };
 
   /// There is at least one member, and they are in the order of their ids.
@@ -53,20 +55,28 @@ class March {
   bool has_leader() const { return leader_.has_value(); }
 
  private:
+  /// In cells of the route. A member is near its waypoint within as many steps.
+  static constexpr int kLegCells = 3;
+
+  // march_slots.cpp
+  void rank_members(Cell way);
+  std::vector<Member*> in_order_of_slots();
+  /// Sets `slots_` for the members who have them now.
+  void fit_slots(Cell way);
+  void form_up(Cell way);
+  void hand_out(std::span<const Cell> cells);
+  void untangle(std::span<Member* const> members) const;
+  void fill_slots();
+
+  // march.cpp
   void track_leader();
   bool leave_out_the_cut_off(PlanningBudget& budget);
   void plan(PlanningBudget& budget);
   Cell middle() const;
   Cell standing_room() const;
-  void rank_members(Cell way);
   void march();
   void begin_leg(int at);
-  void form_up(Cell way);
-  void hand_out(std::span<const Cell> cells);
-  void untangle(std::span<Member* const> members) const;
-  void fill_slots();
   void set_speeds();
-
   /// How many more steps a member may lag before the squad waits for it.
   int looseness() const;
   int to_go(const Member& member) const;
@@ -78,11 +88,12 @@ class March {
   const SquadScene& scene_;
   Squad& squad_;
   std::vector<Member> members_;
-  const Order* order_ = nullptr;       // the first member's
-  const MoverGrid* ground_ = nullptr;  // of the largest
+  const Order* order_ = nullptr;             // the first member's
+  std::map<int, const MoverGrid*> grounds_;  // for each size, of the one who fits least
+  const MoverGrid* ground_ = nullptr;        // of the largest
   std::optional<std::size_t> leader_;
   double pace_ = kMaxSpeed;  // of the slowest
-  int spacing_ = 1;
+  int spacing_ = 1;          // the mean
   std::vector<FormationOffset> slots_;
 };
 

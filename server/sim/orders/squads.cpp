@@ -78,7 +78,7 @@ void Squads::review(const SquadScene& scene, std::uint64_t path_budget,
     March march(scene, entry.squad, members);
     march.review(budget);
     list(entry);
-    for (const auto& [index, cell, state] : march.members()) {
+    for (const auto& [index, cell, state, size] : march.members()) {
       const StandingOrder& standing = *scene.entities.order[index];
       const bool is_over = state.is_settled && !march.has_leader() && !standing.is_reported;
       if (is_over || state != standing.state) tell(index, state, is_over);

@@ -87,14 +87,29 @@ TEST(Squads, KeepToTheSlowestsSpeedAndHoldTheirShapeOnTheWay) {
   }
 }
 
-void expect_to_pass_gap(Parade& parade, Formation formation, int thickness, int gap, int spacing) {
+/// The cells under all of them.
+std::set<Cell> cells_under(const Parade& parade) {
+  std::set<Cell> cells;
+  for (const EntityId id : parade.ids) {
+    const BodyInfo body = must(parade.world.body_info(id));
+    must(MoverGrid::create(*parade.world.grid(), body.mover))
+        .any_body_cell(body.cell, [&](Cell cell) { return !cells.insert(cell).second; });
+  }
+  return cells;
+}
+
+Rect hull_of(const std::set<Cell>& cells) {
+  Rect all{*cells.begin()};
+  for (const Cell cell : cells) all = hull(all, {cell});
+  return all;
+}
+
+void pass_gap(Parade& parade, Formation formation, int thickness, int gap) {
   parade.wall_with_gap(25, thickness, gap);
   must(parade.world.apply(parade.move_to(kDrillGoal, formation)));
   ASSERT_TRUE(parade.run_until_reported(1'200));
   parade.run(15);
   EXPECT_EQ(parade.done.size(), parade.ids.size());
-  EXPECT_TRUE(is_formed(parade, formation, kDrillGoal, spacing))
-      << testing::PrintToString(parade.offsets_from(kDrillGoal));
 }
 
 TEST(Squads, FortyNarrowThroughADoorOrAPassageAndFormUpBeyondIt) {
@@ -124,7 +139,9 @@ TEST(Squads, FormUpOnEveryTopology) {
       SCOPED_TRACE(next++);
       Parade parade(topology, false, rule);
       parade.enlist_block(11);
-      expect_to_pass_gap(parade, formation, 2, 3, 1);
+      pass_gap(parade, formation, 2, 3);
+      EXPECT_TRUE(is_formed(parade, formation, kDrillGoal))
+          << testing::PrintToString(parade.offsets_from(kDrillGoal));
     }
   }
 }
@@ -137,8 +154,53 @@ TEST(Squads, OfMixedSizesLeaveRoomForTheLargestAndTakeAWayThatItFits) {
     parade.enlist_block(7);
     parade.enlist({5, 20}, 5, 2);
     parade.enlist({10, 36}, 3, 2);
-    expect_to_pass_gap(parade, Formation::box, 2, 4, shape == Shape::hex ? 3 : 2);
+    pass_gap(parade, Formation::box, 2, 4);
+    EXPECT_LE(parade.furthest_from(kDrillGoal), shape == Shape::hex ? 5 : 2)
+        << testing::PrintToString(parade.offsets_from(kDrillGoal));
   }
+}
+
+TEST(Squads, EachRankAndFileIsAsWideAsItsOwnLargestMember) {
+  for (const Heading facing : {Heading::east, Heading::south, Heading::west, Heading::north}) {
+    for (const auto& [formation, longest] :
+         {std::pair(Formation::line, 28), {Formation::column, 28}, {Formation::box, 8}}) {
+      SCOPED_TRACE(fmt::format("{} {}", static_cast<int>(facing), static_cast<int>(formation)));
+      Parade parade;
+      parade.enlist_block(23, {34, 26});
+      parade.enlist({35, 22}, 5, 2);
+      parade.enlist({40, 28}, 5, 3);
+      Order order = parade.move_to(kDrillGoal, formation);
+      order.facing = facing;
+      must(parade.world.apply(order));
+      ASSERT_TRUE(parade.run_until_reported(600));
+      const Rect all = hull_of(cells_under(parade));
+      EXPECT_LE(std::max(all.width, all.height), longest);
+      EXPECT_LE(std::min(all.width, all.height), formation == Formation::box ? 8 : 3);
+      EXPECT_TRUE(all.contains(kDrillGoal));
+    }
+  }
+}
+
+TEST(Formations, MakeRoomForBodiesOfAnySizesWhicheverWayTheyPoint) {
+  for_all(200, [](Random& random, int /*size*/) {
+    const std::vector<Topology> topologies = all_topologies();
+    const Topology& topology = topologies[random.below(topologies.size())];
+    GridSpec spec{{{}, 1, 1}, topology};
+    spec.cells.resize(1);
+    const Grid grid = must(Grid::create(spec));
+    std::vector<int> sizes(between(random, 1, 16));
+    for (int& size : sizes) size = one_in(random, 3) ? between(random, 2, 3) : 1;
+    for (const Direction facing : topology.neighbors()) {
+      auto slots = slots_of(kShapes[random.below(kShapes.size())], sizes.size(), 1);
+      make_room(slots, sizes, 1, topology, kLatticeSteps[facing]);
+      const auto body = [&](std::size_t i) {
+        return Footprint{topology.from_lattice(turned_to(topology, facing, slots[i])), sizes[i]};
+      };
+      for (std::size_t a = 0; a < slots.size(); ++a) {
+        for (std::size_t b = 0; b < a; ++b) ASSERT_GT(steps_apart(grid, body(a), body(b)), 0);
+      }
+    }
+  });
 }
 
 TEST(Squads, WithASwimmerAmongThemStayTogetherOnTheWayThatAllCanWalk) {
