@@ -1,7 +1,5 @@
 #include "sim/knowledge/rooms.h"
 
-#include <set>
-
 namespace prowl {
 namespace {
 
@@ -21,19 +19,60 @@ bool enters_what_stops_feet(const MoverGrid& ground) {
 // The same edits repair its own copy of the grid, so that they cost it no more than they did that.
 void Rooms::follow(const Grid& grid, const GridEdit* edit) {
   const bool has_new_links = std::exchange(links_, grid.link_table()) != grid.link_table();
-  if (has_new_links && std::ranges::none_of(grid.links(), is_door)) {
+  if (has_new_links) has_door_links_ = std::ranges::any_of(grid.links(), is_door);
+  const bool is_new = !doorless_;
+  if (!has_door_links_ && !grid.has_one_way_edges()) {
     doorless_.reset();
-  } else if (!doorless_ && has_new_links) {
+    one_way_edges_.clear();
+  } else if (is_new) {
     doorless_ = grid;
-  } else if (doorless_ && edit != nullptr && edit->size() > edit->link_changes()) {
-    doorless_ = *doorless_->edited({edit->terrains, edit->paints, edit->edges});
+    std::vector<Edge> edges = grid.has_one_way_edges() ? grid.edges() : std::vector<Edge>();
+    std::erase_if(edges, [](const Edge& edge) { return edge.kind != EdgeKind::one_way; });
+    for (std::span<const Edge> rest = edges; !rest.empty();) {
+      const std::span<const Edge> some = rest.first(std::min(rest.size(), kMaxEditChanges));
+      doorless_ = *doorless_->edited({.edges = wall_up({some.begin(), some.end()})});
+      rest = rest.subspan(some.size());
+    }
+  } else if (edit != nullptr && edit->size() > edit->link_changes()) {
+    doorless_ = *doorless_->edited({edit->terrains, edit->paints, wall_up(edit->edges)});
   }
   doors_.clear();
+  drops_.clear();
   if (!doorless_) return;
-  if (has_new_links) copy_links(grid);
+  if (is_new || has_new_links) copy_links(grid);
+  list_doors(grid);
+}
+
+std::vector<Edge> Rooms::wall_up(std::vector<Edge> edges) {
+  for (Edge& edge : edges) {
+    one_way_edges_.erase({edge.from, edge.to});
+    one_way_edges_.erase({edge.to, edge.from});
+    if (edge.kind != EdgeKind::one_way) continue;
+    one_way_edges_.emplace(edge.from, edge.to);
+    edge.kind = EdgeKind::wall;
+  }
+  return edges;
+}
+
+void Rooms::list_doors(const Grid& grid) {
   for (const LinkStep& step : grid.link_steps()) {
     const RegionId room = is_door(grid.links()[step.link]) ? room_of(step.from) : kNoRegion;
     if (room != kNoRegion && room_of(step.to) != kNoRegion) doors_.emplace(room, step);
+  }
+  const auto add_drop = [&](Cell from, Cell to) {
+    if (room_of(from) != room_of(to)) drops_.emplace(room_of(from), room_of(to));
+  };
+  for (const auto& [from, to] : one_way_edges_) {
+    if (grid.is_open(from) && grid.is_open(to)) {
+      add_drop(from, to);
+    } else if (grid.diagonals().rule == DiagonalRule::always) {
+      // A diagonal may cross the edge as it squeezes past the blocked cell.
+      box_around(grid.topology(), {from}, 1).for_each([&](Cell cell) {
+        if (!grid.is_open(cell)) return;
+        for (const Direction direction : grid.moves(cell))
+          add_drop(cell, grid.neighbor(cell, direction));
+      });
+    }
   }
 }
 
@@ -84,6 +123,10 @@ bool Rooms::allow(const MoverGrid& ground, Cell from, Cell to, bool or_beside) c
       const LinkStep& step = door->second;
       if (ground.can_take(step) && seen.insert(room_of(step.to)).second)
         open.push_back(room_of(step.to));
+    }
+    for (auto drop = drops_.lower_bound({room, {}}); drop != drops_.end() && drop->first == room;
+         ++drop) {
+      if (seen.insert(drop->second).second) open.push_back(drop->second);
     }
   }
   return false;

@@ -80,6 +80,49 @@ TEST(Rooms, AllowJustWhatASearchFindsThroughAnyEdits) {
   });
 }
 
+TEST(Reachable, IsFalseUpALedge) {
+  Camp camp("t...a.......u");
+  camp.object('t', 7, {"tree"});
+  camp.object('u', 8, {"tree"});
+  must(camp.world.apply(GridEdit{.edges = {{{2, 0}, {3, 0}, EdgeKind::one_way}}}));
+  camp.npc('a', kFeller);
+  EXPECT_EQ(camp.next_deed("chop").target, EntityId{8});
+  must(camp.world.apply(GridEdit{.edges = {{{3, 0}, {2, 0}, EdgeKind::one_way}}}));
+  must(camp.world.apply(Remove{EntityId{8}}));
+  EXPECT_EQ(camp.next_deed("chop").target, EntityId{7});
+}
+
+TEST(Rooms, AllowJustWhatASearchFindsOverOneWayEdgesOnAnyGrid) {
+  for_all(60, [](Random& random, int /*size*/) {
+    Grid grid = must(Grid::create(random_spec(random, 8, {.links = true})));
+    Rooms rooms;
+    rooms.follow(grid, nullptr);
+    Pathfinder pathfinder;
+    for (int round = 0; round < 6; ++round) {
+      GridEdit edit = random_edit(random, grid, {.links = true});
+      grid.bounds().for_each([&](Cell cell) {
+        for (const Direction direction : grid.topology().edges()) {
+          const Cell next = grid.neighbor(cell, direction);
+          if (grid.bounds().contains(next) && one_in(random, 8))
+            edit.edges.push_back({cell, next, static_cast<EdgeKind>(random.below(3))});
+        }
+      });
+      grid = must(grid.edited(edit));
+      rooms.follow(grid, &edit);
+      const MoverGrid ground = must(MoverGrid::create(grid, {}));
+      for (int pair = 0; pair < 8; ++pair) {
+        const Cell from = random_open_cell(random, grid);
+        const Cell to = random_open_cell(random, grid);
+        if (!ground.fits(from) || !ground.fits(to)) continue;
+        const Path path = must(pathfinder.find(ground, {.start = from, .goals = {{to}}}));
+        EXPECT_EQ(grid.region(from) == grid.region(to) && rooms.allow(ground, from, to, false),
+                  path.status == PathStatus::found)
+            << describe(grid);
+      }
+    }
+  });
+}
+
 TEST(Reachable, IsFalseForAnObjectThatSolidOnesRing) {
   Camp camp("a.........../............/............/............/............");
   put_solid(camp, 7, {3, 2}, "tree");
