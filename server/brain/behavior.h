@@ -139,7 +139,8 @@ struct Pick {
   std::optional<Instruction> tag_word;  ///< Or what loads such a one, as a word.
   bool goes_by_nearness = false;
   bool draws = false;
-  int work = 1;  ///< For each candidate.
+  int work_of_score = 0;  ///< For each candidate,
+  int work_of_test = 0;   ///< and for each that comes to be tested.
 };
 
 /// The settings of an action. Its `ActionType` says which of them it uses, and for what.

@@ -64,10 +64,12 @@ struct MapUse {
   std::optional<Heading> heading;
 };
 
-/// The name in an `in(PLACE)` or an `on(TERRAIN)`, which the map need not have yet.
+/// The name in an `in(PLACE)`, an `on(TERRAIN)` or an `it.FACT`, which the world need not have yet.
 struct NameUse {
+  enum class Of : std::uint8_t { place, terrain, fact };
+
   std::string name;  ///< In lower case.
-  bool is_terrain = false;
+  Of of = Of::place;
   bool is_quoted = false;
   std::string place;  ///< Where the brain says it.
 };

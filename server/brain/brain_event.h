@@ -14,7 +14,7 @@ struct BrainEvent {
   const Behavior* node = nullptr;
   What what = What::started;
   std::int32_t radius = 0;  ///< Of a call.
-  Reference aim;            ///< Of an act with `who` or `at`.
+  Reference aim;            ///< Of an act. The brain gives it only with `who` or `at`.
 
   friend bool operator==(const BrainEvent&, const BrainEvent&) = default;
 };

@@ -9,8 +9,6 @@
 namespace prowl {
 namespace {
 
-double truth(bool holds) { return holds ? 1 : 0; }
-
 /// It has the sign of the divisor, so that it repeats evenly through 0.
 double remainder_of(double a, double b) {
   const double rest = b == 0 ? 0 : std::fmod(a, b);

@@ -31,6 +31,7 @@ constexpr bool is_reference(Type type) { return type >= Type::entity; }
 inline constexpr std::array<std::string_view, 7> kTypeNames = {
     "true or false", "a number", "a duration", "a word", "a cell", "an entity", "a place"};
 
+inline double truth(bool holds) { return holds ? 1 : 0; }
 inline double from_cell(Cell cell) { return std::bit_cast<double>(cell); }
 inline Cell to_cell(double value) { return std::bit_cast<Cell>(value); }
 inline std::uint32_t to_index(double value) { return static_cast<std::uint32_t>(value); }
@@ -108,6 +109,11 @@ enum class Opcode : std::uint8_t {
 constexpr int operands_of(Opcode opcode) {
   if (opcode < Opcode::add) return opcode < Opcode::negate ? 0 : 1;
   return opcode < Opcode::clamp ? 2 : 3;
+}
+
+/// Whether it needs the NPC to look for enemies.
+constexpr bool rests_on_target(Opcode opcode) {
+  return opcode >= Opcode::target_exists && opcode <= Opcode::enemies;
 }
 
 /// Whether it puts a question about its operands to the world.

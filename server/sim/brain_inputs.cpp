@@ -1,5 +1,6 @@
 // Loading brains, and setting the variables that they all read.
 #include "base/text.h"
+#include "brain/progress.h"
 #include "brain/variables.h"
 #include "sim/knowledge/map_names.h"
 #include "sim/world.h"
@@ -88,11 +89,11 @@ Status World::load_brain(const std::shared_ptr<const Brain>& brain) {
   return {};
 }
 
-void World::install_brain(const std::shared_ptr<const Brain>& brain) {
+void World::install_brain(const std::shared_ptr<const Brain>& brain, bool keeps_progress) {
   LoadedBrain& loaded_brain = loaded_brains_[brain->name];
   // The old brain leaves its states first, since what it does on the way reads its own values.
   const std::shared_ptr<const Brain> old = loaded_brain.brain;
-  for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
+  for (std::size_t i = 0; old != nullptr && !keeps_progress && i < entities_.size(); ++i) {
     if (entities_.loaded_brain[i] == &loaded_brain)
       halt_actions(i, *old, entities_.memory(i), true);
   }
@@ -119,8 +120,17 @@ void World::install_brain(const std::shared_ptr<const Brain>& brain) {
   entities_.tuning.for_each([&](std::size_t /*index*/, const Tuning& tuning) {
     wake_list_.add_brain(tuning.perception, tuning.enemies);
   });
+  std::optional<ProgressCopier> progress;
+  if (keeps_progress) progress.emplace(*old, *brain);
+  std::vector<std::uint32_t> before;
   for (std::size_t i = 0; old != nullptr && i < entities_.size(); ++i) {
-    if (entities_.loaded_brain[i] == &loaded_brain) change_brain(i, *old, loaded_brain);
+    if (entities_.loaded_brain[i] != &loaded_brain) continue;
+    if (progress) before.assign(entities_.words(i).begin(), entities_.words(i).end());
+    const Events signals = entities_.sleep[i].events;
+    change_brain(i, *old, loaded_brain);
+    if (!progress) continue;
+    progress->copy(Memory(before), entities_.memory(i), entities_.senses[i].route.size());
+    entities_.sleep[i].events = signals;
   }
   plans_.clear();
 }

@@ -9,13 +9,21 @@ std::optional<EntityId> target_of(const TargetMemory& target_memory) {
   return target_memory.has_target ? std::optional(target_memory.target) : std::nullopt;
 }
 
-/// An act with no aim of its own is about the target.
-void aim(Event& event, const Reference& own, const TargetMemory& target_memory) {
-  if (own.to == Reference::To::cell) {
-    event.at = own.cell();
-  } else {
-    event.target = own.empty() ? target_of(target_memory) : EntityId{own.key};
-  }
+/// Whether a decision shows this act.
+bool shows(const Decision& decision, const Label& act) {
+  return decision.label != nullptr && decision.label->hash == act.hash;
+}
+
+const Label& label_of(const BrainEvent& of_act) {
+  return of_act.node->as<Action>().label(Verdict::running);
+}
+
+/// Such an act may last a whole fight, as an auto-attack does.
+bool is_open_ended(const Brain& brain, const Label& act) {
+  return std::ranges::any_of(brain.nodes, [&](const Behavior& node) {
+    return is_act(node) && &node.as<Action>().label(Verdict::running) == &act &&
+           node.as<Action>().duration.empty();
+  });
 }
 
 /// `before` may be longer. So few words take less time this way than by `memcmp`.
@@ -27,14 +35,14 @@ bool are_equal(std::span<const std::uint32_t> words, std::span<const std::uint32
 
 }  // namespace
 
-Surroundings World::surroundings(std::int64_t pick_budget, const KnownTargets* targets) const {
+Surroundings World::surroundings(std::int64_t budget, const KnownTargets* targets) const {
   const KnownWorld known{*grid_,  entities_, motion_, known_places_,
                          claims_, rooms_,    tick_,   targets};
   return {.tick = tick_,
           .bounds = grid_->bounds(),
           .steps_between = [grid = grid_.get()](Cell from,
                                                 Cell to) { return grid->steps_between(from, to); },
-          .knowledge = std::make_shared<WorldKnowledge>(known, pick_budget),
+          .knowledge = std::make_shared<WorldKnowledge>(known, budget),
           .levels = grid_->levels()};
 }
 
@@ -87,16 +95,22 @@ void World::run_pickers() {
     pickers.insert(pickers.end(), outbox.pickers.begin(), outbox.pickers.end());
     outbox.pickers.clear();
   }
-  if (pickers.empty()) return;
+  if (pickers.empty()) {
+    usual_pick_work_ = usual_pick_work(usual_pick_work_, 0);
+    return;
+  }
   std::ranges::sort(pickers, {},
                     [](const Picker& picker) { return std::pair(~picker.wait, picker.index); });
-  const Surroundings around = surroundings(kPickBudget, &known_targets_);
+  const Surroundings around = surroundings(
+      pick_budget(usual_pick_work_, npc_count(), settings_.tick_rate), &known_targets_);
   for (const auto& [wait, index, sensed] : pickers) {
     Outbox& outbox = outboxes_[batch_of(index)];
     run_brain(index, sensed, around, outbox, false);
     wake_list_.rest(entities_, index, sensed);
     settle_claims(outbox);
   }
+  usual_pick_work_ = usual_pick_work(usual_pick_work_,
+                                     static_cast<const WorldKnowledge&>(*around.knowledge).spent());
 }
 
 // A run that changes nothing of what it reads would come out the same again, so it holds for as
@@ -147,13 +161,18 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
       return kOneTick;
     }
     if (!brain.drifting.empty()) sleep.decided_at = tick_;
-    set_decision(index, brain, *choice.label, subject_of(index, choice));
+    const std::optional<EntityId> subject = subject_of(index, choice, outbox.brain_events);
+    if (!outbox.brain_events.list.empty()) aim_acts(index, outbox.brain_events);
+    set_decision(index, brain, *choice.label, subject);
     const bool is_unchanged =
         random.state() == start.random.state() && are_equal(memory.words(), outbox.memory_before);
     if (&brain == &own && (!is_unchanged || choice.mover != start.moved_by))
       outbox.run_starts.add(tick_, start, std::span(outbox.memory_before).first(start.length));
     is_steady =
         adopt(index, choice) && senses.events == 0 && brain.drifting.empty() && is_unchanged;
+    // Nothing would wake it if a former target left.
+    if (choice.is_plain_act() && subject)
+      is_steady &= subject == target_of(entities_.target_memory[index]);
     if (is_ordered) is_steady &= follow_up_order(index, choice, duty, outbox);
   }
   if (outbox.brain_events.list.empty() && !sleep.is_faulty)
@@ -162,9 +181,32 @@ Outlook World::think(std::size_t index, const Surroundings& around, Outbox& outb
   return kOneTick;
 }
 
-std::optional<EntityId> World::subject_of(std::size_t index, const Choice& choice) const {
+// The decision that shows an act keeps its target, so that the act takes no memory for that.
+std::optional<EntityId> World::target_of_act(std::size_t index, const Label& act) const {
+  const Decision& decision = entities_.decision[index];
+  const std::optional<EntityId> target = target_of(entities_.target_memory[index]);
+  if (!target || decision.target == target || !shows(decision, act)) return target;
+  if (is_open_ended(*entities_.loaded_brain[index]->brain, act)) return target;
+  return decision.target && entities_.find(*decision.target) ? decision.target : std::nullopt;
+}
+
+std::optional<EntityId> World::subject_of(std::size_t index, const Choice& choice,
+                                          const BrainEvents& events) const {
   if (choice.named != kNobody) return entities_.id[choice.named];
+  const auto is_its_start = [&](const BrainEvent& event) {
+    return event.what == BrainEvent::What::started && &label_of(event) == choice.label;
+  };
+  if (choice.is_plain_act() && std::ranges::none_of(events.list, is_its_start))
+    return target_of_act(index, *choice.label);
   return choice.names_target ? target_of(entities_.target_memory[index]) : std::nullopt;
+}
+
+void World::aim_acts(std::size_t index, BrainEvents& events) const {
+  for (BrainEvent& event : events.list) {
+    if (event.what != BrainEvent::What::succeeded || !event.aim.empty()) continue;
+    if (const auto target = target_of_act(index, label_of(event)))
+      event.aim = {number(*target), 0, Reference::To::id};
+  }
 }
 
 void World::suspend(std::size_t index, const Label& label) {
@@ -233,18 +275,17 @@ void World::pass_on_brain_events(std::size_t index, Outbox& outbox) {
     } else {
       static_assert(static_cast<int>(BrainEvent::What::halted) ==
                     static_cast<int>(EventKind::act_halted));
-      const bool is_aimed = brain_event.what == BrainEvent::What::started ||
-                            brain_event.what == BrainEvent::What::succeeded;
-      outbox.events.push_back({
-          id,
-          static_cast<EventKind>(brain_event.what),
-          cell,
-          brain_event.node->as<Action>().label(Verdict::running).action,
-      });
-      if (is_aimed) aim(outbox.events.back(), brain_event.aim, target_memory);
-      if (brain_event.what == BrainEvent::What::started && !brain_event.aim.empty()) {
-        outbox.turnings.push_back({static_cast<std::uint32_t>(index),
-                                   entities_.dirty[index] == Dirty::entered, brain_event.aim});
+      Event& event = outbox.events.emplace_back(
+          Event{id, static_cast<EventKind>(brain_event.what), cell, label_of(brain_event).action});
+      const Reference& aim = brain_event.aim;
+      const bool is_start = brain_event.what == BrainEvent::What::started;
+      if (!is_start && brain_event.what != BrainEvent::What::succeeded) continue;
+      if (aim.to == Reference::To::cell) event.at = aim.cell();
+      if (aim.is_to_entity()) event.target = EntityId{aim.key};
+      if (is_start && aim.empty()) event.target = target_of(target_memory);
+      if (is_start && !aim.empty()) {
+        outbox.turnings.push_back(
+            {static_cast<std::uint32_t>(index), entities_.dirty[index] == Dirty::entered, aim});
       }
     }
   }

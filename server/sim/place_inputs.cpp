@@ -149,7 +149,9 @@ Status check_places(const Rect& bounds, std::span<const Place> places) {
 
 Result<std::shared_ptr<const Brain>> World::suited_to(const std::shared_ptr<const Brain>& brain,
                                                       const Places& places) const {
-  if (brain->places == places || means_the_same(*brain, *places)) return brain;
+  // A variable may come to hold any place, and has its name from the brain's own list.
+  const bool holds_places = std::ranges::count(brain->variables, Type::place, &Variable::type) > 0;
+  if (brain->places == places || (!holds_places && means_the_same(*brain, *places))) return brain;
   return compile_brain(brain->source, settings_.tick_rate, places, base_among(brain_files()),
                        grid_->levels());
 }
@@ -166,8 +168,16 @@ Status World::handle(const PlacesEdit& edit) {
     }
     if (*brain != loaded_brain.brain) renewed.push_back(*brain);
   }
+  for (const auto& brain : renewed) {
+    const LoadedBrain& old = loaded_brains_.at(brain->name);
+    if (means_the_same(*old.brain, *edited)) continue;
+    for (std::size_t i = 0; i < entities_.size(); ++i) {
+      if (entities_.loaded_brain[i] == &old)
+        halt_actions(i, *old.brain, entities_.memory(i), false);
+    }
+  }
   set_places(edited);
-  for (const auto& brain : renewed) install_brain(brain);
+  for (const auto& brain : renewed) install_brain(brain, true);
   return {};
 }
 

@@ -78,6 +78,7 @@ Status World::restore_from(Snapshot& snapshot) {
   tick_ = snapshot.tick;
   accepted_inputs_ = snapshot.accepted_inputs;
   has_renumbered_ = snapshot.has_renumbered;
+  usual_pick_work_ = snapshot.usual_pick_work;
   frame_.hash = snapshot.hash;
   frame_.revision = snapshot.published_revision;
   PROWL_TRY(set_script(std::move(snapshot.script)).at("script"));

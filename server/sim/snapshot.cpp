@@ -20,6 +20,7 @@ Snapshot World::snapshot(ParallelFor& parallel) const {
                  .hash = frame_.hash,
                  .published_revision = frame_.revision,
                  .has_renumbered = has_renumbered_,
+                 .usual_pick_work = usual_pick_work_,
                  .noises = noises_,
                  .calls = calls_,
                  .edits = edits_,

@@ -68,6 +68,7 @@ struct Snapshot {
   std::vector<NamedValue> world_variables;
   SavedMotion motion;
   bool has_renumbered = false;
+  std::uint32_t usual_pick_work = 0;
   std::vector<Noise> noises;
   std::vector<AllyCall> calls;
 

@@ -61,6 +61,30 @@ std::string faction_from(const Kind& input) {
   }
 }
 
+template <class Kind>
+std::span<const Fact> facts_from(const Kind& input) {
+  if constexpr (requires { input.facts; }) {
+    return input.facts;
+  } else if constexpr (std::is_same_v<Kind, Spawner>) {
+    return input.spawn.facts;
+  } else {
+    return {};
+  }
+}
+
+/// Of the first fact that a brain reads and nothing gives.
+void warn_of_facts(const Brain& brain, const std::set<std::string>& given,
+                   std::vector<std::string>& warnings) {
+  const auto use = std::ranges::find_if(brain.name_uses, [&](const NameUse& one) {
+    return one.of == NameUse::Of::fact && !given.contains(one.name);
+  });
+  if (use == brain.name_uses.end()) return;
+  warnings.push_back(fmt::format(
+      "{0}: `.{1}` is no attribute, and nothing has a fact of that name, so it is 0; if the game "
+      "sets it later, write `.fact({1})`",
+      use->place, use->name));
+}
+
 }  // namespace
 
 std::vector<std::string> brain_warnings(const Brain& brain, const WorldSettings& settings) {
@@ -185,17 +209,25 @@ std::vector<std::string> world_warnings(const World& world, std::span<const Spaw
                                         std::span<const Cue> script) {
   InputWarnings inputs(world);
   std::set<std::string> factions;
+  std::set<std::string> facts;
+  const auto note_traits = [&](const auto& input) {
+    factions.insert(faction_from(input));
+    for (const Fact& fact : facts_from(input)) facts.insert(lower_case(fact.name));
+  };
   for (const Spawn& spawn : spawns) {
     inputs.note(spawn);
-    factions.insert(spawn.faction);
+    note_traits(spawn);
   }
   for (const SpawnerPlan* plan : world.spawners().plans()) {
     inputs.note(plan->spawner);
-    factions.insert(plan->spawner.spawn.faction);
+    note_traits(plan->spawner);
   }
   for (const Cue& cue : script) {
     inputs.note(cue.input);
-    factions.insert(std::visit([](const auto& kind) { return faction_from(kind); }, cue.input));
+    std::visit(note_traits, cue.input);
+  }
+  for (const Place& place : *world.places()) {
+    for (const auto& [name, text] : place.properties) facts.insert(lower_case(name));
   }
   std::vector<std::shared_ptr<const Brain>> brains;
   for (const std::string& name : world.brain_names()) {
@@ -208,6 +240,7 @@ std::vector<std::string> world_warnings(const World& world, std::span<const Spaw
     std::ranges::move(brain_warnings(*brain, world.settings(), *world.grid(), *world.places()),
                       std::back_inserter(warnings));
     std::ranges::move(faction_warnings(*brain, factions), std::back_inserter(warnings));
+    warn_of_facts(*brain, facts, warnings);
   }
   inputs.add_to(warnings);
   return warnings;

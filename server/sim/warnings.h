@@ -46,7 +46,8 @@ class InputWarnings {
   std::string infighting_;
 };
 
-/// Those of each brain of a new world, of its spawns' speeds, and of factions that nobody has.
+/// Those of each brain of a new world, of its spawns' speeds, and of factions and facts that
+/// nobody has.
 std::vector<std::string> world_warnings(const World& world, std::span<const Spawn> spawns,
                                         std::span<const Cue> script);
 

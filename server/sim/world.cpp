@@ -184,6 +184,7 @@ std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motio
       .add(script_hash_ + variables_hash_)
       .add(squads_.hash())
       .add(has_renumbered_);
+  if (usual_pick_work_ > 0) hasher.add(usual_pick_work_);
   if (!spawners_.empty()) hasher.add(spawners_.hash());
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
 }

@@ -243,7 +243,9 @@ class World {
   Result<std::vector<std::shared_ptr<const Brain>>> family_of(
       const std::shared_ptr<const Brain>& brain) const;
   Status check_one_brain(const Brain& brain) const;
-  void install_brain(const std::shared_ptr<const Brain>& brain);
+  /// With `keeps_progress`, it has the source of the one that it replaces, and its NPCs go on
+  /// where they were. The caller has halted their actions if those mean something else now.
+  void install_brain(const std::shared_ptr<const Brain>& brain, bool keeps_progress = false);
 
   // What a game reports and commands: combat_inputs.cpp.
   Status handle(const SetHealth& set);
@@ -296,8 +298,8 @@ class World {
                        Outbox& outbox);
 
   // Running brains: decide.cpp.
-  /// With `targets`, it is for the phase in which NPCs decide.
-  Surroundings surroundings(std::int64_t pick_budget = kPickBudget,
+  /// The budget is for picks. With `targets`, it is for the phase in which NPCs decide.
+  Surroundings surroundings(std::int64_t budget = kMaxPickBudget,
                             const KnownTargets* targets = nullptr) const;
   void run_mind(std::size_t index, const Perceiver& perceiver, const Surroundings& around,
                 Outbox& outbox);
@@ -307,7 +309,15 @@ class World {
   void run_pickers();
   /// Gives how long its decision holds.
   Outlook think(std::size_t index, const Surroundings& around, Outbox& outbox, bool may_defer);
-  std::optional<EntityId> subject_of(std::size_t index, const Choice& choice) const;
+  // These come before its new decision is set.
+  /// For an act under way that has no aim of its own: the target that it began with, unless that
+  /// has left, or the NPC has been without a target since.
+  std::optional<EntityId> target_of_act(std::size_t index, const Label& act) const;
+  std::optional<EntityId> subject_of(std::size_t index, const Choice& choice,
+                                     const BrainEvents& events) const;
+  /// Aims the success of each such act at that.
+  void aim_acts(std::size_t index, BrainEvents& events) const;
+
   void suspend(std::size_t index, const Label& label);
   /// Says whether a second run would adopt the same.
   bool adopt(std::size_t index, const Choice& choice);
@@ -390,6 +400,7 @@ class World {
   std::uint64_t accepted_inputs_ = 0;
   bool has_renumbered_ =
       false;  // since the last tick, so that the indices in move requests are stale
+  std::uint32_t usual_pick_work_ = 0;
   std::vector<Noise> noises_;
   std::vector<AllyCall> calls_;
   Squads squads_;

@@ -92,6 +92,7 @@ class SnapshotReader {
     saved_.hash = message_.hash();
     saved_.published_revision = message_.published_revision();
     saved_.has_renumbered = message_.has_renumbered();
+    saved_.usual_pick_work = message_.usual_pick_work();
     PROWL_TRY(read_setting());
     references_ = PROWL_TRY(take_brains(message_, saved_).at("brains"));
     PROWL_TRY(read(message_.entities(), saved_.entities).at("entities"));
@@ -229,6 +230,7 @@ std::string to_bytes(const Snapshot& snapshot) {
   out.set_hash(snapshot.hash);
   out.set_published_revision(snapshot.published_revision);
   out.set_has_renumbered(snapshot.has_renumbered);
+  out.set_usual_pick_work(snapshot.usual_pick_work);
   put_setting(snapshot, out);
   write_table(snapshot.entities, out.mutable_entities(), references);
   write_table(snapshot.threat_table, out.mutable_threat_table(), references);

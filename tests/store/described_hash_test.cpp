@@ -71,6 +71,7 @@ FieldFinder fields_of(Snapshot& snapshot) {
   field("tick", snapshot.tick);
   field("published_revision", snapshot.published_revision);
   field("has_renumbered", snapshot.has_renumbered);
+  field("usual_pick_work", snapshot.usual_pick_work);
   field("settings", snapshot.settings);
   field("entities", snapshot.entities);
   field("memory", snapshot.memory);

@@ -78,6 +78,11 @@ constexpr Verdict runs_unless(bool ends, Verdict verdict) {
   return ends ? verdict : Verdict::running;
 }
 
+/// The probe of an action that runs for as long as it has a subject.
+inline Verdict probe_subject(const ActionRun& run) {
+  return runs_unless(!run.has_subject(), Verdict::failure);
+}
+
 struct ActionType {
   /// The reason that clients get, for a tick that ends so. A `*` at the end stands for the target.
   struct Reasons {

@@ -26,10 +26,6 @@ std::vector<ActionSetting> follow_settings(Action& action) {
            "Near enough. The default is 2."}};
 }
 
-Verdict probe_follow(const ActionRun& run) {
-  return runs_unless(!run.has_subject(), Verdict::failure);
-}
-
 Verdict probe_chase(const ActionRun& run) {
   if (!run.has_subject()) return Verdict::failure;
   return runs_unless(run.is_near_subject(run.near(1, kMaxSight)), Verdict::success);
@@ -58,7 +54,7 @@ extern const ActionType follow_action = {
     .reasons = {.failure = "there is nobody to follow", .running = "keeping near *"},
     .settings = follow_settings,
     .target = ActionType::TargetUse::needs,
-    .probe = probe_follow,
+    .probe = probe_subject,
     .move = chase_move,
 };
 

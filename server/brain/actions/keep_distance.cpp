@@ -16,10 +16,6 @@ std::vector<ActionSetting> keep_distance_settings(Action& action) {
   };
 }
 
-Verdict probe_keep_distance(const ActionRun& run) {
-  return runs_unless(!run.has_subject(), Verdict::failure);
-}
-
 Intent keep_distance_move(const ActionRun& run) {
   const std::int32_t near = run.near(1, kMaxSafeDistance);
   return {.movement = Movement::keep_distance,
@@ -37,7 +33,7 @@ extern const ActionType keep_distance_action = {
     .settings = keep_distance_settings,
     .target = ActionType::TargetUse::needs,
     .minds_other_enemies = true,
-    .probe = probe_keep_distance,
+    .probe = probe_subject,
     .move = keep_distance_move,
 };
 

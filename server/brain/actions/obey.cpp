@@ -10,16 +10,11 @@ Verdict end_duty(Duty& duty, bool has_arrived) {
   return has_arrived ? Verdict::success : Verdict::failure;
 }
 
-Verdict probe_attack(const Senses::Target& target, std::int32_t range) {
-  if (!target.exists) return Verdict::failure;
-  const bool is_near = range == 1 ? target.in_reach : target.distance <= range;
-  return runs_unless(target.visible && is_near, Verdict::success);
-}
-
 Verdict probe_obey(const ActionRun& run) {
   Duty* duty = run.scope.duty;
   if (duty == nullptr) return Verdict::failure;
-  if (duty->task == Duty::Task::attack) return probe_attack(run.senses().target, duty->near);
+  if (duty->task == Duty::Task::attack)
+    return run.is_near_subject(duty->near) ? Verdict::success : probe_subject(run);
   if (duty->task == Duty::Task::hold || duty->is_waypoint) return Verdict::running;
   if (run.scope.steps_between(run.scope.cell(), duty->goal) <= duty->near ||
       run.senses().move_status.has_reached(duty->goal, duty->near)) {

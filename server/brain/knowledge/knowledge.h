@@ -25,6 +25,7 @@ enum class Attribute : std::uint8_t {
   hidden,
   ally,
   size,
+  slots,
   health,
   speed,
   threat,
@@ -39,6 +40,12 @@ enum class Attribute : std::uint8_t {
   in,
   on,
 };
+
+/// Whether an instruction reads this attribute, of anything.
+inline bool is_attribute(const Instruction& instruction, Attribute attribute) {
+  return instruction.opcode >= Opcode::of_entity && instruction.opcode <= Opcode::of_cell &&
+         instruction.index == static_cast<std::uint16_t>(attribute);
+}
 
 /// The answer to a `pick`.
 struct Picked {

@@ -4,7 +4,7 @@
 #include "base/duration.h"
 #include "base/near_miss.h"
 #include "brain/compile.h"
-#include "brain/read/parse_expression.h"
+#include "brain/read/expression_names.h"
 #include "brain/read/reader.h"
 #include "brain/variables.h"
 

@@ -17,6 +17,13 @@ void BrainReader::warn_of_sure_chances(const Node& at, const Expression& read) {
   }
 }
 
+void BrainReader::warn_of_variable_as_fact(const Node& at, std::string_view name) {
+  if (std::ranges::count(brain_.variables, name, &Variable::name) == 0) return;
+  warn(at, fmt::format("`.{0}` reads a fact that the game sets, and not anybody's variable; if "
+                       "you mean the fact, write `.fact({0})`",
+                       name));
+}
+
 void BrainReader::warn_of_blind_pick(const Node& settings, const Pick& pick) {
   const auto is_it = [](const Instruction& instruction) {
     return instruction.opcode == Opcode::it || instruction.opcode == Opcode::it_cost;

@@ -1,3 +1,4 @@
+// The grammar of expressions, and the types of their operands.
 #include "brain/read/parse_expression.h"
 
 #include <algorithm>
@@ -9,25 +10,15 @@
 #include "base/duration.h"
 #include "base/near_miss.h"
 #include "base/text.h"
-#include "brain/read/vocabulary.h"
+#include "brain/read/expression_names.h"
 
 namespace prowl {
 namespace {
-
-constexpr std::string_view kDigits = "0123456789.";
-constexpr std::string_view kNameLetters = "abcdefghijklmnopqrstuvwxyz_0123456789.";
-constexpr std::array<std::string_view, 7> kKeywords = {"and",   "or",    "not",         "true",
-                                                       "false", "event", "success_rate"};
 
 /// From the loosest to the tightest. `not` binds between `and` and the comparisons.
 constexpr std::array<std::string_view, 5> kOperators = {"or", "and", "== != < <= > >=", "+ -",
                                                         "* / % mod"};
 constexpr std::size_t kComparisons = 2;
-
-bool starts_name(std::string_view token) {
-  return !token.empty() && kNameLetters.find(token[0]) != std::string_view::npos &&
-         kDigits.find(token[0]) == std::string_view::npos;
-}
 
 Test test_of(std::span<const Instruction> code) {
   constexpr double kEndless = std::numeric_limits<double>::infinity();
@@ -70,14 +61,6 @@ class Parser {
   struct Operand {
     Type type;
     std::uint64_t words;
-  };
-  /// A name that needs no more than one instruction.
-  struct Known {
-    std::string name;
-    Type type;
-    Instruction load;
-    std::uint64_t words = 0;
-    std::string spelling;  ///< If it may differ.
   };
 
   std::string_view peek() const {
@@ -178,46 +161,6 @@ class Parser {
                    unexpected("`)`").message);
   }
 
-  // The first of a name counts, so a brain's own hide those that came later to the language.
-  std::vector<Known> names() const {
-    std::vector<Known> all;
-    all.reserve(kBuiltInNames.size());
-    for (const auto& [name, type, opcode] : kBuiltInNames)
-      all.push_back({std::string(name), type, {opcode}});
-    for (const Variable& variable : brain_.variables) {
-      const Opcode opcode = is_reference(variable.type) ? Opcode::reference : Opcode::slot;
-      all.push_back({variable.name,
-                     variable.type,
-                     {opcode, variable.slot.word},
-                     variable.words,
-                     variable.spelling});
-    }
-    for (std::size_t i = 0; i < brain_.world_variables.size(); ++i) {
-      const Variable& variable = brain_.world_variables[i];
-      const Opcode opcode =
-          is_reference(variable.type) ? Opcode::world_reference : Opcode::world_value;
-      all.push_back({"world." + variable.name,
-                     variable.type,
-                     {opcode, static_cast<std::uint16_t>(i)},
-                     variable.words,
-                     "world." + variable.spelling});
-    }
-    for (std::size_t i = 0; i < brain_.events.size(); ++i) {
-      if (((kSuccessEvent | kFailureEvent | kDoneEvent) >> i & 1U) != 0) continue;
-      all.push_back({"event." + brain_.events[i],
-                     Type::boolean,
-                     {Opcode::event, static_cast<std::uint16_t>(i)}});
-    }
-    if (setting_.success_rate)
-      all.push_back({"success_rate", Type::number, {Opcode::slot, setting_.success_rate->word}});
-    if (setting_.it) all.push_back({"it", *setting_.it, {Opcode::it}});
-    if (setting_.it == Type::cell) all.push_back({"it.cost", Type::number, {Opcode::it_cost}});
-    all.push_back({"target", Type::entity, {Opcode::target}});
-    all.push_back({"self", Type::entity, {Opcode::self}});
-    all.push_back({"none", Type::entity, {Opcode::constant, 0, kNobody}});
-    return all;
-  }
-
   // The longest start of the name that is known, and then its attributes.
   Status load(std::string_view name) {
     if (name == "true" || name == "false") {
@@ -228,14 +171,9 @@ class Parser {
       return push({Opcode::constant, 0, static_cast<double>(index)}, Type::word,
                   std::uint64_t{1} << index);
     }
-    if (known_.empty()) known_ = names();
-    std::string_view root = name;
-    auto known = std::ranges::find(known_, root, &Known::name);
-    while (known == known_.end() && root.find('.') != std::string_view::npos) {
-      root = root.substr(0, root.rfind('.'));
-      known = std::ranges::find(known_, root, &Known::name);
-    }
-    if (known == known_.end()) return unknown(name);
+    const KnownName* const known = names().root_of(name);
+    if (known == nullptr) return unknown(name);
+    const std::string_view root = known->name;
 
     const std::size_t start = expression_.code.size();
     PROWL_TRY(push(known->load, known->type, known->words));
@@ -248,8 +186,7 @@ class Parser {
     if (known->load.opcode == Opcode::constant && root == name) return {};
     const char* const after = name.data() + root.size();
     const std::string_view tail(after, rest_.empty() ? text_.data() + text_.size() : rest_.data());
-    const std::string written =
-        (known->spelling.empty() ? known->name : known->spelling) + std::string(trim(tail));
+    const std::string written = known->written() + std::string(trim(tail));
     if (std::ranges::count(expression_.terms, written, &Expression::Term::name) == 0) {
       const std::span<const Instruction> code = std::span(expression_.code).subspan(start);
       expression_.terms.push_back({written, stack_.back().type, {code.begin(), code.end()}});
@@ -287,7 +224,8 @@ class Parser {
     if (is_quoted) name = name.substr(1, name.size() - 2);
     PROWL_TRY(check_name(name).at(what));
     if (setting_.names != nullptr && (what == "in" || what == "on"))
-      setting_.names->push_back({std::string(name), what == "on", is_quoted});
+      setting_.names->push_back(
+          {std::string(name), what == "on" ? NameUse::Of::terrain : NameUse::Of::place, is_quoted});
     return name;
   }
 
@@ -296,8 +234,8 @@ class Parser {
   bool take_variable_as_name(const AttributeName& which) {
     const std::size_t end = rest_.find(')');
     if (!rest_.starts_with('(') || end == std::string_view::npos) return false;
-    const auto known = std::ranges::find(known_, trim(rest_.substr(1, end - 1)), &Known::name);
-    if (known == known_.end()) return false;
+    const KnownName* const known = names().find(trim(rest_.substr(1, end - 1)));
+    if (known == nullptr) return false;
     const bool is_place = known->type == Type::place && which.attribute == Attribute::in;
     if (!is_place && known->type != Type::word) return false;
     if (stack_.size() == kMaxExpressionDepth) return false;
@@ -317,19 +255,14 @@ class Parser {
       take_cell();
       return call(name, 1);
     }
-    const char letter = kTypeLetters[static_cast<std::size_t>(type)];
-    const auto applies = [&](const AttributeName& known) {
-      return known.owners.find(letter) != std::string_view::npos || known.owners == "c";
-    };
-    const auto known = std::ranges::find(kAttributeNames, name, &AttributeName::name);
-    if (known == kAttributeNames.end() || !applies(*known)) {
-      std::vector<std::string_view> all = {"seen_by", "behind"};
-      if (owner == "it" && type == Type::cell) all.emplace_back("cost");
-      if (owner == "target") all.emplace_back("unseen");
-      for (const AttributeName& other : kAttributeNames) {
-        if (applies(other)) all.push_back(other.name);
-      }
-      return fact(owner, name, all);
+    const AttributeName* const known = PROWL_TRY(find_attribute(type, owner, name, peek() == "("));
+    if (known == nullptr) {
+      read_attribute(Attribute::fact, Type::number, name_key(name));
+      last_fact_ = {expression_.code.size(),
+                    fmt::format("; for a tag, write {}.has({})", owner, name)};
+      if (setting_.names != nullptr)
+        setting_.names->push_back({std::string(name), NameUse::Of::fact});
+      return {};
     }
     if (known->owners == "c" || known->attribute == Attribute::cell) take_cell();
     if (known->attribute == Attribute::cell) return {};
@@ -341,67 +274,15 @@ class Parser {
     return {};
   }
 
-  // Any other name is a fact, unless it looks like a slip. Those seldom hit the first letter, so
-  // `wealth` is not taken for `health`.
-  Status fact(std::string_view owner, std::string_view name, std::vector<std::string_view> others) {
-    constexpr std::size_t kShortest = 4;
-    const bool can_be_fact = stack_.back().type != Type::cell && peek() != "(";
-    if (can_be_fact) {
-      if (const auto unread = std::ranges::find(kUnreadable, name, &Unreadable::name);
-          unread != kUnreadable.end() && (owner == "it" || name != "cost")) {
-        return invalid("{0}.{1}: {2}. For a fact of that name, write {0}.fact({1})", owner, name,
-                       unread->remedy);
-      }
-      std::erase_if(others, [&](std::string_view other) {
-        return other[0] != name[0] || other.size() < kShortest || other == "size" ||
-               other == "ally";
-      });
-    }
-    std::string hint = near_miss(name, others);
-    if (can_be_fact && hint.empty()) {
-      read_attribute(Attribute::fact, Type::number, name_key(name));
-      last_fact_ = {expression_.code.size(),
-                    fmt::format("; for a tag, write {}.has({})", owner, name)};
-      return {};
-    }
-    if (hint.empty()) {
-      hint = fmt::format("; {} has {}", name_of(stack_.back().type, kTypeNames),
-                         fmt::join(others, ", "));
-    } else {
-      hint.insert(hint.find('"') + 1, fmt::format("{}.", owner));
-      if (can_be_fact)
-        hint += fmt::format(" For a fact of that name, write {}.fact({})", owner, name);
-    }
-    return invalid("nothing is named {}{}", quote(fmt::format("{}.{}", owner, name)), hint);
+  /// Most expressions are a constant, and need none.
+  const ExpressionNames& names() {
+    if (!names_) names_.emplace(brain_, setting_);
+    return *names_;
   }
 
-  Error unknown(std::string_view name) const {
-    if (name == "success_rate")
-      return invalid("only the scores of a utility with `learn` have a success_rate");
-    const std::string_view root = name.substr(0, name.find('.'));
-    if (root == "it" && !setting_.it)
-      return invalid("only the settings of a `pick`, and `senses.where`, have an `it`");
-    std::vector<std::string_view> all(brain_.words.begin(), brain_.words.end());
-    for (const Known& known : known_)
-      all.emplace_back(known.spelling.empty() ? known.name : known.spelling);
-    std::string hint = near_miss(name, all);
-    if (hint.empty() && std::ranges::count(known_, root, &Known::name) == 0)
-      hint = near_miss(root, all);
-    if (std::ranges::count(known_, fmt::format("world.{}", name), &Known::name) > 0)
-      hint = fmt::format("; did you mean \"world.{}\"?", name);
-    if (hint.empty() && std::ranges::count(kAttributeNames, root, &AttributeName::name) > 0)
-      hint = fmt::format("; did you mean \"{}.{}\"?", setting_.it ? "it" : "self", name);
-    if (hint.empty() && !stack_.empty() && stack_.back().type == Type::word) {
-      std::vector<std::string_view> words;
-      for (std::size_t i = 0; i < brain_.words.size(); ++i) {
-        if (((stack_.back().words >> i) & 1U) != 0) words.emplace_back(brain_.words[i]);
-      }
-      hint = fmt::format("; the words there are {}", fmt::join(words, ", "));
-    }
-    if (hint.empty())
-      hint = root == "world" ? "; declare it under `world`"
-                             : "; declare it under `variables` or `parameters`";
-    return invalid("nothing is named {}{}", quote(name), hint);
+  Error unknown(std::string_view name) {
+    const bool is_beside_word = !stack_.empty() && stack_.back().type == Type::word;
+    return names().unknown(name, is_beside_word ? stack_.back().words : 0);
   }
 
   Status push(const Instruction& instruction, Type type, std::uint64_t words = 0) {
@@ -462,7 +343,7 @@ class Parser {
   std::string_view rest_;
   const Brain& brain_;
   const ExpressionSetting& setting_;
-  std::vector<Known> known_;
+  std::optional<ExpressionNames> names_;
   std::vector<Operand> stack_;
   std::size_t depth_ = 0;
   Expression expression_;
@@ -480,28 +361,6 @@ Result<Expression> parse_expression(std::string_view text, const Brain& brain,
   Expression expression = PROWL_TRY(Parser(text, brain, setting).parse());
   expression.text = fmt::to_string(fmt::join(split(text, " \t\r\n"), " "));
   return expression;
-}
-
-Status check_spelling(std::string_view name) {
-  PROWL_TRY(check_name(name));
-  if (!starts_name(name) || name.find_first_not_of(kNameLetters) != std::string_view::npos ||
-      name.find('.') != std::string_view::npos) {
-    return invalid("{} must be letters, digits and _, and start with a letter", quote(name));
-  }
-  return {};
-}
-
-Status check_new_name(std::string_view name, const Brain& brain) {
-  PROWL_TRY(check_spelling(name));
-  if (name == "target" || std::ranges::count(kKeywords, name) > 0 ||
-      std::ranges::count(kBuiltInNames, name, &BuiltInName::name) > 0) {
-    return invalid("{} already means something in every brain; choose another name", quote(name));
-  }
-  if (std::ranges::count(brain.variables, name, &Variable::name) > 0 ||
-      std::ranges::count(brain.words, name) > 0) {
-    return invalid("{} is already the name of a variable, a parameter or a word", quote(name));
-  }
-  return {};
 }
 
 }  // namespace prowl

@@ -15,16 +15,11 @@ struct ExpressionSetting {
   std::optional<Slot<double>> success_rate;  ///< It is a name only where there is a slot for it.
   std::optional<Type> it;                    ///< Likewise.
   std::optional<Type> wants;              ///< If a cell, an entity or a place stands for its own.
-  std::vector<NameUse>* names = nullptr;  ///< Gets those of places and terrains.
+  std::vector<NameUse>* names = nullptr;  ///< Gets those of places, terrains and facts.
 };
 
 /// Compiles an expression over a brain's variables, words and events.
 Result<Expression> parse_expression(std::string_view text, const Brain& brain,
                                     const ExpressionSetting& setting = {});
-
-/// Checks that an expression could spell this name.
-Status check_spelling(std::string_view name);
-/// Checks that an expression could use this name for something of the brain's own.
-Status check_new_name(std::string_view name, const Brain& brain);
 
 }  // namespace prowl

@@ -12,11 +12,6 @@ namespace {
 
 constexpr int kUsualCellRange = 8;
 
-bool is_attribute(const Instruction& instruction, Attribute attribute) {
-  return instruction.opcode >= Opcode::of_entity && instruction.opcode <= Opcode::of_cell &&
-         instruction.index == static_cast<std::uint16_t>(attribute);
-}
-
 /// Where the operand that ends a stretch of code begins.
 std::size_t start_of_last_operand(std::span<const Instruction> code) {
   std::size_t at = code.size();
@@ -49,17 +44,18 @@ bool goes_by_nearness(const Pick& pick) {
          is_attribute(code[1], Attribute::distance);
 }
 
-/// A line of sight costs about as much as several plain candidates.
-int work_of(const Pick& pick) {
-  constexpr int kWorkOfSight = 4;
+// In candidates that a search could meet in as long.
+constexpr int kWorkOfSight = 4;
+constexpr int kWorkOfEnclosure = 64;
+
+int work_of(const Expression& expression, Among among) {
   constexpr int kInstructionsPerWork = 8;
-  int work = pick.among == Among::enemies ? 1 + kWorkOfSight : 1;
-  for (const Expression* expression : {&pick.where, &pick.least, &pick.most}) {
-    work += static_cast<int>(expression->code.size()) / kInstructionsPerWork;
-    for (const Instruction& instruction : expression->code) {
-      if (instruction.opcode == Opcode::seen_by || is_attribute(instruction, Attribute::visible))
-        work += kWorkOfSight;
-    }
+  int work = static_cast<int>(expression.code.size()) / kInstructionsPerWork;
+  for (const Instruction& instruction : expression.code) {
+    if (instruction.opcode == Opcode::seen_by || is_attribute(instruction, Attribute::visible))
+      work += kWorkOfSight;
+    if (among == Among::objects && is_attribute(instruction, Attribute::reachable))
+      work += kWorkOfEnclosure;
   }
   return work;
 }
@@ -115,7 +111,9 @@ Status BrainReader::finish_pick(Behavior& node, Action& action, const Node& sett
   warn_of_blind_pick(settings, pick);
   pick.goes_by_nearness = goes_by_nearness(pick);
   pick.draws = draws_lots(pick.where) || draws_lots(pick.least) || draws_lots(pick.most);
-  pick.work = work_of(pick);
+  pick.work_of_score = work_of(pick.least, pick.among) + work_of(pick.most, pick.among);
+  pick.work_of_test =
+      1 + work_of(pick.where, pick.among) + (pick.among == Among::enemies ? kWorkOfSight : 0);
   brain_.reads_world = true;
   node.detail =
       fmt::format("{} among {}", variable.spelling, name_of(pick.among, kEnumerators<Among>));

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/near_miss.h"
+#include "brain/read/expression_names.h"
 #include "brain/read/parse_expression.h"
 #include "brain/read/reader.h"
 

@@ -108,6 +108,7 @@ Result<Expression> BrainReader::expression(const Node& node, Type type,
   note_uses(read);
   warn_of_sure_chances(node, read);
   for (NameUse& use : names) {
+    if (use.of == NameUse::Of::fact) warn_of_variable_as_fact(node, use.name);
     use.place = node.place();
     brain_.name_uses.push_back(std::move(use));
   }
@@ -118,20 +119,16 @@ void BrainReader::note_uses(const Expression& used) {
   Perception& perception = brain_.perception;
   for (const Instruction& instruction : used.code) {
     const Opcode opcode = instruction.opcode;
-    perception.needs_target |= opcode >= Opcode::target_exists && opcode <= Opcode::enemies;
+    perception.needs_target |= rests_on_target(opcode);
     perception.counts_enemies |= opcode == Opcode::enemies;
     perception.counts_allies |= opcode == Opcode::allies;
     brain_.reads_world |= opcode == Opcode::target || asks_world(opcode) ||
                           (opcode >= Opcode::reference && opcode < Opcode::negate);
-    const bool is_attribute = opcode >= Opcode::of_entity && opcode <= Opcode::of_cell;
-    const auto reads = [&](Attribute attribute) {
-      return is_attribute && instruction.index == static_cast<std::uint16_t>(attribute);
-    };
-    brain_.reads_reach |= reads(Attribute::reachable);
-    reads_threat_ |= reads(Attribute::threat);
+    brain_.reads_reach |= is_attribute(instruction, Attribute::reachable);
+    reads_threat_ |= is_attribute(instruction, Attribute::threat);
     if (opcode == Opcode::slot || opcode == Opcode::reference)
       read_slots_.insert(instruction.index);
-    brain_.reads_targets |= reads(Attribute::target);
+    brain_.reads_targets |= is_attribute(instruction, Attribute::target);
   }
 }
 

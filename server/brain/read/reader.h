@@ -127,6 +127,7 @@ class BrainReader {
 
   // doubts.cpp
   void warn_of_sure_chances(const Node& at, const Expression& read);
+  void warn_of_variable_as_fact(const Node& at, std::string_view name);
   void warn_of_blind_pick(const Node& settings, const Pick& pick);
   void warn_of_idle_threat(const Section& senses);
   void warn_of_unread_parameters(const Node& own);

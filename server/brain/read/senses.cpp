@@ -141,10 +141,7 @@ Status BrainReader::read_target_filter(const Node& where) {
   it_ = Type::entity;
   Expression filter = PROWL_TRY(expression(where, Type::boolean));
   it_.reset();
-  const auto reads_target = [](const Instruction& instruction) {
-    return instruction.opcode >= Opcode::target_exists && instruction.opcode <= Opcode::enemies;
-  };
-  if (std::ranges::any_of(filter.code, reads_target))
+  if (std::ranges::any_of(filter.code, rests_on_target, &Instruction::opcode))
     return where.error("this decides who can be the target, so it reads `it` in place of `target`");
   if (draws_lots(filter)) return where.error("this cannot use `chance` or `random`");
   brain_.target_filter = std::move(filter);

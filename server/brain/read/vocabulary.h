@@ -8,6 +8,16 @@
 
 namespace prowl {
 
+inline constexpr std::string_view kDigits = "0123456789.";
+inline constexpr std::string_view kNameLetters = "abcdefghijklmnopqrstuvwxyz_0123456789.";
+inline constexpr std::array<std::string_view, 7> kKeywords = {
+    "and", "or", "not", "true", "false", "event", "success_rate"};
+
+inline bool starts_name(std::string_view token) {
+  return !token.empty() && kNameLetters.find(token[0]) != std::string_view::npos &&
+         kDigits.find(token[0]) == std::string_view::npos;
+}
+
 struct BuiltInName {
   std::string_view name;
   Type type;
@@ -54,6 +64,7 @@ inline constexpr auto kAttributeNames = std::to_array<AttributeName>({
     {"health", Type::number, Attribute::health, "e"},
     {"speed", Type::number, Attribute::speed, "e"},
     {"size", Type::number, Attribute::size, "e"},
+    {"slots", Type::number, Attribute::slots, "ep"},
     {"ally", Type::boolean, Attribute::ally, "e"},
     {"hidden", Type::boolean, Attribute::hidden, "e"},
     {"threat", Type::number, Attribute::threat, "e"},
@@ -74,12 +85,26 @@ struct Unreadable {
   std::string_view remedy;
 };
 
+inline constexpr std::string_view kTestATag =
+    "test `has(NAME)`, which holds for an entity's tag, and for a place's name or type";
+
 inline constexpr auto kUnreadable = std::to_array<Unreadable>({
     {"cost", "only a pick among cells knows the cost of a walk; use `distance` and `reachable`"},
     {"id", "compare entities themselves, as in `it == owner`"},
     {"faction", "test `ally`, or give each side a tag"},
     {"tags", "test one with `has(TAG)`"},
     {"facing", "test `behind(WHO)`"},
+    {"facts", "read one by its name"},
+    {"name", kTestATag},
+    {"type", kTestATag},
+    {"kind", kTestATag},
+    {"brain", kTestATag},
+    {"look", kTestATag},
+    {"mover", kTestATag},
+    {"position", "read `cell`, or `x` and `y`"},
+    {"radius", "read `size`"},
+    {"claims", "a pick with `claim` passes over what has no free slot"},
+    {"unseen", "only `target` has that"},
 });
 
 /// One way to use an operator or a function. Types are letters: `b`oolean, `n`umber, `d`uration,

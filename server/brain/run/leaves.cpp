@@ -9,7 +9,7 @@ namespace {
 using TargetUse = ActionType::TargetUse;
 
 std::uint8_t rank_of(const ActionType& type) {
-  if (type.is_act) return 3;
+  if (type.is_act) return Choice::kRankOfAct;
   return type.move == nullptr ? 1 : 2;
 }
 

@@ -24,6 +24,10 @@ struct Choice {
   std::uint32_t pursued = kNobody;
   std::uint32_t named = kNobody;  ///< Whom the label is about, if its action has a `who`.
   double pace = 0;                ///< If not 0, in place of the NPC's speed.
+
+  static constexpr std::uint8_t kRankOfAct = 3;
+  /// Whether the label is that of an act with neither `who` nor `at`.
+  bool is_plain_act() const { return rank == kRankOfAct && names_target; }
 };
 
 inline bool is_act(const Behavior& node) {

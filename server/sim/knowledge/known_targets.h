@@ -7,6 +7,11 @@
 
 namespace prowl {
 
+inline Reference reference_to_target(const TargetMemory& memory) {
+  if (!memory.has_target) return {};
+  return {number(memory.target), memory.generation, Reference::To::entity};
+}
+
 /// A copy of each NPC's target, for other brains to read while that NPC may be choosing the next.
 /// It follows from the target memories, and takes no room until some brain reads a `.target`.
 class KnownTargets {
@@ -16,9 +21,7 @@ class KnownTargets {
     const bool is_first = targets_.empty();
     targets_.resize(entities.size());
     const auto copy = [&](std::size_t i) {
-      const TargetMemory& memory = entities.target_memory[i];
-      targets_[i] = {number(memory.target), memory.generation,
-                     memory.has_target ? Reference::To::entity : Reference::To::nothing};
+      targets_[i] = reference_to_target(entities.target_memory[i]);
     };
     for (std::size_t i = 0; is_first && i < entities.size(); ++i) copy(i);
     for (const std::size_t batch : agenda.busy_batches())

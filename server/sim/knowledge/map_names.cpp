@@ -47,10 +47,12 @@ Result<std::vector<std::string>> check_map_names(const Brain& brain, const Grid&
   for (const Terrain& terrain : grid.terrains()) of_terrains.insert(lower_case(terrain.name));
 
   for (const NameUse& use : brain.name_uses) {
-    const std::set<std::string>& known = use.is_terrain ? of_terrains : of_places;
+    if (use.of == NameUse::Of::fact) continue;
+    const bool is_terrain = use.of == NameUse::Of::terrain;
+    const std::set<std::string>& known = is_terrain ? of_terrains : of_places;
     if (known.contains(use.name)) continue;
     const std::string lack = fmt::format("{}: the map has no {} {}", use.place,
-                                         use.is_terrain ? "terrain" : "place", quote(use.name));
+                                         is_terrain ? "terrain" : "place", quote(use.name));
     if (std::ranges::count(warnings, lack) > 0) continue;
     const std::string hint = use.is_quoted ? "" : slip_among(use.name, known);
     if (!hint.empty())

@@ -155,20 +155,32 @@ void PickSearch::scan(bool by_tag, Weigh weigh, IsSettled is_settled) {
   scan_entities(by_tag, weigh, is_settled);
 }
 
-// `where` is the dear part, so it is tested only on those that would be the best so far.
+// `where` is the dear part, so it is tested on the best first, and on none after one that fits.
 Reference PickSearch::find_best() {
-  std::optional<std::pair<Rank, PickCandidate>> best;
-  const auto weigh = [&](const PickCandidate& candidate) {
-    work_ += pick_.work - 1;
-    const Rank rank = rank_of(candidate);
-    if ((!best || rank < best->first) && has_free_slot(candidate) &&
-        fault_of(candidate) == PickRefusal::none)
-      best = {rank, candidate};
+  constexpr int kWorkOfClaim = 2;
+  using Ranked = std::pair<Rank, PickCandidate>;
+  const auto is_worse = [](const Ranked& a, const Ranked& b) { return b.first < a.first; };
+  std::priority_queue<Ranked, std::vector<Ranked>, decltype(is_worse)> untested;
+  Reference best;
+  const auto has_found_within = [&](double nearness) {
+    for (; best.empty() && !untested.empty() && untested.top().second.nearness < nearness;
+         untested.pop()) {
+      const PickCandidate& candidate = untested.top().second;
+      work_ += pick_.claims ? kWorkOfClaim : 0;
+      if (!has_free_slot(candidate)) continue;
+      work_ += pick_.work_of_test;
+      if (fault_of(candidate) == PickRefusal::none) best = reference_of(candidate);
+    }
+    return !best.empty();
   };
-  scan(true, weigh, [&](double nearness) {
-    return pick_.goes_by_nearness && best && best->second.nearness < nearness;
-  });
-  return best ? reference_of(best->second) : Reference();
+  const auto weigh = [&](const PickCandidate& candidate) {
+    work_ += pick_.work_of_score;
+    untested.emplace(rank_of(candidate), candidate);
+  };
+  scan(true, weigh,
+       [&](double nearness) { return pick_.goes_by_nearness && has_found_within(nearness); });
+  has_found_within(HUGE_VAL);
+  return best;
 }
 
 void PickSearch::for_each_candidate(bool by_tag, const Visit& visit) {
@@ -228,12 +240,11 @@ PickRefusal PickSearch::fault_of(const PickCandidate& candidate) {
 
 bool PickSearch::has_free_slot(const PickCandidate& candidate) const {
   if (!pick_.claims) return true;
-  const Reference claim = reference_of(candidate);
-  const auto index = static_cast<std::uint32_t>(pick_.among == Among::cells ? 0 : candidate.it);
-  if (pick_.among == Among::places) return claims_on(claim) < world_.places.slots(index);
-  const EntityTraits* traits =
-      pick_.among == Among::cells ? nullptr : world_.entities.traits.find(index);
-  return claims_on(claim) < (traits == nullptr ? 1 : traits->slots);
+  const std::size_t claims = claims_on(reference_of(candidate));
+  if (pick_.among == Among::cells) return claims == 0;
+  const std::uint32_t index = to_index(candidate.it);
+  return claims < (pick_.among == Among::places ? world_.places.slots(index)
+                                                : world_.slots_of_entity(index));
 }
 
 Reference PickSearch::reference_of(const PickCandidate& candidate) const {
@@ -254,11 +265,11 @@ std::size_t PickSearch::claims_on(const Reference& claim) const {
 Picked WorldKnowledge::pick(const Action& action, const Scope& scope) const {
   // Or an NPC whose first pick takes the whole budget would never finish its transition.
   const bool has_turn = action.pick.is_instant && picker_ == scope.self;
-  if (budget_ <= 0 && !has_turn) return {.must_wait = true};
+  if (spent_ >= budget_ && !has_turn) return {.must_wait = true};
   picker_ = scope.self;
   PickSearch search(world_, action, scope);
   const Reference best = search.find_best();
-  budget_ -= kWorkPerPick + search.work();
+  spent_ += kWorkPerPick + search.work();
   return {.best = best};
 }
 

@@ -6,11 +6,6 @@
 #include "sim/perception/perception.h"
 
 namespace prowl {
-namespace {
-
-double as_number(bool holds) { return holds ? 1 : 0; }
-
-}  // namespace
 
 int KnownWorld::distance(std::size_t from, std::size_t to) const {
   const std::vector<Cell>& cells = motion.cells();
@@ -36,8 +31,11 @@ std::uint32_t KnownWorld::slots_of(const Reference& claim) const {
   }
   if (claim.to == Reference::To::cell) return 1;
   const auto index = entities.find(EntityId{claim.key}, claim.generation);
-  if (!index) return 0;
-  const EntityTraits* traits = entities.traits.find(*index);
+  return index ? slots_of_entity(*index) : 0;
+}
+
+std::uint32_t KnownWorld::slots_of_entity(std::size_t index) const {
+  const EntityTraits* traits = entities.traits.find(index);
   return traits == nullptr ? 1 : traits->slots;
 }
 
@@ -70,9 +68,7 @@ Reference WorldKnowledge::refer_to(Type type, std::uint32_t index) const {
 }
 
 std::uint32_t WorldKnowledge::own_target(const Scope& scope) const {
-  const TargetMemory& memory = world_.entities.target_memory[scope.self];
-  if (!memory.has_target) return kNobody;
-  return find({number(memory.target), memory.generation, Reference::To::entity}, scope);
+  return find(reference_to_target(world_.entities.target_memory[scope.self]), scope);
 }
 
 std::uint32_t WorldKnowledge::opponent_of(std::uint32_t index, Opponent Combat::* which,
@@ -90,9 +86,7 @@ std::uint32_t WorldKnowledge::target_of(std::uint32_t index, const Scope& scope)
     return opponent_of(index, &Combat::victim, scope);
   scope.outlook.end_within(1);
   if (world_.targets != nullptr) return find(world_.targets->of(index), scope);
-  const TargetMemory& memory = world_.entities.target_memory[index];
-  if (!memory.has_target) return kNobody;
-  return find({number(memory.target), memory.generation, Reference::To::entity}, scope);
+  return find(reference_to_target(world_.entities.target_memory[index]), scope);
 }
 
 double WorldKnowledge::threat_of(std::uint32_t index, const Scope& scope) const {
@@ -142,26 +136,27 @@ double WorldKnowledge::of_entity(std::uint32_t index, Attribute attribute, NameK
     case Attribute::visible: {
       scope.outlook.rests_on_cell = true;
       const int steps = world_.distance(scope.self, index);
-      return as_number(!is_hidden_from(entities, entities.perception(scope.self), index, steps) &&
-                       is_visible(cell, steps, scope));
+      return truth(!is_hidden_from(entities, entities.perception(scope.self), index, steps) &&
+                   is_visible(cell, steps, scope));
     }
-    case Attribute::in_sight: return as_number(has_line_of_sight(scope.cell(), cell, scope));
+    case Attribute::in_sight: return truth(has_line_of_sight(scope.cell(), cell, scope));
     case Attribute::in_reach:
       scope.outlook.rests_on_cell = scope.outlook.rests_on_grid = true;
       if (!world_.motion.goes_by_cells(scope.self, index)) scope.outlook.end_within(1);
-      return as_number(index == scope.self || world_.motion.can_reach(scope.self, index));
+      return truth(index == scope.self || world_.motion.can_reach(scope.self, index));
     case Attribute::reachable:
-      return as_number(is_reachable(cell, true, scope) && !is_enclosed(index, scope));
-    case Attribute::enclosed: return as_number(is_enclosed(index, scope));
-    case Attribute::hidden: return as_number(entities.is_hidden(index));
-    case Attribute::ally: return as_number(entities.faction[index] == entities.faction[scope.self]);
+      return truth(is_reachable(cell, true, scope) && !is_enclosed(index, scope));
+    case Attribute::enclosed: return truth(is_enclosed(index, scope));
+    case Attribute::hidden: return truth(entities.is_hidden(index));
+    case Attribute::ally: return truth(entities.faction[index] == entities.faction[scope.self]);
     case Attribute::size: return entities.body_size[index];
+    case Attribute::slots: return world_.slots_of_entity(index);
     case Attribute::health: return entities.health[index];
     case Attribute::speed: return entities.speed_of(index);
     case Attribute::threat: return threat_of(index, scope);
     case Attribute::target: return target_of(index, scope);
     case Attribute::attacker: return opponent_of(index, &Combat::attacker, scope);
-    case Attribute::has: return as_number(traits != nullptr && traits->has(name));
+    case Attribute::has: return truth(traits != nullptr && traits->has(name));
     case Attribute::fact: return traits == nullptr ? 0 : traits->fact(name);
     default: return 1;
   }
@@ -173,7 +168,8 @@ double WorldKnowledge::of_place(std::uint32_t index, Attribute attribute, NameKe
   const Cell cell = places[index].points.front();
   switch (attribute) {
     case Attribute::cell: return from_cell(cell);
-    case Attribute::has: return as_number(std::ranges::binary_search(places.having(name), index));
+    case Attribute::slots: return places.slots(index);
+    case Attribute::has: return truth(std::ranges::binary_search(places.having(name), index));
     case Attribute::fact: return places.number(index, name);
     default: return of_cell(cell, attribute, name, scope);
   }
@@ -185,18 +181,18 @@ double WorldKnowledge::of_cell(Cell cell, Attribute attribute, NameKey name,
   switch (attribute) {
     case Attribute::distance: return grid.steps_between(scope.cell(), cell);
     case Attribute::visible:
-      return as_number(is_visible(cell, grid.steps_between(scope.cell(), cell), scope));
-    case Attribute::in_sight: return as_number(has_line_of_sight(scope.cell(), cell, scope));
-    case Attribute::reachable: return as_number(is_reachable(cell, false, scope));
+      return truth(is_visible(cell, grid.steps_between(scope.cell(), cell), scope));
+    case Attribute::in_sight: return truth(has_line_of_sight(scope.cell(), cell, scope));
+    case Attribute::reachable: return truth(is_reachable(cell, false, scope));
     case Attribute::x: return grid.levels().own(cell).cell.x;
     case Attribute::y: return grid.levels().own(cell).cell.y;
     case Attribute::z: return grid.levels().z_of(cell);
     case Attribute::in:
       scope.outlook.rests_on_world = true;
-      return as_number(world_.places.is_in(cell, name));
+      return truth(world_.places.is_in(cell, name));
     case Attribute::on:
       scope.outlook.rests_on_grid = true;
-      return as_number(name_key(grid.terrain(cell).name) == name);
+      return truth(name_key(grid.terrain(cell).name) == name);
     default: return 1;
   }
 }

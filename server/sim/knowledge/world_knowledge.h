@@ -6,14 +6,11 @@
 #include "sim/knowledge/claims.h"
 #include "sim/knowledge/known_places.h"
 #include "sim/knowledge/known_targets.h"
+#include "sim/knowledge/pick_budget.h"
 #include "sim/knowledge/rooms.h"
 #include "sim/motion/motion.h"
 
 namespace prowl {
-
-/// How many candidates all the picks of a world weigh in a tick. The pick that runs past it is
-/// still finished.
-inline constexpr std::int64_t kPickBudget = 100'000;
 
 /// The parts of a world that brains can ask about.
 struct KnownWorld {
@@ -33,6 +30,7 @@ struct KnownWorld {
   /// it.
   bool can_get_to(std::size_t index, Cell cell, bool or_beside) const;
   std::uint32_t slots_of(const Reference& claim) const;
+  std::uint32_t slots_of_entity(std::size_t index) const;
 };
 
 /// Answers brains from a world, which must outlive it.
@@ -41,6 +39,9 @@ class WorldKnowledge final : public Knowledge {
   /// Picks take from the budget, and must wait once it is spent. With none, any number of threads
   /// may ask at once.
   WorldKnowledge(const KnownWorld& world, std::int64_t budget) : world_(world), budget_(budget) {}
+
+  /// The work that picks have done.
+  std::int64_t spent() const { return spent_; }
 
   std::uint32_t find(const Reference& reference, const Scope& scope) const override;
   Reference refer_to(Type type, std::uint32_t index) const override;
@@ -74,7 +75,8 @@ class WorldKnowledge final : public Knowledge {
   bool is_reachable(Cell cell, bool or_beside, const Scope& scope) const;
 
   KnownWorld world_;
-  mutable std::int64_t budget_;
+  std::int64_t budget_;
+  mutable std::int64_t spent_ = 0;
   mutable std::uint32_t picker_ = kNobody;  // the last
 };
 

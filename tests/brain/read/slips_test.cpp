@@ -23,6 +23,9 @@ TEST(Slips, AnErrorSaysWhatToWrite) {
       {"{check: not foe.invisible}", "write foe.has(invisible)"},
       {"{check: foe.id == 3}", "write foe.fact(id)"},
       {"{pick: {into: foe, among: objects, least: it.cost}}", "only a pick among cells"},
+      {"{check: foe.kind == 3}", "test `has(NAME)`"},
+      {"{check: foe.enemies > 3}", "only of itself, as `enemies`"},
+      {"{pick: {into: inn, among: places, most: it.size}}", "only an entity has that"},
       {"idle\nsenses: {threat: {margin: 10}}", "such as 10%"},
       {"idle\nextends: base.yaml", "not its file"}};
   for (const auto& [text, message] : cases)
@@ -33,6 +36,7 @@ TEST(Slips, OneThatLoadsDrawsAWarning) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"{if: chance(15), act: bolt}", "did you mean chance(15%)"},
       {"{pick: {into: foe, among: allies, where: health < 0.7}}", "write `it`"},
+      {"{check: foe.fear > 1}\nparameters: {fear: 0}", "not anybody's variable"},
       {"idle\nsenses: {threat: {margin: 10%}}", "`choose: most_threat`"}};
   for (const auto& [text, message] : cases) {
     EXPECT_THAT(must(compile("behavior: " + text + kSlipNames))->warnings,

@@ -42,6 +42,70 @@ TEST(Names, ASlipForAPlaceOrATerrainIsAnErrorAndAnyOtherThatIsAbsentAWarning) {
   }
 }
 
+TEST(Names, AFactThatNothingHasDrawsAWarningUnlessItIsSpelledOut) {
+  Camp camp(Drawing("a."), {region("inn", {{0, 0}}, {{"Price", "3"}})});
+  must(camp.teach("b", "{check: target.price + target.fact(luck) + target.mana > 1}"));
+  EXPECT_THAT(world_warnings(camp.world, {}, {}),
+              ElementsAre(testing::AllOf(HasSubstr("b.yaml:2:"), HasSubstr("`.mana`"))));
+  const std::vector<Spawn> spawns = {{.kind = EntityKind::player, .facts = {{"Mana", 1}}}};
+  EXPECT_THAT(world_warnings(camp.world, spawns, {}), testing::IsEmpty());
+}
+
+TEST(Names, SlotsAreThoseThatAClaimWouldFind) {
+  Camp camp(Drawing("a.t.u"), {region("inn", {{0, 0}})});
+  camp.object('t', 7, {"table"});
+  camp.object('u', 8, {"table"}, 4);
+  camp.npc('a', R"(
+  - pick: {into: seat, among: objects, most: it.slots}
+  - pick: {into: inn, among: places, where: it.slots == 1})");
+  camp.tick();
+  EXPECT_EQ(camp.variable("seat"), "8");
+  EXPECT_EQ(camp.variable("inn"), "inn");
+}
+
+TEST(Names, WhenAPlaceMovesItsNpcsKeepTheirStatesCooldownsAndSignals) {
+  const auto beat = [](std::vector<Cell> points) {
+    return Place{.name = "beat", .points = std::move(points)};
+  };
+  Camp camp(Drawing("a......."), {region("flag", {{2, 0}})});
+  must(camp.world.apply(PlacesEdit{.add = {beat({{0, 0}, {1, 0}, {7, 0}})}}));
+  camp.npc('a', R"(
+  machine:
+    states:
+      calm: {do: {patrol: beat}, transitions: {on: rage, to: wild}}
+      wild:
+        do: {selector: [{cooldown: 60s, act: {name: meteor, takes: 1 tick}}, [go_to: flag, idle]]}
+        transitions: {on: tire, to: spent}
+      spent: {do: {act: pant}}
+events: [rage, tire])");
+  camp.events(4);
+  must(camp.world.apply(Signal{kNpc, "rage"}));
+  EXPECT_THAT(camp.deeds("meteor", 10), testing::SizeIs(1));
+
+  // With two flags, the brain lays its memory out in another way.
+  must(camp.world.apply(
+      PlacesEdit{{"flag", "beat"},
+                 {region("flag", {{6, 0}}), region("flag", {{7, 0}}), beat({{0, 0}, {1, 0}})}}));
+  camp.world = must(World::restore(camp.world.snapshot(), 9));
+  EXPECT_THAT(camp.deeds("meteor", 10), testing::IsEmpty());
+  EXPECT_EQ(camp.state().cell, (Cell{6, 0}));
+
+  must(camp.world.apply(Signal{kNpc, "tire"}));
+  must(camp.world.apply(PlacesEdit{{"flag"}, {region("flag", {{0, 0}})}}));
+  EXPECT_EQ(camp.actions(1), "pant");
+}
+
+TEST(Names, AVariableTakesAPlaceThatIsAddedLaterAndNoActIsHalted) {
+  Camp camp("a.");
+  camp.npc('a', "[act: {name: dig, takes: 1s}, idle]\nvariables: {yard: place}");
+  camp.events(5);
+  must(camp.world.apply(PlacesEdit{.add = {region("shed", {{1, 0}})}}));
+  must(camp.world.apply(SetVariables{kNpc, {{"yard", "shed"}}}));
+  EXPECT_EQ(camp.variable("yard"), "shed");
+  camp.world = must(World::restore(camp.world.snapshot(), 9));
+  EXPECT_THAT(camp.events(7), ElementsAre(testing::Field(&Event::kind, EventKind::act_succeeded)));
+}
+
 TEST(Names, APlaceThatIsAddedLaterSpoilsNoBrain) {
   Camp camp("a.");
   camp.npc('a', "{check: here.in(tempel)}");

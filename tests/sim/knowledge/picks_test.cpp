@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/knowledge/camp.h"
+#include "sim/snapshot.h"
 
 namespace prowl {
 namespace {
@@ -151,6 +152,27 @@ TEST(Picks, PastTheBudgetTheyTakeTurnsAndNobodyStarves) {
   EXPECT_EQ(camp.state(EntityId{kPickers}).decision.label->reason, "waiting its turn to pick");
   camp.events(5);
   for (int i = 1; i <= kPickers; ++i) EXPECT_NE(camp.variable("picks", EntityId{i + 0U}), "0") << i;
+}
+
+TEST(Picks, ASuddenDemandIsSpreadOverTicksAndASteadyOneIsMetInFull) {
+  constexpr int kPickers = 60;
+  std::string rows(kPickers, '.');
+  for (int y = 0; y < 16; ++y) rows += "/" + std::string(kPickers, '.');
+  Camp camp(rows);
+  must(camp.teach("b",
+                  R"([pick: {into: spot, among: cells, within: 12, most: it.y}, wait: 1 tick])"));
+  for (int i = 0; i < kPickers; ++i)
+    must(camp.world.apply(Spawn{.id = EntityId{i + 1U}, .cell = {i, 8}, .brain = "b"}));
+  const auto waiting = [&] {
+    return std::ranges::count(camp.world.keyframe().entered, "waiting its turn to pick",
+                              [](const EntityState& one) { return one.decision.label->reason; });
+  };
+  camp.tick();
+  EXPECT_GT(waiting(), 0);
+  World restored = must(World::restore(camp.world.snapshot(), kPickers));
+  SerialFor serial;
+  for (int tick = 0; tick < 10; ++tick) EXPECT_EQ(restored.tick(serial).hash, camp.tick().hash);
+  EXPECT_EQ(waiting(), 0);
 }
 
 /// As threads might, it does the last piece of work first.

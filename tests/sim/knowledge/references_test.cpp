@@ -2,6 +2,7 @@
 
 #include "grid/sight.h"
 #include "sim/knowledge/camp.h"
+#include "sim/snapshot.h"
 
 namespace prowl {
 namespace {
@@ -76,6 +77,39 @@ TEST(References, AnActStaysOnItsEntityAndFailsIfThatLeaves) {
   must(camp.world.apply(Remove{EntityId{101}}));
   camp.player('p', EntityId{101});
   EXPECT_EQ(camp.events(1).at(0).kind, EventKind::act_failed);
+}
+
+TEST(Acts, WithNoAimStayOnTheTargetThatTheyBeganWith) {
+  constexpr EntityId kNearer{101};
+  Camp camp("a.p.q");
+  camp.player('q');
+  camp.npc('a', "{act: {name: hex, takes: 1s}}");
+  camp.tick();
+  camp.player('p', kNearer);
+  camp.events(3);
+  EXPECT_EQ(camp.state().decision.target, kPlayer);
+  camp.world = must(World::restore(camp.world.snapshot(), 9));
+  EXPECT_EQ(camp.next_deed("hex").target, kPlayer);
+  EXPECT_EQ(camp.state().decision.target, kNearer);
+
+  must(camp.world.apply(Remove{kNearer}));
+  EXPECT_EQ(camp.next_deed("hex").target, std::nullopt);
+  EXPECT_EQ(camp.next_deed("hex").target, kPlayer);
+
+  camp.player('p', kNearer);
+  camp.events(3);
+  must(camp.world.apply(Remove{kPlayer}));
+  camp.tick();
+  EXPECT_EQ(camp.state().decision.target, std::nullopt);
+}
+
+TEST(Acts, WithNoAimLandOnNobodyOnceTheNpcHasDroppedItsTarget) {
+  Camp camp("a.p");
+  camp.player('p');
+  camp.npc('a', "{act: {name: hex, takes: 1s}}\nsenses: {where: not it.has(safe)}");
+  camp.tick();
+  must(camp.world.apply(SetTraits{.id = kPlayer, .add_tags = {"safe"}}));
+  EXPECT_EQ(camp.next_deed("hex").target, std::nullopt);
 }
 
 TEST(References, AnActStaysOnItsCell) {
