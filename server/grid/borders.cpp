@@ -1,6 +1,7 @@
 #include "grid/borders.h"
 
 #include "grid/mover.h"
+#include "grid/rects.h"
 
 namespace prowl {
 namespace {
@@ -16,38 +17,71 @@ bool is_wall_at(const Grid& grid, Cell cell) {
   return grid.terrain(cell).blocks_movement && grid.terrain(cell).blocks_sight;
 }
 
-bool touches_rim(const Grid& grid, const Rect& area) {
+/// Whether an area reaches into so many of its level's outermost lines.
+bool touches_rim(const Grid& grid, const Rect& area, int lines = 1) {
   const Rect level = grid.bounds_at(area.origin);
-  return !level.contains(area.origin - Cell{1, 1}) || !level.contains(area.last() + Cell{1, 1});
+  return !level.contains(area.origin - Cell{lines, lines}) ||
+         !level.contains(area.last() + Cell{lines, lines});
 }
+
+bool is_at_corner(const Grid& grid, Cell cell) {
+  const Rect level = grid.bounds_at(cell);
+  return (cell.x == level.origin.x || cell.x == level.last().x) &&
+         (cell.y == level.origin.y || cell.y == level.last().y);
+}
+
+Cell steps_along(Cell heading, int count) { return {heading.x * count, heading.y * count}; }
 
 }  // namespace
 
-Borders::Borders(const Grid& grid, std::span<const LinkStep> steps) : grid_(grid) {
-  if (!grid.levels().are_several() || grid.topology().is_shifted()) return;
-  for (const LinkStep& step : steps) {
-    if (grid.levels().are_on_one(step.from, step.to)) continue;
-    for (const Direction direction : grid.topology().edges()) {
-      const Cell heading = kLatticeSteps[direction];
-      if (!is_on_level_of(step.from + heading, step.from) &&
-          !is_on_level_of(step.to - heading, step.to)) {
-        crossings_.push_back({step, heading});
-      }
-    }
+Borders::Borders(const Grid& grid, std::span<LinkStep> steps) : grid_(grid) {
+  for (LinkStep& step : steps) {
+    const Directions headings = headings_across(grid, step.from, step.to);
+    if (headings.empty()) continue;
+    step.terrain = grid.terrain_id(step.to);
+    set_length(step, step.cost);
+    for (const Direction heading : headings)
+      crossings_.push_back({step, kLatticeSteps[heading], headings.size() == 1});
   }
   std::ranges::stable_sort(crossings_, {}, [](const Crossing& crossing) {
     return std::pair(ends_and_limit(crossing.step), crossing.step.cost);
   });
 }
 
-void Borders::add_further_steps(std::vector<LinkStep>& steps) const {
+void Borders::add_further_steps(const std::vector<bool>& of_links,
+                                std::vector<LinkStep>& steps) const {
   for (const Crossing& crossing : crossings_) {
+    if (!of_links[crossing.step.link]) continue;
     add_wide_steps(crossing, steps);
     if (grid_.diagonals().rule == DiagonalRule::never) continue;
     const Cell along = along_border(crossing.heading);
-    add_diagonals(crossing.step, along, steps);
-    add_diagonals(crossing.step, Cell() - along, steps);
+    for (const Cell side : {along, Cell() - along}) {
+      add_diagonals(crossing.step, side, steps);
+      add_corner_diagonal(crossing, side, steps);
+    }
   }
+}
+
+std::vector<std::pair<Cell, OpenBorder>> Borders::open_cells() const {
+  std::vector<std::pair<Cell, OpenBorder>> cells;
+  for (const Crossing& crossing : crossings_) {
+    const LinkStep& step = crossing.step;
+    if (!crossing.is_sure || step.limit != 0 || is_wall_at(grid_, step.from)) continue;
+    const Cell along = along_border(crossing.heading);
+    const auto is_open_from = [&](const LinkStep& middle, Cell offset) {
+      const LinkStep* const link = find_beside(middle, offset);
+      if (link == nullptr || link->length != kUnitCost) return false;
+      const Directions closed = grid_.closed_edges(link->from);
+      return grid_.terrain_id(link->from) == grid_.terrain_id(step.from) &&
+             !closed.has(direction_of(along)) && !closed.has(direction_of(Cell() - along));
+    };
+    const auto is_open = [&](Cell offset) {
+      return is_open_from(step, offset) && is_open_from({step.to, step.from}, offset);
+    };
+    if (is_open({}) && is_open(along) && is_open(Cell() - along))
+      cells.emplace_back(step.from, OpenBorder{step.to, crossing.heading});
+  }
+  return cells;
 }
 
 const LinkStep* Borders::find_beside(const LinkStep& step, Cell offset) const {
@@ -57,6 +91,29 @@ const LinkStep* Borders::find_beside(const LinkStep& step, Cell offset) const {
   return found != crossings_.end() && key(*found) == wanted ? &found->step : nullptr;
 }
 
+const LinkStep* Borders::find_toward(Cell from, Cell heading, std::uint64_t limit) const {
+  const auto start = [](const Crossing& crossing) { return crossing.step.from; };
+  for (const Crossing& crossing : std::ranges::equal_range(crossings_, from, {}, start)) {
+    if (crossing.is_sure && crossing.heading == heading && crossing.step.limit == limit)
+      return &crossing.step;
+  }
+  return nullptr;
+}
+
+std::optional<Cell> Borders::cell_toward(Cell from, Cell heading, std::uint64_t limit) const {
+  if (is_on_level_of(from + heading, from)) {
+    if (grid_.closed_edges(from).has(direction_of(heading))) return std::nullopt;
+    return from + heading;
+  }
+  const LinkStep* const link = find_toward(from, heading, limit);
+  return link != nullptr ? std::optional(link->to) : std::nullopt;
+}
+
+void Borders::set_length(LinkStep& step, Cost length) const {
+  step.length = length;
+  step.cost = step.cost_at(grid_.terrain_costs()[step.terrain]);
+}
+
 bool Borders::is_on_level_of(Cell cell, Cell other) const {
   return grid_.bounds_at(other).contains(cell);
 }
@@ -64,16 +121,30 @@ bool Borders::is_on_level_of(Cell cell, Cell other) const {
 bool Borders::is_clear(Cell side, Cell from, Cell to) const {
   if (!is_on_level_of(from, side) || !is_on_level_of(to, side)) return false;
   return !grid_.closed_edges(from).has(direction_of(to - from)) &&
-         (grid_.diagonals().rule == DiagonalRule::always || !grid_.terrain(side).blocks_movement);
+         may_pass(side, side == from ? to : from);
+}
+
+// A boat that can be at that end can also pass the water beside it.
+bool Borders::may_pass(Cell side, Cell end) const {
+  return grid_.diagonals().rule == DiagonalRule::always || !grid_.terrain(side).blocks_movement ||
+         grid_.terrain_id(side) == grid_.terrain_id(end);
+}
+
+void Borders::add_diagonal(const LinkStep& step, Cell from, Cell to,
+                           std::vector<LinkStep>& steps) const {
+  if (is_wall_at(grid_, from) || is_wall_at(grid_, to)) return;
+  LinkStep diagonal{.from = from,
+                    .to = to,
+                    .limit = step.limit,
+                    .link = step.link,
+                    .size = 1,
+                    .terrain = grid_.terrain_id(to)};
+  set_length(diagonal, multiply(step.length, grid_.step_lengths().diagonal));
+  steps.push_back(diagonal);
 }
 
 // A diagonal has two ways round it: along the border and then across, or across and then along.
 void Borders::add_diagonals(const LinkStep& step, Cell along, std::vector<LinkStep>& steps) const {
-  const auto add = [&](Cell from, Cell to, Cost straight) {
-    if (is_wall_at(grid_, from) || is_wall_at(grid_, to)) return;
-    const Cost cost = multiply(straight, grid_.step_lengths().diagonal);
-    steps.push_back({from, to, std::min(cost, to_cost(Link::kMaxCost)), step.link, step.limit, 1});
-  };
   const auto can_go_along_first = [&](const LinkStep* link) {
     return link != nullptr && is_clear(link->from, link->from - along, link->from);
   };
@@ -83,19 +154,35 @@ void Borders::add_diagonals(const LinkStep& step, Cell along, std::vector<LinkSt
   const bool needs_both = grid_.diagonals().rule == DiagonalRule::strict;
   if (can_go_along_first(&step) &&
       (!needs_both || can_go_across_first(find_beside(step, Cell() - along)))) {
-    add(step.from - along, step.to, step.cost);
+    add_diagonal(step, step.from - along, step.to, steps);
   }
   if (!needs_both && can_go_across_first(&step) && !can_go_along_first(find_beside(step, along))) {
-    const Cell to = step.to + along;
-    // What the link costs beyond a plain step is a toll, which the diagonal pays too.
-    const Cost toll = std::max<Cost>(step.cost - grid_.step_costs(step.to).straight, 0);
-    add(step.from, to, grid_.step_costs(to).straight + toll);
+    add_diagonal(step, step.from, step.to + along, steps);
   }
+}
+
+// Where three or four levels meet, one way round a diagonal crosses two borders.
+void Borders::add_corner_diagonal(const Crossing& crossing, Cell along,
+                                  std::vector<LinkStep>& steps) const {
+  const LinkStep& step = crossing.step;
+  if (!crossing.is_sure || is_on_level_of(step.to + along, step.to)) return;
+  const LinkStep* const second = find_toward(step.to, along, step.limit);
+  if (second == nullptr || !may_pass(step.to, second->to)) return;
+  if (grid_.diagonals().rule == DiagonalRule::strict) {
+    const std::optional<Cell> side = cell_toward(step.from, along, step.limit);
+    if (!side || !may_pass(*side, second->to) ||
+        cell_toward(*side, crossing.heading, step.limit) != second->to)
+      return;
+  }
+  LinkStep dearer = step;
+  dearer.length = std::max(step.length, second->length);
+  add_diagonal(dearer, step.from, second->to, steps);
 }
 
 // The anchor is at the body's top left, so only the end on the left or upper level moves inward.
 void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& steps) const {
-  const auto& [step, heading] = crossing;
+  const LinkStep& step = crossing.step;
+  const Cell heading = crossing.heading;
   const auto is_way = [&](const LinkStep* link) {
     return link != nullptr && !is_wall_at(grid_, link->from) && !is_wall_at(grid_, link->to);
   };
@@ -114,16 +201,103 @@ void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& st
         !is_on_level_of(wide.to, step.to)) {
       return;
     }
-    wide.cost = std::min(wide.cost + step.cost, to_cost(Link::kMaxCost));
+    set_length(wide, wide.length + step.length);
     steps.push_back(wide);
+    if (wide.size <= kMaxSlantingSize && grid_.diagonals().rule != DiagonalRule::never)
+      add_slants(crossing, wide, steps);
   }
 }
 
-bool may_touch_borders(const Grid& grid, const GridEdit& edit) {
-  const auto paints_rim = [&](const Paint& paint) { return touches_rim(grid, paint.area); };
-  const auto is_on_rim = [&](const Edge& edge) { return touches_rim(grid, {edge.from}); };
-  return !edit.terrains.empty() || std::ranges::any_of(edit.paints, paints_rim) ||
-         std::ranges::any_of(edit.edges, is_on_rim);
+bool Borders::is_plain(const Crossing& crossing, int depth, int lane) const {
+  const LinkStep& step = crossing.step;
+  const Cell offset = steps_along(along_border(crossing.heading), lane);
+  const Cell rim = depth < 0 ? step.from : step.to;
+  const Cell cell = rim + offset + steps_along(crossing.heading, depth < 0 ? depth + 1 : depth);
+  if (!is_on_level_of(cell, rim) || grid_.terrain_id(cell) != grid_.terrain_id(step.from) ||
+      !grid_.closed_edges(cell).empty())
+    return false;
+  if (depth != -1 && depth != 0) return true;
+  const LinkStep* const link = find_beside(step, offset);
+  return link != nullptr && link->length == step.length;
+}
+
+// Each step takes the body one line further across, and up to one lane aside.
+void Borders::add_slants(const Crossing& crossing, const LinkStep& wide,
+                         std::vector<LinkStep>& steps) const {
+  constexpr int kNoWay = 2 * kMaxSlantingSize;
+  const int size = wide.size;
+  // By line, from the body's back at the start. Bit `size` is the lane of the link.
+  std::array<unsigned, std::size_t{2} * kMaxSlantingSize> plain{};
+  for (int line = 0; line < 2 * size; ++line) {
+    for (int lane = 0; lane < 3 * size; ++lane)
+      plain[line] |= static_cast<unsigned>(is_plain(crossing, line - size, lane - size)) << lane;
+  }
+  const auto fits = [&](int taken, int lane) {
+    const unsigned body = ((1U << size) - 1) << lane;
+    return std::ranges::all_of(std::span(plain).subspan(taken, size),
+                               [&](unsigned line) { return (line & body) == body; });
+  };
+  if (!fits(0, size)) return;
+
+  const int sides_needed = grid_.diagonals().rule == DiagonalRule::strict ? 2 : 1;
+  std::array<int, (2 * kMaxSlantingSize) + 1> diagonals;  // the fewest that lead to each lane
+  diagonals.fill(kNoWay);
+  diagonals[size] = 0;
+  for (int taken = 0; taken < size; ++taken) {
+    const auto before = diagonals;
+    diagonals.fill(kNoWay);
+    for (int lane = size - taken; lane <= size + taken; ++lane) {
+      for (const int next : {lane - 1, lane, lane + 1}) {
+        const int sides =
+            static_cast<int>(fits(taken + 1, lane)) + static_cast<int>(fits(taken, next));
+        if (!fits(taken + 1, next) || (next != lane && sides < sides_needed)) continue;
+        diagonals[next] = std::min(diagonals[next], before[lane] + std::abs(next - lane));
+      }
+    }
+  }
+  const Cost straight = crossing.step.length;
+  const Cost more = multiply(straight, grid_.step_lengths().diagonal) - straight;
+  for (int lane = 0; lane <= 2 * size; ++lane) {
+    if (lane == size || diagonals[lane] == kNoWay) continue;
+    LinkStep& slant = steps.emplace_back(wide);
+    slant.to = wide.to + steps_along(along_border(crossing.heading), lane - size);
+    slant.is_slanting = true;
+    set_length(slant, wide.length + (diagonals[lane] * more));
+  }
+}
+
+Directions headings_across(const Grid& grid, Cell from, Cell to) {
+  Directions headings;
+  if (grid.levels().are_on_one(from, to) || grid.topology().is_shifted()) return headings;
+  for (const Direction direction : grid.topology().edges()) {
+    const Cell step = kLatticeSteps[direction];
+    headings.set(direction, !grid.bounds_at(from).contains(from + step) &&
+                                !grid.bounds_at(to).contains(to - step));
+  }
+  return headings;
+}
+
+std::vector<Rect> changes_near_borders(const Grid& grid, const GridEdit& edit) {
+  constexpr std::size_t kFewAreas = 64;
+  if (!grid.link_table()->has_borders()) return {};
+  std::vector<Rect> areas;
+  for (const Paint& paint : edit.paints) {
+    if (touches_rim(grid, paint.area, kMaxSlantingSize)) areas.push_back(paint.area);
+  }
+  for (const Edge& edge : edit.edges) {
+    const Rect both = hull({edge.from}, {edge.to});
+    if (touches_rim(grid, both, kMaxSlantingSize)) areas.push_back(both);
+  }
+  if (!edit.terrains.empty() || areas.size() > kFewAreas) return {grid.bounds()};
+  return areas;
+}
+
+// A diagonal at a corner also rests on the cells of other levels.
+bool may_have_other_steps(const Grid& grid, const Link& link, std::span<const Rect> changed) {
+  return std::ranges::any_of(std::array{link.from, link.to}, [&](Cell end) {
+    const auto is_near = [&](const Rect& area) { return grown(area, kMaxMoverSize).contains(end); };
+    return is_at_corner(grid, end) || std::ranges::any_of(changed, is_near);
+  });
 }
 
 bool leads_into_blocked_rim(const MoverGrid& mover, const LinkStep& step) {

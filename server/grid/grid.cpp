@@ -87,8 +87,10 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
     next.paint(paint.area, [id](Cell) { return id; });
   }
   for (const Edge& edge : edit.edges) next.set_edge(edge);
-  if (edit.link_changes() > 0 || (links_->has_borders() && may_touch_borders(next, edit))) {
+  if (edit.link_changes() > 0) {
     next.links_ = std::make_shared<LinkTable>(PROWL_TRY(edit_links(bounds_, links(), edit)), next);
+  } else if (const std::vector<Rect> areas = changes_near_borders(next, edit); !areas.empty()) {
+    next.links_ = std::make_shared<LinkTable>(*links_, next, areas);
   }
 
   next.derive_costs();

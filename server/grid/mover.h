@@ -114,6 +114,9 @@ class MoverGrid {
     return link.suits_size(size_) &&
            (link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->links()[link.link])));
   }
+  Cost cost_of(const LinkStep& link) const {
+    return own_ == nullptr || link.length == 0 ? link.cost : link.cost_at(costs_[link.terrain]);
+  }
   /// From where it stands.
   bool can_take(const LinkStep& link) const { return may_use(link) && fits(link.to); }
   /// Those of the links that suit its size, with repeats.

@@ -27,7 +27,7 @@ template <class Steps, class Visit>
 void for_each_arc_from(Steps& ground, Cell from, Visit visit) {
   for (const Direction direction : ground.moves(from)) visit(arc_toward(ground, from, direction));
   for (const LinkStep& link : ground.grid().links_from(from)) {
-    if (ground.may_use(link) && ground.fits(link.to)) visit(Arc{link.to, link.cost});
+    if (ground.may_use(link) && ground.fits(link.to)) visit(Arc{link.to, ground.cost_of(link)});
   }
 }
 

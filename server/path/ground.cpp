@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "grid/borders.h"
+
 namespace prowl {
 namespace {
 
@@ -74,6 +76,14 @@ const LayerChunk& Ground::own_chunk(Cell chunk) {
   LayerChunk& made = *derived_.emplace_back(std::make_unique<LayerChunk>());
   derive_chunk(mover_, chunk, {walls_, tolls_}, use_ == Use::jumps, made);
   return *(known = &made);
+}
+
+bool Ground::may_pass_avoided(const LinkStep& link) const {
+  meter_->glance(std::ssize(walls_));
+  return std::ranges::any_of(walls_, [&](const Rect& wall) {
+    const Rect near = grown(wall, slant_reach(link.size));
+    return near.contains(link.from) || near.contains(link.to);
+  });
 }
 
 Directions Ground::ways_out(Cell cell) {

@@ -52,7 +52,10 @@ class Ground {
   bool fits(Cell cell) {
     return grid().bounds().contains(cell) && has_cell(chunk_at(local(cell)).fits, local(cell));
   }
-  bool may_use(const LinkStep& link) const { return mover_.may_use(link); }
+  bool may_use(const LinkStep& link) const {
+    return mover_.may_use(link) && (!link.is_slanting || !may_pass_avoided(link));
+  }
+  Cost cost_of(const LinkStep& link) const { return mover_.cost_of(link); }
   Directions moves(Cell cell) {
     const Directions known = chunk_at(local(cell)).moves[slot_of(local(cell))];
     return known.empty() ? ways_out(cell) : known;
@@ -63,7 +66,7 @@ class Ground {
   Cost step_cost(Cell to, Direction direction) {
     return mover_.step_cost(to, direction) + penalty(to);
   }
-  Cost link_cost(const LinkStep& link) { return link.cost + penalty(link.to); }
+  Cost link_cost(const LinkStep& link) { return cost_of(link) + penalty(link.to); }
 
   /// Calls `visit(next, cost, direction)` for each step out of a cell.
   template <class Visit>
@@ -94,6 +97,7 @@ class Ground {
  private:
   Cell local(Cell cell) const { return cell - grid().bounds().origin; }
   const LayerChunk& own_chunk(Cell chunk);
+  bool may_pass_avoided(const LinkStep& link) const;
   Directions ways_out(Cell cell);
   Cost surcharge(Cell cell);
 

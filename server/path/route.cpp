@@ -51,7 +51,8 @@ bool any_line_near(std::span<const RoutePoint> route, std::span<const Rect> area
 const LinkStep* cheapest_link(const MoverGrid& mover, Cell from, Cell to) {
   const LinkStep* cheapest = nullptr;
   for (const LinkStep& link : mover.grid().links_from(from)) {
-    if (link.to == to && mover.may_use(link) && (cheapest == nullptr || link.cost < cheapest->cost))
+    if (link.to == to && mover.may_use(link) &&
+        (cheapest == nullptr || mover.cost_of(link) < mover.cost_of(*cheapest)))
       cheapest = &link;
   }
   return cheapest;
@@ -65,8 +66,9 @@ const LinkStep* cheapest_link(const MoverGrid& mover, Cell from, Cell to) {
     const Cell from = route[i - 1].cell;
     const Cell to = route[i].cell;
     const StepCosts& costs = is_even ? grid.cheapest_steps() : ground.mover().step_costs(to);
-    cost += ground.penalty(to) + (route[i].by_link ? cheapest_link(ground.mover(), from, to)->cost
-                                                   : grid.open_cost(from, to, costs));
+    cost += ground.penalty(to) + (route[i].by_link
+                                      ? ground.cost_of(*cheapest_link(ground.mover(), from, to))
+                                      : grid.open_cost(from, to, costs));
   }
   return cost;
 }
@@ -99,8 +101,8 @@ std::optional<std::size_t> find_spoiled(const MoverGrid& now, const MoverGrid& t
     for_each_move(now.grid().topology(), line, [&](Cell to, Direction direction) {
       if (direction == kByLink) {
         const LinkStep* link = cheapest_link(now, from, to);
-        holds &=
-            link != nullptr && now.fits(to) && link->cost == cheapest_link(then, from, to)->cost;
+        holds &= link != nullptr && now.fits(to) &&
+                 now.cost_of(*link) == then.cost_of(*cheapest_link(then, from, to));
       } else if (near.contains(from) || near.contains(to)) {
         holds &= now.moves(from).has(direction) && now.step_costs(to) == then.step_costs(to);
       }

@@ -8,6 +8,7 @@
 #include "base/random.h"
 #include "bench/path_cases.h"
 #include "path/pathfinder.h"
+#include "support/cut_map.h"
 #include "support/results.h"
 
 namespace prowl {
@@ -24,6 +25,7 @@ struct Trial {
   std::vector<PathQuery> queries;
   std::vector<Cell> doors;  ///< One opens or shuts before each query.
   Random random{1};
+  std::shared_ptr<const Grid> ground = map.grid;  ///< What `edit` is made on.
 
   /// One that the scenario's paths can come to.
   Cell open_cell() {
@@ -69,6 +71,14 @@ struct Trial {
       const Cell cell = is_on_path ? path.cells[path.cells.size() / 2] : open_cell();
       if (i < count / 2) later.paints.push_back({{cell}, "door"});
       if (do_toggle) doors.push_back(cell);
+    }
+  }
+  void cut(int parts) {
+    const CutMap levels = CutMap::evenly(map.grid->spec(), parts);
+    ground = std::make_shared<const Grid>(must(Grid::create(levels.cut)));
+    for (PathQuery& query : queries) {
+      query.start = levels.in_cut(query.start);
+      query.goals[0].cell = levels.in_cut(query.goals[0].cell);
     }
   }
   void each(const std::function<void(PathQuery&)>& change) {
@@ -126,6 +136,7 @@ std::vector<std::pair<std::string_view, std::function<void(Trial&)>>> all_cases(
        }},
       {"1-link", [](Trial& t) { t.link(1); }},
       {"100-links", [](Trial& t) { t.link(100); }},
+      {"16-levels", [](Trial& t) { t.cut(4); }},
       {"edges", [](Trial& t) { t.fence(20); }},
       {"dear", [](Trial& t) { t.scatter({.name = "mud", .cost = 3}, 20); }},
       {"cheap", [](Trial& t) { t.scatter({.name = "road", .cost = 0.5}, 20); }},
@@ -178,8 +189,9 @@ double time_on_each(const Layers& layers, std::span<const PathQuery> queries,
 std::array<double, 2> time_trial(const Trial& trial,
                                  std::shared_ptr<const PathIndex>& plain_index) {
   const Mover& mover = trial.queries.at(0).mover;
-  const auto indexed = std::make_shared<const Grid>(must(trial.map.grid->edited(trial.edit)));
-  const bool is_plain = trial.edit.size() == 0 && mover == Mover();
+  const auto indexed = std::make_shared<const Grid>(must(trial.ground->edited(trial.edit)));
+  const bool is_plain =
+      trial.ground == trial.map.grid && trial.edit.size() == 0 && mover == Mover();
   const auto index = is_plain && plain_index ? plain_index : index_of(indexed, mover);
   if (is_plain) plain_index = index;
   const Layers layers = layers_for(trial, *indexed);

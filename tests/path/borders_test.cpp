@@ -1,11 +1,15 @@
 // Levels that are joined along a border, held to the one map that they were cut from.
+#include "grid/borders.h"
+
 #include <map>
+#include <numbers>
 #include <queue>
 
 #include <gtest/gtest.h>
 
 #include "grid/layer/mover_layer.h"
 #include "path/pathfinder.h"
+#include "support/cut_map.h"
 #include "support/property.h"
 #include "support/random_grids.h"
 #include "support/storeys.h"
@@ -13,52 +17,53 @@
 namespace prowl {
 namespace {
 
-/// A map cut in two, with a link each way for each cell of the cut.
-struct CutMap {
-  CutMap(GridSpec map, bool is_upright, int at) : whole(std::move(map)) {
-    const Cell across = is_upright ? Cell{1, 0} : Cell{0, 1};
-    first = second = whole.bounds;
-    (is_upright ? first.width : first.height) = at;
-    (is_upright ? second.width : second.height) -= at;
-    second.origin = second.origin + Cell{across.x * at, across.y * at};
-    cut = must(merge_levels({{"first", part(first)}, {"second", part(second)}}));
-    first.for_each([&](Cell cell) {
-      if (!second.contains(cell + across)) return;
-      link(cell, cell + across);
-      link(cell + across, cell);
-    });
-  }
+/// Each part is at least so wide.
+std::vector<int> random_cuts(Random& random, int side, int least) {
+  std::vector<int> cuts;
+  const int most = std::max(least, side * 2 / 3);
+  for (int at = between(random, least, most); at <= side - least;
+       at += between(random, least, most))
+    cuts.push_back(at);
+  return cuts;
+}
 
-  Cell in_cut(Cell cell) const { return cell + cut.levels.shift(first.contains(cell) ? 0 : 1); }
-
-  GridSpec part(const Rect& area) const {
-    GridSpec spec{area, whole.topology, whole.diagonals, whole.terrains};
-    area.for_each(
-        [&](Cell own) { spec.cells.push_back(whole.cells[whole.bounds.number_of(own)]); });
-    return spec;
+/// Into two, of any width, or else into rows and columns.
+CutMap cut_at_random(Random& random, GridSpec spec) {
+  const int width = spec.bounds.width;
+  const int height = spec.bounds.height;
+  if (width < 4 || height < 4 || one_in(random, 4)) {
+    if (one_in(random, 2)) return {std::move(spec), {between(random, 1, width - 1)}, {}};
+    return {std::move(spec), {}, {between(random, 1, height - 1)}};
   }
-  double cost_at(Cell cell) const {
-    return whole.terrains[whole.cells[whole.bounds.number_of(cell)]].cost;
-  }
-  void link(Cell from, Cell to) {
-    cut.links.push_back(
-        {std::to_string(cut.links.size()), in_cut(from), in_cut(to), cost_at(to), true});
-  }
+  const std::vector<int> columns = random_cuts(random, width, 2);
+  return {std::move(spec), columns, random_cuts(random, height, 2)};
+}
 
-  GridSpec whole;
-  GridSpec cut;
-  Rect first;
-  Rect second;
-};
-
-CutMap random_cut_map(Random& random, int size) {
+/// Half are mostly open, so that their borders are.
+GridSpec random_map(Random& random, int size, bool has_weights = true) {
+  const Variety variety{.shifted = false, .weights = has_weights, .edges = false};
   GridSpec spec;
   do {
-    spec = random_spec(random, 6 + (size / 4), {.shifted = false, .edges = false});
+    spec = random_spec(random, 6 + (size / 3), variety);
   } while (spec.bounds.width < 2 || spec.bounds.height < 2);
-  const bool is_upright = one_in(random, 2);
-  const int at = between(random, 1, (is_upright ? spec.bounds.width : spec.bounds.height) - 1);
-  return {std::move(spec), is_upright, at};
+  const int rarity = one_in(random, 2) ? 1 : between(random, 4, 12);
+  for (TerrainId& cell : spec.cells) cell = one_in(random, rarity) ? cell : kFloor;
+  return spec;
+}
+
+GridSpec open_field(int side) {
+  return {.bounds = {{}, side, side},
+          .cells = std::vector<TerrainId>(static_cast<std::size_t>(side) * side)};
+}
+
+/// It has its own costs, and goes where feet do.
+Mover random_walker(Random& random, const GridSpec& map) {
+  Mover mover;
+  for (const Terrain& terrain : map.terrains) {
+    if (!terrain.blocks_movement && one_in(random, 3))
+      mover.terrains.push_back({terrain.name, between(random, 1, 12) / 2.0});
+  }
+  return mover;
 }
 
 std::optional<double> cost_found(const Result<Path>& found) {
@@ -66,9 +71,9 @@ std::optional<double> cost_found(const Result<Path>& found) {
   return path.status == PathStatus::found ? std::optional(to_steps(path.cost)) : std::nullopt;
 }
 
-std::optional<double> cost_between(const Grid& grid, Cell start, Cell goal, int size = 1) {
-  return cost_found(
-      Pathfinder().find(grid, {.start = start, .goals = {{goal}}, .mover = {.size = size}}));
+std::optional<double> cost_between(const Grid& grid, Cell start, Cell goal,
+                                   const Mover& mover = {}) {
+  return cost_found(Pathfinder().find(grid, {.start = start, .goals = {{goal}}, .mover = mover}));
 }
 
 /// Dijkstra's algorithm.
@@ -85,92 +90,196 @@ std::optional<double> plain_cost_of_mover(const MoverGrid& mover, Cell start, Ce
       open.emplace(minus - mover.step_cost(next, direction), next);
     }
     for (const LinkStep& link : mover.grid().links_from(cell)) {
-      if (mover.can_take(link)) open.emplace(minus - link.cost, link.to);
+      if (mover.can_take(link)) open.emplace(minus - mover.cost_of(link), link.to);
     }
   }
   return std::nullopt;
 }
 
-TEST(Borders, APathAcrossCostsWhatItWouldOnOneMapEvenAfterEdits) {
-  int across = 0;
-  for_all(60, [&](Random& random, int size) {
-    const CutMap map = random_cut_map(random, size);
+TEST(Borders, APathAcrossCostsWhatItWouldOnOneMapForAnyCostsAndAfterEdits) {
+  int found = 0;
+  for_all(80, [&](Random& random, int size) {
+    const CutMap map = cut_at_random(random, random_map(random, size));
+    const Mover mover = random_walker(random, map.whole);
     Grid whole = must(Grid::create(map.whole));
     Grid cut = must(Grid::create(map.cut));
     for (int i = 0; i < 8; ++i) {
-      const Cell start = random_cell(random, map.first);
-      const Cell goal = random_cell(random, map.second);
+      const Cell start = random_cell(random, map.parts.front());
+      const Cell goal = random_cell(random, map.parts.back());
       for (const auto& [from, to] : {std::pair(start, goal), std::pair(goal, start)}) {
-        const auto expected = cost_between(whole, from, to);
-        ASSERT_NEAR(cost_between(cut, map.in_cut(from), map.in_cut(to)).value_or(-1),
+        const auto expected = cost_between(whole, from, to, mover);
+        ASSERT_NEAR(cost_between(cut, map.in_cut(from), map.in_cut(to), mover).value_or(-1),
                     expected.value_or(-1), 1e-4)
-            << describe(whole);
-        across += expected ? 1 : 0;
+            << describe(whole) << describe(cut);
+        found += expected ? 1 : 0;
       }
-      // A link keeps its cost, so a cell is opened only if it cost what floor does.
       const Cell cell = random_cell(random, map.whole.bounds);
-      const bool opens =
-          !whole.is_open(cell) && map.cost_at(cell) == map.whole.terrains[kFloor].cost;
-      whole = must(whole.edited(paint({cell}, opens ? "floor" : "wall")));
-      cut = must(cut.edited(paint({map.in_cut(cell)}, opens ? "floor" : "wall")));
+      const std::string& terrain = map.whole.terrains[random.below(map.whole.terrains.size())].name;
+      whole = must(whole.edited(paint({cell}, terrain)));
+      cut = must(cut.edited(paint({map.in_cut(cell)}, terrain)));
     }
-    EXPECT_TRUE(
-        cut.link_table()->steps_not_in(*must(Grid::create(cut.spec())).link_table()).empty());
   });
-  EXPECT_GT(across, 150);
+  EXPECT_GT(found, 300);
 }
 
-TEST(Borders, EverySearchOfALargeMoverIsOptimal) {
-  int across = 0;
-  for_all(40, [&](Random& random, int size) {
-    GridSpec open_map = random_cut_map(random, size).whole;
-    for (TerrainId& cell : open_map.cells) cell = one_in(random, 8) ? cell : kFloor;
-    const CutMap map(open_map, true, open_map.bounds.width / 2);
-    const auto grid = std::make_shared<const Grid>(must(Grid::create(map.cut)));
-    const Mover mover{.size = between(random, 2, 3)};
+/// A cell or an edge, anywhere on a level.
+GridEdit random_touch(Random& random, const CutMap& map) {
+  const Rect& part = map.parts[random.below(map.parts.size())];
+  const Cell cell = random_cell(random, part);
+  const Cell next = cell + kLatticeSteps[2 * random.below(4)];
+  if (one_in(random, 2) || !part.contains(next)) {
+    return paint({map.in_cut(cell)},
+                 map.whole.terrains[random.below(map.whole.terrains.size())].name);
+  }
+  const EdgeKind kind = one_in(random, 2) ? EdgeKind::wall : EdgeKind::one_way;
+  return {.edges = {{map.in_cut(cell), map.in_cut(next), kind}}};
+}
+
+TEST(Borders, AnEditLeavesTheStepsThatANewGridWouldHave) {
+  for_all(12, [&](Random& random, int /*size*/) {
+    GridSpec field = open_field(60);
+    field.diagonals.rule = static_cast<DiagonalRule>(random.below(4));
+    const CutMap map(field, {between(random, 20, 40)}, {between(random, 2, 58)});
+    Grid grid = must(Grid::create(map.cut));
+    for (int i = 0; i < 30; ++i) grid = must(grid.edited(random_touch(random, map)));
+    const Grid fresh = must(Grid::create(grid.spec()));
+    EXPECT_TRUE(grid.link_table()->steps_not_in(*fresh.link_table()).empty());
+    EXPECT_TRUE(std::ranges::equal(grid.link_steps(), fresh.link_steps(), {}, &LinkStep::to,
+                                   &LinkStep::to));
+    for (const LinkStep& step : grid.link_steps()) {
+      ASSERT_EQ(grid.link_table()->open_border_at(step.from) == nullptr,
+                fresh.link_table()->open_border_at(step.from) == nullptr);
+    }
+  });
+}
+
+/// With closed edges, and with links that are missing, dear, one-way, or lead elsewhere.
+Grid spoil_borders(Random& random, const CutMap& map) {
+  GridSpec spec = map.cut;
+  for (Link& link : spec.links) {
+    if (!one_in(random, 16)) continue;
+    link.enabled = !one_in(random, 4);
+    link.one_way = one_in(random, 3);
+    link.cost = between(random, 1, 4) / 2.0;
+    if (const Cell to = map.in_cut(random_cell(random, map.whole.bounds));
+        one_in(random, 6) && to != link.from)
+      link.to = to;
+  }
+  Grid grid = must(Grid::create(spec));
+  for (int i = 0; i < 4; ++i) grid = must(grid.edited(random_touch(random, map)));
+  return grid;
+}
+
+TEST(Borders, EverySearchIsOptimal) {
+  int found = 0;
+  for_all(80, [&](Random& random, int size) {
+    const CutMap map = cut_at_random(random, random_map(random, size, one_in(random, 2)));
+    const auto grid = std::make_shared<const Grid>(one_in(random, 2) ? spoil_borders(random, map)
+                                                                     : must(Grid::create(map.cut)));
+    Mover mover = one_in(random, 3) ? random_walker(random, map.whole) : Mover();
+    if (one_in(random, 3)) mover.size = between(random, 2, 4);
     const auto layer = std::make_shared<const MoverLayer>(grid, mover);
     Pathfinder pathfinder;
     const FittedIndex index(
         std::make_shared<PathIndex>(PathIndex::build(layer, 1U << 26U, pathfinder.meter())),
         layer->mover());
     for (int i = 0; i < 12; ++i) {
-      Cell start = map.in_cut(random_cell(random, map.first));
-      Cell goal = map.in_cut(random_cell(random, map.second));
-      if (one_in(random, 2)) std::swap(start, goal);
+      const Cell start = map.in_cut(random_cell(random, map.whole.bounds));
+      const Cell goal = map.in_cut(random_cell(random, map.whole.bounds));
       if (!layer->mover().fits(start) || !layer->mover().fits(goal)) continue;
       const double expected = plain_cost_of_mover(layer->mover(), start, goal).value_or(-1);
-      across += expected > 0 ? 1 : 0;
+      found += expected > 0 ? 1 : 0;
       const PathQuery query{.start = start, .goals = {{goal}}, .mover = mover};
+      PathQuery by_cells = query;
+      by_cells.algorithm = Algorithm::astar;
       for (const Result<Path>& path :
            {pathfinder.find(*grid, query), pathfinder.find(layer->mover(), query),
-            pathfinder.find(layer->mover(), query, &index)}) {
+            pathfinder.find(layer->mover(), query, &index), pathfinder.find(*grid, by_cells)}) {
         ASSERT_NEAR(cost_found(path).value_or(-1), expected, 1e-4) << describe(*grid);
       }
     }
   });
-  EXPECT_GT(across, 30);
+  EXPECT_GT(found, 200);
+}
+
+TEST(Borders, ASearchOverOpenLevelsKeepsToItsWay) {
+  const CutMap map = CutMap::evenly(open_field(128), 4);
+  const Grid grid = must(Grid::create(map.cut));
+  const Path path = must(Pathfinder().find(grid, {map.in_cut({3, 10}), {{map.in_cut({120, 90})}}}));
+  EXPECT_NEAR(to_steps(path.cost), 37 + (80 * std::numbers::sqrt2), 1e-4);
+  EXPECT_LT(path.expansions, 40U);  // of 1,536 cells along the borders
+}
+
+TEST(Borders, ALargeMoverPaysWhatItWouldOnOneMapWhereNothingIsNearAndNeverLess) {
+  for_all(60, [&](Random& random, int size) {
+    GridSpec spec = random_map(random, 30 + size, false);
+    const bool is_open = one_in(random, 3);
+    for (TerrainId& cell : spec.cells) cell = !is_open && one_in(random, 4) ? cell : kFloor;
+    if (spec.bounds.width < 6) return;
+    const CutMap map(spec, {spec.bounds.width / 2}, {});
+    const Grid whole = must(Grid::create(map.whole));
+    const Grid cut = must(Grid::create(map.cut));
+    const Mover mover{.size = between(random, 2, kMaxSlantingSize)};
+    for (int i = 0; i < 12; ++i) {
+      Cell start = random_cell(random, map.parts[0]);
+      Cell goal = random_cell(random, map.parts[1]);
+      if (!map.parts[0].contains(start + Cell{mover.size - 1, 0})) continue;
+      if (one_in(random, 2)) std::swap(start, goal);
+      const double on_one = cost_between(whole, start, goal, mover).value_or(1e9);
+      const double across =
+          cost_between(cut, map.in_cut(start), map.in_cut(goal), mover).value_or(1e9);
+      ASSERT_GT(across, on_one - 1e-4) << describe(whole);
+      ASSERT_LT(across, is_open ? on_one + 1e-4 : 2e9) << describe(whole);
+    }
+  });
+}
+
+TEST(Borders, ALargeMoverClipsNothingThatItAvoids) {
+  const CutMap map(open_field(16), {8}, {});
+  const Grid whole = must(Grid::create(map.whole));
+  const Grid cut = must(Grid::create(map.cut));
+  Rect{{4, 0}, 8, 16}.for_each([&](Cell avoided) {
+    const auto cost_on = [&](const Grid& grid, const std::function<Cell(Cell)>& place) {
+      return cost_found(Pathfinder().find(grid, {.start = place({0, 0}),
+                                                 .goals = {{place({12, 12})}},
+                                                 .mover = {.size = 3},
+                                                 .avoid = {{{place(avoided)}}}}));
+    };
+    EXPECT_GT(cost_on(cut, [&](Cell cell) { return map.in_cut(cell); }).value(),
+              cost_on(whole, std::identity()).value() - 1e-4);
+  });
+}
+
+TEST(Borders, ABoatCrossesWaterDiagonallyAtItsOwnCost) {
+  const CutMap map(Drawing("~~~~/~~~~/~~~~/~~~~", DiagonalRule::strict).spec, {2}, {2});
+  EXPECT_NEAR(cost_between(must(Grid::create(map.cut)), map.in_cut({0, 0}), map.in_cut({3, 3}),
+                           {{{"water", 5}}})
+                  .value(),
+              15 * std::numbers::sqrt2, 1e-4);
 }
 
 TEST(Borders, ALargeMoverCrossesWhereAsManyLinksLieSideBySide) {
   for (const bool is_upright : {true, false}) {
-    const CutMap map(Drawing("a...../....../....../...b../....../......").spec, is_upright, 3);
+    const CutMap map = is_upright ? CutMap(open_field(6), {3}, {}) : CutMap(open_field(6), {}, {3});
     const Grid grid = must(Grid::create(map.cut));
     const Cell near = map.in_cut({0, 0});
     const Cell far = map.in_cut(is_upright ? Cell{3, 0} : Cell{0, 3});
     for (const int size : {1, 2, 3}) {
-      EXPECT_EQ(cost_between(grid, near, far, size), 3);
-      EXPECT_EQ(cost_between(grid, far, near, size), 3);
+      EXPECT_EQ(cost_between(grid, near, far, {.size = size}), 3);
+      EXPECT_EQ(cost_between(grid, far, near, {.size = size}), 3);
     }
-    // These are the third and fourth that lead away from the first level.
-    const Grid narrowed = must(grid.edited({.switch_links = {{"4", false}, {"6", false}}}));
-    EXPECT_EQ(cost_between(narrowed, near, far, 2), 3);
-    EXPECT_EQ(cost_between(narrowed, near, far, 3), std::nullopt);
-    EXPECT_EQ(cost_between(narrowed, far, near, 3), 3);
+    // The third and fourth then lead only into the first level.
+    GridEdit edit{.links = {map.cut.links[2], map.cut.links[3]}};
+    for (Link& link : edit.links) link = {link.name, link.to, link.from, 1, true};
+    const Grid narrowed = must(grid.edited(edit));
+    EXPECT_EQ(cost_between(narrowed, near, far, {.size = 2}), 3);
+    EXPECT_EQ(cost_between(narrowed, near, far, {.size = 3}), std::nullopt);
+    EXPECT_EQ(cost_between(narrowed, far, near, {.size = 3}), 3);
   }
 }
 
 TEST(Borders, NoDiagonalPassesAWalledEdge) {
-  const CutMap map(Drawing("../..", DiagonalRule::strict).spec, true, 1);
+  const CutMap map(Drawing("../..", DiagonalRule::strict).spec, {1}, {});
   const Grid grid = must(Grid::create(map.cut));
   const Cell start = map.in_cut({0, 0});
   const Cell goal = map.in_cut({1, 1});

@@ -32,6 +32,15 @@ std::vector<Expanse> expanses_for(const MoverGrid& mover) {
   return expanses;
 }
 
+/// Empty if it pays for every link what feet do.
+std::vector<Cost> border_prices(const MoverGrid& mover) {
+  std::vector<Cost> prices;
+  if (!mover.grid().link_table()->has_borders() || mover.own_terrains().none()) return prices;
+  for (std::size_t id = 0; id < mover.grid().terrains().size(); ++id)
+    prices.push_back(mover.costs_of(static_cast<TerrainId>(id)).straight);
+  return prices;
+}
+
 }  // namespace
 
 // The usual terrain is the cheapest of which a path across the map could make much use.
@@ -51,22 +60,36 @@ CostFloor::CostFloor(const MoverGrid& mover, const CostFloor& earlier)
   }
 
   links_ = earlier.links_;
-  if (links_ == nullptr || links_->table != grid.link_table() || usual_ != earlier.usual_) {
-    auto links = std::make_shared<Links>(Links{grid.link_table()});
-    for (const LinkStep& link : grid.link_steps()) {
-      if (!link.suits_size(mover.size()) || leads_into_blocked_rim(mover, link)) continue;
-      const Cost walk = grid.open_cost(link.from, link.to, usual_);
-      if (walk - link.cost > kMaxStepsOfShortCut * usual_.straight) {
-        links->portals.push_back(link);
-      } else if (walk > link.cost) {
-        links->savings += walk - link.cost;
-        links->rate = std::min(links->rate, rate_of(link.cost, walk));
-      }
-    }
-    links_ = std::move(links);
-  }
+  if (links_ == nullptr || links_->table != grid.link_table() || usual_ != earlier.usual_ ||
+      links_->prices != border_prices(mover))
+    sort_links(mover);
   savings_ += links_->savings;
   rate_ = std::min(rate_, links_->rate);
+}
+
+Cost CostFloor::walk(const Grid& grid, Cell from, Cell to) const {
+  return grid.open_cost(stitching().moved(from), stitching().moved(to), usual_);
+}
+
+void CostFloor::sort_links(const MoverGrid& mover) {
+  const Grid& grid = mover.grid();
+  const auto links =
+      std::make_shared<Links>(Links{grid.link_table(), border_prices(mover), Stitching(grid)});
+  links_ = links;
+  for (const LinkStep& step : grid.link_steps()) {
+    if (!step.suits_size(mover.size())) continue;
+    LinkStep link = step;
+    link.cost = mover.cost_of(step);
+    const Cost usually = walk(grid, link.from, link.to);
+    if (usually <= link.cost || leads_into_blocked_rim(mover, link)) continue;
+    if (usually - link.cost > kMaxStepsOfShortCut * usual_.straight) {
+      links->portals.push_back(link);
+    } else {
+      links->short_links.push_back(link);
+      links->savings += usually - link.cost;
+      links->rate = std::min(links->rate, rate_of(link.cost, usually));
+    }
+  }
 }
 
 }  // namespace prowl

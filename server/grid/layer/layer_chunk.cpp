@@ -212,12 +212,14 @@ class ChunkDeriver {
       }
       add_rough(frame_.bits_near(odd), fits_);
     }
-    made_.stops = made_.rough;
+    ChunkBits ends{};
     mover_.for_each_link_end({frame_.corner(), kChunkSide, kChunkSide}, [&](Cell end) {
       const auto [x, y] = end - frame_.corner();
-      made_.stops[y] |= (Lanes{1} << x) & made_.fits[y];
+      ends[y] |= (Lanes{1} << x) & made_.fits[y];
       made_.has_links = true;
     });
+    if (made_.has_links) made_.link_ends = std::make_shared<const ChunkBits>(ends);
+    for (int y = 0; y < kChunkSide; ++y) made_.stops[y] = made_.rough[y] | ends[y];
     made_.has_stops = std::ranges::any_of(made_.stops, [](Lanes row) { return row != 0; });
   }
 

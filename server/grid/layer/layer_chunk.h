@@ -34,6 +34,7 @@ struct LayerChunk {
   ChunkBits stops{};
   ChunkArray<Directions> moves{};  ///< None where the mover does not fit.
   std::variant<SweepTables, ScanTables> tables;
+  std::shared_ptr<const ChunkBits> link_ends;  ///< Those of the stops. Null unless it `has_links`.
 };
 
 /// What one query adds to the map.

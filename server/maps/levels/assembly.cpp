@@ -97,21 +97,16 @@ class LevelLinker {
     return status;
   }
 
-  // A step across costs what any step into its cell does.
   Status link_border(const MapLevel& level, const BorderJoin& join, bool where_walled) {
     const std::string name = level.name + "/" + levels_.all()[join.to_z].name;
     Status status;
     join.from.for_each([&](Cell own) {
       const Cell here = own + levels_.shift(level.z);
       const Cell there = join.to + (own - join.from.origin) + levels_.shift(join.to_z);
-      const double out = terrain_at(there).cost;
-      const double back = terrain_at(here).cost;
       const bool is_walled = is_wall(here) || is_wall(there);
-      if (is_walled && !where_walled) walled_ += out == back ? 1 : 2;
-      if (!status || is_walled != where_walled) return;
-      status = add({.name = name, .from = here, .to = there, .cost = out, .one_way = out != back});
-      if (!status || out == back) return;
-      status = add({.name = name, .from = there, .to = here, .cost = back, .one_way = true});
+      if (is_walled && !where_walled) ++walled_;
+      if (status && is_walled == where_walled)
+        status = add({.name = name, .from = here, .to = there});
     });
     return status;
   }

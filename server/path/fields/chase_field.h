@@ -42,7 +42,9 @@ class ChaseField {
                    : Rise{scale_(ground.step_cost(cell, 0)), scale_(ground.step_cost(cell, 1))};
     return {rise.straight + toll(cell), rise.diagonal + toll(cell)};
   }
-  unsigned rise_by(const LinkStep& link) const { return scale_(link.cost); }
+  unsigned rise_by(const MoverGrid& ground, const LinkStep& link) const {
+    return scale_(ground.cost_of(link));
+  }
 
  private:
   unsigned toll(Cell cell) const { return has_tolls_ ? tolls_.at(cell) : 0; }

@@ -48,7 +48,7 @@ void Flood::cross_links(const MoverGrid& ground, CostWindow& window, Cell cell, 
   for (const LinkStep& link : way == Way::from ? grid.links_from(cell) : grid.links_into(cell)) {
     const Cell other = way == Way::from ? link.to : link.from;
     if (window.area().contains(other) && ground.may_use(link) && ground.fits(other)) {
-      open(window, other, window.at(cell) + scale(link.cost));
+      open(window, other, window.at(cell) + scale(ground.cost_of(link)));
     }
   }
 }

@@ -44,7 +44,7 @@ class WholeFlood {
         offer(next, g + mover_.step_cost(next, direction));
       }
       for (const LinkStep& link : grid_.links_from(cell)) {
-        if (mover_.can_take(link)) offer(link.to, g + link.cost);
+        if (mover_.can_take(link)) offer(link.to, g + mover_.cost_of(link));
       }
     });
   }
@@ -55,7 +55,8 @@ class WholeFlood {
         offer(grid_.neighbor(cell, direction), g + mover_.step_cost(cell, direction));
       }
       for (const LinkStep& link : grid_.links_into(cell)) {
-        if (mover_.may_use(link) && mover_.fits(link.from)) offer(link.from, g + link.cost);
+        if (mover_.may_use(link) && mover_.fits(link.from))
+          offer(link.from, g + mover_.cost_of(link));
       }
     });
   }

@@ -128,7 +128,9 @@ Route IndexLookup::find(const PathIndex& index, Ground& ground, Cell start,
     return find_among(start, ends);
   const StepCosts usual = decisive(floor.usual());
   const auto least_cost = [&](const PathEnd& end) {
-    return floor.least(ground.grid().open_cost(start, end.cell, usual));
+    const Stitching& stitching = floor.stitching();
+    return floor.least(
+        ground.grid().open_cost(stitching.moved(start), stitching.moved(end.cell), usual));
   };
   const PathEnd nearest = std::ranges::min(ends, {}, least_cost);
   if (least_cost(nearest) > kStepsOfShortRoute * usual.straight) return find_among(start, ends);

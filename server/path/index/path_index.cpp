@@ -132,10 +132,12 @@ void FittedIndex::fit(std::shared_ptr<const PathIndex> index, const MoverGrid& m
   if (now.link_table() != then.link_table()) {
     for (const LinkStep& link : now.link_table()->steps_not_in(*then.link_table())) {
       const LinkStep* old = cheapest_link(indexed, link.from, link.to);
-      is_no_easier &= !mover.may_use(link) || (old != nullptr && old->cost <= link.cost);
+      is_no_easier &=
+          !mover.may_use(link) || (old != nullptr && indexed.cost_of(*old) <= mover.cost_of(link));
     }
-    for (const LinkStep& link : then.link_table()->steps_not_in(*now.link_table()))
-      spoil(link.from);
+    for (const LinkStep& link : then.link_table()->steps_not_in(*now.link_table())) {
+      if (link.suits_size(mover.size())) spoil(link.from);
+    }
   }
   if (is_no_easier && changed <= now.bounds().area() / kCellsPerChange) index_ = std::move(index);
 }

@@ -142,7 +142,7 @@ void SubgoalGraph::add_links(Cell from, std::vector<SubgoalEdge>& edges) const {
       const auto other = at((way == 0 ? link.to : link.from) - origin_);
       if (!other || !mover_->may_use(link)) continue;
       edges.push_back({.other = *other});
-      edges.back().costs[way] = link.cost;
+      edges.back().costs[way] = mover_->cost_of(link);
       edges.back().by_link[way] = true;
     }
   }

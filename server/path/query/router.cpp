@@ -1,5 +1,7 @@
 #include "path/query/router.h"
 
+#include "grid/borders.h"
+
 namespace prowl {
 
 class Router::Attempt {
@@ -56,7 +58,9 @@ class Router::Attempt {
     ground_.meter().glance(std::ssize(query_.avoid) * std::ssize(answer_.route) / 8);
     std::vector<Rect> areas(query_.avoid.size());
     std::ranges::transform(query_.avoid, areas.begin(), &Avoid::area);
-    return comes_near(ground_.grid(), answer_.route, areas, margin());
+    const bool has_borders = ground_.grid().link_table()->has_borders();
+    const int reach = std::max(margin(), has_borders ? slant_reach(ground_.mover().size()) : 0);
+    return comes_near(ground_.grid(), answer_.route, areas, reach);
   }
 
   bool list(Ground& ground) {

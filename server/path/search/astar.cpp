@@ -74,7 +74,8 @@ SearchOutcome search_cells(Ground& ground, const SearchPlan& plan, Frontier& fro
     return search_by(ground, plan, plan.max_cost, frontier, true_cost, kNoEstimate);
   }
   ground.meter().glance(4 * std::ssize(grid.link_steps()));
-  const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), grid.link_steps());
+  const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), grid.link_steps(),
+                              &ground.mover());
   return search_by(ground, plan, plan.max_cost, frontier, true_cost, estimate);
 }
 

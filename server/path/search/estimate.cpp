@@ -5,7 +5,7 @@
 namespace prowl {
 
 GoalEstimate::GoalEstimate(const GoalSet& goals, const StepCosts& costs,
-                           std::span<const LinkStep> links)
+                           std::span<const LinkStep> links, const MoverGrid* mover)
     : goals_(&goals), costs_(costs), mouths_(goals.grid(), {}) {
   if (links.empty()) return;
   // The mouths in each sector of the map share a box, so the tree is small however many there are.
@@ -14,10 +14,10 @@ GoalEstimate::GoalEstimate(const GoalSet& goals, const StepCosts& costs,
   const Grid& grid = goals.grid();
   const Rect& bounds = grid.bounds();
   for (const LinkStep& link : links) {
-    if (link.cost >= grid.open_cost(link.from, link.to, costs)) continue;
-    if (link.cost < from_mouth_) {
-      from_mouth_ = link.cost + goals.open_cost(link.to, costs, from_mouth_ - link.cost);
-    }
+    const Cost cost = mover != nullptr ? mover->cost_of(link) : link.cost;
+    if (cost >= grid.open_cost(link.from, link.to, costs)) continue;
+    if (cost < from_mouth_)
+      from_mouth_ = cost + goals.open_cost(link.to, costs, from_mouth_ - cost);
     const auto [x, y] = link.from - bounds.origin;
     auto& box = boxes[(y * kSectors / bounds.height * kSectors) + (x * kSectors / bounds.width)];
     box = hull(box.value_or(Rect{link.from}), Rect{link.from});

@@ -5,6 +5,7 @@
 // cost of any step, so a closed cell is final.
 #pragma once
 
+#include "grid/mover.h"
 #include "path/search/goal_set.h"
 
 namespace prowl {
@@ -12,7 +13,9 @@ namespace prowl {
 /// A lower bound on the cost from a cell to the goals, if no step costs less than `costs`.
 class GoalEstimate {
  public:
-  GoalEstimate(const GoalSet& goals, const StepCosts& costs, std::span<const LinkStep> links);
+  /// With no `mover`, the links cost what they do on foot.
+  GoalEstimate(const GoalSet& goals, const StepCosts& costs, std::span<const LinkStep> links,
+               const MoverGrid* mover = nullptr);
 
   Cost operator()(Cell cell) const {
     const Cost direct = goals_->open_cost(cell, costs_);

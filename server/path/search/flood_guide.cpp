@@ -90,11 +90,13 @@ void FloodGuide::set_prices() {
   straight_ = price(mover.cheapest_steps());
   diagonal_ = grid.directions().has(1) ? straight_ + (straight_ * slant_ / 128) : 2 * straight_;
   const auto is_short_cut = [&](const LinkStep& link) {
-    const auto [x, y] = link.to - link.from;
+    const auto [x, y] = stitching_->moved(link.to) - stitching_->moved(link.from);
     return link.cost < tick_ * walk(std::abs(x), std::abs(y));
   };
-  ground_->meter().glance(std::ssize(grid.link_steps()));
-  if (std::ranges::any_of(grid.link_steps(), is_short_cut)) straight_ = diagonal_ = 0;
+  for (const auto links : {ground_->cost_floor().portals(), ground_->cost_floor().short_links()}) {
+    ground_->meter().glance(std::ssize(links));
+    if (std::ranges::any_of(links, is_short_cut)) straight_ = diagonal_ = 0;
+  }
 }
 
 void FloodGuide::begin(Ground& ground, const RouteRequest& request) {
@@ -103,8 +105,11 @@ void FloodGuide::begin(Ground& ground, const RouteRequest& request) {
   const Rect& bounds = ground.grid().bounds();
   origin_ = bounds.origin;
   map_ = {{}, bounds.width, bounds.height};
-  goal_ = {request.ends[0].cell - origin_};
-  for (const PathEnd& end : request.ends) goal_ = hull(goal_, {end.cell - origin_});
+  stitching_ = &ground.cost_floor().stitching();
+  is_stitched_ = !stitching_->empty();
+  goal_ = {stitching_->moved(request.ends[0].cell) - origin_};
+  for (const PathEnd& end : request.ends)
+    goal_ = hull(goal_, {stitching_->moved(end.cell) - origin_});
   pitch_ = (map_.last().x / kTileStride) + 1;
   if (numbers_.size() <= place_of(map_.last())) numbers_.resize(place_of(map_.last()) + 1);
   tiles_.assign(1, {});
@@ -112,7 +117,7 @@ void FloodGuide::begin(Ground& ground, const RouteRequest& request) {
   terrains_read_ = 0;
   set_prices();
   const Cell start = request.start - origin_;
-  queue_.begin(kTickBucketBits, rest_from(start, start));
+  queue_.begin(kTickBucketBits, rest_from(start));
   offer(start, 0);
 }
 
@@ -120,9 +125,13 @@ FloodGuide::Ticks FloodGuide::walk(int across, int down) const {
   return (std::min(across, down) * diagonal_) + (std::abs(across - down) * straight_);
 }
 
-FloodGuide::Ticks FloodGuide::rest_from(Cell first, Cell last) const {
-  const Cell before = goal_.origin - last;
-  const Cell after = first - goal_.last();
+// The gap between levels is as wide as a tile. So a tile touches one level at most, and the gap to
+// the right of that level and below it counts as part of it.
+FloodGuide::Ticks FloodGuide::rest_from(Cell first, Cell last, Cell on_level) const {
+  static_assert(kTileSide <= Levels::kGap);
+  const Cell shift = is_stitched_ ? stitching_->shift_at(clamped(on_level, map_)) : Cell();
+  const Cell before = goal_.origin - (last + shift);
+  const Cell after = first + shift - goal_.last();
   return walk(std::max(std::max(before.x, after.x), 0), std::max(std::max(before.y, after.y), 0));
 }
 
@@ -148,7 +157,8 @@ FloodGuide::Ticks FloodGuide::ticks_to(Cell cell) const {
   tile.corner = corner;
   tile.older = older;
   tile.since = queue_.floor();
-  tile.base = tile.since - rest_from(corner, corner) - walk(kTileStride, kTileStride) - 1;
+  tile.base = tile.since - rest_from(corner, corner, corner + Cell{kTileStride, kTileStride}) -
+              walk(kTileStride, kTileStride) - 1;
   if (older == 0) return;
   const auto rise =
       static_cast<std::int16_t>(std::min<Ticks>(tile.base - tiles_[older].base, kFullCredit));
@@ -180,7 +190,7 @@ void FloodGuide::offer(Cell cell, Ticks ticks) {
       static_cast<std::int16_t>(std::max<Ticks>(kFullCredit - (ticks - tile.base), kLeastOffer));
   tile.columns[within.x][within.y] = credit;
   enqueue(tile, place_of(cell), kTopAndBottom | kLeftAndRight,
-          tile.base + kFullCredit - credit + rest_from(cell, cell));
+          tile.base + kFullCredit - credit + rest_from(cell));
 }
 
 /// Walls off the cells of a tile that are off the map, or where a large body does not fit.
@@ -235,7 +245,7 @@ void FloodGuide::share(std::uint32_t place, TileLine line) {
   const Cell first{std::max(own.corner.x, corner.x), std::max(own.corner.y, corner.y)};
   const Cell last = first + (kWay.x == 0 ? Cell{kTileStride, 0} : Cell{0, kTileStride});
   const Ticks base = own.base;
-  const Ticks key = base + kFullCredit - greatest_in(line & gains) + rest_from(first, last);
+  const Ticks key = base + kFullCredit - greatest_in(line & gains) + rest_from(first, last, last);
   place += (kWay.y * pitch_) + kWay.x;
   Tile& next = tile_at(place, corner);
   next.sides[Side ^ 1] = greater_of(
@@ -244,22 +254,27 @@ void FloodGuide::share(std::uint32_t place, TileLine line) {
 }
 
 [[gnu::noinline]] void FloodGuide::follow_links(Cell corner) {
-  const Grid& grid = ground_->grid();
-  bool has_links = false;
-  chunks_under(map_, {corner, kTileStride, kTileStride}).for_each([&](Cell chunk) {
-    has_links |= ground_->chunk(chunk).has_links;
-  });
-  if (!has_links) return;
-  std::optional<Cell> last;
-  grid.for_each_link_end({origin_ + corner, kTileStride, kTileStride}, [&](Cell end) {
-    const Ticks ticks = ticks_to(end - origin_);
-    if (std::exchange(last, end) == end || ticks == kNoTicks) return;
-    for (const LinkStep& link : grid.links_from(end)) {
-      ground_->meter().glance();
-      if (ground_->may_use(link) && ground_->fits(link.to))
-        offer(link.to - origin_, ticks + (link.cost / tick_));
+  const Rect tile{corner, kTileStride, kTileStride};
+  chunks_under(map_, tile).for_each([&](Cell chunk) {
+    const ChunkBits* const ends = ground_->chunk(chunk).link_ends.get();
+    if (ends == nullptr) return;
+    const Rect part = *overlap(tile, cells_in_chunk(map_, chunk));
+    for (int y = part.origin.y; y <= part.last().y; ++y) {
+      Lanes row = (*ends)[y & (kChunkSide - 1)] >> (part.origin.x & (kChunkSide - 1));
+      for (row &= (Lanes{1} << part.width) - 1; row != 0; row &= row - 1)
+        follow_links_from({part.origin.x + std::countr_zero(row), y});
     }
   });
+}
+
+void FloodGuide::follow_links_from(Cell cell) {
+  const Ticks ticks = ticks_to(cell);
+  if (ticks == kNoTicks) return;
+  for (const LinkStep& link : ground_->grid().links_from(origin_ + cell)) {
+    if (!ground_->may_use(link)) continue;
+    ground_->meter().glance();
+    if (ground_->fits(link.to)) offer(link.to - origin_, ticks + (ground_->cost_of(link) / tick_));
+  }
 }
 
 // It spreads credit across the columns and across the rows by turns. Once a turn gains nothing,
@@ -328,7 +343,7 @@ std::uint64_t FloodGuide::flood(Ground& ground, const RouteRequest& request,
   const Ticks ticks = ticks_to(local);
   if (ticks == kNoTicks && horizon_ == kNoTicks) return kInfiniteCost;
   // The 2 allows for the rounding of a diagonal's true cost.
-  return std::min(ticks, horizon_ - rest_from(local, local)) * (tick_ - 2);
+  return std::min(ticks, horizon_ - rest_from(local)) * (tick_ - 2);
 }
 
 }  // namespace prowl

@@ -62,7 +62,8 @@ class FloodGuide final : public Guide {
   void set_prices();
   Ticks walk(int across, int down) const;
   /// No path from an area to an end costs less.
-  Ticks rest_from(Cell first, Cell last) const;
+  Ticks rest_from(Cell first, Cell last, Cell on_level) const;
+  Ticks rest_from(Cell cell) const { return rest_from(cell, cell, cell); }
   /// Of the cheapest path that the flood has found to a cell.
   Ticks ticks_to(Cell cell) const;
 
@@ -79,11 +80,14 @@ class FloodGuide final : public Guide {
   template <int Side>
   void share(std::uint32_t place, TileLine line);
   void follow_links(Cell corner);
+  void follow_links_from(Cell cell);
 
   Ground* ground_ = nullptr;
   Cell origin_;
   Rect map_;
-  Rect goal_;  // around the ends
+  const Stitching* stitching_ = nullptr;
+  bool is_stitched_ = false;
+  Rect goal_;  // around the ends, after stitching
   Cost tick_ = 1;
   std::array<std::int16_t, kMaxTerrains> prices_{};  // of a straight step
   std::uint16_t slant_ = 0;                          // what a diagonal adds, in 128ths

@@ -24,10 +24,10 @@ void PortalBound::begin(Ground& ground, Cell from, Cell toward) {
   const std::span<const LinkStep> portals = floor.portals();
   const auto as_float = [](Cost cost) { return static_cast<float>(to_steps(cost)); };
   const auto point_of = [&](Cell cell) {
-    const auto [x, y] = grid.topology().to_lattice(cell) - origin_;
+    const auto [x, y] = grid.topology().to_lattice(floor.stitching().moved(cell)) - origin_;
     return std::pair(static_cast<float>(x), static_cast<float>(y));
   };
-  origin_ = grid.topology().to_lattice(from);
+  origin_ = grid.topology().to_lattice(floor.stitching().moved(from));
   is_hex_ = grid.topology().shape() == Shape::hex;
   straight_ = as_float(floor.usual().straight);
   slant_ = grid.directions().has(1) ? as_float(floor.usual().diagonal) - straight_ : straight_;

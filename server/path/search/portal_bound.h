@@ -14,7 +14,7 @@ class PortalBound {
   /// Follows the portals from `from`, for as long as they might be on a way to `toward`.
   void begin(Ground& ground, Cell from, Cell toward);
 
-  /// Takes a point of the lattice. A path that takes no portal may be cheaper.
+  /// Takes a point of the lattice, after stitching. A path that takes no portal may be cheaper.
   Cost to(Cell point) const {
     constexpr float kRoundedDown = 0.9999F * static_cast<float>(kUnitCost);
     const auto [x, y] = point - origin_;

@@ -27,7 +27,8 @@ class RouteSearch::Run {
         jumps_(jumps),
         origin_(grid_.bounds().origin),
         target_(search.target_),
-        aim_(grid_.topology().to_lattice(origin_ + target_)),
+        stitching_(search.floor_->stitching()),
+        aim_(grid_.topology().to_lattice(stitching_.moved(origin_ + target_))),
         is_even_(ground_.is_smooth() && search.floor_->is_even()),
         usual_(decisive(search.floor_->usual())) {
     if (Guide* const guide = search.request_.guide)
@@ -110,7 +111,8 @@ class RouteSearch::Run {
   std::uint32_t latest() const { return s_.visits_.size() - 1; }
 
   [[gnu::always_inline]] Cost estimate(Cell cell) const {
-    const Cell point = kIsShifted ? grid_.topology().to_lattice(origin_ + cell) : origin_ + cell;
+    Cell point = kIsShifted ? grid_.topology().to_lattice(origin_ + cell) : origin_ + cell;
+    if constexpr (!IsPlain && !kIsShifted) point = stitching_.moved(point);
     const auto [dx, dy] = point - aim_;
     const Cost x = std::abs(dx);
     const Cost y = std::abs(dy);
@@ -196,7 +198,7 @@ class RouteSearch::Run {
     const Way way = node.origin.way();
     const Direction arrival = node.origin.arrival();
     if (way == Way::seed) return ways_outward(grid_, s_.seeds_[node.origin.parent()], moves);
-    if (!kIsSmooth && way == Way::linked) return moves;
+    if (!kIsSmooth && node.origin.is_link()) return moves;
     Directions open = moves;
     if (!kIsSmooth && rules_.looks_behind() && rules_.trailing().has(arrival)) {
       const Cell behind = jumps_.advance(cell, opposite(arrival), 1);
@@ -299,6 +301,9 @@ class RouteSearch::Run {
     const StepCosts costs = costs_at(chunk, cell);
     const std::array<Cost, 2> offers = {g + costs.straight, g + cost_of(1, costs)};
     const bool is_on_rough = has_cell(chunk.rough, cell);
+    if constexpr (!IsPlain && !kIsShifted) {
+      if (!is_on_rough && leave_open_border(node, cell, costs)) return;
+    }
     const bool has_jumped = node.origin.way() == Way::jumped || node.origin.way() == Way::landed;
     Directions onward = chunk.moves_into(slot_of(cell));
     if (!is_on_rough || (has_jumped && chunk.entries == nullptr)) {
@@ -315,13 +320,39 @@ class RouteSearch::Run {
     for (const LinkStep& link :
          chunk.has_links ? grid_.links_into(origin_ + cell) : std::span<const LinkStep>()) {
       if (ground_.may_use(link) && (ground_.fits(link.from) || link.from == origin_ + target_)) {
-        open(link.from - origin_, g + link.cost, {visit, 0, Way::linked});
+        open(link.from - origin_, g + ground_.cost_of(link), {visit, 0, Way::linked});
       }
     }
     for (const Arc& escape : s_.escapes_) {
       if (escape.to == origin_ + cell)
         open(target_, offers[escape.direction & 1U], {visit, 0, Way::jumped});
     }
+  }
+
+  // With nothing in the way on either side, no turn is forced. Were each cell of a wide border to
+  // go on in every direction, as the end of a link does, their sweeps would cover the next level
+  // many times over.
+  bool leave_open_border(const Node& node, Cell cell, const StepCosts& costs) {
+    const Way way = node.origin.way();
+    if (stitching_.empty() || way == Way::seed || way == Way::linked ||
+        ground_.whole() == nullptr || ground_.mover().size() > 1)
+      return false;
+    const OpenBorder* const border = grid_.link_table()->open_border_at(origin_ + cell);
+    if (border == nullptr || costs != ground_.mover().step_costs(origin_ + cell)) return false;
+    const Cell heading = border->heading;
+    const Cell inward = origin_ + cell - heading;
+    const Cell along{heading.y, heading.x};
+    if (!ground_.fits(inward) || !ground_.fits(inward + along) || !ground_.fits(inward - along))
+      return false;
+    Directions arrival;
+    arrival.add(node.origin.arrival());
+    for (const Direction d : rules_.with_scans(arrival)) {
+      const Cell step = kLatticeSteps[d];
+      const bool crosses = (step.x * heading.x) + (step.y * heading.y) > 0;
+      open((crosses ? border->across - origin_ - heading : cell) + step, node.g + cost_of(d, costs),
+           {latest(), d, crosses ? Way::crossed : Way::passed});
+    }
+    return true;
   }
 
   [[gnu::always_inline]] void step_from(Cell cell, Directions into,
@@ -356,6 +387,7 @@ class RouteSearch::Run {
   const Jumps jumps_;
   const Cell origin_;
   const Cell target_;
+  const Stitching& stitching_;
   const Cell aim_;      // the target, on the lattice
   const bool is_even_;  // whether the whole map is one kind of even ground
   const StepCosts usual_;
@@ -370,9 +402,9 @@ class RouteSearch::Run {
 
 template <class Use>
 auto RouteSearch::with_run(Use use) {
-  const bool is_plain = floor_->is_flat() && floor_->portals().empty() &&
-                        (request_.guide == nullptr || !request_.guide->is_quick()) &&
-                        request_.trace == nullptr;
+  const bool is_plain =
+      floor_->is_flat() && floor_->portals().empty() && floor_->stitching().empty() &&
+      (request_.guide == nullptr || !request_.guide->is_quick()) && request_.trace == nullptr;
   if (is_plain && floor_->is_even() && SmoothJumps::suit(*ground_))
     return use(Run<SmoothJumps, true>(*this, SmoothJumps(*ground_)));
   return with_jumps(*ground_, [&]<class Jumps>(const Jumps& jumps) {
@@ -428,7 +460,7 @@ Route RouteSearch::route() const {
       const Cell bend = SquareJumps::advance(topology.to_lattice(parent), way.sweep, way.swept);
       if (way.swept > 0 && way.scanned > 0) route.push_back({topology.from_lattice(bend)});
     }
-    route.push_back({parent, at.origin.way() == Way::linked});
+    route.push_back({parent, at.origin.is_link()});
   }
   if (is_forward_) std::ranges::reverse(route);
   return route;

@@ -76,6 +76,7 @@ class RouteSearch {
     stepped,  ///< From a rough cell, which has written its cost down.
     passed,   ///< From the end of a link on even ground.
     linked,
+    crossed,  ///< By a link from an open border, as a step in the direction of its arrival.
   };
   static constexpr int kParentBits = 26;
   class Origin {
@@ -88,6 +89,7 @@ class RouteSearch {
     std::uint32_t parent() const { return bits_ >> 6U; }
     Direction arrival() const { return bits_ >> 3U & 7U; }
     Way way() const { return static_cast<Way>(bits_ & 7U); }
+    bool is_link() const { return way() >= Way::linked; }
 
    private:
     std::uint32_t bits_ = 0;

@@ -26,7 +26,7 @@ std::optional<double> step_cost(const MoverGrid& ground, Cell from, Cell to) {
   const auto direction = ground.grid().topology().direction_to(from, to);
   if (direction && ground.moves(from).has(*direction)) cost = ground.step_cost(to, *direction);
   for (const LinkStep& link : ground.grid().links_from(from)) {
-    if (link.to == to && ground.may_use(link)) cost = std::min(cost, link.cost);
+    if (link.to == to && ground.may_use(link)) cost = std::min(cost, ground.cost_of(link));
   }
   return cost == kInfiniteCost ? std::nullopt : std::optional(to_steps(cost));
 }

@@ -18,7 +18,7 @@ inline Cell cell_beyond(const Grid& grid, Cell from, CellExit exit) {
 inline Arc arc_by(const MoverGrid& ground, Cell from, CellExit exit) {
   if (exit < kByLink) return arc_toward(ground, from, exit);
   const LinkStep& link = ground.grid().links_from(from)[exit - kByLink];
-  return {link.to, link.cost};
+  return {link.to, ground.cost_of(link)};
 }
 
 /// Calls `visit(exit, to)` for each legal move out of a cell.

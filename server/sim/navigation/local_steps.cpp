@@ -80,7 +80,7 @@ Choices run_downhill(const MoverGrid& ground, const FleeField& field, Cell from,
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned danger = field.danger(link.to);
     if (danger < field.danger(from) && ground.can_take(link)) {
-      ranking.add(exit, score(danger + field.rise(grid, {link.to, link.cost}), 0));
+      ranking.add(exit, score(danger + field.rise(grid, {link.to, ground.cost_of(link)}), 0));
     }
     ++exit;
   }
@@ -138,7 +138,7 @@ Choices descend(const MoverGrid& ground, const ChaseField& field, Cell from, Cel
   for (const LinkStep& link : grid.links_from(from)) {
     const unsigned level = levels[link.to];
     if (level < here && ground.can_take(link))
-      ranking.add(exit, score(level + field.rise_by(link) - here, kMaxPart));
+      ranking.add(exit, score(level + field.rise_by(ground, link) - here, kMaxPart));
     ++exit;
   }
   return ranking.choices();

@@ -50,9 +50,10 @@ class Beeline {
 };
 
 /// Takes what a line would cost on the usual terrain, and is sure only when it says no.
-bool may_be_beaten(const Grid& grid, const CostFloor& floor, Cell from, Cost cost) {
+bool may_be_beaten(const MoverGrid& ground, const CostFloor& floor, Cell from, Cost cost) {
+  const Grid& grid = ground.grid();
   const auto may_help = [&](const LinkStep& link) {
-    return grid.open_cost(from, link.from, floor.usual()) + link.cost < cost;
+    return floor.walk(grid, from, link.from) + ground.cost_of(link) < cost;
   };
   if (floor.least(cost) < cost - (cost / kSlackPart)) return true;
   if (floor.portals().size() <= kFewPortals) return std::ranges::any_of(floor.portals(), may_help);
@@ -86,7 +87,7 @@ bool is_line_best(const MoverGrid& ground, Footprint body, const Aim& aim) {
     if (!is_even && ground.step_costs(cell).straight > usual.straight) return false;
     cost += grid.is_diagonal(direction) ? usual.diagonal : usual.straight;
     if (line.steps() - taken - 1 <= span && aim.is_met(ground, {cell, body.size})) {
-      return floor == nullptr || !may_be_beaten(grid, *floor, body.anchor, cost);
+      return floor == nullptr || !may_be_beaten(ground, *floor, body.anchor, cost);
     }
   }
   return false;
@@ -98,8 +99,7 @@ bool may_have_short_cut(const MoverGrid& ground, Cell from, Cell to) {
   if (ground.layer() == nullptr) return true;
   const CostFloor& floor = ground.layer()->cost_floor();
   return (!floor.is_even() && ground.step_costs(from).straight > floor.usual().straight) ||
-         may_be_beaten(ground.grid(), floor, from,
-                       ground.grid().open_cost(from, to, floor.usual()));
+         may_be_beaten(ground, floor, from, ground.grid().open_cost(from, to, floor.usual()));
 }
 
 void PathCorridor::drop() {

@@ -76,14 +76,14 @@ TEST(Assembly, TheTriflesOfManyLevelsHideNoDoubtOfTheLast) {
               testing::Contains(HasSubstr(R"(last: layer "Walls")")));
 }
 
-TEST(Assembly, AStepAcrossAJoinedBorderCostsWhatItsCellDoes) {
+TEST(Assembly, EachCellOfAJoinedBorderHasOneLinkWhateverItsTerrain) {
   const std::string tiles = tileset({properties({"collides=true"}), properties({"move_cost=3"})});
   const Map map = must(read_map(std::vector<File>{
       {"all.world", R"({"maps": [{"fileName": "w.tmx"}, {"fileName": "e.tmx", "x": 10}]})"},
       {"w.tmx", tmx(1, 3, tiles + layer("a", "1,9,9"))},
       {"e.tmx", tmx(1, 3, tiles + layer("a", "9,9,2"))}}));
-  EXPECT_THAT(links_of(map), ElementsAre("w/e (0,1) <> (0,1,1) 1", "w/e#2 (0,2) > (0,2,1) 3",
-                                         "w/e#3 (0,2,1) > (0,2) 1", "w/e#4 (0,0) <> (0,0,1) 1"));
+  EXPECT_THAT(links_of(map), ElementsAre("w/e (0,1) <> (0,1,1) 1", "w/e#2 (0,2) <> (0,2,1) 1",
+                                         "w/e#3 (0,0) <> (0,0,1) 1"));
 }
 
 TEST(Assembly, WallsAlongABorderGoWithoutLinksWhereThereAreTooMany) {
