@@ -11,6 +11,7 @@
 #include "maps/import/surface.h"
 #include "maps/tiled/export_notes.h"
 #include "maps/tiled/link_list.h"
+#include "maps/variants.h"
 
 namespace prowl::tiled {
 namespace {
@@ -332,6 +333,7 @@ class Importer {
     std::vector<std::string> others = std::exchange(map_.warnings, {});
     if (!rule_.has(TermKind::none)) warn_of_open_cells();
     doubts_.warn(has_several_reasons, map_);
+    warn_of_variants(surface_->variants(), map_);
     for (const std::string& warning : model_.warnings) map_.warn(warning);
     for (std::string& warning : others) map_.warn(std::move(warning));
     return {};

@@ -41,6 +41,7 @@ Surface::Surface(GridSpec& grid)
 Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   std::vector<Terrain>& terrains = grid_.terrains;
   if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
+  const std::string given = terrain.name;
   auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   for (int renames = 0; namesake != terrains.end() && *namesake != terrain; ++renames) {
     if (renames == kMaxRenames) {
@@ -52,6 +53,8 @@ Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   const auto value = static_cast<std::uint16_t>(namesake - terrains.begin() + 1);
   if (namesake != terrains.end()) return value;
   if (terrains.size() == kMaxTerrains) return too_many_terrains();
+  if (terrain.name != given && given != "floor" && given != "wall" && given != "obstacle")
+    variants_.add(fmt::format("{} for {}", quote(terrain.name), quote(given)));
   terrains.push_back(std::move(terrain));
   return value;
 }

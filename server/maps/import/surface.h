@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "grid/spec.h"
+#include "maps/listing.h"
 
 namespace prowl::tiled {
 
@@ -55,6 +56,9 @@ class Surface {
   bool is_blocked(std::size_t index) const { return (marks_[index].flags & Mark::kBlocked) != 0; }
   bool has_tile(std::size_t index) const { return (marks_[index].flags & Mark::kTile) != 0; }
 
+  /// Those of the map's own terrains that had to take a longer name.
+  const Listing& variants() const { return variants_; }
+
   Status finish(bool empty_blocks);
 
  private:
@@ -65,6 +69,7 @@ class Surface {
   std::vector<Mark> marks_;
   std::vector<Directions> closed_;
   std::vector<double> costs_;
+  Listing variants_;
   bool water_is_free_;  // to mean what the map says, since nothing uses the standard one yet
 };
 

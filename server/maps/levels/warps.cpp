@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 
 #include "base/text.h"
 #include "maps/import/names.h"
@@ -106,7 +107,9 @@ class WarpResolver {
       if (!level.name_in_file.empty()) by_name_.emplace(lower_case(level.name_in_file), level.z);
       by_name_[lower_case(level.name)] = level.z;
       for (const Place& place : level.map.places) {
-        places_.try_emplace({level.z, lower_case(place.name)}, place.points.front());
+        const auto [entry, is_new] =
+            places_.try_emplace({level.z, lower_case(place.name)}, place.points.front());
+        if (!is_new) shared_names_.insert(entry->first);
       }
     }
   }
@@ -114,6 +117,8 @@ class WarpResolver {
   void resolve(MapLevel& level) const {
     Listing absent;
     Listing lost;
+    Listing misnamed;
+    Listing unsure;
     Listing blocked;
     for (std::size_t i = 0; i < level.map.places.size(); ++i) {
       const WarpAddress address = address_of(level.map.places[i], rule_);
@@ -122,8 +127,15 @@ class WarpResolver {
       warp.tags = names_under(level.map.places[i], "tags");
       warp.factions = names_under(level.map.places[i], "factions");
       const std::string name = quote(level.map.places[i].name);
+      const std::string_view place = trim(address.place);
+      const bool goes_by_place = warp.to_z && !place.empty() && address.x.empty();
+      if (goes_by_place && shared_names_.contains({*warp.to_z, lower_case(place)}))
+        unsure.add(fmt::format("{} to {}", name, quote(place)));
       if (!warp.to_z) {
         absent.add(quote(warp.to_level));
+      } else if (!warp.to && goes_by_place) {
+        misnamed.add(
+            fmt::format("{} to {} (it has {})", name, quote(place), place_names(*warp.to_z)));
       } else if (!warp.to) {
         lost.add(name);
       } else if (is_blocked(levels_[*warp.to_z].map.grid, *warp.to)) {
@@ -138,10 +150,23 @@ class WarpResolver {
         "these warps name no cell or place of the map that they lead to; a warp rule such as "
         "map=to,x=tx,y=ty,pixels says how to read them",
         lost);
+    warn("these warps name a place that the map which they lead to lacks", misnamed);
+    warn("these warps name several places, and lead to the first", unsure);
     warn("these warps lead to a blocked cell", blocked);
   }
 
  private:
+  std::string place_names(int z) const {
+    constexpr int kShownNames = 6;
+    std::string names;
+    auto next = places_.lower_bound({z, ""});
+    for (int shown = 0; next != places_.end() && next->first.first == z; ++next, ++shown) {
+      if (shown == kShownNames) return names + " and more";
+      names += (shown == 0 ? "" : ", ") + quote(next->first.second);
+    }
+    return names.empty() ? "none" : names;
+  }
+
   static bool is_blocked(const GridSpec& grid, Cell cell) {
     return grid.terrains[grid.cells[grid.bounds.number_of(cell)]].blocks_movement;
   }
@@ -177,6 +202,7 @@ class WarpResolver {
   const WarpRule& rule_;
   std::map<std::string, int> by_name_;
   std::map<std::pair<int, std::string>, Cell> places_;  // the first of each name on each level
+  std::set<std::pair<int, std::string>> shared_names_;
 };
 
 }  // namespace

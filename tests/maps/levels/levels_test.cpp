@@ -102,7 +102,10 @@ TEST(Warps, OneThatLeadsNowhereIsReported) {
             R"(nowhere; warps lead to these maps, which are absent: "c")");
   EXPECT_THAT(warp_of("", {"dest_map=b", "dest_x=4", "dest_y=0"}),
               HasSubstr("nowhere; these warps name no cell"));
-  EXPECT_THAT(warp_of("", {"dest_map=b#well"}), HasSubstr("nowhere; these warps name no cell"));
+  EXPECT_THAT(warp_of("", {"dest_map=b#well"}),
+              AllOf(HasSubstr("nowhere; "), HasSubstr(R"(to "well" (it has "gate"))")));
+  EXPECT_THAT(warp_of(R"(name="gate")", {"dest_map=a", "dest_place=gate"}),
+              HasSubstr("several places, and lead to the first"));
   EXPECT_THAT(warp_of("", {"dest_map=b", "dest_x=0", "dest_y=0"}),
               HasSubstr("lead to a blocked cell"));
 }
