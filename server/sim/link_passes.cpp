@@ -1,5 +1,6 @@
 // Who may take which links, and who has. An entity's mover has those of its tags and its faction
-// that some link names, so entities that can take the same links share their fields.
+// that some link names, so entities that can take the same links share their fields. One that the
+// game moves needs no field, so its passes are worked out on demand and use up no mover.
 #include <algorithm>
 
 #include "base/text.h"
@@ -16,6 +17,10 @@ std::string name_among(const std::set<std::string>& names, Faction faction,
   const auto found =
       name.empty() ? std::ranges::find(names, faction, faction_named) : names.find(name);
   return found == names.end() ? "" : *found;
+}
+
+bool is_moved_by_game(const Entities& entities, std::size_t index) {
+  return entities.kind[index] != EntityKind::npc && !entities.has_route(index);
 }
 
 /// Between neighbours, a body takes whichever of a step and a link is the cheaper. If the far end
@@ -42,15 +47,10 @@ Status check_entity_mover(const Mover& mover) {
   return invalid("mover: its `tags` and `faction` are for queries; an entity goes by its own");
 }
 
-void World::give_passes(std::size_t index) {
+Mover World::mover_with_passes(std::size_t index) const {
   const Passes& named = grid_->link_table()->passes();
-  const Mover& old = motion_.mover(index);
-  if (entities_.kind[index] == EntityKind::object ||
-      (named.empty() && old.tags.empty() && old.faction.empty())) {
-    return;
-  }
-  const Mover plain{old.terrains, old.size};
-  Mover mover = plain;
+  Mover mover{motion_.mover(index).terrains, motion_.mover(index).size};
+  if (named.empty() || entities_.kind[index] == EntityKind::object) return mover;
   if (const EntityTraits* traits = entities_.traits.find(index)) {
     for (const std::string& tag : traits->tags) {
       if (named.tags.contains(lower_case(tag))) mover.tags.push_back(lower_case(tag));
@@ -58,6 +58,17 @@ void World::give_passes(std::size_t index) {
   }
   mover.faction = name_among(named.factions, entities_.faction[index],
                              faction_names_.plain(entities_.faction[index])->faction);
+  return mover;
+}
+
+void World::give_passes(std::size_t index) {
+  const Mover& old = motion_.mover(index);
+  if (is_moved_by_game(entities_, index) ||
+      (grid_->link_table()->passes().empty() && old.tags.empty() && old.faction.empty())) {
+    return;
+  }
+  const Mover plain{old.terrains, old.size};
+  const Mover mover = mover_with_passes(index);
   if (mover == old) return;
 
   wake_list_.wake(index);

@@ -202,9 +202,10 @@ Frame World::keyframe() const {
 
 Result<BodyInfo> World::body_info(EntityId id) const {
   const std::size_t i = PROWL_TRY(find_entity(id));
+  const bool is_player = entities_.kind[i] == EntityKind::player;
   return BodyInfo{entities_.kind[i],      cells()[i],
                   motion_.position(i),    entities_.speed_of(i),
-                  entities_.body_size[i], motion_.mover(i)};
+                  entities_.body_size[i], is_player ? mover_with_passes(i) : motion_.mover(i)};
 }
 
 Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {

@@ -347,6 +347,7 @@ class World {
 
   // Limited links: link_passes.cpp.
   void give_passes(std::size_t index);
+  Mover mover_with_passes(std::size_t index) const;
   void publish_links_taken();
 
   // Spawners and free cells: spawner_inputs.cpp.

@@ -98,5 +98,23 @@ TEST(LinkPasses, PastTheLimitOnMoversAnNpcIsToldThatItHasNone) {
   EXPECT_THAT(events[0].name, testing::HasSubstr("limit of 256"));
 }
 
+TEST(LinkPasses, OfPlayersThatTheGameMovesUseUpNoMovers) {
+  Stage stage(std::string(300, '.'));
+  must(stage.teach("b", "idle"));
+  GridEdit edit;
+  for (int i = 2; i < 299; ++i) {
+    const std::string key = fmt::format("key{}", i);
+    edit.links.push_back({key, {0, 0}, {i, 0}, 1, false, true, {key}});
+    must(stage.world.apply(
+        Spawn{.id = EntityId(i), .kind = EntityKind::player, .cell = {i, 0}, .tags = {key}}));
+  }
+  must(stage.world.apply(edit));
+  must(stage.world.apply(Spawn{
+      .id = EntityId{1}, .cell = {1, 0}, .brain = "b", .mover = {.terrains = {{"floor", 2}}}}));
+  EXPECT_THAT(stage.events(1), testing::IsEmpty());
+  EXPECT_THAT(must(stage.world.body_info(EntityId{298})).mover.tags,
+              testing::ElementsAre("key298"));
+}
+
 }  // namespace
 }  // namespace prowl
