@@ -141,6 +141,7 @@ Status World::handle(const Spawn& spawn, bool insists) {
   if (spawn.within || !spawn.within_place.empty() || spawn.nearest)
     return spawn_on_free_cell(spawn);
   PROWL_TRY(check_spawn(spawn));
+  PROWL_TRY(spawners_.check_kind(spawn.id, spawn.kind));
   std::vector<Cell> route = PROWL_TRY(route_of(spawn, *places_));
   const bool is_npc = spawn.kind == EntityKind::npc;
   const Driver driver = driver_of(spawn, !route.empty());

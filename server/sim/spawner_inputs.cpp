@@ -104,6 +104,17 @@ Status World::handle(const Spawner& spawner) {
     return failure(Code::resource_exhausted, "count: {} are past the limit of {} (max_entities)",
                    count, settings_.max_entities);
   }
+  for (const SpawnerPlan& plan : plans) {
+    for (std::uint32_t i = 0; i < plan.spawner.count; ++i) {
+      const EntityId id{number(plan.spawner.first_id) + i};
+      const auto index = entities_.find(id);
+      if (!index || entities_.kind[*index] == plan.spawner.spawn.kind) continue;
+      return failure(
+          Code::already_exists,
+          "first_id: the spawner {} would have the id {}, which an entity of another kind has",
+          quote(plan.full_name()), number(id));
+    }
+  }
   return spawners_.put(std::move(plans), tick_,
                        [this](EntityId id) { return entities_.find(id).has_value(); });
 }

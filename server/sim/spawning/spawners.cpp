@@ -130,6 +130,15 @@ Spawners::Live* Spawners::owner_of(EntityId id) {
   return id <= live.plan.last_id() ? &live : nullptr;
 }
 
+Status Spawners::check_kind(EntityId id, EntityKind kind) {
+  const Live* const live = owner_of(id);
+  if (live == nullptr || live->plan.spawner.spawn.kind == kind) return {};
+  return failure(Code::already_exists,
+                 "id: the spawner {} has the ids from {} to {}, for another kind of entity",
+                 quote(live->plan.full_name()), number(live->plan.spawner.first_id),
+                 number(live->plan.last_id()));
+}
+
 void Spawners::note_removal(EntityId id, Tick now) {
   Live* const live = owner_of(id);
   if (live == nullptr) return;

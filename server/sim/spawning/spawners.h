@@ -93,6 +93,8 @@ class Spawners {
   Status put(std::vector<SpawnerPlan> plans, Tick now, const IsAlive& is_alive);
   /// Gives those that it took away.
   Result<std::vector<SpawnerPlan>> remove(const std::string& name);
+  /// Fails if the id is that of a spawner which makes another kind.
+  Status check_kind(EntityId id, EntityKind kind);
   void note_removal(EntityId id, Tick now);
 
   bool has_due(Tick tick) const { return !agenda_.empty() && agenda_.begin()->first <= tick; }

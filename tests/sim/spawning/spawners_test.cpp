@@ -107,6 +107,19 @@ TEST(Spawner, ItCanBeReplacedAndRemoved) {
   EXPECT_THAT(message_of(stage.world.apply(RemoveSpawner{"rats"})), HasSubstr("no spawner"));
 }
 
+TEST(Spawner, ItSharesNoIdWithAnEntityOfAnotherKind) {
+  Stage stage = rat_stage("......");
+  const Spawn player{.id = EntityId{1001}, .kind = EntityKind::player};
+  const Spawner rats = rats_within({{1, 0}, 5, 1}, 3);
+  must(stage.world.apply(player));
+  EXPECT_THAT(message_of(stage.world.apply(rats)), HasSubstr("the id 1001, which an entity of"));
+  must(stage.world.apply(Remove{player.id}));
+  must(stage.world.apply(rats));
+  EXPECT_THAT(message_of(stage.world.apply(player)),
+              HasSubstr(R"("rats" has the ids from 1000 to 1002)"));
+  must(stage.world.apply(rat_within({{}, 1, 1}, player.id)));
+}
+
 TEST(Spawner, WhatCannotWorkIsRefusedAtOnce) {
   Stage stage = rat_stage("....");
   const Spawner good = rats_within({{}, 4, 1}, 2);
