@@ -122,9 +122,10 @@ Result<World> Runtime::build_world(const WorldSpec& spec, std::vector<std::strin
     }
     PROWL_TRY(world.load_brain(brain));
   }
-  for (std::size_t i = 0; i < spec.spawns.size(); ++i) {
-    const Status status = world.apply(spec.spawns[i]);
+  for (std::size_t i = 0; const Spawn& spawn : spec.spawns) {
+    const Status status = world.apply(spawn);
     if (!status) return status.error().at(fmt::format("spawns[{}]", i));
+    ++i;
   }
   warnings = PROWL_TRY(world.start_spawners(spec.spawners));
   PROWL_TRY(world.set_script(spec.script));

@@ -17,6 +17,7 @@
 #include "runtime/temporary_worlds.h"
 #include "runtime/threads/executors.h"
 #include "runtime/threads/repeater.h"
+#include "sim/inputs/spawn_list.h"
 
 namespace prowl {
 
@@ -29,7 +30,7 @@ struct WorldSpec {
   std::uint64_t seed = 0;
   std::int64_t tick_rate = WorldSettings().tick_rate;
   std::vector<File> brains;
-  std::vector<Spawn> spawns;
+  SpawnList spawns;
   bool continuous = false;
   std::int64_t stacking = WorldSettings().stacking;
   std::uint64_t path_budget = WorldSettings().path_budget;

@@ -6,6 +6,7 @@
 
 #include "base/duration.h"
 #include "base/enums.h"
+#include "scenario/cells.h"
 #include "scenario/places_and_spawners.h"
 #include "scenario/spawns.h"
 #include "sim/spatial/plane.h"
@@ -151,7 +152,7 @@ class InputReader {
     } else if constexpr (std::same_as<T, Place>) {
       if (node.find("points") != nullptr || node.find("area") != nullptr)
         return InputReader(node, world_).read(value);
-      value = PROWL_TRY(read_place(node, levels()));
+      value = PROWL_TRY(read_place(node, world_));
     } else {
       return InputReader(node, world_, std::derived_from<T, Spawn>).read(value);
     }
@@ -185,14 +186,7 @@ class InputReader {
   const Levels& levels() const { return world_.grid()->levels(); }
 
   Status take_spot(const Node& node, Cell& cell) const {
-    const auto find_named = [&](std::string_view name) {
-      return find_place(*world_.places(), name);
-    };
-    if (node.is_scalar()) {
-      cell = PROWL_TRY(node.read(find_named))->points.front();
-    } else {
-      cell = PROWL_TRY(node.cell(levels()));
-    }
+    cell = PROWL_TRY(read_cell(node, world_));
     return {};
   }
 

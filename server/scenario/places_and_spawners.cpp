@@ -1,6 +1,7 @@
 #include "scenario/places_and_spawners.h"
 
 #include "base/duration.h"
+#include "scenario/cells.h"
 #include "scenario/spawns.h"
 
 namespace prowl {
@@ -25,7 +26,7 @@ Status read_where(const Node& node, const World& world, Spawner& spawner) {
     spawn.within_place = PROWL_TRY(within->text());
     PROWL_TRY(find_places(*world.places(), spawn.within_place).at(within->place()));
   } else if (within != nullptr) {
-    spawn.within = PROWL_TRY(read_corners(*within, grid.levels()));
+    spawn.within = PROWL_TRY(read_corners(*within, world));
   } else if (at != nullptr && at->is_scalar()) {
     spawn.place = PROWL_TRY(at->text());
     PROWL_TRY(find_place(*world.places(), spawn.place).at(at->place()));
@@ -39,7 +40,7 @@ Status read_where(const Node& node, const World& world, Spawner& spawner) {
 
 }  // namespace
 
-Result<Place> read_place(const Node& node, const Levels& levels) {
+Result<Place> read_place(const Node& node, const World& world) {
   PROWL_TRY(node.allow_keys({"name", "type", "at", "within", "route", "properties"}));
   Place place;
   place.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
@@ -48,13 +49,13 @@ Result<Place> read_place(const Node& node, const Levels& levels) {
     return node.error("give exactly one of `at`, `within` and `route`");
   }
   if (const Node* at = node.find("at")) {
-    place.points.push_back(PROWL_TRY(at->cell(levels)));
+    place.points.push_back(PROWL_TRY(read_cell(*at, world)));
   } else if (const Node* within = node.find("within")) {
     place.kind = PlaceKind::region;
-    place.area.push_back(PROWL_TRY(read_corners(*within, levels)));
+    place.area.push_back(PROWL_TRY(read_corners(*within, world)));
   } else {
     place.kind = PlaceKind::route;
-    place.points = PROWL_TRY(node.find("route")->cells(levels));
+    place.points = PROWL_TRY(read_cells(*node.find("route"), world));
   }
   const Node* properties = node.find("properties");
   if (properties == nullptr) return place;
@@ -73,7 +74,7 @@ Result<Spawner> read_spawner(const Node& node, const World& world) {
   PROWL_TRY(node.read_into(kind, "kind", parse_choice, kKinds));
   Spawner spawner;
   spawner.spawn.whole() = PROWL_TRY(
-      read_pattern(node, kind == 0 ? EntityKind::npc : EntityKind::object, *world.grid(),
+      read_pattern(node, kind == 0 ? EntityKind::npc : EntityKind::object, world,
                    {"name", "first_id", "count", "respawn", "within", "at", "each", "kind"}));
   spawner.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
   spawner.first_id = EntityId{PROWL_TRY(PROWL_TRY(node.require("first_id"))->read(parse_unsigned))};

@@ -6,7 +6,7 @@
 
 namespace prowl {
 
-Result<Place> read_place(const Node& node, const Levels& levels);
+Result<Place> read_place(const Node& node, const World& world);
 
 /// The world gives the tick rate, the terrains and the places, and does not change.
 Result<Spawner> read_spawner(const Node& node, const World& world);

@@ -6,6 +6,7 @@
 #include "base/document.h"
 #include "brain/read/load_order.h"
 #include "maps/levels/formats.h"
+#include "scenario/cells.h"
 #include "scenario/city.h"
 #include "scenario/places_and_spawners.h"
 #include "scenario/rooms.h"
@@ -34,13 +35,24 @@ Result<Geometry> read_geometry(const Node& root) {
   return geometry;
 }
 
-Result<Link> read_link(const Node& node, const Levels& levels) {
+bool names_an_end(const Node& link) {
+  return std::ranges::any_of(std::array{link.find("from"), link.find("to")},
+                             [](const Node* end) { return end != nullptr && end->is_scalar(); });
+}
+
+/// An end may be the name of a place only if there is a world `with_places`.
+Result<Link> read_link(const Node& node, const Levels& levels,
+                       const std::optional<World>& with_places) {
+  const auto read_end = [&](std::string_view key) -> Result<Cell> {
+    const Node& end = *PROWL_TRY(node.require(key));
+    return with_places ? read_cell(end, *with_places) : end.cell(levels);
+  };
   PROWL_TRY(
       node.allow_keys({"name", "from", "to", "cost", "one_way", "enabled", "tags", "factions"}));
   Link link;
   link.name = PROWL_TRY(PROWL_TRY(node.require("name"))->name());
-  link.from = PROWL_TRY(PROWL_TRY(node.require("from"))->cell(levels));
-  link.to = PROWL_TRY(PROWL_TRY(node.require("to"))->cell(levels));
+  link.from = PROWL_TRY(read_end("from"));
+  link.to = PROWL_TRY(read_end("to"));
   PROWL_TRY(node.read_into(link.cost, "cost", parse_number, Link::kMinCost, Link::kMaxCost));
   PROWL_TRY(node.read_into(link.one_way, "one_way", parse_boolean));
   PROWL_TRY(node.read_into(link.enabled, "enabled", parse_boolean));
@@ -183,6 +195,11 @@ class Loader {
       return list.error("expected at least one, as in {name: cellar, map: cellar.txt}");
     PROWL_TRY(check_count(entries.size(), kMaxLevels).at(list.place()));
     for (const Node& node : entries) {
+      if (node.is_scalar()) {
+        std::string file = PROWL_TRY(gather_map(node));
+        scenario_.map.levels.push_back({.file = std::move(file)});
+        continue;
+      }
       PROWL_TRY(node.allow_keys({"name", "map", "collision", "level"}));
       LevelFile level;
       if (const Node* name = node.find("name")) level.name = PROWL_TRY(name->name());
@@ -206,8 +223,14 @@ class Loader {
     }
     Map map = PROWL_TRY(load_map(scenario_.map).at(node->place()));
     const Levels& levels = scenario_.levels = map.grid.levels;
-    for (const Node& entry : PROWL_TRY(list_under(root, "links"))) {
-      Link link = map.grid.links.emplace_back(PROWL_TRY(read_link(entry, levels)));
+    const std::span<const Node> links = PROWL_TRY(list_under(root, "links"));
+    std::optional<World> with_places;
+    if (std::ranges::any_of(links, names_an_end)) {
+      with_places.emplace(PROWL_TRY(world_on(map, scenario_.settings).at(node->place())));
+      PROWL_TRY(load_places(root, *with_places));
+    }
+    for (const Node& entry : links) {
+      Link link = map.grid.links.emplace_back(PROWL_TRY(read_link(entry, levels, with_places)));
       const LevelCell from = levels.own(link.from);
       const LevelCell to = levels.own(link.to);
       link.from = from.cell;
@@ -218,8 +241,9 @@ class Loader {
   }
 
   Status load_places(const Node& root, World& world) {
+    scenario_.places.clear();
     for (const Node& node : PROWL_TRY(list_under(root, "places"))) {
-      scenario_.places.push_back(PROWL_TRY(read_place(node, scenario_.levels)));
+      scenario_.places.push_back(PROWL_TRY(read_place(node, world)));
     }
     if (scenario_.places.empty()) return {};
     PROWL_TRY(world.apply(PlacesEdit{.add = scenario_.places}).at(root.find("places")->place()));

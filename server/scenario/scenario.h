@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/result.h"
 #include "maps/source.h"
-#include "scenario/spawn_list.h"
 #include "sim/inputs/input.h"
+#include "sim/inputs/spawn_list.h"
 #include "sim/world.h"
 
 namespace prowl {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/duration.h"
+#include "scenario/cells.h"
 #include "scenario/input_reader.h"
 #include "scenario/places_and_spawners.h"
 #include "scenario/spawns.h"
@@ -20,27 +21,29 @@ Result<EntityId> parse_id(std::string_view text) {
 
 Result<EntityId> read_id(const Node& node) { return PROWL_TRY(node.require("id"))->read(parse_id); }
 
-Result<Vec2> read_center(const Node& node, std::string_view key, const Levels& levels) {
-  const Cell cell = PROWL_TRY(PROWL_TRY(node.require(key))->cell(levels));
+Result<Vec2> read_center(const Node& node, std::string_view key, const World& world) {
+  const Cell cell = PROWL_TRY(read_cell(*PROWL_TRY(node.require(key)), world));
   return Vec2{cell.x + 0.5, cell.y + 0.5};
 }
 
-Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate, const Levels& levels) {
+Result<Input> read_hazard(const Node& node, std::uint64_t id, const World& world) {
+  const int tick_rate = world.settings().tick_rate;
+  const Levels& levels = world.grid()->levels();
   Hazard hazard{id, {}, static_cast<std::uint32_t>(kDefaultHazardSeconds * tick_rate)};
   PROWL_TRY(node.read_into(hazard.ticks, "for", parse_ticks, tick_rate));
   if (node.key() == "circle") {
     PROWL_TRY(node.allow_keys({"at", "radius", "for"}));
     Circle circle;
-    circle.center = PROWL_TRY(read_center(node, "at", levels));
+    circle.center = PROWL_TRY(read_center(node, "at", world));
     PROWL_TRY(node.read_into(circle.radius, "radius", parse_number, 0, kMaxCueAmount));
     hazard.shape = circle;
     return Input(hazard);
   }
   PROWL_TRY(node.allow_keys({"from", "toward", "aimed_at_id", "speed", "radius", "for"}));
   Projectile projectile;
-  projectile.from = PROWL_TRY(read_center(node, "from", levels));
+  projectile.from = PROWL_TRY(read_center(node, "from", world));
   PROWL_TRY(node.read_into(projectile.aimed_at, "aimed_at_id", parse_id));
-  if (!projectile.aimed_at) projectile.toward = PROWL_TRY(read_center(node, "toward", levels));
+  if (!projectile.aimed_at) projectile.toward = PROWL_TRY(read_center(node, "toward", world));
   if (!projectile.aimed_at &&
       !levels.are_on_one(cell_under(projectile.from), cell_under(projectile.toward))) {
     return node.error("`from` and `toward` are on different levels");
@@ -51,11 +54,19 @@ Result<Input> read_hazard(const Node& node, std::uint64_t id, int tick_rate, con
   return Input(hazard);
 }
 
-Result<Input> read_paint(const Node& node, const Levels& levels) {
+Result<Input> read_paint(const Node& node, const World& world) {
+  const Levels& levels = world.grid()->levels();
   PROWL_TRY(node.allow_keys({"at", "width", "height", "terrain"}));
+  const Node& at = *PROWL_TRY(node.require("at"));
   Paint paint;
-  paint.area.origin = PROWL_TRY(PROWL_TRY(node.require("at"))->cell(levels));
   paint.terrain = PROWL_TRY(PROWL_TRY(node.require("terrain"))->name());
+  if (at.is_scalar() && node.find("width") == nullptr && node.find("height") == nullptr) {
+    GridEdit edit;
+    for (const Rect& part : PROWL_TRY(read_named_area(at, world)))
+      edit.paints.push_back({part, paint.terrain});
+    return Input(std::move(edit));
+  }
+  paint.area.origin = PROWL_TRY(read_cell(at, world));
   PROWL_TRY(node.read_into(paint.area.width, "width", parse_integer, 1, kMaxSide));
   PROWL_TRY(node.read_into(paint.area.height, "height", parse_integer, 1, kMaxSide));
   PROWL_TRY(levels.in_grid(levels.own(paint.area)).at(node.place()));
@@ -75,14 +86,13 @@ Result<std::vector<Input>> read_removals(const Node& node) {
 
 /// Of any cue but the spawn of NPCs. A hazard gets `id`.
 Result<std::vector<Input>> read_inputs(const Node& what, std::uint64_t id, const World& world) {
-  const Levels& levels = world.grid()->levels();
   if (what.key() == "remove") return read_removals(what);
-  if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what, levels))};
+  if (what.key() == "paint") return std::vector{PROWL_TRY(read_paint(what, world))};
   if (what.key() == "spawner" && what.find("spawn") == nullptr &&
       what.find("respawn_ticks") == nullptr)
     return std::vector<Input>{PROWL_TRY(read_spawner(what, world))};
   if (what.key() == "projectile" || what.key() == "circle")
-    return std::vector{PROWL_TRY(read_hazard(what, id, world.settings().tick_rate, levels))};
+    return std::vector{PROWL_TRY(read_hazard(what, id, world))};
   return std::vector{PROWL_TRY(read_input(what, world))};
 }
 

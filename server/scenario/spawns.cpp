@@ -4,6 +4,7 @@
 
 #include "grid/distance.h"
 #include "grid/rects.h"
+#include "scenario/cells.h"
 
 namespace prowl {
 namespace {
@@ -62,15 +63,8 @@ Result<std::vector<Rect>> read_area(const Node* node, const World& world) {
     for (const PlacedLevel& level : grid.levels().all()) all.push_back(level.area());
     return all;
   }
-  if (node->is_scalar()) {
-    const auto find = [&](std::string_view name) { return find_places(*world.places(), name); };
-    std::vector<Rect> all;
-    for (const Place* place : PROWL_TRY(node->read(find))) {
-      all.insert(all.end(), place->area.begin(), place->area.end());
-    }
-    return all;
-  }
-  const Rect area = PROWL_TRY(read_corners(*node, grid.levels()));
+  if (node->is_scalar()) return read_named_area(*node, world);
+  const Rect area = PROWL_TRY(read_corners(*node, world));
   for (const Cell cell : {area.origin, area.last()})
     PROWL_TRY(check_inside(grid.bounds(), cell).at(node->place()));
   return std::vector{area};
@@ -132,8 +126,9 @@ Result<std::vector<Fact>> read_facts(const Node& node) {
   return facts;
 }
 
-Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
+Result<Spawn> read_pattern(const Node& node, EntityKind kind, const World& world,
                            std::vector<std::string_view> other_keys) {
+  const Grid& grid = *world.grid();
   std::vector<std::string_view> keys = std::move(other_keys);
   keys.insert(keys.end(), {"speed", "route", "faction", "health", "facing", "size", "terrains",
                            "radius", "turn_rate", "tags", "facts", "look", "hidden", "slots"});
@@ -149,7 +144,7 @@ Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
   if (route != nullptr && route->is_scalar()) {
     spawn.route_place = PROWL_TRY(route->name());
   } else if (route != nullptr) {
-    spawn.route = PROWL_TRY(route->cells(grid.levels()));
+    spawn.route = PROWL_TRY(read_cells(*route, world));
   }
   if (const Node* values = node.find("parameters"))
     spawn.parameters = PROWL_TRY(read_values(*values, grid.levels()));
@@ -163,29 +158,11 @@ Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
   return spawn;
 }
 
-Result<Rect> read_corners(const Node& node, const Levels& levels) {
-  const auto is_pair = [&] {
-    return node.is_list() && node.items()->size() == 2 &&
-           std::ranges::all_of(*node.items(), &Node::is_list);
-  };
-  if (!is_pair())
-    return node.error("expected a place, or two opposite corners as in [[1, 1], [9, 5]]");
-  const std::vector<Cell> corners = PROWL_TRY(node.cells(levels));
-  if (!levels.are_on_one(corners[0], corners[1]))
-    return node.error("the corners are on different levels");
-  const auto [left, right] = std::minmax(corners[0].x, corners[1].x);
-  const auto [top, bottom] = std::minmax(corners[0].y, corners[1].y);
-  if (std::int64_t{right} - left >= kMaxSide || std::int64_t{bottom} - top >= kMaxSide) {
-    return node.error("a corner is off the map");
-  }
-  return Rect{{left, top}, right - left + 1, bottom - top + 1};
-}
-
 Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& spawns,
                    bool or_nearby) {
   const Grid& grid = *world.grid();
-  Spawn spawn =
-      PROWL_TRY(read_pattern(node, kind, grid, {"id", "at", "nearest", "count", "within", "roam"}));
+  Spawn spawn = PROWL_TRY(
+      read_pattern(node, kind, world, {"id", "at", "nearest", "count", "within", "roam"}));
   spawn.id = static_cast<EntityId>(PROWL_TRY(PROWL_TRY(node.require("id"))->read(parse_unsigned)));
   PROWL_TRY(node.read_into(spawn.nearest, "nearest", parse_boolean));
   std::int64_t count = 1;

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/document.h"
-#include "scenario/spawn_list.h"
+#include "sim/inputs/spawn_list.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -18,11 +18,9 @@ Status read_spawns(const Node& node, EntityKind kind, World& world, SpawnList& s
 Result<std::vector<NamedValue>> read_values(const Node& node, const Levels& levels);
 
 /// What an entity is, with no id and no start. The node may also have `other_keys`.
-Result<Spawn> read_pattern(const Node& node, EntityKind kind, const Grid& grid,
+Result<Spawn> read_pattern(const Node& node, EntityKind kind, const World& world,
                            std::vector<std::string_view> other_keys);
 
-/// Two opposite corners.
-Result<Rect> read_corners(const Node& node, const Levels& levels);
 Result<std::vector<Fact>> read_facts(const Node& node);
 
 }  // namespace prowl

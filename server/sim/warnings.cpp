@@ -205,7 +205,7 @@ bool InputWarnings::counts_first(double speed) {
   return is_too_fast(speed, world_.settings()) && count_++ == 0;
 }
 
-std::vector<std::string> world_warnings(const World& world, std::span<const Spawn> spawns,
+std::vector<std::string> world_warnings(const World& world, const SpawnList& spawns,
                                         std::span<const Cue> script) {
   InputWarnings inputs(world);
   std::set<std::string> factions;

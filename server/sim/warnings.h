@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/inputs/spawn_list.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -48,7 +49,7 @@ class InputWarnings {
 
 /// Those of each brain of a new world, of its spawns' speeds, and of factions and facts that
 /// nobody has.
-std::vector<std::string> world_warnings(const World& world, std::span<const Spawn> spawns,
+std::vector<std::string> world_warnings(const World& world, const SpawnList& spawns,
                                         std::span<const Cue> script);
 
 }  // namespace prowl

@@ -178,7 +178,7 @@ TEST_F(Hosting, CreationIsAllOrNothingAndWithinTheLimit) {
   EXPECT_THAT(message_of(runtime.create_world(spec)),
               HasSubstr("spawns[1]: cell: (1,0) is blocked"));
   EXPECT_TRUE(runtime.list("", 9).empty());
-  spec.spawns.pop_back();
+  spec.spawns = {player(1)};
   const std::string epoch = must(runtime.create_world(spec, {"id"})).epoch;
   EXPECT_EQ(must(runtime.create_world(spec, {"id"})).epoch, epoch);
   EXPECT_EQ(runtime.create_world(spec).error().code, Code::already_exists);

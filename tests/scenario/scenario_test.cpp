@@ -42,9 +42,7 @@ Result<Scenario> load_text(const std::string& text) {
 }
 
 std::vector<std::string> warnings_of(const Scenario& scenario) {
-  std::vector<Spawn> spawns;
-  for (const Spawn& spawn : scenario.spawns) spawns.push_back(spawn);
-  return world_warnings(must(make_world(scenario)), spawns, scenario.script);
+  return world_warnings(must(make_world(scenario)), scenario.spawns, scenario.script);
 }
 
 TEST(Scenario, NamesItsFilesRelativeToItself) {
@@ -333,6 +331,31 @@ TEST(Scenario, EveryShippedOneLoadsByNameAsItDoesFromDisk) {
 
 TEST(Scenario, AFileThatCannotBeReadSaysWhy) {
   EXPECT_EQ(message_of(read_from_disk("config")), "cannot read \"config\": Is a directory");
+}
+
+TEST(Scenario, APlacesNameStandsForACellEverywhere) {
+  const Scenario scenario = must(load_text(R"(
+levels: [arena.txt, hut.tmx]
+places: [{name: start, at: [0, 0]}, {name: lair, at: [4, 0, 1]}, {name: gate, within: [[1, 0], [1, 1]]}]
+links: [{name: stair, from: start, to: lair}]
+players: [{id: 1, at: start, route: [start, [0, 1], lair]}]
+script:
+  - {after: 1s, paint: {at: gate, terrain: wall}}
+  - {after: 2s, circle: {at: start}}
+)"));
+  const Cell lair = Cell{4, 0} + scenario.levels.shift(1);
+  const Cell start = scenario.levels.shift(0);
+  const World world = must(make_world(scenario));
+  EXPECT_EQ(world.places()->size(), 3U);
+  EXPECT_THAT(world.grid()->links(), ElementsAre(Link{"stair", start, lair}));
+  EXPECT_THAT((*scenario.spawns.begin()).route, ElementsAre(start, start + Cell{0, 1}, lair));
+  EXPECT_EQ(scenario.script.at(0).input,
+            Input(GridEdit{.paints = {{{start + Cell{1, 0}, 1, 2}, "wall"}}}));
+  EXPECT_THAT(message_of(load_text("map: arena.txt\nlinks: [{name: a, from: den, to: [0, 0]}]")),
+              HasSubstr(R"(one.yaml:2:19: from: there is no place "den")"));
+  EXPECT_THAT(
+      message_of(load_text("map: arena.txt\nplayers: [{id: 1, at: [0, 0], route: [1, 1]}]")),
+      HasSubstr("expected a cell"));
 }
 
 }  // namespace

@@ -110,7 +110,11 @@ Result<WorldSpec> decode_world(const v1::CreateWorldRequest& message, Runtime& r
   spec.map = PROWL_TRY(decode_map(message, admit));
   const Levels& levels = spec.map.grid.levels;
   PROWL_TRY(decode_messages(message.places(), "places", levels, spec.places));
-  PROWL_TRY(decode_messages(message.spawns(), "spawns", levels, spec.spawns));
+  for (const v1::Spawn& each : message.spawns()) {
+    const Result<Spawn> spawn = decode_message<Spawn>(each, levels);
+    if (!spawn) return spawn.error().at(fmt::format("spawns[{}]", spec.spawns.size()));
+    spec.spawns.push_back(*spawn);
+  }
   PROWL_TRY(decode_messages(message.spawners(), "spawners", levels, spec.spawners));
   PROWL_TRY(decode_messages(message.script(), "script", levels, spec.script));
   return spec;

@@ -47,7 +47,7 @@ TEST(Names, AFactThatNothingHasDrawsAWarningUnlessItIsSpelledOut) {
   must(camp.teach("b", "{check: target.price + target.fact(luck) + target.mana > 1}"));
   EXPECT_THAT(world_warnings(camp.world, {}, {}),
               ElementsAre(testing::AllOf(HasSubstr("b.yaml:2:"), HasSubstr("`.mana`"))));
-  const std::vector<Spawn> spawns = {{.kind = EntityKind::player, .facts = {{"Mana", 1}}}};
+  const SpawnList spawns = {{.kind = EntityKind::player, .facts = {{"Mana", 1}}}};
   EXPECT_THAT(world_warnings(camp.world, spawns, {}), testing::IsEmpty());
 }
 

@@ -47,6 +47,11 @@ class SpawnList {
   };
   // NOLINTEND(readability-identifier-naming)
 
+  SpawnList() = default;
+  SpawnList(std::initializer_list<Spawn> spawns) {
+    for (const Spawn& spawn : spawns) push_back(spawn);
+  }
+
   void push_back(const Spawn& spawn) {
     if (runs_.empty() || runs_.back().at(runs_.back().cells.size(), spawn.cell) != spawn)
       runs_.push_back({spawn});
