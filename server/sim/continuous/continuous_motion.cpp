@@ -147,6 +147,8 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
       look_around(i, requests[i]);
       if (has_links && bodies_.is_ready(i) && !bodies_.grid->links_from(bodies_.cell[i]).empty())
         batches_[batch].at_links.push_back(i);
+      if (bodies_.is_ready(i) && rerouting_.is_at_brink(i, requests[i]))
+        batches_[batch].at_brinks.push_back(i);
       if (dodging_.minds(i)) dodging_.note_request(i, requests[i]);
       navigator_.survey(i, requests[i]);
     });
@@ -154,6 +156,11 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
   navigator_.finish_surveys(requests, parallel, [](std::size_t) {});
   discs_.sort(bodies_.agenda, parallel);
   stalled_.serve([&](std::uint32_t i) { recovery_.help(i, requests); });
+  for (const std::size_t batch : bodies_.agenda.busy_batches()) {
+    for (const std::uint32_t i : std::exchange(batches_[batch].at_brinks, {})) {
+      if (rerouting_.look_before_leaping(i, requests, map_)) round_bodies_[i].aim = {};
+    }
+  }
   choose_landings(requests);
 }
 

@@ -91,6 +91,7 @@ class ContinuousMotion {
     std::vector<std::uint32_t> neighbours;  ///< At rest, and near one that is due.
     std::vector<std::uint32_t> changed;     ///< They have come to rest, or no longer rest.
     std::vector<std::uint32_t> at_links;    ///< They may be about to take one.
+    std::vector<std::uint32_t> at_brinks;   ///< They may be about to take a step with no way back.
   };
 
   Stance stance_of(std::size_t i, const MoveRequest& request) const;
@@ -124,7 +125,7 @@ class ContinuousMotion {
   StringPuller puller_;
   DiscGrid discs_;
   Resting& resting_;
-  const Rerouting& rerouting_;
+  Rerouting& rerouting_;
   StalledList stalled_{bodies_};
   ContinuousRecovery recovery_;
   SpatialIndex at_rest_;

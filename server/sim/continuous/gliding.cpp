@@ -145,7 +145,7 @@ void ContinuousMotion::note_stall(std::size_t i, const MoveRequest& request,
   if ((!travels && !is_pursuing(request)) || round_body.aim.in_reach ||
       round_body.aim.kind == SteerTarget::Kind::rest ||
       (round_body.stalls > 0 &&
-       bodies_.grid->steps_between(round_body.stalled_at, bodies_.cell[i]) > bodies_.size(i))) {
+       !grown({round_body.stalled_at}, bodies_.size(i)).contains(bodies_.cell[i]))) {
     round_body.stalls = 0;
     return;
   }

@@ -84,7 +84,7 @@ struct RoundBody {
   std::uint16_t held_for = 0;   ///< Ticks that others have kept it from getting on.
   std::uint16_t slips_for = 0;  ///< Ticks more.
   /// Ticks that it has run into those who rest or come the other way, since it was last more than a
-  /// step from `stalled_at`. A fast body bounces off them, and so is never held for long.
+  /// cell from `stalled_at`. A fast body bounces off them, and so is never held for long.
   std::uint16_t stalls = 0;
   Cell stalled_at;
   /// While it slips: an NPC at rest that it squeezes past, as a hint.

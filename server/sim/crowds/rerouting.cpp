@@ -113,6 +113,44 @@ bool Rerouting::plan_round(std::size_t index, std::size_t blocker, unsigned stal
         is_nudged_enough(bodies_, blocker, requests[blocker], index))) {
     return false;
   }
+  return search_round(index, blocker, requests, map);
+}
+
+std::uint32_t Rerouting::obstacle_past_brink(std::size_t index,
+                                             std::span<const MoveRequest> requests,
+                                             const BodyMap& map) const {
+  constexpr int kMostSteps = 256;
+  const PathFollower follower = navigator_.follower(index, requests[index]);
+  std::uint32_t obstacle = kNobody;
+  int steps = 0;
+  follower.follow([&](Cell cell) {
+    if (steps == 0 && arc_between(follower.ground(), cell, bodies_.cell[index])) return false;
+    for (const std::uint32_t other : map.in_way(index, cell)) {
+      if (keeps_its_ground(bodies_, other, requests[other]) && bodies_.is_standing(other))
+        obstacle = other;
+    }
+    return obstacle == kNobody && ++steps < kMostSteps;
+  });
+  return obstacle;
+}
+
+// The way round one may lead to another.
+bool Rerouting::look_before_leaping(std::size_t index, std::span<const MoveRequest> requests,
+                                    const BodyMap& map) {
+  const std::uint32_t first =
+      searches_left_ > 0 ? obstacle_past_brink(index, requests, map) : kNobody;
+  std::uint32_t obstacle = first;
+  for (std::uint32_t last = kNobody;
+       obstacle != kNobody && obstacle != last && searches_left_ > 0;) {
+    search_round(index, obstacle, requests, map);
+    last = std::exchange(obstacle, obstacle_past_brink(index, requests, map));
+  }
+  return obstacle != first;
+}
+
+bool Rerouting::search_round(std::size_t index, std::size_t blocker,
+                             std::span<const MoveRequest> requests, const BodyMap& map) {
+  const MoveRequest& request = requests[index];
   --searches_left_;
   std::vector<Cell> cells;
   map.list_cells(blocker, cells);

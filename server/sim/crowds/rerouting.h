@@ -31,6 +31,21 @@ class Rerouting {
   bool plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
                   std::span<const MoveRequest> requests, const BodyMap& map);
 
+  /// From the thread that has its batch: whether a traveller may be about to take a step that it
+  /// cannot take back.
+  bool is_at_brink(std::size_t index, const MoveRequest& request) const {
+    const Grid& grid = *bodies_.grid;
+    const Cell cell = bodies_.cell[index];
+    const MoverGrid& ground = bodies_.ground(index);
+    return request.intent.movement == Movement::go_to && bodies_.driver[index] == Driver::brain &&
+           (!grid.links_from(cell).empty() ||
+            (grid.has_one_way_edges() && ground.moves(cell).bits != ground.moves_into(cell).bits));
+  }
+  /// From one thread, for such a one: plans round the obstacles beyond that step, since it could
+  /// not turn back from them. Says whether its way has changed.
+  bool look_before_leaping(std::size_t index, std::span<const MoveRequest> requests,
+                           const BodyMap& map);
+
   /// Before its survey, from the thread that has its batch: ends a body's way round an obstacle
   /// that has gone.
   void review(std::size_t index, std::span<const MoveRequest> requests) const {
@@ -46,6 +61,10 @@ class Rerouting {
   static constexpr int kSearchesPerTick = 4;
 
   void review_way(std::size_t index, std::span<const MoveRequest> requests) const;
+  std::uint32_t obstacle_past_brink(std::size_t index, std::span<const MoveRequest> requests,
+                                    const BodyMap& map) const;
+  bool search_round(std::size_t index, std::size_t blocker, std::span<const MoveRequest> requests,
+                    const BodyMap& map);
   std::vector<std::uint32_t> firm_in(const Rect& area, std::span<const MoveRequest> requests) const;
   std::vector<std::uint32_t> list_all(std::size_t blocker, std::span<const MoveRequest> requests);
 

@@ -253,6 +253,7 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
   }
   blocked_state.has_given_up &= blocked_state.stalls > 0;
   const bool needs_help = is_time_for_help(blocked_state.stalls);
+  const bool is_at_brink = rerouting_.is_at_brink(index, request);
   turn = {
       .state = State::going,
       .is_due = true,
@@ -260,12 +261,12 @@ void TileMotion::plan(std::size_t index, std::span<const MoveRequest> requests) 
                   !blocked_state.has_given_up,
       .travels = movement == Movement::go_to,
       .goes_early = blocked_state.waited > 0 || blocked_state.claim > 0,
-      .reaches_far = std::ranges::max(choices) >= kByLink ||
+      .reaches_far = std::ranges::max(choices) >= kByLink || is_at_brink ||
                      (blocked_state.waited >= kRetryEveryWhenStuck / 2 && blocked_state.claim > 0 &&
                       is_passage(bodies_.ground(index), bodies_.cell[index])),
       .has_stalled = turn.has_stalled || needs_help};
   order_.enter(index);
-  if (needs_help) stalled_.enter(index);
+  if (needs_help || is_at_brink) stalled_.enter(index);
 }
 
 // At least a tick, since a body takes one step in each.

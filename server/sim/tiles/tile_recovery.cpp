@@ -168,6 +168,13 @@ void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> reques
   const MoveRequest& request = requests[index];
   const unsigned stalls = board_.blocked_states[index].stalls;
   const Cell from = bodies_.cell[index];
+  if (!is_time_for_help(stalls)) {
+    if (!rerouting_.look_before_leaping(index, requests, board_)) return;
+    if (const Choices other = navigator_.choices(index, request); !other.empty()) {
+      board_.choices[index] = other;
+    }
+    return;
+  }
   const auto blocker_of = [&](CellExit exit) {
     return board_.first_in_way(index, cell_beyond(*bodies_.grid, from, exit));
   };

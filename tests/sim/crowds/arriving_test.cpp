@@ -244,6 +244,20 @@ TEST(Arriving, AScriptedPlayerComesOutBesideOneWhoRestsOnTheFarEndOfALink) {
   });
 }
 
+TEST(Arriving, ItDoesNotJumpIntoARoomWhoseDoorsArePlugged) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind,
+                "N.........../###########./##...######./##...######./##P#Q######./##.#.######./"
+                "G...........",
+                {{.name = "pit", .from = {2, 0}, .to = {3, 2}, .one_way = true}});
+    const EntityId npc = scene.send(scene.npc(scene['N']), scene['G']);
+    scene.player(scene['P']);
+    scene.player(scene['Q']);
+    scene.run(12);
+    EXPECT_EQ(scene.cell(npc), scene['G']);
+  });
+}
+
 TEST(Arriving, WithNoWayForBothTheyStopShoving) {
   Scene scene({}, "a..b...");
   scene.send(scene.npc(scene['a']), {4, 0});

@@ -3,6 +3,7 @@
 
 #include "sim/crowds/crowd.h"
 #include "sim/snapshot.h"
+#include "support/drawing.h"
 #include "support/property.h"
 #include "support/results.h"
 
@@ -70,6 +71,20 @@ TEST(GeneratedCrowds, ARoundBystanderThatIsNudgedThroughAnotherGoesBackToo) {
   }
   Crowd crowd(plan);
   EXPECT_TRUE(crowd.settles_within(kAmpleSeconds)) << crowd.describe_stragglers();
+}
+
+TEST(GeneratedCrowds, AFastRoundBodyDoesNotBounceOffABystanderForEver) {
+  const Drawing drawing(
+      "............./............./.....##...###/........#...#/........#..../............#/"
+      "............#/............./.#.........../..........#../..#.........#/........#..../"
+      ".#..#....#...",
+      DiagonalRule::never);
+  CrowdPlan plan{drawing.spec, true};
+  plan.spec.links = {{"pit", {8, 5}, {3, 10}, 1, true}};
+  plan.walkers = {
+      {{11, 12}, Cell{0, 10}, 1, 16}, {{9, 11}, Cell{12, 0}}, {{8, 2}, Cell{3, 11}, 1, 16}};
+  Crowd crowd(plan);
+  EXPECT_TRUE(crowd.settles_within(20)) << crowd.describe_stragglers();
 }
 
 TEST(GeneratedCrowds, NeitherARestoreNorRunningEverybodyChangesAJam) {
