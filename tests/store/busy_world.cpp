@@ -282,6 +282,19 @@ World busy_world(Random& random, int size, bool is_continuous) {
   return world;
 }
 
+namespace {
+
+/// Moves the gate, which brains name, or adds or removes a place that they may pick.
+PlacesEdit random_places_edit(Random& random, const Grid& grid, Cell cell) {
+  if (one_in(random, 3)) return {{"gate"}, {{"gate", "", PlaceKind::point, {cell}, {{cell}}}}};
+  if (one_in(random, 2)) return {{"shed"}};
+  return {
+      {},
+      {{"shed", "yard", PlaceKind::region, {cell}, {*overlap(grown({cell}, 2), grid.bounds())}}}};
+}
+
+}  // namespace
+
 Input random_input(Random& random, const World& world) {
   const Grid& grid = *world.grid();
   const EntityId id = any_id(random);
@@ -311,6 +324,7 @@ Input random_input(Random& random, const World& world) {
     case 16: return Afflict{id, static_cast<Effect>(random.below(3)), random.below(20), 0.5};
     case 17: return Veto{id, world.current_tick()};
     case 18: return random_hazard(random, cell);
+    case 19: return random_places_edit(random, grid, cell);
     case 20:
     case 21:
     case 22: return random_traits(random, grid, id);
