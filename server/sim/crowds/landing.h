@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/crowds/body_map.h"
+#include "sim/state/bodies.h"
 
 namespace prowl {
 
