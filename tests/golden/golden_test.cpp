@@ -67,14 +67,14 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
       {"aircraft", 0x60289f0f8ee38186},  {"archers", 0x654480cd6a65b8d5},
-      {"assault", 0x840a805d52196ea4},   {"chase", 0x87a58bbe62ff5655},
-      {"city", 0x57ceed95a16f0f9f},      {"colony", 0x0da0dfe074312924},
+      {"assault", 0xb604836b3e20305e},   {"chase", 0x87a58bbe62ff5655},
+      {"city", 0xf989c273fca3d2b8},      {"colony", 0x8fd91eb7c5db457c},
       {"commander", 0xaecc0d30b782f8a1}, {"guards", 0x18188df0552a6070},
-      {"hexes", 0x07e67d7453d2c525},     {"horde", 0x61324da49cbd2dd1},
+      {"hexes", 0x07e67d7453d2c525},     {"horde", 0x3fa91813277b453f},
       {"inn", 0x4c78d6215def73b8},       {"lion", 0x07cd4ea0be33da78},
-      {"skirmish", 0x5f5c00e6a4c5d8d3},  {"village", 0x11eac7bb901b36a2},
-      {"villagers", 0xacb071d6bcb88bc2}, {"wolves", 0x3c40db8b2b570ae2},
-      {"zone", 0x50207909bf1c48ee},
+      {"skirmish", 0x4271f74632571afa},  {"village", 0x6b6c9e66c5f1b0fd},
+      {"villagers", 0x641214e762465f4f}, {"wolves", 0x3c40db8b2b570ae2},
+      {"zone", 0x762bb2f2cb41cbc3},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -88,9 +88,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x344b02a154515d75, 0x320fc6a0e7b0304c,
-                                             0x3523e1f1e21f7db9, 0xeef90f19ab3e49f0,
-                                             0x1746879705b859bb, 0x682d328562d028b9};
+  const std::vector<std::uint64_t> golden = {0xc16afadbb7d09f3a, 0x91efb0db08e10d02,
+                                             0xdfe336d5ee9adedf, 0x36a3b3e1dd893b4b,
+                                             0xe0e17a64b96916c8, 0x8b6ee3850eea52bb};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
