@@ -96,7 +96,9 @@ behavior: {reactive_selector: [dodge, go_to: gate, act: work]}
                                                        R"(
 name: loyal
 senses: {sight: 2}
-behavior: {reactive_selector: [[chase, act: {name: work, takes: 300ms}], obey, wander]}
+behavior:
+  reactive_selector:
+    [[chase, act: {name: work, takes: 300ms}], obey, {while: allies > 0, idle: {}}, wander]
 )",
                                                        R"(
 name: coward
