@@ -126,7 +126,7 @@ TEST(Borders, APathAcrossCostsWhatItWouldOnOneMapForAnyCostsAndAfterEdits) {
 GridEdit random_touch(Random& random, const CutMap& map) {
   const Rect& part = map.parts[random.below(map.parts.size())];
   const Cell cell = random_cell(random, part);
-  const Cell next = cell + kLatticeSteps[2 * random.below(4)];
+  const Cell next = cell + kLatticeSteps[std::size_t{2} * random.below(4)];
   if (one_in(random, 2) || !part.contains(next)) {
     return paint({map.in_cut(cell)},
                  map.whole.terrains[random.below(map.whole.terrains.size())].name);
