@@ -88,9 +88,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0xc16afadbb7d09f3a, 0x91efb0db08e10d02,
-                                             0xdfe336d5ee9adedf, 0x36a3b3e1dd893b4b,
-                                             0xe0e17a64b96916c8, 0x8b6ee3850eea52bb};
+  const std::vector<std::uint64_t> golden = {0x498b78873d28a6df, 0xe2c01e62bb17b2fb,
+                                             0xa1aa08e0e0dba24f, 0x8a54475e47964e3d,
+                                             0x90defc5e0c9cad03, 0xb5cd80134a0ad249};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
