@@ -6,7 +6,7 @@ import type { JSX } from "preact";
 import { draftedBrains } from "../brain/draft.js";
 import type { Desk } from "../desk.js";
 import { actionColor, factionColor } from "../draw/colors.js";
-import { Action, count, counted, Row, Section } from "../ui/controls.js";
+import { Action, count, counted, NpcRow, Row, Section } from "../ui/controls.js";
 import { isCrowded } from "../world/crowd.js";
 import { Downloads } from "./Downloads.js";
 import { SpawnerRows } from "./SpawnerRows.js";
@@ -136,15 +136,7 @@ export function Overview({ desk }: { desk: Desk }): JSX.Element {
         <Section title="Doing now">
           {npcs.map((npc) => (
             <button key={npc.id} class="item" onClick={() => desk.tools.inspect.goTo(npc)}>
-              <Row
-                name={
-                  <>
-                    {npc.brain} <small>{String(npc.id)}</small>
-                  </>
-                }
-              >
-                <Action name={npc.action} />
-              </Row>
+              <NpcRow npc={npc} />
             </button>
           ))}
         </Section>
