@@ -10,6 +10,17 @@ namespace {
 std::uint64_t terrain_key(Cell local) { return scramble(kGoldenGamma + pack(local)) | 1U; }
 std::uint64_t edges_key(Cell local) { return scramble(~std::uint64_t{pack(local)}) | 1U; }
 
+// As in the stored form, a `variant_of` that is empty adds nothing.
+std::uint64_t hash_of(std::span<const Terrain> terrains) {
+  MessageHasher hasher;
+  hasher.add(terrains.size());
+  for (const auto& [name, cost, blocks_movement, blocks_sight, variant_of] : terrains) {
+    hasher.add(name).add(cost).add(blocks_movement).add(blocks_sight);
+    if (!variant_of.empty()) hasher.add(variant_of);
+  }
+  return hasher.value();
+}
+
 }  // namespace
 
 // A chunk stays shared unless some cell of it changes.
@@ -104,7 +115,10 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
 }
 
 Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains) const {
-  if (!edit.terrains.empty()) PROWL_TRY(check_terrains(terrains, levels_.are_several()));
+  if (!edit.terrains.empty()) {
+    PROWL_TRY(check_terrains(terrains, levels_.are_several()));
+    PROWL_TRY(check_variants(terrains));
+  }
   std::int64_t painted = 0;
   for (std::size_t i = 0; i < edit.paints.size(); ++i) {
     const std::string place = fmt::format("paints[{}]", i);
@@ -168,7 +182,7 @@ void Grid::set_terrains(std::vector<Terrain> terrains) {
   palette->has_murky = std::ranges::any_of(terrains, [](const Terrain& terrain) {
     return terrain.blocks_sight && !terrain.blocks_movement;
   });
-  palette->hash = MessageHasher().add(terrains).value();
+  palette->hash = hash_of(terrains);
   palette->terrains = std::move(terrains);
   palette_ = std::move(palette);
 }

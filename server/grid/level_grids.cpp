@@ -21,16 +21,20 @@ class MergedTerrains {
   Status add_cells(const LevelGrid& level, std::vector<TerrainId>& cells) {
     std::vector<TerrainId> ids;
     for (const Terrain& terrain : level.grid.terrains) {
-      const std::size_t id = std::ranges::find(as_given_, terrain) - as_given_.begin();
+      const auto is_like = [&](const Terrain& known) { return known.is_like(terrain); };
+      const std::size_t id = std::ranges::find_if(as_given_, is_like) - as_given_.begin();
       if (id == kMaxTerrains - 1) {
         return failure(Code::resource_exhausted,
                        "the levels together are past the limit of {} terrains", kMaxTerrains - 1);
       }
       ids.push_back(static_cast<TerrainId>(id));
-      if (id < as_given_.size()) continue;
+      if (id < as_given_.size()) {
+        if (all_[id].variant_of.empty()) all_[id].variant_of = terrain.variant_of;
+        continue;
+      }
       as_given_.push_back(terrain);
-      all_.emplace_back(terrain).name =
-          names_.take(names_.has(terrain.name) ? level.name + "/" + terrain.name : terrain.name);
+      all_.emplace_back(terrain).rename(
+          names_.take(names_.has(terrain.name) ? level.name + "/" + terrain.name : terrain.name));
     }
     for (const TerrainId id : level.grid.cells) cells.push_back(ids[id]);
     return {};

@@ -63,6 +63,11 @@ Status MoverGrid::set_terrains(std::span<const MoverTerrain> named) {
       return invalid("{}: {} is given twice", place(), quote(named[i].name));
     }
   }
+  for (std::size_t id = 0; id < terrains.size(); ++id) {
+    if (by_id[id] != nullptr || terrains[id].variant_of.empty()) continue;
+    const auto entry = std::ranges::find(named, terrains[id].variant_of, &MoverTerrain::name);
+    if (entry != named.end()) by_id[id] = &*entry;
+  }
 
   OwnTerrains own{{costs_, costs_ + terrains.size()}};
   std::optional<StepCosts> cheapest;
@@ -74,18 +79,35 @@ Status MoverGrid::set_terrains(std::span<const MoverTerrain> named) {
     moves_like_feet_ &= own.blocked[id] == stops_feet;
     own.differing[id] =
         own.blocked[id] != stops_feet || (!stops_feet && own.costs[id] != costs_[id]);
-    if (own.differing[id]) own.essentials.push_back(*by_id[id]);
     if (own.blocked[id]) continue;
     keeps_to_regions_ &= !stops_feet;
     if (!cheapest || own.costs[id].straight < cheapest->straight) cheapest = own.costs[id];
   }
   if (own.differing.none()) return {};
+  own.essentials = essential_entries(by_id, own.differing);
   cheapest_ = cheapest.value_or(cheapest_);
   own_ = std::make_shared<OwnTerrains>(std::move(own));
   costs_ = own_->costs.data();
   layer_ = nullptr;
   if (!moves_like_feet_) steps_ = nullptr;
   return {};
+}
+
+// A variant that is what it is to feet still needs an entry, if that of its other name differs.
+std::vector<MoverTerrain> MoverGrid::essential_entries(std::span<const MoverTerrain* const> by_id,
+                                                       const TerrainSet& differing) const {
+  const std::span<const Terrain> terrains = grid_->terrains();
+  std::vector<MoverTerrain> entries;
+  for (std::size_t id = 0; id < terrains.size(); ++id) {
+    const Terrain& terrain = terrains[id];
+    if (differing[id]) {
+      entries.push_back({terrain.name, by_id[id]->cost, by_id[id]->blocks_movement});
+    } else if (!terrain.variant_of.empty() && grid_->cells_of(static_cast<TerrainId>(id)) > 0 &&
+               differing[*find_terrain(terrains, terrain.variant_of)]) {
+      entries.push_back({terrain.name, terrain.cost, terrain.blocks_movement});
+    }
+  }
+  return entries;
 }
 
 bool MoverGrid::find_fit(Cell anchor) const {

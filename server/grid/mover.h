@@ -20,7 +20,8 @@ namespace prowl {
 inline constexpr int kMaxMoverSize = 16;
 inline constexpr std::size_t kMaxMoverTags = 64;
 
-/// What a terrain is to one mover, in place of what the grid says.
+/// What a terrain is to one mover, in place of what the grid says. It also holds for the terrain's
+/// variants, unless they have entries of their own.
 struct MoverTerrain {
   std::string name;
   double cost = 1;
@@ -168,6 +169,8 @@ class MoverGrid {
     return std::abs(offset.x) + std::abs(offset.y) + std::abs(offset.x + offset.y) < 2 * size_;
   }
   Status set_terrains(std::span<const MoverTerrain> named);
+  std::vector<MoverTerrain> essential_entries(std::span<const MoverTerrain* const> by_id,
+                                              const TerrainSet& differing) const;
   Status set_passes(const Mover& mover);
   bool find_fit(Cell anchor) const;
   /// The directions in which an edge stops some cell of its body. Takes any cell.

@@ -96,6 +96,7 @@ Status check_spec(const GridSpec& spec) {
   PROWL_TRY(check_range(spec.diagonals.cost, Diagonals::kMinCost, Diagonals::kMaxCost)
                 .at("diagonal_cost"));
   PROWL_TRY(check_terrains(spec.terrains, spec.levels.are_several()));
+  PROWL_TRY(check_variants(spec.terrains));
   if (std::ssize(spec.cells) != bounds.area()) {
     return invalid("cells: a grid of {}x{} needs {}, not {}", bounds.width, bounds.height,
                    bounds.area(), spec.cells.size());

@@ -6,6 +6,16 @@
 
 namespace prowl {
 
+bool Terrain::is_like(const Terrain& other) const {
+  return name == other.name && cost == other.cost && blocks_movement == other.blocks_movement &&
+         blocks_sight == other.blocks_sight;
+}
+
+void Terrain::rename(std::string new_name) {
+  if (variant_of.empty() && new_name != name) variant_of = name;
+  name = std::move(new_name);
+}
+
 std::vector<Terrain> standard_terrains() {
   std::vector<Terrain> terrains = {
       {.name = "floor"},
@@ -31,6 +41,16 @@ Status check_terrains(std::span<const Terrain> terrains, bool starts_with_gap) {
     const std::string place = "terrain " + quote(terrain.name);
     PROWL_TRY(check_range(terrain.cost, kMinTerrainCost, kMaxTerrainCost).at(place + ": cost"));
     if (*find_terrain(terrains, terrain.name) != i) return invalid("{} is defined twice", place);
+  }
+  return {};
+}
+
+Status check_variants(std::span<const Terrain> terrains) {
+  for (const Terrain& terrain : terrains) {
+    if (terrain.variant_of.empty()) continue;
+    const std::string place = fmt::format("terrain {}: variant_of", quote(terrain.name));
+    if (terrain.variant_of == terrain.name) return invalid("{}: that is its own name", place);
+    PROWL_TRY(find_terrain(terrains, terrain.variant_of).at(place));
   }
   return {};
 }

@@ -25,6 +25,14 @@ struct Terrain {
   double cost = 1;  ///< To enter a cell, per unit of the step's length.
   bool blocks_movement = false;
   bool blocks_sight = false;
+  /// The name that a map gave it, if another terrain had taken that. Movers and brains match it by
+  /// either name.
+  std::string variant_of;
+
+  /// Whether the two differ at most in what they are variants of.
+  bool is_like(const Terrain& other) const;
+  /// Takes another name, and keeps the one that it was first given as `variant_of`.
+  void rename(std::string new_name);
 
   friend bool operator==(const Terrain&, const Terrain&) = default;
 
@@ -33,6 +41,7 @@ struct Terrain {
     field({2, "cost"}, self.cost);
     field({3, "blocks_movement"}, self.blocks_movement);
     field({4, "blocks_sight"}, self.blocks_sight);
+    field({5, ""}, self.variant_of);
   }
 };
 
@@ -55,6 +64,8 @@ inline Terrain gap_terrain() { return {.blocks_movement = true, .blocks_sight = 
 
 /// Checks the count, the costs, and that the names are distinct. It does not count that of the gap.
 Status check_terrains(std::span<const Terrain> terrains, bool starts_with_gap = false);
+/// Checks that each is a variant of another in the list, or of none.
+Status check_variants(std::span<const Terrain> terrains);
 
 Result<TerrainId> find_terrain(std::span<const Terrain> terrains, std::string_view name);
 

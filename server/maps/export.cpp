@@ -36,7 +36,8 @@ Result<std::string> as_symbols(const GridSpec& grid, std::string_view symbols,
   if (!grid.links.empty()) return cannot_hold("links");
   std::string symbol_of;
   for (const Terrain& terrain : grid.terrains) {
-    const std::size_t index = std::ranges::find(terrains, terrain) - terrains.begin();
+    const auto is_like = [&](const Terrain& held) { return held.is_like(terrain); };
+    const std::size_t index = std::ranges::find_if(terrains, is_like) - terrains.begin();
     symbol_of += index < symbols.size() ? symbols[index] : '\0';
   }
   std::string cells;

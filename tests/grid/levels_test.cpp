@@ -95,7 +95,8 @@ TEST(Levels, TerrainsOfOneNameThatDifferAreKeptApart) {
   const Grid grid =
       must(Grid::create(must(merge_levels({{"hall", open_level({{}, 2, 1})}, {"bog", muddy}}))));
   EXPECT_EQ(grid.terrain(grid.levels().all()[0].corner), (Terrain{"floor", 1}));
-  EXPECT_EQ(grid.terrain(grid.levels().all()[1].corner), (Terrain{"bog/floor", 3}));
+  EXPECT_EQ(grid.terrain(grid.levels().all()[1].corner),
+            (Terrain{.name = "bog/floor", .cost = 3, .variant_of = "floor"}));
 }
 
 TEST(Levels, TooManyCellsAreRefusedBeforeTheyAreMade) {

@@ -11,7 +11,6 @@
 #include "maps/import/surface.h"
 #include "maps/tiled/export_notes.h"
 #include "maps/tiled/link_list.h"
-#include "maps/variants.h"
 
 namespace prowl::tiled {
 namespace {
@@ -117,8 +116,11 @@ class Importer {
         if (traits.terrain.empty()) continue;
         const Ruling ruling = traits_.rule_on(traits, false);
         terrains.push_back(terrain_for(traits, ruling.blocks, ruling.automatic));
+        if (const auto* name = find_property(entry.second.properties, kVariantProperty))
+          terrains.back().variant_of = *name;
       }
       PROWL_TRY(check_terrains(terrains));
+      PROWL_TRY(check_variants(terrains));
       map_.grid.terrains = std::move(terrains);
       terrains_are_listed_ = true;
       break;
@@ -333,7 +335,6 @@ class Importer {
     std::vector<std::string> others = std::exchange(map_.warnings, {});
     if (!rule_.has(TermKind::none)) warn_of_open_cells();
     doubts_.warn(has_several_reasons, map_);
-    warn_of_variants(surface_->variants(), map_);
     for (const std::string& warning : model_.warnings) map_.warn(warning);
     for (std::string& warning : others) map_.warn(std::move(warning));
     return {};

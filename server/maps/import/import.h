@@ -7,8 +7,11 @@
 namespace prowl::tiled {
 
 /// A tileset with this property lists the grid's terrains, a tile each, in place of the standard
-/// ones. The other two are properties of the map.
+/// ones.
 inline constexpr std::string_view kTerrainsProperty = "prowl_terrains";
+/// Of a tile in that list.
+inline constexpr std::string_view kVariantProperty = "prowl_variant_of";
+// Of the map.
 inline constexpr std::string_view kDiagonalProperty = "prowl_diagonal";
 inline constexpr std::string_view kDiagonalCostProperty = "prowl_diagonal_cost";
 

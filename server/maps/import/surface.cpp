@@ -41,20 +41,20 @@ Surface::Surface(GridSpec& grid)
 Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   std::vector<Terrain>& terrains = grid_.terrains;
   if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
-  const std::string given = terrain.name;
   auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
-  for (int renames = 0; namesake != terrains.end() && *namesake != terrain; ++renames) {
+  for (int renames = 0; namesake != terrains.end() && !namesake->is_like(terrain); ++renames) {
     if (renames == kMaxRenames) {
       return invalid("too many terrains are named like {}; rename some", quote(terrain.name));
     }
-    terrain.name = name_apart(terrain, *namesake);
+    terrain.rename(name_apart(terrain, *namesake));
     namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   }
   const auto value = static_cast<std::uint16_t>(namesake - terrains.begin() + 1);
-  if (namesake != terrains.end()) return value;
+  if (namesake != terrains.end()) {
+    if (namesake->variant_of.empty()) namesake->variant_of = terrain.variant_of;
+    return value;
+  }
   if (terrains.size() == kMaxTerrains) return too_many_terrains();
-  if (terrain.name != given && given != "floor" && given != "wall" && given != "obstacle")
-    variants_.add(fmt::format("{} for {}", quote(terrain.name), quote(given)));
   terrains.push_back(std::move(terrain));
   return value;
 }

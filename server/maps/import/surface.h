@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "grid/spec.h"
-#include "maps/listing.h"
 
 namespace prowl::tiled {
 
@@ -43,7 +42,7 @@ class Surface {
   /// rest.
   explicit Surface(GridSpec& grid);
 
-  /// The value for `Mark::terrain`. If another terrain has the name, this one gets a longer one.
+  /// The value for `Mark::terrain`. If another terrain has the name, this one becomes its variant.
   Result<std::uint16_t> add_terrain(Terrain terrain);
   /// The value for `Mark::cost`.
   Result<std::uint8_t> add_cost(double cost);
@@ -56,9 +55,6 @@ class Surface {
   bool is_blocked(std::size_t index) const { return (marks_[index].flags & Mark::kBlocked) != 0; }
   bool has_tile(std::size_t index) const { return (marks_[index].flags & Mark::kTile) != 0; }
 
-  /// Those of the map's own terrains that had to take a longer name.
-  const Listing& variants() const { return variants_; }
-
   Status finish(bool empty_blocks);
 
  private:
@@ -69,7 +65,6 @@ class Surface {
   std::vector<Mark> marks_;
   std::vector<Directions> closed_;
   std::vector<double> costs_;
-  Listing variants_;
   bool water_is_free_;  // to mean what the map says, since nothing uses the standard one yet
 };
 

@@ -1,12 +1,10 @@
 #include "maps/levels/assembly.h"
 
 #include <algorithm>
-#include <set>
 
 #include "base/text.h"
 #include "grid/level_grids.h"
 #include "maps/listing.h"
-#include "maps/variants.h"
 
 namespace prowl {
 namespace {
@@ -161,34 +159,15 @@ void gather_warnings(std::span<const MapLevel> levels, Map& map) {
   for (std::string& warning : all) map.warn(std::move(warning));
 }
 
-/// The terrains that some cell has, under a name that merging the levels gave them.
-Listing renamed_terrains(const GridSpec& grid, const std::set<std::string>& given) {
-  TerrainSet used;
-  for (const TerrainId id : grid.cells) used[id] = id != kGapTerrain;
-  Listing renamed;
-  for (std::size_t id = 0; id < grid.terrains.size(); ++id) {
-    if (used[id] && !given.contains(grid.terrains[id].name))
-      renamed.add(quote(grid.terrains[id].name));
-  }
-  return renamed;
-}
-
 }  // namespace
 
 Result<Map> assemble_levels(std::vector<MapLevel> levels, const SizeCheck& check) {
   std::vector<LevelGrid> grids;
   grids.reserve(levels.size());
-  std::set<std::string> terrain_names;
-  for (MapLevel& level : levels) {
-    for (const Terrain& terrain : level.map.grid.terrains) terrain_names.insert(terrain.name);
-    grids.push_back({level.name, std::move(level.map.grid)});
-  }
+  for (MapLevel& level : levels) grids.push_back({level.name, std::move(level.map.grid)});
   Map map;
   map.grid = PROWL_TRY(merge_levels(std::move(grids)));
-  if (levels.size() > 1) {
-    PROWL_TRY(check(map.grid.bounds.area()));
-    warn_of_variants(renamed_terrains(map.grid, terrain_names), map);
-  }
+  if (levels.size() > 1) PROWL_TRY(check(map.grid.bounds.area()));
   LevelLinker linker(map.grid);
   for (const MapLevel& level : levels) PROWL_TRY(linker.link(level).at(printable(level.name)));
   PROWL_TRY(linker.link_walled_borders(levels, map));

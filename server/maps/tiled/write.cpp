@@ -21,7 +21,7 @@ std::string property(std::string_view name, std::string_view type, const Value& 
   return fmt::format(R"({{"name": "{}", "type": "{}", "value": {}}})", name, type, value);
 }
 
-std::string tile(std::size_t id, std::initializer_list<std::string> properties) {
+std::string tile(std::size_t id, const std::vector<std::string>& properties) {
   return fmt::format(R"({{"id": {}, "properties": [{}]}})", id, fmt::join(properties, ", "));
 }
 
@@ -72,10 +72,13 @@ std::vector<std::string> terrain_tiles(const GridSpec& grid) {
   std::vector<std::string> tiles;
   tiles.reserve(grid.terrains.size());
   for (const Terrain& terrain : grid.terrains) {
-    tiles.push_back(tile(tiles.size(), {property("terrain", "string", quote(terrain.name)),
-                                        property("cost", "float", terrain.cost),
-                                        property("collides", "bool", terrain.blocks_movement),
-                                        property("blocks_sight", "bool", terrain.blocks_sight)}));
+    std::vector properties = {property("terrain", "string", quote(terrain.name)),
+                              property("cost", "float", terrain.cost),
+                              property("collides", "bool", terrain.blocks_movement),
+                              property("blocks_sight", "bool", terrain.blocks_sight)};
+    if (!terrain.variant_of.empty())
+      properties.push_back(property(kVariantProperty, "string", quote(terrain.variant_of)));
+    tiles.push_back(tile(tiles.size(), properties));
   }
   return tiles;
 }

@@ -4,6 +4,7 @@
 #include "sim/knowledge/enclosure.h"
 #include "sim/navigation/reach.h"
 #include "sim/perception/perception.h"
+#include "sim/spatial/plane.h"
 
 namespace prowl {
 
@@ -190,9 +191,12 @@ double WorldKnowledge::of_cell(Cell cell, Attribute attribute, NameKey name,
     case Attribute::in:
       scope.outlook.rests_on_world = true;
       return truth(world_.places.is_in(cell, name));
-    case Attribute::on:
+    case Attribute::on: {
       scope.outlook.rests_on_grid = true;
-      return truth(name_key(grid.terrain(cell).name) == name);
+      const Terrain& terrain = grid.terrain(cell);
+      return truth(name_key(terrain.name) == name ||
+                   (!terrain.variant_of.empty() && name_key(terrain.variant_of) == name));
+    }
     default: return 1;
   }
 }

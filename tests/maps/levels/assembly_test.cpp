@@ -86,22 +86,6 @@ TEST(Assembly, EachCellOfAJoinedBorderHasOneLinkWhateverItsTerrain) {
                                          "w/e#3 (0,0) <> (0,0,1) 1"));
 }
 
-TEST(Assembly, ATerrainThatMustTakeAnotherNameIsReported) {
-  const std::string tiles =
-      tileset({properties({"terrain=mud", "cost=3"}), properties({"terrain=mud", "cost=4"})});
-  const auto warnings_of = [&](const char* west, const char* east) {
-    return must(read_map(std::vector<File>{
-                    {"all.world",
-                     R"({"maps": [{"fileName": "w.tmx"}, {"fileName": "e.tmx", "x": 20}]})"},
-                    {"w.tmx", tmx(2, 1, tiles + layer("a", west))},
-                    {"e.tmx", tmx(2, 1, tiles + layer("a", east))}}))
-        .warnings;
-  };
-  EXPECT_THAT(warnings_of("1,1", "2,2"), testing::Contains(HasSubstr(R"(too: "e/mud")")));
-  EXPECT_THAT(warnings_of("1,2", "1,1"), testing::Contains(HasSubstr(R"("mud4" for "mud")")));
-  EXPECT_THAT(warnings_of("1,1", "1,1"), Not(testing::Contains(HasSubstr("mud"))));
-}
-
 TEST(Assembly, WallsAlongABorderGoWithoutLinksWhereThereAreTooMany) {
   const std::string wall =
       tmx(1, 6'000, objects("Collision", "<object width='10' height='60000'/>"));
