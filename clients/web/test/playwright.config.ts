@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 
 import { defineConfig } from "@playwright/test";
 
+// The full Chromium builds a window for each test, which costs about as much as the test itself.
+const browser = execFileSync("which", ["chromium-headless-shell"], { encoding: "utf8" });
+
 export default defineConfig({
   projects: [
     { name: "test", testMatch: "*.spec.ts" },
@@ -18,7 +21,7 @@ export default defineConfig({
     viewport: { width: 1200, height: 800 },
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      executablePath: browser.trim(),
       args: ["--disable-gpu", "--disable-quic"],
     },
   },

@@ -2,6 +2,9 @@ import { execFileSync } from "node:child_process";
 
 import { defineConfig } from "@playwright/test";
 
+// The full Chromium builds a window for each test, which costs about as much as the test itself.
+const browser = execFileSync("which", ["chromium-headless-shell"], { encoding: "utf8" });
+
 export default defineConfig({
   workers: 1,
   forbidOnly: true,
@@ -13,7 +16,7 @@ export default defineConfig({
     viewport: { width: 1260, height: 700 },
     screenshot: "only-on-failure",
     launchOptions: {
-      executablePath: execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+      executablePath: browser.trim(),
       // Phaser then draws on a plain canvas, which costs a machine with no GPU far less.
       args: ["--disable-gpu", "--disable-quic", "--disable-3d-apis"],
     },
