@@ -4,7 +4,7 @@ import type { Input } from "@prowl/client";
 
 import { expect, test } from "./viewer.js";
 import type { Viewer } from "./viewer.js";
-import { brainFile, COLORS, makeWorld, npc, player, shipped } from "./worlds.js";
+import { brainFile, COLORS, makeWorld, npc, player, shipped, STATUE } from "./worlds.js";
 
 const ROWS = ["..........", "..........", "..........", "##########", ".........."];
 const CHARGE = "#ff8f4d";
@@ -68,6 +68,31 @@ test("an NPC is drawn between two cells during a step", async ({ viewer, server 
   // Two ticks take its centre halfway, and its body is under a cell wide.
   const row = () => Promise.all([2.05, 2.25, 2.8, 2.95].map((x) => viewer.colorAt({ x, y: 1.06 })));
   await expect.poll(row).toEqual([COLORS.floor, CHARGE, CHARGE, COLORS.floor]);
+});
+
+test("a tick that changes nothing draws nothing", async ({ viewer, server, page }) => {
+  const spawns = [npc(1n, "statue", { x: 1, y: 1 })];
+  await makeWorld(server, ROWS, { brains: [brainFile(STATUE)], spawns, paused: true });
+  await server.client.frames.step({ worldId: "w" });
+  await viewer.open("w");
+  await expect.poll(() => viewer.colorAt({ x: 0.8, y: 1 })).toBe(IDLE);
+
+  // Any drawing of the figures wipes the blot off their layer, as a page that is still settling may.
+  let tick = 1;
+  await expect(async () => {
+    await viewer.map.evaluate((map) => {
+      const context = map.querySelector<HTMLCanvasElement>("canvas:last-child")?.getContext("2d");
+      if (context) context.fillStyle = "#123456";
+      context?.fillRect(0, 0, map.clientWidth, map.clientHeight);
+    });
+    await server.client.frames.step({ worldId: "w" });
+    await expect(viewer.output("Tick")).toHaveText(String(++tick));
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    expect(await viewer.colorAt({ x: 0.8, y: 1 })).toBe("#123456");
+  }).toPass();
+
+  await server.client.frames.step({ worldId: "w", inputs: [inputs.remove(1n)] });
+  await expect.poll(() => viewer.colorAt({ x: 0.8, y: 1 })).toBe(COLORS.floor);
 });
 
 test("the reasons come first in the panel", async ({ viewer }) => {

@@ -40,7 +40,9 @@ export function sceneOf(desk: Desk): Scene {
 
   const figures: Drawing = (pen, now) => {
     const still = timeline.still.value;
-    if (!still && session.frames.value === 0) return false;
+    // One's own player is predicted, and ripples when it is hit, with no change to any entity.
+    const frames = play.id.value === undefined ? session.visibleFrames : session.frames;
+    if (!still && frames.value === 0) return false;
     const { replica } = timeline;
     const { area } = still ?? replica;
     const time = timeline.time(now);

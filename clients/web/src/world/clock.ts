@@ -15,14 +15,21 @@ export interface Moment {
 /** The library's render clock, with its poses on the board's plane. */
 export class DrawingClock {
   readonly motion: Motion;
+  #wasMoving = false;
 
   constructor(board: () => Board | undefined) {
     this.motion = new Motion({ project: (at, entity) => board()?.spotOf(entity, at) ?? at });
   }
 
-  arrive(replica: Replica, world: World | undefined): void {
+  /** Says whether anyone may now be drawn in another pose than before this tick. */
+  arrive(replica: Replica, world: World | undefined): boolean {
     if (world) this.motion.clock.tickRate = world.tickRate * (world.timeScale || 1);
-    this.motion.update(replica);
+    const now = performance.now();
+    this.motion.update(replica, now);
+    // The clock can jump past the end of a move that the picture still shows half done.
+    const wasMoving = this.#wasMoving;
+    this.#wasMoving = this.motion.isMoving(now);
+    return wasMoving || this.#wasMoving;
   }
 
   time(now: number): Moment {

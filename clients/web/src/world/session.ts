@@ -1,5 +1,5 @@
 import { Code, ConnectError, Replica } from "@prowl/client";
-import type { Client, Input, Place, Subscription } from "@prowl/client";
+import type { Changes, Client, Input, Place, Subscription } from "@prowl/client";
 import { Clock, EntityKind, Stagger, Topology } from "@prowl/client/v1";
 import type { Entity, GridEdit, Outcome, World } from "@prowl/client/v1";
 import { batch, computed, signal } from "@preact/signals";
@@ -33,6 +33,12 @@ interface Following {
   since: World;
 }
 
+function touchesEntities(changes: Changes): boolean {
+  const { keyframe, left, outOfArea, entered, moved, decided, updated, stopped } = changes;
+  const lists = [left, outOfArea, entered, moved, decided, updated, stopped];
+  return keyframe !== undefined || lists.some((entities) => entities.length > 0);
+}
+
 /** One world, kept up to date for as long as it is on show. */
 export class Session {
   readonly world = signal<World | undefined>(undefined);
@@ -48,6 +54,8 @@ export class Session {
   readonly thumbnails = new Thumbnails();
   /** Counts the changes to the replica. */
   readonly frames = signal(0);
+  /** Counts those of them that can be seen on the map. */
+  readonly visibleFrames = signal(0);
   /** Follows `frames` a few times a second, which is enough for text. */
   readonly glances = signal(0);
   readonly clock = new DrawingClock(() => this.board.peek());
@@ -66,6 +74,7 @@ export class Session {
   /** Whether the server has been out of reach since it last described the world. */
   #wasCutOff = false;
   #placesVersion = 0n;
+  #shownArea: Rect | undefined;
   /** How the user left the view of each other level. */
   readonly #shots = new Map<number, Shot | undefined>();
   #layout = new Layout(Topology.SQUARE, Stagger.UNSPECIFIED);
@@ -343,7 +352,10 @@ export class Session {
         for (const { edit } of this.#earlyEdits) replica.grid?.apply(edit);
         this.#showGrid(edits);
       }
-      this.clock.arrive(replica, this.world.peek());
+      const hasMotion = this.clock.arrive(replica, this.world.peek());
+      const hasNewArea = JSON.stringify(replica.area) !== JSON.stringify(this.#shownArea);
+      this.#shownArea = replica.area;
+      if (hasMotion || hasNewArea || touchesEntities(replica.changes)) this.visibleFrames.value++;
       this.#streamFailure.value = undefined;
       this.frames.value++;
     });
