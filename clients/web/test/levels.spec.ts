@@ -6,7 +6,7 @@ import { Clock, Stagger, Topology } from "@prowl/client/v1";
 import type { Server } from "./server.js";
 import { expect, test } from "./viewer.js";
 import type { Viewer } from "./viewer.js";
-import { brainFile, COLORS, makeLevels, npc, rowsOf, STATUE } from "./worlds.js";
+import { brainFile, COLORS, makeLevels, npc, player, rowsOf, STATUE } from "./worlds.js";
 import type { Settings } from "./worlds.js";
 
 const HOUSE = {
@@ -111,6 +111,17 @@ test("the view follows the chosen NPC down the stairs, and back up them into its
   await viewer.page.getByRole("slider").press("Home");
   await expect(viewer.panel).toContainText("at 5, 2");
   await expect(pickerOf(viewer)).toHaveValue("0");
+});
+
+test("a possible target on another level has no distance", async ({ viewer, server }) => {
+  await makeHouse(server, {
+    clock: Clock.STEPPED,
+    brains: [brainFile("{name: hound, senses: {sight: 9}, behavior: chase}")],
+    spawns: [npc(1n, "hound", { x: 2, y: 2 }), player(7n, { x: 5, y: 2 }), player(8n, CELLAR)],
+  });
+  await viewer.open("w");
+  await viewer.click({ x: 2, y: 2 });
+  await expect(viewer.section("Possible targets")).toContainText(/7 3 steps.*8 on another level/);
 });
 
 test("the view follows one's own player, which then walks on that level", async ({

@@ -43,8 +43,12 @@ test("a player stops at walls and fences, cuts no corner, and takes links", asyn
   const edges = [
     { from: { x: 3, y: 0 }, to: { x: 2, y: 0 }, kind: EdgeKind.WALL },
     { from: { x: 2, y: 0 }, to: { x: 2, y: 1 }, kind: EdgeKind.ONE_WAY },
+    { from: { x: 4, y: 1 }, to: { x: 4, y: 2 }, kind: EdgeKind.WALL },
   ];
-  const links = [{ name: "stairs", from: { x: 4, y: 0 }, to: { x: 0, y: 2 } }];
+  const links = [
+    { name: "stairs", from: { x: 4, y: 0 }, to: { x: 0, y: 2 } },
+    { name: "gate", from: { x: 4, y: 1 }, to: { x: 4, y: 2 } },
+  ];
   const grid = { edges, links, geometry: { diagonal: DiagonalRule.STRICT } };
   await makeWorld(server, [".....", "##.#.", "...#."], { grid });
   await play(viewer, 0, 0);
@@ -56,6 +60,8 @@ test("a player stops at walls and fences, cuts no corner, and takes links", asyn
   await viewer.press("e");
   await expect(viewer.output("Your cell")).toHaveText("4, 0");
   await run(viewer, ["a"], "3, 0");
+  await run(viewer, ["d"], "4, 0");
+  await run(viewer, ["s"], "4, 2");
 });
 
 test("in a continuous world a player glides, and slides along a wall", async ({

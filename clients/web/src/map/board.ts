@@ -1,5 +1,4 @@
 import type { Entity, Grid } from "@prowl/client";
-import { DiagonalRule, EdgeKind } from "@prowl/client/v1";
 import type { Link, Terrain } from "@prowl/client/v1";
 
 import type { Layout } from "./layout.js";
@@ -21,18 +20,13 @@ import type { Point } from "./point.js";
 export interface Step {
   to: Point;
   way: Point;
-  /** For a step through a corner, the two cells beside it. */
-  beside?: [Point, Point];
 }
 
 const HALF_CELL = { x: 0.5, y: 0.5 };
 
-const crossing = (from: Point, to: Point): string => `${nameOf(from)} ${nameOf(to)}`;
-
-/** One level of one revision of a grid as it lies on the plane, with the rules for walking on it. */
+/** One level of one revision of a grid as it lies on the plane. */
 export class Board {
   readonly #others = new Map<number, Board>();
-  #closed: Set<string> | undefined;
 
   constructor(
     readonly grid: Grid,
@@ -100,28 +94,9 @@ export class Board {
     const corners = edges.map((edge, index): Step => {
       const next = edges[(index + 1) % edges.length] ?? edge;
       const way = plus(edge.way, next.way);
-      return { to: layout.beyond(from, way), way, beside: [edge.to, next.to] };
+      return { to: layout.beyond(from, way), way };
     });
     return [...edges, ...corners];
-  }
-
-  /** For one cell of feet. The server checks only terrain when a key, not a token, moves a player. */
-  allows(from: Point, { to, beside }: Step): boolean {
-    if (!this.isOpen(to)) return false;
-    if (!beside) return this.canCross(from, to);
-    const rule = this.grid.geometry.diagonal;
-    const isWayRound = (via: Point): boolean =>
-      (rule === DiagonalRule.ALWAYS || this.isOpen(via)) &&
-      this.canCross(from, via) &&
-      this.canCross(via, to);
-    if (rule === DiagonalRule.NEVER) return false;
-    const needsOne = rule === DiagonalRule.ONE_WALL || rule === DiagonalRule.ALWAYS;
-    return needsOne ? beside.some(isWayRound) : beside.every(isWayRound);
-  }
-
-  costOf({ to, beside }: Step): number {
-    const stepLength = beside ? (this.grid.geometry.diagonalCost ?? Math.SQRT2) : 1;
-    return stepLength * (this.terrainAt(to)?.cost ?? 1);
   }
 
   /** Up to `count` open cells that nobody holds, on the level of `near`, the nearest first. */
@@ -142,16 +117,5 @@ export class Board {
   spotOf(entity: Entity, at: Point = entity.position ?? entity.cell): Point {
     const spot = this.layout.center(entity.position ? minus(at, HALF_CELL) : at);
     return entity.size > 1 ? plus(spot, this.layout.body(entity.size).offset) : spot;
-  }
-
-  /** Whether no edge closes the way between two neighbours. */
-  canCross(from: Point, to: Point): boolean {
-    this.#closed ??= new Set(
-      this.grid.edges.flatMap(({ from: a, to: b, kind }) => {
-        if (!a || !b) return [];
-        return kind === EdgeKind.ONE_WAY ? [crossing(b, a)] : [crossing(a, b), crossing(b, a)];
-      }),
-    );
-    return !this.#closed.has(crossing(from, to));
   }
 }

@@ -84,7 +84,7 @@ function edgeTiles(board: Board, firstgid: number): [Uint32Array<ArrayBuffer>, P
   const ends = grid.edges.flatMap(({ from, to }) => (from && to ? [from, to] : []));
   for (const cell of new Map(ends.map((end) => [nameOf(end), end])).values()) {
     const exits = layout.sides
-      .filter(({ across }) => board.canCross(cell, layout.beyond(cell, across)))
+      .filter(({ across }) => grid.canCross(cell, layout.beyond(cell, across)))
       .map(({ across }) => sideName(layout, across))
       .join(",");
     if (!kinds.includes(exits)) kinds.push(exits);

@@ -1,3 +1,5 @@
+import { stepCost } from "@prowl/client";
+
 import type { Board, Step } from "./board.js";
 import type { Layout } from "./layout.js";
 import { best, dot, minus, plus, same, times, unit } from "./point.js";
@@ -38,8 +40,7 @@ export function glide(board: Board, from: Point, heading: Point, distance: numbe
   const way = unit(layout.unproject({ x: heading.x, y: heading.y * layout.squash }));
   const cellOf = ({ x, y }: Point): Point => ({ x: Math.floor(x), y: Math.floor(y), z: from.z });
   const canReach = (cell: Point, to: Point): boolean =>
-    same(cell, to) ||
-    board.steps(cell).some((step) => same(step.to, to) && board.allows(cell, step));
+    same(cell, to) || stepCost(board.grid, cell, to) !== undefined;
 
   // Strides shorter than the berth cannot pass through a wall.
   const strides = Math.ceil(distance / (BERTH / 2));

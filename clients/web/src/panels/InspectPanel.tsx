@@ -11,7 +11,6 @@ import { Action, count, counted, IconButton, rounded, Row, Section } from "../ui
 import { Overview } from "./Overview.js";
 import { Claim, Mention, Pick, Verdict } from "./Picks.js";
 
-const MOST_STEPS_ON_A_LEVEL = 131_072;
 const MOST_CANDIDATES = 5;
 const MOST_MARKS = 6;
 const KIND_NAMES: Partial<Record<EntityKind, string>> = {
@@ -140,7 +139,9 @@ function Reasons({ desk, explanation }: { desk: Desk; explanation: Explanation }
                 <Mention desk={desk} id={id}>
                   {titleOfEntity(id, desk.timeline.replica)}
                 </Mention>{" "}
-                {distance <= MOST_STEPS_ON_A_LEVEL && <small>{counted(distance, "step")}</small>}
+                {!verdict.includes("on another level") && (
+                  <small>{counted(distance, "step")}</small>
+                )}
               </>
             }
           >

@@ -1,4 +1,4 @@
-import { Code, ConnectError, inputs } from "@prowl/client";
+import { Code, ConnectError, inputs, stepCost } from "@prowl/client";
 import type { Entity, Player as Walker } from "@prowl/client";
 import { EntityKind, EventKind } from "@prowl/client/v1";
 import type { Link } from "@prowl/client/v1";
@@ -241,11 +241,13 @@ export class Player implements Tool {
       const distance = (ticks * cellsPerTick) / (board.terrainAt(cell)?.cost ?? 1);
       return { to: glide(board, from, way, distance), ticks };
     }
-    const legal = board.steps(cell).filter((step) => board.allows(cell, step));
+    // The server checks only terrain when a key, not a token, moves a player.
+    const costTo = (to: Point): number => stepCost(board.grid, cell, to, entity) ?? Infinity;
+    const legal = board.steps(cell).filter(({ to }) => costTo(to) < Infinity);
     const step = this.#steering.choose(board.layout, way, legal);
     if (!step) return undefined;
     const round = this.#mostSpeed < Infinity ? Math.ceil : Math.round;
-    return { to: step.to, ticks: Math.max(1, round(board.costOf(step) / cellsPerTick)) };
+    return { to: step.to, ticks: Math.max(1, round(costTo(step.to) / cellsPerTick)) };
   }
 
   /** Moves it at once, to any distance. */
