@@ -45,7 +45,7 @@ func _notification(what: int) -> void:
 	if what == NOTIFICATION_WM_CLOSE_REQUEST:
 		# A world stays on the server until it is deleted.
 		world.leave()
-		world.client.retry_for = 0.0
+		world.client.patience = 0.0
 		world.client.timeout = 2.0
 		await world.client.delete_world({"world_id": world.world_id})
 		get_tree().quit()

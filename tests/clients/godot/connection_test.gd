@@ -30,7 +30,7 @@ func test_a_follower_notices_a_connection_that_has_gone_silent() -> void:
 	var relay := _relay()
 	var client := ProwlClient.new(relay.url, server.key)
 	var follower := ProwlFollower.new(client, world_id)
-	follower.patience = 0.1
+	follower.longest_silence = 0.1
 	follower.start()
 	await follower.ticked
 	var outages := record(follower.reconnecting)

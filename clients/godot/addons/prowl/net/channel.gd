@@ -17,7 +17,7 @@ var key_source: Callable
 ## For an https URL whose certificate the system does not trust.
 var tls: TLSOptions
 ## For how many seconds a call is repeated while the server is out of reach.
-var retry_for := 30.0
+var patience := 30.0
 ## After this many seconds with no answer, a call counts as lost.
 var timeout := 30.0
 ## Until the server has answered once, calls are not repeated, so that a wrong URL fails at once.

@@ -19,7 +19,7 @@ var replica := ProwlReplica.new()
 ## Leaves the grid and its edits out, from the next connection on.
 var omit_grid := false
 ## After this many seconds with no frame, it asks whether the world is idle or the connection dead.
-var patience := 5.0
+var longest_silence := 5.0
 
 var _client: ProwlClient
 var _world_id: String
@@ -172,7 +172,7 @@ func _read(stream: ProwlStream) -> void:
 # A large frame on a slow line looks like silence too, so each failure allows more time.
 func _expect_more(is_behind := false) -> void:
 	_is_behind = is_behind
-	_due_at = ProwlClock.real_time() + patience * (1 + mini(_failures, 10))
+	_due_at = ProwlClock.real_time() + longest_silence * (1 + mini(_failures, 10))
 
 
 # A stream is dead if the world is ahead of it, and it then stays silent for as long again.

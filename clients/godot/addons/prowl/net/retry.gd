@@ -39,7 +39,7 @@ func again(failure: ProwlError) -> bool:
 		return false
 	if _failures == 0:
 		_first_failed_at = Time.get_ticks_msec()
-	if Time.get_ticks_msec() - _first_failed_at >= _channel.retry_for * 1000.0:
+	if Time.get_ticks_msec() - _first_failed_at >= _channel.patience * 1000.0:
 		return false
 	var until := ProwlClock.real_time() + delay(_failures)
 	var pulse := ProwlPulse.new()
