@@ -1,6 +1,5 @@
 #include "grid/grid.h"
 
-#include "grid/borders.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -98,11 +97,7 @@ Result<Grid> Grid::edited(const GridEdit& edit) const {
     next.paint(paint.area, [id](Cell) { return id; });
   }
   for (const Edge& edge : edit.edges) next.set_edge(edge);
-  if (edit.link_changes() > 0) {
-    next.links_ = std::make_shared<LinkTable>(PROWL_TRY(edit_links(bounds_, links(), edit)), next);
-  } else if (const std::vector<Rect> areas = changes_near_borders(next, edit); !areas.empty()) {
-    next.links_ = std::make_shared<LinkTable>(*links_, next, areas);
-  }
+  next.links_ = PROWL_TRY(LinkTable::edited(*this, next, edit));
 
   next.derive_costs();
   const std::vector<GridChange> changes = next.changes_since(*this);
@@ -134,7 +129,7 @@ Status Grid::check_edit(const GridEdit& edit, std::span<const Terrain> terrains)
     PROWL_TRY(
         check_edge(bounds_, topology_, edit.edges[i], levels_).at(fmt::format("edges[{}]", i)));
   }
-  // `edit_links` would name the cells of the grid.
+  // The list of links would name the cells of the grid.
   return levels_.are_several() ? check_links(bounds_, edit.links, levels_) : Status();
 }
 
@@ -148,7 +143,7 @@ std::uint64_t Grid::content_hash() const {
   hasher.add(bounds_).add(topology_.shape()).add(topology_.stagger());
   hasher.add(diagonals_.rule).add(diagonals_.cost);
   for (const PlacedLevel& level : levels_.all()) hasher.add(level);
-  return hasher.add(palette_->hash).add(cells_hash_).add(links_->content_hash()).value();
+  return hasher.add(palette_->hash).add(cells_hash_).add(links_->list().content_hash()).value();
 }
 
 GridSpec Grid::spec() const {

@@ -14,7 +14,7 @@
 #include "grid/chunks.h"
 #include "grid/cost.h"
 #include "grid/layer/layer.h"
-#include "grid/links.h"
+#include "grid/links/link_table.h"
 #include "grid/spec.h"
 
 namespace prowl {
@@ -98,17 +98,18 @@ class Grid {
   }
 
   /// Every link, switched on or not, in the order in which they were added.
-  std::span<const Link> links() const { return links_->all(); }
+  std::span<const Link> links() const { return links_->list().all(); }
+  const Link& link_of(const LinkStep& step) const { return *links_->list().find(step.link); }
   /// The steps that enabled links offer. Their ends may be blocked, and they may be for other
   /// movers: that depends on who asks.
-  std::span<const LinkStep> link_steps() const { return links_->steps(); }
-  std::span<const LinkStep> links_from(Cell cell) const { return links_->from(cell); }
-  std::span<const LinkStep> links_into(Cell cell) const { return links_->into(cell); }
+  const StepTable& link_steps() const { return links_->steps(); }
+  std::span<const LinkStep> links_from(Cell cell) const { return link_steps().from(cell); }
+  std::span<const LinkStep> links_into(Cell cell) const { return link_steps().into(cell); }
   /// Revisions share it until an edit changes a link, or a cell of a border.
   const std::shared_ptr<const LinkTable>& link_table() const { return links_; }
   template <class Visit>
   void for_each_link_end(const Rect& area, Visit visit) const {
-    links_->for_each_end(area, visit);
+    link_steps().for_each_end(area, visit);
   }
 
   bool has_link_end_in(const Rect& area) const {

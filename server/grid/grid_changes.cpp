@@ -1,5 +1,6 @@
 // Comparing two revisions of a grid.
 #include <cstring>
+#include <map>
 
 #include "grid/grid.h"
 
@@ -22,6 +23,23 @@ void for_each_changed_slot(const Cells& now, const Cells& then, Visit visit) {
         visit(Cell{x, y}, row + x);
     }
   }
+}
+
+/// One cell of a border has hundreds of steps, so their ends in a chunk make one change.
+void add_link_changes(const Rect& bounds, std::span<const LinkStep> steps, bool are_new,
+                      std::vector<GridChange>& changes) {
+  std::map<Cell, Rect> by_chunk;
+  for (const LinkStep& step : steps) {
+    for (const Cell end : {step.from, step.to}) {
+      if (step.length == 0) {
+        changes.push_back({Rect{end}, {}, are_new});
+        continue;
+      }
+      Rect& area = by_chunk.try_emplace(chunk_of(end - bounds.origin), Rect{end}).first->second;
+      area = hull(area, {end});
+    }
+  }
+  for (const auto& [chunk, area] : by_chunk) changes.push_back({area, {}, are_new});
 }
 
 }  // namespace
@@ -79,12 +97,8 @@ std::vector<GridChange> Grid::changes_since(const Grid& earlier) const {
     });
   }
   if (links_ == earlier.links_) return changes;
-  for (const bool is_new : {true, false}) {
-    for (const LinkStep& link :
-         is_new ? links_->steps_not_in(*earlier.links_) : earlier.links_->steps_not_in(*links_)) {
-      for (const Cell end : {link.from, link.to}) changes.push_back({Rect{end}, {}, is_new});
-    }
-  }
+  add_link_changes(bounds_, link_steps().steps_not_in(earlier.link_steps()), true, changes);
+  add_link_changes(bounds_, earlier.link_steps().steps_not_in(link_steps()), false, changes);
   return changes;
 }
 

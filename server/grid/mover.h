@@ -113,17 +113,17 @@ class MoverGrid {
   /// faction find the same layer.
   bool may_use(const LinkStep& link) const {
     return link.suits_size(size_) &&
-           (link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->links()[link.link])));
+           (link.limit == 0 || (passes_ != nullptr && passes_->open(grid_->link_of(link))));
   }
   Cost cost_of(const LinkStep& link) const {
-    return own_ == nullptr || link.length == 0 ? link.cost : link.cost_at(costs_[link.terrain]);
+    return link.length == 0 ? link.cost : link.cost_at(costs_[link.terrain]);
   }
   /// From where it stands.
   bool can_take(const LinkStep& link) const { return may_use(link) && fits(link.to); }
-  /// Those of the links that suit its size, with repeats.
+  /// Those of the links that suit its size.
   template <class Visit>
   void for_each_link_end(const Rect& area, Visit visit) const {
-    grid_->link_table()->for_each_end(area, visit, size_);
+    grid_->link_steps().for_each_end(area, visit, size_);
   }
 
   bool can_enter(TerrainId terrain) const {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "grid/borders.h"
+#include "grid/links/borders.h"
 
 namespace prowl {
 namespace {

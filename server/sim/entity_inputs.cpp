@@ -236,6 +236,7 @@ Status World::handle(const GridEdit& edit, bool insists) {
                                 edited->link_table()->passes() != grid_->link_table()->passes();
   grid_ = std::move(edited);
   if (reads_rooms_) rooms_.follow(*grid_, &edit);
+  rooms_.follow(motion_.movers());
   for (std::size_t i = 0; has_other_passes && i < entities_.size(); ++i) give_passes(i);
   edits_.push_back({grid_->revision(), edit});
   note_backlog(1 + edit.size());

@@ -89,8 +89,7 @@ void World::publish_links_taken() {
     if (from == move.to) continue;
     const int aside = steps_to_clear(motion_.mover(index).size, motion_.largest_size());
     if (const LinkStep* link = link_taken(motion_.ground(index), from, move.to, aside))
-      frame_.events.push_back(
-          {move.id, EventKind::took_link, move.to, grid_->links()[link->link].name});
+      frame_.events.push_back({move.id, EventKind::took_link, move.to, grid_->link_of(*link).name});
   }
 }
 

@@ -65,6 +65,7 @@ void World::sense(ParallelFor& parallel) {
   run_spawners(tick_ + 1);
   review_orders();
   motion_.begin_tick(++tick_, parallel);
+  rooms_.follow(motion_.movers());
   const int slack = motion_.anchor_slack();
   motion_.news().crossed.for_each([&](std::size_t i) {
     entities_.note_crossing(i, cells()[i]);

@@ -19,10 +19,10 @@ void expect_same_links(const Grid& grid, const PlainGrid& plain) {
   decltype(expected) in;
   grid.bounds().for_each([&](Cell cell) {
     for (const LinkStep& step : grid.links_from(cell)) {
-      out.emplace(cell, step.to, grid.links()[step.link].name);
+      out.emplace(cell, step.to, grid.link_of(step).name);
     }
     for (const LinkStep& step : grid.links_into(cell)) {
-      in.emplace(step.from, cell, grid.links()[step.link].name);
+      in.emplace(step.from, cell, grid.link_of(step).name);
     }
   });
   ASSERT_EQ(out, expected);

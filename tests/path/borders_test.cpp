@@ -1,5 +1,5 @@
 // Levels that are joined along a border, held to the one map that they were cut from.
-#include "grid/borders.h"
+#include "grid/links/borders.h"
 
 #include <map>
 #include <numbers>
@@ -135,22 +135,95 @@ GridEdit random_touch(Random& random, const CutMap& map) {
   return {.edges = {{map.in_cut(cell), map.in_cut(next), kind}}};
 }
 
+/// It switches, removes or replaces one of the links that the map began with, or adds another.
+GridEdit random_relinking(Random& random, const CutMap& map, const Grid& grid) {
+  const Link& present = grid.links()[random.below(grid.links().size())];
+  if (one_in(random, 3)) return {.switch_links = {{present.name, !present.enabled}}};
+  if (one_in(random, 3)) return {.remove_links = {present.name}};
+  Link link = map.cut.links[random.below(map.cut.links.size())];
+  link.cost = between(random, 1, 4) / 2.0;
+  link.one_way = one_in(random, 3);
+  if (one_in(random, 4)) link.tags = {"key"};
+  if (one_in(random, 2)) link.name += " again";
+  if (const Cell to = map.in_cut(random_cell(random, map.whole.bounds));
+      one_in(random, 3) && to != link.from)
+    link.to = to;
+  return {.links = {link}};
+}
+
+/// Of any kind. Most touch a cell at or near the end of a link.
+GridEdit random_border_edit(Random& random, const CutMap& map, const Grid& grid) {
+  if (one_in(random, 3) && !grid.links().empty()) return random_relinking(random, map, grid);
+  if (one_in(random, 4)) return random_touch(random, map);
+  const std::string name = std::array{"floor", "wall", "water", "floor2"}[random.below(4)];
+  if (one_in(random, 8))
+    return {
+        .terrains = {{name, between(random, 1, 4) / 2.0, one_in(random, 3), one_in(random, 2)}}};
+  const Link& link = map.cut.links[random.below(map.cut.links.size())];
+  const Cell end = one_in(random, 2) ? link.from : link.to;
+  const Rect near = *overlap(grown({end}, between(random, 0, 3)), grid.bounds_at(end));
+  return paint({random_cell(random, near)}, name);
+}
+
+/// With each link's place in the grid's list for its number.
+std::vector<LinkStep> renumbered(const Grid& grid, std::span<const LinkStep> steps) {
+  std::vector<LinkStep> list(steps.begin(), steps.end());
+  for (LinkStep& step : list) step.link = &grid.link_of(step) - grid.links().data();
+  return list;
+}
+
+void expect_same_links(const Grid& grid, const Grid& fresh) {
+  ASSERT_EQ(grid.link_steps().size(), fresh.link_steps().size());
+  fresh.link_steps().for_each_end(fresh.bounds(), [&](Cell cell) {
+    ASSERT_TRUE(
+        std::ranges::equal(renumbered(grid, grid.links_from(cell)), fresh.links_from(cell)));
+    ASSERT_TRUE(
+        std::ranges::equal(renumbered(grid, grid.links_into(cell)), fresh.links_into(cell)));
+    const OpenBorder* const border = grid.link_steps().open_border_at(cell);
+    const OpenBorder* const expected = fresh.link_steps().open_border_at(cell);
+    ASSERT_TRUE(border == expected || (border && expected && *border == *expected)) << cell;
+  });
+  const CostFloor& floor = grid.layer().cost_floor();
+  const CostFloor& expected = fresh.layer().cost_floor();
+  EXPECT_TRUE(floor.stitching().moves_like(expected.stitching()));
+  EXPECT_TRUE(std::ranges::equal(renumbered(grid, floor.portals()), expected.portals()));
+  EXPECT_TRUE(std::ranges::equal(renumbered(grid, floor.short_links()), expected.short_links()));
+  EXPECT_EQ(floor.least(1'000 * kUnitCost), expected.least(1'000 * kUnitCost));
+  EXPECT_EQ(grid.region_count(), fresh.region_count());
+}
+
 TEST(Borders, AnEditLeavesTheStepsThatANewGridWouldHave) {
-  for_all(12, [&](Random& random, int /*size*/) {
-    GridSpec field = open_field(60);
+  for_all(24, [&](Random& random, int /*size*/) {
+    const int side = one_in(random, 4) ? 40 : between(random, 4, 12);
+    GridSpec field = open_field(side);
     field.diagonals.rule = static_cast<DiagonalRule>(random.below(4));
-    const CutMap map(field, {between(random, 20, 40)}, {between(random, 2, 58)});
+    const CutMap map(field, {between(random, 1, side - 1)}, {between(random, 1, side - 1)});
     Grid grid = must(Grid::create(map.cut));
-    for (int i = 0; i < 30; ++i) grid = must(grid.edited(random_touch(random, map)));
-    const Grid fresh = must(Grid::create(grid.spec()));
-    EXPECT_TRUE(grid.link_table()->steps_not_in(*fresh.link_table()).empty());
-    EXPECT_TRUE(std::ranges::equal(grid.link_steps(), fresh.link_steps(), {}, &LinkStep::to,
-                                   &LinkStep::to));
-    for (const LinkStep& step : grid.link_steps()) {
-      ASSERT_EQ(grid.link_table()->open_border_at(step.from) == nullptr,
-                fresh.link_table()->open_border_at(step.from) == nullptr);
+    for (int i = 1; i <= 24 && !testing::Test::HasFailure(); ++i) {
+      grid = must(grid.edited(random_border_edit(random, map, grid)));
+      if (side < 40 || i % 12 == 0) expect_same_links(grid, must(Grid::create(grid.spec())));
     }
   });
+}
+
+TEST(Borders, AnEditKeepsTheStepsOfAllButTheCellsNearIt) {
+  const CutMap map = CutMap::evenly(open_field(120), 2);
+  const Grid grid = must(Grid::create(map.cut));
+  const Link& link = *std::ranges::find(map.cut.links, map.in_cut({59, 30}), &Link::from);
+  for (const GridEdit& edit :
+       {paint({link.from}, "wall"), GridEdit{.switch_links = {{link.name, false}}},
+        GridEdit{.remove_links = {link.name}}}) {
+    const std::vector<Cell> cells =
+        must(grid.edited(edit)).link_steps().cells_apart_from(grid.link_steps());
+    EXPECT_FALSE(cells.empty());
+    for (const Cell cell : cells) {
+      EXPECT_LE(std::min(grid.steps_between(cell, link.from), grid.steps_between(cell, link.to)),
+                kMaxMoverSize);
+    }
+  }
+  const Grid dearer = must(grid.edited({.terrains = {{"floor", 3}}}));
+  EXPECT_EQ(dearer.link_table(), grid.link_table());
+  EXPECT_EQ(cost_between(dearer, link.from, link.to), 3);
 }
 
 /// With closed edges, and with links that are missing, dear, one-way, or lead elsewhere.

@@ -50,7 +50,7 @@ std::optional<Cost> plain_cost_on_levels(const Grid& grid, Cell start, const Goa
       open.emplace(minus - grid.step_cost(next, direction), next);
     }
     for (const LinkStep& link : grid.links_from(cell)) {
-      if (grid.is_open(link.to)) open.emplace(minus - link.cost, link.to);
+      if (grid.is_open(link.to)) open.emplace(minus - MoverGrid(grid).cost_of(link), link.to);
     }
   }
   return std::nullopt;

@@ -30,6 +30,14 @@ TEST(StoredLevels, AWorldWithSpawnersAndEditedPlacesGoesOnAsItWould) {
   }
 }
 
+TEST(StoredLevels, ATerrainStaysAVariant) {
+  World world = must(make_world(must(find_scenario("inn"))));
+  const Terrain variant{.name = "cellar/floor", .cost = 4, .variant_of = "floor"};
+  const std::vector<Input> inputs = {GridEdit{.terrains = {variant}}};
+  must(world.apply(must(read_inputs(to_bytes(inputs))).front()));
+  EXPECT_EQ(stored_and_restored(world).grid()->terrains().back(), variant);
+}
+
 TEST(StoredLevels, TheHashHasWhenEachIsDueAndEachProperty) {
   World world = must(make_world(must(find_scenario("inn"))));
   SerialFor serial;

@@ -1,6 +1,5 @@
 #include "grid/layer/cost_floor.h"
 
-#include "grid/borders.h"
 #include "grid/mover.h"
 
 namespace prowl {
@@ -32,12 +31,14 @@ std::vector<Expanse> expanses_for(const MoverGrid& mover) {
   return expanses;
 }
 
-/// Empty if it pays for every link what feet do.
+/// Of a step into each terrain, or 0 if it cannot enter. Empty if no link's cost depends on them.
 std::vector<Cost> border_prices(const MoverGrid& mover) {
-  std::vector<Cost> prices;
-  if (!mover.grid().link_table()->has_borders() || mover.own_terrains().none()) return prices;
-  for (std::size_t id = 0; id < mover.grid().terrains().size(); ++id)
-    prices.push_back(mover.costs_of(static_cast<TerrainId>(id)).straight);
+  if (!mover.grid().link_table()->has_borders()) return {};
+  std::vector<Cost> prices(mover.grid().terrains().size());
+  for (std::size_t i = 0; i < prices.size(); ++i) {
+    const auto id = static_cast<TerrainId>(i);
+    if (mover.can_enter(id)) prices[i] = mover.costs_of(id).straight;
+  }
   return prices;
 }
 
@@ -59,10 +60,15 @@ CostFloor::CostFloor(const MoverGrid& mover, const CostFloor& earlier)
     if (costs != usual_) rate_ = std::min(rate_, rate_of(costs.straight, usual_.straight));
   }
 
-  links_ = earlier.links_;
-  if (links_ == nullptr || links_->table != grid.link_table() || usual_ != earlier.usual_ ||
-      links_->prices != border_prices(mover))
-    sort_links(mover);
+  const bool prices_hold = earlier.links_ != nullptr && usual_ == earlier.usual_ &&
+                           earlier.links_->prices == border_prices(mover);
+  if (prices_hold && earlier.links_->table == grid.link_table()) {
+    links_ = earlier.links_;
+  } else {
+    const bool holds =
+        prices_hold && earlier.stitching().moves_like(grid.link_table()->stitching());
+    sort_links(mover, holds ? earlier.links_.get() : nullptr);
+  }
   savings_ += links_->savings;
   rate_ = std::min(rate_, links_->rate);
 }
@@ -71,24 +77,43 @@ Cost CostFloor::walk(const Grid& grid, Cell from, Cell to) const {
   return grid.open_cost(stitching().moved(from), stitching().moved(to), usual_);
 }
 
-void CostFloor::sort_links(const MoverGrid& mover) {
+void CostFloor::sort_links(const MoverGrid& mover, const Links* earlier) {
   const Grid& grid = mover.grid();
-  const auto links =
-      std::make_shared<Links>(Links{grid.link_table(), border_prices(mover), Stitching(grid)});
+  const auto links = std::make_shared<Links>(Links{grid.link_table(), border_prices(mover)});
   links_ = links;
-  for (const LinkStep& step : grid.link_steps()) {
-    if (!step.suits_size(mover.size())) continue;
-    LinkStep link = step;
-    link.cost = mover.cost_of(step);
-    const Cost usually = walk(grid, link.from, link.to);
-    if (usually <= link.cost || leads_into_blocked_rim(mover, link)) continue;
-    if (usually - link.cost > kMaxStepsOfShortCut * usual_.straight) {
-      links->portals.push_back(link);
-    } else {
-      links->short_links.push_back(link);
-      links->savings += usually - link.cost;
-      links->rate = std::min(links->rate, rate_of(link.cost, usually));
+  const auto sort_in = [&](LinkStep link) {
+    if (link.length != 0 && !mover.can_enter(link.terrain)) return;  // as a wall along a border
+    link.cost = mover.cost_of(link);
+    const Cost saved = walk(grid, link.from, link.to) - link.cost;
+    if (saved <= 0) return;
+    const bool is_portal = saved > kMaxStepsOfShortCut * usual_.straight;
+    (is_portal ? links->portals : links->short_links).push_back(link);
+  };
+  std::vector<Cell> changed;
+  if (earlier == nullptr) {
+    grid.link_steps().for_each(sort_in, mover.size());
+  } else {
+    changed = grid.link_steps().cells_apart_from(earlier->table->steps());
+  }
+  for (const Cell cell : changed) {
+    for (const LinkStep& step : grid.links_from(cell)) {
+      if (step.suits_size(mover.size())) sort_in(step);
     }
+  }
+  for (const auto member : {&Links::portals, &Links::short_links}) {
+    std::vector<LinkStep>& list = (*links).*member;
+    std::ranges::sort(list, kByStart);
+    if (earlier == nullptr) continue;
+    const std::ptrdiff_t fresh = std::ssize(list);
+    std::ranges::copy_if(earlier->*member, std::back_inserter(list), [&](const LinkStep& link) {
+      return !std::ranges::binary_search(changed, link.from);
+    });
+    std::ranges::inplace_merge(list, list.begin() + fresh, kByStart);
+  }
+  for (const LinkStep& link : links->short_links) {
+    const Cost usually = walk(grid, link.from, link.to);
+    links->savings += usually - link.cost;
+    links->rate = std::min(links->rate, rate_of(link.cost, usually));
   }
 }
 

@@ -12,8 +12,7 @@
 #include <memory>
 #include <vector>
 
-#include "grid/layer/stitching.h"
-#include "grid/links.h"
+#include "grid/links/link_table.h"
 
 namespace prowl {
 
@@ -26,7 +25,7 @@ class CostFloor {
   CostFloor(const MoverGrid& mover, const CostFloor& earlier);
 
   const StepCosts& usual() const { return usual_; }
-  const Stitching& stitching() const { return links_->stitching; }
+  const Stitching& stitching() const { return links_->table->stitching(); }
   /// These two lists have the mover's own costs.
   std::span<const LinkStep> portals() const { return links_->portals; }
   /// The other links that are cheaper than the usual terrain.
@@ -46,14 +45,14 @@ class CostFloor {
   struct Links {
     std::shared_ptr<const LinkTable> table;
     std::vector<Cost> prices;  // of the terrains, where steps across borders depend on them
-    Stitching stitching;
     std::vector<LinkStep> portals;
     std::vector<LinkStep> short_links;
     Cost savings = 0;
     Cost rate = kUnitCost;
   };
 
-  void sort_links(const MoverGrid& mover);
+  /// Keeps what it can of the `earlier` lists, which may be null.
+  void sort_links(const MoverGrid& mover, const Links* earlier);
 
   StepCosts usual_;
   bool is_even_ = true;

@@ -82,8 +82,7 @@ void LayerBuilder::catch_up(const MoverGrid& mover, std::span<const GridChange> 
       if (!change.is_repricing || std::ranges::any_of(pairs, are_there)) pending_.push_back(chunk);
     });
   }
-  std::ranges::sort(pending_);
-  pending_.erase(std::ranges::unique(pending_).begin(), pending_.end());
+  sort_each_once(pending_);
 }
 
 void LayerBuilder::advance(const MoverGrid& mover, std::size_t chunks) {

@@ -98,16 +98,14 @@ std::vector<Regions::Exit> Regions::find_exits(const MoverGrid& mover, const Rec
       }
     }
   }
-  std::set<Cell> ends;
-  mover.for_each_link_end(area, [&](Cell end) { ends.insert(end); });
-  for (const Cell end : ends) {
+  mover.for_each_link_end(area, [&](Cell end) {
     for (const LinkStep& link : grid.links_from(end)) {
       if (link.suits_size(mover.size())) add(end, link.to);
     }
     for (const LinkStep& link : grid.links_into(end)) {
       if (link.suits_size(mover.size())) add(end, link.from);
     }
-  }
+  });
   return exits;
 }
 

@@ -5,6 +5,7 @@
 // links.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "base/levels.h"
@@ -12,11 +13,29 @@
 namespace prowl {
 
 class Grid;
+struct Link;
+
+/// Two levels touch if the second is moved so much more than the first.
+struct Abutment {
+  int first = 0;
+  int second = 0;
+  Cell shift;
+
+  friend auto operator<=>(const Abutment&, const Abutment&) = default;
+};
+
+/// How many enabled links each border has.
+using BorderWidths = std::map<Abutment, int>;
+
+/// Counts a link in with 1, or out with -1.
+void widen_borders(const Grid& grid, const Link& link, int by, BorderWidths& widths);
 
 class Stitching {
  public:
-  /// It follows from the grid's levels and links.
-  explicit Stitching(const Grid& grid);
+  Stitching(Levels levels, BorderWidths widths);
+
+  const BorderWidths& widths() const { return widths_; }
+  bool moves_like(const Stitching& other) const { return shifts_ == other.shifts_; }
 
   /// Whether it leaves every level where it is.
   bool empty() const { return shifts_.empty(); }
@@ -26,6 +45,7 @@ class Stitching {
 
  private:
   Levels levels_;
+  BorderWidths widths_;
   std::vector<Cell> shifts_;  // by level
 };
 

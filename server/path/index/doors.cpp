@@ -28,12 +28,12 @@ bool Doors::note(const Grid& before, const Grid& after) {
   after.for_each_changed_cell(before,
                               [&](Cell cell) { is_news |= note_cell(before, after, cell); });
   if (after.link_table() != before.link_table()) {
-    for (const LinkStep& step : after.link_table()->steps_not_in(*before.link_table())) {
-      const Link& link = after.links()[step.link];
+    for (const LinkStep& step : after.link_steps().steps_not_in(before.link_steps())) {
+      const Link& link = after.link_of(step);
       is_news |= std::exchange(links_[link.name], link) != link;
     }
-    for (const LinkStep& step : before.link_table()->steps_not_in(*after.link_table())) {
-      is_news |= !links_.contains(before.links()[step.link].name);
+    for (const LinkStep& step : before.link_steps().steps_not_in(after.link_steps())) {
+      is_news |= !links_.contains(before.link_of(step).name);
     }
   }
   if (cells_.size() + links_.size() > kMaxDoors) *this = {};
@@ -51,9 +51,7 @@ std::shared_ptr<const Grid> Doors::opened(std::shared_ptr<const Grid> grid) cons
   }
   for (const auto& [name, link] : links_) {
     const auto steps = grid->links_from(link.from);
-    const auto is_it = [&](const LinkStep& step) {
-      return grid->links()[step.link].name == link.name;
-    };
+    const auto is_it = [&](const LinkStep& step) { return grid->link_of(step).name == link.name; };
     if (std::ranges::none_of(steps, is_it)) edit.links.push_back(link);
   }
   if (edit.size() == 0) return grid;

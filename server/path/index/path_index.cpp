@@ -130,12 +130,12 @@ void FittedIndex::fit(std::shared_ptr<const PathIndex> index, const MoverGrid& m
     spoil(cell);
   });
   if (now.link_table() != then.link_table()) {
-    for (const LinkStep& link : now.link_table()->steps_not_in(*then.link_table())) {
+    for (const LinkStep& link : now.link_steps().steps_not_in(then.link_steps())) {
       const LinkStep* old = cheapest_link(indexed, link.from, link.to);
       is_no_easier &=
           !mover.may_use(link) || (old != nullptr && indexed.cost_of(*old) <= mover.cost_of(link));
     }
-    for (const LinkStep& link : then.link_table()->steps_not_in(*now.link_table())) {
+    for (const LinkStep& link : then.link_steps().steps_not_in(now.link_steps())) {
       if (link.suits_size(mover.size())) spoil(link.from);
     }
   }

@@ -15,7 +15,7 @@
 #include <optional>
 #include <vector>
 
-#include "path/count_bits.h"
+#include "grid/count_bits.h"
 #include "path/route.h"
 
 namespace prowl {

@@ -1,6 +1,6 @@
 #include "path/query/router.h"
 
-#include "grid/borders.h"
+#include "grid/links/borders.h"
 
 namespace prowl {
 

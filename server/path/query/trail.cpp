@@ -47,7 +47,7 @@ void write_route(const Route& route, Ground& ground, Output output, Path& path) 
     const auto end = std::ranges::find_if(first + 1, route.end(), &RoutePoint::by_link);
     if (first != route.begin()) {
       const LinkStep* const link = cheapest_link(ground.mover(), path.cells.back(), first->cell);
-      path.links.push_back({path.cells.size() - 1, grid.links()[link->link].name});
+      path.links.push_back({path.cells.size() - 1, grid.link_of(*link).name});
     }
     std::vector<Cell> walk(end - first);
     std::ranges::transform(std::exchange(first, end), end, walk.begin(), &RoutePoint::cell);

@@ -56,7 +56,7 @@ SearchOutcome search_classic(Ground& ground, const SearchPlan& plan, Frontier& f
            (10 * (ground.penalty(to) / kPointsPerUnit));
   };
   // A diagonal priced as two straight steps makes the open distance the Manhattan distance.
-  const GoalEstimate manhattan(*plan.toward, {10 * kPoint, 20 * kPoint}, {});
+  const GoalEstimate manhattan(*plan.toward, {10 * kPoint, 20 * kPoint}, nullptr);
   frontier.begin(ground.grid().bounds(), trace, kPointsPerUnit);
   // What counts as 14/16 may truly cost 2, and the true cost must not overflow either.
   return search_by(ground, plan, kMaxPathCost / 32 * 14, frontier, price, manhattan);
@@ -74,8 +74,7 @@ SearchOutcome search_cells(Ground& ground, const SearchPlan& plan, Frontier& fro
     return search_by(ground, plan, plan.max_cost, frontier, true_cost, kNoEstimate);
   }
   ground.meter().glance(4 * std::ssize(grid.link_steps()));
-  const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), grid.link_steps(),
-                              &ground.mover());
+  const GoalEstimate estimate(*plan.toward, ground.mover().cheapest_steps(), &ground.mover());
   return search_by(ground, plan, plan.max_cost, frontier, true_cost, estimate);
 }
 

@@ -13,9 +13,8 @@ namespace prowl {
 /// A lower bound on the cost from a cell to the goals, if no step costs less than `costs`.
 class GoalEstimate {
  public:
-  /// With no `mover`, the links cost what they do on foot.
-  GoalEstimate(const GoalSet& goals, const StepCosts& costs, std::span<const LinkStep> links,
-               const MoverGrid* mover = nullptr);
+  /// With no `mover`, it allows for no links.
+  GoalEstimate(const GoalSet& goals, const StepCosts& costs, const MoverGrid* mover);
 
   Cost operator()(Cell cell) const {
     const Cost direct = goals_->open_cost(cell, costs_);

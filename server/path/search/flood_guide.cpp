@@ -1,6 +1,6 @@
 #include "path/search/flood_guide.h"
 
-#include "path/count_bits.h"
+#include "grid/count_bits.h"
 
 namespace prowl {
 namespace {

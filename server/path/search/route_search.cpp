@@ -337,7 +337,7 @@ class RouteSearch::Run {
     if (stitching_.empty() || way == Way::seed || way == Way::linked ||
         ground_.whole() == nullptr || ground_.mover().size() > 1)
       return false;
-    const OpenBorder* const border = grid_.link_table()->open_border_at(origin_ + cell);
+    const OpenBorder* const border = grid_.link_steps().open_border_at(origin_ + cell);
     if (border == nullptr || costs != ground_.mover().step_costs(origin_ + cell)) return false;
     const Cell heading = border->heading;
     const Cell inward = origin_ + cell - heading;

@@ -5,6 +5,7 @@
 namespace prowl {
 
 const MoverGrid& Motion::ground(std::size_t index) const { return parts_->bodies.ground(index); }
+const Movers& Motion::movers() const { return parts_->bodies.movers; }
 int Motion::largest_size() const { return parts_->bodies.movers.largest_size(); }
 
 Status Motion::set_mover(std::size_t index, const Mover& mover, bool insists) {

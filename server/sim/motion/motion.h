@@ -14,6 +14,7 @@
 
 namespace prowl {
 
+class Movers;
 struct BodyNews;
 struct LastMove;
 struct SavedMotion;
@@ -98,6 +99,7 @@ class Motion {
   BodySpec spec_of(std::size_t index) const;
   /// The grid as its mover finds it.
   const MoverGrid& ground(std::size_t index) const;
+  const Movers& movers() const;
   /// Of any body's mover.
   int largest_size() const;
   /// Whether others leave room at a cell for one more. `ground` must outlive it.

@@ -13,8 +13,8 @@ TEST(Estimate, IsZeroAtAGoalAndFallsByNoMoreThanAnyStepOrLinkCosts) {
     const PlainGrid ground = plain.for_mover(mover);
     const std::vector<Goal> goals = random_goals(random, grid);
     const GoalSet set(grid, parts_of(goals));
-    const GoalEstimate estimate(set, must(MoverGrid::create(grid, mover)).cheapest_steps(),
-                                grid.link_steps());
+    const MoverGrid steps = must(MoverGrid::create(grid, mover));
+    const GoalEstimate estimate(set, steps.cheapest_steps(), &steps);
     for (const Goal& goal : goals) {
       for (const Cell end : ends_of(plain, ground, goal)) ASSERT_EQ(estimate(end), 0) << end;
     }

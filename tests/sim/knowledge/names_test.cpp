@@ -42,6 +42,25 @@ TEST(Names, ASlipForAPlaceOrATerrainIsAnErrorAndAnyOtherThatIsAbsentAWarning) {
   }
 }
 
+TEST(Names, OnHoldsForATerrainAndItsVariants) {
+  Camp camp("abc");
+  must(camp.world.apply(
+      GridEdit{.terrains = {{.name = "mud"}, {.name = "mud4", .variant_of = "mud"}, {"mud2", 2}},
+               .paints = {{{{0, 0}}, "mud"}, {{{1, 0}}, "mud4"}, {{{2, 0}}, "mud2"}}}));
+  for (const char letter : {'a', 'b', 'c'}) {
+    camp.npc(letter, R"([set: {any: here.on(Mud), exact: here.on(mud4)}, idle]
+variables: {any: false, exact: false})",
+             EntityId{letter - 'a' + 1U});
+  }
+  camp.events(3);
+  const auto values = [&](const std::string& name) {
+    return std::array{camp.variable(name, EntityId{1}), camp.variable(name, EntityId{2}),
+                      camp.variable(name, EntityId{3})};
+  };
+  EXPECT_THAT(values("any"), ElementsAre("true", "true", "false"));
+  EXPECT_THAT(values("exact"), ElementsAre("false", "true", "false"));
+}
+
 TEST(Names, AFactThatNothingHasDrawsAWarningUnlessItIsSpelledOut) {
   Camp camp(Drawing("a."), {region("inn", {{0, 0}}, {{"Price", "3"}})});
   must(camp.teach("b", "{check: target.price + target.fact(luck) + target.mana > 1}"));

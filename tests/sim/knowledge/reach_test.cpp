@@ -4,6 +4,7 @@
 #include "path/pathfinder.h"
 #include "sim/knowledge/camp.h"
 #include "sim/knowledge/rooms.h"
+#include "sim/state/movers.h"
 #include "support/property.h"
 #include "support/random_grids.h"
 
@@ -92,35 +93,74 @@ TEST(Reachable, IsFalseUpALedge) {
   EXPECT_EQ(camp.next_deed("chop").target, EntityId{7});
 }
 
-TEST(Rooms, AllowJustWhatASearchFindsOverOneWayEdgesOnAnyGrid) {
-  for_all(60, [](Random& random, int /*size*/) {
-    Grid grid = must(Grid::create(random_spec(random, 8, {.links = true})));
+TEST(Reachable, IsFalseUpAWaterfallAndPastALockForASwimmer) {
+  for (const GridEdit& barrier :
+       {GridEdit{.edges = {{{2, 0}, {3, 0}, EdgeKind::one_way}}},
+        GridEdit{.edges = {{{2, 0}, {3, 0}}},
+                 .links = {{"lock", {3, 0}, {2, 0}, 1, false, true, {"key"}}}}}) {
+    Camp camp("t~~~a~~~~~~~u");
+    camp.object('t', 7, {"tree"});
+    camp.object('u', 8, {"tree"});
+    must(camp.world.apply(barrier));
+    must(camp.teach("swimmer", kFeller));
+    must(camp.world.apply(Spawn{
+        .id = kNpc, .cell = camp.drawing['a'], .brain = "swimmer", .mover = {{{"water", 1}}}}));
+    EXPECT_EQ(camp.next_deed("chop").target, EntityId{8});
+  }
+}
+
+/// With many edges of all kinds.
+GridEdit random_fencing(Random& random, const Grid& grid, int rarity) {
+  GridEdit edit = random_edit(random, grid, {.links = true});
+  grid.bounds().for_each([&](Cell cell) {
+    for (const Direction direction : grid.topology().edges()) {
+      const Cell next = grid.neighbor(cell, direction);
+      if (grid.bounds().contains(next) && one_in(random, rarity))
+        edit.edges.push_back({cell, next, static_cast<EdgeKind>(random.below(3))});
+    }
+  });
+  return edit;
+}
+
+TEST(Rooms, AllowJustWhatASearchFindsOverOneWayEdgesOnAnyGridForAnyMover) {
+  int refused = 0;  // of those that the regions alone would allow, to movers other than feet
+  for_all(120, [&](Random& random, int /*size*/) {
+    GridSpec spec = random_spec(random, 8, {.links = true});
+    Mover mover{.size = one_in(random, 2) ? 1 : between(random, 2, 3)};
+    if (mover.size > 1 || one_in(random, 2)) mover.terrains = {{"water", 2}, {"wall", 3}};
+    if (one_in(random, 3)) mover.terrains.push_back({"road", 1, true});
+    if (mover.size > 1) {
+      std::erase_if(spec.edges, [](const Edge& edge) { return edge.kind == EdgeKind::wall; });
+    }
+    auto grid = std::make_shared<const Grid>(must(Grid::create(spec)));
+    Movers movers;
+    Tick tick = 0;
+    const Movers::Id id = must(movers.share(grid, mover, tick));
     Rooms rooms;
-    rooms.follow(grid, nullptr);
+    rooms.follow(*grid, nullptr);
     Pathfinder pathfinder;
-    for (int round = 0; round < 6; ++round) {
-      GridEdit edit = random_edit(random, grid, {.links = true});
-      grid.bounds().for_each([&](Cell cell) {
-        for (const Direction direction : grid.topology().edges()) {
-          const Cell next = grid.neighbor(cell, direction);
-          if (grid.bounds().contains(next) && one_in(random, 8))
-            edit.edges.push_back({cell, next, static_cast<EdgeKind>(random.below(3))});
-        }
-      });
-      grid = must(grid.edited(edit));
-      rooms.follow(grid, &edit);
-      const MoverGrid ground = must(MoverGrid::create(grid, {}));
+    for (int round = 0; round < 5; ++round) {
+      const GridEdit edit = random_fencing(random, *grid, mover.size > 1 ? 40 : 8);
+      const auto next = std::make_shared<const Grid>(must(grid->edited(edit)));
+      movers = movers.on(next, next->changes_since(*grid), tick);
+      grid = next;
+      rooms.follow(*grid, &edit);
+      while (movers.is_awaited(id)) movers.begin_tick(grid, ++tick);
+      rooms.follow(movers);
+      const MoverGrid& ground = movers.ground(id);
+      const auto region = [&](Cell at) { return ground.regions()->of(at - grid->bounds().origin); };
       for (int pair = 0; pair < 8; ++pair) {
-        const Cell from = random_open_cell(random, grid);
-        const Cell to = random_open_cell(random, grid);
-        if (!ground.fits(from) || !ground.fits(to)) continue;
+        const Cell from = random_cell(random, grid->bounds());
+        const Cell to = random_cell(random, grid->bounds());
+        if (!ground.fits(from) || !ground.fits(to) || region(from) != region(to)) continue;
         const Path path = must(pathfinder.find(ground, {.start = from, .goals = {{to}}}));
-        EXPECT_EQ(grid.region(from) == grid.region(to) && rooms.allow(ground, from, to, false),
-                  path.status == PathStatus::found)
-            << describe(grid);
+        const bool is_allowed = rooms.allow(ground, from, to, false);
+        EXPECT_EQ(is_allowed, path.status == PathStatus::found) << describe(*grid);
+        refused += !is_allowed && !ground.moves_like_feet() ? 1 : 0;
       }
     }
   });
+  EXPECT_GT(refused, 10);
 }
 
 TEST(Reachable, IsFalseForAnObjectThatSolidOnesRing) {

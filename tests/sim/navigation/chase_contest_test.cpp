@@ -129,8 +129,9 @@ TEST(Contests, AChaseFieldHoldsTheCostOfTheBestPathHoweverFarItSpread) {
     ASSERT_EQ(level != kBeyond, costs.contains(ends[0]));
     // Each move is rounded to a twelfth of the cheapest step, and is at least one such step.
     const double unit = to_steps(ground.cheapest_steps().straight);
-    const bool has_cheap_link = std::ranges::any_of(
-        grid.link_steps(), [&](const LinkStep& link) { return to_steps(link.cost) < unit; });
+    bool has_cheap_link = false;
+    grid.link_steps().for_each(
+        [&](const LinkStep& link) { has_cheap_link |= to_steps(link.cost) < unit; });
     if (level == kBeyond || unit < 0.25 || has_cheap_link) return;
     EXPECT_NEAR(level * unit / kStride, costs.at(ends[0]), costs.at(ends[0]) / 23);
   });

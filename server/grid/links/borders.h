@@ -15,11 +15,11 @@
 #include <span>
 #include <vector>
 
-#include "grid/links.h"
+#include "grid/links/step_table.h"
 
 namespace prowl {
 
-class MoverGrid;
+class Grid;
 
 /// A size N adds 2N steps to the table for each link.
 inline constexpr int kMaxSlantingSize = 3;
@@ -30,15 +30,17 @@ constexpr int slant_reach(int size) { return size <= kMaxSlantingSize ? (2 * siz
 
 class Borders {
  public:
-  /// Finds those of the steps that cross a border, and prices them. Of the grid it reads only the
-  /// levels, cells and edges.
-  Borders(const Grid& grid, std::span<LinkStep> steps);
+  /// `crossings` has the steps of the links across borders, each with its link's cost as its
+  /// length. Of the grid it reads only the levels, cells and edges. Both must outlive it.
+  Borders(const Grid& grid, const StepTable& crossings) : grid_(grid), crossings_(crossings) {}
 
-  bool empty() const { return crossings_.empty(); }
-  /// Those that follow from some links, which are marked by their places.
-  void add_further_steps(const std::vector<bool>& of_links, std::vector<LinkStep>& steps) const;
-  /// Other links may lead to some of these.
-  std::vector<std::pair<Cell, OpenBorder>> open_cells() const;
+  /// Appends one of the crossings with its terrain, and the further steps that follow from it.
+  void add_steps(LinkStep step, std::vector<LinkStep>& steps) const;
+  /// It does not look at other links that lead to the cell.
+  std::optional<OpenBorder> open_at(Cell cell) const;
+  /// Appends the number of each link whose steps may depend on a cell, an edge or a crossing in
+  /// some areas, with repeats.
+  void add_links_resting_on(std::span<const Rect> areas, std::vector<std::uint32_t>& links) const;
 
  private:
   struct Crossing {
@@ -53,7 +55,6 @@ class Borders {
   const LinkStep* find_toward(Cell from, Cell heading, std::uint64_t limit) const;
   /// Where a straight step leads, on the cell's level or across a border.
   std::optional<Cell> cell_toward(Cell from, Cell heading, std::uint64_t limit) const;
-  void set_length(LinkStep& step, Cost length) const;
   bool is_on_level_of(Cell cell, Cell other) const;
   /// Whether any mover that fits at one end of a diagonal may pass a cell beside it.
   bool may_pass(Cell side, Cell end) const;
@@ -71,17 +72,12 @@ class Borders {
                   std::vector<LinkStep>& steps) const;
 
   const Grid& grid_;
-  std::vector<Crossing> crossings_;  // by their ends, their limit and their cost
+  const StepTable& crossings_;
 };
 
 /// The ways in which a link may lead from the rim of one level to the facing rim of another.
 Directions headings_across(const Grid& grid, Cell from, Cell to);
-/// A few areas that hold whatever of an edit's cells, edges and terrains may change further steps.
-std::vector<Rect> changes_near_borders(const Grid& grid, const GridEdit& edit);
-/// Whether changes in those areas may change the steps that follow from a link.
-bool may_have_other_steps(const Grid& grid, const Link& link, std::span<const Rect> changed);
-/// Whether a step is of no use to the mover, as those through a wall along a border are. The answer
-/// holds for as long as the grid keeps its table of links.
-bool leads_into_blocked_rim(const MoverGrid& mover, const LinkStep& step);
+/// Areas that hold whatever of an edit's cells, edges and terrains may change steps across borders.
+std::vector<Rect> changes_near_borders(const Grid& before, const Grid& after, const GridEdit& edit);
 
 }  // namespace prowl

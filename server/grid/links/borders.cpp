@@ -1,14 +1,10 @@
-#include "grid/borders.h"
+#include "grid/links/borders.h"
 
 #include "grid/mover.h"
 #include "grid/rects.h"
 
 namespace prowl {
 namespace {
-
-std::tuple<Cell, Cell, std::uint64_t> ends_and_limit(const LinkStep& step) {
-  return {step.from, step.to, step.limit};
-}
 
 /// The step to the right or downward that runs along a border.
 Cell along_border(Cell heading) { return {std::abs(heading.y), std::abs(heading.x)}; }
@@ -34,70 +30,89 @@ Cell steps_along(Cell heading, int count) { return {heading.x * count, heading.y
 
 }  // namespace
 
-Borders::Borders(const Grid& grid, std::span<LinkStep> steps) : grid_(grid) {
-  for (LinkStep& step : steps) {
-    const Directions headings = headings_across(grid, step.from, step.to);
-    if (headings.empty()) continue;
-    step.terrain = grid.terrain_id(step.to);
-    set_length(step, step.cost);
-    for (const Direction heading : headings)
-      crossings_.push_back({step, kLatticeSteps[heading], headings.size() == 1});
-  }
-  std::ranges::stable_sort(crossings_, {}, [](const Crossing& crossing) {
-    return std::pair(ends_and_limit(crossing.step), crossing.step.cost);
-  });
-}
-
-void Borders::add_further_steps(const std::vector<bool>& of_links,
-                                std::vector<LinkStep>& steps) const {
-  for (const Crossing& crossing : crossings_) {
-    if (!of_links[crossing.step.link]) continue;
+void Borders::add_steps(LinkStep step, std::vector<LinkStep>& steps) const {
+  step.terrain = grid_.terrain_id(step.to);
+  steps.push_back(step);
+  const Directions headings = headings_across(grid_, step.from, step.to);
+  for (const Direction heading : headings) {
+    const Crossing crossing{step, kLatticeSteps[heading], headings.size() == 1};
     add_wide_steps(crossing, steps);
     if (grid_.diagonals().rule == DiagonalRule::never) continue;
     const Cell along = along_border(crossing.heading);
     for (const Cell side : {along, Cell() - along}) {
-      add_diagonals(crossing.step, side, steps);
+      add_diagonals(step, side, steps);
       add_corner_diagonal(crossing, side, steps);
     }
   }
 }
 
-std::vector<std::pair<Cell, OpenBorder>> Borders::open_cells() const {
-  std::vector<std::pair<Cell, OpenBorder>> cells;
-  for (const Crossing& crossing : crossings_) {
-    const LinkStep& step = crossing.step;
-    if (!crossing.is_sure || step.limit != 0 || is_wall_at(grid_, step.from)) continue;
-    const Cell along = along_border(crossing.heading);
+std::optional<OpenBorder> Borders::open_at(Cell cell) const {
+  for (const LinkStep& step : crossings_.from(cell)) {
+    const Directions headings = headings_across(grid_, step.from, step.to);
+    if (headings.size() != 1 || step.limit != 0 || is_wall_at(grid_, cell)) continue;
+    const Cell heading = kLatticeSteps[*headings.begin()];
+    const Cell along = along_border(heading);
     const auto is_open_from = [&](const LinkStep& middle, Cell offset) {
       const LinkStep* const link = find_beside(middle, offset);
       if (link == nullptr || link->length != kUnitCost) return false;
       const Directions closed = grid_.closed_edges(link->from);
-      return grid_.terrain_id(link->from) == grid_.terrain_id(step.from) &&
+      return grid_.terrain_id(link->from) == grid_.terrain_id(cell) &&
              !closed.has(direction_of(along)) && !closed.has(direction_of(Cell() - along));
     };
     const auto is_open = [&](Cell offset) {
       return is_open_from(step, offset) && is_open_from({step.to, step.from}, offset);
     };
     if (is_open({}) && is_open(along) && is_open(Cell() - along))
-      cells.emplace_back(step.from, OpenBorder{step.to, crossing.heading});
+      return OpenBorder{step.to, heading};
   }
-  return cells;
+  return std::nullopt;
+}
+
+// A body lies to the right of its link and below it, so a link's steps rest on more cells that way.
+// A diagonal at a corner also rests on cells that are one more link away.
+void Borders::add_links_resting_on(std::span<const Rect> areas,
+                                   std::vector<std::uint32_t>& links) const {
+  std::vector<Cell> cells;
+  for (const Rect& area : areas) {
+    const int back = touches_rim(grid_, area) ? kMaxMoverSize - 1 : slant_reach(kMaxSlantingSize);
+    const Rect near = rect_between(area.origin - Cell{back, back},
+                                   area.last() + Cell{kMaxSlantingSize, kMaxSlantingSize});
+    crossings_.for_each_end(near, [&](Cell cell) { cells.push_back(cell); });
+    if (cells.size() > 4 * crossings_.size()) sort_each_once(cells);
+  }
+  sort_each_once(cells);
+  const auto for_each_link_at = [&](Cell cell, const auto& visit) {
+    for (const LinkStep& step : crossings_.from(cell)) visit(step, step.to);
+    for (const LinkStep& step : crossings_.into(cell)) visit(step, step.from);
+  };
+  for (const Cell cell : cells) {
+    for_each_link_at(cell, [&](const LinkStep& step, Cell far_end) {
+      links.push_back(step.link);
+      if (!is_at_corner(grid_, far_end)) return;
+      for_each_link_at(far_end, [&](const LinkStep& next, Cell) { links.push_back(next.link); });
+    });
+  }
 }
 
 const LinkStep* Borders::find_beside(const LinkStep& step, Cell offset) const {
-  const std::tuple wanted(step.from + offset, step.to + offset, step.limit);
-  const auto key = [](const Crossing& crossing) { return ends_and_limit(crossing.step); };
-  const auto found = std::ranges::lower_bound(crossings_, wanted, {}, key);
-  return found != crossings_.end() && key(*found) == wanted ? &found->step : nullptr;
+  const LinkStep* cheapest = nullptr;
+  for (const LinkStep& other : crossings_.from(step.from + offset)) {
+    if (other.to != step.to + offset || other.limit != step.limit) continue;
+    if (cheapest == nullptr || other.length < cheapest->length) cheapest = &other;
+  }
+  return cheapest;
 }
 
 const LinkStep* Borders::find_toward(Cell from, Cell heading, std::uint64_t limit) const {
-  const auto start = [](const Crossing& crossing) { return crossing.step.from; };
-  for (const Crossing& crossing : std::ranges::equal_range(crossings_, from, {}, start)) {
-    if (crossing.is_sure && crossing.heading == heading && crossing.step.limit == limit)
-      return &crossing.step;
+  const LinkStep* first = nullptr;
+  for (const LinkStep& step : crossings_.from(from)) {
+    const Directions headings = headings_across(grid_, from, step.to);
+    if (headings.size() != 1 || !headings.has(direction_of(heading)) || step.limit != limit)
+      continue;
+    if (first == nullptr || std::tie(step.to, step.length) < std::tie(first->to, first->length))
+      first = &step;
   }
-  return nullptr;
+  return first;
 }
 
 std::optional<Cell> Borders::cell_toward(Cell from, Cell heading, std::uint64_t limit) const {
@@ -107,11 +122,6 @@ std::optional<Cell> Borders::cell_toward(Cell from, Cell heading, std::uint64_t 
   }
   const LinkStep* const link = find_toward(from, heading, limit);
   return link != nullptr ? std::optional(link->to) : std::nullopt;
-}
-
-void Borders::set_length(LinkStep& step, Cost length) const {
-  step.length = length;
-  step.cost = step.cost_at(grid_.terrain_costs()[step.terrain]);
 }
 
 bool Borders::is_on_level_of(Cell cell, Cell other) const {
@@ -139,7 +149,7 @@ void Borders::add_diagonal(const LinkStep& step, Cell from, Cell to,
                     .link = step.link,
                     .size = 1,
                     .terrain = grid_.terrain_id(to)};
-  set_length(diagonal, multiply(step.length, grid_.step_lengths().diagonal));
+  diagonal.length = multiply(step.length, grid_.step_lengths().diagonal);
   steps.push_back(diagonal);
 }
 
@@ -201,7 +211,7 @@ void Borders::add_wide_steps(const Crossing& crossing, std::vector<LinkStep>& st
         !is_on_level_of(wide.to, step.to)) {
       return;
     }
-    set_length(wide, wide.length + step.length);
+    wide.length += step.length;
     steps.push_back(wide);
     if (wide.size <= kMaxSlantingSize && grid_.diagonals().rule != DiagonalRule::never)
       add_slants(crossing, wide, steps);
@@ -262,7 +272,7 @@ void Borders::add_slants(const Crossing& crossing, const LinkStep& wide,
     LinkStep& slant = steps.emplace_back(wide);
     slant.to = wide.to + steps_along(along_border(crossing.heading), lane - size);
     slant.is_slanting = true;
-    set_length(slant, wide.length + (diagonals[lane] * more));
+    slant.length += diagonals[lane] * more;
   }
 }
 
@@ -277,33 +287,32 @@ Directions headings_across(const Grid& grid, Cell from, Cell to) {
   return headings;
 }
 
-std::vector<Rect> changes_near_borders(const Grid& grid, const GridEdit& edit) {
-  constexpr std::size_t kFewAreas = 64;
-  if (!grid.link_table()->has_borders()) return {};
+std::vector<Rect> changes_near_borders(const Grid& before, const Grid& after,
+                                       const GridEdit& edit) {
+  if (!before.link_table()->has_borders()) return {};
   std::vector<Rect> areas;
   for (const Paint& paint : edit.paints) {
-    if (touches_rim(grid, paint.area, kMaxSlantingSize)) areas.push_back(paint.area);
+    if (touches_rim(after, paint.area, kMaxSlantingSize)) areas.push_back(paint.area);
   }
   for (const Edge& edge : edit.edges) {
     const Rect both = hull({edge.from}, {edge.to});
-    if (touches_rim(grid, both, kMaxSlantingSize)) areas.push_back(both);
+    if (touches_rim(after, both, kMaxSlantingSize)) areas.push_back(both);
   }
-  if (!edit.terrains.empty() || areas.size() > kFewAreas) return {grid.bounds()};
+  TerrainSet remade;  // no step holds a terrain's cost
+  for (std::size_t id = 0; !edit.terrains.empty() && id < before.terrains().size(); ++id) {
+    const Terrain& then = before.terrains()[id];
+    const Terrain& now = after.terrains()[id];
+    remade[id] =
+        now.blocks_movement != then.blocks_movement || now.blocks_sight != then.blocks_sight;
+  }
+  if (remade.none()) return areas;
+  for (const PlacedLevel& level : after.levels().all()) {
+    chunks_under(after.bounds(), level.area()).for_each([&](Cell chunk) {
+      if ((before.layer().chunk(chunk).terrains & remade).any())
+        areas.push_back(*overlap(cells_in_chunk(after.bounds(), chunk), level.area()));
+    });
+  }
   return areas;
-}
-
-// A diagonal at a corner also rests on the cells of other levels.
-bool may_have_other_steps(const Grid& grid, const Link& link, std::span<const Rect> changed) {
-  return std::ranges::any_of(std::array{link.from, link.to}, [&](Cell end) {
-    const auto is_near = [&](const Rect& area) { return grown(area, kMaxMoverSize).contains(end); };
-    return is_at_corner(grid, end) || std::ranges::any_of(changed, is_near);
-  });
-}
-
-bool leads_into_blocked_rim(const MoverGrid& mover, const LinkStep& step) {
-  const Grid& grid = mover.grid();
-  return grid.link_table()->has_borders() && touches_rim(grid, {step.to}) &&
-         !mover.can_enter(grid.terrain_id(step.to));
 }
 
 }  // namespace prowl
