@@ -41,7 +41,7 @@ struct Terrain {
     field({2, "cost"}, self.cost);
     field({3, "blocks_movement"}, self.blocks_movement);
     field({4, "blocks_sight"}, self.blocks_sight);
-    field({5, ""}, self.variant_of);
+    field({5, "variant_of"}, self.variant_of);
   }
 };
 

@@ -51,7 +51,8 @@ export function stepBetween(
 ): Step | undefined {
   function costAt(cell: Cell): number {
     const terrain = grid.levels[cell.z ?? 0]?.terrainAt(cell);
-    const seen = terrains?.find(({ name }) => name === terrain?.name) ?? terrain;
+    const own = (named?: string) => terrains?.find(({ name }) => name === named);
+    const seen = own(terrain?.name) ?? own(terrain?.variantOf) ?? terrain;
     return !seen || seen.blocksMovement ? Infinity : (seen.cost ?? 1);
   }
   const level = grid.levels[from.z ?? 0];

@@ -14,6 +14,13 @@ const MOVERS = [
   {},
   { terrains: [{ name: "water", cost: 2 }], tags: ["key"] },
   { terrains: [{ name: "floor2", blocksMovement: true }], faction: "guards" },
+  { terrains: [{ name: "floor", cost: 3 }] },
+  {
+    terrains: [
+      { name: "floor", cost: 3 },
+      { name: "floor2", cost: 1 },
+    ],
+  },
 ];
 
 function costsFrom(start: Cell, grid: Grid, mover: Mover): number[] {
@@ -57,9 +64,11 @@ test("steps cost what the server's paths cost, on every geometry and for every m
         const link = { name: `${i}`, from: anyCell(), to: anyCell(), oneWay: !below(2), ...limit };
         return inputs.editGrid({ links: [link] });
       });
-      await stepper.step([...edges, ...links]);
+      const terrains = [{ name: "floor2", cost: 2, variantOf: "floor" }];
+      await stepper.step([...edges, ...links, inputs.editGrid({ terrains })]);
       const grid = stepper.replica.grid ?? assert.fail();
       assert.ok(grid.edges.length > 0 && grid.links.length > 0);
+      assert.equal(grid.terrains[3]?.variantOf, "floor");
 
       for (const mover of MOVERS) {
         const start = CELLS.find((_, i) => i > 8 && cells[i] === 0) ?? assert.fail();

@@ -41,7 +41,7 @@ test("a downloaded map of any topology loads again as the same grid", async ({
       terrains: [
         { name: 'say "ah"', cost: 2.5 },
         { name: "wall", blocksSight: true },
-        { name: "moat", blocksMovement: true },
+        { name: "moat", blocksMovement: true, variantOf: "wall" },
       ],
       edges: [
         { from: at(1, 1), to: next(1, 1), kind: EdgeKind.WALL },

@@ -7,21 +7,32 @@ namespace prowl {
 RoomGraph::RoomGraph(const MoverGrid& ground, Layer doorless, std::span<const LinkStep> doors,
                      const OneWayEdges& edges)
     : doorless_(std::move(doorless)) {
-  const Grid& grid = ground.grid();
   for (const LinkStep& step : doors) {
     if (ground.fits(step.from) && ground.fits(step.to))
       doors_.emplace(room_of(ground, step.from), step);
   }
-  const auto add_drops_from = [&](Cell cell) {
-    if (!ground.fits(cell)) return;
-    for (const Direction direction :
-         ground.moves(cell) - doorless_.moves(cell - grid.bounds().origin)) {
-      const std::pair drop(room_of(ground, cell), room_of(ground, grid.neighbor(cell, direction)));
-      if (drop.first != drop.second) drops_.insert(drop);
-    }
+  for (const auto& [from, to] : edges) {
+    box_around(ground.grid().topology(), {from}, ground.size()).for_each([&](Cell cell) {
+      if (ground.fits(cell)) add_drops_at(ground, cell);
+    });
+  }
+}
+
+void RoomGraph::add_drops_at(const MoverGrid& ground, Cell cell) {
+  const Grid& grid = ground.grid();
+  const auto add = [&](Cell from, Cell to) {
+    const std::pair drop(room_of(ground, from), room_of(ground, to));
+    if (drop.first != drop.second && drop.first != kNoRegion) drops_.insert(drop);
   };
-  for (const auto& [from, to] : edges)
-    box_around(grid.topology(), {from}, ground.size()).for_each(add_drops_from);
+  const Cell local = cell - grid.bounds().origin;
+  for (const Direction direction : ground.moves(cell) - doorless_.moves(local))
+    add(cell, grid.neighbor(cell, direction));
+  if (doorless_.fits(local)) return;
+  for (const auto steps : {grid.links_from(cell), grid.links_into(cell)}) {
+    for (const LinkStep& step : steps) {
+      if (step.limit == 0 && ground.can_take(step)) add(step.from, step.to);
+    }
+  }
 }
 
 RegionId RoomGraph::room_of(const MoverGrid& ground, Cell cell) const {

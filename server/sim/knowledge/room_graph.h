@@ -24,6 +24,8 @@ class RoomGraph {
   bool allows(const MoverGrid& ground, Cell from, Cell to, bool or_beside) const;
 
  private:
+  /// Adds the ways from a cell that only the real grid has, and those into it if it is astride.
+  void add_drops_at(const MoverGrid& ground, Cell cell);
   /// A large body may stand astride a one-way edge. Each such place is a room of its own.
   RegionId room_of(const MoverGrid& ground, Cell cell) const;
 

@@ -26,6 +26,11 @@ func test_collision_and_custom_data_become_terrains() -> void:
 		)
 	var expected := "floor 1 0 0, wall 1 1 1, water 1 1 0, bridge 1 0 0, mud 3 0 0, obstacle 1 1 0"
 	same(", ".join(seen), expected + ", floor-2 1 0 1, bridge 1 0 0, floor 1 0 0, floor 1 0 0")
+	var smoke := grid.terrain_at(Vector2i(4, 3))
+	var entries: Array[Dictionary] = [{"name": "floor", "cost": 7.0}]
+	same(ProwlMover.new({"terrains": entries}).cost_of(smoke), 7.0)
+	entries.append({"name": "floor-2", "cost": 2.0})
+	same(ProwlMover.new({"terrains": entries}).cost_of(smoke), 2.0)
 
 	check(not ProwlGrid.new(ProwlTiles.grid_of([things], true)).is_open(Vector2i(0, 3)))
 	check(ProwlGrid.new(ProwlTiles.grid_of([things], false, 2)).is_open(Vector2i(-1, 3)))

@@ -221,6 +221,7 @@ static func _terrain_of(
 		while terrains.any(func(each: ProwlV1.PbTerrain) -> bool: return each.name == terrain.name):
 			variant += 1
 			terrain.name = "%s-%d" % [name, variant]
+			terrain.variant_of = name
 		known[key] = terrains.size()
 		terrains.append(terrain)
 	return known[key]

@@ -26,6 +26,8 @@ class Terrain:
     cost: float = 1
     blocks_movement: bool = False
     blocks_sight: bool = False
+    variant_of: str = ""
+    """Another terrain's name, by which movers and brains match this one too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,7 +177,13 @@ def _ends_of(message: v1.Edge | v1.Link) -> tuple[AnyCell, AnyCell]:
 
 
 def _unpack_terrain(terrain: v1.Terrain) -> Terrain:
-    return Terrain(terrain.name, terrain.cost or 1, terrain.blocks_movement, terrain.blocks_sight)
+    return Terrain(
+        terrain.name,
+        terrain.cost or 1,
+        terrain.blocks_movement,
+        terrain.blocks_sight,
+        terrain.variant_of,
+    )
 
 
 def _unpack_link(link: v1.Link) -> Link:

@@ -392,6 +392,7 @@ def _pack_terrain(terrain: Terrain) -> v1.Terrain:
         cost=terrain.cost,
         blocks_movement=terrain.blocks_movement,
         blocks_sight=terrain.blocks_sight,
+        variant_of=terrain.variant_of,
     )
 
 

@@ -136,8 +136,8 @@ namespace ProwlNpc
                     grid.Terrains.Add(terrain);
                 }
                 var known = grid.Terrains[number];
-                if ((known.Cost ?? 1, known.BlocksMovement, known.BlocksSight)
-                    != (terrain.Cost ?? 1, terrain.BlocksMovement, terrain.BlocksSight))
+                if ((known.Cost ?? 1, known.BlocksMovement, known.BlocksSight, known.VariantOf)
+                    != (terrain.Cost ?? 1, terrain.BlocksMovement, terrain.BlocksSight, terrain.VariantOf))
                 {
                     throw new ArgumentException(
                         $"'{terrain.Name}' at {cell} differs from an earlier terrain of that name");

@@ -158,11 +158,12 @@ export async function writeTiledMap(
   const links = board.grid.links.filter(({ from }) => isHere(from));
   const linksOut = links.filter(({ to }) => !isHere(to));
   const places = allPlaces.filter(({ points, area }) => [...points, ...area].every(isHere));
-  const terrainTiles = terrains.map(({ name, cost = 1, blocksMovement, blocksSight }) => ({
-    terrain: name,
-    cost,
-    collides: blocksMovement,
-    blocks_sight: blocksSight,
+  const terrainTiles = terrains.map((terrain) => ({
+    terrain: terrain.name,
+    cost: terrain.cost ?? 1,
+    collides: terrain.blocksMovement,
+    blocks_sight: terrain.blocksSight,
+    ...(terrain.variantOf === "" ? {} : { prowl_variant_of: terrain.variantOf }),
   }));
   const tilesets = [tileset("terrains", 1, terrainTiles, { prowl_terrains: true })];
   const ground = Uint32Array.from(cells, (terrain) => terrain + 1);

@@ -15,6 +15,8 @@ import type { Drag, Tool } from "./tool.js";
 
 const MOST_PAINTS_IN_EDIT = 10_000;
 
+type Definition = Omit<Terrain, "$typeName" | "variantOf">;
+
 /** A cell that a stroke changed. */
 interface Dab {
   cell: Point;
@@ -83,13 +85,14 @@ export class Brush implements Tool {
   }
 
   /** A name that is in use changes every cell that has it, so the user is asked first. */
-  async addTerrain(terrain: Omit<Terrain, "$typeName">): Promise<void> {
+  async addTerrain(terrain: Definition): Promise<void> {
     const { name } = terrain;
     const { terrains = [], levels = [] } = this.#session.board.value?.grid ?? {};
     const index = terrains.findIndex((each) => each.name === name);
     const old = terrains[index];
-    const define = (as: typeof terrain): Promise<void> =>
-      this.#session.edit(create(GridEditSchema, { terrains: [as] }));
+    const variantOf = old?.variantOf ?? "";
+    const define = (as: Definition): Promise<void> =>
+      this.#session.edit(create(GridEditSchema, { terrains: [{ ...as, variantOf }] }));
     if (old) {
       let used = 0;
       for (const { cells } of levels) for (const each of cells) used += Number(each === index);
@@ -130,7 +133,7 @@ export function effectOf({
   cost = 1,
   blocksMovement,
   blocksSight,
-}: Omit<Terrain, "$typeName">): string {
+}: Definition): string {
   if (blocksMovement) return blocksSight ? "stops feet and sight" : "stops feet";
   return `cost ${cost}${blocksSight ? ", stops sight" : ""}`;
 }

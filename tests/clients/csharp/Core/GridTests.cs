@@ -39,6 +39,20 @@ namespace ProwlNpc.Tests
             Check.That(string.Join(" ", path.Route) == "0,1 0,0,1 1,0,1", string.Join(" ", path.Route));
         }
 
+        public static async Task AMoversEntryCoversAVariantUnlessThatHasItsOwn(Server server)
+        {
+            var (start, goal) = (new Cell(0, 1), new Cell(1, 1));
+            var variant = new TerrainType { Name = "floor4", Cost = 4, VariantOf = "floor" };
+            var levels = new[] { new Level { Name = "hall", Bounds = Bounds } };
+            var data = GridData.From(levels, cell => cell == goal ? variant : Floor);
+            var world = await server.CaveAsync(request => (request.Spawns, request.Grid) = (new(), data));
+            var grid = (await server.Admin.StepperAsync(world)).Replica.Grid!;
+            var mover = new Mover { Terrains = { new MoverTerrain { Name = "floor", Cost = 7 } } };
+            Check.That(grid.StepCost(start, goal, mover) == 7, "the entry of its other name holds");
+            mover.Terrains.Insert(0, new MoverTerrain { Name = "floor4", Cost = 2 });
+            Check.That(grid.StepCost(start, goal, mover) == 2, "its own entry wins");
+        }
+
         public static async Task StepsCostWhatTheServersPathsCostOnEveryGeometry(Server server)
         {
             var chance = new Random(1);

@@ -2141,6 +2141,10 @@ class PbTerrain:
 	var blocks_movement: bool
 	## Whether it stops sight.
 	var blocks_sight: bool
+	## The name of the terrain that this is a variant of, as [code]mud[/code] is for
+	## [code]mud4[/code]. A mover's [code]terrains[/code] and a brain's [code]on()[/code] then match
+	## it by that name too. Map readers set it.
+	var variant_of: String
 
 	func _describe() -> Array[ProwlField]:
 		return [
@@ -2148,6 +2152,7 @@ class PbTerrain:
 			ProwlField.new(2, &"cost", ProwlField.Type.DOUBLE).as_optional(),
 			ProwlField.new(3, &"blocks_movement", ProwlField.Type.BOOL),
 			ProwlField.new(4, &"blocks_sight", ProwlField.Type.BOOL),
+			ProwlField.new(5, &"variant_of", ProwlField.Type.STRING),
 		]
 
 
@@ -2438,7 +2443,7 @@ class PbGridEdit:
 ## What a terrain is to one mover, in place of what the grid says.
 class PbMoverTerrain:
 	extends ProwlMessage
-	## The terrain's name.
+	## The terrain's name. It also covers those of its variants that have no entry of their own.
 	var name: String
 	## From 0.01 to 255; the default is 1.
 	var cost: float:

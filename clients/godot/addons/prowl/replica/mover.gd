@@ -17,9 +17,10 @@ func _init(mover := {}, state: ProwlEntityState = null) -> void:
 func cost_of(terrain: ProwlV1.PbTerrain) -> float:
 	if terrain == null:
 		return INF
-	for own: Dictionary in fields.get("terrains", []):
-		if own.get("name") == terrain.name:
-			return INF if own.get("blocks_movement") else own.get("cost", 1.0)
+	for name: String in [terrain.name, terrain.variant_of]:
+		for own: Dictionary in fields.get("terrains", []):
+			if own.get("name") == name:
+				return INF if own.get("blocks_movement") else own.get("cost", 1.0)
 	return INF if terrain.blocks_movement else terrain.cost
 
 

@@ -134,10 +134,12 @@ namespace ProwlNpc
         private double? CostOf(Cell cell, IReadOnlyList<MoverTerrain>? terrains)
         {
             if (TerrainAt(cell) is not { } terrain) return null;
+            MoverTerrain? seen = null;
             foreach (var own in terrains ?? Array.Empty<MoverTerrain>())
             {
-                if (own.Name == terrain.Name) return own.BlocksMovement ? null : own.Cost ?? 1;
+                if (own.Name == terrain.Name || (seen == null && own.Name == terrain.VariantOf)) seen = own;
             }
+            if (seen != null) return seen.BlocksMovement ? null : seen.Cost ?? 1;
             return terrain.BlocksMovement ? null : terrain.Cost ?? 1;
         }
 

@@ -127,6 +127,8 @@ namespace ProwlNpc
         public bool BlocksMovement { get; set; }
         /// <summary>Whether it stops sight.</summary>
         public bool BlocksSight { get; set; }
+        /// <summary>The name of the terrain that this is a variant of, as <c>mud</c> is for <c>mud4</c>. A mover's <c>terrains</c> and a brain's <c>on()</c> then match it by that name too. Map readers set it.</summary>
+        public string VariantOf { get; set; } = "";
 
         internal override void WriteTo(WireWriter w)
         {
@@ -134,6 +136,7 @@ namespace ProwlNpc
             if (Cost is { } v2) w.Tag(17).Double(v2);
             if (BlocksMovement != default) w.Tag(24).Bool(BlocksMovement);
             if (BlocksSight != default) w.Tag(32).Bool(BlocksSight);
+            if (VariantOf.Length != 0) w.Tag(42).String(VariantOf);
         }
 
         internal override void ReadFrom(WireReader r)
@@ -146,6 +149,7 @@ namespace ProwlNpc
                     case 17: Cost = r.Double(); break;
                     case 24: BlocksMovement = r.Bool(); break;
                     case 32: BlocksSight = r.Bool(); break;
+                    case 42: VariantOf = r.String(); break;
                     default: r.Skip(tag); break;
                 }
             }
@@ -599,7 +603,7 @@ namespace ProwlNpc
     /// <summary>What a terrain is to one mover, in place of what the grid says.</summary>
     public sealed partial class MoverTerrain : WireMessage
     {
-        /// <summary>The terrain's name.</summary>
+        /// <summary>The terrain's name. It also covers those of its variants that have no entry of their own.</summary>
         public string Name { get; set; } = "";
         /// <summary>From 0.01 to 255; the default is 1.</summary>
         public double? Cost { get; set; }
