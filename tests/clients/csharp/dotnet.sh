@@ -16,9 +16,17 @@ need_dotnet() {
 
 # build_csharp PROJECT [OPTION...] builds into $dotnet_state/bin/NAME/release.
 build_csharp() {
-  # The compiler runs too briefly to gain from profiling itself, or from a heap for each core.
-  DOTNET_TieredPGO=0 DOTNET_gcServer=0 \
-    dotnet build "$@" --configuration Release --artifacts-path "$dotnet_state" \
-    --source "$dotnet_state/no-packages" --disable-build-servers "-maxCpuCount:${jobs:?}" \
-    --verbosity quiet -consoleLoggerParameters:NoSummary >&2
+  # The projects share one compiler process, since warming one up costs more than most compiles.
+  # It runs too briefly to gain from profiling itself, or from a heap for each core.
+  local -x DOTNET_TieredPGO=0 DOTNET_gcServer=0
+  local pipe=prowl-$$ compiler status=0
+  dotnet "$conda"/lib/dotnet/sdk/*/Roslyn/bincore/VBCSCompiler.dll "-pipename:$pipe" >&2 &
+  compiler=$!
+  dotnet build "$@" --configuration Release --artifacts-path "$dotnet_state" \
+    --source "$dotnet_state/no-packages" "-p:SharedCompilationId=$pipe" -maxCpuCount:1 \
+    --verbosity quiet -consoleLoggerParameters:NoSummary >&2 || status=$?
+  kill "$compiler"
+  wait "$compiler" || true
+  rm -f "/tmp/$pipe"
+  return "$status"
 }
