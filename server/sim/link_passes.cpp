@@ -61,6 +61,17 @@ Mover World::mover_with_passes(std::size_t index) const {
   return mover;
 }
 
+std::map<EntityId, Mover> World::passes_of_players() const {
+  std::map<EntityId, Mover> passes;
+  if (grid_->link_table()->passes().empty()) return passes;
+  for (std::size_t i = 0; i < entities_.size(); ++i) {
+    if (entities_.kind[i] != EntityKind::player) continue;
+    Mover mover = mover_with_passes(i);
+    if (!mover.tags.empty() || !mover.faction.empty()) passes[entities_.id[i]] = std::move(mover);
+  }
+  return passes;
+}
+
 void World::give_passes(std::size_t index) {
   const Mover& old = motion_.mover(index);
   if (is_moved_by_game(entities_, index) ||
@@ -82,15 +93,19 @@ void World::give_passes(std::size_t index) {
 
 void World::publish_links_taken() {
   if (grid_->link_steps().empty()) return;
-  for (const Move& move : frame_.moves) {
-    if (move.ticks != 0 && grid_->links_into(move.to).empty()) continue;
-    const std::size_t index = *entities_.find(move.id);
+  const auto publish = [&](EntityId id, Cell to) {
+    const std::size_t index = *entities_.find(id);
     const Cell from = motion_.cell_as_sensed(index);
-    if (from == move.to) continue;
+    if (from == to) return;
     const int aside = steps_to_clear(motion_.mover(index).size, motion_.largest_size());
-    if (const LinkStep* link = link_taken(motion_.ground(index), from, move.to, aside))
-      frame_.events.push_back({move.id, EventKind::took_link, move.to, grid_->link_of(*link).name});
+    if (const LinkStep* link = link_taken(motion_.ground(index), from, to, aside))
+      frame_.events.push_back({id, EventKind::took_link, to, grid_->link_of(*link).name});
+  };
+  for (const Move& move : frame_.moves) {
+    if (move.ticks == 0 || !grid_->links_into(move.to).empty()) publish(move.id, move.to);
   }
+  // A frame has no move for one that it brings in.
+  for (const EntityState& entity : frame_.entered) publish(entity.id, entity.cell);
 }
 
 }  // namespace prowl

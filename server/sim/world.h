@@ -161,9 +161,12 @@ class World {
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
   const Places& places() const { return places_; }
   std::uint64_t places_version() const { return places_->empty() ? 0 : places_hash_ | 1U; }
-  /// Each entity, and at the same index its cell.
+  /// Each entity, and at the same index its cell and its size.
   const std::vector<EntityId>& ids() const { return entities_.id; }
   const std::vector<Cell>& cells() const { return motion_.cells(); }
+  const std::vector<std::uint8_t>& sizes() const { return entities_.body_size; }
+  /// The players who have a tag or a faction that some link names, each with only those.
+  std::map<EntityId, Mover> passes_of_players() const;
   const std::set<EntityId>& hidden() const { return hidden_; }
   std::vector<std::string> brain_names() const;
   Result<std::shared_ptr<const Brain>> brain(const std::string& name) const;

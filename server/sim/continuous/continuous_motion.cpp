@@ -158,7 +158,9 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
   stalled_.serve([&](std::uint32_t i) { recovery_.help(i, requests); });
   for (const std::size_t batch : bodies_.agenda.busy_batches()) {
     for (const std::uint32_t i : std::exchange(batches_[batch].at_brinks, {})) {
-      if (rerouting_.look_before_leaping(i, requests, map_)) round_bodies_[i].aim = {};
+      const Rerouting::Leap leap = rerouting_.look_before_leaping(i, requests, map_);
+      if (leap != Rerouting::Leap::go) round_bodies_[i].aim = {};
+      if (leap == Rerouting::Leap::wait) bodies_.ready_at[i] = moment_of(bodies_.tick + 1);
     }
   }
   choose_landings(requests);

@@ -87,7 +87,12 @@ bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
   const bool is_clear =
       step == Vec2{} || (squared(step) <= 0.25 && is_in_the_open(ground, bodies_.cell[i]));
   const double clearance = round_body.aim.brushes_walls ? 0 : round_body.clearance();
-  const Vec2 to = is_clear ? position + step : slide(ground, position, position + step, clearance);
+  Vec2 to = is_clear ? position + step : slide(ground, position, position + step, clearance);
+  // Others do not shove it over a one-way edge.
+  if (is_blocked && !has_way_back(ground, position, to) &&
+      (wish.step == 0 || has_way_back(ground, position, wish.to))) {
+    to = position;
+  }
   note_outcome(i, request, wish, {to, is_blocked, to != position + step});
   if (to != position && !(round_body.aim.in_reach && loses_target(i, request, to)))
     commit(i, request, to, 1);

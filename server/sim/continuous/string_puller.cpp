@@ -163,7 +163,10 @@ bool StringPuller::aim_at_goal(std::size_t i, const Intent& intent, Cost dearest
   const Vec2 end =
       intent.near <= 1 ? middle_of(intent.goal) : position + (way * (wanted / distance));
   RoundBody& round_body = round_bodies_[i];
-  if (!is_shortcut(bodies_.ground(i), position, end, round_body.clearance(), dearest)) return false;
+  if (!is_shortcut(bodies_.ground(i), position, end, round_body.clearance(), dearest) ||
+      !has_way_back(bodies_.ground(i), position, end)) {
+    return false;
+  }
   round_body.aim.point = end;
   round_body.aim.kind = AimKind::goal;
   return true;
@@ -240,10 +243,12 @@ std::optional<Arc> StringPuller::follow(std::size_t i, const MoveRequest& reques
     const bool stops = course.ends && count == course.size && stops_on_goal(intent);
     return stops || intent.movement == Movement::step ? AimKind::goal : AimKind::course;
   };
+  // It comes up to a one-way edge first, where it looks at what lies beyond.
   for (std::size_t count = size; count > 0; count = count * 2 / 3) {
     const Cell to = course.cells[count - 1];
     if (is_shortcut(ground, position, middle_of(to), round_bodies_[i].clearance(),
-                    dearest[count - 1])) {
+                    dearest[count - 1]) &&
+        (count == 1 || has_way_back(ground, position, middle_of(to)))) {
       aim.point = middle_of(to);
       aim.kind = kind_at(count);
       return std::nullopt;

@@ -3,14 +3,17 @@
 namespace prowl {
 namespace {
 
-/// The next cells of a way, up to any link.
+/// The next cells of a way, up to any link or one-way edge.
 class WayAhead {
  public:
   explicit WayAhead(const PathFollower& follower) {
     const Grid& grid = *follower.bodies.grid;
     Cell last = follower.here().anchor;
     const bool has_ended = follower.follow([&](Cell cell) {
-      is_cut_ = !grid.topology().direction_to(std::exchange(last, cell), cell);
+      const auto direction = grid.topology().direction_to(last, cell);
+      is_cut_ = !direction || (grid.has_one_way_edges() &&
+                               !two_way_moves(follower.ground(), last).has(*direction));
+      last = cell;
       if (!is_cut_) cells_[size_++] = cell;
       return !is_cut_ && size_ < cells_.size();
     });

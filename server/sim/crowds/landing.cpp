@@ -1,5 +1,7 @@
 #include "sim/crowds/landing.h"
 
+#include "sim/navigation/choices.h"
+
 namespace prowl {
 
 std::optional<Cell> find_landing(const Bodies& bodies, const BodyMap& map, std::size_t index,
@@ -18,7 +20,7 @@ std::optional<Cell> find_landing(const Bodies& bodies, const BodyMap& map, std::
   std::size_t next = 0;
   for (int steps = steps_to_clear(bodies.size(index), largest); steps > 0 && !best; --steps) {
     for (const std::size_t end = seen.size(); next < end; ++next) {
-      for (const Direction direction : bodies.ground(index).moves(seen[next])) {
+      for (const Direction direction : two_way_moves(bodies.ground(index), seen[next])) {
         const Cell cell = grid.neighbor(seen[next], direction);
         if (std::ranges::count(seen, cell) > 0) continue;
         seen.push_back(cell);

@@ -113,7 +113,9 @@ bool Rerouting::plan_round(std::size_t index, std::size_t blocker, unsigned stal
         is_nudged_enough(bodies_, blocker, requests[blocker], index))) {
     return false;
   }
-  return search_round(index, blocker, requests, map);
+  --searches_left_;
+  const Reroute outcome = search_round(index, blocker, requests, map);
+  return outcome == Reroute::found || outcome == Reroute::under_way;
 }
 
 std::uint32_t Rerouting::obstacle_past_brink(std::size_t index,
@@ -135,23 +137,24 @@ std::uint32_t Rerouting::obstacle_past_brink(std::size_t index,
 }
 
 // The way round one may lead to another.
-bool Rerouting::look_before_leaping(std::size_t index, std::span<const MoveRequest> requests,
-                                    const BodyMap& map) {
-  const std::uint32_t first =
-      searches_left_ > 0 ? obstacle_past_brink(index, requests, map) : kNobody;
-  std::uint32_t obstacle = first;
-  for (std::uint32_t last = kNobody;
-       obstacle != kNobody && obstacle != last && searches_left_ > 0;) {
-    search_round(index, obstacle, requests, map);
-    last = std::exchange(obstacle, obstacle_past_brink(index, requests, map));
+Rerouting::Leap Rerouting::look_before_leaping(std::size_t index,
+                                               std::span<const MoveRequest> requests,
+                                               const BodyMap& map) {
+  Leap leap = Leap::go;
+  for (std::uint32_t last = kNobody;;) {
+    const std::uint32_t obstacle = obstacle_past_brink(index, requests, map);
+    if (obstacle == kNobody || obstacle == std::exchange(last, obstacle)) return leap;
+    if (searches_left_at_brinks_ == 0) return Leap::wait;
+    --searches_left_at_brinks_;
+    const Reroute outcome = search_round(index, obstacle, requests, map);
+    if (outcome != Reroute::found) return outcome == Reroute::none ? leap : Leap::wait;
+    leap = Leap::turn;
   }
-  return obstacle != first;
 }
 
-bool Rerouting::search_round(std::size_t index, std::size_t blocker,
-                             std::span<const MoveRequest> requests, const BodyMap& map) {
+Reroute Rerouting::search_round(std::size_t index, std::size_t blocker,
+                                std::span<const MoveRequest> requests, const BodyMap& map) {
   const MoveRequest& request = requests[index];
-  --searches_left_;
   std::vector<Cell> cells;
   map.list_cells(blocker, cells);
   for (const std::uint32_t other : list_all(blocker, requests)) {
@@ -162,7 +165,8 @@ bool Rerouting::search_round(std::size_t index, std::size_t blocker,
   std::erase_if(cells, [&](Cell cell) {
     return !bodies_.grid->bounds().contains(cell) || steps_apart(*bodies_.grid, own, {cell}) == 0;
   });
-  return !cells.empty() && navigator_.reroute(index, request, blocks_of(std::move(cells)));
+  return cells.empty() ? Reroute::none
+                       : navigator_.reroute(index, request, blocks_of(std::move(cells)));
 }
 
 }  // namespace prowl

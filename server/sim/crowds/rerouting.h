@@ -23,9 +23,15 @@ class Rerouting {
     static void describe(auto& self, auto& field) { field("cell", self.cell, OnMap{}); }
   };
 
+  enum class Leap : std::uint8_t {
+    go,    ///< Its way is clear, or there is no other.
+    turn,  ///< It has a new way.
+    wait,  ///< It does not know yet.
+  };
+
   Rerouting(const Bodies& bodies, Navigator& navigator) : bodies_(bodies), navigator_(navigator) {}
 
-  void begin_move() { searches_left_ = kSearchesPerTick; }
+  void begin_move() { searches_left_ = searches_left_at_brinks_ = kSearchesPerTick; }
   /// From one thread: if a body has waited long enough for `blocker`, looks for a way round.
   /// Says whether it has one, or is still looking.
   bool plan_round(std::size_t index, std::size_t blocker, unsigned stalls,
@@ -42,8 +48,8 @@ class Rerouting {
             (grid.has_one_way_edges() && ground.moves(cell).bits != ground.moves_into(cell).bits));
   }
   /// From one thread, for such a one: plans round the obstacles beyond that step, since it could
-  /// not turn back from them. Says whether its way has changed.
-  bool look_before_leaping(std::size_t index, std::span<const MoveRequest> requests,
+  /// not turn back from them.
+  Leap look_before_leaping(std::size_t index, std::span<const MoveRequest> requests,
                            const BodyMap& map);
 
   /// Before its survey, from the thread that has its batch: ends a body's way round an obstacle
@@ -63,8 +69,8 @@ class Rerouting {
   void review_way(std::size_t index, std::span<const MoveRequest> requests) const;
   std::uint32_t obstacle_past_brink(std::size_t index, std::span<const MoveRequest> requests,
                                     const BodyMap& map) const;
-  bool search_round(std::size_t index, std::size_t blocker, std::span<const MoveRequest> requests,
-                    const BodyMap& map);
+  Reroute search_round(std::size_t index, std::size_t blocker,
+                       std::span<const MoveRequest> requests, const BodyMap& map);
   std::vector<std::uint32_t> firm_in(const Rect& area, std::span<const MoveRequest> requests) const;
   std::vector<std::uint32_t> list_all(std::size_t blocker, std::span<const MoveRequest> requests);
 
@@ -72,6 +78,7 @@ class Rerouting {
   Navigator& navigator_;
   std::vector<Known> known_;
   int searches_left_ = 0;
+  int searches_left_at_brinks_ = 0;
 };
 
 }  // namespace prowl

@@ -35,6 +35,14 @@ void for_each_exit(const MoverGrid& ground, Cell from, Visit visit) {
   }
 }
 
+/// The legal steps from a cell, but for those over a one-way edge. Nobody is put over such an edge
+/// just to make room, since there may be no way back.
+inline Directions two_way_moves(const MoverGrid& ground, Cell from) {
+  Directions moves = ground.moves(from);
+  if (ground.grid().has_one_way_edges()) moves.bits &= ground.moves_into(from).bits;
+  return moves;
+}
+
 /// Legal moves out of one cell, best first. Those past the seventh are dropped.
 class Choices {
  public:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/navigation/choices.h"
+
 namespace prowl {
 
 std::span<const Cell> LocalSearch::way_to(std::size_t last) {
@@ -51,7 +53,7 @@ std::span<const Cell> LocalSearch::run(std::optional<Cell> toward, std::size_t m
     const int y = node.place / kSide;
     if (std::min(x, y) == 0 || std::max(x, y) == 2 * kRadius || node.steps == kMaxSteps) continue;
 
-    for (const Direction direction : ground_.moves(node.cell())) {
+    for (const Direction direction : two_way_moves(ground_, node.cell())) {
       const auto place = static_cast<std::uint16_t>(
           node.place + (kLatticeSteps[direction].y * kSide) + kLatticeSteps[direction].x);
       const bool is_seen = is_seen_[place];

@@ -12,7 +12,8 @@
 namespace prowl {
 
 /// A* through the cells near a body, for what the map alone cannot tell: the caller puts a toll on
-/// each step, and says where the way may end. It takes no links, and allocates nothing.
+/// each step, and says where the way may end. It takes no links or one-way edges, and allocates
+/// nothing.
 class LocalSearch {
  public:
   /// It goes no further on either axis of the lattice.

@@ -393,8 +393,8 @@ PathFollower Navigator::follower(std::size_t index, const MoveRequest& request) 
   return parts_->follower(index, request);
 }
 
-bool Navigator::reroute(std::size_t index, const MoveRequest& request,
-                        std::vector<Rect> obstacles) {
+Reroute Navigator::reroute(std::size_t index, const MoveRequest& request,
+                           std::vector<Rect> obstacles) {
   PathFollower one = parts_->follower(index, request);
   return parts_->planner.reroute(one, std::move(obstacles));
 }

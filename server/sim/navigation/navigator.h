@@ -97,7 +97,7 @@ class Navigator {
   /// For all else that there is to know of its way, or to change in it.
   PathFollower follower(std::size_t index, const MoveRequest& request) const;
   /// From one thread: as `PathScheduler::reroute`.
-  bool reroute(std::size_t index, const MoveRequest& request, std::vector<Rect> obstacles);
+  Reroute reroute(std::size_t index, const MoveRequest& request, std::vector<Rect> obstacles);
 
   // After its survey, for any body. Calls for different bodies may run at once.
 

@@ -249,13 +249,13 @@ bool PathFollower::take_route(SlicedSearch& search) {
   return is_hopeless();
 }
 
-void PathFollower::take_reroute(SlicedSearch& search) {
+bool PathFollower::take_reroute(SlicedSearch& search) {
   const Route route = search.route();
-  if (route.size() < 2 || is_searching()) return;
+  if (route.size() < 2 || is_searching()) return false;
   PathCorridor found;
   found.take(ground(), bodies.cell[index], route, search.cost_of(route),
              search.question().aim.goal.anchor, search.question().grid->revision());
-  if (found.kind != PathCorridor::Kind::path) return;
+  if (found.kind != PathCorridor::Kind::path) return false;
   found.rejoins_at = 0;
   const Cell from = here().anchor;
   const Rect nearest = std::ranges::min(search.question().obstacles, {}, [&](const Rect& area) {
@@ -265,6 +265,7 @@ void PathFollower::take_reroute(SlicedSearch& search) {
   own_corridor() = std::move(found);
   move_goal.wants_search = false;
   if (move_goal.means != Means::none) move_goal.means = Means::corridor;
+  return true;
 }
 
 void PathFollower::take_detour(std::span<const Cell> cells, std::optional<std::size_t> skipped) {

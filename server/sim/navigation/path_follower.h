@@ -128,8 +128,9 @@ struct PathFollower {
   }
   /// Takes the answer of a search that is over, and says whether that is that there is no way.
   bool take_route(SlicedSearch& search);
-  /// The same for a search round obstacles, which changes nothing if there is no way.
-  void take_reroute(SlicedSearch& search);
+  /// The same for a search round obstacles, but it says whether there is a way. With none,
+  /// nothing changes.
+  bool take_reroute(SlicedSearch& search);
   /// Takes cells that lead round others, and on to the cell of its way after `skipped`, if any.
   void take_detour(std::span<const Cell> cells, std::optional<std::size_t> skipped);
   /// Sets the means of one that has or wants a path corridor.

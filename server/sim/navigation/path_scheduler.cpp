@@ -16,8 +16,11 @@ std::pair<MoverGrid, std::shared_ptr<const Layer>> mover_on(const Grid& grid, co
 }
 
 void PathScheduler::deliver(PathFollower& follower, SlicedSearch& search) {
-  if (is_reroute(search)) return follower.take_reroute(search);
-  if (follower.take_route(search)) note_no_way(bodies_, follower);
+  if (!is_reroute(search)) {
+    if (follower.take_route(search)) note_no_way(bodies_, follower);
+  } else if (!follower.take_reroute(search)) {
+    without_way_round_.push_back(follower.index);
+  }
 }
 
 SlicedSearch& PathScheduler::begin(const PathFollower& follower, SlicedSearch::Question question) {
@@ -28,24 +31,29 @@ SlicedSearch& PathScheduler::begin(const PathFollower& follower, SlicedSearch::Q
   return *spare_;
 }
 
-bool PathScheduler::reroute(PathFollower& follower, std::vector<Rect> obstacles) {
+// It may overdraw the budget a little, or those in line would leave it nothing in a busy world.
+Reroute PathScheduler::reroute(PathFollower& follower, std::vector<Rect> obstacles) {
   const auto index = static_cast<std::uint32_t>(follower.index);
-  if (std::ranges::count(long_, index, &LongSearch::index) > 0) return true;
-  if (credit_ <= 0 || bodies_.movers.is_awaited(bodies_.mover[index])) return false;
+  if (std::ranges::count(long_, index, &LongSearch::index) > 0) return Reroute::under_way;
+  if (std::ranges::count(without_way_round_, index) > 0) return Reroute::none;
+  if (credit_ <= -std::min(kSlice, static_cast<std::int64_t>(bodies_.settings.path_budget)) ||
+      bodies_.movers.is_awaited(bodies_.mover[index])) {
+    return Reroute::put_off;
+  }
   SlicedSearch::Question question = follower.question();
   question.aim = follower.aim();
   question.or_nearest = false;
   question.obstacles = std::move(obstacles);
   SlicedSearch& search = begin(follower, std::move(question));
+  Reroute outcome = Reroute::put_off;
   if (search.is_over()) {
-    deliver(follower, search);
+    outcome = follower.take_reroute(search) ? Reroute::found : Reroute::none;
   } else if (2 * long_.size() < kMaxLongSearches) {
     long_.push_back({index, std::move(spare_)});
-    return true;
+    return Reroute::under_way;
   }
-  const bool is_found = search.route().size() > 1;
   search.end();
-  return is_found;
+  return outcome;
 }
 
 void PathScheduler::serve(PathFollower& follower) {
@@ -96,6 +104,7 @@ void PathScheduler::go_on(const PathFollowerOf& follower_of) {
 
 // The last slice of a tick may overdraw the budget, and later ticks pay for it.
 void PathScheduler::run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of) {
+  without_way_round_.clear();
   // A way round bodies is wanted for as long as its body stays where it was held up.
   std::erase_if(long_, [&](const LongSearch& entry) {
     const PathFollower follower = follower_of(entry.index);

@@ -11,8 +11,15 @@
 
 namespace prowl {
 
-/// Spends a world's `path_budget` on the searches that bodies ask for, and on the fields of
-/// flow fields.
+/// What has come of asking for a way round some bodies.
+enum class Reroute : std::uint8_t {
+  found,
+  none,       ///< There is no such way.
+  under_way,  ///< The search goes on in later ticks.
+  put_off,    ///< There is no work to spare for it in this tick.
+};
+
+/// Spends a world's `path_budget` on the searches that bodies ask for, and on flow fields.
 ///
 /// Bodies take turns. Each first gets one slice of work, which is enough for most. A search that
 /// needs more goes on in later ticks, beside a few others and on half of the budget, so it holds
@@ -69,8 +76,8 @@ class PathScheduler {
   /// Serves these bodies, which are in order, in turn.
   void run(std::span<const std::uint32_t> line, const PathFollowerOf& follower_of);
   /// Later in the tick: looks for a way round some bodies, which the body takes once it is found.
-  /// It goes on as it was meanwhile. Says whether it has found one, or is still looking.
-  bool reroute(PathFollower& follower, std::vector<Rect> obstacles);
+  /// It goes on as it was meanwhile.
+  Reroute reroute(PathFollower& follower, std::vector<Rect> obstacles);
   /// After the last body has taken the index of a removed one.
   void remove(std::size_t index);
   /// Drops a body's search, if it has one under way.
@@ -98,6 +105,7 @@ class PathScheduler {
   std::size_t cursor_ = 0;
   std::unique_ptr<SlicedSearch> spare_;
   std::vector<LongSearch> long_;
+  std::vector<std::size_t> without_way_round_;  ///< A long search has found that in this tick.
 };
 
 /// Gives a body's mover on an earlier revision, and what keeps its layer alive.

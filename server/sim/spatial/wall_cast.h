@@ -64,7 +64,13 @@ Directions gliding_moves(const MoverGrid& ground, Cell cell);
 /// Whether a body may go straight from one point to the other.
 bool is_passable(const MoverGrid& ground, Vec2 from, Vec2 to);
 
-/// Whether it may, without brushing a corner or entering terrain that costs more than `dearest`.
+/// Takes a line that is passable, and says whether it crosses no one-way edge.
+inline bool has_way_back(const MoverGrid& ground, Vec2 from, Vec2 to) {
+  return !ground.grid().has_one_way_edges() || is_passable(ground, to, from);
+}
+
+/// Whether a body may go straight, without brushing a corner or entering terrain that costs more
+/// than `dearest`.
 bool is_shortcut(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance, Cost dearest);
 
 /// The share of a line that a body can go before it comes to a wall.

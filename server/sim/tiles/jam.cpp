@@ -144,9 +144,30 @@ std::vector<Site> Jam::reachable(const JointProblem::Member& member) const {
   return sites;
 }
 
-// With none, any anchor will do.
-std::vector<Site> Jam::goals_of(std::uint32_t body, JointProblem::Member& member) const {
+// The last of `sites` on its way. That stops short of a step with no way back, if an obstacle lies
+// beyond that.
+Site Jam::furthest_ahead(std::uint32_t body, Site start, std::span<const Site> sites) const {
   constexpr std::size_t kMostCellsAhead = 256;
+  const auto is_obstacle = [&](std::uint32_t other) {
+    return keeps_its_ground(bodies_, other, requests_[other]) && other != requests_[body].target;
+  };
+  Site last = start;
+  std::optional<Site> brink;
+  bool is_inside = true;
+  Cell from = cells_[start];
+  for (const Cell cell : navigator_.way_ahead(body, requests_[body], kMostCellsAhead)) {
+    const auto site = sites_.find(cell);
+    is_inside &= site != sites_.end() && site->second < anchors_;
+    if (!brink && !is_inside) break;
+    if (!brink && !arc_between(bodies_.ground(body), cell, std::exchange(from, cell))) brink = last;
+    if (brink && board_.any_in_way(body, cell, is_obstacle)) return *brink;
+    if (is_inside && std::ranges::count(sites, site->second) > 0) last = site->second;
+  }
+  return last;
+}
+
+// With none, any anchor will do that it can come back from.
+std::vector<Site> Jam::goals_of(std::uint32_t body, JointProblem::Member& member) const {
   const MoveRequest& request = requests_[body];
   const Movement movement = request.intent.movement;
   if (movement == Movement::wander) return {};
@@ -168,12 +189,7 @@ std::vector<Site> Jam::goals_of(std::uint32_t body, JointProblem::Member& member
   add_where([&](Cell cell) { return navigator_.is_there(body, request, cell); });
   if (!goals.empty()) return goals;
 
-  Site last = member.start;
-  for (const Cell cell : navigator_.way_ahead(body, request, kMostCellsAhead)) {
-    const auto site = sites_.find(cell);
-    if (site == sites_.end() || site->second >= anchors_) break;
-    if (std::ranges::count(sites, site->second) > 0) last = site->second;
-  }
+  const Site last = furthest_ahead(body, member.start, sites);
   member.leaves = last != member.start;
   return member.leaves ? std::vector{last} : goals;
 }
@@ -190,8 +206,10 @@ bool Jam::claim_one_of(const JointProblem::Member& member, std::span<const Site>
 }
 
 void Jam::count_steps(JointProblem::Member& member, std::vector<Site> goals) const {
-  member.steps_left.assign(anchors_, goals.empty() ? 0 : JointProblem::kNoWay);
-  std::vector<std::vector<Site>> into(goals.empty() ? 0 : anchors_);
+  const int step = goals.empty() ? 0 : 1;
+  if (goals.empty()) goals = {member.start};
+  member.steps_left.assign(anchors_, JointProblem::kNoWay);
+  std::vector<std::vector<Site>> into(anchors_);
   for (std::size_t site = 0; site < into.size(); ++site) {
     for (const Site to : problem_.shapes[member.shape].moves[site]) into[to].push_back(site);
   }
@@ -199,7 +217,7 @@ void Jam::count_steps(JointProblem::Member& member, std::vector<Site> goals) con
   for (std::size_t next = 0; next < goals.size(); ++next) {
     for (const Site from : into[goals[next]]) {
       if (member.steps_left[from] != JointProblem::kNoWay) continue;
-      member.steps_left[from] = member.steps_left[goals[next]] + 1;
+      member.steps_left[from] = member.steps_left[goals[next]] + step;
       goals.push_back(from);
     }
   }

@@ -49,6 +49,7 @@ class Jam {
   void flood(std::uint32_t index, Extent extent);
   std::size_t shape_for(std::uint32_t body);
   std::vector<Site> reachable(const JointProblem::Member& member) const;
+  Site furthest_ahead(std::uint32_t body, Site start, std::span<const Site> sites) const;
   std::vector<Site> goals_of(std::uint32_t body, JointProblem::Member& member) const;
   bool claim_one_of(const JointProblem::Member& member, std::span<const Site> goals);
   void count_steps(JointProblem::Member& member, std::vector<Site> goals) const;

@@ -102,7 +102,11 @@ void PushSearch::expand(std::uint16_t number) {
   const std::uint32_t pusher = is_first ? root_ : nodes_[node.parent].body;
   const Cell pushers = is_first ? taken_ : grid.neighbor(bodies_.cell[pusher], node.direction);
   const std::uint64_t luck = luck_of(bodies_, node.body);
-  for (const Direction direction : bodies_.ground(node.body).moves(from)) {
+  Directions moves = two_way_moves(bodies_.ground(node.body), from);
+  // It may have been about to cross a one-way edge anyway.
+  const CellExit wish = board_.choices[node.body].front();
+  if (grid.has_one_way_edges() && board_.turns[node.body].is_due && wish < kByLink) moves.add(wish);
+  for (const Direction direction : moves) {
     const Footprint to{grid.neighbor(from, direction), bodies_.size(node.body)};
     if (steps_apart(grid, to, {pushers, bodies_.size(pusher)}) == 0 ||
         steps_apart(grid, to, {taken_, bodies_.size(root_)}) == 0) {

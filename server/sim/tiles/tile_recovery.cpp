@@ -163,16 +163,38 @@ void TileRecovery::plan_jointly(std::uint32_t index, std::uint32_t blocker,
   }
 }
 
+// Says whether it goes on as it was. It has looked only along its best step, so it gives up any
+// other that it could not take back.
+bool TileRecovery::look_before_leaping(std::uint32_t index, std::span<const MoveRequest> requests) {
+  const Rerouting::Leap leap = rerouting_.look_before_leaping(index, requests, board_);
+  const MoverGrid& ground = bodies_.ground(index);
+  const Cell from = bodies_.cell[index];
+  const auto has_way_back = [&](CellExit exit) {
+    return arc_between(ground, cell_beyond(*bodies_.grid, from, exit), from).has_value();
+  };
+  // A long search may have changed its way since it chose.
+  Choices& choices = board_.choices[index];
+  const Choices all = leap == Rerouting::Leap::go && has_way_back(choices.front())
+                          ? choices
+                          : navigator_.choices(index, requests[index]);
+  if (leap == Rerouting::Leap::wait || all.empty()) {
+    board_.turns[index].is_due = false;
+    return false;
+  }
+  choices = {};
+  for (const CellExit exit : all) {
+    if (has_way_back(exit) || !has_way_back(all.front())) choices.add(exit);
+  }
+  return leap == Rerouting::Leap::go;
+}
+
 void TileRecovery::help(std::uint32_t index, std::span<const MoveRequest> requests) {
   if (board_.is_planned.has(index)) return;
   const MoveRequest& request = requests[index];
   const unsigned stalls = board_.blocked_states[index].stalls;
   const Cell from = bodies_.cell[index];
-  if (!is_time_for_help(stalls)) {
-    if (!rerouting_.look_before_leaping(index, requests, board_)) return;
-    if (const Choices other = navigator_.choices(index, request); !other.empty()) {
-      board_.choices[index] = other;
-    }
+  if ((rerouting_.is_at_brink(index, request) && !look_before_leaping(index, requests)) ||
+      !is_time_for_help(stalls)) {
     return;
   }
   const auto blocker_of = [&](CellExit exit) {

@@ -27,6 +27,7 @@ class TileRecovery {
   void help(std::uint32_t index, std::span<const MoveRequest> requests);
 
  private:
+  bool look_before_leaping(std::uint32_t index, std::span<const MoveRequest> requests);
   bool has_free_place(std::uint32_t index, const MoveRequest& request) const;
   bool ask_pack_to_shift(std::uint32_t index, std::span<const MoveRequest> requests);
   bool meets_head_on(std::uint32_t index, std::uint32_t blocker) const;

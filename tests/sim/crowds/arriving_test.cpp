@@ -258,6 +258,65 @@ TEST(Arriving, ItDoesNotJumpIntoARoomWhoseDoorsArePlugged) {
   });
 }
 
+TEST(Arriving, NoneOfACrowdCrossesAOneWayEdgeIntoARoomWhoseDoorsArePlugged) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const int size : {1, 2}) {
+      Scene scene(kind,
+                  "................../................../................../................../"
+                  "###...#########.../##.....########.../##.....########.../##.....########.../"
+                  "##..#..########.../##..#..########.../................../................../"
+                  "................../..................");
+      GridEdit ledge;
+      for (int x = 3; x < 6; ++x) {
+        const Cell above{x, 3};
+        for (const Cell below : {Cell{x - 1, 4}, Cell{x, 4}, Cell{x + 1, 4}}) {
+          const auto direction = kind.topology.direction_to(above, below);
+          if (direction && !scene.world.grid()->is_diagonal(*direction))
+            ledge.edges.push_back({above, below, EdgeKind::one_way});
+        }
+      }
+      must(scene.world.apply(ledge));
+      const EntityId bystander = scene.npc({3, 3});
+      std::vector<std::pair<EntityId, Cell>> travellers;
+      for (int x = 1; x < 13; x += (2 * size) - 1)
+        travellers.emplace_back(scene.npc({x, 1}, "idle", size), Cell{13 - x, 12});
+      for (const int x : {2, 3, 5, 6}) scene.player({x, 8});
+      for (const auto& [npc, goal] : travellers) scene.send(npc, goal);
+      scene.run(30);
+      for (const auto& [npc, goal] : travellers) EXPECT_EQ(scene.cell(npc), goal) << size;
+      EXPECT_EQ(scene.cell(bystander), (Cell{3, 3})) << size;
+    }
+  });
+}
+
+TEST(Arriving, ItReportsALinkThatItTakesInItsFirstTick) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "N#.G", {{"stairs", {0, 0}, {2, 0}}});
+    scene.send(scene.npc(scene['N']), scene['G']);
+    scene.tick();
+    EXPECT_EQ(scene.count(EventKind::took_link), 1);
+  });
+}
+
+TEST(Arriving, ItWaitsAtAOneWayStepUntilALongSearchHasAnswered) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (const bool has_way_round : {true, false}) {
+      std::string rows = fmt::format("{:.<150}/{:#<149}{}", "N", "", has_way_round ? '.' : '#');
+      rows += fmt::format("/{:#<149}./{:#<149}.", "#...", "##P");
+      for (int y = 0; y < 150; ++y) {
+        rows += '/';
+        for (int x = 0; x < 150; ++x) rows += y % 2 == 1 && (x + y) % 4 == 0 ? '#' : '.';
+      }
+      Scene scene(kind, rows, {{.name = "pit", .from = {0, 0}, .to = {2, 2}, .one_way = true}});
+      const EntityId npc = scene.send(scene.npc(scene['N']), {2, 150});
+      scene.player(scene['P']);
+      scene.run(3);
+      EXPECT_EQ(scene.count(EventKind::took_link, npc), has_way_round ? 0 : 1);
+      EXPECT_EQ(scene.cell(npc).x > 8, has_way_round);
+    }
+  });
+}
+
 TEST(Arriving, WithNoWayForBothTheyStopShoving) {
   Scene scene({}, "a..b...");
   scene.send(scene.npc(scene['a']), {4, 0});
