@@ -22,6 +22,11 @@ inline constexpr std::size_t kMaxFew = 4;
 /// need this, since they must often go far out of their way before anybody gains.
 std::optional<std::vector<JointMove>> search_few(const JointProblem& problem, std::int64_t& work);
 
+/// The same by bringing one member at a time to its goal, for members of one cell that all have the
+/// same moves. Its plans are long, but it sorts a whole row in a dead end, where the others fail.
+std::optional<std::vector<JointMove>> search_one_by_one(const JointProblem& problem,
+                                                        std::int64_t& work);
+
 /// Gives each member in turn the fewest moves that fit between those of the others.
 void shorten(const JointProblem& problem, std::vector<JointMove>& plan, std::int64_t& work);
 

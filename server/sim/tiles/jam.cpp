@@ -68,6 +68,11 @@ bool Jam::is_packed() const {
                           }) > std::ssize(members_);
 }
 
+bool Jam::is_given_up() const {
+  return std::ranges::any_of(
+      members_, [&](std::uint32_t body) { return board_.blocked_states[body].has_given_up; });
+}
+
 bool Jam::has_large_member() const {
   return std::ranges::any_of(members_, [&](std::uint32_t body) { return bodies_.size(body) > 1; });
 }

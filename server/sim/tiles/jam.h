@@ -29,6 +29,8 @@ class Jam {
   bool is_flowing() const;
   /// Whether it is part of a crowd on the move that is too large for a plan.
   bool is_packed() const;
+  /// Whether one of them has long looked for a plan in vain.
+  bool is_given_up() const;
   bool has_large_member() const;
   std::uint32_t highest_claim() const;
   std::size_t member_count() const { return members_.size(); }

@@ -108,6 +108,10 @@ bool TileRecovery::try_plan(Jam jam, int level, std::uint64_t seed) {
       problem.members.size() <= kMaxFew && (jam.has_large_member() || seed % 8 > 3)
           ? search_few(problem, work)
           : search_jointly(problem, seed, work);
+  if (!plan && level >= kHardJam) {
+    work_left_ -= allowed - work;
+    plan = search_one_by_one(problem, work = allowed);
+  }
   if (plan) shorten(problem, *plan, work += allowed);
   work_left_ -= static_cast<std::int64_t>(problem.sites * problem.members.size()) +
                 (plan ? 2 * allowed : allowed) - work;
@@ -151,7 +155,9 @@ void TileRecovery::plan_jointly(std::uint32_t index, std::uint32_t blocker,
   const std::uint64_t luck = luck_of(bodies_, index);
   if (jam.member_count() == 0 || try_plan(jam, level, luck)) return;
   const std::size_t few = 2 + (luck % (kMaxFew - 1));
-  if (jam.member_count() > few && !is_busy && (level > 1 || jam.has_large_member())) {
+  // Where there is no way for all, plans for a few would keep the jam churning for ever.
+  const bool may_help = jam.has_large_member() || (level > 1 && !jam.is_given_up());
+  if (jam.member_count() > few && !is_busy && may_help) {
     jam.keep_few(few, blocker, (luck >> 32U) % 2 == 0);
     if (try_plan(std::move(jam), level, luck)) return;
   }

@@ -317,6 +317,27 @@ TEST(Arriving, ItWaitsAtAOneWayStepUntilALongSearchHasAnswered) {
   });
 }
 
+TEST(Arriving, ALongRowTurnsRoundInADeadEnd) {
+  constexpr int kLength = 24;
+  std::string rows;
+  for (int y = 0; y < 7; ++y)
+    rows += (y == 0 ? "......." : "/.......") + std::string(kLength, y == 3 ? '.' : '#');
+  in_every_kind_of_world([&](const WorldKind& kind) {
+    Scene scene(kind, rows);
+    for (int k = 0; k < kLength; ++k) scene.send(scene.npc({7 + k, 3}), {6 + kLength - k, 3});
+    scene.run(40);
+    for (int k = 0; k < kLength; ++k) EXPECT_EQ(scene.world.cells()[k], (Cell{6 + kLength - k, 3}));
+    EXPECT_EQ(scene.run(2), 0U);
+  });
+}
+
+TEST(Arriving, ACrowdThatCannotChangeItsOrderStopsShoving) {
+  Scene scene({}, "............/###.#######./###########./##.#.######./............");
+  for (int x = 0; x < 10; ++x) scene.send(scene.npc({x, 0}), {x, 4});
+  scene.run(240);
+  EXPECT_EQ(scene.run(20), 0U);
+}
+
 TEST(Arriving, WithNoWayForBothTheyStopShoving) {
   Scene scene({}, "a..b...");
   scene.send(scene.npc(scene['a']), {4, 0});

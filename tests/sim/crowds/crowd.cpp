@@ -173,6 +173,19 @@ CrowdPlan shuffled_crowd(Random& random, int size) {
   return plan;
 }
 
+CrowdPlan packed_maze(Random& random, int size) {
+  const int most = 7 + (size / 16);
+  CrowdPlan plan = empty_map(random, between(random, 5, most), between(random, 5, most));
+  carve_rooms(random, plan.spec, 1, 1);
+  Pebbles pebbles(plan);
+  const int open = static_cast<int>(std::ranges::count(plan.spec.cells, kFloor));
+  std::vector<Cell> at = pebbles.add_walkers(random, std::min(14, open / 3), 1);
+  for (std::size_t k = 0; k < 200 * at.size(); ++k)
+    pebbles.stroll(random, at, random.below(at.size()));
+  for (std::size_t i = 0; i < at.size(); ++i) plan.walkers[i].goal = at[i];
+  return plan;
+}
+
 std::optional<CrowdPlan> tight_puzzle(Random& random) {
   const int largest = one_in(random, 4) ? 2 : 1;
   CrowdPlan plan = empty_map(random, between(random, 4, 7), between(random, 2, 3) + largest - 1);

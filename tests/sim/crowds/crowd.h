@@ -26,6 +26,8 @@ struct CrowdPlan {
 /// Scattered walls, rooms or a maze, on any topology. Up to 16 walkers get their goals by walking
 /// at random, one at a time, so there is a way for all.
 CrowdPlan shuffled_crowd(Random& random, int size);
+/// The same in a maze of corridors one cell wide, with a walker on every third cell.
+CrowdPlan packed_maze(Random& random, int size);
 /// A tight map with two or three walkers, some of them bystanders, and random goals. Gives none if
 /// a search of all their arrangements finds no way.
 std::optional<CrowdPlan> tight_puzzle(Random& random);

@@ -24,6 +24,12 @@ TEST(GeneratedCrowds, AllArriveAndRestWhereverThereIsAWayForAll) {
   });
 }
 
+TEST(GeneratedCrowds, AllArriveInAMazeThatTheyFillAThirdOf) {
+  for_all(40, [](Random& random, int size) {
+    expect_all_to_arrive_and_rest(packed_maze(random, size));
+  });
+}
+
 TEST(GeneratedCrowds, InATightSpotBystandersMakeWayAndGoBack) {
   for_all(150, [](Random& random, int /*size*/) {
     std::optional<CrowdPlan> plan;
