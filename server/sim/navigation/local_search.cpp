@@ -58,12 +58,13 @@ std::span<const Cell> LocalSearch::run(std::optional<Cell> toward, std::size_t m
           node.place + (kLatticeSteps[direction].y * kSide) + kLatticeSteps[direction].x);
       const bool is_seen = is_seen_[place];
       if (is_seen && nodes_[node_at_[place]].is_closed) continue;
+      const std::uint32_t known = is_seen ? nodes_[node_at_[place]].cost : UINT32_MAX;
       const Cell cell = grid.neighbor(node.cell(), direction);
-      const int extra = toll(cell, direction, node.steps);
-      if (extra == kBarred) continue;
-      const std::uint32_t cost =
-          node.cost + cost_into(cell, direction) + extra + (direction == node.direction ? 0 : 1);
-      if (is_seen && nodes_[node_at_[place]].cost <= cost) continue;
+      std::uint32_t cost =
+          node.cost + cost_into(cell, direction) + (direction == node.direction ? 0 : 1);
+      const int extra = cost < known ? toll(cell, direction, node.steps) : kBarred;
+      cost += extra;
+      if (extra == kBarred || cost >= known) continue;
       if ((!is_seen && count_ == max_cells) || open == open_.size()) return {};
       if (!is_seen) node_at_[place] = static_cast<std::uint16_t>(count_++);
       is_seen_[place] = true;
