@@ -82,7 +82,7 @@ Result<PathQuery> decode_query(const v1::PathQuery& message, const WorldView& wo
   query.output = PROWL_TRY(decode_enum<Output>(message.output(), "output")).value_or(query.output);
   query.trace = message.trace();
   if (message.has_flee()) query.flee = PROWL_TRY(decode_flee(message.flee(), world).at("flee"));
-  query.mover = decode_mover(message.mover());
+  query.mover = world.with_own_passes(decode_mover(message.mover()));
   query.avoid = PROWL_TRY(decode_avoid(message.avoid(), world.levels()));
   query.partial = message.partial();
   query.escape = message.escape();

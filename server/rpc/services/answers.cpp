@@ -11,18 +11,21 @@ namespace {
 /// A path this short fits a reply, even if each step is a link.
 constexpr std::size_t kFewCells = 1'000;
 
-Result<ReachQuery> decode_reach(const v1::ReachQuery& message, const Levels& levels) {
+Result<ReachQuery> decode_reach(const v1::ReachQuery& message, const WorldView& world) {
+  const Levels& levels = world.levels();
   if (!message.has_start()) return missing("start");
   const Cell start = PROWL_TRY(decode_in_grid(message.start(), levels).at("start"));
   std::vector<Avoid> avoid = PROWL_TRY(decode_avoid(message.avoid(), levels));
   return ReachQuery{start, if_set(message.has_max_cost(), message.max_cost()),
-                    decode_mover(message.mover()), std::move(avoid), message.escape()};
+                    world.with_own_passes(decode_mover(message.mover())), std::move(avoid),
+                    message.escape()};
 }
 
-Status find_reachable(Pathfinder& pathfinder, const Grid& grid, const v1::ReachQuery& query,
+Status find_reachable(Pathfinder& pathfinder, const WorldView& world, const v1::ReachQuery& query,
                       v1::ReachableArea& message) {
+  const Grid& grid = *world.grid();
   const ReachableArea area =
-      PROWL_TRY(pathfinder.reachable_area(grid, PROWL_TRY(decode_reach(query, grid.levels()))));
+      PROWL_TRY(pathfinder.reachable_area(grid, PROWL_TRY(decode_reach(query, world))));
   for (const ReachedCell& reached : area.cells) {
     append(reached.cell, grid.levels(), *message.mutable_cells());
     message.add_costs(to_steps(reached.cost));
@@ -31,9 +34,10 @@ Status find_reachable(Pathfinder& pathfinder, const Grid& grid, const v1::ReachQ
   return {};
 }
 
-Status draw_cell(Pathfinder& pathfinder, const Grid& grid, const v1::RandomCellQuery& query,
+Status draw_cell(Pathfinder& pathfinder, const WorldView& world, const v1::RandomCellQuery& query,
                  v1::FoundCell& message) {
-  const ReachQuery within = PROWL_TRY(decode_reach(query.within(), grid.levels()).at("within"));
+  const Grid& grid = *world.grid();
+  const ReachQuery within = PROWL_TRY(decode_reach(query.within(), world).at("within"));
   if (const auto drawn = PROWL_TRY(pathfinder.random_reachable(grid, within, query.seed()))) {
     encode(drawn->cell, grid.levels(), *message.mutable_cell());
     message.set_cost(to_steps(drawn->cost));
@@ -52,7 +56,7 @@ Status find_field(Pathfinder& pathfinder, const WorldView& world, const v1::Fiel
     query.window = world.grid()->bounds_at(first.area.empty() ? first.cell : first.area[0].origin);
   }
   query.max_cost = if_set(asked.has_max_cost(), asked.max_cost());
-  query.mover = decode_mover(asked.mover());
+  query.mover = world.with_own_passes(decode_mover(asked.mover()));
   query.avoid = PROWL_TRY(decode_avoid(asked.avoid(), world.levels()));
   const GoalField field = PROWL_TRY(pathfinder.field(*world.grid(), query));
   encode(query.window, world.levels(), *message.mutable_window());
@@ -100,9 +104,9 @@ Status dispatch(Pathfinder& pathfinder, const WorldView& world, const v1::GridQu
   const Grid& grid = *world.grid();
   switch (query.kind_case()) {
     case Kind::kReachable:
-      return find_reachable(pathfinder, grid, query.reachable(), *result.mutable_reachable());
+      return find_reachable(pathfinder, world, query.reachable(), *result.mutable_reachable());
     case Kind::kRandomCell:
-      return draw_cell(pathfinder, grid, query.random_cell(), *result.mutable_random_cell());
+      return draw_cell(pathfinder, world, query.random_cell(), *result.mutable_random_cell());
     case Kind::kField: return find_field(pathfinder, world, query.field(), *result.mutable_field());
     case Kind::kNearestOpen:
       return find_nearest(pathfinder, grid, query.nearest_open(), *result.mutable_nearest_open());

@@ -4,7 +4,6 @@
 
 #include "runtime/interest/seen_cells.h"
 #include "runtime/queries/world_layers.h"
-#include "sim/spatial/plane.h"
 
 namespace prowl {
 namespace {
@@ -17,16 +16,22 @@ bool is_any_of(const Input& input) {
   return (std::holds_alternative<Kinds>(input) || ...);
 }
 
+std::shared_ptr<const std::map<EntityId, Mover>> passes_in(const World& world) {
+  return std::make_shared<const std::map<EntityId, Mover>>(world.passes_of_players());
+}
+
 }  // namespace
 
 WorldView::WorldView(const World& world, std::shared_ptr<WorldLayers> layers)
     : grid_(world.grid()),
       layers_(std::move(layers)),
       places_(world.places()),
-      places_version_(world.places_version()) {
+      places_version_(world.places_version()),
+      passes_(passes_in(world)) {
   auto positions = std::make_shared<Positions>();
   positions->ids = world.ids();
   positions->cells = world.cells();
+  positions->sizes = world.sizes();
   positions->hidden.assign(world.hidden().begin(), world.hidden().end());
   positions_ = std::move(positions);
 }
@@ -36,13 +41,14 @@ Result<Path> WorldView::find_path(Pathfinder& pathfinder, const PathQuery& query
 }
 
 Result<Cell> WorldView::cell_of(EntityId id) const {
-  const std::optional<Cell> cell = find(id);
+  const std::optional<Footprint> body = find(id);
   const auto is_seen = [&] {
-    if (id != sight_->entity && is_hidden(id)) return false;
-    const Around around{sight_->entity, sight_->radius, sight_};
-    return SeenCells::of(*grid_, around, find(around.id)).sees(*cell);
+    const std::optional<Footprint> own = find(sight_->entity);
+    if (!own || (id != sight_->entity && is_hidden(id))) return false;
+    return SeenCells::of(*grid_, {sight_->entity, sight_->radius, sight_}, own->anchor)
+        .sees(body->anchor, body->size);
   };
-  if (cell && (!sight_ || is_seen())) return *cell;
+  if (body && (!sight_ || is_seen())) return body->anchor;
   return failure(Code::not_found, "there is no entity {}", number(id));
 }
 
@@ -56,20 +62,26 @@ WorldView WorldView::seen_with(const PlayerSight& sight) const {
   return view;
 }
 
-std::optional<Cell> WorldView::find(EntityId id) const {
+Mover WorldView::with_own_passes(Mover mover) const {
+  if (!sight_ || !mover.tags.empty() || !mover.faction.empty()) return mover;
+  if (const auto own = passes_->find(sight_->entity); own != passes_->end()) {
+    mover.tags = own->second.tags;
+    mover.faction = own->second.faction;
+  }
+  return mover;
+}
+
+std::optional<Footprint> WorldView::find(EntityId id) const {
   if (const auto change = changes_.find(id); change != changes_.end()) return change->second;
   const Positions& all = *positions_;
   std::call_once(all.sorting, [&all] {
-    all.sorted.reserve(all.ids.size());
-    for (std::size_t i = 0; i < all.ids.size(); ++i) {
-      all.sorted.emplace_back(all.ids[i], all.cells[i]);
-    }
-    std::ranges::sort(all.sorted);
+    all.indices.reserve(all.ids.size());
+    for (std::uint32_t i = 0; i < all.ids.size(); ++i) all.indices.emplace_back(all.ids[i], i);
+    std::ranges::sort(all.indices);
   });
-  const auto found =
-      std::ranges::lower_bound(all.sorted, id, {}, &std::pair<EntityId, Cell>::first);
-  if (found != all.sorted.end() && found->first == id) return found->second;
-  return std::nullopt;
+  const auto found = std::ranges::lower_bound(all.indices, std::pair(id, 0U));
+  if (found == all.indices.end() || found->first != id) return std::nullopt;
+  return Footprint{all.cells[found->second], all.sizes[found->second]};
 }
 
 void ViewKeeper::note(const Input& input, const World& world) {
@@ -81,13 +93,16 @@ void ViewKeeper::note(const Input& input, const World& world) {
   const auto* spawn = std::get_if<Spawn>(&input);
   if (spawn != nullptr && world.ids().back() == spawn->id &&
       spawn->hidden == view_->is_hidden(spawn->id)) {
-    changes[spawn->id] = world.cells().back();
+    changes[spawn->id] = {world.cells().back(), world.sizes().back()};
+    if (spawn->kind == EntityKind::player) view_->passes_ = nullptr;
   } else if (const auto* remove = std::get_if<Remove>(&input)) {
     changes[remove->id] = std::nullopt;
   } else if (const auto* move = std::get_if<MovePlayer>(&input)) {
-    changes[move->id] = move->position ? cell_under(*move->position) : move->cell;
+    const Result<BodyInfo> body = world.body_info(move->id);
+    changes[move->id] = {body->cell, body->size};
   } else if (is_any_of<GridEdit>(input) && world.displacements() == displacements_) {
     view_->grid_ = world.grid();
+    if (!std::get<GridEdit>(input).links.empty()) view_->passes_ = nullptr;
     layers_->note_grid(world.grid());
   } else {
     return note_upheaval();
@@ -101,6 +116,7 @@ std::shared_ptr<const WorldView> ViewKeeper::view(const World& world) {
     view_.emplace(world, layers_);
     displacements_ = world.displacements();
   }
+  if (view_->passes_ == nullptr) view_->passes_ = passes_in(world);
   return std::make_shared<const WorldView>(*view_);
 }
 

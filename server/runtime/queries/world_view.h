@@ -10,6 +10,7 @@
 #include "base/place.h"
 #include "path/query.h"
 #include "runtime/interest/player_sight.h"
+#include "sim/navigation/reach.h"
 #include "sim/world.h"
 
 namespace prowl {
@@ -21,7 +22,7 @@ class WorldLayers;
 /// any thread may read it while the world moves on.
 class WorldView {
  public:
-  /// Copies every entity's cell.
+  /// Copies every entity's cell and size.
   WorldView(const World& world, std::shared_ptr<WorldLayers> layers);
 
   const std::shared_ptr<const Grid>& grid() const { return grid_; }
@@ -38,18 +39,22 @@ class WorldView {
   /// The same view, in which an entity that is out of sight or hidden does not exist.
   WorldView seen_with(const PlayerSight& sight) const;
 
+  /// In a player's view, a mover that names no tags and no faction goes by the player's own.
+  Mover with_own_passes(Mover mover) const;
+
  private:
   friend class ViewKeeper;
 
   struct Positions {
     std::vector<EntityId> ids;
     std::vector<Cell> cells;
+    std::vector<std::uint8_t> sizes;
     std::vector<EntityId> hidden;  // in order
     mutable std::once_flag sorting;
-    mutable std::vector<std::pair<EntityId, Cell>> sorted;
+    mutable std::vector<std::pair<EntityId, std::uint32_t>> indices;
   };
 
-  std::optional<Cell> find(EntityId id) const;
+  std::optional<Footprint> find(EntityId id) const;
   bool is_hidden(EntityId id) const;
 
   std::optional<PlayerSight> sight_;
@@ -58,7 +63,8 @@ class WorldView {
   Places places_;
   std::uint64_t places_version_;
   std::shared_ptr<const Positions> positions_;
-  std::map<EntityId, std::optional<Cell>> changes_;  // since `positions_`; no cell if it is gone
+  std::map<EntityId, std::optional<Footprint>> changes_;  // since `positions_`; none if it is gone
+  std::shared_ptr<const std::map<EntityId, Mover>> passes_;  // of players
 };
 
 /// Makes a world's views. After inputs whose effect on positions is plain, a view shares the last

@@ -366,6 +366,44 @@ TEST_F(Cheat, ALimitedLinkTakesAKey) {
   EXPECT_EQ(move(eastward(2, 1)), 1);
 }
 
+TEST_F(Cheat, ItsQueriesGoByItsOwnKeysAndNobodyElses) {
+  begin(".#.", "spawns {id: 2 kind: ENTITY_KIND_PLAYER cell {} tags: 'key'}");
+  const auto is_open_to = [&](std::uint64_t player) {
+    const Client client = as(token_of(player));
+    const bool has_path =
+        must(ask<v1::FindPathRequest>(client, "query {start {} goals {cell {x: 2}}}"))
+            .path()
+            .status() == v1::PATH_STATUS_FOUND;
+    const auto area =
+        must(ask<v1::QueryGridRequest>(client, "queries {reachable {start {} max_cost: 9}}"));
+    EXPECT_EQ(area.results(0).reachable().costs_size(), has_path ? 2 : 1);
+    return has_path;
+  };
+  EXPECT_FALSE(is_open_to(2));
+  must(ask<v1::EditGridRequest>(*admin,
+                                "edit {links {name: 'door' from {} to {x: 2} tags: 'key'}}"));
+  EXPECT_FALSE(is_open_to(1));
+  EXPECT_TRUE(is_open_to(2));
+  must(ask<v1::SendInputsRequest>(
+      *admin, "inputs {remove {id: 2}} inputs {spawn {id: 2 kind: ENTITY_KIND_PLAYER cell {}}}"));
+  EXPECT_FALSE(is_open_to(2));
+  step(1, "inputs {set_traits {id: 1 add_tags: 'key'}}");
+  EXPECT_TRUE(is_open_to(1));
+}
+
+TEST_F(Cheat, ItCanAskTheWayToALargeEntityThatItSeesAnyPartOf) {
+  begin(".#../.#../..../....", idle + "spawns {id: 2 cell {x: 2} brain: 'idle' mover {size: 2}}");
+  must(ask<v1::SendInputsRequest>(*admin, "inputs {move_player {id: 1 cell {y: 3}}}"));
+  step();
+  const auto ask_way_to = [&](int id) {
+    return ask<v1::FindPathRequest>(
+        as(token_of(1)), fmt::format("query {{start {{}} goals {{entity_id: {}}}}}", id));
+  };
+  EXPECT_TRUE(ask_way_to(2));
+  step(1, "inputs {set_traits {id: 2 mover {size: 1}}}");
+  EXPECT_EQ(code_of(ask_way_to(2)), Code::not_found);
+}
+
 TEST_F(Cheat, AForgedResumePointGetsAKeyframeAndATrueOneADelta) {
   begin(corridor, idle + npc(2, 2) + npc(3, 30));
   step();
