@@ -16,7 +16,7 @@ prowl_module(maps USES prowl_grid HIDES PkgConfig::map_formats re2
 prowl_module(path USES prowl_grid HOT "/fields/")
 prowl_module(brain USES prowl_base COLD "/(read|explain)/|/(compile|soundness|state)")
 prowl_module(sim USES prowl_path prowl_brain
-             COLD "_inputs|explanation|obstruction|placement|respawn|restore|retracing|saved_|snapshot"
+             COLD "_inputs|explanation|obstruction|placement|readings|respawn|restore|retracing|saved_|snapshot"
              HOT "/decide|/perception/|/motion/motion|/state/entities|/reach"
                  "/tiles/(step_|tile_motion)|/passage|detour|/(move_)?bodies|/occupancy|/navigator|/path_(follower|corridor)|/local_s|/straight_ways"
                  "/continuous/|/wall_cast")

@@ -1,7 +1,6 @@
 #include "sim/world.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "sim/perception/perception.h"
 #include "sim/state/bodies.h"
@@ -13,10 +12,6 @@ namespace {
 MotionSettings motion_settings(const WorldSettings& settings) {
   return {settings.seed, settings.tick_rate, settings.continuous, settings.stacking,
           settings.path_budget};
-}
-
-bool is_due(const Cue& cue, Tick tick) {
-  return tick == cue.at || (tick > cue.at && cue.every > 0 && (tick - cue.at) % cue.every == 0);
 }
 
 }  // namespace
@@ -80,25 +75,6 @@ void World::wake_everybody() {
   for (std::size_t i = 0; i < entities_.size(); ++i) {
     wake_list_.renew(i);
     motion_.renew(i);
-  }
-}
-
-std::uint64_t World::hash_of_cue(std::size_t index) const {
-  return MessageHasher().add(index).add(script_[index]).value();
-}
-
-void World::play_script() {
-  for (std::size_t i = 0; i < script_.size(); ++i) {
-    Cue& cue = script_[i];
-    if (!is_due(cue, tick_ + 1)) continue;
-    // No game is there to hear of a refusal, so a spawn takes the nearest free cell.
-    const auto* spawn = std::get_if<Spawn>(&cue.input);
-    static_cast<void>(spawn != nullptr ? handle(*spawn, true) : perform(cue.input));
-    auto* hazard = std::get_if<Hazard>(&cue.input);
-    if (hazard == nullptr) continue;
-    script_hash_ -= hash_of_cue(i);
-    hazard->id += std::uint64_t{1} << 32U;
-    script_hash_ += hash_of_cue(i);
   }
 }
 
@@ -188,47 +164,6 @@ std::uint64_t World::hash_with(std::uint64_t of_entities, std::uint64_t of_motio
   if (usual_pick_work_ > 0) hasher.add(usual_pick_work_);
   if (!spawners_.empty()) hasher.add(spawners_.hash());
   return scramble(hasher.add(calls_).add(MessageHasher().add(noises_).value()).value());
-}
-
-Frame World::keyframe() const {
-  Frame frame{tick_, frame_.hash, grid_->revision(), grid_};
-  frame.inputs = accepted_inputs_;
-  frame.places_version = places_version();
-  frame.continuous = settings_.continuous;
-  frame.entered.reserve(entities_.size());
-  for (std::size_t i = 0; i < entities_.size(); ++i) frame.entered.push_back(state_of(i));
-  if (!std::ranges::is_sorted(entities_.id)) std::ranges::sort(frame.entered, {}, &EntityState::id);
-  return frame;
-}
-
-Result<BodyInfo> World::body_info(EntityId id) const {
-  const std::size_t i = PROWL_TRY(find_entity(id));
-  const bool is_player = entities_.kind[i] == EntityKind::player;
-  return BodyInfo{entities_.kind[i],      cells()[i],
-                  motion_.position(i),    entities_.speed_of(i),
-                  entities_.body_size[i], is_player ? mover_with_passes(i) : motion_.mover(i)};
-}
-
-Result<bool> World::is_barred(EntityId id, Cell cell, Vec2 position) const {
-  const std::size_t mover = PROWL_TRY(find_entity(id));
-  return std::ranges::any_of(motion_.bodies_in_way(mover, cell, position), [&](std::size_t i) {
-    if (entities_.is_hidden(i)) return false;
-    const StandingOrder* standing = entities_.overriding_order(i);
-    return entities_.kind[i] == EntityKind::object ||
-           (standing != nullptr && standing->order.kind == OrderKind::hold) ||
-           (entities_.kind[i] == EntityKind::npc && entities_.move_request[i].intent.stands_firm);
-  });
-}
-
-std::vector<std::string> World::brain_names() const {
-  std::vector<std::string> names;
-  names.reserve(loaded_brains_.size());
-  for (const auto& [name, loaded_brain] : loaded_brains_) names.push_back(name);
-  return names;
-}
-
-std::size_t World::npcs_with_a_target() const {
-  return std::ranges::count_if(entities_.target_memory, &TargetMemory::has_target);
 }
 
 }  // namespace prowl
