@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Prowl VERSION 0.1.0 LANGUAGES C CXX)
+project(Prowl VERSION 0.2.0 LANGUAGES C CXX)
 
 option(PROWL_TESTS "Build the tests" ON)
 option(PROWL_BENCHMARKS "Build the benchmarks with the tests" ON)

@@ -13,7 +13,7 @@ spec:
     seccompProfile: {type: RuntimeDefault}
   initContainers:
     - name: prowl
-      image: prowl:0.1.0
+      image: prowl:0.2.0
       restartPolicy: Always
       env:
         - {name: PROWL_LISTEN, value: "127.0.0.1:50051"}
