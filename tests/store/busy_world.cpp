@@ -6,6 +6,7 @@
 
 #include "scenario/files.h"
 #include "store/world_bytes.h"
+#include "support/cut_map.h"
 #include "support/property.h"
 #include "support/random_grids.h"
 #include "support/results.h"
@@ -258,6 +259,11 @@ World busy_world(Random& random, int size, bool is_continuous) {
     spec.links[i].tags = {"bed"};
     if (i % 4 == 1) spec.links[i].factions = {"wolves"};
   }
+  if (spec.bounds.width >= 8 && !spec.topology.is_shifted() && one_in(random, 4)) {
+    const int middle = spec.bounds.width / 2;
+    spec.links.clear();
+    spec = CutMap(std::move(spec), {middle}, {}).cut;
+  }
   const auto grid = std::make_shared<const Grid>(must(Grid::create(spec)));
   const Cell gate = random_open_cell(random, *grid);
   const Cell post = random_open_cell(random, *grid);
@@ -268,7 +274,7 @@ World busy_world(Random& random, int size, bool is_continuous) {
                .stacking = one_in(random, 4) ? 2 : 1,
                .path_budget = one_in(random, 2) ? 30U : 20'000U},
               {{"gate", "", PlaceKind::point, {gate}, {{gate}}},
-               {"pen", "yard", PlaceKind::region, {gate}, {grid->bounds()}},
+               {"pen", "yard", PlaceKind::region, {gate}, {grid->bounds_at(gate)}},
                {"watch", "", PlaceKind::route, {gate, post}, {{gate}, {post}}}});
   for (std::size_t i = 0; i < kShipped.size() + kOwn.size(); ++i)
     load_source(world, brain_file(i, i));
@@ -290,9 +296,32 @@ namespace {
 PlacesEdit random_places_edit(Random& random, const Grid& grid, Cell cell) {
   if (one_in(random, 3)) return {{"gate"}, {{"gate", "", PlaceKind::point, {cell}, {{cell}}}}};
   if (one_in(random, 2)) return {{"shed"}};
-  return {
-      {},
-      {{"shed", "yard", PlaceKind::region, {cell}, {*overlap(grown({cell}, 2), grid.bounds())}}}};
+  return {{},
+          {{"shed",
+            "yard",
+            PlaceKind::region,
+            {cell},
+            {*overlap(grown({cell}, 2), grid.bounds_at(cell))}}}};
+}
+
+/// One of two, whose ids other inputs name too.
+Input random_spawner(Random& random, const Grid& grid) {
+  const bool is_first = one_in(random, 2);
+  const std::string name = is_first ? "den" : "nest";
+  if (one_in(random, 3)) return RemoveSpawner{name, one_in(random, 2)};
+  const EntityId first_id{is_first ? 9U : 33U};
+  Spawner spawner{name,
+                  {random_spawn(random, grid, first_id)},
+                  1 + random.below(5),
+                  random.below(12),
+                  first_id};
+  spawner.spawn.id = {};
+  if (one_in(random, 2)) {
+    spawner.spawn.cell = {};
+    spawner.spawn.position.reset();
+    spawner.spawn.within_place = "pen";
+  }
+  return spawner;
 }
 
 }  // namespace
@@ -303,7 +332,7 @@ Input random_input(Random& random, const World& world) {
   const Cell cell = random_open_cell(random, grid);
   const std::optional<Vec2> position =
       one_in(random, 2) ? std::optional(point_in(random, cell)) : std::nullopt;
-  switch (random.below(28)) {
+  switch (random.below(29)) {
     case 0: return Remove{id};
     case 1:
     case 2: return MovePlayer{EntityId{number(id) / 8 * 8}, cell, random.below(3), position};
@@ -340,6 +369,7 @@ Input random_input(Random& random, const World& world) {
     case 26:
       return SetVariables{
           id, {{"eyes", 1.0 + random.below(12)}, {"mate", std::to_string(random.below(kIds))}}};
+    case 27: return random_spawner(random, grid);
     default: return random_spawn(random, grid, id);
   }
 }
