@@ -117,6 +117,7 @@ void World::install_brain(const std::shared_ptr<const Brain>& brain, bool keeps_
     reads_rooms_ |= each.brain->reads_reach;
   }
   reads_rooms_ ? rooms_.follow(*grid_, nullptr) : rooms_.clear();
+  rooms_.follow(motion_.movers());
   entities_.tuning.for_each([&](std::size_t /*index*/, const Tuning& tuning) {
     wake_list_.add_brain(tuning.perception, tuning.enemies);
   });

@@ -103,6 +103,7 @@ Status World::restore_from(Snapshot& snapshot) {
     loaded_brains.push_back(which ? &built_ins_[*which] : &loaded_brains_[brain->name]);
   }
   PROWL_TRY(restore_entities(snapshot, loaded_brains));
+  rooms_.follow(motion_.movers());
   PROWL_TRY(restore_appearances(snapshot));
   return restore_backlog(snapshot);
 }

@@ -262,6 +262,7 @@ World busy_world(Random& random, int size, bool is_continuous) {
   if (spec.bounds.width >= 8 && !spec.topology.is_shifted() && one_in(random, 4)) {
     const int middle = spec.bounds.width / 2;
     spec.links.clear();
+    spec.bounds.origin = {};  // which the brains name
     spec = CutMap(std::move(spec), {middle}, {}).cut;
   }
   const auto grid = std::make_shared<const Grid>(must(Grid::create(spec)));

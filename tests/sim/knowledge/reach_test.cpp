@@ -109,6 +109,20 @@ TEST(Reachable, IsFalseUpAWaterfallAndPastALockForASwimmer) {
   }
 }
 
+TEST(Reachable, IsExplainedAlikeBeforeTheFirstTickOfARestoredWorldOrOfABrain) {
+  Camp camp("p~~~a~~~");
+  must(camp.world.apply(GridEdit{.edges = {{{2, 0}, {3, 0}, EdgeKind::one_way}}}));
+  must(camp.world.apply(Spawn{.id = EntityId{7}, .kind = EntityKind::player}));
+  must(camp.teach("swimmer", "chase"));
+  must(camp.world.apply(
+      Spawn{.id = kNpc, .cell = camp.drawing['a'], .brain = "swimmer", .mover = {{{"water", 1}}}}));
+  camp.events(2);
+  must(camp.teach("swimmer", "chase\nsenses: {where: it.reachable}"));
+  const World restored = must(World::restore(camp.world.snapshot(), 10));
+  for (const World* world : {&std::as_const(camp.world), &restored})
+    EXPECT_EQ(must(world->explain(kNpc)).candidates.back().verdict, "`senses.where` does not hold");
+}
+
 /// With many edges of all kinds.
 GridEdit random_fencing(Random& random, const Grid& grid, int rarity) {
   GridEdit edit = random_edit(random, grid, {.links = true});
