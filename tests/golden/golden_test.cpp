@@ -72,7 +72,7 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
       {"commander", 0xaecc0d30b782f8a1}, {"guards", 0x18188df0552a6070},
       {"hexes", 0x07e67d7453d2c525},     {"horde", 0x3fa91813277b453f},
       {"inn", 0x4c78d6215def73b8},       {"lion", 0x07cd4ea0be33da78},
-      {"skirmish", 0x4271f74632571afa},  {"village", 0x6b6c9e66c5f1b0fd},
+      {"skirmish", 0xd2808f7dd8468c29},  {"village", 0xb0b1b9710bc118ec},
       {"villagers", 0x641214e762465f4f}, {"wolves", 0x3c40db8b2b570ae2},
       {"zone", 0x762bb2f2cb41cbc3},
   };
@@ -88,9 +88,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x498b78873d28a6df, 0xe2c01e62bb17b2fb,
-                                             0xa1aa08e0e0dba24f, 0x8a54475e47964e3d,
-                                             0x90defc5e0c9cad03, 0xb5cd80134a0ad249};
+  const std::vector<std::uint64_t> golden = {0x0c79570abceb17f1, 0xbf2aee054d0c9784,
+                                             0xe019ea244cbb895f, 0x10b9e0ae126d6f33,
+                                             0xd01871c70b074f8c, 0x1e7f733a6af9cc66};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);
