@@ -35,7 +35,7 @@ target_include_directories(prowl_client SYSTEM INTERFACE
 target_link_libraries(prowl_client PUBLIC fmt::fmt protobuf::libprotobuf PRIVATE gRPC::grpc++)
 
 set(client_config ${CMAKE_INSTALL_LIBDIR}/cmake/Prowl)
-write_basic_package_version_file(ProwlConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(ProwlConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS prowl_client EXPORT ProwlTargets COMPONENT client
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY ${client_include}/prowl ${PROJECT_BINARY_DIR}/proto/prowl
