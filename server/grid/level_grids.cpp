@@ -1,6 +1,7 @@
 #include "grid/level_grids.h"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text.h"
 
@@ -17,12 +18,25 @@ std::string describe(const Topology& topology) {
 /// The terrains of several grids, each once.
 class MergedTerrains {
  public:
+  explicit MergedTerrains(std::span<const LevelGrid> levels) {
+    const std::vector<Terrain> standard = standard_terrains();
+    for (const LevelGrid& level : levels) {
+      for (const Terrain& terrain : level.grid.terrains) {
+        if (terrain.variant_of.empty() && std::ranges::count(standard, terrain) == 0)
+          own_names_.insert(terrain.name);
+      }
+    }
+  }
+
   /// Adds a level's cells, by their numbers among all the terrains.
   Status add_cells(const LevelGrid& level, std::vector<TerrainId>& cells) {
     std::vector<TerrainId> ids;
     for (const Terrain& terrain : level.grid.terrains) {
-      const auto is_like = [&](const Terrain& known) { return known.is_like(terrain); };
-      const std::size_t id = std::ranges::find_if(as_given_, is_like) - as_given_.begin();
+      const bool has_own_name = own_names_.contains(terrain.name);
+      const auto is_same = [&](const Terrain& known) {
+        return has_own_name ? known == terrain : known.is_like(terrain);
+      };
+      const std::size_t id = std::ranges::find_if(as_given_, is_same) - as_given_.begin();
       if (id == kMaxTerrains - 1) {
         return failure(Code::resource_exhausted,
                        "the levels together are past the limit of {} terrains", kMaxTerrains - 1);
@@ -33,8 +47,9 @@ class MergedTerrains {
         continue;
       }
       as_given_.push_back(terrain);
+      const bool yields = names_.has(terrain.name) || (has_own_name && !terrain.variant_of.empty());
       all_.emplace_back(terrain).rename(
-          names_.take(names_.has(terrain.name) ? level.name + "/" + terrain.name : terrain.name));
+          names_.take(yields ? level.name + "/" + terrain.name : terrain.name));
     }
     for (const TerrainId id : level.grid.cells) cells.push_back(ids[id]);
     return {};
@@ -46,6 +61,7 @@ class MergedTerrains {
   std::vector<Terrain> as_given_;
   std::vector<Terrain> all_;
   DistinctNames names_;
+  std::set<std::string> own_names_;  // that a map chose, and so no variant may keep
 };
 
 }  // namespace
@@ -100,7 +116,7 @@ Result<GridSpec> merge_levels(std::vector<LevelGrid> levels) {
   if (levels.size() == 1) return std::move(levels.front().grid);
   GridSpec spec{.topology = levels.front().grid.topology,
                 .diagonals = levels.front().grid.diagonals};
-  MergedTerrains terrains;
+  MergedTerrains terrains(levels);
   std::vector<PlacedLevel> listed;
   for (const LevelGrid& level : levels) {
     PROWL_TRY(check_spec(level.grid).at("level " + quote(level.name)));

@@ -27,7 +27,11 @@ std::string name_apart(const Terrain& terrain, const Terrain& namesake) {
   } else if (terrain.blocks_sight != namesake.blocks_sight) {
     name += terrain.blocks_sight ? "-opaque" : "-clear";
   }
-  return name;
+  return name != terrain.name ? name : name + "-variant";
+}
+
+Error too_many_namesakes(const Terrain& terrain) {
+  return invalid("too many terrains are named like {}; rename some", quote(terrain.name));
 }
 
 }  // namespace
@@ -36,16 +40,30 @@ Surface::Surface(GridSpec& grid)
     : grid_(grid),
       marks_(grid.bounds.area()),
       closed_(grid.bounds.area()),
+      first_added_(grid.terrains.size()),
       water_is_free_(grid.terrains == standard_terrains()) {}
+
+Status Surface::free_name_of(const Terrain& own) {
+  const std::span<Terrain> added = std::span(grid_.terrains).subspan(first_added_);
+  const auto variant = std::ranges::find(added, own.name, &Terrain::name);
+  if (variant == added.end() || variant->variant_of.empty()) return {};
+  std::string name = name_apart(*variant, own);
+  if (find_terrain(grid_.terrains, name)) return too_many_namesakes(own);
+  variant->rename(std::move(name));
+  return {};
+}
 
 Result<std::uint16_t> Surface::add_terrain(Terrain terrain) {
   std::vector<Terrain>& terrains = grid_.terrains;
   if (terrain.name == "water" && std::exchange(water_is_free_, false)) terrains[kWater] = terrain;
+  if (terrain.variant_of.empty()) PROWL_TRY(free_name_of(terrain));
+  // Those that the grid started with go by their names alone.
+  const auto is_same = [&](const Terrain& known) {
+    return &known < terrains.data() + first_added_ ? known.is_like(terrain) : known == terrain;
+  };
   auto namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
-  for (int renames = 0; namesake != terrains.end() && !namesake->is_like(terrain); ++renames) {
-    if (renames == kMaxRenames) {
-      return invalid("too many terrains are named like {}; rename some", quote(terrain.name));
-    }
+  for (int renames = 0; namesake != terrains.end() && !is_same(*namesake); ++renames) {
+    if (renames == kMaxRenames) return too_many_namesakes(terrain);
     terrain.rename(name_apart(terrain, *namesake));
     namesake = std::ranges::find(terrains, terrain.name, &Terrain::name);
   }

@@ -59,13 +59,16 @@ class Surface {
 
  private:
   void close(Cell cell, Direction direction);
+  /// A variant that has taken the name of a terrain of the map's own gives it back.
+  Status free_name_of(const Terrain& own);
   Result<TerrainId> terrain_of(Mark mark);
 
   GridSpec& grid_;
   std::vector<Mark> marks_;
   std::vector<Directions> closed_;
   std::vector<double> costs_;
-  bool water_is_free_;  // to mean what the map says, since nothing uses the standard one yet
+  std::size_t first_added_;  // of the terrains
+  bool water_is_free_;       // to mean what the map says, since nothing uses the standard one yet
 };
 
 }  // namespace prowl::tiled

@@ -1,4 +1,5 @@
 // Terrains that share a name in a map's files, and so must take others in its grid.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "grid/mover.h"
@@ -15,7 +16,8 @@ GridSpec muddy_world(const char* west, const char* east) {
   const std::string tiles = tileset(
       {properties({"terrain=mud", "cost=3"}), properties({"terrain=mud", "cost=4"}),
        properties({"terrain=mud", "cost=3", "opaque=true"}), properties({"terrain=mud2", "cost=2"}),
-       properties({"move_cost=5"}), properties({"move_cost=2.5"})});
+       properties({"move_cost=5"}), properties({"move_cost=2.5"}),
+       properties({"terrain=mud", "cost=2"}), properties({"terrain=mud2", "cost=7"})});
   return must(read_map(std::vector<File>{
                   {"all.world",
                    R"({"maps": [{"fileName": "w.tmx"}, {"fileName": "e.tmx", "x": 90}]})"},
@@ -42,6 +44,22 @@ TEST(Variants, AMoversEntryCoversAllThatTheMapGaveItsNameAndNoOther) {
   EXPECT_THAT(prices_for(muddy_world("1,2,3,4", "2,1,5,6"), {{{"mud", 1, true}}}),
               ElementsAre("mud=0", "mud4=0", "mud-opaque=0", "mud2=2", "e/mud=0", "mud3=0",
                           "floor5=5", "floor2.5=2.5"));
+}
+
+TEST(Variants, NoneTakesTheNameOfATerrainOfTheMapsOwnInAnyOrderOrOnAnyLevel) {
+  for (const char own : {'4', '8'}) {
+    std::string tiles = {'1', '1', '1', '1', '1', '7', '7', own};
+    std::ranges::sort(tiles);
+    do {
+      const auto row = [&](int at) {
+        return fmt::format("{}", fmt::join(tiles.substr(at, 4), ","));
+      };
+      const GridSpec spec = muddy_world(row(0).c_str(), row(4).c_str());
+      const std::vector<std::string> prices = prices_for(spec, {{{"mud", 5}, {"mud2", 9}}});
+      for (std::size_t i = 0; i < tiles.size(); ++i)
+        ASSERT_THAT(prices[i], testing::EndsWith(tiles[i] == own ? "mud2=9" : "=5")) << tiles;
+    } while (std::ranges::next_permutation(tiles).found);
+  }
 }
 
 TEST(Variants, ACostWithNoNameIsAVariantOfFloorOnAnyLevel) {
