@@ -124,7 +124,11 @@ class Parser {
     if (rest_.find_first_of(kDigits) == 0) return quantity();
     if (!starts_name(rest_)) return unexpected("a value");
     const std::string_view name = take();
-    return name.find('.') == std::string_view::npos && accept("(") ? call(name) : load(name);
+    if (name.find('.') != std::string_view::npos || !accept("(")) return load(name);
+    const auto asked = std::ranges::find(kAttributeNames, name, &AttributeName::name);
+    if (asked != kAttributeNames.end() && asked->attribute >= Attribute::has)
+      return invalid("`{0}` needs an owner, as in self.{0}(NAME)", name);
+    return call(name);
   }
 
   Status quantity() {

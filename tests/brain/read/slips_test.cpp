@@ -19,6 +19,8 @@ TEST(Slips, AnErrorSaysWhatToWrite) {
       {"{check: attacker.exists}", "did you mean \"self.attacker.exists\""},
       {"{check: world.phase == nite}", "day, night"},
       {"{set: {world.hour: 2}}", "only the game sets a world variable"},
+      {"{check: on(mud)}", "as in self.on(NAME)"},
+      {"{check: has(key)}", "as in self.has(NAME)"},
       {"{check: foe.tree}", "write foe.has(tree)"},
       {"{check: not foe.invisible}", "write foe.has(invisible)"},
       {"{check: foe.id == 3}", "write foe.fact(id)"},
