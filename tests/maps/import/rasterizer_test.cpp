@@ -76,29 +76,45 @@ std::string random_picture_map(Random& random, const ScratchFolder& folder) {
              R"(version="1.8" orientation="orthogonal" tilewidth="16" tileheight="16")");
 }
 
+Image rasterize(const ScratchFolder& folder, int scale) {
+  const Exit exit =
+      Program(Tool({"/usr/bin/env", "QT_QPA_PLATFORM=offscreen", kRasterizer, "--no-smoothing",
+                    "--scale", std::to_string(scale), folder.path("a.tmx"), folder.path("a.png")}))
+          .wait();
+  EXPECT_EQ(exit.code, 0) << exit;
+  return must(decode_png(load(folder.path("a.png")).content));
+}
+
+/// None where an outline passes within two pixels of the cell's centre, since rounding decides.
+std::optional<bool> is_painted(const Image& image, int scale, Cell cell) {
+  const int side = kCellPixels * scale;
+  const Rect middle{{(cell.x * side) + (side / 2) - 2, (cell.y * side) + (side / 2) - 2}, 4, 4};
+  int painted = 0;
+  middle.for_each([&](Cell pixel) {
+    painted += image.pixels[(pixel.y * image.width) + pixel.x].alpha > 127 ? 1 : 0;
+  });
+  return painted == 0 || painted == middle.area() ? std::optional(painted != 0) : std::nullopt;
+}
+
 TEST(WhereItIsDrawn, WhatBlocksIsWhatTiledPaints) {
   if (!std::filesystem::exists(kRasterizer)) GTEST_SKIP() << "Tiled is not installed";
   for_all(8, [](Random& random, int /*size*/) {
     const ScratchFolder folder;
     const std::string map = random_picture_map(random, folder);
-    const Exit exit =
-        Program(Tool({"/usr/bin/env", "QT_QPA_PLATFORM=offscreen", kRasterizer, "--no-smoothing",
-                      folder.write("a.tmx", map), folder.path("a.png")}))
-            .wait();
-    ASSERT_EQ(exit.code, 0) << exit;
-    const Image image = must(decode_png(load(folder.path("a.png")).content));
+    folder.write("a.tmx", map);
+    const Image image = rasterize(folder, 1);
     const GridSpec grid = must(read_file("a.tmx", map, {"centres"})).grid;
     std::array<int, 2> compared{};
     grid.bounds.for_each([&](Cell cell) {
-      // Where an outline passes within two pixels of the centre, rounding decides.
-      const Rect middle{{(cell.x * kCellPixels) + 6, (cell.y * kCellPixels) + 6}, 4, 4};
-      int painted = 0;
-      middle.for_each([&](Cell pixel) {
-        painted += image.pixels[(pixel.y * image.width) + pixel.x].alpha > 127 ? 1 : 0;
-      });
-      if (painted != 0 && painted != middle.area()) return;
-      ++compared[painted == 0 ? 0 : 1];
-      EXPECT_EQ(grid.cells[grid.bounds.number_of(cell)] != kFloor, painted != 0) << cell;
+      constexpr int kCloseUp = 5;
+      const bool blocks = grid.cells[grid.bounds.number_of(cell)] != kFloor;
+      std::optional<bool> painted = is_painted(image, 1, cell);
+      // A gap between two shapes may be too thin to show at first.
+      if (painted == true && !blocks)
+        painted = is_painted(rasterize(folder, kCloseUp), kCloseUp, cell);
+      if (!painted) return;
+      ++compared[*painted ? 1 : 0];
+      EXPECT_EQ(blocks, *painted) << cell;
     });
     EXPECT_GT(std::ranges::min(compared), 10);
   });
