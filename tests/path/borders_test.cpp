@@ -307,6 +307,17 @@ TEST(Borders, ALargeMoverPaysWhatItWouldOnOneMapWhereNothingIsNearAndNeverLess) 
   });
 }
 
+TEST(Borders, ALargeMoverThatSlantsPastWaterPaysForTheGroundUnderIt) {
+  GridSpec spec = open_field(8);
+  spec.diagonals.rule = DiagonalRule::always;
+  std::ranges::fill(spec.cells, floor_of_cost(5));
+  spec.cells[spec.bounds.number_of({4, 2})] = kWater;
+  const CutMap map(spec, {4}, {});
+  const Grid cut = must(Grid::create(map.cut));
+  EXPECT_NEAR(cost_between(cut, map.in_cut({2, 2}), map.in_cut({4, 4}), {.size = 2}).value_or(0),
+              10 * std::numbers::sqrt2, 1e-4);
+}
+
 TEST(Borders, ALargeMoverClipsNothingThatItAvoids) {
   const CutMap map(open_field(16), {8}, {});
   const Grid whole = must(Grid::create(map.whole));

@@ -1,6 +1,7 @@
 #include <map>
 #include <queue>
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "grid/sight.h"
@@ -50,7 +51,8 @@ std::optional<Cost> plain_cost_on_levels(const Grid& grid, Cell start, const Goa
       open.emplace(minus - grid.step_cost(next, direction), next);
     }
     for (const LinkStep& link : grid.links_from(cell)) {
-      if (grid.is_open(link.to)) open.emplace(minus - MoverGrid(grid).cost_of(link), link.to);
+      if (link.suits_size(1) && grid.is_open(link.to))
+        open.emplace(minus - MoverGrid(grid).cost_of(link), link.to);
     }
   }
   return std::nullopt;
@@ -72,6 +74,8 @@ TEST(PathsOnLevels, EachIsOptimalAndEndsOnTheLevelOfItsGoal) {
       for (const Algorithm algorithm : {Algorithm::automatic, Algorithm::astar}) {
         const Path path =
             must(pathfinder.find(grid, {.start = start, .goals = {goal}, .algorithm = algorithm}));
+        SCOPED_TRACE(fmt::format("by {} to within {} of {}: {}", static_cast<int>(path.algorithm),
+                                 goal.range, goal.cell, fmt::join(path.cells, "")));
         ASSERT_EQ(path.status == PathStatus::found, expected.has_value()) << describe(grid);
         if (!expected) continue;
         ASSERT_NEAR(to_steps(path.cost), to_steps(*expected), 1e-5) << describe(grid);

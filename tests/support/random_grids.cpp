@@ -165,7 +165,8 @@ std::string describe(const Grid& grid) {
                                  grid.diagonals().cost, grid.bounds().origin, grid.edges().size());
   grid.bounds().for_each([&](Cell cell) {
     if (cell.x == grid.bounds().origin.x) text += '\n';
-    text += std::string_view(".#~23456789r").at(grid.terrain_id(cell));
+    const std::string_view letters = " .#~23456789r";  // the first is for the gap between levels
+    text += letters.at(grid.terrain_id(cell) + (grid.levels().are_several() ? 0 : 1));
   });
   for (const Link& link : grid.links()) {
     if (!link.enabled) continue;

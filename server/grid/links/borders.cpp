@@ -272,6 +272,7 @@ void Borders::add_slants(const Crossing& crossing, const LinkStep& wide,
     LinkStep& slant = steps.emplace_back(wide);
     slant.to = wide.to + steps_along(along_border(crossing.heading), lane - size);
     slant.is_slanting = true;
+    slant.terrain = grid_.terrain_id(crossing.step.from);  // it may pass by the link's far end
     slant.length += diagonals[lane] * more;
   }
 }

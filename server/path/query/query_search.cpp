@@ -294,6 +294,8 @@ class QuerySearch {
                 PartialReason why) {
     const auto nearest = query_.partial ? reachability.nearest_to(all) : std::nullopt;
     if (!nearest) return finish({}, why);
+    if (ground_.fits(query_.start) && std::ranges::count(nearest->cells, query_.start) > 0)
+      return write({{query_.start}}, 0, why);
     if (may_jump(query_) && !query_.trace &&
         jump(nearest->cells, why) == RouteAnswer::Outcome::found)
       return;

@@ -38,6 +38,16 @@ void expect_same_answer(const MoverGrid& mover, const PathQuery& query, const Fi
   }
 }
 
+TEST(Routes, APartialPathFromTheNearestCellStaysThere) {
+  const Grid grid = Drawing("6..~..4...3....#", DiagonalRule::never).grid();
+  const MoverGrid feet(grid);
+  for (const int kind : {0, 1}) {
+    const FittedIndex fitted(index_of(grid, {}, static_cast<PathIndex::Kind>(kind)), feet);
+    const PathQuery query{.start = {2, 0}, .goals = {{{12, 0}}}, .partial = true};
+    EXPECT_EQ(must(Pathfinder().find(feet, query, &fitted)).cells, (std::vector<Cell>{{2, 0}}));
+  }
+}
+
 TEST(Routes, AnyMixOfOptionsCostsWhatDijkstraSaysThroughEditsAndIndexes) {
   int indexed = 0;
   for_all(150, [&](Random& random, int size) {
