@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "brain/actions/go_to.h"
 #include "brain/explain/explain.h"
 #include "brain/explain/retrace.h"
 #include "grid/sight.h"
@@ -203,6 +204,11 @@ Result<Explanation> World::explain(EntityId id) const {
     request.target = request.threats[0] = request.threats[1] = request.threats[2] = kNobody;
   const Brain& brain = *entities_.loaded_brain[index]->brain;
   const Scope scope = Scope{around, senses, Memory(words), random}.of(index);
+  // A snapshot does not hold it.
+  if (request.intent.movement == Movement::go_to && entities_.overriding_order(index) == nullptr) {
+    request.intent.region =
+        region_at(brain.nodes[senses.moved_by].as<Action>(), scope, request.intent.goal);
+  }
   Reasoning reasoning = prowl::explain(brain, scope);
   reasoning.brain_version = version_of(brain);
   for_each_retrace(brain, id, true,

@@ -1,5 +1,5 @@
 // `go_to`, and `return_home`, whose goal is where the NPC was spawned.
-#include "brain/actions/action_type.h"
+#include "brain/actions/go_to.h"
 
 namespace prowl {
 
@@ -34,20 +34,6 @@ bool sees_if_it_must(const ActionRun& run, Cell goal) {
          run.scope.read(Type::cell, from_cell(goal), Attribute::in_sight) != 0;
 }
 
-/// The region that the goal stands for, if it is one.
-const Place* region_at(const ActionRun& run, Cell goal) {
-  const Action& action = run.action;
-  if (!action.place.empty()) {
-    const std::uint32_t index = to_index(run.scope.value(action.place));
-    const Place* place = index == kNobody ? nullptr : run.scope.knowledge().place(index);
-    return place != nullptr && place->kind == PlaceKind::region ? place : nullptr;
-  }
-  if (action.namesakes != nullptr && !action.gait.needs_sight) return action.namesakes.get();
-  const auto found =
-      std::ranges::find(action.regions, goal, [](const Place* one) { return one->points.front(); });
-  return found == action.regions.end() ? nullptr : *found;
-}
-
 bool is_in(const ActionRun& run, const Place* region) {
   return region != nullptr && std::ranges::any_of(region->area, [&](const Rect& part) {
            return part.contains(run.scope.cell());
@@ -66,7 +52,8 @@ Verdict probe_toward(const ActionRun& run, Cell goal) {
       run.has_who() ? run.subject_distance() : run.scope.steps_between(run.scope.cell(), goal);
   const std::int32_t near = run.near(0, kMaxIntentRange);
   const MoveStatus& status = run.senses().move_status;
-  if ((steps <= near && sees_if_it_must(run, goal)) || is_in(run, region_at(run, goal)) ||
+  if ((steps <= near && sees_if_it_must(run, goal)) ||
+      is_in(run, region_at(run.action, run.scope, goal)) ||
       (status.has_reached(goal, near) && is_arrival_near_enough(run))) {
     return Verdict::success;
   }
@@ -98,7 +85,7 @@ Intent go_to_move(const ActionRun& run) {
   return {.movement = Movement::go_to,
           .near = run.near(0, kMaxIntentRange),
           .goal = goal,
-          .region = region_at(run, goal)};
+          .region = region_at(run.action, run.scope, goal)};
 }
 
 const ActionType go_to_nearest_action = {
@@ -121,6 +108,18 @@ const ActionType* refine_go_to(Action& action) {
 }
 
 }  // namespace
+
+const Place* region_at(const Action& action, const Scope& scope, Cell goal) {
+  if (!action.place.empty()) {
+    const std::uint32_t index = to_index(scope.value(action.place));
+    const Place* place = index == kNobody ? nullptr : scope.knowledge().place(index);
+    return place != nullptr && place->kind == PlaceKind::region ? place : nullptr;
+  }
+  if (action.namesakes != nullptr && !action.gait.needs_sight) return action.namesakes.get();
+  const auto found =
+      std::ranges::find(action.regions, goal, [](const Place* one) { return one->points.front(); });
+  return found == action.regions.end() ? nullptr : *found;
+}
 
 extern const ActionType go_to_action = {
     .name = "go_to",

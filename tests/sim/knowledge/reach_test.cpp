@@ -112,11 +112,11 @@ TEST(Reachable, IsFalseUpAWaterfallAndPastALockForASwimmer) {
 TEST(Reachable, IsExplainedAlikeBeforeTheFirstTickOfARestoredWorldOrOfABrain) {
   Camp camp("p~~~a~~~");
   must(camp.world.apply(GridEdit{.edges = {{{2, 0}, {3, 0}, EdgeKind::one_way}}}));
-  must(camp.world.apply(Spawn{.id = EntityId{7}, .kind = EntityKind::player}));
   must(camp.teach("swimmer", "chase"));
   must(camp.world.apply(
       Spawn{.id = kNpc, .cell = camp.drawing['a'], .brain = "swimmer", .mover = {{{"water", 1}}}}));
   camp.events(2);
+  must(camp.world.apply(Spawn{.id = EntityId{8}, .kind = EntityKind::player}));
   must(camp.teach("swimmer", "chase\nsenses: {where: it.reachable}"));
   const World restored = must(World::restore(camp.world.snapshot(), 10));
   for (const World* world : {&std::as_const(camp.world), &restored})
@@ -219,6 +219,14 @@ TEST(GoTo, OfPlacesThatShareANameTakesTheNearestByWalking) {
   Camp camp(Drawing(".a#./..#./..#./..#./..#./..#./...."), {well({3, 0}), well({0, 4})});
   camp.npc('a', "[go_to: well, act: {name: drink, takes: 1s}]");
   EXPECT_EQ(camp.next_deed("drink").cell, (Cell{0, 4}));
+}
+
+TEST(GoTo, ARestoredWorldExplainsTheWayToARegionAsEndingAtItsRim) {
+  Camp camp(Drawing("a..........."), {{"pen", "", PlaceKind::region, {{9, 0}}, {{{6, 0}, 6, 1}}}});
+  camp.npc('a', "{go_to: pen}");
+  camp.events(1);
+  const World restored = must(World::restore(camp.world.snapshot(), 10));
+  EXPECT_EQ(must(restored.explain(kNpc)).path.back(), (Cell{6, 0}));
 }
 
 TEST(GoTo, OneWhoWaitsGoesOnOnceTheCrowdIsRemoved) {
