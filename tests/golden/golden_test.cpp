@@ -67,14 +67,14 @@ TEST(Golden, TheHashesAreOfThisSimulationVersion) {
 TEST(Golden, TheShippedScenariosRunAsTheyDid) {
   const std::map<std::string, std::uint64_t> golden = {
       {"aircraft", 0x60289f0f8ee38186},  {"archers", 0x654480cd6a65b8d5},
-      {"assault", 0xb604836b3e20305e},   {"chase", 0x87a58bbe62ff5655},
-      {"city", 0xf989c273fca3d2b8},      {"colony", 0x8fd91eb7c5db457c},
+      {"assault", 0x96fb31658fee5c95},   {"chase", 0x87a58bbe62ff5655},
+      {"city", 0xf989c273fca3d2b8},      {"colony", 0x7b9fa1762d7916d1},
       {"commander", 0xaecc0d30b782f8a1}, {"guards", 0x18188df0552a6070},
       {"hexes", 0x07e67d7453d2c525},     {"horde", 0x3fa91813277b453f},
       {"inn", 0x4c78d6215def73b8},       {"lion", 0x07cd4ea0be33da78},
-      {"skirmish", 0xd2808f7dd8468c29},  {"village", 0xb0b1b9710bc118ec},
+      {"skirmish", 0x215f8bef2a7fb489},  {"village", 0xb0b1b9710bc118ec},
       {"villagers", 0x641214e762465f4f}, {"wolves", 0x3c40db8b2b570ae2},
-      {"zone", 0x762bb2f2cb41cbc3},
+      {"zone", 0xfba84616a7b1df70},
   };
   std::map<std::string, std::uint64_t> found;
   for (const std::string& name : shipped_scenario_names()) {
@@ -88,9 +88,9 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 }
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
-  const std::vector<std::uint64_t> golden = {0x0c79570abceb17f1, 0xbf2aee054d0c9784,
-                                             0xe019ea244cbb895f, 0x10b9e0ae126d6f33,
-                                             0xd01871c70b074f8c, 0x1e7f733a6af9cc66};
+  const std::vector<std::uint64_t> golden = {0x648473926f2b23a6, 0xf01e7d8753317e76,
+                                             0xd2a6da462961e31a, 0x5f9578d58019c450,
+                                             0x283b0e9ce39e7b2c, 0x37894faf6a8cc256};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {
     Random random(seed);

@@ -88,9 +88,11 @@ bool ContinuousMotion::take_step(std::size_t i, const MoveRequest& request, cons
       step == Vec2{} || (squared(step) <= 0.25 && is_in_the_open(ground, bodies_.cell[i]));
   const double clearance = round_body.aim.brushes_walls ? 0 : round_body.clearance();
   Vec2 to = is_clear ? position + step : slide(ground, position, position + step, clearance);
-  // Others do not shove it over a one-way edge.
-  if (is_blocked && !has_way_back(ground, position, to) &&
-      (wish.step == 0 || has_way_back(ground, position, wish.to))) {
+  // It is not shoved over a one-way edge, nor does it swing or circle over one.
+  const bool circles = round_body.circling.is_under_way();
+  if ((is_blocked || circles || round_body.turn > 0) && !has_way_back(ground, position, to) &&
+      (wish.step == 0 || circles || !is_passable(ground, position, wish.to) ||
+       has_way_back(ground, position, wish.to))) {
     to = position;
   }
   note_outcome(i, request, wish, {to, is_blocked, to != position + step});
@@ -206,7 +208,9 @@ void ContinuousMotion::commit(std::size_t i, const MoveRequest& request, Vec2 to
   bodies_.dirty[i].move_ticks = ticks;
   if (cell == bodies_.cell[i]) return;
   navigator_.note_move(i, request, cell);
-  if (round_bodies_[i].held_for + round_bodies_[i].stalls == 0)
+  const bool is_nudged_at_bay =
+      bodies_.move_status[i].progress == Progress::unreachable && !round_bodies_[i].aim.is_set();
+  if (round_bodies_[i].held_for + round_bodies_[i].stalls == 0 && !is_nudged_at_bay)
     bodies_.move_status[i].stuck = false;
 }
 
@@ -224,7 +228,10 @@ void ContinuousMotion::note_hold(std::size_t i, bool is_held) {
     round_body.slips_for = std::max<std::uint16_t>(round_body.slips_for, second + 1);
   bool& stuck = bodies_.move_status[i].stuck;
   if (!stuck && held_for >= second) stuck = bodies_.dirty[i].stuck = true;
-  if (2 * held_for < second && round_body.stalls < second) stuck = false;
+  if (2 * held_for < second && round_body.stalls < second &&
+      bodies_.move_status[i].progress != Progress::unreachable) {
+    stuck = false;
+  }
 }
 
 }  // namespace prowl

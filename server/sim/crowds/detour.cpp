@@ -1,5 +1,7 @@
 #include "sim/crowds/detour.h"
 
+#include "grid/line.h"
+
 namespace prowl {
 namespace {
 
@@ -42,6 +44,25 @@ Detour follow_search(PathFollower& follower, const LocalSearch::Toll& toll, std:
   return Detour::taken;
 }
 
+/// Whether a cell is on the goal's side of any moat, ledge or plugged door that it can see across.
+bool leads_straight_to_goal(const PathFollower& follower, const Surrounding& others, Cell from) {
+  const Grid& grid = *follower.bodies.grid;
+  const MoverGrid& ground = follower.ground();
+  const Cell goal = follower.request.intent.goal;
+  const auto is_open = [&](int side) {
+    CellLine line(grid.topology(), from, goal, side);
+    for (Cell cell = from; steps_apart(grid, follower.at(cell), {goal}) > 1;) {
+      const Direction direction = line.next();
+      if (ground.size() == 1 && !ground.moves(cell).has(direction)) return false;
+      cell = grid.neighbor(cell, direction);
+      if (ground.fits(cell) && others.toll(cell, direction, 1) == LocalSearch::kBarred)
+        return false;
+    }
+    return true;
+  };
+  return line_of_sight(grid, from, goal) && (is_open(1) || is_open(-1));
+}
+
 Detour go_to_free_part(PathFollower& follower, const Surrounding& others, std::size_t max_cells,
                        std::span<const Cell> way) {
   constexpr std::size_t kLooksAllRoundWithin = 4;
@@ -59,7 +80,7 @@ Detour go_to_free_part(PathFollower& follower, const Surrounding& others, std::s
   const int now = steps_apart(grid, follower.here(), {intent.goal});
   const auto is_nearer = [&](Cell cell) {
     return steps_apart(grid, follower.at(cell), {intent.goal}) < now &&
-           line_of_sight(grid, cell, intent.goal);
+           leads_straight_to_goal(follower, others, cell);
   };
   const auto toll = [&](Cell cell, Direction direction, int steps) {
     return others.is_free(cell) ? others.toll(cell, direction, steps) : LocalSearch::kBarred;

@@ -119,6 +119,8 @@ bool Resting::settle_beside(std::size_t index, std::size_t blocker, unsigned sta
 }
 
 void Resting::note_nudge(std::size_t index, Cell from) {
+  // Those who share a corner would nudge each other out of it in turn.
+  if (bodies_.move_status[index].cornered) return;
   const Post& post = bodies_.post[index];
   const std::optional<ReachedGoal>& arrival = bodies_.move_status[index].arrival;
   if (arrival && arrival->near > 0 &&

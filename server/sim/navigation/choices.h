@@ -56,6 +56,15 @@ class Choices {
   const CellExit* end() const { return exits_.data() + size_; }
   CellExit front() const { return exits_[0]; }
 
+  template <class Test>
+  Choices without(Test is_left_out) const {
+    Choices kept;
+    for (const CellExit exit : *this) {
+      if (!is_left_out(exit)) kept.add(exit);
+    }
+    return kept;
+  }
+
  private:
   std::array<CellExit, kMax> exits_{};
   std::uint16_t size_ = 0;

@@ -223,7 +223,9 @@ Choices roam(const MoverGrid& ground, Cell from, const Intent& wander, Direction
   const bool is_free = wander.gait->within == nullptr
                            ? wander.far == 0 || grid.steps_between(from, wander.goal) != wander.far
                            : !is_near_home(grid, wander, from);
-  Directions open = ground.moves(from);
+  // It might never come home from over a ledge.
+  Directions open = two_way_moves(ground, from);
+  if (open.empty()) open = ground.moves(from);
   for (const Direction direction : is_free ? Directions{} : open) {
     open.set(direction, is_near_home(grid, wander, grid.neighbor(from, direction)));
   }

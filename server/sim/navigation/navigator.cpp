@@ -359,7 +359,14 @@ void Navigator::Parts::prefetch_field(std::size_t index) const {
 }
 
 Choices Navigator::choices(std::size_t index, const MoveRequest& request) const {
-  return parts_->follower(index, request).choices(parts_->bodies.cell[index]);
+  const PathFollower one = parts_->follower(index, request);
+  const Cell from = parts_->bodies.cell[index];
+  const Choices all = one.choices(from);
+  if (all.empty() || !one.bodies.grid->has_one_way_edges()) return all;
+  // Only its best step is known to lead somewhere, so no crowd makes it drop over a ledge.
+  const Directions two_way = two_way_moves(one.ground(), from);
+  const auto is_drop = [&](CellExit exit) { return exit < kByLink && !two_way.has(exit); };
+  return is_drop(all.front()) ? all : all.without(is_drop);
 }
 
 Course Navigator::course(std::size_t index, const MoveRequest& request) const {

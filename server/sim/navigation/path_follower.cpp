@@ -292,7 +292,13 @@ Choices PathFollower::choices(Cell from) const {
     case Means::corridor: return corridor->choices(ground(), from);
     case Means::straight: return step_straight(ground(), from, intent.goal);
     case Means::bolt: return step_on_bolt(ground(), from, move_goal.refuge, intent.goal);
-    case Means::direct: return step_directly(ground(), from, topology.delta(from, intent.goal));
+    case Means::direct: {
+      const Choices all = step_directly(ground(), from, topology.delta(from, intent.goal));
+      if (intent.gait->style != Style::smart) return all;
+      // It knows no way, and so does not know what lies below a ledge.
+      const Directions two_way = two_way_moves(ground(), from);
+      return all.without([&](CellExit exit) { return !two_way.has(exit); });
+    }
     case Means::line: return step_on_line(ground(), from, move_goal.line_start, intent.goal);
     case Means::retreat: return step_away(ground(), from, retreat());
     case Means::roam: return roam(ground(), from, intent, heading(), move_goal.draw);

@@ -1,10 +1,39 @@
 #include "sim/navigation/sliced_search.h"
 
+#include <set>
+
 #include "grid/distance.h"
 #include "path/query/reachability.h"
+#include "sim/navigation/choices.h"
 
 namespace prowl {
 namespace {
+
+/// How far a body at `cell` is from a goal, as if there were no walls.
+std::pair<int, std::int64_t> gap_between(const MoverGrid& mover, Cell cell, Footprint goal) {
+  const Topology& topology = mover.grid().topology();
+  return {steps_apart(mover.grid(), {cell, mover.size()}, goal),
+          squared_length(topology, topology.delta(cell, goal.anchor))};
+}
+
+/// The anchor nearest to a goal, of the first so many that a body comes to as it heads there.
+Cell nearest_by_walking(Footprint goal, Ground& ground, Cell start) {
+  constexpr int kMostCells = 512;
+  const MoverGrid& mover = ground.mover();
+  std::set<Cell> seen = {start};
+  std::set open = {std::pair(gap_between(mover, start, goal), start)};
+  auto best = *open.begin();
+  for (int count = 0; count < kMostCells && !open.empty(); ++count) {
+    const auto next = open.extract(open.begin()).value();
+    if (next.first < best.first) best = next;
+    ground.meter().step();
+    for_each_exit(mover, next.second, [&](CellExit /*exit*/, Cell to) {
+      if (mover.grid().levels().are_on_one(to, goal.anchor) && seen.insert(to).second)
+        open.emplace(gap_between(mover, to, goal), to);
+    });
+  }
+  return best.second;
+}
 
 /// Lists the anchor in the start's region at which a body is nearest to a goal, as if there were
 /// no walls. It looks in ever wider squares, and no further than the start is, or off the goal's
@@ -15,10 +44,7 @@ void list_nearest_ends(Footprint goal, Ground& ground, Cell start, std::vector<P
   const int size = ground.mover().size();
   const Reachability reachable(ground, start);
   const int most = std::min(kFurthest, grid.steps_between(start, goal.anchor) + size + goal.size);
-  const auto gap_at = [&](Cell cell) {
-    return std::pair(steps_apart(grid, {cell, size}, goal),
-                     squared_length(grid.topology(), grid.topology().delta(cell, goal.anchor)));
-  };
+  const auto gap_at = [&](Cell cell) { return gap_between(ground.mover(), cell, goal); };
   const Rect level = grid.bounds_at(goal.anchor);
   for (int steps = 2; steps < 2 * most; steps *= 2) {
     const Rect box =
@@ -89,6 +115,19 @@ void SlicedSearch::begin(Question question, const MoverGrid& mover,
     search_.begin(*ground_, {.start = question_.start, .ends = ends_, .may_cost_more = true});
 }
 
+// The regions know nothing of ledges and locks. This ends the search, so that is never saved
+// midway.
+void SlicedSearch::fall_short() {
+  constexpr std::uint64_t kMostExpansions = 4'096;
+  const Cell nearest = nearest_by_walking(question_.aim.goal, *ground_, question_.start);
+  ends_.clear();
+  EndLister(*ground_, question_.start, ends_).add_area({nearest});
+  if (ends_.empty()) return;
+  search_.begin(*ground_, {.start = question_.start, .ends = ends_, .may_cost_more = true});
+  falls_short_ = search_.run(kMostExpansions) == Halt::stopped;
+  if (falls_short_) halt_ = Halt::stopped;
+}
+
 std::int64_t SlicedSearch::run(std::int64_t more) {
   constexpr std::uint64_t kExpansionsAtOnce = 64;
   while (!is_over() && work() < counted_ + more) {
@@ -96,6 +135,7 @@ std::int64_t SlicedSearch::run(std::int64_t more) {
     halt_ = search_.run(before + kExpansionsAtOnce);
     if (halt_ == Halt::budget && expansions() == before)
       halt_ = Halt::exhausted;  // it can hold no more
+    if (halt_ == Halt::exhausted && question_.or_nearest) fall_short();
   }
   return work() - std::exchange(counted_, work());
 }

@@ -24,7 +24,7 @@ class SlicedSearch {
     Cell start;  ///< The mover must fit there.
     Aim aim;
     bool has_layer = true;    ///< With none, the search takes other steps to an equally good route.
-    bool or_nearest = false;  ///< If the regions allow no way, go as near as they do.
+    bool or_nearest = false;  ///< If there is no way, go as near as there is one.
 
     // These are saved apart.
     std::vector<Rect> goal_areas;  ///< If there are any, in place of the aim.
@@ -66,6 +66,8 @@ class SlicedSearch {
 
  private:
   static constexpr std::int64_t kStepsPerWork = 4;
+
+  void fall_short();
 
   Question question_;
   std::shared_ptr<const Layer> layer_;

@@ -5,6 +5,8 @@
 #include <map>
 #include <set>
 
+#include "sim/navigation/choices.h"
+
 namespace prowl {
 namespace {
 
@@ -19,15 +21,15 @@ int rounded_share(int whole, int part, int parts) {
   return sign(whole) * static_cast<int>((twice + parts) / (2 * std::int64_t{parts}));
 }
 
-/// By one move, or by two where the grid has none that cuts that corner.
+/// By one move, or by two where the grid has none that cuts that corner. It crosses no ledge.
 bool is_short_walk(const MoverGrid& ground, Cell from, Cell to) {
   const Grid& grid = ground.grid();
   const auto leads_there = [&](Cell cell) {
     const Direction direction = direction_of(grid.topology().delta(cell, to));
-    return grid.neighbor(cell, direction) == to && ground.moves(cell).has(direction);
+    return grid.neighbor(cell, direction) == to && two_way_moves(ground, cell).has(direction);
   };
   if (from == to || leads_there(from)) return true;
-  for (const Direction direction : ground.moves(from)) {
+  for (const Direction direction : two_way_moves(ground, from)) {
     if (leads_there(grid.neighbor(from, direction))) return true;
   }
   return false;
@@ -56,7 +58,7 @@ class Neighbourhood {
   bool grow() {
     if (grown_ == cells_.size() || cells_.size() >= max_cells_) return false;
     const Cell from = cells_[grown_++];
-    for (const Direction direction : ground_.moves(from)) {
+    for (const Direction direction : two_way_moves(ground_, from)) {
       const Cell cell = ground_.grid().neighbor(from, direction);
       if (seen_.insert(cell).second) cells_.push_back(cell);
     }

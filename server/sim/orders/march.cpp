@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "grid/distance.h"
+#include "sim/navigation/reach.h"
 #include "sim/orders/waypoints.h"
+#include "sim/state/bodies.h"
 
 namespace prowl {
 namespace {
@@ -12,6 +15,12 @@ namespace {
 /// A squad waits for those who are not getting on for the longer of these.
 constexpr int kPatienceSeconds = 3;
 constexpr int kPatienceCells = 4;
+
+/// A route from the start of its first step that cannot be taken back. It is empty if it has none.
+std::span<const Cell> from_brink(const MoverGrid& ground, std::span<const Cell> route) {
+  const auto is_one_way = [&](Cell from, Cell to) { return !arc_between(ground, to, from); };
+  return {std::ranges::adjacent_find(route, is_one_way), route.end()};
+}
 
 }  // namespace
 
@@ -135,18 +144,64 @@ bool March::leave_out_the_cut_off(PlanningBudget& budget) {
   return true;
 }
 
+// Of the first who stand on a route after a step that cannot be taken back. For those who stand,
+// the index is up to date between ticks.
+std::vector<Avoid> March::obstacles_past_brink(std::span<const Cell> route) const {
+  constexpr std::size_t kMostSteps = 256;
+  const Motion& motion = scene_.motion;
+  route = from_brink(*ground_, route);
+  std::set<Cell> cells;
+  for (std::size_t at = 1; at < std::min(route.size(), kMostSteps) && cells.empty(); ++at) {
+    const Footprint own{route[at], ground_->size()};
+    const Rect near = box_around(scene_.grid.topology(), {own.anchor}, 2 * motion.largest_size());
+    for (const auto group : {Bodies::kNpcs, Bodies::kPlayers, Bodies::kSolidObjects}) {
+      motion.nearby().for_each_near(group, near, [&](std::uint32_t other) {
+        const Footprint body{motion.cells()[other], motion.ground(other).size()};
+        if (other == leader_ || steps_apart(scene_.grid, own, body) > 0 ||
+            !motion.last_move(other).is_long_over(scene_.tick) ||
+            (group == Bodies::kNpcs && !scene_.entities.move_request[other].intent.stands_firm)) {
+          return;
+        }
+        motion.ground(other).any_body_cell(body.anchor,
+                                           [&](Cell cell) { return cells.insert(cell), false; });
+      });
+    }
+  }
+  std::vector<Avoid> obstacles;
+  obstacles.reserve(cells.size());
+  for (const Cell cell : cells) obstacles.push_back({{cell}});
+  return obstacles;
+}
+
+// Members go round an obstacle by themselves, but could not turn back from one below a ledge.
+std::vector<Cell> March::find_route(Cell start, PlanningBudget& budget) const {
+  constexpr int kMostSearches = 8;
+  PathQuery query{.start = start, .goals = {{standing_room()}}, .max_expansions = budget.each};
+  std::vector<Cell> by_map;
+  for (int search = 0; search < kMostSearches; ++search) {
+    Result<Path> path = budget.pathfinder.find(*ground_, query);
+    const std::uint64_t expansions = path ? path->expansions : 0;
+    budget.left -= static_cast<std::int64_t>(1 + expansions);
+    if (!path || path->status != PathStatus::found) break;
+    const std::vector<Avoid> obstacles = obstacles_past_brink(path->cells);
+    if (obstacles.empty()) return std::move(path->cells);
+    if (search == 0) by_map = std::move(path->cells);
+    if (expansions >= *query.max_expansions) break;
+    *query.max_expansions -= expansions;
+    query.avoid.insert(query.avoid.end(), obstacles.begin(), obstacles.end());
+  }
+  return by_map;
+}
+
 // With no route, each member makes for its slot alone, and finds out for itself if there is no way.
 void March::plan(PlanningBudget& budget) {
   const Cell start = middle();
-  const Result<Path> path = budget.pathfinder.find(
-      *ground_, {.start = start, .goals = {{standing_room()}}, .max_expansions = budget.each});
+  const std::vector<Cell> cells = find_route(start, budget);
   constexpr std::size_t kPairsPerExpansion = 16;
   const std::size_t pairs = members_.size() * members_.size();
-  budget.left -= static_cast<std::int64_t>(1 + (path ? path->expansions : 0) + members_.size() +
-                                           (pairs / kPairsPerExpansion));
+  budget.left -= static_cast<std::int64_t>(members_.size() + (pairs / kPairsPerExpansion));
 
-  std::span<const Cell> route;
-  if (path && path->status == PathStatus::found) route = path->cells;
+  std::span<const Cell> route = cells;
   squad_.is_route_whole = route.size() <= Squad::kMaxRouteCells;
   route = route.first(std::min(route.size(), Squad::kMaxRouteCells));
   squad_.route.assign(route.begin(), route.end());
@@ -182,7 +237,18 @@ void March::march() {
   }
   const auto is_trying = [&](const Member& member) { return is_under_way(member); };
   if (is_any_near && !is_any_behind) {
-    begin_leg(static_cast<int>(squad_.at) + kLegCells);
+    // Somebody may have come to stand beyond a ledge that its next leg would cross.
+    const int front = std::ranges::max(slots_, {}, &FormationOffset::ahead).ahead;
+    const std::span<const Cell> ahead =
+        std::span(squad_.route)
+            .subspan(std::clamp<std::int64_t>(std::int64_t{squad_.at} + front, 0,
+                                              std::ssize(squad_.route)));
+    const auto leg = ahead.first(std::min<std::size_t>(ahead.size(), kLegCells + 1));
+    if (!from_brink(*ground_, leg).empty() && !obstacles_past_brink(ahead).empty()) {
+      squad_.stage = Squad::Stage::planning;
+    } else {
+      begin_leg(static_cast<int>(squad_.at) + kLegCells);
+    }
   } else if (is_stalled && std::ranges::any_of(members_, is_trying)) {
     squad_.stage = Squad::Stage::planning;
   }

@@ -71,6 +71,8 @@ class March {
   // march.cpp
   void track_leader();
   bool leave_out_the_cut_off(PlanningBudget& budget);
+  std::vector<Avoid> obstacles_past_brink(std::span<const Cell> route) const;
+  std::vector<Cell> find_route(Cell start, PlanningBudget& budget) const;
   void plan(PlanningBudget& budget);
   Cell middle() const;
   Cell standing_room() const;

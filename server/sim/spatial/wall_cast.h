@@ -64,9 +64,10 @@ Directions gliding_moves(const MoverGrid& ground, Cell cell);
 /// Whether a body may go straight from one point to the other.
 bool is_passable(const MoverGrid& ground, Vec2 from, Vec2 to);
 
-/// Takes a line that is passable, and says whether it crosses no one-way edge.
+/// Of a line that is passable: whether it crosses no one-way edge. It may end off the map.
 inline bool has_way_back(const MoverGrid& ground, Vec2 from, Vec2 to) {
-  return !ground.grid().has_one_way_edges() || is_passable(ground, to, from);
+  return !ground.grid().has_one_way_edges() ||
+         (ground.fits(cell_under(to)) && is_passable(ground, to, from));
 }
 
 /// Whether a body may go straight, without brushing a corner or entering terrain that costs more

@@ -73,6 +73,9 @@ struct LastMove {
   Tick ends = 0;   ///< The frame of this tick has it stop, unless it moves again.
   float pace = 0;  ///< In cells per tick, the way that it faces.
 
+  /// Whether it neither began in the tick before this one, nor is still under way.
+  bool is_long_over(Tick tick) const { return began == 0 || std::max(began + 1, ends) < tick; }
+
   static void describe(auto& self, auto& field) {
     field("from", self.from, OnMap{self.began != 0});
     field("began", self.began);
@@ -231,9 +234,7 @@ struct Bodies : BodyColumns {
     return unsigned{ready_at[i] < moment_of(tick + 1)} > is_hindered;
   }
   /// Whether it has neither moved in the last tick nor is still on its way to its cell.
-  bool is_standing(std::size_t i) const {
-    return last_move[i].began == 0 || std::max(last_move[i].began + 1, last_move[i].ends) < tick;
-  }
+  bool is_standing(std::size_t i) const { return last_move[i].is_long_over(tick); }
   /// Whether it makes way for nobody.
   bool is_firm(std::size_t i, const MoveRequest& request) const {
     return driver[i] != Driver::brain || move_flags[i].held || request.intent.stands_firm;

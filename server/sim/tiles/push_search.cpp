@@ -57,6 +57,12 @@ std::optional<int> PushSearch::harm_of(std::uint32_t body, Direction direction, 
   const bool holds_goal =
       move_status.progress == Progress::arrived && request.intent.movement != Movement::idle;
   if (holds_goal && navigator_.is_there(body, request, to)) return kHarmless;
+  // It may have fled there first.
+  if (pushers.intent.movement == Movement::evade &&
+      grid.steps_between(to, pushers.intent.goal) <
+          grid.steps_between(bodies_.cell[body], pushers.intent.goal)) {
+    return std::nullopt;
+  }
   if (has_arrived_first(bodies_, body, pushers))
     return makes_room(to) ? std::optional(kHarmless) : std::nullopt;
   if (holds_goal && (request.intent.movement == Movement::chase || is_same_goal(request, pushers)))

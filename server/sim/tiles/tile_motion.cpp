@@ -210,7 +210,8 @@ bool TileMotion::take_shift(std::size_t index, const MoveRequest& request) {
   const bool is_wanted = request.target != kNobody && resting_.rests(index, request);
   if (is_wanted && request.intent.stands_firm && !request.is_new) return true;
   const Direction direction = std::exchange(blocked_state.shift, BlockedState::kNoShift);
-  if (!is_wanted || !bodies_.ground(index).moves(bodies_.cell[index]).has(direction)) return false;
+  if (!is_wanted || !two_way_moves(bodies_.ground(index), bodies_.cell[index]).has(direction))
+    return false;
   board_.choices[index] = {};
   board_.choices[index].add(direction);
   board_.turns[index] = {.state = State::going, .is_due = true, .is_aside = true};
@@ -315,6 +316,7 @@ void TileMotion::settle(std::size_t index, const MoveRequest& request) {
   if (state != State::going) {
     const Cell from = bodies_.last_move[index].from;
     blocked_state.wishes = {};
+    blocked_state.shift = BlockedState::kNoShift;
     begin_step(index, request);
     navigator_.note_move(index, request, from);
     if (movement == Movement::idle && !request.intent.stands_firm &&

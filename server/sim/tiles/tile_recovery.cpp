@@ -187,10 +187,7 @@ bool TileRecovery::look_before_leaping(std::uint32_t index, std::span<const Move
     board_.turns[index].is_due = false;
     return false;
   }
-  choices = {};
-  for (const CellExit exit : all) {
-    if (has_way_back(exit) || !has_way_back(all.front())) choices.add(exit);
-  }
+  choices = has_way_back(all.front()) ? all.without(std::not_fn(has_way_back)) : all;
   return leap == Rerouting::Leap::go;
 }
 

@@ -72,5 +72,20 @@ TEST(Fleeing, AnEvaderPassesADeadEndForOpenGround) {
   });
 }
 
+TEST(Fleeing, ThoseWhoShareACornerComeToRest) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    for (std::uint64_t seed = 0; seed < 30; ++seed) {
+      Random random(seed);
+      Scene scene(kind, floor_of(12, 10));
+      scene.player({4, 4});
+      Rect{{}, 3, 3}.for_each([&](Cell cell) {
+        if (random.below(2) == 0) scene.npc(cell, "{evade: {style: smart, distance: 12}}");
+      });
+      scene.run(15);
+      EXPECT_EQ(scene.run(2), 0U) << seed;
+    }
+  });
+}
+
 }  // namespace
 }  // namespace prowl
