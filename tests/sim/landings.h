@@ -22,9 +22,16 @@ inline bool is_within_steps(const MoverGrid& ground, Cell from, Cell to, int ste
 
 /// Whether a move ends one step from the far end of a link, of which `is_taken(far_end)` holds.
 template <class IsTaken>
-bool lands_beside_link(const PlainGrid& plain, Cell from, Cell to, IsTaken is_taken) {
+bool lands_beside_link(const PlainGrid& plain, Cell from, Cell to, IsTaken is_taken,
+                       int most_steps = 1) {
   return std::ranges::any_of(plain.ways_from(from), [&](const PlainGrid::Way& way) {
-    return !way.link.empty() && plain.steps_from(way.to).contains(to) && is_taken(way.to);
+    std::set<Cell> near = {way.to};
+    for (int steps = 0; steps < most_steps; ++steps) {
+      for (const Cell cell : std::set(near)) {
+        for (const auto& step : plain.steps_from(cell)) near.insert(step.first);
+      }
+    }
+    return !way.link.empty() && near.contains(to) && is_taken(way.to);
   });
 }
 

@@ -168,6 +168,10 @@ std::string describe(const Grid& grid) {
     const std::string_view letters = " .#~23456789r";  // the first is for the gap between levels
     text += letters.at(grid.terrain_id(cell) + (grid.levels().are_several() ? 0 : 1));
   });
+  for (const Edge& edge : grid.edges()) {
+    text += fmt::format("\n{} {} {}", edge.from,
+                        edge.kind == EdgeKind::one_way ? "drops to" : "is walled from", edge.to);
+  }
   for (const Link& link : grid.links()) {
     if (!link.enabled) continue;
     text += fmt::format("\n{} {} {} for {}", link.from, link.one_way ? "to" : "and", link.to,

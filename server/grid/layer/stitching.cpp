@@ -34,7 +34,8 @@ void widen_borders(const Grid& grid, const Link& link, int by, BorderWidths& wid
     const Cell shift = link.from + kLatticeSteps[heading] - link.to;
     const Abutment border =
         from < to ? Abutment{from, to, shift} : Abutment{to, from, Cell() - shift};
-    if ((widths[border] += by) == 0) widths.erase(border);
+    widths[border] += by;
+    if (widths[border] == 0) widths.erase(border);
   }
 }
 

@@ -185,6 +185,19 @@ void ContinuousMotion::choose_landings(std::span<const MoveRequest> requests) {
         landing =
             find_landing(bodies_, map_, i, far_end, requests[i].intent.goal, std::cref(is_free));
       }
+      // A target that only leans into the last free cell does not keep its chasers out.
+      const auto is_nearly_free = [&](Cell cell) {
+        const std::uint32_t target = requests[i].target;
+        return !chosen.contains(cell) && map_.in_way(i, cell) == std::vector{target} &&
+               steps_apart(*bodies_.grid, {cell, bodies_.size(i)},
+                           {bodies_.cell[target], bodies_.size(target)}) > 0;
+      };
+      if (!landing && is_pursuing(requests[i])) {
+        landing = is_nearly_free(far_end)
+                      ? far_end
+                      : find_landing(bodies_, map_, i, far_end, requests[i].intent.goal,
+                                     std::cref(is_nearly_free));
+      }
       if (landing) chosen.insert(*landing);
       if (landing || is_pursuing(requests[i])) landings_[i] = landing;
     }

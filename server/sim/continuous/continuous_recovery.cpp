@@ -83,7 +83,7 @@ bool ContinuousRecovery::may_squeeze_past(std::size_t index, std::size_t blocker
   return is_pursuing(request) && request.target != kNobody &&
          bodies_.driver[blocker] == Driver::brain && !bodies_.move_flags[blocker].held &&
          round_bodies_[blocker].place_in_queue == 0 &&
-         !(is_at_bay(bodies_, blocker, theirs) && bodies_.mover[blocker] == bodies_.mover[index]) &&
+         (!is_at_bay(bodies_, blocker, theirs) || bodies_.mover[blocker] != bodies_.mover[index]) &&
          (!theirs.intent.stands_firm || theirs.target == request.target) &&
          gap_between(bodies_, round_bodies_, blocker, request.target) > kOutOfReach;
 }

@@ -312,6 +312,8 @@ bool StringPuller::stays_in_reach(std::size_t i, const MoveRequest& request,
   const RoundBody& round_body = round_bodies_[i];
   if (!round_body.aim.in_reach) return false;
   const Disc& target = discs.disc(request.target);
+  if (round_body.turn > 0 && !can_close_on(i, bodies_.position[i], target.centre, target.radius))
+    return false;
   const double before = length(target.centre - discs.disc(i).centre);
   return length(target.centre - centre_of(bodies_, i)) <=
          std::max(before, kReach + round_body.radius + target.radius);
@@ -324,6 +326,7 @@ void StringPuller::report(std::size_t i, const MoveRequest& request, const DiscG
   const Vec2 position = bodies_.position[i];
   if (aim.kind == AimKind::target) {
     progress = stays_in_reach(i, request, discs) ? Progress::arrived : Progress::underway;
+    aim.in_doubt |= aim.in_reach && progress != Progress::arrived && round_body.turn > 0;
   } else if (hunts(request) && progress == Progress::arrived) {
     // The rule for tiles holds only once it has found that it can glide no closer from this cell.
     const LastMove& last_move = bodies_.last_move[i];

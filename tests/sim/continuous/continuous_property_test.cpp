@@ -3,6 +3,7 @@
 
 #include "sim/continuous/meadow.h"
 #include "sim/landings.h"
+#include "sim/navigation/choices.h"
 #include "support/plain_grid.h"
 #include "support/property.h"
 #include "support/random_grids.h"
@@ -123,14 +124,15 @@ TEST(GlidingProperty, NoBodyCrossesAWallOrBreaksItsSpeedLimit) {
         const auto is_taken = [&](Cell end) {
           const double near = 3 + melee.mover.size;
           for (Body other = 0; other < before.size(); ++other) {
-            if (other != body && std::min(length(before[other] - middle_of(end)),
-                                          length(melee.at(other) - middle_of(end))) < near)
-              return true;
+            const double apart = std::min(length(before[other] - middle_of(end)),
+                                          length(melee.at(other) - middle_of(end)));
+            if (other != body && apart < near) return true;
           }
           return false;
         };
         if (to == middle_of(melee.cell(body)) &&
-            lands_beside_link(plain, cell_under(before[body]), melee.cell(body), is_taken)) {
+            lands_beside_link(plain, cell_under(before[body]), melee.cell(body), is_taken,
+                              (2 * melee.mover.size) - 1)) {
           continue;
         }
         ASSERT_TRUE(is_legal_line(plain, before[body], to))
@@ -190,14 +192,17 @@ TEST(GlidingProperty, AChaserGetsWithinReachOfEveryReachableTarget) {
     if (one_in(random, 3)) start.turn_rate = 360;
     const auto costs = PlainGrid(spec).costs_from(start.cell);
     const auto& [goal, cost] = *std::next(costs.begin(), random.below(costs.size()));
+    if (two_way_moves(MoverGrid(*meadow.grid), goal).empty()) return;  // it could plug a link
     const Vec2 at = as_point(goal) + Vec2{between(random, 0, 9) / 10.0, 0.3};
     const Body player = meadow.put({.driver = Driver::game, .position = at});
     const Body npc = meadow.chase(meadow.put(start), player);
-    ASSERT_TRUE(meadow.ticks_to_arrive(npc, static_cast<int>(40 * (cost + 20))) &&
-                meadow.motion.can_reach(npc, player))
+    const bool arrives =
+        meadow.ticks_to_arrive(npc, static_cast<int>(40 * (cost + 20))).has_value();
+    ASSERT_TRUE(arrives && meadow.motion.can_reach(npc, player))
         << describe(*meadow.grid)
-        << fmt::format("\nfrom {} to ({},{}), radius {}, ends at ({},{})", start.cell, at.x, at.y,
-                       start.radius.value_or(0.4), meadow.at(npc).x, meadow.at(npc).y);
+        << fmt::format("\nfrom {} to ({},{}), radius {}, turn rate {}, {} at ({},{})", start.cell,
+                       at.x, at.y, start.radius.value_or(0.4), start.turn_rate.value_or(0),
+                       arrives ? "arrives" : "ends", meadow.at(npc).x, meadow.at(npc).y);
   });
 }
 

@@ -31,27 +31,28 @@ TEST(Fleeing, NeitherAKiterNorAnEvaderWeavesDownACorridor) {
     const int width = between(random, 2, 5);
     const bool goes_west = one_in(random, 2);
     const auto at = [&](int x) {
-      return Cell{goes_west ? 119 - x : x, between(random, 0, width - 1)};
+      return Cell{goes_west ? 199 - x : x, between(random, 0, width - 1)};
     };
-    Scene scene(kind, floor_of(120, width));
+    Scene scene(kind, floor_of(200, width));  // so that it never sees the dead end
     const bool kites = one_in(random, 2);
     const EntityId npc = scene.npc(
         at(3), (kites ? kiter : "{evade: {distance: 8}}") + "\nsenses: {enemies: [pack]}");
     scene.npc(at(0), fmt::format("chase\nfaction: pack\nspeed: {}\nsenses: {{enemies: [brain0]}}",
                                  between(random, 3, 5)));
-    int turns = 0;
+    std::vector<Cell> turns;
     std::optional<Cell> heading;
     for (int tick = 0; tick < 15 * Scene::kRate; ++tick) {
       const Cell from = scene.cell(npc);
       scene.tick();
       const Cell step = scene.world.grid()->topology().delta(from, scene.cell(npc));
-      if (step != Cell{}) turns += std::exchange(heading, step).value_or(step) != step ? 1 : 0;
+      if (step != Cell{} && std::exchange(heading, step).value_or(step) != step)
+        turns.push_back(from);
     }
     const std::string setting =
         fmt::format("{}, {} wide, {}", kind.name, width, kites ? "kiting" : "evading");
     EXPECT_GT(std::abs(scene.cell(npc).x - at(3).x), 35) << setting;
     // A disc that glides along a diagonal crosses into one cell after another.
-    EXPECT_LE(turns, kind.continuous ? 2 * width : 3) << setting;
+    EXPECT_THAT(turns, testing::SizeIs(testing::Le(kind.continuous ? 2 * width : 3))) << setting;
   });
 }
 

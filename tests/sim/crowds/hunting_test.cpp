@@ -259,5 +259,14 @@ TEST(Hunting, ALargeBodyIsSeenByAnyCellThatSticksOut) {
   }
 }
 
+TEST(Hunting, ATargetThatLeansIntoANicheDoesNotPlugTheStairsInIt) {
+  Scene scene(world_kinds().back(), "N.#S..", {{.name = "stairs", .from = {1, 0}, .to = {3, 0}}});
+  must(scene.world.apply(
+      Spawn{.id = EntityId{9}, .kind = EntityKind::player, .position = Vec2{4.1, 0.5}}));
+  const EntityId npc = scene.npc(scene['N'], "chase");
+  scene.run(3);
+  EXPECT_EQ(scene.cell(npc), scene['S']);
+}
+
 }  // namespace
 }  // namespace prowl

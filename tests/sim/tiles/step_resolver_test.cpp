@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "sim/landings.h"
+#include "sim/navigation/choices.h"
 #include "sim/yard.h"
 #include "support/plain_grid.h"
 #include "support/property.h"
@@ -376,7 +377,11 @@ TEST(StepResolving, ALoneNpcReachesWhateverItCanAndKnowsWhatItCannot) {
     if (!plain.is_open(start) || !yard.grid->is_open(goal)) return;
     const Body npc = yard.go_to(yard.add(start, Driver::brain, mover), goal);
     yard.requests[npc].speed = kMaxSpeed;
-    if (one_in(random, 2)) yard.chase(npc, yard.add(goal, Driver::game));
+    // A target at a link's end that has no neighbour would leave no room to come out.
+    const MoverGrid& ground = yard.motion.ground(npc);
+    const bool plugs_link = ground.fits(goal) && two_way_moves(ground, goal).empty();
+    const bool chases = one_in(random, 2) && !plugs_link;
+    if (chases) yard.chase(npc, yard.add(goal, Driver::game));
     const bool is_reachable = plain.costs_from(start).contains(goal);
     for (std::int64_t tick = 0; tick < spec.bounds.area(); ++tick) {
       yard.tick();
@@ -385,7 +390,9 @@ TEST(StepResolving, ALoneNpcReachesWhateverItCanAndKnowsWhatItCannot) {
     // It may come in reach of a goal that it cannot stand on.
     ASSERT_TRUE(yard.progress(npc) == Progress::arrived ||
                 (yard.progress(npc) == Progress::unreachable && !is_reachable))
-        << describe(*yard.grid);
+        << describe(*yard.grid)
+        << fmt::format("\nfrom {} to {}, size {}, chases {}, reachable {}, ends at {}", start, goal,
+                       mover.size, chases, is_reachable, yard.cell(npc));
   });
 }
 
