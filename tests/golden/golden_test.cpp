@@ -89,7 +89,7 @@ TEST(Golden, TheShippedScenariosRunAsTheyDid) {
 
 TEST(Golden, EveryKindOfInputDoesWhatItDid) {
   const std::vector<std::uint64_t> golden = {0x648473926f2b23a6, 0x24bc0bfbe83f6439,
-                                             0xd2a6da462961e31a, 0x5f9578d58019c450,
+                                             0xd2a6da462961e31a, 0x71378c5edb0445cc,
                                              0x283b0e9ce39e7b2c, 0x37894faf6a8cc256};
   std::vector<std::uint64_t> found;
   for (int seed = 0; seed < 6; ++seed) {

@@ -166,6 +166,26 @@ void ContinuousMotion::begin_move(std::span<const MoveRequest> requests, Paralle
   choose_landings(requests);
 }
 
+// A target that only leans into the last free cell does not keep its chasers out.
+std::optional<Cell> ContinuousMotion::landing_for(std::size_t i, const MoveRequest& request,
+                                                  Cell far_end,
+                                                  const std::set<Cell>& chosen) const {
+  const auto find_among = [&](const auto& is_free) {
+    return is_free(far_end)
+               ? far_end
+               : find_landing(bodies_, map_, i, far_end, request.intent.goal, std::cref(is_free));
+  };
+  const std::optional<Cell> landing =
+      find_among([&](Cell cell) { return !chosen.contains(cell) && map_.in_way(i, cell).empty(); });
+  if (landing || !is_pursuing(request)) return landing;
+  const std::uint32_t target = request.target;
+  return find_among([&](Cell cell) {
+    return !chosen.contains(cell) && map_.in_way(i, cell) == std::vector{target} &&
+           steps_apart(*bodies_.grid, {cell, bodies_.size(i)},
+                       {bodies_.cell[target], bodies_.size(target)}) > 0;
+  });
+}
+
 // Those who came out on one point would never part if they at once stood firm.
 void ContinuousMotion::choose_landings(std::span<const MoveRequest> requests) {
   landings_.clear();
@@ -177,26 +197,11 @@ void ContinuousMotion::choose_landings(std::span<const MoveRequest> requests) {
           bodies_.grid->topology().direction_to(bodies_.cell[i], far_end)) {
         continue;
       }
-      const auto is_free = [&](Cell cell) {
-        return !chosen.contains(cell) && map_.in_way(i, cell).empty();
-      };
-      std::optional<Cell> landing = far_end;
-      if (!is_free(far_end)) {
-        landing =
-            find_landing(bodies_, map_, i, far_end, requests[i].intent.goal, std::cref(is_free));
-      }
-      // A target that only leans into the last free cell does not keep its chasers out.
-      const auto is_nearly_free = [&](Cell cell) {
-        const std::uint32_t target = requests[i].target;
-        return !chosen.contains(cell) && map_.in_way(i, cell) == std::vector{target} &&
-               steps_apart(*bodies_.grid, {cell, bodies_.size(i)},
-                           {bodies_.cell[target], bodies_.size(target)}) > 0;
-      };
-      if (!landing && is_pursuing(requests[i])) {
-        landing = is_nearly_free(far_end)
-                      ? far_end
-                      : find_landing(bodies_, map_, i, far_end, requests[i].intent.goal,
-                                     std::cref(is_nearly_free));
+      const std::optional<Cell> landing = landing_for(i, requests[i], far_end, chosen);
+      if (!landing && (bodies_.tick + i) % kLookAgainEvery == 0) {
+        for (const std::uint32_t other : map_.in_way(i, far_end)) {
+          if (rerouting_.plan_round(i, other, round_bodies_[i].held_for, requests, map_)) break;
+        }
       }
       if (landing) chosen.insert(*landing);
       if (landing || is_pursuing(requests[i])) landings_[i] = landing;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -98,6 +99,8 @@ class ContinuousMotion {
   void enrol(const RoundBody& round_body);
   void wake_neighbours(ParallelFor& parallel);
   void look_around(std::size_t i, const MoveRequest& request);
+  std::optional<Cell> landing_for(std::size_t i, const MoveRequest& request, Cell far_end,
+                                  const std::set<Cell>& chosen) const;
   void choose_landings(std::span<const MoveRequest> requests);
   bool keeps_waiting(std::size_t i);
   /// These two say whether it is crowded.

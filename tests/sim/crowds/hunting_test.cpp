@@ -259,6 +259,16 @@ TEST(Hunting, ALargeBodyIsSeenByAnyCellThatSticksOut) {
   }
 }
 
+TEST(Hunting, AChaserWalksRoundALinkThatItCannotComeOutOf) {
+  in_every_kind_of_world([](const WorldKind& kind) {
+    Scene scene(kind, "N.P", {{.name = "hop", .from = {0, 0}, .to = {2, 0}, .cost = 0.01}});
+    scene.player(scene['P']);
+    const EntityId npc = scene.npc(scene['N'], "chase");
+    scene.run(3);
+    EXPECT_EQ(scene.steps(npc, scene['P']), 1);
+  });
+}
+
 TEST(Hunting, ATargetThatLeansIntoANicheDoesNotPlugTheStairsInIt) {
   Scene scene(world_kinds().back(), "N.#S..", {{.name = "stairs", .from = {1, 0}, .to = {3, 0}}});
   must(scene.world.apply(
