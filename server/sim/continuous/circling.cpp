@@ -59,8 +59,7 @@ Ring find_place_in_ring(Bodies& bodies, RoundBodies& round_bodies, const DiscMap
   };
   const auto can_turn = [&](Vec2 from, Vec2 to, double gap) {
     return can_stand(from, gap) && can_stand(to, gap) &&
-           is_passable(ground, position_at(from, gap), position_at(to, gap)) &&
-           has_way_back(ground, position_at(from, gap), position_at(to, gap));
+           is_passable_both_ways(ground, position_at(from, gap), position_at(to, gap));
   };
   const auto holder_at = [&](Vec2 bearing, double gap) -> std::size_t {
     const auto holder = std::ranges::find_if(placed, [&](std::uint32_t i) {
@@ -73,8 +72,7 @@ Ring find_place_in_ring(Bodies& bodies, RoundBodies& round_bodies, const DiscMap
   std::array sides = {Side{kPlaceApart, start}, Side{{kPlaceApart.x, -kPlaceApart.y}, start}};
   // The ring may lie beyond a fence or a ledge.
   const Vec2 entry = position_at(start, kGapAtPlace);
-  const bool can_enter = is_passable(ground, bodies.position[index], entry) &&
-                         has_way_back(ground, bodies.position[index], entry);
+  const bool can_enter = is_passable_both_ways(ground, bodies.position[index], entry);
   for (Side& side : sides) side.is_open = can_enter;
   bool has_free_place = false;
   for (int step = 0; step <= kPlacesOnEachSide; ++step) {

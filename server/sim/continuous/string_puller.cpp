@@ -149,8 +149,7 @@ void StringPuller::pursue(std::size_t i, const MoveRequest& request) {
   // A target that comes this way is met, and not backed away from.
   const Vec2 ahead = aim.point + no_longer_than(run, kLongestLine);
   if (dot(ahead - position, apart) > 0.5 * gap * distance &&
-      is_passable(bodies_.ground(i), position, ahead) &&
-      has_way_back(bodies_.ground(i), position, ahead)) {
+      is_passable_both_ways(bodies_.ground(i), position, ahead)) {
     aim.point = ahead;
   }
 }

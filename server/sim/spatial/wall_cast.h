@@ -70,6 +70,10 @@ inline bool has_way_back(const MoverGrid& ground, Vec2 from, Vec2 to) {
          (ground.fits(cell_under(to)) && is_passable(ground, to, from));
 }
 
+inline bool is_passable_both_ways(const MoverGrid& ground, Vec2 from, Vec2 to) {
+  return is_passable(ground, from, to) && has_way_back(ground, from, to);
+}
+
 /// Whether a body may go straight, without brushing a corner or entering terrain that costs more
 /// than `dearest`.
 bool is_shortcut(const MoverGrid& ground, Vec2 from, Vec2 to, double clearance, Cost dearest);
