@@ -1,6 +1,7 @@
 #include "sim/navigation/sliced_search.h"
 
-#include <set>
+#include <queue>
+#include <unordered_set>
 
 #include "grid/distance.h"
 #include "path/query/reachability.h"
@@ -20,15 +21,20 @@ std::pair<int, std::int64_t> gap_between(const MoverGrid& mover, Cell cell, Foot
 Cell nearest_by_walking(Footprint goal, Ground& ground, Cell start) {
   constexpr int kMostCells = 512;
   const MoverGrid& mover = ground.mover();
-  std::set<Cell> seen = {start};
-  std::set open = {std::pair(gap_between(mover, start, goal), start)};
-  auto best = *open.begin();
+  const Grid& grid = mover.grid();
+  std::unordered_set<std::size_t> seen(std::size_t{2} * kMostCells);
+  seen.insert(grid.bounds().number_of(start));
+  std::pair best(gap_between(mover, start, goal), start);
+  std::priority_queue<decltype(best), std::vector<decltype(best)>, std::greater<>> open;
+  open.push(best);
   for (int count = 0; count < kMostCells && !open.empty(); ++count) {
-    const auto next = open.extract(open.begin()).value();
+    const auto next = open.top();
+    open.pop();
     if (next.first < best.first) best = next;
     ground.meter().step();
     for_each_exit(mover, next.second, [&](CellExit /*exit*/, Cell to) {
-      if (mover.grid().levels().are_on_one(to, goal.anchor) && seen.insert(to).second)
+      if (seen.insert(grid.bounds().number_of(to)).second &&
+          grid.levels().are_on_one(to, goal.anchor))
         open.emplace(gap_between(mover, to, goal), to);
     });
   }
